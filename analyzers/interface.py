@@ -1,0 +1,82 @@
+"""What a language has to provide. A language's module exposes one `ANALYZER`, and `registry` names the module."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeVar
+
+from ..core.code import Package, Signature
+from ..core.errors import Missing, Unreadable
+from ..core.model import ImportKind, Unknown
+from ..core.source import Source, read_code
+from ..core.tree import Tree
+
+Parsed = TypeVar("Parsed")
+
+
+class Reference(NamedTuple):
+    """An import as written."""
+
+    spec: str
+    line: int
+    kind: ImportKind = "runtime"
+    names: tuple[str, ...] = ()
+    """What else the language's resolver needs: the imported names, the enclosing namespace, the statement's form."""
+    test: bool = False
+    """Stands in test code inside a file that is not a test."""
+
+
+class Extract(NamedTuple):
+    """All that is kept of one file. It depends on that file alone, so files are read in parallel and one at a time."""
+
+    references: tuple[Reference, ...] = ()
+    declares: tuple[str, ...] = ()
+    """Whatever resolving *other* files' imports needs from this one, such as its package and top-level names."""
+    scope: str = ""
+    """Where the files of one package use each other with no import: a key that they, and only they, share."""
+
+
+class Resolution(NamedTuple):
+    """All empty for the standard library, and for whatever else needs no mention."""
+
+    targets: tuple[str, ...] = ()
+    third_party: str = ""
+    problem: str = ""
+    """Why an import that looks internal has no single target."""
+
+
+NOTHING = Resolution()
+Resolver = Callable[[str, Reference], Resolution]
+
+
+@dataclass(frozen=True)
+class Project:
+    """The repository as one language sees it."""
+
+    source: Source
+    tree: Tree
+    extracts: Mapping[str, Extract]
+    """This language's files. Of files other than the importer, a resolver reads only `declares`."""
+    problems: set[Unknown] = field(default_factory=set[Unknown])
+
+    def load(self, path: str, parse: Callable[[str], Parsed], *errors: type[Exception]) -> Parsed | None:
+        """A manifest or config, or None if it is absent or malformed. `errors` are `parse`'s besides `ValueError`."""
+        if path not in self.tree.files:
+            return None
+        try:
+            return parse(read_code(self.source, path).decode("utf-8", "replace"))
+        except Missing:
+            return None
+        except (Unreadable, ValueError, RecursionError, *errors) as error:
+            self.problems.add(Unknown("unreadable-file", path, None, " ".join(str(error).split())[:200]))
+            return None
+
+
+@dataclass(frozen=True)
+class Analyzer:
+    """`extract` and `outline` take a path and its bytes (no BOM, LF line ends), and may raise `Unreadable`."""
+
+    extract: Callable[[str, bytes], Extract]
+    resolver: Callable[[Project], Resolver]
+    is_test: Callable[[str], bool]
+    packages: Callable[[Project], Iterable[Package]]
+    outline: Callable[[str, bytes], list[Signature]]

@@ -1,0 +1,41 @@
+"""Outlines for any grammar: each definition's text up to its body."""
+
+from collections.abc import Collection
+
+from tree_sitter import Node
+
+from ..core.code import Signature
+from .parsing import line
+
+_WIDTH = 200
+
+
+def signatures(
+    root: Node,
+    data: bytes,
+    *,
+    definitions: Collection[str],
+    containers: Collection[str],
+    wrappers: Collection[str],
+) -> list[Signature]:
+    """Each argument lists node types.
+
+    `definitions` are listed, `containers` are listed with their members one level deeper, and `wrappers` (export
+    statements, class bodies) are only looked through.
+    """
+    found: list[Signature] = []
+    stack = [(node, 0) for node in reversed(root.named_children)]
+    while stack:
+        node, depth = stack.pop()
+        if node.type in definitions or node.type in containers:
+            found.append(Signature(line(node), depth, _head(node, data)))
+        if node.type in containers or node.type in wrappers or node.is_error:
+            stack.extend((child, depth + (node.type in containers)) for child in reversed(node.named_children))
+    return found
+
+
+def _head(node: Node, data: bytes) -> str:
+    body = node.child_by_field_name("body") or next((c for c in node.children if c.type.endswith("body")), None)
+    head = data[node.start_byte : min((body.start_byte if body else node.end_byte), node.start_byte + 8 * _WIDTH)]
+    words = " ".join((head if body else head.partition(b"\n")[0]).decode("utf-8", "replace").split())
+    return words if len(words) <= _WIDTH else words[: _WIDTH - 1] + "…"

@@ -1,0 +1,1 @@
+"""Headless commands, their output formats, the MCP server and the entry point."""

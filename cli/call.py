@@ -1,0 +1,78 @@
+"""What every command shares: `--root`, `--json`, the scan, and how an answer is printed."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property, wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ..core.model import Unknown
+from ..core.snapshot import Snapshot
+from ..workspace.scan import choose_root, scan_directory
+from .forms import Json, envelope
+from .progress import scan_progress
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+
+@dataclass
+class Call:
+    name: str
+    root: Path
+    as_json: bool
+
+    @cached_property
+    def snapshot(self) -> Snapshot:
+        with scan_progress() as progress:
+            return scan_directory(self.root, progress)
+
+    def path(self, given: str) -> str:
+        """A path argument, read from the current directory if it is there, else from the root."""
+        full = Path(os.path.abspath(given))
+        for place in (full, full.resolve()):
+            if (
+                place.is_relative_to(self.root)
+                and (inside := place.relative_to(self.root).as_posix()) in self.snapshot.tree
+            ):
+                return inside
+        return self.snapshot.require(given)
+
+    def answer(
+        self,
+        result: Callable[[], Json],
+        plain: Callable[[], "str | Iterable[RenderableType]"],
+        unknowns: Iterable[Unknown] = (),
+    ) -> None:
+        """Print one of the two forms. A string is printed as it is; renderables are followed by the basis."""
+        if self.as_json:
+            sys.stdout.write(json.dumps(envelope(self.name, self.snapshot, result(), unknowns), sort_keys=True) + "\n")
+            return
+        shown = plain()
+        if isinstance(shown, str):
+            sys.stdout.write(shown)
+            return
+        from .terminal import basis_line, show
+
+        show([*shown, basis_line(self.snapshot, unknowns)])
+
+
+def headless(function: Callable[..., int | None]) -> click.Command:
+    """Make a command of a function that takes a `Call` first, and may return an exit status."""
+
+    @wraps(function)
+    def run(root: Path | None, as_json: bool, **arguments: Any) -> None:
+        context = click.get_current_context()
+        context.exit(function(Call(context.info_name or "", choose_root(root), as_json), **arguments) or 0)
+
+    made = click.command()(run)
+    made.params += [
+        click.Option(["--root"], type=Path, metavar="DIR", help="The repository. Default: the git root above here."),
+        click.Option(["--json", "as_json"], is_flag=True, help="Answer in JSON."),
+    ]
+    return made

@@ -1,0 +1,115 @@
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+import click
+from rich.text import Text
+
+from ...core import paths
+from ...core.model import Edge, Provenance
+from ...core.selection import among_children, depends_on, fork, used_by
+from ...core.snapshot import Snapshot
+from ...core.text import count
+from ..call import Call, headless
+from ..diagrams import DIAGRAMS
+from ..forms import Json, edge_json, provenance_json
+from ..terminal import columns, mark, text
+
+
+@headless
+@click.argument("path", required=False)
+@click.option("--format", "diagram", type=click.Choice(list(DIAGRAMS)), help="Print a diagram.")
+@click.option(
+    "--scope",
+    type=click.Choice(["around", "inside"]),
+    help="PATH's own edges, or those among its children. Default: inside for a diagram, else around.",
+)
+def command(call: Call, path: str | None, diagram: str | None, scope: str | None) -> None:
+    """Show the boundaries and their edges, or those of PATH."""
+    snapshot = call.snapshot
+    selection = call.path(path) if path else None
+    edges = scoped_edges(snapshot, selection, inside=scope == "inside" or bool(diagram and path and not scope))
+    nodes = node_ids(snapshot, selection, edges)
+    drawn = DIAGRAMS[diagram](nodes, edges) if diagram else None
+    call.answer(
+        lambda: result(snapshot, selection, edges) | ({"diagram": drawn} if drawn else {}),
+        lambda: drawn or _plain(snapshot, nodes, edges),
+    )
+
+
+def scoped_edges(snapshot: Snapshot, selection: str | None, *, inside: bool = False) -> list[Edge]:
+    """Where the scope asked for has no edges, the other one."""
+    graph = snapshot.graph
+
+    def own() -> list[Edge]:
+        return graph.edges if selection is None else [*depends_on(graph, selection), *used_by(graph, selection)]
+
+    def children() -> list[Edge]:
+        return among_children(graph, fork(graph, selection or paths.ROOT))
+
+    return (children() or own()) if inside else (own() or children())
+
+
+def node_ids(snapshot: Snapshot, selection: str | None, edges: Sequence[Edge]) -> list[str]:
+    ends = {end for edge in edges for end in (edge.source, edge.target)}
+    return sorted(ends | ({selection} if selection else {boundary.id for boundary in snapshot.graph.boundaries}))
+
+
+def result(snapshot: Snapshot, selection: str | None, edges: Sequence[Edge]) -> Json:
+    nodes = set(node_ids(snapshot, selection, edges))
+    owned = [
+        (directory, claim)
+        for directory, contract in snapshot.declared.contracts.items()
+        if directory in nodes
+        for claim in contract.owns
+    ]
+    ownership = [
+        edge_json(Edge(directory, claim.target, "unverifiable", claim.provenance)) | {"kind": "ownership"}
+        for directory, claim in owned
+    ]
+    dependencies = [edge_json(edge) for edge in edges if edge.status != "banned"]
+    bans = [
+        ban
+        for ban in snapshot.declared.bans
+        if selection is None or ban.binds(selection) or paths.holds(selection, ban.source)
+    ]
+    return {
+        "nodes": [_node(snapshot, id) for id in sorted(nodes | {claim.target for _, claim in owned})],
+        "edges": sorted([*dependencies, *ownership], key=lambda edge: (edge["from"], edge["to"], edge["kind"])),
+        "violations": [edge_json(edge) for edge in edges if edge.status == "banned"],
+        "bans": [
+            {"from": ban.source, "to": ban.target, "provenance": provenance_json(ban.provenance)}
+            for ban in sorted(bans, key=lambda ban: (ban.source, ban.target))
+        ],
+    }
+
+
+def _node(snapshot: Snapshot, id: str) -> Json:
+    boundary = snapshot.graph.boundaries.get(id)
+    kind = "boundary" if boundary else "file" if id in snapshot.tree.files else "directory"
+    return {
+        "id": id,
+        "name": boundary.name if boundary else paths.name(id),
+        "type": kind,
+        "has_local_contract": id in snapshot.declared.contracts,
+        "owners": [owner.name for owner in snapshot.declared.owners(id)],
+        "provenance": provenance_json(boundary.provenance if boundary else Provenance("discovered", id, None, kind)),
+    }
+
+
+def _plain(snapshot: Snapshot, nodes: Sequence[str], edges: Sequence[Edge]) -> Iterator[Text]:
+    ordered = sorted(edges, key=lambda edge: edge.source)
+    rows = iter(columns([_row(edge) for edge in ordered]))
+    for source, group in groupby(ordered, key=lambda edge: edge.source):
+        owners = ", ".join(owner.name for owner in snapshot.declared.owners(source))
+        yield text(source, "bold").append(text(f"  {owners}" if owners else "", "dim"))
+        yield from (next(rows) for _ in group)
+    yield text(
+        f"{count(len(nodes), 'node')}, {count(len(edges), 'edge')}."
+        if edges
+        else "No edges: nothing here imports or declares another part of the repository."
+    )
+
+
+def _row(edge: Edge) -> list[Text | str]:
+    imports = count(len(edge.imports), "import") if edge.imports else ""
+    return [f"→ {edge.target}", mark(edge.status), imports, text(edge.provenance.place, "dim")]

@@ -1,0 +1,27 @@
+import click
+
+from ...core.paths import ROOT
+from ...core.text import one_line
+from ..call import Call, headless
+from ..forms import import_json
+
+
+@headless
+@click.argument("path", required=False)
+def command(call: Call, path: str | None) -> None:
+    """List the imports of the files under PATH.
+
+    These are the evidence behind every edge. Only imports that stay inside the repository are listed.
+    """
+    imports = call.snapshot.code.imports_from(call.path(path) if path else ROOT)
+    call.answer(
+        lambda: {"imports": [import_json(each) for each in imports]},
+        lambda: (
+            "".join(
+                one_line(f"{each.source}:{each.line} → {each.target}  {each.kind}{', test' if each.test else ''}")
+                + "\n"
+                for each in imports
+            )
+            or "No imports of the repository's own code.\n"
+        ),
+    )

@@ -1,0 +1,75 @@
+"""The entry point. A command's module is imported only when it is called, so headless ones never load Textual."""
+
+import io
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from ..core.errors import DriftmapError
+from ..core.text import printable
+
+COMMANDS = (
+    "explore",
+    "demo",
+    "graph",
+    "imports",
+    "check",
+    "discover",
+    "apply",
+    "dismiss",
+    "audit",
+    "impact",
+    "touches",
+    "why",
+    "diff",
+    "gaps",
+    "slice",
+    "search",
+    "skeleton",
+    "claim",
+    "review",
+    "mcp",
+)
+"""Each is a module in `commands` that defines `command`."""
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f".commands.{cmd_name}", __package__).command if cmd_name in COMMANDS else None
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if args and args[0] in (*COMMANDS, "--help", "-h", "--version"):
+            return super().parse_args(ctx, args)
+        if args and not args[0].startswith("-") and not os.path.exists(args[0]):
+            from difflib import get_close_matches
+
+            hint = "".join(f" Did you mean `driftmap {name}`?" for name in get_close_matches(args[0], COMMANDS, 1))
+            raise DriftmapError(f"{args[0]} is not a command, and no such directory exists.{hint}")
+        return super().parse_args(ctx, ["explore", *args])
+
+
+@click.group(
+    cls=Commands, context_settings={"help_option_names": ["-h", "--help"]}, subcommand_metavar="[DIR | COMMAND]"
+)
+@click.version_option(package_name="driftmap", message="driftmap %(version)s")
+def driftmap() -> None:
+    """Set what a repository's AGENTS.md files say beside what its code does.
+
+    With no command, opens the explorer on DIR or the current repository.
+    """
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
+    try:
+        driftmap(prog_name="driftmap")
+    except DriftmapError as error:
+        click.echo(f"driftmap: {printable(str(error))}", err=True)
+        sys.exit(error.exit_status)

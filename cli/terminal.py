@@ -1,0 +1,66 @@
+"""Output for people. Repository text always goes through `Text`, never through markup."""
+
+import sys
+from collections.abc import Iterable, Sequence
+
+from rich.cells import cell_len
+from rich.console import Console, RenderableType
+from rich.text import Text
+
+from ..core.legend import MARKS, describe_basis
+from ..core.model import Unknown
+from ..core.snapshot import Snapshot
+from ..core.text import count, one_line
+
+_COLOURS = {
+    "blue": ("declared", "backed", "unverifiable", "types"),
+    "green": ("discovered",),
+    "magenta": ("inferred", "unbacked"),
+    "yellow": ("undeclared", "warning", "may-break"),
+    "red": ("banned", "reversed", "error", "breaks"),
+    "cyan": ("memory", "review"),
+    "dim": ("tests", "info"),
+}
+STYLES = {key: style for style, keys in _COLOURS.items() for key in keys}
+
+
+def text(content: str, style: str = "") -> Text:
+    """`style` is a key of the legend, or a Rich style."""
+    return Text(one_line(content), STYLES.get(style, style))
+
+
+def mark(key: str) -> Text:
+    return text(" ".join(MARKS[key]), key)
+
+
+def columns(rows: Sequence[Sequence[Text | str]], indent: int = 2) -> list[Text]:
+    """Aligned, and never cut or wrapped, so that paths can be copied and piped."""
+    cells = [[cell if isinstance(cell, Text) else text(cell) for cell in row] for row in rows]
+    widths = [min(60, max(cell_len(cell.plain) for cell in column)) for column in zip(*cells, strict=True)]
+    aligned: list[Text] = []
+    for row in cells:
+        line = Text(" " * indent)
+        for cell, width in zip(row, widths, strict=True):
+            line.append(cell).append(" " * (max(0, width - cell_len(cell.plain)) + 2))
+        line.rstrip()
+        aligned.append(line)
+    return aligned
+
+
+def basis_line(snapshot: Snapshot, more: Iterable[Unknown] = ()) -> Text:
+    unknowns = len(snapshot.code.unknowns) + len(list(more))
+    parts = [describe_basis(snapshot.basis), count(len(snapshot.code.files), "source file")]
+    if not snapshot.tree.files:
+        parts[1] = "the repository is empty"
+    if unknowns:
+        parts.append(f"{count(unknowns, 'unknown')} (see `driftmap gaps`)")
+    return Text("\n").append(text(" · ".join(parts), "dim"))
+
+
+def show(renderables: Iterable[RenderableType]) -> None:
+    console = Console(
+        markup=False, highlight=False, emoji=False, soft_wrap=True, width=None if sys.stdout.isatty() else 120
+    )
+    with console:
+        for renderable in renderables:
+            console.print(renderable)

@@ -1,0 +1,57 @@
+"""Which directories are boundaries, and how an import rolls up to an edge."""
+
+from collections.abc import Iterable, Iterator
+
+from . import paths
+from .code import Code
+from .model import Boundary, Provenance
+
+_SAMPLE_FOLDERS = frozenset({"fixtures", "__fixtures__", "testdata", "templates"})
+
+
+def is_sample(path: str) -> bool:
+    """Whether a file lies where manifests and contracts are test data or templates, not the repository's own."""
+    return not _SAMPLE_FOLDERS.isdisjoint(path.split("/")[:-1])
+
+
+class Boundaries:
+    def __init__(self, declaring_files: Iterable[str], code: Code) -> None:
+        """`declaring_files` are those that make their directory a boundary by being there, such as contracts."""
+        origins = {paths.ROOT: Provenance("discovered", paths.ROOT, None, "repository root")}
+        for manifest in reversed(code.manifests):
+            if not is_sample(manifest):
+                origins[paths.parent(manifest)] = Provenance("discovered", manifest, None, "package manifest")
+        for file in declaring_files:
+            origins[paths.parent(file)] = Provenance("declared", file, None, paths.name(file))
+        names = {package.directory: package.name for package in reversed(code.packages)}
+        self._by_id = {id: Boundary(id, names.get(id, paths.name(id)), origins[id]) for id in sorted(origins)}
+        self._nearest = {id: id for id in origins}
+
+    def __contains__(self, path: str) -> bool:
+        return path in self._by_id
+
+    def __iter__(self) -> Iterator[Boundary]:
+        return iter(self._by_id.values())
+
+    def __len__(self) -> int:
+        return len(self._by_id)
+
+    def get(self, path: str) -> Boundary | None:
+        return self._by_id.get(path)
+
+    def nearest(self, path: str) -> str:
+        if path not in self._nearest:
+            self._nearest[path] = next(above for above in paths.lineage(path) if above in self._by_id)
+        return self._nearest[path]
+
+    def far_end(self, selection: str, path: str) -> str:
+        """What stands for `path` in the rows of `selection`.
+
+        That is its nearest boundary or, if that holds the selection, the highest directory that holds the path but
+        not the selection. A path that itself holds the selection, such as an imported parent package, stands for
+        itself.
+        """
+        end = self.nearest(path)
+        while end != path and paths.holds(end, selection):
+            end = paths.step_toward(end, path)
+        return end

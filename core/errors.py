@@ -1,0 +1,21 @@
+"""Failures that are the input's fault. Their messages are shown to people as they are."""
+
+
+class DriftmapError(Exception):
+    """Wrong use or unusable input."""
+
+    exit_status = 2
+
+
+class Refused(DriftmapError):
+    """A write that was not made, or not made in full."""
+
+    exit_status = 1
+
+
+class Unreadable(DriftmapError):
+    """One file cannot be read or parsed. The message is the cause alone: callers name the file."""
+
+
+class Missing(Unreadable):
+    """There is no such file."""

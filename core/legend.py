@@ -1,0 +1,46 @@
+"""The glyph and the word for each kind of fact, so that colour is never the only sign.
+
+The key of each is also the name of its colour, in the explorer's themes and in a command's output.
+"""
+
+from typing import NamedTuple
+
+from .model import Basis
+
+
+class Mark(NamedTuple):
+    glyph: str
+    word: str
+
+
+MARKS: dict[str, Mark] = {
+    # Provenance.
+    "declared": Mark("■", "declared"),
+    "discovered": Mark("●", "discovered"),
+    "inferred": Mark("◇", "inferred"),
+    "memory": Mark("≈", "memory"),
+    # An edge's status.
+    "backed": Mark("■", "declared ✓"),
+    "unbacked": Mark("↑", "declared, no code"),
+    "unverifiable": Mark("□", "declared"),
+    "reversed": Mark("✗", "declared, reversed"),
+    "undeclared": Mark("↓", "not declared"),
+    "banned": Mark("✗", "banned"),
+    "tests": Mark("○", "tests"),
+    # A finding's severity.
+    "error": Mark("✗", "error"),
+    "warning": Mark("!", "warning"),
+    "info": Mark("·", "info"),
+    # A link's severity.
+    "breaks": Mark("▲", "breaks"),
+    "may-break": Mark("△", "may-break"),
+    "types": Mark("τ", "types"),
+    "review": Mark("?", "review"),
+}
+
+
+def describe_basis(basis: Basis) -> str:
+    """Such as `main@3f2a1c9 +2`, where 2 files have uncommitted changes."""
+    if basis.commit is None:
+        return "no commits" if basis.branch else "no git"
+    return f"{basis.branch or 'detached'}@{basis.commit[:7]}" + (f" +{basis.uncommitted}" if basis.uncommitted else "")

@@ -1,0 +1,73 @@
+"""Any file or directory's edges, rolled up: what it depends on, what uses it, and how its children connect."""
+
+from . import paths
+from .graph import Graph, sort_edges
+from .model import Edge
+
+
+def depends_on(graph: Graph, selection: str) -> list[Edge]:
+    own = [edge for edge in graph.declared_edges if edge.source == selection]
+    shown = {each for edge in own for each in edge.imports if not graph.judge(each).ban}
+    declared = {edge.target for edge in own}
+
+    def ends(source: str, target: str) -> tuple[str, str] | None:
+        if paths.holds(selection, target) or not paths.holds(selection, source):
+            return None
+        return None if source == selection and target in declared else (selection, far_end(selection, target))
+
+    far_end = graph.boundaries.far_end
+    rest = (each for each in graph.code.imports_from(selection) if each not in shown)
+    return sort_edges([*own, *graph.roll_up(rest, ends)])
+
+
+def used_by(graph: Graph, selection: str) -> list[Edge]:
+    def ends(source: str, _target: str) -> tuple[str, str] | None:
+        return None if paths.holds(selection, source) else (graph.boundaries.far_end(selection, source), selection)
+
+    # An import of a file's whole package uses the file.
+    imports = graph.code.imports_into(selection)
+    package = {paths.parent(selection)} & {each.target for each in imports}
+    return graph.roll_up(
+        imports,
+        lambda source, target: ends(source, target) if target in package or paths.holds(selection, target) else None,
+    )
+
+
+def fork(graph: Graph, directory: str) -> str:
+    """Skip single-child levels: while all of the structure, tests aside, lies in one subdirectory, enter it."""
+    inner = [
+        each for each in graph.code.imports_from(directory) if not each.test and paths.holds(directory, each.target)
+    ]
+    ends = {end for each in inner for end in (each.source, each.target)}
+    ends.update(
+        end
+        for edge in graph.declared_edges
+        if paths.holds(directory, edge.source) and paths.holds(directory, edge.target)
+        for end in (edge.source, edge.target)
+    )
+    if not ends:
+        return directory
+    first, last = min(ends), max(ends)
+    candidates = (
+        above for above in paths.lineage(first) if above in graph.tree.directories and paths.holds(above, last)
+    )
+    return next(above for above in candidates if all(paths.holds(above, end) for end in ends))
+
+
+def among_children(graph: Graph, directory: str) -> list[Edge]:
+    """An import of the directory's own package ends at the directory."""
+
+    def ends(source: str, target: str) -> tuple[str, str] | None:
+        if not _joins_children(directory, source, target):
+            return None
+        return paths.step_toward(directory, source), paths.step_toward(directory, target)
+
+    return graph.roll_up(graph.code.imports_from(directory), ends)
+
+
+def _joins_children(directory: str, source: str, target: str) -> bool:
+    return (
+        paths.holds(directory, source)
+        and paths.holds(directory, target)
+        and paths.step_toward(directory, source) != paths.step_toward(directory, target)
+    )

@@ -1,0 +1,26 @@
+"""Small pieces of wording, and the one place where repository text is made safe for a terminal."""
+
+import re
+
+_LINE_END = re.compile(r"\r\n|\r|\n")
+# C0 and C1 controls but tab and newline, bidirectional overrides, line separators, and the surrogates of odd names.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def lines(text: str) -> list[str]:
+    """Split as editors and Markdown do; `str.splitlines` also splits at form feeds, which shifts line numbers."""
+    split = _LINE_END.split(text)
+    return split if split[-1] else split[:-1]
+
+
+def printable(text: str) -> str:
+    """Text that cannot drive a terminal. Tabs and newlines stay."""
+    return _UNSAFE.sub("\ufffd", text)
+
+
+def one_line(text: str) -> str:
+    return printable(text).replace("\n", "\ufffd").replace("\t", " ")
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

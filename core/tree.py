@@ -1,0 +1,59 @@
+"""The file set, indexed so that nothing has to ask the disk."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cached_property
+
+from . import paths
+
+
+class Tree:
+    def __init__(self, files: Iterable[str]) -> None:
+        self.files = frozenset(files)
+        self.sorted_files = sorted(self.files)
+
+    def __contains__(self, path: str) -> bool:
+        return path in self.files or path in self.directories
+
+    @cached_property
+    def directories(self) -> frozenset[str]:
+        found = {paths.ROOT}
+        for directory in {file.rpartition("/")[0] for file in self.sorted_files}:
+            while directory and directory not in found:
+                found.add(directory)
+                directory = directory.rpartition("/")[0]
+        return frozenset(found)
+
+    def children(self, directory: str) -> list[str]:
+        """Directories, then files, each sorted."""
+        return self._children.get(directory, [])
+
+    def files_under(self, path: str) -> list[str]:
+        """Sorted; a file is under itself."""
+        if path == paths.ROOT:
+            return self.sorted_files
+        if path in self.files:
+            return [path]
+        # "0" is the character after "/".
+        return self.sorted_files[
+            bisect_left(self.sorted_files, path + "/") : bisect_left(self.sorted_files, path + "0")
+        ]
+
+    def named(self, name: str) -> list[str]:
+        """The files with exactly this name, sorted."""
+        return self._by_name.get(name, [])
+
+    @cached_property
+    def _children(self) -> dict[str, list[str]]:
+        children: dict[str, list[str]] = defaultdict(list)
+        for path in (*sorted(self.directories - {paths.ROOT}), *self.sorted_files):
+            children[paths.parent(path)].append(path)
+        return children
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        by_name: dict[str, list[str]] = defaultdict(list)
+        for file in self.sorted_files:
+            by_name[file.rpartition("/")[2]].append(file)
+        return by_name

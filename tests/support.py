@@ -1,0 +1,81 @@
+"""Ways to make a repository and ask driftmap about it."""
+
+import json
+import os
+import subprocess
+import sys
+from contextlib import chdir, redirect_stderr, redirect_stdout
+from io import StringIO
+from typing import NamedTuple
+from unittest.mock import patch
+
+from driftmap.cli.main import main
+from driftmap.core.model import Basis
+from driftmap.core.source import MemorySource
+from driftmap.workspace.scan import scan
+
+DRIFTMAP = [sys.executable, "-c", "from driftmap.cli.main import main; main()"]
+"""The command, for a test that needs a real process."""
+
+
+def snapshot_of(files):
+    return scan(MemorySource(files), Basis())
+
+
+def write(root, files):
+    """A value of None deletes the file."""
+    for name, content in files.items():
+        path = root / name
+        if content is None:
+            path.unlink()
+            continue
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return root
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def result(self):
+        return json.loads(self.out)["result"]
+
+
+def run(root, *arguments):
+    """A command, in this process, from inside `root`."""
+    out, err = StringIO(), StringIO()
+    status = 0
+    with chdir(root), patch("sys.argv", ["driftmap", *map(str, arguments)]), redirect_stdout(out), redirect_stderr(err):
+        try:
+            main()
+        except SystemExit as exit:
+            status = int(exit.code or 0)
+    return Outcome(status, out.getvalue(), err.getvalue())
+
+
+def git(root, *arguments, author="Test"):
+    identity = {
+        f"GIT_{role}_{field}": value
+        for role in ("AUTHOR", "COMMITTER")
+        for field, value in (
+            ("NAME", author),
+            ("EMAIL", f"{author.lower()}@example.invalid"),
+            ("DATE", "2024-01-01T00:00Z"),
+        )
+    }
+    environment = os.environ | identity | {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+    done = subprocess.run(["git", *arguments], cwd=root, env=environment, check=True, capture_output=True, text=True)
+    return done.stdout.strip()
+
+
+def commit(root, files, message="Change", author="Test"):
+    """Write the files and commit everything, making the repository first if need be. Gives the commit's id."""
+    write(root, files)
+    if not (root / ".git").exists():
+        git(root, "init", "-b", "main")
+    git(root, "add", "-A")
+    git(root, "commit", "--allow-empty", "-m", message, author=author)
+    return git(root, "rev-parse", "HEAD")

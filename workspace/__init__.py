@@ -1,0 +1,1 @@
+"""The only code that touches disk, git, the clipboard, an editor or the network."""
