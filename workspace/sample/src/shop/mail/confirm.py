@@ -1,0 +1,7 @@
+from ..log import audit
+
+
+def send_confirmation(customer: str, number: int) -> None:
+    from ..ui.pages import confirmation
+
+    audit.record("mail", to=customer, body=confirmation(number))
