@@ -1,0 +1,34 @@
+"""Blanking strings and comments, so that what is left can be searched as code. Line numbers are kept."""
+
+import re
+
+
+def _plain(quote: str) -> str:
+    """Either kind of string. As in the tokenizer's recovery, an unclosed one ends with its line, or with the file."""
+    long = rf"{quote * 2}(?:[^{quote}\\]++|\\.?|{quote}(?!{quote * 2}))*+(?:{quote * 3}|\Z)"
+    return rf"{quote}(?:{long}|(?:[^{quote}\\\n]++|\\.?)*+{quote}?)"
+
+
+def _formatted(quote: str) -> str:
+    """A short f-string or t-string. Since Python 3.12 its fields may hold its own quote, `#` and line ends."""
+    inner = r"""[^{}"']++|"[^"\\\n]*+"|'[^'\\\n]*+'"""
+    field = rf"\{{(?:{inner}|\{{(?:{inner})*+\}})*+\}}"
+    prefixed = rf"(?:(?<=\b[fFtT]{quote})|(?<=\b(?:[fFtT][rR]|[rR][fFtT]){quote}))"
+    return rf"{quote}{prefixed}(?!{quote * 2})(?:[^{quote}\\{{\n]++|\\[^{{]?|\{{\{{|{field})*+{quote}"
+
+
+_STRINGS = [form(quote) for quote in "\"'" for form in (_formatted, _plain)]
+_NOT_CODE = re.compile("|".join([r"#[^\n]*+", *_STRINGS]).encode(), re.DOTALL)
+_MODULE_NAME = re.compile(rb"""["'][\w.\x80-\xff]*+["']""")
+
+
+def mask(data: bytes) -> bytes:
+    return _NOT_CODE.sub(_blank, data)
+
+
+def _blank(match: re.Match[bytes]) -> bytes:
+    found = match[0]
+    if found.startswith(b"#"):
+        return b""
+    # A string that could name a module stays, for `import_module`.
+    return found if _MODULE_NAME.fullmatch(found) else b'"?' + b"\\\n" * found.count(b"\n") + b'"'

@@ -1,0 +1,82 @@
+"""The repository's Python projects, and what each makes importable."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ...core import paths
+from ...core.boundaries import is_sample
+from ...core.code import Package
+from ...core.model import Provenance
+from ..interface import Project
+from ..origin import is_vendored
+from .manifests import MANIFESTS, PYTEST_FILES, REQUIREMENT_FILES, Settings, normalise, read_settings
+from .modules import Modules
+
+# What setuptools' discovery leaves out of a flat layout, in short: these are not installed.
+_NOT_INSTALLED = frozenset({"test", "tests", "doc", "docs", "example", "examples", "scripts", "tools", "benchmarks"})
+
+
+class Projects:
+    def __init__(self, project: Project) -> None:
+        self.modules = Modules(project)
+        names = (*MANIFESTS, *PYTEST_FILES, *REQUIREMENT_FILES)
+        files = [file for name in names for file in project.tree.named(name) if not self._is_module(file)]
+        self.settings = {
+            directory: read_settings(project, directory) for directory in sorted({".", *map(paths.parent, files)})
+        }
+        self.installable = {paths.parent(file) for file in files if paths.name(file) in MANIFESTS}
+        self._by_name: dict[str, list[Settings]] = defaultdict(list)
+        self.providers: dict[str, list[Settings]] = defaultdict(list)
+        """By top-level import name."""
+        for directory, settings in self.settings.items():
+            source = paths.child(directory, "src")
+            if source in self.modules.directories and source not in settings.roots:
+                settings.roots.append(source)
+            if directory in self.installable and not is_sample(directory + "/") and not is_vendored(directory + "/"):
+                self._by_name[normalise(settings.name)].append(settings)
+                for top in {name.partition(".")[0] for name, _ in self.exports(settings)}:
+                    self.providers[top].append(settings)
+
+    def _is_module(self, file: str) -> bool:
+        """A package may have an ordinary module called `setup`."""
+        directory = paths.parent(file)
+        return file.endswith("/setup.py") and directory in self.modules.packages
+
+    def around(self, directory: str) -> list[Settings]:
+        """Nearest first."""
+        return [self.settings[above] for above in paths.lineage(directory) if above in self.settings]
+
+    def required_by(self, requirers: list[Settings]) -> list[Settings]:
+        """The repository's projects that these depend on, directly or not."""
+        found: dict[str, Settings] = {}
+        queue = list(requirers)
+        for settings in queue:
+            for name in sorted(settings.requires & self._by_name.keys()):
+                if name not in found and len(self._by_name[name]) == 1:
+                    found[name] = self._by_name[name][0]
+                    queue.append(found[name])
+        return list(found.values())
+
+    def exports(self, settings: Settings) -> Iterator[tuple[str, str]]:
+        """Each import name that installing the project gives, with its path (without an ending)."""
+        yield from settings.mounts.items()
+        for root in dict.fromkeys([*settings.roots, settings.directory]):
+            for path in self.modules.entries(root):
+                name = paths.name(path)
+                if not name.isidentifier() or name in _NOT_INSTALLED or path in settings.mounts.values():
+                    continue
+                is_namesake = f"{normalise(settings.name)}_".startswith(f"{name.lower()}_")
+                if root != settings.directory or path in self.modules.packages or is_namesake:
+                    yield name, path
+
+
+def packages(project: Project) -> Iterator[Package]:
+    projects = Projects(project)
+    for directory, settings in projects.settings.items():
+        if settings.name:
+            yield Package(settings.name, directory, Provenance("discovered", settings.manifest, None, "package name"))
+    for settings in projects.settings.values():
+        for name, path in projects.exports(settings):
+            if path in projects.modules.directories:
+                evidence = projects.modules.files.get(path, path)
+                yield Package(name, path, Provenance("discovered", evidence, None, "import name"))

@@ -1,0 +1,18 @@
+"""Every language's cases: small repositories whose answers the real toolchains confirmed."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from support import snapshot_of
+
+CASES = json.loads((Path(__file__).parents[1] / "cases" / "imports.json").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+def test_case(case):
+    imports = snapshot_of(case["files"]).code.imports
+    assert {(each.source, each.target) for each in imports} == set(map(tuple, case["expect"])), case["why"]
+    kinds = {(f"{each.source} -> {each.target}", each.kind) for each in imports}
+    assert set(case.get("kinds", {}).items()) <= kinds, case["why"]
