@@ -1,0 +1,37 @@
+"""A Go file's package clause and imports. They precede every other declaration, so only that part is parsed."""
+
+import re
+
+from ...core import paths
+from ..interface import Extract, Reference
+from ..parsing import line, parse, text
+
+_COMMENT = rb"//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
+_GAP = rb"(?:[\s;]++|%b)*+" % _COMMENT
+_PATH = rb'"[^"\n]*+"|`[^`]*+`'
+_NAME = rb"[\w.\x80-\xff]*+"
+_GROUP = rb'\((?:[^)"`/]++|%b|%b)*+\)?' % (_PATH, _COMMENT)
+_IMPORT = rb"%bimport\b%b(?:%b|%b%b(?:%b))" % (_GAP, _GAP, _GROUP, _NAME, _GAP, _PATH)
+_HEADER = re.compile(rb"%b((?:package\b%b%b)?(?:%b)*+)" % (_GAP, _GAP, _NAME, _IMPORT))
+_NEVER_BUILT = re.compile(rb"^//(?:go:build| \+build) ignore\b", re.MULTILINE)
+
+
+def extract(path: str, data: bytes) -> Extract:
+    match = _HEADER.match(data)
+    start, end = match.span(1) if match else (0, 0)
+    header, lines_before = data[start:end] + b"\n", data.count(b"\n", 0, start)
+    package = ""
+    references: list[Reference] = []
+    stack = [parse("go", header)]
+    while stack:
+        node = stack.pop()
+        kind = node.type
+        if kind in ("interpreted_string_literal", "raw_string_literal"):
+            references.append(Reference(text(node, header)[1:-1], lines_before + line(node)))
+        elif kind == "package_clause":
+            package = text(node.children[-1], header)
+        else:
+            stack += reversed(node.named_children)
+    # A generator tagged `ignore` is run on its own, whatever stands beside it.
+    shared = package and not _NEVER_BUILT.search(data, 0, start)
+    return Extract(tuple(references), scope=f"{paths.parent(path)}:{package}" if shared else "")

@@ -1,0 +1,84 @@
+"""Reading go.mod and go.work, which share one syntax."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ...core import paths
+from ...core.code import Package
+from ...core.model import Provenance
+from ..interface import Project
+
+_TOKEN = re.compile(r'//.*|"[^"]*"|`[^`]*`|[()]|=>|(?:(?!//|=>)[^\s()])+')
+_DIRECTORY = re.compile(r"\.\.?(?:$|[/\\])|/|[A-Za-z]:")
+
+
+class Replacement(NamedTuple):
+    module: str
+    version: str
+    """Empty where every version is replaced."""
+    directory: str | None
+    """None where the replacement is another published module."""
+
+
+@dataclass
+class ModuleFile:
+    directory: str
+    path: str = ""
+    line: int = 1
+    requires: dict[str, str] = field(default_factory=dict[str, str])
+    replacements: list[Replacement] = field(default_factory=list[Replacement])
+    uses: list[str] = field(default_factory=list[str])
+
+
+def read_all(project: Project, name: str) -> dict[str, ModuleFile]:
+    """By directory. A file that cannot be read still marks where its module begins."""
+    return {paths.parent(path): _read(project, path) for path in project.tree.named(name)}
+
+
+def packages(project: Project) -> Iterator[Package]:
+    for directory, module in read_all(project, "go.mod").items():
+        if module.path:
+            place = Provenance("discovered", paths.child(directory, "go.mod"), module.line, "module path")
+            yield Package(module.path, directory, place)
+
+
+def _read(project: Project, path: str) -> ModuleFile:
+    module = ModuleFile(paths.parent(path))
+    for number, words in project.load(path, _directives) or ():
+        match words:
+            case ["module", name]:
+                module.path, module.line = name, number
+            case ["require", name, version]:
+                module.requires[name] = version
+            case ["use", directory]:
+                module.uses.append(_place(module, directory))
+            case ["replace", name, *version, "=>", directory] if _DIRECTORY.match(directory):
+                module.replacements.append(Replacement(name, "".join(version), _place(module, directory)))
+            case ["replace", name, *version, "=>", _, _]:
+                module.replacements.append(Replacement(name, "".join(version), None))
+            case _:
+                pass
+    return module
+
+
+def _place(module: ModuleFile, directory: str) -> str:
+    return paths.join(module.directory, directory.replace("\\", "/"))
+
+
+def _directives(content: str) -> list[tuple[int, list[str]]]:
+    """Each line's number and words, with the verb of its block put in front."""
+    found: list[tuple[int, list[str]]] = []
+    block: list[str] = []
+    for number, row in enumerate(content.split("\n"), 1):
+        words = [token.strip('"`') for token in _TOKEN.findall(row) if not token.startswith("//")]
+        if words[-1:] == ["("]:
+            block = words[:1]
+        elif words == [")"]:
+            block = []
+        elif words:
+            found.append((number, block + words))
+    if block:
+        raise ValueError(f"its `{block[0]} (` block is never closed")
+    return found
