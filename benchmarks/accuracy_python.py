@@ -1,0 +1,67 @@
+"""Python's imports against grimp's, and the fast path against full parses: python benchmarks/accuracy_python.py"""
+
+import json
+import sys
+from pathlib import Path
+
+import corpora
+from accuracy import report
+
+from driftmap.analyzers.python.extract import extract
+from driftmap.core.model import Basis
+from driftmap.core.source import read_code
+from driftmap.workspace.disk import DiskSource
+from driftmap.workspace.scan import scan
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from python_reference import full_parse
+
+ORACLE = """
+import grimp, json, sys
+sys.path.insert(0, ".")
+graph = grimp.build_graph(sys.argv[1], cache_dir=None)
+print(json.dumps({module: sorted(graph.find_modules_directly_imported_by(module)) for module in graph.modules}))
+"""
+
+
+def compare(requirement, package):
+    root = corpora.wheel(requirement)
+    snapshot = scan(DiskSource(root), Basis())
+
+    def file_of(module):
+        stem = module.replace(".", "/")
+        return f"{stem}/__init__.py" if f"{stem}/__init__.py" in snapshot.tree.files else f"{stem}.py"
+
+    graph = json.loads(corpora.run(corpora.python_tools(corpora.GRIMP), "-B", "-c", ORACLE, package, cwd=root))
+    oracle = {(file_of(module), file_of(other)) for module in graph for other in graph[module] if other != module}
+    seen = set(map(file_of, graph))
+    static = {(each.source, each.target) for each in snapshot.code.imports if each.kind != "dynamic"}
+
+    def explain(edge, side):
+        if side == "extra" and not seen.issuperset(edge):
+            return "grimp does not see one of the files (a stub, or a folder with no __init__.py)"
+        if side == "extra" and edge not in static:
+            return "a literal import_module() or __import__(), which grimp does not read"
+        return None
+
+    accurate = report(requirement, {(each.source, each.target) for each in snapshot.code.imports}, oracle, explain)
+    print(f"  {len(snapshot.code.unknowns)} unknowns")
+    return fast_path_agrees(snapshot) and accurate
+
+
+def fast_path_agrees(snapshot):
+    files = [path for path, file in snapshot.code.files.items() if file.language == "python"]
+    differing = []
+    for path in files:
+        data = read_code(snapshot.source, path)
+        if sorted(extract(path, data).references) != full_parse(path, data):
+            differing.append(path)
+    print(f"  the fast path equals the full parse in {len(files) - len(differing):,} of {len(files):,} files")
+    for path in differing:
+        print(f"    {path}")
+    return not differing
+
+
+if __name__ == "__main__":
+    results = [compare(corpora.DJANGO, "django"), compare(corpora.HOME_ASSISTANT, "homeassistant")]
+    sys.exit(not all(results))

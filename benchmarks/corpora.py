@@ -1,0 +1,106 @@
+"""Code bases and peer tools, downloaded by package name into a cache outside the project.
+
+The cache is $DRIFTMAP_BENCHMARKS, or else the user's cache folder. Each function gives a path inside it.
+"""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tarfile
+import zipfile
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+CACHE = Path(os.environ.get("DRIFTMAP_BENCHMARKS") or user_cache_path("driftmap-benchmarks"))
+
+DJANGO = "django==5.2"
+HOME_ASSISTANT = "homeassistant==2025.4.4"
+GRIMP = "grimp==3.21"
+
+
+def run(*command, cwd=None, env=None):
+    """The command's output. A missing or failing tool ends the benchmark with the reason."""
+    try:
+        done = subprocess.run(command, cwd=cwd, env=os.environ | (env or {}), capture_output=True, text=True)
+    except FileNotFoundError:
+        sys.exit(f"{command[0]} is not installed, and this benchmark needs it.")
+    if done.returncode:
+        sys.exit(f"{' '.join(map(str, command))} failed:\n{done.stderr}")
+    return done.stdout
+
+
+def cached(name, fill):
+    """The folder that `fill(folder)` makes, once. An interrupted download is started again."""
+    folder = CACHE / re.sub(r"[^\w.]+", "-", name)
+    finished = folder.with_name(folder.name + ".done")
+    if not finished.exists():
+        print(f"Preparing {name} in {folder}", file=sys.stderr)
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir(parents=True)
+        fill(folder)
+        finished.touch()
+    return folder
+
+
+def wheel(requirement):
+    """An unzipped wheel, such as `django==5.2`, whichever Python it asks for."""
+
+    def fill(folder):
+        options = ("--no-deps", "--only-binary=:all:", "--ignore-requires-python", "--dest", folder)
+        run(python_tools(), "-m", "pip", "download", *options, requirement)
+        (archive,) = folder.glob("*.whl")
+        with zipfile.ZipFile(archive) as opened:
+            opened.extractall(folder)
+        archive.unlink()
+
+    return cached(f"wheel {requirement}", fill)
+
+
+def python_tools(*requirements):
+    """The interpreter of a virtual environment that has these; their commands are beside it."""
+
+    def interpreter(folder):
+        return folder / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+    def fill(folder):
+        run(sys.executable, "-m", "venv", folder)
+        if requirements:
+            run(interpreter(folder), "-m", "pip", "install", *requirements)
+
+    return interpreter(cached(" ".join(["python", *requirements]), fill))
+
+
+def npm_package(spec):
+    """An unpacked npm package, such as `rxjs@7.8.1`, without its dependencies."""
+
+    def fill(folder):
+        run("npm", "pack", "--ignore-scripts", spec, cwd=folder)
+        (archive,) = folder.glob("*.tgz")
+        with tarfile.open(archive) as opened:
+            opened.extractall(folder, filter="data")
+        archive.unlink()
+
+    return next(cached(f"npm {spec}", fill).iterdir())
+
+
+def npm_tools(*specs):
+    """A `node_modules` folder that has these; their commands are in its `.bin`."""
+
+    def fill(folder):
+        run("npm", "install", "--ignore-scripts", "--no-audit", "--no-fund", "--prefix", folder, *specs)
+
+    return cached(" ".join(["node", *specs]), fill) / "node_modules"
+
+
+def go_module(spec):
+    """A Go module's source, such as `golang.org/x/tools@v0.20.0`."""
+
+    def fill(folder):
+        found = json.loads(run("go", "mod", "download", "-json", spec, cwd=folder, env={"GOFLAGS": "-modcacherw"}))
+        shutil.copytree(found["Dir"], folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
+
+    return cached(f"go {spec}", fill)
