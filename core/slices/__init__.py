@@ -1,0 +1,1 @@
+"""Slices: the Markdown that one path or task needs, within a token budget."""

@@ -1,0 +1,93 @@
+"""A file at each level of detail."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from .. import paths
+from ..code import Signature
+from ..markdown import code_span, fence
+from ..model import Provenance
+from ..text import lines, printable
+from .model import Detail
+from .packing import Piece
+from .prose import passages
+from .shelf import is_prose
+from .tools import Tools
+
+_LINE_WIDTH = 160
+_LOOSE_LINES = 400
+_FULL = 1 << 30
+
+
+class FileViews:
+    def __init__(self, tools: Tools, path: str, reason: str, words: Sequence[str]) -> None:
+        self.path = path
+        self._tools = tools
+        self._reason = reason
+        self._words = words
+
+    @cached_property
+    def text(self) -> str:
+        return self._tools.shelf.text(self.path)
+
+    def name(self) -> Piece:
+        return self._piece("path", 0, f"- {code_span(self.path)}\n")
+
+    def outline(self, tokens: float) -> Piece:
+        """As many of the most relevant signatures as `tokens` holds, and at least one."""
+        if not self._signatures:
+            return self.name()
+        chosen: set[int] = set()
+        for group in self._by_relevance:
+            new = [index for index in group if index not in chosen]
+            tokens -= sum(self._tools.count(self._row(index)) for index in new)
+            if tokens < 0 and chosen:
+                break
+            chosen.update(new)
+        total = len(self._signatures)
+        note = "outline" if len(chosen) == total else f"outline, {len(chosen)} of {total}"
+        return self._block("outline", len(chosen), note, "".join(map(self._row, sorted(chosen))), "")
+
+    def full(self) -> Piece:
+        if not self.text.strip():
+            return self.name()
+        language = paths.extension(self.path)[1:]
+        return self._block("full", _FULL, "full", self.text, language if language.isalnum() else "")
+
+    @cached_property
+    def _signatures(self) -> Sequence[Signature]:
+        """A file that defines nothing is outlined by its headings, or else by its least indented lines."""
+        if not self.text:
+            return []
+        if found := self._tools.outline(self.path):
+            return found
+        if is_prose(self.path):
+            titles = {each.title: each.line for each in reversed(passages(self.text)) if each.title}
+            if titles:
+                return sorted(Signature(line, 0, title[:_LINE_WIDTH]) for title, line in titles.items())
+        rows = enumerate(lines(self.text)[:_LOOSE_LINES], 1)
+        filled = [Signature(number, 0, row.strip()[:_LINE_WIDTH]) for number, row in rows if row.strip()]
+        return [each for each in filled if any(map(str.isalnum, each.text))] or filled
+
+    @cached_property
+    def _by_relevance(self) -> list[list[int]]:
+        """Each signature with those that enclose it."""
+        matches = self._tools.match([each.text for each in self._signatures], self._words)
+        chain: list[int] = []
+        scored: list[tuple[float, list[int]]] = []
+        for index, signature in enumerate(self._signatures):
+            chain = [*chain[: signature.depth], index]
+            private = " _" in signature.text.partition("(")[0]
+            scored.append((matches[index] - 0.1 * signature.depth - 0.15 * private, chain))
+        return [group for _, group in sorted(scored, key=lambda each: -each[0])]
+
+    def _row(self, index: int) -> str:
+        line, depth, text = self._signatures[index]
+        return f"{line}: {'  ' * depth}{text}\n"
+
+    def _block(self, detail: Detail, level: int, note: str, body: str, language: str) -> Piece:
+        return self._piece(detail, level, f"{code_span(self.path)} ({note})\n{fence(printable(body), language)}\n\n")
+
+    def _piece(self, detail: Detail, level: int, text: str) -> Piece:
+        provenance = Provenance("discovered", self.path, None, detail)
+        return Piece(("code", self.path), "code", text, provenance, self.path, self._reason, detail, level)

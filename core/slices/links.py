@@ -1,0 +1,97 @@
+"""What a path depends on, what uses it and who owns it, as facts and as lines of a slice."""
+
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+from .. import paths
+from ..legend import MARKS
+from ..markdown import code_span
+from ..model import EDGE_STATUSES, Contract, Edge, Provenance
+from ..selection import among_children, depends_on, fork, used_by
+from ..snapshot import Snapshot
+from ..text import count
+from .packing import Piece
+from .rules import cite, place_name
+from .shelf import Shelf
+
+_NOTED = ("banned", "reversed", "undeclared", "unbacked", "tests")
+
+
+class Links(NamedTuple):
+    depends_on: list[Edge]
+    dependents: list[Edge]
+
+
+def governing(snapshot: Snapshot, focus: Sequence[str]) -> list[Contract]:
+    """Nearest first, each once."""
+    return list({each.path: each for path in focus for each in snapshot.declared.governing(path)}.values())
+
+
+def links_of(snapshot: Snapshot, shelf: Shelf, focus: Sequence[str]) -> Links:
+    graph = snapshot.graph
+
+    def shown(edges: Sequence[Edge]) -> list[Edge]:
+        return [
+            edge for edge in edges if not any(map(shelf.refusal, (edge.source, edge.target, edge.provenance.source)))
+        ]
+
+    return Links(
+        shown([edge for path in focus for edge in depends_on(graph, path)]),
+        shown([edge for path in focus for edge in used_by(graph, path)]),
+    )
+
+
+def link_pieces(snapshot: Snapshot, shelf: Shelf, focus: Sequence[str]) -> list[Piece]:
+    """Most telling first, with the two directions taking turns."""
+    outward, inward = links_of(snapshot, shelf, focus)
+    if not outward and not inward:
+        inner = (among_children(snapshot.graph, fork(snapshot.graph, p)) for p in focus if p not in snapshot.tree.files)
+        outward = [
+            edge
+            for edges in inner
+            for edge in edges
+            if not any(map(shelf.refusal, (edge.source, edge.target, edge.provenance.source)))
+        ]
+    turns = zip_longest(
+        (_edge_piece(edge, "1", edge.target, f"{edge.source} depends on it") for edge in sorted(outward, key=_weight)),
+        (_edge_piece(edge, "2", edge.source, f"uses {edge.target}") for edge in sorted(inward, key=_weight)),
+    )
+    edges = {piece.text: piece for turn in turns for piece in turn if piece}
+    return [*_owner_pieces(snapshot, shelf, focus), *edges.values()]
+
+
+def _weight(edge: Edge) -> tuple[int, int]:
+    return EDGE_STATUSES.index(edge.status), -len(edge.imports)
+
+
+def edge_line(edge: Edge) -> str:
+    notes = [count(len(edge.imports), "import")] if len(edge.imports) > 1 else []
+    notes += [MARKS[edge.status].word] if edge.status in _NOTED else []
+    notes += [code_span(edge.condition)] if edge.condition else []
+    tail = f": {', '.join(notes)}" if notes else ""
+    return f"- {place_name(edge.source)} → {place_name(edge.target)} {cite(edge.provenance)}{tail}\n"
+
+
+def _edge_piece(edge: Edge, side: str, far: str, reason: str) -> Piece:
+    key = ("links", side, edge.source, edge.target, edge.status, edge.provenance.place)
+    return Piece(key, "links", edge_line(edge), edge.provenance, far, reason, "path")
+
+
+def _owner_pieces(snapshot: Snapshot, shelf: Shelf, focus: Sequence[str]) -> Iterator[Piece]:
+    for path in focus:
+        for owner in snapshot.declared.owners(path):
+            if not shelf.refusal(owner.provenance.source):
+                text = f"- {code_span(owner.name)} owns {place_name(path)} {cite(owner.provenance)}\n"
+                key = ("links", "0", path, owner.name)
+                yield Piece(key, "links", text, owner.provenance, path, f"owned by {owner.name}", "path")
+
+
+def inferred_pieces(snapshot: Snapshot, shelf: Shelf, focus: Sequence[str]) -> Iterator[Piece]:
+    """driftmap's own guesses about these paths."""
+    for contract in governing(snapshot, focus):
+        for rule in () if shelf.refusal(contract.path) else contract.unclear_rules:
+            provenance = Provenance("inferred", contract.path, rule.provenance.line, rule.doubt)
+            guess = f"{rule.source} perhaps must not import {rule.target}: {rule.doubt}"
+            text = f"- {code_span(guess)} {cite(provenance)}\n"
+            yield Piece(("inferred", guess), "links", text, provenance, paths.parent(contract.path), guess, "path")

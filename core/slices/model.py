@@ -1,0 +1,71 @@
+"""What is asked of a slice, and what comes back."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, get_args
+
+from ..errors import DriftmapError
+from ..model import Provenance
+
+Detail = Literal["path", "outline", "full"]
+Part = Literal["rules", "contract", "memory", "links", "code"]
+
+DETAILS: tuple[Detail, ...] = get_args(Detail)
+PARTS: tuple[Part, ...] = get_args(Part)
+DEFAULT_BUDGET = 8000
+
+
+@dataclass(frozen=True)
+class Request:
+    """With no path and no task, it is about the whole repository."""
+
+    paths: tuple[str, ...] = ()
+    task: str = ""
+    budget: int = DEFAULT_BUDGET
+    pinned: frozenset[str] = frozenset()
+    """Served first, in full where that fits. A pin beats an exclusion."""
+    excluded: frozenset[str] = frozenset()
+    """Files or directories. Excluding a contract drops its prose, never its bans."""
+    inferred: bool = False
+
+
+class Item(NamedTuple):
+    """A ban, a passage of a contract or of memory, a link, or a file."""
+
+    path: str
+    detail: Detail
+    tokens: int
+    reason: str
+    part: Part
+    provenance: Provenance
+
+
+class Dropped(NamedTuple):
+    path: str
+    reason: str
+    part: Part
+
+
+@dataclass(frozen=True)
+class Slice:
+    request: Request
+    """With its paths in normal form."""
+    text: str
+    tokens: int
+    items: tuple[Item, ...]
+    """In the order of the text: by part, and code most relevant first."""
+    parts: Mapping[Part, int]
+    """Tokens by part, with its heading. What is missing from `tokens` is the title and the closing note."""
+    dropped: tuple[Dropped, ...]
+    focus: tuple[str, ...]
+    """The paths whose links are shown: those asked for, or else the best matches of the task."""
+
+
+class BudgetTooSmall(DriftmapError):
+    def __init__(self, budget: int, smallest: int) -> None:
+        super().__init__(
+            f"The budget cannot hold a closed slice (what was asked for, with the bans that govern it). "
+            f"The smallest budget that works is {smallest} tokens."
+        )
+        self.budget = budget
+        self.smallest = smallest

@@ -1,0 +1,88 @@
+"""Filling a budget with pieces, so that none comes without its prerequisites."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from ..model import Provenance
+from .model import Detail, Part
+
+
+class Piece(NamedTuple):
+    """One block of a slice's text, at one level of detail."""
+
+    key: tuple[str, ...]
+    """A slice holds one piece for each key."""
+    part: Part
+    text: str
+    """Starts a line and ends one, so that the pieces' token counts add up."""
+    provenance: Provenance | None = None
+    """A heading has none, and is no item."""
+    path: str = ""
+    reason: str = ""
+    detail: Detail = "full"
+    level: int = 0
+    """Of two pieces with one key, the higher says all that the lower does, and replaces it."""
+
+
+Prerequisites = Callable[[Piece], Iterable[Piece]]
+
+
+class Held(NamedTuple):
+    piece: Piece
+    tokens: int
+
+
+class Packing:
+    def __init__(self, count: Callable[[str], int], prerequisites: Prerequisites) -> None:
+        self.held: dict[tuple[str, ...], Held] = {}
+        self.spent: Counter[Part] = Counter()
+        self._count = count
+        self._prerequisites = prerequisites
+        self._steps: list[list[tuple[tuple[str, ...], Held | None]]] = []
+
+    @property
+    def total(self) -> int:
+        return self.spent.total()
+
+    def holds(self, piece: Piece) -> bool:
+        return piece.key in self.held and self.held[piece.key].piece.level >= piece.level
+
+    def take(self, piece: Piece, limit: float) -> bool:
+        """Add the piece and all that it needs, or nothing if the total would pass `limit`."""
+        new = [Held(each, self._count(each.text)) for each in self._closure(piece)]
+        freed = sum(self.held[each.piece.key].tokens for each in new if each.piece.key in self.held)
+        if new and self.total + sum(each.tokens for each in new) - freed > limit:
+            return False
+        if new:
+            self._steps.append([(each.piece.key, self._put(each.piece.key, each)) for each in new])
+        return True
+
+    def settle(self) -> None:
+        """What is held now can no longer be undone."""
+        self._steps.clear()
+
+    def undo(self) -> None:
+        """Take back the last piece, with the prerequisites that came for it."""
+        for key, before in self._steps.pop():
+            self._put(key, before)
+
+    def _closure(self, piece: Piece) -> Iterable[Piece]:
+        missing: dict[tuple[str, ...], Piece] = {}
+        queue = [piece]
+        for each in queue:
+            if not self.holds(each) and (each.key not in missing or missing[each.key].level < each.level):
+                missing[each.key] = each
+                queue.extend(self._prerequisites(each))
+        return missing.values()
+
+    def _put(self, key: tuple[str, ...], held: Held | None) -> Held | None:
+        before = self.held.get(key)
+        if before:
+            self.spent[before.piece.part] -= before.tokens
+        if held:
+            self.held[key] = held
+            self.spent[held.piece.part] += held.tokens
+        else:
+            del self.held[key]
+        return before

@@ -1,0 +1,78 @@
+"""Contracts and memory as passages that compete for the budget."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from .. import paths
+from ..markdown import Section, code_span, fence, sections
+from ..model import Provenance, ProvenanceKind
+from ..source import DOCUMENT_LIMIT
+from ..text import printable
+from .model import Part
+from .packing import Piece
+from .tools import Tools
+
+_PASSAGE = 1200
+"""Characters after which a section is cut at the next paragraph or list item."""
+
+
+class Document(NamedTuple):
+    path: str
+    part: Part
+    nearness: float
+    """1 for the nearest to what was asked for."""
+    reason: str
+
+
+@lru_cache(maxsize=256)
+def passages(text: str) -> tuple[Section, ...]:
+    """Sections, with long ones in several parts so that a contract with no headings can still be quoted."""
+    if len(text) > DOCUMENT_LIMIT:
+        return ()
+    bodies = (section for section in sections(text) if not section.level or "\n" in section.text)
+    return tuple(part for section in bodies for part in _split(section))
+
+
+def _split(section: Section) -> Iterator[Section]:
+    rows = section.text.split("\n")
+    start = size = 0
+    fenced = False
+    for number, row in enumerate(rows):
+        opens = row and not fenced and (not rows[number - 1] or row.startswith(("- ", "* ")))
+        if size > (_PASSAGE if opens else 3 * _PASSAGE):
+            yield section._replace(line=section.line + start, text="\n".join(rows[start:number]).rstrip())
+            start, size = number, 0
+        fenced ^= row.lstrip().startswith(("```", "~~~"))
+        size += len(row) + 1
+    yield section._replace(line=section.line + start, text="\n".join(rows[start:]))
+
+
+def passage_pieces(tools: Tools, documents: Sequence[Document], words: Sequence[str]) -> list[Piece]:
+    """Best first: by the words, by the nearness of the document, and then from its top."""
+    found = [
+        (document, position, passage)
+        for document in documents
+        for position, passage in enumerate(passages(tools.shelf.text(document.path)))
+    ]
+    matches = tools.match([f"{passage.title}\n{passage.text}" for _, _, passage in found], words)
+    scored = [
+        (match + document.nearness + 0.3 / (1 + position), _piece(document, passage))
+        for (document, position, passage), match in zip(found, matches, strict=True)
+    ]
+    return [piece for _, piece in sorted(scored, key=lambda each: -each[0])]
+
+
+def _piece(document: Document, passage: Section) -> Piece:
+    kind: ProvenanceKind = "memory" if document.part == "memory" else "declared"
+    provenance = Provenance(kind, document.path, passage.line, passage.title)
+    # Sorting by key puts outer contracts first, and each one's passages in its own order.
+    depth = len(list(paths.lineage(document.path)))
+    return Piece(
+        (document.part, f"{depth:04}", document.path, f"{passage.line:08}"),
+        document.part,
+        f"{code_span(provenance.place)} ({kind})\n{fence(printable(passage.text), 'md')}\n\n",
+        provenance,
+        document.path,
+        f"{document.reason}: {passage.title}" if passage.title else document.reason,
+    )

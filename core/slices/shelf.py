@@ -1,0 +1,70 @@
+"""The one door through which repository text enters a slice, a skeleton or a search."""
+
+import re
+from collections.abc import Callable
+
+from .. import paths
+from ..errors import Unreadable
+from ..snapshot import Snapshot
+from ..source import read_code
+
+_SECRET_NAME = re.compile(
+    r"(?:^|/)(?:\.env(?:rc|[._-][^/]*)?|[^/]*\.env|[^/]*\.env\.(?:local|dev|development|prod|production|staging|test)"
+    r"|\.dev\.vars[^/]*|\.netrc|\.npmrc|\.pypirc|\.git-credentials|id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?"
+    r"|[^/]*\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore))$",
+    re.IGNORECASE,
+)
+_PRIVATE_KEY = re.compile(rb"BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY|PuTTY-User-Key-File-\d|AGE-SECRET-KEY-\d[A-Z0-9]{20}")
+_KEY_HINTS = (b"PRIVATE KEY", b"PuTTY-", b"AGE-SECRET")
+
+
+class Withheld(Unreadable):
+    """A file that must not leave the repository. The message is the cause alone."""
+
+
+class Shelf:
+    def __init__(self, snapshot: Snapshot, real_path: Callable[[str], str], hidden: Callable[[str], bool]) -> None:
+        """`real_path` follows symlinks; `hidden` knows what git ignores besides the .gitignore files' patterns."""
+        self._snapshot = snapshot
+        self._real_path = real_path
+        self._hidden = hidden
+        self._refusals: dict[str, str] = {}
+
+    def read(self, path: str) -> bytes:
+        """Raises `Withheld`, or `Unreadable`."""
+        real = self._real_path(path)
+        for name, verb in {real: "it links to", path: "it is"}.items():
+            if name not in self._snapshot.tree.files or self._hidden(name):
+                raise Withheld(f"{verb} an ignored file, or one outside the repository")
+            if _SECRET_NAME.search(name):
+                raise Withheld(f"{verb} an environment or key file")
+        data = read_code(self._snapshot.source, path)
+        if any(hint in data for hint in _KEY_HINTS) and _PRIVATE_KEY.search(data):
+            raise Withheld("it holds a private key")
+        return data
+
+    def text(self, path: str) -> str:
+        """Empty if the file is withheld or unreadable."""
+        try:
+            return self.read(path).decode("utf-8", "replace")
+        except Unreadable:
+            return ""
+
+    def refusal(self, path: str) -> str:
+        """Why not even the name of this file or directory may appear; empty if it may."""
+        if path not in self._refusals:
+            self._refusals[path] = "" if path in self._snapshot.tree.directories else self._refuse(path)
+        return self._refusals[path]
+
+    def _refuse(self, path: str) -> str:
+        try:
+            self.read(path)
+        except Withheld as error:
+            return str(error)
+        except Unreadable:
+            pass
+        return ""
+
+
+def is_prose(path: str) -> bool:
+    return paths.extension(path) in (".md", ".mdx", ".markdown")
