@@ -3,24 +3,47 @@
 import os
 import subprocess
 from pathlib import Path
+from typing import NamedTuple
 
 from ..core.errors import DriftmapError
 from ..core.model import Basis
+
+# A repository's own config can name programs for these, and its code is never run.
+_SETTINGS = ("-c", "core.fsmonitor=false", "-c", "log.showSignature=false")
+# A git hook is given these, and they would override the root.
+_PLACES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE")
 
 
 class GitFailed(DriftmapError):
     """git is absent, or refused."""
 
 
+class Status(NamedTuple):
+    basis: Basis
+    changed: list[str]
+    """The paths with uncommitted changes, from the top of the git repository."""
+
+
 def command(root: Path, *arguments: str) -> list[str]:
-    # A repository's own config can name an fsmonitor program, and its code is never run.
-    return ["git", "-C", str(root), "--no-optional-locks", "-c", "core.fsmonitor=false", *arguments]
+    return ["git", "-C", str(root), "--no-optional-locks", *_SETTINGS, *arguments]
 
 
-def run(root: Path, *arguments: str) -> str:
+def environment() -> dict[str, str]:
+    """With no protocol allowed, a partial clone cannot fetch the objects that it lacks."""
+    kept = {name: value for name, value in os.environ.items() if name not in _PLACES}
+    return kept | {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1", "LC_ALL": "C"}
+
+
+def run(root: Path, *arguments: str, variables: dict[str, str] | None = None) -> str:
     """Put `--end-of-options` before a user's revision, and `--` before paths."""
     try:
-        done = subprocess.run(command(root, *arguments), capture_output=True, stdin=subprocess.DEVNULL, check=False)
+        done = subprocess.run(
+            command(root, *arguments),
+            capture_output=True,
+            stdin=subprocess.DEVNULL,
+            env=environment() | (variables or {}),
+            check=False,
+        )
     except OSError as error:
         raise GitFailed("git is not installed") from error
     if done.returncode:
@@ -33,16 +56,35 @@ def find_root(start: Path) -> Path:
     return next((folder for folder in (start, *start.parents) if (folder / ".git").exists()), start)
 
 
+def status(root: Path) -> Status:
+    # To see whether a submodule's files have changed, git would run under that repository's config.
+    options = ("--porcelain=v2", "--branch", "-z", "--no-renames", "-uall", "--ignore-submodules=dirty")
+    records = run(root, "status", *options, "--", ".", variables=_without_filters(root)).split("\0")[:-1]
+    headers = dict(record.split(" ", 2)[1:] for record in records if record.startswith("# "))
+    fields = {"1": 8, "u": 10, "?": 1}
+    changed = sorted({record.split(" ", fields[record[0]])[-1] for record in records if record[0] in fields})
+    commit, branch = headers.get("branch.oid"), headers.get("branch.head")
+    return Status(
+        Basis(None if commit == "(initial)" else commit, None if branch == "(detached)" else branch, len(changed)),
+        changed,
+    )
+
+
 def basis(root: Path) -> Basis:
     try:
-        status = run(root, "status", "--porcelain=v2", "--branch", "-z", "--no-renames", "-uall", "--", ".")
+        return status(root).basis
     except GitFailed:
         return Basis()
-    records = status.split("\0")[:-1]
-    headers = dict(record.split(" ", 2)[1:] for record in records if record.startswith("# "))
-    commit, branch = headers.get("branch.oid"), headers.get("branch.head")
-    return Basis(
-        None if commit == "(initial)" else commit,
-        None if branch == "(detached)" else branch,
-        len(records) - len(headers),
-    )
+
+
+def _without_filters(root: Path) -> dict[str, str]:
+    """Variables that turn off the clean filters in the repository's own config, which `git status` would run."""
+    listed = run(root, "config", "--list", "--name-only", "--show-scope", "-z").split("\0")[:-1]
+    own = (key for scope, key in zip(listed[::2], listed[1::2], strict=True) if scope in ("local", "worktree"))
+    filters = sorted({key.rpartition(".")[0] for key in own if key.startswith("filter.")})
+    keys = [f"{name}.{setting}" for name in filters for setting in ("clean", "process", "required")]
+    given = int(os.environ.get("GIT_CONFIG_COUNT") or 0)
+    variables = {"GIT_CONFIG_COUNT": str(given + len(keys))}
+    for index, key in enumerate(keys, given):
+        variables |= {f"GIT_CONFIG_KEY_{index}": key, f"GIT_CONFIG_VALUE_{index}": ""}
+    return variables

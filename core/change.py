@@ -1,0 +1,195 @@
+"""What a change did to the architecture: two snapshots compared."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from . import paths
+from .boundaries import is_sample
+from .cycles import Pair
+from .errors import Unreadable
+from .graph import Graph
+from .impact.touches import unmapped
+from .matrix import by_ends
+from .model import SEVERITIES, Edge, Finding, Provenance, Unknown
+from .renames import renames
+from .selection import among_children, fork
+from .snapshot import Snapshot
+from .source import read_code
+
+Edges = Mapping[Pair, Edge]
+Moves = Mapping[str, str]
+_Key = tuple[str, ...]
+
+
+class EdgeChange(NamedTuple):
+    """An edge on both sides, whose status or condition differs."""
+
+    before: Edge
+    after: Edge
+
+
+@dataclass(frozen=True)
+class Comparison:
+    before: Snapshot
+    after: Snapshot
+    added: Sequence[Edge]
+    """Of the edges that `graph` shows: between boundaries or, where there are none, among the root's children."""
+    removed: Sequence[Edge]
+    changed: Sequence[EdgeChange]
+    added_inside: Sequence[Edge]
+    """Of the other edges between sibling directories, at any depth inside one boundary, tests aside."""
+    removed_inside: Sequence[Edge]
+    new: Sequence[Finding]
+    """Worst first, with ACC032 and ACC073."""
+    resolved: Sequence[Finding]
+    files: Sequence[str]
+    """Added, deleted or edited."""
+    boundaries: Sequence[str]
+    """The nearest boundary of each of those files, on either side."""
+    unmapped: Sequence[Unknown]
+
+
+def compare(before: Snapshot, after: Snapshot, suspects: Iterable[str] | None = None) -> Comparison:
+    """`suspects` are the only files that may have been edited, if the caller knows; else all are read."""
+    shared = before.tree.files & after.tree.files
+    edited = (path for path in (shared if suspects is None else shared.intersection(suspects)))
+    files = {path for path in edited if _content(before, path) != _content(after, path)}
+    files |= before.tree.files ^ after.tree.files
+    old, new = _shown_edges(before.graph, after.graph)
+    old_inside, new_inside = _inside_edges(before.graph, after.graph), _inside_edges(after.graph, before.graph)
+    moves = renames(before, after)
+    between = (*_owner_changes(before, after, moves, new), *_unrecorded(before, after, old, new, files))
+    found = (*_new(before, after, moves), *(each for each in between if not after.decisions.accepts(each)))
+    return Comparison(
+        before,
+        after,
+        added=[edge for pair, edge in new.items() if pair not in old],
+        removed=[edge for pair, edge in old.items() if pair not in new],
+        changed=[
+            EdgeChange(old[pair], edge)
+            for pair, edge in new.items()
+            if pair in old and (old[pair].status, old[pair].condition) != (edge.status, edge.condition)
+        ],
+        added_inside=[edge for pair, edge in new_inside.items() if pair not in old_inside and pair not in new],
+        removed_inside=[edge for pair, edge in old_inside.items() if pair not in new_inside and pair not in old],
+        new=sorted(found, key=lambda each: (SEVERITIES.index(each.severity), each.path, each.line or 0)),
+        resolved=resolved_findings(before, after, moves),
+        files=sorted(files),
+        boundaries=sorted(
+            {side.graph.boundaries.nearest(path) for side in (before, after) for path in files & side.tree.files}
+        ),
+        unmapped=sorted([*unmapped(after, files & after.tree.files), *unmapped(before, files - after.tree.files)]),
+    )
+
+
+def new_findings(before: Snapshot, after: Snapshot) -> list[Finding]:
+    """A further file that breaks an already broken ban is new; a moved line or a renamed file is not."""
+    return _new(before, after, renames(before, after))
+
+
+def _new(before: Snapshot, after: Snapshot, moves: Moves) -> list[Finding]:
+    known = Counter(key for finding in before.all_findings for key in _keys(finding, moves))
+    said = {(finding.id, finding.message) for finding in before.all_findings}
+    fresh: dict[Finding, Finding] = {}
+    # Of findings that look alike, those whose very words were there before are the old ones.
+    for finding in sorted(after.findings, key=lambda finding: (finding.id, finding.message) not in said):
+        keys = _keys(finding, {})
+        places = [place for key, place in keys.items() if known[key] <= 0]
+        known.subtract(keys.keys())
+        if places:
+            first = places[0]
+            moved = replace(finding, path=first.source, line=first.line, provenance=first)
+            fresh[finding] = moved if finding.code == "ACC024" else finding
+    return [fresh[finding] for finding in after.findings if finding in fresh]
+
+
+def resolved_findings(before: Snapshot, after: Snapshot, moves: Moves) -> list[Finding]:
+    left = {key for finding in after.all_findings for key in _keys(finding, {})}
+    return [finding for finding in before.findings if left.isdisjoint(_keys(finding, moves))]
+
+
+def _keys(finding: Finding, moves: Moves) -> dict[_Key, Provenance]:
+    """What a finding says, free of line numbers and in the later snapshot's paths, and where it says each part."""
+    kind = (finding.code, finding.severity, moves.get(finding.target or "", finding.target or ""))
+    if finding.code == "ACC024":
+        keys: dict[_Key, Provenance] = {}
+        for place in finding.evidence[1:]:
+            keys.setdefault((*kind, moves.get(place.source, place.source)), place)
+        return keys
+    subject = (finding.subject or finding.path).replace(finding.path, moves.get(finding.path, finding.path))
+    return {(*kind, moves.get(subject, subject)): finding.provenance}
+
+
+def _content(snapshot: Snapshot, path: str) -> bytes | str:
+    """Line ends aside, which git may have changed on checkout."""
+    try:
+        return read_code(snapshot.source, path)
+    except Unreadable as error:
+        return str(error)
+
+
+def _shown_edges(before: Graph, after: Graph) -> tuple[Edges, Edges]:
+    if before.edges or after.edges:
+        return by_ends(before.edges), by_ends(after.edges)
+    forks = [place for graph in (before, after) if among_children(graph, place := fork(graph, paths.ROOT))]
+    both = _common(forks[0], forks[-1]) if forks else paths.ROOT
+    return by_ends(among_children(before, both)), by_ends(among_children(after, both))
+
+
+def _common(first: str, second: str) -> str:
+    return next(above for above in paths.lineage(first) if paths.holds(above, second))
+
+
+def _inside_edges(graph: Graph, other: Graph) -> Edges:
+    def ends(source: str, target: str) -> Pair | None:
+        # Both sides' boundaries count, so that a new contract does not make the edges around it seem to go.
+        if any(side.boundaries.nearest(source) != side.boundaries.nearest(target) for side in (graph, other)):
+            return None
+        above = _common(source, target)
+        pair = paths.step_toward(above, source), paths.step_toward(above, target)
+        return pair if above not in pair and graph.tree.directories.issuperset(pair) else None
+
+    return by_ends(graph.roll_up((each for each in graph.code.imports if not each.test), ends))
+
+
+def _owner_changes(before: Snapshot, after: Snapshot, moves: Moves, edges: Edges) -> Iterator[Finding]:
+    """Once for each change of hands: not again for the paths under it that follow suit."""
+    origins = {new: old for old, new in moves.items()}
+    handovers: dict[str, tuple[str, str]] = {}
+    nodes = {boundary.id for boundary in after.graph.boundaries}.union(*edges)
+    for node in sorted(nodes, key=lambda node: (node != paths.ROOT, node)):
+        if (origin := origins.get(node, node)) not in before.tree:
+            continue
+        old, new = before.declared.owners(origin), after.declared.owners(node)
+        was, now = (", ".join(sorted({owner.name for owner in owners})) or "nobody" for owners in (old, new))
+        inherited = next((handovers[above] for above in paths.lineage(node) if above in handovers), None)
+        handovers[node] = was, now
+        if was.casefold() != now.casefold() and (was, now) != inherited:
+            where = (new or old)[0].provenance
+            message = f"The owner of {node} changed from {was} to {now}. Make sure that those concerned know."
+            yield Finding("ACC032", "info", where.source, where.line if new else None, node, message, where)
+
+
+def _unrecorded(before: Snapshot, after: Snapshot, old: Edges, new: Edges, files: set[str]) -> Iterator[Finding]:
+    """Edges that the code gained or lost under a contract that stayed as it was."""
+    reported: set[Pair] = set()
+    for verb, edges, others, other in (("now imports", new, old, before), ("no longer imports", old, new, after)):
+        imported = {(each.source, each.target) for each in other.code.imports if not each.test}
+        for pair, edge in edges.items():
+            imports = [each for each in edge.imports if not each.test]
+            if not imports or (pair in others and any(not each.test for each in others[pair].imports)):
+                continue
+            # An edge can also come or go because a boundary did, with the code as it was.
+            if any((each.source, each.target) in imported for each in imports):
+                continue
+            contract = next(iter(after.declared.governing(edge.source)), None)
+            foreseen = edges is new and edge.status == "backed"
+            if not contract or contract.path in files or is_sample(contract.path) or foreseen:
+                continue
+            if (contract.path, edge.target) not in reported:
+                reported.add((contract.path, edge.target))
+                message = f"{edge.source} {verb} {edge.target}, but this contract did not change. Check that it holds."
+                where = imports[0].provenance
+                yield Finding("ACC073", "info", contract.path, contract.list_line, edge.target, message, where)

@@ -1,0 +1,128 @@
+"""The impact of a change: its dependents, and the tests, contracts, bans, owners and cycles concerned."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from ..cycles import strong_components
+from ..model import Ban, Contract, Owner
+from ..paths import lineage
+from ..snapshot import Snapshot
+from .links import RANKS, Filter, Group, covered, links_of
+from .spread import Dependent, spread
+
+
+class Totals(NamedTuple):
+    files: int
+    """Dependent files, tests among them."""
+    boundaries: int
+    """Those that are, or are nearest to, a dependent."""
+    tests: int
+    contracts: int
+
+
+class OwnerShare(NamedTuple):
+    owner: Owner
+    hop: int
+    """Of their nearest path: 0 if they own something that changes."""
+    paths: int
+
+
+@dataclass(frozen=True, eq=False)
+class Impact:
+    """All but the dependents and tests is derived when first asked for."""
+
+    snapshot: Snapshot = field(repr=False)
+    paths: Sequence[str]
+    dependents: Sequence[Dependent]
+    """By hop, then severity, then path, with tests after the other files of a hop and severity."""
+    affected_tests: Sequence[str]
+    """Nearest first, starting with the tests among the changed files."""
+    wanted: Filter
+
+    @cached_property
+    def boundaries(self) -> list[str]:
+        return sorted({self.snapshot.graph.boundaries.nearest(each.path) for each in self.dependents})
+
+    @cached_property
+    def contracts(self) -> list[Contract]:
+        """Those that govern a changed path or a dependent, nearest first."""
+        contracts = self.snapshot.declared.contracts
+        return [contracts[path] for path in self._holders if path in contracts]
+
+    @cached_property
+    def bans(self) -> list[Ban]:
+        """Those that bind a changed path or a dependent, or keep others away from a changed path."""
+        holders = self._holders
+        return [
+            ban
+            for ban in self.snapshot.declared.bans
+            if any(path in holders for path in (ban.sources if ban.sources is not None else (ban.source,)))
+            or any(holders.get(path) == 0 for path in (ban.targets if ban.targets is not None else (ban.target,)))
+        ]
+
+    @cached_property
+    def owners(self) -> list[OwnerShare]:
+        """Nearest first, then by how much is theirs."""
+        first: dict[str, tuple[Owner, int]] = {}
+        owned: Counter[str] = Counter()
+        for path, hop in self._hops.items():
+            for owner in self.snapshot.declared.owners(path):
+                first.setdefault(owner.name, (owner, hop))
+                owned[owner.name] += 1
+        shares = (OwnerShare(owner, hop, owned[name]) for name, (owner, hop) in first.items())
+        return sorted(shares, key=lambda share: (share.hop, -share.paths, share.owner.name))
+
+    @cached_property
+    def cycles(self) -> list[list[str]]:
+        """Sets of changed paths and dependents that all depend on each other, nearest first. Each is sorted."""
+        links, hops = links_of(self.snapshot), self._hops
+        # A group is a node of its own, so a package's files and importers are not joined pair by pair.
+        onward: dict[str | Group, Sequence[str | Group]] = {}
+        for path in hops:
+            onward[path] = groups = [group for group in links.groups(path) if not group.neighbours]
+            for group in groups:
+                if group not in onward:
+                    uses = (use for use in group.uses if use.spreads and use.source in hops)
+                    onward[group] = [use.source for use in uses if self.wanted.allows(use)]
+        found = (sorted(node for node in nodes if isinstance(node, str)) for nodes in strong_components(onward))
+        return sorted(
+            (paths for paths in found if len(paths) > 1), key=lambda paths: (min(map(hops.__getitem__, paths)), paths)
+        )
+
+    @cached_property
+    def totals(self) -> Totals:
+        files = sum(each.path in self.snapshot.tree.files for each in self.dependents)
+        return Totals(files, len(self.boundaries), len(self.affected_tests), len(self.contracts))
+
+    @cached_property
+    def _hops(self) -> Mapping[str, int]:
+        """Every changed file, selected directory and dependent, nearest first."""
+        files = (file for path in self.paths for file in self.snapshot.tree.files_under(path))
+        return dict.fromkeys((*self.paths, *files), 0) | {each.path: each.hop for each in self.dependents}
+
+    @cached_property
+    def _holders(self) -> Mapping[str, int]:
+        """The same, with every directory above them."""
+        found: dict[str, int] = {}
+        for path, hop in self._hops.items():
+            for above in lineage(path):
+                if above in found:
+                    break
+                found[above] = hop
+        return found
+
+
+def impact(
+    snapshot: Snapshot, paths: Iterable[str], *, depth: int | None = None, tests: bool = True, types: bool = True
+) -> Impact:
+    """`depth` is the longest chain that counts; `tests` and `types` say whether to follow those links."""
+    selected, wanted = sorted(set(paths)), Filter(tests, types)
+    changed = covered(snapshot, selected)
+    dependents, tested = spread(links_of(snapshot), snapshot.code.files, changed, depth, wanted)
+    dependents.sort(key=lambda each: (each.hop, RANKS[each.severity], each.is_test, each.path))
+    if tests:
+        tested |= {path: 0 for path in changed if snapshot.code.is_test(path)}
+    return Impact(snapshot, selected, dependents, sorted(tested, key=lambda path: (tested[path], path)), wanted)

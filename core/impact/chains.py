@@ -1,0 +1,120 @@
+"""Why one path depends on another: the shortest chains between them."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
+
+from .. import paths
+from ..errors import DriftmapError
+from ..model import LINK_SEVERITIES, LinkSeverity
+from ..snapshot import Snapshot
+from .links import RANKS, Filter, Group, Link, Links, Use, covered, links_of
+
+CHAIN_LIMIT = 10
+
+
+class Chain(NamedTuple):
+    links: Sequence[Link]
+    """From the dependent to what it depends on."""
+
+    @property
+    def paths(self) -> list[str]:
+        return [self.links[0].source, *(link.target for link in self.links)]
+
+    @property
+    def severity(self) -> LinkSeverity:
+        return LINK_SEVERITIES[max(RANKS[link.severity] for link in self.links)]
+
+
+class Why(NamedTuple):
+    source: str
+    target: str
+    chains: Sequence[Chain]
+    """All of one length, strongest first. Empty if `source` does not depend on `target`."""
+    more: bool
+    """Whether the limit left out other chains of that length."""
+
+
+@dataclass(slots=True)
+class _Way:
+    """A use by which a shortest chain goes on, to any of `targets`."""
+
+    use: Use
+    targets: Sequence[str]
+    """Strongest first."""
+    rank: int
+    """Of the strongest chain that starts this way."""
+
+
+def why(
+    snapshot: Snapshot, source: str, target: str, *, limit: int = CHAIN_LIMIT, tests: bool = True, types: bool = True
+) -> Why:
+    """Where one of the two holds the other, it stands for the rest of itself."""
+    if source == target:
+        raise DriftmapError(f"{source} is both ends of the chain. Give two different paths.")
+    goals = covered(snapshot, [target])
+    if paths.holds(target, source):
+        goals = [path for path in goals if not paths.holds(source, path) and not paths.holds(path, source)]
+    starts, ways = _search(links_of(snapshot), source, goals, Filter(tests, types))
+    starts.sort(key=lambda way: (way.rank, way.use.test, way.use.source))
+    chains = list(islice(_chains(starts, ways), limit + 1))
+    return Why(source, target, sorted(chains[:limit], key=lambda chain: RANKS[chain.severity]), len(chains) > limit)
+
+
+def _search(links: Links, source: str, goals: list[str], wanted: Filter) -> tuple[list[_Way], dict[str, list[_Way]]]:
+    """Outwards from the goals, hop by hop, to the first hop that holds part of `source`."""
+    ways: dict[str, list[_Way]] = {}
+    ranks = dict.fromkeys(goals, 0)
+    opened: set[Group] = set()
+    frontier = goals
+    while frontier:
+        members: dict[Group, list[str]] = defaultdict(list)
+        for path in sorted(frontier, key=ranks.__getitem__):
+            for group in links.groups(path):
+                if group not in opened:
+                    members[group].append(path)
+        opened.update(members)
+        found = [
+            _Way(use, targets, max(use.rank, ranks[targets[0]]))
+            for group, targets in members.items()
+            for use in group.uses
+            if use.source not in ranks and wanted.allows(use)
+        ]
+        if starts := [way for way in found if paths.holds(source, way.use.source)]:
+            return starts, ways
+        frontier = []
+        for way in sorted(found, key=lambda way: way.rank):
+            if way.use.spreads:
+                if way.use.source not in ranks:
+                    ranks[way.use.source] = way.rank
+                    frontier.append(way.use.source)
+                ways.setdefault(way.use.source, []).append(way)
+    return [], ways
+
+
+def _steps(ways: Sequence[_Way], onward: Container[str]) -> Iterator[Link]:
+    """One link for each pair of paths, however many imports join them."""
+    seen: set[tuple[str, str]] = set()
+    for way in ways:
+        # At the end of a chain, one import of a package is one reason, not one for each of its files.
+        for target in way.targets if way.targets[0] in onward else way.targets[:1]:
+            if (way.use.source, target) not in seen:
+                seen.add((way.use.source, target))
+                yield way.use.link(target)
+
+
+def _chains(starts: Sequence[_Way], ways: dict[str, list[_Way]]) -> Iterator[Chain]:
+    trail: list[Link] = []
+    choices = [_steps(starts, ways)]
+    while choices:
+        link = next(choices[-1], None)
+        del trail[len(choices) - 1 :]
+        if link is None:
+            choices.pop()
+        elif link.target in ways:
+            trail.append(link)
+            choices.append(_steps(ways[link.target], ways))
+        else:
+            yield Chain((*trail, link))

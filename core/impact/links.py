@@ -1,0 +1,174 @@
+"""Everything that carries impact, indexed by what is depended on."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+from weakref import WeakKeyDictionary
+
+from .. import paths
+from ..code import CodeFile
+from ..graph import Graph
+from ..model import LINK_SEVERITIES, Declaration, Import, ImportKind, LinkSeverity, Mention, Provenance
+from ..snapshot import Snapshot
+
+RANKS = {severity: rank for rank, severity in enumerate(LINK_SEVERITIES)}
+"""Lower is stronger."""
+
+_IMPORT_RANKS: dict[ImportKind, int] = {
+    "runtime": RANKS["breaks"],
+    "deferred": RANKS["may-break"],
+    "dynamic": RANKS["may-break"],
+    "type-only": RANKS["types"],
+}
+
+Cause = Import | Declaration | Mention | None
+"""None stands for a neighbour in one package, which needs no import."""
+
+
+class Link(NamedTuple):
+    """One step of a chain: `source` depends on `target`."""
+
+    source: str
+    target: str
+    severity: LinkSeverity
+    cause: Cause
+
+    @property
+    def kind(self) -> ImportKind | Literal["declared", "mention", "same-package"]:
+        if isinstance(self.cause, Import):
+            return self.cause.kind
+        return "same-package" if self.cause is None else "mention" if isinstance(self.cause, Mention) else "declared"
+
+    @property
+    def provenance(self) -> Provenance:
+        if self.cause is None:
+            return Provenance("discovered", self.source, None, f"in one package with {self.target}")
+        return self.cause.provenance
+
+
+class Use(NamedTuple):
+    """A link without its target, so that one serves every file of a package or directory."""
+
+    source: str
+    rank: int
+    cause: Cause
+    test: bool = False
+    spreads: bool = True
+    """False where what depends on `source` is safe: only its inline tests, or a contract's words, are affected."""
+
+    def link(self, target: str) -> Link:
+        return Link(self.source, target, LINK_SEVERITIES[self.rank], self.cause)
+
+
+@dataclass(eq=False, slots=True)
+class Group:
+    """The uses that some paths share. A search opens each group once, which keeps a large package linear."""
+
+    uses: list[Use] = field(default_factory=list[Use])
+    neighbours: bool = False
+
+
+class Links:
+    def __init__(self, graph: Graph) -> None:
+        self._files = graph.code.files
+        self._exact: dict[str, Group] = defaultdict(Group)
+        self._packages: dict[tuple[str, str], Group] = defaultdict(Group)
+        self._scopes: dict[tuple[str, bool], Group] = defaultdict(lambda: Group(neighbours=True))
+        self._under: dict[str, dict[str | None, Group]] = defaultdict(lambda: defaultdict(Group))
+        """By declared target, then by the directory inside it whose own files do not count, if any."""
+        self._groups: dict[str, list[Group]] = {}
+        self._add_imports(graph)
+        self._add_neighbours()
+        self._add_declarations(graph)
+        self._add_mentions(graph)
+
+    def groups(self, path: str) -> list[Group]:
+        """All that depends directly on a file or directory."""
+        if path not in self._groups:
+            self._groups[path] = [group for group in self._find(path, self._files.get(path)) if group]
+        return self._groups[path]
+
+    def _find(self, path: str, file: CodeFile | None) -> Iterator[Group | None]:
+        yield self._exact.get(path)
+        if file and not file.test:
+            yield self._packages.get((paths.parent(path), file.language))
+            yield self._scopes.get((file.scope, False))
+        if file:
+            yield self._scopes.get((file.scope, True))
+        for above in paths.lineage(path) if self._under else ():
+            for inner, group in self._under.get(above, {}).items():
+                if inner is None or not paths.holds(inner, path):
+                    yield group
+
+    def _add_imports(self, graph: Graph) -> None:
+        files, directories = self._files, graph.tree.directories
+        # Strongest first, so that of two imports between the same files the stronger is shown.
+        for each in sorted(graph.code.imports, key=lambda each: _IMPORT_RANKS[each.kind]):
+            file = files[each.source]
+            use = Use(each.source, _IMPORT_RANKS[each.kind], each, each.test, file.test or not each.test)
+            group = (
+                self._packages[each.target, file.language] if each.target in directories else self._exact[each.target]
+            )
+            group.uses.append(use)
+
+    def _add_neighbours(self) -> None:
+        for path, file in self._files.items():
+            if file.scope:
+                self._scopes[file.scope, file.test].uses.append(Use(path, RANKS["may-break"], None, file.test))
+
+    def _add_declarations(self, graph: Graph) -> None:
+        backed = {
+            (edge.source, edge.target) for edge in graph.declared_edges if any(not each.test for each in edge.imports)
+        }
+        for each in graph.declared.declarations:
+            source, target = each.source, each.target
+            # Where imports back a declaration, they say which files are affected, and it has nothing to add.
+            if not _carries(each.provenance) or (each.severity == "review" and (source, target) in backed):
+                continue
+            use = Use(source, RANKS[each.severity], each)
+            self._under[target][source if paths.holds(target, source) else None].uses.append(use)
+            # A boundary that is affected as a whole affects those outside who need a part of it.
+            whole = graph.boundaries.nearest(target)
+            if whole != target and not paths.holds(whole, source):
+                self._exact[whole].uses.append(use)
+
+    def _add_mentions(self, graph: Graph) -> None:
+        for contract in graph.declared.contracts.values():
+            for each in (*contract.mentions, *contract.requires):
+                if _carries(each.provenance):
+                    self._exact[each.target].uses.append(Use(contract.path, RANKS["review"], each, spreads=False))
+
+
+def _carries(provenance: Provenance) -> bool:
+    return provenance.kind in ("declared", "discovered")
+
+
+_LINKS: WeakKeyDictionary[Snapshot, Links] = WeakKeyDictionary()
+
+
+def links_of(snapshot: Snapshot) -> Links:
+    """Built once for each snapshot, and dropped with it."""
+    if snapshot not in _LINKS:
+        _LINKS[snapshot] = Links(snapshot.graph)
+    return _LINKS[snapshot]
+
+
+class Filter(NamedTuple):
+    tests: bool = True
+    types: bool = True
+
+    def allows(self, use: Use) -> bool:
+        return (self.tests or not use.test) and (self.types or use.rank != RANKS["types"])
+
+
+def covered(snapshot: Snapshot, selected: Iterable[str]) -> list[str]:
+    """The paths themselves, then the directories and files under them."""
+    found = dict.fromkeys(sorted(selected))
+    queue = list(found)
+    for path in queue:
+        for child in snapshot.tree.children(path):
+            if child not in found:
+                found[child] = None
+                queue.append(child)
+    return queue

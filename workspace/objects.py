@@ -1,0 +1,135 @@
+"""A commit's files as a source, read from git's objects. Nothing is checked out or written."""
+
+import os
+import subprocess
+import threading
+import weakref
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from ..core import paths
+from ..core.errors import Missing, Unreadable
+from ..core.ignore import IgnoreRules
+from ..core.source import CODE_LIMIT, too_large
+from . import git
+
+_SYMLINK = "120000"
+_MOST_LINKS = 40
+"""How many symlinks Linux follows for one path."""
+
+
+class _Entry(NamedTuple):
+    object: str
+    size: int
+    is_link: bool
+
+
+class _Reader:
+    """One `git cat-file` process, which ends when its reader is dropped."""
+
+    def __init__(self, root: Path) -> None:
+        self._process = subprocess.Popen(
+            git.command(root, "cat-file", "--batch"),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env=git.environment(),
+        )
+        self._lock = threading.Lock()
+        weakref.finalize(self, _stop, self._process, os.getpid())
+
+    def read(self, object: str) -> bytes:
+        requests, answers = self._process.stdin, self._process.stdout
+        assert requests and answers
+        with self._lock, suppress(OSError):
+            requests.write(f"{object}\n".encode())
+            requests.flush()
+            header = answers.readline().split()
+            if len(header) == 3 and len(data := answers.read(int(header[2]) + 1)) > int(header[2]):
+                return data[:-1]
+        raise Unreadable("git could not read its content")
+
+
+def _stop(process: "subprocess.Popen[bytes]", owner: int) -> None:
+    # A forked worker may hold the pipe open, so closing it would not be enough.
+    if owner == os.getpid():
+        with suppress(OSError), process:
+            process.kill()
+
+
+class RevisionSource:
+    def __init__(self, root: Path, commit: str) -> None:
+        """`commit` is a full id. `root` may lie below the top of the git repository."""
+        self.root = root.resolve()
+        self.commit = commit
+        self._readers: dict[int, _Reader] = {}
+        """By process id: a forked worker cannot share its parent's pipe."""
+
+    def __reduce__(self) -> tuple[type["RevisionSource"], tuple[Path, str]]:
+        return RevisionSource, (self.root, self.commit)
+
+    def list(self) -> Sequence[str]:
+        return [path for path in IgnoreRules(self).keep(self._entries) if not self._links_to_directory(path)]
+
+    def read(self, path: str, limit: int = CODE_LIMIT) -> bytes:
+        real = path if path in self._entries and not self._entries[path].is_link else self._follow(path)
+        if real not in self._entries:
+            raise (
+                Unreadable("it is not a regular file")
+                if real in self._directories
+                else Missing("there is no such file")
+            )
+        if self._entries[real].size > limit:
+            raise too_large(limit)
+        return self._content(self._entries[real])
+
+    @cached_property
+    def _entries(self) -> dict[str, _Entry]:
+        entries: dict[str, _Entry] = {}
+        for record in git.run(self.root, "ls-tree", "-r", "-l", "-z", "--end-of-options", self.commit).split("\0")[:-1]:
+            facts, _, path = record.partition("\t")
+            mode, kind, object, size = facts.split()
+            if kind == "blob" and not size.isdigit():
+                raise git.GitFailed(f"This clone lacks the content of {path} at {self.commit[:7]}. Fetch it first.")
+            if kind == "blob":
+                entries[path] = _Entry(object, int(size), mode == _SYMLINK)
+        return entries
+
+    @cached_property
+    def _directories(self) -> set[str]:
+        return {above for directory in set(map(paths.parent, self._entries)) for above in paths.lineage(directory)}
+
+    def _content(self, entry: _Entry) -> bytes:
+        if os.getpid() not in self._readers:
+            self._readers[os.getpid()] = _Reader(self.root)
+        return self._readers[os.getpid()].read(entry.object)
+
+    def _links_to_directory(self, path: str) -> bool:
+        try:
+            return self._entries[path].is_link and self._follow(path) in self._directories
+        except Unreadable:
+            return False
+
+    def _follow(self, path: str) -> str:
+        """Where a path leads through the commit's symlinks, as the system would follow them on disk."""
+        place, rest, followed = self.root, path.split("/")[::-1], 0
+        while rest:
+            step = rest.pop()
+            place = place.parent if step == ".." else place / step
+            entry = self._entries.get(self._inside(place) or "")
+            if entry and entry.is_link:
+                followed += 1
+                if followed > _MOST_LINKS:
+                    raise Unreadable("too many levels of symbolic links")
+                target = os.fsdecode(self._content(entry))
+                place = Path(place.anchor) if target.startswith("/") else place.parent
+                rest += target.split("/")[::-1]
+        if (inside := self._inside(place)) is None:
+            raise Unreadable("it links to a place outside the repository")
+        return inside
+
+    def _inside(self, place: Path) -> str | None:
+        return place.relative_to(self.root).as_posix() if place.is_relative_to(self.root) else None
