@@ -1,0 +1,22 @@
+"""TypeScript and JavaScript, and the script blocks of Vue and Svelte components."""
+
+import re
+
+from ..interface import Analyzer
+from .extraction import extract
+from .manifests import packages
+from .outlines import outline
+from .resolver import ModuleResolver
+
+_TEST = re.compile(
+    r"(?:^|/)(?:tests?|__tests__|__mocks__|__fixtures__|e2e|cypress)/"
+    r"|(?:[./]|^)(?:tests?|test-d|e2e|e2e-spec)\.\w+$|\.(?:spec|spec-d|cy|bench)\.\w+$|_(?:test|spec)\.\w+$"
+    r"|\.(?:test|spec)\.svelte\.\w+$"
+)
+
+
+def is_test(path: str) -> bool:
+    return _TEST.search(path) is not None
+
+
+ANALYZER = Analyzer(extract, lambda project: ModuleResolver(project).resolve, is_test, packages, outline)

@@ -1,0 +1,140 @@
+"""From a path as an import spells it to the file that it means."""
+
+import posixpath
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+
+from ...core import paths
+from ...core.tree import Tree
+from .manifests import Manifest, Manifests
+from .patterns import best_key
+from .scripts import TYPED_EXTENSIONS
+from .shapes import strings, table
+from .tsconfig import Config, Configs
+
+_SOURCES = {
+    ".js": (".ts", ".tsx", ".d.ts", ".js", ".jsx"),
+    ".jsx": (".tsx", ".ts", ".d.ts", ".jsx", ".js"),
+    ".mjs": (".mts", ".d.mts", ".mjs"),
+    ".cjs": (".cts", ".d.cts", ".cjs"),
+}
+"""What the compiler tries, in order, for each extension."""
+_BUNDLED = (".json", ".mjs", ".mts", ".cjs", ".cts", ".vue", ".svelte", ".node")
+_IMPLIED = {True: (*_SOURCES[".js"], *_BUNDLED), False: (".js", ".jsx", ".ts", ".tsx", *_BUNDLED, ".d.ts")}
+_DECLARATIONS = {".d.ts": ".js", ".d.mts": ".mjs", ".d.cts": ".cjs"}
+_OUTPUT_EXTENSIONS = (*_DECLARATIONS, *_SOURCES)
+_OUTPUT_FOLDERS = frozenset(("dist", "build", "lib", "out", "esm", "cjs", "es", "mjs", "commonjs", "types", "dts"))
+
+
+class Mode(NamedTuple):
+    """What about the importer changes the file that a path means."""
+
+    typed: bool
+    """The compiler's order applies, not Node's: TypeScript before JavaScript."""
+    conditions: frozenset[str]
+    suffixes: tuple[str, ...] = ("",)
+
+
+class Files:
+    def __init__(self, tree: Tree, manifests: Manifests, configs: Configs) -> None:
+        self._tree = tree
+        self._manifests = manifests
+        self._configs = configs
+        self._outputs = cache(self._output_roots)
+
+    def find(self, path: str, mode: Mode, *, only_directory: bool = False) -> str | None:
+        """A file, else a directory's entry, else the source of build output that is absent."""
+        found = None if only_directory else self._file(path, mode)
+        return found or self._directory(path, mode) or self._source(path, mode)
+
+    def entries(self, manifest: Manifest, mode: Mode) -> list[str]:
+        """The paths that a manifest with no `exports` names as its entry, best first."""
+        names = ("types", "typings", "main", "module") if mode.typed else ("main", "module", "types", "typings")
+        fields = (*names, "source", "svelte", "browser")
+        return [paths.join(manifest.directory, each) for name in fields for each in strings(manifest.fields.get(name))]
+
+    def redirects(self, manifest: Manifest, subpath: str) -> list[str]:
+        """By `typesVersions`, taking its first range to be the current compiler's."""
+        mapping = table(next(iter(table(manifest.fields.get("typesVersions")).values()), None))
+        match = best_key(mapping, subpath)
+        targets = strings(mapping[match[0]]) if match else []
+        return [paths.join(manifest.directory, each.replace("*", match[1])) for each in targets if match]
+
+    def implementation(self, path: str) -> str | None:
+        """The JavaScript beside a declaration file."""
+        for declaration, extension in _DECLARATIONS.items():
+            if path.endswith(declaration):
+                stem = path.removesuffix(declaration)
+                return next((each for each in (stem + extension, stem) if each in self._tree.files), None)
+        return None
+
+    def _file(self, path: str, mode: Mode) -> str | None:
+        files = self._tree.files
+        stem, extension = posixpath.splitext(path)
+        if path in files and not (mode.typed and extension in _SOURCES):
+            return path
+        for base, endings in ((stem, _SOURCES.get(extension, ())), (path, _IMPLIED[mode.typed])):
+            for ending in endings:
+                for suffix in mode.suffixes:
+                    if (candidate := base + suffix + ending) in files:
+                        return candidate
+        declared = f"{stem}.d{extension}.ts"
+        return declared if declared in files else None
+
+    def _directory(self, path: str, mode: Mode) -> str | None:
+        if path not in self._tree.directories:
+            return None
+        manifest = self._manifests.by_directory.get(path)
+        for entry in self.entries(manifest, mode) if manifest else ():
+            if found := self._file(entry, mode) or self._index(entry, mode) or self._source(entry, mode):
+                return found
+        return self._index(path, mode)
+
+    def _index(self, directory: str, mode: Mode) -> str | None:
+        return self._file(paths.child(directory, "index"), mode)
+
+    def _source(self, output: str, mode: Mode) -> str | None:
+        """The file that a build would turn into `output`."""
+        if paths.escapes(output):
+            return None
+        extension = next((each for each in _OUTPUT_EXTENSIONS if output.endswith(each)), "")
+        mode = mode._replace(typed=True)
+        for stem in self._source_stems(output.removesuffix(extension)):
+            exact = extension and self._file(stem + _DECLARATIONS.get(extension, extension), mode)
+            if found := exact or self._file(stem, mode) or (not extension and self._index(stem, mode)):
+                return found
+        return None
+
+    def _source_stems(self, output: str) -> Iterator[str]:
+        for directory in paths.lineage(paths.parent(output)):
+            for out, root in self._outputs(directory):
+                if paths.holds(out, output):
+                    yield paths.join(root, paths.relative(out, output))
+            if directory in self._manifests.by_directory:
+                # A bundler's settings are code. What can be read is that its output folder mirrors `src`.
+                parts = paths.relative(directory, output).split("/")
+                if paths.child(directory, parts[0]) not in self._tree.directories:
+                    while len(parts) > 1 and parts[0] in _OUTPUT_FOLDERS:
+                        del parts[0]
+                        yield paths.join(directory, *(["src"] if parts[0] != "src" else []), *parts)
+                        yield paths.join(directory, "src", *parts, "index")
+                return
+
+    def _output_roots(self, directory: str) -> list[tuple[str, str]]:
+        """Each output folder of a directory's own configs, and the folder that it mirrors."""
+        return [
+            (out, self._root(config))
+            for config in self._configs.at(directory)
+            if config.directory == directory
+            for out in config.locations("outDir") + config.locations("declarationDir")
+        ]
+
+    def _root(self, config: Config) -> str:
+        if roots := config.locations("rootDir"):
+            return roots[0]
+        if config.option("composite"):
+            return config.directory
+        below = self._tree.files_under(config.directory)
+        inputs = [f for f in below if f.endswith(TYPED_EXTENSIONS) and ".d." not in f and config.includes(f)]
+        return (inputs and posixpath.commonpath([paths.parent(each) for each in inputs])) or config.directory

@@ -1,0 +1,127 @@
+"""A module's signatures: what it exports, and its functions, classes and types with their members."""
+
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from ...core.code import Signature
+from ..parsing import line, parse
+from .scripts import scripts
+
+_WIDTH = 200
+_FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
+_CONTAINERS = (
+    "class",
+    "class_declaration",
+    "abstract_class_declaration",
+    "interface_declaration",
+    "internal_module",
+    "module",
+    "object",
+    "object_type",
+)
+_DEFINITIONS = (
+    "function_declaration",
+    "generator_function_declaration",
+    "function_signature",
+    "type_alias_declaration",
+    "enum_declaration",
+    "method_definition",
+    "method_signature",
+    "abstract_method_signature",
+    "call_signature",
+    "construct_signature",
+    "index_signature",
+    "property_signature",
+    "public_field_definition",
+    "export_statement",
+    "ambient_declaration",
+)
+_WRAPPERS = (
+    "export_statement",
+    "ambient_declaration",
+    "expression_statement",
+    "lexical_declaration",
+    "variable_declaration",
+)
+_TEST_CALLS = (b"describe", b"it", b"test", b"suite")
+
+
+def outline(path: str, data: bytes) -> list[Signature]:
+    return [
+        found._replace(line=found.line + script.lines_above)
+        for script in scripts(path, data)
+        for found in _signatures(parse(script.grammar, script.data), script.data)
+    ]
+
+
+def _signatures(root: Node, data: bytes) -> Iterator[Signature]:
+    stack = [(node, 0) for node in reversed(root.named_children)]
+    while stack:
+        node, depth = stack.pop()
+        if node.is_error:
+            stack.extend((child, depth) for child in reversed(node.named_children))
+            continue
+        core = _core(node)
+        suite = _test_body(core, data)
+        if not suite and not _listed(node, core, data):
+            continue
+        body = suite or _body(core)
+        first = next((child for child in node.children if child.type not in ("decorator", "comment")), node)
+        yield Signature(line(first), depth, _head(first.start_byte, node, body, data))
+        if body and (suite or core.type in _CONTAINERS or core.type == "statement_block"):
+            members = body.named_children
+            if suite:
+                members = [member for member in members if _test_body(_core(member), data)]
+            stack.extend((member, depth + 1) for member in reversed(members))
+
+
+def _core(node: Node) -> Node:
+    """What a statement or member defines: the function in `export const f = memo(() => {})`."""
+    while True:
+        inner = node.child_by_field_name("declaration") or node.child_by_field_name("value")
+        if node.type == "assignment_expression":
+            inner = node.child_by_field_name("right")
+        elif not inner and (node.type in _WRAPPERS or node.type in ("as_expression", "satisfies_expression")):
+            inner = node.named_child(0) if node.named_child_count else None
+        if inner is None or node.type.endswith("_statement") and node.type not in _WRAPPERS:
+            return node
+        node = inner
+
+
+def _callback(core: Node) -> Node | None:
+    arguments = core.child_by_field_name("arguments") if core.type == "call_expression" else None
+    return next((each for each in arguments.named_children if each.type in _FUNCTIONS), None) if arguments else None
+
+
+def _test_body(core: Node, data: bytes) -> Node | None:
+    callback = _callback(core)
+    name = data[core.start_byte : core.start_byte + 9].partition(b"(")[0].partition(b".")[0]
+    return callback.child_by_field_name("body") if callback and name in _TEST_CALLS else None
+
+
+def _listed(node: Node, core: Node, data: bytes) -> bool:
+    if node.type in _DEFINITIONS or core.type in _DEFINITIONS or core.type in _FUNCTIONS:
+        return True
+    if node.type == "expression_statement" and data.startswith((b"module.exports", b"exports."), node.start_byte):
+        return True
+    if core.type == "call_expression":
+        component_api = data.startswith((b"defineProps", b"defineEmits", b"withDefaults", b"$props"), core.start_byte)
+        return component_api or (node.type == "lexical_declaration" and _callback(core) is not None)
+    return core.type in _CONTAINERS and core.type != "object"
+
+
+def _body(core: Node) -> Node | None:
+    if core.type in ("object", "object_type", "statement_block"):
+        return core
+    return None if core.type == "enum_declaration" else (_callback(core) or core).child_by_field_name("body")
+
+
+def _head(start: int, node: Node, body: Node | None, data: bytes) -> str:
+    head = data[start : min(body.start_byte if body else node.end_byte, start + 8 * _WIDTH)]
+    if not body and _core(node).type in ("call_expression", "new_expression", "array", "template_string"):
+        head = head.partition(b"\n")[0]
+    lines = (each for each in head.split(b"\n") if not each.lstrip().startswith((b"//", b"/*", b"*")))
+    words = " ".join(b" ".join(lines).decode("utf-8", "replace").split()).rstrip(";=: ")
+    words = words.replace("( ", "(").replace(", )", ")").replace(" )", ")")
+    return words if len(words) <= _WIDTH else words[: _WIDTH - 1] + "…"

@@ -1,0 +1,191 @@
+"""From a specifier to a file, in the compiler's order: relative path, `paths`, `baseUrl`, `#imports`, package."""
+
+import re
+from collections.abc import Iterable
+from functools import cache, cached_property, lru_cache
+
+from ...core import paths
+from ...core.ignore import IgnoreRules
+from ..interface import NOTHING, Project, Reference, Resolution
+from .files import Files, Mode
+from .manifests import Link, Manifest, Manifests, split_specifier
+from .patterns import best_key, mapped_targets
+from .runtimes import BUILTINS, GENERATED, PACKAGE_NAME, VIRTUAL, Frameworks
+from .scripts import TYPED_EXTENSIONS
+from .shapes import string, strings
+from .tsconfig import Config, Configs
+
+_RELATIVE = re.compile(r"\.\.?(?:/|$)")
+_QUERY = re.compile(r"(?<=.)[?#].*")
+
+
+class ModuleResolver:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._manifests = Manifests(project)
+        self._configs = Configs(project, self._manifests)
+        self._files = Files(project.tree, self._manifests, self._configs)
+        self._frameworks = Frameworks(project.tree)
+        self._ignore = IgnoreRules(project.source)
+        self._importer = lru_cache(1)(self._describe_importer)
+        self._answer = cache(self._work_out)
+        self._mode = cache(self._choose_mode)
+        self._link = cache(self._manifests.link)
+        self._package = cache(self._enter_package)
+
+    def resolve(self, path: str, reference: Reference) -> Resolution:
+        return self._answer(self._importer(path), reference.spec, reference.names[0], reference.kind)
+
+    def _describe_importer(self, path: str) -> tuple[str, str, Config]:
+        """Files for which this is the same get the same answers."""
+        return paths.parent(path), paths.extension(path), self._configs.governing(path)
+
+    def _work_out(self, importer: tuple[str, str, Config], spec: str, form: str, kind: str) -> Resolution:
+        directory, _, config = importer
+        mode = self._mode(importer, form, kind)
+        if "!" in spec or "?" in spec or "#" in spec[1:]:
+            # A bundler's loaders and query, unless the file is really named so.
+            if (literal := self._specifier(directory, config, spec, mode)).targets:
+                return literal
+            spec = _QUERY.sub("", spec.rpartition("!")[2])
+        found = self._specifier(directory, config, f"./{spec}" if form == "path" else spec, mode)
+        if found.targets and kind != "type-only" and (code := self._files.implementation(found.targets[0])):
+            return Resolution((*found.targets, code))
+        return found
+
+    def _choose_mode(self, importer: tuple[str, str, Config], form: str, kind: str) -> Mode:
+        directory, extension, config = importer
+        typed = extension in TYPED_EXTENSIONS or kind == "type-only"
+        resolution = string(config.option("moduleResolution") or config.option("module")).lower()
+        commonjs = extension == ".cts"
+        if extension in (".ts", ".tsx") and resolution.startswith("node") and resolution not in ("node", "node10"):
+            commonjs = all(each.fields.get("type") != "module" for each in self._manifests.above(directory)[:1])
+        conditions = {"default", "require" if form == "require" or (commonjs and kind != "dynamic") else "import"}
+        conditions.update(strings(config.option("customConditions")))
+        conditions.update(["types"] * typed, ["node"] * (resolution not in ("bundler", "preserve")))
+        return Mode(typed, frozenset(conditions), tuple(strings(config.option("moduleSuffixes"))) or ("",))
+
+    def _specifier(self, directory: str, config: Config, spec: str, mode: Mode) -> Resolution:
+        if _RELATIVE.match(spec):
+            return self._relative(directory, config, spec, mode)
+        aliased = _substitute(config.aliases, spec) or _substitute(self._frameworks.aliases(directory), spec)
+        # Ambient declarations outrank a catch-all, and at run time so does the built-in module.
+        if spec in BUILTINS and spec not in config.aliases:
+            return NOTHING
+        based = [] if aliased or spec.startswith("/") else [paths.join(b, spec) for b in config.locations("baseUrl")]
+        if found := self._first(aliased or based, mode):
+            return found
+        manifests = self._manifests.above(directory)
+        if spec.startswith("#") and manifests and (found := self._private(manifests[0], spec, mode)):
+            return found
+        if spec.startswith("/"):
+            return self._served(manifests[0].directory if manifests else paths.ROOT, spec, mode)
+        found, link = self._installed(directory, spec, mode)
+        if found.targets or link.declared:
+            return found
+        if VIRTUAL.match(spec) or (not found.third_party and best_key(self._ambient, spec)):
+            return NOTHING
+        if aliased and (best_key(config.aliases, spec) or ("",))[0] != "*":
+            return self._absent(aliased)
+        head = spec.partition("/")[0]
+        if (
+            based
+            and head != spec
+            and paths.join(config.locations("baseUrl")[0], head) in self._project.tree.directories
+        ):
+            return self._absent(based)
+        return found
+
+    def _relative(self, directory: str, config: Config, spec: str, mode: Mode) -> Resolution:
+        path = paths.join(directory, spec)
+        only_directory = spec.rpartition("/")[2] in ("", ".", "..")
+        if found := self._files.find(path, mode, only_directory=only_directory):
+            return Resolution((found,))
+        roots = config.locations("rootDirs")
+        own = max((root for root in roots if paths.holds(root, path)), key=len, default=None)
+        merged = [paths.join(root, paths.relative(own, path)) for root in roots] if own else []
+        return self._first(merged, mode) or self._absent([path])
+
+    def _served(self, root: str, spec: str, mode: Mode) -> Resolution:
+        """Vite reads a leading slash as the project's root, or its public folder. Otherwise it is an address."""
+        return self._first([paths.join(root, each + spec) for each in (".", "public")], mode) or NOTHING
+
+    def _private(self, manifest: Manifest, spec: str, mode: Mode) -> Resolution | None:
+        for conditions in (mode.conditions, None):
+            targets = list(mapped_targets(manifest.fields.get("imports"), spec, conditions))
+            for target in targets:
+                if not target.startswith("."):
+                    return NOTHING if target in BUILTINS else self._installed(manifest.directory, target, mode)[0]
+                if found := self._first([paths.join(manifest.directory, target)], mode):
+                    return found
+            if targets:
+                return self._absent([paths.join(manifest.directory, target) for target in targets])
+        return None
+
+    def _installed(self, directory: str, spec: str, mode: Mode) -> tuple[Resolution, Link]:
+        name, subpath = split_specifier(spec)
+        manifests = self._manifests.above(directory)
+        if manifests and manifests[0].name == name and "exports" in manifests[0].fields:
+            link = Link(manifests[0].directory, declared=True)
+        else:
+            link = self._link(manifests[0].directory if manifests else paths.ROOT, name)
+        if link.directory:
+            return self._package(link.directory, subpath, mode), link
+        if link.problem:
+            return Resolution(problem=link.problem), link
+        if link.declared or PACKAGE_NAME.fullmatch(name):
+            return Resolution(third_party=name), link
+        return Resolution(problem="no tsconfig, jsconfig or package.json defines this alias"), link
+
+    def _enter_package(self, directory: str, subpath: str, mode: Mode) -> Resolution:
+        manifest = self._manifests.by_directory.get(directory) or Manifest(directory, {})
+        exports = manifest.fields.get("exports")
+        if exports is not None:
+            # Which other conditions hold (`browser`, `source`, …) is up to a bundler, so they come last.
+            targets = [each for held in (mode.conditions, None) for each in mapped_targets(exports, subpath, held)]
+            candidates = [paths.join(directory, target) for target in targets]
+            if not candidates:
+                return Resolution(problem=f"{manifest.path} does not export {subpath}")
+            if subpath == ".":
+                candidates += [paths.join(directory, each) for each in strings(manifest.fields.get("source"))]
+        elif subpath == ".":
+            if found := self._files.find(directory, mode, only_directory=True):
+                return Resolution((found,))
+            candidates = self._files.entries(manifest, mode) or [paths.child(directory, "index.js")]
+        else:
+            redirected = self._files.redirects(manifest, subpath[2:]) if mode.typed else []
+            candidates = [*redirected, paths.join(directory, subpath)]
+        if found := self._first(candidates, mode):
+            return found
+        # Which file is meant is not known, but which package is.
+        known = (manifest.path,) if manifest.path in self._project.tree.files else ()
+        return Resolution(known, problem=self._absent(candidates).problem)
+
+    def _first(self, candidates: Iterable[str], mode: Mode) -> Resolution | None:
+        return next((Resolution((found,)) for each in candidates if (found := self._files.find(each, mode))), None)
+
+    def _absent(self, candidates: list[str]) -> Resolution:
+        """Quiet where a build or an install would make the file."""
+        for path in candidates:
+            if "node_modules/" in path:
+                name = split_specifier(path.rpartition("node_modules/")[2])[0]
+                return Resolution(third_party=name if PACKAGE_NAME.fullmatch(name) else "")
+            if not paths.escapes(path) and (GENERATED.search(path) or self._ignored(path)):
+                return NOTHING
+        if paths.escapes(candidates[0]):
+            return Resolution(problem="it leads outside the repository")
+        return Resolution(problem=f"there is no file or module {candidates[0]}")
+
+    def _ignored(self, path: str) -> bool:
+        spellings = (path, f"{path}.ts", f"{path}.js", f"{path}/index.js", path.removesuffix(".js") + ".ts")
+        return any(self._ignore.ignores(each) for each in spellings)
+
+    @cached_property
+    def _ambient(self) -> list[str]:
+        """The names, with or without a star, that a `declare module` vouches for."""
+        return sorted({name for each in self._project.extracts.values() for name in each.declares if name[:1] != "*"})
+
+
+def _substitute(aliases: dict[str, list[str]], spec: str) -> list[str]:
+    match = best_key(aliases, spec)
+    return [paths.join(target.replace("*", match[1], 1)) for target in aliases[match[0]]] if match else []

@@ -1,0 +1,70 @@
+"""The code in a file: all of a module, or the script blocks of a component."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...core import paths
+
+TYPED_EXTENSIONS = (".ts", ".tsx", ".mts", ".cts")
+
+_TAG = re.compile(
+    rb"""<!--.*?(?:-->|\Z)
+    | <(?P<close>/?)(?P<name>script|style|template|svelte:head)(?=[\s/>])
+      (?P<attributes>(?:[^>"']++|"[^"]*+"?|'[^']*+'?)*+)>?""",
+    re.DOTALL | re.VERBOSE,
+)
+_ATTRIBUTE = re.compile(rb"""([\w:-]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"']++)))?""")
+
+
+class Script(NamedTuple):
+    data: bytes
+    dialect: str
+    """`.ts`, `.tsx`, or anything else for JavaScript."""
+    lines_above: int = 0
+    src: str = ""
+    """The file that a block takes its code from."""
+
+    @property
+    def typed(self) -> bool:
+        return self.dialect in TYPED_EXTENSIONS
+
+    @property
+    def grammar(self) -> str:
+        # Flow annotations, which `.js` files may hold, are closer to TypeScript than to JavaScript.
+        return "typescript" if self.typed and self.dialect != ".tsx" else "tsx"
+
+
+def scripts(path: str, data: bytes) -> list[Script]:
+    extension = paths.extension(path)
+    return list(_blocks(data)) if extension in (".vue", ".svelte") else [Script(data, extension)]
+
+
+def _blocks(data: bytes) -> Iterator[Script]:
+    """A script nested in the markup is the page's, not the component's."""
+    at = depth = counted = lines = 0
+    while tag := _TAG.search(data, at):
+        at = tag.end()
+        if not tag["name"]:
+            continue
+        empty = tag["attributes"].endswith(b"/")
+        if tag["name"] in (b"template", b"svelte:head"):
+            depth = max(depth - 1, 0) if tag["close"] else depth + (not empty)
+        elif not tag["close"] and not depth and _starts_element(data, tag.start()):
+            end = at if empty else data.find(b"</" + tag["name"], at)
+            at = len(data) if end < 0 else end
+            lines += data.count(b"\n", counted, tag.end())
+            counted = tag.end()
+            if tag["name"] == b"script":
+                yield _block(data[tag.end() : at], tag["attributes"], lines)
+
+
+def _starts_element(data: bytes, at: int) -> bool:
+    """Not so in a string of the markup, such as {`<script>`}."""
+    return data[max(at - 80, 0) : at].rstrip(b" \t")[-1:] in (b"", b"\n", b">", b"}")
+
+
+def _block(code: bytes, attributes: bytes, lines_above: int) -> Script:
+    values = {name: b"".join(value).decode("utf-8", "replace") for name, *value in _ATTRIBUTE.findall(attributes)}
+    language = values.get(b"lang", "js").lower().replace("typescript", "ts")
+    return Script(code, f".{language}", lines_above, values.get(b"src", ""))

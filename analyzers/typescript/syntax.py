@@ -1,0 +1,53 @@
+"""What only a syntax tree can say about a place in the code."""
+
+from tree_sitter import Node
+
+from ...core.model import ImportKind
+from .lexer import Span
+
+_LITERALS = frozenset(
+    ("comment", "string", "string_fragment", "template_string", "regex_pattern", "jsx_text", "hash_bang_line")
+)
+_FUNCTIONS = frozenset(
+    (
+        "arrow_function",
+        "function_declaration",
+        "function_expression",
+        "generator_function",
+        "generator_function_declaration",
+        "method_definition",
+    )
+)
+_TYPE_HOLDERS = frozenset(
+    ("type_annotation", "type_arguments", "type_parameters", "type_query", "type_alias_declaration", "constraint")
+)
+_CASTS = ("as_expression", "satisfies_expression")
+
+
+def enclosing_literal(root: Node, site: int) -> Span | None:
+    """A member's name counts too: in `a.require("x")` it is no more an import than in a string."""
+    node = root.descendant_for_byte_range(site, site + 1)
+    if node and (node.type in _LITERALS or node.type == "property_identifier"):
+        return node.start_byte, node.end_byte
+    return None
+
+
+def require_kind(root: Node, site: int) -> ImportKind:
+    return "deferred" if any(node.type in _FUNCTIONS for node in _lineage(root, site)) else "runtime"
+
+
+def import_call_kind(root: Node, site: int) -> ImportKind:
+    for node in _lineage(root, site):
+        cast = node.type in _CASTS and site >= node.children[0].end_byte
+        if cast or node.type in _TYPE_HOLDERS or node.type.endswith("_type"):
+            return "type-only"
+    return "dynamic"
+
+
+def _lineage(root: Node, site: int) -> list[Node]:
+    """Found from the top: asking a node for its parent searches from the root each time."""
+    cursor = root.walk()
+    found: list[Node] = []
+    while cursor.goto_first_child_for_byte(site) is not None and cursor.node:
+        found.append(cursor.node)
+    return found

@@ -1,0 +1,165 @@
+"""tsconfig.json and jsconfig.json: their options after `extends`, and which of them governs a file."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import pyjson5
+
+from ...core import paths
+from ..interface import Project
+from .manifests import Manifests, split_specifier
+from .patterns import glob_matches, mapped_targets
+from .shapes import Table, items, only_table, string, strings, table
+
+_CONFIG_NAME = re.compile(r"[tj]sconfig(?:[.-].+)?\.json")
+_DEFAULT_NAMES = ("tsconfig.json", "jsconfig.json")
+_CONFIG_DIR = "${configDir}"
+_LONGEST_CHAIN = 100
+
+
+class _Setting(NamedTuple):
+    value: object
+    directory: str
+    """Of the config that wrote it: its paths start there."""
+
+
+class Config:
+    def __init__(self, path: str, settings: dict[str, _Setting], references: list[str]) -> None:
+        self.directory = paths.parent(path)
+        self.references = references
+        self._settings = settings
+
+    def option(self, name: str) -> object:
+        return self._settings[name].value if name in self._settings else None
+
+    def locations(self, name: str) -> list[str]:
+        """An option that holds one path or several, as paths of the repository."""
+        return [self._locate(self._settings[name].directory, each) for each in strings(self.option(name))]
+
+    @cached_property
+    def aliases(self) -> dict[str, list[str]]:
+        """The `paths` option."""
+        if "paths" not in self._settings:
+            return {}
+        base = next(iter(self.locations("baseUrl")), self._settings["paths"].directory)
+        entries = table(self.option("paths")).items()
+        return {key: [self._locate(base, target) for target in strings(targets)] for key, targets in entries}
+
+    def includes(self, path: str) -> bool:
+        files, include, exclude = self._inputs
+        if path in files:
+            return True
+        return any(glob_matches(glob, path) for glob in include) and not any(glob_matches(g, path) for g in exclude)
+
+    @cached_property
+    def _inputs(self) -> tuple[set[str], list[str], list[str]]:
+        listed = self.option("include") is not None or self.option("files") is not None
+        include = self.locations("include") if listed else [self.directory]
+        exclude = self.locations("exclude" if self.option("exclude") is not None else "outDir")
+        return set(self.locations("files")), [*map(_and_below, include)], [*map(_and_below, exclude)]
+
+    def _locate(self, base: str, path: str) -> str:
+        path = path.replace("\\", "/")
+        if path.startswith(_CONFIG_DIR):
+            return paths.join(self.directory, "./" + path.removeprefix(_CONFIG_DIR))
+        return paths.join(base, path)
+
+
+def _and_below(glob: str) -> str:
+    return glob if glob.endswith("*") else paths.child(glob, "**")
+
+
+NO_CONFIG = Config("tsconfig.json", {}, [])
+
+
+class Configs:
+    def __init__(self, project: Project, manifests: Manifests) -> None:
+        self._project = project
+        self._manifests = manifests
+        self._settings: dict[str, dict[str, _Setting]] = {}
+        self._read = cache(self._read_file)
+        self._config = cache(self._build)
+        self.at = cache(self._at)
+        self._above = cache(self._candidates)
+
+    def governing(self, file: str) -> Config:
+        """The nearest config that includes the file. If none does, the nearest: imports pull files in too."""
+        configs = self._above(paths.parent(file))
+        if len(configs) > 1:
+            return next((config for config in configs if config.includes(file)), configs[0])
+        return configs[0] if configs else NO_CONFIG
+
+    def _candidates(self, directory: str) -> list[Config]:
+        return list(dict.fromkeys(config for step in paths.lineage(directory) for config in self.at(step)))
+
+    def _at(self, directory: str) -> list[Config]:
+        """A directory's default config, those that it refers to, then its others, such as tsconfig.build.json."""
+        own = self._by_directory.get(directory, [])
+        order = [path for path in own if paths.name(path) in _DEFAULT_NAMES][::-1]
+        seen = set(order)
+        for path in order:
+            fresh = [each for each in dict.fromkeys(self._config(path).references) if each not in seen]
+            seen.update(fresh)
+            order += fresh
+        return [self._config(path) for path in (*order, *(path for path in own if path not in seen))]
+
+    @cached_property
+    def _by_directory(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for path in self._project.tree.sorted_files:
+            if "sconfig" in path and _CONFIG_NAME.fullmatch(paths.name(path)):
+                found.setdefault(paths.parent(path), []).append(path)
+        return found
+
+    def _build(self, path: str) -> Config:
+        named = (string(table(each).get("path")) for each in items(self._read(path).get("references")))
+        targets = (paths.join(paths.parent(path), each) for each in named if each)
+        references = [found for target in targets if (found := self._existing(target, f"{target}/tsconfig.json"))]
+        return Config(path, self._merged(path, 0), references)
+
+    def _merged(self, path: str, depth: int) -> dict[str, _Setting]:
+        if path not in self._settings:
+            # Entered before its bases are read, so that a cycle ends here.
+            merged = self._settings[path] = {}
+            fields, directory = self._read(path), paths.parent(path)
+            for spec in strings(fields.get("extends")) if depth < _LONGEST_CHAIN else ():
+                if base := self._existing(*self._bases(directory, spec.replace("\\", "/"))):
+                    merged.update(self._merged(base, depth + 1))
+            inputs = {name: fields[name] for name in ("files", "include", "exclude") if name in fields}
+            own = table(fields.get("compilerOptions")) | inputs
+            merged.update({name: _Setting(value, directory) for name, value in own.items()})
+        return self._settings[path]
+
+    def _bases(self, directory: str, spec: str) -> Iterator[str]:
+        """Where the config that `extends` names may be."""
+        if "node_modules/" in spec:
+            spec = spec.rpartition("node_modules/")[2]
+        if spec.startswith("."):
+            yield from (f"{directory}/{spec}", f"{directory}/{spec}.json")
+            return
+        name, subpath = split_specifier(spec)
+        if package := self._manifests.link(directory, name).directory:
+            manifest = self._manifests.by_directory.get(package)
+            fields = manifest.fields if manifest else {}
+            exported = mapped_targets(fields.get("exports"), subpath, ("node", "require", "types", "default"))
+            named = strings(fields.get("tsconfig")) if subpath == "." else []
+            for each in (*exported, *named, subpath, f"{subpath}.json", f"{subpath}/tsconfig.json"):
+                if each.endswith(".json"):
+                    yield f"{package}/{each}"
+
+    def _existing(self, *candidates: str) -> str | None:
+        return next((path for each in candidates if (path := paths.join(each)) in self._project.tree.files), None)
+
+    def _read_file(self, path: str) -> Table:
+        return self._project.load(path, _parse, pyjson5.Json5Exception) or {}
+
+
+def _parse(text: str) -> Table:
+    # In brackets, so that a file with nothing but comments is valid, as it is for the compiler.
+    try:
+        values: list[object] = pyjson5.decode(f"[{text}\n]")
+    except pyjson5.Json5DecoderException as error:
+        raise ValueError(f"it is not valid JSON: {error.message}") from error
+    return only_table(values[0] if values else None)
