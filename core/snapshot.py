@@ -6,6 +6,7 @@ from functools import cached_property
 from . import paths
 from .code import Code
 from .config import Config
+from .contracts.checks import graph_findings
 from .decisions import Decisions, read_decisions
 from .declared import Declared, read_declared
 from .drift import drift_findings
@@ -43,14 +44,20 @@ class Snapshot:
     @cached_property
     def all_findings(self) -> list[Finding]:
         """Worst first, with those that a person has accepted."""
-        found = (*self.config.findings, *self.decisions.findings, *self.declared.findings, *drift_findings(self.graph))
+        found = (
+            *self.config.findings,
+            *self.decisions.findings,
+            *self.declared.findings,
+            *drift_findings(self.graph),
+            *graph_findings(self.source, self.graph),
+        )
         return sorted(
             found, key=lambda f: (SEVERITIES.index(f.severity), f.path, f.line or 0, f.code, f.target or "", f.message)
         )
 
     @cached_property
     def findings(self) -> list[Finding]:
-        return [finding for finding in self.all_findings if not self.decisions.accepts(finding)]
+        return [self.decisions.narrow(each) for each in self.all_findings if not self.decisions.accepts(each)]
 
     @cached_property
     def memory(self) -> dict[str, Provenance]:
