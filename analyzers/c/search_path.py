@@ -1,0 +1,27 @@
+"""The directories in which a compiler is told to look for headers."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+_FLAG = re.compile(r"(-I|/I|-isystem|-iquote|-idirafter)(.*)")
+
+
+class Directory(NamedTuple):
+    path: str
+    certain: bool = True
+    """False where a condition adds it, so that it need not hide the directories after it."""
+    quoted_only: bool = False
+
+
+SearchPath = tuple[Directory, ...]
+
+
+def include_flags(arguments: Iterable[str]) -> Iterator[Directory]:
+    """In the order of search, which is by the kind of flag first. The paths are as written."""
+    found: dict[str, list[str]] = {"-iquote": [], "-I": [], "/I": [], "-isystem": [], "-idirafter": []}
+    rest = iter(arguments)
+    for argument in rest:
+        if match := _FLAG.fullmatch(argument):
+            found[match[1]].append(match[2] or next(rest, ""))
+    return (Directory(path, quoted_only=flag == "-iquote") for flag, paths in found.items() for path in paths if path)

@@ -1,0 +1,136 @@
+"""A C# file's using directives, and the namespaces, types and extension methods that it declares."""
+
+import re
+from functools import lru_cache
+
+from tree_sitter import Node
+
+from ...core import paths
+from ..braces import BLOCK_COMMENT, CHARACTER, LINE_COMMENT, STRING, Literals, decoded, dotted, numbered, top_level
+from ..interface import Extract, Reference
+from ..parsing import parse
+
+_RAW = tuple(rb'%b(?:[^"]++|"(?!%b))*+"*' % (b'"' * count, b'"' * (count - 1)) for count in (6, 5, 4, 3))
+_STRINGS = (
+    rb'\$"(?!"")(?P<interpolated>)',
+    rb'\$@"(?P<verbatim>)',
+    rb'@\$"(?P<interpolated_verbatim>)',
+    rb'@"(?:[^"]++|"")*+"?',
+    *_RAW,
+    STRING,
+    CHARACTER,
+    BLOCK_COMMENT,
+)
+_VERBATIM = (rb'""', rb"\{\{", rb"\{(?P<hole>)", rb'"(?P<end>)')
+LITERALS = Literals(
+    {
+        "code": (*_STRINGS, LINE_COMMENT, rb"#.*"),
+        "hole": (*_STRINGS, rb"\{(?P<hole>)", rb"\}(?P<end>)"),
+        "interpolated": (rb"\\.", rb"\{\{", rb"\{(?P<hole>)", rb'["\n](?P<end>)'),
+        "verbatim": _VERBATIM,
+        "interpolated_verbatim": _VERBATIM,
+    }
+)
+
+_PARTS = {
+    b"name": rb"@?[\w\x80-\xff]++",
+    b"start": rb"(?<![\w@.\x80-\xff])",
+}
+_NAMESPACE = rb"namespace\s++(?P<namespace>%(name)b(?:\s*+\.\s*+%(name)b)*+)\s*+" % _PARTS
+_OPENS_NAMESPACE = re.compile(_NAMESPACE + rb"\{\Z").search
+_STATEMENT = re.compile(
+    rb"(?=[gunrcsied{}])(?:[{}]|%(start)b(?:"
+    rb"(?P<using>(?:global\s++)?using\s++(?:static\s++)?(?:unsafe\s++)?"
+    rb"(?:%(name)b\s*+=[^;{}=]{1,1000}+|%(name)b(?:\s*+(?:\.|::)\s*+%(name)b|\s*+<[^;{}=]{1,1000}+)*+)\s*+;)"
+    rb"|%(namespace)b(?P<opening>[;{])"
+    rb"|(?:class|struct|interface|enum|record(?:\s++(?:class|struct)\b)?)\s++(?!where\b)(?P<type>%(name)b)"
+    rb"(?=\s*+[<({:;]|\s++where\b)"
+    rb"|delegate\s[^;{}]{1,300}?\s(?P<delegate>%(name)b)\s*+(?:<[\w\s,]*+>\s*+)?\("
+    rb"))" % (_PARTS | {b"namespace": _NAMESPACE})
+)
+_THIS = re.compile(rb"\(\s*+(?:\[[^\[\]]*+\]\s*+)?(?:(?:ref|in)\s++)?this\s++(?!is\b|as\b|with\b|switch\b)[\w(]")
+_METHOD = re.compile(rb"\b(\w++)\s*+(?:<[\w\s,]*+>\s*+)?\Z")
+_METHOD_BYTES = 160
+_USED = re.compile(rb"[.A-Z\x80-\xff](?:(?<=\.)(?=[A-Z])|(?<!\.)(?<![\w\x80-\xff].))[\w\x80-\xff]*+")
+_NAMES = ("identifier", "qualified_name", "generic_name", "alias_qualified_name")
+
+
+def extract(path: str, data: bytes) -> Extract:
+    """A reference's names are its form, its enclosing namespace and the words that the file uses.
+
+    Each declaration is a namespace, a space, and a type or `.ExtensionMethod`.
+    """
+    code = LITERALS.blank(data)
+    open_namespaces = [""]
+    usings: list[tuple[str, int, str, str]] = []
+    declared: dict[str, None] = {}
+    for line, match in numbered(_STATEMENT, top_level(code, enter=_OPENS_NAMESPACE)):
+        namespace = open_namespaces[-1]
+        if match["using"]:
+            usings += [(name, line, form, namespace) for form, name in _using(b" ".join(match[0].split()))]
+        elif match["namespace"]:
+            name = decoded(b"".join(match["namespace"].split())).replace("@", "")
+            open_namespaces.append(f"{namespace}.{name}"[-1000:].lstrip("."))
+        elif name := match["type"] or match["delegate"]:
+            declared[f"{namespace} {decoded(name).lstrip('@')}"] = None
+        elif match[0] == b"{":
+            open_namespaces.append(namespace)
+        elif len(open_namespaces) > 1:
+            open_namespaces.pop()
+    namespaces = list(dict.fromkeys(each.partition(" ")[0] for each in declared))
+    if b"static" in code:
+        declared |= dict.fromkeys(f"{each} .{name}" for name in _extensions(code) for each in namespaces[:8])
+    words = _words(code) if any(form == "namespace" for _, _, form, _ in usings) else ""
+    references = tuple(Reference(name, line, names=(form, inside, words)) for name, line, form, inside in usings)
+    return Extract(references, tuple(declared), _scope(path, namespaces[0]) if namespaces else "")
+
+
+@lru_cache(maxsize=1 << 16)
+def _using(statement: bytes) -> tuple[tuple[str, str], ...]:
+    """The form and name of all that a directive names. Most recur, so each distinct one is parsed once."""
+    directive = parse("csharp", statement).named_children[0]
+    alias = b"=" in statement
+    plain = "global" if statement.startswith(b"global") else "namespace"
+    form = "alias" if alias else "static" if b"using static " in statement else plain
+    found: list[tuple[str, str]] = []
+    stack: list[tuple[Node, str]] = [(node, form) for node in reversed(directive.named_children[alias:])]
+    while stack:
+        node, form = stack.pop()
+        if node.type in _NAMES:
+            name, arguments = _split(node, statement)
+            found.append((form, name))
+        else:
+            arguments = node.named_children
+        stack += [(argument, "argument") for argument in reversed(arguments)]
+    return tuple(found)
+
+
+def _split(node: Node, data: bytes) -> tuple[str, list[Node]]:
+    """`A.B<C>.D` is the name `A.B.D` with the argument `C`."""
+    name, arguments, stack = "", list[Node](), [node]
+    while stack:
+        node = stack.pop()
+        if node.type == "type_argument_list":
+            arguments += node.named_children
+        elif node.child_count:
+            stack += reversed(node.children)
+        else:
+            name += dotted(node, data)
+    return name, arguments
+
+
+def _extensions(code: bytes) -> list[str]:
+    heads = (_METHOD.search(code, max(this.start() - _METHOD_BYTES, 0), this.start()) for this in _THIS.finditer(code))
+    return [decoded(head[1]) for head in heads if head]
+
+
+def _words(code: bytes) -> str:
+    """The capitalised words, a member's with its dot. They tell which of a namespace's directories is meant."""
+    return decoded(b" ".join(sorted(set(_USED.findall(code)))))
+
+
+def _scope(path: str, namespace: str) -> str:
+    """The namespace within its project, which by convention is the nearest directory named as it starts."""
+    directory, start = paths.parent(path), namespace.partition(".")[0]
+    homes = (above for above in paths.lineage(directory) if paths.name(above).partition(".")[0] == start)
+    return f"{next(homes, directory)}:{namespace}"

@@ -1,0 +1,109 @@
+"""MSBuild projects: which one a file belongs to, and which files that one is compiled against."""
+
+import re
+from collections import defaultdict
+from functools import cache
+from typing import NamedTuple
+from xml.etree.ElementTree import Element
+
+from ...core import paths
+from ..builds import load_xml, reachable
+from ..interface import Project
+
+_TEST = re.compile(r"(?:^|[/.])(?:[Tt]ests?|\w*[a-z0-9]Tests|Specs)(?:\.[^/]*)?/")
+_SHARED = ("Directory.Build.props", "Directory.Build.targets")
+
+
+def is_test(path: str) -> bool:
+    return _TEST.search(path) is not None
+
+
+class Assembly(NamedTuple):
+    manifest: str
+    name: str
+    references: list[str]
+    """Paths of project files, with any property that could not be read left in."""
+    libraries: list[str]
+    linked: list[str]
+    """Files and directories that it compiles besides its own."""
+
+
+class Projects:
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self._xml = cache(lambda path: load_xml(project, str(path)))
+        manifests = [path for path in project.tree.sorted_files if paths.extension(path) == ".csproj"]
+        self.assemblies = {path: self._read(path) for path in manifests}
+        self._by_directory: dict[str, list[str]] = defaultdict(list)
+        self._by_name: dict[str, set[str]] = defaultdict(set)
+        for path, assembly in self.assemblies.items():
+            self._by_directory[paths.parent(path)].append(path)
+            for name in (path, paths.name(path), assembly.name):
+                self._by_name[name.lower()].add(path)
+        self.home = cache(self._home)
+        self.reach = cache(self._reach)
+        self.libraries = cache(self._libraries)
+
+    def steps(self, home: str, file: str) -> int | None:
+        """How many references lie between a project and a file; None if it cannot see the file."""
+        reach, theirs = self.reach(home), self.home(paths.parent(file))
+        if not home or not theirs:
+            return 0 if home == theirs else len(self.assemblies)
+        if theirs in reach:
+            return reach[theirs]
+        return next((reach[f"+{above}"] for above in paths.lineage(file) if f"+{above}" in reach), None)
+
+    def _home(self, directory: str) -> str:
+        """The nearest directory with a project file; empty if there is none."""
+        return next((above for above in paths.lineage(directory) if above in self._by_directory), "")
+
+    def _closure(self, home: str) -> dict[str, int]:
+        return reachable(self._by_directory.get(home, ()), self._referenced)
+
+    def _reach(self, home: str) -> dict[str, int]:
+        """The homes that a project sees, and after a `+` the paths that they link, each with its distance."""
+        found: dict[str, int] = {}
+        for path, steps in self._closure(home).items():
+            for place in (paths.parent(path), *(f"+{each}" for each in self.assemblies[path].linked)):
+                found.setdefault(place, steps)
+        return found
+
+    def _libraries(self, home: str) -> dict[str, str]:
+        """The packages from outside the repository, by their names in lower case."""
+        names = (name for path in self._closure(home) for name in self.assemblies[path].libraries)
+        return {name.lower(): name for name in sorted(names) if name.lower() not in self._by_name}
+
+    def _referenced(self, path: str) -> list[str]:
+        assembly = self.assemblies[path]
+        names = [paths.name(each) if "$" in each else each for each in assembly.references] + assembly.libraries
+        matches = (self._by_name.get(name.lower(), ()) for name in names)
+        return [match for found in matches if len(found) == 1 for match in found]
+
+    def _read(self, path: str) -> Assembly:
+        directory, stem = paths.parent(path), paths.name(path).rpartition(".")[0]
+        files = self._project.tree.files
+        above = [[paths.child(each, name) for each in paths.lineage(directory)] for name in _SHARED]
+        shared = [found for chain in above if (found := next((each for each in chain if each in files), None))]
+        assembly, name = Assembly(path, stem, [], [], []), stem
+        for file in (*shared, path):
+            if (root := self._xml(file)) is None:
+                continue
+            name = root.findtext("PropertyGroup/AssemblyName", "").strip() or name
+            assembly.references.extend(_place(each, path, file) for each in _items(root, "ProjectReference"))
+            assembly.libraries.extend(each.partition(",")[0] for each in _items(root, "PackageReference", "Reference"))
+            linked = (_place(each, path, file) for each in _items(root, "Compile"))
+            assembly.linked.extend(paths.parent(each.partition("*")[0]) if "*" in each else each for each in linked)
+        return assembly._replace(name=stem if "$" in name else name)
+
+
+def _items(root: Element, *tags: str) -> list[str]:
+    values = (element.get("Include", "") for tag in tags for element in root.iter(tag))
+    return [item.strip() for value in values for item in value.split(";") if item.strip()]
+
+
+def _place(item: str, project: str, file: str) -> str:
+    """An item's path counts from the project, whichever file lists it."""
+    item = item.replace("\\", "/").removeprefix("$(MSBuildProjectDirectory)/")
+    if (rest := item.removeprefix("$(MSBuildThisFileDirectory)")) != item:
+        return paths.join(paths.parent(file), rest.lstrip("/"))
+    return item if "$" in item else paths.join(paths.parent(project), item)

@@ -1,0 +1,125 @@
+"""From a using directive to the directories of a namespace, or the files of a type."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+
+from ...core import paths
+from ...core.code import Package
+from ...core.model import Provenance
+from ..builds import prefixes, several
+from ..interface import NOTHING, Project, Reference, Resolution
+from .projects import Projects, is_test
+
+_PLATFORM = ("System", "Microsoft", "Windows")
+_STANDARD = ("System.", "Windows.", "Microsoft.Win32.", "Microsoft.CSharp.", "Microsoft.VisualBasic.")
+
+
+class Resolver:
+    def __init__(self, project: Project) -> None:
+        self._projects = Projects(project)
+        self._types: dict[str, list[str]] = defaultdict(list)
+        self._namespaces: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+        for path, extract in project.extracts.items():
+            for namespace, _, name in (each.partition(" ") for each in extract.declares):
+                self._namespaces[namespace][path].update((name, name.removesuffix("Attribute")))
+                self._types[f"{namespace}.{name}" if namespace else name].append(path)
+        # A namespace exists as soon as one inside it does.
+        self._holders: dict[str, dict[str, str]] = defaultdict(dict)
+        for namespace, files in self._namespaces.items():
+            homes = {self._projects.home(paths.parent(file)): file for file in files}
+            for name in prefixes(namespace):
+                self._holders[name] |= homes
+        self._qualified = cache(self._qualify)
+        self._parts = cache(self._directories)
+
+    def __call__(self, path: str, reference: Reference) -> Resolution:
+        form, inside, words = reference.names
+        home = self._projects.home(paths.parent(path))
+        name = self._qualified(home, inside, reference.spec)
+        if form not in ("namespace", "global") and (found := self._type(home, name)):
+            return found
+        parts = self._parts(home, name) if form in ("namespace", "global", "alias") else {}
+        foreign = name.partition(".")[0] in _PLATFORM or bool(self._library(home, name))
+        if form == "namespace" and (len(parts) > 1 or foreign):
+            used = frozenset(words.split())
+            targets = tuple(directory for directory, names in parts.items() if not names.isdisjoint(used))
+        else:
+            targets = () if foreign and not self._is_named_for(parts, name) else tuple(parts)
+        if targets or (parts and not foreign):
+            return Resolution(targets)
+        return NOTHING if form == "argument" else self._outside(home, name, form)
+
+    def _qualify(self, home: str, inside: str, spec: str) -> str:
+        """A name's first part is looked up in each enclosing namespace, innermost first."""
+        if "::" in spec:
+            return spec.partition("::")[2]
+        first = spec.partition(".")[0]
+        for outer in reversed(prefixes(inside)):
+            if self._exists(home, f"{outer}.{first}") or self._visible(home, self._types.get(f"{outer}.{first}", [])):
+                return f"{outer}.{spec}"
+        return spec
+
+    def _exists(self, home: str, namespace: str) -> bool:
+        return bool(self._visible(home, list(self._holders.get(namespace, {}).values())))
+
+    def _visible(self, home: str, files: list[str]) -> dict[str, int]:
+        return {file: steps for file in files if (steps := self._projects.steps(home, file)) is not None}
+
+    def _directories(self, home: str, namespace: str) -> dict[str, set[str]]:
+        """The namespace's directories that the project sees, each with the names that it declares."""
+        files = self._namespaces.get(namespace, {})
+        found: dict[str, set[str]] = defaultdict(set)
+        for file in self._visible(home, list(files)):
+            found[paths.parent(file)] |= files[file]
+        return found
+
+    def _type(self, home: str, name: str) -> Resolution | None:
+        """The outermost type in the name. In one project, its files are the parts of a partial type."""
+        for prefix in prefixes(name):
+            if visible := self._visible(home, self._types.get(prefix, [])):
+                files = [file for file, steps in visible.items() if not steps] or list(visible)
+                if len({self._projects.home(paths.parent(file)) for file in files}) > 1:
+                    return Resolution(problem=several(files))
+                return Resolution(tuple(files))
+        return None
+
+    def _is_named_for(self, parts: dict[str, set[str]], namespace: str) -> bool:
+        """Whether a namespace such as `Microsoft.Shop.Data` is a project's own, not a library's that it extends."""
+        names = prefixes(namespace)
+        return any(paths.name(self._projects.home(directory)) in names for directory in parts)
+
+    def _library(self, home: str, name: str) -> str:
+        libraries = self._projects.libraries(home)
+        return next((libraries[each] for each in reversed(prefixes(name.lower())) if each in libraries), "")
+
+    def _outside(self, home: str, name: str, form: str) -> Resolution:
+        parts = name.split(".")
+        if library := self._library(home, name):
+            return NOTHING if library == "System" else Resolution(third_party=library)
+        if f"{name}.".startswith(_STANDARD):
+            return NOTHING
+        if parts[0] in _PLATFORM:
+            return Resolution(third_party=".".join(parts[:2]))
+        if form != "static" and self._exists(home, name):
+            return NOTHING
+        if elsewhere := self._types.get(name) or sorted(self._holders.get(name, {}).values()):
+            return Resolution(problem=f"declared only in a project that is not referenced ({elsewhere[0]})")
+        if self._exists(home, parts[0]):
+            return Resolution(problem="no file declares it; it may be generated")
+        return Resolution(third_party=parts[0])
+
+
+def packages(project: Project) -> Iterator[Package]:
+    assemblies = Projects(project).assemblies
+    for path, assembly in assemblies.items():
+        yield Package(assembly.name, paths.parent(path), Provenance("discovered", path, None, "assembly name"))
+    taken = {assembly.name for assembly in assemblies.values()}
+    homes: dict[str, dict[str, str]] = defaultdict(dict)
+    for path, extract in project.extracts.items():
+        for namespace in () if is_test(path) else (each.partition(" ")[0] for each in extract.declares):
+            homes[namespace].setdefault(paths.parent(path), path)
+    for name, directories in homes.items():
+        if name and name not in taken and name.partition(".")[0] not in _PLATFORM and len(directories) == 1:
+            [(directory, path)] = directories.items()
+            yield Package(name, directory, Provenance("discovered", path, None, "namespace"))

@@ -1,0 +1,73 @@
+"""Gradle's projects, from the literal parts of its scripts, which are never run."""
+
+import re
+from collections.abc import Iterator
+
+from ...core import paths
+from ..interface import Project
+from .module import Module
+
+_QUOTED = r"""["']([^"'\n$]+)["']"""
+_COMMENT = re.compile(r"""("[^"\n]*"|'[^'\n]*')|//.*|/\*[\s\S]*?(?:\*/|\Z)""")
+_INCLUDE = re.compile(rf"\binclude\b[\s(]*+((?:{_QUOTED}(?:\s*+,\s*+)?)++)")
+_INCLUDE_BUILD = re.compile(rf"\bincludeBuild\b[\s(]*+{_QUOTED}")
+_MOVED = re.compile(
+    rf"""\bproject\(\s*+{_QUOTED}\s*+\)\.projectDir\s*+=[^"'\n]{{0,80}}["'](?:\$[\w{{}}.]+/)?([^"'\n$]+)"""
+)
+_ROOT_NAME = re.compile(rf"\brootProject\.name\s*+=\s*+{_QUOTED}")
+_PROJECT = re.compile(rf"\bproject\s*+\(\s*+(?:path\s*+[:=]\s*+)?{_QUOTED}|\bprojects((?:\.\w++)++)")
+_GROUP = re.compile(r"""["']([\w.-]++):[\w.-]++[:"']|\bgroup\s*+[:=]\s*+["']([\w.-]++)["']\s*+,""")
+
+
+def gradle_modules(project: Project) -> Iterator[Module]:
+    settings = {paths.parent(path): path for path in _named(project, "settings.gradle")}
+    scripts = {paths.parent(path): path for path in _named(project, "build.gradle")}
+    builds = {root: _projects(project, path) for root, path in settings.items()}
+    listed = {directory for projects in builds.values() for directory in projects.values()}
+    for directory in sorted(scripts.keys() - listed):
+        # Settings often compute their list of projects, so a script below them belongs to them.
+        root = next((above for above in paths.lineage(directory) if above in settings), directory)
+        name = "" if root == directory else paths.relative(root, directory).replace("/", ":")
+        builds.setdefault(root, {}).setdefault(f":{name}", directory)
+    for root, projects in builds.items():
+        text = _script(project, settings.get(root, ""))
+        included = [paths.join(root, each) for each in _INCLUDE_BUILD.findall(text)]
+        substitutes = {directory for each in included for directory in builds.get(each, {}).values()}
+        shared = _groups(_script(project, paths.child(root, "gradle/libs.versions.toml")))
+        shared |= _groups(_script(project, scripts.get(root, "")))
+        by_key = {_key(name): directory for name, directory in projects.items()}
+        for name, directory in projects.items():
+            own = paths.child(directory, f"{paths.name(directory)}.gradle")
+            manifest = scripts.get(directory) or next((p for p in (own, own + ".kts") if p in project.tree.files), "")
+            script = _script(project, manifest)
+            keys = {_key(path or accessor) for path, accessor in _PROJECT.findall(script)}
+            needs = frozenset(substitutes | {by_key[key] for key in keys if key in by_key})
+            names = _ROOT_NAME.findall(text)[:1] if name == ":" else [name.rpartition(":")[2], name]
+            yield Module(directory, manifest or settings[root], tuple(names), needs, shared | _groups(script), root)
+
+
+def _named(project: Project, name: str) -> list[str]:
+    return [*project.tree.named(name), *project.tree.named(f"{name}.kts")]
+
+
+def _script(project: Project, path: str) -> str:
+    return project.load(path, lambda text: _COMMENT.sub(r"\1", text)) or ""
+
+
+def _groups(script: str) -> frozenset[str]:
+    return frozenset(short or long for short, long in _GROUP.findall(script))
+
+
+def _key(name: str) -> str:
+    """The same for `:data:net-io` and for its accessor, `.data.netIo`."""
+    return re.sub("[-_]", "", name.replace(".", ":").strip(":").lower())
+
+
+def _projects(project: Project, settings: str) -> dict[str, str]:
+    """Each project's path, such as `:data:net`, with its directory."""
+    root, text = paths.parent(settings), _script(project, settings)
+    names = [name.strip(":") for match in _INCLUDE.finditer(text) for name in re.findall(_QUOTED, match[1])]
+    places = {name: name.replace(":", "/") for name in ("", *names)}
+    places |= {name.strip(":"): place for name, place in _MOVED.findall(text)}
+    directories = {f":{name}": paths.join(root, place) for name, place in places.items()}
+    return {name: directory for name, directory in directories.items() if directory in project.tree.directories}

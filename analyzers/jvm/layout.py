@@ -1,0 +1,21 @@
+"""What a path says under Maven's and Gradle's layout, `MODULE/src/SOURCE_SET/LANGUAGE/`."""
+
+import re
+
+from ...core import paths
+
+_SOURCE_SET = re.compile(r"(?:^|/)src/([^/]+)/(?:java\d*|kotlin|scala|groovy|resources)/")
+_TEST_SET = re.compile(r"^(?:it|jmh)$|(?:^|[-_])test|Test")
+_TEST_PATH = re.compile(r"(?:^|/)(?:tests?|javatests)/|(?:Tests?|[a-z0-9]IT)\.\w+$")
+
+
+def source_set(path: str) -> tuple[str, str]:
+    """The module's directory and the set's name. Outside the layout, the file's directory and no name."""
+    matches = list(_SOURCE_SET.finditer(path))
+    return (path[: matches[-1].start()] or paths.ROOT, matches[-1][1]) if matches else (paths.parent(path), "")
+
+
+def is_test(path: str) -> bool:
+    # Inside the layout only the set counts: a testing library's own code is full of `test` and `Test`.
+    names = _SOURCE_SET.findall(path)
+    return any(map(_TEST_SET.search, names)) if names else _TEST_PATH.search(path) is not None

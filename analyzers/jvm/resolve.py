@@ -1,0 +1,104 @@
+"""From a qualified name to the file that declares it. Paths play no part: only `package` statements do."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+
+from ...core import paths
+from ...core.code import Package
+from ...core.model import Provenance
+from ..builds import prefixes, several
+from ..interface import NOTHING, Project, Reference, Resolution
+from .classpath import Classpath, Unit, read_modules
+from .extract import CALLABLE
+from .layout import is_test
+from .origin import needs_no_mention, package_of, publisher
+
+
+class Resolver:
+    def __init__(self, project: Project) -> None:
+        self._classpath = Classpath(project)
+        self._declaring: dict[str, list[str]] = defaultdict(list)
+        self._packages: dict[str, list[str]] = defaultdict(list)
+        self._extracts = project.extracts
+        for path, extract in project.extracts.items():
+            if extract.declares:
+                package, *names = extract.declares
+                self._packages[package].append(path)
+                for name in names:
+                    self._declaring[f"{package}.{name}" if package else name].append(path)
+        self._named = cache(self._resolve_name)
+        self._parts = cache(self._directories)
+        self._publishers = {publisher(name) for name, files in self._packages.items() if not all(map(is_test, files))}
+
+    def __call__(self, path: str, reference: Reference) -> Resolution:
+        unit, spec = self._classpath.unit(path), reference.spec
+        parts = self._parts(unit, spec[:-2]) if spec.endswith(".*") else None
+        if not parts:
+            return self._named(unit, spec)
+        # A repository may add a class to a library's package; then only a use shows that the wildcard means it.
+        foreign = self._is_foreign(unit, spec)
+        if len(parts) == 1 and not foreign:
+            return Resolution(tuple(parts))
+        words = frozenset(reference.names[0].split())
+        used = tuple(directory for directory, names in parts.items() if not names.isdisjoint(words))
+        return Resolution(used) if used or not foreign else self._outside(unit, spec)
+
+    def _directories(self, unit: Unit, package: str) -> dict[str, set[str]]:
+        """The package's directories on the class path, each with the names that it declares."""
+        found: dict[str, set[str]] = defaultdict(set)
+        for file in self._classpath.visible(unit, self._packages.get(package, ())):
+            found[paths.parent(file)].update(name.removesuffix(CALLABLE) for name in self._extracts[file].declares[1:])
+        return found
+
+    def _resolve_name(self, unit: Unit, spec: str) -> Resolution:
+        hidden: list[str] = []
+        for name in prefixes(spec):
+            types, callables = self._declaring.get(name, []), self._declaring.get(name + CALLABLE, [])
+            if found := self._classpath.first(unit, types):
+                return Resolution((found[0],)) if len(found) == 1 else Resolution(problem=several(found))
+            if found := self._classpath.first(unit, callables):
+                return self._overloads(found, spec.removeprefix(f"{name}."))
+            hidden += types + callables
+        if hidden and not self._is_foreign(unit, spec) and publisher(spec) in self._publishers:
+            where = "test code" if self._classpath.unit(hidden[0]).test and not unit.test else "another build or module"
+            return Resolution(problem=f"declared only in {where}, which is not on the class path ({hidden[0]})")
+        return self._outside(unit, spec)
+
+    def _overloads(self, files: list[str], member: str) -> Resolution:
+        """An import takes in every overload; one through a class that several files share, those of its member."""
+        files = [file for file in files if member + CALLABLE in self._extracts[file].declares] or files
+        if len({self._classpath.unit(file) for file in files}) > 1:
+            return Resolution(problem=several(files))
+        return Resolution(tuple(files))
+
+    def _outside(self, unit: Unit, spec: str) -> Resolution:
+        if needs_no_mention(spec):
+            return NOTHING
+        package = package_of(spec)
+        group = self._group(unit, spec)
+        if not package or (not group and (publisher(package) in self._publishers or self._parts(unit, package))):
+            return Resolution(problem="no file declares it; it may be generated")
+        return Resolution(third_party=group or publisher(package))
+
+    def _group(self, unit: Unit, spec: str) -> str:
+        """The longest group id among the module's dependencies that the name begins with."""
+        groups = self._classpath.groups(unit.module)
+        return next((name for name in reversed(prefixes(spec)) if name in groups), "")
+
+    def _is_foreign(self, unit: Unit, spec: str) -> bool:
+        return needs_no_mention(spec) or bool(self._group(unit, spec))
+
+
+def packages(project: Project) -> Iterator[Package]:
+    for module in read_modules(project):
+        for name in module.names:
+            yield Package(name, module.directory, Provenance("discovered", module.manifest, None, "module name"))
+    homes: dict[str, dict[str, str]] = defaultdict(dict)
+    for path, extract in project.extracts.items():
+        if extract.declares and extract.declares[0] and not is_test(path):
+            homes[extract.declares[0]].setdefault(paths.parent(path), path)
+    for name, directories in homes.items():
+        if len(directories) == 1:
+            [(directory, path)] = directories.items()
+            yield Package(name, directory, Provenance("discovered", path, None, "package statement"))
