@@ -2,11 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from . import paths
+from .boundaries import is_sample
 from .code import Code
 from .config import Config
-from .model import Ban, Contract, Declaration, Finding, Owner
+from .contracts.codeowners import CodeOwners
+from .contracts.files import ContractFile, find_contracts
+from .contracts.guidance import Guide, find_guides
+from .contracts.reader import read_contract
+from .contracts.targets import Targets
+from .model import Ban, Contract, Declaration, Finding, Owner, Provenance
 from .source import Source
 from .tree import Tree
 
@@ -15,6 +22,12 @@ from .tree import Tree
 class Declared:
     contracts: Mapping[str, Contract]
     """By directory."""
+    texts: Mapping[str, str]
+    """What each contract held when it was read, by path; empty if it could not be."""
+    guides: Mapping[str, Guide]
+    """The skills and standards, by path."""
+    codeowners: CodeOwners
+    targets: Targets
     declarations: tuple[Declaration, ...] = ()
     bans: tuple[Ban, ...] = ()
     findings: tuple[Finding, ...] = ()
@@ -28,8 +41,48 @@ class Declared:
         return [self.contracts[above] for above in paths.lineage(path) if above in self.contracts]
 
     def owners(self, path: str) -> tuple[Owner, ...]:
-        return next((contract.owners for contract in self.governing(path) if contract.owners), ())
+        """Those of the nearest contract that names any or claims the path, then those of CODEOWNERS."""
+        named = next((self._owned[above] for above in paths.lineage(path) if above in self._owned), ())
+        found: dict[str, Owner] = {}
+        for owner in (*named, *self.codeowners.of(path)):
+            found.setdefault(owner.name, owner)
+        return tuple(found.values())
+
+    def read(self, path: str, text: str) -> Contract:
+        """What the contract at `path` would declare if it held `text`."""
+        return read_contract(path, text, self.targets, self.guides)
+
+    @cached_property
+    def _owned(self) -> dict[str, tuple[Owner, ...]]:
+        owning = [contract for contract in self.contracts.values() if contract.owners]
+        claimed = {claim.target: contract.owners for contract in reversed(owning) for claim in contract.owns}
+        return claimed | {contract.directory: contract.owners for contract in owning}
 
 
 def read_declared(source: Source, tree: Tree, code: Code, config: Config) -> Declared:
-    return Declared({paths.parent(path): Contract(path) for path in tree.named("AGENTS.md")})
+    files = find_contracts(source, tree)
+    targets, guides, codeowners = Targets(source, tree, code), find_guides(tree), CodeOwners(source, tree)
+    contracts = {
+        directory: _unread(file) if file.problem else read_contract(file.path, file.text, targets, guides)
+        for directory, file in files.items()
+    }
+    return Declared(
+        contracts,
+        {file.path: file.text for file in files.values()},
+        guides,
+        codeowners,
+        targets,
+        tuple(declaration for contract in contracts.values() for declaration in contract.declarations),
+        tuple(ban for contract in contracts.values() for ban in contract.bans),
+        (*(finding for contract in contracts.values() for finding in contract.findings), *codeowners.findings),
+    )
+
+
+def _unread(file: ContractFile) -> Contract:
+    said = f"This contract was not read: {file.problem}."
+    provenance = Provenance("declared", file.path, None, "contract")
+    if "UTF-8" in said:
+        finding = Finding("ACC001", "error", file.path, None, None, f"{said} Save it as UTF-8.", provenance)
+    else:
+        finding = Finding("ACC041", "warning", file.path, None, None, f"{said} Mend it, or `ignore` it.", provenance)
+    return Contract(file.path, findings=() if is_sample(file.path) else (finding,))

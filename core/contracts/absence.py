@@ -1,0 +1,64 @@
+"""Whether a name that does not resolve is a path that is gone, rather than a pattern, a route or an ignored file."""
+
+import re
+from typing import NamedTuple
+
+from .. import paths
+from .sentences import Reference
+from .targets import Targets, places, spelled
+
+_PATH = re.compile(r"[\w./@+\[\]() -]+")
+_PLACEHOLDER = re.compile(
+    r"\.\.\.|path/to|\b(?:foo|bar|baz|xyz|x{1,3}|yyyy|nnn+|my[a-z]*|your[a-z]*|some[a-z]*)(?:\b|_)"
+    r"|[a-z](?:[_-]name|(?-i:Name))\b|\[(?!\w+\]/)|^[\w-]+(?:\.[\w-]+)*\.(?:com|org|net|io|dev|in)/",
+    re.IGNORECASE,
+)
+_BUILT = re.compile(r"(?:^|/)(?:dist|build|out|target|coverage|node_modules|\.?venv|tmp|\.git|\.env[\w.]*)(?:/|$)")
+
+
+class Absence(NamedTuple):
+    path: str
+    """Where it would be. It may lie outside the root."""
+    anchored: bool
+    """Its first part exists, or it starts with `./` or `../`, so it is surely meant as a path."""
+    folder_exists: bool
+    respelled: str | None = None
+    """The path that differs only in letter case."""
+
+    @property
+    def hint(self) -> str:
+        return f" It differs from {self.respelled} in letter case." if self.respelled else ""
+
+
+def find_absence(targets: Targets, directory: str, reference: Reference) -> Absence | None:
+    """For a reference that does not resolve from `directory`."""
+    name = spelled(reference)
+    linked = reference.form in ("link", "include")
+    if not _PATH.fullmatch(name) or name[0] in "@-" or not name.strip("./"):
+        return None
+    if " " in name and not linked and (" " in name.partition("/")[0] or not name.endswith("/")):
+        return None
+    candidates = list(places(directory, name))
+    if paths.escapes(candidates[0]):
+        return Absence(candidates[0], True, False)
+    candidates = [path for path in candidates if not paths.escapes(path)]
+    if any(path in targets.tree for path in candidates):
+        return None
+    for path in candidates:
+        if same := [other for other in targets.ending_in(path) if other.lower() == path.lower()]:
+            return Absence(path, "/" in name, True, same[0])
+    if _PLACEHOLDER.search(name) or _BUILT.search(name):
+        return None
+    if not linked and targets.ending_in(name.removeprefix("./")):
+        return None
+    # The place where most of the path exists is the one that was meant.
+    path = min(candidates, key=lambda path: _missing_steps(targets, path))
+    if any(targets.is_hidden(place) for place in candidates):
+        return None
+    depth = len(paths.join(paths.ROOT, name.lstrip("/")).split("/"))
+    missing = _missing_steps(targets, path)
+    return Absence(path, missing < depth or name.startswith(("./", "../")), missing == 1 and depth > 1)
+
+
+def _missing_steps(targets: Targets, path: str) -> int:
+    return sum(step not in targets.tree.directories for step in paths.lineage(path))

@@ -1,0 +1,162 @@
+"""What a contract forbids importing. A rule is enforced only when its subject, target and reach are all clear."""
+
+import re
+from collections.abc import Iterator
+
+from .. import paths
+from ..model import Ban, UnclearRule
+from .document import LIST, SELF, Document
+from .passages import Passage
+from .sentences import Sentence
+
+_NOT = (
+    r"(?:(?:must|should|shall|may|can|do) ?(?:not|never)(?: ever)?|(?:must|should|do|ca)n't|never"
+    r"|(?:is|are) (?:not allowed|not permitted|forbidden) to)"
+)
+_IMPORT = (
+    r"(?:directly )?(?:imports?|depends? (?:directly )?(?:on|upon)|(?:add|have|take) (?:an? |any )?dependenc\w+ on)"
+)
+_VERB = rf"(?:\w+ or )?{_IMPORT}(?: or \w+(?: on)?)?"
+_FILLER = r":?(?: (?:directly|anything|any|code|modules|files|from|in|under|inside|of|on|the|either))*:? "
+_OBJECT = rf"{_FILLER}(?P<object>{LIST}|[\w-]+)"
+_FORBIDDEN = r"(?:forbidden|banned|prohibited|disallowed|not allowed)"
+_FORMS = tuple(
+    re.compile(form)
+    for form in (
+        rf"(?P<subject>.*?)\b{_NOT}:? {_VERB}{_OBJECT}(?P<tail>.*)",
+        rf"(?:no |nothing ?)(?P<subject>.*?) ?(?:may|can|should|must|shall) (?:ever )?{_VERB}{_OBJECT}(?P<tail>.*)",
+        rf"(?P<subject>.*?)\bno (?:direct )?(?:imports?|dependenc(?:y|ies)) (?=from|of|on)\w+{_OBJECT}(?P<tail>.*)",
+        rf"(?P<subject>){_FORBIDDEN} (?:imports?|dependenc(?:y|ies)|deps){_OBJECT}(?P<tail>.*)",
+        rf"(?P<subject>)(?:importing|imports|depending){_OBJECT} (?:is|are) {_FORBIDDEN}(?P<tail>.*)",
+        rf"(?P<subject>)(?P<object>{LIST}) {_NOT} be imported(?P<tail> (?:here|by|from|in)\b.*)",
+    )
+)
+_CODE = r"(?:(?:any |all |the )?(?:code|files?|modules?|anything|everything)\b ?)?(?:(?:in|under|inside) )?"
+_KIND = r"(?: (?:package|module|crate|directory|folder|layer|code)s?)?"
+_OURS = re.compile(rf"{_CODE}(?:{SELF}|here|you|)")
+_NAMED = re.compile(rf"{_CODE}(?:the )?(?P<list>{LIST}|[\w-]+){_KIND}")
+_TAIL = re.compile(
+    rf"{_KIND}(?: directly| at all| ever)?(?: (?:from |in |into |by |inside |within )?(?:here|{SELF}|anywhere)"
+    rf"| (?:from|in|into|by|inside|within) (?:the )?(?P<where>{LIST}){_KIND})?(?: directly)?"
+    r"(?:$|[,;:)]| ?[—(|]| --? | (?:because|since|as|so|instead)\b)"
+)
+_EXCEPTION = re.compile(
+    r"\b(?:except\w*|unless|other than|apart from|aside from|only|but|however|allowed|permitted|fine|ok|okay|yet"
+    r"|for now|if|when|outside|beyond)\b"
+)
+_PREFACE = re.compile(r"^(?:(?:important|note|rule|critical|warning|constraints?|boundary|also|so|please)[:,]? ?)+")
+_GENERAL = re.compile(
+    r"(?:(?:hard|key|general|critical|important|global|import|dependency|architecture|architectural|and|&|code) )*"
+    r"(?:rules?|constraints?|gotchas|conventions|boundaries|layers|layering|imports|dependencies|invariants|guidelines"
+    r"|style|architecture|anti-patterns|notes|never|don'ts?|do not)"
+)
+# The forms open with a lazy wildcard, which is only safe on sentences of a human length.
+_LONGEST = 1000
+
+
+def read_bans(document: Document) -> tuple[tuple[Ban, ...], tuple[UnclearRule, ...]]:
+    bans: dict[tuple[str, str], Ban] = {}
+    unclear: dict[tuple[str, str], UnclearRule] = {}
+    for passage in document.passages:
+        for source, target, line, doubt in _rules(document, passage):
+            provenance = document.provenance(line, passage.quote())
+            if doubt:
+                unclear.setdefault((source, target), UnclearRule(source, target, provenance, doubt))
+            else:
+                bans.setdefault((source, target), Ban(source, target, provenance))
+    return tuple(bans.values()), tuple(rule for pair, rule in unclear.items() if pair not in bans)
+
+
+def _match(sentence: Sentence) -> re.Match[str] | None:
+    if "import" not in sentence.words and "dep" not in sentence.words:
+        return None
+    return next(filter(None, (form.fullmatch(sentence.words[:_LONGEST]) for form in _FORMS)), None)
+
+
+def _readings(passage: Passage) -> Iterator[tuple[Sentence, re.Match[str], int, Passage]]:
+    """Each sentence that forbids, with its index and the passage where its words start."""
+    for index, sentence in enumerate(passage.sentences):
+        start, match = passage, _match(sentence)
+        label = passage.parent.parent if passage.kind == "row" and passage.parent else passage.parent
+        # An item can finish the sentence that its label began: "Must not import:", then a list.
+        if not match and index == 0 and label and passage.kind in ("item", "row", "paragraph"):
+            opening = label.sentences[-1]
+            if len(opening.words) < 200 and not _match(opening):
+                sentence = Sentence(f"{opening.words} {sentence.words}", opening.references + sentence.references)
+                start, match = label, _match(sentence)
+        if match:
+            yield sentence, match, index, start
+
+
+def _rules(document: Document, passage: Passage) -> Iterator[tuple[str, str, int, str]]:
+    """Source, target, line, and the doubt if there is one."""
+    for sentence, match, index, start in _readings(passage):
+        tail = _TAIL.match(match["tail"])
+        sources, doubt = _subjects(document, sentence, match, start)
+        if tail and tail["where"]:
+            offset = match.start("tail")
+            sources, doubt = _named(document, sentence, offset + tail.start("where"), offset + tail.end("where"))
+        following = passage.sentences[index + 1 : index + 2]
+        beside = " ".join([match["tail"], *(other.words for other in following if not _match(other))])
+        if not tail:
+            doubt = doubt or "the words after the target narrow the rule"
+        elif _EXCEPTION.search(beside):
+            doubt = doubt or "an exception stands beside it"
+        objects = sentence.within(*match.span("object"))
+        others = [*sentence.within(*match.span("tail")), *(r for other in following for r in other.references)]
+        named = [(document.resolve(reference), reference.line) for reference in objects]
+        if not objects:
+            named = [(document.resolve_word(match["object"]), passage.line)]
+            doubt = doubt or "the target is a plain word, which may not mean the directory"
+        routes = [path for path in map(document.resolve, others[:20]) if path]
+        for target, line in named:
+            for source in sources:
+                if target and target not in (source, paths.ROOT):
+                    within = any(path != target and paths.holds(target, path) for path in routes)
+                    yield source, target, line, doubt or _reach(source, target, within)
+
+
+def _reach(source: str, target: str, route_within: bool) -> str:
+    if route_within:
+        return "it points to a way in through the same directory"
+    if paths.holds(source, target) and paths.extension(target):
+        return "the target is one of the directory's own files, which something must import"
+    return ""
+
+
+def _subjects(document: Document, sentence: Sentence, match: re.Match[str], start: Passage) -> tuple[list[str], str]:
+    here = document.directory
+    subject = _PREFACE.sub("", match["subject"]).strip(" :,—-(")
+    if _OURS.fullmatch(subject):
+        return ([here], "") if "this" in subject or "here" in subject else _implied(document, sentence, start)
+    if named := _NAMED.fullmatch(subject):
+        if "§" in named["list"]:
+            return _named(document, sentence, *match.span("subject"))
+        if path := document.resolve_word(named["list"]):
+            return [path], "" if path == here else "the subject is a plain word, which may not mean the directory"
+    if not sentence.within(*match.span("subject")) and re.match(rf"this .*(?:and|[,;—]|so|but)(?: it)?$", subject):
+        return [here], ""
+    first = next(filter(None, map(document.resolve, sentence.within(*match.span("subject")))), here)
+    return [first], "it is not clear which code the rule binds"
+
+
+def _named(document: Document, sentence: Sentence, start: int, end: int) -> tuple[list[str], str]:
+    sources = [path for path in map(document.resolve, sentence.within(start, end)) if path]
+    inside = all(paths.holds(document.directory, path) for path in sources)
+    return sources, "" if inside else "it binds code outside this contract's directory"
+
+
+def _implied(document: Document, sentence: Sentence, start: Passage) -> tuple[list[str], str]:
+    """With no subject, a rule is about the contract's directory, unless what comes before is about a part of it."""
+    here = document.directory
+    opener = start.sentences[0]
+    context = [] if opener is sentence or _match(opener) or start.words in sentence.words else [start]
+    for passage in (*context, *start.above()):
+        named = [*map(document.resolve, passage.sentences[0].references[:1]), document.resolve_word(passage.title)]
+        part = next((path for path in named if path and path != here and paths.holds(here, path)), None)
+        if part:
+            return [part], f"it follows words about {part}, and may bind only that"
+        is_title = passage.parent is None and passage.text and passage.line <= 3
+        if here == paths.ROOT and passage is not start and not is_title and not _GENERAL.fullmatch(passage.title):
+            return [here], "it has no subject, and its section may be about one part of the repository"
+    return [here], ""

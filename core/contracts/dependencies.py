@@ -1,0 +1,215 @@
+"""What a contract says that its directory depends on."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from .. import paths
+from ..model import Declaration
+from .absence import find_absence
+from .document import LIST, SELF, Document
+from .passages import Passage
+from .sentences import Reference, Sentence
+from .targets import spelled
+
+_INTERNAL = r"(?:internal|workspace|local|in-repo|first-party|monorepo|sibling)"
+_TITLE = re.compile(
+    rf"(?:(?:{_INTERNAL}|direct|key|main|core|module|package|crate|project|allowed|runtime|upstream|outbound) ){{0,2}}"
+    rf"(?:dependencies|dependency|deps)(?: (?:— |- )?{_INTERNAL})?|(?:{SELF} )?depends? (?:on|upon)"
+    r"|(?:may|can) (?:only )?(?:import(?: from)?|depend on)|allowed imports|imports from"
+)
+_SUBTITLE = re.compile(
+    rf"{_INTERNAL}(?: \w+)?|required|optional|runtime|direct|uses|outbound|upstream|modules|packages"
+)
+_ELSEWHERE = re.compile(
+    r"\b(?:external|third.party|3rd|pypi|npm|pip|crates\.io|(?:used|called|imported|consumed|required|needed) by"
+    r"|depended|dependents?|consumers?|callers?|downstream|inbound|reverse|former(?:ly)?|previously|removed|planned"
+    r"|future|not|never|no|don't|doesn't|cannot|forbidden|banned|avoid|see|run|install\w*|add|update)\b|←"
+)
+_NONE = re.compile(
+    rf"\(?(?:none|nothing|n/?a|leaf|no (?:{_INTERNAL} )?(?:\w+ )?(?:dependencies|deps)"
+    rf"|{SELF} has no (?:{_INTERNAL} )?(?:dependencies|deps))\b(?! (?:beyond|except|but|other|outside))"
+)
+_USES = r"(?:depends?|builds?|built|rel(?:y|ies)) (?:only |directly )?(?:on|upon)"
+_ENTRY = re.compile(
+    rf"(?P<lead>(?:[^ §]+ ){{0,3}}?|[^§]{{0,80}}?\b(?:{_USES}|uses?|imports?|from|via|calls|needs|requires):? (?:the )?)"
+    rf"\(?(?P<list>{LIST})"
+)
+_STATEMENT = re.compile(rf"(?:{SELF} (?:only |also )?|(?P<subject>§) )?{_USES} (?:the )?(?P<list>{LIST})")
+_PLAIN_NAMES = re.compile(r"[\w-]+(?:(?:,| and|, and) [\w-]+)*(?=$|:| [—(|-])")
+
+
+class Entry(NamedTuple):
+    passage: Passage
+    reference: Reference
+    condition: str
+
+
+def read_dependencies(document: Document) -> tuple[tuple[Declaration, ...], int | None]:
+    """The declarations, and the line over the first complete list."""
+    lists: dict[Passage, list[Entry]] = {}
+    empty: set[Passage] = set()
+    lone: list[Entry] = []
+    for passage in document.passages:
+        if head := _head(passage):
+            sentence = _values(passage)
+            lists.setdefault(head, []).extend(_entries(passage, sentence))
+            if _NONE.match(sentence.words) or [r.written.lower() for r in passage.references] == ["n/a"]:
+                empty.add(head)
+        lone += _statements(document, passage)
+    found: dict[str, Declaration] = {}
+    complete: list[int] = []
+    for head, entries in lists.items():
+        internal = [_declare(document, entry, found) for entry in _without_namesakes(document, entries)]
+        if any(internal) or head in empty:
+            complete.append(head.line)
+    for entry in lone:
+        if document.resolve(entry.reference):
+            _declare(document, entry, found)
+    return tuple(found.values()), min(complete, default=None)
+
+
+def _is_head(passage: Passage) -> bool:
+    return (
+        passage.kind not in ("row", "header")
+        and _TITLE.fullmatch(passage.title) is not None
+        and not _ELSEWHERE.search(passage.words.partition(":")[0])
+    )
+
+
+def _head(passage: Passage) -> Passage | None:
+    """The heading or label of the dependency list that a passage is part of."""
+    chain = [passage, *passage.above()]
+    for index, step in enumerate(chain):
+        if _is_head(step):
+            # Under a heading or item that names a path, the list is that path's.
+            return None if any(map(_is_about_other, chain[index + 1 :])) else step
+        if not _continues(step, index == 0):
+            return None
+    return None
+
+
+def _is_about_other(passage: Passage) -> bool:
+    return passage.parent is not None and passage.kind in ("heading", "item") and passage.words.startswith("§")
+
+
+def _continues(passage: Passage, itself: bool) -> bool:
+    if passage.kind == "heading" or (passage.kind == "item" and not itself):
+        return _SUBTITLE.fullmatch(passage.title) is not None
+    return itself or passage.kind == "header" or not _ELSEWHERE.search(passage.words)
+
+
+def _values(passage: Passage) -> Sentence:
+    """The first sentence without its label."""
+    first = passage.sentences[0]
+    if _is_head(passage) or _SUBTITLE.fullmatch(passage.title):
+        label, _, rest = first.words.partition(":")
+        return Sentence(rest.strip(), first.references[label.count("§") :])
+    return first
+
+
+def _entries(passage: Passage, sentence: Sentence) -> Iterator[Entry]:
+    if passage.kind == "header":
+        return
+    words = sentence.words
+    if passage.kind == "row" and (slot := words.find("§")) > 0:
+        cell = words.rfind("|", 0, slot) + 1
+        words = words if _ELSEWHERE.search(words[:cell]) or words[cell:slot].strip() else words[slot:]
+    match = _ENTRY.match(words)
+    if match and not _ELSEWHERE.search(match["lead"]):
+        if passage.kind != "paragraph" or sentence != passage.sentences[0] or _is_list(match):
+            yield from _listed(passage, Sentence(words, sentence.references), match)
+    elif (names := _PLAIN_NAMES.match(words)) and (passage.kind != "paragraph" or sentence != passage.sentences[0]):
+        for name in re.split(r",? and |, ", names[0])[:50]:
+            if written := re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", passage.text, re.IGNORECASE):
+                reference = Reference(written[0], "bare", passage.line, written.end())
+                yield Entry(passage, reference, _condition(passage, reference) if name == names[0] else "")
+
+
+def _is_list(match: re.Match[str]) -> bool:
+    """Whether a paragraph under the heading names dependencies, and does not only talk about them."""
+    return not match["lead"] or re.search(rf"\b(?:{_USES}|uses|imports|only)\b", match["lead"]) is not None
+
+
+def _listed(passage: Passage, sentence: Sentence, match: re.Match[str]) -> Iterator[Entry]:
+    start, end = match.span("list")
+    references = sentence.within(start, end)
+    slots = [slot[0] for slot in re.finditer(r"§(?: ?\([^()]*\))?", sentence.words[start:end])]
+    shared = _condition(passage, references[-1])
+    index = 0
+    for slot in slots:
+        own = re.match(r"[*_\s]*\(([^()]*)\)", passage.text[references[index].end :][:200]) if slot != "§" else None
+        yield Entry(passage, references[index], " ".join(own[1].split()) if own else shared)
+        index += slot.count("§")
+
+
+def _condition(passage: Passage, reference: Reference) -> str:
+    after = " ".join(passage.text[reference.end :][:600].split()).lstrip("*_.,;:|—–-→> ").rstrip("| ")
+    if not after and passage.kind == "row":
+        return passage.text.partition(" | ")[0].strip() if " | " in passage.text[: reference.end] else ""
+    return enclosed[1] if (enclosed := re.fullmatch(r"\(([^()]*)\)\.?", after)) else after
+
+
+def _statements(document: Document, passage: Passage) -> Iterator[Entry]:
+    """Sentences anywhere that say what this directory depends on."""
+    for index, sentence in enumerate(passage.sentences):
+        match = _STATEMENT.match(sentence.words)
+        if not match:
+            continue
+        if match["subject"]:
+            about_self = document.resolve(sentence.references[0]) == document.directory
+        else:
+            # "It" and a bare "Depends on" take their subject from what came before.
+            about_self = sentence.words.startswith(("this ", "the ")) or (
+                not any(earlier.references for earlier in passage.sentences[max(0, index - 3) : index])
+                and passage.kind != "row"
+                and (index == 0 or passage.kind == "paragraph")
+                and not any(step.kind == "item" or _is_about_other(step) for step in passage.above())
+                and document.directory != paths.ROOT
+            )
+        if about_self:
+            yield from _listed(passage, sentence, match)
+
+
+def _without_namesakes(document: Document, entries: list[Entry]) -> list[Entry]:
+    """Among third-party packages, a name with no slash that matches a directory is a coincidence, unless imported."""
+
+    def is_sure(entry: Entry) -> bool:
+        name, target = spelled(entry.reference), document.resolve(entry.reference)
+        if target is None:
+            return False
+        return "/" in name or document.targets.is_package(name) or document.targets.imports(document.directory, target)
+
+    if any(map(is_sure, entries)) or all(document.resolve(entry.reference) for entry in entries):
+        return entries
+    return [entry for entry in entries if not document.resolve(entry.reference)]
+
+
+def _declare(document: Document, entry: Entry, found: dict[str, Declaration]) -> bool:
+    """Whether the entry names something in the repository, present or gone."""
+    directory, targets, reference = document.directory, document.targets, entry.reference
+    path = document.resolve(reference)
+    if path is None:
+        return _report_missing(document, reference)
+    target = targets.stands_for(directory, path)
+    # A manifest or document beside the code is where to read about dependencies, not one of them.
+    if target in (directory, paths.ROOT) or (target in targets.tree.files and target not in targets.code.files):
+        return False
+    line = entry.passage.line if entry.passage.kind == "item" else reference.line
+    provenance = document.provenance(line, reference.written)
+    found.setdefault(target, Declaration(directory, target, provenance, entry.condition))
+    return True
+
+
+def _report_missing(document: Document, reference: Reference) -> bool:
+    absence = find_absence(document.targets, document.directory, reference)
+    if absence is None or not (absence.anchored or spelled(reference).endswith("/") or reference.form == "link"):
+        return False
+    document.judged.add(reference)
+    if paths.escapes(absence.path):
+        message = f"The dependency {reference.written} is outside the repository, so it cannot be checked. "
+        document.report("ACC011", "warning", reference, absence.path, message + "Name it as a package, or correct it.")
+        return False
+    message = f"The dependency {absence.path} does not exist.{absence.hint} Correct the path, or remove the entry."
+    document.report("ACC010", "error", reference, absence.path, message)
+    return True

@@ -1,0 +1,55 @@
+"""Every form in cases/contracts.json, as written and as other editors and habits would save it."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from driftmap.core import paths
+from support import snapshot_of
+
+CASES = json.loads((Path(__file__).parents[1] / "cases/contracts.json").read_text("utf-8"))
+KEYS = ("depends_on", "forbids", "owners", "stale_paths")
+
+
+def outside_code(change):
+    """Applies `change` to the heading and label words, leaving paths, names and code alone."""
+    return lambda text: re.sub(
+        r"(?im)^(?:#+ |\*\*)[a-z ]+|\bowner:|\b(?:must not|never) \w+", lambda m: change(m[0]), text
+    )
+
+
+VARIANTS = {
+    "crlf": lambda text: text.replace("\r\n", "\n").replace("\n", "\r\n"),
+    "cr": lambda text: text.replace("\r\n", "\n").replace("\n", "\r"),
+    "bom": lambda text: "\ufeff" + text.removeprefix("\ufeff"),
+    "no final newline": str.rstrip,
+    "trailing spaces": lambda text: re.sub(r"(?=\r?\n)(?<!\r)", "  ", text),
+    "wide spacing": lambda text: re.sub(r"(?<=[a-z#:,]) (?!lab/)", "  ", text),
+    "no-break spaces": lambda text: re.sub(r"(?<=[a-z:,]) (?!lab/|\.\./)", "\u00a0", text),
+    "tab after bullet": lambda text: re.sub(r"(?m)^- (?!Depends|Used)", "-\t", text),
+    "star bullets": lambda text: re.sub(r"(?m)^( *)- ", r"\1* ", text),
+    "upper case": outside_code(str.upper),
+    "lower case": outside_code(str.lower),
+}
+
+
+def reading(case, text):
+    snapshot = snapshot_of(case["files"] | {case["contract"]: text})
+    here, declared = paths.parent(case["contract"]), snapshot.declared
+    stale = [finding for finding in declared.findings if finding.code in ("ACC010", "ACC070")]
+    return {
+        "depends_on": sorted(each.target for each in declared.declarations if each.source == here),
+        "forbids": sorted(ban.target for ban in declared.bans if ban.source == here),
+        "owners": sorted(owner.name for owner in declared.owners(here)),
+        "stale_paths": sorted(f.target for f in stale if f.severity != "info" or f.target in case["stale_paths"]),
+    }
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+def test_case(case):
+    text, expected = case["files"][case["contract"]], {key: sorted(case[key]) for key in KEYS}
+    assert reading(case, text) == expected, case["why"]
+    for name, variant in VARIANTS.items():
+        assert reading(case, variant(text)) == expected, name
