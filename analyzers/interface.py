@@ -33,6 +33,8 @@ class Extract(NamedTuple):
     """Whatever resolving *other* files' imports needs from this one, such as its package and top-level names."""
     scope: str = ""
     """Where the files of one package use each other with no import: a key that they, and only they, share."""
+    problem: str = ""
+    """Why some of the file's imports may be missing."""
 
 
 class Resolution(NamedTuple):
@@ -55,7 +57,8 @@ class Project:
     source: Source
     tree: Tree
     extracts: Mapping[str, Extract]
-    """This language's files. Of files other than the importer, a resolver reads only `declares`."""
+    """This language's files. A resolver outlives a change to a file's references, so it keeps nothing made of them,
+    and of files other than the importer it reads only `declares` and `scope`."""
     problems: set[Unknown] = field(default_factory=set[Unknown])
 
     def load(self, path: str, parse: Callable[[str], Parsed], *errors: type[Exception]) -> Parsed | None:

@@ -4,50 +4,83 @@ import os
 import stat
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-import rignore
-
+from ..core import paths
 from ..core.errors import Missing, Unreadable
-from ..core.ignore import ALWAYS_SKIPPED
+from ..core.ignore import ENVIRONMENT_MARKER, IgnoreRules
+from ..core.model import Unknown
 from ..core.source import CODE_LIMIT, too_large
+
+_OUTSIDE = "it links to a place outside the repository"
+
+
+class Listing(NamedTuple):
+    files: list[str]
+    directories: list[str]
+    """Those that were entered, with the empty ones."""
+    links: list[str]
+    unknowns: list[Unknown]
+    """The directories that could not be entered."""
 
 
 class DiskSource:
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
         self._prefix = os.path.join(self.root, "")
-        self._inside: dict[str, bool] = {}
+        self._inside = {"": True}
+
+    def forget_links(self) -> None:
+        """For a source that is kept: a directory may since have become a link."""
+        self._inside = {"": True}
 
     def list(self) -> Sequence[str]:
-        # The user's global and parent ignore files would make one repository scan differently on two machines.
-        walk = rignore.walk(
-            self.root,
-            ignore_hidden=False,
-            require_git=False,
-            read_ignore_files=False,
-            read_parents_ignores=False,
-            read_global_git_ignore=False,
-            read_git_exclude=False,
-            overrides=[f"!{name}" for name in ALWAYS_SKIPPED],
-        )
-        found: list[str] = []
-        while True:
+        return self.walk(IgnoreRules(self)).files
+
+    def walk(self, rules: IgnoreRules) -> Listing:
+        """The user's global and parent ignore files play no part: they would differ between two machines."""
+        found = Listing([], [paths.ROOT], [], [])
+        for directory in found.directories:
+            start = "" if directory == paths.ROOT else directory + "/"
             try:
-                entry = str(next(walk))
-            except StopIteration:
-                return sorted(found)
-            except (OSError, ValueError):
+                with os.scandir(self._prefix + start) as opened:
+                    entries = [(each.name, each.is_dir(follow_symlinks=False), each.is_symlink()) for each in opened]
+            except (FileNotFoundError, NotADirectoryError):
                 continue
-            if not os.path.isdir(entry):
-                found.append(entry[len(self._prefix) :].replace(os.sep, "/"))
+            except OSError as error:
+                found.unknowns.append(Unknown("unreadable-file", directory, None, _cause(error)))
+                continue
+            self._inside[start[:-1]] = True
+            if start and (ENVIRONMENT_MARKER, False, False) in entries:
+                continue
+            for name, is_directory, is_link in entries:
+                path = start + name
+                if rules.ignores(path, directory=is_directory):
+                    continue
+                if is_link:
+                    self._add_link(path, found)
+                else:
+                    (found.directories if is_directory else found.files).append(path)
+        found.files.sort()
+        return found
+
+    def _add_link(self, path: str, found: Listing) -> None:
+        """A link to a directory is never followed: what is inside the root is listed under its real name."""
+        found.links.append(path)
+        if not os.path.isdir(self._prefix + path):
+            found.files.append(path)
+        elif not self._holds(path):
+            found.unknowns.append(Unknown("unreadable-file", path, None, _OUTSIDE))
 
     def read(self, path: str, limit: int = CODE_LIMIT) -> bytes:
         full = self._prefix + path
+        directory = path.rpartition("/")[0]
         try:
             status = os.lstat(full)
+            inside = self._inside.get(directory) or self._inside.setdefault(directory, self._holds(directory))
             is_link = stat.S_ISLNK(status.st_mode)
-            if not self._holds(full if is_link else os.path.dirname(full)):
-                raise Unreadable("it links to a place outside the repository")
+            if not (self._holds(path) if is_link else inside):
+                raise Unreadable(_OUTSIDE)
             if is_link:
                 status = os.stat(full)
             if not stat.S_ISREG(status.st_mode):
@@ -59,9 +92,11 @@ class DiskSource:
         except (FileNotFoundError, NotADirectoryError, ValueError) as error:
             raise Missing("there is no such file") from error
         except OSError as error:
-            raise Unreadable((error.strerror or "it cannot be read").lower()) from error
+            raise Unreadable(_cause(error)) from error
 
-    def _holds(self, place: str) -> bool:
-        if place not in self._inside:
-            self._inside[place] = os.path.join(os.path.realpath(place), "").startswith(self._prefix)
-        return self._inside[place]
+    def _holds(self, path: str) -> bool:
+        return os.path.join(os.path.realpath(self._prefix + path), "").startswith(self._prefix)
+
+
+def _cause(error: OSError) -> str:
+    return (error.strerror or "it cannot be read").lower()

@@ -1,34 +1,41 @@
-"""From a source to a snapshot."""
+"""From a source to a snapshot, once or again and again."""
 
-from collections.abc import Callable
+import gc
+import threading
+from collections.abc import Callable, Collection, Generator, Iterable, Mapping, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
-from ..analyzers.analysis import Reading, link, read_file
-from ..analyzers.registry import language_of
+from ..analyzers.analysis import Reading
+from ..analyzers.linking import Linker
 from ..core.config import read_config
 from ..core.errors import DriftmapError
-from ..core.ignore import select_files
-from ..core.model import Basis
+from ..core.ignore import IgnoreRules, select_files
+from ..core.model import Basis, Unknown
 from ..core.snapshot import Snapshot
 from ..core.source import Source
 from ..core.tree import Tree
 from . import git
 from .disk import DiskSource
+from .pool import read_files
+from .stamps import Survey, Surveyor
 
 Progress = Callable[[int, int], None]
-"""Told how many source files are read, and of how many."""
+"""Told how many source files are read, and of how many. An exception from it cancels the scan."""
 
 
 def scan(source: Source, basis: Basis, progress: Progress | None = None) -> Snapshot:
-    config = read_config(source)
-    tree = Tree(select_files(source.list(), config.ignore))
-    work = [(path, language) for path in tree.sorted_files if (language := language_of(path))]
-    readings: dict[str, Reading] = {}
-    for done, (path, language) in enumerate(work):
-        if progress and done % 200 == 0:
-            progress(done, len(work))
-        readings[path] = read_file(source, path, language)
-    return Snapshot(source, basis, config, tree, link(source, tree, readings))
+    with _collector_paused():
+        config = read_config(source)
+        if isinstance(source, DiskSource):
+            files, _, _, unknowns = source.walk(IgnoreRules(source, config.ignore))
+        else:
+            files, unknowns = select_files(source.list(), config.ignore), []
+        tree, misnamed = _tree(files)
+        linker = Linker(source, tree)
+        readings = _read(source, linker, {}, (), progress)
+        return Snapshot(source, basis, config, tree, linker.link(readings, _nameable([*unknowns, *misnamed])))
 
 
 def choose_root(given: Path | None) -> Path:
@@ -41,3 +48,124 @@ def choose_root(given: Path | None) -> Path:
 
 def scan_directory(root: Path, progress: Progress | None = None) -> Snapshot:
     return scan(DiskSource(root), git.basis(root), progress)
+
+
+class _State(NamedTuple):
+    survey: Survey
+    linker: Linker
+    misnamed: list[Unknown]
+    readings: dict[str, Reading]
+    snapshot: Snapshot
+
+
+class Scanner:
+    """Keeps a working tree's snapshot current. Any thread may call it; calls take turns.
+
+    `update` and `refresh` give the very same snapshot as before if nothing has changed.
+    """
+
+    def __init__(self, root: Path) -> None:
+        self.root = root.resolve()
+        self._surveyor = Surveyor(self.root)
+        self._state: _State | None = None
+        self._turn = threading.Lock()
+
+    @property
+    def survey(self) -> Survey | None:
+        """How the disk stood for the latest snapshot."""
+        return self._state and self._state.survey
+
+    @property
+    def basis(self) -> Basis | None:
+        return self._state and self._state.snapshot.basis
+
+    def has_read(self, path: str) -> bool:
+        """Whether a snapshot rests on this file, which may be an ignored one."""
+        return path in self._surveyor.source.listed or path in self._surveyor.source.unlisted
+
+    def scan(self, progress: Progress | None = None) -> Snapshot:
+        """From nothing."""
+        with self._turn:
+            return self._derive(None, self._surveyor.survey(), (), progress)
+
+    def update(self, changed_paths: Iterable[str], progress: Progress | None = None) -> Snapshot:
+        """After these files or directories, relative to the root, were saved, made or deleted."""
+        return self._advance(set(changed_paths), progress)
+
+    def refresh(self, progress: Progress | None = None) -> Snapshot:
+        """With no watcher to say what changed: compares every file's size and times."""
+        return self._advance(None, progress)
+
+    def _advance(self, changed: set[str] | None, progress: Progress | None) -> Snapshot:
+        with self._turn:
+            state = self._state
+            if state is None:
+                return self._derive(None, self._surveyor.survey(), (), progress)
+            return self._derive(state, *self._surveyor.changes_since(state.survey, changed), progress)
+
+    def _derive(
+        self, old: _State | None, survey: Survey, changed: Collection[str], progress: Progress | None
+    ) -> Snapshot:
+        basis, source = git.basis(self.root), self._surveyor.source
+        same_files = old is not None and old.survey.listing.files == survey.listing.files
+        if old and same_files and not changed and basis == old.snapshot.basis and _alike(old.survey, survey):
+            self._state = old._replace(survey=survey)
+            return old.snapshot
+        with _collector_paused():
+            if old and same_files:
+                linker, misnamed = old.linker, old.misnamed
+            else:
+                tree, misnamed = _tree(survey.listing.files)
+                linker = Linker(source, tree)
+            readings = _read(source, linker, old.readings if old else {}, changed, progress)
+            code = linker.link(readings, _nameable([*survey.listing.unknowns, *misnamed]), changed)
+        snapshot = Snapshot(source, basis, survey.config, linker.tree, code)
+        self._state = _State(survey, linker, misnamed, readings, snapshot)
+        return snapshot
+
+
+def _alike(before: Survey, after: Survey) -> bool:
+    return (before.config, before.listing.unknowns) == (after.config, after.listing.unknowns)
+
+
+def _tree(files: Sequence[str]) -> tuple[Tree, list[Unknown]]:
+    """A name that is not UTF-8 could be neither shown nor written to a contract, so its file is left out."""
+    odd = {file for file in files if not file.isascii() and _escaped(file) != file}
+    misnamed = [Unknown("unreadable-file", file, None, "its name is not UTF-8") for file in odd]
+    return Tree([file for file in files if file not in odd] if odd else files), misnamed
+
+
+def _nameable(unknowns: Iterable[Unknown]) -> list[Unknown]:
+    return [each._replace(path=_escaped(each.path)) for each in unknowns]
+
+
+def _escaped(path: str) -> str:
+    return path.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
+
+
+def _read(
+    source: Source, linker: Linker, known: Mapping[str, Reading], changed: Collection[str], progress: Progress | None
+) -> dict[str, Reading]:
+    wanted = sorted(linker.sources)
+    work = [(path, linker.sources[path]) for path in wanted if path not in known or path in changed]
+    fresh: dict[str, Reading] = {}
+    if progress:
+        progress(0, len(work))
+    with closing(read_files(source, work)) as batches:
+        for batch in batches:
+            fresh |= batch
+            if progress:
+                progress(len(fresh), len(work))
+    return {path: fresh.get(path) or known[path] for path in wanted}
+
+
+@contextmanager
+def _collector_paused() -> Generator[None]:
+    """A scan makes millions of small objects and keeps them all, so looking for cycles meanwhile only costs time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

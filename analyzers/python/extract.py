@@ -37,7 +37,7 @@ def extract(path: str, data: bytes) -> Extract:
     references = [*_statements(masked), *_calls(path, masked)]
     if path.endswith(".pyi"):
         references = [reference._replace(kind="type-only") for reference in references]
-    return Extract(tuple(references), tuple(_traits(path, data)))
+    return Extract(tuple(references), tuple(_traits(path, data, references)))
 
 
 def _end_of_imports(data: bytes) -> int:
@@ -100,9 +100,12 @@ def _calls(path: str, masked: bytes) -> Iterator[Reference]:
                     yield Reference(".".join([*kept, rest]).rstrip("."), line, "dynamic")
 
 
-def _traits(path: str, data: bytes) -> Iterator[str]:
+def _traits(path: str, data: bytes, references: list[Reference]) -> Iterator[str]:
     if data.startswith(b"#!") or _MAIN.search(data):
-        yield SCRIPT
+        # One that imports its own package is run with -m, and then its directory is not on the path.
+        own = {"", *path.split("/")[:-1]}
+        if own.isdisjoint(reference.spec.partition(".")[0] for reference in references):
+            yield SCRIPT
     if path.endswith("__init__.py") and _EXTENDS.search(data):
         yield EXTENDS_PATH
     if b"sys.path." in data:

@@ -50,13 +50,8 @@ class _Resolver:
         return found
 
     def _place_of(self, path: str) -> tuple[str, SearchPath]:
-        directory, extract = paths.parent(path), self._extracts[path]
-        script = SCRIPT in extract.declares
-        if script:
-            # One that imports its own package is run with -m, and then its directory is not on the path.
-            own = {"", *directory.split("/")}
-            script = all(reference.spec.partition(".")[0] not in own for reference in extract.references)
-        return directory, self._searches.of(directory, script)
+        directory = paths.parent(path)
+        return directory, self._searches.of(directory, SCRIPT in self._extracts[path].declares)
 
     def _doubt(self, path: str, search: SearchPath, found: Resolution) -> Resolution:
         name = found.third_party

@@ -1,0 +1,141 @@
+"""Resolves every file's references, and later only those that a change can have touched."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from ..core import paths
+from ..core.code import Code, Package, ThirdParty
+from ..core.model import Import, Unknown
+from ..core.source import CODE_LIMIT, Source
+from ..core.text import count
+from ..core.tree import Tree
+from .analysis import Reading, cause
+from .interface import NOTHING, Project, Resolution, Resolver
+from .registry import BY_EXTENSION, LANGUAGES, UNSUPPORTED, analyzer
+
+
+class _Links(NamedTuple):
+    """One file's, sorted."""
+
+    imports: list[Import]
+    third_party: list[ThirdParty]
+    unknowns: list[Unknown]
+
+
+class _Recorder:
+    """A source that notes what is read, so that a change to a manifest is noticed whatever its name."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self.paths: set[str] = set()
+
+    def list(self) -> Sequence[str]:
+        return self._source.list()
+
+    def read(self, path: str, limit: int = CODE_LIMIT) -> bytes:
+        self.paths.add(path)
+        return self._source.read(path, limit)
+
+
+class _Language:
+    def __init__(self, name: str, source: Source, tree: Tree, readings: Mapping[str, Reading]) -> None:
+        self._consulted = _Recorder(source)
+        self._extracts = {path: each.extract for path, each in readings.items() if each.file.language == name}
+        project = Project(self._consulted, tree, self._extracts)
+        self.problems = project.problems
+        self.packages: list[Package] = []
+        self._resolve: Resolver = lambda _path, _reference: NOTHING
+        try:
+            self.packages += analyzer(name).packages(project)
+            self._resolve = analyzer(name).resolver(project)
+        except Exception as error:  # Not even a fault in an analyzer may stop the run.
+            detail = f"no {name} import was resolved: {cause(error)}"
+            self.problems.add(Unknown("unreadable-file", next(iter(self._extracts), paths.ROOT), None, detail))
+        before = len(self.problems)
+        self.links = {path: self._link(path, readings[path]) for path in self._extracts}
+        # A problem met on the way belongs to no one file, so it could not be withdrawn when that file changes.
+        self._patchable = len(self.problems) == before
+
+    def patch(self, changed: Collection[str], readings: Mapping[str, Reading]) -> bool:
+        """Link the changed files again. False if other files' imports may have changed too."""
+        own = [path for path in changed if path in self._extracts]
+        if not self._consulted.paths.isdisjoint(changed) or (own and not self._patchable):
+            return False
+        before = len(self.problems)
+        for path in own:
+            old, new = self._extracts[path], readings[path].extract
+            if (old.declares, old.scope) != (new.declares, new.scope):
+                return False
+            self._extracts[path] = new
+        for path in own:
+            self.links[path] = self._link(path, readings[path])
+        return len(self.problems) == before
+
+    def _link(self, path: str, reading: Reading) -> _Links:
+        imports: set[Import] = set()
+        third_party: set[ThirdParty] = set()
+        unknowns: list[Unknown] = []
+        resolve, test = self._resolve, reading.file.test
+        for reference in reading.extract.references:
+            try:
+                targets, package, problem = resolve(path, reference)
+            except Exception as error:
+                targets, package, problem = Resolution(problem=cause(error))
+            for target in targets:
+                if target != path:
+                    imports.add(Import(path, target, reference.line, reference.kind, test or reference.test))
+            if package:
+                third_party.add(ThirdParty(path, package, reference.line))
+            if problem:
+                unknowns.append(Unknown("unresolved-import", path, reference.line, f"{reference.spec}: {problem}"))
+        if reading.extract.problem:
+            unknowns.append(Unknown("unreadable-file", path, None, reading.extract.problem))
+        return _Links(sorted(imports), sorted(third_party), unknowns)
+
+
+class Linker:
+    """For one file set. `readings` are in the order of their paths."""
+
+    def __init__(self, source: Source, tree: Tree) -> None:
+        self._source, self.tree = source, tree
+        by_extension: dict[str, list[str]] = defaultdict(list)
+        for path in tree.sorted_files:
+            by_extension[paths.extension(path)].append(path)
+        self.sources = {path: name for ending, name in BY_EXTENSION.items() for path in by_extension[ending]}
+        """Each source file's language."""
+        self._manifests = {
+            language.name: [path for name in language.manifests for path in (*tree.named(name), *by_extension[name])]
+            for language in LANGUAGES
+        }
+        self._present = [
+            language.name
+            for language in LANGUAGES
+            if self._manifests[language.name] or any(by_extension[each] for each in language.extensions)
+        ]
+        self._unsupported = [
+            Unknown("no-analyzer", files[0], None, f"no analyzer for {count(len(files), extension + ' file')}")
+            for extension in UNSUPPORTED
+            if (files := by_extension[extension])
+        ]
+        self._languages: dict[str, _Language] = {}
+
+    def link(self, readings: Mapping[str, Reading], unknowns: Iterable[Unknown], changed: Collection[str] = ()) -> Code:
+        """`changed` are the files, of any type, whose bytes may differ since the last call."""
+        for name in self._present:
+            if name not in self._languages or not self._languages[name].patch(changed, readings):
+                self._languages[name] = _Language(name, self._source, self.tree, readings)
+        languages = self._languages.values()
+        links = [self._languages[each.file.language].links[path] for path, each in readings.items()]
+        every_unknown = chain(
+            unknowns, self._unsupported, *(each.problems for each in languages), *(each.unknowns for each in links)
+        )
+        return Code(
+            files={path: each.file for path, each in readings.items()},
+            imports=list(chain.from_iterable(each.imports for each in links)),
+            third_party=list(chain.from_iterable(each.third_party for each in links)),
+            unknowns=sorted(set(every_unknown), key=lambda each: (each.path, each.line or 0, each.detail)),
+            manifests=sorted(chain.from_iterable(self._manifests.values())),
+            packages=sorted(chain(*(each.packages for each in languages)), key=lambda package: package.directory),
+        )

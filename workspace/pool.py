@@ -1,0 +1,168 @@
+"""Reading source files, on several cores where that pays.
+
+The standard pools give up all their work when one process dies, and cannot stop a process that is busy.
+"""
+
+import os
+import pickle
+import signal
+import sys
+import threading
+from collections import deque
+from collections.abc import Generator, Sequence
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Any
+
+from ..analyzers.analysis import Reading, read_file, reading
+from ..analyzers.interface import Extract
+from ..analyzers.registry import analyzer
+from ..core.source import Source
+
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+
+Batch = Sequence[tuple[str, str]]
+"""Paths, each with its language."""
+Results = Generator[dict[str, Reading]]
+
+BATCH_FILES = 100
+FILES_PER_WORKER = {"fork": 250, "spawn": 1000}
+"""Fewer files than this do not repay starting a process."""
+_MOST_WORKERS = 8
+_DIED = "it crashed the parser"
+
+
+def prepare() -> None:
+    """Call before a Textual app runs: it replaces stderr, which multiprocessing's helper process needs to start."""
+    if os.name == "posix":
+        from multiprocessing import resource_tracker
+
+        resource_tracker.ensure_running()
+
+
+def start_method() -> str:
+    # A forked child inherits, and so waits for ever on, any lock that another thread held.
+    return "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def read_files(source: Source, work: Batch) -> Results:
+    """A batch at a time, in any order. Closing the generator ends the workers."""
+    waiting = deque(work[start : start + BATCH_FILES] for start in range(0, len(work), BATCH_FILES))
+    method = start_method()
+    size = min(cores(), _MOST_WORKERS, len(work) // FILES_PER_WORKER[method])
+    if size > 1:
+        yield from _in_workers(source, waiting, method, size)
+    # All of a small repository, or what is left where processes cannot be started.
+    for batch in waiting:
+        yield _read(source, batch)
+
+
+def _read(source: Source, batch: Batch) -> dict[str, Reading]:
+    return {path: read_file(source, path, language) for path, language in batch}
+
+
+class _Worker:
+    def __init__(self, method: str, source: bytes, siblings: Sequence["Connection"]) -> None:
+        import multiprocessing
+
+        context: Any = multiprocessing.get_context(method)
+        self.connection, theirs = context.Pipe()
+        self.batch: Batch = ()
+        self.started = False
+        inherited = [*siblings, self.connection] if method == "fork" else []
+        self._process = context.Process(target=_serve, args=(theirs, source, inherited), daemon=True)
+        with theirs:
+            self._process.start()
+
+    def give(self, waiting: deque[Batch]) -> None:
+        self.batch = waiting.popleft() if waiting else ()
+        if self.batch:
+            # If it has died, reading its answer will tell.
+            with suppress(OSError):
+                self.connection.send(self.batch)
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.join()
+        self.connection.close()
+
+
+def _in_workers(source: Source, waiting: deque[Batch], method: str, size: int) -> Results:
+    from multiprocessing.connection import wait
+
+    # Each worker unpickles its own source, so that none shares a pipe to git with another.
+    pickled = pickle.dumps(source)
+    for language in {language for batch in waiting for _, language in batch}:
+        analyzer(language)
+    workers: dict[Any, _Worker] = {}
+
+    def hire() -> None:
+        with suppress(OSError, ValueError), _interrupts_held(method):
+            worker = _Worker(method, pickled, list(workers))
+            workers[worker.connection] = worker
+
+    try:
+        for _ in range(size):
+            hire()
+        while busy := [key for key, each in workers.items() if each.batch or (waiting and not each.started)]:
+            for connection in wait(busy):
+                worker = workers[connection]
+                batch = worker.batch
+                try:
+                    answer = worker.connection.recv_bytes()
+                except (EOFError, OSError):
+                    workers.pop(connection).stop()
+                    yield _after_death(batch, waiting)
+                    if worker.started and waiting:
+                        hire()
+                    continue
+                worker.started = True
+                worker.give(waiting)
+                yield pickle.loads(answer)
+    finally:
+        for worker in workers.values():
+            worker.stop()
+
+
+def _after_death(batch: Batch, waiting: deque[Batch]) -> dict[str, Reading]:
+    """The batch is tried again a file at a time, until the guilty one stands alone."""
+    if len(batch) == 1:
+        return {path: reading(path, language, Extract(problem=_DIED)) for path, language in batch}
+    waiting.extend([item] for item in batch)
+    return {}
+
+
+@contextmanager
+def _interrupts_held(method: str) -> Generator[None]:
+    """A child inherits the mask, so Ctrl+C never makes it print a traceback. The parent gets the signal afterwards."""
+    if sys.platform == "win32":
+        yield
+        return
+    if method == "spawn":
+        prepare()
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _serve(connection: "Connection", pickled: bytes, inherited: Sequence["Connection"]) -> None:
+    import gc
+
+    gc.disable()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # With the parent's ends closed here, the parent's death ends this loop.
+    for other in inherited:
+        other.close()
+    for stream in (1, 2):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
+    source = pickle.loads(pickled)
+    with suppress(EOFError, OSError):
+        connection.send({})
+        while True:
+            connection.send(_read(source, connection.recv()))

@@ -1,0 +1,127 @@
+"""Telling what has changed in a working tree from its files' sizes and times."""
+
+import os
+import stat
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from ..core import paths
+from ..core.config import Config, read_config
+from ..core.errors import DriftmapError
+from ..core.ignore import ENVIRONMENT_MARKER, IGNORE_FILE, IgnoreRules
+from ..core.source import CODE_LIMIT
+from .disk import DiskSource, Listing
+
+Stamp = tuple[int, int, int, int]
+"""File type, size, inode, and the time of the last change."""
+ABSENT: Stamp = (0, 0, 0, 0)
+# A second write within one tick of the file system's clock can leave the same stamp.
+_TICK_NS = 10_000_000
+
+
+class Survey(NamedTuple):
+    """How the disk stood just before it was read."""
+
+    config: Config
+    rules: IgnoreRules
+    listing: Listing
+    stamps: dict[str, Stamp]
+    """Of the listed files."""
+
+
+class _NotingSource(DiskSource):
+    """Notes each file that is read though it is not listed, such as a git-ignored memory file or config."""
+
+    def __init__(self, root: Path) -> None:
+        super().__init__(root)
+        self.listed: dict[str, Stamp] = {}
+        self.unlisted: dict[str, Stamp] = {}
+
+    def __reduce__(self) -> tuple[type[DiskSource], tuple[Path]]:
+        return DiskSource, (self.root,)
+
+    def read(self, path: str, limit: int = CODE_LIMIT) -> bytes:
+        if path not in self.listed and path not in self.unlisted and paths.name(path) != IGNORE_FILE:
+            self.unlisted[path] = self.stamp(path)
+        return super().read(path, limit)
+
+    def stamp(self, path: str) -> Stamp:
+        try:
+            status = os.lstat(self._prefix + path)
+            if stat.S_ISLNK(status.st_mode):
+                return self._link_stamp(path, status)
+        except (OSError, ValueError):
+            return ABSENT
+        return stat.S_IFMT(status.st_mode), status.st_size, status.st_ino, max(status.st_mtime_ns, status.st_ctime_ns)
+
+    def _link_stamp(self, path: str, link: os.stat_result) -> Stamp:
+        if not os.path.isfile(self._prefix + path):
+            return stat.S_IFLNK, -1 - os.path.isdir(self._prefix + path), link.st_ino, link.st_ctime_ns
+        target = os.stat(self._prefix + path)
+        return stat.S_IFLNK, target.st_size, target.st_ino, max(target.st_mtime_ns, target.st_ctime_ns)
+
+
+class Surveyor:
+    def __init__(self, root: Path) -> None:
+        self.source = _NotingSource(root)
+
+    def survey(self) -> Survey:
+        if not self.source.root.is_dir():
+            raise DriftmapError(f"{self.source.root} no longer exists.")
+        self.source.forget_links()
+        config = read_config(self.source)
+        rules = IgnoreRules(self.source, config.ignore)
+        listing = self.source.walk(rules)
+        self.source.listed = stamps = {file: self.source.stamp(file) for file in listing.files}
+        _outlast(max((stamp[-1] for stamp in stamps.values()), default=0))
+        return Survey(config, rules, listing, stamps)
+
+    def changes_since(self, before: Survey, named: set[str] | None) -> tuple[Survey, set[str]]:
+        """A new survey, and the files that differ. `named` are the places to look; None is everywhere."""
+        unlisted = {path: self.source.stamp(path) for path in list(self.source.unlisted)}
+        changed = {path for path, stamp in unlisted.items() if stamp != self.source.unlisted[path]}
+        saved = None if named is None else self._saved(before, named)
+        if saved is None:
+            after = self.survey()
+            changed |= differences(before, after)
+        else:
+            after = before._replace(stamps=before.stamps | saved)
+            changed |= saved.keys()
+        self.source.unlisted |= unlisted
+        return after, changed
+
+    def _saved(self, before: Survey, named: set[str]) -> dict[str, Stamp] | None:
+        """New stamps for files that were only saved again, or None if the file set may have changed."""
+        if read_config(self.source) != before.config or not self.source.root.is_dir():
+            return None
+        saved: dict[str, Stamp] = {}
+        for path in named.union(before.listing.links):
+            stamp = self.source.stamp(path)
+            if paths.name(path) in (IGNORE_FILE, ENVIRONMENT_MARKER):
+                return None
+            if path in before.stamps:
+                if stamp[0] != before.stamps[path][0] or stamp[1] == -2:
+                    return None
+                if path in named or stamp != before.stamps[path]:
+                    saved[path] = stamp
+            elif path in named and not self._is_beside_the_point(before, path, stamp):
+                return None
+        _outlast(max((stamp[-1] for stamp in saved.values()), default=0))
+        return saved
+
+    def _is_beside_the_point(self, before: Survey, path: str, stamp: Stamp) -> bool:
+        """Ignored, or come and gone like an editor's temporary file."""
+        if path in before.listing.directories or path in before.listing.links:
+            return False
+        return stamp == ABSENT or before.rules.ignores(path, directory=stamp[0] == stat.S_IFDIR)
+
+
+def differences(before: Survey, after: Survey) -> set[str]:
+    return {path for path, _ in before.stamps.items() ^ after.stamps.items()}
+
+
+def _outlast(changed_ns: int) -> None:
+    """Wait for the tick of the newest change to end, so that what is read next is what the stamps stand for."""
+    if 0 <= (age := time.time_ns() - changed_ns) < _TICK_NS:
+        time.sleep((_TICK_NS - age) / 1e9)

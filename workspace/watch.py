@@ -1,0 +1,109 @@
+"""Watching a working tree."""
+
+import os
+import threading
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from pathlib import Path
+
+from ..core import paths
+from ..core.errors import DriftmapError
+from ..core.ignore import IGNORE_FILE
+from . import git
+from .scan import Scanner
+from .stamps import Survey, Surveyor, differences
+
+GIT = ".git"
+"""Stands for a commit, a branch switch or a change to the index."""
+_ATTEMPTS = 5
+_QUIET_MS, _LONGEST_BURST_MS, _IDLE_MS = 20, 500, 200
+
+
+def changes(scanner: Scanner, stop: threading.Event) -> Iterator[set[str]]:
+    """Each burst of changed paths, for `scanner.update`, until `stop` is set.
+
+    That includes what changed between the scan and the start of watching. Raises `DriftmapError`, with the cause,
+    where watching is not possible.
+    """
+    failures = 0
+    while not stop.is_set():
+        try:
+            with closing(_until_directories_change(scanner, stop)) as bursts:
+                for burst in bursts:
+                    failures = 0
+                    if burst:
+                        yield burst
+        # A directory that vanishes, or a name that is not UTF-8, ends a watch. The next one catches up.
+        except (OSError, RuntimeError) as error:
+            failures += 1
+            if failures == _ATTEMPTS:
+                raise DriftmapError(f"Cannot watch for changes: {error}") from error
+            stop.wait(0.05)
+
+
+def _until_directories_change(scanner: Scanner, stop: threading.Event) -> Generator[set[str]]:
+    """Watches each directory alone: a recursive watch would enter ignored ones and follow links out of the root."""
+    import watchfiles
+
+    surveyor = Surveyor(scanner.root)
+    seen = scanner.survey or surveyor.survey()
+    watched = set(seen.listing.directories)
+    in_git = _git_directories(scanner.root)
+    places = [place for place in map(scanner.root.joinpath, watched) if _is_watchable(place)]
+    events = watchfiles.watch(
+        *places,
+        *in_git,
+        watch_filter=None,
+        debounce=_LONGEST_BURST_MS,
+        step=_QUIET_MS,
+        stop_event=stop,
+        rust_timeout=_IDLE_MS,
+        yield_on_timeout=True,
+        recursive=False,
+        ignore_permission_denied=False,
+    )
+    with closing(events):
+        for number, burst in enumerate(events):
+            survey = scanner.survey or seen
+            named = {(kind, _name(scanner.root, Path(full), in_git)) for kind, full in burst}
+            found = {path for _, path in named if _matters(scanner, survey, path)}
+            if number == 0:
+                # Only now is the watch known to have begun.
+                now = surveyor.survey()
+                found |= differences(survey, now) | (watched ^ set(now.listing.directories))
+                found |= {GIT} if scanner.basis not in (None, git.basis(scanner.root)) else set()
+            yield found
+            # A directory that was deleted and made again has lost its watch.
+            replaced = not watched.isdisjoint(path for kind, path in named if kind != watchfiles.Change.modified)
+            if replaced or (GIT in found and not in_git):
+                return
+            if (survey := scanner.survey or seen).listing is not seen.listing:
+                seen = survey
+                if set(survey.listing.directories) != watched:
+                    return
+
+
+def _is_watchable(place: Path) -> bool:
+    name = str(place)
+    return name == name.encode("utf-8", "replace").decode() and os.path.isdir(name) and os.access(name, os.R_OK)
+
+
+def _git_directories(root: Path) -> list[Path]:
+    """Where HEAD, the index and HEAD's log are. A linked work tree keeps them outside the root."""
+    try:
+        directory = Path(git.run(root, "rev-parse", "--absolute-git-dir").removesuffix("\n"))
+    except git.GitFailed:
+        return []
+    return [place for place in (directory, directory / "logs") if place.is_dir()]
+
+
+def _name(root: Path, full: Path, in_git: list[Path]) -> str:
+    if full in in_git or full.parent in in_git or not full.is_relative_to(root):
+        return GIT
+    return full.relative_to(root).as_posix()
+
+
+def _matters(scanner: Scanner, survey: Survey, path: str) -> bool:
+    if path == GIT or paths.name(path) == IGNORE_FILE or scanner.has_read(path):
+        return True
+    return not survey.rules.ignores(path, directory=(scanner.root / path).is_dir())
