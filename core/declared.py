@@ -10,6 +10,7 @@ from .code import Code
 from .config import Config
 from .contracts.codeowners import CodeOwners
 from .contracts.files import ContractFile, find_contracts
+from .contracts.forbidden import expand_bans
 from .contracts.guidance import Guide, find_guides
 from .contracts.reader import read_contract
 from .contracts.targets import Targets
@@ -66,6 +67,8 @@ def read_declared(source: Source, tree: Tree, code: Code, config: Config) -> Dec
         directory: _unread(file) if file.problem else read_contract(file.path, file.text, targets, guides)
         for directory, file in files.items()
     }
+    bans, idle_rules = expand_bans(tree, config.forbidden)
+    findings = [finding for contract in contracts.values() for finding in contract.findings]
     return Declared(
         contracts,
         {file.path: file.text for file in files.values()},
@@ -73,8 +76,8 @@ def read_declared(source: Source, tree: Tree, code: Code, config: Config) -> Dec
         codeowners,
         targets,
         tuple(declaration for contract in contracts.values() for declaration in contract.declarations),
-        tuple(ban for contract in contracts.values() for ban in contract.bans),
-        (*(finding for contract in contracts.values() for finding in contract.findings), *codeowners.findings),
+        (*(ban for contract in contracts.values() for ban in contract.bans), *bans),
+        (*findings, *idle_rules, *codeowners.findings),
     )
 
 
