@@ -26,7 +26,7 @@ def strong_components(onward: Mapping[Node, Iterable[Node]]) -> list[set[Node]]:
 
 
 def lightest_cut(weights: Weights) -> list[Pair]:
-    """Links whose removal leaves no cycle, none of them needless; past `EXACT_LIMIT` members, maybe not the lightest."""
+    """Links whose removal leaves no cycle, none needless. Past `EXACT_LIMIT` members, a lighter cut may exist."""
     members = sorted({end for pair in weights for end in pair})
     exact = len(members) <= EXACT_LIMIT
     order = _best_order(members, weights) if exact else _sift(_greedy_order(members, weights), weights)

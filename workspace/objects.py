@@ -39,7 +39,7 @@ class _Reader:
             env=git.environment(),
         )
         self._lock = threading.Lock()
-        weakref.finalize(self, _stop, self._process, os.getpid())
+        weakref.finalize(self, _stop, self._process)
 
     def read(self, object: str) -> bytes:
         requests, answers = self._process.stdin, self._process.stdout
@@ -53,11 +53,10 @@ class _Reader:
         raise Unreadable("git could not read its content")
 
 
-def _stop(process: "subprocess.Popen[bytes]", owner: int) -> None:
+def _stop(process: "subprocess.Popen[bytes]") -> None:
     # A forked worker may hold the pipe open, so closing it would not be enough.
-    if owner == os.getpid():
-        with suppress(OSError), process:
-            process.kill()
+    with suppress(OSError), process:
+        process.kill()
 
 
 class RevisionSource:
@@ -65,8 +64,6 @@ class RevisionSource:
         """`commit` is a full id. `root` may lie below the top of the git repository."""
         self.root = root.resolve()
         self.commit = commit
-        self._readers: dict[int, _Reader] = {}
-        """By process id: a forked worker cannot share its parent's pipe."""
 
     def __reduce__(self) -> tuple[type["RevisionSource"], tuple[Path, str]]:
         return RevisionSource, (self.root, self.commit)
@@ -84,7 +81,7 @@ class RevisionSource:
             )
         if self._entries[real].size > limit:
             raise too_large(limit)
-        return self._content(self._entries[real])
+        return self._reader.read(self._entries[real].object)
 
     @cached_property
     def _entries(self) -> dict[str, _Entry]:
@@ -102,10 +99,9 @@ class RevisionSource:
     def _directories(self) -> set[str]:
         return {above for directory in set(map(paths.parent, self._entries)) for above in paths.lineage(directory)}
 
-    def _content(self, entry: _Entry) -> bytes:
-        if os.getpid() not in self._readers:
-            self._readers[os.getpid()] = _Reader(self.root)
-        return self._readers[os.getpid()].read(entry.object)
+    @cached_property
+    def _reader(self) -> _Reader:
+        return _Reader(self.root)
 
     def _links_to_directory(self, path: str) -> bool:
         try:
@@ -124,7 +120,7 @@ class RevisionSource:
                 followed += 1
                 if followed > _MOST_LINKS:
                     raise Unreadable("too many levels of symbolic links")
-                target = os.fsdecode(self._content(entry))
+                target = os.fsdecode(self._reader.read(entry.object))
                 place = Path(place.anchor) if target.startswith("/") else place.parent
                 rest += target.split("/")[::-1]
         if (inside := self._inside(place)) is None:

@@ -1,5 +1,6 @@
 """Git revisions: their snapshots, and the paths that changed between them."""
 
+import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from ..core.snapshot import Snapshot
 from . import git
 from .git import GitFailed
 from .objects import RevisionSource
-from .scan import Progress, scan
+from .scan import Progress, scan, scan_directory
 
 
 class Span(NamedTuple):
@@ -21,6 +22,7 @@ class Span(NamedTuple):
     """None for the working tree."""
     paths: list[str]
     """Sorted. A renamed file is here under both names."""
+    deleted: list[str]
 
 
 def resolve(root: Path, revision: str) -> str:
@@ -41,31 +43,51 @@ def snapshot_at(root: Path, revision: str, progress: Progress | None = None) -> 
 def compare_since(root: Path, revision: str, now: Snapshot, progress: Progress | None = None) -> Comparison:
     """A revision against `now`, the working tree. Git says which files may differ, so the rest are not read again."""
     before = snapshot_at(root, revision, progress)
-    work = uncommitted(root)
-    committed = _between(root, before.basis.commit, work.before) if work.before else before.tree.sorted_files
-    return compare(before, now, {*committed, *work.paths})
+    work = _uncommitted(root)
+    if work.before is None:
+        return compare(before, now)
+    return compare(before, now, {*_between(root, before.basis.commit, work.before).paths, *work.paths})
 
 
-def uncommitted(root: Path) -> Span:
-    """Staged, unstaged and untracked."""
-    prefix = _prefix(root)
-    basis, changed = git.status(root)
-    return Span(basis.commit, None, [path.removeprefix(prefix).removesuffix("/") for path in changed])
+def compare_revisions(root: Path, revisions: str, progress: Progress | None = None) -> Comparison:
+    """The two ends of a range, or one revision and the working tree."""
+    if not (ends := _range(root, revisions)):
+        return compare_since(root, resolve(root, revisions), scan_directory(root, progress), progress)
+    before, after = (snapshot_at(root, commit, progress) for commit in ends)
+    return compare(before, after, _between(root, *ends).paths)
 
 
 def span_of(root: Path, revisions: str | None) -> Span:
-    """Uncommitted work, one commit's change from its first parent, or a range as `git diff` reads it."""
+    """Uncommitted work, a range, or one commit's change from its first parent."""
     if revisions is None:
-        return uncommitted(root)
+        return _uncommitted(root)
+    if ends := _range(root, revisions):
+        return _between(root, *ends)
+    commit = resolve(root, revisions)
+    return _between(root, _first_parent(root, commit), commit)
+
+
+def _uncommitted(root: Path) -> Span:
+    """Staged, unstaged and untracked."""
+    prefix = _prefix(root)
+    basis, listed = git.status(root)
+    changed = sorted(path.removeprefix(prefix).removesuffix("/") or "." for path in listed)
+    gone = [path for path in changed if not os.path.lexists(root / path) or _is_plain_folder(root / path)]
+    return Span(basis.commit, None, changed, gone)
+
+
+def _is_plain_folder(place: Path) -> bool:
+    """Git lists one only where it has taken a file's place."""
+    return os.path.isdir(place) and not os.path.islink(place) and not os.path.exists(place / ".git")
+
+
+def _range(root: Path, revisions: str) -> tuple[str, str] | None:
+    """As `git diff` reads it: `A..B` starts at A, and `A...B` where B left A."""
     start, dots, end = revisions.partition("..." if "..." in revisions else "..")
     if not dots:
-        after = resolve(root, revisions)
-        before = _first_parent(root, after)
-    else:
-        before, after = resolve(root, start or "HEAD"), resolve(root, end or "HEAD")
-        if dots == "...":
-            before = _merge_base(root, before, after)
-    return Span(before, after, _between(root, before, after))
+        return None
+    before, after = resolve(root, start or "HEAD"), resolve(root, end or "HEAD")
+    return _merge_base(root, before, after) if dots == "..." else before, after
 
 
 def _verify(root: Path, name: str) -> str:
@@ -108,7 +130,9 @@ def _merge_base(root: Path, first: str, second: str) -> str:
         raise GitFailed(f"{first[:7]} and {second[:7]} have no commit in common.{_hint(root)}") from error
 
 
-def _between(root: Path, before: str | None, after: str) -> list[str]:
+def _between(root: Path, before: str | None, after: str) -> Span:
     # Plumbing that lists names runs no external diff or textconv program.
-    options = ("-r", "-z", "--name-only", "--no-renames", "--no-commit-id", "--relative", "--root")
-    return sorted(git.run(root, "diff-tree", *options, *filter(None, (before, after)), "--").split("\0")[:-1])
+    options = ("-r", "-z", "--name-status", "--no-renames", "--no-commit-id", "--relative", "--root")
+    fields = git.run(root, "diff-tree", *options, *filter(None, (before, after)), "--").split("\0")[:-1]
+    changes = sorted(zip(fields[1::2], fields[::2], strict=True))
+    return Span(before, after, [path for path, _ in changes], [path for path, status in changes if status == "D"])

@@ -1,0 +1,58 @@
+from collections.abc import Iterator, Sequence
+
+import click
+from rich.text import Text
+
+from ...core.impact import Impact, impact
+from ...core.impact.touches import unmapped, with_deleted
+from ...core.model import Unknown
+from ...core.text import count
+from ...workspace.revision import Span, snapshot_at, span_of
+from ..call import Call, headless
+from ..forms import Json
+from ..impacts import depth_option, impact_json, impact_text, link_options
+from ..listing import all_option, section
+from ..progress import scan_progress
+from ..terminal import text
+
+
+@headless
+@click.argument("rev", required=False)
+@depth_option
+@link_options
+@all_option
+def command(call: Call, rev: str | None, depth: int | None, tests: bool, types: bool, limit: int | None) -> None:
+    """Show the impact of uncommitted work, of the commit REV, or of a range such as main...HEAD."""
+    span = span_of(call.root, rev)
+    if span.after:
+        with scan_progress() as progress:
+            call.snapshot = snapshot_at(call.root, span.after, progress)
+    snapshot = after = call.snapshot
+    if span.before and span.deleted:
+        with scan_progress() as progress:
+            snapshot = with_deleted(after, snapshot_at(call.root, span.before, progress), span.deleted)
+    mapped = [path for path in span.paths if path in snapshot.tree.files]
+    found = impact(snapshot, mapped, depth=depth, tests=tests, types=types)
+    unknowns = unmapped(snapshot, span.paths)
+    call.answer(lambda: result(span, found, unknowns), lambda: _plain(span, found, unknowns, limit), unknowns)
+
+
+def result(span: Span, found: Impact, unknowns: Sequence[Unknown]) -> Json:
+    return impact_json(found) | {
+        "before": span.before,
+        "changed": span.paths,
+        "deleted": span.deleted,
+        "unmapped": [each.path for each in unknowns],
+    }
+
+
+def _plain(span: Span, found: Impact, unknowns: Sequence[Unknown], limit: int | None) -> Iterator[Text]:
+    if not span.paths:
+        yield text("No file changed." if span.after else "Nothing is uncommitted. Name a commit or a range.")
+        return
+    where = "uncommitted" if not span.after else f"{span.before[:7] + '..' if span.before else ''}{span.after[:7]}"
+    yield text(f"Impact of {count(len(span.paths), 'changed file')} ({where})", "bold")
+    yield from impact_text(found, limit)
+    deleted = set(span.deleted)
+    yield from section("Changed", span.paths, lambda path: [path, text("deleted" * (path in deleted), "dim")], limit)
+    yield from section("Not mapped", unknowns, lambda each: [each.path, text(each.detail, "dim")], limit)

@@ -1,0 +1,57 @@
+from collections.abc import Iterator
+
+import click
+from rich.text import Text
+
+from ...core.impact import Why, why
+from ...core.impact.chains import CHAIN_LIMIT
+from ...core.snapshot import Snapshot
+from ...core.text import count
+from ..call import Call, headless
+from ..forms import Json
+from ..impacts import link_cells, link_json, link_options
+from ..terminal import columns, mark, text
+
+
+@headless
+@click.argument("source", metavar="FROM")
+@click.argument("target", metavar="TO")
+@click.option("--limit", type=click.IntRange(1, 1000), default=CHAIN_LIMIT, metavar="N", help="Show at most N chains.")
+@link_options
+def command(call: Call, source: str, target: str, limit: int, tests: bool, types: bool) -> None:
+    """Show the shortest chains by which FROM depends on TO."""
+    snapshot, source, target = call.snapshot, call.path(source), call.path(target)
+    found = why(snapshot, source, target, limit=limit, tests=tests, types=types)
+    reverse = not found.chains and bool(why(snapshot, target, source, limit=1, tests=tests, types=types).chains)
+    call.answer(lambda: _json(found), lambda: _plain(found, reverse))
+
+
+def result(snapshot: Snapshot, source: str, target: str) -> Json:
+    return _json(why(snapshot, source, target))
+
+
+def _json(found: Why) -> Json:
+    return {
+        "from": found.source,
+        "to": found.target,
+        "chains": [chain.paths for chain in found.chains],
+        "links": [[link_json(link) for link in chain.links] for chain in found.chains],
+        "more": found.more,
+    }
+
+
+def _plain(found: Why, reverse: bool) -> Iterator[Text]:
+    if not found.chains:
+        yield text(f"No chain: {found.source} does not depend on {found.target}.", "bold")
+        if reverse:
+            yield text(f"But {found.target} depends on {found.source}: swap the two to see how.")
+        return
+    hops = len(found.chains[0].links)
+    yield text(f"{found.source} depends on {found.target}, in {count(hops, 'hop')}", "bold")
+    rows = iter(columns([[mark(link.severity), *link_cells(link)] for chain in found.chains for link in chain.links]))
+    for index, chain in enumerate(found.chains):
+        if hops > 1 or not index:
+            yield Text()
+        yield from (next(rows) for _ in chain.links)
+    if found.more:
+        yield text("  … and more chains of this length (--limit)", "dim")

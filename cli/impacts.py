@@ -1,0 +1,137 @@
+"""What `impact`, `touches` and `why` share: their options, and the two forms of an impact."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
+from typing import Any, TypeVar
+
+import click
+from rich.text import Text
+
+from ..core.impact import Dependent, Impact, Link, OwnerShare
+from ..core.model import LINK_SEVERITIES, Ban
+from ..core.text import count
+from .forms import Json, provenance_json
+from .listing import section
+from .terminal import mark, text
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+depth_option = click.option("--depth", type=click.IntRange(min=1), metavar="N", help="Follow at most N hops.")
+
+_HOPS_LISTED = 3
+_HOPS_COUNTED = 8
+
+
+def link_options(function: Function) -> Function:
+    types = click.option("--types/--no-types", default=True, help="Follow type-only imports. Default: yes.")
+    tests = click.option("--tests/--no-tests", default=True, help="Follow imports by tests. Default: yes.")
+    return tests(types(function))
+
+
+def link_json(link: Link) -> Json:
+    return {
+        "from": link.source,
+        "to": link.target,
+        "kind": link.kind,
+        "severity": link.severity,
+        "provenance": provenance_json(link.provenance),
+    }
+
+
+def impact_json(impact: Impact) -> Json:
+    return {
+        "paths": list(impact.paths),
+        "dependents": [
+            {
+                "path": each.path,
+                "hop": each.hop,
+                "severity": each.severity,
+                "is_test": each.is_test,
+                "via": via,
+                "provenance": provenance_json(each.provenance),
+            }
+            for each, via in zip(impact.dependents, _vias(impact.dependents), strict=True)
+        ],
+        "affected_tests": list(impact.affected_tests),
+        "boundaries": impact.boundaries,
+        "contracts": [contract.path for contract in impact.contracts],
+        "bans": [
+            {"from": ban.source, "to": ban.target, "provenance": provenance_json(ban.provenance)} for ban in impact.bans
+        ],
+        "owners": [
+            {"name": owner.name, "hop": hop, "paths": paths, "provenance": provenance_json(owner.provenance)}
+            for owner, hop, paths in impact.owners
+        ],
+        "cycles": impact.cycles,
+        "totals": impact.totals._asdict(),
+    }
+
+
+def _vias(dependents: Sequence[Dependent]) -> Iterator[list[str]]:
+    """Each extends an earlier one where it can: walking every deep chain anew would take seconds."""
+    known: dict[Dependent | None, list[str]] = {}
+    for each in dependents:
+        known[each] = [*known[each.previous], each.path] if each.previous in known else each.via
+        yield known[each]
+
+
+def impact_text(impact: Impact, limit: int | None) -> Iterator[Text]:
+    yield from _summary(impact)
+    yield from section("Tests to run", impact.affected_tests, lambda path: [path], limit)
+    yield from section("Owners", impact.owners, _owner_row, limit)
+    others = [each for each in impact.dependents if not each.is_test]
+    near = [each for each in others if limit is None or each.hop <= _HOPS_LISTED]
+    for hop, group in groupby(near, key=lambda each: each.hop):
+        yield from section(f"Hop {hop}", list(group), _dependent_row, limit)
+    if len(others) > len(near):
+        yield text(f"  … and {len(others) - len(near):,} more at further hops (--all)", "dim")
+    yield from section("Contracts", impact.contracts, lambda contract: [contract.path], limit)
+    yield from section("Bans", impact.bans, _ban_row, limit)
+    yield from section("Cycles", impact.cycles, lambda members: _cycle_row(members, limit), limit)
+
+
+def _summary(impact: Impact) -> Iterator[Text]:
+    if not impact.dependents:
+        yield text("Nothing else in the repository depends on this.")
+        return
+    files, boundaries, tests, contracts = impact.totals
+    totals = (count(files, "file"), count(boundaries, "boundary", "boundaries"), count(tests, "test"))
+    yield text(" · ".join((*totals, count(contracts, "contract"))))
+    severities = Counter(each.severity for each in impact.dependents)
+    yield Text("   ").join(mark(key).append(f" {severities[key]:,}") for key in LINK_SEVERITIES if severities[key])
+    hops = Counter(min(each.hop, _HOPS_COUNTED + 1) for each in impact.dependents)
+    furthest = impact.dependents[-1].hop
+    labels = {_HOPS_COUNTED + 1: f"{_HOPS_COUNTED + 1}–{furthest:,}"} if furthest > _HOPS_COUNTED + 1 else {}
+    yield text("By hop: " + "   ".join(f"{labels.get(hop, hop)}: {number:,}" for hop, number in hops.items()), "dim")
+
+
+def describe(link: Link) -> str:
+    """What follows the dependent's name in a sentence."""
+    verbs = {"declared": "declares", "mention": "names", "same-package": "shares a package with", "runtime": "imports"}
+    target = link.cause.target if link.cause else link.target
+    return f"{verbs[link.kind]} {target}" if link.kind in verbs else f"imports {target} ({link.kind})"
+
+
+def link_cells(link: Link) -> list[Text | str]:
+    own = link.provenance.source == link.source
+    said = describe(link) if own else f"{describe(link)} in {link.provenance.place}"
+    return [link.provenance.place if own else link.source, text(said, "dim")]
+
+
+def _dependent_row(each: Dependent) -> list[Text | str]:
+    return [mark(each.severity), *link_cells(each.link)]
+
+
+def _owner_row(share: OwnerShare) -> list[Text | str]:
+    nearest = f"from hop {share.hop}" if share.hop else "owns what changes"
+    return [share.owner.name, count(share.paths, "path"), nearest, text(share.owner.provenance.place, "dim")]
+
+
+def _ban_row(ban: Ban) -> list[Text | str]:
+    return [f"{ban.source} must not import {ban.target}", text(ban.provenance.place, "dim")]
+
+
+def _cycle_row(members: Sequence[str], limit: int | None) -> list[Text | str]:
+    shown = members[: limit and 3]
+    return [count(len(members), "path"), ", ".join(shown) + (", …" if len(members) > len(shown) else "")]

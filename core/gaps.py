@@ -1,0 +1,196 @@
+"""What the repository does not know: what its authors admit, what the scan missed, and what nobody looks after."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Literal, NamedTuple
+
+from . import markdown, paths
+from .boundaries import is_sample
+from .citations import Citations, find_citations
+from .errors import Unreadable
+from .impact.links import Group, links_of
+from .model import Provenance
+from .snapshot import Snapshot
+from .source import read_document
+from .text import count
+
+GapKind = Literal[
+    "admitted",
+    "open-question",
+    "known-gap",
+    "unverifiable",
+    "unreadable-file",
+    "no-analyzer",
+    "unresolved-import",
+    "no-test",
+    "no-owner",
+    "no-contract",
+]
+
+GAP_TITLES: dict[GapKind, str] = {
+    "admitted": "Admitted gaps",
+    "open-question": "Open questions",
+    "known-gap": "Known gaps",
+    "unverifiable": "Declarations that imports cannot verify",
+    "unreadable-file": "Files that were not read",
+    "no-analyzer": "Languages with no analyzer",
+    "unresolved-import": "Unresolved imports",
+    "no-test": "Much used, with no test",
+    "no-owner": "Much used, with no owner",
+    "no-contract": "Much used, with no contract",
+}
+"""In the order in which gaps are listed."""
+
+GAP_LIMIT = 10
+MUCH_USED = 3
+"""Importing files, tests aside."""
+
+_HEADINGS: dict[GapKind, re.Pattern[str]] = {
+    "open-question": re.compile(r"(?<![a-z])(?:open|unresolved)[\s_-]+questions?(?![a-z])", re.IGNORECASE),
+    "known-gap": re.compile(r"(?<![a-z])known[\s_-]+(?:gaps?|unknowns)(?![a-z])", re.IGNORECASE),
+}
+_SETTLED = re.compile(
+    r"\[[xX]\]\s.*|~~.*~~.*|\W*(?:none|n/a|nothing)(?: yet| so far| at present| known)?\W*|<!--.*", re.I
+)
+
+
+class Gap(NamedTuple):
+    kind: GapKind
+    text: str
+    provenance: Provenance
+
+
+def gaps(snapshot: Snapshot, limit: int | None = GAP_LIMIT) -> list[Gap]:
+    """By kind, the weightiest first, and at most `limit` of each kind."""
+    by_kind: dict[GapKind, list[Gap]] = {kind: [] for kind in GAP_TITLES}
+    for gap in (*_written(snapshot), *_unverifiable(snapshot), *_unseen(snapshot), *_unattended(snapshot)):
+        by_kind[gap.kind].append(gap)
+    return [gap for found in by_kind.values() for gap in found[:limit]]
+
+
+def _written(snapshot: Snapshot) -> Iterator[Gap]:
+    contracts = (Provenance("declared", path) for path in sorted(snapshot.declared.texts))
+    citations = Citations(snapshot.source, snapshot.graph)
+    for origin in (*contracts, *snapshot.memory.values()):
+        if is_sample(path := origin.source):
+            continue
+        try:
+            text = snapshot.declared.texts[path] if origin.kind == "declared" else read_document(snapshot.source, path)
+        except Unreadable as error:
+            yield Gap("unreadable-file", str(error), origin)
+            continue
+        for citation in find_citations(text):
+            if citations.check(citation, paths.parent(path)).verdict == "gap":
+                yield Gap("admitted", citation.tag, Provenance(origin.kind, path, citation.line, "admitted gap"))
+        for kind, line, item in _listed(text):
+            yield Gap(kind, item, Provenance(origin.kind, path, line, kind.replace("-", " ")))
+
+
+def _listed(text: str) -> Iterator[tuple[GapKind, int, str]]:
+    """Each paragraph, outer list item and table row under an Open Questions or Known Gaps heading or label."""
+    if not any(heading.search(text) for heading in _HEADINGS.values()):
+        return
+    tokens, _ = markdown.parse(text)
+    kind: GapKind | None = None
+    level, row = 0, list[str]()
+    for index, token in enumerate(tokens):
+        if token.type != "inline" or not token.map:
+            continue
+        opener, content = tokens[index - 1], " ".join(token.content.split())
+        is_label = opener.level == 0 and len(content) < 40 and content.endswith((":", "**"))
+        if opener.type == "heading_open" or is_label:
+            depth = int(opener.tag[1]) if opener.type == "heading_open" else 7
+            if kind is None or depth <= level:
+                kind, level = next((each for each in _HEADINGS if _HEADINGS[each].search(content)), None), depth
+            continue
+        if opener.type == "td_open":
+            row.append(content)
+            if tokens[index + 2].type != "tr_close":
+                continue
+            content, row = " · ".join(filter(None, row)), []
+        elif opener.type == "th_open" or opener.level > 2:
+            continue
+        if kind and content and not content.endswith(":") and not _SETTLED.fullmatch(content):
+            yield kind, token.map[0] + 1, content.removeprefix("[ ] ")
+
+
+def _unverifiable(snapshot: Snapshot) -> Iterator[Gap]:
+    for finding in snapshot.findings:
+        if finding.code == "ACC013":
+            yield Gap("unverifiable", finding.message, finding.provenance)
+
+
+def _unseen(snapshot: Snapshot) -> Iterator[Gap]:
+    """One gap for each cause, the commonest first, and those in tests and sample folders last."""
+    places: dict[tuple[GapKind, str, str], list[Provenance]] = defaultdict(list)
+    for each in snapshot.code.unknowns:
+        if each.kind != "unmapped-path":
+            places[each.kind, each.detail, each.path if each.kind == "unreadable-file" else ""].append(each.provenance)
+
+    def aside(place: Provenance) -> bool:
+        return is_sample(place.source) or snapshot.code.is_test(place.source)
+
+    for (kind, detail, _), found in sorted(places.items(), key=lambda item: (all(map(aside, item[1])), -len(item[1]))):
+        others = f" (and in {count(len(found) - 1, 'other place')})" if len(found) > 1 else ""
+        yield Gap(kind, detail + others, min(found, key=aside))
+
+
+def _unattended(snapshot: Snapshot) -> Iterator[Gap]:
+    code, declared, graph = snapshot.code, snapshot.declared, snapshot.graph
+    written = {path for path, file in code.files.items() if file.origin == "written" and not file.test}
+    pairs = {(each.source, each.target) for each in code.imports if not each.test and not is_sample(each.source)}
+    tested = _tested(snapshot)
+    files = _much_used(target for source, target in pairs if target in written)
+    parts = _much_used(
+        part
+        for _, part in {(source, graph.boundaries.far_end(source, target)) for source, target in pairs}
+        if part in snapshot.tree.directories and part != paths.ROOT
+    )
+    parts = {part: users for part, users in parts.items() if not written.isdisjoint(snapshot.tree.files_under(part))}
+    unowned = _outermost({part: users for part, users in parts.items() if not declared.owners(part)})
+    # The root's contract speaks for everything, and so for nothing in particular.
+    ungoverned = {p: n for p, n in parts.items() if all(each.directory == paths.ROOT for each in declared.governing(p))}
+    has_owners = bool(declared.codeowners) or any(contract.owners for contract in declared.contracts.values())
+    untested = {file: users for file, users in files.items() if file not in tested}
+    yield from _lacking("no-test", untested, "no test reaches it", "" if tested else "has no tests")
+    yield from _lacking("no-owner", unowned, "it has no owner", "" if has_owners else "names no owners")
+    yield from _lacking("no-contract", _outermost(ungoverned), "it has no contract of its own")
+
+
+def _much_used(uses: Iterable[str]) -> dict[str, int]:
+    ranked = sorted(Counter(uses).items(), key=lambda item: (-item[1], item[0]))
+    return {path: users for path, users in ranked if users >= MUCH_USED}
+
+
+def _outermost(used: Mapping[str, int]) -> dict[str, int]:
+    return {path: users for path, users in used.items() if used.keys().isdisjoint(paths.lineage(paths.parent(path)))}
+
+
+def _lacking(kind: GapKind, used: Mapping[str, int], lack: str, everywhere: str = "") -> Iterator[Gap]:
+    """What the whole repository lacks is one gap."""
+    for path, users in used.items():
+        fact = f"{path} is imported by {count(users, 'file')}"
+        text = f"The repository {everywhere}. {fact}." if everywhere else f"{fact}, and {lack}."
+        yield Gap(kind, text, Provenance("discovered", path, None, f"imported by {count(users, 'file')}"))
+        if everywhere:
+            return
+
+
+def _tested(snapshot: Snapshot) -> set[str]:
+    """The tests, and every source file that one depends on, however indirectly."""
+    links, code = links_of(snapshot), snapshot.code
+    needs: dict[str | Group, list[str | Group]] = defaultdict(list)
+    for path in code.files:
+        for group in links.groups(path):
+            if group not in needs:
+                for use in group.uses:
+                    needs[use.source].append(group)
+            needs[group].append(path)
+    queue: list[str | Group] = [*{each.source for each in code.imports if each.test}, *filter(code.is_test, code.files)]
+    reached = set(queue)
+    for node in queue:
+        fresh = set(needs[node]) - reached
+        reached |= fresh
+        queue += fresh
+    return {node for node in reached if isinstance(node, str)}
