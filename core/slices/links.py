@@ -1,13 +1,13 @@
 """What a path depends on, what uses it and who owns it, as facts and as lines of a slice."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
 from .. import paths
 from ..legend import MARKS
 from ..markdown import code_span
-from ..model import EDGE_STATUSES, Contract, Edge, Provenance
+from ..model import EDGE_STATUSES, Contract, Edge, Owner, Provenance
 from ..selection import among_children, depends_on, fork, used_by
 from ..snapshot import Snapshot
 from ..text import count
@@ -28,40 +28,39 @@ def governing(snapshot: Snapshot, focus: Sequence[str]) -> list[Contract]:
     return list({each.path: each for path in focus for each in snapshot.declared.governing(path)}.values())
 
 
-def links_of(snapshot: Snapshot, shelf: Shelf, focus: Sequence[str]) -> Links:
-    graph = snapshot.graph
+def showable(shelf: Shelf, edges: Iterable[Edge]) -> list[Edge]:
+    return [edge for edge in edges if not any(map(shelf.refusal, (edge.source, edge.target, edge.provenance.source)))]
 
-    def shown(edges: Sequence[Edge]) -> list[Edge]:
-        return [
-            edge for edge in edges if not any(map(shelf.refusal, (edge.source, edge.target, edge.provenance.source)))
-        ]
 
+def links_around(snapshot: Snapshot, shelf: Shelf, focus: Sequence[str]) -> Links:
     return Links(
-        shown([edge for path in focus for edge in depends_on(graph, path)]),
-        shown([edge for path in focus for edge in used_by(graph, path)]),
+        showable(shelf, (edge for path in focus for edge in depends_on(snapshot.graph, path))),
+        showable(shelf, (edge for path in focus for edge in used_by(snapshot.graph, path))),
     )
+
+
+def links_inside(snapshot: Snapshot, shelf: Shelf, path: str) -> list[Edge]:
+    """What stands in for the links of a directory that has none, such as the root."""
+    graph = snapshot.graph
+    return [] if path in snapshot.tree.files else showable(shelf, among_children(graph, fork(graph, path)))
 
 
 def link_pieces(snapshot: Snapshot, shelf: Shelf, focus: Sequence[str]) -> list[Piece]:
     """Most telling first, with the two directions taking turns."""
-    outward, inward = links_of(snapshot, shelf, focus)
+    outward, inward = links_around(snapshot, shelf, focus)
     if not outward and not inward:
-        inner = (among_children(snapshot.graph, fork(snapshot.graph, p)) for p in focus if p not in snapshot.tree.files)
-        outward = [
-            edge
-            for edges in inner
-            for edge in edges
-            if not any(map(shelf.refusal, (edge.source, edge.target, edge.provenance.source)))
-        ]
+        outward = [edge for path in focus for edge in links_inside(snapshot, shelf, path)]
     turns = zip_longest(
-        (_edge_piece(edge, "1", edge.target, f"{edge.source} depends on it") for edge in sorted(outward, key=_weight)),
-        (_edge_piece(edge, "2", edge.source, f"uses {edge.target}") for edge in sorted(inward, key=_weight)),
+        (_edge_piece(edge, "1", edge.target, f"{edge.source} depends on it") for edge in sorted(outward, key=telling)),
+        (_edge_piece(edge, "2", edge.source, f"uses {edge.target}") for edge in sorted(inward, key=telling)),
     )
+    # An edge between two of the paths is found from both ends.
     edges = {piece.text: piece for turn in turns for piece in turn if piece}
     return [*_owner_pieces(snapshot, shelf, focus), *edges.values()]
 
 
-def _weight(edge: Edge) -> tuple[int, int]:
+def telling(edge: Edge) -> tuple[int, int]:
+    """Sorts drift first, then what is declared, and within those the most imports."""
     return EDGE_STATUSES.index(edge.status), -len(edge.imports)
 
 
@@ -78,11 +77,15 @@ def _edge_piece(edge: Edge, side: str, far: str, reason: str) -> Piece:
     return Piece(key, "links", edge_line(edge), edge.provenance, far, reason, "path")
 
 
+def owner_line(owner: Owner, path: str) -> str:
+    return f"- {code_span(owner.name)} owns {place_name(path)} {cite(owner.provenance)}\n"
+
+
 def _owner_pieces(snapshot: Snapshot, shelf: Shelf, focus: Sequence[str]) -> Iterator[Piece]:
     for path in focus:
         for owner in snapshot.declared.owners(path):
             if not shelf.refusal(owner.provenance.source):
-                text = f"- {code_span(owner.name)} owns {place_name(path)} {cite(owner.provenance)}\n"
+                text = owner_line(owner, path)
                 key = ("links", "0", path, owner.name)
                 yield Piece(key, "links", text, owner.provenance, path, f"owned by {owner.name}", "path")
 

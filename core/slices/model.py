@@ -62,10 +62,9 @@ class Slice:
 
 
 class BudgetTooSmall(DriftmapError):
-    def __init__(self, budget: int, smallest: int) -> None:
+    def __init__(self, smallest: int) -> None:
         super().__init__(
-            f"The budget cannot hold a closed slice (what was asked for, with the bans that govern it). "
+            "The budget cannot hold what was asked for with the bans that govern it. "
             f"The smallest budget that works is {smallest} tokens."
         )
-        self.budget = budget
         self.smallest = smallest

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
+from math import inf
 from typing import NamedTuple
 
 from ..model import Provenance
-from .model import Detail, Part
+from .model import BudgetTooSmall, Detail, Part
 
 
 class Piece(NamedTuple):
@@ -39,33 +40,50 @@ class Packing:
         self.spent: Counter[Part] = Counter()
         self._count = count
         self._prerequisites = prerequisites
+        self._limit = inf
         self._steps: list[list[tuple[tuple[str, ...], Held | None]]] = []
 
     @property
-    def total(self) -> int:
-        return self.spent.total()
+    def room(self) -> float:
+        return self._limit - self.spent.total()
 
     def holds(self, piece: Piece) -> bool:
         return piece.key in self.held and self.held[piece.key].piece.level >= piece.level
 
-    def take(self, piece: Piece, limit: float) -> bool:
-        """Add the piece and all that it needs, or nothing if the total would pass `limit`."""
+    def fit(self, budget: float, fill: Callable[[], object], render: Callable[[], str]) -> tuple[str, int]:
+        """The final text and its tokens. What is held already must stay; `fill` offers the rest, best first."""
+        smallest = self._count(render())
+        if smallest > budget:
+            raise BudgetTooSmall(smallest)
+        self._limit = budget - smallest + self.spent.total()
+        self._steps.clear()
+        fill()
+        # The pieces' counts are a forecast; only the count of the whole text is a promise.
+        while (tokens := self._count(text := render())) > budget:
+            self._give_back(tokens - budget)
+        return text, tokens
+
+    def offer(self, pieces: Iterable[Piece], share: float = inf) -> bool:
+        """Take each piece that fits, with all that it needs, spending at most `share`. Tells whether all did."""
+        limit = min(self._limit, self.spent.total() + share)
+        taken = [self._take(piece, limit) for piece in pieces]
+        return all(taken)
+
+    def _take(self, piece: Piece, limit: float) -> bool:
         new = [Held(each, self._count(each.text)) for each in self._closure(piece)]
         freed = sum(self.held[each.piece.key].tokens for each in new if each.piece.key in self.held)
-        if new and self.total + sum(each.tokens for each in new) - freed > limit:
+        if new and self.spent.total() + sum(each.tokens for each in new) - freed > limit:
             return False
         if new:
             self._steps.append([(each.piece.key, self._put(each.piece.key, each)) for each in new])
         return True
 
-    def settle(self) -> None:
-        """What is held now can no longer be undone."""
-        self._steps.clear()
-
-    def undo(self) -> None:
-        """Take back the last piece, with the prerequisites that came for it."""
-        for key, before in self._steps.pop():
-            self._put(key, before)
+    def _give_back(self, tokens: float) -> None:
+        """Undo the last takings, each with the prerequisites that came for it, so that what stays is closed."""
+        goal = self.spent.total() - tokens
+        while self._steps and self.spent.total() > goal:
+            for key, before in self._steps.pop():
+                self._put(key, before)
 
     def _closure(self, piece: Piece) -> Iterable[Piece]:
         missing: dict[tuple[str, ...], Piece] = {}

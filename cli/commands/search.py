@@ -1,0 +1,35 @@
+from collections.abc import Iterator, Sequence
+
+import click
+from rich.text import Text
+
+from ...core.slices.search import DEFAULT_LIMIT, Hit
+from ...workspace.slicer import Slicer
+from ..call import Call, headless
+from ..forms import Json, provenance_json
+from ..terminal import columns, text
+
+
+@headless
+@click.argument("words", nargs=-1, required=True, metavar="TEXT")
+@click.option("--limit", type=click.IntRange(1), default=DEFAULT_LIMIT, show_default=True, metavar="N", help="Hits.")
+def command(call: Call, words: tuple[str, ...], limit: int) -> None:
+    """Rank files, contracts and memory by TEXT."""
+    hits = Slicer(call.snapshot).search(" ".join(words), limit)
+    call.answer(lambda: result(hits), lambda: _plain(hits))
+
+
+def result(hits: Sequence[Hit]) -> Json:
+    return {"hits": [hit._asdict() | {"provenance": provenance_json(hit.provenance)} for hit in hits]}
+
+
+def _plain(hits: Sequence[Hit]) -> Iterator[Text]:
+    if not hits:
+        yield text("No file, contract or memory holds any of these words.")
+    yield from columns(
+        [
+            [hit.provenance.place, text(hit.kind, hit.provenance.kind), text(hit.provenance.detail, "dim")]
+            for hit in hits
+        ],
+        indent=0,
+    )

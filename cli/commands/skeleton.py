@@ -1,0 +1,38 @@
+from math import inf
+
+import click
+
+from ...core import paths
+from ...core.slices.skeleton import Entry, Skeleton, skeleton
+from ...workspace.slicer import Slicer
+from ..call import Call, headless
+from ..forms import Json, edge_json, provenance_json
+
+
+@headless
+@click.argument("path", required=False)
+@click.option("--budget", type=int, metavar="N", help="Tokens at most. Default: no limit.")
+def command(call: Call, path: str | None, budget: int | None) -> None:
+    """Print the purposes, bans, owners and dependencies of the repository or PATH, with no code."""
+    made = skeleton(Slicer(call.snapshot), call.path(path) if path else paths.ROOT, inf if budget is None else budget)
+    call.answer(lambda: result(made), lambda: made.text)
+
+
+def result(made: Skeleton) -> Json:
+    return {
+        "text": made.text,
+        "tokens": made.tokens,
+        "left_out": made.left_out,
+        "boundaries": [_entry(entry) for entry in made.entries],
+    }
+
+
+def _entry(entry: Entry) -> Json:
+    return {
+        "id": entry.id,
+        "name": entry.name or paths.name(entry.id),
+        "purpose": entry.purpose and {"text": entry.purpose.detail, "provenance": provenance_json(entry.purpose)},
+        "owners": [{"name": each.name, "provenance": provenance_json(each.provenance)} for each in entry.owners],
+        "bans": [{"from": b.source, "to": b.target, "provenance": provenance_json(b.provenance)} for b in entry.bans],
+        "depends_on": [edge_json(edge) for edge in entry.depends_on],
+    }

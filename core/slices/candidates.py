@@ -1,0 +1,144 @@
+"""What could go into one slice: the files, and the passages and links around them."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property
+from itertools import islice
+
+from .. import paths
+from ..errors import DriftmapError
+from .files import FileViews
+from .links import governing, inferred_pieces, link_pieces
+from .model import Dropped, Request
+from .packing import Piece
+from .prose import Document, passage_pieces
+from .ranking import Ranked, rank
+from .tools import Tools
+from .words import query_words
+
+BREADTH = 15
+"""This many source files get an outline before any gets its full text."""
+
+_RUNNERS_UP = 10
+_TASK_FOCUS = 2
+_FADE = 0.6
+"""What a contract or memory loses in nearness with each one that stands between it and the path."""
+
+
+class Candidates:
+    def __init__(self, tools: Tools, request: Request) -> None:
+        """Raises `DriftmapError` for a path that is missing or withheld."""
+        self._tools = tools
+        self._snapshot = tools.snapshot
+        self.request = request = _normal(tools, request)
+        self._words = query_words(" ".join([request.task, *(paths.name(p).split(".")[0] for p in request.paths)]))
+        self._views: dict[str, FileViews] = {}
+        asked = [Ranked(path, "asked for", True) for path in request.paths if path in self._snapshot.tree.files]
+        pinned = [Ranked(file, "pinned", True) for pin in sorted(request.pinned) for file in self._files_under(pin)]
+        selected = request.paths or (() if request.task else (paths.ROOT,))
+        first = {each.path: each for each in (*asked, *pinned)}
+        rest = (each for each in rank(tools, selected, request.task) if each.path not in first)
+        self._ranked = [*first.values(), *rest]
+        self._first = len(first)
+
+    @cached_property
+    def sources(self) -> list[FileViews]:
+        """The files that a slice counts as left out if it lacks them. The budget has no say in these."""
+        named = len(self.request.paths) + len(self.request.pinned)
+        return list(islice(self._admit(each for each in self._ranked if each.source), named + BREADTH + _RUNNERS_UP))
+
+    @cached_property
+    def others(self) -> list[FileViews]:
+        """Tests, documents and generated code."""
+        return list(islice(self._admit(each for each in self._ranked if not each.source), _RUNNERS_UP))
+
+    def beyond(self) -> Iterator[FileViews]:
+        """All of the files, best first, for a budget that has room for more."""
+        return self._admit(self._ranked)
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        return {each.path: place for place, each in enumerate(self._ranked)}
+
+    @cached_property
+    def focus(self) -> tuple[str, ...]:
+        best = (view.path for view in self.sources or self.others if self.request.task)
+        return self.request.paths or tuple(islice(best, _TASK_FOCUS)) or (paths.ROOT,)
+
+    @cached_property
+    def context(self) -> list[Piece]:
+        """All that is neither a ban nor code, best first within each part."""
+        shelf = self._tools.shelf
+        pieces = [
+            *passage_pieces(self._tools, self._documents(), self._words),
+            *(inferred_pieces(self._snapshot, shelf, self.focus) if self.request.inferred else ()),
+            *link_pieces(self._snapshot, shelf, self.focus),
+        ]
+        return [piece for piece in pieces if not self._excludes(piece.path)]
+
+    @cached_property
+    def excluded(self) -> list[Dropped]:
+        """Those that would have been candidates."""
+        last = max((self.places[view.path] for view in self.sources), default=self._first)
+        files = (each.path for each in self._ranked[: last + 1] if self._excludes(each.path))
+        shown = (path for path in islice(files, BREADTH + _RUNNERS_UP) if not self._tools.shelf.refusal(path))
+        documents = (each for each in self._documents() if self._excludes(each.path))
+        return [
+            *(Dropped(path, "excluded", "code") for path in shown),
+            *(Dropped(each.path, "excluded", each.part) for each in documents),
+        ]
+
+    def is_pinned(self, path: str) -> bool:
+        return not self.request.pinned.isdisjoint(paths.lineage(path))
+
+    def _files_under(self, path: str) -> list[str]:
+        return self._snapshot.tree.files_under(path)
+
+    def _excludes(self, path: str) -> bool:
+        """The nearest pin or exclusion decides."""
+        pinned, excluded = self.request.pinned, self.request.excluded
+        marked = (above for above in paths.lineage(path) if above in pinned or above in excluded)
+        return bool(excluded) and (nearest := next(marked, None)) is not None and nearest not in pinned
+
+    def _admit(self, ranked: Iterable[Ranked]) -> Iterator[FileViews]:
+        for path, reason, _ in ranked:
+            if path not in self._quoted and not self._excludes(path) and not self._tools.shelf.refusal(path):
+                if path not in self._views:
+                    self._views[path] = FileViews(self._tools, path, reason, self._words)
+                yield self._views[path]
+
+    @cached_property
+    def _quoted(self) -> dict[str, Document]:
+        """The files that come as passages, never as code."""
+        contracts = (Document(each.path, "contract", 0, "") for each in self._snapshot.declared.contracts.values())
+        memory = (Document(each.source, "memory", 0, "") for each in self._snapshot.memory.values())
+        return {each.path: each for each in (*contracts, *memory)}
+
+    def _documents(self) -> list[Document]:
+        """Those over the focus, and then, as less near, those over the other leading files."""
+        found = {
+            each.path: self._quoted[each.path]._replace(nearness=2, reason=each.reason)
+            for each in self._ranked[: self._first]
+            if each.path in self._quoted
+        }
+        leading = (view.path for view in self.sources[:BREADTH])
+        for path, nearness in (*((path, 1) for path in self.focus), *((path, _FADE**3) for path in leading)):
+            contracts = [each.path for each in governing(self._snapshot, [path])]
+            memory = [self._snapshot.memory[p].source for p in paths.lineage(path) if p in self._snapshot.memory]
+            for files, verb in ((contracts, "governs"), (memory, "notes on")):
+                for steps, file in enumerate(files):
+                    document = self._quoted[file]._replace(nearness=nearness * _FADE**steps, reason=f"{verb} {path}")
+                    found.setdefault(file, document)
+        return [document for document in found.values() if not self._tools.shelf.refusal(document.path)]
+
+
+def _normal(tools: Tools, request: Request) -> Request:
+    require = tools.snapshot.require
+    selected = tuple(dict.fromkeys(map(require, request.paths)))
+    pinned = frozenset(map(require, sorted(request.pinned)))
+    for path in (*selected, *sorted(pinned)):
+        if cause := tools.shelf.refusal(path):
+            raise DriftmapError(f"{path} never enters a slice: {cause}.")
+    task = request.task.replace("\r\n", "\n").strip()
+    excluded = frozenset(map(require, sorted(request.excluded)))
+    return replace(request, paths=selected, task=task, pinned=pinned, excluded=excluded)

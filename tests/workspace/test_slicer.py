@@ -1,0 +1,87 @@
+import pytest
+
+from driftmap.core.slices.model import Request
+from driftmap.workspace import index
+from driftmap.workspace.scan import scan_directory
+from driftmap.workspace.slicer import Slicer
+from support import commit, run, snapshot_of, write
+
+KEY = "-----BEGIN OPENSSH " + "PRIVATE KEY-----"
+PRIVATE = {
+    "app/.env": "TOKEN=hunter2\n",
+    "app/.ENV.local": "TOKEN=hunter2\n",
+    "app/prod.env": "TOKEN=hunter2\n",
+    "app/id_rsa": "token hunter2\n",
+    "app/server.pem": "token hunter2\n",
+    "app/account.json": f'{{"token": "{KEY}\\nhunter2"}}',
+    "app/signing.py": f'def token(key="hunter2"): ...\n{"# padding" * 40_000}\nKEY = """{KEY}"""\n',
+    "app/ignored.py": "def token(key='hunter2'): ...\n",
+    "app/.acc-memory.md": "The token is hunter2.\n",
+}
+LINKS = {
+    "app/settings.txt": ".env",
+    "app/alias.py": "ignored.py",
+    "app/AGENTS.md": ".env",
+    "app/cfg.txt": "../.git/hint",
+}
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    root = tmp_path_factory.mktemp("private")
+    public = {
+        "app/main.py": "from app import signing\n\ndef token(): ...\n",
+        ".gitignore": "ignored.py\n.acc-memory.md\n",
+    }
+    commit(root, public | PRIVATE)
+    write(root, {".git/info/exclude": "mine.md\n", "app/mine.md": "token hunter2\n", ".git/hint": "token hunter2"})
+    for link, target in LINKS.items():
+        (root / link).symlink_to(target)
+    return root
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("slice", "app", "--task", "token", "--budget", "200000", "--inferred"),
+        ("slice", "app/main.py", "--pin", "app"),
+        ("search", "token"),
+        ("skeleton",),
+    ],
+)
+def test_private_files_never_appear(root, arguments):
+    outcome = run(root, *arguments, "--json")
+    shown = str(outcome.result)
+    assert "hunter2" not in shown
+    assert [path for path in (*PRIVATE, *LINKS, "app/mine.md") if path in shown] == []
+    assert "app/main.py" in shown or arguments == ("skeleton",)
+
+
+@pytest.mark.parametrize("path", [*PRIVATE, *LINKS, "app/mine.md"])
+def test_asking_for_a_private_file_is_refused(root, path):
+    for arguments in ((path,), ("--pin", path)):
+        status, out, err = run(root, "slice", *arguments)
+        assert (status, out) == (2, "") and path in err
+
+
+def test_a_link_to_an_ordinary_file_is_read(tmp_path):
+    write(tmp_path, {"CLAUDE.md": "Use tabs.\n", "a.py": "x = 1\n"})
+    (tmp_path / "AGENTS.md").symlink_to("CLAUDE.md")
+    assert "Use tabs." in Slicer(scan_directory(tmp_path)).cut(Request(("a.py",))).text
+
+
+def test_a_later_slicer_indexes_only_what_changed_and_answers_as_a_new_one(monkeypatch):
+    before = {f"m{n}.py": f"def apple_{n}(): ...\n" for n in range(5)} | {"gone.py": "pear = 1\n"}
+    after = {path: text for path, text in before.items() if path != "gone.py"} | {"m1.py": "def pear(): ...\n"}
+    first = Slicer(snapshot_of(before))
+    first.cut(Request(task="apple pear"))
+    split = []
+    with monkeypatch.context() as patch:
+        patch.setattr(index, "spaced", lambda text, real=index.spaced: split.append(text) or real(text))
+        second = Slicer(snapshot_of(after), Slicer(snapshot_of(before), first))
+        second.prepare()
+    assert split == ["m1.py", "def pear(): ...\n"]
+    asked = Request(task="apple pear", budget=150)
+    assert second.cut(asked) == Slicer(snapshot_of(after)).cut(asked)
+    assert [hit.path for hit in second.search("pear")] == ["m1.py"]
+    assert [hit.path for hit in first.search("pear")] == ["gone.py"]
