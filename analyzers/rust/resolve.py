@@ -1,0 +1,75 @@
+"""From a Rust reference to the file of the last module that it names."""
+
+from ...core import paths
+from ..interface import NOTHING, Project, Reference, Resolution, Resolver
+from .facts import EXTERN, INCLUDE, MOD, PATH, USE
+from .modules import ModuleTrees, Scope
+from .names import Names, Place
+
+
+def resolver(project: Project) -> Resolver:
+    return _Repository(project).resolve
+
+
+class _Repository:
+    def __init__(self, project: Project) -> None:
+        self._tree = project.tree
+        self._trees = ModuleTrees(project)
+        self._names = Names(self._trees)
+        self._libraries = {self._trees.cargo.library_name(each): each for each in self._trees.libraries}
+
+    def resolve(self, path: str, reference: Reference) -> Resolution:
+        form, number = reference.names
+        if form == INCLUDE:
+            file = paths.join(paths.parent(path), reference.spec)
+            return Resolution((file,)) if file in self._tree.files else Resolution(problem=f"there is no {file}")
+        scopes = [mount[number] for mount in self._trees.mounts[path]]
+        answers = [
+            Resolution((place.file,)) if isinstance(place, Scope) else place
+            for scope in scopes
+            for place in self._places(scope, form, reference.spec)
+        ]
+        return answers[0] if len(answers) == 1 else _merge(answers)
+
+    def _places(self, scope: Scope, form: str, spec: str) -> list[Place]:
+        if form == MOD:
+            missing = Resolution(problem=f"it needs exactly one of {spec}.rs and {spec}/mod.rs, or its #[path] file")
+            return [*scope.modules.get(spec, ())] or [missing]
+        if form == EXTERN:
+            return self._names.dependency(scope, spec) or [self._unbound(scope, spec)]
+        start, rest = self._names.start(scope, spec, form == USE)
+        if not start.places:
+            return [self._unbound(scope, spec.lstrip(":").partition(":")[0])] if form == USE and rest else []
+        places = self._names.walk(start.places, rest)
+        if form == PATH and start.aliased:
+            known = {_file(place) for place in start.places}
+            return [place for place in places if _file(place) and _file(place) not in known]
+        return places
+
+    def _unbound(self, scope: Scope, name: str) -> Resolution:
+        """For a `use` that starts with a name which is neither in scope nor a dependency."""
+        dependencies = scope.crate.dependencies
+        if name[:1].isupper() or name.startswith("rustc_"):
+            return NOTHING
+        # Only a registry knows that the library of `md-5` is `md5`, or that of `xml-rs` is `xml`.
+        for key, dependency in (dependencies or {}).items():
+            if dependency.directory is None and name in (key.replace("_", ""), *key.split("_")):
+                return Resolution(third_party=dependency.package)
+        if "*" in scope.names or "*" in scope.module.names or scope.module.has_includes:
+            return NOTHING
+        if name in self._libraries:
+            return Resolution(problem=f"no Cargo.toml makes {self._libraries[name]} a dependency of this file's crate")
+        if dependencies is None:
+            return Resolution(third_party=name)
+        return Resolution(problem=f"`{name}` is neither a module in scope nor a dependency in Cargo.toml")
+
+
+def _file(place: Place) -> str:
+    return place.file if isinstance(place, Scope) else "".join(place.targets)
+
+
+def _merge(answers: list[Resolution]) -> Resolution:
+    """A file in several crates, or a module that `cfg` chooses, has an answer for each."""
+    targets = tuple(sorted({target for answer in answers for target in answer.targets}))
+    package = next((answer.third_party for answer in answers if answer.third_party), "")
+    return Resolution(targets, package, answers[0].problem if answers and all(each.problem for each in answers) else "")

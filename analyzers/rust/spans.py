@@ -1,0 +1,54 @@
+"""How far an attribute or a macro call reaches, in masked code."""
+
+import re
+
+_BRACKET = re.compile(rb"[][(){}]")
+_BRACKET_OR_END = re.compile(rb"[][(){};,]")
+_ATTRIBUTE = re.compile(rb"\s*+#\s*+\[")
+_ITEM = re.compile(
+    rb"\s*+(?:pub\b\s*+(?:\([^()]*+\))?\s*+)?"
+    rb"(?:async|const|enum|extern|fn|impl|let|mod|static|struct|trait|type|union|unsafe|use)\b"
+)
+_GOES_ON = re.compile(rb"\s*+(?:else\b|=|\.)")
+_CONDITION_TOKEN = re.compile(rb"(\w++)\s*+(\()?|\)")
+
+
+def group_end(code: bytes, position: int) -> int:
+    """Just past the bracket that closes the group in which `position` stands."""
+    depth = 0
+    for bracket in _BRACKET.finditer(code, position):
+        depth += 1 if bracket[0] in b"([{" else -1
+        if depth < 0:
+            return bracket.end()
+    return len(code)
+
+
+def item_end(code: bytes, position: int) -> int:
+    """The end of the item, statement, field or match arm to which an attribute ending at `position` belongs."""
+    while attribute := _ATTRIBUTE.match(code, position):
+        position = group_end(code, attribute.end())
+    # An item's generics hold commas; a field or an arm ends at one.
+    is_item = _ITEM.match(code, position)
+    while found := _BRACKET_OR_END.search(code, position):
+        mark, position = found[0], found.end()
+        if mark in b"([{":
+            position = group_end(code, position)
+            if mark == b"{" and not _GOES_ON.match(code, position):
+                return position
+        elif mark != b"," or not is_item:
+            return found.start()
+    return len(code)
+
+
+def needs_test(condition: bytes) -> bool:
+    """Whether `cfg(condition)` can hold only in a test build."""
+    calls: list[tuple[bytes, list[bool]]] = [(b"all", [])]
+    for name, opens in _CONDITION_TOKEN.findall(condition):
+        if opens:
+            calls.append((name, []))
+        elif name:
+            calls[-1][1].append(name in (b"test", b"doctest"))
+        elif len(calls) > 1:
+            name, parts = calls.pop()
+            calls[-1][1].append(any(parts) and (name == b"all" or (name == b"any" and all(parts))))
+    return any(calls[0][1])
