@@ -54,8 +54,8 @@ _ONLY_TYPES = _compile(
 _COMMENTS = re.compile(COMMENT + b"|" + STRING)
 _TRIPLE_SLASH = re.compile(rb"""///\s*+<reference\s++(path|types)\s*+=\s*+(""" + STRING + b")")
 _JSDOC = re.compile(
-    rb"""(?P<tag>@\w++[\s*]*+\{) | (?P<open>\{) | (?P<close>\})
-    | @import\s[^@"']*?\bfrom[\s*]*+(?P<whole>"[^"\n]*+"|'[^'\n]*+')
+    rb"""@import\s[^@"']*?\bfrom[\s*]*+(?P<whole>"[^"\n]*+"|'[^'\n]*+')
+    | (?P<tag>@\w++[\s*]*+\{) | (?P<open>\{) | (?P<close>\})
     | \bimport\(\s*+(?P<inline>"[^"\n]*+"|'[^'\n]*+')""",
     re.VERBOSE,
 )

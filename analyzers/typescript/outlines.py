@@ -84,7 +84,7 @@ def _core(node: Node) -> Node:
             inner = node.child_by_field_name("right")
         elif not inner and (node.type in _WRAPPERS or node.type in ("as_expression", "satisfies_expression")):
             inner = node.named_child(0) if node.named_child_count else None
-        if inner is None or node.type.endswith("_statement") and node.type not in _WRAPPERS:
+        if inner is None or (node.type.endswith("_statement") and node.type not in _WRAPPERS):
             return node
         node = inner
 
