@@ -1,0 +1,65 @@
+"""What would be written to one file."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from difflib import unified_diff
+from functools import cached_property
+from typing import NamedTuple
+
+
+class PasteReady(NamedTuple):
+    """A suggestion that a person has to put in by hand."""
+
+    id: str
+    text: str
+    why: str
+
+
+@dataclass(frozen=True)
+class FileChange:
+    path: str
+    before: bytes | None
+    """None if there is no such file yet."""
+    after: bytes | None
+    """None if there is to be no such file."""
+    ids: tuple[str, ...] = ()
+    """The suggestions that `after` carries out."""
+    paste: str = ""
+    """The text of every suggestion for this file, whether or not it can be written."""
+    paste_only: tuple[PasteReady, ...] = ()
+
+    @property
+    def writes(self) -> bool:
+        return self.before != self.after
+
+    @cached_property
+    def diff(self) -> str:
+        """As `git apply` reads it. Empty if nothing would be written."""
+        names = [
+            "/dev/null" if data is None else _diff_name(f"{side}/{self.path}")
+            for side, data in (("a", self.before), ("b", self.after))
+        ]
+        rows = unified_diff(_rows(self.before), _rows(self.after), *names)
+        return "".join(row if row.endswith("\n") else f"{row}\n\\ No newline at end of file\n" for row in rows)
+
+    def token_cost(self, count_tokens: Callable[[str], int]) -> int:
+        """How many more tokens an agent reads on each task that this file governs. Negative for a saving."""
+        return count_tokens(_text(self.after)) - count_tokens(_text(self.before))
+
+    def reverse(self) -> "FileChange":
+        return FileChange(self.path, self.after, self.before, self.ids)
+
+
+def _text(data: bytes | None) -> str:
+    return (data or b"").decode(errors="replace")
+
+
+def _rows(data: bytes | None) -> list[str]:
+    # A patch knows only one line end.
+    return re.findall(r"[^\n]*\n|[^\n]+", _text(data))
+
+
+def _diff_name(name: str) -> str:
+    quoted = re.sub(r'[\x00-\x1f"\\]', lambda odd: f"\\{ord(odd[0]):03o}", name)
+    return f'"{quoted}"' if quoted != name else name + "\t" * (" " in name)

@@ -1,0 +1,53 @@
+"""From suggestions to one change for each file."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, get_args
+
+from ..snapshot import Snapshot
+from .change import FileChange, PasteReady
+from .draft import Draft, PasteOnly
+from .operations import Edit
+
+if TYPE_CHECKING:
+    from ..suggestions import Suggestion
+
+
+def plan(snapshot: Snapshot, suggestions: Iterable["Suggestion"]) -> list[FileChange]:
+    """Sorted by path. Each file is read now, so a suggestion from an earlier snapshot is fitted to it as it stands."""
+    by_path: dict[str, dict[str, Suggestion]] = defaultdict(dict)
+    for suggestion in suggestions:
+        by_path[suggestion.path][suggestion.id] = suggestion
+    return [_change(snapshot, path, sorted(by_path[path].values(), key=_order)) for path in sorted(by_path)]
+
+
+def _order(suggestion: "Suggestion") -> tuple[int, str, str]:
+    """The same bytes result whatever the order in which a person accepted them."""
+    kinds = get_args(Edit)
+    rank = kinds.index(type(suggestion.edit)) if suggestion.edit else len(kinds)
+    return rank, suggestion.target or "", suggestion.id
+
+
+def _change(snapshot: Snapshot, path: str, suggestions: Sequence["Suggestion"]) -> FileChange:
+    try:
+        draft = original = Draft.read(snapshot, path)
+    except PasteOnly as why:
+        left = tuple(PasteReady(each.id, each.paste, str(why)) for each in suggestions)
+        return FileChange(path, None, None, (), "\n".join(each.text for each in left), left)
+    ids: list[str] = []
+    pastes: list[str] = []
+    by_hand: list[PasteReady] = []
+    for suggestion in suggestions:
+        try:
+            if suggestion.edit is None:
+                raise PasteOnly(suggestion.why_paste_only)
+            done = suggestion.edit.apply(draft)
+        except PasteOnly as why:
+            by_hand.append(PasteReady(suggestion.id, suggestion.paste, str(why)))
+            pastes.append(suggestion.paste)
+            continue
+        if done.draft.saved != draft.saved:
+            draft = done.draft
+            ids.append(suggestion.id)
+            pastes.append(done.paste)
+    return FileChange(path, original.data, draft.data, tuple(ids), "\n".join(pastes), tuple(by_hand))

@@ -1,0 +1,150 @@
+"""Writing a path the way that a contract already writes its others."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+from urllib.parse import quote, unquote
+
+from .. import paths
+from ..markdown import code_span, escape
+from .draft import Draft
+
+_MARKER = re.compile(r"([ \t>]*)(?:(\d+)([.)])|([-*+]))([ \t]+)")
+_CELL_EDGE = re.compile(r"(?<!\\)\|")
+_PLAIN = re.compile(r"[^\W_][\w./-]*")
+_LINK = re.compile(r"\[[^\]]*\]\(([^)]*)\)")
+_FIRST_NAME = re.compile(r"`([^`]+)`|([^\s*`]*/[^\s*`:,]*)")
+
+
+class Model(NamedTuple):
+    """An entry to imitate."""
+
+    line: str
+    target: str
+
+
+def new_list_item(draft: Draft, target: str) -> str:
+    return f"- {next(spellings(draft, target, None))}"
+
+
+def entry_like(model: Model, spelled: str, *, is_row: bool, numbers_rise: bool) -> str:
+    if is_row:
+        cells = _CELL_EDGE.split(model.line.rstrip())
+        inner = _inner_cells(cells)
+        column = _column(model)
+        for index in inner:
+            cells[index] = f" {_in_cell(spelled)} " if index == column else " "
+        # Without its outer bars, a row with an empty first or last cell would lose a column.
+        return "|".join([*[""] * (inner.start == 0), *cells, *[""] * (inner.stop == len(cells))])
+    marker = _MARKER.match(model.line)
+    if marker is None:
+        return f"- {spelled}"
+    indent, number, delimiter, bullet, space = marker.groups()
+    return f"{indent}{bullet or f'{int(number) + numbers_rise}{delimiter}'}{space}{spelled}"
+
+
+def item_number(line: str) -> str | None:
+    return marker[2] if (marker := _MARKER.match(line)) else None
+
+
+def with_condition(entry: str, condition: str) -> str:
+    """In a table row's last empty cell, else after the target."""
+    if not condition:
+        return entry
+    if not entry.endswith("|"):
+        return f"{entry} — {condition}"
+    before, empty, after = entry.rpartition("| |")
+    return f"{before}| {_in_cell(condition)} |{after}" if empty else f"{entry[:-1]}— {_in_cell(condition)} |"
+
+
+def spellings(draft: Draft, target: str, model: Model | None) -> Iterator[str]:
+    """Best first. The last ones are ugly, but can mean nothing else."""
+    tree = draft.snapshot.tree
+    slash = "/" * (target in tree.directories)
+    if model:
+        yield from _imitations(draft, target, model)
+    directory = paths.parent(draft.path)
+    shadowed = any(paths.child(above, target) in tree for above in paths.lineage(directory) if above != paths.ROOT)
+    rooted = "/" if target == paths.ROOT else f"/{target}{slash}"
+    path = rooted if shadowed or target == paths.ROOT else target + slash
+    if _is_plain(path):
+        yield path
+    yield code_span(path)
+    yield code_span(rooted)
+    yield _link(directory, target, slash)
+
+
+def respell(draft: Draft, line: str, written: str, old: str, new: str) -> str:
+    """`line`, with the path `old`, which it gives as `written`, now leading to `new` from the same place."""
+    written = written.partition("#")[0]
+    directory = paths.parent(draft.path)
+    given = unquote(written).replace("\\", "/")
+    linked = re.search(rf"(?:\]\(<?|\]:\s*<?|@){re.escape(written)}", line)
+    base = next((above for above in paths.lineage(directory) if paths.join(above, given) == old), paths.ROOT)
+    if given.startswith("/"):
+        path = f"/{new}"
+    elif given.startswith(("./", "../")) or (linked and base == directory):
+        path = _from(directory, new)
+        path = f"./{path}" if given.startswith("./") and not path.startswith("../") else path
+    else:
+        path = paths.relative(base, new) if paths.holds(base, new) else new
+    path += "/" * given.endswith("/")
+
+    def replacement(found: re.Match[str]) -> str:
+        return found[1] + quote(path, "/@+") if found[1] else path
+
+    return re.sub(rf"(?:(\]\(|\]: )|(?<![\w./\\-])){re.escape(written)}(?![\w/\\-]|\.\w)", replacement, line)
+
+
+def _imitations(draft: Draft, target: str, model: Model) -> Iterator[str]:
+    is_row = not _MARKER.match(model.line)
+    words = (_CELL_EDGE.split(model.line)[_column(model)] if is_row else _MARKER.sub("", model.line, 1)).strip()
+    directory = paths.parent(draft.path)
+    slash = "/" * (target in draft.snapshot.tree.directories)
+    if _LINK.match(words.lstrip("*")):
+        yield _link(directory, target, slash)
+    found = _FIRST_NAME.search(words)
+    written = (found[1] or found[2]) if found else words.partition(" ")[0].strip("*:,")
+    slash *= written.endswith("/") or model.target in draft.snapshot.tree.files
+    packages = draft.snapshot.code.packages
+    names: list[str] = []
+    if any(package.name == written and package.name != model.target for package in packages):
+        names += [package.name for package in packages if package.directory == target][:1]
+    if written.startswith("../"):
+        names.append(_from(directory, target) + slash)
+    names.append("/" * written.startswith("/") + target + slash)
+    bold = "**" * words.startswith("**")
+    for name in names:
+        yield bold + (name if _is_plain(name) and not (found and found[1]) else code_span(name)) + bold
+
+
+def _is_plain(path: str) -> bool:
+    """Whether Markdown shows it as it is, outside a code span."""
+    return bool(_PLAIN.fullmatch(path.lstrip("./"))) and not re.search(r"(?<![^\W_])_|_(?![^\W_])", path)
+
+
+def _from(directory: str, path: str) -> str:
+    return posixpath.relpath(f"/{path}", f"/{directory}")
+
+
+def _link(directory: str, target: str, slash: str) -> str:
+    return f"[{escape(target)}]({quote(_from(directory, target), errors='replace')}{slash})"
+
+
+def _inner_cells(cells: list[str]) -> range:
+    return range(not cells[0].strip(" \t>"), len(cells) - (not cells[-1].strip()))
+
+
+def _column(model: Model) -> int:
+    cells = _CELL_EDGE.split(model.line.rstrip())
+    name = paths.name(model.target)
+    return max(
+        _inner_cells(cells),
+        key=lambda index: (name in cells[index], "`" in cells[index], "/" in cells[index]),
+        default=0,
+    )
+
+
+def _in_cell(text: str) -> str:
+    return text.replace("|", "\\|")

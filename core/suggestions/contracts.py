@@ -1,0 +1,97 @@
+"""`missing-contract`: one of the few directories that matter most has no contract of its own."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from .. import paths
+from ..edits.operations import Create
+from ..model import Import
+from ..selection import fork
+from ..snapshot import Snapshot
+from ..text import count
+from .evidence import imports_point, is_example, is_own, own_imports, place
+from .history import History
+from .suggestion import NEW_FILE, Point, Suggestion, Weight
+
+_MOST = 10
+"""How many directories matter. Those that have a contract count, so the queue can be cleared for good."""
+_LONGEST_LIST = 30
+
+
+def missing_contracts(snapshot: Snapshot, _history: History) -> Iterator[Suggestion]:
+    crossing = _crossing_imports(snapshot)
+    weights = {directory: len({each.source for each in imports}) for directory, imports in crossing.items()}
+    for directory in sorted(weights, key=lambda directory: (-weights[directory], directory))[:_MOST]:
+        if directory not in snapshot.declared.contracts:
+            yield from _offer(snapshot, directory, crossing[directory], weights[directory])
+
+
+def _parts(snapshot: Snapshot) -> set[str]:
+    """The boundaries, and the directories into which the root's own code divides."""
+    graph, tree = snapshot.graph, snapshot.tree
+    top = fork(graph, paths.ROOT)
+    nested = {boundary.id for boundary in graph.boundaries if not paths.holds(boundary.id, top)}
+    holders = {above for boundary in nested for above in paths.lineage(boundary)}
+    children = {child for child in tree.children(top) if child in tree.directories and child not in holders}
+    return nested | children
+
+
+def _crossing_imports(snapshot: Snapshot) -> dict[str, list[Import]]:
+    """For each part, the imports that enter or leave it."""
+    parts = _parts(snapshot)
+    part_of: dict[str, str | None] = {}
+
+    def part(path: str) -> str | None:
+        if path not in part_of:
+            own = is_own(snapshot, path) and not is_example(path)
+            part_of[path] = next((above for above in paths.lineage(path) if own and above in parts), None)
+        return part_of[path]
+
+    crossing: dict[str, list[Import]] = defaultdict(list)
+    for each in snapshot.code.imports:
+        if not each.test and (near := part(each.source)) != (far := part(each.target)):
+            for end in filter(None, (near, far)):
+                crossing[end].append(each)
+    return crossing
+
+
+def _dependencies(snapshot: Snapshot, directory: str) -> dict[str, list[Import]]:
+    """By target, the imports that a contract in `directory` would have to cover."""
+    graph = snapshot.graph
+    found: dict[str, list[Import]] = defaultdict(list)
+    for each in snapshot.code.imports_from(directory):
+        if not each.test and not paths.holds(directory, each.target) and not graph.judge(each).ban:
+            governing = snapshot.declared.governing(each.source)
+            if not governing or not paths.holds(directory, governing[0].directory):
+                found[graph.boundaries.far_end(directory, each.target)].append(each)
+    return found
+
+
+def _offer(snapshot: Snapshot, directory: str, crossing: Sequence[Import], weight: int) -> Iterator[Suggestion]:
+    dependencies = _dependencies(snapshot, directory)
+    users = own_imports(snapshot, (each for each in crossing if not paths.holds(directory, each.source)))
+    uses = own_imports(snapshot, (each for imports in dependencies.values() for each in imports))
+    if len(dependencies) > _LONGEST_LIST or not (users or uses):
+        return
+    path = paths.child(directory, "AGENTS.md")
+    case_for = [imports_point(users, " elsewhere rely on it")] if users else []
+    if uses:
+        case_for.append(imports_point(uses, " lead out of it, and no list of its own checks them"))
+    boundary = snapshot.graph.boundaries.get(directory)
+    if boundary:
+        case_for.append(Point("It is a package of its own", boundary.provenance))
+    here = place(directory, "has no contract")
+    case_against = [Point("It is one more file to keep true, and agents read it on every task here", here)]
+    for contract in snapshot.declared.governing(directory)[:1]:
+        case_against.append(Point(f"{contract.path} governs it already", contract.list_provenance))
+    listed = count(len(dependencies), "dependency", "dependencies") if dependencies else "no dependencies"
+    yield Suggestion(
+        "missing-contract",
+        path,
+        directory,
+        f"Give {directory} a contract that lists {listed}",
+        tuple(case_for),
+        tuple(case_against),
+        Weight(NEW_FILE, weight),
+        Create(boundary.name if boundary else paths.name(directory), tuple(sorted(dependencies))),
+    )

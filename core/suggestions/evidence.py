@@ -1,0 +1,39 @@
+"""Points that several kinds of suggestion make."""
+
+from collections.abc import Iterable, Sequence
+
+from ..boundaries import is_sample
+from ..drift import tally
+from ..model import Import, Provenance
+from ..snapshot import Snapshot
+from .suggestion import Point
+
+_EXAMPLE_FOLDERS = frozenset({"example", "examples", "sample", "samples"})
+
+
+def is_own(snapshot: Snapshot, path: str) -> bool:
+    """Whether a file is the repository's own work: not generated, vendored or a sample."""
+    file = snapshot.code.files.get(path)
+    return not is_sample(path) and (file is None or file.origin == "written")
+
+
+def is_example(directory: str) -> bool:
+    return not _EXAMPLE_FOLDERS.isdisjoint(directory.split("/"))
+
+
+def own_imports(snapshot: Snapshot, imports: Iterable[Import]) -> list[Import]:
+    return [each for each in imports if not each.test and is_own(snapshot, each.source)]
+
+
+def imports_point(imports: Sequence[Import], rest: str = "") -> Point:
+    """Cites a runtime import where there is one."""
+    first = next((each for each in imports if each.kind == "runtime"), imports[0])
+    return Point(f"{tally(imports)}{rest}", first.provenance)
+
+
+def longer(path: str) -> Point:
+    return Point("Agents read the added text on every task here", Provenance("declared", path, None, "contract"))
+
+
+def place(path: str, detail: str) -> Provenance:
+    return Provenance("discovered", path, None, detail)

@@ -1,0 +1,40 @@
+"""What suggestions want to know of a repository's past."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+
+class Commit(NamedTuple):
+    id: str
+    author: str
+
+
+class Move(NamedTuple):
+    to: str
+    commit: str | None
+    """None if the move is only staged."""
+
+
+class History(Protocol):
+    def moves(self, path: str) -> Sequence[Move]:
+        """Where a file or directory that is gone was moved, step by step. Empty if that is not known."""
+        ...
+
+    def commits(self, directory: str) -> Sequence[Commit]:
+        """The recent commits by people that changed anything under it, newest first."""
+        ...
+
+    def is_new(self, path: str, line: int) -> bool:
+        """Whether the line was written in the last commit."""
+        ...
+
+
+class NoHistory:
+    def moves(self, path: str) -> Sequence[Move]:
+        return ()
+
+    def commits(self, directory: str) -> Sequence[Commit]:
+        return ()
+
+    def is_new(self, path: str, line: int) -> bool:
+        return False

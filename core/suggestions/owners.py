@@ -1,0 +1,52 @@
+"""`unknown-owner`: a guess, from who has changed a directory most."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from ..edits.operations import NameOwner
+from ..model import Contract
+from ..snapshot import Snapshot
+from .evidence import is_own, place
+from .history import History
+from .suggestion import GUESS, Point, Suggestion, Weight
+
+_MOST = 5
+_LEAST_COMMITS = 3
+"""Where the repository names no owner at all. Where it does, a gap is worth filling on less."""
+
+
+def unknown_owners(snapshot: Snapshot, history: History) -> Iterator[Suggestion]:
+    declared = snapshot.declared
+    contracts = [contract for contract in declared.contracts.values() if is_own(snapshot, contract.path)]
+    unowned = [contract for contract in contracts if not declared.owners(contract.directory)]
+    least = 1 if len(unowned) < len(contracts) else _LEAST_COMMITS
+    guesses = [guess for contract in unowned if (guess := _guess(history, contract, least))]
+    yield from sorted(guesses, key=lambda guess: (-guess.weight.evidence, guess.path))[:_MOST]
+
+
+def _guess(history: History, contract: Contract, least: int) -> Suggestion | None:
+    commits = history.commits(contract.directory)
+    ranked = Counter(commit.author for commit in commits).most_common(2)
+    if not ranked or ranked[0][1] < least or ranked[0][1] * 2 <= len(commits):
+        return None
+    (author, made), *others = ranked
+    latest = {commit.author: commit.id[:7] for commit in reversed(commits)}
+
+    def share(name: str, number: int) -> Point:
+        text = f"{name} made {number:,} of the last {len(commits):,} commits here, most recently {latest[name]}"
+        return Point(text, place(contract.directory, f"commit {latest[name]}"))
+
+    return Suggestion(
+        "unknown-owner",
+        contract.path,
+        contract.directory,
+        f"Name {author} as the owner of {contract.directory}",
+        (share(author, made),),
+        (
+            *(share(*other) for other in others),
+            Point("Commits show who works here, not who answers for it", contract.list_provenance),
+        ),
+        Weight(GUESS, made),
+        NameOwner(author),
+        code="ACC034",
+    )

@@ -1,0 +1,107 @@
+"""Gathering the suggestions, ranking them, and checking each before it is shown."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+from ..edits.draft import Draft, PasteOnly
+from ..errors import Unreadable
+from ..model import Provenance
+from ..snapshot import Snapshot
+from .contracts import missing_contracts
+from .dependencies import missing_dependencies
+from .evidence import is_own
+from .history import History
+from .owners import unknown_owners
+from .rules import unclear_rules
+from .stale import stale_entries
+from .suggestion import Suggestion
+
+Producer = Callable[[Snapshot, History], Iterable[Suggestion]]
+"""One that gives no `edit` sets `text` and `why_paste_only` itself."""
+
+PRODUCERS: tuple[Producer, ...] = (
+    missing_dependencies,
+    stale_entries,
+    unclear_rules,
+    missing_contracts,
+    unknown_owners,
+)
+QUEUE_LIMIT = 60
+
+
+def suggest(
+    snapshot: Snapshot, history: History, limit: int | None = QUEUE_LIMIT, producers: Sequence[Producer] = PRODUCERS
+) -> list[Suggestion]:
+    """Grouped by file, the most pressing first. Groups past `limit` suggestions wait until earlier ones are cleared."""
+    queue: list[Suggestion] = []
+    for group in candidates(snapshot, history, producers):
+        if limit is not None and queue and len(queue) + len(group) > limit:
+            break
+        queue += checked(snapshot, group)
+    return queue
+
+
+def candidates(
+    snapshot: Snapshot, history: History, producers: Sequence[Producer] = PRODUCERS
+) -> list[list[Suggestion]]:
+    """Every group, ranked. None may be shown or applied until it is `checked`, which is the costly part."""
+    groups: dict[str, dict[str, Suggestion]] = defaultdict(dict)
+    for produce in producers:
+        for each in produce(snapshot, history):
+            if is_own(snapshot, each.path) and not snapshot.decisions.rejects(each.id):
+                groups[each.path].setdefault(each.id, each)
+    ranked = [sorted(group.values(), key=_rank) for group in groups.values()]
+    return sorted(ranked, key=lambda group: _rank(group[0]))
+
+
+def checked(snapshot: Snapshot, group: Sequence[Suggestion]) -> list[Suggestion]:
+    """Suggestions for one file, with only the points whose citations resolve, and their edits tried on the file."""
+    try:
+        draft = Draft.read(snapshot, group[0].path)
+    except PasteOnly:
+        return []
+    citations = _Citations(snapshot)
+    cited = (
+        replace(
+            each,
+            case_for=tuple(point for point in each.case_for if citations.resolves(point.citation)),
+            case_against=tuple(point for point in each.case_against if citations.resolves(point.citation)),
+        )
+        for each in group
+    )
+    return [_tried(draft, each) for each in cited if each.case_for]
+
+
+def _rank(suggestion: Suggestion) -> tuple[int, int, str, str, str]:
+    urgency, evidence = suggestion.weight
+    return -urgency, -evidence, suggestion.path, suggestion.target or "", suggestion.id
+
+
+def _tried(draft: Draft, suggestion: Suggestion) -> Suggestion:
+    edit = suggestion.edit
+    if edit is None:
+        return suggestion
+    try:
+        if suggestion.why_paste_only:
+            raise PasteOnly(suggestion.why_paste_only)
+        return replace(suggestion, text=edit.apply(draft).paste)
+    except PasteOnly as why:
+        return replace(suggestion, edit=None, text=edit.paste(draft), why_paste_only=str(why))
+
+
+class _Citations:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._lengths: dict[str, int] = {}
+
+    def resolves(self, citation: Provenance) -> bool:
+        path = citation.source
+        if citation.line is None:
+            return path in self._snapshot.tree
+        if path not in self._lengths:
+            try:
+                self._lengths[path] = len(self._snapshot.source.read(path).splitlines())
+            except Unreadable:
+                self._lengths[path] = 0
+        return 1 <= citation.line <= self._lengths[path]

@@ -1,0 +1,109 @@
+"""A repository's past, from git. Each question costs at most one call, made when it is first asked."""
+
+import os
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+
+from ..core import paths
+from ..core.errors import Unreadable
+from ..core.source import read_code
+from ..core.suggestions import Commit, Move
+from ..core.text import lines
+from . import git
+from .disk import DiskSource
+
+_COMMITS = 2000
+_STEPS = 8
+_BOT = re.compile(r"\bbot\b|dependabot|renovate|github[- ]actions", re.IGNORECASE)
+_PLAIN = ("--relative", "--no-ext-diff", "--no-textconv", "--no-color")
+
+
+class GitHistory:
+    """With no git, no commits or a shallow clone, it knows less and nothing fails. Make a new one for each scan."""
+
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        self._source = DiskSource(root)
+        self._renames: dict[str | None, list[tuple[str, str]]] = {}
+
+    def moves(self, path: str) -> Sequence[Move]:
+        found: list[Move] = []
+        while len(found) < _STEPS and (move := self._move(path)):
+            found.append(move)
+            path = move.to
+            if (self._root / path).exists():
+                break
+        return found
+
+    def commits(self, directory: str) -> Sequence[Commit]:
+        return [commit for commit in self._log[0].get(directory, ()) if not _BOT.search(commit.author)]
+
+    def is_new(self, path: str, line: int) -> bool:
+        # By its text, since uncommitted edits may have moved it.
+        added = self._added_lines.get(path)
+        try:
+            return bool(added) and any(
+                row.strip() in added for row in lines(os.fsdecode(read_code(self._source, path)))[line - 1 : line]
+            )
+        except Unreadable:
+            return False
+
+    def _move(self, path: str) -> Move | None:
+        deleted = self._log[1].get(path)
+        for commit in (None, deleted) if deleted else (None,):
+            moved = [(old, new) for old, new in self._renamed(commit) if paths.holds(path, old)]
+            homes = Counter(
+                new.removesuffix(old[len(path) :]) for old, new in moved if new.endswith(old[len(path) :])
+            ).most_common(1)
+            # A directory has moved if most of its files went to one place.
+            if homes and homes[0][1] * 2 > len(moved):
+                return Move(homes[0][0], commit)
+        return None
+
+    def _renamed(self, commit: str | None) -> list[tuple[str, str]]:
+        if commit not in self._renames:
+            what = ("diff-tree", "-r", "--no-commit-id", commit) if commit else ("diff-index", "--cached", "HEAD")
+            fields = self._ask(*what, *_PLAIN, "-M", "--diff-filter=R", "--name-status", "-z", "--").split("\0")
+            self._renames[commit] = list(zip(fields[1::3], fields[2::3], strict=True))
+        return self._renames[commit]
+
+    @cached_property
+    def _log(self) -> tuple[dict[str, list[Commit]], dict[str, str]]:
+        """The commits under each directory, and the last commit that deleted each path or a file under it."""
+        touched: dict[str, list[Commit]] = defaultdict(list)
+        deleted: dict[str, str] = {}
+        for commit, changes in self._changes():
+            for directory in {above for _, path in changes for above in paths.lineage(paths.parent(path))}:
+                touched[directory].append(commit)
+            for gone in {above for status, path in changes if status == "D" for above in paths.lineage(path)}:
+                deleted.setdefault(gone, commit.id)
+        return touched, deleted
+
+    def _changes(self) -> Iterator[tuple[Commit, list[tuple[str, str]]]]:
+        # A shallow clone's oldest commit seems to add every file, which would make its author the owner of all.
+        shallow = self._ask("rev-parse", "--is-shallow-repository").strip() == "true"
+        options = ("--no-merges", "--no-renames", "--name-status", "-z", f"-{_COMMITS}")
+        log = self._ask("log", *options, *_PLAIN, "--root", "--format=%x00%x00%H%x00%P%x00%aN", "HEAD", "--")
+        for id, parents, author, rest in re.findall(r"\0\0(\w{40,})\0(\w*)\0([^\0]*)\0?\n?((?:\w\0[^\0]+\0)*)", log):
+            if parents or not shallow:
+                fields = rest.split("\0")
+                yield Commit(id, author), list(zip(fields[::2], fields[1::2], strict=False))
+
+    @cached_property
+    def _added_lines(self) -> dict[str, set[str]]:
+        patch = self._ask("diff-tree", "-r", *_PLAIN, "-M", "-U0", "HEAD~1", "HEAD", "--")
+        added: dict[str, set[str]] = {}
+        for part in patch.split("\n+++ b/")[1:]:
+            name, *rows = part.split("\n")
+            new, old = ({row[1:].strip() for row in rows if row.startswith(sign)} for sign in "+-")
+            added[name.removesuffix("\t")] = new - old
+        return added
+
+    def _ask(self, *arguments: str) -> str:
+        try:
+            return git.run(self._root, "-c", "core.quotePath=false", *arguments)
+        except git.GitFailed:
+            return ""
