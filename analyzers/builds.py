@@ -1,5 +1,6 @@
 """What build systems have in common: XML project files, dotted names, and dependencies that are passed on."""
 
+import weakref
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 from xml.etree import ElementTree
@@ -8,6 +9,22 @@ from .interface import Project
 
 Item = TypeVar("Item")
 _MOST_PARTS = 64
+
+
+def once(read: Callable[[Project], Item]) -> Callable[[Project], Item]:
+    """Lets a language's `packages` and its resolver share one reading of the build files.
+
+    The result is kept while the project lives, so it must hold no reference to the project.
+    """
+    results: dict[int, Item] = {}
+
+    def shared(project: Project) -> Item:
+        if id(project) not in results:
+            results[id(project)] = read(project)
+            weakref.finalize(project, results.pop, id(project))
+        return results[id(project)]
+
+    return shared
 
 
 def load_xml(project: Project, path: str) -> ElementTree.Element | None:

@@ -3,12 +3,13 @@
 Every branch of an `if` is followed. Functions and macros are not, so a file that they build has no target.
 """
 
+import weakref
 from collections import ChainMap
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 
 from ...core import paths
-from ..builds import reachable
+from ..builds import once, reachable
 from ..interface import Project
 from .cmake_syntax import UNKNOWN, commands, expand
 from .search_path import Directory, SearchPath
@@ -44,7 +45,7 @@ class Build:
     """A top-level CMakeLists.txt with all that it adds."""
 
     def __init__(self, project: Project, manifest: str) -> None:
-        self._project = project
+        self._project: Project = weakref.proxy(project)
         self.targets: dict[str, Target] = {}
         self.projects: list[tuple[str, str]] = []
         """Each `project` command's name and file."""
@@ -156,6 +157,7 @@ def _place(scope: _Scope, value: str) -> str:
     return paths.join(_TOP + scope.directory, value).lstrip(_TOP) or paths.ROOT
 
 
+@once
 def cmake_builds(project: Project) -> list[Build]:
     builds: list[Build] = []
     added: set[str] = set()

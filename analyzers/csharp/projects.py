@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from ...core import paths
-from ..builds import load_xml, reachable
+from ..builds import load_xml, once, reachable
 from ..interface import Project
 
 _TEST = re.compile(r"(?:^|[/.])(?:[Tt]ests?|\w*[a-z0-9]Tests|Specs)(?:\.[^/]*)?/")
@@ -30,10 +31,10 @@ class Assembly(NamedTuple):
 
 class Projects:
     def __init__(self, project: Project) -> None:
-        self._project = project
-        self._xml = cache(lambda path: load_xml(project, str(path)))
+        self._files = project.tree.files
+        xml = cache(partial(load_xml, project))
         manifests = [path for path in project.tree.sorted_files if paths.extension(path) == ".csproj"]
-        self.assemblies = {path: self._read(path) for path in manifests}
+        self.assemblies = {path: self._read(path, xml) for path in manifests}
         self._by_directory: dict[str, list[str]] = defaultdict(list)
         self._by_name: dict[str, set[str]] = defaultdict(set)
         for path, assembly in self.assemblies.items():
@@ -79,14 +80,13 @@ class Projects:
         matches = (self._by_name.get(name.lower(), ()) for name in names)
         return [match for found in matches if len(found) == 1 for match in found]
 
-    def _read(self, path: str) -> Assembly:
+    def _read(self, path: str, xml: Callable[[str], Element | None]) -> Assembly:
         directory, stem = paths.parent(path), paths.name(path).rpartition(".")[0]
-        files = self._project.tree.files
         above = [[paths.child(each, name) for each in paths.lineage(directory)] for name in _SHARED]
-        shared = [found for chain in above if (found := next((each for each in chain if each in files), None))]
+        shared = [found for chain in above if (found := next((each for each in chain if each in self._files), None))]
         assembly, name = Assembly(path, stem, [], [], []), stem
         for file in (*shared, path):
-            if (root := self._xml(file)) is None:
+            if (root := xml(file)) is None:
                 continue
             name = root.findtext("PropertyGroup/AssemblyName", "").strip() or name
             assembly.references.extend(_place(each, path, file) for each in _items(root, "ProjectReference"))
@@ -94,6 +94,9 @@ class Projects:
             linked = (_place(each, path, file) for each in _items(root, "Compile"))
             assembly.linked.extend(paths.parent(each.partition("*")[0]) if "*" in each else each for each in linked)
         return assembly._replace(name=stem if "$" in name else name)
+
+
+read_projects = once(Projects)
 
 
 def _items(root: Element, *tags: str) -> list[str]:

@@ -9,7 +9,7 @@ from ...core.code import Package
 from ...core.model import Provenance
 from ..builds import prefixes, several
 from ..interface import NOTHING, Project, Reference, Resolution
-from .projects import Projects, is_test
+from .projects import is_test, read_projects
 
 _PLATFORM = ("System", "Microsoft", "Windows")
 _STANDARD = ("System.", "Windows.", "Microsoft.Win32.", "Microsoft.CSharp.", "Microsoft.VisualBasic.")
@@ -17,7 +17,7 @@ _STANDARD = ("System.", "Windows.", "Microsoft.Win32.", "Microsoft.CSharp.", "Mi
 
 class Resolver:
     def __init__(self, project: Project) -> None:
-        self._projects = Projects(project)
+        self._projects = read_projects(project)
         self._types: dict[str, list[str]] = defaultdict(list)
         self._namespaces: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
         for path, extract in project.extracts.items():
@@ -111,7 +111,7 @@ class Resolver:
 
 
 def packages(project: Project) -> Iterator[Package]:
-    assemblies = Projects(project).assemblies
+    assemblies = read_projects(project).assemblies
     for path, assembly in assemblies.items():
         yield Package(assembly.name, paths.parent(path), Provenance("discovered", path, None, "assembly name"))
     taken = {assembly.name for assembly in assemblies.values()}

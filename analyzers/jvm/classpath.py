@@ -6,14 +6,14 @@ from functools import cache
 from typing import NamedTuple
 
 from ...core import paths
-from ..builds import reachable
+from ..builds import once, reachable
 from ..interface import Project
 from .gradle import gradle_modules
 from .layout import is_test, source_set
 from .maven import maven_modules
 from .module import Module
 
-_SHARED_SETS = ("main", "commonMain", "")
+_SHARED_SET = re.compile(r"main$|common|$")
 _PURPOSE = re.compile(r"(?:Unit|Host|Device|Instrumented)?Test$|Main$")
 
 
@@ -25,6 +25,7 @@ class Unit(NamedTuple):
     test: bool
 
 
+@once
 def read_modules(project: Project) -> list[Module]:
     return [*maven_modules(project), *gradle_modules(project)]
 
@@ -91,4 +92,4 @@ def _order(unit: Unit, other: Unit) -> int:
         return 4
     if _PURPOSE.sub("", other.source_set) == _PURPOSE.sub("", unit.source_set):
         return 1
-    return 2 if other.source_set in _SHARED_SETS else 3
+    return 2 if _SHARED_SET.match(other.source_set) else 3

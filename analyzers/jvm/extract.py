@@ -89,19 +89,20 @@ def extract(path: str, data: bytes) -> Extract:
     java = is_java(path)
     code = (JAVA if java else KOTLIN).blank(data)
     top = top_level(code, parentheses=not java)
-    package, body = "", 0
+    package = ""
     references: list[Reference] = []
     for line, match in numbered(_STATEMENT, top):
-        name, body = _name("java" if java else "kotlin", match[0]), match.end()
+        name = _name("java" if java else "kotlin", match[0])
         if match[0].startswith(b"package"):
             package = name
-        elif name:
+        elif "." in name or (name and name != "module" and top[match.start() - 1 : match.start()] in b"\n;"):
+            # A lone word may follow Kotlin's `val import`, and Java's `import module` names no class.
             references.append(Reference(name, line))
     if any(each.spec.endswith("*") for each in references):
         # These tell which directories a wildcard means when its package has several.
         words = (decoded(b" ".join(sorted(set(_WORD.findall(_STATEMENT.sub(b"", code)))))),)
         references = [each._replace(names=words) if each.spec.endswith("*") else each for each in references]
-    names = map(decoded, _JAVA_TYPE.findall(top, body)) if java else _kotlin_names(path, data, top[body:])
+    names = map(decoded, _JAVA_TYPE.findall(top)) if java else _kotlin_names(path, data, top)
     scope = f"{source_set(path)[0]}:{package}"
     return Extract(tuple(references), (package, *sorted(set(names))), scope)
 

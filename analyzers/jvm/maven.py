@@ -3,73 +3,86 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from ...core import paths
 from ..builds import load_xml, reachable
 from ..interface import Project
-from .module import Module, nearest
+from .module import Module
 
 _PROPERTY = re.compile(r"\$\{([^${}]*)\}")
+_OPEN = re.compile(r"[$@\[(]")
+
+
+class _Coordinates(NamedTuple):
+    group: str = ""
+    artifact: str = ""
+    version: str = ""
+
+    def fits(self, other: "_Coordinates") -> bool:
+        """Another version of a module comes from a registry. A property, a range or a gap could be anything."""
+        return all(a == b or not a or not b or _OPEN.search(a + b) for a, b in zip(self, other, strict=True))
 
 
 class _Pom(NamedTuple):
-    path: str
-    group: str
-    artifact: str
-    parent: tuple[str, str]
+    own: _Coordinates
+    parent: _Coordinates
     properties: dict[str, str]
-    dependencies: list[tuple[str, str]]
+    dependencies: list[_Coordinates]
 
 
 def maven_modules(project: Project) -> Iterator[Module]:
-    poms = {
-        path: _read(path, root)
-        for path in project.tree.named("pom.xml")
-        if (root := load_xml(project, path)) is not None
-    }
-    by_artifact: dict[str, list[_Pom]] = defaultdict(list)
-    for pom in poms.values():
-        by_artifact[pom.artifact].append(pom)
+    roots = ((path, load_xml(project, path)) for path in project.tree.named("pom.xml"))
+    poms = {path: _read(root) for path, root in roots if root is not None}
+    by_artifact: dict[str, list[str]] = defaultdict(list)
+    for path, pom in poms.items():
+        by_artifact[pom.own.artifact].append(path)
 
-    def find(path: str, group: str, artifact: str) -> list[str]:
-        found = [
-            each.path for each in by_artifact.get(artifact, ()) if each.group == group or "$" in group + each.group
+    @cache
+    def matching(wanted: _Coordinates) -> list[str]:
+        return [
+            path for path in by_artifact.get(wanted.artifact, ()) if wanted.artifact and wanted.fits(poms[path].own)
         ]
-        return nearest(path, found) if artifact else []
 
     for path, pom in poms.items():
-        family = [poms[each] for each in reachable([path], lambda child: find(child, *poms[child].parent))]
+        family = [poms[each] for each in reachable([path], lambda child: _nearest(child, matching(poms[child].parent)))]
         properties = {name: value for each in reversed(family) for name, value in each.properties.items()}
         needs: set[str] = set()
         groups: set[str] = set()
-        for coordinates in (coordinates for each in family for coordinates in each.dependencies):
-            group, artifact = (_expand(each, properties) for each in coordinates)
-            if found := find(path, group, artifact):
+        for written in (written for each in family for written in each.dependencies):
+            wanted = _Coordinates(*(_expand(each, properties) for each in written))
+            if found := _nearest(path, matching(wanted)):
                 needs.update(map(paths.parent, found))
             else:
-                groups.add(group)
-        names = (pom.artifact, f"{pom.group}:{pom.artifact}") if pom.artifact and "$" not in pom.artifact else ()
-        yield Module(paths.parent(path), path, names, frozenset(needs), frozenset(groups))
+                groups.add(wanted.group)
+        group, artifact, _ = pom.own
+        names = [name for name in (artifact, f"{group}:{artifact}") if artifact and "$" not in name and name[0] != ":"]
+        yield Module(paths.parent(path), path, tuple(names), frozenset(needs), frozenset(groups))
+
+
+def _nearest(path: str, manifests: list[str]) -> list[str]:
+    """Of several modules with the same coordinates, those that share the deepest directory with `path`."""
+    if len(manifests) < 2:
+        return manifests
+    shared = ([each for each in manifests if paths.holds(above, each)] for above in paths.lineage(path))
+    return next(filter(None, shared))
 
 
 def _expand(value: str, properties: dict[str, str]) -> str:
     return _PROPERTY.sub(lambda match: properties.get(match[1], match[0]), value)
 
 
-def _coordinates(element: Element | None) -> tuple[str, str]:
-    if element is None:
-        return "", ""
-    return element.findtext("groupId", "").strip(), element.findtext("artifactId", "").strip()
+def _coordinates(element: Element) -> _Coordinates:
+    return _Coordinates(*(element.findtext(tag, "").strip() for tag in ("groupId", "artifactId", "version")))
 
 
-def _read(path: str, root: Element) -> _Pom:
-    parent = _coordinates(root.find("parent"))
-    group, artifact = _coordinates(root)
+def _read(root: Element) -> _Pom:
+    parent = next(map(_coordinates, root.iterfind("parent")), _Coordinates())
+    group, artifact, version = _coordinates(root)
     properties = {each.tag: (each.text or "").strip() for each in root.iterfind("properties/*")}
-    properties |= {"project.groupId": group or parent[0], "project.artifactId": artifact}
-    properties |= {"project.parent.groupId": parent[0], "project.parent.artifactId": parent[1]}
+    properties |= {"project.groupId": group or parent.group, "project.artifactId": artifact}
+    own = _Coordinates(group or parent.group, _expand(artifact, properties), version or parent.version)
     listed = (*root.iterfind("dependencies/dependency"), *root.iterfind("profiles/profile/dependencies/dependency"))
-    dependencies = [_coordinates(each) for each in listed]
-    return _Pom(path, group or parent[0], _expand(artifact, properties), parent, properties, dependencies)
+    return _Pom(own, parent, properties, [_coordinates(each) for each in listed])

@@ -55,9 +55,9 @@ class Resolver:
         hidden: list[str] = []
         for name in prefixes(spec):
             types, callables = self._declaring.get(name, []), self._declaring.get(name + CALLABLE, [])
-            if found := self._classpath.first(unit, types):
+            if found := types and self._classpath.first(unit, types):
                 return Resolution((found[0],)) if len(found) == 1 else Resolution(problem=several(found))
-            if found := self._classpath.first(unit, callables):
+            if found := callables and self._classpath.first(unit, callables):
                 return self._overloads(found, spec.removeprefix(f"{name}."))
             hidden += types + callables
         if hidden and not self._is_foreign(unit, spec) and publisher(spec) in self._publishers:
