@@ -74,9 +74,9 @@ def _offer(snapshot: Snapshot, directory: str, crossing: Sequence[Import], weigh
     if len(dependencies) > _LONGEST_LIST or not (users or uses):
         return
     path = paths.child(directory, "AGENTS.md")
-    case_for = [imports_point(users, " elsewhere rely on it")] if users else []
+    case_for = [imports_point(users, " elsewhere", "It is used by ")] if users else []
     if uses:
-        case_for.append(imports_point(uses, " lead out of it, and no list of its own checks them"))
+        case_for.append(imports_point(uses, " leading out of it", "No list of its own checks the "))
     boundary = snapshot.graph.boundaries.get(directory)
     if boundary:
         case_for.append(Point("It is a package of its own", boundary.provenance))

@@ -80,7 +80,7 @@ def _doubts(
     if len(imports) == 1:
         yield Point("There is one import, and removing it may be the better fix", first)
     if back := snapshot.graph.reverse_imports(contract.directory, target):
-        yield imports_point(back, " run the other way, so this closes a cycle")
+        yield imports_point(back, " going the other way", "It closes a cycle, with ")
     if all(history.is_new(each.source, each.line) for each in imports):
         yield Point("It was added in the last commit, and may not stay", first)
 
@@ -93,7 +93,7 @@ def _all(contract: Contract, singles: Sequence[Suggestion], imports: Mapping[str
         singles[0],
         target=None,
         description=f"Declare the {len(targets)} undeclared dependencies of {contract.directory}",
-        case_for=tuple(imports_point(imports[target], f" use {target}") for target in most_used),
+        case_for=tuple(imports_point(imports[target], before=f"{target}: ") for target in most_used),
         case_against=(length,),
         weight=Weight(singles[0].weight.urgency, sum(len(imports[target]) for target in targets)),
         edit=Declare(tuple(targets)),

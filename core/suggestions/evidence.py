@@ -25,10 +25,10 @@ def own_imports(snapshot: Snapshot, imports: Iterable[Import]) -> list[Import]:
     return [each for each in imports if not each.test and is_own(snapshot, each.source)]
 
 
-def imports_point(imports: Sequence[Import], rest: str = "") -> Point:
+def imports_point(imports: Sequence[Import], after: str = "", before: str = "") -> Point:
     """Cites a runtime import where there is one."""
     first = next((each for each in imports if each.kind == "runtime"), imports[0])
-    return Point(f"{tally(imports)}{rest}", first.provenance)
+    return Point(f"{before}{tally(imports)}{after}", first.provenance)
 
 
 def longer(path: str) -> Point:

@@ -34,12 +34,19 @@ def suggest(
     snapshot: Snapshot, history: History, limit: int | None = QUEUE_LIMIT, producers: Sequence[Producer] = PRODUCERS
 ) -> list[Suggestion]:
     """Grouped by file, the most pressing first. Groups past `limit` suggestions wait until earlier ones are cleared."""
+    return front(snapshot, candidates(snapshot, history, producers), limit)[0]
+
+
+def front(
+    snapshot: Snapshot, groups: Sequence[Sequence[Suggestion]], limit: int | None
+) -> tuple[list[Suggestion], int]:
+    """The leading groups, checked, and how many suggestions wait behind them."""
     queue: list[Suggestion] = []
-    for group in candidates(snapshot, history, producers):
+    for index, group in enumerate(groups):
         if limit is not None and queue and len(queue) + len(group) > limit:
-            break
+            return queue, sum(map(len, groups[index:]))
         queue += checked(snapshot, group)
-    return queue
+    return queue, 0
 
 
 def candidates(

@@ -1,0 +1,8 @@
+- id: driftmap
+  name: driftmap
+  description: Check the AGENTS.md files against the code.
+  entry: driftmap check
+  language: python
+  # A change to any file, a deletion included, can make a contract elsewhere untrue.
+  pass_filenames: false
+  always_run: true

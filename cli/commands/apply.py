@@ -1,0 +1,105 @@
+import sys
+from collections.abc import Iterator, Sequence
+
+import click
+from rich.text import Text
+
+from ...core.drift import undeclared_imports
+from ...core.edits import FileChange, plan
+from ...core.edits.operations import Declare
+from ...core.errors import DriftmapError
+from ...core.snapshot import Snapshot
+from ...core.suggestions import Suggestion, reword
+from ...core.text import count
+from ...workspace.tokens import count_tokens
+from ...workspace.writes import WriteFailed, link_target, write_changes
+from ..call import Call, headless
+from ..forms import Json
+from ..terminal import show, text
+from ..triage import choose, show_change
+
+
+@headless
+@click.argument("names", metavar="ID | PATH...", nargs=-1, required=True)
+@click.option("--yes", "-y", is_flag=True, help="Write without asking.")
+@click.option("--condition", metavar="TEXT", help="Words to follow each new dependency, such as why it is needed.")
+def command(call: Call, names: tuple[str, ...], yes: bool, condition: str | None) -> int:
+    """Show the diff for suggestions, and write it if you agree.
+
+    A PATH is a contract or its directory, and takes all of that contract's suggestions.
+    """
+    suggestions = choose(call, names)
+    if condition is not None:
+        suggestions = _reworded(suggestions, condition)
+    changes = plan(call.snapshot, suggestions)
+    cautions = list(_partial_lists(call.snapshot, suggestions))
+    writable = [change for change in changes if change.writes]
+    if not call.as_json:
+        show([row for change in changes for row in (*show_change(call.root, change), Text())])
+        show(text(caution, "warning") for caution in cautions)
+    agreed = yes or (bool(writable) and not call.as_json and _person_agrees(len(writable)))
+    try:
+        written, failure = write_changes(call.root, writable) if agreed and writable else [], None
+    except WriteFailed as error:
+        written, failure = error.written, error
+    call.answer(
+        lambda: _result(call, changes, written, cautions, failure),
+        lambda: "" if failure else [_outcome(changes, written)],
+    )
+    if failure:
+        raise failure
+    return int(agreed and any(change.paste_only for change in changes))
+
+
+def _reworded(suggestions: Sequence[Suggestion], condition: str) -> list[Suggestion]:
+    if not any(each.takes_condition for each in suggestions):
+        raise DriftmapError("--condition needs a suggestion that declares one dependency.")
+    return [reword(each, condition) if each.takes_condition else each for each in suggestions]
+
+
+def _partial_lists(snapshot: Snapshot, suggestions: Sequence[Suggestion]) -> Iterator[str]:
+    for directory, targets in sorted(undeclared_imports(snapshot.graph).items()):
+        contract = snapshot.declared.contracts[directory]
+        edits = [each.edit for each in suggestions if each.path == contract.path]
+        taken = {target for edit in edits if isinstance(edit, Declare) for target in edit.targets}
+        if taken and contract.list_line is None and (left := len(targets.keys() - taken)):
+            yield f"This starts a list in {contract.path}. What it leaves out becomes {count(left, 'ACC022 warning')}."
+
+
+def _person_agrees(files: int) -> bool:
+    return sys.stdin.isatty() and sys.stdout.isatty() and click.confirm(f"Write {count(files, 'file')}?")
+
+
+def _outcome(changes: Sequence[FileChange], written: Sequence[FileChange]) -> Text:
+    said = f"Wrote {', '.join(change.path for change in written)}." if written else "Nothing was written."
+    if not written and any(change.writes for change in changes):
+        said += " --yes writes without asking."
+    if by_hand := sum(len(change.paste_only) for change in changes):
+        said += f" {count(by_hand, 'suggestion')} must be pasted by hand."
+    return text(said, "bold")
+
+
+def _result(
+    call: Call,
+    changes: Sequence[FileChange],
+    written: Sequence[FileChange],
+    cautions: Sequence[str],
+    failure: WriteFailed | None,
+) -> Json:
+    return {
+        "changes": [
+            {
+                "path": change.path,
+                "link_target": link_target(call.root, change.path),
+                "ids": change.ids,
+                "diff": change.diff,
+                "paste": change.paste,
+                "paste_only": [left._asdict() for left in change.paste_only],
+                "tokens": change.token_cost(count_tokens) if change.writes else 0,
+            }
+            for change in changes
+        ],
+        "written": [change.path for change in written],
+        "cautions": cautions,
+        "refused": str(failure) if failure else None,
+    }

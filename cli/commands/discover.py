@@ -1,0 +1,93 @@
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+import click
+from rich.text import Text
+
+from ...core.edits import plan
+from ...core.legend import MARKS
+from ...core.snapshot import Snapshot
+from ...core.suggestions import QUEUE_LIMIT, Point, Suggestion
+from ...core.suggestions.queue import candidates, front
+from ...core.text import count
+from ...workspace.history import GitHistory
+from ..call import Call, headless
+from ..forms import Json, provenance_json
+from ..terminal import text
+from ..triage import choose, show_change
+
+
+@headless
+@click.argument("names", metavar="[ID | PATH]...", nargs=-1)
+@click.option("--all", "everything", is_flag=True, help=f"Go past the first {QUEUE_LIMIT} suggestions.")
+def command(call: Call, names: tuple[str, ...], everything: bool) -> None:
+    """List suggested edits, or show the whole case and the diff of those named.
+
+    A PATH is a contract or its directory, and names all of that contract's suggestions.
+    """
+    snapshot = call.snapshot
+    if names:
+        chosen = choose(call, names)
+        call.answer(lambda: result(snapshot, chosen), lambda: _in_full(call, chosen))
+        return
+    groups = candidates(snapshot, GitHistory(call.root))
+    queue, waiting = front(snapshot, groups, None if everything else QUEUE_LIMIT)
+    call.answer(lambda: result(snapshot, queue, waiting), lambda: _in_brief(snapshot, queue, waiting))
+
+
+def result(snapshot: Snapshot, suggestions: Sequence[Suggestion], waiting: int = 0) -> Json:
+    return {"suggestions": [suggestion_json(snapshot, each) for each in suggestions], "waiting": waiting}
+
+
+def suggestion_json(snapshot: Snapshot, suggestion: Suggestion) -> Json:
+    return {
+        "id": suggestion.id,
+        "kind": suggestion.kind,
+        "code": suggestion.code,
+        "path": suggestion.path,
+        "target": suggestion.target,
+        "description": suggestion.description,
+        "for": [_point_json(point) for point in suggestion.case_for],
+        "against": [_point_json(point) for point in suggestion.case_against],
+        "paste": suggestion.paste,
+        "diff": plan(snapshot, [suggestion])[0].diff,
+        "why_paste_only": suggestion.why_paste_only or None,
+        "provenance": provenance_json(suggestion.provenance),
+    }
+
+
+def _point_json(point: Point) -> Json:
+    return {"text": point.text, "citation": provenance_json(point.citation)}
+
+
+def _in_brief(snapshot: Snapshot, queue: Sequence[Suggestion], waiting: int) -> Iterator[Text]:
+    for path, group in groupby(queue, key=lambda each: each.path):
+        yield text(path, "bold")
+        for each in group:
+            yield from _case(each, points=1)
+    rejected = sum(each.decision == "rejected" for each in snapshot.decisions)
+    said = [f"{count(len(queue), 'suggestion')}, all inferred." if queue else "There is nothing to suggest."]
+    said += [f"{waiting:,} more wait behind them (--all)."] * bool(waiting)
+    said += [f"{rejected:,} rejected (`driftmap dismiss --list`)."] * bool(rejected)
+    yield Text("\n" * bool(queue)).append(text(" ".join(said), "bold"))
+    if queue:
+        yield text("Give an id or a file to `driftmap discover` for the whole case, or to `apply` or `dismiss`.", "dim")
+
+
+def _in_full(call: Call, suggestions: Sequence[Suggestion]) -> Iterator[Text]:
+    for path, group in groupby(suggestions, key=lambda each: each.path):
+        members = list(group)
+        yield text(path, "bold")
+        for each in members:
+            yield from _case(each)
+        yield Text()
+        yield from show_change(call.root, plan(call.snapshot, members)[0])
+
+
+def _case(suggestion: Suggestion, points: int | None = None) -> Iterator[Text]:
+    notes = suggestion.kind + ", paste-ready only" * (suggestion.edit is None)
+    title = text(f"  {MARKS['inferred'].glyph} {suggestion.id}", "inferred")
+    yield title.append(text(f"  {suggestion.description}", "default")).append(text(f"  {notes}", "dim"))
+    for side, case in (("for", suggestion.case_for), ("against", suggestion.case_against)):
+        for point in case[:points]:
+            yield text(f"      {side:<8} {point.text}").append(text(f"  {point.citation.place}", "dim"))

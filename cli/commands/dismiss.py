@@ -1,0 +1,88 @@
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
+
+import click
+from rich.text import Text
+
+from ...core.decisions import DECISIONS, Decision, acceptance, rejection
+from ...core.errors import DriftmapError
+from ...core.text import count
+from ...workspace.decisions import save
+from ..call import Call, headless
+from ..terminal import columns, text
+from ..triage import choose, normal_id
+
+
+@headless
+@click.argument("names", metavar="[ID | PATH | CODE]...", nargs=-1)
+@click.option("--reason", default="", metavar="TEXT", help="Why, for whoever reads the decision later.")
+@click.option("--findings", "every_finding", is_flag=True, help="Accept every error and warning there is now.")
+@click.option("--list", "listing", is_flag=True, help="List the decisions made so far.")
+@click.option("--restore", is_flag=True, help="Take back the decisions named.")
+def command(call: Call, names: tuple[str, ...], reason: str, every_finding: bool, listing: bool, restore: bool) -> None:
+    """Reject suggestions or accept findings, so that they stay gone.
+
+    A PATH is a contract, and names all of its suggestions. A CODE, such as ACC022, names all findings that have it.
+    """
+    adding = bool(reason or every_finding)
+    if (listing and (names or adding or restore)) or (restore and adding):
+        raise click.UsageError("Dismiss, --list and --restore are separate actions.")
+    if not (names or every_finding or listing):
+        raise click.UsageError("Name what to dismiss: `driftmap discover` and `driftmap check` show the ids.")
+    if listing:
+        decisions = list(call.snapshot.decisions)
+        said = f"{count(len(decisions), 'decision')} in {DECISIONS}."
+    elif restore:
+        decisions = _made(call, names)
+        save(call.root, remove={each.id for each in decisions})
+        said = f"Took back {count(len(decisions), 'decision')}."
+    else:
+        decisions = _new(call, names, reason, every_finding)
+        if decisions:
+            save(call.root, add=decisions)
+        said = f"Saved {count(len(decisions), 'decision')} in {DECISIONS}." + " Commit it." * bool(decisions)
+    call.answer(
+        lambda: {"restored" if restore else "decisions": [asdict(each) for each in decisions]},
+        lambda: _plain(call, decisions, said),
+    )
+
+
+def _new(call: Call, names: Sequence[str], reason: str, every_finding: bool) -> list[Decision]:
+    snapshot = call.snapshot
+    keys = {normal_id(name) for name in names}
+    # A finding is accepted whole, so it is taken from before any earlier decision narrowed it.
+    still_open = {each.id for each in snapshot.findings}
+    findings = [
+        each
+        for each in snapshot.all_findings
+        if each.id in keys
+        or (each.id in still_open and (each.code.lower() in keys or (every_finding and each.severity != "info")))
+    ]
+    again = [replace(each, reason=reason.strip()) for each in snapshot.decisions if each.id in keys]
+    known = {each.id for each in (*findings, *again)} | {each.code.lower() for each in snapshot.all_findings}
+    suggestions = choose(call, [name for name in names if normal_id(name) not in known], "suggestion or finding")
+    made = (*again, *(acceptance(each, reason) for each in findings), *(rejection(s, reason) for s in suggestions))
+    return list({each.id: each for each in made}.values())
+
+
+def _made(call: Call, names: Sequence[str]) -> list[Decision]:
+    decisions = list(call.snapshot.decisions)
+    found: dict[str, Decision] = {}
+    for name in names:
+        named = [each for each in decisions if normal_id(name) in (each.id, each.kind.lower()) or name == each.path]
+        if not named:
+            raise DriftmapError(f"No decision has the id, file or code {name}. `driftmap dismiss --list` shows them.")
+        found |= {each.id: each for each in named}
+    return list(found.values())
+
+
+def _plain(call: Call, decisions: Sequence[Decision], said: str) -> Iterator[Text]:
+    yield from columns(
+        [
+            [each.id, each.decision, each.kind, " → ".join(filter(None, (each.path, each.target))), each.reason]
+            for each in decisions
+        ]
+    )
+    yield text(said, "bold")
+    for problem in call.snapshot.decisions.findings:
+        yield text(f"{problem.provenance.place}: {problem.message}", "error")

@@ -1,0 +1,15 @@
+"""The forms in which `check` reports its findings to other tools."""
+
+from collections.abc import Callable, Sequence
+
+from ...core.model import Finding
+from ...core.snapshot import Snapshot
+from .github import github
+from .markdown import markdown
+from .sarif import sarif
+
+REPORTS: dict[str, Callable[[Snapshot, Sequence[Finding]], str]] = {
+    "markdown": markdown,
+    "sarif": sarif,
+    "github": github,
+}

@@ -1,0 +1,22 @@
+"""GitHub Actions workflow commands, which become annotations on a pull request."""
+
+from collections.abc import Sequence
+
+from ...core.model import Finding
+from ...core.snapshot import Snapshot
+from ...core.text import printable
+from .summary import meaning, totals
+
+_LEVELS = {"error": "error", "warning": "warning", "info": "notice"}
+_DATA = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
+_PROPERTY = _DATA | str.maketrans({":": "%3A", ",": "%2C"})
+
+
+def github(_snapshot: Snapshot, findings: Sequence[Finding]) -> str:
+    return "".join(f"{line}\n" for line in (*map(_annotation, findings), f"driftmap: {totals(findings)}"))
+
+
+def _annotation(finding: Finding) -> str:
+    properties = {"file": finding.path, "line": finding.line, "title": f"{finding.code} {meaning(finding.code)}"}
+    listed = ",".join(f"{name}={str(value).translate(_PROPERTY)}" for name, value in properties.items() if value)
+    return printable(f"::{_LEVELS[finding.severity]} {listed}::{finding.message.translate(_DATA)}")

@@ -1,0 +1,32 @@
+"""A drift report for a pull request comment or a job summary."""
+
+from collections.abc import Iterator, Sequence
+
+from ...core.drift import GROUP_TITLES, Group
+from ...core.legend import describe_basis
+from ...core.markdown import code_span, escape
+from ...core.model import Finding
+from ...core.snapshot import Snapshot
+from ...core.text import count
+from .summary import grouped, place, totals
+
+_ROWS = 40
+"""For each group, so that the report fits in a comment."""
+_ALWAYS: tuple[Group, ...] = ("violations", "behind", "ahead")
+
+
+def markdown(snapshot: Snapshot, findings: Sequence[Finding]) -> str:
+    blocks = ["# Drift report", f"{totals(findings)}, at {code_span(describe_basis(snapshot.basis))}."]
+    for group, members in grouped(findings).items():
+        if members or group in _ALWAYS:
+            blocks += [f"## {GROUP_TITLES[group]}", "\n".join(_items(members)) or "None."]
+    if unknowns := len(snapshot.code.unknowns):
+        blocks.append(f"The scan has {count(unknowns, 'unknown')}; `driftmap gaps` lists them.")
+    return "\n\n".join(blocks) + "\n"
+
+
+def _items(findings: Sequence[Finding]) -> Iterator[str]:
+    for finding in findings[:_ROWS]:
+        yield f"- **{finding.code}** {finding.severity}, {code_span(place(finding))}: {escape(finding.message)}"
+    if len(findings) > _ROWS:
+        yield f"- {len(findings) - _ROWS:,} more, which `driftmap check --all` lists."

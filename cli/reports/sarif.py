@@ -1,0 +1,55 @@
+"""SARIF 2.1.0, for code scanning."""
+
+import json
+from collections.abc import Sequence
+from urllib.parse import quote
+
+from ...core.model import Finding
+from ...core.snapshot import Snapshot
+from ...core.text import printable
+from ..forms import Json
+from .summary import meaning
+
+_LEVELS = {"error": "error", "warning": "warning", "info": "note"}
+_RELATED = 20
+# In a SARIF message, square brackets make a link and braces a placeholder.
+_LITERAL = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
+
+
+def sarif(_snapshot: Snapshot, findings: Sequence[Finding]) -> str:
+    from importlib.metadata import version
+
+    codes = sorted({finding.code for finding in findings})
+    rules = [{"id": code, "shortDescription": {"text": meaning(code)}} for code in codes]
+    run = {
+        "tool": {"driver": {"name": "driftmap", "version": version("driftmap"), "rules": rules}},
+        "results": [_result(finding, codes.index(finding.code)) for finding in findings],
+    }
+    log = {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
+    return json.dumps(log, indent=2, sort_keys=True) + "\n"
+
+
+def _result(finding: Finding, rule_index: int) -> Json:
+    others = [each for each in finding.evidence if (each.source, each.line) != (finding.path, finding.line)]
+    return {
+        "ruleId": finding.code,
+        "ruleIndex": rule_index,
+        "level": _LEVELS[finding.severity],
+        "message": _message(finding.message),
+        "locations": [_location(finding.path, finding.line)],
+        "relatedLocations": [
+            _location(each.source, each.line) | {"id": number, "message": _message(each.detail or each.kind)}
+            for number, each in enumerate(others[:_RELATED], 1)
+        ],
+        "partialFingerprints": {"driftmap/v1": finding.id},
+    }
+
+
+def _message(text: str) -> Json:
+    return {"text": printable(text).translate(_LITERAL)}
+
+
+def _location(path: str, line: int | None) -> Json:
+    artifact = {"uri": quote(path, errors="surrogateescape"), "uriBaseId": "%SRCROOT%"}
+    # Code scanning shows only results that have a line.
+    return {"physicalLocation": {"artifactLocation": artifact, "region": {"startLine": line or 1}}}

@@ -1,0 +1,75 @@
+"""What `discover`, `apply` and `dismiss` share: naming suggestions, and showing a change."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from rich.text import Text
+
+from ..core import paths
+from ..core.edits import FileChange
+from ..core.errors import DriftmapError
+from ..core.suggestions import Suggestion
+from ..core.suggestions.queue import candidates, checked
+from ..core.text import lines, printable
+from ..workspace.history import GitHistory
+from ..workspace.tokens import count_tokens
+from ..workspace.writes import link_target
+from .call import Call
+from .terminal import text
+
+_DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
+
+
+def normal_id(given: str) -> str:
+    return given.strip().lower()
+
+
+def choose(call: Call, names: Sequence[str], noun: str = "suggestion") -> list[Suggestion]:
+    """Each name is an id, or a file or its directory for that file's whole group."""
+    groups = candidates(call.snapshot, GitHistory(call.root)) if names else []
+    by_path = {group[0].path: group for group in groups}
+    by_directory = {paths.parent(path): group for path, group in sorted(by_path.items(), reverse=True)}
+    by_id = {each.id: [each] for group in groups for each in group}
+    wanted: set[str] = set()
+    for name in names:
+        places = (by_path.get(path) or by_directory.get(path) for path in _readings(call, name))
+        found = by_id.get(normal_id(name)) or next(filter(None, places), None)
+        if not found:
+            raise DriftmapError(_not_found(call, name, noun))
+        wanted.update(each.id for each in found)
+    parts = ([each for each in group if each.id in wanted] for group in groups)
+    return [each for part in parts if part for each in checked(call.snapshot, part)]
+
+
+def show_change(root: Path, change: FileChange) -> Iterator[Text]:
+    if change.writes:
+        if real := link_target(root, change.path):
+            yield text(f"{change.path} is a link. The file that changes is {real}.", "warning")
+        yield from (_verbatim(row, _DIFF_STYLES.get(row[:1], "")) for row in lines(change.diff))
+        yield text(f"{change.token_cost(count_tokens):+,} tokens on each task that reads {change.path}", "dim")
+    for left in change.paste_only:
+        yield text(f"{left.id} is paste-ready only, because {left.why}. For {change.path}:", "warning")
+        yield from (_verbatim(row) for row in lines(left.text))
+
+
+def _verbatim(row: str, style: str = "") -> Text:
+    return Text(printable(row), style)
+
+
+def _readings(call: Call, name: str) -> Iterable[str]:
+    """From the current directory, then from the root. The file need not exist."""
+    if not name.strip():
+        return
+    full = Path(os.path.abspath(name))
+    if full.is_relative_to(call.root):
+        yield full.relative_to(call.root).as_posix()
+    yield paths.join(paths.ROOT, name.replace("\\", "/"))
+
+
+def _not_found(call: Call, name: str, noun: str) -> str:
+    if call.snapshot.decisions.rejects(normal_id(name)):
+        return f"{name} was rejected. `driftmap dismiss --restore {name}` brings it back."
+    if any(finding.id == normal_id(name) for finding in call.snapshot.all_findings):
+        return f"{name} is a finding, not a suggestion. `driftmap discover` lists the fixes."
+    return f"No {noun} has the id or file {name}. It may be done already; `driftmap discover` lists what is open."
