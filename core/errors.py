@@ -19,3 +19,8 @@ class Unreadable(DriftmapError):
 
 class Missing(Unreadable):
     """There is no such file."""
+
+
+def internal_error(error: Exception) -> str:
+    """In place of a traceback, for a failure that is driftmap's own."""
+    return f"This is a bug in driftmap: {type(error).__name__}: {error}"

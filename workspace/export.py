@@ -1,16 +1,17 @@
 """Saving text to a file that the person names."""
 
 import tempfile
+from itertools import chain, count
 from pathlib import Path
 
 from ..core.errors import Refused
 
 
-def free_name(stem: str) -> Path:
-    """A Markdown file that does not exist yet, outside the repository."""
-    folder = Path(tempfile.gettempdir())
-    names = (folder / f"{stem}{f'-{number}' if number > 1 else ''}.md" for number in range(1, 10_000))
-    return next((name for name in names if not name.exists()), folder / f"{stem}.md")
+def free_name(name: str) -> Path:
+    """A file like `name` that does not exist yet, outside the repository."""
+    first = Path(tempfile.gettempdir(), name)
+    numbered = (first.with_stem(f"{first.stem}-{number}") for number in count(2))
+    return next(path for path in chain([first], numbered) if not path.exists())
 
 
 def save_new(name: str, text: str) -> Path:

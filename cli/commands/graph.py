@@ -5,12 +5,12 @@ import click
 from rich.text import Text
 
 from ...core import paths
+from ...core.diagrams import DIAGRAMS
 from ...core.model import Edge, Provenance
 from ...core.selection import among_children, depends_on, fork, used_by
 from ...core.snapshot import Snapshot
 from ...core.text import count
 from ..call import Call, headless
-from ..diagrams import DIAGRAMS
 from ..forms import Json, edge_json, provenance_json
 from ..terminal import columns, mark, text
 

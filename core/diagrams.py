@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Sequence
 
-from ..core.legend import MARKS
-from ..core.model import Edge
-from ..core.text import one_line
+from .legend import MARKS
+from .model import Edge
+from .text import one_line
 
 _COLOURS = {"banned": "#d1242f", "reversed": "#d1242f", "undeclared": "#bf8700", "unbacked": "#8250df"}
 

@@ -1,0 +1,1 @@
+"""Pure functions from facts to the rows and detail that panes show."""

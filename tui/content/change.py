@@ -1,0 +1,59 @@
+"""What changed since a revision, listed above the drift."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from ...core import paths
+from ...core.drift import Group, group_of
+from ...core.model import Edge, Finding
+from ..page import Block, Para, Row, heading, para
+from ..view import View
+from .edges import edge_detail
+from .names import arrow
+
+
+def change_rows(view: View, finding_row: Callable[[Finding, Group], Row]) -> list[Row]:
+    change = view.comparison
+    if change is None:
+        return []
+    edges = {
+        ("+", "added"): (*change.added, *change.added_inside),
+        ("−", "removed"): (*change.removed, *change.removed_inside),
+        ("Δ", "changed"): [each.after for each in change.changed],
+    }
+    rows = [
+        *(_tagged(finding_row(each, group_of(each)), "new") for each in change.new if view.concerns(each)),
+        *(_resolved(finding_row(each, "notes"), each) for each in change.resolved if view.concerns(each)),
+        *(
+            _edge_row(edge, sign, word)
+            for (sign, word), found in edges.items()
+            for edge in found
+            if paths.holds(view.selection, edge.source) or paths.holds(view.selection, edge.target)
+        ),
+    ]
+    since = (change.before.basis.commit or "")[:7]
+    return [heading(f"Since {since}", "changed", f"{len(rows):,}" if rows else "no edge or finding changed"), *rows]
+
+
+def _tagged(row: Row, word: str) -> Row:
+    return replace(row, key=f"{word}:{row.key}", aside=((word, "changed"),))
+
+
+def _resolved(row: Row, finding: Finding) -> Row:
+    detail = [para(f"Resolved: {finding.code}", "strong"), para(finding.message, "muted")]
+    return replace(_tagged(row, "resolved"), detail=lambda: detail, item=None)
+
+
+def _edge_row(edge: Edge, sign: str, word: str) -> Row:
+    label = ((f" {sign} ", word), *arrow(edge.source, edge.target))
+    detail = partial(_removed if word == "removed" else edge_detail, edge)
+    return Row(f"{word}:{edge.source}\0{edge.target}", label, ((word, word),), detail, edge.source, edge.provenance)
+
+
+def _removed(edge: Edge) -> Iterator[Block]:
+    """Its lines belong to the earlier revision, so they are named and not shown."""
+    yield para(f"{edge.source} → {edge.target}", "strong")
+    yield para("This edge is gone. It came from:", "muted")
+    for place in [each.provenance for each in edge.imports[:40]] or [edge.provenance]:
+        yield Para(((place.place, "accent"), (f"  {place.detail}", "muted")), (("  ", ""),))

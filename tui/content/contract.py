@@ -1,0 +1,54 @@
+"""The documents that govern the selection, each rendered in the detail."""
+
+from functools import partial
+
+from ...core import paths
+from ...core.legend import MARKS
+from ...core.model import Provenance
+from ..page import Block, Document, Page, Para, Row, heading, para
+from ..view import View
+from .names import glyph, marked, whole
+
+_MOST_BELOW = 200
+
+
+def contract_page(view: View) -> Page:
+    snapshot, selection = view.snapshot, view.selection
+    governing = snapshot.declared.governing(selection)
+    below = [
+        contract
+        for directory, contract in sorted(snapshot.declared.contracts.items())
+        if directory != selection and paths.holds(selection, directory)
+    ]
+    sections = {
+        "Governed by": [Provenance("declared", contract.path) for contract in governing],
+        "Memory": [snapshot.memory[above] for above in paths.lineage(selection) if above in snapshot.memory],
+        "Skills and standards": [
+            Provenance("declared", each.target) for contract in governing for each in contract.requires
+        ],
+        "Contracts below": [Provenance("declared", contract.path) for contract in below[:_MOST_BELOW]],
+    }
+    rows = [
+        row
+        for title, places in sections.items()
+        if places
+        for row in (heading(title), *map(_row, dict.fromkeys(places)))
+    ]
+    return Page(
+        rows, f"No AGENTS.md governs {whole(selection)}. The queue (5) drafts contracts from what the code does."
+    )
+
+
+def _row(place: Provenance) -> Row:
+    label = ((" ", ""), glyph(place.kind), (place.source, ""))
+    aside = ((MARKS[place.kind].word, place.kind),)
+    return Row(place.source, label, aside, partial(_detail, place), paths.parent(place.source), place)
+
+
+def _detail(place: Provenance) -> list[Block]:
+    caution = "  an agent's notes: never an edge, owner or rule" if place.kind == "memory" else ""
+    return [
+        Para(((f"{place.source}  ", "accent"), marked(place.kind), (caution, "muted"))),
+        para(),
+        Document(place.source),
+    ]

@@ -1,0 +1,112 @@
+"""The drift panel's rows."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from ...core import paths
+from ...core.drift import GROUP_TITLES, Group, group_of
+from ...core.model import Finding, Provenance
+from ...core.snapshot import Snapshot
+from ...core.text import count
+from ..page import Block, Excerpt, Line, Page, Para, Row, heading, para
+from ..view import View
+from .change import change_rows
+from .names import arrow, marked, whole
+
+GLYPHS: dict[Group, str] = {"violations": "✗", "behind": "↓", "ahead": "↑", "problems": "!"}
+
+
+def drift_summary(snapshot: Snapshot) -> Line:
+    counts = Counter(group_of(finding) for finding in snapshot.findings)
+    words: dict[Group, str] = {
+        "violations": count(counts["violations"], "violation"),
+        "behind": f"{counts['behind']:,} behind",
+        "ahead": f"{counts['ahead']:,} ahead",
+        "problems": count(counts["problems"], "problem"),
+    }
+    spans = [span for group, word in words.items() if counts[group] for span in ((word, group), (" · ", "muted"))]
+    return tuple(spans[:-1]) or (("no drift" if snapshot.declared.contracts else "no AGENTS.md yet", "muted"),)
+
+
+def drift_page(view: View) -> Page:
+    snapshot = view.snapshot
+    here = [finding for finding in snapshot.all_findings if view.concerns(finding)]
+    dismissed = [finding for finding in here if snapshot.decisions.accepts(finding)]
+    standing = [finding for finding in here if not snapshot.decisions.accepts(finding)]
+    rows = change_rows(view, partial(_row, view))
+    for group, title in GROUP_TITLES.items():
+        rows += _section(view, title, group, [finding for finding in standing if group_of(finding) == group])
+    rows += _section(view, "Dismissed", "notes", dismissed)
+    elsewhere = sum(finding.severity != "info" for finding in snapshot.findings if not view.concerns(finding))
+    if not snapshot.declared.contracts:
+        empty = "There is no AGENTS.md, so nothing can drift yet. The queue (5) drafts contracts, and m maps the code."
+    elif elsewhere:
+        empty = f"No drift in {whole(view.selection)}. Select the root to see {count(elsewhere, 'finding')} elsewhere."
+    else:
+        empty = "No drift: the contracts and the code agree."
+    return Page(rows, empty, f"{elsewhere:,} more elsewhere" if elsewhere and rows else "")
+
+
+def _section(view: View, title: str, group: Group, findings: Sequence[Finding]) -> list[Row]:
+    return (
+        [heading(title, group, f"{len(findings):,}"), *(_row(view, each, group) for each in findings)]
+        if findings
+        else []
+    )
+
+
+def _row(view: View, finding: Finding, group: Group) -> Row:
+    is_contract = any(finding.path == contract.path for contract in view.snapshot.declared.governing(finding.path))
+    subject = paths.parent(finding.path) if is_contract else finding.path
+    if finding.target and finding.code != "ACC014":
+        label = arrow(subject, finding.target)
+    else:
+        label = ((finding.path if subject == paths.ROOT else subject, ""),)
+    return Row(
+        f"{finding.id}:{finding.line if finding.code == 'DM001' else ''}",
+        ((f" {GLYPHS.get(group, '·')} ", group), *label),
+        ((_WORDS.get(finding.code, finding.code), "muted"),),
+        partial(finding_detail, finding),
+        subject,
+        Provenance(finding.provenance.kind, finding.path, finding.line),
+        finding,
+        f"{finding.path}{f':{finding.line}' if finding.line else ''}: {finding.code} {finding.message}",
+    )
+
+
+_WORDS = {
+    "ACC001": "not text",
+    "ACC005": "no list",
+    "ACC010": "missing",
+    "ACC011": "outside",
+    "ACC013": "unverified",
+    "ACC014": "cycle",
+    "ACC020": "unused",
+    "ACC021": "reversed",
+    "ACC022": "unlisted",
+    "ACC024": "banned",
+    "ACC030": "two owners",
+    "ACC031": "no owner",
+    "ACC032": "new owner",
+    "ACC040": "no analyzer",
+    "ACC041": "unread",
+    "ACC060": "malformed",
+    "ACC070": "gone",
+    "ACC073": "untouched",
+    "DM001": "citation",
+    "DM002": "too long",
+    "DM003": "no target",
+}
+
+
+def finding_detail(finding: Finding) -> Iterator[Block]:
+    yield Para((marked(finding.severity), (f"  {finding.code}", "strong"), (f"  {finding.id}", "muted")))
+    yield para(finding.message)
+    places = list(dict.fromkeys((finding.provenance, *finding.evidence)))
+    if finding.line and not any((place.source, place.line) == (finding.path, finding.line) for place in places):
+        places.append(Provenance("declared", finding.path, finding.line))
+    for declared in (True, False):
+        if chosen := [place for place in places if (place.kind == "declared") == declared]:
+            yield para()
+            yield Excerpt(chosen)

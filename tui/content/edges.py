@@ -1,0 +1,143 @@
+"""The rows of Depends on and Used by."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from ...core import paths
+from ...core.drift import tally
+from ...core.legend import MARKS
+from ...core.model import EDGE_STATUSES, Edge, EdgeStatus
+from ...core.selection import among_children, depends_on, fork, used_by
+from ...core.text import count
+from ..page import Block, Excerpt, Line, Page, Para, Row, field, heading, para
+from ..view import View
+from .names import arrow, glyph, marked, short, whole
+
+MEANINGS: dict[EdgeStatus, str] = {
+    "banned": "A violation: these imports break a ban.",
+    "reversed": "A violation: declared this way, but imported only the other way.",
+    "undeclared": "Docs behind code: the contract's dependency list leaves this out.",
+    "unbacked": "Docs ahead of code: declared, but nothing imports it.",
+    "backed": "Declared, and the code does it.",
+    "unverifiable": "Declared. Imports cannot show it: the two share no analysed language.",
+    "discovered": "The code does it, and no dependency list applies.",
+    "tests": "Only tests import it, which is never drift.",
+}
+
+
+class EdgePages(NamedTuple):
+    depends: Page
+    used: Page
+
+
+def edge_pages(view: View) -> EdgePages:
+    """A directory with no edges of its own, such as the root, shows those among its children."""
+    graph, selection = view.snapshot.graph, view.selection
+    outgoing, incoming = depends_on(graph, selection), used_by(graph, selection)
+    if selection in graph.tree.directories and not outgoing and not incoming and (inside := _inside(view)):
+        return inside
+    if not any(file in graph.code.files for file in graph.tree.files_under(selection)):
+        reasons = ("There is no code here that driftmap can analyse. Select a source file or directory.",) * 2
+    else:
+        reasons = ("It imports nothing else in this repository.", "Nothing else in this repository imports it.")
+    return EdgePages(
+        _page(view, [(edge, ((edge.target, ""),), edge.target) for edge in outgoing], reasons[0]),
+        _page(view, [(edge, ((edge.source, ""),), edge.source) for edge in incoming], reasons[1]),
+    )
+
+
+def _inside(view: View) -> EdgePages | None:
+    """Where the boundaries lie deeper than the children, their edges are listed too, the longer list first."""
+    graph = view.snapshot.graph
+    directory = fork(graph, view.selection)
+    children = among_children(graph, directory)
+    shown = {(edge.source, edge.target) for edge in children}
+    within = [
+        edge for edge in graph.edges if paths.holds(directory, edge.source) and paths.holds(directory, edge.target)
+    ]
+    deeper = [edge for edge in within if (edge.source, edge.target) not in shown and edge.status != "tests"]
+    groups = {"Between boundaries": deeper, "Between its children": children}
+    rows: list[Row] = []
+    for title, edges in sorted(groups.items(), key=lambda group: -len(group[1])):
+        rows += [heading(title, "muted")] if deeper and children else []
+        rows += _page(view, [(edge, arrow(edge.source, edge.target), edge.source) for edge in edges], "").rows
+    if not rows:
+        return None
+    return EdgePages(
+        Page(rows, title=f"Inside {short(directory)}"), _most_used(max(children, deeper, key=len), directory)
+    )
+
+
+def _page(view: View, entries: list[tuple[Edge, Line, str]], empty: str) -> Page:
+    entries.sort(key=lambda entry: (EDGE_STATUSES.index(entry[0].status), -len(entry[0].imports), entry[2]))
+    digits = max((len(f"{len(edge.imports):,}") for edge, _, _ in entries), default=0)
+    return Page([_row(view, edge, label, follow, digits) for edge, label, follow in entries], empty)
+
+
+def _row(view: View, edge: Edge, label: Line, follow: str, digits: int) -> Row:
+    imports = f"{len(edge.imports):,}" if edge.imports else ""
+    return Row(
+        f"{edge.source}\0{edge.target}\0{edge.status == 'banned'}\0{edge.condition}",
+        (
+            glyph(edge.status),
+            *label,
+            *(
+                [(" Δ", "changed")]
+                if any((each.source, each.target) in view.new_imports for each in edge.imports)
+                else []
+            ),
+        ),
+        ((MARKS[edge.status].word, edge.status), (f" {imports:>{digits}}", "muted")),
+        partial(edge_detail, edge),
+        follow,
+        edge.imports[0].provenance if edge.imports else edge.provenance,
+    )
+
+
+def _most_used(edges: Sequence[Edge], directory: str) -> Page:
+    users: dict[str, list[Edge]] = defaultdict(list)
+    for edge in edges:
+        users[edge.target].append(edge)
+    ranked = sorted(users.items(), key=lambda entry: (-len(entry[1]), entry[0]))
+    return Page(
+        [
+            Row(
+                target,
+                (
+                    glyph("discovered" if any(edge.imports for edge in found) else "declared"),
+                    (paths.relative(directory, target), ""),
+                ),
+                ((f"used by {len({edge.source for edge in found}):,}", "muted"),),
+                partial(_users_detail, target, found),
+                target,
+            )
+            for target, found in ranked
+        ],
+        title="Most used",
+    )
+
+
+def _users_detail(target: str, edges: Sequence[Edge]) -> Iterator[Block]:
+    yield para(f"What uses {whole(target)}", "strong")
+    for edge in sorted(edges, key=lambda edge: -len(edge.imports))[:200]:
+        amount = f", {count(len(edge.imports), 'import')}" if edge.imports else ""
+        yield Para(((short(edge.source), ""), (f"  {MARKS[edge.status].word}{amount}", "muted")), (glyph(edge.status),))
+    yield para()
+    yield Excerpt([edge.provenance for edge in edges])
+
+
+def edge_detail(edge: Edge) -> Iterator[Block]:
+    yield Para(((edge.source, "strong"), (" → ", "muted"), (edge.target, "strong")))
+    yield Para((marked(edge.status), (f"  {tally(edge.imports)}" if edge.imports else "", "muted")))
+    yield para(MEANINGS[edge.status], "muted")
+    if edge.condition:
+        yield field("Because", (edge.condition, "declared"))
+    for said in (edge.rule, edge.provenance if edge.provenance.kind == "declared" else None):
+        if said:
+            yield para()
+            yield Excerpt([said])
+    if edge.imports:
+        yield para()
+        yield Excerpt([each.provenance for each in edge.imports])

@@ -1,0 +1,29 @@
+"""Finding a path from a few of its letters."""
+
+import heapq
+import re
+from collections.abc import Sequence
+
+
+def best_paths(candidates: Sequence[str], query: str, limit: int = 200) -> list[str]:
+    """Whole names first, then names that start with or hold the query, then scattered letters; short paths first."""
+    wanted = "".join(query.casefold().replace("\\", "/").split()).removeprefix("./").rstrip("/")
+    if not wanted:
+        return list(candidates[:limit])
+    # Each gap excludes the letter after it, so the pattern cannot backtrack.
+    scattered = re.compile("".join(f"[^{re.escape(letter)}]*+{re.escape(letter)}" for letter in wanted))
+
+    def rank(path: str) -> tuple[int, int, str]:
+        folded = path.casefold()
+        name = folded.rpartition("/")[2]
+        tests = (
+            f"/{folded}".endswith(f"/{wanted}"),
+            name.startswith(wanted),
+            wanted in name,
+            wanted in folded,
+            scattered.match(name) is not None,
+            True,
+        )
+        return tests.index(True), len(path), path
+
+    return heapq.nsmallest(limit, (path for path in candidates if scattered.match(path.casefold())), key=rank)

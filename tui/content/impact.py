@@ -1,0 +1,127 @@
+"""The rows of impact, and of why one path depends on another."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import groupby
+
+from ...core import paths
+from ...core.impact import Dependent, Impact, Link, impact, why
+from ...core.impact.touches import with_deleted
+from ...core.legend import MARKS
+from ...core.model import LINK_SEVERITIES
+from ...core.snapshot import Snapshot
+from ...core.text import count
+from ..page import Block, Excerpt, Page, Para, Row, field, heading, para
+from ..view import View
+from .names import glyph, marked, short
+
+_MOST_LINKS = 30
+_MOST_NAMES = 40
+
+
+def impact_of(view: View, depth: int | None, tests: bool, types: bool) -> Impact:
+    """At the root of a comparison, the impact of everything that changed."""
+    snapshot, subjects, change = view.snapshot, view.subjects, view.comparison
+    if change and subjects == (paths.ROOT,):
+        snapshot = with_deleted(snapshot, change.before, change.files)
+        subjects = [path for path in change.files if path in snapshot.tree]
+    return impact(snapshot, subjects, depth=depth, tests=tests, types=types)
+
+
+def impact_page(found: Impact, depth: int | None) -> Page:
+    settings = ["all hops" if depth is None else count(depth, "hop")]
+    settings += [f"no {name}" for name, wanted in zip(("tests", "type-only"), found.wanted, strict=True) if not wanted]
+    note = " · ".join(settings)
+    if list(found.paths) == [paths.ROOT]:
+        return Page(
+            (), "Select a file or directory, or mark several with Space, to see what a change would affect.", note
+        )
+    if not found.dependents and not found.affected_tests:
+        return Page((), f"Nothing else in this repository depends on {_subject(found)}.", note)
+    totals = found.totals
+    summary = f"{count(totals.files, 'file')}, {count(totals.boundaries, 'boundary', 'boundaries')}"
+    rows = [
+        Row(
+            "\0totals",
+            ((summary, "strong"),),
+            ((count(totals.contracts, "contract"), "muted"),),
+            partial(_summary, found),
+        )
+    ]
+    if found.affected_tests:
+        label = (glyph("tests"), (f"{count(totals.tests, 'test')} to run", ""))
+        rows.append(Row("\0tests", label, (), partial(_tests, found), copy="\n".join(found.affected_tests)))
+    for hop, group in groupby(found.dependents, key=lambda each: each.hop):
+        members = [_row(each) for each in group]
+        rows += [heading(f"Hop {hop}", aside=f"{len(members):,}"), *members]
+    return Page(rows, note=note)
+
+
+def why_page(snapshot: Snapshot, source: str, target: str) -> Page:
+    """If there is no chain, those that run the other way."""
+    answer, title = why(snapshot, source, target), f"Why {source} depends on {target}"
+    if not answer.chains and (reverse := why(snapshot, target, source)).chains:
+        answer, title = reverse, f"{source} does not depend on {target}, but the reverse holds"
+    rows = [
+        Row(
+            str(index),
+            (glyph(chain.severity), (" → ".join(map(short, chain.paths)), "")),
+            ((MARKS[chain.severity].word, chain.severity),),
+            partial(_chain, chain.links),
+            chain.paths[0],
+            chain.links[0].provenance,
+        )
+        for index, chain in enumerate(answer.chains)
+    ]
+    empty = f"No chain of imports or declarations joins {answer.source} and {answer.target}, either way."
+    return Page([*rows, *([heading("and more of this length", "muted")] if answer.more else [])], empty, title=title)
+
+
+def _subject(found: Impact) -> str:
+    return found.paths[0] if len(found.paths) == 1 else f"these {len(found.paths):,} paths"
+
+
+def _row(each: Dependent) -> Row:
+    label = ((" ", ""), glyph(each.severity), (each.path, "muted" if each.is_test else ""))
+    aside = (("test " if each.is_test else "", "muted"), (MARKS[each.severity].word, each.severity))
+    return Row(each.path, label, aside, lambda: _chain(each.chain[::-1]), each.path, each.provenance, each)
+
+
+def _chain(links: Sequence[Link]) -> Iterator[Block]:
+    """From the dependent down to what it depends on."""
+    weakest = max((link.severity for link in links), key=LINK_SEVERITIES.index)
+    yield Para((marked(weakest), (f"  {count(len(links), 'hop')}", "muted")))
+    for link in links[:_MOST_LINKS]:
+        yield Excerpt([link.provenance], context=False)
+        yield Para(((f"{link.kind}, {link.severity}", link.severity),), (("    ↓  ", "muted"),))
+    if len(links) > _MOST_LINKS:
+        yield para(f"… {count(len(links) - _MOST_LINKS, 'more hop')}", "muted")
+    yield para(links[-1].target, "strong")
+
+
+def _summary(found: Impact) -> Iterator[Block]:
+    yield para(f"A change to {_subject(found)}", "strong")
+    severities = Counter(each.severity for each in found.dependents)
+    yield Para(
+        tuple(
+            (f"{MARKS[each].glyph} {severities[each]:,} {each}  ", each) for each in LINK_SEVERITIES if severities[each]
+        )
+    )
+    hops = Counter(each.hop for each in found.dependents)
+    yield field("By hop", (", ".join(f"{hops[hop]:,}" for hop in sorted(hops)[:_MOST_NAMES]), ""))
+    yield field("Tests", (f"{found.totals.tests:,} to run", ""))
+    for share in found.owners[:_MOST_NAMES]:
+        yield field("Owner", (share.owner.name, "declared"), (f" {count(share.paths, 'path')}", "muted"))
+    for contract in found.contracts[:_MOST_NAMES]:
+        yield field("Contract", (contract.path, "declared"))
+    for ban in found.bans[:_MOST_NAMES]:
+        yield field("Ban", (f"{ban.source} → {ban.target}", "banned"), (f" {ban.provenance.place}", "muted"))
+    for cycle in found.cycles[:_MOST_NAMES]:
+        more = f" and {len(cycle) - 3:,} more" if len(cycle) > 3 else ""
+        yield field("Cycle", (", ".join(cycle[:3]), ""), (more, "muted"))
+
+
+def _tests(found: Impact) -> Iterator[Block]:
+    yield Para((("Tests to run, nearest first", "strong"), ("  y copies the list", "muted")))
+    yield from map(para, found.affected_tests[:1000])

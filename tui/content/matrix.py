@@ -1,0 +1,155 @@
+"""The lines of the map, and the lists that open from it."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from rich.cells import set_cell_size
+
+from ...core import paths
+from ...core.drift import tally
+from ...core.legend import MARKS
+from ...core.matrix import Child, Matrix
+from ...core.model import Edge, Import
+from ...core.text import count, one_line
+from ..page import Block, Excerpt, Line, Page, Row, Span, heading, para
+from .edges import edge_detail
+from .names import arrow, glyph, marked
+
+CELL = 5
+_MEASURES = "  in out   I "
+
+
+class Sheet:
+    """A matrix laid out for drawing: a row depends on the columns where it has a cell."""
+
+    def __init__(self, matrix: Matrix, *, tests: bool, folders: frozenset[str]) -> None:
+        self.matrix, self.children = matrix, matrix.children
+        self.names = [self._name(child, folders) for child in self.children]
+        index = {child.path: number for number, child in enumerate(self.children)}
+        self.cells = {
+            (index[source], index[target]): edge
+            for (source, target), edge in matrix.cells.items()
+            if tests or edge.status != "tests"
+        }
+        self.filled = sorted(self.cells)
+        self._cut = {(index[edge.source], index[edge.target]) for cycle in matrix.cycles for edge in cycle.cut}
+        self._digits = max(2, len(str(len(self.children))))
+        self._longest = max(map(len, self.names), default=0)
+
+    def margin(self, width: int) -> int:
+        """The cells before the first column."""
+        return self._digits + 4 + self._name_width(width) + len(_MEASURES)
+
+    def heads(self, width: int, columns: range, current: int) -> tuple[Line, Line]:
+        def line(lead: str, labels: Sequence[str]) -> Line:
+            spans = (
+                (f"{label:>{CELL}}", "key" if column == current else "muted")
+                for column, label in zip(columns, labels, strict=True)
+            )
+            return ((lead.rjust(self.margin(width)), "muted"), *spans)
+
+        return (
+            line("", [set_cell_size(self.names[column], CELL - 1).rstrip() for column in columns]),
+            line(_MEASURES, [str(column + 1) for column in columns]),
+        )
+
+    def lead(self, row: int, width: int, *, current: bool) -> Line:
+        child = self.children[row]
+        instability = "-" if child.instability is None else f"{child.instability:.1f}"
+        room = self._name_width(width)
+        name = self.names[row] if len(self.names[row]) <= room else self.names[row][: room - 1] + "…"
+        return (
+            (f" {row + 1:>{self._digits}} ", "key" if current else "muted"),
+            ("  " if child.cycle is None else "↺ ", "warning"),
+            (set_cell_size(name, room), "key" if current else ""),
+            (f"{_short(child.fan_in):>4}{_short(child.fan_out):>4}{instability:>4} ", "muted"),
+        )
+
+    def cell(self, row: int, column: int) -> Span:
+        edge = self.cells.get((row, column))
+        if edge is None:
+            return f"{'╲' if row == column else '·':>{CELL}}", "muted" if row == column else "rule"
+        cut = (row, column) in self._cut and edge.status in ("discovered", "backed")
+        text = ("↺" if cut else MARKS[edge.status].glyph) + (_short(len(edge.imports)) if edge.imports else "")
+        return f"{text:>{CELL}}", "warning" if cut else edge.status
+
+    def in_cycle(self, row: int, column: int) -> bool:
+        return self.children[row].cycle is not None and self.children[row].cycle == self.children[column].cycle
+
+    def describe(self, row: int, column: int) -> tuple[Line, Line]:
+        """The cell, and its row."""
+        child, edge = self.children[row], self.cells.get((row, column))
+        ends = ((self.names[row], "strong"), (" → ", "muted"), (self.names[column], "strong"))
+        if edge:
+            cell = (
+                *ends,
+                ("  ", ""),
+                marked(edge.status),
+                (f"  {tally(edge.imports)}" if edge.imports else "", "muted"),
+            )
+        else:
+            cell = ((child.path, "strong"),) if row == column else (*ends, ("  nothing", "muted"))
+        instability = "" if child.instability is None else f", instability {child.instability:.2f}"
+        about: Line = (
+            (f"layer {child.layer}, used by {child.fan_in:,}, uses {child.fan_out:,}{instability}", "muted"),
+        )
+        if child.cycle is not None:
+            about += ((f"  ↺ cycle of {len(self.matrix.cycles[child.cycle].members):,}: c to break", "warning"),)
+        return cell, about
+
+    def _name(self, child: Child, folders: frozenset[str]) -> str:
+        own = child.path == self.matrix.directory
+        return "(own files)" if own else one_line(paths.name(child.path)) + "/" * (child.path in folders)
+
+    def _name_width(self, width: int) -> int:
+        return max(4, min(self._longest, width // 5))
+
+
+def _short(number: int) -> str:
+    return str(number) if number < 1000 else f"{min(99, number // 1000)}k"
+
+
+def cell_page(edge: Edge) -> Page:
+    whole = Row(
+        "\0edge", (glyph(edge.status), *arrow(edge.source, edge.target)), (), partial(edge_detail, edge), edge.source
+    )
+    return Page([whole, *_import_rows(edge.imports, paths.parent(edge.source))], title=f"{edge.source} → {edge.target}")
+
+
+def cycle_page(matrix: Matrix, index: int) -> Page:
+    cycle = matrix.cycles[index]
+    rows: list[Row] = []
+    for edge in cycle.cut:
+        label = " → ".join(paths.name(end) for end in (edge.source, edge.target))
+        rows.append(heading(label, aside=count(len(edge.imports), "import")))
+        declared = Row(label, ((" the declaration", ""),), (), partial(edge_detail, edge), edge.source, edge.provenance)
+        rows += _import_rows(edge.imports, matrix.directory) or [declared]
+    title = f"Removing {count(len(cycle.imports), 'import')} breaks this cycle of {len(cycle.members):,}"
+    return Page(rows, note="the fewest possible" if cycle.exact else "a heuristic: fewer may do", title=title)
+
+
+def _import_rows(imports: Sequence[Import], directory: str) -> list[Row]:
+    by_line: dict[tuple[str, int], Import] = {}
+    for each in imports:
+        by_line.setdefault((each.source, each.line), each)
+    return [
+        Row(
+            f"{each.source}:{each.line}:{each.target}",
+            (
+                (" ", ""),
+                (
+                    f"{paths.relative(directory, each.source)}:{each.line}",
+                    "",
+                ),
+            ),
+            (("test" if each.test else each.kind, "muted"),),
+            partial(_import_detail, each),
+            each.source,
+            each.provenance,
+        )
+        for each in by_line.values()
+    ]
+
+
+def _import_detail(each: Import) -> list[Block]:
+    return [para(f"A {each.kind} import of {each.target}", "strong"), para(), Excerpt([each.provenance])]

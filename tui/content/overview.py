@@ -1,0 +1,106 @@
+"""What is known of the selected path, shown while the tree has the cursor."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from ...analyzers.analysis import outline
+from ...core import paths
+from ...core.model import Provenance
+from ...core.snapshot import Snapshot
+from ...core.text import count
+from ..page import Block, Document, Excerpt, Listing, Para, Span, field, para
+from .names import marked
+
+_MOST_NAMES = 24
+_FIRST_STEPS = {
+    "j": "Move down the tree; every pane follows",
+    "m": "Map how the parts depend on each other",
+    "4": "See where the contracts and the code differ",
+    "5": "Confirm suggestions into AGENTS.md edits",
+    "6": "See what a change would break",
+    "7": "Cut a slice for a coding agent",
+}
+
+
+def overview(snapshot: Snapshot, path: str) -> Iterator[Block]:
+    is_file = path in snapshot.tree.files
+    if is_file and path not in snapshot.code.files:
+        yield para(path, "strong")
+        yield para()
+        yield Document(path)
+        return
+    if not snapshot.tree.files:
+        yield para(
+            "This directory is empty, or all of it is ignored. Open another with `driftmap DIR`, or try `driftmap demo`."
+        )
+        return
+    boundary = snapshot.graph.boundaries.get(path)
+    yield para("The repository" if path == paths.ROOT else path, "strong")
+    if boundary and path != paths.ROOT:
+        name = f"{boundary.name}, " if boundary.name != paths.name(path) else ""
+        yield field(
+            "Boundary",
+            marked(boundary.provenance.kind),
+            (f" {name}by {paths.name(boundary.provenance.source)}", "muted"),
+        )
+    yield from _contents(snapshot, path)
+    yield from _rules(snapshot, path)
+    yield from _outside(snapshot, path)
+    if path == paths.ROOT:
+        yield para()
+        yield from (Para(((text, "muted"),), ((f"{key}  ", "key"),)) for key, text in _FIRST_STEPS.items())
+    if is_file and (signatures := outline(snapshot.source, path)):
+        yield para()
+        text = "\n".join("  " * each.depth + each.text for each in signatures[:80])
+        yield Listing(text + ("\n…" if len(signatures) > 80 else ""), paths.extension(path)[1:])
+
+
+def _contents(snapshot: Snapshot, path: str) -> Iterator[Block]:
+    under = snapshot.tree.files_under(path)
+    code = [snapshot.code.files[file] for file in under if file in snapshot.code.files]
+    languages = Counter(file.language for file in code)
+    notes = Counter("tests" if file.test else file.origin for file in code if file.test or file.origin != "written")
+    if path in snapshot.tree.files:
+        yield field("File", (", ".join([*languages, *notes]), ""))
+        return
+    parts = [f"{number:,} {word}" for word, number in (*languages.most_common(), *sorted(notes.items()))]
+    yield field("Holds", (count(len(under), "file"), ""), (f": {', '.join(parts)}" if parts else "", "muted"))
+
+
+def _rules(snapshot: Snapshot, path: str) -> Iterator[Block]:
+    governing = snapshot.declared.governing(path)
+    if not governing:
+        yield field("Contract", ("none", "muted"))
+    elif governing[0].directory == path:
+        yield field("Contract", (paths.name(governing[0].path), "declared"), (" (8 shows it)", "muted"))
+    else:
+        yield field("Contract", (governing[0].path, "declared"), (" inherited", "muted"))
+    for owner in snapshot.declared.owners(path):
+        yield field("Owner", (owner.name, "declared"), _from(owner.provenance, path))
+    for ban in [ban for ban in snapshot.declared.bans if ban.binds(path)][:_MOST_NAMES]:
+        yield field("Ban", (ban.target, "banned"), _from(ban.provenance, path))
+    if path in snapshot.memory:
+        yield field("Memory", marked("memory"), _from(snapshot.memory[path], path))
+
+
+def _outside(snapshot: Snapshot, path: str) -> Iterator[Block]:
+    packages = Counter(each.package for each in snapshot.code.third_party_from(path))
+    if packages:
+        yield field("Packages", *_tally(sorted(packages.items(), key=lambda entry: (-entry[1], entry[0]))))
+    unknowns = [each for each in snapshot.code.unknowns if paths.holds(path, each.path)]
+    if unknowns:
+        yield field("Unknowns", (f"{len(unknowns):,}", "warning"), (" (9 lists them)", "muted"))
+    if unknowns and path in snapshot.tree.files:
+        yield Excerpt([each.provenance for each in unknowns])
+
+
+def _tally(entries: Sequence[tuple[str, int]]) -> list[Span]:
+    spans = [
+        span for name, number in entries[:_MOST_NAMES] for span in ((name, "discovered"), (f"×{number}  ", "muted"))
+    ]
+    return spans + [(f"and {len(entries) - _MOST_NAMES:,} more", "muted")] * (len(entries) > _MOST_NAMES)
+
+
+def _from(provenance: Provenance, selection: str) -> Span:
+    local = paths.parent(provenance.source) == selection
+    return f" {paths.name(provenance.place) if local else provenance.place}", "muted"

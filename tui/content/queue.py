@@ -1,0 +1,140 @@
+"""The queue's rows."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
+from itertools import groupby
+
+from ...core import paths
+from ...core.decisions import Decision
+from ...core.edits import plan
+from ...core.model import Finding, Provenance
+from ...core.snapshot import Snapshot
+from ...core.suggestions import QUEUE_LIMIT, History, Point, Suggestion
+from ...core.suggestions.queue import candidates, checked
+from ..page import Block, Excerpt, Listing, Page, Para, Row, field, heading, para
+from ..view import View
+from .names import glyph, marked, whole
+
+_VERBS = {
+    "missing-dependency": "declare",
+    "stale-dependency": "remove",
+    "stale-path": "mend",
+    "rule": "ban",
+    "missing-contract": "write",
+    "unknown-owner": "name",
+    "missing-link": "link",
+}
+
+
+class Queue:
+    """A snapshot's suggestions. Checking them is the costly part, so a group is checked when it is first shown."""
+
+    def __init__(self, snapshot: Snapshot, history: History) -> None:
+        self._snapshot, self._history = snapshot, history
+        self._checked: dict[str, list[Suggestion]] = {}
+
+    @cached_property
+    def _groups(self) -> list[list[Suggestion]]:
+        return candidates(self._snapshot, self._history)
+
+    def under(self, selection: str) -> tuple[list[Suggestion], int]:
+        """The most pressing, and how many more wait behind them."""
+        groups = [group for group in self._groups if paths.holds(selection, group[0].path)]
+        shown: list[Suggestion] = []
+        for index, group in enumerate(groups):
+            if shown and len(shown) + len(group) > QUEUE_LIMIT:
+                return shown, sum(map(len, groups[index:]))
+            shown += self._check(group)
+        return shown, 0
+
+    def fix_for(self, finding: Finding) -> list[Suggestion]:
+        group = [each for group in self._groups if group[0].path == finding.path for each in self._check(group)]
+        return [each for each in group if each.code == finding.code and finding.target in (None, each.target)]
+
+    def _check(self, group: Sequence[Suggestion]) -> list[Suggestion]:
+        if group[0].path not in self._checked:
+            self._checked[group[0].path] = checked(self._snapshot, group)
+        return self._checked[group[0].path]
+
+
+def queue_page(view: View) -> Page:
+    shown, waiting = view.queue.under(view.selection)
+    rows: list[Row] = []
+    for path, group in groupby(shown, key=lambda each: each.path):
+        rows.append(heading(path, aside="" if path in view.snapshot.tree else "new"))
+        rows += [_row(view, view.staged.get(each.id, each)) for each in group]
+    if waiting:
+        rows.append(heading(f"{waiting:,} more once these are cleared", "muted"))
+    rejected = [
+        each
+        for each in view.snapshot.decisions
+        if each.decision == "rejected" and paths.holds(view.selection, each.path)
+    ]
+    if rejected:
+        rows += [heading("Rejected", "muted", f"{len(rejected):,}"), *map(_rejected_row, rejected)]
+    elsewhere = "" if view.selection == paths.ROOT else " Select the root to see the whole queue."
+    note = f"{len(view.staged):,} staged: w to review" if view.staged else ""
+    return Page(rows, f"There is nothing to suggest for {whole(view.selection)}.{elsewhere}", note)
+
+
+def _row(view: View, suggestion: Suggestion) -> Row:
+    staged = suggestion.id in view.staged
+    what = suggestion.target or {"unknown-owner": "an owner", "missing-contract": "a contract"}.get(
+        suggestion.kind, "a list"
+    )
+    return Row(
+        suggestion.id,
+        (
+            (" ", ""),
+            ("✓ ", "added") if staged else glyph("inferred"),
+            (f"{_VERBS[suggestion.kind]} ", "muted"),
+            (what, ""),
+        ),
+        (("staged", "added") if staged else ("inferred", "inferred"),),
+        partial(_detail, view.snapshot, suggestion),
+        paths.parent(suggestion.path),
+        Provenance("declared", suggestion.path) if suggestion.path in view.snapshot.tree else suggestion.provenance,
+        suggestion,
+        suggestion.paste,
+    )
+
+
+def _detail(snapshot: Snapshot, suggestion: Suggestion) -> Iterator[Block]:
+    yield Para((marked("inferred"), (f"  {suggestion.kind}", "strong"), (f"  {suggestion.id}", "muted")))
+    yield para(suggestion.description)
+    yield para()
+    yield from _points("For", "+ ", "added", suggestion.case_for)
+    yield from _points("Against", "− ", "removed", suggestion.case_against)
+    yield para()
+    [change] = plan(snapshot, [suggestion])
+    if change.writes:
+        yield Listing(change.diff.split("\n", 2)[2], "diff")
+    else:
+        yield para(f"Paste-ready only: {suggestion.why_paste_only or 'the file has changed'}", "warning")
+        yield Listing(suggestion.paste, "markdown")
+    yield para()
+    yield Excerpt(
+        list(
+            dict.fromkeys(
+                point.citation for point in (*suggestion.case_for, *suggestion.case_against) if point.citation.line
+            )
+        )
+    )
+
+
+def _points(title: str, sign: str, style: str, points: Sequence[Point]) -> Iterator[Block]:
+    yield Para(((title, "strong"), ("" if points else "  nothing found", "muted")))
+    yield from (Para(((point.text, ""), (f"  {point.citation.place}", "muted")), ((sign, style),)) for point in points)
+
+
+def _rejected_row(decision: Decision) -> Row:
+    detail = [
+        para(f"Rejected: {decision.kind}", "strong"),
+        field("File", (decision.path, "")),
+        field("Target", (decision.target or "none", "")),
+        field("Reason", (decision.reason or "none given", "")),
+        para(),
+        para("x restores it to the queue.", "muted"),
+    ]
+    label = ((f" × {_VERBS.get(decision.kind, decision.kind)} ", "muted"), (decision.target or decision.path, "muted"))
+    return Row(f"rejected:{decision.id}", label, (), lambda: detail, paths.parent(decision.path), item=decision)

@@ -1,0 +1,52 @@
+"""The rows of the review screen: one for each file that the staged edits change."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+
+from ...core.edits import FileChange
+from ...core.text import count
+from ...workspace.tokens import count_tokens
+from ..page import Block, Listing, Page, Para, Row, para
+
+
+def review_page(changes: Sequence[FileChange], links: Mapping[str, str | None]) -> Page:
+    """`links` gives the file that a write would really change, for each path that is a symlink."""
+    rows = [
+        Row(
+            change.path,
+            ((change.path, ""),),
+            (_state(change, links),),
+            partial(_detail, change, links[change.path]),
+            item=change,
+        )
+        for change in changes
+    ]
+    return Page(
+        rows, "No edits are staged.", "nothing is written until you press w", f"Review {count(len(changes), 'file')}"
+    )
+
+
+def _state(change: FileChange, links: Mapping[str, str | None]) -> tuple[str, str]:
+    if links[change.path]:
+        return "symlink", "warning"
+    if not change.writes:
+        return ("paste only", "warning") if change.paste_only else ("no change", "muted")
+    return "new file" if change.before is None else count(len(change.ids), "edit"), "added"
+
+
+def _detail(change: FileChange, link: str | None) -> Iterator[Block]:
+    yield para(change.path, "strong")
+    if link:
+        yield para(f"This is a symlink: writing changes {link}.", "warning")
+    if change.writes:
+        yield Para(
+            ((f"{change.token_cost(count_tokens):+,} tokens", "accent"), (" on each task that reads it", "muted"))
+        )
+        yield para()
+        yield Listing(change.diff.split("\n", 2)[2], "diff")
+    elif not change.paste_only:
+        yield para("The file already says this.", "muted")
+    for each in change.paste_only:
+        yield para()
+        yield para(f"To paste by hand (y copies it): {each.why}", "warning")
+        yield Listing(each.text, "markdown")

@@ -1,0 +1,86 @@
+"""The rows of a slice: where its tokens go, each item and why it is there, and what was dropped."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from ...core.slices.model import PARTS, Dropped, Item, Part, Request, Slice
+from ..page import Block, Excerpt, Line, Listing, Page, Row, field, heading, para
+from .names import glyph, marked
+
+_BAR_CELLS = 32
+_MOST_DROPPED = 200
+# Each part has a texture as well as a colour.
+_PARTS: dict[Part, tuple[str, str, str]] = {
+    "rules": ("Rules", "█", "banned"),
+    "contract": ("Contracts", "▓", "declared"),
+    "memory": ("Memory", "▚", "memory"),
+    "links": ("Links", "▒", "accent"),
+    "code": ("Code", "▆", "discovered"),
+}
+
+
+def slice_page(cut: Slice) -> Page:
+    request = cut.request
+    total = ((f"{cut.tokens:,}", "strong"), (f" of {request.budget:,} tokens", "muted"))
+    rows = [
+        Row("", (("Task ", "muted"), (request.task, "accent") if request.task else ("none: n names one", "muted"))),
+        Row("", _bar(cut)),
+        Row("\0text", total, (("y copies", "muted"),), lambda: [Listing(cut.text, "markdown")]),
+    ]
+    for part in PARTS:
+        title, texture, style = _PARTS[part]
+        if items := [item for item in cut.items if item.part == part]:
+            rows.append(heading(f"{texture} {title}", style, f"{cut.parts.get(part, 0):,}"))
+            rows += [_item_row(request, item) for item in items]
+    if request.excluded:
+        rows += [heading("Excluded", "muted"), *map(_excluded_row, sorted(request.excluded))]
+    if dropped := [each for each in cut.dropped if each.path not in request.excluded]:
+        rows += [heading("Dropped", "muted", f"{len(dropped):,}"), *map(_dropped_row, dropped[:_MOST_DROPPED])]
+    return Page(rows, note="with inferred material" if request.inferred else "")
+
+
+def _bar(cut: Slice) -> Line:
+    cells = {
+        part: max(1, round(_BAR_CELLS * tokens / cut.request.budget)) for part, tokens in cut.parts.items() if tokens
+    }
+    used = tuple((_PARTS[part][1] * cells[part], _PARTS[part][2]) for part in PARTS if part in cells)
+    return (*used, ("·" * (_BAR_CELLS - sum(cells.values())), "muted"))
+
+
+def _item_row(request: Request, item: Item) -> Row:
+    state = "pinned " if item.path in request.pinned else ""
+    detail = f"{item.detail} " if item.part == "code" else ""
+    return Row(
+        item.path if item.part == "code" else f"{item.part}:{item.provenance.place}:{item.path}:{item.reason}",
+        (
+            (" ", ""),
+            glyph(item.provenance.kind),
+            (item.provenance.place if item.part in ("rules", "contract") else item.path, ""),
+        ),
+        ((state, "accent"), (f"{detail}{item.tokens:>5,}", "muted")),
+        partial(_item_detail, item),
+        item.path,
+        item.provenance,
+        item.path,
+    )
+
+
+def _item_detail(item: Item) -> Iterator[Block]:
+    yield para(item.path, "strong")
+    yield field("Why", (item.reason, ""))
+    yield field("Detail", (f"{item.detail}, {item.tokens:,} tokens", ""))
+    yield field("From", marked(item.provenance.kind), (f" {item.provenance.place}", "muted"))
+    if item.provenance.line:
+        yield para()
+        yield Excerpt([item.provenance])
+
+
+def _dropped_row(dropped: Dropped) -> Row:
+    detail = [para(dropped.path, "strong"), field("Dropped", (dropped.reason, "")), para(), para("p pins it.", "muted")]
+    key = dropped.path if dropped.part == "code" else f"dropped:{dropped.path}:{dropped.reason}"
+    return Row(key, (("   ", ""), (dropped.path, "muted")), (), lambda: detail, dropped.path, item=dropped.path)
+
+
+def _excluded_row(path: str) -> Row:
+    detail = [para(path, "strong"), para("You excluded it. x lets it back in.", "muted")]
+    return Row(f"excluded:{path}", ((" × ", "muted"), (path, "muted")), (), lambda: detail, path, item=path)

@@ -1,0 +1,91 @@
+"""The boundary tree's rows."""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Collection, Iterator
+from itertools import islice
+
+from ...core import paths
+from ...core.drift import Group, group_of
+from ...core.selection import fork
+from ...core.snapshot import Snapshot
+from ..page import Line, Row, Span
+from .drift import GLYPHS
+from .names import glyph
+
+_FIRST_ROWS = 40
+_MOST_MATCHES = 2000
+
+
+class TreeRows:
+    """Made once a snapshot, off the UI thread; listing rows is then quick."""
+
+    def __init__(self, snapshot: Snapshot, title: str, changed: Collection[str], *, first: bool) -> None:
+        self._snapshot, self._title = snapshot, title
+        self._tree, self._boundaries = snapshot.tree, snapshot.graph.boundaries
+        self._with_code = _lineages({paths.parent(file) for file in snapshot.code.files})
+        self._changed = _lineages(changed)
+        self._drift: dict[str, Counter[Group]] = defaultdict(Counter)
+        for finding in snapshot.findings:
+            if finding.severity != "info":
+                for above in paths.lineage(finding.path):
+                    self._drift[above][group_of(finding)] += 1
+        self._tree.children(paths.ROOT)  # Builds the index here, off the UI thread.
+        self.first_open = self._first_open() if first else frozenset[str]()
+
+    def _first_open(self) -> frozenset[str]:
+        """Down to where the structure is, then toward the boundaries while they fit on a screen."""
+        opened = set(paths.lineage(fork(self._snapshot.graph, paths.ROOT)))
+        leading = _lineages([paths.parent(each.id) for each in self._boundaries if not each.id.startswith(".")])
+        waiting, rows = deque([paths.ROOT]), sum(len(self._tree.children(each)) for each in opened)
+        while waiting:
+            directory = waiting.popleft()
+            children = self._tree.children(directory)
+            if directory in opened or rows + len(children) <= _FIRST_ROWS:
+                rows += 0 if directory in opened else len(children)
+                opened.add(directory)
+                waiting.extend(child for child in children if child in leading)
+        return frozenset(opened)
+
+    def row_for(self, path: str) -> str:
+        """A directory that holds just one other shares its row."""
+        while path not in self._boundaries and len(children := self._tree.children(path)) == 1:
+            if children[0] in self._tree.files:
+                break
+            path = children[0]
+        return path
+
+    def visible(self, opened: Collection[str], marked: Collection[str]) -> Iterator[Row]:
+        stack = [(paths.ROOT, self._title, 0)]
+        while stack:
+            path, name, depth = stack.pop()
+            is_open = path in opened
+            toggle = "  " if path in self._tree.files else "▾ " if is_open else "▸ "
+            yield self._row(path, (("  " * max(0, depth - 1) + " " * bool(depth) + toggle, "muted"),), name, marked)
+            children = sorted(self._tree.children(path), key=self._order, reverse=True) if is_open else ()
+            stack.extend((end, paths.relative(path, end), depth + 1) for end in map(self.row_for, children))
+
+    def matching(self, text: str, marked: Collection[str]) -> list[Row]:
+        words = text.casefold().split()
+        every = (*sorted(self._tree.directories - {paths.ROOT}), *self._tree.sorted_files)
+        found = (path for path in every if all(word in path.casefold() for word in words))
+        return [self._row(path, (), path, marked) for path in islice(found, _MOST_MATCHES)]
+
+    def _order(self, path: str) -> tuple[bool, bool, str]:
+        return path in self._tree.files, paths.name(path).startswith("."), path
+
+    def _row(self, path: str, indent: Line, name: str, marked: Collection[str]) -> Row:
+        boundary, file = self._boundaries.get(path), self._snapshot.code.files.get(path)
+        sign = glyph(boundary.provenance.kind) if boundary else ("  ", "")
+        style = "strong" if boundary else "" if file or path in self._with_code or path in self._drift else "muted"
+        aside: list[Span] = [(" marked", "accent")] if path in marked else []
+        if file and file.origin != "written":
+            aside.append((f" {file.origin}", "muted"))
+        if path in self._changed:
+            aside.append((" Δ", "changed"))
+        drift = self._drift.get(path, Counter[Group]())
+        aside += [(f" {GLYPHS[group]}{drift[group]}", group) for group in GLYPHS if group in drift]
+        return Row(path, (*indent, sign, (name, style)), tuple(aside), follow=path)
+
+
+def _lineages(starts: Collection[str]) -> set[str]:
+    return {above for start in starts for above in paths.lineage(start)}

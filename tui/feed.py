@@ -1,0 +1,111 @@
+"""Keeps the explorer supplied with snapshots: the first scan, then one for each change on disk."""
+
+import threading
+from collections.abc import Iterable
+from contextvars import copy_context
+from dataclasses import replace
+from pathlib import Path
+
+from textual.message import Message
+from textual.widget import Widget
+
+from ..core.errors import DriftmapError
+from ..core.snapshot import Snapshot
+from ..workspace.history import GitHistory
+from ..workspace.scan import Scanner
+from .content.queue import Queue
+from .content.tree import TreeRows
+from .lane import Lane
+from .view import View
+
+
+class Progressed(Message):
+    def __init__(self, done: int, total: int) -> None:
+        super().__init__()
+        self.done, self.total = done, total
+
+
+class Scanned(Message):
+    def __init__(self, view: View, rows: TreeRows) -> None:
+        super().__init__()
+        self.view, self.rows = view, rows
+
+
+class WatchLost(Message):
+    def __init__(self, cause: str) -> None:
+        super().__init__()
+        self.cause = cause
+
+
+class Feed:
+    def __init__(self, owner: Widget, root: Path, since: str | None, *, watch: bool) -> None:
+        self._owner, self._since, self._should_watch = owner, since, watch
+        self._scanner = Scanner(root)
+        self._lane = Lane(owner)
+        self._stop = threading.Event()
+        self._lock = threading.Lock()
+        self._changed: set[str] | None = None
+        """None asks for a scan from nothing."""
+        self._before: Snapshot | None = None
+        self._latest: Scanned | None = None
+        self._published: View | None = None
+        self._watcher: threading.Thread | None = None
+
+    def refresh(self, changed: Iterable[str] | None = None) -> None:
+        """With no paths, scan everything again."""
+        with self._lock:
+            self._changed = None if changed is None or self._changed is None else self._changed.union(changed)
+        self._lane.submit(self._derive, self._publish)
+
+    def stop(self) -> None:
+        self._stop.set()
+        if self._watcher:
+            # The watcher's native thread aborts the process if the interpreter ends under it.
+            self._watcher.join(2)
+
+    def _report(self, done: int, total: int) -> None:
+        if self._stop.is_set():
+            raise DriftmapError("The scan was cancelled.")
+        self._owner.post_message(Progressed(done, total))
+
+    def _derive(self) -> Scanned:
+        with self._lock:
+            changed, self._changed = self._changed, set()
+        scanner = self._scanner
+        snapshot = scanner.scan(self._report) if changed is None else scanner.update(changed, self._report)
+        if self._latest is None or snapshot is not self._latest.view.snapshot:
+            view = self._compared(View(snapshot, Queue(snapshot, GitHistory(scanner.root))))
+            changed_files = view.comparison.files if view.comparison else ()
+            self._latest = Scanned(
+                view, TreeRows(snapshot, scanner.root.name or "/", changed_files, first=self._published is None)
+            )
+        return self._latest
+
+    def _compared(self, view: View) -> View:
+        if self._since is None:
+            return view
+        from ..core.change import compare
+        from ..workspace.revision import snapshot_at
+
+        self._before = self._before or snapshot_at(self._scanner.root, self._since, self._report)
+        comparison = compare(self._before, view.snapshot)
+        now, before = (
+            {(each.source, each.target) for each in side.code.imports} for side in (view.snapshot, self._before)
+        )
+        return replace(view, comparison=comparison, new_imports=frozenset(now - before))
+
+    def _publish(self, scanned: Scanned) -> None:
+        self._published = scanned.view
+        self._owner.post_message(Scanned(scanned.view, scanned.rows))
+        if self._should_watch and self._watcher is None:
+            self._watcher = threading.Thread(target=copy_context().run, args=(self._watch,), daemon=True)
+            self._watcher.start()
+
+    def _watch(self) -> None:
+        from ..workspace.watch import changes
+
+        try:
+            for burst in changes(self._scanner, self._stop):
+                self._owner.call_later(self.refresh, burst)
+        except DriftmapError as error:
+            self._owner.post_message(WatchLost(str(error)))

@@ -1,0 +1,78 @@
+"""Handing things to the world outside the explorer: the person, the clipboard, a file, the editor."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from textual.app import App, SuspendNotSupported
+from textual.screen import ModalScreen
+
+from ..core.errors import DriftmapError
+from ..core.model import Provenance
+from ..core.text import printable
+from .lane import Lane
+
+Text = Callable[[], tuple[str, str]]
+"""Gives the text, and the words for it. Called off the UI thread."""
+
+
+class Handoff:
+    def __init__(self, app: App[None], root: Path) -> None:
+        self._app, self._root = app, root
+        self._lane = Lane(app, keep_all=True)
+
+    def ask(self, dialog: ModalScreen[str | None], then: Callable[[str | None], None]) -> None:
+        """`then` gets None if the person cancels."""
+        self._app.push_screen(dialog, then)
+
+    def copy(self, make: Text, *, can_save: bool = False) -> None:
+        from ..workspace.clipboard import NoClipboard, copy
+
+        def attempt() -> tuple[str, str, str | None]:
+            text, name = make()
+            try:
+                return text, name, copy(text)
+            except NoClipboard:
+                return text, name, None
+
+        def done(outcome: tuple[str, str, str | None]) -> None:
+            text, name, route = outcome
+            offer = " s saves it to a file." if can_save else ""
+            if route:
+                self._app.notify(f"Copied {name} to {route}.{offer}")
+                return
+            self._app.copy_to_clipboard(printable(text))
+            message = f"No system clipboard: sent {name} to the terminal (OSC 52), which may ignore it.{offer}"
+            self._app.notify(message, severity="warning", timeout=8)
+
+        self._lane.submit(attempt, done)
+
+    def save(self, make: Text, name: str) -> None:
+        """`name` is the file name to offer."""
+        from ..workspace.export import free_name, save_new
+        from .screens.dialogs import Prompt
+
+        def attempt(file: str) -> str:
+            text, words = make()
+            return f"Saved {words} to {save_new(file, text)}."
+
+        def named(file: str | None) -> None:
+            if file:
+                self._lane.submit(lambda: attempt(file), self._app.notify)
+
+        self.ask(Prompt("Save", "The file to create:", str(free_name(name))), named)
+
+    def edit(self, place: Provenance) -> None:
+        from ..workspace.editor import editor_command, launch
+
+        def attempt() -> None:
+            # An exception that escaped a suspension would hang the app.
+            try:
+                launch(editor_command(self._root / place.source, place.line))
+            except DriftmapError as error:
+                self._app.notify(str(error), severity="error")
+
+        try:
+            with self._app.suspend():
+                attempt()
+        except SuspendNotSupported:
+            attempt()

@@ -1,0 +1,16 @@
+"""Waiting until the explorer has nothing left to do, for whatever drives it: tests, screenshots, benchmarks."""
+
+import asyncio
+
+from textual.pilot import Pilot
+
+from .lane import Lane
+
+
+async def settle(pilot: Pilot[None]) -> None:
+    """One answer can start the next job, so idle means idle twice running."""
+    quiet = 0
+    while quiet < 2:
+        await pilot.pause(0)
+        quiet = 0 if Lane.any_busy() else quiet + 1
+        await asyncio.sleep(0.002)

@@ -1,0 +1,161 @@
+"""The one key table. It feeds the bindings, the footer, the help, the palette and the docs."""
+
+from typing import NamedTuple
+
+from textual.binding import Binding, BindingType
+
+
+class Key(NamedTuple):
+    keys: str
+    """As Textual names them; the first is the one that the footer shows."""
+    action: str
+    help: str
+    footer: str = ""
+    """Its word in the footer, if it belongs there."""
+
+    @property
+    def shown(self) -> list[str]:
+        return [_SHOWN.get(key, key) for key in self.keys.split(",")]
+
+
+_SHOWN = {
+    "slash": "/",
+    "question_mark": "?",
+    "plus": "+",
+    "minus": "-",
+    "equals_sign": "=",
+    "left_square_bracket": "[",
+    "right_square_bracket": "]",
+    "escape": "esc",
+    "up": "↑",
+    "down": "↓",
+    "left": "←",
+    "right": "→",
+}
+
+PANES = {
+    "tree": "Boundaries",
+    "depends": "Depends on",
+    "used": "Used by",
+    "drift": "Drift",
+    "queue": "Queue",
+    "impact": "Impact",
+    "slice": "Slice",
+    "contract": "Contract",
+    "gaps": "Gaps",
+}
+"""By id, in the order of their digits."""
+
+TITLES = {"app": "Everywhere", "move": "Moving", "explorer": "Explorer"} | PANES | {"map": "Map", "review": "Review"}
+
+KEYS: dict[str, tuple[Key, ...]] = {
+    "app": (
+        Key("question_mark", "help", "Show the keys and the legend", "help"),
+        Key("ctrl+p", "command_palette", "Open the command palette"),
+        Key("ctrl+t", "next_theme", "Switch theme: dark, light, colour-blind"),
+        Key("ctrl+c,ctrl+q", "quit", "Quit; asks first if edits are staged"),
+    ),
+    "move": (
+        Key("j,down", "move(1)", "Down"),
+        Key("k,up", "move(-1)", "Up"),
+        Key("pagedown,ctrl+d", "page(1)", "A page down"),
+        Key("pageup,ctrl+u", "page(-1)", "A page up"),
+        Key("home", "edge(-1)", "To the top"),
+        Key("end,G", "edge(1)", "To the bottom"),
+    ),
+    "explorer": (
+        Key("enter", "follow", "Follow the row: select what it points at", "follow"),
+        Key("backspace", "back", "Go back to the previous selection"),
+        Key("slash", "filter", "Filter this pane", "filter"),
+        Key("g", "go_to", "Go to any file or directory", "go to"),
+        Key("m", "map", "Map the selected directory", "map"),
+        Key("y", "copy", "Copy the row, suggestion or slice", "copy"),
+        Key("e", "edit", "Open the row's line in $EDITOR", "edit"),
+        Key("W", "why", "Ask why the selection depends on another path"),
+        Key("w", "review", "Review the staged edits, then write or copy them"),
+        Key("u", "undo", "Undo the last accept, reject or write"),
+        Key("z", "zoom", "Zoom this pane, or unzoom", "zoom"),
+        Key("escape", "back_out", "Clear the filter, unzoom, or return to the tree"),
+        *(Key(str(digit), f"pane('{id}')", f"Show {title}") for digit, (id, title) in enumerate(PANES.items(), 1)),
+        Key("0", "detail", "Scroll the detail"),
+        Key("tab", "app.focus_next", "Next pane"),
+        Key("shift+tab", "app.focus_previous", "Previous pane"),
+        Key("right_square_bracket", "tab(1)", "Next tab"),
+        Key("left_square_bracket", "tab(-1)", "Previous tab"),
+        Key("R", "rescan", "Scan the repository again"),
+        Key("q", "app.quit", "Quit; asks first if edits are staged", "quit"),
+    ),
+    "tree": (
+        Key("enter", "toggle_open", "Open or close the directory", "open"),
+        Key("l,right", "open", "Open the directory, or step into it"),
+        Key("h,left", "close", "Close the directory, or step out of it"),
+        Key("space", "mark", "Mark the path, to join it to impact and slices", "mark"),
+    ),
+    "drift": (
+        Key("a", "accept", "Accept the suggestion that fixes the finding", "fix"),
+        Key("x", "reject", "Dismiss the finding with a reason, or restore it", "dismiss"),
+    ),
+    "queue": (
+        Key("a", "accept", "Accept the suggestion: stage its edit, or unstage it", "accept"),
+        Key("x", "reject", "Reject the suggestion with a reason, or restore it", "reject"),
+        Key("w", "screen.review", "", "write"),
+        Key("u", "screen.undo", "", "undo"),
+        Key("A", "accept_group", "Accept every suggestion for this contract", "accept all"),
+        Key("r", "reword", "Reword the dependency's condition, and accept it", "reword"),
+    ),
+    "impact": (
+        Key("minus", "step(-1)", "Show one hop fewer", "fewer hops"),
+        Key("plus,equals_sign", "step(1)", "Show one hop more", "more"),
+        Key("t", "toggle_tests", "Show or hide tests", "tests"),
+        Key("T", "toggle_types", "Follow type-only imports, or not", "types"),
+    ),
+    "slice": (
+        Key("y", "screen.copy", "", "copy"),
+        Key("s", "save", "Save the slice to a file", "save"),
+        Key("n", "task", "Name the task that the slice is for", "task"),
+        Key("plus,equals_sign", "step(1)", "Raise the budget", "more"),
+        Key("minus", "step(-1)", "Lower the budget", "less"),
+        Key("p", "pin", "Pin the item, or unpin it", "pin"),
+        Key("x", "exclude", "Exclude the item, or let it back in", "exclude"),
+        Key("b", "budget", "Type a budget"),
+        Key("i", "toggle_inferred", "Include inferred material, or not"),
+    ),
+    "map": (
+        Key("enter", "imports", "List the cell's imports; on the diagonal, drill in", "imports"),
+        Key("i", "drill_in", "Drill into the row's directory", "in"),
+        Key("backspace,o", "drill_out", "Drill out", "out"),
+        Key("n", "next_cell(1)", "Next filled cell", "next cell"),
+        Key("N", "next_cell(-1)", "Previous filled cell"),
+        Key("c", "cycle", "List the imports whose removal would break the row's cycle", "cycle"),
+        Key("g", "go_to", "Go to a row", "go to"),
+        Key("t", "toggle_tests", "Show or hide tests"),
+        Key("h,left", "across(-1)", "Left"),
+        Key("l,right", "across(1)", "Right"),
+        Key("y", "copy", "Copy the map as Mermaid"),
+        Key("escape,q,m", "close", "Close the map", "close"),
+    ),
+    "review": (
+        Key("w", "write", "Write the edits to disk", "write"),
+        Key("y", "copy", "Copy the paste-ready text", "copy text"),
+        Key("Y", "copy_diff", "Copy the diff", "copy diff"),
+        Key("x", "unstage", "Unstage this file's edits", "unstage"),
+        Key("s", "save", "Save the diff to a file", "save"),
+        Key("escape,q", "close", "Close the review, keeping the edits staged", "close"),
+    ),
+    "list": (
+        Key("enter", "follow", "", "follow"),
+        Key("e", "edit", "", "edit"),
+        Key("escape,q", "close", "", "close"),
+    ),
+    "help": (Key("escape,q,question_mark", "close", "", "close"),),
+}
+"""By context. A key with no help repeats another context's, to give it a place in the footer."""
+
+
+def bindings(*contexts: str) -> list[BindingType]:
+    return [Binding(key.keys, key.action, key.help, show=False) for context in contexts for key in KEYS[context]]
+
+
+def documented() -> list[tuple[str, list[Key]]]:
+    """Each context's title and keys, for the help and the docs."""
+    return [(TITLES[context], [key for key in keys if key.help]) for context, keys in KEYS.items() if context in TITLES]

@@ -1,0 +1,86 @@
+"""What a pane shows, as plain values. Text here is never markup, and styles are names that a palette colours."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..core.model import Provenance
+
+Span = tuple[str, str]
+"""Text, and the name of its style."""
+Line = tuple[Span, ...]
+
+
+class Para(NamedTuple):
+    """Wrapped text, with a marker that hangs to its left."""
+
+    line: Line = ()
+    marker: Line = ()
+
+
+class Excerpt(NamedTuple):
+    """The source lines at these places, read when shown."""
+
+    places: Sequence[Provenance]
+    context: bool = True
+    """Whether to show the lines around them, where there are few."""
+
+
+class Document(NamedTuple):
+    """A whole file, rendered if it is Markdown."""
+
+    path: str
+
+
+class Listing(NamedTuple):
+    """Highlighted text, exactly as it would be copied."""
+
+    text: str
+    lexer: str
+
+
+Block = Para | Excerpt | Document | Listing
+Detail = Callable[[], Iterable[Block]]
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    key: str
+    """Keeps the cursor on this row through a refresh. A row with no key is a heading, which the cursor skips."""
+    label: Line
+    aside: Line = ()
+    """Right-aligned."""
+    detail: Detail | None = None
+    follow: str = ""
+    """The path that Enter selects."""
+    place: Provenance | None = None
+    """What the editor opens."""
+    item: object = None
+    copy: str = ""
+    """What is copied, if not `follow`."""
+
+    @property
+    def text(self) -> str:
+        return " ".join("".join(text for text, _ in line) for line in (self.label, self.aside)).strip()
+
+
+class Page(NamedTuple):
+    rows: Sequence[Row] = ()
+    empty: str = ""
+    """With no rows: why, and what to do next."""
+    note: str = ""
+    """For the pane's border."""
+    title: str = ""
+    """In place of the pane's usual one."""
+
+
+def heading(text: str, style: str = "strong", aside: str = "") -> Row:
+    return Row("", ((text, style),), ((aside, "muted"),) if aside else ())
+
+
+def para(text: str = "", style: str = "") -> Para:
+    return Para(((text, style),))
+
+
+def field(name: str, *spans: Span) -> Para:
+    return Para(spans, ((f"{name:<10}", "muted"),))

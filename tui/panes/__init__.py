@@ -1,0 +1,1 @@
+"""The explorer's panes: what each shows, and what its keys do."""

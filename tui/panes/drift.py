@@ -1,0 +1,54 @@
+"""The drift panel."""
+
+from typing import ClassVar
+
+from textual.binding import BindingType
+
+from ...core.decisions import acceptance
+from ...core.model import Finding
+from ...core.suggestions import Suggestion
+from ..content.drift import drift_page
+from ..keys import bindings
+from ..lane import Lane
+from ..page import Page
+from ..screens.dialogs import Prompt
+from ..triage import REASON
+from ..view import View
+from .tab import Tab
+
+
+class DriftPane(Tab):
+    BINDINGS: ClassVar[list[BindingType]] = bindings("drift")
+
+    def on_mount(self) -> None:
+        self._fixes = Lane(self, keep_all=True)
+
+    def build(self, view: View) -> Page:
+        return drift_page(view)
+
+    def action_accept(self) -> None:
+        view, finding = self.view, self.row.item if self.row else None
+        if view and isinstance(finding, Finding):
+            self._fixes.submit(lambda: view.queue.fix_for(finding), self._stage)
+
+    def action_reject(self) -> None:
+        view, finding = self.view, self.row.item if self.row else None
+        if not view or not isinstance(finding, Finding):
+            return
+        if view.snapshot.decisions.accepts(finding):
+            self.triage.restore(view.snapshot.decisions.by_id[finding.id])
+            return
+
+        def given(reason: str | None) -> None:
+            if reason is not None:
+                self.triage.decide(acceptance(finding, reason))
+
+        message = f"It will no longer fail `driftmap check`.\n{REASON}"
+        self.handoff.ask(Prompt(f"Dismiss {finding.code}", message), given)
+
+    def _stage(self, fixes: list[Suggestion]) -> None:
+        if fixes:
+            self.triage.stage(fixes)
+            self.notify(f"Staged an edit to {fixes[0].path}. w reviews and writes it.")
+        else:
+            self.notify("No edit to a contract is suggested for this. e opens the line.")

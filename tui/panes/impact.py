@@ -1,0 +1,41 @@
+"""Impact, with its live toggles."""
+
+from typing import ClassVar
+
+from textual.binding import BindingType
+
+from ...core.impact import Dependent
+from ..content.impact import impact_of, impact_page
+from ..keys import bindings
+from ..page import Page
+from ..view import View
+from .tab import Tab
+
+
+class ImpactPane(Tab):
+    BINDINGS: ClassVar[list[BindingType]] = bindings("impact")
+
+    _depth: int | None = None
+    _tests = True
+    _types = True
+
+    def build(self, view: View) -> Page:
+        depth = self._depth
+        return impact_page(impact_of(view, depth, self._tests, self._types), depth)
+
+    def action_step(self, step: int) -> None:
+        """One more than the deepest that there is means all."""
+        deepest = max((row.item.hop for row in self.page.rows if isinstance(row.item, Dependent)), default=0)
+        if step < 0:
+            self._depth = max(1, min(self._depth or deepest, deepest) - 1)
+        elif self._depth is not None:
+            self._depth = self._depth + 1 if deepest >= self._depth else None
+        self.rebuild()
+
+    def action_toggle_tests(self) -> None:
+        self._tests = not self._tests
+        self.rebuild()
+
+    def action_toggle_types(self) -> None:
+        self._types = not self._types
+        self.rebuild()

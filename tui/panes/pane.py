@@ -1,0 +1,55 @@
+"""What the explorer's lists share."""
+
+from ...core.model import Provenance
+from ..handoff import Handoff
+from ..page import Detail, Page
+from ..triage import Triage
+from ..view import View
+from ..widgets.row_list import RowList
+
+_SLOW_SECONDS = 0.2
+
+
+class Pane(RowList):
+    """Its id is its context in the key table."""
+
+    def __init__(self, id: str, handoff: Handoff, triage: Triage) -> None:
+        super().__init__(id)
+        self.handoff, self.triage = handoff, triage
+        self.view: View | None = None
+        self.page = Page(empty="Scanning…")
+        self._shown_for: str | None = None
+
+    def present(self, view: View) -> None:
+        """The view has changed, and `take` will follow."""
+        self.view = view
+        if self.display:
+            self.set_timer(_SLOW_SECONDS, lambda: self._admit_delay(view))
+
+    def take(self, view: View, page: Page) -> None:
+        """The cursor stays where it is until the selection changes."""
+        moved, self._shown_for = view.selection != self._shown_for, view.selection
+        if moved:
+            self.cursor = 0
+        self.show(page, keep="" if moved else None)
+
+    @property
+    def detail(self) -> Detail | None:
+        return self.row.detail if self.row else None
+
+    @property
+    def place(self) -> Provenance | None:
+        return self.row.place if self.row else None
+
+    def copy(self) -> None:
+        if row := self.row:
+            text = row.copy or row.follow or row.text
+            self.handoff.copy(lambda: (text, text if len(text) < 40 and "\n" not in text else "the text"))
+        else:
+            self.notify("There is no row to copy.")
+
+    def _admit_delay(self, view: View) -> None:
+        """Rows of an earlier selection must not pass for this one's."""
+        if self.view and self.view.selection == view.selection != self._shown_for:
+            self._shown_for = None
+            self.show(Page(empty="Working…"))

@@ -1,0 +1,67 @@
+"""The queue of suggestions."""
+
+from typing import ClassVar
+
+from textual.binding import BindingType
+
+from ...core.decisions import Decision, rejection
+from ...core.suggestions import Suggestion, reword
+from ..content.queue import queue_page
+from ..keys import bindings
+from ..page import Page
+from ..screens.dialogs import Prompt
+from ..triage import REASON
+from ..view import View
+from .tab import Tab
+
+
+class QueuePane(Tab):
+    BINDINGS: ClassVar[list[BindingType]] = bindings("queue")
+
+    def build(self, view: View) -> Page:
+        return queue_page(view)
+
+    @property
+    def suggestion(self) -> Suggestion | None:
+        return self.row.item if self.row and isinstance(self.row.item, Suggestion) else None
+
+    def action_accept(self) -> None:
+        if (suggestion := self.suggestion) and suggestion.id in self.triage.staged:
+            self.triage.unstage([suggestion.id])
+        elif suggestion:
+            self.triage.stage([suggestion])
+            self.action_move(1)
+
+    def action_accept_group(self) -> None:
+        if suggestion := self.suggestion:
+            items = ((index, row.item) for index, row in enumerate(self.rows) if isinstance(row.item, Suggestion))
+            group = {index: item for index, item in items if item.path == suggestion.path}
+            self.triage.stage(list(group.values()))
+            self.go(max(group) + 1)
+
+    def action_reword(self) -> None:
+        if not (suggestion := self.suggestion):
+            return
+        if not suggestion.takes_condition:
+            self.notify("Only a suggestion to declare a dependency has a condition.")
+            return
+
+        def given(condition: str | None) -> None:
+            if condition is not None:
+                self.triage.stage([reword(suggestion, condition)])
+
+        message = f"Why does it depend on {suggestion.target}? These words follow it in the list."
+        self.handoff.ask(Prompt("Condition", message, suggestion.condition), given)
+
+    def action_reject(self) -> None:
+        if self.row and isinstance(self.row.item, Decision):
+            self.triage.restore(self.row.item)
+        if not (suggestion := self.suggestion):
+            return
+
+        def given(reason: str | None) -> None:
+            if reason is not None:
+                self.triage.decide(rejection(suggestion, reason))
+
+        message = f"{suggestion.description}\n{REASON}"
+        self.handoff.ask(Prompt("Reject", message), given)

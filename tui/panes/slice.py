@@ -1,0 +1,101 @@
+"""The slice: its task, budget, pins and exclusions."""
+
+from dataclasses import replace
+from typing import ClassVar
+
+from textual.binding import BindingType
+
+from ...core import paths
+from ...core.slices.model import Request, Slice
+from ...workspace.slicer import Slicer
+from ..content.slices import slice_page
+from ..handoff import Text
+from ..keys import bindings
+from ..page import Page
+from ..screens.dialogs import Prompt
+from ..view import View
+from .tab import Tab
+
+_BUDGETS = (500, 1000, 2000, 4000, 6000, 8000, 12_000, 16_000, 24_000, 32_000, 64_000, 128_000)
+
+
+class SlicePane(Tab):
+    BINDINGS: ClassVar[list[BindingType]] = bindings("slice")
+
+    _request = Request()
+    _slicer: Slicer | None = None
+
+    def build(self, view: View) -> Page:
+        return slice_page(self._cut(view, self._request))
+
+    def copy(self) -> None:
+        if self.view:
+            self.handoff.copy(self._text(self.view), can_save=True)
+
+    def action_save(self) -> None:
+        if self.view:
+            self.handoff.save(self._text(self.view), "slice.md")
+
+    def action_task(self) -> None:
+        def given(task: str | None) -> None:
+            if task is not None:
+                self._ask_for(task=task)
+
+        message = "What should the agent do? Files are ranked by these words and by their links to the selection."
+        self.handoff.ask(Prompt("Task", message, self._request.task), given)
+
+    def action_budget(self) -> None:
+        def given(text: str | None) -> None:
+            digits = (text or "").replace(",", "").replace("_", "").replace(" ", "").lower().replace("k", "000")
+            if digits.isdecimal() and len(digits) < 9 and int(digits):
+                self._ask_for(budget=int(digits))
+            elif text:
+                self.notify(f"{text} is not a number of tokens, such as 8000 or 8k.", severity="error")
+
+        self.handoff.ask(Prompt("Budget", "The most tokens that the slice may take:", str(self._request.budget)), given)
+
+    def action_step(self, step: int) -> None:
+        now = self._request.budget
+        self._ask_for(budget=next((budget for budget in _BUDGETS[::step] if (budget - now) * step > 0), now))
+
+    def action_pin(self) -> None:
+        if path := self._path():
+            self._ask_for(pinned=self._request.pinned ^ {path}, excluded=self._request.excluded - {path})
+
+    def action_exclude(self) -> None:
+        if path := self._path():
+            self._ask_for(excluded=self._request.excluded ^ {path}, pinned=self._request.pinned - {path})
+
+    def action_toggle_inferred(self) -> None:
+        self._ask_for(inferred=not self._request.inferred)
+
+    def _path(self) -> str:
+        if self.row and isinstance(self.row.item, str):
+            return self.row.item
+        self.notify("Move to an item first.")
+        return ""
+
+    def _ask_for(self, **changes: object) -> None:
+        self._request = replace(self._request, **changes)
+        self.rebuild()
+
+    def _cut(self, view: View, request: Request) -> Slice:
+        slicer = self._slicer
+        if slicer is None or slicer.snapshot is not view.snapshot:
+            slicer = self._slicer = Slicer(view.snapshot, slicer)
+        tree = view.snapshot.tree
+        pinned, excluded = (
+            frozenset(path for path in each if path in tree) for each in (request.pinned, request.excluded)
+        )
+        subjects = tuple(path for path in view.subjects if path != paths.ROOT)
+        return slicer.cut(replace(request, paths=subjects, pinned=pinned, excluded=excluded))
+
+    def _text(self, view: View) -> Text:
+        """Cut afresh, since the rows may still show the request before this one."""
+        request = self._request
+
+        def make() -> tuple[str, str]:
+            cut = self._cut(view, request)
+            return cut.text, f"the slice ({cut.tokens:,} tokens)"
+
+        return make

@@ -1,0 +1,32 @@
+"""A pane under the edges, which builds its own page while it is the one shown."""
+
+from ...core.errors import DriftmapError
+from ..lane import Lane
+from ..page import Page
+from ..view import View
+from .pane import Pane
+
+
+class Tab(Pane):
+    def on_mount(self) -> None:
+        self._lane = Lane(self)
+
+    def build(self, view: View) -> Page:
+        """Runs off the UI thread."""
+        raise NotImplementedError
+
+    def present(self, view: View) -> None:
+        super().present(view)
+        self.rebuild()
+
+    def rebuild(self) -> None:
+        if (view := self.view) is None or not self.display:
+            return
+
+        def attempt() -> Page:
+            try:
+                return self.build(view)
+            except DriftmapError as error:
+                return Page(empty=str(error))
+
+        self._lane.submit(attempt, lambda page: self.take(view, page))

@@ -1,0 +1,109 @@
+"""The boundary tree. Its cursor is the selection."""
+
+from functools import partial
+from typing import ClassVar
+
+from textual.binding import BindingType
+from textual.message import Message
+
+from ...core import paths
+from ...core.model import Provenance
+from ..content.overview import overview
+from ..content.tree import TreeRows
+from ..keys import bindings
+from ..page import Detail, Page
+from ..view import View
+from .pane import Pane
+
+
+class TreePane(Pane):
+    BINDINGS: ClassVar[list[BindingType]] = bindings("tree")
+
+    class Marked(Message):
+        pass
+
+    _rows: TreeRows | None = None
+    _opened: frozenset[str] = frozenset()
+    marked: frozenset[str] = frozenset()
+
+    def load(self, view: View, rows: TreeRows) -> None:
+        """A new snapshot. If the selected path is gone, the nearest directory above it is selected."""
+        self._opened = self._opened if self._rows else rows.first_open
+        self._rows, self.view = rows, view
+        self.marked = frozenset(path for path in self.marked if path in view.snapshot.tree)
+        self._reveal(self.row.key if self.row else paths.ROOT)
+
+    def present(self, view: View) -> None:
+        self.view = view
+
+    def select(self, path: str) -> None:
+        self.filter = ""
+        self._reveal(path)
+
+    def set_filter(self, text: str) -> None:
+        """A filter searches the whole repository, not only the open directories."""
+        self.filter = text
+        if text:
+            self.cursor = 0
+            self._list("")
+        else:
+            self._reveal(self.view.selection if self.view else paths.ROOT)
+
+    @property
+    def detail(self) -> Detail | None:
+        return partial(overview, self.view.snapshot, self.row.key) if self.view and self.row else None
+
+    @property
+    def place(self) -> Provenance | None:
+        if not self.view or not self.row:
+            return None
+        if self.row.key in self.view.snapshot.tree.files:
+            return Provenance("discovered", self.row.key)
+        return next((each.list_provenance for each in self.view.snapshot.declared.governing(self.row.key)), None)
+
+    def action_toggle_open(self) -> None:
+        if self.row and self.filter:
+            self.select(self.row.key)
+        elif self.row:
+            self._opened ^= {self.row.key}
+            self._list()
+
+    def action_open(self) -> None:
+        if not self.view or not self.row or self.row.key in self.view.snapshot.tree.files:
+            return
+        if self.row.key in self._opened:
+            self.action_move(1)
+        else:
+            self.action_toggle_open()
+
+    def action_close(self) -> None:
+        if not self.view or not self.row or self.filter:
+            return
+        if self.row.key in self._opened and self.row.key not in self.view.snapshot.tree.files:
+            self.action_toggle_open()
+            return
+        above = set(paths.lineage(paths.parent(self.row.key)))
+        self.go(next(index for index in range(self.cursor, -1, -1) if self.rows[index].key in above))
+
+    def action_mark(self) -> None:
+        if self.row:
+            self.marked ^= {self.row.key}
+            self._list()
+            self.post_message(self.Marked())
+
+    def _reveal(self, path: str) -> None:
+        if self._rows and self.view:
+            there = next(above for above in paths.lineage(path) if above in self.view.snapshot.tree)
+            there = there if self.filter else self._rows.row_for(there)
+            if there != paths.ROOT:
+                self._opened |= set(paths.lineage(paths.parent(there)))
+            self._list(there)
+
+    def _list(self, keep: str | None = None) -> None:
+        if self._rows:
+            rows = (
+                self._rows.matching(self.filter, self.marked)
+                if self.filter
+                else list(self._rows.visible(self._opened, self.marked))
+            )
+            self.show(Page(rows, note=f"{len(self.marked):,} marked" if self.marked else ""), keep=keep)

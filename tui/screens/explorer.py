@@ -1,0 +1,283 @@
+"""The main screen. It holds the view, passes it to the panes, and gives the explorer's own keys their meaning."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.screen import Screen
+
+from ...core import paths
+from ...core.legend import describe_basis
+from ..content.drift import drift_summary
+from ..content.edges import EdgePages, edge_pages
+from ..content.impact import why_page
+from ..feed import Feed, Progressed, Scanned, WatchLost
+from ..handoff import Handoff
+from ..keys import bindings
+from ..lane import Lane
+from ..page import Line, Page
+from ..panes.drift import DriftPane
+from ..panes.impact import ImpactPane
+from ..panes.pane import Pane
+from ..panes.queue import QueuePane
+from ..panes.reading import ContractPane, GapsPane
+from ..panes.slice import SlicePane
+from ..panes.tree import TreePane
+from ..triage import FilesChanged, StagingChanged, Triage
+from ..view import View
+from ..widgets.bars import Bar, KeyBar
+from ..widgets.filter_box import FilterBox
+from ..widgets.panes_grid import TABS, PanesGrid
+from ..widgets.row_list import RowList
+from ..widgets.tabs import TabFrame
+from .listing import ListScreen
+from .map import MapScreen
+from .picker import Picker
+from .review import Review
+
+_PANES: dict[str, type[Pane]] = {
+    "tree": TreePane,
+    "depends": Pane,
+    "used": Pane,
+    "drift": DriftPane,
+    "queue": QueuePane,
+    "impact": ImpactPane,
+    "slice": SlicePane,
+    "contract": ContractPane,
+    "gaps": GapsPane,
+}
+
+
+class Explorer(Screen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = bindings("explorer")
+    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (124, "wide")]  # noqa: RUF012
+    AUTO_FOCUS = "#tree"
+
+    def __init__(self, root: Path, handoff: Handoff, since: str | None, *, watch: bool) -> None:
+        super().__init__()
+        self.root, self.handoff = root, handoff
+        self.triage = Triage(self, root)
+        self.feed = Feed(self, root, since, watch=watch)
+        self.view: View | None = None
+        self.panes = {id: kind(id, handoff, self.triage) for id, kind in _PANES.items()}
+        self.pane = self.panes["tree"]
+        """The list that last had the cursor."""
+        self.grid = PanesGrid(self.panes)
+        self._header, self._footer = Bar(), KeyBar()
+        self._edges, self._tally, self._asking = Lane(self), Lane(self), Lane(self)
+        self._to_triage: Line = ()
+        self._visited: list[str] = []
+
+    @property
+    def boundaries(self) -> TreePane:
+        return self.query_one(TreePane)
+
+    def compose(self) -> ComposeResult:
+        yield from (self._header, self.grid, FilterBox(), self._footer)
+
+    def on_mount(self) -> None:
+        self._header.show((("driftmap  ", "key"), (self.root.name, "strong")), (("Scanning…", "muted"),))
+        self.call_after_refresh(self.feed.refresh)
+
+    def on_unmount(self) -> None:
+        self.feed.stop()
+
+    # Snapshots and the selection.
+
+    def on_progressed(self, event: Progressed) -> None:
+        self._header.show(self._header.label, ((f"Reading {event.done:,} of {event.total:,} source files", "muted"),))
+
+    def on_scanned(self, event: Scanned) -> None:
+        view = event.view
+        if not self.view or view.snapshot is not self.view.snapshot:
+            self.boundaries.load(view, event.rows)
+            self._present(view)
+            self._tally.submit(
+                lambda: view.queue.under(paths.ROOT), lambda found: self._tallied(len(found[0]), found[1])
+            )
+        self._show_header()
+
+    def on_watch_lost(self, event: WatchLost) -> None:
+        self.notify(f"{event.cause} Press R to scan again after a change.", severity="warning", timeout=15)
+
+    def on_files_changed(self, event: FilesChanged) -> None:
+        self.feed.refresh(event.paths)
+
+    def on_staging_changed(self, _: StagingChanged) -> None:
+        if self.view:
+            self.view = replace(self.view, staged=self.triage.staged)
+            self.panes["queue"].present(self.view)
+            self._show_header()
+
+    def on_tree_pane_marked(self) -> None:
+        if self.view:
+            self._present(self.view)
+
+    def on_row_list_moved(self, event: RowList.Moved) -> None:
+        self.grid.label(event.rows)
+        if self.view and event.rows.row and event.rows is self.boundaries and event.rows.row.key != self.view.selection:
+            self._present(self.view)
+        if event.rows is self._detailed:
+            self._show_detail()
+
+    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
+        if isinstance(event.widget, Pane):
+            self.pane = event.widget
+            self._show_detail()
+            self._footer.set_contexts(self.pane.id or "", "explorer", "app")
+        if not isinstance(event.widget, FilterBox):
+            self.grid.set_class(self.pane.id in TABS or event.widget is self.grid.detail, "in-tabs")
+
+    def on_tab_frame_clicked(self, event: TabFrame.Clicked) -> None:
+        self.action_pane(event.tab)
+
+    def select(self, path: str | None) -> None:
+        """Jump to a path, so that Backspace comes back."""
+        if self.view and path:
+            if path not in self.view.snapshot.tree:
+                self.notify(f"{path} is not in the repository now.")
+                return
+            self._visited.append(self.view.selection)
+            self.boundaries.select(path)
+
+    def _present(self, view: View) -> None:
+        tree = self.boundaries
+        selection = tree.row.key if tree.row else paths.ROOT
+        view = self.view = replace(view, selection=selection, marked=tree.marked, staged=self.triage.staged)
+
+        def take(pages: EdgePages) -> None:
+            self.panes["depends"].take(view, pages.depends)
+            self.panes["used"].take(view, pages.used)
+
+        self._edges.submit(lambda: edge_pages(view), take)
+        for pane in self.panes.values():
+            pane.present(view)
+
+    @property
+    def _detailed(self) -> Pane:
+        """With the Contract tab open, browsing the tree reads each contract in turn."""
+        return self.panes["contract"] if (self.pane.id, self.grid.tab) == ("tree", "contract") else self.pane
+
+    def _show_detail(self) -> None:
+        if self.view:
+            pane = self._detailed
+            self.grid.detail.show(self.view.snapshot.source, pane.detail, f"{pane.id}:{pane.row and pane.row.key}")
+
+    def _tallied(self, shown: int, waiting: int) -> None:
+        self._to_triage = ((" · ", "muted"), (f"{shown:,}{'+' * bool(waiting)} to triage", "inferred")) if shown else ()
+        self._show_header()
+
+    def _show_header(self) -> None:
+        if self.view:
+            staged = ((" · ", "muted"), (f"{len(self.triage.staged):,} staged", "added")) if self.triage.staged else ()
+            basis = describe_basis(self.view.snapshot.basis)
+            label = (("driftmap  ", "key"), (self.root.name, "strong"), (f"  {basis}", "muted"))
+            self._header.show(label, (*drift_summary(self.view.snapshot), *(staged or self._to_triage)))
+
+    # Keys.
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if self.view is None and action in ("go_to", "map", "why", "review", "copy", "edit"):
+            self.notify("The scan is still running.")
+            return False
+        return True
+
+    def action_pane(self, id: str) -> None:
+        pane = self.panes[id]
+        was_hidden = not pane.display
+        self.grid.lay_out(id if id in TABS else None, pane if self.grid.zoomed else None)
+        self.set_focus(pane)
+        if was_hidden and self.view:
+            pane.present(self.view)
+
+    def action_tab(self, step: int) -> None:
+        self.action_pane(TABS[(TABS.index(self.grid.tab) + step) % len(TABS)])
+
+    def action_detail(self) -> None:
+        self.grid.lay_out(zoomed=self.grid.zoomed and self.grid.detail)
+        self.set_focus(self.grid.detail)
+
+    def action_zoom(self) -> None:
+        self.grid.lay_out(zoomed=None if self.grid.zoomed else self.focused)
+        if self.view:
+            self.panes[self.grid.tab].present(self.view)
+
+    def action_back_out(self) -> None:
+        if self.pane.filter and self.focused is self.pane:
+            self.pane.set_filter("")
+        elif self.grid.zoomed:
+            self.action_zoom()
+        else:
+            self.action_pane("tree" if self.focused is self.pane else self.pane.id or "tree")
+
+    def action_filter(self) -> None:
+        self.action_pane(self.pane.id or "tree")
+        self.query_one(FilterBox).open(self.pane)
+
+    def action_follow(self) -> None:
+        if self.pane.row and self.pane.row.follow:
+            self.select(self.pane.row.follow)
+        else:
+            self.action_detail()
+
+    def action_back(self) -> None:
+        if self._visited:
+            self.boundaries.select(self._visited.pop())
+
+    def action_copy(self) -> None:
+        self.pane.copy()
+
+    def action_edit(self) -> None:
+        place = self.pane.place
+        if place and self.view and place.source not in self.view.snapshot.tree.directories:
+            self.handoff.edit(place)
+            self.feed.refresh([place.source])
+        else:
+            self.notify("This row has no file to open.")
+
+    def action_rescan(self) -> None:
+        self.feed.refresh()
+
+    def action_undo(self) -> None:
+        self.triage.undo()
+
+    def action_go_to(self) -> None:
+        self._pick("Go to", self.select)
+
+    def action_map(self) -> None:
+        if view := self.view:
+            directory = paths.parent(view.selection) if view.selection in view.snapshot.tree.files else view.selection
+            self.handoff.ask(MapScreen(view.snapshot, directory, self.handoff), self.select)
+
+    def action_why(self) -> None:
+        if not (view := self.view):
+            return
+
+        def show(page: Page) -> None:
+            self.handoff.ask(ListScreen(page, view.snapshot.source, self.handoff), self.select)
+
+        def picked(other: str | None) -> None:
+            if other:
+                self._asking.submit(lambda: why_page(view.snapshot, view.selection, other), show)
+
+        if view.selection == paths.ROOT:
+            self.notify("Select a file or directory first, then ask why it depends on another.")
+        else:
+            self._pick(f"Why does {view.selection} depend on…", picked)
+
+    def action_review(self) -> None:
+        if self.view and self.triage.staged:
+            self.handoff.ask(Review(self.root, self.view.snapshot, self.triage, self.handoff), self.select)
+        else:
+            self.notify("No edits are staged. Accept suggestions in the queue (5) with a.")
+
+    def _pick(self, title: str, then: Callable[[str | None], None]) -> None:
+        if view := self.view:
+            tree = view.snapshot.tree
+            first = [boundary.id for boundary in view.snapshot.graph.boundaries]
+            rest = sorted(tree.directories.difference(first))
+            self.handoff.ask(Picker(title, [*first, *rest, *tree.sorted_files]), then)

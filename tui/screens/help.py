@@ -1,0 +1,62 @@
+"""The keys and the legend."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.screen import ModalScreen
+
+from ...core.legend import MARKS
+from ...core.source import MemorySource
+from ..content.edges import MEANINGS
+from ..keys import TITLES, bindings, documented
+from ..page import Block, Para, para
+from ..widgets.detail import DetailView
+from .dialogs import Dialog
+
+_LEGEND = {
+    "Where a fact comes from": {
+        "declared": "A contract, CODEOWNERS or a config says so. In the tree: it has a contract.",
+        "discovered": "Imports or manifests show it. In the tree: it is a package.",
+        "inferred": "A guess, with no authority until you confirm it.",
+        "memory": "An agent's notes: never an edge, owner or rule.",
+    },
+    "Edges (the number counts imports; the tree counts ✗ ↓ ↑ below each path)": MEANINGS,
+    "Impact": {
+        "breaks": "A chain of runtime imports.",
+        "may-break": "Its weakest link is a deferred or dynamic import, or a shared package.",
+        "types": "Its weakest link is a type-only import.",
+        "review": "Its weakest link is only declared, or named in a contract.",
+    },
+}
+
+
+class Help(ModalScreen[None]):
+    BINDINGS: ClassVar[list[BindingType]] = bindings("help")
+
+    def __init__(self, context: str) -> None:
+        super().__init__()
+        self._first = (TITLES.get(context), TITLES["explorer"])
+
+    def compose(self) -> ComposeResult:
+        with Dialog("Keys and legend", "j k scroll · esc close"):
+            yield DetailView()
+
+    def on_mount(self) -> None:
+        self.query_one(DetailView).show(MemorySource({}), self._blocks)
+
+    def action_close(self) -> None:
+        self.dismiss()
+
+    def _blocks(self) -> Iterator[Block]:
+        for title, keys in sorted(documented(), key=lambda group: (*self._first, group[0]).index(group[0])):
+            yield para(title, "strong")
+            yield from (Para(((key.help, ""),), ((f"  {' '.join(key.shown):<20}", "key"),)) for key in keys)
+            yield para()
+        for title, meanings in _LEGEND.items():
+            yield para(title, "strong")
+            yield from (
+                Para(((text, ""),), ((f"  {' '.join(MARKS[key]):<22}", key),)) for key, text in meanings.items()
+            )
+            yield para()

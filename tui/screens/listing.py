@@ -1,0 +1,58 @@
+"""A full-screen list with its detail beside it."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Horizontal
+from textual.screen import ModalScreen
+
+from ...core.source import Source
+from ...core.text import one_line
+from ..handoff import Handoff
+from ..keys import bindings
+from ..page import Page
+from ..widgets.bars import KeyBar
+from ..widgets.detail import DetailView
+from ..widgets.row_list import RowList
+from .dialogs import literal
+
+
+class ListScreen(ModalScreen[str | None]):
+    """Gives the path that the person followed, if any."""
+
+    BINDINGS: ClassVar[list[BindingType]] = bindings("list")
+    CONTEXT = "list"
+
+    def __init__(self, page: Page, source: Source, handoff: Handoff) -> None:
+        super().__init__(classes="full")
+        self.source, self.handoff = source, handoff
+        self.rows = RowList()
+        self._first, self._detail = page, DetailView()
+        self._frame = Horizontal(self.rows, self._detail, classes="frame split")
+
+    def compose(self) -> ComposeResult:
+        yield self._frame
+        yield KeyBar(self.CONTEXT, "app")
+
+    def on_mount(self) -> None:
+        self.show(self._first)
+
+    def show(self, page: Page) -> None:
+        self._frame.border_title, self._frame.border_subtitle = literal(one_line(page.title)), literal(page.note)
+        self.rows.show(page)
+
+    def on_row_list_moved(self) -> None:
+        row = self.rows.row
+        self._detail.show(self.source, row and row.detail, row.key if row else "")
+
+    def action_follow(self) -> None:
+        if self.rows.row and self.rows.row.follow:
+            self.dismiss(self.rows.row.follow)
+
+    def action_edit(self) -> None:
+        if self.rows.row and self.rows.row.place:
+            self.handoff.edit(self.rows.row.place)
+
+    def action_close(self) -> None:
+        self.dismiss()

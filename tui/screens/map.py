@@ -1,0 +1,136 @@
+"""The map: a dependency matrix of a directory's children."""
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.screen import ModalScreen
+
+from ...core import paths
+from ...core.diagrams import mermaid
+from ...core.matrix import matrix
+from ...core.selection import fork
+from ...core.snapshot import Snapshot
+from ...core.text import count
+from ..content.matrix import Sheet, cell_page, cycle_page
+from ..content.names import whole
+from ..handoff import Handoff
+from ..keys import bindings
+from ..lane import Lane
+from ..page import Page
+from ..widgets.bars import Bar, KeyBar
+from ..widgets.matrix_view import MatrixView
+from .listing import ListScreen
+from .picker import Picker
+
+
+class MapScreen(ModalScreen[str | None]):
+    """Gives the path that the person followed, if any."""
+
+    BINDINGS: ClassVar[list[BindingType]] = bindings("map")
+    CONTEXT = "map"
+
+    def __init__(self, snapshot: Snapshot, directory: str, handoff: Handoff) -> None:
+        super().__init__(classes="full")
+        self._snapshot, self._directory, self._handoff = snapshot, directory, handoff
+        self.grid = MatrixView()
+        self._title, self._cell, self._about = Bar(), Bar(), Bar()
+        self._lane = Lane(self)
+        self._tests = False
+
+    def compose(self) -> ComposeResult:
+        yield from (self._title, self.grid, self._cell, self._about, KeyBar("map", "app"))
+
+    def on_mount(self) -> None:
+        self._load(self._directory)
+
+    def on_matrix_view_moved(self) -> None:
+        sheet = self.grid.sheet
+        cell, about = sheet.describe(self.grid.row, self.grid.column) if sheet and sheet.children else ((), ())
+        self._cell.show(cell, ((f"{self.grid.row + 1:,}/{len(sheet.children):,}", "muted"),) if sheet and cell else ())
+        self._about.show(about)
+
+    def action_across(self, step: int) -> None:
+        self.grid.go(self.grid.row, self.grid.column + step)
+
+    def action_next_cell(self, direction: int) -> None:
+        self.grid.next_cell(direction)
+
+    def action_imports(self) -> None:
+        if self.grid.row == self.grid.column:
+            self.action_drill_in()
+        elif self.grid.sheet and (edge := self.grid.sheet.cells.get((self.grid.row, self.grid.column))):
+            self._list(cell_page(edge))
+        else:
+            self.notify("This cell is empty. n goes to the next filled one.")
+
+    def action_cycle(self) -> None:
+        sheet = self.grid.sheet
+        if sheet and sheet.matrix.cycles:
+            self._list(cycle_page(sheet.matrix, sheet.children[self.grid.row].cycle or 0))
+        else:
+            self.notify("There is no cycle here.")
+
+    def action_drill_in(self) -> None:
+        if (path := self._path()) in self._snapshot.tree.directories and path != self._directory:
+            self._load(path)
+        elif path:
+            self.dismiss(path)
+
+    def action_drill_out(self) -> None:
+        graph, here = self._snapshot.graph, self._directory
+        above = next((each for each in paths.lineage(here) if not paths.holds(here, fork(graph, each))), None)
+        if above is None:
+            self.notify("This is the outermost map.")
+        else:
+            self._load(above, here)
+
+    def action_toggle_tests(self) -> None:
+        self._tests = not self._tests
+        self._load(self._directory, self._path())
+
+    def action_go_to(self) -> None:
+        if sheet := self.grid.sheet:
+
+            def picked(name: str | None) -> None:
+                if name:
+                    self.grid.go(sheet.names.index(name), sheet.names.index(name))
+
+            self._handoff.ask(Picker("Go to a row", sheet.names), picked)
+
+    def action_copy(self) -> None:
+        if sheet := self.grid.sheet:
+            nodes, edges = sorted(child.path for child in sheet.children), list(sheet.cells.values())
+            self._handoff.copy(lambda: (mermaid(nodes, edges), "the map as Mermaid"))
+
+    def action_close(self) -> None:
+        self.dismiss()
+
+    def _path(self) -> str:
+        sheet = self.grid.sheet
+        return sheet.children[self.grid.row].path if sheet and sheet.children else ""
+
+    def _list(self, page: Page) -> None:
+        def followed(path: str | None) -> None:
+            if path:
+                self.dismiss(path)
+
+        self._handoff.ask(ListScreen(page, self._snapshot.source, self._handoff), followed)
+
+    def _load(self, directory: str, start_at: str = "") -> None:
+        snapshot, tests = self._snapshot, self._tests
+
+        def show(sheet: Sheet) -> None:
+            self._directory, self.grid.sheet = sheet.matrix.directory, sheet
+            self.grid.message = "There is no code here to map. Backspace drills out."
+            at = next(
+                (n for n, child in enumerate(sheet.children) if start_at and paths.holds(child.path, start_at)), 0
+            )
+            self.grid.go(at, at)
+            cycles = f" · ↺ {count(len(sheet.matrix.cycles), 'cycle')}" if sheet.matrix.cycles else ""
+            aside = (("a row depends on its columns" + " · with tests" * tests, "muted"), (cycles, "warning"))
+            self._title.show((("Map  ", "key"), (whole(self._directory), "strong")), aside)
+
+        self._lane.submit(
+            lambda: Sheet(matrix(snapshot.graph, directory), tests=tests, folders=snapshot.tree.directories), show
+        )

@@ -1,0 +1,64 @@
+"""The fuzzy go-to."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.screen import ModalScreen
+from textual.widgets import Input
+
+from ..content.fuzzy import best_paths
+from ..lane import Lane
+from ..page import Page, Row
+from ..widgets.row_list import RowList
+from .dialogs import Dialog
+
+
+class Picker(ModalScreen[str | None]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "dismiss"),
+        Binding("down,ctrl+n,tab", "move(1)"),
+        Binding("up,shift+tab", "move(-1)"),
+        Binding("enter", "choose", priority=True),
+    ]
+
+    def __init__(self, title: str, candidates: Sequence[str]) -> None:
+        super().__init__()
+        self._title, self._candidates = title, candidates
+        self._input = Input(placeholder="Type a few letters of a path", compact=True)
+        self._list = RowList()
+        self._list.can_focus = False
+        self._lane = Lane(self)
+        self._listed = ""
+
+    def compose(self) -> ComposeResult:
+        with Dialog(self._title, "↑↓ move · enter choose · esc cancel"):
+            yield self._input
+            yield self._list
+
+    def on_mount(self) -> None:
+        self._search()
+
+    def on_input_changed(self) -> None:
+        self._search()
+
+    def action_move(self, step: int) -> None:
+        self._list.action_move(step)
+
+    def action_choose(self) -> None:
+        if self._listed != self._input.value:
+            self._search(choose=True)
+        elif self._list.row and self.is_active:
+            self.dismiss(self._list.row.key)
+
+    def _search(self, *, choose: bool = False) -> None:
+        query = self._input.value
+
+        def show(found: list[str]) -> None:
+            self._listed, self._list.cursor = query, 0
+            self._list.show(Page([Row(path, ((path, ""),)) for path in found], "No path has those letters."), keep="")
+            if choose:
+                self.action_choose()
+
+        self._lane.submit(lambda: best_paths(self._candidates, query), show)

@@ -1,0 +1,72 @@
+"""The staged edits as diffs, to write or to copy."""
+
+from pathlib import Path
+from typing import ClassVar
+
+from textual.binding import BindingType
+
+from ...core.edits import FileChange, plan
+from ...core.snapshot import Snapshot
+from ...workspace.writes import link_target
+from ..content.review import review_page
+from ..handoff import Handoff
+from ..keys import bindings
+from ..lane import Lane
+from ..page import Page
+from ..triage import Triage
+from .listing import ListScreen
+
+
+class Review(ListScreen):
+    BINDINGS: ClassVar[list[BindingType]] = bindings("review")
+    CONTEXT = "review"
+
+    def __init__(self, root: Path, snapshot: Snapshot, triage: Triage, handoff: Handoff) -> None:
+        super().__init__(Page(empty="Working…", title="Review"), snapshot.source, handoff)
+        self._root, self._snapshot, self._triage = root, snapshot, triage
+        self._lane = Lane(self)
+
+    @property
+    def changes(self) -> list[FileChange]:
+        """Exactly those on screen: what is written is what was seen."""
+        return [row.item for row in self.rows.page.rows if isinstance(row.item, FileChange)]
+
+    def on_screen_resume(self) -> None:
+        if not self.changes:
+            self._plan()
+
+    def action_write(self) -> None:
+        if any(change.writes for change in self.changes):
+            self._triage.write(self.changes)
+            self.dismiss()
+        elif self.changes:
+            self.notify("There is nothing that driftmap can write. y copies the text to paste.")
+
+    def action_copy(self) -> None:
+        if self.rows.row and isinstance(change := self.rows.row.item, FileChange):
+            self.handoff.copy(lambda: (change.paste + "\n", f"the text for {change.path}"), can_save=True)
+
+    def action_copy_diff(self) -> None:
+        diff = self._diff()
+        self.handoff.copy(lambda: (diff, "the diff"), can_save=True)
+
+    def action_save(self) -> None:
+        diff = self._diff()
+        self.handoff.save(lambda: (diff, "the diff"), "driftmap.patch")
+
+    def action_unstage(self) -> None:
+        if row := self.rows.row:
+            self._triage.unstage([id for id, each in self._triage.staged.items() if each.path == row.key])
+            self._plan()
+
+    def _diff(self) -> str:
+        return "".join(change.diff for change in self.changes)
+
+    def _plan(self) -> None:
+        staged = list(self._triage.staged.values())
+
+        def page() -> Page:
+            changes = plan(self._snapshot, staged)
+            return review_page(changes, {change.path: link_target(self._root, change.path) for change in changes})
+
+        self._lane.submit(page, self.show)

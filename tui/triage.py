@@ -1,0 +1,132 @@
+"""Accepting, rejecting and writing, each of which can be undone."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from textual.message import Message
+from textual.widget import Widget
+
+from ..core.decisions import DECISIONS, Decision
+from ..core.edits import FileChange
+from ..core.suggestions import Suggestion
+from ..core.text import count
+from ..workspace import decisions
+from ..workspace.writes import WriteFailed, undo_changes, write_changes
+from .lane import Failed, Lane
+
+REASON = f"A reason, if you give one, is kept in {DECISIONS}."
+
+
+class StagingChanged(Message):
+    pass
+
+
+class FilesChanged(Message):
+    def __init__(self, paths: set[str]) -> None:
+        super().__init__()
+        self.paths = paths
+
+
+class _Step(NamedTuple):
+    name: str
+    undo: Callable[[], None]
+
+
+class Triage:
+    def __init__(self, owner: Widget, root: Path) -> None:
+        self._owner, self._root = owner, root
+        self._lane = Lane(owner, keep_all=True)
+        self._steps: list[_Step] = []
+        self.staged: dict[str, Suggestion] = {}
+
+    @property
+    def writing(self) -> bool:
+        return self._lane.busy
+
+    def stage(self, suggestions: Sequence[Suggestion]) -> None:
+        self._steps.append(_Step(f"accepting {count(len(suggestions), 'suggestion')}", self._restager()))
+        self._set(self.staged | {each.id: each for each in suggestions})
+
+    def unstage(self, ids: Sequence[str]) -> None:
+        self._steps.append(_Step("unstaging", self._restager()))
+        self._drop(ids)
+
+    def decide(self, decision: Decision) -> None:
+        """Reject a suggestion, or accept a finding."""
+
+        def done() -> None:
+            restage = self._restager()
+            self._drop([decision.id])
+            self._steps.append(_Step("the dismissal", lambda: self._save(remove=[decision.id], then=restage)))
+
+        self._save(add=[decision], then=done)
+
+    def restore(self, decision: Decision) -> None:
+        step = _Step("restoring", lambda: self._save(add=[decision]))
+        self._save(remove=[decision.id], then=lambda: self._steps.append(step))
+
+    def write(self, changes: Sequence[FileChange]) -> None:
+        def attempt() -> tuple[list[FileChange], WriteFailed | None]:
+            try:
+                return write_changes(self._root, changes), None
+            except WriteFailed as failure:
+                return failure.written, failure
+
+        def done(outcome: tuple[list[FileChange], WriteFailed | None]) -> None:
+            written, failure = outcome
+            self._owner.post_message(FilesChanged({change.path for change in changes}))
+            if written:
+                self._steps.append(
+                    _Step(f"writing {_names(written)}", partial(self._unwrite, written, self._restager()))
+                )
+                self._drop([id for change in written for id in change.ids])
+            if failure:
+                self._owner.post_message(Failed(failure))
+            else:
+                self._owner.notify(f"Wrote {_names(written)}. u undoes it.")
+
+        self._lane.submit(attempt, done)
+
+    def undo(self) -> None:
+        if self.writing:
+            self._lane.submit(lambda: None, lambda _: self.undo())
+        elif not self._steps:
+            self._owner.notify("There is nothing to undo.")
+        else:
+            step = self._steps.pop()
+            self._owner.notify(f"Undoing {step.name}.")
+            step.undo()
+
+    def _unwrite(self, written: Sequence[FileChange], restage: Callable[[], None]) -> None:
+        def done(_: object) -> None:
+            self._owner.post_message(FilesChanged({change.path for change in written}))
+            restage()
+
+        self._lane.submit(lambda: undo_changes(self._root, written), done)
+
+    def _save(
+        self, add: Sequence[Decision] = (), remove: Sequence[str] = (), then: Callable[[], None] | None = None
+    ) -> None:
+        def done(_: None) -> None:
+            self._owner.post_message(FilesChanged({DECISIONS}))
+            if then:
+                then()
+
+        self._lane.submit(lambda: decisions.save(self._root, add, remove), done)
+
+    def _restager(self) -> Callable[[], None]:
+        return partial(self._set, self.staged)
+
+    def _drop(self, ids: Sequence[str]) -> None:
+        self._set({id: each for id, each in self.staged.items() if id not in ids})
+
+    def _set(self, staged: dict[str, Suggestion]) -> None:
+        """Always a new dictionary: worker threads and undo steps hold the earlier ones."""
+        self.staged = staged
+        self._owner.post_message(StagingChanged())
+
+
+def _names(changes: Sequence[FileChange]) -> str:
+    return changes[0].path if len(changes) == 1 else count(len(changes), "file")

@@ -1,0 +1,35 @@
+"""Everything that decides what the panes show, as one value that a worker thread can safely read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from ..core import paths
+
+if TYPE_CHECKING:
+    from ..core.change import Comparison
+    from ..core.model import Finding
+    from ..core.snapshot import Snapshot
+    from ..core.suggestions import Suggestion
+    from .content.queue import Queue
+
+
+@dataclass(frozen=True)
+class View:
+    snapshot: "Snapshot"
+    queue: "Queue"
+    comparison: "Comparison | None" = None
+    """With the revision of `--since`."""
+    new_imports: frozenset[tuple[str, str]] = frozenset()
+    selection: str = paths.ROOT
+    marked: frozenset[str] = frozenset()
+    staged: "Mapping[str, Suggestion]" = field(default_factory=dict[str, "Suggestion"])
+
+    @property
+    def subjects(self) -> tuple[str, ...]:
+        """What impact and slices are about."""
+        return tuple(sorted(self.marked)) or (self.selection,)
+
+    def concerns(self, finding: "Finding") -> bool:
+        places = (finding.path, finding.target or finding.path, *(each.source for each in finding.evidence))
+        return any(paths.holds(self.selection, place) for place in places)

@@ -1,0 +1,1 @@
+"""Widgets that draw rows and detail, and know nothing of what they mean."""

@@ -1,0 +1,58 @@
+"""The one-line bars at the top and bottom of a screen."""
+
+from textual import events
+from textual.strip import Strip
+from textual.widget import Widget
+
+from ..keys import KEYS, Key
+from ..page import Line
+from .paint import palette_of, spread, strip, width_of
+
+
+class Bar(Widget):
+    def __init__(self, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.label: Line = ()
+        self.aside: Line = ()
+
+    def show(self, label: Line, aside: Line = ()) -> None:
+        self.label, self.aside = label, aside
+        self.refresh()
+
+    def render_line(self, y: int) -> Strip:
+        width = self.size.width
+        return strip(((" ", ""), *spread(self.label, self.aside, width - 2)), width, palette_of(self), self.rich_style)
+
+
+class KeyBar(Bar):
+    """As many of the current keys as fit, nearest context first. The ways to get help and to leave always show."""
+
+    def __init__(self, *contexts: str) -> None:
+        super().__init__()
+        self._contexts = contexts
+        self._shown: list[Key] = []
+
+    def set_contexts(self, *contexts: str) -> None:
+        self._contexts = contexts
+        self.on_resize()
+
+    def on_resize(self) -> None:
+        keys: dict[str, Key] = {}
+        for key in (key for context in self._contexts for key in KEYS.get(context, ()) if key.footer):
+            keys.setdefault(key.keys, key)
+        last = [key for key in keys.values() if key.footer in ("help", "quit", "close")]
+        first = [key for key in keys.values() if key not in last]
+        while first and width_of(_line([*first, *last])) > self.size.width:
+            first.pop()
+        self._shown = [*first, *last]
+        self.show(_line(self._shown)[:-1])
+
+    def on_click(self, event: events.Click) -> None:
+        for index, key in enumerate(self._shown):
+            if event.x < width_of(_line(self._shown[: index + 1])):
+                self.app.simulate_key(key.keys.split(",")[0])  # pyright: ignore[reportUnknownMemberType]
+                return
+
+
+def _line(keys: list[Key]) -> Line:
+    return tuple(span for key in keys for span in ((key.shown[0], "key"), (f" {key.footer}", "muted"), ("  ", "")))

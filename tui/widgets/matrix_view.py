@@ -1,0 +1,105 @@
+"""The map's grid. Its heads stay put while it scrolls, and only the visible cells are drawn."""
+
+from bisect import bisect_left, bisect_right
+from typing import ClassVar
+
+from rich.segment import Segment
+from rich.style import Style
+from textual import events
+from textual.binding import BindingType
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from ..content.matrix import CELL, Sheet
+from ..keys import bindings
+from .paint import palette_of, strip
+
+_HEADS = 2
+
+
+class MatrixView(Widget, can_focus=True):
+    BINDINGS: ClassVar[list[BindingType]] = bindings("move")
+
+    class Moved(Message):
+        pass
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.sheet: Sheet | None = None
+        self.message = "Working…"
+        self.row = self.column = 0
+        self._top = self._left = 0
+
+    def go(self, row: int, column: int) -> None:
+        if self.sheet and self.sheet.children:
+            last = len(self.sheet.children) - 1
+            self.row, self.column = max(0, min(row, last)), max(0, min(column, last))
+            self._top = _scrolled(self._top, self.row, self.size.height - _HEADS, last)
+            self._left = _scrolled(self._left, self.column, self._columns_that_fit(self.sheet), last)
+        self.refresh()
+        self.post_message(self.Moved())
+
+    def next_cell(self, direction: int) -> None:
+        if self.sheet and (filled := self.sheet.filled):
+            here = self.row, self.column
+            self.go(
+                *filled[(bisect_right(filled, here) if direction > 0 else bisect_left(filled, here) - 1) % len(filled)]
+            )
+
+    def action_move(self, step: int) -> None:
+        self.go(self.row + step, self.column)
+
+    def action_page(self, direction: int) -> None:
+        """Along the diagonal, where a large map's cells gather."""
+        step = direction * max(1, self.size.height - _HEADS - 1)
+        self.go(self.row + step, self.column + step)
+
+    def action_edge(self, direction: int) -> None:
+        end = 0 if direction < 0 or not self.sheet else len(self.sheet.children)
+        self.go(end, end)
+
+    def on_resize(self) -> None:
+        self.go(self.row, self.column)
+
+    def on_mouse_scroll_down(self) -> None:
+        self.action_move(3)
+
+    def on_mouse_scroll_up(self) -> None:
+        self.action_move(-3)
+
+    def on_click(self, event: events.Click) -> None:
+        if self.sheet and event.y >= _HEADS:
+            across = event.x - self.sheet.margin(self.size.width)
+            self.go(self._top + event.y - _HEADS, self.column if across < 0 else self._left + across // CELL)
+            if event.chain == 2:
+                self.post_message(events.Key("enter", None))
+
+    def render_line(self, y: int) -> Strip:
+        sheet, width, palette, plain = self.sheet, self.size.width, palette_of(self), self.rich_style
+        if sheet is None or not sheet.children:
+            return strip(((f" {self.message}", "muted"),) if y == 1 else (), width, palette, plain)
+        columns = range(self._left, min(len(sheet.children), self._left + self._columns_that_fit(sheet)))
+        row = self._top + y - _HEADS
+        if y < _HEADS or row >= len(sheet.children):
+            return strip(sheet.heads(width, columns, self.column)[y] if y < _HEADS else (), width, palette, plain)
+        line = Style(bgcolor=palette.cursor) if row == self.row else Style()
+        segments = [
+            Segment(text, plain + line + palette.styles[name])
+            for text, name in sheet.lead(row, width, current=row == self.row)
+        ]
+        for column in columns:
+            text, name = sheet.cell(row, column)
+            shade = Style(bgcolor=palette.panel) if sheet.in_cycle(row, column) else Style()
+            here = (row, column) == (self.row, self.column)
+            look = palette.styles["key" if here and name in ("rule", "muted") else name] + Style(reverse=here)
+            segments.append(Segment(text, plain + shade + line + look))
+        return Strip(segments).adjust_cell_length(width, plain)
+
+    def _columns_that_fit(self, sheet: Sheet) -> int:
+        return max(1, (self.size.width - sheet.margin(self.size.width) - 1) // CELL)
+
+
+def _scrolled(start: int, cursor: int, room: int, last: int) -> int:
+    room = max(1, room)
+    return max(0, cursor - room + 1, min(start, cursor, last - room + 1))

@@ -1,0 +1,57 @@
+"""From spans to terminal segments: the one place where control characters are replaced and long text is cut."""
+
+from rich.cells import cell_len, set_cell_size
+from rich.segment import Segment
+from rich.style import Style
+from textual.strip import Strip
+from textual.widget import Widget
+
+from ...core.text import one_line
+from ...themes.palettes import DARK, PALETTES, Palette
+from ..page import Line
+
+_MIN_LABEL = 14
+
+
+def palette_of(widget: Widget) -> Palette:
+    return PALETTES.get(widget.app.theme, DARK)  # pyright: ignore[reportUnknownMemberType]
+
+
+def width_of(line: Line) -> int:
+    return sum(cell_len(one_line(text)) for text, _ in line)
+
+
+def shorten(text: str, width: int) -> str:
+    """A path loses its start, and anything else its end."""
+    if cell_len(text) <= width:
+        return text
+    if "/" in text and " " not in text.strip():
+        return "…" + set_cell_size(text[::-1], max(0, width - 1))[::-1]
+    return set_cell_size(text, max(0, width - 1)) + "…"
+
+
+def fit(line: Line, width: int) -> Line:
+    """Shorten the longest spans, so that glyphs and counts survive."""
+    texts = [one_line(text) for text, _ in line]
+    sizes = sorted(map(cell_len, texts))
+    room, cap = width, width
+    for index, size in enumerate(sizes):
+        cap = room // (len(sizes) - index)
+        if size > cap:
+            break
+        room -= size
+    return tuple((shorten(text, max(cap, 4)), style) for text, (_, style) in zip(texts, line, strict=True))
+
+
+def spread(label: Line, aside: Line, width: int) -> Line:
+    """`label` on the left and `aside` on the right, in exactly `width` cells unless there are very few."""
+    if not aside:
+        return fit(label, width)
+    label = fit(label, max(width - width_of(aside) - 1, min(_MIN_LABEL, width // 2)))
+    aside = fit(aside, width - width_of(label) - 1)
+    return (*label, (" " * max(1, width - width_of(label) - width_of(aside)), ""), *aside)
+
+
+def strip(line: Line, width: int, palette: Palette, background: Style) -> Strip:
+    segments = [Segment(one_line(text), background + palette.styles[style]) for text, style in line]
+    return Strip(segments).adjust_cell_length(width, background)

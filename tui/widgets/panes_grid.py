@@ -1,0 +1,59 @@
+"""The explorer's layout: which pane is shown, framed and zoomed."""
+
+from collections.abc import Mapping
+
+from textual.app import ComposeResult
+from textual.containers import Grid
+from textual.content import Content
+from textual.widget import Widget
+
+from ...core.text import one_line
+from ..keys import PANES
+from .detail import DetailView
+from .row_list import RowList
+from .tabs import TabFrame
+
+_DIGITS = {id: digit for digit, id in enumerate(PANES, 1)}
+TABS = tuple(PANES)[3:]
+
+
+class PanesGrid(Grid):
+    def __init__(self, panes: Mapping[str, RowList]) -> None:
+        super().__init__(id="panes")
+        self.panes = panes
+        self.detail = DetailView()
+        self.tab = TABS[0]
+        self.zoomed: Widget | None = None
+        self._frame = TabFrame({id: f"{_DIGITS[id]} {PANES[id]}" for id in TABS})
+
+    def compose(self) -> ComposeResult:
+        for id, pane in self.panes.items():
+            if id not in TABS:
+                pane.add_class("frame")
+                self.label(pane)
+                yield pane
+        with self._frame:
+            yield from (self.panes[id] for id in TABS)
+            yield self.detail
+        self.lay_out(TABS[0])
+
+    def label(self, pane: RowList) -> None:
+        id = pane.id or ""
+        note = " · ".join(filter(None, (pane.filter and f"/{pane.filter}", pane.page.note)))
+        if id not in TABS:
+            pane.border_title = Content(one_line(f"{_DIGITS[id]} {pane.page.title or PANES[id]}"))
+            position = f"{pane.cursor + 1:,}/{len(pane.rows):,}" if len(pane.rows) > pane.size.height > 0 else ""
+            pane.border_subtitle = Content(one_line(" · ".join(filter(None, (note, position)))))
+        elif id == self.tab:
+            self._frame.border_subtitle = Content(one_line(note))
+
+    def lay_out(self, tab: str | None = None, zoomed: Widget | None = None) -> None:
+        """A zoomed tab keeps its detail beside it; the detail zooms alone."""
+        self.tab, self.zoomed = tab or self.tab, zoomed
+        in_frame = zoomed is self.detail or (zoomed is not None and zoomed.id in TABS)
+        self._frame.display = zoomed is None or in_frame
+        for id, pane in self.panes.items():
+            pane.display = (id == self.tab and zoomed is not self.detail) if id in TABS else zoomed in (None, pane)
+        self.set_class(zoomed is not None, "zoomed")
+        self._frame.highlight(self.tab)
+        self.label(self.panes[self.tab])

@@ -1,0 +1,128 @@
+"""A list with a cursor. Only the visible lines are drawn, so its length costs nothing."""
+
+import textwrap
+from collections.abc import Sequence
+from typing import ClassVar
+
+from rich.style import Style
+from textual import events
+from textual.binding import BindingType
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from ..keys import bindings
+from ..page import Line, Page, Row
+from .paint import palette_of, spread, strip
+
+
+class RowList(ScrollView, can_focus=True, inherit_bindings=False):
+    BINDINGS: ClassVar[list[BindingType]] = bindings("move")
+
+    class Moved(Message):
+        """The row under the cursor is another one, or was rebuilt."""
+
+        def __init__(self, rows: "RowList") -> None:
+            super().__init__()
+            self.rows = rows
+
+    def __init__(self, id: str | None = None) -> None:
+        super().__init__(id=id)
+        self.page = Page()
+        self.rows: Sequence[Row] = ()
+        self.cursor = 0
+        self.filter = ""
+
+    @property
+    def row(self) -> Row | None:
+        return self.rows[self.cursor] if self.rows and self.rows[self.cursor].key else None
+
+    def show(self, page: Page, *, keep: str | None = None) -> None:
+        """The cursor goes to the row whose key is `keep` (by default, stays on its row), or else keeps its position."""
+        keep = self.row.key if keep is None and self.row else keep
+        self.page = page
+        self.rows = _matching(page.rows, self.filter) if self.filter else page.rows
+        self.virtual_size = Size(0, len(self.rows))
+        self.go(next((index for index, row in enumerate(self.rows) if keep and row.key == keep), self.cursor))
+
+    def set_filter(self, text: str) -> None:
+        self.filter, keep = text, self.row.key if self.row else ""
+        self.cursor = 0
+        self.show(self.page, keep=keep)
+
+    def go(self, index: int, direction: int = 1) -> None:
+        """To the nearest row that is not a heading, looking first in `direction`."""
+        index = max(0, min(index, len(self.rows) - 1))
+        ahead, behind = range(index, len(self.rows)), range(index, -1, -1)
+        searches = (ahead, behind) if direction > 0 else (behind, ahead)
+        self.cursor = next((at for search in searches for at in search if self.rows and self.rows[at].key), 0)
+        self._reveal_cursor()
+        self.refresh()
+        self.post_message(self.Moved(self))
+
+    def action_move(self, step: int) -> None:
+        self.go(self.cursor + step, step)
+
+    def action_page(self, direction: int) -> None:
+        self.action_move(direction * max(1, self.size.height - 1))
+
+    def action_edge(self, direction: int) -> None:
+        self.action_move(direction * len(self.rows))
+
+    async def on_click(self, event: events.Click) -> None:
+        offset = event.get_content_offset(self)
+        if offset is not None and offset.y + self.scroll_offset.y < len(self.rows):
+            self.go(offset.y + self.scroll_offset.y)
+            if event.chain == 2:
+                self.post_message(events.Key("enter", None))
+
+    def on_resize(self) -> None:
+        self._reveal_cursor()
+
+    def on_focus(self) -> None:
+        self.refresh()
+
+    def on_blur(self) -> None:
+        self.refresh()
+
+    def render_line(self, y: int) -> Strip:
+        width, palette, background = self.scrollable_content_region.width, palette_of(self), self.rich_style
+        index = y + self.scroll_offset.y
+        if index >= len(self.rows):
+            return strip(() if self.rows else self._empty_line(y, width), width, palette, background)
+        row = self.rows[index]
+        current = index == self.cursor and bool(row.key)
+        if current:
+            background += Style(bgcolor=palette.cursor if self.has_focus else palette.panel)
+        gutter = ("▌" if current and self.has_focus else " ", "accent")
+        return strip((gutter, *spread(row.label, row.aside, width - 2)), width, palette, background)
+
+    def _empty_line(self, y: int, width: int) -> Line:
+        message = f"Nothing matches “{self.filter}”. Esc clears the filter." if self.filter else self.page.empty
+        wrapped = textwrap.wrap(message, max(1, width - 2))
+        return ((f" {wrapped[y]}", "muted"),) if y < len(wrapped) else ()
+
+    def _reveal_cursor(self) -> None:
+        """With the headings above it and one row below, where there is room."""
+        height = self.scrollable_content_region.height
+        top = self.cursor
+        while top > 0 and not self.rows[top - 1].key:
+            top -= 1
+        top = max(top, self.cursor - max(1, height) + 1)
+        region = Region(0, top, 1, min(max(1, height), self.cursor - top + 2))
+        self.scroll_to_region(region, animate=False, immediate=True, force=True, x_axis=False)
+
+
+def _matching(rows: Sequence[Row], text: str) -> list[Row]:
+    """Rows that hold every word, each under its heading."""
+    words = text.casefold().split()
+    kept: list[Row] = []
+    above: list[Row] = []
+    for row in rows:
+        if not row.key:
+            above = [row]
+        elif all(word in f"{row.text} {row.follow}".casefold() for word in words):
+            kept += [*above, row]
+            above = []
+    return kept

@@ -1,0 +1,170 @@
+"""Lays out blocks of detail as terminal lines. Runs off the UI thread, since it reads files and highlights code."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from io import StringIO
+from itertools import groupby
+
+from pygments.token import Token
+from rich.console import Console, RenderableType
+from rich.segment import Segment
+from rich.style import Style
+from rich.syntax import ANSISyntaxTheme, Syntax
+from rich.text import Text
+from rich.theme import Theme
+from textual.strip import Strip
+
+from ...core import paths
+from ...core.errors import Unreadable
+from ...core.legend import MARKS
+from ...core.model import Provenance
+from ...core.source import DOCUMENT_LIMIT, Source, read_code
+from ...core.text import count, lines, one_line, printable
+from ...themes.palettes import Palette
+from ..page import Block, Document, Excerpt, Line, Listing, Para
+from .paint import spread, width_of
+
+_MOST_PLACES = 60
+_MOST_LINES = 2000
+_LONGEST_LINE = 2000
+
+
+class Typesetter:
+    def __init__(self, source: Source, palette: Palette, width: int) -> None:
+        self._source, self._palette, self._width = source, palette, max(width, 12)
+        styles = palette.styles
+        markdown = {f"markdown.h{level}": styles["key"] for level in range(1, 7)} | {
+            "markdown.code": styles["declared"],
+            "markdown.link": styles["accent"],
+            "markdown.link_url": styles["muted"],
+            "markdown.block_quote": styles["muted"],
+            "markdown.item.bullet": styles["muted"],
+            "markdown.item.number": styles["muted"],
+            "markdown.table.header": styles["strong"],
+            "markdown.table.border": styles["rule"],
+        }
+        self._console = Console(
+            file=StringIO(), width=self._width, theme=Theme(markdown), markup=False, emoji=False, highlight=False
+        )
+        self._code = ANSISyntaxTheme(
+            {
+                Token: styles["text"],
+                Token.Comment: styles["muted"],
+                Token.Keyword: styles["inferred"],
+                Token.Literal: styles["discovered"],
+                Token.Name.Namespace: styles["declared"],
+                Token.Name.Function: styles["declared"],
+                Token.Name.Class: styles["declared"],
+                Token.Generic.Heading: styles["key"],
+                Token.Generic.Subheading: styles["accent"],
+                Token.Generic.Inserted: styles["added"],
+                Token.Generic.Deleted: styles["removed"],
+            }
+        )
+
+    def lay_out(self, blocks: Iterable[Block]) -> list[Strip]:
+        return [
+            Strip(Segment(one_line(text), style) for text, style, _ in line)
+            for block in blocks
+            for line in self._block(block)
+        ]
+
+    def _block(self, block: Block) -> Iterable[list[Segment]]:
+        match block:
+            case Para(line, marker):
+                return self._hang(marker, Text.assemble(*((printable(text), self._style(name)) for text, name in line)))
+            case Excerpt(places, context):
+                return self._excerpt(places, int(context and len(places) <= 2))
+            case Listing(text, lexer):
+                return self._listing(text, lexer)
+            case Document(path):
+                return self._document(path)
+
+    def _style(self, name: str) -> Style:
+        return self._palette.styles[name]
+
+    def _segments(self, line: Line) -> list[Segment]:
+        return [Segment(text, self._style(name)) for text, name in line]
+
+    def _render(self, renderable: RenderableType, width: int) -> list[list[Segment]]:
+        return self._console.render_lines(renderable, self._console.options.update(width=max(width, 4)), pad=False) or [
+            []
+        ]
+
+    def _hang(self, marker: Line, text: Text) -> Iterator[list[Segment]]:
+        indent = width_of(marker)
+        for index, line in enumerate(self._render(text, self._width - indent)):
+            yield [*(self._segments(marker) if index == 0 else [Segment(" " * indent)]), *line]
+
+    def _highlight(self, text: str, lexer: str) -> Text:
+        highlighted = Syntax("", lexer, theme=self._code).highlight(printable(text))
+        highlighted.rstrip()
+        highlighted.no_wrap, highlighted.justify = False, None
+        return highlighted
+
+    def _listing(self, text: str, lexer: str) -> Iterator[list[Segment]]:
+        rows = lines(text)
+        shown = "\n".join(row[:_LONGEST_LINE] for row in rows[:_MOST_LINES])
+        yield from self._render(self._highlight(shown, lexer), self._width)
+        if len(rows) > _MOST_LINES:
+            yield self._segments(((f"… and {count(len(rows) - _MOST_LINES, 'more line')}", "muted"),))
+
+    def _read(self, path: str) -> str:
+        return read_code(self._source, path).decode("utf-8", "replace")
+
+    def _document(self, path: str) -> Iterable[list[Segment]]:
+        try:
+            text = self._read(path)
+        except Unreadable as error:
+            return self._block(Para(((f"It cannot be shown: {error}.", "muted"),)))
+        if paths.extension(path) != ".md" or len(text) > DOCUMENT_LIMIT:
+            return self._listing(text, _lexer(path))
+        from rich.markdown import Markdown
+
+        theme = "ansi_dark" if self._palette.dark else "ansi_light"
+        return self._render(Markdown(printable(text), code_theme=theme, hyperlinks=False), self._width)
+
+    def _excerpt(self, places: Sequence[Provenance], context: int) -> Iterator[list[Segment]]:
+        for index, (path, group) in enumerate(groupby(places[:_MOST_PLACES], key=lambda place: place.source)):
+            here = list(group)
+            if index and context:
+                yield []
+            yield from self._file_lines(path, here, context)
+        if len(places) > _MOST_PLACES:
+            yield self._segments(((f"… and {len(places) - _MOST_PLACES:,} more", "muted"),))
+
+    def _file_lines(self, path: str, places: Sequence[Provenance], context: int) -> Iterator[list[Segment]]:
+        kind = places[0].kind
+        yield self._segments(spread(((places[0].place, "accent"),), ((" ".join(MARKS[kind]), kind),), self._width))
+        marked = {place.line for place in places if place.line}
+        try:
+            rows = lines(self._read(path)) if marked else []
+        except Unreadable as error:
+            yield from self._block(Para(((f"It cannot be shown: {error}.", "muted"),), (("  ", ""),)))
+            return
+        shown = sorted(
+            {near for line in marked for near in range(line - context, line + context + 1) if 0 < near <= len(rows)}
+        )
+        for number in shown:
+            row = rows[number - 1][:_LONGEST_LINE]
+            if number in marked:
+                # A line at a time: an excerpt that starts inside a string would be coloured inside out.
+                text = self._highlight(row if context else row.strip(), _lexer(path))
+                yield from self._hang((("▶", kind), (f"{number:>4}  ", "muted")), text)
+            elif row.strip():
+                yield self._segments(
+                    spread(((f" {number:>4}  ", "muted"), (row.expandtabs(4), "muted")), (), self._width)
+                )
+
+
+def _lexer(path: str) -> str:
+    extension = paths.extension(path).removeprefix(".")
+    return {
+        "pyi": "py",
+        "mts": "ts",
+        "cts": "ts",
+        "mjs": "js",
+        "cjs": "js",
+        "h": "c",
+        "kt": "kotlin",
+        "yml": "yaml",
+    }.get(extension, extension or "text")
