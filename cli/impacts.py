@@ -12,7 +12,7 @@ from ..core.impact import Dependent, Impact, Link, OwnerShare
 from ..core.model import LINK_SEVERITIES, Ban
 from ..core.text import count
 from .forms import Json, provenance_json
-from .listing import section
+from .listing import ROW_LIMIT, section
 from .terminal import mark, text
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -21,6 +21,7 @@ depth_option = click.option("--depth", type=click.IntRange(min=1), metavar="N", 
 
 _HOPS_LISTED = 3
 _HOPS_COUNTED = 8
+_CYCLES_LISTED = 3
 
 
 def link_options(function: Function) -> Function:
@@ -80,6 +81,8 @@ def impact_text(impact: Impact, limit: int | None) -> Iterator[Text]:
     yield from _summary(impact)
     yield from section("Tests to run", impact.affected_tests, lambda path: [path], limit)
     yield from section("Owners", impact.owners, _owner_row, limit)
+    if len(impact.dependents) > ROW_LIMIT:
+        yield from section("Where", list(impact.areas.items()), _area_row, limit)
     others = [each for each in impact.dependents if not each.is_test]
     near = [each for each in others if limit is None or each.hop <= _HOPS_LISTED]
     for hop, group in groupby(near, key=lambda each: each.hop):
@@ -88,7 +91,7 @@ def impact_text(impact: Impact, limit: int | None) -> Iterator[Text]:
         yield text(f"  … and {len(others) - len(near):,} more at further hops (--all)", "dim")
     yield from section("Contracts", impact.contracts, lambda contract: [contract.path], limit)
     yield from section("Bans", impact.bans, _ban_row, limit)
-    yield from section("Cycles", impact.cycles, lambda members: _cycle_row(members, limit), limit)
+    yield from section("Cycles", impact.cycles, lambda members: _cycle_row(members, limit), limit and _CYCLES_LISTED)
 
 
 def _summary(impact: Impact) -> Iterator[Text]:
@@ -98,15 +101,24 @@ def _summary(impact: Impact) -> Iterator[Text]:
     files, boundaries, tests, contracts = impact.totals
     totals = (count(files, "file"), count(boundaries, "boundary", "boundaries"), count(tests, "test"))
     yield text(" · ".join((*totals, count(contracts, "contract"))))
-    severities = Counter(each.severity for each in impact.dependents)
-    yield Text("   ").join(mark(key).append(f" {severities[key]:,}") for key in LINK_SEVERITIES if severities[key])
+    yield _severities(impact.dependents)
     hops = Counter(min(each.hop, _HOPS_COUNTED + 1) for each in impact.dependents)
     furthest = impact.dependents[-1].hop
     labels = {_HOPS_COUNTED + 1: f"{_HOPS_COUNTED + 1}–{furthest:,}"} if furthest > _HOPS_COUNTED + 1 else {}
     yield text("By hop: " + "   ".join(f"{labels.get(hop, hop)}: {number:,}" for hop, number in hops.items()), "dim")
 
 
-def describe(link: Link) -> str:
+def _severities(dependents: Sequence[Dependent]) -> Text:
+    counts = Counter(each.severity for each in dependents)
+    return Text("   ").join(mark(key).append(f" {counts[key]:,}") for key in LINK_SEVERITIES if counts[key])
+
+
+def _area_row(area: tuple[str, Sequence[Dependent]]) -> list[Text | str]:
+    path, dependents = area
+    return [path, text(f"from hop {dependents[0].hop}", "dim"), _severities(dependents)]
+
+
+def _describe(link: Link) -> str:
     """What follows the dependent's name in a sentence."""
     verbs = {"declared": "declares", "mention": "names", "same-package": "shares a package with", "runtime": "imports"}
     target = link.cause.target if link.cause else link.target
@@ -115,7 +127,7 @@ def describe(link: Link) -> str:
 
 def link_cells(link: Link) -> list[Text | str]:
     own = link.provenance.source == link.source
-    said = describe(link) if own else f"{describe(link)} in {link.provenance.place}"
+    said = _describe(link) if own else f"{_describe(link)} in {link.provenance.place}"
     return [link.provenance.place if own else link.source, text(said, "dim")]
 
 

@@ -1,5 +1,6 @@
 """What a change did to the architecture: two snapshots compared."""
 
+import posixpath
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -16,7 +17,6 @@ from .model import SEVERITIES, Edge, Finding, Provenance, Unknown
 from .renames import renames
 from .selection import among_children, fork
 from .snapshot import Snapshot
-from .source import read_code
 
 Edges = Mapping[Pair, Edge]
 Moves = Mapping[str, str]
@@ -54,8 +54,8 @@ class Comparison:
 def compare(before: Snapshot, after: Snapshot, suspects: Iterable[str] | None = None) -> Comparison:
     """`suspects` are the only files that may have been edited, if the caller knows; else all are read."""
     shared = before.tree.files & after.tree.files
-    edited = (path for path in (shared if suspects is None else shared.intersection(suspects)))
-    files = {path for path in edited if _content(before, path) != _content(after, path)}
+    doubtful = shared if suspects is None else shared.intersection(suspects)
+    files = {path for path in doubtful if _edited(before, after, path, suspected=suspects is not None)}
     files |= before.tree.files ^ after.tree.files
     old, new = _shown_edges(before.graph, after.graph)
     old_inside, new_inside = _inside_edges(before.graph, after.graph), _inside_edges(after.graph, before.graph)
@@ -75,7 +75,7 @@ def compare(before: Snapshot, after: Snapshot, suspects: Iterable[str] | None = 
         added_inside=[edge for pair, edge in new_inside.items() if pair not in old_inside and pair not in new],
         removed_inside=[edge for pair, edge in old_inside.items() if pair not in new_inside and pair not in old],
         new=sorted(found, key=lambda each: (SEVERITIES.index(each.severity), each.path, each.line or 0)),
-        resolved=resolved_findings(before, after, moves),
+        resolved=_resolved(before, after, moves),
         files=sorted(files),
         boundaries=sorted(
             {side.graph.boundaries.nearest(path) for side in (before, after) for path in files & side.tree.files}
@@ -105,7 +105,7 @@ def _new(before: Snapshot, after: Snapshot, moves: Moves) -> list[Finding]:
     return [fresh[finding] for finding in after.findings if finding in fresh]
 
 
-def resolved_findings(before: Snapshot, after: Snapshot, moves: Moves) -> list[Finding]:
+def _resolved(before: Snapshot, after: Snapshot, moves: Moves) -> list[Finding]:
     left = {key for finding in after.all_findings for key in _keys(finding, {})}
     return [finding for finding in before.findings if left.isdisjoint(_keys(finding, moves))]
 
@@ -115,31 +115,34 @@ def _keys(finding: Finding, moves: Moves) -> dict[_Key, Provenance]:
     kind = (finding.code, finding.severity, moves.get(finding.target or "", finding.target or ""))
     if finding.code == "ACC024":
         keys: dict[_Key, Provenance] = {}
-        for place in finding.evidence[1:]:
+        for place in (each for each in finding.evidence if each.kind == "discovered"):
             keys.setdefault((*kind, moves.get(place.source, place.source)), place)
         return keys
     subject = (finding.subject or finding.path).replace(finding.path, moves.get(finding.path, finding.path))
     return {(*kind, moves.get(subject, subject)): finding.provenance}
 
 
-def _content(snapshot: Snapshot, path: str) -> bytes | str:
-    """Line ends aside, which git may have changed on checkout."""
-    try:
-        return read_code(snapshot.source, path)
-    except Unreadable as error:
-        return str(error)
+def _edited(before: Snapshot, after: Snapshot, path: str, *, suspected: bool) -> bool:
+    """Line ends aside, which git may have changed on checkout. Where neither side can be read, suspicion decides."""
+    contents: list[bytes | None] = []
+    for side in (before, after):
+        try:
+            contents.append(side.source.read(path).replace(b"\r\n", b"\n"))
+        except Unreadable:
+            contents.append(None)
+    return suspected if contents == [None, None] else contents[0] != contents[1]
 
 
 def _shown_edges(before: Graph, after: Graph) -> tuple[Edges, Edges]:
     if before.edges or after.edges:
         return by_ends(before.edges), by_ends(after.edges)
     forks = [place for graph in (before, after) if among_children(graph, place := fork(graph, paths.ROOT))]
-    both = _common(forks[0], forks[-1]) if forks else paths.ROOT
+    both = _holder(forks)
     return by_ends(among_children(before, both)), by_ends(among_children(after, both))
 
 
-def _common(first: str, second: str) -> str:
-    return next(above for above in paths.lineage(first) if paths.holds(above, second))
+def _holder(some: Sequence[str]) -> str:
+    return (posixpath.commonpath(some) if some else "") or paths.ROOT
 
 
 def _inside_edges(graph: Graph, other: Graph) -> Edges:
@@ -147,7 +150,7 @@ def _inside_edges(graph: Graph, other: Graph) -> Edges:
         # Both sides' boundaries count, so that a new contract does not make the edges around it seem to go.
         if any(side.boundaries.nearest(source) != side.boundaries.nearest(target) for side in (graph, other)):
             return None
-        above = _common(source, target)
+        above = _holder((source, target))
         pair = paths.step_toward(above, source), paths.step_toward(above, target)
         return pair if above not in pair and graph.tree.directories.issuperset(pair) else None
 

@@ -122,18 +122,19 @@ def _unverifiable(snapshot: Snapshot) -> Iterator[Gap]:
 
 
 def _unseen(snapshot: Snapshot) -> Iterator[Gap]:
-    """One gap for each cause, the commonest first, and those in tests and sample folders last."""
-    places: dict[tuple[GapKind, str, str], list[Provenance]] = defaultdict(list)
+    """One gap for each cause, the commonest first. Tests, samples and others' code come last, one gap for a file."""
+
+    def aside(path: str) -> bool:
+        file = snapshot.code.files.get(path)
+        return is_sample(path) or bool(file and (file.test or file.origin != "written"))
+
+    groups: dict[tuple[GapKind, str], list[Provenance]] = defaultdict(list)
     for each in snapshot.code.unknowns:
         if each.kind != "unmapped-path":
-            places[each.kind, each.detail, each.path if each.kind == "unreadable-file" else ""].append(each.provenance)
-
-    def aside(place: Provenance) -> bool:
-        return is_sample(place.source) or snapshot.code.is_test(place.source)
-
-    for (kind, detail, _), found in sorted(places.items(), key=lambda item: (all(map(aside, item[1])), -len(item[1]))):
-        others = f" (and in {count(len(found) - 1, 'other place')})" if len(found) > 1 else ""
-        yield Gap(kind, detail + others, min(found, key=aside))
+            by_file = each.kind == "unreadable-file" or aside(each.path)
+            groups[each.kind, each.path if by_file else each.detail].append(each.provenance)
+    for (kind, _), found in sorted(groups.items(), key=lambda item: (aside(item[1][0].source), -len(item[1]))):
+        yield Gap(kind, found[0].detail + (f" (and {len(found) - 1:,} like it)" if found[1:] else ""), found[0])
 
 
 def _unattended(snapshot: Snapshot) -> Iterator[Gap]:

@@ -85,12 +85,17 @@ class RevisionSource:
 
     @cached_property
     def _entries(self) -> dict[str, _Entry]:
+        lacking = git.GitFailed(f"This clone lacks files of commit {self.commit[:7]}, and driftmap fetches nothing.")
+        try:
+            listing = git.run(self.root, "ls-tree", "-r", "-l", "-z", "--end-of-options", self.commit)
+        except git.GitFailed as error:
+            raise lacking from error
         entries: dict[str, _Entry] = {}
-        for record in git.run(self.root, "ls-tree", "-r", "-l", "-z", "--end-of-options", self.commit).split("\0")[:-1]:
+        for record in listing.split("\0")[:-1]:
             facts, _, path = record.partition("\t")
             mode, kind, object, size = facts.split()
             if kind == "blob" and not size.isdigit():
-                raise git.GitFailed(f"This clone lacks the content of {path} at {self.commit[:7]}. Fetch it first.")
+                raise lacking
             if kind == "blob":
                 entries[path] = _Entry(object, int(size), mode == _SYMLINK)
         return entries

@@ -1,7 +1,6 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-import click
 from rich.text import Text
 
 from ...core.gaps import GAP_LIMIT, GAP_TITLES, Gap, GapKind, gaps

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from itertools import groupby
 
 import click
 from rich.text import Text
@@ -48,10 +49,16 @@ def _plain(found: Why, reverse: bool) -> Iterator[Text]:
         return
     hops = len(found.chains[0].links)
     yield text(f"{found.source} depends on {found.target}, in {count(hops, 'hop')}", "bold")
-    rows = iter(columns([[mark(link.severity), *link_cells(link)] for chain in found.chains for link in chain.links]))
+    links = list(dict.fromkeys(link for chain in found.chains for link in chain.links))
+    unsaid = dict(zip(links, columns([[mark(link.severity), *link_cells(link)] for link in links]), strict=True))
     for index, chain in enumerate(found.chains):
         if hops > 1 or not index:
             yield Text()
-        yield from (next(rows) for _ in chain.links)
+        for is_new, run in groupby(chain.links, key=unsaid.__contains__):
+            steps = list(run)
+            if is_new:
+                yield from map(unsaid.pop, steps)
+            else:
+                yield text(f"  ⋮ as above, from {steps[0].source} to {steps[-1].target}", "dim")
     if found.more:
         yield text("  … and more chains of this length (--limit)", "dim")

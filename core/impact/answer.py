@@ -1,6 +1,7 @@
 """The impact of a change: its dependents, and the tests, contracts, bans, owners and cycles concerned."""
 
-from collections import Counter
+import posixpath
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,7 +9,7 @@ from typing import NamedTuple
 
 from ..cycles import strong_components
 from ..model import Ban, Contract, Owner
-from ..paths import lineage
+from ..paths import ROOT, lineage, parent
 from ..snapshot import Snapshot
 from .links import RANKS, Filter, Group, covered, links_of
 from .spread import Dependent, spread
@@ -45,6 +46,16 @@ class Impact:
     @cached_property
     def boundaries(self) -> list[str]:
         return sorted({self.snapshot.graph.boundaries.nearest(each.path) for each in self.dependents})
+
+    @cached_property
+    def areas(self) -> dict[str, list[Dependent]]:
+        """The dependents rolled up as a selection's rows are, the fullest first."""
+        selection = (posixpath.commonpath(self.paths) if self.paths else "") or ROOT
+        found: dict[str, list[Dependent]] = defaultdict(list)
+        for each in self.dependents:
+            area = self.snapshot.graph.boundaries.far_end(selection, each.path)
+            found[parent(area) if area in self.snapshot.tree.files else area].append(each)
+        return dict(sorted(found.items(), key=lambda item: (-len(item[1]), item[0])))
 
     @cached_property
     def contracts(self) -> list[Contract]:

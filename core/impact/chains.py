@@ -12,7 +12,7 @@ from ..model import LINK_SEVERITIES, LinkSeverity
 from ..snapshot import Snapshot
 from .links import RANKS, Filter, Group, Link, Links, Use, covered, links_of
 
-CHAIN_LIMIT = 10
+CHAIN_LIMIT = 5
 
 
 class Chain(NamedTuple):

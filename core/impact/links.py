@@ -135,8 +135,10 @@ class Links:
 
     def _add_mentions(self, graph: Graph) -> None:
         for contract in graph.declared.contracts.values():
+            # A declaration or a ban says more than that it names its target, and is counted as what it is.
+            rules = {(each.target, each.provenance.line) for each in (*contract.declarations, *contract.bans)}
             for each in (*contract.mentions, *contract.requires):
-                if _carries(each.provenance):
+                if _carries(each.provenance) and (each.target, each.provenance.line) not in rules:
                     self._exact[each.target].uses.append(Use(contract.path, RANKS["review"], each, spreads=False))
 
 

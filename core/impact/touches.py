@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 
+from ..code import CodeFile
 from ..model import Unknown
 from ..snapshot import Snapshot
 from ..tree import Tree
@@ -13,8 +14,12 @@ def with_deleted(after: Snapshot, before: Snapshot, changed: Iterable[str]) -> S
     """`after` with the files that the change deleted, so that what still imports or names them is linked to them."""
     deleted = before.tree.files.intersection(changed) - after.tree.files
     tree = Tree(after.tree.files | {path for path in deleted if path not in after.tree})
-    # A deleted test is not one to run, so it comes back as a plain file.
-    restored = {path: file for path, file in before.code.files.items() if path in deleted and not file.test}
+    # A deleted test is not one to run, so it comes back as a file of no language or package.
+    restored = {
+        path: CodeFile("", False, file.origin) if file.test else file
+        for path, file in before.code.files.items()
+        if path in deleted
+    }
     broken = [
         each
         for each in before.code.imports

@@ -1,0 +1,53 @@
+"""Each Django module's dependents against grimp's downstream modules: python benchmarks/accuracy_impact.py"""
+
+import json
+import sys
+from dataclasses import replace
+
+import corpora
+
+from driftmap.core.impact import impact
+from driftmap.core.model import Basis
+from driftmap.workspace.disk import DiskSource
+from driftmap.workspace.scan import scan
+
+ORACLE = """
+import grimp, json, sys
+sys.path.insert(0, ".")
+graph = grimp.build_graph("django", cache_dir=None)
+print(json.dumps({module: sorted(graph.find_downstream_modules(module)) for module in graph.modules}))
+"""
+
+
+def main():
+    root = corpora.wheel(corpora.DJANGO)
+    whole = scan(DiskSource(root), Basis())
+    imports = [each for each in whole.code.imports if each.kind != "dynamic"]
+    static = replace(whole, code=replace(whole.code, imports=imports))
+
+    def file_of(module):
+        stem = module.replace(".", "/")
+        return f"{stem}/__init__.py" if f"{stem}/__init__.py" in whole.tree.files else f"{stem}.py"
+
+    answer = json.loads(corpora.run(corpora.python_tools(corpora.GRIMP), "-B", "-c", ORACLE, cwd=root))
+    oracle = {file_of(module): set(map(file_of, downstream)) for module, downstream in answer.items()}
+    print(
+        f"{corpora.DJANGO}: {len(oracle):,} modules, {sum(map(len, oracle.values())):,} dependents by {corpora.GRIMP}"
+    )
+    report("with dynamic imports, which grimp does not read", whole, oracle)
+    return report("without them", static, oracle)
+
+
+def report(title, snapshot, oracle):
+    ours = {path: {each.path for each in impact(snapshot, [path]).dependents} for path in oracle}
+    differing = [path for path in sorted(oracle) if ours[path] != oracle[path]]
+    extra = sum(len(ours[path] - oracle[path]) for path in differing)
+    missing = sum(len(oracle[path] - ours[path]) for path in differing)
+    print(f"  {title}: equal for {len(oracle) - len(differing):,} modules; {extra:,} extra, {missing:,} missing")
+    for path in differing[:3]:
+        print(f"    {path}: {', '.join(sorted(ours[path] ^ oracle[path])[:3])}")
+    return not differing
+
+
+if __name__ == "__main__":
+    sys.exit(not main())
