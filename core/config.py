@@ -55,7 +55,8 @@ def _parse_yaml(text: str) -> object:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise ValueError(f"{error.problem} (at line {line})") from error
-    except yaml.YAMLError as error:
+    # A value that does not suit its tag, such as `!!bool maybe`, fails with whatever Python raises.
+    except (yaml.YAMLError, LookupError, AttributeError, TypeError) as error:
         raise ValueError(str(error).partition("\n")[0]) from error
 
 
@@ -134,7 +135,9 @@ class _File:
     def _after(self, word: str, line: int, column: int) -> tuple[int, int]:
         """The line and column where `word` next ends. Neither parser keeps positions."""
         pattern = re.compile(rf"(?<![\w/.-]){re.escape(word).replace('_', '[_-]')}(?![\w/-])", re.IGNORECASE)
-        for number in range(line, min(len(self._rows), line + 5000) + 1) if word else ():
+        # Only the search for a top-level key goes far, so that a file full of mistakes is not searched once for each.
+        last = len(self._rows) if word in _KEYS else min(len(self._rows), line + 200)
+        for number in range(line, last + 1) if word else ():
             if match := pattern.search(self._rows[number - 1].partition("#")[0], column if number == line else 0):
                 return number, match.end()
         return line, column

@@ -44,9 +44,9 @@ def find_absence(targets: Targets, directory: str, reference: Reference) -> Abse
     candidates = [path for path in candidates if not paths.escapes(path)]
     if any(path in targets.tree for path in candidates):
         return None
-    for path in candidates:
+    for path in candidates if "/" in name else candidates[:1]:
         if same := [other for other in targets.ending_in(path) if other.lower() == path.lower()]:
-            return Absence(path, "/" in name, True, same[0])
+            return Absence(path, "/" in name, "/" in name, same[0])
     if _PLACEHOLDER.search(name) or _BUILT.search(name):
         return None
     if not linked and targets.ending_in(name.removeprefix("./")):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import zip_longest
 
 from .. import paths
 from ..model import Ban, UnclearRule
@@ -27,6 +28,7 @@ _FORMS = tuple(
         rf"(?:no |nothing ?)(?P<subject>.*?) ?(?:may|can|should|must|shall) (?:ever )?{_VERB}{_OBJECT}(?P<tail>.*)",
         rf"(?P<subject>.*?)\bno (?:direct )?(?:imports?|dependenc(?:y|ies)) (?=from|of|on)\w+{_OBJECT}(?P<tail>.*)",
         rf"(?P<subject>){_FORBIDDEN} (?:imports?|dependenc(?:y|ies)|deps){_OBJECT}(?P<tail>.*)",
+        rf"(?P<subject>)imports?(?: from)?: (?:not|never){_OBJECT}(?P<tail>.*)",
         rf"(?P<subject>)(?:importing|imports|depending){_OBJECT} (?:is|are) {_FORBIDDEN}(?P<tail>.*)",
         rf"(?P<subject>)(?P<object>{LIST}) {_NOT} be imported(?P<tail> (?:here|by|from|in)\b.*)",
     )
@@ -41,8 +43,9 @@ _TAIL = re.compile(
     r"(?:$|[,;:)]| ?[—(|]| --? | (?:because|since|as|so|instead)\b)"
 )
 _EXCEPTION = re.compile(
-    r"\b(?:except\w*|unless|other than|apart from|aside from|only|but|however|allowed|permitted|fine|ok|okay|yet"
-    r"|for now|if|when|outside|beyond)\b"
+    r"\b(?:except\w*|unless|other than|apart from|aside from|however|yet|for now|(?:if|where|when) possible"
+    r"|(?:is|are) (?:still )?(?:allowed|permitted|fine|ok|okay|exempt)|but (?:\w+ ){0,3}(?:may|can))\b"
+    r"|^,? \(?(?:but|only|if|when|outside|beyond)\b"
 )
 _PREFACE = re.compile(r"^(?:(?:important|note|rule|critical|warning|constraints?|boundary|also|so|please)[:,]? ?)+")
 _GENERAL = re.compile(
@@ -57,8 +60,8 @@ _LONGEST = 1000
 def read_bans(document: Document) -> tuple[tuple[Ban, ...], tuple[UnclearRule, ...]]:
     bans: dict[tuple[str, str], Ban] = {}
     unclear: dict[tuple[str, str], UnclearRule] = {}
-    for passage in document.passages:
-        for source, target, line, doubt in _rules(document, passage):
+    for passage, after in zip_longest(document.passages, document.passages[1:]):
+        for source, target, line, doubt in _rules(document, passage, after):
             provenance = document.provenance(line, passage.quote())
             if doubt:
                 unclear.setdefault((source, target), UnclearRule(source, target, provenance, doubt))
@@ -88,7 +91,7 @@ def _readings(passage: Passage) -> Iterator[tuple[Sentence, re.Match[str], int, 
             yield sentence, match, index, start
 
 
-def _rules(document: Document, passage: Passage) -> Iterator[tuple[str, str, int, str]]:
+def _rules(document: Document, passage: Passage, after: Passage | None) -> Iterator[tuple[str, str, int, str]]:
     """Source, target, line, and the doubt if there is one."""
     for sentence, match, index, start in _readings(passage):
         tail = _TAIL.match(match["tail"])
@@ -97,6 +100,8 @@ def _rules(document: Document, passage: Passage) -> Iterator[tuple[str, str, int
             offset = match.start("tail")
             sources, doubt = _named(document, sentence, offset + tail.start("where"), offset + tail.end("where"))
         following = passage.sentences[index + 1 : index + 2]
+        if after and not following and (after.parent is passage or after.words.startswith(("except", "unless"))):
+            following = after.sentences[:1]
         beside = " ".join([match["tail"], *(other.words for other in following if not _match(other))])
         if not tail:
             doubt = doubt or "the words after the target narrow the rule"
@@ -113,13 +118,13 @@ def _rules(document: Document, passage: Passage) -> Iterator[tuple[str, str, int
             for source in sources:
                 if target and target not in (source, paths.ROOT):
                     within = any(path != target and paths.holds(target, path) for path in routes)
-                    yield source, target, line, doubt or _reach(source, target, within)
+                    yield source, target, line, doubt or _reach(source, target, within, "§" in match["subject"])
 
 
-def _reach(source: str, target: str, route_within: bool) -> str:
+def _reach(source: str, target: str, route_within: bool, subject_named: bool) -> str:
     if route_within:
         return "it points to a way in through the same directory"
-    if paths.holds(source, target) and paths.extension(target):
+    if paths.holds(source, target) and paths.extension(target) and not subject_named:
         return "the target is one of the directory's own files, which something must import"
     return ""
 
@@ -134,7 +139,7 @@ def _subjects(document: Document, sentence: Sentence, match: re.Match[str], star
             return _named(document, sentence, *match.span("subject"))
         if path := document.resolve_word(named["list"]):
             return [path], "" if path == here else "the subject is a plain word, which may not mean the directory"
-    if not sentence.within(*match.span("subject")) and re.match(rf"this .*(?:and|[,;—]|so|but)(?: it)?$", subject):
+    if not sentence.within(*match.span("subject")) and re.match(r"this .*(?:and|[,;—]|so|but)(?: it)?$", subject):
         return [here], ""
     first = next(filter(None, map(document.resolve, sentence.within(*match.span("subject")))), here)
     return [first], "it is not clear which code the rule binds"

@@ -18,23 +18,26 @@ _TITLE = re.compile(
     rf"(?:dependencies|dependency|deps)(?: (?:— |- )?{_INTERNAL})?|(?:{SELF} )?depends? (?:on|upon)"
     r"|(?:may|can) (?:only )?(?:import(?: from)?|depend on)|allowed imports|imports from"
 )
-_SUBTITLE = re.compile(
-    rf"{_INTERNAL}(?: \w+)?|required|optional|runtime|direct|uses|outbound|upstream|modules|packages"
-)
+_SUBTITLE = re.compile(rf"{_INTERNAL}(?: \w+)?")
 _ELSEWHERE = re.compile(
-    r"\b(?:external|third.party|3rd|pypi|npm|pip|crates\.io|(?:used|called|imported|consumed|required|needed) by"
+    r"\b(?:external|third.party|3rd|pypi|npm|pip|crates\.io|(?:used|called|imported|consumed|required|needed|loaded) by"
     r"|depended|dependents?|consumers?|callers?|downstream|inbound|reverse|former(?:ly)?|previously|removed|planned"
-    r"|future|not|never|no|don't|doesn't|cannot|forbidden|banned|avoid|see|run|install\w*|add|update)\b|←"
+    r"|future|not|never|no|don't|doesn't|cannot|forbidden|banned|avoid|see|run|install\w*|add\w*|updat\w+"
+    r"|examples?|notes?|related)\b|←"
 )
+_TURNED = re.compile(
+    rf"[ :—(|-]*(?:(?:depends on|imports|uses|calls) (?:{SELF}|us|this)\b|(?:must|should) (?:not|never)|forbidden"
+    r"|not allowed|no longer)"
+)
+_PERMITS = re.compile(r"\b(?:may|can|allowed|only)\b")
+_NO_DEPENDENCIES = rf"no (?:other )?(?:{_INTERNAL} (?:\w+ )?)?(?:dependencies|deps)"
 _NONE = re.compile(
-    rf"\(?(?:none|nothing|n/?a|leaf|no (?:{_INTERNAL} )?(?:\w+ )?(?:dependencies|deps)"
-    rf"|{SELF} has no (?:{_INTERNAL} )?(?:dependencies|deps))\b(?! (?:beyond|except|but|other|outside))"
+    rf"\(?(?:none|nothing|n/?a|leaf|(?:{SELF} has )?{_NO_DEPENDENCIES})\b(?!,? (?:beyond|except|but|other|outside))"
 )
 _USES = r"(?:depends?|builds?|built|rel(?:y|ies)) (?:only |directly )?(?:on|upon)"
-_ENTRY = re.compile(
-    rf"(?P<lead>(?:[^ §]+ ){{0,3}}?|[^§]{{0,80}}?\b(?:{_USES}|uses?|imports?|from|via|calls|needs|requires):? (?:the )?)"
-    rf"\(?(?P<list>{LIST})"
-)
+_VERB = rf"\b(?:{_USES}|uses?|imports?|from|via|calls|needs|requires)"
+_ENTRY = re.compile(rf"(?P<lead>(?:[^ §]+ ){{0,3}}?|[^§]{{0,80}}?{_VERB}:? (?:the )?)\(?(?P<list>{LIST})")
+_FURTHER = re.compile(r"(?:[,;]| and| or)(?: \w+){0,3} §")
 _STATEMENT = re.compile(rf"(?:{SELF} (?:only |also )?|(?P<subject>§) )?{_USES} (?:the )?(?P<list>{LIST})")
 _PLAIN_NAMES = re.compile(r"[\w-]+(?:(?:,| and|, and) [\w-]+)*(?=$|:| [—(|-])")
 
@@ -43,6 +46,8 @@ class Entry(NamedTuple):
     passage: Passage
     reference: Reference
     condition: str
+    firm: bool = True
+    """A permission, or a name further along a sentence, is not: it covers imports but does not promise any."""
 
 
 def read_dependencies(document: Document) -> tuple[tuple[Declaration, ...], int | None]:
@@ -94,9 +99,10 @@ def _is_about_other(passage: Passage) -> bool:
 
 
 def _continues(passage: Passage, itself: bool) -> bool:
-    if passage.kind == "heading" or (passage.kind == "item" and not itself):
-        return _SUBTITLE.fullmatch(passage.title) is not None
-    return itself or passage.kind == "header" or not _ELSEWHERE.search(passage.words)
+    """Whether a passage is an entry, or a label that only groups entries."""
+    if passage.kind == "header" or (itself and passage.kind != "heading"):
+        return True
+    return not _ELSEWHERE.search(passage.words) and (passage.kind == "paragraph" or "§" not in passage.words)
 
 
 def _values(passage: Passage) -> Sentence:
@@ -116,10 +122,20 @@ def _entries(passage: Passage, sentence: Sentence) -> Iterator[Entry]:
         cell = words.rfind("|", 0, slot) + 1
         words = words if _ELSEWHERE.search(words[:cell]) or words[cell:slot].strip() else words[slot:]
     match = _ENTRY.match(words)
-    if match and not _ELSEWHERE.search(match["lead"]):
-        if passage.kind != "paragraph" or sentence != passage.sentences[0] or _is_list(match):
-            yield from _listed(passage, Sentence(words, sentence.references), match)
-    elif (names := _PLAIN_NAMES.match(words)) and (passage.kind != "paragraph" or sentence != passage.sentences[0]):
+    labelled = passage.kind != "paragraph" or sentence != passage.sentences[0]
+    if match:
+        rest = words[match.end() :]
+        if _ELSEWHERE.search(match["lead"]) or _TURNED.match(rest) or not (labelled or _is_list(match)):
+            return
+        labels = (step.title for step in (passage, *passage.above()) if _is_head(step))
+        permits = _PERMITS.search(" ".join((match["lead"], *labels))) or rest.startswith(" only")
+        yield from (entry._replace(firm=not permits) for entry in _listed(passage, sentence, match))
+        if not _ELSEWHERE.search(rest) and not re.match(r":| [—(|-]", rest):
+            slots = sentence.references[words.count("§", 0, match.end()) :]
+            for reference, before in zip(slots, rest.split("§"), strict=False):
+                if _FURTHER.search(before[-80:] + "§"):
+                    yield Entry(passage, reference, _condition(passage, reference), firm=False)
+    elif labelled and (names := _PLAIN_NAMES.match(words)):
         for name in re.split(r",? and |, ", names[0])[:50]:
             if written := re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", passage.text, re.IGNORECASE):
                 reference = Reference(written[0], "bare", passage.line, written.end())
@@ -132,9 +148,9 @@ def _is_list(match: re.Match[str]) -> bool:
 
 
 def _listed(passage: Passage, sentence: Sentence, match: re.Match[str]) -> Iterator[Entry]:
-    start, end = match.span("list")
-    references = sentence.within(start, end)
-    slots = [slot[0] for slot in re.finditer(r"§(?: ?\([^()]*\))?", sentence.words[start:end])]
+    start = match.start("list")
+    references = sentence.references[match.string.count("§", 0, start) :][: match["list"].count("§")]
+    slots = [slot[0] for slot in re.finditer(r"§(?: ?\([^()]*\))?", match["list"])]
     shared = _condition(passage, references[-1])
     index = 0
     for slot in slots:
@@ -190,11 +206,16 @@ def _declare(document: Document, entry: Entry, found: dict[str, Declaration]) ->
     directory, targets, reference = document.directory, document.targets, entry.reference
     path = document.resolve(reference)
     if path is None:
-        return _report_missing(document, reference)
+        return entry.firm and _report_missing(document, reference)
     target = targets.stands_for(directory, path)
-    # A manifest or document beside the code is where to read about dependencies, not one of them.
-    if target in (directory, paths.ROOT) or (target in targets.tree.files and target not in targets.code.files):
+    if target in (directory, paths.ROOT):
         return False
+    if not targets.imports(directory, target):
+        # A manifest or document beside the code is where to read about dependencies, not one of them.
+        if target in targets.tree.files and target not in targets.code.files:
+            return False
+        if not entry.firm:
+            return True
     line = entry.passage.line if entry.passage.kind == "item" else reference.line
     provenance = document.provenance(line, reference.written)
     found.setdefault(target, Declaration(directory, target, provenance, entry.condition))

@@ -14,14 +14,15 @@ from .targets import spelled
 _NOT_HERE = re.compile(
     r"\b(?:creat\w+|generat\w+|writ(?:es?|ten)|emit\w*|outputs?|produc(?:es?|ed)|add|new|delet\w+|removed|renamed|moved"
     r"|former\w*|legacy|old|no longer|used to|(?:do|does)(?: not|n't)|never|no|avoid|planned|future|todo|will|would"
-    r"|optional|if|e\.g|examples?|such as|like|ignore[sd]?|gitignored|(?:separate|other|another|upstream) (?:\w+ )?repo\w*)\b"
+    r"|optional|if|e\.g|examples?|such as|like|ignore[sd]?|gitignored|not implemented"
+    r"|(?:separate|other|another|upstream) (?:\w+ )?repo\w*|\w+(?<!the)(?<!this) repo(?:sitory)?'s)\b"
 )
 _OTHER_TREE = re.compile(
     r"\b(?:generated|outputs?|artifacts?|planned|future|proposed|removed|deleted|deprecated|legacy|examples?|naming"
     r"|creat\w+|adding|new|never|avoid|don'ts?|not|anti-patterns|runtime|branch\w*|imports?|exports?)\b"
 )
 _ABSENT = re.compile(
-    r"\b(?:generated|created|planned|future|todo|removed|deleted|optional|gitignored|ignored|not (?:yet|committed)"
+    r"\b(?:generated|created|planned|future|todo|removed|deleted|optional|gitignored|ignored|not (?:yet|committed|implemented)"
     r"|if (?:present|any|needed|it exists)|when|no longer)\b"
 )
 _OPENS = re.compile(r"§(?:$|[:,]| [—→(|+/-]| and §)")
@@ -99,11 +100,12 @@ def _severity(
         return None
     if reference.form == "include" or (reference.form == "link" and (paths.extension(name) or "/" in name)):
         return "warning"
-    if _opens(passage, reference) and not _ABSENT.search(sentence.words[:500]):
+    if _opens(passage, reference):
         label = next((above for above in passage.above() if above.kind != "header"), None)
-        is_map = not (label and _OTHER_TREE.search(label.words[:200]))
+        if _ABSENT.search(sentence.words[:500]) or (label and _OTHER_TREE.search(label.words[:200])):
+            return None
         is_path = name.endswith("/") or bool(paths.extension(name))
-        if is_map and ((in_inventory and is_path) or (absence.anchored and (is_path or absence.folder_exists))):
+        if (in_inventory and is_path) or (absence.anchored and (is_path or absence.folder_exists)):
             return "warning"
     if absence.respelled and absence.anchored:
         return "info"

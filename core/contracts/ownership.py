@@ -43,7 +43,7 @@ def read_owns(document: Document) -> tuple[Mention, ...]:
 def _statement(passage: Passage) -> str:
     """The text that names owners, if the passage has any."""
     parent = passage.parent
-    if parent and (_RECORD.search(parent.title) or parent.words.startswith("§") and parent.parent):
+    if parent and (_RECORD.search(parent.title) or (parent.words.startswith("§") and parent.parent)):
         return ""
     if _LABEL.fullmatch(passage.title):
         return passage.text.partition(":")[2].partition("\n")[0]

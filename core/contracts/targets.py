@@ -43,11 +43,18 @@ class Targets:
         self.tree = tree
         self.code = code
         self._ignore = IgnoreRules(source)
+        self._resolved: dict[tuple[str, str, str], str | None] = {}
         self._imported: dict[str, frozenset[str]] = {}
         self._foreign: dict[str, frozenset[str]] = {}
 
     def resolve(self, directory: str, reference: Reference) -> str | None:
         """The existing file or directory that a contract in `directory` means."""
+        key = directory, reference.written, reference.form
+        if key not in self._resolved:
+            self._resolved[key] = self._resolve(directory, reference)
+        return self._resolved[key]
+
+    def _resolve(self, directory: str, reference: Reference) -> str | None:
         name = spelled(reference)
         if not name:
             return None

@@ -1,0 +1,188 @@
+"""Forms of dependency lists, bans, owners and mentions beyond the shared cases."""
+
+import pytest
+
+from support import snapshot_of
+
+CONTRACT = "src/pay/AGENTS.md"
+FILES = {
+    "src/pay/api.ts": "import '../db/ledger';\nimport '../log/write';\nimport '../settings';\nimport 'redis';\n",
+    "src/pay/cards/visa.ts": "",
+    "src/db/ledger.ts": "",
+    "src/db/index.ts": "",
+    "src/log/write.ts": "",
+    "src/ui/money.ts": "",
+    "src/redis/pool.ts": "",
+    "src/settings.ts": "",
+    "packages/kit/package.json": '{"name": "@shop/kit"}',
+    "package.json": '{"name": "shop"}',
+    "docs/intro.md": "",
+    ".gitignore": "*.local.ts\n",
+}
+
+
+@pytest.fixture(scope="module")
+def read():
+    declared = snapshot_of(FILES).declared
+    return lambda text, path=CONTRACT: declared.read(path, text)
+
+
+@pytest.mark.parametrize(
+    ("text", "targets", "complete"),
+    [
+        ("## Dependencies\n1. src/db\n2. src/log", ["src/db", "src/log"], True),
+        ("Dependencies\n---\n* [x] **src/db/**\n* _src/log_", ["src/db", "src/log"], True),
+        ("## Dependencies\n- db\n- log — audit trail", ["src/db", "src/log"], True),
+        ("Depends on: db, log", ["src/db", "src/log"], True),
+        ("Owner: pay-team\nDepends on: `src/db`\nUsed by: `src/ui`", ["src/db"], True),
+        ("## Dependencies\n- **Internal**: `src/db`\n- **External**: `ui`", ["src/db"], True),
+        ("## Dependencies\n### Storage\n- `src/db`\n### Consumers\n- `src/ui`", ["src/db"], True),
+        ("## Dependencies\n- `@shop/kit/button`\n- `@other/kit`\n- `next/router`", ["packages/kit"], True),
+        ("## Dependencies\n- `../db/ledger.js`\n- `@/log/write`", ["src/db", "src/log"], True),
+        ("## Dependencies\n- `src/settings.ts`", ["src/settings.ts"], True),
+        ("## Dependencies\n- Uses `src/db` for rows and `src/log` for the trail", ["src/db", "src/log"], True),
+        ("## Dependencies\n- `src/db`\n- `src/ui` depends on this module", ["src/db"], True),
+        ("## Dependencies\n- `src/db`\n- `src/ui` — must not be imported", ["src/db"], True),
+        ("## Dependencies\n- May import from `src/db` or `src/ui`", ["src/db"], True),
+        ("## Dependencies\n- `src/db` <!-- and `src/ui` -->\n<!--\n- `src/log`\n-->", ["src/db"], True),
+        ("## Dependencies\nNone.", [], True),
+        ("**Internal dependencies:** none", [], True),
+        ("## Dependencies\nNo external dependencies.", [], False),
+        ("## Dependencies\n### External\nNone.", [], False),
+        ("## Dependencies\n- `redis`\n- `zod`", [], False),
+        ("## Dependencies\n- `ui`\n- `zod`", [], False),
+        ("## Dependencies\nSee `package.json`.", [], False),
+        ("# Pay\n## `cards/`\nDepends on: `src/db`", [], False),
+        ("This package depends on `src/db` and `src/log`.", ["src/db", "src/log"], False),
+        ("`src/ui` is the front. It depends on `src/db`.", [], False),
+    ],
+)
+def test_dependencies(read, text, targets, complete):
+    contract = read(text)
+    assert [each.target for each in contract.declarations] == targets
+    assert (contract.list_line is not None) == complete
+    assert contract.findings == ()
+
+
+def test_a_declaration_has_the_line_and_condition_of_its_first_entry(read):
+    contract = read(
+        "# Pay\n\n## Dependencies\n\n- src/db/ — needs atomic\n  transfers\n- `../db`\n"
+        "- `src/log` (audit), `src/ui` (money format)\n\n| Why | Path |\n|-|-|\n| Pooling | `src/redis/` |\n"
+    )
+    assert contract.list_line == 3
+    assert [(each.target, each.provenance.line, each.condition) for each in contract.declarations] == [
+        ("src/db", 5, "needs atomic transfers"),
+        ("src/log", 8, "audit"),
+        ("src/ui", 8, "money format"),
+        ("src/redis", 12, "Pooling"),
+    ]
+
+
+def test_of_several_places_the_imported_one_wins():
+    files = {"a/b/AGENTS.md": "Dependencies: `lib/`", "a/lib/x.ts": "", "lib/y.ts": ""}
+    assert snapshot_of(files).declared.declarations[0].target == "a/lib"
+    assert snapshot_of(files | {"a/b/m.ts": "import '../../lib/y'"}).declared.declarations[0].target == "lib"
+
+
+@pytest.mark.parametrize(
+    ("text", "path", "bans"),
+    [
+        ("Must not import `src/ui/`, `src/db/` or `src/log/`.", CONTRACT, ["pay>ui", "pay>db", "pay>log"]),
+        ("**IMPORTANT**: do NOT import anything from `src/ui`", CONTRACT, ["pay>ui"]),
+        ("This module is pure and must not depend on `src/ui`.", CONTRACT, ["pay>ui"]),
+        ("Pay must never import the `src/ui` package, because it is slow.", CONTRACT, ["pay>ui"]),
+        ("## Forbidden imports\n- `src/ui` — view code\n- `src/db`", CONTRACT, ["pay>ui", "pay>db"]),
+        ("This package must not:\n- import `src/ui`\n- edit `src/db`", CONTRACT, ["pay>ui"]),
+        ("- No imports from `src/ui`", CONTRACT, ["pay>ui"]),
+        ("Importing `src/ui` is forbidden.", CONTRACT, ["pay>ui"]),
+        ("`src/ui` must not be imported here.", CONTRACT, ["pay>ui"]),
+        ("Never import `src/ui`. If you need a format, copy it.", CONTRACT, ["pay>ui"]),
+        ("Never import `src/db/ledger.ts`.", CONTRACT, ["pay>db/ledger.ts"]),
+        ("`cards/` must not import `src/db`.", CONTRACT, ["pay/cards>db"]),
+        ("## Layers\n`src/db/` and `src/log/` must not import `src/ui/`.", "AGENTS.md", ["db>ui", "log>ui"]),
+        ("Never import `src/ui` from `src/db`.", "AGENTS.md", ["db>ui"]),
+        ("`src/ui` must not be imported by `src/db`.", "AGENTS.md", ["db>ui"]),
+        ("Nothing in `src/db` may import `src/ui`.", "AGENTS.md", ["db>ui"]),
+        ("# Shop\n## Constraints\n- Must not import `src/ui/`", "AGENTS.md", [".>ui"]),
+        ("Never import `format` from `src/ui`.", CONTRACT, []),
+        ("Never import `lodash`.", CONTRACT, []),
+    ],
+)
+def test_clear_bans(read, text, path, bans):
+    contract = read(text, path)
+    assert [f"{ban.source}>{ban.target}".replace("src/", "") for ban in contract.bans] == bans
+    assert contract.unclear_rules == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "path", "rule", "doubt"),
+    [
+        ("Never import `src/ui`, except for types.", CONTRACT, "pay>ui", "exception"),
+        ("Never import `src/ui`. Type imports are fine.", CONTRACT, "pay>ui", "exception"),
+        ("- Never import `src/ui`\n  - Exception: the receipt", CONTRACT, "pay>ui", "exception"),
+        ("Do not import `src/ui` at module level.", CONTRACT, "pay>ui", "narrow"),
+        ("Handlers must not import `src/db`.", CONTRACT, "pay>db", "which code"),
+        ("`src/db` must not import `src/ui`.", CONTRACT, "db>ui", "outside"),
+        ("Never import `src/db` directly; use `src/db/index.ts`.", CONTRACT, "pay>db", "way in"),
+        ("Must not depend on ui.", CONTRACT, "pay>ui", "plain word"),
+        ("- `cards/` — card logic. Never import `src/ui`.", CONTRACT, "pay/cards>ui", "follows"),
+        ("# Shop\n## Frontend\n- Never import `src/db`", "AGENTS.md", ".>db", "no subject"),
+    ],
+)
+def test_unclear_bans_are_offered_and_not_enforced(read, text, path, rule, doubt):
+    contract = read(text, path)
+    (found,) = contract.unclear_rules
+    assert f"{found.source}>{found.target}".replace("src/", "") == rule
+    assert doubt in found.doubt
+    assert contract.bans == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "owners"),
+    [
+        ("**Owner:** @shop/pay, @shop/risk", ["@shop/pay", "@shop/risk"]),
+        ("- OWNER : Payments Team (on call)", ["Payments Team"]),
+        ("Maintainers: [@shop/pay](https://example.org) and pay@example.org", ["@shop/pay", "pay@example.org"]),
+        ("Maintained by the payments team.", ["payments team"]),
+        ("## Ownership\n- @shop/pay\n- Refund rules", ["@shop/pay"]),
+        ("Owner: TBD", []),
+        ("This directory is maintained by hand.", []),
+        ("## Fields\n- owner: account id", []),
+    ],
+)
+def test_owners(read, text, owners):
+    assert [owner.name for owner in read(text).owners] == owners
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("## Dependencies\n- `../fraud/`", [("ACC010", "error", "src/fraud", "../fraud/")]),
+        ("## Dependencies\n- `../../../other/`", [("ACC011", "warning", "../other", "../../../other/")]),
+        ("## Dependencies\n- src/DB/", [("ACC010", "error", "src/DB", "src/DB/")]),
+        ("[Guide](../../docs/gone.md#top)", [("ACC070", "warning", "docs/gone.md", "../../docs/gone.md#top")]),
+        ("- `cards/`\n  - `visa.ts`\n  - `amex.ts` — b", [("ACC070", "warning", "src/pay/cards/amex.ts", "amex.ts")]),
+        ("Read `docs/Intro.md`.", [("ACC070", "info", "docs/Intro.md", "docs/Intro.md")]),
+        ("Read `docs/a.md`.\n\n- `docs/a.md` — again", [("ACC070", "warning", "docs/a.md", "docs/a.md")]),
+        ("- `api.ts` — routes\n- `refunds.ts` — not implemented", []),
+        ("- `api.ts` — routes\n- `keys.local.ts` — secrets", []),
+        ("## Generated files\n- `src/db/client.ts`", []),
+        ("- `api.ts`\n- `response.body` — the payload\n- `/v1/pay` — a route", []),
+        ("[Site](https://example.org/a.md), [top](#top), [mail](mailto:a@example.org)", []),
+    ],
+)
+def test_missing_paths(read, text, expected):
+    assert [(f.code, f.severity, f.target, f.provenance.detail) for f in read(text).findings] == expected
+
+
+def test_wrong_letter_case_is_named_as_the_cause(read):
+    assert "differs from src/db in letter case" in read("Dependencies: src/DB/").findings[0].message
+
+
+def test_mentions_are_the_paths_that_exist(read):
+    contract = read("See [it](../../docs/intro.md) and `api.ts:3`.\nThe `db` word, `@shop/kit`, `docs/intro.md`.")
+    assert [(each.target, each.provenance.line) for each in contract.mentions] == [
+        ("docs/intro.md", 1),
+        ("src/pay/api.ts", 1),
+        ("packages/kit", 2),
+    ]
