@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from ..core.code import Package, Signature
 from ..core.errors import Missing, Unreadable
@@ -60,6 +60,13 @@ class Project:
     """This language's files. A resolver outlives a change to a file's references, so it keeps nothing made of them,
     and of files other than the importer it reads only `declares` and `scope`."""
     problems: set[Unknown] = field(default_factory=set[Unknown])
+    _built: dict[object, Any] = field(default_factory=dict[object, Any])
+
+    def once(self, build: "Callable[[Project], Parsed]") -> Parsed:
+        """For an index that both `packages` and `resolver` need."""
+        if build not in self._built:
+            self._built[build] = build(self)
+        return self._built[build]
 
     def load(self, path: str, parse: Callable[[str], Parsed], *errors: type[Exception]) -> Parsed | None:
         """A manifest or config, or None if it is absent or malformed. `errors` are `parse`'s besides `ValueError`."""

@@ -13,7 +13,7 @@ from ..core.text import count
 from ..core.tree import Tree
 from .analysis import Reading, cause
 from .interface import NOTHING, Project, Resolution, Resolver
-from .registry import BY_EXTENSION, LANGUAGES, UNSUPPORTED, analyzer
+from .registry import BY_EXTENSION, LANGUAGES, UNSUPPORTED, analyzer, language_of
 
 
 class _Links(NamedTuple):
@@ -88,7 +88,8 @@ class _Language:
                     imports.add(Import(path, target, reference.line, reference.kind, test or reference.test))
             if package:
                 third_party.add(ThirdParty(path, package, reference.line))
-            if problem:
+            # A vendored bundle names hundreds of files that were never copied, and nobody here will mend it.
+            if problem and reading.file.origin != "vendored":
                 unknowns.append(Unknown("unresolved-import", path, reference.line, f"{reference.spec}: {problem}"))
         if reading.extract.problem:
             unknowns.append(Unknown("unreadable-file", path, None, reading.extract.problem))
@@ -102,9 +103,10 @@ class Linker:
         self._source, self.tree = source, tree
         by_extension: dict[str, list[str]] = defaultdict(list)
         for path in tree.sorted_files:
-            by_extension[paths.extension(path)].append(path)
-        self.sources = {path: name for ending, name in BY_EXTENSION.items() for path in by_extension[ending]}
-        """Each source file's language."""
+            by_extension[path[path.rfind(".") :].lower()].append(path)
+        sources = (path for extension in BY_EXTENSION for path in by_extension[extension])
+        self.sources = {path: language for path in sorted(sources) if (language := language_of(path))}
+        """Each source file's language, in the order of their paths."""
         self._manifests = {
             language.name: [path for name in language.manifests for path in (*tree.named(name), *by_extension[name])]
             for language in LANGUAGES

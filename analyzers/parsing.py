@@ -1,6 +1,7 @@
 """Parsing with tree-sitter, guarded against the inputs that crash or stall it."""
 
 import re
+import threading
 import time
 from functools import cache
 from typing import Any, cast
@@ -22,13 +23,19 @@ def grammar(name: str) -> Language:
     return get_language(cast(Any, name))
 
 
+@cache
+def _short_parser(name: str, _thread: int) -> Parser:
+    """Making a parser costs more than parsing one statement."""
+    return Parser(grammar(name))
+
+
 def parse(name: str, data: bytes) -> Node:
     """The root of the tree, which may hold errors."""
+    if len(data) < 1024:
+        return _short_parser(name, threading.get_ident()).parse(data).root_node
     if name == "python" and _ABSURD_INDENT.search(data):
         raise Unreadable("it is indented too deeply to parse")
     parser = Parser(grammar(name))
-    if len(data) < 1024:
-        return parser.parse(data).root_node
     end = time.monotonic() + DEADLINE_SECONDS
 
     def read(offset: int, _point: Point) -> bytes:

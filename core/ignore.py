@@ -79,6 +79,11 @@ class IgnoreRules:
     def keep(self, files: Iterable[str]) -> list[str]:
         return sorted(file for file in files if not self.ignores(file))
 
+    def apply_in(self, directory: str) -> bool:
+        """Whether any pattern bears on the directory's entries."""
+        self._enter(directory)
+        return self._configured is not None or self._in_force[directory] != ()
+
     def ignores(self, path: str, *, directory: bool = False) -> bool:
         above, _, name = path.rpartition("/")
         above = above or paths.ROOT

@@ -11,7 +11,7 @@ def full_parse(path, data):
     stack = [(parse("python", data), "runtime")]
     while stack:
         node, kind = stack.pop()
-        if node.type in ("import_statement", "import_from_statement"):
+        if node.type in ("import_statement", "import_from_statement", "future_import_statement"):
             found += [Reference(spec, line(node), kind, names) for spec, names in _statement(node, data)]
         elif node.type == "call" and (spec := _call(path, node, data)):
             found.append(Reference(spec, line(node), "dynamic"))
@@ -27,7 +27,9 @@ def _statement(node, data):
 
     names = tuple(map(dotted, node.children_by_field_name("name")))
     module = node.child_by_field_name("module_name")
-    return [(dotted(module), names)] if module else [(name, ()) for name in names]
+    if node.type == "import_statement":
+        return [(name, ()) for name in names]
+    return [(dotted(module) if module else "__future__", names)]
 
 
 def _children(node, kind, data):

@@ -1,5 +1,6 @@
 """The working tree as a source."""
 
+import io
 import os
 import stat
 from collections.abc import Sequence
@@ -8,7 +9,7 @@ from typing import NamedTuple
 
 from ..core import paths
 from ..core.errors import Missing, Unreadable
-from ..core.ignore import ENVIRONMENT_MARKER, IgnoreRules
+from ..core.ignore import ALWAYS_SKIPPED, ENVIRONMENT_MARKER, IgnoreRules
 from ..core.model import Unknown
 from ..core.source import CODE_LIMIT, too_large
 
@@ -53,9 +54,10 @@ class DiskSource:
             self._inside[start[:-1]] = True
             if start and (ENVIRONMENT_MARKER, False, False) in entries:
                 continue
+            patterned = rules.apply_in(directory)
             for name, is_directory, is_link in entries:
                 path = start + name
-                if rules.ignores(path, directory=is_directory):
+                if (patterned or name in ALWAYS_SKIPPED) and rules.ignores(path, directory=is_directory):
                     continue
                 if is_link:
                     self._add_link(path, found)
@@ -87,8 +89,8 @@ class DiskSource:
                 raise Unreadable("it is not a regular file")
             if status.st_size > limit:
                 raise too_large(limit)
-            with open(full, "rb", buffering=0) as file:
-                return file.read()
+            with io.FileIO(full) as file:
+                return file.readall()
         except (FileNotFoundError, NotADirectoryError, ValueError) as error:
             raise Missing("there is no such file") from error
         except OSError as error:

@@ -146,8 +146,7 @@ def _escaped(path: str) -> str:
 def _read(
     source: Source, linker: Linker, known: Mapping[str, Reading], changed: Collection[str], progress: Progress | None
 ) -> dict[str, Reading]:
-    wanted = sorted(linker.sources)
-    work = [(path, linker.sources[path]) for path in wanted if path not in known or path in changed]
+    work = [(path, language) for path, language in linker.sources.items() if path not in known or path in changed]
     fresh: dict[str, Reading] = {}
     if progress:
         progress(0, len(work))
@@ -156,7 +155,7 @@ def _read(
             fresh |= batch
             if progress:
                 progress(len(fresh), len(work))
-    return {path: fresh.get(path) or known[path] for path in wanted}
+    return {path: fresh.get(path) or known[path] for path in linker.sources}
 
 
 @contextmanager

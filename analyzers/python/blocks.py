@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from ...core.model import ImportKind
+from .masking import BRACKETS
 
-_BRACKETS = bytes.maketrans(b"[{]}", b"(())")
 # No expression holds these, so they start a statement even after a bracket that was never closed.
 _STATEMENT = (b"def ", b"class ", b"import ", b"async def ")
 _FUNCTION = re.compile(rb"(?:async\s+)?def\b")
@@ -24,7 +24,7 @@ def line_kinds(masked: bytes) -> list[ImportKind]:
     kinds: list[ImportKind] = []
     stack = [_Block(-1, "runtime")]
     depth, continued = 0, False
-    for line in masked.translate(_BRACKETS).split(b"\n"):
+    for line in masked.translate(BRACKETS).split(b"\n"):
         code = line.lstrip()
         if code and not continued and (depth <= 0 or code.startswith(_STATEMENT)):
             depth = 0

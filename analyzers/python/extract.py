@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
-
-from tree_sitter import Node
+from importlib.util import resolve_name
 
 from ..interface import Extract, Reference
-from ..parsing import parse, text
+from ..parsing import parse
 from .blocks import line_kinds
-from .masking import mask
+from .masking import is_unbalanced, mask
 
 SCRIPT = "script"
 EXTENDS_PATH = "extends its package's path"
@@ -19,25 +19,36 @@ Imported = tuple[str, tuple[str, ...]]
 """A module as written, and the names taken from it."""
 
 _REST = rb"(?:[^\n;(\\#]++|\\\n|\((?:[^()#]++|#.*+)*+\))*+"
-_LAST_WORD = re.compile(rb"(?:\bimport\b|\bimport_module\b|(?<=__)import__)" + _REST)
+# The word may be in a comment among a statement's names, so the names that follow it are taken too.
+_LAST_WORD = re.compile(
+    rb"(?:\bimport\b|\bimport_module\b|(?<=__)import__)" + _REST + rb"(?:[\w\s,\x80-\xff]++|#.*+)*+\)?"
+)
 _STATEMENT = re.compile(
-    rb"[\n;:][ \t\f]*+(?:lazy[ \t]++)?"
-    rb"((?:from\b(?:[ \t.]|\\\n|(?!(?:import|from)\b)[\w\x80-\xff]++)*+)?import(?![\w\x80-\xff])" + _REST + rb")"
+    rb"([\n;:][ \t\f]*+(?:lazy[ \t]++)?)"
+    rb"((?:from\b(?:[ \t.]++|\\\n|(?!(?:import|from)\b)[\w\x80-\xff]++)*+)?import(?![\w\x80-\xff])" + _REST + rb")"
 )
 _CALL = re.compile(
     rb"""\b(import_module|__import__)\s*+\(\s*+(?:name\s*+=\s*+)?["']([\w.\x80-\xff]++)["']\s*+"""
     rb"""(?:\)|,\s*+(?:package\s*+=\s*+)?(?:["']([\w.\x80-\xff]++)["']|(\w++))?\s*+([,)])?)"""
 )
-_MAIN = re.compile(rb"""\nif[ (]+__name__\s*==\s*["']__main__""")
+_MAIN = re.compile(rb"""\nif[ (]+(?:__name__\s*==\s*["']__main__|["']__main__["']\s*==\s*__name__)""")
 _EXTENDS = re.compile(rb"extend_path\(\s*__path__|declare_namespace\(\s*__name__")
+_EDITS = re.compile(rb"sys\.path(?:\.(?:insert|append|extend)\b|\s*\+=|\[:0\])")
 
 
 def extract(path: str, data: bytes) -> Extract:
     masked = b"\n" + mask(data[: _end_of_imports(data)])
-    references = [*_statements(masked), *_calls(path, masked)]
+    references, broken_line = _statements(masked)
+    if b"import_" in masked:
+        references += _calls(path, masked)
     if path.endswith(".pyi"):
         references = [reference._replace(kind="type-only") for reference in references]
-    return Extract(tuple(references), tuple(_traits(path, data, references)))
+    problem = ""
+    if broken_line:
+        problem = f"the import on line {broken_line} has a syntax error"
+    elif is_unbalanced(data) and parse("python", data).has_error:
+        problem = "it has a syntax error (its brackets do not match), so imports may be missing"
+    return Extract(tuple(references), tuple(_traits(path, data, masked, references)), problem=problem)
 
 
 def _end_of_imports(data: bytes) -> int:
@@ -48,65 +59,75 @@ def _end_of_imports(data: bytes) -> int:
     return 0
 
 
-def _statements(masked: bytes) -> Iterator[Reference]:
+def _statements(masked: bytes) -> tuple[list[Reference], int]:
+    """Also the line of the first statement that does not parse, or 0."""
+    found: list[Reference] = []
     kinds = None
-    line = counted = 0
-    for match in _STATEMENT.finditer(masked):
-        start = match.start(1)
-        line += masked.count(b"\n", counted, start)
-        counted = start
-        kind = "runtime"
-        if masked[start - 1] != ord("\n"):
+    line = broken_line = 0
+    pieces = iter(_STATEMENT.split(masked))
+    for gap, lead, statement in zip(pieces, pieces, pieces, strict=False):
+        line += gap.count(b"\n")
+        if lead == b"\n":
+            line += 1
+            kind = "runtime"
+        else:
+            line += lead.startswith(b"\n")
             kinds = kinds or line_kinds(masked)
             kind = kinds[line]
-        for spec, names in _parse_statement(match[1]):
-            yield Reference(spec, line, kind, names)
+        imported, breaks = _parse_statement(statement)
+        for spec, names in imported:
+            found.append(Reference(spec, line, kind, names))
+        if not imported:
+            broken_line = broken_line or line
+        line += breaks
+    return found, broken_line
 
 
 @lru_cache(maxsize=1 << 16)
-def _parse_statement(statement: bytes) -> tuple[Imported, ...]:
-    nodes = parse("python", statement).named_children
-    return imported_by(nodes[0], statement) if nodes else ()
-
-
-def imported_by(node: Node, data: bytes) -> tuple[Imported, ...]:
-    names = [_dotted(name.child_by_field_name("name") or name, data) for name in node.children_by_field_name("name")]
+def _parse_statement(statement: bytes) -> tuple[tuple[Imported, ...], int]:
+    """What it imports, and how many line ends it holds."""
+    flat = statement.replace(b"\\\n", b" ")
+    root, breaks = parse("python", flat), statement.count(b"\n")
+    node = root.child(0)
+    if node is None or root.has_error:
+        return (), breaks
+    names = [
+        _dotted(flat[name.start_byte : name.end_byte].replace(b"\t", b" ").partition(b" as ")[0])
+        for name in node.children_by_field_name("name")
+    ]
     if node.type == "import_statement":
-        return tuple((name, ()) for name in names)
+        return tuple((name, ()) for name in names), breaks
     module = node.child_by_field_name("module_name")
-    return ((_dotted(module, data), tuple(names)),) if module else ()
+    return ((_dotted(flat[module.start_byte : module.end_byte]) if module else "__future__", tuple(names)),), breaks
 
 
-def _dotted(node: Node, data: bytes) -> str:
-    return "".join(text(node, data).replace("\\", "").split())
+def _dotted(written: bytes) -> str:
+    return written.translate(None, b" \t\n\f").decode("utf-8", "replace")
 
 
 def _calls(path: str, masked: bytes) -> Iterator[Reference]:
-    if b"import_" not in masked:
-        return
     line = counted = 0
     for match in _CALL.finditer(masked):
         line += masked.count(b"\n", counted, match.start())
         counted = match.start()
         function, name, package, variable, closed = (part.decode("utf-8", "replace") for part in match.groups(b""))
-        rest = name.lstrip(".")
-        if rest == name:
+        if not name.startswith("."):
             yield Reference(name, line, "dynamic")
         elif function == "import_module" and closed:
             if variable == "__package__" or (variable == "__name__" and path.endswith("__init__.py")):
                 yield Reference(name, line, "dynamic")
-            elif kept := package.split(".")[: max(0, package.count(".") + 2 - len(name) + len(rest))]:
-                if package:
-                    yield Reference(".".join([*kept, rest]).rstrip("."), line, "dynamic")
+            else:
+                with suppress(ImportError):
+                    yield Reference(resolve_name(name, package), line, "dynamic")
 
 
-def _traits(path: str, data: bytes, references: list[Reference]) -> Iterator[str]:
-    if data.startswith(b"#!") or _MAIN.search(data):
+def _traits(path: str, data: bytes, masked: bytes, references: list[Reference]) -> Iterator[str]:
+    if data.startswith(b"#!") or (b"__main__" in data and _MAIN.search(data)):
         # One that imports its own package is run with -m, and then its directory is not on the path.
         own = {"", *path.split("/")[:-1]}
         if own.isdisjoint(reference.spec.partition(".")[0] for reference in references):
             yield SCRIPT
-    if path.endswith("__init__.py") and _EXTENDS.search(data):
+    if path.endswith("__init__.py") and b"__name__" in data and _EXTENDS.search(data):
         yield EXTENDS_PATH
-    if b"sys.path." in data:
+    if b"sys.path" in masked and _EDITS.search(masked):
         yield EDITS_PATH

@@ -20,6 +20,8 @@ def _formatted(quote: str) -> str:
 _STRINGS = [form(quote) for quote in "\"'" for form in (_formatted, _plain)]
 _NOT_CODE = re.compile("|".join([r"#[^\n]*+", *_STRINGS]).encode(), re.DOTALL)
 _MODULE_NAME = re.compile(rb"""["'][\w.\x80-\xff]*+["']""")
+BRACKETS = bytes.maketrans(b"[{]}", b"(())")
+_NOT_BRACKETS = bytes(byte for byte in range(256) if byte not in b"()[]{}")
 
 
 def mask(data: bytes) -> bytes:
@@ -32,3 +34,13 @@ def _blank(match: re.Match[bytes]) -> bytes:
         return b""
     # A string that could name a module stays, for `import_module`.
     return found if _MODULE_NAME.fullmatch(found) else b'"?' + b"\\\n" * found.count(b"\n") + b'"'
+
+
+def is_unbalanced(data: bytes) -> bool:
+    """Whether the code opens more brackets than it closes, or fewer: the one sign of a syntax error that is cheap."""
+    return _excess(data) != 0 and _excess(mask(data)) != 0
+
+
+def _excess(data: bytes) -> int:
+    brackets = data.translate(BRACKETS, _NOT_BRACKETS)
+    return 2 * brackets.count(b"(") - len(brackets)

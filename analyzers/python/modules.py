@@ -1,33 +1,38 @@
 """The repository's modules, found by name as the interpreter's path finder finds them."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ...core import paths
 from ..interface import Project
 from .extract import EXTENDS_PATH
 
-# Weakest first: a package beats a module, and code beats its stub.
-_ENDINGS = (".pyi", "/__init__.pyi", ".pyx", ".py", "/__init__.py")
+Mounts = tuple[tuple[str, str], ...]
+"""Packages whose directory has another name or place: a dotted name and a directory, longest name first."""
 
 
-class Found(NamedTuple):
-    path: str
+class Module(NamedTuple):
+    path: str = ""
     """A file, a namespace package's directory, or empty if there is no such module."""
+    portions: Sequence[str] = ()
+    """The directories that hold its submodules."""
+    is_file: bool = False
     anchored: bool = False
     """Whether the search met a regular package or module, which no installed namesake can add to."""
 
 
 class Modules:
     def __init__(self, project: Project) -> None:
-        files = [file for file in project.tree.sorted_files if file.endswith((".py", ".pyi", ".pyx"))]
-        self.files = {file.removesuffix(ending): file for ending in _ENDINGS for file in files if file.endswith(ending)}
-        """By path without an ending."""
-        self.directories = {above for folder in set(map(paths.parent, files)) for above in paths.lineage(folder)}
-        self.packages = {paths.parent(file) for file in files if paths.name(file) in ("__init__.py", "__init__.pyi")}
-        if paths.ROOT in self.packages:
+        files = [*project.extracts, *(file for file in project.tree.sorted_files if file.endswith(".pyx"))]
+        self.files: dict[str, str] = {}
+        """By path without an ending. A package beats a module, and code beats its stub."""
+        for ending in (".pyi", "/__init__.pyi", ".pyx", ".py", "/__init__.py"):
+            self.files |= {file[: -len(ending)]: file for file in files if file.endswith(ending)}
+        if "__init__" in self.files:
             self.files[paths.ROOT] = self.files["__init__"]
+        self.packages = {paths.parent(stem) for stem in self.files if paths.name(stem) == "__init__"}
+        self.directories = {above for folder in set(map(paths.parent, files)) for above in paths.lineage(folder)}
         self._shared = {file for file, extract in project.extracts.items() if EXTENDS_PATH in extract.declares}
         self._entries: dict[str, list[str]] = defaultdict(list)
         for path in sorted((self.files.keys() | self.directories) - {paths.ROOT}):
@@ -37,28 +42,34 @@ class Modules:
         """Its modules and packages, as paths without an ending."""
         return self._entries.get(directory, [])
 
-    def find(self, directories: Sequence[str], parts: Sequence[str]) -> Found:
+    def find(self, roots: Sequence[str], parts: Sequence[str], mounts: Mounts = ()) -> Module:
         """The module that a dotted name means on this search path."""
-        path, anchored = "", False
-        for part in parts:
-            places = [paths.child(directory, part) for directory in directories]
-            directories = [place for place in places if place in self.directories]
-            regular = next((place for place in places if place in self.files), None)
-            if regular is None:
-                if not directories:
-                    return Found("", anchored)
-                path = directories[0]
-                continue
-            path = self.files[regular]
-            if path not in self._shared:
-                anchored = True
-                directories = [regular] if regular in self.packages else []
-        return Found(path, anchored)
+        for name, directory in mounts:
+            depth = name.count(".") + 1
+            if ".".join(parts[:depth]) == name:
+                return self.below(self.package(directory), parts[depth:])
+        return self.below(Module("", roots), parts)
 
-    def inside(self, directory: str, parts: Sequence[str]) -> str:
-        """The module at `parts` below a package's directory, or the package itself."""
-        if parts:
-            return self.find([directory], parts).path
+    def package(self, directory: str) -> Module:
         if directory in self.packages:
-            return self.files[directory]
-        return directory if directory in self.directories else ""
+            return Module(self.files[directory], (directory,), True, True)
+        return Module(directory if directory in self.directories else "", (directory,), False, True)
+
+    def below(self, module: Module, parts: Iterable[str]) -> Module:
+        for part in parts:
+            module = self.submodule(module, part)
+        return module
+
+    def submodule(self, parent: Module, name: str) -> Module:
+        portions: list[str] = []
+        shared = ""
+        for directory in parent.portions:
+            place = paths.child(directory, name)
+            file = self.files.get(place)
+            if file in self._shared:
+                shared = shared or self.files[place]
+            elif file and not shared:
+                return Module(file, (place,) if place in self.packages else (), True, True)
+            if place in self.directories:
+                portions.append(place)
+        return Module(shared or (portions[0] if portions else ""), portions, bool(shared), parent.anchored)

@@ -22,20 +22,27 @@ class Projects:
         names = (*MANIFESTS, *PYTEST_FILES, *REQUIREMENT_FILES)
         files = [file for name in names for file in project.tree.named(name) if not self._is_module(file)]
         self.settings = {
-            directory: read_settings(project, directory) for directory in sorted({".", *map(paths.parent, files)})
+            directory: read_settings(project, directory)
+            for directory in sorted({paths.ROOT, *map(paths.parent, files)})
         }
         self.installable = {paths.parent(file) for file in files if paths.name(file) in MANIFESTS}
         self._by_name: dict[str, list[Settings]] = defaultdict(list)
-        self.providers: dict[str, list[Settings]] = defaultdict(list)
-        """By top-level import name."""
+        self._exporters: dict[str, list[tuple[Settings, str]]] = defaultdict(list)
         for directory, settings in self.settings.items():
             source = paths.child(directory, "src")
-            if source in self.modules.directories and source not in settings.roots:
+            if source in self.modules.directories and source not in (*settings.roots, *settings.mounts.values()):
                 settings.roots.append(source)
             if directory in self.installable and not is_sample(directory + "/") and not is_vendored(directory + "/"):
                 self._by_name[normalise(settings.name)].append(settings)
-                for top in {name.partition(".")[0] for name, _ in self.exports(settings)}:
-                    self.providers[top].append(settings)
+                for name, path in self.exports(settings):
+                    self._exporters[name.partition(".")[0]].append((settings, path))
+
+    def named(self, distribution: str) -> list[Settings]:
+        return self._by_name.get(distribution, [])
+
+    def exporters(self, top: str, place: str | None = None) -> list[Settings]:
+        """The projects that install this top-level name, from any place or from the one given."""
+        return [settings for settings, path in self._exporters.get(top, ()) if place in (None, path)]
 
     def _is_module(self, file: str) -> bool:
         """A package may have an ordinary module called `setup`."""
@@ -71,7 +78,7 @@ class Projects:
 
 
 def packages(project: Project) -> Iterator[Package]:
-    projects = Projects(project)
+    projects = project.once(Projects)
     for directory, settings in projects.settings.items():
         if settings.name:
             yield Package(settings.name, directory, Provenance("discovered", settings.manifest, None, "package name"))

@@ -1,25 +1,21 @@
 """From an import as written to the repository's files."""
 
-import sys
-from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, cached_property
+from typing import NamedTuple
 
 from ...core import paths
 from ..interface import NOTHING, Project, Reference, Resolution, Resolver
 from .extract import EDITS_PATH, SCRIPT
-from .modules import Found
+from .modules import Module, Mounts
 from .projects import Projects
 from .search import SearchPath, SearchPaths, mounts_of, roots_of
+from .standard import PRELOADED, STANDARD
 
-# Every module that some Python 3 has had, so that the answer does not depend on the interpreter that runs us.
-_STANDARD = sys.stdlib_module_names | set(
-    """__main__ aifc annotationlib asynchat asyncore audioop cgi cgitb chunk compression crypt distutils imghdr imp
-    lib2to3 mailcap msilib nis nntplib ossaudiodev pipes profiling smtpd sndhdr spwd sunau telnetlib uu xdrlib
-    _typeshed""".split()  # noqa: SIM905
-)
-# Built in, or loaded before any script runs: a sibling file cannot shadow these.
-_PRELOADED = frozenset("abc builtins codecs encodings io marshal os site stat sys time".split())  # noqa: SIM905
-_MISSING = Resolution(problem="there is no such module")
+
+class _Importer(NamedTuple):
+    directory: str
+    search: SearchPath
+    edits_path: bool
 
 
 def resolver(project: Project) -> Resolver:
@@ -29,113 +25,135 @@ def resolver(project: Project) -> Resolver:
 class _Resolver:
     def __init__(self, project: Project) -> None:
         self._extracts = project.extracts
-        self._projects = Projects(project)
+        self._projects = project.once(Projects)
         self._modules = self._projects.modules
         self._searches = SearchPaths(self._projects)
+        self._importer = cache(self._importer_at)
         self._absolute = cache(self._resolve_absolute)
         self._relative = cache(self._resolve_relative)
-        self._place = cache(self._place_of)
-        self._by_name = {paths.name(stem): file for stem, file in sorted(self._modules.files.items(), reverse=True)}
+        self._find = cache(self._find_absolute)
 
     def resolve(self, path: str, reference: Reference) -> Resolution:
-        directory, search = self._place(path)
-        if reference.spec.startswith("."):
-            return self._relative(directory, reference.spec, reference.names)
-        found = self._absolute(search, reference.spec, reference.names)
-        if found.third_party:
-            return self._doubt(path, search, found)
-        if found.targets == (path,) and paths.name(path) == f"{reference.spec}.py":
+        spec = reference.spec
+        directory, search, edits_path = self._importer(path)
+        if spec[0] == ".":
+            return self._relative(directory, spec, reference.names)
+        found = self._absolute(search, spec, reference.names)
+        if path in found.targets and paths.name(path) == f"{spec}.py":
             # A module that wraps its namesake means the installed one.
-            return NOTHING if reference.spec in _STANDARD else Resolution(third_party=reference.spec)
+            return NOTHING if spec in STANDARD else Resolution(third_party=spec)
+        if (
+            edits_path
+            and found.third_party.lower() not in search.environment.outside
+            and found.third_party in self._loose
+        ):
+            return Resolution(problem=f"the file edits sys.path, and may mean {self._loose[found.third_party]}")
         return found
 
-    def _place_of(self, path: str) -> tuple[str, SearchPath]:
-        directory = paths.parent(path)
-        return directory, self._searches.of(directory, SCRIPT in self._extracts[path].declares)
+    def _importer_at(self, path: str) -> _Importer:
+        directory, traits = paths.parent(path), self._extracts[path].declares
+        return _Importer(directory, self._searches.of(directory, SCRIPT in traits), EDITS_PATH in traits)
 
-    def _doubt(self, path: str, search: SearchPath, found: Resolution) -> Resolution:
-        name = found.third_party
-        if EDITS_PATH in self._extracts[path].declares and name in self._by_name and name.lower() not in search.outside:
-            return Resolution(problem=f"the file edits sys.path, and may mean {self._by_name[name]}")
-        return found
+    @cached_property
+    def _loose(self) -> dict[str, str]:
+        """The modules that some addition to sys.path would make top-level, by name."""
+        stems = sorted(self._modules.files.items(), reverse=True)
+        return {paths.name(stem): file for stem, file in stems if paths.parent(stem) not in self._modules.packages}
 
     def _resolve_relative(self, directory: str, spec: str, names: tuple[str, ...]) -> Resolution:
         rest = spec.lstrip(".")
         climb, parts = len(spec) - len(rest) - 1, rest.split(".") if rest else []
         search = self._searches.of(directory, False)
-        for name, place in sorted(search.mounts, key=lambda mount: -len(mount[1])):
-            if paths.holds(place, directory):
-                return self._from_package(search, [*name.split("."), *_below(place, directory)], climb, parts, names)
-        base = paths.join(directory, *[".."] * climb)
+        if mounted := [mount for mount in search.environment.mounts if paths.holds(mount[1], directory)]:
+            name, place = max(mounted, key=lambda mount: len(mount[1]))
+            return self._by_name(search, [*name.split("."), *_steps(place, directory)], climb, parts, names)
+        base = paths.join(directory, *[".."] * climb) if climb else directory
         if paths.escapes(base):
             return Resolution(problem="it climbs out of the repository")
-        found = self._each_name(parts, names, lambda dotted: self._modules.inside(base, dotted))
-        root = next((root for root in search.sure_roots if root != directory and paths.holds(root, directory)), None)
-        if found.problem and root:
+        found = self._take(self._modules.below(self._modules.package(base), parts), names)
+        for root in search.roots if found.problem else ():
             # The rest of a namespace package may lie under another root.
-            elsewhere = self._from_package(search, _below(root, directory), climb, parts, names)
-            return elsewhere if elsewhere.targets else found
+            if paths.holds(root, directory):
+                elsewhere = self._by_name(search, _steps(root, directory), climb, parts, names)
+                if not elsewhere.problem:
+                    return elsewhere
         return found
 
-    def _from_package(
+    def _by_name(
         self, search: SearchPath, package: list[str], climb: int, parts: list[str], names: tuple[str, ...]
     ) -> Resolution:
         if climb >= len(package):
             return Resolution(problem="it climbs out of its top-level package")
-        whole = [*package[: len(package) - climb], *parts]
-        return self._each_name(whole, names, lambda dotted: self._find(search.mounts, search.sure_roots, dotted).path)
+        return self._look_up(search.roots, search.environment.mounts, [*package[: len(package) - climb], *parts], names)
+
+    def _find_absolute(self, search: SearchPath, spec: str) -> Module | None:
+        """None for the standard library."""
+        parts = spec.split(".")
+        top, environment = parts[0], search.environment
+        if top in STANDARD:
+            shadowed = top not in PRELOADED and self._modules.find(search.script, [top]).anchored
+            return self._modules.find(search.script, parts) if shadowed else None
+        roots = search.first if top.lower() in environment.outside else search.roots
+        return self._modules.find(roots, parts, environment.mounts)
 
     def _resolve_absolute(self, search: SearchPath, spec: str, names: tuple[str, ...]) -> Resolution:
-        parts = spec.split(".")
-        top = parts[0]
-        declared = top.lower() in search.outside
-        roots, mounts = (search.script + search.sure_roots if declared else search.roots), search.mounts
-        if top in _STANDARD:
-            if top in _PRELOADED or not self._modules.find(search.script, [top]).anchored:
-                return NOTHING
-            roots = search.script
-        if not self._find(mounts, roots, parts).anchored and (providers := self._projects.providers.get(top)):
-            # A project that is not a declared dependency counts if it alone has the module.
-            deepest = [*parts, *names[:1]]
-            if not self._is_file(self._find(mounts, roots, deepest).path):
-                able = [each for each in providers if self._provides(mounts_of([each]), roots_of([each]), deepest)]
-                able = able or [
-                    each for each in providers if self._provides(mounts_of([each]), roots_of([each]), parts)
-                ]
-                if len(able) > 1:
-                    return Resolution(problem=f"it could be in {able[0].directory} or {able[1].directory}")
-                roots, mounts = (*roots, *roots_of(able or providers)), mounts + mounts_of(able or providers)
-        found = self._each_name(parts, names, lambda dotted: self._find(mounts, roots, dotted).path)
-        if any(map(self._is_file, found.targets)) or self._find(mounts, roots, parts).anchored:
+        module = self._find(search, spec)
+        if module is None:
+            return NOTHING
+        found = self._take(module, names, spec, search.environment.mounts)
+        if module.anchored:
             return found
-        # Only plain directories have the name, and any installed package beats those.
-        if not declared and (len(parts) > 1 or names) and self._modules.find(search.sure_roots, [top]).path:
+        # At most plain directories have the name, and any installed package beats those.
+        top, environment = spec.partition(".")[0], search.environment
+        if self._reaches_a_file(found):
             return found
+        if top.lower() in environment.outside:
+            return Resolution(third_party=top)
+        if elsewhere := self._in_other_projects(search, spec.split("."), names):
+            return elsewhere
+        if (names or top != spec) and top.lower() not in environment.namespaces:
+            is_mounted = any(name.startswith(f"{top}.") for name, _ in environment.mounts)
+            if is_mounted or self._modules.find(search.roots, [top]).path:
+                return found
         return Resolution(third_party=top)
 
-    def _provides(self, mounts: Sequence[tuple[str, str]], roots: Sequence[str], parts: list[str]) -> bool:
-        return self._is_file(self._find(mounts, roots, parts).path)
+    def _in_other_projects(self, search: SearchPath, parts: list[str], names: tuple[str, ...]) -> Resolution | None:
+        """A project that is not a declared requirement counts if it alone has the module."""
+        own = self._modules.find(search.roots, parts[:1]).path
+        if own and own not in self._projects.installable and self._projects.exporters(parts[0], own):
+            return None
+        answers = {
+            each.directory: self._look_up(roots_of([each]), mounts_of([each]), parts, names)
+            for each in self._projects.exporters(parts[0])
+        }
+        able = [directory for directory, answer in answers.items() if self._reaches_a_file(answer)]
+        if len(able) > 1:
+            return Resolution(problem=f"it could be in {able[0]} or {able[1]}")
+        if able:
+            return answers[able[0]]
+        is_namespace = parts[0].lower() in search.environment.namespaces
+        return None if is_namespace else next((answer for answer in answers.values() if answer.problem), None)
 
-    def _is_file(self, path: str) -> bool:
-        return bool(path) and path not in self._modules.directories
+    def _reaches_a_file(self, found: Resolution) -> bool:
+        return not self._modules.directories.issuperset(found.targets)
 
-    def _find(self, mounts: Sequence[tuple[str, str]], roots: Sequence[str], parts: list[str]) -> Found:
-        for name, directory in mounts:
-            depth = name.count(".") + 1
-            if ".".join(parts[:depth]) == name:
-                return Found(self._modules.inside(directory, parts[depth:]), True)
-        return self._modules.find(roots, parts)
+    def _look_up(self, roots: tuple[str, ...], mounts: Mounts, parts: list[str], names: tuple[str, ...]) -> Resolution:
+        return self._take(self._modules.find(roots, parts, mounts), names, ".".join(parts), mounts)
 
-    def _each_name(self, parts: list[str], names: tuple[str, ...], find: Callable[[list[str]], str]) -> Resolution:
+    def _take(self, module: Module, names: tuple[str, ...], spec: str = "", mounts: Mounts = ()) -> Resolution:
         """Each name is a submodule if there is one, and else something that the module defines."""
-        module = find(parts)
-        owner = module if self._is_file(module) or not names else ""
-        targets = [find([*parts, name]) or owner for name in names] or [module]
-        if all(targets):
-            return Resolution(tuple(dict.fromkeys(targets)))
-        problem = f"there is no module {names[targets.index('')]} in it" if module else _MISSING.problem
-        return Resolution(tuple(filter(None, targets)), problem=problem)
+        if module.path and not (names and (module.portions or mounts)):
+            return Resolution((module.path,))
+        targets: dict[str, None] = {}
+        problem = "" if names else "there is no such module"
+        for name in names:
+            mounted = mounts and self._modules.find((), [*spec.split("."), name], mounts).path
+            if target := mounted or self._modules.submodule(module, name).path or (module.is_file and module.path):
+                targets[target] = None
+            else:
+                problem = f"there is no module {name} in it" if module.path else "there is no such module"
+        return Resolution(tuple(targets), problem=problem)
 
 
-def _below(root: str, directory: str) -> list[str]:
+def _steps(root: str, directory: str) -> list[str]:
     return [] if root == directory else paths.relative(root, directory).split("/")

@@ -1,36 +1,47 @@
 """Where a file's absolute imports are looked for: its `sys.path`, as far as the repository shows it."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
 from ...core import paths
-from .manifests import Settings
+from .manifests import Settings, normalise
+from .modules import Mounts
 from .projects import Projects
 
-# Distributions whose import name cannot be told from their own.
+# Common distributions whose import name cannot be told from their own.
 _IMPORT_NAMES = {
     "beautifulsoup4": "bs4",
+    "djangorestframework": "rest_framework",
     "grpcio": "grpc",
     "pillow": "pil",
     "protobuf": "google",
     "scikit_learn": "sklearn",
-    "djangorestframework": "rest_framework",
 }
-_ENTRY_POINTS = ("manage", "main")
+
+
+@dataclass(frozen=True, eq=False)
+class Environment:
+    """What is installed where a project's code runs."""
+
+    roots: tuple[str, ...]
+    """Of the repository's other projects that it requires."""
+    mounts: Mounts
+    outside: frozenset[str]
+    """The import names, in lower case, of the third-party packages that it requires."""
+    namespaces: frozenset[str]
+    """Their first words: google-cloud-storage installs into `google`."""
 
 
 @dataclass(frozen=True, eq=False)
 class SearchPath:
     script: tuple[str, ...]
     """A script's own directory, which comes before the standard library."""
+    first: tuple[str, ...]
+    """The directories that come before installed packages."""
     roots: tuple[str, ...]
-    """Nearest first. Some are only likely, such as a plain directory above the file."""
-    sure_roots: tuple[str, ...]
-    """Those that the layout or the settings prove. Only they beat a declared third-party package."""
-    mounts: tuple[tuple[str, str], ...]
-    """Longest name first."""
-    outside: frozenset[str]
-    """The likely import names, in lower case, of the declared requirements."""
+    """Every directory, nearest first."""
+    environment: Environment
 
 
 class SearchPaths:
@@ -38,70 +49,66 @@ class SearchPaths:
         self._projects = projects
         self._modules = projects.modules
         self.of = cache(self._of)
-        self._shared = cache(self._build)
-        self._environment = cache(self._read_environment)
+        # Files with equal search paths get the same object, and so share its answers.
+        self._shared = cache(SearchPath)
+        self._environment = cache(self._environment_of)
 
     def _of(self, directory: str, script: bool) -> SearchPath:
-        """Files with equal search paths get the same object, and so share its answers."""
         around = self._projects.around(directory)
-        above = list(paths.lineage(directory))
-        likely: list[str] = []
-        sure: list[str] = []
-        installed = {root for each in around for root in (*each.roots, *each.mounts.values())} - {paths.ROOT}
-        installed -= self._projects.installable
-        for index, place in enumerate(above):
+        environment = self._environment(around[0].directory)
+        own = [directory] if script and directory not in self._modules.packages else []
+        found = [(place, True) for place in own] + list(self._places(directory, around))
+        # A script inside a package may be run either way, so its siblings come last.
+        found += [(place, False) for place in (*environment.roots, *[directory] * script)]
+        first = tuple(dict.fromkeys(place for place, is_first in found if is_first))
+        return self._shared(tuple(own), first, tuple(dict.fromkeys(place for place, _ in found)), environment)
+
+    def _places(self, directory: str, around: list[Settings]) -> Iterator[tuple[str, bool]]:
+        """The roots above a directory, nearest first, each with whether it comes before installed packages."""
+        packages = self._modules.packages
+        lineage = list(paths.lineage(directory))
+        installed = {root for each in around for root in (*each.roots, *each.mounts.values())}
+        # What lies in a package, or below a root, is reached only by its dotted name.
+        outermost = -1
+        for index, place in enumerate(lineage):
             if place in self._projects.installable or place == paths.ROOT:
-                is_root = place not in self._modules.packages or self._has_entry_point(place)
-                likely += [place] * is_root
-                sure += [place] * is_root
-            elif self._has_entry_point(place) and paths.child(place, "manage") in self._modules.files:
-                likely.append(place)
-            elif not self._in_package(above[index:]) and installed.isdisjoint(above[index + 1 :]):
-                likely.append(place)
-                sure += [place] * (index > 0 and above[index - 1] in self._modules.packages and place in installed)
-            for settings in around:
-                if settings.directory == place:
-                    likely += (*settings.test_roots, *settings.roots)
-                    sure += (*settings.test_roots, *settings.roots)
-        own = (directory,) if script and directory not in self._modules.packages else ()
-        likely += [directory] * script
-        return self._shared(own, tuple(likely), tuple(sure), around[0].directory)
+                break
+            if place in packages or place in installed:
+                outermost = index
+        for index, place in enumerate(lineage):
+            if index > outermost:
+                is_base = index == outermost + 1 and index > 0
+                is_project = place in self._projects.installable or place == paths.ROOT
+                if is_project or place not in packages:
+                    yield place, (is_base or is_project) and place not in packages
+            elif self._is_run_from(place):
+                yield place, False
+            if settings := self._projects.settings.get(place):
+                yield from ((root, True) for root in settings.test_roots)
+                yield from ((root, False) for root in settings.roots)
 
-    def _in_package(self, lineage: list[str]) -> bool:
-        for place in lineage:
-            if place in self._projects.installable or place == paths.ROOT:
-                return False
-            if place in self._modules.packages:
-                return True
-        return False
+    def _is_run_from(self, place: str) -> bool:
+        """Whether a tool puts this directory on the path although it lies in a package: Django, or pytest."""
+        if place in self._modules.packages:
+            return paths.child(place, "manage") in self._modules.files or paths.name(place) == "src"
+        return any(paths.name(entry).startswith(("conftest", "test_")) for entry in self._modules.entries(place))
 
-    def _has_entry_point(self, directory: str) -> bool:
-        return any(paths.child(directory, name) in self._modules.files for name in _ENTRY_POINTS)
-
-    def _build(self, own: tuple[str, ...], likely: tuple[str, ...], sure: tuple[str, ...], home: str) -> SearchPath:
-        roots, mounts, outside = self._environment(home)
-        return SearchPath(
-            own, tuple(dict.fromkeys((*own, *likely, *roots))), tuple(dict.fromkeys((*sure, *roots))), mounts, outside
-        )
-
-    def _read_environment(self, home: str) -> tuple[list[str], tuple[tuple[str, str], ...], frozenset[str]]:
+    def _environment_of(self, home: str) -> Environment:
         around = self._projects.around(home)
         required = self._projects.required_by(around)
-        names = {name for settings in (*around, *required) for name in settings.requires}
-        return roots_of(required), mounts_of([*around, *required]), frozenset(_import_names(names))
+        every = [*around, *required]
+        names = {name for each in every for name in each.requires if not self._projects.named(name)}
+        bare = {name.removeprefix("python_").removesuffix("_python") for name in names}
+        outside = names | bare | {_IMPORT_NAMES.get(name, name.removeprefix("py")) for name in bare}
+        outside -= {normalise(each.name) for each in every}
+        namespaces = frozenset(name.partition("_")[0] for name in bare)
+        return Environment(roots_of(required), mounts_of(every), frozenset(outside), namespaces)
 
 
-def roots_of(projects: list[Settings]) -> list[str]:
-    return [root for settings in projects for root in (*settings.roots, settings.directory)]
+def roots_of(projects: Sequence[Settings]) -> tuple[str, ...]:
+    return tuple(root for settings in projects for root in (*settings.roots, settings.directory))
 
 
-def mounts_of(projects: list[Settings]) -> tuple[tuple[str, str], ...]:
-    return tuple(sorted((mount for each in projects for mount in each.mounts.items()), key=lambda m: -len(m[0])))
-
-
-def _import_names(distributions: set[str]) -> set[str]:
-    found: set[str] = set()
-    for name in distributions:
-        bare = name.removeprefix("python_").removesuffix("_python")
-        found |= {name, bare, bare.removeprefix("py"), bare.partition("_")[0], _IMPORT_NAMES.get(name, name)}
-    return found
+def mounts_of(projects: Sequence[Settings]) -> Mounts:
+    mounts = (mount for each in projects for mount in each.mounts.items())
+    return tuple(sorted(mounts, key=lambda mount: -len(mount[0])))
