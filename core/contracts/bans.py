@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import zip_longest
+from itertools import product, zip_longest
 
 from .. import paths
 from ..model import Ban, UnclearRule
@@ -47,6 +47,7 @@ _EXCEPTION = re.compile(
     r"|(?:is|are) (?:still )?(?:allowed|permitted|fine|ok|okay|exempt)|but (?:\w+ ){0,3}(?:may|can))\b"
     r"|^,? \(?(?:but|only|if|when|outside|beyond)\b"
 )
+_ROUTE = re.compile(r"\b(?:use|through|via|instead|prefer|import)\b")
 _PREFACE = re.compile(r"^(?:(?:important|note|rule|critical|warning|constraints?|boundary|also|so|please)[:,]? ?)+")
 _GENERAL = re.compile(
     r"(?:(?:hard|key|general|critical|important|global|import|dependency|architecture|architectural|and|&|code) )*"
@@ -55,6 +56,7 @@ _GENERAL = re.compile(
 )
 # The forms open with a lazy wildcard, which is only safe on sentences of a human length.
 _LONGEST = 1000
+_LONGEST_SUBJECT = 80
 
 
 def read_bans(document: Document) -> tuple[tuple[Ban, ...], tuple[UnclearRule, ...]]:
@@ -94,31 +96,28 @@ def _readings(passage: Passage) -> Iterator[tuple[Sentence, re.Match[str], int, 
 def _rules(document: Document, passage: Passage, after: Passage | None) -> Iterator[tuple[str, str, int, str]]:
     """Source, target, line, and the doubt if there is one."""
     for sentence, match, index, start in _readings(passage):
-        tail = _TAIL.match(match["tail"])
-        sources, doubt = _subjects(document, sentence, match, start)
-        if tail and tail["where"]:
-            offset = match.start("tail")
-            sources, doubt = _named(document, sentence, offset + tail.start("where"), offset + tail.end("where"))
         following = passage.sentences[index + 1 : index + 2]
         if after and not following and (after.parent is passage or after.words.startswith(("except", "unless"))):
             following = after.sentences[:1]
-        beside = " ".join([match["tail"], *(other.words for other in following if not _match(other))])
+        rest = Sentence(match["tail"], sentence.within(*match.span("tail")))
+        beside = [rest, *(other for other in following if not _match(other))]
+        sources, doubt = _subjects(document, sentence, match, start)
+        tail = _TAIL.match(rest.words)
+        if tail and tail["where"]:
+            sources, doubt = _named(document, rest, *tail.span("where"))
         if not tail:
             doubt = doubt or "the words after the target narrow the rule"
-        elif _EXCEPTION.search(beside):
+        elif any(_EXCEPTION.search(other.words) for other in beside):
             doubt = doubt or "an exception stands beside it"
-        objects = sentence.within(*match.span("object"))
-        others = [*sentence.within(*match.span("tail")), *(r for other in following for r in other.references)]
-        named = [(document.resolve(reference), reference.line) for reference in objects]
-        if not objects:
+        named = [(document.resolve(reference), reference.line) for reference in sentence.within(*match.span("object"))]
+        if not named:
             named = [(document.resolve_word(match["object"]), passage.line)]
             doubt = doubt or "the target is a plain word, which may not mean the directory"
-        routes = [path for path in map(document.resolve, others[:20]) if path]
-        for target, line in named:
-            for source in sources:
-                if target and target not in (source, paths.ROOT):
-                    within = any(path != target and paths.holds(target, path) for path in routes)
-                    yield source, target, line, doubt or _reach(source, target, within, "§" in match["subject"])
+        routes = [document.resolve(r) for other in beside if _ROUTE.search(other.words) for r in other.references[:20]]
+        for (target, line), source in product(named, sources):
+            if target and target not in (source, paths.ROOT):
+                within = any(path and path != target and paths.holds(target, path) for path in routes)
+                yield source, target, line, doubt or _reach(source, target, within, "§" in match["subject"])
 
 
 def _reach(source: str, target: str, route_within: bool, subject_named: bool) -> str:
@@ -141,6 +140,9 @@ def _subjects(document: Document, sentence: Sentence, match: re.Match[str], star
             return [path], "" if path == here else "the subject is a plain word, which may not mean the directory"
     if not sentence.within(*match.span("subject")) and re.match(r"this .*(?:and|[,;—]|so|but)(?: it)?$", subject):
         return [here], ""
+    # So far into a sentence, the words describe a design and lay down no rule.
+    if len(subject) > _LONGEST_SUBJECT:
+        return [], ""
     first = next(filter(None, map(document.resolve, sentence.within(*match.span("subject")))), here)
     return [first], "it is not clear which code the rule binds"
 

@@ -23,13 +23,13 @@ _ELSEWHERE = re.compile(
     r"\b(?:external|third.party|3rd|pypi|npm|pip|crates\.io|(?:used|called|imported|consumed|required|needed|loaded) by"
     r"|depended|dependents?|consumers?|callers?|downstream|inbound|reverse|former(?:ly)?|previously|removed|planned"
     r"|future|not|never|no|don't|doesn't|cannot|forbidden|banned|avoid|see|run|install\w*|add\w*|updat\w+"
-    r"|examples?|notes?|related)\b|←"
+    r"|examples?|notes?|related|exports?|exported|provides?|exposes?|exposed)\b|←"
 )
 _TURNED = re.compile(
     rf"[ :—(|-]*(?:(?:depends on|imports|uses|calls) (?:{SELF}|us|this)\b|(?:must|should) (?:not|never)|forbidden"
     r"|not allowed|no longer)"
 )
-_PERMITS = re.compile(r"\b(?:may|can|allowed|only)\b")
+_UNPROMISED = re.compile(r"\b(?:may|can|allowed|only)\b|\b(?:to|by|for|in|with|as):? $")
 _NO_DEPENDENCIES = rf"no (?:other )?(?:{_INTERNAL} (?:\w+ )?)?(?:dependencies|deps)"
 _NONE = re.compile(
     rf"\(?(?:none|nothing|n/?a|leaf|(?:{SELF} has )?{_NO_DEPENDENCIES})\b(?!,? (?:beyond|except|but|other|outside))"
@@ -47,7 +47,7 @@ class Entry(NamedTuple):
     reference: Reference
     condition: str
     firm: bool = True
-    """A permission, or a name further along a sentence, is not: it covers imports but does not promise any."""
+    """Not for "may import", "talks to" or a name further along a sentence: they cover imports but promise none."""
 
 
 def read_dependencies(document: Document) -> tuple[tuple[Declaration, ...], int | None]:
@@ -128,7 +128,7 @@ def _entries(passage: Passage, sentence: Sentence) -> Iterator[Entry]:
         if _ELSEWHERE.search(match["lead"]) or _TURNED.match(rest) or not (labelled or _is_list(match)):
             return
         labels = (step.title for step in (passage, *passage.above()) if _is_head(step))
-        permits = _PERMITS.search(" ".join((match["lead"], *labels))) or rest.startswith(" only")
+        permits = any(map(_UNPROMISED.search, (match["lead"], *labels))) or rest.startswith(" only")
         yield from (entry._replace(firm=not permits) for entry in _listed(passage, sentence, match))
         if not _ELSEWHERE.search(rest) and not re.match(r":| [—(|-]", rest):
             slots = sentence.references[words.count("§", 0, match.end()) :]

@@ -22,8 +22,8 @@ _OTHER_TREE = re.compile(
     r"|creat\w+|adding|new|never|avoid|don'ts?|not|anti-patterns|runtime|branch\w*|imports?|exports?)\b"
 )
 _ABSENT = re.compile(
-    r"\b(?:generated|created|planned|future|todo|removed|deleted|optional|gitignored|ignored|not (?:yet|committed|implemented)"
-    r"|if (?:present|any|needed|it exists)|when|no longer)\b"
+    r"\b(?:generated|created|planned|future|todo|removed|deleted|optional|gitignored|ignored"
+    r"|not (?:yet|committed|implemented)|if (?:present|any|needed|it exists)|when|no longer)\b"
 )
 _OPENS = re.compile(r"§(?:$|[:,]| [—→(|+/-]| and §)")
 

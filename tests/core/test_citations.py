@@ -51,7 +51,8 @@ def test_verdicts(tag, verdict):
 
 
 def test_examples_and_links_cite_nothing():
-    text = "`[CODE:a:1]` <!-- [CODE:a:2] --> [CODE:a:3](x) [note: this] [code: style]\nand [CODE:a:4]\n\n```\n[CODE:a:5]\n```"
+    text = "`[CODE:a:1]` <!-- [CODE:a:2] --> [CODE:a:3](x) [note: this] [code: style]\n"
+    text += "and [CODE:a:4]\n\n```\n[CODE:a:5]\n```"
     assert [(citation.tag, citation.line) for citation in find_citations(text)] == [("[CODE:a:4]", 2)]
 
 

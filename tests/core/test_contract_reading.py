@@ -45,6 +45,7 @@ def read():
         ("## Dependencies\n- `src/db`\n- `src/ui` — must not be imported", ["src/db"], True),
         ("## Dependencies\n- May import from `src/db` or `src/ui`", ["src/db"], True),
         ("## Dependencies\n- `src/db` <!-- and `src/ui` -->\n<!--\n- `src/log`\n-->", ["src/db"], True),
+        ("## Dependencies\n- Imports from: `src/db`\n- Exports to: `src/ui`", ["src/db"], True),
         ("## Dependencies\nNone.", [], True),
         ("**Internal dependencies:** none", [], True),
         ("## Dependencies\nNo external dependencies.", [], False),
