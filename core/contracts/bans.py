@@ -19,7 +19,7 @@ _IMPORT = (
 )
 _VERB = rf"(?:\w+ or )?{_IMPORT}(?: or \w+(?: on)?)?"
 _FILLER = r":?(?: (?:directly|anything|any|code|modules|files|from|in|under|inside|of|on|the|either))*:? "
-_OBJECT = rf"{_FILLER}(?P<object>{LIST}|[\w-]+)"
+_OBJECT = rf"{_FILLER}(?P<object>{LIST}|[\w-]+(?:(?:,|,? or|,? and) [\w-]+)*)"
 _FORBIDDEN = r"(?:forbidden|banned|prohibited|disallowed|not allowed)"
 _FORMS = tuple(
     re.compile(form)
@@ -48,7 +48,9 @@ _EXCEPTION = re.compile(
     r"|^,? \(?(?:but|only|if|when|outside|beyond)\b"
 )
 _ROUTE = re.compile(r"\b(?:use|through|via|instead|prefer|import)\b")
-_PREFACE = re.compile(r"^(?:(?:important|note|rule|critical|warning|constraints?|boundary|also|so|please)[:,]? ?)+")
+_PREFACE = re.compile(
+    r"^(?:(?:important|note|rule|critical|warning|constraints?|boundary|also|so|please|never)[:,]? ?)+"
+)
 _GENERAL = re.compile(
     r"(?:(?:hard|key|general|critical|important|global|import|dependency|architecture|architectural|and|&|code) )*"
     r"(?:rules?|constraints?|gotchas|conventions|boundaries|layers|layering|imports|dependencies|invariants|guidelines"
@@ -111,7 +113,9 @@ def _rules(document: Document, passage: Passage, after: Passage | None) -> Itera
             doubt = doubt or "an exception stands beside it"
         named = [(document.resolve(reference), reference.line) for reference in sentence.within(*match.span("object"))]
         if not named:
-            named = [(document.resolve_word(match["object"]), passage.line)]
+            named = [
+                (document.resolve_word(word), passage.line) for word in re.split(r",? (?:or |and )?", match["object"])
+            ]
             doubt = doubt or "the target is a plain word, which may not mean the directory"
         routes = [document.resolve(r) for other in beside if _ROUTE.search(other.words) for r in other.references[:20]]
         for (target, line), source in product(named, sources):

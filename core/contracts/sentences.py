@@ -25,6 +25,7 @@ _NAME = re.compile(r"[/\\][\w.*\[(]|[\w)\]][/\\]$|\w\w\.[a-z*]|[a-z]_[a-z]|^@\w"
 _PROSE = re.compile(r"and/or|i/o|n/a|w/o?|ci/cd|\d+/\d+", re.IGNORECASE)
 _INCLUDE = re.compile(r"@[^@]+\.(?:mdx?|txt|json|ya?ml|toml)", re.IGNORECASE)
 _END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!etc\.)(?<!\d\.) ")
+_SIGNS = str.maketrans({"’": "'", "–": "—", "：": ":", "❌": " never ", "🚫": " never "})
 _DECORATION = re.compile(r"[^\w\s§.,:;!?'()&+/=<>|—→←-]|_")
 
 
@@ -58,7 +59,7 @@ def read_sentences(text: str, line: int, links: Mapping[str, str]) -> tuple[Sent
         references += [reference] if reference.written else []
         position = reference.end
     words.append(text[position:].replace(SLOT, " "))
-    plain = "".join(words).lower().replace("’", "'").replace("–", "—").replace("：", ":")
+    plain = "".join(words).lower().translate(_SIGNS)
     plain = re.sub(r" ([,:;])", r"\1", " ".join(_DECORATION.sub(" ", plain).split()))
     found: list[Sentence] = []
     used = 0
