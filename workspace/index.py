@@ -4,12 +4,13 @@ import sqlite3
 import threading
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
-from functools import lru_cache
+from typing import Any
 
 from ..core.slices.words import spaced
 
 _TOKENIZER = "tokenize = 'porter unicode61'"
 _PATH_WEIGHT = 4
+_RECENT = 200
 
 
 def _any_of(words: Sequence[str]) -> str:
@@ -38,29 +39,40 @@ class Index:
                 self._rows[path] = stale.pop(path) if kept else (self._insert(path, data), hash(data))
             self._database.executemany("DELETE FROM files WHERE rowid = ?", [(row,) for row, _ in stale.values()])
         self._paths = {row: path for path, (row, _) in self._rows.items()}
-        self._scores = lru_cache(maxsize=16)(self._query)
-        self._frequencies: dict[str, float] = {}
+        self._frequencies: dict[str, int] = {}
+        self._recent: dict[tuple[str, str], list[Any]] = {}
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def scores(self, terms: Sequence[str], field: str = "") -> Mapping[str, float]:
+        if not terms:
+            return {}
+        query = f"{field}: ({_any_of(terms)})" if field else _any_of(terms)
+        return {self._paths[row]: score for row, score in self._ask(f"rowid, -bm25(files, {_PATH_WEIGHT}, 1)", query)}
+
+    def holders(self, term: str) -> Sequence[str]:
+        return [self._paths[row] for (row,) in self._ask("rowid", _any_of([term]))]
+
+    def frequency(self, term: str) -> int:
+        if term not in self._frequencies:
+            self._frequencies[term] = self._ask("count(*)", _any_of([term]))[0][0]
+        return self._frequencies[term]
+
+    def _ask(self, columns: str, query: str) -> list[Any]:
+        """Recent answers are kept, since a new budget or one more word repeats most of the questions."""
+        with self._lock:
+            rows = self._recent.pop((columns, query), None)
+            if rows is None:
+                rows = self._database.execute(f"SELECT {columns} FROM files WHERE files MATCH ?", (query,)).fetchall()
+            self._recent[columns, query] = rows
+            if len(self._recent) > _RECENT:
+                del self._recent[next(iter(self._recent))]
+            return rows
 
     def _insert(self, path: str, data: bytes) -> int:
         words = spaced(path), spaced(data.decode("utf-8", "replace"))
         return self._database.execute("INSERT INTO files VALUES (?, ?)", words).lastrowid or 0
-
-    def scores(self, words: Sequence[str], field: str = "") -> Mapping[str, float]:
-        return self._scores(f"{field}: ({_any_of(words)})" if field else _any_of(words)) if words else {}
-
-    def _query(self, query: str) -> dict[str, float]:
-        with self._lock:
-            rows = self._database.execute(
-                f"SELECT rowid, -bm25(files, {_PATH_WEIGHT}, 1) FROM files WHERE files MATCH ?", (query,)
-            )
-            return {self._paths[row]: score for row, score in rows}
-
-    def frequency(self, word: str) -> float:
-        if word not in self._frequencies:
-            with self._lock:
-                rows = self._database.execute("SELECT count(*) FROM files WHERE files MATCH ?", (_any_of([word]),))
-                self._frequencies[word] = rows.fetchone()[0] / max(1, len(self._rows))
-        return self._frequencies[word]
 
 
 def match(texts: Sequence[str], words: Sequence[str]) -> list[float]:

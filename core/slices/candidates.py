@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 from .. import paths
 from ..errors import DriftmapError
@@ -13,6 +13,7 @@ from .model import Dropped, Request
 from .packing import Piece
 from .prose import Document, passage_pieces
 from .ranking import Ranked, rank
+from .signals import stem
 from .tools import Tools
 from .words import query_words
 
@@ -31,7 +32,7 @@ class Candidates:
         self._tools = tools
         self._snapshot = tools.snapshot
         self.request = request = _normal(tools, request)
-        self._words = query_words(" ".join([request.task, *(paths.name(p).split(".")[0] for p in request.paths)]))
+        self._words = query_words(" ".join([request.task, *map(stem, request.paths)]))
         self._views: dict[str, FileViews] = {}
         asked = [Ranked(path, "asked for", True) for path in request.paths if path in self._snapshot.tree.files]
         pinned = [Ranked(file, "pinned", True) for pin in sorted(request.pinned) for file in self._files_under(pin)]
@@ -54,7 +55,7 @@ class Candidates:
 
     def beyond(self) -> Iterator[FileViews]:
         """All of the files, best first, for a budget that has room for more."""
-        return self._admit(self._ranked)
+        return chain(self.sources, self.others, self._admit(self._ranked))
 
     @cached_property
     def places(self) -> dict[str, int]:
@@ -79,12 +80,11 @@ class Candidates:
     @cached_property
     def excluded(self) -> list[Dropped]:
         """Those that would have been candidates."""
-        last = max((self.places[view.path] for view in self.sources), default=self._first)
-        files = (each.path for each in self._ranked[: last + 1] if self._excludes(each.path))
-        shown = (path for path in islice(files, BREADTH + _RUNNERS_UP) if not self._tools.shelf.refusal(path))
+        files = (each.path for each in self._ranked[: self._first + BREADTH + _RUNNERS_UP])
+        shown = (path for path in files if self._excludes(path) and not self._tools.shelf.refusal(path))
         documents = (each for each in self._documents() if self._excludes(each.path))
         return [
-            *(Dropped(path, "excluded", "code") for path in shown),
+            *(Dropped(path, "excluded", "code") for path in shown if path not in self._quoted),
             *(Dropped(each.path, "excluded", each.part) for each in documents),
         ]
 

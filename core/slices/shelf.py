@@ -28,7 +28,7 @@ class Shelf:
         self._snapshot = snapshot
         self._real_path = real_path
         self._hidden = hidden
-        self._refusals: dict[str, str] = {}
+        self._looks: dict[str, tuple[str, int]] = {}
 
     def read(self, path: str) -> bytes:
         """Raises `Withheld`, or `Unreadable`."""
@@ -52,18 +52,19 @@ class Shelf:
 
     def refusal(self, path: str) -> str:
         """Why not even the name of this file or directory may appear; empty if it may."""
-        if path not in self._refusals:
-            self._refusals[path] = "" if path in self._snapshot.tree.directories else self._refuse(path)
-        return self._refusals[path]
+        return self._look(path)[0]
 
-    def _refuse(self, path: str) -> str:
-        try:
-            self.read(path)
-        except Withheld as error:
-            return str(error)
-        except Unreadable:
-            pass
-        return ""
+    def size(self, path: str) -> int:
+        """0 if the file is withheld or unreadable."""
+        return self._look(path)[1]
+
+    def _look(self, path: str) -> tuple[str, int]:
+        if path not in self._looks:
+            try:
+                self._looks[path] = "", 0 if path in self._snapshot.tree.directories else len(self.read(path))
+            except Unreadable as error:
+                self._looks[path] = str(error) if isinstance(error, Withheld) else "", 0
+        return self._looks[path]
 
 
 def is_prose(path: str) -> bool:

@@ -11,12 +11,16 @@ from .shelf import Shelf
 class TextIndex(Protocol):
     """BM25 over the files' words. A higher score is better, and a file that matches nothing has none."""
 
-    def scores(self, words: Sequence[str], field: str = "") -> Mapping[str, float]:
-        """`field` is `path` or `body`; by default both count."""
+    def __len__(self) -> int: ...
+
+    def scores(self, terms: Sequence[str], field: str = "") -> Mapping[str, float]:
+        """A term is a word, or words that must be adjacent. `field` is `path` or `body`; by default both count."""
         ...
 
-    def frequency(self, word: str) -> float:
-        """The share of the files that hold this word."""
+    def holders(self, term: str) -> Sequence[str]: ...
+
+    def frequency(self, term: str) -> int:
+        """The number of its holders."""
         ...
 
 

@@ -1,0 +1,129 @@
+"""The evidence that a file belongs with a task or a path. None of it comes from git history."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import pairwise
+from math import log, sqrt
+
+from .. import paths
+from ..snapshot import Snapshot
+from ..source import DOCUMENT_LIMIT
+from .tools import Tools
+from .words import query_words, spaced
+
+Scores = Mapping[str, float]
+
+_IDENTIFIER = re.compile(r"[A-Za-z_]\w{3,}")
+_MOST_PHRASES = 24
+_FREQUENT_WORDS = 120
+_TYPICAL_WORDS = 25
+_FREQUENT_NAMES = 40
+_TASK_NAMES = 10
+
+
+def by_task(tools: Tools, task: str) -> dict[str, Scores]:
+    words = query_words(task)
+    pairs = list(dict.fromkeys(map(" ".join, pairwise(spaced(task).split()))))
+    return {
+        "words": tools.index.scores(words),
+        "path": tools.index.scores(words, "path"),
+        "phrases": tools.index.scores(pairs[:_MOST_PHRASES]),
+    }
+
+
+def by_likeness(tools: Tools, files: Sequence[str], task: str, rival: Callable[[str], bool]) -> dict[str, Scores]:
+    """Files that speak of what `files` speak of. A name counts for less the more of the `rival` files use it."""
+    text = "\n".join(tools.shelf.text(path)[: DOCUMENT_LIMIT // len(files)] for path in files)
+    uses: Counter[str] = Counter()
+    for identifier, times in Counter(_IDENTIFIER.findall(text)).items():
+        uses[spaced(identifier)] += times
+    names = [name for name, _ in uses.most_common() if " " in name]
+    matches = zip(names, tools.match(names, query_words(task)), strict=True)
+    named_by_task = [name for name, match in sorted(matches, key=lambda each: -each[1]) if match]
+    return {
+        "vocabulary": tools.index.scores(_typical_words(tools, text)),
+        "names": _sharing(tools, names[:_FREQUENT_NAMES], rival),
+        "task names": _sharing(tools, named_by_task[:_TASK_NAMES], rival),
+    }
+
+
+def _typical_words(tools: Tools, text: str) -> list[str]:
+    """By tf-idf, without those that no other file holds."""
+    index = tools.index
+    counts = Counter(word for word in spaced(text).split() if len(word) > 2).most_common(_FREQUENT_WORDS)
+    held = ((word, times, index.frequency(word)) for word, times in counts)
+    weights = {word: (1 + log(times)) * log(len(index) / files) for word, times, files in held if files > 1}
+    return sorted(weights, key=lambda word: -weights[word])[:_TYPICAL_WORDS]
+
+
+def _sharing(tools: Tools, names: Iterable[str], rival: Callable[[str], bool]) -> Scores:
+    found: dict[str, float] = defaultdict(float)
+    for name in names:
+        holders = tools.index.holders(name)
+        share = max(1, sum(map(rival, holders))) ** -0.7
+        for path in holders:
+            found[path] += share
+    return found
+
+
+def by_links(snapshot: Snapshot, selected: Sequence[str]) -> dict[str, Scores]:
+    """One of two links says more than one of two hundred, and so does an import of a file than of its package."""
+    code, tree = snapshot.code, snapshot.tree
+    weights: dict[str, dict[str, float]] = {"imported": {}, "imports": {}}
+    reach: dict[str, list[str]] = {}
+
+    def files_of(target: str) -> list[str]:
+        if target not in reach:
+            own = [target] if target in tree.files else tree.children(target)
+            reach[target] = [path for path in own if path in code.files and not code.is_test(path)] or [target]
+        return reach[target]
+
+    for path in selected:
+        targets = {each.target for each in code.imports_from(path) if not each.test or each.source == path}
+        users = {(each.source, each.target) for each in code.imports_into(path) if not each.test}
+        outward = [(file, target) for target in targets for file in files_of(target)]
+        for name, pairs in (("imported", outward), ("imports", users)):
+            outside = [(file, target) for file, target in pairs if file in tree.files and not paths.holds(path, file)]
+            links = len({file for file, _ in outside})
+            for file, target in outside:
+                weights[name][file] = max(weights[name].get(file, 0), 1 / sqrt(len(files_of(target)) * links))
+    return dict(weights)
+
+
+def testing(snapshot: Snapshot, selected: Sequence[str]) -> Scores:
+    """Tests that import the paths or are named after them. A Go or Java test needs no import."""
+    code = snapshot.code
+    found = {each.source: 0.4 for path in selected for each in code.imports_into(path) if code.is_test(each.source)}
+    folders = (snapshot.tree.children(paths.parent(path)) for path in selected)
+    scopes = {code.files[path].scope for path in selected if path in code.files} - {""}
+    mates = (path for path, file in code.files.items() if file.scope in scopes) if scopes else ()
+    names = [f" {spaced(stem(path))} " for path in selected]
+    for path in {*found, *mates, *(file for folder in folders for file in folder)}:
+        if code.is_test(path) and any(name in f" {spaced(stem(path))} " for name in names):
+            found[path] = 1
+    return found
+
+
+def inside(snapshot: Snapshot, directories: Sequence[str]) -> dict[str, Scores]:
+    """A directory's files, and how much each is imported."""
+    files = {path: 1.0 for directory in directories for path in snapshot.tree.files_under(directory)}
+    imports = Counter(each.target for path in directories for each in snapshot.code.imports_into(path) if not each.test)
+    uses = {path: log(1 + imports[path] + imports[paths.parent(path)]) for path in files}
+    return {"inside": files, "central": uses}
+
+
+class Nearness:
+    """From 0 to 1: the fewer source files the smallest directory has that holds both, the nearer."""
+
+    def __init__(self, snapshot: Snapshot, selected: Sequence[str], rival: Callable[[str], bool]) -> None:
+        above = {step for path in selected for step in paths.lineage(paths.parent(path))}
+        sizes = {step: log(2 + sum(map(rival, snapshot.tree.files_under(step)))) for step in above}
+        self._known = {step: 1 - size / sizes[paths.ROOT] for step, size in sizes.items()} or {paths.ROOT: 0.0}
+
+    def __call__(self, path: str) -> float:
+        return next(self._known[step] for step in paths.lineage(path) if step in self._known)
+
+
+def stem(path: str) -> str:
+    return paths.name(path).partition(".")[0]
