@@ -44,6 +44,6 @@ def read_requires(document: Document, guides: Mapping[str, Guide]) -> tuple[Ment
             named = [by_name.get((kind, name)) for kind in kinds for name in names]
             linked = [by_path.get(path, path) for path in map(document.resolve, sentence.references) if path]
             for path in (*linked, *named):
-                if path in guides:
+                if path and path in guides:
                     found.setdefault(path, Mention(path, document.provenance(passage.line, guides[path].name)))
     return tuple(found.values())

@@ -65,6 +65,9 @@ class Targets:
         exact = [path for path in places(directory, name) if path in self.tree]
         found = (exact or self._by_name(directory, name)) if "/" in name else [*self._by_name(directory, name), *exact]
         found = found or [file for path in places(directory, name) for file in self._modules(path)]
+        if not found and "/" in name and paths.extension(name) not in self.extensions:
+            # Go writes a symbol after its package's path: `internal/config.Load`.
+            found = [path for path in places(directory, _stem(name)) if self._is_go_package(path)]
         if len(found) > 1:
             return next((path for path in found if self.imports(directory, path)), found[0])
         return found[0] if found else None
@@ -142,6 +145,9 @@ class Targets:
     def _modules(self, path: str) -> list[str]:
         """The source files that an import of `path` could mean: it has no extension, or `.js` for TypeScript."""
         return self._by_module.get(_SCRIPT.sub("", path), [])
+
+    def _is_go_package(self, path: str) -> bool:
+        return any(child.endswith(".go") for child in self.tree.children(path))
 
     def _third_party(self, directory: str) -> frozenset[str]:
         if directory not in self._foreign:

@@ -189,3 +189,11 @@ def test_mentions_are_the_paths_that_exist(read):
         ("src/pay/api.ts", 1),
         ("packages/kit", 2),
     ]
+
+
+def test_a_go_symbol_stands_for_its_package():
+    declared = snapshot_of(
+        {"AGENTS.md": "Settings come from `internal/config.Load`.", "internal/config/a.go": ""}
+    ).declared
+    assert [each.target for each in declared.contracts["."].mentions] == ["internal/config"]
+    assert declared.findings == ()
