@@ -1,25 +1,24 @@
 """What a change did to the architecture: two snapshots compared."""
 
 import posixpath
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import NamedTuple
 
 from . import paths
-from .boundaries import is_sample
+from .change_findings import owner_changes, unrecorded_edges
 from .cycles import Pair
 from .errors import Unreadable
 from .graph import Graph
 from .impact.touches import unmapped
-from .matrix import by_ends
-from .model import SEVERITIES, Edge, Finding, Provenance, Unknown
-from .renames import renames
+from .matrix import Edges, by_ends
+from .model import SEVERITIES, Edge, Finding, Import, Provenance, Unknown
+from .renames import Moves, renames
 from .selection import among_children, fork
 from .snapshot import Snapshot
 
-Edges = Mapping[Pair, Edge]
-Moves = Mapping[str, str]
 _Key = tuple[str, ...]
 
 
@@ -50,6 +49,13 @@ class Comparison:
     """The nearest boundary of each of those files, on either side."""
     unmapped: Sequence[Unknown]
 
+    @property
+    def unknowns(self) -> list[Unknown]:
+        """Beyond the later snapshot's own. A file that could not be read before makes its edges seem new."""
+        known = set(self.after.code.unknowns)
+        unread = (each for each in self.before.code.unknowns if each.kind == "unreadable-file" and each not in known)
+        return [*self.unmapped, *(each._replace(detail=f"before the change, {each.detail}") for each in unread)]
+
 
 def compare(before: Snapshot, after: Snapshot, suspects: Iterable[str] | None = None) -> Comparison:
     """`suspects` are the only files that may have been edited, if the caller knows; else all are read."""
@@ -58,9 +64,9 @@ def compare(before: Snapshot, after: Snapshot, suspects: Iterable[str] | None = 
     files = {path for path in doubtful if _edited(before, after, path, suspected=suspects is not None)}
     files |= before.tree.files ^ after.tree.files
     old, new = _shown_edges(before.graph, after.graph)
-    old_inside, new_inside = _inside_edges(before.graph, after.graph), _inside_edges(after.graph, before.graph)
+    lost, gained = _inside_changes(before.graph, after.graph)
     moves = renames(before, after)
-    between = (*_owner_changes(before, after, moves, new), *_unrecorded(before, after, old, new, files))
+    between = (*owner_changes(before, after, moves, new), *unrecorded_edges(before, after, old, new, files))
     found = (*_new(before, after, moves), *(each for each in between if not after.decisions.accepts(each)))
     return Comparison(
         before,
@@ -72,8 +78,8 @@ def compare(before: Snapshot, after: Snapshot, suspects: Iterable[str] | None = 
             for pair, edge in new.items()
             if pair in old and (old[pair].status, old[pair].condition) != (edge.status, edge.condition)
         ],
-        added_inside=[edge for pair, edge in new_inside.items() if pair not in old_inside and pair not in new],
-        removed_inside=[edge for pair, edge in old_inside.items() if pair not in new_inside and pair not in old],
+        added_inside=[edge for edge in gained if (edge.source, edge.target) not in new],
+        removed_inside=[edge for edge in lost if (edge.source, edge.target) not in old],
         new=sorted(found, key=lambda each: (SEVERITIES.index(each.severity), each.path, each.line or 0)),
         resolved=_resolved(before, after, moves),
         files=sorted(files),
@@ -145,54 +151,30 @@ def _holder(some: Sequence[str]) -> str:
     return (posixpath.commonpath(some) if some else "") or paths.ROOT
 
 
-def _inside_edges(graph: Graph, other: Graph) -> Edges:
-    def ends(source: str, target: str) -> Pair | None:
+def _inside_changes(before: Graph, after: Graph) -> tuple[list[Edge], list[Edge]]:
+    """The edges between sibling directories in one boundary that only `before` has, and that only `after` has."""
+
+    @cache
+    def siblings(source: str, target: str) -> Pair | None:
         # Both sides' boundaries count, so that a new contract does not make the edges around it seem to go.
-        if any(side.boundaries.nearest(source) != side.boundaries.nearest(target) for side in (graph, other)):
+        if any(side.boundaries.nearest(source) != side.boundaries.nearest(target) for side in (before, after)):
             return None
         above = _holder((source, target))
         pair = paths.step_toward(above, source), paths.step_toward(above, target)
-        return pair if above not in pair and graph.tree.directories.issuperset(pair) else None
+        return None if above in pair else pair
 
-    return by_ends(graph.roll_up((each for each in graph.code.imports if not each.test), ends))
+    def grouped(graph: Graph) -> dict[Pair | None, list[Import]]:
+        found: dict[Pair | None, list[Import]] = defaultdict(list)
+        for each in graph.code.imports:
+            if not each.test:
+                target = each.target if each.target in graph.tree.directories else paths.parent(each.target)
+                found[siblings(paths.parent(each.source), target)].append(each)
+        return found
 
+    def only(graph: Graph, own: Mapping[Pair | None, list[Import]], other: Container[Pair | None]) -> list[Edge]:
+        pairs = {each: pair for pair, imports in own.items() if pair and pair not in other for each in imports}
+        ends = {(each.source, each.target): pair for each, pair in pairs.items()}
+        return list(by_ends(graph.roll_up(pairs, lambda source, target: ends.get((source, target)))).values())
 
-def _owner_changes(before: Snapshot, after: Snapshot, moves: Moves, edges: Edges) -> Iterator[Finding]:
-    """Once for each change of hands: not again for the paths under it that follow suit."""
-    origins = {new: old for old, new in moves.items()}
-    handovers: dict[str, tuple[str, str]] = {}
-    nodes = {boundary.id for boundary in after.graph.boundaries}.union(*edges)
-    for node in sorted(nodes, key=lambda node: (node != paths.ROOT, node)):
-        if (origin := origins.get(node, node)) not in before.tree:
-            continue
-        old, new = before.declared.owners(origin), after.declared.owners(node)
-        was, now = (", ".join(sorted({owner.name for owner in owners})) or "nobody" for owners in (old, new))
-        inherited = next((handovers[above] for above in paths.lineage(node) if above in handovers), None)
-        handovers[node] = was, now
-        if was.casefold() != now.casefold() and (was, now) != inherited:
-            where = (new or old)[0].provenance
-            message = f"The owner of {node} changed from {was} to {now}. Make sure that those concerned know."
-            yield Finding("ACC032", "info", where.source, where.line if new else None, node, message, where)
-
-
-def _unrecorded(before: Snapshot, after: Snapshot, old: Edges, new: Edges, files: set[str]) -> Iterator[Finding]:
-    """Edges that the code gained or lost under a contract that stayed as it was."""
-    reported: set[Pair] = set()
-    for verb, edges, others, other in (("now imports", new, old, before), ("no longer imports", old, new, after)):
-        imported = {(each.source, each.target) for each in other.code.imports if not each.test}
-        for pair, edge in edges.items():
-            imports = [each for each in edge.imports if not each.test]
-            if not imports or (pair in others and any(not each.test for each in others[pair].imports)):
-                continue
-            # An edge can also come or go because a boundary did, with the code as it was.
-            if any((each.source, each.target) in imported for each in imports):
-                continue
-            contract = next(iter(after.declared.governing(edge.source)), None)
-            foreseen = edges is new and edge.status == "backed"
-            if not contract or contract.path in files or is_sample(contract.path) or foreseen:
-                continue
-            if (contract.path, edge.target) not in reported:
-                reported.add((contract.path, edge.target))
-                message = f"{edge.source} {verb} {edge.target}, but this contract did not change. Check that it holds."
-                where = imports[0].provenance
-                yield Finding("ACC073", "info", contract.path, contract.list_line, edge.target, message, where)
+    old, new = grouped(before), grouped(after)
+    return only(before, old, new), only(after, new, old)

@@ -87,9 +87,16 @@ def _written(snapshot: Snapshot) -> Iterator[Gap]:
             yield Gap(kind, item, Provenance(origin.kind, path, line, kind.replace("-", " ")))
 
 
+def _kind_under(heading: str) -> GapKind | None:
+    for kind, pattern in _HEADINGS.items():
+        if pattern.search(heading):
+            return kind
+    return None
+
+
 def _listed(text: str) -> Iterator[tuple[GapKind, int, str]]:
     """Each paragraph, outer list item and table row under an Open Questions or Known Gaps heading or label."""
-    if not any(heading.search(text) for heading in _HEADINGS.values()):
+    if not _kind_under(text):
         return
     tokens, _ = markdown.parse(text)
     kind: GapKind | None = None
@@ -102,7 +109,7 @@ def _listed(text: str) -> Iterator[tuple[GapKind, int, str]]:
         if opener.type == "heading_open" or is_label:
             depth = int(opener.tag[1]) if opener.type == "heading_open" else 7
             if kind is None or depth <= level:
-                kind, level = next((each for each in _HEADINGS if _HEADINGS[each].search(content)), None), depth
+                kind, level = _kind_under(content), depth
             continue
         if opener.type == "td_open":
             row.append(content)
@@ -142,7 +149,7 @@ def _unattended(snapshot: Snapshot) -> Iterator[Gap]:
     written = {path for path, file in code.files.items() if file.origin == "written" and not file.test}
     pairs = {(each.source, each.target) for each in code.imports if not each.test and not is_sample(each.source)}
     tested = _tested(snapshot)
-    files = _much_used(target for source, target in pairs if target in written)
+    files = _much_used(target for _, target in pairs if target in written)
     parts = _much_used(
         part
         for _, part in {(source, graph.boundaries.far_end(source, target)) for source, target in pairs}

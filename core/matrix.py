@@ -11,6 +11,9 @@ from .graph import Graph
 from .model import EDGE_STATUSES, Edge, Import
 from .selection import among_children, fork
 
+Edges = Mapping[Pair, Edge]
+"""By source and target."""
+
 
 class Child(NamedTuple):
     path: str
@@ -47,8 +50,7 @@ class Matrix:
     """The one asked for, or the first below it where the structure forks."""
     children: Sequence[Child]
     """Each comes before all that it depends on, but for the cycles' cuts. Those with no sibling's link come last."""
-    cells: Mapping[Pair, Edge]
-    """By source and target."""
+    cells: Edges
     cycles: Sequence[Cycle]
     """Largest first."""
 
@@ -108,7 +110,7 @@ def _layers(pairs: Iterable[Pair]) -> dict[str, int]:
     return layers
 
 
-def _cycles(links: Mapping[Pair, Edge]) -> list[Cycle]:
+def _cycles(links: Edges) -> list[Cycle]:
     onward = _onward(links)
     cycles: list[Cycle] = []
     for members in sorted(map(sorted, strong_components(onward)), key=lambda members: (-len(members), members)):

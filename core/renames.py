@@ -8,6 +8,7 @@ from .errors import Unreadable
 from .snapshot import Snapshot
 from .source import read_code
 
+Moves = Mapping[str, str]
 Lines = Mapping[str, frozenset[bytes]]
 
 _COMMON = 20
@@ -77,7 +78,7 @@ def _namesakes(old: Lines, new: Lines) -> Iterator[tuple[str, str]]:
             yield olds[0], news[0]
 
 
-def _directories(moved: Mapping[str, str], after: Snapshot) -> dict[str, str]:
+def _directories(moved: Moves, after: Snapshot) -> dict[str, str]:
     """A directory that is gone went where most of its files did."""
     votes: dict[str, Counter[str]] = defaultdict(Counter)
     for old, new in sorted(moved.items()):

@@ -85,19 +85,18 @@ class RevisionSource:
 
     @cached_property
     def _entries(self) -> dict[str, _Entry]:
-        lacking = git.GitFailed(f"This clone lacks files of commit {self.commit[:7]}, and driftmap fetches nothing.")
         try:
             listing = git.run(self.root, "ls-tree", "-r", "-l", "-z", "--end-of-options", self.commit)
         except git.GitFailed as error:
-            raise lacking from error
+            said = f"This clone lacks files of commit {self.commit[:7]}, and driftmap fetches nothing."
+            raise git.GitFailed(said) from error
         entries: dict[str, _Entry] = {}
         for record in listing.split("\0")[:-1]:
             facts, _, path = record.partition("\t")
             mode, kind, object, size = facts.split()
-            if kind == "blob" and not size.isdigit():
-                raise lacking
             if kind == "blob":
-                entries[path] = _Entry(object, int(size), mode == _SYMLINK)
+                # An object that is lost has no size. Reading it will say so, and the rest can still be read.
+                entries[path] = _Entry(object, int(size) if size.isdigit() else 0, mode == _SYMLINK)
         return entries
 
     @cached_property

@@ -37,7 +37,7 @@ def command(call: Call, rev: str, form: str | None, limit: int | None) -> None:
     call.answer(
         lambda: result(found) | ({"markdown": "".join(_markdown(found, limit))} if form else {}),
         lambda: "".join(_markdown(found, limit)) if form else _plain(found, limit),
-        found.unmapped,
+        found.unknowns,
     )
 
 
@@ -67,7 +67,7 @@ def _sections(found: Comparison) -> dict[str, Sequence[_Row]]:
         "Added inside a boundary": [_edge_row(edge) for edge in found.added_inside],
         "Removed inside a boundary": [_edge_row(edge) for edge in found.removed_inside],
         "Changed boundaries": [_Row("", boundary) for boundary in found.boundaries],
-        "Not mapped": [_Row("", each.path, each.detail) for each in found.unmapped],
+        "Not mapped": [_Row("", each.path, each.detail) for each in found.unknowns],
     }
 
 

@@ -1,5 +1,4 @@
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterator
 
 from rich.text import Text
 
@@ -31,8 +30,11 @@ def result(snapshot: Snapshot, limit: int | None = GAP_LIMIT) -> Json:
     }
 
 
-def _by_kind(snapshot: Snapshot) -> dict[GapKind, Sequence[Gap]]:
-    return {kind: list(found) for kind, found in groupby(gaps(snapshot, None), key=lambda gap: gap.kind)}
+def _by_kind(snapshot: Snapshot) -> dict[GapKind, list[Gap]]:
+    by_kind: dict[GapKind, list[Gap]] = {}
+    for gap in gaps(snapshot, None):
+        by_kind.setdefault(gap.kind, []).append(gap)
+    return by_kind
 
 
 def _plain(snapshot: Snapshot, limit: int | None) -> Iterator[Text]:

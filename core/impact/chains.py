@@ -68,7 +68,7 @@ def _search(links: Links, source: str, goals: list[str], wanted: Filter) -> tupl
     ways: dict[str, list[_Way]] = {}
     ranks = dict.fromkeys(goals, 0)
     opened: set[Group] = set()
-    frontier = goals
+    frontier: list[str] = goals
     while frontier:
         members: dict[Group, list[str]] = defaultdict(list)
         for path in sorted(frontier, key=ranks.__getitem__):

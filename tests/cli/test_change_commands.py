@@ -118,6 +118,14 @@ def test_a_shallow_clone(shop, tmp_path):
     assert added(write(clone, NEW_EDGE), "HEAD") == [("pay", "log")]
 
 
+def test_a_lost_object_is_an_unknown(shop):
+    lost = git(shop, "rev-parse", "HEAD:pay/api.py")
+    commit(shop, NEW_EDGE)
+    (shop / ".git/objects" / lost[:2] / lost[2:]).unlink()
+    (unknown,) = json.loads(run(shop, "diff", "HEAD~", "--json").out)["unknowns"]
+    assert (unknown["path"], unknown["detail"]) == ("pay/api.py", "before the change, git could not read its content")
+
+
 def test_a_worktree(shop, tmp_path):
     git(shop, "worktree", "add", "-b", "other", tmp_path / "other")
     other = write(tmp_path / "other", NEW_EDGE)
