@@ -35,6 +35,7 @@ _ESCAPE = re.compile(r"\\(.)")
 def extract(path: str, data: bytes) -> Extract:
     references: list[Reference] = []
     declares: list[str] = []
+    never_runs = path.endswith((".d.ts", ".d.mts", ".d.cts"))
     for script in scripts(path, data):
         line, counted = script.lines_above + 1, 0
         if script.src:
@@ -46,7 +47,8 @@ def extract(path: str, data: bytes) -> Extract:
             if form == "declare" and not spec.startswith("."):
                 declares.append(spec)
             elif spec:
-                references.append(Reference(_ESCAPE.sub(r"\1", spec) if "\\" in spec else spec, line, kind, (form,)))
+                spec = _ESCAPE.sub(r"\1", spec) if "\\" in spec else spec
+                references.append(Reference(spec, line, "type-only" if never_runs else kind, (form,)))
     return Extract(tuple(references), tuple(declares))
 
 
@@ -100,6 +102,8 @@ class _Reader:
             return forms.statement(match), match.end()
         if match := forms.AMBIENT.match(self._data, site):
             return Found(site, match["spec"], "type-only", "declare"), match.end()
+        if match := forms.COMPUTED.match(self._data, site):
+            return Found(site, match["spec"], "dynamic", "computed"), match.end()
         match = forms.CALL.match(self._data, site)
         before = self._data[max(site - 80, 0) : site].rstrip()
         if not match:

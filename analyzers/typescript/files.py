@@ -1,6 +1,7 @@
 """From a path as an import spells it to the file that it means."""
 
 import posixpath
+import re
 from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
@@ -24,7 +25,8 @@ _BUNDLED = (".json", ".mjs", ".mts", ".cjs", ".cts", ".vue", ".svelte", ".node")
 _IMPLIED = {True: (*_SOURCES[".js"], *_BUNDLED), False: (".js", ".jsx", ".ts", ".tsx", *_BUNDLED, ".d.ts")}
 _DECLARATIONS = {".d.ts": ".js", ".d.mts": ".mjs", ".d.cts": ".cjs"}
 _OUTPUT_EXTENSIONS = (*_DECLARATIONS, *_SOURCES)
-_OUTPUT_FOLDERS = frozenset(("dist", "build", "lib", "out", "esm", "cjs", "es", "mjs", "commonjs", "types", "dts"))
+_OUTPUT_FOLDER = re.compile(r"(?:.+[-_])?(?:dist|build|lib|out|esm?|[cm]js|commonjs|types|dts)(?:[-_].+)?")
+_SOURCE_FOLDERS = ("src", "source", "lib")
 
 
 class Mode(NamedTuple):
@@ -112,14 +114,19 @@ class Files:
                 if paths.holds(out, output):
                     yield paths.join(root, paths.relative(out, output))
             if directory in self._manifests.by_directory:
-                # A bundler's settings are code. What can be read is that its output folder mirrors `src`.
-                parts = paths.relative(directory, output).split("/")
-                if paths.child(directory, parts[0]) not in self._tree.directories:
-                    while len(parts) > 1 and parts[0] in _OUTPUT_FOLDERS:
-                        del parts[0]
-                        yield paths.join(directory, *(["src"] if parts[0] != "src" else []), *parts)
-                        yield paths.join(directory, "src", *parts, "index")
+                yield from self._mirrored(directory, paths.relative(directory, output).split("/"))
                 return
+
+    def _mirrored(self, package: str, parts: list[str]) -> Iterator[str]:
+        """A bundler's settings are code. What can be seen is an absent output folder that mirrors the source folder."""
+        directories = self._tree.directories
+        if paths.child(package, parts[0]) in directories:
+            return
+        roots = [root for name in _SOURCE_FOLDERS if (root := paths.child(package, name)) in directories]
+        while roots and len(parts) > 1 and _OUTPUT_FOLDER.fullmatch(parts[0]):
+            parts = parts[1:]
+            stem = paths.join(package if parts[0] == paths.name(roots[0]) else roots[0], *parts)
+            yield from (stem, f"{stem}/index")
 
     def _output_roots(self, directory: str) -> list[tuple[str, str]]:
         """Each output folder of a directory's own configs, and the folder that it mirrors."""

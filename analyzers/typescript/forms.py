@@ -35,6 +35,10 @@ _STATEMENT = rb"""
 """
 STATEMENT = _compile(_STATEMENT)
 CALL = _compile(rb"(?P<keyword>import|require) ~ \( ~ (?P<spec>STRING|`[^`$\\]*+`) ~ [,)]")
+COMPUTED = _compile(
+    rb"""(?P<keyword>import|require) ~ \( ~ (?P<spec>(?=["']\.\.?/) STRING (?=\s*+\+) | `\.\.?/[^`$]*+\$(?=\{))"""
+)
+"""Only where the path's start shows that it is the repository's own."""
 AMBIENT = _compile(rb"declare \s++ module ~ (?P<spec>STRING)")
 
 _CLOSE = rb"[ \t]*+ (?:;|(?=\n|//|\Z))"
@@ -67,7 +71,7 @@ class Found(NamedTuple):
     """The specifier, in its quotes."""
     kind: ImportKind
     form: str = "import"
-    """Or `require`; `path` or `types` for a triple-slash reference; `declare` for `declare module`."""
+    """Or `require`; `path` or `types` for a triple-slash reference; `declare` for `declare module`; or `computed`."""
 
 
 def statement(match: re.Match[bytes]) -> Found:

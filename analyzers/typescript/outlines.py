@@ -1,14 +1,17 @@
 """A module's signatures: what it exports, and its functions, classes and types with their members."""
 
+import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
 
 from ...core.code import Signature
 from ..parsing import line, parse
+from .forms import COMMENT, STRING
 from .scripts import scripts
 
 _WIDTH = 200
+_COMMENT_OR_LITERAL = re.compile(rb"%b|`[^`]*+`|(?<!\\)(?:%b)" % (STRING, COMMENT))
 _FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
 _CONTAINERS = (
     "class",
@@ -121,7 +124,7 @@ def _head(start: int, node: Node, body: Node | None, data: bytes) -> str:
     head = data[start : min(body.start_byte if body else node.end_byte, start + 8 * _WIDTH)]
     if not body and _core(node).type in ("call_expression", "new_expression", "array", "template_string"):
         head = head.partition(b"\n")[0]
-    lines = (each for each in head.split(b"\n") if not each.lstrip().startswith((b"//", b"/*", b"*")))
-    words = " ".join(b" ".join(lines).decode("utf-8", "replace").split()).rstrip(";=: ")
+    code = _COMMENT_OR_LITERAL.sub(lambda match: b" " if match[0].startswith(b"/") else match[0], head)
+    words = " ".join(code.decode("utf-8", "replace").split()).rstrip(";=: ")
     words = words.replace("( ", "(").replace(", )", ")").replace(" )", ")")
     return words if len(words) <= _WIDTH else words[: _WIDTH - 1] + "…"

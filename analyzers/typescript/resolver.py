@@ -10,7 +10,7 @@ from ..interface import NOTHING, Project, Reference, Resolution
 from .files import Files, Mode
 from .manifests import Link, Manifest, Manifests, split_specifier
 from .patterns import best_key, mapped_targets
-from .runtimes import BUILTINS, GENERATED, PACKAGE_NAME, VIRTUAL, Frameworks
+from .runtimes import BUILTINS, GENERATED, PACKAGE_NAME, VIRTUAL, framework_aliases
 from .scripts import TYPED_EXTENSIONS
 from .shapes import string, strings
 from .tsconfig import Config, Configs
@@ -25,11 +25,13 @@ class ModuleResolver:
         self._manifests = Manifests(project)
         self._configs = Configs(project, self._manifests)
         self._files = Files(project.tree, self._manifests, self._configs)
-        self._frameworks = Frameworks(project.tree)
+        self._frameworks = framework_aliases(project.tree)
         self._ignore = IgnoreRules(project.source)
         self._importer = lru_cache(1)(self._describe_importer)
         self._answer = cache(self._work_out)
         self._mode = cache(self._choose_mode)
+        self._home = cache(self._find_home)
+        self._bare = cache(self._bare_name)
         self._link = cache(self._manifests.link)
         self._package = cache(self._enter_package)
 
@@ -41,6 +43,8 @@ class ModuleResolver:
         return paths.parent(path), paths.extension(path), self._configs.governing(path)
 
     def _work_out(self, importer: tuple[str, str, Config], spec: str, form: str, kind: str) -> Resolution:
+        if form == "computed":
+            return Resolution(problem="the rest of the path is computed at run time")
         directory, _, config = importer
         mode = self._mode(importer, form, kind)
         if "!" in spec or "?" in spec or "#" in spec[1:]:
@@ -68,33 +72,41 @@ class ModuleResolver:
     def _specifier(self, directory: str, config: Config, spec: str, mode: Mode) -> Resolution:
         if _RELATIVE.match(spec):
             return self._relative(directory, config, spec, mode)
-        aliased = _substitute(config.aliases, spec) or _substitute(self._frameworks.aliases(directory), spec)
-        # Ambient declarations outrank a catch-all, and at run time so does the built-in module.
+        return self._bare(self._home(directory), config, spec, mode)
+
+    def _find_home(self, directory: str) -> str:
+        """The nearest package or framework project: a bare name means the same throughout it."""
+        homes = (self._manifests.by_directory, self._frameworks)
+        return next((step for step in paths.lineage(directory) if any(step in each for each in homes)), paths.ROOT)
+
+    def _bare_name(self, home: str, config: Config, spec: str, mode: Mode) -> Resolution:
+        # Ambient declarations outrank `baseUrl` and a catch-all, and at run time so does the built-in module.
         if spec in BUILTINS and spec not in config.aliases:
             return NOTHING
-        based = [] if aliased or spec.startswith("/") else [paths.join(b, spec) for b in config.locations("baseUrl")]
-        if found := self._first(aliased or based, mode):
+        aliased = _substitute(config.aliases, spec) or _substitute(self._frameworks.get(home, {}), spec)
+        if found := self._first(aliased or [paths.join(base, spec) for base in config.locations("baseUrl")], mode):
             return found
-        manifests = self._manifests.above(directory)
-        if spec.startswith("#") and manifests and (found := self._private(manifests[0], spec, mode)):
+        if spec.startswith("#") and (found := self._private(home, spec, mode)):
             return found
         if spec.startswith("/"):
-            return self._served(manifests[0].directory if manifests else paths.ROOT, spec, mode)
-        found, link = self._installed(directory, spec, mode)
+            # Vite reads this from the project's root or its public folder. Otherwise it is a server's address.
+            return self._first([paths.join(home, each + spec) for each in (".", "public")], mode) or NOTHING
+        found, link = self._installed(home, spec, mode)
         if found.targets or link.declared:
             return found
         if VIRTUAL.match(spec) or (not found.third_party and best_key(self._ambient, spec)):
             return NOTHING
         if aliased and (best_key(config.aliases, spec) or ("",))[0] != "*":
             return self._absent(aliased)
-        head = spec.partition("/")[0]
-        if (
-            based
-            and head != spec
-            and paths.join(config.locations("baseUrl")[0], head) in self._project.tree.directories
-        ):
-            return self._absent(based)
+        if found.third_party and (folder := self._namesake(home, config, spec)):
+            return Resolution(problem=f"no package.json depends on it, and no config leads it to a file in {folder}")
         return found
+
+    def _namesake(self, home: str, config: Config, spec: str) -> str | None:
+        """The folder that makes `components/x` or `@components/x` look like an alias rather than a package."""
+        head, slash, _ = spec.removeprefix("@").partition("/")
+        folders = (paths.child(base, head) for base in (*config.locations("baseUrl"), home, paths.child(home, "src")))
+        return next((folder for folder in folders if slash and folder in self._project.tree.directories), None)
 
     def _relative(self, directory: str, config: Config, spec: str, mode: Mode) -> Resolution:
         path = paths.join(directory, spec)
@@ -106,11 +118,8 @@ class ModuleResolver:
         merged = [paths.join(root, paths.relative(own, path)) for root in roots] if own else []
         return self._first(merged, mode) or self._absent([path])
 
-    def _served(self, root: str, spec: str, mode: Mode) -> Resolution:
-        """Vite reads a leading slash as the project's root, or its public folder. Otherwise it is an address."""
-        return self._first([paths.join(root, each + spec) for each in (".", "public")], mode) or NOTHING
-
-    def _private(self, manifest: Manifest, spec: str, mode: Mode) -> Resolution | None:
+    def _private(self, home: str, spec: str, mode: Mode) -> Resolution | None:
+        manifest = next(iter(self._manifests.above(home)), Manifest(home, {}))
         for conditions in (mode.conditions, None):
             targets = list(mapped_targets(manifest.fields.get("imports"), spec, conditions))
             for target in targets:
@@ -128,11 +137,14 @@ class ModuleResolver:
         if manifests and manifests[0].name == name and "exports" in manifests[0].fields:
             link = Link(manifests[0].directory, declared=True)
         else:
-            link = self._link(manifests[0].directory if manifests else paths.ROOT, name)
+            link = self._link(directory, name)
         if link.directory:
             return self._package(link.directory, subpath, mode), link
         if link.problem:
             return Resolution(problem=link.problem), link
+        typings = "@types/" + name.removeprefix("@").replace("/", "__")
+        if not link.declared and (typed := self._link(directory, typings)).declared:
+            return Resolution(third_party=typings), typed
         if link.declared or PACKAGE_NAME.fullmatch(name):
             return Resolution(third_party=name), link
         return Resolution(problem="no tsconfig, jsconfig or package.json defines this alias"), link

@@ -1,7 +1,7 @@
 """What runtimes and frameworks provide: built-in modules, virtual modules and aliases."""
 
 import re
-from functools import cache
+from itertools import product
 
 from ...core import paths
 from ...core.tree import Tree
@@ -17,10 +17,14 @@ BUILTINS = frozenset(_BUILTINS.split())
 """Those that can be imported with no scheme."""
 
 VIRTUAL = re.compile(
-    r"[A-Za-z][\w+.-]*:|__[A-Z_]+$|\$(?:app|env)/|\$service-worker$|~(?:icons|pages|build)\b|/?@(?:vite|id|fs)/|/@"
-    r"|#(?:app|imports|components|build|head|internal|ui)\b|@(?:theme|theme-original|theme-init|generated)/"
+    r"""[A-Za-z][\w+.-]*: | __ | [A-Z\d_]+$
+    | \$(?:app|env)/ | \$service-worker$
+    | ~(?:icons|pages|build)\b
+    | \#(?:app|imports|components|build|head|internal|ui)\b
+    | @(?:theme|theme-original|theme-init|generated|docusaurus)/""",
+    re.VERBOSE,
 )
-"""Schemes such as `node:` and `virtual:`, and names that a framework makes up."""
+"""Schemes such as `node:` and `virtual:`, placeholders that a build fills in, and names that a framework makes up."""
 
 GENERATED = re.compile(r"(?:^|/)(?:\$types(?:\.js)?$|\+types/|\.(?:svelte-kit|nuxt|next|astro)/)")
 PACKAGE_NAME = re.compile(r"(?:@[\w~-][\w.~-]*/)?[A-Za-z0-9][\w.~-]*")
@@ -28,38 +32,21 @@ PACKAGE_NAME = re.compile(r"(?:@[\w~-][\w.~-]*/)?[A-Za-z0-9][\w.~-]*")
 _CONFIG_EXTENSIONS = (".js", ".ts", ".mjs", ".mts", ".cjs")
 
 
-class Frameworks:
-    """The aliases that a framework writes into a generated tsconfig, which is not checked in."""
+def framework_aliases(tree: Tree) -> dict[str, dict[str, list[str]]]:
+    """By project directory, the `paths` that a framework writes into a generated tsconfig, which is not checked in."""
+    found: dict[str, dict[str, list[str]]] = {}
+    for framework, extension in product(("svelte", "nuxt", "docusaurus"), _CONFIG_EXTENSIONS):
+        for directory in map(paths.parent, tree.named(f"{framework}.config{extension}")):
+            for name, root in _roots(tree, framework, directory).items():
+                found.setdefault(directory, {}).update({name: [root], f"{name}/*": [paths.child(root, "*")]})
+    return found
 
-    def __init__(self, tree: Tree) -> None:
-        self._tree = tree
-        self.aliases = cache(self._aliases)
 
-    def _aliases(self, directory: str) -> dict[str, list[str]]:
-        for step in paths.lineage(directory):
-            if roots := self._roots(step):
-                exact = {name: [root] for name, root in roots.items()}
-                return exact | {f"{name}/*": [paths.child(root, "*")] for name, root in roots.items()}
-        return {}
-
-    def _roots(self, directory: str) -> dict[str, str]:
-        if self._configured(directory, "svelte"):
-            return {"$lib": paths.child(directory, "src/lib")}
-        if self._configured(directory, "nuxt"):
-            app = paths.child(directory, "app")
-            nested = any(f"{app}/{each}" in self._tree for each in ("app.vue", "pages", "components", "layouts"))
-            source = app if nested else directory
-            return {
-                "~": source,
-                "@": source,
-                "~~": directory,
-                "@@": directory,
-                "#shared": paths.child(directory, "shared"),
-            }
-        if self._configured(directory, "docusaurus"):
-            return {"@site": directory}
-        return {}
-
-    def _configured(self, directory: str, framework: str) -> bool:
-        stem = paths.child(directory, f"{framework}.config")
-        return any(stem + extension in self._tree.files for extension in _CONFIG_EXTENSIONS)
+def _roots(tree: Tree, framework: str, directory: str) -> dict[str, str]:
+    if framework == "svelte":
+        return {"$lib": paths.child(directory, "src/lib")}
+    if framework == "docusaurus":
+        return {"@site": directory}
+    app = paths.child(directory, "app")
+    source = app if any(f"{app}/{each}" in tree for each in ("app.vue", "pages", "components")) else directory
+    return {"~": source, "@": source, "~~": directory, "@@": directory, "#shared": paths.child(directory, "shared")}

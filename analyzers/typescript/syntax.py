@@ -2,6 +2,7 @@
 
 from tree_sitter import Node
 
+from ...core.errors import Unreadable
 from ...core.model import ImportKind
 from .lexer import Span
 
@@ -21,13 +22,14 @@ _FUNCTIONS = frozenset(
 _TYPE_HOLDERS = frozenset(
     ("type_annotation", "type_arguments", "type_parameters", "type_query", "type_alias_declaration", "constraint")
 )
+_DEEPEST = 500
 _CASTS = ("as_expression", "satisfies_expression")
 
 
 def enclosing_literal(root: Node, site: int) -> Span | None:
     """A member's name counts too: in `a.require("x")` it is no more an import than in a string."""
-    node = root.descendant_for_byte_range(site, site + 1)
-    if node and (node.type in _LITERALS or node.type == "property_identifier"):
+    node = _lineage(root, site)[-1]
+    if node.type in _LITERALS or node.type == "property_identifier":
         return node.start_byte, node.end_byte
     return None
 
@@ -47,7 +49,9 @@ def import_call_kind(root: Node, site: int) -> ImportKind:
 def _lineage(root: Node, site: int) -> list[Node]:
     """Found from the top: asking a node for its parent searches from the root each time."""
     cursor = root.walk()
-    found: list[Node] = []
+    found = [root]
     while cursor.goto_first_child_for_byte(site) is not None and cursor.node:
         found.append(cursor.node)
+        if len(found) > _DEEPEST:
+            raise Unreadable("it is nested too deeply to parse")
     return found

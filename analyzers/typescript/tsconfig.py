@@ -10,7 +10,7 @@ import pyjson5
 from ...core import paths
 from ..interface import Project
 from .manifests import Manifests, split_specifier
-from .patterns import glob_matches, mapped_targets
+from .patterns import mapped_targets, name_globs, name_matches
 from .shapes import Table, items, only_table, string, strings, table
 
 _CONFIG_NAME = re.compile(r"[tj]sconfig(?:[.-].+)?\.json")
@@ -30,6 +30,7 @@ class Config:
         self.directory = paths.parent(path)
         self.references = references
         self._settings = settings
+        self._rules = cache(self._rules_in)
 
     def option(self, name: str) -> object:
         return self._settings[name].value if name in self._settings else None
@@ -48,17 +49,19 @@ class Config:
         return {key: [self._locate(base, target) for target in strings(targets)] for key, targets in entries}
 
     def includes(self, path: str) -> bool:
-        files, include, exclude = self._inputs
-        if path in files:
-            return True
-        return any(glob_matches(glob, path) for glob in include) and not any(glob_matches(g, path) for g in exclude)
+        include, exclude = self._rules(paths.parent(path))
+        name = paths.name(path)
+        return path in self._inputs[0] or (name_matches(include, name) and not name_matches(exclude, name))
+
+    def _rules_in(self, directory: str) -> list[list[str]]:
+        return [[each for glob in globs for each in name_globs(glob, directory)] for globs in self._inputs[1:]]
 
     @cached_property
     def _inputs(self) -> tuple[set[str], list[str], list[str]]:
         listed = self.option("include") is not None or self.option("files") is not None
         include = self.locations("include") if listed else [self.directory]
         exclude = self.locations("exclude" if self.option("exclude") is not None else "outDir")
-        return set(self.locations("files")), [*map(_and_below, include)], [*map(_and_below, exclude)]
+        return set(self.locations("files")), [*map(_and_below, include)], [paths.child(glob, "**") for glob in exclude]
 
     def _locate(self, base: str, path: str) -> str:
         path = path.replace("\\", "/")

@@ -1,0 +1,103 @@
+"""TypeScript's imports against the compiler's, and the fast path against full parses.
+
+python benchmarks/accuracy_typescript.py [DIR…]
+
+Each DIR, such as a checkout of a monorepo, has its fast path compared too.
+"""
+
+import json
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import corpora
+from accuracy import report
+
+from driftmap.analyzers.typescript.extraction import extract
+from driftmap.core.model import Basis
+from driftmap.core.source import read_code
+from driftmap.workspace.disk import DiskSource
+from driftmap.workspace.scan import scan
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from typescript_reference import compare
+
+COMPILER = "typescript@5.9.3"
+PACKAGES = {
+    "viem@2.21.0": ("_cjs", "_esm", "_types"),
+    "rxjs@7.8.1": (),
+    "effect@3.10.0": ("dist",),
+    "svelte@5.1.0": (),
+}
+"""Packages that ship their sources, and the compiled copies of those sources to leave out."""
+
+
+def sources(spec):
+    def fill(folder):
+        shutil.copytree(corpora.npm_package(spec), folder, dirs_exist_ok=True)
+        for output in PACKAGES[spec]:
+            shutil.rmtree(folder / output)
+
+    return corpora.cached(f"sources {spec}", fill)
+
+
+def own_files(snapshot):
+    return [path for path, file in snapshot.code.files.items() if file.language == "typescript"]
+
+
+def compiler_edges(root, files):
+    with tempfile.TemporaryDirectory() as folder:
+        listing = Path(folder, "files.json")
+        listing.write_text(json.dumps(files))
+        script = Path(__file__).with_name("typescript_oracle.cjs")
+        pairs = json.loads(corpora.run("node", script, corpora.npm_tools(COMPILER), root, env={"FILES": str(listing)}))
+    return {(source, target) for source, target in pairs if source != target and not target.startswith("../")}
+
+
+def resolution_agrees(title, root, snapshot):
+    oracle = compiler_edges(root, own_files(snapshot))
+    ours = {(each.source, each.target) for each in snapshot.code.imports}
+
+    own_name = title.rpartition("@")[0]
+
+    def explain(edge, side):
+        source, target = edge
+        lines = {each.line for each in snapshot.code.imports_from(source) if each.target == target}
+        references = extract(source, read_code(snapshot.source, source)).references
+        if side == "extra" and all(each.spec.startswith(own_name) for each in references if each.line in lines):
+            return "the package imports itself by name; the compiler finds nothing, as `exports` names unbuilt output"
+        return None
+
+    accurate = report(title, ours, oracle, explain)
+    print(f"  {len(snapshot.code.unknowns)} unknowns")
+    return accurate
+
+
+def fast_path_agrees(snapshot):
+    unreadable = {each.path for each in snapshot.code.unknowns if each.kind == "unreadable-file"}
+    files = [path for path in own_files(snapshot) if path not in unreadable]
+    compared = {path: sides for path in files if (sides := compare(path, read_code(snapshot.source, path)))}
+    differing = {path: set(fast) ^ set(full) for path, (fast, full) in compared.items() if fast != full}
+    print(
+        f"  the fast path equals the full parse in {len(compared) - len(differing):,} of {len(compared):,} files"
+        f" (the grammar rejects {len(files) - len(compared):,} more)"
+    )
+    for path, difference in differing.items():
+        print(f"    {path}: {sorted(difference)[:3]}")
+    return not differing
+
+
+def main(directories):
+    results = []
+    for spec in PACKAGES:
+        snapshot = scan(DiskSource(root := sources(spec)), Basis())
+        results += [resolution_agrees(spec, root, snapshot), fast_path_agrees(snapshot)]
+    for directory in directories:
+        print(directory)
+        results.append(fast_path_agrees(scan(DiskSource(Path(directory)), Basis())))
+    return all(results)
+
+
+if __name__ == "__main__":
+    sys.exit(not main(sys.argv[1:]))
