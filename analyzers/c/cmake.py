@@ -11,7 +11,7 @@ from fnmatch import fnmatchcase
 from ...core import paths
 from ..builds import once, reachable
 from ..interface import Project
-from .cmake_syntax import UNKNOWN, commands, expand
+from .cmake_syntax import UNKNOWN, commands, expand, mentioned
 from .search_path import Directory, SearchPath
 
 _TOP = "/"
@@ -39,6 +39,16 @@ class _Scope:
     variables: ChainMap[str, str]
     inherited: list[Directory]
     conditions: int = 0
+    doubtful: bool = False
+    """Whether the current command, or a variable that it uses, depends on a condition."""
+
+    def assign(self, name: str, values: list[str], *, outer: bool = False) -> None:
+        into = self.variables.parents if outer else self.variables
+        value = ";".join(values)
+        # A branch may add to a value. If it replaces one, there is no telling which holds.
+        into[name] = UNKNOWN if self.conditions > 0 and into.get(name, "").strip(";") not in value else value
+        if self.doubtful:
+            into[f"?{name}"] = ""
 
 
 class Build:
@@ -87,6 +97,7 @@ class Build:
             if definitions > 0 or not (arguments := expand(written, scope.variables)):
                 continue
             first, *rest = arguments
+            scope.doubtful = scope.conditions > 0 or any(f"?{each}" in scope.variables for each in mentioned(written))
             if name == "add_subdirectory":
                 self._enter(_place(scope, first), scope, depth + 1)
             elif name == "include":
@@ -107,11 +118,10 @@ class Build:
             variables.maps[-1][f"{first}_SOURCE_DIR"] = here
             self.projects.append((first, path))
         elif name == "set":
-            into = variables.parents if "PARENT_SCOPE" in rest else variables
             values = rest[: next((at for at, each in enumerate(rest) if each in ("CACHE", "PARENT_SCOPE")), None)]
-            into[first] = ";".join(values)
+            scope.assign(first, values, outer="PARENT_SCOPE" in rest)
         elif name == "list" and first == "APPEND" and rest:
-            variables[rest[0]] = ";".join([variables.get(rest[0], ""), *rest[1:]])
+            scope.assign(rest[0], [variables.get(rest[0], ""), *rest[1:]])
         elif name == "file" and first in ("GLOB", "GLOB_RECURSE") and rest:
             files = (file for each in rest[1:] for file in self._glob(_place(scope, each), first == "GLOB_RECURSE"))
             variables[rest[0]] = ";".join(_TOP + file for file in files)
@@ -143,7 +153,7 @@ class Build:
 
     def _directory(self, scope: _Scope, value: str) -> list[Directory]:
         place = _place(scope, value)
-        return [Directory(place, certain=scope.conditions <= 0)] if place in self._project.tree.directories else []
+        return [Directory(place, certain=not scope.doubtful)] if place in self._project.tree.directories else []
 
     def _glob(self, pattern: str, recursive: bool) -> list[str]:
         base = paths.parent(pattern.partition("*")[0]) if "*" in pattern else pattern

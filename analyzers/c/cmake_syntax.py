@@ -37,6 +37,10 @@ def commands(text: str) -> Iterator[Command]:
             name = token["word"]
 
 
+def mentioned(arguments: list[str]) -> list[str]:
+    return _VARIABLE.findall(";".join(arguments))
+
+
 def expand(arguments: list[str], variables: Mapping[str, str]) -> list[str]:
     """Lists are split. Past a generous length the rest is dropped, as variables can double at every line."""
     value, room = ";".join(arguments), _LONGEST_VALUE

@@ -22,13 +22,14 @@ class Flags:
             for target in dict.fromkeys(build.targets.values()):
                 sources = [file for file in target.sources if file not in compiled]
                 own = [directory.path for scope, directory in target.directories if scope != "PRIVATE"]
-                places = (*sources, *map(paths.parent, sources), *own, paths.parent(target.manifest))
-                self._add([build.search_path(target)], *places)
+                search = build.search_path(target)
+                around = (*own, paths.parent(target.manifest)) if search else ()
+                self._add([search], *sources, *map(paths.parent, sources), *around)
             for directory, inherited in build.directories.items():
-                if directory not in self._by_place:
+                if inherited and directory not in self._by_place:
                     self._add([tuple(inherited)], directory)
         for directory, search in makefiles(project).items():
-            if directory not in self._by_place:
+            if not self._by_place.get(directory):
                 self._add([search], directory)
         self.search_paths = list(self._numbers)
 
@@ -38,5 +39,5 @@ class Flags:
 
     def _add(self, searches: list[SearchPath], *places: str) -> None:
         numbers = [self._numbers.setdefault(search, len(self._numbers)) for search in searches if search]
-        for place in places if numbers else ():
+        for place in places:
             self._by_place[place].update(numbers)

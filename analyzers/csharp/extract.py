@@ -80,7 +80,7 @@ def extract(path: str, data: bytes) -> Extract:
     namespaces = list(dict.fromkeys(each.partition(" ")[0] for each in declared))
     if b"static" in code:
         declared |= dict.fromkeys(f"{each} .{name}" for name in _extensions(code) for each in namespaces[:8])
-    words = _words(code) if any(form == "namespace" for _, _, form, _ in usings) else ""
+    words = _words(code) if any(form in ("namespace", "alias") for _, _, form, _ in usings) else ""
     references = tuple(Reference(name, line, names=(form, inside, words)) for name, line, form, inside in usings)
     return Extract(references, tuple(declared), _scope(path, namespaces[0]) if namespaces else "")
 

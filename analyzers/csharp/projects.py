@@ -42,17 +42,16 @@ class Projects:
             for name in (path, paths.name(path), assembly.name):
                 self._by_name[name.lower()].add(path)
         self.home = cache(self._home)
-        self.reach = cache(self._reach)
+        self._reached = cache(self._reach)
         self.libraries = cache(self._libraries)
 
-    def steps(self, home: str, file: str) -> int | None:
-        """How many references lie between a project and a file; None if it cannot see the file."""
-        reach, theirs = self.reach(home), self.home(paths.parent(file))
+    def sees(self, home: str, file: str) -> bool:
+        """With no project file on either side, as under Unity or in a shared project, nothing says that it does not."""
+        theirs = self.home(paths.parent(file))
         if not home or not theirs:
-            return 0 if home == theirs else len(self.assemblies)
-        if theirs in reach:
-            return reach[theirs]
-        return next((reach[f"+{above}"] for above in paths.lineage(file) if f"+{above}" in reach), None)
+            return True
+        homes, linked = self._reached(home)
+        return theirs in homes or (bool(linked) and not linked.isdisjoint(paths.lineage(file)))
 
     def _home(self, directory: str) -> str:
         """The nearest directory with a project file; empty if there is none."""
@@ -61,13 +60,10 @@ class Projects:
     def _closure(self, home: str) -> dict[str, int]:
         return reachable(self._by_directory.get(home, ()), self._referenced)
 
-    def _reach(self, home: str) -> dict[str, int]:
-        """The homes that a project sees, and after a `+` the paths that they link, each with its distance."""
-        found: dict[str, int] = {}
-        for path, steps in self._closure(home).items():
-            for place in (paths.parent(path), *(f"+{each}" for each in self.assemblies[path].linked)):
-                found.setdefault(place, steps)
-        return found
+    def _reach(self, home: str) -> tuple[set[str], set[str]]:
+        """The homes that a project sees, and the paths that they link."""
+        closure = self._closure(home)
+        return set(map(paths.parent, closure)), {each for path in closure for each in self.assemblies[path].linked}
 
     def _libraries(self, home: str) -> dict[str, str]:
         """The packages from outside the repository, by their names in lower case."""

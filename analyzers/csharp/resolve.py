@@ -1,7 +1,7 @@
 """From a using directive to the directories of a namespace, or the files of a type."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 
 from ...core import paths
@@ -40,15 +40,41 @@ class Resolver:
         if form not in ("namespace", "global") and (found := self._type(home, name)):
             return found
         parts = self._parts(home, name) if form in ("namespace", "global", "alias") else {}
-        foreign = name.partition(".")[0] in _PLATFORM or bool(self._library(home, name))
-        if form == "namespace" and (len(parts) > 1 or foreign):
-            used = frozenset(words.split())
-            targets = tuple(directory for directory, names in parts.items() if not names.isdisjoint(used))
+        # A repository may add to a library's namespace; then only a use shows that the directive means its part.
+        foreign = (name.partition(".")[0] in _PLATFORM or self._library(home, name)) and not self._is_own(parts, name)
+        if form != "global" and (len(parts) > 1 or (parts and foreign)):
+            # Through an alias, a type is written after a dot.
+            found = self._used(home, parts, words.replace(".", "") if form == "alias" else words)
         else:
-            targets = () if foreign and not self._is_named_for(parts, name) else tuple(parts)
-        if targets or (parts and not foreign):
-            return Resolution(targets)
-        return NOTHING if form == "argument" else self._outside(home, name, form)
+            found = Resolution(() if foreign else tuple(parts))
+        if found != NOTHING or (parts and not foreign) or form == "argument":
+            return found
+        return self._outside(home, name, form)
+
+    def _used(self, home: str, parts: dict[str, set[str]], words: str) -> Resolution:
+        """The directories that declare a name among the words."""
+        used = frozenset(words.split())
+        declaring: dict[str, list[str]] = defaultdict(list)
+        for directory, names in parts.items():
+            for name in names & used:
+                declaring[name].append(directory)
+        found = [
+            Resolution(tuple(places)) if name[0] == "." else self._choose(home, {each: each for each in places})
+            for name, places in sorted(declaring.items())
+        ]
+        targets = sorted({target for each in found for target in each.targets})
+        return Resolution(tuple(targets), problem=next((each.problem for each in found if each.problem), ""))
+
+    def _choose(self, home: str, directories: dict[str, str]) -> Resolution:
+        """Among the places that declare a type, each with its directory.
+
+        The project's own declaration hides others, and several in one project are the parts of a partial type.
+        """
+        homes = {place: self._projects.home(directory) for place, directory in directories.items()}
+        places = [place for place in homes if homes[place] == home] or list(homes)
+        if len({homes[place] for place in places}) > 1:
+            return Resolution(problem=several(places))
+        return Resolution(tuple(places))
 
     def _qualify(self, home: str, inside: str, spec: str) -> str:
         """A name's first part is looked up in each enclosing namespace, innermost first."""
@@ -61,30 +87,27 @@ class Resolver:
         return spec
 
     def _exists(self, home: str, namespace: str) -> bool:
-        return bool(self._visible(home, list(self._holders.get(namespace, {}).values())))
+        return bool(self._visible(home, self._holders.get(namespace, {}).values()))
 
-    def _visible(self, home: str, files: list[str]) -> dict[str, int]:
-        return {file: steps for file in files if (steps := self._projects.steps(home, file)) is not None}
+    def _visible(self, home: str, files: Iterable[str]) -> list[str]:
+        return [file for file in files if self._projects.sees(home, file)]
 
     def _directories(self, home: str, namespace: str) -> dict[str, set[str]]:
         """The namespace's directories that the project sees, each with the names that it declares."""
         files = self._namespaces.get(namespace, {})
         found: dict[str, set[str]] = defaultdict(set)
-        for file in self._visible(home, list(files)):
+        for file in self._visible(home, files):
             found[paths.parent(file)] |= files[file]
         return found
 
     def _type(self, home: str, name: str) -> Resolution | None:
-        """The outermost type in the name. In one project, its files are the parts of a partial type."""
+        """The outermost type in the name."""
         for prefix in prefixes(name):
             if visible := self._visible(home, self._types.get(prefix, [])):
-                files = [file for file, steps in visible.items() if not steps] or list(visible)
-                if len({self._projects.home(paths.parent(file)) for file in files}) > 1:
-                    return Resolution(problem=several(files))
-                return Resolution(tuple(files))
+                return self._choose(home, {file: paths.parent(file) for file in visible})
         return None
 
-    def _is_named_for(self, parts: dict[str, set[str]], namespace: str) -> bool:
+    def _is_own(self, parts: dict[str, set[str]], namespace: str) -> bool:
         """Whether a namespace such as `Microsoft.Shop.Data` is a project's own, not a library's that it extends."""
         names = prefixes(namespace)
         return any(paths.name(self._projects.home(directory)) in names for directory in parts)

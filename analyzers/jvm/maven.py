@@ -13,6 +13,8 @@ from ..interface import Project
 from .module import Module
 
 _PROPERTY = re.compile(r"\$\{([^${}]*)\}")
+_FIXTURE = re.compile(r"(?:^|/)src/(?:it|test|main)/")
+"""A pom.xml in there is a module's data, though it may copy a real module's coordinates."""
 _OPEN = re.compile(r"[$@\[(]")
 
 
@@ -64,6 +66,8 @@ def maven_modules(project: Project) -> Iterator[Module]:
 
 def _nearest(path: str, manifests: list[str]) -> list[str]:
     """Of several modules with the same coordinates, those that share the deepest directory with `path`."""
+    if not _FIXTURE.search(path):
+        manifests = [each for each in manifests if not _FIXTURE.search(each)]
     if len(manifests) < 2:
         return manifests
     shared = ([each for each in manifests if paths.holds(above, each)] for above in paths.lineage(path))
