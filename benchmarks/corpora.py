@@ -96,6 +96,17 @@ def npm_tools(*specs):
     return cached(" ".join(["node", *specs]), fill) / "node_modules"
 
 
+def crate(name, version):
+    """A crate's source, without its dependencies'."""
+
+    def fill(folder):
+        run("cargo", "init", "--lib", "--vcs", "none", "--name", "corpus", cwd=folder)
+        run("cargo", "add", f"{name}@={version}", cwd=folder)
+        run("cargo", "vendor", cwd=folder)
+
+    return cached(f"crate {name} {version}", fill) / "vendor" / name
+
+
 def go_module(spec):
     """A Go module's source, such as `golang.org/x/tools@v0.20.0`."""
 

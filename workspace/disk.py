@@ -1,6 +1,5 @@
 """The working tree as a source."""
 
-import io
 import os
 import stat
 from collections.abc import Sequence
@@ -14,6 +13,10 @@ from ..core.model import Unknown
 from ..core.source import CODE_LIMIT, too_large
 
 _OUTSIDE = "it links to a place outside the repository"
+# Not blocking, in case the file has just been swapped for a FIFO.
+_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
+_GROWTH = 16 * 1024
+"""Room for a file that is being saved as it is read."""
 
 
 class Listing(NamedTuple):
@@ -89,8 +92,11 @@ class DiskSource:
                 raise Unreadable("it is not a regular file")
             if status.st_size > limit:
                 raise too_large(limit)
-            with io.FileIO(full) as file:
-                return file.readall()
+            descriptor = os.open(full, _FLAGS)
+            try:
+                return os.read(descriptor, status.st_size + _GROWTH)
+            finally:
+                os.close(descriptor)
         except (FileNotFoundError, NotADirectoryError, ValueError) as error:
             raise Missing("there is no such file") from error
         except OSError as error:

@@ -68,6 +68,8 @@ class Scanner:
         self.root = root.resolve()
         self._surveyor = Surveyor(self.root)
         self._state: _State | None = None
+        self._owed: set[str] = set()
+        self._cancelled = False
         self._turn = threading.Lock()
 
     @property
@@ -101,7 +103,13 @@ class Scanner:
             state = self._state
             if state is None:
                 return self._derive(None, self._surveyor.survey(), (), progress)
-            return self._derive(state, *self._surveyor.changes_since(state.survey, changed), progress)
+            # After an update that was cancelled, what it was told is lost, so look everywhere.
+            named, self._cancelled = None if self._cancelled else changed, True
+            survey, differing = self._surveyor.changes_since(state.survey, named)
+            self._owed |= differing
+            snapshot = self._derive(state, survey, self._owed, progress)
+            self._owed, self._cancelled = set(), False
+            return snapshot
 
     def _derive(
         self, old: _State | None, survey: Survey, changed: Collection[str], progress: Progress | None

@@ -1,15 +1,19 @@
 """When each line runs, judged from the blocks around it."""
 
 import re
+from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
+from tree_sitter import Node
+
 from ...core.model import ImportKind
+from ..parsing import parse, text
 from .masking import BRACKETS
 
 # No expression holds these, so they start a statement even after a bracket that was never closed.
 _STATEMENT = (b"def ", b"class ", b"import ", b"async def ")
-_FUNCTION = re.compile(rb"(?:async\s+)?def\b")
-_GUARD = re.compile(rb"(?:el)?if\b[\s(]*(not\b[\s(]*)?(?:\w+\.)?TYPE_CHECKING[\s)]*(:|and\b(?!.*\bor\b)|or\b)")
+_HEADER = re.compile(rb"(?:async\s+)?(def)\b|(if|elif|else)\b")
 
 
 class _Block(NamedTuple):
@@ -23,31 +27,64 @@ def line_kinds(masked: bytes) -> list[ImportKind]:
     """The kind that an import on each line would have."""
     kinds: list[ImportKind] = []
     stack = [_Block(-1, "runtime")]
-    depth, continued = 0, False
-    for line in masked.translate(BRACKETS).split(b"\n"):
-        code = line.lstrip()
-        if code and not continued and (depth <= 0 or code.startswith(_STATEMENT)):
-            depth = 0
-            indent = len(line[: -len(code)].rpartition(b"\f")[2].expandtabs())
+    for lines in _logical_lines(masked):
+        if code := lines[0].lstrip():
+            indent = len(lines[0][: -len(code)].rpartition(b"\f")[2].expandtabs())
             before = stack[-1]
             while stack[-1].indent >= indent:
                 before = stack.pop()
-            stack.append(_open(code, indent, stack[-1].kind, before))
-        depth += code.count(b"(") - code.count(b")")
-        continued = code.endswith(b"\\")
-        kinds.append(stack[-1].kind)
+            outer = stack[-1].kind
+            if outer != "type-only" and (header := _HEADER.match(code)):
+                stack.append(_open(header[1] or header[2], lines, indent, outer, before))
+            else:
+                stack.append(_Block(indent, outer))
+        kinds += [stack[-1].kind] * len(lines)
     return kinds
 
 
-def _open(code: bytes, indent: int, outer: ImportKind, before: _Block) -> _Block:
-    if outer == "type-only" or (before.rest_is_types and code.startswith((b"else:", b"else ", b"elif ", b"elif("))):
-        return _Block(indent, "type-only", True)
-    if _FUNCTION.match(code):
+def _logical_lines(masked: bytes) -> Iterator[list[bytes]]:
+    lines: list[bytes] = []
+    depth = 0
+    for line, plain in zip(masked.split(b"\n"), masked.translate(BRACKETS).split(b"\n"), strict=True):
+        if lines and not lines[-1].endswith(b"\\") and (depth <= 0 or line.lstrip().startswith(_STATEMENT)):
+            yield lines
+            lines, depth = [], 0
+        lines.append(line)
+        depth += plain.count(b"(") - plain.count(b")")
+    yield lines
+
+
+def _open(keyword: bytes, lines: list[bytes], indent: int, outer: ImportKind, before: _Block) -> _Block:
+    if keyword == b"def":
         return _Block(indent, "deferred")
-    if guard := _GUARD.match(code):
-        negated, joined = guard.groups()
-        if negated:
-            return _Block(indent, outer, joined != b"and")
-        if joined != b"or":
-            return _Block(indent, "type-only")
-    return _Block(indent, outer)
+    if keyword != b"if" and before.rest_is_types:
+        return _Block(indent, "type-only", True)
+    header = b"\n".join(lines)
+    holds = _holds(header.lstrip().removeprefix(b"el")) if b"TYPE_CHECKING" in header and keyword != b"else" else None
+    return _Block(indent, "type-only" if holds is False else outer, holds is True)
+
+
+@lru_cache(maxsize=256)
+def _holds(header: bytes) -> bool | None:
+    """An `if`'s condition at run time, or None if TYPE_CHECKING being false does not settle it."""
+    data = header + b" pass" * header.rstrip().endswith(b":")
+    statement = parse("python", data).child(0)
+    condition = statement and statement.child_by_field_name("condition")
+    return _value(condition, data) if condition else None
+
+
+def _value(node: Node, data: bytes) -> bool | None:
+    operands = [child for child in node.named_children if not child.is_extra]
+    match node.type:
+        case "identifier":
+            return False if text(node, data) == "TYPE_CHECKING" else None
+        case "attribute" | "parenthesized_expression":
+            return _value(operands[-1], data)
+        case "not_operator":
+            return None if (inner := _value(operands[0], data)) is None else not inner
+        case "boolean_operator":
+            deciding = any(child.type == "or" for child in node.children)
+            values = {_value(operand, data) for operand in operands}
+            return deciding if deciding in values else None if None in values else not deciding
+        case _:
+            return None

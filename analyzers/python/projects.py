@@ -27,22 +27,19 @@ class Projects:
         }
         self.installable = {paths.parent(file) for file in files if paths.name(file) in MANIFESTS}
         self._by_name: dict[str, list[Settings]] = defaultdict(list)
-        self._exporters: dict[str, list[tuple[Settings, str]]] = defaultdict(list)
+        self.exporters: dict[str, list[Settings]] = defaultdict(list)
+        """The projects that install each top-level name."""
         for directory, settings in self.settings.items():
             source = paths.child(directory, "src")
             if source in self.modules.directories and source not in (*settings.roots, *settings.mounts.values()):
                 settings.roots.append(source)
             if directory in self.installable and not is_sample(directory + "/") and not is_vendored(directory + "/"):
                 self._by_name[normalise(settings.name)].append(settings)
-                for name, path in self.exports(settings):
-                    self._exporters[name.partition(".")[0]].append((settings, path))
+                for top in {name.partition(".")[0] for name, _ in self.exports(settings)}:
+                    self.exporters[top].append(settings)
 
     def named(self, distribution: str) -> list[Settings]:
         return self._by_name.get(distribution, [])
-
-    def exporters(self, top: str, place: str | None = None) -> list[Settings]:
-        """The projects that install this top-level name, from any place or from the one given."""
-        return [settings for settings, path in self._exporters.get(top, ()) if place in (None, path)]
 
     def _is_module(self, file: str) -> bool:
         """A package may have an ordinary module called `setup`."""

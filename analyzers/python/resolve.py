@@ -119,12 +119,13 @@ class _Resolver:
 
     def _in_other_projects(self, search: SearchPath, parts: list[str], names: tuple[str, ...]) -> Resolution | None:
         """A project that is not a declared requirement counts if it alone has the module."""
+        exporters = self._projects.exporters.get(parts[0], [])
         own = self._modules.find(search.roots, parts[:1]).path
-        if own and own not in self._projects.installable and self._projects.exporters(parts[0], own):
+        if own and not any(paths.holds(own, each.directory) for each in exporters):
+            # The importer has a package of this name, and its twin in another service is no part of it.
             return None
         answers = {
-            each.directory: self._look_up(roots_of([each]), mounts_of([each]), parts, names)
-            for each in self._projects.exporters(parts[0])
+            each.directory: self._look_up(roots_of([each]), mounts_of([each]), parts, names) for each in exporters
         }
         able = [directory for directory, answer in answers.items() if self._reaches_a_file(answer)]
         if len(able) > 1:

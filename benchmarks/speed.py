@@ -1,0 +1,188 @@
+"""The headless commands' speed, side by side with single-language tools: python benchmarks/speed.py [ROW ...]
+
+Needs a POSIX system, and npm, go and cargo for the rows that download with them. Use a quiet machine.
+"""
+
+import argparse
+import os
+import platform
+import random
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple
+from unittest.mock import patch
+
+import corpora
+from accuracy_typescript import COMPILER, sources
+
+from driftmap.core.model import Basis
+from driftmap.workspace import pool
+from driftmap.workspace.disk import DiskSource
+from driftmap.workspace.scan import Scanner, scan
+
+RUFF = "ruff==0.17.8"
+CRUISER = "dependency-cruiser@17.3.9"
+TYPESCRIPT = "viem@2.21.0"
+LANGUAGE_CORPORA = (
+    lambda: corpora.wheel(corpora.HOME_ASSISTANT),
+    lambda: sources(TYPESCRIPT),
+    lambda: corpora.go_module("golang.org/x/tools@v0.20.0"),
+    lambda: corpora.crate("tokio", "1.40.0"),
+)
+DRIFTMAP = Path(sys.executable).with_name("driftmap")
+# An installed tool has its bytecode, and an editable install may not.
+ENVIRONMENT = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(corpora.CACHE / "bytecode")}
+
+
+class Cost(NamedTuple):
+    wall: float
+    cpu: float
+    megabytes: float
+    """The peak of the largest process."""
+
+    def __str__(self):
+        return f"{self.wall:6.2f} s  ({self.cpu:.2f} s CPU, {self.megabytes:,.0f} MB)"
+
+
+def cost(command, folder):
+    start = time.perf_counter()
+    with subprocess.Popen(command, cwd=folder, env=ENVIRONMENT, stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{' '.join(map(str, command))} failed.")
+    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, megabytes)
+
+
+def side_by_side(runs, commands):
+    """Medians, by name. The commands take turns, after one round that only warms the file cache."""
+    rounds = [{name: cost(*command) for name, command in commands.items()} for _ in range(runs + 1)][1:]
+    costs = {
+        name: Cost(*map(statistics.median, zip(*(each[name] for each in rounds), strict=True))) for name in commands
+    }
+    for name, each in costs.items():
+        print(f"  {name:24}{each}")
+    return costs
+
+
+def driftmap(command, root):
+    return [DRIFTMAP, command, "--json", "--root", root], root
+
+
+def python(options):
+    """Home Assistant, against grimp and ruff (target: at most 1.0 times grimp)"""
+    root = corpora.wheel(corpora.HOME_ASSISTANT)
+    build = "import grimp; grimp.build_graph('homeassistant', cache_dir=None)"
+    ruff = corpora.python_tools(RUFF).with_name("ruff")
+    commands = {
+        "imports": driftmap("imports", root),
+        "check": driftmap("check", root),
+        corpora.GRIMP: ([corpora.python_tools(corpora.GRIMP), "-c", build], root),
+        RUFF: ([ruff, "analyze", "graph", "--isolated", "--preview"], root),
+    }
+    costs = side_by_side(options.runs, commands)
+    for name in ("imports", "check"):
+        print(
+            f"  {name}: "
+            + ", ".join(f"{costs[name].wall / costs[peer].wall:.2f}× {peer}" for peer in (corpora.GRIMP, RUFF))
+        )
+
+
+def typescript(options):
+    """viem, against dependency-cruiser (target: at least 8 times faster)"""
+    root = sources(TYPESCRIPT)
+    cruiser = corpora.npm_tools(CRUISER, COMPILER) / ".bin" / "depcruise"
+    cruise = [cruiser, "--no-config", "--ts-pre-compilation-deps", "--output-type", "json", "."]
+    costs = side_by_side(options.runs, {"imports": driftmap("imports", root), CRUISER: (cruise, root)})
+    print(f"  {costs[CRUISER].wall / costs['imports'].wall:.1f} times faster")
+
+
+def languages(options):
+    """Files a second of CPU, in one process (target: at least a third of Python's)"""
+    first = None
+    for root in (*(download() for download in LANGUAGE_CORPORA), *options.folder):
+        with patch.object(pool, "cores", lambda: 1):
+            start = time.process_time()
+            files = scan(DiskSource(root), Basis()).code.files
+            seconds = time.process_time() - start
+        ((language, _),) = Counter(file.language for file in files.values()).most_common(1)
+        megabytes = sum((root / path).lstat().st_size for path in files) / 1e6
+        first = first or len(files) / seconds
+        print(
+            f"  {language:11}{len(files) / seconds:7,.0f} files/s  {len(files) / seconds / first:.2f}× Python's"
+            f"  {megabytes / seconds:5.1f} MB/s  ({len(files):,} files of {root.name})"
+        )
+
+
+def generated(count):
+    """Packages of 50 files of about 1 KB, each importing 3 siblings, 3 far modules and 2 outside packages."""
+
+    def fill(folder):
+        choose = random.Random(count).randrange
+        for number in range(count):
+            lines = ["import os", "import requests", *(f"from .m{choose(1, 50)} import f1" for _ in range(3))]
+            lines += [f"from big.p{choose(count // 50)}.m{choose(1, 50)} import f{choose(12)}" for _ in range(3)]
+            lines += [
+                f'\n\ndef f{each}(value):\n    """Add {each}."""\n    return value + {each}' for each in range(12)
+            ]
+            path = folder / "big" / f"p{number // 50}" / (f"m{number % 50}.py" if number % 50 else "__init__.py")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text("\n".join(lines) + "\n")
+        (folder / "big" / "__init__.py").touch()
+
+    return corpora.cached(f"generated {count}", fill)
+
+
+def scale(options):
+    """100,000 generated files against 10,000 (target: at most 12 times the time, under 1,500 MB)"""
+    commands = {f"{count:,} files": driftmap("imports", generated(count)) for count in (10_000, 100_000)}
+    small, large = side_by_side(options.runs, commands).values()
+    print(f"  {large.wall / small.wall:.1f} times the time")
+
+
+def update(options):
+    """From a change in Home Assistant, as a git repository, to the new snapshot"""
+    with tempfile.TemporaryDirectory() as folder:
+        root = Path(shutil.copytree(corpora.wheel(corpora.HOME_ASSISTANT), Path(folder, "repository")))
+        identity = ("-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.invalid", "-c", "gc.auto=0")
+        for arguments in (["init"], ["add", "."], ["commit", "--message", "Start"]):
+            corpora.run("git", *identity, *arguments, cwd=root)
+        scanner = Scanner(root)
+        scanner.scan()
+        for name, path in (("a saved file", "homeassistant/core.py"), ("a new file", "homeassistant/new{}.py")):
+            times = []
+            for run in range(options.runs):
+                with open(root / path.format(run), "a") as file:
+                    file.write("import homeassistant.const\n")
+                time.sleep(0.02)  # The watcher's wait for a burst to end.
+                times.append(timed(scanner.update, [path.format(run)]))
+            print(f"  {name:24}{statistics.median(times) * 1000:6.0f} ms")
+        print(f"  {'refresh, no change':24}{timed(scanner.refresh) * 1000:6.0f} ms")
+
+
+def timed(function, *arguments):
+    start = time.perf_counter()
+    function(*arguments)
+    return time.perf_counter() - start
+
+
+ROWS = {row.__name__: row for row in (python, typescript, languages, scale, update)}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of: {', '.join(ROWS)}; default: all")
+    parser.add_argument("--runs", type=int, default=5)
+    parser.add_argument("--folder", type=Path, action="append", default=[], help="one more code base for `languages`")
+    options = parser.parse_args()
+    if unknown := set(options.rows) - ROWS.keys():
+        parser.error(f"no such row: {', '.join(sorted(unknown))}")
+    print(f"{platform.system()} {platform.machine()}, {pool.cores()} cores, Python {platform.python_version()}")
+    for name in options.rows or ROWS:
+        print(f"\n{name}: {ROWS[name].__doc__}")
+        ROWS[name](options)
