@@ -144,4 +144,4 @@ class Files:
             return config.directory
         below = self._tree.files_under(config.directory)
         inputs = [f for f in below if f.endswith(TYPED_EXTENSIONS) and ".d." not in f and config.includes(f)]
-        return (inputs and posixpath.commonpath([paths.parent(each) for each in inputs])) or config.directory
+        return posixpath.commonpath([paths.parent(each) for each in inputs] or [config.directory]) or paths.ROOT

@@ -15,9 +15,9 @@ def _compile(pattern: bytes) -> re.Pattern[bytes]:
     """In a pattern, `~` is optional space and comments, and `END` is the end of a word."""
     for mark, meaning in (
         (b"BRACES", rb"""\{(?:[^{}"'/]++|COMMENT|STRING)*+\}"""),
-        (b"~", rb"\s*+(?:(?:COMMENT)\s*+)*+"),
-        (b"COMMENT", COMMENT),
-        (b"STRING", STRING),
+        (b"~", rb"\s*+(?:COMMENT\s*+)*+"),
+        (b"COMMENT", b"(?:%b)" % COMMENT),
+        (b"STRING", b"(?:%b)" % STRING),
         (b"NAME", WORD + b"++"),
         (b"END", b"(?!" + WORD + b")"),
     ):

@@ -98,7 +98,7 @@ class Manifests:
             members = workspace.members.get(name, [])
             if not explicit:
                 joined = workspace.directory == manifest.directory or manifest in workspace.members.get(
-                    manifest.name, ()
+                    manifest.name, []
                 )
                 linked = workspace.links_by_version and joined and not alias
                 members = [each for each in members if linked and _admits(wanted, string(each.fields.get("version")))]

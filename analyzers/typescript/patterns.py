@@ -44,9 +44,14 @@ def _skip_stars(parts: list[str], places: set[int]) -> list[int]:
 
 
 def expand_braces(glob: str) -> list[str]:
-    found = [glob]
-    while len(found) < _MOST_ALTERNATIVES and (group := _BRACES.search(found[0])):
-        found = [each.replace(group[0], choice, 1) for each in found for choice in group[1].split(",")]
+    pending = [glob]
+    found: list[str] = []
+    while pending and len(found) + len(pending) < _MOST_ALTERNATIVES:
+        each = pending.pop()
+        if group := _BRACES.search(each):
+            pending += (each[: group.start()] + choice + each[group.end() :] for choice in group[1].split(","))
+        else:
+            found.append(each)
     return found
 
 

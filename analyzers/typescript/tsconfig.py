@@ -30,6 +30,9 @@ class Config:
         self.directory = paths.parent(path)
         self.references = references
         self._settings = settings
+        self._lists_inputs = self.option("include") is not None or self.option("files") is not None
+        self.base = not self._lists_inputs and paths.name(path) not in _DEFAULT_NAMES and not self.option("composite")
+        """There to be extended, like tsconfig.base.json, so it claims no files."""
         self._rules = cache(self._rules_in)
 
     def option(self, name: str) -> object:
@@ -58,8 +61,7 @@ class Config:
 
     @cached_property
     def _inputs(self) -> tuple[set[str], list[str], list[str]]:
-        listed = self.option("include") is not None or self.option("files") is not None
-        include = self.locations("include") if listed else [self.directory]
+        include = self.locations("include") if self._lists_inputs else [self.directory]
         exclude = self.locations("exclude" if self.option("exclude") is not None else "outDir")
         return set(self.locations("files")), [*map(_and_below, include)], [paths.child(glob, "**") for glob in exclude]
 
@@ -91,11 +93,17 @@ class Configs:
         """The nearest config that includes the file. If none does, the nearest: imports pull files in too."""
         configs = self._above(paths.parent(file))
         if len(configs) > 1:
-            return next((config for config in configs if config.includes(file)), configs[0])
+            return next((config for config in configs if not config.base and config.includes(file)), configs[0])
         return configs[0] if configs else NO_CONFIG
 
     def _candidates(self, directory: str) -> list[Config]:
-        return list(dict.fromkeys(config for step in paths.lineage(directory) for config in self.at(step)))
+        """A package that has configs of its own is built and tested with those, whatever lies above it."""
+        found: list[Config] = []
+        for step in paths.lineage(directory):
+            found += self.at(step)
+            if found and step in self._manifests.by_directory:
+                break
+        return found
 
     def _at(self, directory: str) -> list[Config]:
         """A directory's default config, those that it refers to, then its others, such as tsconfig.build.json."""

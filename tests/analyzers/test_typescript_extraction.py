@@ -74,7 +74,17 @@ def test_component_blocks_keep_their_lines():
 
 TEXTS = ["import a from 'no'", "require('no')", "import('no')", "export * from 'no'", "'", "/*", "//", " ", "é", "$ "]
 ATOMS = [
-    *("a", "1", "a[0]", "f()", 'require("r")', 'import("d")', "import(`t`)", 'a.require("no")', "import.meta.url"),
+    *(
+        "a",
+        "1",
+        "a[0]",
+        "f()",
+        'require("./r")',
+        'import("./d")',
+        "import(`./t`)",
+        'a.require("no")',
+        "import.meta.url",
+    ),
     *("/[/'`]/", '/"/g', "/\\/*/", "/import('no')/", "a++", "a.in"),
     *('"…"', '"\\"…"', "`…`", "`\n…\n`", "`\\`…`", "/* … */ a", "(a // …\n)"),
 ]
@@ -84,7 +94,7 @@ STATEMENTS = [
     *("const x = §;", "x = § / 2;", "if (a) §;", "function f() { return §; }", "if (a < b) {}\n§;", "// …", "/* …\n*/"),
     *('import /* … */ a from "c";', 'import {\n a, // …\n} from "c";', 'import "s";', "import a, * as b from 'n';"),
     *('import type { A } from "t";', 'export { type A, b } from "e";', 'export * as a from "e";', "export { a };"),
-    *('"use strict";', 'const { a } = require("h");', 'type T = import("y").A;', 'let t: Map<string, import("y")>;'),
+    *('"use strict";', 'const { a } = require("h");', 'type T = import("../y").A;', 'let t: Map<string, import("y")>;'),
 ]
 
 

@@ -84,6 +84,17 @@ def test_include_exclude_and_files_choose_the_config():
     assert answers(files, "one.ts", "two.ts") == ["one.ts", "two.ts", "one.ts", "one.ts"]
 
 
+def test_a_file_that_its_package_leaves_out_is_not_claimed_by_a_base_or_the_root():
+    files = {
+        "tsconfig.json": options(paths={"x": ["./root.ts"]}),
+        "p/package.json": {},
+        "p/tsconfig.base.json": {},
+        "p/tsconfig.json": {"extends": "./tsconfig.base", "include": ["src"]} | options(paths={"x": ["./own.ts"]}),
+        "p/test/a.ts": ["x"],
+    }
+    assert answers(files, "root.ts", "p/own.ts") == ["p/own.ts"]
+
+
 @pytest.mark.parametrize(
     ("glob", "matching", "others"),
     [
