@@ -11,6 +11,7 @@ from .errors import Missing, Unreadable
 from .model import Finding, Provenance
 from .source import Source, read_document
 from .text import lines
+from .tree import Tree
 
 CONFIG = ".driftmap/config.toml"
 ACC_CONFIG = ".acc/config/config.yaml"
@@ -43,6 +44,15 @@ def read_config(source: Source) -> Config:
     )
 
 
+def misnamed_configs(tree: Tree) -> Iterator[Finding]:
+    """`Config.TOML` would be read on some file systems only, and `config.yml` on none."""
+    for path in (CONFIG, ACC_CONFIG):
+        for other in tree.children(paths.parent(path)) if path not in tree.files else ():
+            if other.lower().replace(".yml", ".yaml") == path:
+                message = f"A config must be named exactly {path}. Rename this file."
+                yield Finding("ACC060", "error", other, None, None, message, Provenance("declared", other))
+
+
 def _parse_toml(text: str) -> object:
     return tomllib.loads(text)
 
@@ -68,7 +78,8 @@ class _File:
         self._values: dict[str, object] = {}
         try:
             self._rows = lines(read_document(source, path))
-            data = parse("\n".join(self._rows) + "\n")
+            # Text copied from a web page brings no-break spaces, which look like spaces to all but the parsers.
+            data = parse("\n".join(self._rows).replace("\xa0", " ") + "\n")
         except Missing:
             return
         except (Unreadable, ValueError, RecursionError) as error:

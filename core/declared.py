@@ -7,7 +7,7 @@ from functools import cached_property
 from . import paths
 from .boundaries import is_sample
 from .code import Code
-from .config import Config
+from .config import Config, misnamed_configs
 from .contracts.codeowners import CodeOwners
 from .contracts.files import ContractFile, find_contracts
 from .contracts.forbidden import expand_bans
@@ -77,7 +77,7 @@ def read_declared(source: Source, tree: Tree, code: Code, config: Config) -> Dec
         targets,
         tuple(declaration for contract in contracts.values() for declaration in contract.declarations),
         (*(ban for contract in contracts.values() for ban in contract.bans), *bans),
-        (*findings, *idle_rules, *codeowners.findings),
+        (*findings, *idle_rules, *misnamed_configs(tree), *codeowners.findings),
     )
 
 

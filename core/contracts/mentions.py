@@ -25,6 +25,7 @@ _ABSENT = re.compile(
     r"\b(?:generated|created|planned|future|todo|removed|deleted|optional|gitignored|ignored"
     r"|not (?:yet|committed|implemented)|if (?:present|any|needed|it exists)|when|no longer)\b"
 )
+_FORBIDS = re.compile(r"(?:not|never|n't) (?:import|depend on)(?: from)? §")
 _OPENS = re.compile(r"§(?:$|[:,]| [—→(|+/-]| and §)")
 
 
@@ -107,6 +108,7 @@ def _severity(
         is_path = name.endswith("/") or bool(paths.extension(name))
         if (in_inventory and is_path) or (absence.anchored and (is_path or absence.folder_exists)):
             return "warning"
-    if absence.respelled and absence.anchored:
+    # A ban on a path that is gone guards nothing.
+    if absence.anchored and (absence.respelled or _FORBIDS.search(sentence.words[:500])):
         return "info"
     return "info" if absence.folder_exists and not _NOT_HERE.search(sentence.words[:500]) else None

@@ -169,6 +169,7 @@ def test_owners(read, text, owners):
         ("- `api.ts` — routes\n- `refunds.ts` — not implemented", []),
         ("- `api.ts` — routes\n- `keys.local.ts` — secrets", []),
         ("- ❌ `src/ui/Button.ts` (needs its own folder)", []),
+        ("Never import `src/gui/`.", [("ACC070", "info", "src/gui", "src/gui/")]),
         ("## Generated files\n- `src/db/client.ts`", []),
         ("- `api.ts`\n- `response.body` — the payload\n- `/v1/pay` — a route", []),
         ("[Site](https://example.org/a.md), [top](#top), [mail](mailto:a@example.org)", []),
