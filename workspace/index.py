@@ -2,15 +2,13 @@
 
 import sqlite3
 import threading
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import closing
-from typing import Any
+from collections.abc import Callable, Generator, Hashable, Mapping, Sequence
+from contextlib import closing, contextmanager
 
-from ..core.slices.words import spaced
+from ..core.slices.words import separated
 
 _TOKENIZER = "tokenize = 'porter unicode61'"
 _PATH_WEIGHT = 4
-_RECENT = 200
 
 
 def _any_of(words: Sequence[str]) -> str:
@@ -21,58 +19,56 @@ def _any_of(words: Sequence[str]) -> str:
 class Index:
     """Never changes once it is built, and may be asked from any thread."""
 
-    def __init__(self, files: Iterable[tuple[str, bytes]], previous: "Index | None" = None) -> None:
-        """Only the files that differ from `previous` are split into words again."""
+    def __init__(
+        self, versions: Mapping[str, Hashable], read: Callable[[str], str | None], previous: "Index | None" = None
+    ) -> None:
+        """A file that has the version that it had in `previous` is not read again. `read` may decline a file."""
         self._database = sqlite3.connect(":memory:", check_same_thread=False)
         self._lock = threading.Lock()
-        self._rows: dict[str, tuple[int, int]] = {}
-        """By path: the row, and the hash of the bytes."""
-        stale = dict(previous._rows) if previous else {}
-        if previous:
+        self._frequencies: dict[str, int] = {}
+        self._rows: dict[str, tuple[int | None, Hashable]] = {}
+        stale = {} if previous is None else dict(previous._rows)
+        if previous is not None:
             with previous._lock:
                 previous._database.backup(self._database)
         else:
             self._database.execute(f"CREATE VIRTUAL TABLE files USING fts5(path, body, {_TOKENIZER})")
         with self._database:
-            for path, data in files:
-                kept = path in stale and stale[path][1] == hash(data)
-                self._rows[path] = stale.pop(path) if kept else (self._insert(path, data), hash(data))
+            for path, version in versions.items():
+                kept = path in stale and stale[path][1] == version
+                self._rows[path] = stale.pop(path) if kept else (self._insert(path, read(path)), version)
             self._database.executemany("DELETE FROM files WHERE rowid = ?", [(row,) for row, _ in stale.values()])
-        self._paths = {row: path for path, (row, _) in self._rows.items()}
-        self._frequencies: dict[str, int] = {}
-        self._recent: dict[tuple[str, str], list[Any]] = {}
+        self._paths = {row: path for path, (row, _) in self._rows.items() if row is not None}
 
     def __len__(self) -> int:
-        return len(self._rows)
+        return len(self._paths)
 
     def scores(self, terms: Sequence[str], field: str = "") -> Mapping[str, float]:
         if not terms:
             return {}
         query = f"{field}: ({_any_of(terms)})" if field else _any_of(terms)
-        return {self._paths[row]: score for row, score in self._ask(f"rowid, -bm25(files, {_PATH_WEIGHT}, 1)", query)}
+        with self._rows_of(f"rowid, -bm25(files, {_PATH_WEIGHT}, 1)", query) as rows:
+            return {self._paths[row]: score for row, score in rows}
 
     def holders(self, term: str) -> Sequence[str]:
-        return [self._paths[row] for (row,) in self._ask("rowid", _any_of([term]))]
+        with self._rows_of("rowid", _any_of([term])) as rows:
+            return [self._paths[row] for (row,) in rows]
 
     def frequency(self, term: str) -> int:
         if term not in self._frequencies:
-            self._frequencies[term] = self._ask("count(*)", _any_of([term]))[0][0]
+            with self._rows_of("count(*)", _any_of([term])) as rows:
+                (self._frequencies[term],) = rows.fetchone()
         return self._frequencies[term]
 
-    def _ask(self, columns: str, query: str) -> list[Any]:
-        """Recent answers are kept, since a new budget or one more word repeats most of the questions."""
+    @contextmanager
+    def _rows_of(self, columns: str, query: str) -> Generator[sqlite3.Cursor]:
         with self._lock:
-            rows = self._recent.pop((columns, query), None)
-            if rows is None:
-                rows = self._database.execute(f"SELECT {columns} FROM files WHERE files MATCH ?", (query,)).fetchall()
-            self._recent[columns, query] = rows
-            if len(self._recent) > _RECENT:
-                del self._recent[next(iter(self._recent))]
-            return rows
+            yield self._database.execute(f"SELECT {columns} FROM files WHERE files MATCH ?", (query,))
 
-    def _insert(self, path: str, data: bytes) -> int:
-        words = spaced(path), spaced(data.decode("utf-8", "replace"))
-        return self._database.execute("INSERT INTO files VALUES (?, ?)", words).lastrowid or 0
+    def _insert(self, path: str, text: str | None) -> int | None:
+        if text is None:
+            return None
+        return self._database.execute("INSERT INTO files VALUES (?, ?)", (separated(path), separated(text))).lastrowid
 
 
 def match(texts: Sequence[str], words: Sequence[str]) -> list[float]:
@@ -81,7 +77,7 @@ def match(texts: Sequence[str], words: Sequence[str]) -> list[float]:
         return [0.0] * len(texts)
     with closing(sqlite3.connect(":memory:")) as database:
         database.execute(f"CREATE VIRTUAL TABLE texts USING fts5(body, content = '', {_TOKENIZER})")
-        database.executemany("INSERT INTO texts (rowid, body) VALUES (?, ?)", enumerate(map(spaced, texts)))
+        database.executemany("INSERT INTO texts (rowid, body) VALUES (?, ?)", enumerate(map(separated, texts)))
         rows = database.execute("SELECT rowid, -bm25(texts) FROM texts WHERE texts MATCH ?", (_any_of(words),))
         scores: dict[int, float] = dict(rows)
     best = max(scores.values(), default=1)

@@ -1,8 +1,10 @@
 """Slices and searches of one snapshot, with the index and the caches that make the second one quick."""
 
 import os
+import stat
 import threading
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 
@@ -14,14 +16,16 @@ from ..core.slices.cut import cut
 from ..core.slices.model import Request, Slice
 from ..core.slices.search import DEFAULT_LIMIT, Hit, search
 from ..core.slices.shelf import Shelf, is_prose
+from ..core.slices.tools import Memo
 from ..core.snapshot import Snapshot
-from ..core.source import DOCUMENT_LIMIT, MemorySource
+from ..core.source import DOCUMENT_LIMIT, MemorySource, Source
 from . import git
 from .disk import DiskSource
 from .index import Index, match
 from .tokens import count_tokens
 
-_DATA_BYTES = 8 * 1024
+_SETTLED_NS = 2_000_000_000
+_DATA_BYTES = 4 * 1024
 """How much of a file is indexed if it is neither code nor prose: lock files and data would outweigh the code."""
 
 
@@ -34,10 +38,12 @@ class Slicer:
     def __init__(self, snapshot: Snapshot, previous: "Slicer | None" = None) -> None:
         """`previous` is the slicer of an earlier snapshot; its work on the files that did not change is kept."""
         self.snapshot = snapshot
-        self.shelf = Shelf(snapshot, self._real_path, self._hidden)
+        self._disk = disk = _Disk(snapshot.source)
+        self.shelf = Shelf(snapshot, disk.real_path, disk.hides)
+        self.memo = Memo()
         self._lock = threading.Lock()
         self._index: Index | None = None
-        self._earlier: Index | None = previous and (previous._index or previous._earlier)
+        self._earlier: Index | None = previous and previous._newest()
         self._outlines: dict[str, tuple[int, list[Signature]]] = previous._outlines if previous else {}
 
     def cut(self, request: Request) -> Slice:
@@ -56,7 +62,10 @@ class Slicer:
     def index(self) -> Index:
         with self._lock:
             if self._index is None:
-                self._index, self._earlier = Index(self._indexed(), self._earlier), None
+                files = (path for path in self.snapshot.tree.sorted_files if not self._disk.hides(path))
+                versions = {path: self._disk.stamp(path) or hash(self._searched(path)) for path in files}
+                self._index = Index(versions, self._searched, self._earlier)
+                self._earlier = None
             return self._index
 
     def outline(self, path: str) -> Sequence[Signature]:
@@ -66,27 +75,47 @@ class Slicer:
             known = self._outlines[path] = hash(text), outline(MemorySource({path: text}), path)
         return known[1]
 
-    def _indexed(self) -> Iterator[tuple[str, bytes]]:
-        for path in self.snapshot.tree.sorted_files:
-            with suppress(Unreadable):
-                whole = path in self.snapshot.code.files or is_prose(path)
-                yield path, self.shelf.read(path)[: DOCUMENT_LIMIT if whole else _DATA_BYTES]
+    def _newest(self) -> Index | None:
+        """Without waiting for one that is being built."""
+        earlier = self._earlier
+        return earlier if self._index is None else self._index
 
-    def _real_path(self, path: str) -> str:
-        source = self.snapshot.source
-        if not isinstance(source, DiskSource) or not os.path.islink(full := os.path.join(source.root, path)):
+    def _searched(self, path: str) -> str | None:
+        whole = path in self.snapshot.code.files or is_prose(path)
+        try:
+            return self.shelf.read(path)[: DOCUMENT_LIMIT if whole else _DATA_BYTES].decode("utf-8", "replace")
+        except Unreadable:
+            return None
+
+
+class _Disk:
+    """What a working tree knows of its files and a `Source` does not say. Other sources know nothing more."""
+
+    def __init__(self, source: Source) -> None:
+        self._root = source.root if isinstance(source, DiskSource) else None
+        self._prefix = os.path.join(self._root or "", "")
+
+    def real_path(self, path: str) -> str:
+        if not self._root or not os.path.islink(self._prefix + path):
             return path
-        return os.path.realpath(full).removeprefix(os.path.join(source.root, "")).replace(os.sep, "/")
+        return os.path.realpath(self._prefix + path).removeprefix(self._prefix).replace(os.sep, "/")
 
-    def _hidden(self, path: str) -> bool:
+    def stamp(self, path: str) -> tuple[int, int, int] | None:
+        """None for a link, and for a file so new that another write might leave the same times."""
+        with suppress(OSError):
+            if self._root and stat.S_ISREG((status := os.lstat(self._prefix + path)).st_mode):
+                changed = max(status.st_mtime_ns, status.st_ctime_ns)
+                return (status.st_ino, status.st_size, changed) if changed < time.time_ns() - _SETTLED_NS else None
+        return None
+
+    def hides(self, path: str) -> bool:
         return bool(self._ignored) and not self._ignored.isdisjoint(paths.lineage(path))
 
     @cached_property
     def _ignored(self) -> frozenset[str]:
         """The scan reads only the .gitignore files; people also hide private files in .git/info/exclude."""
-        source = self.snapshot.source
-        if isinstance(source, DiskSource):
-            with suppress(git.GitFailed):
-                listed = git.run(source.root, "ls-files", "-z", "-o", "-i", "--exclude-standard", "--directory")
+        with suppress(git.GitFailed):
+            if self._root:
+                listed = git.run(self._root, "ls-files", "-z", "-o", "-i", "--exclude-standard", "--directory")
                 return frozenset(name.rstrip("/") for name in listed.split("\0") if name) - {paths.ROOT}
         return frozenset()

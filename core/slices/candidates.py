@@ -36,7 +36,10 @@ class Candidates:
         self._views: dict[str, FileViews] = {}
         asked = [Ranked(path, "asked for", True) for path in request.paths if path in self._snapshot.tree.files]
         pinned = [Ranked(file, "pinned", True) for pin in sorted(request.pinned) for file in self._files_under(pin)]
-        selected = request.paths or (() if request.task else (paths.ROOT,))
+        # Beside a task, the root says nothing about which files matter.
+        selected = (
+            tuple(p for p in request.paths if p != paths.ROOT) if request.task else request.paths or (paths.ROOT,)
+        )
         first = {each.path: each for each in (*asked, *pinned)}
         rest = (each for each in rank(tools, selected, request.task) if each.path not in first)
         self._ranked = [*first.values(), *rest]
@@ -69,11 +72,10 @@ class Candidates:
     @cached_property
     def context(self) -> list[Piece]:
         """All that is neither a ban nor code, best first within each part."""
-        shelf = self._tools.shelf
         pieces = [
             *passage_pieces(self._tools, self._documents(), self._words),
-            *(inferred_pieces(self._snapshot, shelf, self.focus) if self.request.inferred else ()),
-            *link_pieces(self._snapshot, shelf, self.focus),
+            *(inferred_pieces(self._tools, self.focus) if self.request.inferred else ()),
+            *link_pieces(self._tools, self.focus),
         ]
         return [piece for piece in pieces if not self._excludes(piece.path)]
 

@@ -25,6 +25,7 @@ class FileViews:
         self._tools = tools
         self._reason = reason
         self._words = words
+        self._costs: dict[int, int] = {}
 
     @cached_property
     def text(self) -> str:
@@ -40,7 +41,7 @@ class FileViews:
         chosen: set[int] = set()
         for group in self._by_relevance:
             new = [index for index in group if index not in chosen]
-            tokens -= sum(self._tools.count(self._row(index)) for index in new)
+            tokens -= sum(map(self._cost, new))
             if tokens < 0 and chosen:
                 break
             chosen.update(new)
@@ -80,6 +81,11 @@ class FileViews:
             private = " _" in signature.text.partition("(")[0]
             scored.append((matches[index] - 0.1 * signature.depth - 0.15 * private, chain))
         return [group for _, group in sorted(scored, key=lambda each: -each[0])]
+
+    def _cost(self, index: int) -> int:
+        if index not in self._costs:
+            self._costs[index] = self._tools.count(self._row(index))
+        return self._costs[index]
 
     def _row(self, index: int) -> str:
         line, depth, text = self._signatures[index]

@@ -7,13 +7,15 @@ from typing import NamedTuple
 from .. import paths
 from ..legend import MARKS
 from ..markdown import code_span
-from ..model import EDGE_STATUSES, Contract, Edge, Owner, Provenance
+from ..model import EDGE_STATUSES, Contract, Edge, Owner
 from ..selection import among_children, depends_on, fork, used_by
 from ..snapshot import Snapshot
+from ..suggestions import NoHistory, suggest
 from ..text import count
 from .packing import Piece
 from .rules import cite, place_name
 from .shelf import Shelf
+from .tools import Tools, remembered
 
 _NOTED = ("banned", "reversed", "undeclared", "unbacked", "tests")
 
@@ -45,8 +47,10 @@ def links_inside(snapshot: Snapshot, shelf: Shelf, path: str) -> list[Edge]:
     return [] if path in snapshot.tree.files else showable(shelf, among_children(graph, fork(graph, path)))
 
 
-def link_pieces(snapshot: Snapshot, shelf: Shelf, focus: Sequence[str]) -> list[Piece]:
+@remembered
+def link_pieces(tools: Tools, focus: tuple[str, ...]) -> list[Piece]:
     """Most telling first, with the two directions taking turns."""
+    snapshot, shelf = tools.snapshot, tools.shelf
     outward, inward = links_around(snapshot, shelf, focus)
     if not outward and not inward:
         outward = [edge for path in focus for edge in links_inside(snapshot, shelf, path)]
@@ -90,11 +94,15 @@ def _owner_pieces(snapshot: Snapshot, shelf: Shelf, focus: Sequence[str]) -> Ite
                 yield Piece(key, "links", text, owner.provenance, path, f"owned by {owner.name}", "path")
 
 
-def inferred_pieces(snapshot: Snapshot, shelf: Shelf, focus: Sequence[str]) -> Iterator[Piece]:
-    """driftmap's own guesses about these paths."""
-    for contract in governing(snapshot, focus):
-        for rule in () if shelf.refusal(contract.path) else contract.unclear_rules:
-            provenance = Provenance("inferred", contract.path, rule.provenance.line, rule.doubt)
-            guess = f"{rule.source} perhaps must not import {rule.target}: {rule.doubt}"
-            text = f"- {code_span(guess)} {cite(provenance)}\n"
-            yield Piece(("inferred", guess), "links", text, provenance, paths.parent(contract.path), guess, "path")
+@remembered
+def inferred_pieces(tools: Tools, focus: tuple[str, ...]) -> list[Piece]:
+    """driftmap's suggestions for the contracts at, above and under these paths."""
+    found: list[Piece] = []
+    for each in suggest(tools.snapshot, NoHistory()):
+        place = paths.parent(each.path)
+        near = any(paths.holds(place, path) or paths.holds(path, place) for path in focus)
+        named = (path for path in (each.path, each.target) if path and path in tools.snapshot.tree)
+        if near and not any(map(tools.shelf.refusal, named)):
+            text = f"- {code_span(each.description)} {cite(each.provenance)}\n"
+            found.append(Piece(("inferred", each.id), "links", text, each.provenance, place, each.description, "path"))
+    return found

@@ -1,15 +1,14 @@
 """Which files a request needs, best first: a weighted sum of the signals."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from math import log
 from typing import NamedTuple
 
 from .. import paths
 from . import signals
 from .signals import Scores
-from .tools import Tools
+from .tools import Tools, remembered
 
 
 class Signal(NamedTuple):
@@ -36,7 +35,9 @@ _SIGNALS = {
 }
 _SIZE_WEIGHT = 0.26
 """For each e-fold of size: a larger file is more often part of a change."""
-_SHORTLIST = 200
+_SHORTLIST = {True: 150, False: 30}
+"""Of source files, and of others."""
+_LONGLIST = 2000
 _LIKENESS_FILES = 3
 _ASKS_FOR_TESTS = re.compile(r"\b(?:(?:unit)?tests?|testing|specs?|coverage|flaky|pytest)\b|\btest_", re.IGNORECASE)
 
@@ -48,68 +49,72 @@ class Ranked(NamedTuple):
     """Whether it competes for the first places, as tests, documents and generated code do not."""
 
 
-def rank(tools: Tools, selected: Sequence[str], task: str) -> list[Ranked]:
+class _Evidence(NamedTuple):
+    signal: str
+    scores: Scores
+    factor: float
+
+
+@remembered
+def rank(tools: Tools, selected: tuple[str, ...], task: str) -> list[Ranked]:
     """Source files, then the others. A file with no evidence at all is absent."""
-    snapshot = tools.snapshot
+    tree = tools.snapshot.tree
     sources = _sources(tools, selected, task)
-    evidence = _evidence(tools, selected, task, sources)
-    totals: dict[str, float] = defaultdict(float)
-    for scores in evidence.values():
+    evidence = [
+        _Evidence(name, scores, _SIGNALS[name].weight / _unit(scores, _SIGNALS[name], sources))
+        for name, scores in _gather(tools, selected, task, sources).items()
+    ]
+    folders = {paths.parent(path) for path in selected if path in tree.files}
+    totals = {path: 0.0 for folder in folders for path in sources.intersection(tree.children(folder))}
+    for _, scores, factor in evidence:
         for path, score in scores.items():
-            totals[path] += score
-    for folder in {paths.parent(path) for path in selected if path in snapshot.tree.files}:
-        totals |= {path: totals[path] for path in snapshot.tree.children(folder) if path in sources}
-    nearness = signals.Nearness(snapshot, selected, sources.__contains__)
+            totals[path] = totals.get(path, 0) + factor * score
+    nearness = signals.nearness(tools, selected)
     ranked: list[Ranked] = []
-    for source in (True, False):
-        order = sorted((p for p in totals if (p in sources) == source), key=lambda path: (-totals[path], path))
+    for source, rivals in ((True, totals.keys() & sources), (False, totals.keys() - sources)):
+        order = _best_first(rivals, totals)[:_LONGLIST]
         # Size costs a read, so only the leaders get the finer judgement.
-        leaders = {path: _judge(tools, path, evidence, nearness) for path in order[:_SHORTLIST]}
+        leaders = {path: _judge(tools, path, evidence, nearness) for path in order[: _SHORTLIST[source]]}
         ranked += [Ranked(path, leaders[path][1], source) for path in sorted(leaders, key=lambda p: -leaders[p][0])]
-        ranked += [Ranked(path, "a weak match", source) for path in order[_SHORTLIST:]]
+        ranked += [Ranked(path, "a weak match", source) for path in order[len(leaders) :]]
     return ranked
 
 
-def _sources(tools: Tools, selected: Sequence[str], task: str) -> set[str]:
-    """Tests count if the task speaks of them; any code counts in a directory that has no source of its own."""
-    snapshot = tools.snapshot
-    files, tests = snapshot.code.files, _ASKS_FOR_TESTS.search(task)
-    found = {path for path, file in files.items() if file.origin == "written" and (tests or not file.test)}
-    for path in selected:
-        if found.isdisjoint(under := snapshot.tree.files_under(path)):
-            found.update([file for file in under if file in files] or under)
-    return found - {*selected}
+def _sources(tools: Tools, selected: Sequence[str], task: str) -> frozenset[str]:
+    """Tests count if the task speaks of them; so does whatever is in a directory that has no source of its own."""
+    code, tree = tools.snapshot.code, tools.snapshot.tree
+    found = signals.source_files(tools, bool(_ASKS_FOR_TESTS.search(task)))
+    bare = (files for files in map(tree.files_under, selected) if found.isdisjoint(files))
+    return found.union(*([file for file in files if file in code.files] or files for files in bare)) - {*selected}
 
 
-def _evidence(tools: Tools, selected: Sequence[str], task: str, sources: Collection[str]) -> dict[str, Scores]:
-    """Weighted scores, by signal."""
-    snapshot = tools.snapshot
-    files = [path for path in selected if path in snapshot.tree.files]
-    found = signals.inside(snapshot, [path for path in selected if path not in files])
+def _gather(tools: Tools, selected: tuple[str, ...], task: str, sources: Collection[str]) -> dict[str, Scores]:
+    files = tuple(path for path in selected if path in tools.snapshot.tree.files)
+    found = dict(signals.inside(tools, tuple(path for path in selected if path not in files)))
     if task:
         found |= signals.by_task(tools, task)
     if files:
-        found |= signals.by_likeness(tools, files[:_LIKENESS_FILES], task, sources.__contains__)
-    hits = found.get("words", {})
+        found |= signals.by_likeness(tools, files[:_LIKENESS_FILES], task)
     # With no path to go by, the task's best match stands in for one.
-    anchors = selected or sorted((path for path in hits if path in sources), key=lambda p: (-hits[p], p))[:1]
-    found |= signals.by_links(snapshot, anchors) | {"tests": signals.testing(snapshot, anchors)}
-    return {name: _weighted(scores, _SIGNALS[name], sources) for name, scores in found.items()}
+    hits = found.get("words", {})
+    return found | signals.by_links(tools, selected or tuple(_best_first(hits.keys() & sources, hits)[:1]))
 
 
-def _weighted(scores: Scores, signal: Signal, sources: Collection[str]) -> Scores:
-    best = 1.0
-    if signal.relative:
-        best = max((s for path, s in scores.items() if path in sources), default=0) or max(scores.values(), default=0)
-    return {path: signal.weight * score / best for path, score in scores.items() if score}
+def _best_first(files: Iterable[str], scores: Scores) -> list[str]:
+    """Ties go by path."""
+    return sorted(sorted(files), key=scores.__getitem__, reverse=True)
 
 
-def _judge(
-    tools: Tools, path: str, evidence: Mapping[str, Scores], nearness: Callable[[str], float]
-) -> tuple[float, str]:
+def _unit(scores: Scores, signal: Signal, sources: Collection[str]) -> float:
+    if not signal.relative:
+        return 1
+    return max(map(scores.__getitem__, scores.keys() & sources), default=0) or max(scores.values(), default=0) or 1
+
+
+def _judge(tools: Tools, path: str, evidence: Sequence[_Evidence], nearness: Scores) -> tuple[float, str]:
     """The file's score, and its strongest reasons. A link is always named: it is a fact, where the rest are hints."""
-    parts = {name: scores[path] for name, scores in evidence.items() if path in scores}
-    parts["near"] = _SIGNALS["near"].weight * nearness(path)
+    parts = {name: factor * scores[path] for name, scores, factor in evidence if path in scores}
+    parts["near"] = _SIGNALS["near"].weight * next(nearness[step] for step in paths.lineage(path) if step in nearness)
     strongest = sorted(parts, key=lambda name: -parts[name])[:2]
     named = [name for name in parts if name in ("imported", "imports") or (name in strongest and parts[name])]
     reason = ", ".join(_SIGNALS[name].reason for name in sorted(named, key=lambda name: -parts[name]))

@@ -9,10 +9,10 @@ from ..snapshot import Snapshot
 from ..source import read_code
 
 _SECRET_NAME = re.compile(
-    r"(?:^|/)(?:\.env(?:rc|[._-][^/]*)?|[^/]*\.env|[^/]*\.env\.(?:local|dev|development|prod|production|staging|test)"
-    r"|\.dev\.vars[^/]*|\.netrc|\.npmrc|\.pypirc|\.git-credentials|id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?"
-    r"|[^/]*\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore))$",
-    re.IGNORECASE,
+    r"\.env(?:rc|[._~-].*)?|.*\.env(?:\.(?:local|dev|development|prod|production|staging|test|bak))?"
+    r"|\.dev\.vars.*|\.netrc|\.npmrc|\.pypirc|\.git-credentials|id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?"
+    r"|.*\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore)",
+    re.IGNORECASE | re.DOTALL,
 )
 _PRIVATE_KEY = re.compile(rb"BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY|PuTTY-User-Key-File-\d|AGE-SECRET-KEY-\d[A-Z0-9]{20}")
 _KEY_HINTS = (b"PRIVATE KEY", b"PuTTY-", b"AGE-SECRET")
@@ -32,11 +32,10 @@ class Shelf:
 
     def read(self, path: str) -> bytes:
         """Raises `Withheld`, or `Unreadable`."""
-        real = self._real_path(path)
-        for name, verb in {real: "it links to", path: "it is"}.items():
+        for name, verb in {self._real_path(path): "it links to", path: "it is"}.items():
             if name not in self._snapshot.tree.files or self._hidden(name):
                 raise Withheld(f"{verb} an ignored file, or one outside the repository")
-            if _SECRET_NAME.search(name):
+            if _SECRET_NAME.fullmatch(paths.name(name)):
                 raise Withheld(f"{verb} an environment or key file")
         data = read_code(self._snapshot.source, path)
         if any(hint in data for hint in _KEY_HINTS) and _PRIVATE_KEY.search(data):

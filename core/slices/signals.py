@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from math import log, sqrt
 
 from .. import paths
 from ..snapshot import Snapshot
 from ..source import DOCUMENT_LIMIT
-from .tools import Tools
+from .tools import Tools, remembered
 from .words import query_words, spaced
 
 Scores = Mapping[str, float]
@@ -32,20 +32,30 @@ def by_task(tools: Tools, task: str) -> dict[str, Scores]:
     }
 
 
-def by_likeness(tools: Tools, files: Sequence[str], task: str, rival: Callable[[str], bool]) -> dict[str, Scores]:
-    """Files that speak of what `files` speak of. A name counts for less the more of the `rival` files use it."""
+@remembered
+def source_files(tools: Tools, with_tests: bool) -> frozenset[str]:
+    files = tools.snapshot.code.files.items()
+    return frozenset(path for path, file in files if file.origin == "written" and (with_tests or not file.test))
+
+
+def by_likeness(tools: Tools, files: tuple[str, ...], task: str) -> dict[str, Scores]:
+    """Files that speak of what `files` speak of."""
+    names, found = _likeness(tools, files)
+    matches = zip(names, tools.match(names, query_words(task)), strict=True)
+    named_by_task = [name for name, match in sorted(matches, key=lambda each: -each[1]) if match]
+    return found | {"task names": _sharing(tools, named_by_task[:_TASK_NAMES])}
+
+
+@remembered
+def _likeness(tools: Tools, files: tuple[str, ...]) -> tuple[list[str], dict[str, Scores]]:
+    """The files' identifiers of several words, most used first, and the signals that need no task."""
     text = "\n".join(tools.shelf.text(path)[: DOCUMENT_LIMIT // len(files)] for path in files)
     uses: Counter[str] = Counter()
     for identifier, times in Counter(_IDENTIFIER.findall(text)).items():
         uses[spaced(identifier)] += times
     names = [name for name, _ in uses.most_common() if " " in name]
-    matches = zip(names, tools.match(names, query_words(task)), strict=True)
-    named_by_task = [name for name, match in sorted(matches, key=lambda each: -each[1]) if match]
-    return {
-        "vocabulary": tools.index.scores(_typical_words(tools, text)),
-        "names": _sharing(tools, names[:_FREQUENT_NAMES], rival),
-        "task names": _sharing(tools, named_by_task[:_TASK_NAMES], rival),
-    }
+    vocabulary = tools.index.scores(_typical_words(tools, text))
+    return names, {"vocabulary": vocabulary, "names": _sharing(tools, names[:_FREQUENT_NAMES])}
 
 
 def _typical_words(tools: Tools, text: str) -> list[str]:
@@ -57,19 +67,21 @@ def _typical_words(tools: Tools, text: str) -> list[str]:
     return sorted(weights, key=lambda word: -weights[word])[:_TYPICAL_WORDS]
 
 
-def _sharing(tools: Tools, names: Iterable[str], rival: Callable[[str], bool]) -> Scores:
+def _sharing(tools: Tools, names: Iterable[str]) -> Scores:
+    """A name counts for less the more source files use it."""
     found: dict[str, float] = defaultdict(float)
     for name in names:
         holders = tools.index.holders(name)
-        share = max(1, sum(map(rival, holders))) ** -0.7
+        share = max(1, len(source_files(tools, False).intersection(holders)) - 1) ** -0.7
         for path in holders:
             found[path] += share
     return found
 
 
-def by_links(snapshot: Snapshot, selected: Sequence[str]) -> dict[str, Scores]:
+@remembered
+def by_links(tools: Tools, selected: tuple[str, ...]) -> dict[str, Scores]:
     """One of two links says more than one of two hundred, and so does an import of a file than of its package."""
-    code, tree = snapshot.code, snapshot.tree
+    code, tree = tools.snapshot.code, tools.snapshot.tree
     weights: dict[str, dict[str, float]] = {"imported": {}, "imports": {}}
     reach: dict[str, list[str]] = {}
 
@@ -88,10 +100,10 @@ def by_links(snapshot: Snapshot, selected: Sequence[str]) -> dict[str, Scores]:
             links = len({file for file, _ in outside})
             for file, target in outside:
                 weights[name][file] = max(weights[name].get(file, 0), 1 / sqrt(len(files_of(target)) * links))
-    return dict(weights)
+    return {**weights, "tests": _testing(tools.snapshot, selected)}
 
 
-def testing(snapshot: Snapshot, selected: Sequence[str]) -> Scores:
+def _testing(snapshot: Snapshot, selected: Sequence[str]) -> Scores:
     """Tests that import the paths or are named after them. A Go or Java test needs no import."""
     code = snapshot.code
     found = {each.source: 0.4 for path in selected for each in code.imports_into(path) if code.is_test(each.source)}
@@ -105,24 +117,23 @@ def testing(snapshot: Snapshot, selected: Sequence[str]) -> Scores:
     return found
 
 
-def inside(snapshot: Snapshot, directories: Sequence[str]) -> dict[str, Scores]:
+@remembered
+def inside(tools: Tools, directories: tuple[str, ...]) -> dict[str, Scores]:
     """A directory's files, and how much each is imported."""
-    files = {path: 1.0 for directory in directories for path in snapshot.tree.files_under(directory)}
-    imports = Counter(each.target for path in directories for each in snapshot.code.imports_into(path) if not each.test)
-    uses = {path: log(1 + imports[path] + imports[paths.parent(path)]) for path in files}
+    code, tree = tools.snapshot.code, tools.snapshot.tree
+    files = {path: 1.0 for directory in directories for path in tree.files_under(directory)}
+    imports = Counter(each.target for path in directories for each in code.imports_into(path) if not each.test)
+    uses = {path: log(1 + imports[path] + imports[paths.parent(path)]) for path in files if path in code.files}
     return {"inside": files, "central": uses}
 
 
-class Nearness:
-    """From 0 to 1: the fewer source files the smallest directory has that holds both, the nearer."""
-
-    def __init__(self, snapshot: Snapshot, selected: Sequence[str], rival: Callable[[str], bool]) -> None:
-        above = {step for path in selected for step in paths.lineage(paths.parent(path))}
-        sizes = {step: log(2 + sum(map(rival, snapshot.tree.files_under(step)))) for step in above}
-        self._known = {step: 1 - size / sizes[paths.ROOT] for step, size in sizes.items()} or {paths.ROOT: 0.0}
-
-    def __call__(self, path: str) -> float:
-        return next(self._known[step] for step in paths.lineage(path) if step in self._known)
+@remembered
+def nearness(tools: Tools, selected: tuple[str, ...]) -> Scores:
+    """Of each directory above the paths, from 0 to 1: the fewer source files it holds, the nearer they all are."""
+    sources, tree = source_files(tools, False), tools.snapshot.tree
+    above = {paths.ROOT, *(step for path in selected for step in paths.lineage(paths.parent(path)))}
+    sizes = {step: log(2 + len(sources.intersection(tree.files_under(step)))) for step in above}
+    return {step: 1 - size / sizes[paths.ROOT] for step, size in sizes.items()}
 
 
 def stem(path: str) -> str:

@@ -1,11 +1,19 @@
 """What cutting needs from outside `core`."""
 
-from collections.abc import Mapping, Sequence
-from typing import Protocol
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import wraps
+from typing import Any, Protocol, TypeVar, TypeVarTuple
 
 from ..code import Signature
 from ..snapshot import Snapshot
 from .shelf import Shelf
+
+Memo = OrderedDict[Hashable, Any]
+Arguments = TypeVarTuple("Arguments")
+Answer = TypeVar("Answer")
+
+_MEMO_SIZE = 64
 
 
 class TextIndex(Protocol):
@@ -34,6 +42,9 @@ class Tools(Protocol):
     @property
     def index(self) -> TextIndex: ...
 
+    @property
+    def memo(self) -> Memo: ...
+
     def count(self, text: str) -> int:
         """Tokens."""
         ...
@@ -43,3 +54,21 @@ class Tools(Protocol):
     def match(self, texts: Sequence[str], words: Sequence[str]) -> Sequence[float]:
         """How well each text matches the words, from 0 to 1 for the best."""
         ...
+
+
+def remembered(function: Callable[[Tools, *Arguments], Answer]) -> Callable[[Tools, *Arguments], Answer]:
+    """Keeps recent answers with the tools, and so with their snapshot: a re-cut repeats most of a cut's questions.
+
+    Each step is one operation on the memo, so threads can at worst work an answer out twice.
+    """
+
+    @wraps(function)
+    def recall(tools: Tools, *arguments: *Arguments) -> Answer:
+        key = (function, *arguments)
+        known = tools.memo.pop(key, None)
+        answer = tools.memo[key] = function(tools, *arguments) if known is None else known
+        if len(tools.memo) > _MEMO_SIZE:
+            tools.memo.popitem(last=False)
+        return answer
+
+    return recall

@@ -5,8 +5,10 @@ import unicodedata
 
 # Scripts written without spaces are searched by the character.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-_ASCII_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
-_WORD = re.compile(rf"[A-Z]+(?![^\W\dA-Z_{_UNSPACED}])|[A-Z]?[^\W\dA-Z_{_UNSPACED}]+|[A-Z]|\d+|[{_UNSPACED}]")
+_LOWER = rf"[^\W\dA-Z_{_UNSPACED}]"
+# One character class comes first because the regex engine can skip to it, which is most of the speed of indexing.
+_PART = re.compile(rf"([A-Z0-9{_UNSPACED}](?:(?<=[A-Z])(?:[A-Z]*(?!{_LOWER})|{_LOWER}*)|(?<=[0-9])[0-9]*)?)")
+_WORD = re.compile(r"[^\W_]+")
 _FILLER = frozenset(
     "a an and are as at be by do does for from how i in into is it its of on or so that the this to we what when "  # noqa: SIM905
     "where which with".split()
@@ -14,10 +16,14 @@ _FILLER = frozenset(
 _MOST_QUERY_WORDS = 64
 
 
+def separated(text: str) -> str:
+    """With spaces where only a capital or a digit showed that a word begins."""
+    return " ".join(_PART.split(text))
+
+
 def spaced(text: str) -> str:
     """The words, in lower case, with one space between them."""
-    found = _ASCII_WORD.findall(text) if text.isascii() else _WORD.findall(unicodedata.normalize("NFC", text))
-    return " ".join(found).lower()
+    return " ".join(_WORD.findall(separated(unicodedata.normalize("NFC", text)))).lower()
 
 
 def query_words(text: str) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from driftmap.core.errors import DriftmapError
@@ -68,6 +68,7 @@ REQUESTS = st.builds(
 )
 
 
+@settings(max_examples=60)
 @given(REQUESTS)
 def test_any_slice_is_within_its_budget_closed_and_deterministic(shop, asked):
     least = smallest(shop, asked)

@@ -77,7 +77,7 @@ def test_a_later_slicer_indexes_only_what_changed_and_answers_as_a_new_one(monke
     first.cut(Request(task="apple pear"))
     split = []
     with monkeypatch.context() as patch:
-        patch.setattr(index, "spaced", lambda text, real=index.spaced: split.append(text) or real(text))
+        patch.setattr(index, "separated", lambda text, real=index.separated: split.append(text) or real(text))
         second = Slicer(snapshot_of(after), Slicer(snapshot_of(before), first))
         second.prepare()
     assert split == ["m1.py", "def pear(): ...\n"]

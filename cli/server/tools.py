@@ -1,0 +1,116 @@
+"""The tools. Each public method is one, and its docstring and annotations are what an agent reads of it."""
+
+from collections.abc import Iterable, Sequence
+from typing import Annotated
+
+from pydantic import Field
+
+from ...core import paths as repository_paths
+from ...core.impact import impact
+from ...core.impact.touches import unmapped, with_deleted
+from ...core.model import Unknown
+from ...core.slices.model import DEFAULT_BUDGET, Request
+from ...core.slices.search import DEFAULT_LIMIT
+from ...core.slices.skeleton import skeleton
+from ...core.snapshot import Snapshot
+from ...workspace.revision import snapshot_at, span_of
+from ..commands import check, gaps, graph, search, touches, why
+from ..commands import impact as impact_command
+from ..forms import Json, envelope
+from .bounds import LARGEST_BUDGET, bounded
+from .repository import Repository
+
+Place = Annotated[str, Field(description="A file or directory, relative to the repository root.", max_length=4096)]
+Budget = Annotated[int, Field(description="Tokens at most.", le=LARGEST_BUDGET)]
+Depth = Annotated[int | None, Field(description="Follow at most this many hops.", ge=1)]
+
+
+class Tools:
+    def __init__(self, repository: Repository) -> None:
+        self._repository = repository
+
+    def slice(
+        self,
+        paths: Sequence[Place] = (),
+        task: Annotated[str, Field(description="What you are about to do, with any identifiers you know.")] = "",
+        budget: Budget = DEFAULT_BUDGET,
+        pin: Annotated[Sequence[Place], Field(description="Served first, in full if they fit.")] = (),
+        exclude: Annotated[Sequence[Place], Field(description="Left out, such as files you have read.")] = (),
+        inferred: Annotated[bool, Field(description="Add unconfirmed guesses, labelled.")] = False,
+    ) -> str:
+        """Start a task here. Markdown within a token budget: the import bans and AGENTS.md passages that govern the
+        paths or task, their dependencies and dependents, then the most relevant files, outlined or in full."""
+        slicer = self._repository.now()
+        selected, pinned, excluded = (self._paths(slicer.snapshot, given) for given in (paths, pin, exclude))
+        return slicer.cut(Request(tuple(selected), task, budget, frozenset(pinned), frozenset(excluded), inferred)).text
+
+    def skeleton(self, path: Place = repository_paths.ROOT, budget: Budget = DEFAULT_BUDGET) -> str:
+        """The architecture with no code, as Markdown: each boundary's purpose, import bans, owners and dependencies."""
+        slicer = self._repository.now()
+        return skeleton(slicer, self._repository.path(slicer.snapshot, path), budget).text
+
+    def search(self, text: str, limit: Annotated[int, Field(ge=1, le=100)] = DEFAULT_LIMIT) -> str:
+        """Rank files, AGENTS.md contracts and memory by words or identifiers, each with its best matching line."""
+        slicer = self._repository.now()
+        return _answer("search", slicer.snapshot, search.result(slicer.search(text, limit)))
+
+    def impact(self, paths: Annotated[Sequence[Place], Field(min_length=1)], depth: Depth = None) -> str:
+        """What is affected if these paths change: dependents by hop and severity with their chains, and the tests
+        to run."""
+        snapshot = self._repository.now().snapshot
+        return _answer("impact", snapshot, impact_command.result(snapshot, self._paths(snapshot, paths), depth))
+
+    def touches(
+        self,
+        rev: Annotated[str | None, Field(description="A commit, or a range such as main...HEAD.")] = None,
+        depth: Depth = None,
+    ) -> str:
+        """The impact of a git change; by default, of the uncommitted work. Use it to choose the tests to run."""
+        root = self._repository.root
+        span = span_of(root, rev)
+        known = after = snapshot_at(root, span.after) if span.after else self._repository.now().snapshot
+        if span.before and span.deleted:
+            known = with_deleted(after, snapshot_at(root, span.before), span.deleted)
+        found = impact(known, [path for path in span.paths if path in known.tree.files], depth=depth)
+        unknowns = unmapped(known, span.paths)
+        return _answer("touches", after, touches.result(span, found, unknowns), unknowns)
+
+    def why(self, source: Place, target: Place) -> str:
+        """The shortest chains of imports and declarations by which `source` depends on `target`."""
+        snapshot = self._repository.now().snapshot
+        return _answer("why", snapshot, why.result(snapshot, *self._paths(snapshot, (source, target))))
+
+    def neighbours(self, path: Place) -> str:
+        """What a path depends on and what uses it, each edge declared or discovered, with the bans that concern it."""
+        snapshot = self._repository.now().snapshot
+        selection = self._repository.path(snapshot, path)
+        return _answer(
+            "neighbours", snapshot, graph.result(snapshot, selection, graph.scoped_edges(snapshot, selection))
+        )
+
+    def check(self, path: Place = repository_paths.ROOT) -> str:
+        """Where the AGENTS.md files and the code disagree, worst first: broken bans, undeclared or stale
+        dependencies, dead paths. Use it after changing imports. `path` keeps the findings in or about that path."""
+        snapshot = self._repository.now().snapshot
+        under = self._repository.path(snapshot, path)
+        findings = [
+            each
+            for each in snapshot.findings
+            if any(
+                place and repository_paths.holds(under, place)
+                for place in (each.path, each.target, *(evidence.source for evidence in each.evidence))
+            )
+        ]
+        return _answer("check", snapshot, check.result(snapshot, findings))
+
+    def gaps(self) -> str:
+        """What is not known: files and imports that could not be analysed, and what the repository has not declared."""
+        snapshot = self._repository.now().snapshot
+        return _answer("gaps", snapshot, gaps.result(snapshot))
+
+    def _paths(self, snapshot: Snapshot, given: Iterable[str]) -> list[str]:
+        return [self._repository.path(snapshot, path) for path in given]
+
+
+def _answer(name: str, snapshot: Snapshot, result: Json, unknowns: Iterable[Unknown] = ()) -> str:
+    return bounded(envelope(name, snapshot, result, unknowns))
