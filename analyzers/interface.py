@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from ..core.code import Package, Signature
@@ -23,6 +24,12 @@ class Reference(NamedTuple):
     """What else the language's resolver needs: the imported names, the enclosing namespace, the statement's form."""
     test: bool = False
     """Stands in test code inside a file that is not a test."""
+
+
+make_reference: Callable[[tuple[str, int, ImportKind, tuple[str, ...], bool]], Reference] = partial(
+    tuple.__new__, Reference
+)
+"""Twice as fast as the constructor, for the loops that run once an import."""
 
 
 class Extract(NamedTuple):

@@ -1,7 +1,8 @@
 """Resolves every file's references, and later only those that a change can have touched."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -14,6 +15,9 @@ from ..core.tree import Tree
 from .analysis import Reading, cause
 from .interface import NOTHING, Project, Resolution, Resolver
 from .registry import BY_EXTENSION, LANGUAGES, UNSUPPORTED, analyzer, language_of
+
+_make_import: Callable[[tuple[object, ...]], Import] = partial(tuple.__new__, Import)
+"""Twice as fast as the constructor."""
 
 
 class _Links(NamedTuple):
@@ -74,26 +78,27 @@ class _Language:
         return len(self.problems) == before
 
     def _link(self, path: str, reading: Reading) -> _Links:
-        imports: set[Import] = set()
+        imports: set[tuple[object, ...]] = set()
         third_party: set[ThirdParty] = set()
         unknowns: list[Unknown] = []
-        resolve, test = self._resolve, reading.file.test
+        resolve, in_test = self._resolve, reading.file.test
         for reference in reading.extract.references:
             try:
                 targets, package, problem = resolve(path, reference)
             except Exception as error:
                 targets, package, problem = Resolution(problem=cause(error))
+            spec, line, kind, _, test = reference
             for target in targets:
                 if target != path:
-                    imports.add(Import(path, target, reference.line, reference.kind, test or reference.test))
+                    imports.add((path, target, line, kind, in_test or test))
             if package:
-                third_party.add(ThirdParty(path, package, reference.line))
+                third_party.add(ThirdParty(path, package, line))
             # A vendored bundle names hundreds of files that were never copied, and nobody here will mend it.
             if problem and reading.file.origin != "vendored":
-                unknowns.append(Unknown("unresolved-import", path, reference.line, f"{reference.spec}: {problem}"))
+                unknowns.append(Unknown("unresolved-import", path, line, f"{spec}: {problem}"))
         if reading.extract.problem:
             unknowns.append(Unknown("unreadable-file", path, None, reading.extract.problem))
-        return _Links(sorted(imports), sorted(third_party), unknowns)
+        return _Links(list(map(_make_import, sorted(imports))), sorted(third_party), unknowns)
 
 
 class Linker:

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from . import paths
@@ -79,10 +79,12 @@ class IgnoreRules:
     def keep(self, files: Iterable[str]) -> list[str]:
         return sorted(file for file in files if not self.ignores(file))
 
-    def apply_in(self, directory: str) -> bool:
-        """Whether any pattern bears on the directory's entries."""
-        self._enter(directory)
-        return self._configured is not None or self._in_force[directory] != ()
+    def apply_in(self, directory: str, names: Container[str]) -> bool:
+        """For a walk, from the top down: whether any rule bears on the entries of a directory that is not ignored."""
+        if directory not in self._in_force:
+            own = self._own(directory) if IGNORE_FILE in names else ()
+            self._in_force[directory] = own + (self._in_force[paths.parent(directory)] or ())
+        return bool(self._configured or self._in_force[directory]) or any(name in names for name in ALWAYS_SKIPPED)
 
     def ignores(self, path: str, *, directory: bool = False) -> bool:
         above, _, name = path.rpartition("/")

@@ -2,13 +2,13 @@
 
 import os
 import stat
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from ..core import paths
 from ..core.errors import Missing, Unreadable
-from ..core.ignore import ALWAYS_SKIPPED, ENVIRONMENT_MARKER, IgnoreRules
+from ..core.ignore import ENVIRONMENT_MARKER, IgnoreRules
 from ..core.model import Unknown
 from ..core.source import CODE_LIMIT, too_large
 
@@ -48,26 +48,30 @@ class DiskSource:
             start = "" if directory == paths.ROOT else directory + "/"
             try:
                 with os.scandir(self._prefix + start) as opened:
-                    entries = [(each.name, each.is_dir(follow_symlinks=False), each.is_symlink()) for each in opened]
+                    entries = {entry.name: entry for entry in opened}
+                if not (start and ENVIRONMENT_MARKER in entries):
+                    self._add(start, entries, rules if rules.apply_in(directory, entries) else None, found)
             except (FileNotFoundError, NotADirectoryError):
                 continue
             except OSError as error:
                 found.unknowns.append(Unknown("unreadable-file", directory, None, _cause(error)))
-                continue
-            self._inside[start[:-1]] = True
-            if start and (ENVIRONMENT_MARKER, False, False) in entries:
-                continue
-            patterned = rules.apply_in(directory)
-            for name, is_directory, is_link in entries:
-                path = start + name
-                if (patterned or name in ALWAYS_SKIPPED) and rules.ignores(path, directory=is_directory):
-                    continue
-                if is_link:
-                    self._add_link(path, found)
-                else:
-                    (found.directories if is_directory else found.files).append(path)
         found.files.sort()
         return found
+
+    def _add(
+        self, start: str, entries: Mapping[str, os.DirEntry[str]], rules: IgnoreRules | None, found: Listing
+    ) -> None:
+        self._inside[start[:-1]] = True
+        for name, entry in entries.items():
+            path, is_directory = start + name, entry.is_dir(follow_symlinks=False)
+            if rules and rules.ignores(path, directory=is_directory):
+                continue
+            if is_directory:
+                found.directories.append(path)
+            elif entry.is_symlink():
+                self._add_link(path, found)
+            else:
+                found.files.append(path)
 
     def _add_link(self, path: str, found: Listing) -> None:
         """A link to a directory is never followed: what is inside the root is listed under its real name."""

@@ -14,8 +14,9 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 from ..analyzers.analysis import Reading, read_file, reading
-from ..analyzers.interface import Extract
+from ..analyzers.interface import Extract, make_reference
 from ..analyzers.registry import analyzer
+from ..core.code import CodeFile
 from ..core.source import Source
 
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 
 Batch = Sequence[tuple[str, str]]
 """Paths, each with its language."""
+_Packed = tuple[str, Any, list[Any], Any]
 Results = Generator[dict[str, Reading]]
 
 BATCH_FILES = 100
@@ -122,7 +124,7 @@ def _in_workers(source: Source, waiting: deque[Batch], method: str, size: int) -
                     continue
                 worker.started = True
                 worker.give(waiting)
-                yield pickle.loads(answer)
+                yield dict(map(_unpack, pickle.loads(answer)))
     finally:
         for worker in workers.values():
             worker.stop()
@@ -163,6 +165,16 @@ def _serve(connection: "Connection", pickled: bytes, inherited: Sequence["Connec
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
     source = pickle.loads(pickled)
     with suppress(EOFError, OSError):
-        connection.send({})
+        connection.send([])
         while True:
-            connection.send(_read(source, connection.recv()))
+            connection.send([_pack(*each) for each in _read(source, connection.recv()).items()])
+
+
+def _pack(path: str, read: Reading) -> _Packed:
+    """Plain tuples pickle several times faster than named ones."""
+    return path, tuple(read.file), list(map(tuple, read.extract.references)), read.extract[1:]
+
+
+def _unpack(packed: _Packed) -> tuple[str, Reading]:
+    path, file, references, rest = packed
+    return path, Reading(CodeFile(*file), Extract(tuple(map(make_reference, references)), *rest))

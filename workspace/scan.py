@@ -23,6 +23,7 @@ from .stamps import Survey, Surveyor
 
 Progress = Callable[[int, int], None]
 """Told how many source files are read, and of how many. An exception from it cancels the scan."""
+_MANY_OBJECTS = 100_000
 
 
 def scan(source: Source, basis: Basis, progress: Progress | None = None) -> Snapshot:
@@ -174,5 +175,8 @@ def _collector_paused() -> Generator[None]:
     try:
         yield
     finally:
+        if gc.get_count()[0] > _MANY_OBJECTS:
+            # Or every later collection would stall the explorer. They are still freed when nothing refers to them.
+            gc.freeze()
         if was_on:
             gc.enable()

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 from importlib.util import resolve_name
 
-from ..interface import Extract, Reference
+from ..interface import Extract, Reference, make_reference
 from ..parsing import parse
 from .blocks import line_kinds
 from .masking import is_unbalanced, mask
@@ -76,7 +76,7 @@ def _statements(masked: bytes) -> tuple[list[Reference], int]:
             kind = kinds[line]
         imported, breaks = _parse_statement(statement)
         for spec, names in imported:
-            found.append(Reference(spec, line, kind, names))
+            found.append(make_reference((spec, line, kind, names, False)))
         if not imported:
             broken_line = broken_line or line
         line += breaks

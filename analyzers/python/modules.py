@@ -31,12 +31,15 @@ class Modules:
             self.files |= {file[: -len(ending)]: file for file in files if file.endswith(ending)}
         if "__init__" in self.files:
             self.files[paths.ROOT] = self.files["__init__"]
-        self.packages = {paths.parent(stem) for stem in self.files if paths.name(stem) == "__init__"}
+        self.packages = {paths.parent(stem) for stem in self.files if f"/{stem}".endswith("/__init__")}
         self.directories = {above for folder in set(map(paths.parent, files)) for above in paths.lineage(folder)}
         self._shared = {file for file, extract in project.extracts.items() if EXTENDS_PATH in extract.declares}
         self._entries: dict[str, list[str]] = defaultdict(list)
+        self._names: set[str] = set()
         for path in sorted((self.files.keys() | self.directories) - {paths.ROOT}):
-            self._entries[paths.parent(path)].append(path)
+            directory, _, name = path.rpartition("/")
+            self._entries[directory or paths.ROOT].append(path)
+            self._names.add(name)
 
     def entries(self, directory: str) -> list[str]:
         """Its modules and packages, as paths without an ending."""
@@ -59,6 +62,10 @@ class Modules:
         for part in parts:
             module = self.submodule(module, part)
         return module
+
+    def child(self, parent: Module, name: str) -> str:
+        """A submodule's path, or empty. Most imported names are no submodule, and this says so quickly."""
+        return self.submodule(parent, name).path if name in self._names else ""
 
     def submodule(self, parent: Module, name: str) -> Module:
         portions: list[str] = []

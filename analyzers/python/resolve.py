@@ -31,24 +31,39 @@ class _Resolver:
         self._importer = cache(self._importer_at)
         self._absolute = cache(self._resolve_absolute)
         self._relative = cache(self._resolve_relative)
+        self._plain_absolute = cache(self._settle_absolute)
         self._find = cache(self._find_absolute)
 
     def resolve(self, path: str, reference: Reference) -> Resolution:
-        spec = reference.spec
+        spec, _, _, names, _ = reference
         directory, search, edits_path = self._importer(path)
         if spec[0] == ".":
-            return self._relative(directory, spec, reference.names)
-        found = self._absolute(search, spec, reference.names)
+            return self._plain_relative(directory, spec) or self._relative(directory, spec, names)
+        found = self._plain_absolute(search, spec) or self._absolute(search, spec, names)
         if path in found.targets and paths.name(path) == f"{spec}.py":
             # A module that wraps its namesake means the installed one.
             return NOTHING if spec in STANDARD else Resolution(third_party=spec)
-        if (
-            edits_path
-            and found.third_party.lower() not in search.environment.outside
-            and found.third_party in self._loose
-        ):
-            return Resolution(problem=f"the file edits sys.path, and may mean {self._loose[found.third_party]}")
+        if edits_path and found.third_party in self._loose:
+            return self._doubt(search, found)
         return found
+
+    def _doubt(self, search: SearchPath, found: Resolution) -> Resolution:
+        if found.third_party.lower() in search.environment.outside:
+            return found
+        return Resolution(problem=f"the file edits sys.path, and may mean {self._loose[found.third_party]}")
+
+    def _settle_absolute(self, search: SearchPath, spec: str) -> Resolution | None:
+        """The answer where the imported names cannot matter, as for most imports: the module has no submodules."""
+        module = self._find(search, spec)
+        if module is None:
+            return NOTHING
+        return Resolution((module.path,)) if module.is_file and not module.portions else None
+
+    def _plain_relative(self, directory: str, spec: str) -> Resolution | None:
+        """The commonest relative import, of a plain module beside the importer."""
+        place = f"{directory}/{spec[1:]}"
+        file = self._modules.files.get(place)
+        return Resolution((file,)) if file and "." not in spec[1:] and place not in self._modules.packages else None
 
     def _importer_at(self, path: str) -> _Importer:
         directory, traits = paths.parent(path), self._extracts[path].declares
@@ -98,8 +113,7 @@ class _Resolver:
 
     def _resolve_absolute(self, search: SearchPath, spec: str, names: tuple[str, ...]) -> Resolution:
         module = self._find(search, spec)
-        if module is None:
-            return NOTHING
+        assert module, "the standard library is settled before this"
         found = self._take(module, names, spec, search.environment.mounts)
         if module.anchored:
             return found
@@ -149,7 +163,7 @@ class _Resolver:
         problem = "" if names else "there is no such module"
         for name in names:
             mounted = mounts and self._modules.find((), [*spec.split("."), name], mounts).path
-            if target := mounted or self._modules.submodule(module, name).path or (module.is_file and module.path):
+            if target := mounted or self._modules.child(module, name) or (module.is_file and module.path):
                 targets[target] = None
             else:
                 problem = f"there is no module {name} in it" if module.path else "there is no such module"
