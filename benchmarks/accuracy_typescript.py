@@ -24,19 +24,16 @@ sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from typescript_reference import compare
 
 COMPILER = "typescript@5.9.3"
-PACKAGES = {
-    "viem@2.21.0": ("_cjs", "_esm", "_types"),
-    "rxjs@7.8.1": (),
-    "effect@3.10.0": ("dist",),
-    "svelte@5.1.0": (),
-}
-"""Packages that ship their sources, and the compiled copies of those sources to leave out."""
+PACKAGES = ("viem@2.37.0", "rxjs@7.8.1", "effect@3.10.0", "svelte@5.1.0")
+"""They ship their sources."""
+COMPILED = {"viem": ("_cjs", "_esm", "_types"), "effect": ("dist",)}
+"""Compiled copies of those sources, which are left out."""
 
 
 def sources(spec):
     def fill(folder):
         shutil.copytree(corpora.npm_package(spec), folder, dirs_exist_ok=True)
-        for output in PACKAGES[spec]:
+        for output in COMPILED.get(spec.rpartition("@")[0], ()):
             shutil.rmtree(folder / output)
 
     return corpora.cached(f"sources {spec}", fill)

@@ -12,6 +12,7 @@ from .scripts import scripts
 
 _WIDTH = 200
 _COMMENT_OR_LITERAL = re.compile(rb"%b|`[^`]*+`|(?<!\\)(?:%b)" % (STRING, COMMENT))
+_LINE_BREAK_LEFTOVERS = re.compile(r"(?<=\S<) |(?<=\() |,? (?=\))|, (?=>)")
 _FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
 _CONTAINERS = (
     "class",
@@ -126,5 +127,5 @@ def _head(start: int, node: Node, body: Node | None, data: bytes) -> str:
         head = head.partition(b"\n")[0]
     code = _COMMENT_OR_LITERAL.sub(lambda match: b" " if match[0].startswith(b"/") else match[0], head)
     words = " ".join(code.decode("utf-8", "replace").split()).rstrip(";=: ")
-    words = words.replace("( ", "(").replace(", )", ")").replace(" )", ")")
+    words = _LINE_BREAK_LEFTOVERS.sub("", words)
     return words if len(words) <= _WIDTH else words[: _WIDTH - 1] + "…"
