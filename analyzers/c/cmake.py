@@ -39,16 +39,24 @@ class _Scope:
     variables: ChainMap[str, str]
     inherited: list[Directory]
     conditions: int = 0
-    doubtful: bool = False
-    """Whether the current command, or a variable that it uses, depends on a condition."""
+    doubtful: frozenset[str] = frozenset()
+    """The current command's arguments that a condition put into a variable. `?NAME` keeps them for each variable."""
 
-    def assign(self, name: str, values: list[str], *, outer: bool = False) -> None:
+    def note_doubts(self, written: list[str]) -> None:
+        lists = (self.variables.get(f"?{name}", "") for name in mentioned(written))
+        self.doubtful = frozenset(value for each in lists for value in each.split(";"))
+
+    def assign(self, name: str, values: list[str], *, append: bool = False, outer: bool = False) -> None:
         into = self.variables.parents if outer else self.variables
-        value = ";".join(values)
-        # A branch may add to a value. If it replaces one, there is no telling which holds.
-        into[name] = UNKNOWN if self.conditions > 0 and into.get(name, "").strip(";") not in value else value
-        if self.doubtful:
-            into[f"?{name}"] = ""
+        before = into.get(name, "")
+        value = ";".join([before, *values] if append else values)
+        doubtful = self.doubtful.intersection(values)
+        if self.conditions > 0:
+            doubtful |= set(values).difference(before.split(";"))
+            # A branch may add to a value. If it replaces one, there is no telling which holds.
+            value = value if before.strip(";") in value else UNKNOWN
+        into[name] = value
+        into[f"?{name}"] = ";".join([into.get(f"?{name}", "") if append else "", *sorted(doubtful)])
 
 
 class Build:
@@ -97,7 +105,7 @@ class Build:
             if definitions > 0 or not (arguments := expand(written, scope.variables)):
                 continue
             first, *rest = arguments
-            scope.doubtful = scope.conditions > 0 or any(f"?{each}" in scope.variables for each in mentioned(written))
+            scope.note_doubts(written)
             if name == "add_subdirectory":
                 self._enter(_place(scope, first), scope, depth + 1)
             elif name == "include":
@@ -121,7 +129,7 @@ class Build:
             values = rest[: next((at for at, each in enumerate(rest) if each in ("CACHE", "PARENT_SCOPE")), None)]
             scope.assign(first, values, outer="PARENT_SCOPE" in rest)
         elif name == "list" and first == "APPEND" and rest:
-            scope.assign(rest[0], [variables.get(rest[0], ""), *rest[1:]])
+            scope.assign(rest[0], rest[1:], append=True)
         elif name == "file" and first in ("GLOB", "GLOB_RECURSE") and rest:
             files = (file for each in rest[1:] for file in self._glob(_place(scope, each), first == "GLOB_RECURSE"))
             variables[rest[0]] = ";".join(_TOP + file for file in files)
@@ -153,7 +161,8 @@ class Build:
 
     def _directory(self, scope: _Scope, value: str) -> list[Directory]:
         place = _place(scope, value)
-        return [Directory(place, certain=not scope.doubtful)] if place in self._project.tree.directories else []
+        certain = scope.conditions <= 0 and value not in scope.doubtful
+        return [Directory(place, certain)] if place in self._project.tree.directories else []
 
     def _glob(self, pattern: str, recursive: bool) -> list[str]:
         base = paths.parent(pattern.partition("*")[0]) if "*" in pattern else pattern

@@ -1,12 +1,12 @@
 """The narrowed reading of Java, Kotlin, C# and C++ equals a full parse, and no input breaks it."""
 
 import pytest
+from braces_reference import full, narrowed
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
-from braces_reference import full, narrowed
-from driftmap.analyzers.registry import analyzer, language_of
 from resolved import problems
+
+from driftmap.analyzers.registry import analyzer, language_of
 
 # Each language's file is some pieces of each list, in order. NAME becomes a different name each time.
 COMMENTS = ["// import a.NAME; class NAME { \" '", '/* " \nimport a.NAME;\nusing NAME;\n#include "NAME.h"\n { **/', ""]

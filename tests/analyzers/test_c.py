@@ -1,9 +1,9 @@
 import json
 
 import pytest
+from resolved import edges, names, outline, problems, third_party
 
 from driftmap.analyzers.c import ANALYZER
-from resolved import edges, names, outline, problems, third_party
 
 TWINS = {"app/main.c": '#include "api.h"\n', "one/h/api.h": "", "two/h/api.h": ""}
 TO_TWO = {("app/main.c", "two/h/api.h")}
@@ -16,6 +16,7 @@ APP = "project(p)\nadd_executable(app app/main.c)\n"
         APP + "INCLUDE_DIRECTORIES(two/h one/h) # include_directories(BEFORE one/h)",
         APP + 'include_directories(one/h)\ninclude_directories(BEFORE "${PROJECT_SOURCE_DIR}/two/h")',
         APP + "set(D nowhere)\nlist(APPEND D two/h)\ntarget_include_directories(app PRIVATE ${D})",
+        APP + "set(D two/h)\nif(A)\nlist(APPEND D one/h)\nendif()\ninclude_directories(${D})",
         APP + "#[[\ninclude_directories(one/h)\n]]\ninclude(two/flags.cmake)",
         APP + "list(APPEND CMAKE_MODULE_PATH ${CMAKE_SOURCE_DIR}/two)\ninclude(flags)",
         APP + "function(unused)\ninclude_directories(one/h)\nendfunction()\ninclude_directories(two/h)",
@@ -30,7 +31,8 @@ def test_cmake_chooses_between_twins(script):
     files = {
         "two/flags.cmake": "include_directories(${CMAKE_CURRENT_LIST_DIR}/h)",
         "two/CMakeLists.txt": "add_library(two INTERFACE)\nadd_library(p::two ALIAS two)\n"
-        "target_include_directories(two INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/h> $<INSTALL_INTERFACE:x>)",
+        "target_include_directories(two INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/h>"
+        " $<INSTALL_INTERFACE:x>)",
     }
     assert edges(TWINS | files | {"CMakeLists.txt": script}) == TO_TWO
 

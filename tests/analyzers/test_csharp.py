@@ -1,7 +1,7 @@
 import pytest
+from resolved import edges, names, outline, problems, third_party
 
 from driftmap.analyzers.csharp import ANALYZER
-from resolved import edges, names, outline, problems, third_party
 
 
 def project(items=""):
@@ -116,7 +116,8 @@ def test_a_type_in_two_referenced_projects_is_an_unknown():
 def test_what_is_not_declared_here_is_standard_third_party_or_unknown():
     files = {
         "Shop.csproj": project('<PackageReference Include="Newtonsoft.Json" />'),
-        "A.cs": "using System.IO; using Newtonsoft.Json.Linq; using Xunit.Sdk; using Shop.Gone; namespace Shop; class A;",
+        "A.cs": "using System.IO; using Newtonsoft.Json.Linq; using Xunit.Sdk; using Shop.Gone;",
+        "B.cs": "namespace Shop; class B;",
     }
     assert third_party(files) == {"Newtonsoft.Json", "Xunit"}
     assert problems(files) == ["Shop.Gone: no file declares it; it may be generated"]

@@ -1,7 +1,7 @@
 import pytest
+from resolved import edges, names, outline, problems, third_party
 
 from driftmap.analyzers.jvm import ANALYZER
-from resolved import edges, names, outline, problems, third_party
 from support import snapshot_of
 
 
