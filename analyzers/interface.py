@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 from ..core.code import Package, Signature
 from ..core.errors import Missing, Unreadable
@@ -27,7 +27,7 @@ class Reference(NamedTuple):
 
 
 make_reference: Callable[[tuple[str, int, ImportKind, tuple[str, ...], bool]], Reference] = partial(
-    tuple.__new__, Reference
+    cast(Any, tuple).__new__, Reference
 )
 """Twice as fast as the constructor, for the loops that run once an import."""
 

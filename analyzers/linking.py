@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 from ..core import paths
 from ..core.code import Code, Package, ThirdParty
@@ -16,7 +16,7 @@ from .analysis import Reading, cause
 from .interface import NOTHING, Project, Resolution, Resolver
 from .registry import BY_EXTENSION, LANGUAGES, UNSUPPORTED, analyzer, language_of
 
-_make_import: Callable[[tuple[object, ...]], Import] = partial(tuple.__new__, Import)
+_make_import: Callable[[tuple[object, ...]], Import] = partial(cast(Any, tuple).__new__, Import)
 """Twice as fast as the constructor."""
 
 

@@ -3,7 +3,7 @@
 import re
 import warnings
 from collections.abc import Container, Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from . import paths
 from .errors import Unreadable
@@ -40,9 +40,11 @@ def _compile(line: str) -> _Pattern | None:
             (made,) = GitIgnoreSpec.from_lines([anchored + "/*" * anchored.endswith("/**")]).patterns
     except (ValueError, re.error):
         return None
-    if made.regex is None:
+    compiled: re.Pattern[str] | None = cast(Any, made).regex
+    if compiled is None:
         return None
-    regex = ".+" if made.regex.pattern == "." else str(made.regex.pattern).replace("?P<ps_d>", "?:")
+    # pathspec writes "anything" as one dot, and names a group, which patterns that are joined cannot share.
+    regex = ".+" if compiled.pattern == "." else compiled.pattern.replace("?P<ps_d>", "?:")
     return _Pattern(regex, not body.startswith("!"), "/" not in glob, body.endswith("/"))
 
 

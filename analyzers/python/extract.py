@@ -88,9 +88,9 @@ def _parse_statement(statement: bytes) -> tuple[tuple[Imported, ...], int]:
     """What it imports, and how many line ends it holds."""
     flat = statement.replace(b"\\\n", b" ")
     root, breaks = parse("python", flat), statement.count(b"\n")
-    node = root.child(0)
-    if node is None or root.has_error:
+    if root.has_error or not root.children[0].type.startswith(("import", "future_import")):
         return (), breaks
+    node = root.children[0]
     names = [
         _dotted(flat[name.start_byte : name.end_byte].replace(b"\t", b" ").partition(b" as ")[0])
         for name in node.children_by_field_name("name")

@@ -24,9 +24,10 @@ class Module(NamedTuple):
 
 class Modules:
     def __init__(self, project: Project) -> None:
-        files = [*project.extracts, *(file for file in project.tree.sorted_files if file.endswith(".pyx"))]
-        self.files: dict[str, str] = {}
-        """By path without an ending. A package beats a module, and code beats its stub."""
+        native = [file for file in project.tree.sorted_files if file.endswith((".pyx", ".so", ".pyd"))]
+        files = [*project.extracts, *(file for file in native if file.endswith(".pyx"))]
+        self.files = {paths.child(paths.parent(file), paths.name(file).partition(".")[0]): file for file in native}
+        """By path without an ending. A package beats a module, code beats its stub, and a stub beats a binary."""
         for ending in (".pyi", "/__init__.pyi", ".pyx", ".py", "/__init__.py"):
             self.files |= {file[: -len(ending)]: file for file in files if file.endswith(ending)}
         if "__init__" in self.files:

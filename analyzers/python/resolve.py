@@ -162,7 +162,7 @@ class _Resolver:
         targets: dict[str, None] = {}
         problem = "" if names else "there is no such module"
         for name in names:
-            mounted = mounts and self._modules.find((), [*spec.split("."), name], mounts).path
+            mounted = self._modules.find((), [*spec.split("."), name], mounts).path if mounts else ""
             if target := mounted or self._modules.child(module, name) or (module.is_file and module.path):
                 targets[target] = None
             else:

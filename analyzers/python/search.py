@@ -26,6 +26,8 @@ class Environment:
 
     roots: tuple[str, ...]
     """Of the repository's other projects that it requires."""
+    own: frozenset[str]
+    """Its own import roots and top-level packages, and those of the projects around it."""
     mounts: Mounts
     outside: frozenset[str]
     """The import names, in lower case, of the third-party packages that it requires."""
@@ -54,20 +56,18 @@ class SearchPaths:
         self._environment = cache(self._environment_of)
 
     def _of(self, directory: str, script: bool) -> SearchPath:
-        around = self._projects.around(directory)
-        environment = self._environment(around[0].directory)
+        environment = self._environment(self._projects.around(directory)[0].directory)
         own = [directory] if script and directory not in self._modules.packages else []
-        found = [(place, True) for place in own] + list(self._places(directory, around))
+        found = [(place, True) for place in own] + list(self._places(directory, environment.own))
         # A script inside a package may be run either way, so its siblings come last.
         found += [(place, False) for place in (*environment.roots, *[directory] * script)]
         first = tuple(dict.fromkeys(place for place, is_first in found if is_first))
         return self._shared(tuple(own), first, tuple(dict.fromkeys(place for place, _ in found)), environment)
 
-    def _places(self, directory: str, around: list[Settings]) -> Iterator[tuple[str, bool]]:
+    def _places(self, directory: str, installed: frozenset[str]) -> Iterator[tuple[str, bool]]:
         """The roots above a directory, nearest first, each with whether it comes before installed packages."""
         packages = self._modules.packages
         lineage = list(paths.lineage(directory))
-        installed = {root for each in around for root in (*each.roots, *each.mounts.values())}
         # What lies in a package, or below a root, is reached only by its dotted name.
         outermost = -1
         for index, place in enumerate(lineage):
@@ -102,7 +102,9 @@ class SearchPaths:
         outside = names | bare | {_IMPORT_NAMES.get(name, name.removeprefix("py")) for name in bare}
         outside -= {normalise(each.name) for each in every}
         namespaces = frozenset(name.partition("_")[0] for name in bare)
-        return Environment(roots_of(required), mounts_of(every), frozenset(outside), namespaces)
+        own = {root for each in around for root in each.roots}
+        own |= {path for each in around for _, path in self._projects.exports(each)}
+        return Environment(roots_of(required), frozenset(own), mounts_of(every), frozenset(outside), namespaces)
 
 
 def roots_of(projects: Sequence[Settings]) -> tuple[str, ...]:

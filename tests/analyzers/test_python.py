@@ -64,6 +64,14 @@ RULES = {
         ["pip:redis"],
     ),
     "nor in a namespace package under src": (["src/ns/a.py", "import redis", "src/ns/redis.py"], ["pip:redis"]),
+    "nor in one named after its project": (
+        ["ns/ui/a.py", "import ui.core", "ns/ui/__init__.py", {"pyproject.toml": project("ns")}],
+        ["pip:ui"],
+    ),
+    "a compiled module": (
+        ["p/a.py", "from ._c import f", "p/_c.cpython-311-darwin.so"],
+        ["p/_c.cpython-311-darwin.so"],
+    ),
     "a wrapper means its namesake": (["tools/redis.py", "import redis"], ["pip:redis"]),
     "a requirement beats a likely root": (
         ["jobs/a.py", "import yaml", "jobs/yaml.py", {"requirements.txt": "PyYAML>=6"}],
