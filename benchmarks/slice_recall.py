@@ -25,6 +25,8 @@ from driftmap.workspace.slicer import Slicer
 BUDGET = 8000
 PLACES = 15
 HISTORY = 2000
+MEDIA = ("gif", "jpg", "mp4", "otf", "pdf", "png", "ttf", "wasm", "woff2", "zip")
+"""Never searched, slow to check out, and often absent from a partial clone."""
 COLUMNS = ("slice", "BM25", "BM25+path")
 
 
@@ -71,6 +73,7 @@ def measure(clone: Path, commits: int) -> Iterator[tuple[float, ...]]:
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch)
         git(root, "clone", "--quiet", "--shared", "--no-checkout", "--", str(clone.resolve()), ".")
+        git(root, "sparse-checkout", "set", "--no-cone", "/*", *(f"!*.{extension}" for extension in MEDIA))
         scanner, slicer = Scanner(root), None
         for task in islice(tasks(clone), commits):
             git(root, "checkout", "--quiet", "--force", "--detach", f"{task.commit}^")

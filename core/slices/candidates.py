@@ -34,15 +34,11 @@ class Candidates:
         self.request = request = _normal(tools, request)
         self._words = query_words(" ".join([request.task, *map(stem, request.paths)]))
         self._views: dict[str, FileViews] = {}
-        asked = [Ranked(path, "asked for", True) for path in request.paths if path in self._snapshot.tree.files]
-        pinned = [Ranked(file, "pinned", True) for pin in sorted(request.pinned) for file in self._files_under(pin)]
         # Beside a task, the root says nothing about which files matter.
-        selected = (
-            tuple(p for p in request.paths if p != paths.ROOT) if request.task else request.paths or (paths.ROOT,)
-        )
-        first = {each.path: each for each in (*asked, *pinned)}
-        rest = (each for each in rank(tools, selected, request.task) if each.path not in first)
-        self._ranked = [*first.values(), *rest]
+        selected = tuple(path for path in request.paths if path != paths.ROOT or not request.task)
+        ranked = rank(tools, selected or (() if request.task else (paths.ROOT,)), request.task)
+        first = {path: Ranked(path, reason, True) for path, reason in self._named(ranked)}
+        self._ranked = [*first.values(), *(each for each in ranked if each.path not in first)]
         self._first = len(first)
 
     @cached_property
@@ -73,7 +69,7 @@ class Candidates:
     def context(self) -> list[Piece]:
         """All that is neither a ban nor code, best first within each part."""
         pieces = [
-            *passage_pieces(self._tools, self._documents(), self._words),
+            *passage_pieces(self._tools, self._documents, self._words),
             *(inferred_pieces(self._tools, self.focus) if self.request.inferred else ()),
             *link_pieces(self._tools, self.focus),
         ]
@@ -84,7 +80,7 @@ class Candidates:
         """Those that would have been candidates."""
         files = (each.path for each in self._ranked[: self._first + BREADTH + _RUNNERS_UP])
         shown = (path for path in files if self._excludes(path) and not self._tools.shelf.refusal(path))
-        documents = (each for each in self._documents() if self._excludes(each.path))
+        documents = (each for each in self._documents if self._excludes(each.path))
         return [
             *(Dropped(path, "excluded", "code") for path in shown if path not in self._quoted),
             *(Dropped(each.path, "excluded", each.part) for each in documents),
@@ -93,8 +89,13 @@ class Candidates:
     def is_pinned(self, path: str) -> bool:
         return not self.request.pinned.isdisjoint(paths.lineage(path))
 
-    def _files_under(self, path: str) -> list[str]:
-        return self._snapshot.tree.files_under(path)
+    def _named(self, ranked: Iterable[Ranked]) -> Iterator[tuple[str, str]]:
+        """The files that were asked for or pinned, then those of pinned directories, best first."""
+        tree, pins = self._snapshot.tree, sorted(self.request.pinned)
+        yield from ((path, "asked for") for path in self.request.paths if path in tree.files)
+        yield from ((path, "pinned") for path in pins if path in tree.files)
+        if inside := dict.fromkeys(file for pin in pins if pin not in tree.files for file in tree.files_under(pin)):
+            yield from ((path, "pinned") for path in (*(e.path for e in ranked if e.path in inside), *inside))
 
     def _excludes(self, path: str) -> bool:
         """The nearest pin or exclusion decides."""
@@ -116,6 +117,7 @@ class Candidates:
         memory = (Document(each.source, "memory", 0, "") for each in self._snapshot.memory.values())
         return {each.path: each for each in (*contracts, *memory)}
 
+    @cached_property
     def _documents(self) -> list[Document]:
         """Those over the focus, and then, as less near, those over the other leading files."""
         found = {

@@ -70,7 +70,7 @@ class _Cut:
         top = (candidates.sources or candidates.others)[:BREADTH]
         for view in candidates.sources:
             if candidates.is_pinned(view.path):
-                self._deepen(view, 4 * cap)
+                self._deepen(view, 4 * cap, self.packing.room / 4)
         offer(piece for piece in candidates.context if piece.part != "links" and candidates.is_pinned(piece.path))
         offer(view.outline(2 * cap) for view in top[:1])
         for part, share in _SHARES.items():
@@ -90,14 +90,16 @@ class _Cut:
     def _go_deep(self, top: list[FileViews], cap: float) -> None:
         """The best files whole, or at length. A lesser file is not worth its full text just because that is short."""
         for view in top[: max(_DEEPEST, len(self.request.paths))]:
-            self._deepen(view, min(4 * cap, self.packing.room / 2 + cap))
+            self._deepen(view, 2 * cap, self.packing.room / 2)
         self.packing.offer(view.outline(cap) for view in self.candidates.others[:2])
         self.packing.offer(view.outline(2 * cap) for view in top)
 
-    def _deepen(self, view: FileViews, cap: float) -> bool:
+    def _deepen(self, view: FileViews, cap: float, for_bodies: float = 0) -> bool:
         """The full text if it fits, or else an outline."""
         may_fit = len(view.text) <= (self.packing.room + cap) * _MOST_CHARACTERS_A_TOKEN
-        return (may_fit and self.packing.offer([view.full()])) or self.packing.offer([view.outline(cap)])
+        if may_fit and self.packing.offer([view.full()]):
+            return True
+        return self.packing.offer([view.outline(cap, for_bodies if self.request.task else 0)])
 
     def _in_order(self) -> list[Held]:
         return layout.in_order(self.packing.held.values(), self.candidates.places)

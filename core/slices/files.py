@@ -16,7 +16,10 @@ from .tools import Tools
 
 _LINE_WIDTH = 160
 _LOOSE_LINES = 400
-_FULL = 1 << 30
+_GOOD_MATCH = 0.5
+# Levels of detail: a signature adds 1.
+_BODY = 1 << 20
+_FULL = 1 << 40
 
 
 class FileViews:
@@ -34,20 +37,26 @@ class FileViews:
     def name(self) -> Piece:
         return self._piece("path", 0, f"- {code_span(self.path)}\n")
 
-    def outline(self, tokens: float) -> Piece:
-        """As many of the most relevant signatures as `tokens` holds, and at least one."""
+    def outline(self, tokens: float, for_bodies: float = 0) -> Piece:
+        """As many of the most relevant signatures as `tokens` holds, and at least one.
+
+        `for_bodies` more are spent on writing out those definitions that match the words best.
+        """
         if not self._signatures:
             return self.name()
-        chosen: set[int] = set()
-        for group in self._by_relevance:
-            new = [index for index in group if index not in chosen]
+        rows: dict[int, str] = {}
+        for chain in self._by_relevance:
+            new = [index for index in chain if index not in rows]
             tokens -= sum(map(self._cost, new))
-            if tokens < 0 and chosen:
+            if tokens < 0 and rows:
                 break
-            chosen.update(new)
+            rows |= {index: self._row(index) for index in new}
+        bodies = self._bodies(list(rows), for_bodies) if for_bodies > 0 else {}
         total = len(self._signatures)
-        note = "outline" if len(chosen) == total else f"outline, {len(chosen)} of {total}"
-        return self._block("outline", len(chosen), note, "".join(map(self._row, sorted(chosen))), "")
+        note = "outline" if len(rows) == total else f"outline, {len(rows)} of {total}"
+        note += f", {len(bodies)} written out" if bodies else ""
+        body = "".join(row for _, row in sorted((rows | bodies).items()))
+        return self._block("outline", len(bodies) * _BODY + len(rows), note, body, "")
 
     def full(self) -> Piece:
         if not self.text.strip():
@@ -81,6 +90,20 @@ class FileViews:
             private = " _" in signature.text.partition("(")[0]
             scored.append((matches[index] - 0.1 * signature.depth - 0.15 * private, chain))
         return [group for _, group in sorted(scored, key=lambda each: -each[0])]
+
+    def _bodies(self, shown: Sequence[int], tokens: float) -> dict[int, str]:
+        """A definition runs up to the next signature."""
+        rows = lines(self.text)
+        starts = [*(each.line for each in self._signatures), len(rows) + 1]
+        texts = {index: "\n".join(rows[starts[index] - 1 : starts[index + 1] - 1]).rstrip() for index in shown}
+        long = {index: text for index, text in texts.items() if "\n" in text}
+        matches = dict(zip(long, self._tools.match(list(long.values()), self._words), strict=True))
+        bodies: dict[int, str] = {}
+        for index in sorted(long, key=lambda index: -matches[index]):
+            written = f"{starts[index]}:\n{long[index]}\n"
+            if matches[index] >= _GOOD_MATCH and (cost := self._tools.count(written)) <= tokens:
+                bodies[index], tokens = written, tokens - cost
+        return bodies
 
     def _cost(self, index: int) -> int:
         if index not in self._costs:

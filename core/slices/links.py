@@ -60,7 +60,7 @@ def link_pieces(tools: Tools, focus: tuple[str, ...]) -> list[Piece]:
     )
     # An edge between two of the paths is found from both ends.
     edges = {piece.text: piece for turn in turns for piece in turn if piece}
-    return [*_owner_pieces(snapshot, shelf, focus), *edges.values()]
+    return [*_owner_pieces(snapshot, shelf, focus), *_required_pieces(snapshot, shelf, focus), *edges.values()]
 
 
 def telling(edge: Edge) -> tuple[int, int]:
@@ -73,7 +73,10 @@ def edge_line(edge: Edge) -> str:
     notes += [MARKS[edge.status].word] if edge.status in _NOTED else []
     notes += [code_span(edge.condition)] if edge.condition else []
     tail = f": {', '.join(notes)}" if notes else ""
-    return f"- {place_name(edge.source)} → {place_name(edge.target)} {cite(edge.provenance)}{tail}\n"
+    origin, target = edge.provenance, code_span(edge.target)
+    if origin.source == edge.source:
+        return f"- {code_span(origin.place)} → {target} ({origin.kind}){tail}\n"
+    return f"- {code_span(edge.source)} → {target} {cite(origin)}{tail}\n"
 
 
 def _edge_piece(edge: Edge, side: str, far: str, reason: str) -> Piece:
@@ -92,6 +95,14 @@ def _owner_pieces(snapshot: Snapshot, shelf: Shelf, focus: Sequence[str]) -> Ite
                 text = owner_line(owner, path)
                 key = ("links", "0", path, owner.name)
                 yield Piece(key, "links", text, owner.provenance, path, f"owned by {owner.name}", "path")
+
+
+def _required_pieces(snapshot: Snapshot, shelf: Shelf, focus: Sequence[str]) -> Iterator[Piece]:
+    """The skills and standards that the governing contracts name."""
+    for each in (mention for contract in governing(snapshot, focus) for mention in contract.requires):
+        if not shelf.refusal(each.target) and not shelf.refusal(each.provenance.source):
+            text = f"- Requires {code_span(each.target)} {cite(each.provenance)}\n"
+            yield Piece(("links", "0", each.target), "links", text, each.provenance, each.target, "required", "path")
 
 
 @remembered

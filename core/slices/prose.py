@@ -30,8 +30,13 @@ def passages(text: str) -> tuple[Section, ...]:
     """Sections, with long ones in several parts so that a contract with no headings can still be quoted."""
     if len(text) > DOCUMENT_LIMIT:
         return ()
-    bodies = (section for section in sections(text) if not section.level or "\n" in section.text)
-    return tuple(part for section in bodies for part in _split(section))
+    return tuple(part for section in sections(text) if _says_something(section) for part in _split(section))
+
+
+def _says_something(section: Section) -> bool:
+    """More than a heading or a comment."""
+    body = (section.text.partition("\n")[2] if section.level else section.text).strip()
+    return bool(body) and not (body.startswith("<!--") and body.find("-->") == len(body) - 3)
 
 
 def _split(section: Section) -> Iterator[Section]:

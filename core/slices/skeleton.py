@@ -110,17 +110,20 @@ def _edges(snapshot: Snapshot, shelf: Shelf, path: str) -> list[Edge]:
 def _purpose(path: str, text: str) -> Provenance | None:
     """The first paragraph under a heading such as "Purpose", or else the one under the title."""
     tokens, _ = parse(text if len(text) <= DOCUMENT_LIMIT else "")
-    headings: list[str] = []
+    heading, at_top = "", True
     opening = None
     for token, inline in pairwise(tokens):
-        if token.type == "heading_open":
-            headings.append(inline.content)
-        elif token.type == "paragraph_open" and token.level == 0 and token.map:
+        if token.type == "paragraph_open" and token.level == 0 and token.map:
             wording = shorten(inline.content, _PURPOSE_WIDTH, placeholder="…")
-            found = None if _NO_PURPOSE.search(wording) else Provenance("declared", path, token.map[0] + 1, wording)
-            if found and headings and _PURPOSE_HEADING.search(headings[-1]):
-                return found
-            opening = opening or (found if len(headings) <= 1 else None)
+            if not _NO_PURPOSE.search(wording):
+                found = Provenance("declared", path, token.map[0] + 1, wording)
+                if _PURPOSE_HEADING.search(heading):
+                    return found
+                opening = opening or (found if at_top else None)
+        elif token.type == "heading_open":
+            heading, at_top = inline.content, at_top and not heading and token.tag == "h1"
+        elif token.tag in ("ul", "ol", "table", "code"):
+            at_top = False
     return opening
 
 

@@ -110,7 +110,7 @@ def test_parts_come_in_order_with_their_provenance(shop):
     assert list(dict.fromkeys(item.part for item in made.items)) == ["rules", "contract", "memory", "links", "code"]
     assert "`pay` must not import `ui` (declared, `pay/AGENTS.md:5`)" in made.text
     assert "`pay/.acc-memory.md:1` (memory)" in made.text
-    assert "`pay/charge.py` → `pay/refund.py` (discovered, `pay/charge.py:1`)" in made.text
+    assert "`pay/charge.py:1` → `pay/refund.py` (discovered)" in made.text
     assert next(iter(code(made).items())) == ("pay/refund.py", "full")
     assert all(made.parts.values())
     assert made.tokens - 40 < sum(made.parts.values()) < made.tokens
@@ -137,6 +137,30 @@ def test_an_outline_keeps_the_signatures_that_match_with_their_class():
     files = {"big.py": f"class Other:\n{methods}class Till:\n{methods}    def round_cents(self): ...\n"}
     text = cut(files, "big.py", task="fix rounding", budget=300).text
     assert re.search(r"402: class Till.*803:   def round_cents", text, re.DOTALL)
+
+
+def test_a_file_too_long_for_the_budget_has_its_best_definition_written_out():
+    wanted = "def round_cents(amount):\n    return amount.quantize(CENT)\n"
+    made = cut({"big.py": module("a", 300) + wanted + module("b", 300)}, "big.py", task="fix rounding", budget=600)
+    assert code(made) == {"big.py": "outline"}
+    assert f"1501:\n{wanted}" in made.text and "return total" not in made.text
+
+
+def test_files_that_share_names_or_imports_outrank_mere_neighbours():
+    files = {f"app/other_{n}.py": module(f"thing{n}") for n in range(20)} | {
+        "app/cart.py": "from lib import money\n\ndef total(): return tax_rate_table\n",
+        "lib/money.py": "def cents(): ...\n",
+        "far/away/rates.py": "tax_rate_table = {}\n",
+    }
+    made = cut(files, "app/cart.py")
+    reasons = {item.path: item.reason for item in made.items if item.part == "code"}
+    assert set(list(reasons)[:3]) == {"app/cart.py", "lib/money.py", "far/away/rates.py"}
+    assert "imported" in reasons["lib/money.py"] and "shares identifiers" in reasons["far/away/rates.py"]
+
+
+def test_a_skill_that_a_contract_names_is_linked():
+    files = {"AGENTS.md": "Follow `.agents/skills/ship/SKILL.md`.\n", ".agents/skills/ship/SKILL.md": "Tag it.\n"}
+    assert "- Requires `.agents/skills/ship" in cut(files).text
 
 
 @pytest.mark.parametrize("heading", ["## Topic {n}\n\n", ""])

@@ -1,7 +1,9 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from driftmap.core.slices.model import Request
-from driftmap.workspace import index
+from driftmap.workspace import index, slicer
 from driftmap.workspace.scan import scan_directory
 from driftmap.workspace.slicer import Slicer
 from support import commit, run, snapshot_of, write
@@ -85,3 +87,19 @@ def test_a_later_slicer_indexes_only_what_changed_and_answers_as_a_new_one(monke
     assert second.cut(asked) == Slicer(snapshot_of(after)).cut(asked)
     assert [hit.path for hit in second.search("pear")] == ["m1.py"]
     assert [hit.path for hit in first.search("pear")] == ["gone.py"]
+
+
+def test_a_later_slicer_sees_an_edit_to_a_file_that_it_would_not_read_again(tmp_path, monkeypatch):
+    monkeypatch.setattr(slicer, "_SETTLED_NS", 0)
+    first = Slicer(scan_directory(write(tmp_path, {"a.py": "apple = 1\n", "b.py": "apple = 2\n"})))
+    first.prepare()
+    second = Slicer(scan_directory(write(tmp_path, {"a.py": "pear = 1\n"})), first)
+    assert [[hit.path for hit in second.search(word)] for word in ("pear", "apple")] == [["a.py"], ["b.py"]]
+
+
+def test_threads_share_a_slicer():
+    files = {f"m{n}.py": f"import m{n + 1}\n\ndef apple_{n}(): ...\n" for n in range(20)}
+    requests = [Request((f"m{n}.py",), f"apple {n}", 500) for n in range(8)]
+    with ThreadPoolExecutor(4) as pool:
+        together = list(pool.map(Slicer(snapshot_of(files)).cut, requests))
+    assert together == list(map(Slicer(snapshot_of(files)).cut, requests))
