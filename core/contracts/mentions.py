@@ -84,13 +84,14 @@ def _looks_like_path(document: Document, reference: Reference) -> bool:
 
 def _base(document: Document, passage: Passage, reference: Reference) -> str:
     """A map's entries lie in the directory that the item or heading over them names."""
+    base = document.directory
     if reference.form in ("code", "bare") and not reference.written.startswith("."):
-        for above in passage.above():
+        for above in reversed(list(passage.above())):
             for named in above.sentences[0].references[:1]:
-                path = document.resolve(named)
+                path = document.targets.resolve(base, named)
                 if path in document.targets.tree.directories and paths.holds(document.directory, path):
-                    return path
-    return document.directory
+                    base = path
+    return base
 
 
 def _severity(
