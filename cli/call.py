@@ -59,7 +59,7 @@ class Call:
             return
         from .terminal import basis_line, show
 
-        show([*shown, basis_line(self.snapshot, unknowns)])
+        show([*shown, basis_line(self.snapshot)])
 
 
 def headless(function: Callable[..., int | None]) -> click.Command:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from ..core.model import Edge, Finding, Import, Provenance, Unknown
+from ..core.model import Ban, Edge, Finding, Import, Provenance, Unknown
 from ..core.snapshot import Snapshot
 
 Json = dict[str, Any]
@@ -41,6 +41,10 @@ def edge_json(edge: Edge) -> Json:
         "condition": edge.condition,
         "provenance": provenance_json(edge.provenance),
     }
+
+
+def ban_json(ban: Ban) -> Json:
+    return {"from": ban.source, "to": ban.target, "provenance": provenance_json(ban.provenance)}
 
 
 def finding_json(finding: Finding) -> Json:

@@ -8,7 +8,6 @@ from rich.console import Console, RenderableType
 from rich.text import Text
 
 from ..core.legend import MARKS, describe_basis
-from ..core.model import Unknown
 from ..core.snapshot import Snapshot
 from ..core.text import count, one_line
 
@@ -47,8 +46,8 @@ def columns(rows: Sequence[Sequence[Text | str]], indent: int = 2) -> list[Text]
     return aligned
 
 
-def basis_line(snapshot: Snapshot, more: Iterable[Unknown] = ()) -> Text:
-    unknowns = len(snapshot.code.unknowns) + len(list(more))
+def basis_line(snapshot: Snapshot) -> Text:
+    unknowns = len(snapshot.code.unknowns)
     parts = [describe_basis(snapshot.basis), count(len(snapshot.code.files), "source file")]
     if not snapshot.tree.files:
         parts[1] = "the repository is empty"

@@ -37,7 +37,12 @@ def drift_findings(graph: Graph) -> Iterator[Finding]:
     yield from map(_violation, graph.violations)
     contracts = {contract.path for contract in graph.declared.contracts.values() if not is_sample(contract.path)}
     for edge in graph.declared_edges:
-        if edge.status != "backed" and edge.provenance.source in contracts:
+        # An edge into a contract's own directory is never drift.
+        if (
+            edge.status != "backed"
+            and edge.provenance.source in contracts
+            and not paths.holds(edge.source, edge.target)
+        ):
             yield _unbacked(graph, edge)
     yield from _behind(graph)
     yield from _cycles(graph)

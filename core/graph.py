@@ -44,6 +44,7 @@ class Graph:
             if not is_sample(ban.provenance.source):
                 for bound in {ban.source} if ban.sources is None else ban.sources:
                     self._bans[bound].append(ban)
+        self._manifests = frozenset(code.manifests)
         self._rules: dict[str, tuple[Contract | None, list[Ban]]] = {}
 
     def judge(self, each: Import) -> Verdict:
@@ -61,7 +62,8 @@ class Graph:
                     return Verdict("backed", contract=contract, declaration=declaration)
         if each.test:
             return _TESTS
-        if not leaves:
+        # Reading the version out of one's own package's manifest is no dependency.
+        if not leaves or (each.target in self._manifests and paths.holds(paths.parent(each.target), each.source)):
             return _DISCOVERED
         listed = contract.list_line is not None and not is_sample(contract.path)
         return Verdict("undeclared" if listed else "discovered", contract=contract)

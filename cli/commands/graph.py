@@ -11,7 +11,7 @@ from ...core.selection import among_children, depends_on, fork, used_by
 from ...core.snapshot import Snapshot
 from ...core.text import count
 from ..call import Call, headless
-from ..forms import Json, edge_json, provenance_json
+from ..forms import Json, ban_json, edge_json, provenance_json
 from ..terminal import columns, mark, text
 
 
@@ -76,10 +76,7 @@ def result(snapshot: Snapshot, selection: str | None, edges: Sequence[Edge]) -> 
         "nodes": [_node(snapshot, id) for id in sorted(nodes | {claim.target for _, claim in owned})],
         "edges": sorted([*dependencies, *ownership], key=lambda edge: (edge["from"], edge["to"], edge["kind"])),
         "violations": [edge_json(edge) for edge in edges if edge.status == "banned"],
-        "bans": [
-            {"from": ban.source, "to": ban.target, "provenance": provenance_json(ban.provenance)}
-            for ban in sorted(bans, key=lambda ban: (ban.source, ban.target))
-        ],
+        "bans": [ban_json(ban) for ban in sorted(bans, key=lambda ban: (ban.source, ban.target))],
     }
 
 
