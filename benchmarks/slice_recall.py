@@ -25,7 +25,7 @@ from driftmap.workspace.slicer import Slicer
 BUDGET = 8000
 PLACES = 15
 HISTORY = 2000
-MEDIA = ("gif", "jpg", "mp4", "otf", "pdf", "png", "ttf", "wasm", "woff2", "zip")
+MEDIA = ("gif", "gz", "jar", "jpg", "mp4", "otf", "pdf", "png", "ttf", "wasm", "woff2", "zip")
 """Never searched, slow to check out, and often absent from a partial clone."""
 COLUMNS = ("slice", "BM25", "BM25+path")
 
@@ -38,7 +38,10 @@ class Task(NamedTuple):
 
 
 def git(root: Path, *arguments: str) -> str:
-    return subprocess.check_output(["git", "-C", str(root), *arguments]).decode("utf-8", "replace")
+    done = subprocess.run(["git", "-C", str(root), *arguments], capture_output=True, errors="replace", check=False)
+    if done.returncode:
+        raise SystemExit(f"git {arguments[0]} failed: {done.stderr}")
+    return done.stdout
 
 
 def is_source(path: str) -> bool:

@@ -22,6 +22,7 @@ BREADTH = 15
 
 _RUNNERS_UP = 10
 _TASK_FOCUS = 2
+_LEADING = 5
 _FADE = 0.6
 """What a contract or memory loses in nearness with each one that stands between it and the path."""
 
@@ -125,7 +126,7 @@ class Candidates:
             for each in self._ranked[: self._first]
             if each.path in self._quoted
         }
-        leading = (view.path for view in self.sources[:BREADTH])
+        leading = (view.path for view in self.sources[:_LEADING])
         for path, nearness in (*((path, 1) for path in self.focus), *((path, _FADE**3) for path in leading)):
             contracts = [each.path for each in governing(self._snapshot, [path])]
             memory = [self._snapshot.memory[p].source for p in paths.lineage(path) if p in self._snapshot.memory]

@@ -92,10 +92,9 @@ class FileViews:
         return [group for _, group in sorted(scored, key=lambda each: -each[0])]
 
     def _bodies(self, shown: Sequence[int], tokens: float) -> dict[int, str]:
-        """A definition runs up to the next signature."""
         rows = lines(self.text)
         starts = [*(each.line for each in self._signatures), len(rows) + 1]
-        texts = {index: "\n".join(rows[starts[index] - 1 : starts[index + 1] - 1]).rstrip() for index in shown}
+        texts = {index: _definition(rows[starts[index] - 1 : starts[index + 1] - 1]) for index in shown}
         long = {index: text for index, text in texts.items() if "\n" in text}
         matches = dict(zip(long, self._tools.match(list(long.values()), self._words), strict=True))
         bodies: dict[int, str] = {}
@@ -120,3 +119,10 @@ class FileViews:
     def _piece(self, detail: Detail, level: int, text: str) -> Piece:
         provenance = Provenance("discovered", self.path, None, detail)
         return Piece(("code", self.path), "code", text, provenance, self.path, self._reason, detail, level)
+
+
+def _definition(rows: Sequence[str]) -> str:
+    """Of the rows between two signatures, those before the next one's decorators and comments."""
+    indents = [len(row) - len(row.lstrip()) if row.strip() else None for row in rows]
+    after_gaps = (n for n in range(1, len(rows)) if indents[n - 1] is None and indents[n] == indents[0])
+    return "\n".join(rows[: next(after_gaps, None)]).rstrip()

@@ -141,9 +141,14 @@ def test_an_outline_keeps_the_signatures_that_match_with_their_class():
 
 def test_a_file_too_long_for_the_budget_has_its_best_definition_written_out():
     wanted = "def round_cents(amount):\n    return amount.quantize(CENT)\n"
-    made = cut({"big.py": module("a", 300) + wanted + module("b", 300)}, "big.py", task="fix rounding", budget=600)
+    made = cut(
+        {"big.py": module("a", 300) + wanted + "\n@cache\n" + module("b", 300)},
+        "big.py",
+        task="fix rounding",
+        budget=600,
+    )
     assert code(made) == {"big.py": "outline"}
-    assert f"1501:\n{wanted}" in made.text and "return total" not in made.text
+    assert f"1501:\n{wanted}" in made.text and "return total" not in made.text and "@cache" not in made.text
 
 
 def test_files_that_share_names_or_imports_outrank_mere_neighbours():

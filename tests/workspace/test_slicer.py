@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from driftmap.core.slices.model import Request
-from driftmap.workspace import index, slicer
+from driftmap.workspace import index, slicer, tokens
 from driftmap.workspace.scan import scan_directory
 from driftmap.workspace.slicer import Slicer
 from support import commit, run, snapshot_of, write
@@ -103,3 +103,11 @@ def test_threads_share_a_slicer():
     with ThreadPoolExecutor(4) as pool:
         together = list(pool.map(Slicer(snapshot_of(files)).cut, requests))
     assert together == list(map(Slicer(snapshot_of(files)).cut, requests))
+
+
+def test_long_text_is_counted_exactly(monkeypatch):
+    text = "def f(x):\n    return [x]  \n\n  \n// café 返金\n\t}\n/x <|endoftext|>\n```\n" * 40
+    whole = tokens.count_tokens(text)
+    for chunk in range(60, 100):
+        monkeypatch.setattr(tokens, "_CHUNK", chunk)
+        assert tokens.count_tokens(text) == whole
