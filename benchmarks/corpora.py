@@ -3,7 +3,6 @@
 The cache is $DRIFTMAP_BENCHMARKS, or else the user's cache folder. Each function gives a path inside it.
 """
 
-import json
 import os
 import re
 import shutil
@@ -96,22 +95,12 @@ def npm_tools(*specs):
     return cached(" ".join(["node", *specs]), fill) / "node_modules"
 
 
-def crate(name, version):
-    """A crate's source, without its dependencies'."""
+def conda_package(spec):
+    """A conda-forge package's files, such as `rust-src=1.85.0`, without its dependencies."""
 
     def fill(folder):
-        run("cargo", "init", "--lib", "--vcs", "none", "--name", "corpus", cwd=folder)
-        run("cargo", "add", f"{name}@={version}", cwd=folder)
-        run("cargo", "vendor", cwd=folder)
+        run(
+            "micromamba", "create", "--yes", "--no-deps", "--channel", "conda-forge", "--prefix", folder / "files", spec
+        )
 
-    return cached(f"crate {name} {version}", fill) / "vendor" / name
-
-
-def go_module(spec):
-    """A Go module's source, such as `golang.org/x/tools@v0.20.0`."""
-
-    def fill(folder):
-        found = json.loads(run("go", "mod", "download", "-json", spec, cwd=folder, env={"GOFLAGS": "-modcacherw"}))
-        shutil.copytree(found["Dir"], folder, dirs_exist_ok=True, copy_function=shutil.copyfile)
-
-    return cached(f"go {spec}", fill)
+    return cached(f"conda {spec}", fill) / "files"

@@ -1,6 +1,6 @@
 """The headless commands' speed, side by side with single-language tools: python benchmarks/speed.py [ROW ...]
 
-Needs a POSIX system, and npm, go and cargo for the rows that download with them. Use a quiet machine.
+Needs a POSIX system, and npm, go and micromamba for the rows that take their code from them. Use a quiet machine.
 """
 
 import argparse
@@ -32,9 +32,14 @@ TYPESCRIPT = "viem@2.21.0"
 LANGUAGE_CORPORA = (
     lambda: corpora.wheel(corpora.HOME_ASSISTANT),
     lambda: sources(TYPESCRIPT),
-    lambda: corpora.go_module("golang.org/x/tools@v0.20.0"),
-    lambda: corpora.crate("tokio", "1.40.0"),
+    lambda: Path(corpora.run("go", "env", "GOROOT").strip(), "src").resolve(),
+    lambda: corpora.conda_package("rust-src=1.85.0") / "lib/rustlib/src/rust/library",
 )
+CHANGES = {
+    "a saved file": "homeassistant/components/mqtt/light/schema_json.py",
+    "a saved file at the top": "homeassistant/core.py",
+    "a new file": "homeassistant/components/mqtt/new{}.py",
+}
 DRIFTMAP = Path(sys.executable).with_name("driftmap")
 # An installed tool has its bytecode, and an editable install may not.
 ENVIRONMENT = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(corpora.CACHE / "bytecode")}
@@ -155,7 +160,7 @@ def update(options):
             corpora.run("git", *identity, *arguments, cwd=root)
         scanner = Scanner(root)
         scanner.scan()
-        for name, path in (("a saved file", "homeassistant/core.py"), ("a new file", "homeassistant/new{}.py")):
+        for name, path in CHANGES.items():
             times = []
             for run in range(options.runs):
                 with open(root / path.format(run), "a") as file:

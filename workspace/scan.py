@@ -20,6 +20,7 @@ from . import git
 from .disk import DiskSource
 from .pool import read_files
 from .stamps import Survey, Surveyor
+from .standing import Standing
 
 Progress = Callable[[int, int], None]
 """Told how many source files are read, and of how many. An exception from it cancels the scan."""
@@ -68,6 +69,7 @@ class Scanner:
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
         self._surveyor = Surveyor(self.root)
+        self._standing = Standing(self.root)
         self._state: _State | None = None
         self._owed: set[str] = set()
         self._cancelled = False
@@ -89,7 +91,7 @@ class Scanner:
     def scan(self, progress: Progress | None = None) -> Snapshot:
         """From nothing."""
         with self._turn:
-            return self._derive(None, self._surveyor.survey(), (), progress)
+            return self._derive(None, self._surveyor.survey(), (), self._standing.basis(), progress)
 
     def update(self, changed_paths: Iterable[str], progress: Progress | None = None) -> Snapshot:
         """After these files or directories, relative to the root, were saved, made or deleted."""
@@ -103,19 +105,19 @@ class Scanner:
         with self._turn:
             state = self._state
             if state is None:
-                return self._derive(None, self._surveyor.survey(), (), progress)
+                return self._derive(None, self._surveyor.survey(), (), self._standing.basis(), progress)
             # After an update that was cancelled, what it was told is lost, so look everywhere.
             named, self._cancelled = None if self._cancelled else changed, True
             survey, differing = self._surveyor.changes_since(state.survey, named)
             self._owed |= differing
-            snapshot = self._derive(state, survey, self._owed, progress)
+            snapshot = self._derive(state, survey, self._owed, self._standing.basis(named or ()), progress)
             self._owed, self._cancelled = set(), False
             return snapshot
 
     def _derive(
-        self, old: _State | None, survey: Survey, changed: Collection[str], progress: Progress | None
+        self, old: _State | None, survey: Survey, changed: Collection[str], basis: Basis, progress: Progress | None
     ) -> Snapshot:
-        basis, source = git.basis(self.root), self._surveyor.source
+        source = self._surveyor.source
         same_files = old is not None and old.survey.listing.files == survey.listing.files
         if old and same_files and not changed and basis == old.snapshot.basis and _alike(old.survey, survey):
             self._state = old._replace(survey=survey)

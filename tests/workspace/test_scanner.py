@@ -135,6 +135,20 @@ def test_a_branch_switch(tmp_path):
     assert facts(after) == facts(scan_directory(tmp_path))
 
 
+def test_the_count_of_uncommitted_files_follows_saves(tmp_path):
+    commit(tmp_path, {"r/a/x.py": "", "r/a/b/y.py": "", "r/c/z.py": ""})
+    commit(tmp_path / "r/nested", {"n.py": ""})
+    root = tmp_path / "r"
+    scanner = Scanner(root)
+    counts = [scanner.scan().basis.uncommitted]
+    for change in [{"a/b/y.py": "1"}, {"c/z.py": "1"}, {"a/x.py": "1"}, {"a/b/y.py": ""}, {"nested/n.py": "1"}]:
+        write(root, change)
+        basis = scanner.update(change).basis
+        assert basis == scan_directory(root).basis
+        counts.append(basis.uncommitted)
+    assert counts == [1, 2, 3, 4, 3, 3]
+
+
 def test_a_cancelled_update_loses_no_change(tmp_path):
     def cancel(done, total):
         raise InterruptedError
