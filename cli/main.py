@@ -7,7 +7,7 @@ from importlib import import_module
 
 import click
 
-from ..core.errors import DriftmapError
+from ..core.errors import DriftmapError, internal_error
 from ..core.text import printable
 
 COMMANDS = (
@@ -64,12 +64,25 @@ def driftmap() -> None:
     """
 
 
+def _require_current_directory() -> None:
+    try:
+        os.getcwd()
+    except FileNotFoundError as error:
+        raise DriftmapError("The current directory no longer exists.") from error
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
     try:
+        _require_current_directory()
         driftmap(prog_name="driftmap")
     except DriftmapError as error:
         click.echo(f"driftmap: {printable(str(error))}", err=True)
         sys.exit(error.exit_status)
+    except Exception as error:
+        if os.environ.get("DRIFTMAP_DEBUG"):
+            raise
+        click.echo(f"driftmap: {printable(internal_error(error))} (DRIFTMAP_DEBUG=1 shows where)", err=True)
+        sys.exit(2)

@@ -1,6 +1,8 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from driftmap.workspace.demo import copy_sample
+
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=100, suppress_health_check=list(HealthCheck)
 )
@@ -12,4 +14,10 @@ def plain_environment(monkeypatch, tmp_path_factory):
     """No test sees the user's colours, settings or tmux."""
     for name in ("NO_COLOR", "FORCE_COLOR", "TMUX", "DISPLAY", "WAYLAND_DISPLAY"):
         monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("DRIFTMAP_DEBUG", "1")
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
+
+
+@pytest.fixture
+def demo(tmp_path):
+    return copy_sample(tmp_path / "shop")

@@ -5,6 +5,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any, ClassVar
 
+from textual import events
 from textual.app import App, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.notifications import SeverityLevel
@@ -21,11 +22,13 @@ from .palette import commands
 from .screens.dialogs import Choice
 from .screens.explorer import Explorer
 from .screens.help import Help
+from .type_ahead import TypeAhead
 
 
 class DriftmapApp(App[None], inherit_bindings=False):
     CSS = files(themes).joinpath("explorer.tcss").read_text(encoding="utf-8")
     TITLE = "driftmap"
+    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (124, "wide")]  # noqa: RUF012
     ALLOW_SELECT = False
     NOTIFICATION_TIMEOUT = 4
     # Ahead of a dialog's own keys, so that these work everywhere. A text box still gets its "?".
@@ -39,6 +42,7 @@ class DriftmapApp(App[None], inherit_bindings=False):
         self.theme = theme
         self.faults: list[Exception] = []
         """Failures that were driftmap's own, not the input's."""
+        self.type_ahead = TypeAhead(self)
         self.explorer = Explorer(root, Handoff(self, root), since, watch=watch)
 
     def get_default_screen(self) -> Screen[None]:
@@ -59,6 +63,10 @@ class DriftmapApp(App[None], inherit_bindings=False):
         """Messages hold repository text, so never markup. The newest replaces the others."""
         self.clear_notifications()
         super().notify(printable(message), title=title, severity=severity, timeout=timeout, markup=False)
+
+    async def on_event(self, event: events.Event) -> None:
+        if not (isinstance(event, events.Key) and self.type_ahead.holds_back(event)):
+            await super().on_event(event)
 
     def on_failed(self, event: Failed) -> None:
         error = event.error

@@ -14,7 +14,7 @@ from ...core.snapshot import Snapshot
 from ...core.text import count
 from ..page import Block, Excerpt, Page, Para, Row, field, heading, para
 from ..view import View
-from .names import glyph, marked, short
+from .names import glyph, marked, tail
 
 _MOST_LINKS = 30
 _MOST_NAMES = 40
@@ -40,15 +40,7 @@ def impact_page(found: Impact, depth: int | None) -> Page:
     if not found.dependents and not found.affected_tests:
         return Page((), f"Nothing else in this repository depends on {_subject(found)}.", note)
     totals = found.totals
-    summary = f"{count(totals.files, 'file')}, {count(totals.boundaries, 'boundary', 'boundaries')}"
-    rows = [
-        Row(
-            "\0totals",
-            ((summary, "strong"),),
-            ((count(totals.contracts, "contract"), "muted"),),
-            partial(_summary, found),
-        )
-    ]
+    rows = [Row("\0totals", ((f"{count(totals.files, 'file')} affected", "strong"),), (), partial(_summary, found))]
     if found.affected_tests:
         label = (glyph("tests"), (f"{count(totals.tests, 'test')} to run", ""))
         rows.append(Row("\0tests", label, (), partial(_tests, found), copy="\n".join(found.affected_tests)))
@@ -66,7 +58,7 @@ def why_page(snapshot: Snapshot, source: str, target: str) -> Page:
     rows = [
         Row(
             str(index),
-            (glyph(chain.severity), (" → ".join(map(short, chain.paths)), "")),
+            (glyph(chain.severity), (" → ".join(map(tail, chain.paths)), "")),
             ((MARKS[chain.severity].word, chain.severity),),
             partial(_chain, chain.links),
             chain.paths[0],
@@ -110,7 +102,13 @@ def _summary(found: Impact) -> Iterator[Block]:
     )
     hops = Counter(each.hop for each in found.dependents)
     yield field("By hop", (", ".join(f"{hops[hop]:,}" for hop in sorted(hops)[:_MOST_NAMES]), ""))
-    yield field("Tests", (f"{found.totals.tests:,} to run", ""))
+    totals = found.totals
+    reach = (
+        count(totals.boundaries, "boundary", "boundaries"),
+        count(totals.contracts, "contract"),
+        count(totals.tests, "test"),
+    )
+    yield field("Reaches", (", ".join(reach), ""))
     for share in found.owners[:_MOST_NAMES]:
         yield field("Owner", (share.owner.name, "declared"), (f" {count(share.paths, 'path')}", "muted"))
     for contract in found.contracts[:_MOST_NAMES]:
@@ -118,8 +116,11 @@ def _summary(found: Impact) -> Iterator[Block]:
     for ban in found.bans[:_MOST_NAMES]:
         yield field("Ban", (f"{ban.source} → {ban.target}", "banned"), (f" {ban.provenance.place}", "muted"))
     for cycle in found.cycles[:_MOST_NAMES]:
-        more = f" and {len(cycle) - 3:,} more" if len(cycle) > 3 else ""
-        yield field("Cycle", (", ".join(cycle[:3]), ""), (more, "muted"))
+        yield field(
+            "Cycle",
+            (f"{len(cycle):,} paths: ", ""),
+            (", ".join(map(tail, cycle[:3])) + ", …" * (len(cycle) > 3), "muted"),
+        )
 
 
 def _tests(found: Impact) -> Iterator[Block]:

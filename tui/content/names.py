@@ -17,6 +17,11 @@ def short(path: str) -> str:
     return "root" if path == paths.ROOT else paths.name(path)
 
 
+def tail(path: str) -> str:
+    """With its directory's name, since many files share one."""
+    return "/".join(path.split("/")[-2:])
+
+
 def whole(path: str) -> str:
     return "the repository" if path == paths.ROOT else path
 

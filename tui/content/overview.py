@@ -12,6 +12,7 @@ from ..page import Block, Document, Excerpt, Listing, Para, Span, field, para
 from .names import marked
 
 _MOST_NAMES = 24
+_LANGUAGES = {"typescript": "JS/TS", "jvm": "Java/Kotlin", "c": "C/C++", "csharp": "C#", "php": "PHP"}
 _FIRST_STEPS = {
     "j": "Move down the tree; every pane follows",
     "m": "Map how the parts depend on each other",
@@ -30,9 +31,7 @@ def overview(snapshot: Snapshot, path: str) -> Iterator[Block]:
         yield Document(path)
         return
     if not snapshot.tree.files:
-        yield para(
-            "This directory is empty, or all of it is ignored. Open another with `driftmap DIR`, or try `driftmap demo`."
-        )
+        yield para("This directory is empty, or all of it is ignored. Try `driftmap DIR` or `driftmap demo`.")
         return
     boundary = snapshot.graph.boundaries.get(path)
     yield para("The repository" if path == paths.ROOT else path, "strong")
@@ -58,8 +57,8 @@ def overview(snapshot: Snapshot, path: str) -> Iterator[Block]:
 def _contents(snapshot: Snapshot, path: str) -> Iterator[Block]:
     under = snapshot.tree.files_under(path)
     code = [snapshot.code.files[file] for file in under if file in snapshot.code.files]
-    languages = Counter(file.language for file in code)
-    notes = Counter("tests" if file.test else file.origin for file in code if file.test or file.origin != "written")
+    languages = Counter(_LANGUAGES.get(file.language, file.language.title()) for file in code)
+    notes = Counter("test" if file.test else file.origin for file in code if file.test or file.origin != "written")
     if path in snapshot.tree.files:
         yield field("File", (", ".join([*languages, *notes]), ""))
         return
@@ -84,7 +83,9 @@ def _rules(snapshot: Snapshot, path: str) -> Iterator[Block]:
 
 
 def _outside(snapshot: Snapshot, path: str) -> Iterator[Block]:
-    packages = Counter(each.package for each in snapshot.code.third_party_from(path))
+    files = snapshot.code.files
+    uses = snapshot.code.third_party_from(path)
+    packages = Counter(each.package for each in uses if each.source == path or files[each.source].origin != "vendored")
     if packages:
         yield field("Packages", *_tally(sorted(packages.items(), key=lambda entry: (-entry[1], entry[0]))))
     unknowns = [each for each in snapshot.code.unknowns if paths.holds(path, each.path)]

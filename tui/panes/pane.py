@@ -34,6 +34,11 @@ class Pane(RowList):
         self.show(page, keep="" if moved else None)
 
     @property
+    def is_stale(self) -> bool:
+        """Whether the rows are still those of an earlier selection."""
+        return self.view is not None and self.view.selection != self._shown_for
+
+    @property
     def detail(self) -> Detail | None:
         return self.row.detail if self.row else None
 
@@ -49,7 +54,6 @@ class Pane(RowList):
             self.notify("There is no row to copy.")
 
     def _admit_delay(self, view: View) -> None:
-        """Rows of an earlier selection must not pass for this one's."""
-        if self.view and self.view.selection == view.selection != self._shown_for:
+        if self.is_stale and self.view and self.view.selection == view.selection:
             self._shown_for = None
             self.show(Page(empty="Working…"))

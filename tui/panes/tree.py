@@ -50,6 +50,10 @@ class TreePane(Pane):
             self._reveal(self.view.selection if self.view else paths.ROOT)
 
     @property
+    def is_stale(self) -> bool:
+        return False
+
+    @property
     def detail(self) -> Detail | None:
         return partial(overview, self.view.snapshot, self.row.key) if self.view and self.row else None
 

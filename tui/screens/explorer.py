@@ -54,7 +54,6 @@ _PANES: dict[str, type[Pane]] = {
 
 class Explorer(Screen[None]):
     BINDINGS: ClassVar[list[BindingType]] = bindings("explorer")
-    HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (124, "wide")]  # noqa: RUF012
     AUTO_FOCUS = "#tree"
 
     def __init__(self, root: Path, handoff: Handoff, since: str | None, *, watch: bool) -> None:
@@ -70,6 +69,7 @@ class Explorer(Screen[None]):
         self._header, self._footer = Bar(), KeyBar()
         self._edges, self._tally, self._asking = Lane(self), Lane(self), Lane(self)
         self._to_triage: Line = ()
+        self._watching = True
         self._visited: list[str] = []
 
     @property
@@ -102,6 +102,8 @@ class Explorer(Screen[None]):
         self._show_header()
 
     def on_watch_lost(self, event: WatchLost) -> None:
+        self._watching = False
+        self._show_header()
         self.notify(f"{event.cause} Press R to scan again after a change.", severity="warning", timeout=15)
 
     def on_files_changed(self, event: FilesChanged) -> None:
@@ -131,6 +133,7 @@ class Explorer(Screen[None]):
             self._footer.set_contexts(self.pane.id or "", "explorer", "app")
         if not isinstance(event.widget, FilterBox):
             self.grid.set_class(self.pane.id in TABS or event.widget is self.grid.detail, "in-tabs")
+            self.grid.set_class(self.pane.id in ("depends", "used"), "in-edges")
 
     def on_tab_frame_clicked(self, event: TabFrame.Clicked) -> None:
         self.action_pane(event.tab)
@@ -174,7 +177,7 @@ class Explorer(Screen[None]):
     def _show_header(self) -> None:
         if self.view:
             staged = ((" · ", "muted"), (f"{len(self.triage.staged):,} staged", "added")) if self.triage.staged else ()
-            basis = describe_basis(self.view.snapshot.basis)
+            basis = describe_basis(self.view.snapshot.basis) + ("" if self._watching else " · R rescans")
             label = (("driftmap  ", "key"), (self.root.name, "strong"), (f"  {basis}", "muted"))
             self._header.show(label, (*drift_summary(self.view.snapshot), *(staged or self._to_triage)))
 

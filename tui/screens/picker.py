@@ -30,7 +30,7 @@ class Picker(ModalScreen[str | None]):
         self._list = RowList()
         self._list.can_focus = False
         self._lane = Lane(self)
-        self._listed = ""
+        self._listed: str | None = None
 
     def compose(self) -> ComposeResult:
         with Dialog(self._title, "↑↓ move · enter choose · esc cancel"):
@@ -47,18 +47,20 @@ class Picker(ModalScreen[str | None]):
         self._list.action_move(step)
 
     def action_choose(self) -> None:
-        if self._listed != self._input.value:
-            self._search(choose=True)
-        elif self._list.row and self.is_active:
-            self.dismiss(self._list.row.key)
+        listed = [self._list.row.key] if self._list.row else []
+        # Enter can come before the list has caught up with the typing.
+        if (
+            chosen := listed
+            if self._listed == self._input.value
+            else best_paths(self._candidates, self._input.value, 1)
+        ):
+            self.dismiss(chosen[0])
 
-    def _search(self, *, choose: bool = False) -> None:
+    def _search(self) -> None:
         query = self._input.value
 
         def show(found: list[str]) -> None:
             self._listed, self._list.cursor = query, 0
             self._list.show(Page([Row(path, ((path, ""),)) for path in found], "No path has those letters."), keep="")
-            if choose:
-                self.action_choose()
 
         self._lane.submit(lambda: best_paths(self._candidates, query), show)

@@ -26,7 +26,8 @@ def shorten(text: str, width: int) -> str:
     if cell_len(text) <= width:
         return text
     if "/" in text and " " not in text.strip():
-        return "…" + set_cell_size(text[::-1], max(0, width - 1))[::-1]
+        end = set_cell_size(text[::-1], max(0, width - 1))[::-1]
+        return "…" + end[max(0, end.find("/")) :]
     return set_cell_size(text, max(0, width - 1)) + "…"
 
 

@@ -1,0 +1,82 @@
+"""Driving the explorer as a person does: press keys, wait until it is idle, read the screen."""
+
+import asyncio
+import functools
+import inspect
+from contextlib import asynccontextmanager
+
+from textual.events import Key
+from textual.geometry import Region
+
+from driftmap.tui.app import DriftmapApp
+from driftmap.tui.idle import settle
+
+
+def in_loop(test):
+    """Run an `async def` test."""
+
+    @functools.wraps(test)
+    def run(*arguments, **named):
+        asyncio.run(asyncio.wait_for(test(*arguments, **named), 180))
+
+    run.__signature__ = inspect.signature(test)
+    return run
+
+
+class Person:
+    def __init__(self, app, pilot):
+        self.app, self.pilot, self.explorer = app, pilot, app.explorer
+        self.told = []
+        notify = app.notify
+        app.notify = lambda message, **options: (self.told.append(message), notify(message, **options))
+
+    async def press(self, *keys):
+        for key in keys:
+            await self.burst(key)
+
+    async def burst(self, *keys):
+        """All at once, as over a slow connection."""
+        for key in keys:
+            self.app.post_message(Key(key, key if len(key) == 1 else None))
+        await settle(self.pilot)
+
+    async def type(self, text):
+        """And press Enter."""
+        await self.burst(*text, "enter")
+
+    async def go(self, path):
+        await self.press("g")
+        await self.type(path)
+
+    async def until(self, condition):
+        while not condition():
+            await self.pilot.pause(0.02)
+        await settle(self.pilot)
+
+    @property
+    def selection(self):
+        return self.explorer.view.selection
+
+    def rows(self, pane):
+        return [" ".join(row.text.split()) for row in self.explorer.panes[pane].rows]
+
+    def drawn(self, selector):
+        """What a widget of the current screen draws."""
+        widget = self.app.screen.query_one(selector)
+        return "\n".join(line.text.rstrip() for line in widget.render_lines(Region(0, 0, *widget.outer_size)))
+
+    @property
+    def detail(self):
+        return " ".join(" ".join(line.text for line in self.app.screen.query_one("DetailView").lines).split())
+
+
+@asynccontextmanager
+async def exploring(root, size=(140, 40), wait=True, **options):
+    app = DriftmapApp(root, **{"watch": False} | options)
+    async with app.run_test(size=size, notifications=True) as pilot:
+        person = Person(app, pilot)
+        if wait:
+            await person.until(lambda: person.explorer.view or app.faults)
+        yield person
+    if app.faults:
+        raise app.faults[0]

@@ -1,0 +1,222 @@
+import os
+
+import pytest
+
+from driving import exploring, in_loop
+from support import commit, write
+
+
+@in_loop
+async def test_edges_show_their_provenance_and_the_evidence_follows_the_cursor(demo):
+    async with exploring(demo) as person:
+        await person.go("pay")
+        assert person.rows("depends") == [
+            "✗ src/shop/ui banned 1",
+            "↓ src/shop/log not declared 3",
+            "↑ src/shop/fraud declared, no code",
+            "■ src/shop/db declared ✓ 3",
+        ]
+        assert person.rows("used") == [
+            "■ src/shop/checkout declared ✓ 1",
+            "● src/shop/admin discovered 2",
+            "○ tests tests 2",
+        ]
+        await person.press("2")
+        assert "▶ 4 from ..ui import money" in person.detail
+        assert "Must not depend on `src/shop/ui/`" in person.detail
+        await person.press("end")
+        assert "needs atomic transfers" in person.detail
+        await person.press("enter")
+        assert person.selection == "src/shop/db"
+        await person.press("backspace")
+        assert person.selection == "src/shop/pay"
+
+
+@in_loop
+async def test_a_repository_with_no_contracts_opens_on_its_structure(tmp_path):
+    files = {"app/__init__.py": "", "app/db/rows.py": "import app.core.conf\n", "app/core/conf.py": "import yaml\n"}
+    async with exploring(write(tmp_path, files)) as person:
+        assert person.rows("depends") == ["● db → core discovered 1"]
+        assert "yaml" in person.detail
+        assert "There is no AGENTS.md" in person.drawn("#drift")
+
+
+@in_loop
+async def test_the_tree_opens_closes_and_filters(demo):
+    async with exploring(demo) as person:
+        await person.press("j", "j", "l", "l")
+        assert person.selection == "src/shop/admin/__init__.py"
+        await person.press("h", "h")
+        assert person.selection == "src/shop/admin"
+        assert not any("refunds.py" in row for row in person.rows("tree"))
+        await person.press("slash")
+        await person.type("LEDGER")
+        assert person.rows("tree") == ["src/shop/db/ledger.py"]
+        await person.press("escape")
+        assert person.selection == "src/shop/db/ledger.py"
+        assert "def transfer(source: str" in person.detail
+
+
+@in_loop
+async def test_a_filter_keeps_headings_and_says_when_nothing_matches(demo):
+    async with exploring(demo) as person:
+        await person.press("4", "slash")
+        await person.type("pay log")
+        assert person.rows("drift") == ["Docs behind code 2", "↓ pay → log unlisted"]
+        await person.press("slash")
+        await person.type("zz")
+        assert "Nothing matches" in person.drawn("#drift")
+
+
+@in_loop
+async def test_impact_toggles_live_and_takes_a_marked_set(demo):
+    async with exploring(demo) as person:
+        await person.go("cart.py")
+        await person.press("6")
+        assert "τ src/shop/ui/pages.py types" in person.rows("impact")
+        assert "○ 1 test to run" in person.rows("impact")
+        await person.press("T", "t")
+        assert not any("pages.py" in row or "test" in row for row in person.rows("impact"))
+        await person.press("1", "space")
+        await person.go("connection.py")
+        await person.press("space", "6")
+        assert {"▲ src/shop/checkout/order.py breaks", "▲ src/shop/pay/charge.py breaks"} <= set(person.rows("impact"))
+        await person.press(*["minus"] * 6)
+        assert [row.split()[1] for row in person.rows("impact") if row.startswith("Hop")] == ["1"]
+
+
+@in_loop
+async def test_why_gives_the_chain_or_the_reverse_one_or_says_there_is_none(demo):
+    async with exploring(demo) as person:
+        await person.go("order.py")
+        await person.press("W")
+        await person.type("connection.py")
+        assert "from shop.db import orders" in person.detail
+        assert "from .connection import transaction" in person.detail
+        await person.press("escape", "W")
+        await person.type("api.ts")
+        assert "No chain" in person.drawn("RowList")
+        await person.press("escape")
+        await person.go("money.py")
+        await person.press("W")
+        await person.type("receipt.py")
+        assert "but the reverse holds" in person.app.screen.rows.page.title
+
+
+@in_loop
+async def test_the_map_drills_lists_imports_and_breaks_cycles(tmp_path):
+    files = {
+        "a/one.py": "import b.x\nimport b.y\n",
+        "b/x.py": "import a.one\nimport b.y\n",
+        "b/y.py": "",
+    }
+    async with exploring(write(tmp_path, files)) as person:
+        await person.press("m")
+        rows = [line.split() for line in person.drawn("MatrixView").splitlines()[2:4]]
+        assert rows == [["1", "↺", "a/", "1", "1", "0.5", "╲", "●2"], ["2", "↺", "b/", "1", "1", "0.5", "↺1", "╲"]]
+        await person.press("c")
+        assert "▶ 1 import a.one" in person.detail
+        await person.press("escape", "n", "enter")
+        assert "2 imports in 1 file" in person.detail
+        await person.press("escape", "j", "i")
+        assert "x.py" in person.drawn("MatrixView")
+        await person.press("backspace", "c", "enter")
+        assert person.selection == "b/x.py"
+
+
+@in_loop
+async def test_the_contract_is_rendered_and_memory_is_labelled(demo):
+    write(demo, {".gitignore": ".acc-memory.md\n"})
+    async with exploring(demo) as person:
+        await person.go("pay")
+        await person.press("8")
+        assert "• src/shop/db/ — needs atomic transfers" in person.detail
+        await person.press("end")
+        assert "≈ memory" in person.detail
+        assert "ends in 42" in person.detail
+        await person.press("9")
+        assert "Who refunds a charge" in person.detail
+
+
+@in_loop
+async def test_since_marks_what_changed(demo):
+    start = commit(demo, {})
+    write(demo, {"src/shop/db/ledger.py": "from ..mail import confirm\n", "src/shop/fraud/score.py": ""})
+    async with exploring(demo, since=start) as person:
+        assert {"↓ db → mail new", "+ db → mail added", "− fraud → db removed"} <= set(person.rows("drift"))
+        assert [row.split()[2] for row in person.rows("tree")[2:] if "Δ" in row] == ["db", "fraud"]
+        await person.press("6")
+        assert "▲ src/shop/pay/charge.py breaks" in person.rows("impact")
+        await person.go("db")
+        assert "↓ src/shop/mail Δ not declared 1" in person.rows("depends")
+
+
+@in_loop
+async def test_the_mouse_selects_rows_and_tabs(demo):
+    async with exploring(demo) as person:
+        await person.pilot.click("#tree", offset=(8, 4))
+        await person.press()
+        await person.until(lambda: person.selection == "src/shop/checkout")
+        await person.pilot.click("#tabs", offset=(15, 0))
+        await person.until(lambda: person.explorer.pane.id == "queue")
+        assert "declare src/shop/mail" in person.explorer.pane.row.text
+
+
+@in_loop
+async def test_a_pane_zooms_and_the_palette_runs_a_panes_command(demo):
+    async with exploring(demo, size=(80, 24)) as person:
+        await person.press("2", "z")
+        assert person.explorer.panes["depends"].outer_size == (80, 22)
+        await person.press("escape")
+        assert person.explorer.panes["tree"].display
+        await person.press("ctrl+p")
+        await person.burst(*"raise the budget")
+        await person.until(lambda: person.app.screen.query_one("CommandList").option_count == 1)
+        await person.press("enter")
+        await person.until(lambda: any("of 12,000 tokens" in row for row in person.rows("slice")))
+
+
+@pytest.mark.parametrize("name", ["[id]", "[Id]", "[b]x[", "esc\x1b[31m", "new\nline", "$x"])
+@in_loop
+async def test_names_and_text_stay_text(tmp_path, name):
+    files = {
+        f"app/{name}/AGENTS.md": "# [/x] \x1b]0;title\x07\n\n## Dependencies\n\nNone.\n",
+        f"app/{name}/page.ts": 'import "../lib/api"; // [/x] \x1b[2J\n',
+        "app/lib/api.ts": "",
+    }
+    shown = name.replace("\x1b", "\ufffd").replace("\n", "\ufffd")
+    async with exploring(write(tmp_path, files)) as person:
+        person.explorer.select(f"app/{name}")
+        await person.press("1")
+        assert shown in person.drawn("#tree")
+        for key in [*"2456789", "m", "escape", "g", "escape", "W", "escape", "5", "x", "escape", "a", "w"]:
+            await person.press(key)
+            assert "\x1b" not in person.app.export_screenshot()
+        await person.press("escape", "2")
+        assert "// [/x] \ufffd[2J" in person.detail
+
+
+@in_loop
+async def test_bad_files_are_reported_and_can_be_selected(tmp_path):
+    write(tmp_path, {"AGENTS.md": b"caf\xe9\n", "a.py": b"\0\1", "big.py": "#" * 3_000_000, "package.json": "{"})
+    os.mkfifo(tmp_path / "pipe.py")
+    (tmp_path / "loop.py").symlink_to("loop.py")
+    (tmp_path / os.fsdecode(b"odd\xff.py")).write_text("")
+    async with exploring(tmp_path) as person:
+        assert {"! AGENTS.md not text", "! a.py unread", "! big.py unread", "! pipe.py unread"} <= set(
+            person.rows("drift")
+        )
+        for pane in "1456789":
+            await person.press(pane, "home", *"jjjjjjj")
+        await person.go("AGENTS.md")
+        await person.press("4")
+        assert "not UTF-8" in person.detail
+
+
+@in_loop
+async def test_an_empty_directory_says_so(tmp_path):
+    async with exploring(tmp_path) as person:
+        assert "This directory is empty" in person.detail
+        for key in [*"23456789", "y", "m", "n", "c", "enter", "i", "o", "escape"]:
+            await person.press(key)
+        assert person.app.screen is person.explorer

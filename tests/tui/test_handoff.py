@@ -1,0 +1,87 @@
+import sys
+
+import pyperclip
+import pytest
+
+from driftmap.workspace.tokens import count_tokens
+from driving import exploring, in_loop
+
+
+@pytest.fixture
+def clipboard(monkeypatch):
+    copied = []
+    monkeypatch.setattr(pyperclip, "copy", copied.append)
+    return copied
+
+
+@in_loop
+async def test_a_slice_is_copied_within_its_budget(demo, clipboard):
+    async with exploring(demo) as person:
+        await person.go("pay")
+        await person.press("7", "n")
+        await person.type("retry a refund")
+        await person.press(*["minus"] * 4, "y")
+        tokens = count_tokens(clipboard[0])
+        assert 800 < tokens <= 1000
+        assert "retry a refund" in clipboard[0]
+        assert "Must not depend on `src/shop/ui/`" in clipboard[0]
+        assert person.told[-1] == f"Copied the slice ({tokens:,} tokens) to the system clipboard. s saves it to a file."
+
+
+@in_loop
+async def test_items_are_pinned_and_excluded_and_a_tiny_budget_is_explained(demo, clipboard):
+    async with exploring(demo) as person:
+        await person.go("pay")
+        await person.press("7", "slash")
+        await person.type("gateway.py")
+        await person.press("p")
+        assert "pinned full" in person.explorer.pane.row.text
+        await person.press("x", "y", "escape", "b")
+        assert "ENDPOINT" not in clipboard[0]
+        await person.type("10")
+        assert "smallest budget" in " ".join(person.drawn("#slice").split())
+
+
+@in_loop
+async def test_with_no_clipboard_it_says_so_and_saves_to_a_new_file_only(demo, tmp_path, monkeypatch):
+    def refuse(text):
+        raise pyperclip.PyperclipException
+
+    monkeypatch.setattr(pyperclip, "copy", refuse)
+    async with exploring(demo) as person:
+        await person.press("7", "y")
+        assert "No system clipboard" in person.told[-1]
+        assert "s saves it" in person.told[-1]
+        for expected in ("Saved the slice", "exists already"):
+            await person.press("s")
+            await person.type(str(tmp_path / "out.md"))
+            assert expected in person.told[-1]
+        assert (tmp_path / "out.md").read_text() == person.app.clipboard
+
+
+@in_loop
+async def test_the_review_copies_the_text_and_the_diff(demo, clipboard):
+    async with exploring(demo) as person:
+        await person.go("pay")
+        await person.press("5", "a", "w", "y", "Y")
+    assert clipboard[0].strip() == "- `src/shop/log/`"
+    assert clipboard[1].startswith("--- a/src/shop/pay/AGENTS.md\n")
+
+
+@in_loop
+async def test_the_editor_opens_at_the_line_and_its_edit_shows(demo, tmp_path, monkeypatch):
+    editor = tmp_path / "editor.py"
+    editor.write_text(
+        "import sys\nrows = open(sys.argv[2]).readlines()\ndel rows[int(sys.argv[1]) - 1]\n"
+        "open(sys.argv[2], 'w').writelines(rows)\n"
+    )
+    monkeypatch.delenv("VISUAL", raising=False)
+    async with exploring(demo) as person:
+        await person.go("pay")
+        for setting, message in (("", "Set $EDITOR"), ("no-such-editor", "did not start")):
+            monkeypatch.setenv("EDITOR", setting)
+            await person.press("4", "e")
+            assert message in person.told[-1]
+        monkeypatch.setenv("EDITOR", f"{sys.executable} {editor}")
+        await person.press("e")
+        assert not any("banned" in row for row in person.rows("drift"))

@@ -1,0 +1,126 @@
+import asyncio
+import json
+
+from driving import exploring, in_loop
+from support import run, write
+
+PAY = "src/shop/pay/AGENTS.md"
+DECISIONS = ".driftmap/decisions.jsonl"
+
+
+@in_loop
+async def test_see_drift_accept_write_and_it_is_gone_with_every_other_byte_unchanged(demo):
+    before = b"\xef\xbb\xbf" + (demo / PAY).read_bytes().replace(b"\n", b"\r\n").rstrip()
+    write(demo, {PAY: before})
+    async with exploring(demo) as person:
+        await person.go("pay")
+        assert "↓ pay → log unlisted" in person.rows("drift")
+        await person.press("5")
+        assert "declare src/shop/log" in person.explorer.pane.row.text
+        assert "3 imports in 3 files" in person.detail
+        await person.press("a", "w")
+        assert "+- `src/shop/log/`" in person.detail
+        assert (demo / PAY).read_bytes() == before
+        await person.press("w", "4")
+        assert "↓ pay → log unlisted" not in person.rows("drift")
+        assert "■ src/shop/log declared ✓ 3" in person.rows("depends")
+        assert (demo / PAY).read_bytes() == before.replace(b"first\r\n", b"first\r\n- `src/shop/log/`\r\n")
+        assert not person.explorer.triage.staged
+
+        await person.press("u")
+        assert (demo / PAY).read_bytes() == before
+        assert "↓ pay → log unlisted" in person.rows("drift")
+        assert len(person.explorer.triage.staged) == 1
+
+
+@in_loop
+async def test_a_group_is_accepted_with_a_reworded_condition(demo):
+    async with exploring(demo) as person:
+        await person.go("pay")
+        await person.press("5", "r")
+        await person.type("keeps the [audit] trail")
+        await person.press("A", "w", "w")
+    text = (demo / PAY).read_text()
+    assert "- `src/shop/log/` — keeps the [audit] trail\n" in text
+    assert "fraud" not in text
+
+
+@in_loop
+async def test_a_finding_is_fixed_from_the_drift_panel(demo):
+    async with exploring(demo) as person:
+        await person.go("pay")
+        await person.press("4", "a")
+        assert "No edit" in person.told[-1]
+        await person.press("j", "a")
+        assert [each.target for each in person.explorer.triage.staged.values()] == ["src/shop/log"]
+
+
+@in_loop
+async def test_a_rejection_is_stored_listed_restored_and_undone(demo):
+    async with exploring(demo) as person:
+        await person.go("pay")
+        await person.press("5", "x")
+        await person.type("logging is everywhere")
+        assert json.loads((demo / DECISIONS).read_text())["reason"] == "logging is everywhere"
+        assert person.rows("queue")[-2:] == ["Rejected 1", "× declare src/shop/log"]
+        await person.press("end", "x")
+        assert "◇ declare src/shop/log inferred" in person.rows("queue")
+        await person.press("u")
+        assert person.rows("queue")[-1] == "× declare src/shop/log"
+        await person.press("u")
+        assert not (demo / DECISIONS).exists()
+        await person.press("u")
+        assert person.told[-1] == "There is nothing to undo."
+
+
+@in_loop
+async def test_a_dismissed_finding_no_longer_fails_check(demo):
+    async with exploring(demo) as person:
+        await person.press("4", "x", "enter", "home", "x", "enter")
+        assert "Dismissed 2" in person.rows("drift")
+    assert run(demo, "check").status == 0
+
+
+@in_loop
+async def test_a_file_that_changed_under_the_review_is_not_overwritten(demo):
+    async with exploring(demo) as person:
+        await person.go("pay")
+        await person.press("5", "a", "w")
+        write(demo, {PAY: "# Rewritten meanwhile\n"})
+        await person.press("w")
+        assert "was not written" in person.told[-1]
+        assert len(person.explorer.triage.staged) == 1
+    assert (demo / PAY).read_text() == "# Rewritten meanwhile\n"
+
+
+@in_loop
+async def test_the_review_names_a_symlinks_real_target(demo):
+    (demo / PAY).rename(demo / "pay.md")
+    (demo / PAY).symlink_to("../../../pay.md")
+    async with exploring(demo) as person:
+        await person.go("src/shop/pay")
+        await person.press("5", "a", "w")
+        assert "writing changes pay.md" in person.detail
+
+
+@in_loop
+async def test_quitting_with_staged_edits_asks_first(demo):
+    async with exploring(demo) as person:
+        await person.press("5", "a", "q")
+        assert "1 edit staged" in person.drawn("Static")
+        await person.press("escape")
+        assert person.app.return_code is None
+        await person.press("ctrl+c")
+        person.app.simulate_key("q")
+        while person.app.return_code is None:
+            await asyncio.sleep(0.01)
+        assert person.app.return_code == 0
+
+
+@in_loop
+async def test_keys_typed_ahead_go_where_they_were_meant(demo):
+    async with exploring(demo) as person:
+        await person.press("5", "1")
+        await person.burst("g", *"checkout", "enter", "5", "r", *"sends mail", "enter")
+        [staged] = person.explorer.triage.staged.values()
+        assert (staged.target, staged.condition) == ("src/shop/mail", "sends mail")
