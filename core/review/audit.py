@@ -1,0 +1,83 @@
+"""The citation audit: plain code that decides which of a model's points are shown at all."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import Literal, NamedTuple
+
+from .. import paths
+from ..citations import Citation, Citations
+from ..model import Edge, Provenance
+from .excerpts import Excerpt
+from .replies import Said
+
+Fault = Literal["uncited", "failed", "outside"]
+
+FAULTS: dict[Fault, str] = {
+    "uncited": "with no citation",
+    "failed": "whose citation fails",
+    "outside": "citing outside the package",
+}
+_LINES = re.compile(r"(?::|#(?=L)) ?L?(\d{1,9})(?: ?[-–] ?L?(\d{1,9}))?$")
+
+
+class Remark(NamedTuple):
+    """A point whose citations all lie in the package. That shows that the evidence exists, not that it is true."""
+
+    text: str
+    tags: tuple[str, ...]
+    places: tuple[Provenance, ...]
+    """One for each tag, inferred, and naming the model."""
+    paste: str = ""
+
+
+class Argument(NamedTuple):
+    points: tuple[Remark, ...]
+    dropped: Counter[Fault]
+
+
+def cited_lines(citation: Citation) -> range:
+    found = _LINES.search(citation.body)
+    return range(int(found[1]), int(found[2] or found[1]) + 1) if found else range(0)
+
+
+class Audit:
+    def __init__(
+        self, citations: Citations, excerpts: Mapping[str, Excerpt], edges: Iterable[Edge], model: str
+    ) -> None:
+        self._citations, self._excerpts, self._model = citations, excerpts, model
+        # Of two rows with the same ends, the first is the more urgent.
+        self._edges = {(edge.source, edge.target): edge for edge in reversed(list(edges))}
+
+    def __call__(self, said: Iterable[Said]) -> Argument:
+        """One bad citation drops the whole point. A point that is only repeated, or has no words, is no point."""
+        kept: list[Remark] = []
+        dropped: Counter[Fault] = Counter()
+        for each in dict.fromkeys(each for each in said if each.text):
+            places = [self._place(citation) for citation in each.citations]
+            good = tuple(place for place in places if isinstance(place, Provenance))
+            if not places:
+                dropped["uncited"] += 1
+            elif len(good) < len(places):
+                dropped["failed" if "failed" in places else "outside"] += 1
+            else:
+                kept.append(Remark(each.text, tuple(citation.tag for citation in each.citations), good, each.paste))
+        return Argument(tuple(kept), dropped)
+
+    def _place(self, citation: Citation) -> Provenance | Fault:
+        check = self._citations.check(citation)
+        if check.verdict != "pass":
+            return "failed"
+        if citation.family == "GRAPH":
+            source = paths.join(paths.ROOT, re.split("->|→", citation.body)[0].strip(" `").lstrip("/"))
+            edge = self._edges.get((source, check.target or ""))
+            return self._inferred(edge.provenance.source, edge.provenance.line) if edge else "outside"
+        excerpt, cited = self._excerpts.get(check.target or ""), cited_lines(citation)
+        if citation.family != "CODE" or excerpt is None:
+            return "outside"
+        if not cited:
+            return "failed"
+        return self._inferred(excerpt.path, cited[0]) if all(line in excerpt.rows for line in cited) else "outside"
+
+    def _inferred(self, path: str, line: int | None) -> Provenance:
+        return Provenance("inferred", path, line, f"cited by {self._model}")

@@ -1,0 +1,125 @@
+"""What a review is about, and where its evidence is most likely to lie."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from .. import paths
+from ..citations import Citations, find_citations
+from ..errors import DriftmapError
+from ..model import Contract, Provenance
+from ..selection import depends_on
+from ..slices.shelf import is_prose
+from ..snapshot import Snapshot
+from ..suggestions import Suggestion
+from ..suggestions.evidence import is_own
+from ..text import count
+from .audit import cited_lines
+
+_DRIFT = ("banned", "undeclared")
+
+
+@dataclass(frozen=True)
+class Focus:
+    path: str
+    """The file or directory whose edges are shown."""
+    edited: str
+    """The file that corrections are for."""
+    contract: str | None
+    claim: Sequence[str]
+    """What the roles argue over."""
+    places: Sequence[tuple[str, int | None]]
+    """Files and lines, the most telling first."""
+    suggestion: Suggestion | None = None
+    before: Snapshot | None = None
+    """If given, the lines that differ from it come first."""
+
+
+def on_path(snapshot: Snapshot, path: str) -> Focus:
+    """The nearest contract, as it applies to a file or directory."""
+    path = snapshot.require(path)
+    contract = _nearest(snapshot, path)
+    if contract is None:
+        raise DriftmapError(f"No AGENTS.md governs {path}, so there is nothing to review.")
+    path = contract.directory if path == contract.path else path
+    claim = f"The contract {contract.path} is true of the code in {path}."
+    return Focus(path, contract.path, contract.path, [claim], list(_places(snapshot, contract, path)))
+
+
+def on_suggestion(snapshot: Snapshot, suggestion: Suggestion) -> Focus:
+    directory = next(above for above in paths.lineage(paths.parent(suggestion.path)) if above in snapshot.tree)
+    contract = _nearest(snapshot, directory)
+    cited = [point.citation for point in (*suggestion.case_for, *suggestion.case_against)]
+    target = suggestion.target
+    imports = snapshot.code.imports_from(directory) if target else ()
+    cited += [each.provenance for each in imports if target and paths.holds(target, each.target) and not each.test]
+    claim = [
+        f"This suggested edit to {suggestion.path} is right: {suggestion.description}",
+        *(f"Its text: {row}" for row in suggestion.paste.splitlines() if row.strip()),
+    ]
+    places = list(_at(each for each in cited if each.source in snapshot.tree.files))
+    if not any(path in snapshot.code.files for path, _ in places):
+        places += _places(snapshot, contract, directory)
+    return Focus(directory, suggestion.path, contract and contract.path, claim, places, suggestion)
+
+
+def on_change(before: Snapshot, after: Snapshot, files: Iterable[str]) -> dict[str, Focus | None]:
+    """By changed boundary, sorted; None for one that no contract governs."""
+    changed: dict[str, list[str]] = defaultdict(list)
+    for file in files:
+        if not paths.holds(".driftmap", file):
+            changed[after.graph.boundaries.nearest(file)].append(file)
+    return {boundary: _on_boundary(before, after, boundary, changed[boundary]) for boundary in sorted(changed)}
+
+
+def _on_boundary(before: Snapshot, after: Snapshot, boundary: str, files: Sequence[str]) -> Focus | None:
+    contract = _nearest(after, boundary)
+    if contract is None:
+        return None
+    kept = {file for file in files if file in after.tree.files}
+    claim = [f"The contract {contract.path} is still true after the change to {boundary}. New lines are marked +."]
+    if deleted := len(files) - len(kept):
+        claim.append(f"The change also deleted {count(deleted, 'file')}.")
+    changed = kept - {contract.path}
+    usual = list(_places(after, contract, boundary))
+    # Where only the contract changed, or files went, the code that is left is the evidence.
+    places = [place for place in usual if place[0] in changed] if changed else usual
+    places += [(file, None) for file in _telling(after, sorted(changed))]
+    return Focus(boundary, contract.path, contract.path, claim, places, before=before)
+
+
+def _nearest(snapshot: Snapshot, path: str) -> Contract | None:
+    return next(iter(snapshot.declared.governing(path)), None)
+
+
+def _places(snapshot: Snapshot, contract: Contract | None, path: str) -> Iterator[tuple[str, int | None]]:
+    """What the contract points at, the imports that go against it, then the files that are used most."""
+    if contract:
+        pointed = _pointed_at(snapshot, contract)
+        yield from (place for place in pointed if path == contract.directory or paths.holds(path, place[0]))
+    yield from _at(edge.imports[0].provenance for edge in depends_on(snapshot.graph, path) if edge.status in _DRIFT)
+    files = snapshot.tree.files_under(path)
+    own = [file for file in files if _nearest(snapshot, file) is contract and file in snapshot.code.files]
+    yield from ((file, None) for file in _telling(snapshot, own or files))
+
+
+def _pointed_at(snapshot: Snapshot, contract: Contract) -> Iterator[tuple[str, int | None]]:
+    citations = Citations(snapshot.source, snapshot.graph)
+    for citation in find_citations(snapshot.declared.texts[contract.path]):
+        if citation.family == "CODE" and (path := citations.check(citation, contract.directory).target):
+            yield path, next(iter(cited_lines(citation)), None)
+    named = (each.target for each in contract.mentions if each.target in snapshot.tree.files)
+    yield from ((path, None) for path in named if not is_prose(path))
+
+
+def _telling(snapshot: Snapshot, files: Sequence[str]) -> list[str]:
+    """Source, the most imported first. Only where there is none: tests, or else other files."""
+    code = snapshot.code
+    own = [file for file in files if file in code.files and is_own(snapshot, file)]
+    chosen = [file for file in own if not code.is_test(file)] or own or files
+    importers = Counter(each.target for each in code.imports if not each.test) if len(chosen) > 1 else Counter[str]()
+    return sorted(chosen, key=lambda file: (-importers[file], is_prose(file), file))
+
+
+def _at(places: Iterable[Provenance]) -> Iterator[tuple[str, int | None]]:
+    return ((each.source, each.line) for each in places)

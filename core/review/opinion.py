@@ -1,0 +1,118 @@
+"""Hearing the three roles in turn, and turning the judge's corrections into suggestions."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from ..citations import Citations
+from ..errors import DriftmapError
+from ..snapshot import Snapshot
+from ..suggestions.suggestion import GUESS, Point, Suggestion, Weight
+from ..text import count, one_line
+from . import prompts
+from .audit import FAULTS, Argument, Audit, Fault, Remark
+from .package import Package
+from .prompts import Prompt, Role
+from .replies import NoReply, read_reply
+
+Ask = Callable[[Prompt], str]
+"""Sends one prompt, alone, and gives the reply. Raises `NoReply`."""
+
+_WHY_PASTE_ONLY = "a model wrote it"
+
+
+@dataclass(frozen=True)
+class Opinion:
+    model: str
+    package: Package
+    heard: Mapping[Role, Argument]
+    """All three roles, unless the review failed."""
+    corrections: Sequence[Suggestion] = ()
+    rejected: int = 0
+    """Corrections that are left out because a person has rejected them."""
+
+    @property
+    def defence(self) -> tuple[Point, ...]:
+        return self.points("defender")
+
+    @property
+    def challenge(self) -> tuple[Point, ...]:
+        return self.points("challenger")
+
+    @property
+    def cut(self) -> Sequence[str]:
+        return self.package.cut
+
+    @property
+    def dropped(self) -> Counter[Fault]:
+        return sum((argument.dropped for argument in self.heard.values()), Counter[Fault]())
+
+    @property
+    def audit_summary(self) -> str:
+        causes = ", ".join(f"{self.dropped[fault]} {words}" for fault, words in FAULTS.items() if self.dropped[fault])
+        return f"The audit dropped {count(self.dropped.total(), 'point')}{': ' * bool(causes)}{causes}."
+
+    def points(self, role: Role) -> tuple[Point, ...]:
+        """Each with its first citation."""
+        return tuple(
+            Point(each.text, each.places[0]) for each in (self.heard[role].points if role in self.heard else ())
+        )
+
+
+class ReviewFailed(DriftmapError):
+    def __init__(self, message: str, opinion: Opinion) -> None:
+        super().__init__(message)
+        self.opinion = opinion
+        """What the earlier roles said."""
+
+
+def review(snapshot: Snapshot, package: Package, model: str, ask: Ask) -> Opinion:
+    """Raises `ReviewFailed`."""
+    model = one_line(model)
+    audit = Audit(Citations(snapshot.source, snapshot.graph), package.excerpts, package.edges.values(), model)
+    heard: dict[Role, Argument] = {}
+    opinion = Opinion(model, package, heard)
+
+    def hear(prompt: Prompt) -> tuple[Remark, ...]:
+        try:
+            heard[prompt.role] = audit(read_reply(ask(prompt)))
+        except NoReply as error:
+            raise ReviewFailed(
+                f"The review of {package.focus.path} stopped at the {prompt.role}. {error}", opinion
+            ) from error
+        return heard[prompt.role].points
+
+    defence, challenge = hear(prompts.advocate("defender", package)), hear(prompts.advocate("challenger", package))
+    found: dict[str, Suggestion] = {}
+    for remark in hear(prompts.judge(package, defence, challenge)):
+        each = _correction(opinion, remark)
+        each = replace(each, subject=f"{each.subject}\0{remark.text}") if each.id in found else each
+        found[each.id] = each
+    wanted = [each for each in found.values() if not snapshot.decisions.rejects(each.id)]
+    return replace(opinion, corrections=wanted, rejected=len(found) - len(wanted))
+
+
+def _correction(opinion: Opinion, remark: Remark) -> Suggestion:
+    """Its id rests on the sentence and the file that it cites, so a rejection outlasts a change of wording."""
+    focus, contract = opinion.package.focus, opinion.package.contract
+    inside = [place for place in remark.places if place.source == focus.contract]
+    evidence = [place for place in remark.places if place.source != focus.contract]
+    row = contract.rows.get(inside[0].line or 0, "") if contract and inside else ""
+    sentence = " ".join(row.partition("|")[2].split())
+    first, *rest = dict.fromkeys([*inside, *evidence])
+    return Suggestion(
+        "review",
+        focus.edited,
+        evidence[0].source if evidence else None,
+        f"{opinion.model} suspects: {remark.text}",
+        (
+            Point(f"{opinion.model}, as judge: {remark.text}", first),
+            *(Point("The judge also cites this", place) for place in rest),
+            *(Point(f"Challenger: {each.text}", each.citation) for each in opinion.challenge),
+        ),
+        tuple(Point(f"Defender: {each.text}", each.citation) for each in opinion.defence),
+        Weight(GUESS, len(remark.places)),
+        why_paste_only=_WHY_PASTE_ONLY,
+        text=remark.paste,
+        subject=sentence or remark.paste or remark.text,
+    )

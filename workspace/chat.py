@@ -1,0 +1,100 @@
+"""One request to an OpenAI-compatible endpoint. This is driftmap's only use of the network."""
+
+import json
+from typing import TYPE_CHECKING, Any
+from urllib.parse import urlsplit
+
+from ..core.errors import DriftmapError
+from ..core.review.prompts import Prompt
+from ..core.review.replies import NoReply
+from ..core.text import one_line
+from .endpoint import Endpoint
+
+if TYPE_CHECKING:
+    from openai import APIStatusError
+
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+def ask(endpoint: Endpoint, prompt: Prompt) -> str:
+    """Raises `NoReply`. Nothing is retried, since each request may cost money."""
+    try:
+        import openai
+    except ImportError as error:
+        raise DriftmapError("A review needs the `openai` package. Install driftmap with its `review` extra.") from error
+    body = prompt.body(endpoint.model)
+    try:
+        try:
+            return _content(_post(endpoint, body))
+        except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
+            # Not every endpoint can hold a reply to a schema. The prompt asks for the same shape in words.
+            if not any(word in error.response.text for word in ("response_format", "json_schema")):
+                raise
+            return _content(_post(endpoint, {key: body[key] for key in body if key != "response_format"}))
+    except openai.APITimeoutError as error:
+        raise NoReply(f"It timed out: no reply came in {endpoint.timeout:g} s. Raise the timeout.") from error
+    except openai.APIConnectionError as error:
+        cause = _excerpt(endpoint, str(error.__cause__ or error))
+        raise NoReply(f"The connection to {endpoint.base_url} failed ({cause}). Is the server running?") from error
+    except openai.APIStatusError as error:
+        raise NoReply(_status(endpoint, error)) from error
+
+
+def _post(endpoint: Endpoint, body: dict[str, Any]) -> bytes:
+    import openai
+
+    # The evidence goes to the address given and no other: not after a redirect, nor to a proxy if the model is local.
+    remote = urlsplit(endpoint.base_url).hostname not in _LOOPBACK
+    http = openai.DefaultHttpxClient(follow_redirects=False, trust_env=remote)
+    with openai.OpenAI(
+        base_url=endpoint.base_url, api_key="unused", timeout=endpoint.timeout, max_retries=0, http_client=http
+    ) as client:
+        # The client fills its own headers from OPENAI_* variables, which are meant for another service.
+        headers: dict[str, Any] = dict.fromkeys(client.default_headers, openai.Omit())
+        headers |= {
+            "Accept": "application/json",
+            "Content-Type": "application/json",
+            "User-Agent": "driftmap",
+            "Authorization": f"Bearer {endpoint.api_key}" if endpoint.api_key else openai.Omit(),
+        }
+        return client.chat.completions.with_raw_response.create(**body, extra_headers=headers).content
+
+
+def _content(data: bytes) -> str:
+    """The client takes any JSON for a completion, so its shape is checked here."""
+    try:
+        choice = json.loads(data)["choices"][0]
+        reason, message = choice.get("finish_reason"), choice["message"]
+        refusal, content = message.get("refusal"), message.get("content") or ""
+    except (ValueError, RecursionError, LookupError, TypeError, AttributeError):
+        refusal = reason = content = None
+    if refusal or reason == "content_filter":
+        raise NoReply(f"The model refused: {one_line(str(refusal or 'a content filter stopped the reply'))[:200]}")
+    if reason == "length":
+        raise NoReply("The reply was cut off at the limit of its length, or of the model's context.")
+    if not isinstance(content, str):
+        raise NoReply("The reply is malformed: it is no chat completion. Most base URLs end in /v1.")
+    return content
+
+
+def _status(endpoint: Endpoint, error: "APIStatusError") -> str:
+    code, wait = error.status_code, error.response.headers.get("retry-after", "")
+    if code == 429:
+        advice = f"That is a rate limit or quota: try again {f'in {wait} s' if wait.isdigit() else 'later'}."
+    elif code in (401, 403):
+        advice = "It refused the key in use." if endpoint.api_key else "It wants a key: set DRIFTMAP_API_KEY."
+    elif code == 404:
+        advice = f"Check the model's name, {endpoint.model}, and the address: most end in /v1."
+    else:
+        advice = "Redirects are not followed: give the new address." * (code < 400)
+    try:
+        said = str(error.response.json()["error"]["message"])
+    except (ValueError, RecursionError, LookupError, TypeError):
+        said = error.response.text
+    said = _excerpt(endpoint, said)
+    return f"{endpoint.base_url} answered {code}{f' ({said})' * bool(said)}. {advice}".strip()
+
+
+def _excerpt(endpoint: Endpoint, said: str) -> str:
+    """Some servers repeat the key in their errors."""
+    return one_line(" ".join((said.replace(endpoint.api_key, "…") if endpoint.api_key else said).split()))[:200]
