@@ -8,22 +8,30 @@ from .extract import extract
 from .modules import packages
 from .resolve import is_testdata, resolver
 
+_MEMBERS = {"const_spec", "var_spec", "type_alias", "field_declaration", "method_elem", "type_elem"}
+_GROUPS = {"var_spec_list", "struct_type", "interface_type", "field_declaration_list"}
+
 
 def is_test(path: str) -> bool:
     return path.endswith("_test.go") or is_testdata(path)
 
 
 def outline(_path: str, data: bytes) -> list[Signature]:
-    found = signatures(
-        parse("go", data),
-        data,
-        definitions={"function_declaration", "method_declaration", "const_spec", "var_spec", "type_alias"}
-        | {"field_declaration", "method_elem", "type_elem"},
-        containers={"type_spec"},
-        wrappers={"type_declaration", "const_declaration", "var_declaration", "var_spec_list"}
-        | {"struct_type", "interface_type", "field_declaration_list"},
+    found: list[Signature] = []
+    root = parse("go", data)
+    for node in root.children:
+        keyword = node.type.removesuffix("_declaration")
+        # One keyword may stand over a whole group, so each member is given its own.
+        if keyword in ("const", "var", "type"):
+            members = signatures(node, data, definitions=_MEMBERS, containers={"type_spec"}, wrappers=_GROUPS)
+            found += (
+                each if each.depth else each._replace(text=f"{keyword} {each.text.removesuffix(' {')}")
+                for each in members
+            )
+    functions = {"function_declaration", "method_declaration"}
+    return sorted(
+        found + signatures(root, data, definitions=functions, containers=(), wrappers=()), key=lambda each: each.line
     )
-    return found
 
 
 ANALYZER = Analyzer(extract, resolver, is_test, packages, outline)

@@ -19,7 +19,8 @@ _TOKEN = re.compile(
     (?: (?P<use>(?i:use)\s++(?=[\w\\\x80-\xff]))
       | (?P<namespace>(?i:namespace)\b(?!\\)\s*+(?P<space>NAME)?\s*+[;{])
       | (?i:class|interface|trait|enum)\s++(?!(?:extends|implements)\b)(?P<class>NAME)
-      | (?i:function)\b[\s&]*+(?P<function>NAME)?
+      | (?P<anonymous>(?i:class)\b(?=\s*+(?:[({]|extends|implements)))
+      | (?i:function)\b[\s&]*+(?P<function>NAME|(?=\())
       | (?i:const)\s++(?P<const>NAME)(?=\s*+=)
       | case\s++\w++(?=\s*+[=;])
       | (?P<include>(?i:require|include)(?:_once)?\b)
@@ -61,6 +62,8 @@ class _Reader:
                 self.aliases, self.seen = {}, set()
             elif kind == "include":
                 position = self._include(token)
+            elif kind == "anonymous":
+                self.class_body.starts.append(position)
             elif kind:
                 self._declare(kind, token)
         return Extract(tuple(self.references), tuple(self.declares))
@@ -71,7 +74,7 @@ class _Reader:
 
     def _declare(self, form: str, token: re.Match[bytes]) -> None:
         position = token.end()
-        if form == "class" or not self.class_body.hold(position):
+        if form == "class" or (token[form] and not self.class_body.hold(position)):
             self.declares.append(f"{form} {self.namespace}{_text(token[form])}")
         if form == "class":
             self.class_body.starts.append(position)

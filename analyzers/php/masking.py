@@ -1,4 +1,4 @@
-"""Blanking PHP's comments, strings and the text outside its tags, so that whatever a pattern finds afterwards is code."""
+"""Blanking PHP's comments, strings and the text outside its tags, so that what a pattern then finds is code."""
 
 import re
 

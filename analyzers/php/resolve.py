@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
-from functools import cache
+from functools import cache, partial
 
 from ...core import paths
 from ..interface import NOTHING, Project, Reference, Resolution, Resolver
@@ -62,7 +62,7 @@ class _Loader:
 
 class _Repository:
     def __init__(self, project: Project) -> None:
-        self._project, self._files = project, project.tree.files
+        self._files = project.tree.files
         self._manifests = read_manifests(project)
         # PHP minds no letter case in these names.
         self._declared: dict[str, dict[str, str]] = defaultdict(dict)
@@ -72,7 +72,7 @@ class _Repository:
         self._spaces = {space for key in self._declared for space in _namespaces(key.partition(" ")[2])}
         self._owner, self._loader, self._find = cache(self._owner_of), cache(self._loader_of), cache(self._find_name)
         self._local_packages = cache(self._path_repositories)
-        self._locked = cache(self._lock_of)
+        self._locked = cache(partial(locked_prefixes, project))
 
     def resolve(self, path: str, reference: Reference) -> Resolution:
         (form,), spec = reference.names, reference.spec
@@ -138,11 +138,8 @@ class _Repository:
         """A package in a monorepo is installed through a composer.json above it, so those apply too."""
         above = [each for each in paths.lineage(owner) if each in self._manifests]
         directories = dict.fromkeys([*above, *(local for each in above for local in self._local_packages(each))])
-        locked = next(filter(None, map(self._locked, above)), dict[str, str]())
+        locked = next((found for each in above if (found := self._locked(each))), dict[str, str]())
         return _Loader([self._manifests[each] for each in directories], locked)
-
-    def _lock_of(self, directory: str) -> dict[str, str]:
-        return locked_prefixes(self._project, directory)
 
     def _path_repositories(self, directory: str) -> list[str]:
         globs = self._manifests[directory].repositories

@@ -1,20 +1,12 @@
 """Rust: a path walks a crate's tree of modules, which `mod` items and Cargo.toml tie to files."""
 
-import re
-
 from ...core.code import Signature
 from ..interface import Analyzer
 from ..outline import signatures
 from ..parsing import parse
 from .cargo import packages
 from .extract import extract
-from .resolve import resolver
-
-_TEST = re.compile(r"(?:^|/)(?:tests|benches)/|(?:^|/|_)tests\.rs$")
-
-
-def is_test(path: str) -> bool:
-    return _TEST.search(path) is not None
+from .resolve import is_test, resolver
 
 
 def outline(_path: str, data: bytes) -> list[Signature]:

@@ -36,7 +36,10 @@ class Names:
         if first in ("self", "super"):
             return Start([scope.module]), rest if first == "self" else [first, *rest]
         if first == "crate":
-            return Start([root or Resolution(problem="no crate declares this file as a module")]), rest
+            # A file that no crate declares may be a crate by itself: it is, if it has what the path names.
+            top = root or self._trees.mounts[scope.crate.root][0]["0"]
+            known = root or (rest and rest[0] in top.names)
+            return Start([top if known else Resolution(problem="no crate declares this file as a module")]), rest
         from_root = scope.crate.edition == "2015" and (is_use or not first)
         if not first and rest:
             first, *rest = rest

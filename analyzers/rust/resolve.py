@@ -1,10 +1,18 @@
 """From a Rust reference to the file of the last module that it names."""
 
+import re
+
 from ...core import paths
 from ..interface import NOTHING, Project, Reference, Resolution, Resolver
 from .facts import EXTERN, INCLUDE, MOD, PATH, USE
 from .modules import ModuleTrees, Scope
 from .names import Names, Place
+
+_TEST = re.compile(r"(?:^|/)(?:tests|benches|test[-_]?data)/|(?:^|/|_)tests\.rs$")
+
+
+def is_test(path: str) -> bool:
+    return _TEST.search(path) is not None
 
 
 def resolver(project: Project) -> Resolver:
@@ -29,7 +37,9 @@ class _Repository:
             for scope in scopes
             for place in self._places(scope, form, reference.spec)
         ]
-        return answers[0] if len(answers) == 1 else _merge(answers)
+        answer = answers[0] if len(answers) == 1 else _merge(answers)
+        # Fixtures are read by tests and built by no crate, and many are broken on purpose.
+        return NOTHING if answer.problem and is_test(path) and scopes[0].crate not in self._trees.roots else answer
 
     def _places(self, scope: Scope, form: str, spec: str) -> list[Place]:
         if form == MOD:

@@ -1,0 +1,40 @@
+"""Edges between a workspace's packages against `cargo metadata`: python benchmarks/accuracy_rust.py DIR…
+
+Cargo knows what is declared and driftmap what is used, so a missing edge may be a dependency that no code names.
+"""
+
+import json
+import sys
+from pathlib import Path
+
+import corpora
+from accuracy import edges, report
+
+from driftmap.core import paths
+
+
+def compare(root):
+    output = corpora.run("cargo", "metadata", "--no-deps", "--offline", "--format-version=1", cwd=root)
+    members = {Path(each["manifest_path"]).parent: each for each in json.loads(output)["packages"]}
+    names = {folder.relative_to(root).as_posix(): each["name"] for folder, each in members.items()}
+
+    def package(file):
+        return names.get(next((up for up in paths.lineage(file) if (root / up / "Cargo.toml").exists()), None))
+
+    declared = [(each["name"], dependency) for each in members.values() for dependency in each["dependencies"]]
+    oracle = {(name, other["name"]) for name, other in declared if "path" in other and other["name"] != name}
+    published = {(name, other["name"]) for name, other in declared if "path" not in other}
+    pairs = {(package(source), package(target)) for source, target in edges(root, "rust")}
+    ours = {(source, target) for source, target in pairs if source and target and source != target}
+
+    def explain(edge, side):
+        if side == "extra" and edge in published:
+            return "declared by version; only [patch] leads into the workspace, and --no-deps does not apply it"
+        return None
+
+    return report(root.name, ours, oracle, explain)
+
+
+if __name__ == "__main__":
+    for folder in sys.argv[1:]:
+        compare(Path(folder).resolve())
