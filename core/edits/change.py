@@ -24,7 +24,7 @@ class FileChange:
     after: bytes | None
     """None if there is to be no such file."""
     ids: tuple[str, ...] = ()
-    """The suggestions that `after` carries out."""
+    """The suggestions that `after` satisfies."""
     paste: str = ""
     """The text of every suggestion for this file, whether or not it can be written."""
     paste_only: tuple[PasteReady, ...] = ()

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 from ..errors import Missing, Unreadable
 from ..model import Contract
@@ -17,6 +18,11 @@ _BOM = "\ufeff"
 
 class PasteOnly(Exception):
     """The fix cannot be written within the guarantees. The message says why."""
+
+
+class Done(NamedTuple):
+    draft: "Draft"
+    paste: str
 
 
 @dataclass(frozen=True)
@@ -69,8 +75,7 @@ class Draft:
 
     def splice(self, start: int, end: int, new: Sequence[str]) -> "Draft":
         """Put `new` in place of lines `start` to `end`, counted from 0. Every other byte stays."""
-        marked = marked_lines(self.lines)
-        if any(first < end and start < last for first, last in marked):
+        if any(first < end and start < last for first, last in marked_lines(self.lines)):
             raise PasteOnly("another tool maintains this part of the file")
         rows, ending = self.rows, self._line_end(start if end > start else start - 1)
         added = "".join(line + ending for line in new)

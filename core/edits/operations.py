@@ -1,30 +1,24 @@
 """The edits. Each says what a contract should come to mean, and is kept only if the result reads back that way.
 
-So an edit still fits after the file has changed, and one that is already made changes nothing.
+So an edit still fits after the file has changed, and one that is already made changes nothing. `apply` raises
+`PasteOnly` where it cannot keep the guarantees, and `paste` is the text for a person to put in instead.
 """
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from .. import paths
-from ..markdown import code_span, escape, sections
-from ..model import Contract
-from .draft import Draft, PasteOnly
+from ..markdown import code_span, escape
+from ..model import Provenance
+from .draft import Done, Draft, PasteOnly
 from .layout import Entry
-from .spelling import Model, entry_like, item_number, new_list_item, respell, spellings, with_condition
+from .lists import additions
+from .meaning import Fact, facts, refuse_new_errors, statements
+from .naming import in_series, leads, respell, without
+from .spelling import new_list_item
 
 _GONE = ("ACC010", "ACC070")
-_DEPENDENCIES = re.compile(r"\W*dependencies\W*", re.IGNORECASE)
-_PROSE = "it would rewrite prose"
-
-Fact = tuple[str, str]
-
-
-class Done(NamedTuple):
-    draft: Draft
-    paste: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,31 +27,27 @@ class Declare:
     condition: str = ""
 
     def apply(self, draft: Draft) -> Done:
-        pastes: list[str] = []
-        for target in self.targets:
-            if (fact := ("depends", target)) not in _facts(draft.contract):
-                draft, paste = _first_that_reads_back(draft, self._attempts(draft, target), gained=[fact])
-                pastes.append(paste)
-        return Done(draft, "\n".join(pastes))
+        known = facts(draft)
+        targets = [target for target in self.targets if ("depends", target) not in known]
+        if not targets:
+            return Done(draft, "")
+        if len(targets) == 1:
+            return self._add(draft, targets)
+        with suppress(PasteOnly):
+            return self._add(draft, targets)
+        # Some need a spelling that the others do not. Halving finds them in few readings.
+        half = len(targets) // 2
+        first = Declare(tuple(targets[:half]), self.condition).apply(draft)
+        second = Declare(tuple(targets[half:]), self.condition).apply(first.draft)
+        return Done(second.draft, f"{first.paste}\n{second.paste}")
 
     def paste(self, draft: Draft) -> str:
         heading = [] if draft.contract.list_line else ["## Dependencies", ""]
         return "\n".join([*heading, *(new_list_item(draft, target) for target in self.targets)])
 
-    def _attempts(self, draft: Draft, target: str) -> Iterator[Done]:
-        last = _last_dependency(draft)
-        if last is None:
-            for spelled in spellings(draft, target, None):
-                yield _start_list(draft, with_condition(f"- {spelled}", self.condition))
-            return
-        entry, model = last
-        # Some lists number every item 1.
-        rise = entry.start == entry.container[0] or item_number(model.line) != item_number(
-            draft.lines[entry.container[0]]
-        )
-        for spelled in spellings(draft, target, model):
-            line = with_condition(entry_like(model, spelled, is_row=entry.is_row, numbers_rise=rise), self.condition)
-            yield Done(draft.splice(entry.end, entry.end, [line]), line)
+    def _add(self, draft: Draft, targets: Sequence[str]) -> Done:
+        gained = [("depends", target) for target in targets]
+        return _first_that_reads_back(draft, additions(draft, targets, self.condition), gained)
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,30 +55,42 @@ class Remove:
     """Delete the list items or rows that name only `target`: a declared dependency, or a path that is gone."""
 
     target: str
+    sort: str
+    """Of the statements to delete: `depends`, or a finding's code."""
 
     def apply(self, draft: Draft) -> Done:
         paste = ""
-        while line := _first_line(draft.contract, self.target, ("depends", *_GONE)):
-            entry = draft.entry_at(line)
-            if entry is None or entry.holds(draft.contract.list_line):
-                raise PasteOnly(_PROSE)
-            named = {name for _, name, where in _statements(draft.contract) if entry.holds(where)}
-            nested = any(entry.start < other.start < entry.end for other in draft.entries)
-            if nested or any(not paths.holds(self.target, name) for name in named):
-                raise PasteOnly("its entry says more than this")
+        while where := _first(draft, self.target, (self.sort,)):
+            entry = self._entry(draft, where)
             first, last = entry.container
-            paste = "\n".join([*draft.lines[first : entry.start], *draft.lines[entry.end : last]])
+            paste = "\n".join([*draft.lines[first : entry.start], *draft.lines[entry.end : last]]) or "None."
             shorter = draft.splice(entry.start, entry.end, [])
-            if {fact for fact in _facts(shorter.contract) ^ _facts(draft.contract) if fact[1] != self.target}:
+            # A missing path is reported only among others that exist, so such findings may go with it.
+            changed = (facts(shorter) - facts(draft)) | {f for f in facts(draft) - facts(shorter) if f[0] != "ACC070"}
+            if any(name != self.target for _, name in changed):
                 raise PasteOnly("the rest of the file would read differently without it")
             draft = shorter
-        return Done(draft, paste or "None.")
+        return Done(draft, paste)
 
     def paste(self, draft: Draft) -> str:
-        """The list as it should read."""
-        kept = [each for each in draft.contract.declarations if each.target != self.target]
-        items = [with_condition(new_list_item(draft, each.target), each.condition) for each in kept]
-        return "\n".join(["## Dependencies", "", *(items or ["None."])])
+        """Its line, without it."""
+        where = _first(draft, self.target, (self.sort,))
+        return without(draft.lines[where.line - 1], where.detail) if where and where.line else ""
+
+    def _entry(self, draft: Draft, where: Provenance) -> Entry:
+        entry = draft.entry_at(where.line)
+        if entry is None or entry.holds(draft.contract.list_line):
+            raise PasteOnly("it would rewrite prose")
+        words = " ".join(line.strip() for line in draft.lines[entry.start : entry.end])
+        if self.sort == "ACC070" and not leads(words, where.detail):
+            raise PasteOnly("it would rewrite prose")
+        named = {each.name for each in statements(draft.contract) if entry.holds(each.where.line)}
+        # The reader gives each path once, at its first mention, so the entry is also read on its own.
+        named.update(mention.target for mention in draft.holding(words).contract.mentions)
+        nested = any(entry.start < other.start < entry.end for other in draft.entries)
+        if nested or in_series(words, where.detail) or any(not paths.holds(self.target, name) for name in named):
+            raise PasteOnly("its entry names something else as well")
+        return entry
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,27 +101,29 @@ class Repoint:
     new: str
 
     def apply(self, draft: Draft) -> Done:
-        start, pastes = draft, list[str]()
+        start = draft
+        changed: dict[int, str] = {}
         while found := self._next(draft):
             index, line = found
-            if line == draft.lines[index] or len(pastes) > len(draft.lines):
+            if line == draft.lines[index] or index in changed:
                 raise PasteOnly("the path is not written in one piece")
             draft = draft.splice(index, index + 1, [line])
-            pastes.append(line)
-        if {fact for fact in _facts(draft.contract) - _facts(start.contract) if not paths.holds(fact[1], self.new)}:
-            raise PasteOnly("the new path would not read back")
-        return Done(draft, "\n".join(pastes))
+            changed[index] = line
+        gained = facts(draft) - facts(start)
+        if any(sort == "ACC010" or name == self.new for sort, name in gained if sort in _GONE):
+            raise PasteOnly("the new path would not read back as meant")
+        return Done(draft, "\n".join(changed.values()))
 
     def paste(self, draft: Draft) -> str:
         found = self._next(draft)
         return found[1] if found and found[1] != draft.lines[found[0]] else code_span(self.new)
 
     def _next(self, draft: Draft) -> tuple[int, str] | None:
-        for finding in draft.contract.findings:
-            if finding.code in _GONE and finding.target == self.old and finding.line:
-                line = draft.lines[finding.line - 1]
-                return finding.line - 1, respell(draft, line, finding.provenance.detail, self.old, self.new)
-        return None
+        where = _first(draft, self.old, _GONE)
+        if where is None or where.line is None:
+            return None
+        index = where.line - 1
+        return index, respell(draft.lines[index], where.detail, paths.parent(draft.path), self.old, self.new)
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,10 +135,10 @@ class Forbid:
 
     def apply(self, draft: Draft) -> Done:
         fact = (f"ban on {self.source}", self.target)
-        if fact in _facts(draft.contract):
+        if fact in facts(draft):
             return Done(draft, "")
         attempts = (Done(draft.append([line]), line) for line in self._sentences(draft))
-        return _first_that_reads_back(draft, attempts, gained=[fact])
+        return _first_that_reads_back(draft, attempts, [fact])
 
     def paste(self, draft: Draft) -> str:
         return next(self._sentences(draft))
@@ -157,7 +161,7 @@ class NameOwner:
         if draft.contract.owners:
             return Done(draft, "")
         line = self.paste(draft)
-        return _first_that_reads_back(draft, [Done(draft.append([line]), line)], gained=[("owner", self.name)])
+        return _first_that_reads_back(draft, [Done(draft.append([line]), line)], [("owner", self.name)])
 
     def paste(self, draft: Draft) -> str:
         return f"Owner: {escape(self.name)}"
@@ -171,14 +175,10 @@ class Create:
     targets: tuple[str, ...]
 
     def apply(self, draft: Draft) -> Done:
-        text = self.paste(draft)
-        if draft.saved is not None:
-            if draft.text.strip() == text:
-                return Done(draft, "")
+        start = draft.holding(f"# {escape(self.title)}\n" if self.targets else self.paste(draft) + "\n")
+        made = Declare(self.targets).apply(start).draft
+        if draft.saved not in (None, made.saved):
             raise PasteOnly("the file exists already")
-        made = draft.holding(text + "\n")
-        if _facts(made.contract) != {("depends", target) for target in self.targets}:
-            made = Declare(self.targets).apply(draft.holding(f"# {escape(self.title)}\n")).draft
         return Done(made, made.text.rstrip("\n"))
 
     def paste(self, draft: Draft) -> str:
@@ -186,67 +186,24 @@ class Create:
         return "\n".join([f"# {escape(self.title)}", "", "## Dependencies", "", *(items or ["None."])])
 
 
-Edit = Create | Declare | Repoint | Forbid | NameOwner | Remove
-"""In the order in which they are made: an entry shows the list's style until it is removed."""
+Edit = Create | Repoint | Declare | Forbid | NameOwner | Remove
+"""In the order in which they are made: a mended path may declare a dependency, and an entry shows the list's style
+until it is removed."""
 
 
-def _statements(contract: Contract) -> Iterator[tuple[str, str, int | None]]:
-    """What a contract says or gets wrong: of what sort, about which name, on which line."""
-    yield from (("depends", each.target, each.provenance.line) for each in contract.declarations)
-    yield from ((f"ban on {ban.source}", ban.target, ban.provenance.line) for ban in contract.bans)
-    yield from (("owner", owner.name, owner.provenance.line) for owner in contract.owners)
-    yield from (("owns", claim.target, claim.provenance.line) for claim in contract.owns)
-    yield from (("mentions", each.target, each.provenance.line) for each in contract.mentions)
-    yield from ((each.code, each.target or "", each.line) for each in contract.findings if each.code != "DM002")
+def carry_out(edit: Edit, draft: Draft) -> Done:
+    done = edit.apply(draft)
+    refuse_new_errors(draft, done.draft)
+    return done
 
 
-def _facts(contract: Contract) -> set[Fact]:
-    return {(sort, name) for sort, name, _ in _statements(contract) if sort != "mentions"}
-
-
-def _first_line(contract: Contract, target: str, sorts: Sequence[str]) -> int | None:
-    return next((line for sort, name, line in _statements(contract) if name == target and sort in sorts), None)
+def _first(draft: Draft, target: str, sorts: Sequence[str]) -> Provenance | None:
+    return next((each.where for each in statements(draft.contract) if each.name == target and each.sort in sorts), None)
 
 
 def _first_that_reads_back(draft: Draft, attempts: Iterable[Done], gained: Iterable[Fact]) -> Done:
-    wanted = _facts(draft.contract).union(gained)
+    wanted = facts(draft).union(gained)
     for attempt in attempts:
-        if _facts(attempt.draft.contract) == wanted:
+        if facts(attempt.draft) == wanted:
             return attempt
     raise PasteOnly("the new line would not read back as meant")
-
-
-def _last_dependency(draft: Draft) -> tuple[Entry, Model] | None:
-    """The entry after which to add to the dependency list. None if the list has yet to be started."""
-    opening = draft.contract.list_line
-    if opening is None:
-        return None
-    listed = sorted(
-        (line, name)
-        for sort, name, line in _statements(draft.contract)
-        if sort in ("depends", "ACC010", "ACC011") and line and line >= opening
-    )
-    if not listed:
-        return None
-    first = draft.entry_at(listed[0][0])
-    if first is None or first.holds(opening):
-        raise PasteOnly("the list is a sentence, and adding to it would rewrite prose")
-    siblings = [entry for entry in draft.entries if entry.container == first.container]
-    return next(
-        (entry, Model(draft.lines[entry.start], name))
-        for line, name in reversed(listed)
-        for entry in siblings
-        if entry.holds(line)
-    )
-
-
-def _start_list(draft: Draft, item: str) -> Done:
-    headed = [section for section in sections(draft.text) if _DEPENDENCIES.fullmatch(section.title)]
-    if empty := next((section for section in headed if "\n" not in section.text), None):
-        followed = any(line.strip() for line in draft.lines[empty.line : empty.line + 1])
-        return Done(draft.splice(empty.line, empty.line, ["", item, *[""] * followed]), item)
-    if draft.contract.list_line:
-        raise PasteOnly("the list says that there are none, and adding to it would rewrite prose")
-    # A section of third-party packages may have the plain title already.
-    block = ["## Internal dependencies" if headed else "## Dependencies", "", item]
-    return Done(draft.append(block), "\n".join(block))

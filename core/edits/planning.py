@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, get_args
 from ..snapshot import Snapshot
 from .change import FileChange, PasteReady
 from .draft import Draft, PasteOnly
-from .operations import Edit
+from .operations import Edit, carry_out
 
 if TYPE_CHECKING:
     from ..suggestions import Suggestion
@@ -41,13 +41,13 @@ def _change(snapshot: Snapshot, path: str, suggestions: Sequence["Suggestion"]) 
         try:
             if suggestion.edit is None:
                 raise PasteOnly(suggestion.why_paste_only)
-            done = suggestion.edit.apply(draft)
+            done = carry_out(suggestion.edit, draft)
         except PasteOnly as why:
             by_hand.append(PasteReady(suggestion.id, suggestion.paste, str(why)))
             pastes.append(suggestion.paste)
             continue
+        ids.append(suggestion.id)
         if done.draft.saved != draft.saved:
             draft = done.draft
-            ids.append(suggestion.id)
             pastes.append(done.paste)
     return FileChange(path, original.data, draft.data, tuple(ids), "\n".join(pastes), tuple(by_hand))

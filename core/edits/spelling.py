@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 
 from .. import paths
 from ..markdown import code_span, escape
@@ -28,7 +28,7 @@ def new_list_item(draft: Draft, target: str) -> str:
     return f"- {next(spellings(draft, target, None))}"
 
 
-def entry_like(model: Model, spelled: str, *, is_row: bool, numbers_rise: bool) -> str:
+def entry_like(model: Model, spelled: str, *, is_row: bool, step: int) -> str:
     if is_row:
         cells = _CELL_EDGE.split(model.line.rstrip())
         inner = _inner_cells(cells)
@@ -41,7 +41,7 @@ def entry_like(model: Model, spelled: str, *, is_row: bool, numbers_rise: bool) 
     if marker is None:
         return f"- {spelled}"
     indent, number, delimiter, bullet, space = marker.groups()
-    return f"{indent}{bullet or f'{int(number) + numbers_rise}{delimiter}'}{space}{spelled}"
+    return f"{indent}{bullet or f'{int(number) + step}{delimiter}'}{space}{spelled}"
 
 
 def item_number(line: str) -> str | None:
@@ -75,28 +75,6 @@ def spellings(draft: Draft, target: str, model: Model | None) -> Iterator[str]:
     yield _link(directory, target, slash)
 
 
-def respell(draft: Draft, line: str, written: str, old: str, new: str) -> str:
-    """`line`, with the path `old`, which it gives as `written`, now leading to `new` from the same place."""
-    written = written.partition("#")[0]
-    directory = paths.parent(draft.path)
-    given = unquote(written).replace("\\", "/")
-    linked = re.search(rf"(?:\]\(<?|\]:\s*<?|@){re.escape(written)}", line)
-    base = next((above for above in paths.lineage(directory) if paths.join(above, given) == old), paths.ROOT)
-    if given.startswith("/"):
-        path = f"/{new}"
-    elif given.startswith(("./", "../")) or (linked and base == directory):
-        path = _from(directory, new)
-        path = f"./{path}" if given.startswith("./") and not path.startswith("../") else path
-    else:
-        path = paths.relative(base, new) if paths.holds(base, new) else new
-    path += "/" * given.endswith("/")
-
-    def replacement(found: re.Match[str]) -> str:
-        return found[1] + quote(path, "/@+") if found[1] else path
-
-    return re.sub(rf"(?:(\]\(|\]: )|(?<![\w./\\-])){re.escape(written)}(?![\w/\\-]|\.\w)", replacement, line)
-
-
 def _imitations(draft: Draft, target: str, model: Model) -> Iterator[str]:
     is_row = not _MARKER.match(model.line)
     words = (_CELL_EDGE.split(model.line)[_column(model)] if is_row else _MARKER.sub("", model.line, 1)).strip()
@@ -112,7 +90,7 @@ def _imitations(draft: Draft, target: str, model: Model) -> Iterator[str]:
     if any(package.name == written and package.name != model.target for package in packages):
         names += [package.name for package in packages if package.directory == target][:1]
     if written.startswith("../"):
-        names.append(_from(directory, target) + slash)
+        names.append(path_from(directory, target) + slash)
     names.append("/" * written.startswith("/") + target + slash)
     bold = "**" * words.startswith("**")
     for name in names:
@@ -124,12 +102,12 @@ def _is_plain(path: str) -> bool:
     return bool(_PLAIN.fullmatch(path.lstrip("./"))) and not re.search(r"(?<![^\W_])_|_(?![^\W_])", path)
 
 
-def _from(directory: str, path: str) -> str:
+def path_from(directory: str, path: str) -> str:
     return posixpath.relpath(f"/{path}", f"/{directory}")
 
 
 def _link(directory: str, target: str, slash: str) -> str:
-    return f"[{escape(target)}]({quote(_from(directory, target), errors='replace')}{slash})"
+    return f"[{escape(target)}]({quote(path_from(directory, target), errors='replace')}{slash})"
 
 
 def _inner_cells(cells: list[str]) -> range:

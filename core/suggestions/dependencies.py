@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from .. import paths
 from ..drift import undeclared_imports
+from ..edits.meaning import is_banned
 from ..edits.operations import Declare
 from ..model import Contract, Import
 from ..snapshot import Snapshot
 from ..text import count
-from .evidence import imports_point, longer, own_imports
+from .evidence import imports_point, is_example, longer, own_imports
 from .history import History
 from .suggestion import UNSAID, WARNING, Point, Suggestion, Weight
 
@@ -21,18 +22,16 @@ _NAMED = 5
 def missing_dependencies(snapshot: Snapshot, history: History) -> Iterator[Suggestion]:
     for directory, targets in undeclared_imports(snapshot.graph).items():
         contract = snapshot.declared.contracts[directory]
+        if contract.list_line is None and is_example(directory):
+            continue
         own = {target: found for target, imports in targets.items() if (found := own_imports(snapshot, imports))}
         singles = [
             _one(snapshot, history, contract, target, imports, len(targets) - 1)
             for target, imports in own.items()
-            if not _is_banned(snapshot, directory, target)
+            if not is_banned(snapshot, directory, target)
         ]
         wanted = [each for each in singles if not snapshot.decisions.rejects(each.id)]
         yield from singles if len(wanted) <= _MOST_ROWS else [_all(contract, wanted, own)]
-
-
-def _is_banned(snapshot: Snapshot, directory: str, target: str) -> bool:
-    return any(ban.forbids(directory, target) for ban in snapshot.declared.bans)
 
 
 def _one(
@@ -95,6 +94,7 @@ def _all(contract: Contract, singles: Sequence[Suggestion], imports: Mapping[str
         description=f"Declare the {len(targets)} undeclared dependencies of {contract.directory}",
         case_for=tuple(imports_point(imports[target], before=f"{target}: ") for target in most_used),
         case_against=(length,),
-        weight=Weight(singles[0].weight.urgency, sum(len(imports[target]) for target in targets)),
+        # By what each line is worth, so that a long list does not lead the queue for being long.
+        weight=Weight(singles[0].weight.urgency, sum(len(imports[target]) for target in targets) // len(targets)),
         edit=Declare(tuple(targets)),
     )

@@ -8,7 +8,7 @@ from ..model import Import, Provenance
 from ..snapshot import Snapshot
 from .suggestion import Point
 
-_EXAMPLE_FOLDERS = frozenset({"example", "examples", "sample", "samples"})
+_EXAMPLE_FOLDERS = frozenset({"examples", "samples", "demos"})
 
 
 def is_own(snapshot: Snapshot, path: str) -> bool:
@@ -18,7 +18,8 @@ def is_own(snapshot: Snapshot, path: str) -> bool:
 
 
 def is_example(directory: str) -> bool:
-    return not _EXAMPLE_FOLDERS.isdisjoint(directory.split("/"))
+    """Deeper down, such a name is as likely to be part of a Java package's."""
+    return not _EXAMPLE_FOLDERS.isdisjoint(directory.split("/")[:3])
 
 
 def own_imports(snapshot: Snapshot, imports: Iterable[Import]) -> list[Import]:

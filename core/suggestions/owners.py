@@ -1,8 +1,9 @@
 """`unknown-owner`: a guess, from who has changed a directory most."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
+from .. import paths
 from ..edits.operations import NameOwner
 from ..model import Contract
 from ..snapshot import Snapshot
@@ -18,10 +19,19 @@ _LEAST_COMMITS = 3
 def unknown_owners(snapshot: Snapshot, history: History) -> Iterator[Suggestion]:
     declared = snapshot.declared
     contracts = [contract for contract in declared.contracts.values() if is_own(snapshot, contract.path)]
-    unowned = [contract for contract in contracts if not declared.owners(contract.directory)]
-    least = 1 if len(unowned) < len(contracts) else _LEAST_COMMITS
-    guesses = [guess for contract in unowned if (guess := _guess(history, contract, least))]
-    yield from sorted(guesses, key=lambda guess: (-guess.weight.evidence, guess.path))[:_MOST]
+    customary = bool(declared.codeowners) or any(contract.owners for contract in contracts)
+    # An owner would also become that of every path that the contract claims, which the commits do not speak for.
+    unowned = [each for each in contracts if not (declared.owners(each.directory) or each.owns)]
+    least = 1 if customary else _LEAST_COMMITS
+    guesses = {each.directory: guess for each in unowned if (guess := _guess(history, each, least))}
+    kept = [guess for directory, guess in guesses.items() if customary or not _is_implied(directory, guesses)]
+    yield from sorted(kept, key=lambda guess: (-guess.weight.evidence, guess.path))[:_MOST]
+
+
+def _is_implied(directory: str, guesses: Mapping[str, Suggestion]) -> bool:
+    """Owners are inherited, so the same guess further up covers this one."""
+    above = (guesses[step] for step in paths.lineage(directory) if step != directory and step in guesses)
+    return any(guess.edit == guesses[directory].edit for guess in above)
 
 
 def _guess(history: History, contract: Contract, least: int) -> Suggestion | None:
@@ -40,7 +50,7 @@ def _guess(history: History, contract: Contract, least: int) -> Suggestion | Non
         "unknown-owner",
         contract.path,
         contract.directory,
-        f"Name {author} as the owner of {contract.directory}",
+        f"Name {author} as the owner of {'the repository' if contract.directory == paths.ROOT else contract.directory}",
         (share(author, made),),
         (
             *(share(*other) for other in others),

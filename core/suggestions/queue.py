@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from ..edits.draft import Draft, PasteOnly
+from ..edits.operations import carry_out
 from ..errors import Unreadable
 from ..model import Provenance
 from ..snapshot import Snapshot
@@ -42,11 +43,15 @@ def front(
 ) -> tuple[list[Suggestion], int]:
     """The leading groups, checked, and how many suggestions wait behind them."""
     queue: list[Suggestion] = []
-    for index, group in enumerate(groups):
-        if limit is not None and queue and len(queue) + len(group) > limit:
-            return queue, sum(map(len, groups[index:]))
-        queue += checked(snapshot, group)
-    return queue, 0
+    waiting = sum(map(len, groups))
+    for group in groups:
+        room = len(group) if limit is None else limit - len(queue)
+        # A group is split only if leaving it out would leave most of the queue empty.
+        if len(group) > room and room <= len(queue):
+            break
+        queue += checked(snapshot, group[:room])
+        waiting -= len(group[:room])
+    return queue, waiting
 
 
 def candidates(
@@ -68,6 +73,9 @@ def checked(snapshot: Snapshot, group: Sequence[Suggestion]) -> list[Suggestion]
         draft = Draft.read(snapshot, group[0].path)
     except PasteOnly:
         return []
+    if draft.saved is None:
+        # The contract has gone since the scan, or is yet to be made.
+        group = [each for each in group if each.path not in snapshot.tree]
     citations = _Citations(snapshot)
     cited = (
         replace(
@@ -77,7 +85,7 @@ def checked(snapshot: Snapshot, group: Sequence[Suggestion]) -> list[Suggestion]
         )
         for each in group
     )
-    return [_tried(draft, each) for each in cited if each.case_for]
+    return [tried for each in cited if each.case_for and (tried := _tried(draft, each))]
 
 
 def _rank(suggestion: Suggestion) -> tuple[int, int, str, str, str]:
@@ -85,14 +93,14 @@ def _rank(suggestion: Suggestion) -> tuple[int, int, str, str, str]:
     return -urgency, -evidence, suggestion.path, suggestion.target or "", suggestion.id
 
 
-def _tried(draft: Draft, suggestion: Suggestion) -> Suggestion:
+def _tried(draft: Draft, suggestion: Suggestion) -> Suggestion | None:
+    """None if the file says it already."""
     edit = suggestion.edit
     if edit is None:
         return suggestion
     try:
-        if suggestion.why_paste_only:
-            raise PasteOnly(suggestion.why_paste_only)
-        return replace(suggestion, text=edit.apply(draft).paste)
+        done = carry_out(edit, draft)
+        return None if done.draft.saved == draft.saved else replace(suggestion, text=done.paste)
     except PasteOnly as why:
         return replace(suggestion, edit=None, text=edit.paste(draft), why_paste_only=str(why))
 

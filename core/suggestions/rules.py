@@ -1,8 +1,8 @@
 """`rule`: a sentence reads like a ban, but is too unclear to enforce."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
+from ..edits.meaning import breaking_imports, is_banned
 from ..edits.operations import Forbid
 from ..model import Ban, UnclearRule
 from ..snapshot import Snapshot
@@ -14,33 +14,25 @@ from .suggestion import UNSAID, Point, Suggestion, Weight
 def unclear_rules(snapshot: Snapshot, _history: History) -> Iterator[Suggestion]:
     for contract in snapshot.declared.contracts.values():
         for rule in contract.unclear_rules:
-            if not any(ban.forbids(rule.source, rule.target) for ban in snapshot.declared.bans):
+            if not is_banned(snapshot, rule.source, rule.target):
                 yield _offer(snapshot, contract.path, rule)
 
 
 def _offer(snapshot: Snapshot, path: str, rule: UnclearRule) -> Suggestion:
-    ban = Ban(rule.source, rule.target, rule.provenance)
-    imports = snapshot.code.imports_from(rule.source)
-    breaking = [each for each in imports if not each.test and ban.forbids(each.source, each.target)]
-    said = Point("The contract says something like it, which is not enforced", rule.provenance)
-    doubt = Point(rule.doubt[:1].upper() + rule.doubt[1:], rule.provenance)
-    offer = Suggestion(
+    case_for = [Point("The contract says something like it, which is not enforced", rule.provenance)]
+    case_against = [Point(rule.doubt[:1].upper() + rule.doubt[1:], rule.provenance)]
+    if breaking := breaking_imports(snapshot, Ban(rule.source, rule.target, rule.provenance)):
+        case_against.insert(0, imports_point(breaking, " would break it"))
+    else:
+        case_for.append(Point("No import breaks it today", place(rule.source, "keeps the rule")))
+    return Suggestion(
         "rule",
         path,
         rule.target,
         f"Enforce that {rule.source} must not import {rule.target}",
-        (said, Point("No import breaks it today", place(rule.source, "keeps the rule"))),
-        (doubt,),
-        Weight(UNSAID, 1),
+        tuple(case_for),
+        tuple(case_against),
+        Weight(UNSAID, 0 if breaking else 1),
         Forbid(rule.source, rule.target),
         subject=rule.source,
-    )
-    if not breaking:
-        return offer
-    return replace(
-        offer,
-        case_for=(said,),
-        case_against=(imports_point(breaking, " would break it"), doubt),
-        weight=Weight(UNSAID),
-        why_paste_only="the code breaks this ban, so writing it would make `check` fail",
     )

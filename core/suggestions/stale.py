@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 
 from .. import paths
+from ..edits.meaning import is_banned
 from ..edits.operations import Remove, Repoint
 from ..model import Finding
 from ..snapshot import Snapshot
@@ -31,11 +33,10 @@ def stale_entries(snapshot: Snapshot, history: History) -> Iterator[Suggestion]:
                 yield _gone(finding, finding.target)
 
 
-class _Successor:
-    def __init__(self, path: str, reason: str, doubt: str) -> None:
-        self.path = path
-        self.reason = Point(reason, place(path, "exists"))
-        self.doubt = doubt
+class _Successor(NamedTuple):
+    path: str
+    reason: str
+    doubt: str
 
 
 class _Successors:
@@ -70,11 +71,8 @@ class _Successors:
 
 
 def _may_depend(snapshot: Snapshot, directory: str, target: str) -> bool:
-    """Whether declaring it would neither go against a ban nor run against the imports."""
-    if target == directory or any(ban.forbids(directory, target) for ban in snapshot.declared.bans):
-        return False
-    imported = any(paths.holds(target, each.target) for each in snapshot.code.imports_from(directory))
-    return imported or not snapshot.graph.reverse_imports(directory, target)
+    listed = any(each.target == target for each in snapshot.declared.contracts[directory].declarations)
+    return not (listed or target == directory or is_banned(snapshot, directory, target))
 
 
 def _unbacked(snapshot: Snapshot, finding: Finding, target: str) -> Suggestion:
@@ -102,7 +100,7 @@ def _unbacked(snapshot: Snapshot, finding: Finding, target: str) -> Suggestion:
         tuple(case_for),
         tuple(case_against),
         Weight(_URGENCY[finding.severity], 1),
-        Remove(target),
+        Remove(target, "depends"),
         code=finding.code,
     )
 
@@ -113,7 +111,7 @@ def _moved(finding: Finding, gone: str, successor: _Successor) -> Suggestion:
         finding.path,
         gone,
         f"Replace {gone} with {successor.path}",
-        (Point(f"{gone} does not exist", finding.provenance), successor.reason),
+        (Point(f"{gone} does not exist", finding.provenance), Point(successor.reason, place(successor.path, "exists"))),
         (Point(successor.doubt, finding.provenance),),
         Weight(_URGENCY[finding.severity], 2),
         Repoint(gone, successor.path),
@@ -127,9 +125,9 @@ def _gone(finding: Finding, gone: str) -> Suggestion:
         finding.path,
         gone,
         f"Remove the entry for {gone}, which does not exist",
-        (Point(f"{gone} does not exist, and nothing clearly took its place", finding.provenance),),
+        (Point("Nothing is there, and nothing clearly took its place", finding.provenance),),
         (Point("It may be planned, or live on under another name", finding.provenance),),
         Weight(_URGENCY[finding.severity]),
-        Remove(gone),
+        Remove(gone, finding.code),
         code=finding.code,
     )

@@ -1,0 +1,135 @@
+"""The guarantees of an edit, over generated contracts."""
+
+from difflib import SequenceMatcher
+
+from hypothesis import event, given, settings
+from hypothesis import strategies as st
+
+from driftmap.core.edits import plan
+from driftmap.core.markdown import code_span
+from driftmap.core.suggestions import NoHistory, reword, suggest
+from driftmap.workspace.writes import undo_changes, write_changes
+from support import snapshot_of, write
+
+CONTRACT = "src/app/AGENTS.md"
+BOM = "\ufeff"
+NAMES = ["db", "log", "my lib", "[id]", "__init__", "a_b", "café", "x.y", "(group)", "a+b", "src", "a*b", "t`k", "p|q"]
+TIDY = NAMES[:2] + NAMES[5:8]
+BLOCK = ["<!-- tool:begin -->", "Kept by another tool.", "", "- one", "<!-- tool:end -->"]
+EXTRAS = [
+    BLOCK,
+    ["## Notes", "", "Trailing spaces stay.  ", "\tSo do tabs and \x0c."],
+    ["```markdown", "## Dependencies", "- src/nowhere/", "```"],
+    ["## Steps", "", "1. Build.", "2. Test."],
+]
+FORMS = {
+    "dashes": lambda names: ["## Dependencies", "", *(f"- {name}" for name in names)],
+    "stars": lambda names: ["**Depends on:**", "", *(f"*   {name} — a reason" for name in names)],
+    "numbered": lambda names: ["## Dependencies", "", *(f"{n}. {name}" for n, name in enumerate(names, 8))],
+    "nested": lambda names: ["- Depends on:", *(f"  - {name}" for name in names), "- Style: terse"],
+    "table": lambda names: [
+        *("## Dependencies", "", "| Module | Why |", "|---|---|"),
+        *("| " + name.replace("|", "\\|") + " | a reason |" for name in names),
+    ],
+    "no list": lambda names: [],
+    "marked": lambda names: [BLOCK[0], "## Dependencies", "", *(f"- {name}" for name in names), BLOCK[-1]],
+    "sentence": lambda names: [f"Dependencies: {', '.join(names)}."],
+}
+
+
+@st.composite
+def repositories(draw):
+    declared = draw(st.lists(st.sampled_from(TIDY), min_size=1, max_size=3, unique=True))
+    imported = draw(st.lists(st.sampled_from(NAMES), min_size=1, max_size=4, unique=True))
+    gone = draw(st.sampled_from([[], ["lost"], ["old/moved"]]))
+    form = draw(st.sampled_from(list(FORMS)))
+    spell = draw(st.sampled_from(["src/{}/".format, lambda name: code_span(f"src/{name}"), "`../{}/`".format]))
+    extras = draw(st.permutations(EXTRAS))[: draw(st.integers(0, 3))]
+    cut = draw(st.integers(0, len(extras)))
+    blocks = [["# App"], *extras[:cut], FORMS[form]([spell(name) for name in declared + gone]), *extras[cut:]]
+    ending = draw(st.sampled_from(["\n", "\r\n", "\r"]))
+    text = (ending * 2).join(ending.join(block) for block in blocks if block)
+    files = {f"src/{name}/index.ts": "export const x = 1;\n" for name in [*NAMES, "moved"]}
+    files["src/app/main.ts"] = "".join(f'import "../{name}/index";\n' for name in imported)
+    files[CONTRACT] = (draw(st.sampled_from(["", BOM])) + text + draw(st.sampled_from(["", ending]))).encode()
+    return files, form, ending.encode()
+
+
+def offered(snapshot):
+    return [each for each in suggest(snapshot, NoHistory()) if each.path == CONTRACT]
+
+
+def errors(snapshot):
+    return {finding.id for finding in snapshot.findings if finding.severity == "error"}
+
+
+def rows(data, ending):
+    return data.removeprefix(BOM.encode()).removesuffix(ending).split(ending)
+
+
+def assert_only_own_lines(change, suggestions, ending):
+    before, after = rows(change.before, ending), rows(change.after, ending)
+    assert change.after.startswith(BOM.encode()) == change.before.startswith(BOM.encode())
+    assert not any(b"\r" in row or b"\n" in row for row in after), "the file keeps to its line ends"
+    stale = [each.target.rpartition("/")[2].encode() for each in suggestions if each.kind.startswith("stale")]
+    # Compared in order, so a line that moved counts as deleted.
+    remaining = iter(after)
+    for row in before:
+        if not any(b"/" + name in row for name in stale):
+            assert row in remaining
+    if not stale:
+        assert change.after.endswith(ending) == change.before.endswith(ending)
+    added = sum(b - a for tag, _, _, a, b in SequenceMatcher(None, before, after).get_opcodes() if tag != "equal")
+    assert added <= len(suggestions) + 3, "one line each, and at most a heading"
+
+
+@settings(max_examples=100)
+@given(repositories(), st.data())
+def test_one_edit_keeps_every_guarantee(repository, data):
+    files, form, ending = repository
+    snapshot = snapshot_of(files)
+    if not (suggestions := offered(snapshot)):
+        return
+    suggestion = data.draw(st.sampled_from(suggestions))
+    if suggestion.takes_condition:
+        suggestion = reword(suggestion, data.draw(st.sampled_from(["", "for a | b", "two\nlines"])))
+    [change] = plan(snapshot, [suggestion])
+    event(f"{form}, {suggestion.kind}, {'written' if change.writes else 'paste-ready'}")
+    assert suggestion.paste
+    assert change.writes == (suggestion.edit is not None)
+    if form == "marked" or (form == "sentence" and suggestion.kind != "stale-path"):
+        assert not change.writes or not snapshot.declared.contracts["src/app"].list_line
+    elif suggestion.target.removeprefix("src/") in NAMES[:10]:
+        assert change.writes, suggestion.why_paste_only
+    if not change.writes:
+        assert change.paste_only[0].why
+        return
+    assert_only_own_lines(change, [suggestion], ending)
+    edited = snapshot_of(files | {CONTRACT: change.after})
+    assert not [each for each in edited.findings if each.target == suggestion.target and each.severity != "info"]
+    assert suggestion.id not in {each.id for each in offered(edited)}
+    assert errors(edited) <= errors(snapshot)
+    assert not plan(edited, [suggestion])[0].writes
+
+
+@settings(max_examples=40)
+@given(repository=repositories())
+def test_a_whole_group_merges_clears_its_findings_and_undoes(repository, tmp_path_factory):
+    files, _, ending = repository
+    snapshot = snapshot_of(files)
+    if not (suggestions := [each for each in offered(snapshot) if each.edit]):
+        return
+    [change] = plan(snapshot, suggestions)
+    assert plan(snapshot, reversed(suggestions)) == [change]
+    assert not change.paste_only
+    assert_only_own_lines(change, suggestions, ending)
+    edited = snapshot_of(files | {CONTRACT: change.after})
+    assert {each.id for each in offered(edited)}.isdisjoint(change.ids)
+    assert errors(edited) <= errors(snapshot)
+    assert not plan(edited, suggestions)[0].writes
+
+    root = write(tmp_path_factory.mktemp("edit"), {CONTRACT: files[CONTRACT]})
+    written = write_changes(root, [change])
+    assert (root / CONTRACT).read_bytes() == change.after
+    undo_changes(root, written)
+    assert (root / CONTRACT).read_bytes() == files[CONTRACT]
