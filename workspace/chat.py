@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from ..core.errors import DriftmapError
 from ..core.review.prompts import Prompt
-from ..core.review.replies import NoReply
+from ..core.review.replies import NoReply, NoService
 from ..core.text import one_line
 from .endpoint import Endpoint
 
@@ -32,12 +32,13 @@ def ask(endpoint: Endpoint, prompt: Prompt) -> str:
                 raise
             return _content(_post(endpoint, {key: body[key] for key in body if key != "response_format"}))
     except openai.APITimeoutError as error:
-        raise NoReply(f"It timed out: no reply came in {endpoint.timeout:g} s. Raise the timeout.") from error
+        raise NoService(f"It timed out: no reply came in {endpoint.timeout:g} s. Raise the timeout.") from error
     except openai.APIConnectionError as error:
         cause = _excerpt(endpoint, str(error.__cause__ or error))
-        raise NoReply(f"The connection to {endpoint.base_url} failed ({cause}). Is the server running?") from error
+        raise NoService(f"The connection to {endpoint.base_url} failed ({cause}). Is the server running?") from error
     except openai.APIStatusError as error:
-        raise NoReply(_status(endpoint, error)) from error
+        # A 400 may be about this prompt alone, such as its length.
+        raise (NoReply if error.status_code == 400 else NoService)(_status(endpoint, error)) from error
 
 
 def _post(endpoint: Endpoint, body: dict[str, Any]) -> bytes:
@@ -57,7 +58,8 @@ def _post(endpoint: Endpoint, body: dict[str, Any]) -> bytes:
             "User-Agent": "driftmap",
             "Authorization": f"Bearer {endpoint.api_key}" if endpoint.api_key else openai.Omit(),
         }
-        return client.chat.completions.with_raw_response.create(**body, extra_headers=headers).content
+        create: Any = client.chat.completions.with_raw_response.create
+        return create(**body, extra_headers=headers).content
 
 
 def _content(data: bytes) -> str:
@@ -73,7 +75,7 @@ def _content(data: bytes) -> str:
     if reason == "length":
         raise NoReply("The reply was cut off at the limit of its length, or of the model's context.")
     if not isinstance(content, str):
-        raise NoReply("The reply is malformed: it is no chat completion. Most base URLs end in /v1.")
+        raise NoService("The reply is malformed: it is no chat completion. Most base URLs end in /v1.")
     return content
 
 

@@ -1,13 +1,17 @@
 """Reviews of a working tree: the package for a subject, and a model's opinion of it."""
 
 from collections.abc import Callable
+from pathlib import Path
 
-from ..core.review import Opinion, Package, build_package, on_path, on_suggestion, review
+from ..core.errors import DriftmapError
+from ..core.review import Opinion, Package, build_package, on_change, on_path, on_suggestion, review
 from ..core.review.prompts import Prompt, Role
 from ..core.snapshot import Snapshot
 from ..core.suggestions import Suggestion
+from . import git
 from .chat import ask
 from .endpoint import Endpoint
+from .revision import compare_since, resolve
 from .slicer import Slicer
 
 
@@ -15,6 +19,29 @@ def package_for(snapshot: Snapshot, subject: str | Suggestion) -> Package:
     """For a path or a suggestion. Nothing is sent. Raises `DriftmapError` if there is nothing to review."""
     focus = on_path(snapshot, subject) if isinstance(subject, str) else on_suggestion(snapshot, subject)
     return build_package(snapshot, Slicer(snapshot).shelf, focus)
+
+
+def commits_since(root: Path, revision: str) -> int:
+    """Those that HEAD has and the revision has not."""
+    return int(git.run(root, "rev-list", "--count", f"{resolve(root, revision)}..{resolve(root, 'HEAD')}", "--"))
+
+
+def packages_since(root: Path, revision: str, snapshot: Snapshot) -> tuple[list[Package], dict[str, str]]:
+    """One for each boundary that changed, and why any other that changed has none."""
+    change, shelf = compare_since(root, revision, snapshot), Slicer(snapshot).shelf
+    packages: list[Package] = []
+    skipped: dict[str, str] = {}
+    for boundary, focus in on_change(change.before, snapshot, change.files).items():
+        try:
+            if focus is None:
+                skipped[boundary] = "No AGENTS.md governs it."
+            elif (package := build_package(snapshot, shelf, focus)).code:
+                packages.append(package)
+            else:
+                skipped[boundary] = "None of its changed files can be sent."
+        except DriftmapError as error:
+            skipped[boundary] = str(error)
+    return packages, skipped
 
 
 def run_review(

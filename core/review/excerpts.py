@@ -43,7 +43,7 @@ def take_excerpts(files: Sequence[Wanted], limit: int, line_limit: int) -> list[
     waiting = list(range(len(files)))
     while waiting:
         for index in list(waiting):
-            file, rows = files[index], next(turns[index], {})
+            file, rows = files[index], next(turns[index], dict[int, str]())
             cost = sum(size(row) + 1 for row in rows.values())
             cost += 0 if taken[index] else size(_title(file.path, len(file.lines))) + 1
             if rows and cost <= limit:

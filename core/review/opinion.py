@@ -18,8 +18,6 @@ from .replies import NoReply, read_reply
 Ask = Callable[[Prompt], str]
 """Sends one prompt, alone, and gives the reply. Raises `NoReply`."""
 
-_WHY_PASTE_ONLY = "a model wrote it"
-
 
 @dataclass(frozen=True)
 class Opinion:
@@ -112,7 +110,7 @@ def _correction(opinion: Opinion, remark: Remark) -> Suggestion:
         ),
         tuple(Point(f"Defender: {each.text}", each.citation) for each in opinion.defence),
         Weight(GUESS, len(remark.places)),
-        why_paste_only=_WHY_PASTE_ONLY,
+        why_paste_only="a model wrote it" + ", and gave no new text" * (not remark.paste),
         text=remark.paste,
         subject=sentence or remark.paste or remark.text,
     )

@@ -47,6 +47,10 @@ class Prompt(NamedTuple):
     role: Role
     text: str
 
+    @property
+    def messages(self) -> dict[str, str]:
+        return {"system": _RULES, "user": self.text}
+
     def body(self, model: str) -> dict[str, Any]:
         """The whole request. It offers no tools."""
         return {
@@ -54,7 +58,7 @@ class Prompt(NamedTuple):
             "temperature": 0,
             "max_tokens": _REPLY_TOKENS,
             "response_format": {"type": "json_schema", "json_schema": {"name": self.role, "schema": self._schema}},
-            "messages": [{"role": "system", "content": _RULES}, {"role": "user", "content": self.text}],
+            "messages": [{"role": role, "content": content} for role, content in self.messages.items()],
         }
 
     @property

@@ -17,6 +17,10 @@ class NoReply(DriftmapError):
     """A role gave nothing usable. The message is a whole sentence or two, without the role."""
 
 
+class NoService(NoReply):
+    """The endpoint is at fault, not this one prompt, so another would fare no better."""
+
+
 class Said(NamedTuple):
     """A point before the audit."""
 
@@ -48,7 +52,7 @@ def read_reply(reply: str) -> list[Said]:
 
 def _said(entry: object, answer: str) -> Said:
     fields = cast(dict[str, object], entry) if isinstance(entry, dict) else {"point": entry}
-    text, paste, cited = fields.get("point"), fields.get("paste") or "", fields.get("citations") or []
+    text, paste, cited = fields.get("point"), fields.get("paste") or "", fields.get("citations") or ""
     written = cast(list[object], cited) if isinstance(cited, list) else [cited]
     if not (isinstance(text, str) and isinstance(paste, str)):
         raise _malformed(answer)

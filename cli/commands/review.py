@@ -1,0 +1,156 @@
+import re
+import sys
+from collections.abc import Sequence
+
+import click
+from rich.text import Text
+
+from ...core.decisions import DECISIONS, Decision
+from ...core.errors import DriftmapError
+from ...core.review import Package, ReviewFailed
+from ...core.review.prompts import Role
+from ...core.review.replies import NoService
+from ...core.suggestions import Suggestion
+from ...core.text import count, one_line
+from ...workspace.decisions import save
+from ...workspace.endpoint import DEFAULT_TIMEOUT, Endpoint, chosen_model, load_endpoint
+from ...workspace.reviewer import commits_since, package_for, packages_since, run_review
+from ..call import Call, headless
+from ..forms import Json
+from ..opinions import opinion_json, opinion_text, rehearsal_json, rehearsal_text
+from ..terminal import show, text
+from ..triage import choose, normal_id
+
+_MIN_COMMITS = 3
+_ID = re.compile("[0-9a-f]{8}")
+
+
+@headless
+@click.argument("name", metavar="[PATH | SUGGESTION_ID]", required=False)
+@click.option("--since", metavar="REV", help="Review each boundary that changed since REV.")
+@click.option(
+    "--min-commits",
+    type=click.IntRange(0),
+    metavar="N",
+    help=f"With --since, do nothing until N commits follow REV. Default: {_MIN_COMMITS}.",
+)
+@click.option("--dry-run", is_flag=True, help="Print what would be sent, and send nothing.")
+@click.option("--base-url", metavar="URL", help="An OpenAI-compatible endpoint. Or set DRIFTMAP_BASE_URL.")
+@click.option("--model", metavar="NAME", help="Or set DRIFTMAP_MODEL. A key goes in DRIFTMAP_API_KEY.")
+@click.option("--timeout", type=float, metavar="SECONDS", help=f"For each role. Default: {DEFAULT_TIMEOUT:g}.")
+@click.option("--reject", metavar="ID", multiple=True, help="Keep this correction out of later reviews. Asks no model.")
+def command(
+    call: Call,
+    name: str | None,
+    since: str | None,
+    min_commits: int | None,
+    dry_run: bool,
+    base_url: str | None,
+    model: str | None,
+    timeout: float | None,
+    reject: tuple[str, ...],
+) -> None:
+    """Ask a model for a second opinion on a contract or a suggestion.
+
+    A defender and a challenger argue over some excerpts, and a judge lists corrections. Points without a good
+    citation are dropped, and the rest are inferred: guesses for you to check.
+    """
+    if (name is None) == (since is None):
+        raise click.UsageError("Give a path or a suggestion's id, or else --since REV.")
+    if min_commits is not None and since is None:
+        raise click.UsageError("--min-commits goes with --since.")
+    if reject:
+        if name is None or dry_run:
+            raise click.UsageError("--reject goes with the path that was reviewed, and no other option.")
+        return _reject(call, name, reject)
+    if since is not None and _too_soon(call, since, _MIN_COMMITS if min_commits is None else min_commits):
+        return None
+    endpoint = None if dry_run else load_endpoint(base_url, model, timeout)
+    if since is None:
+        packages, skipped = [package_for(call.snapshot, _subject(call, name or ""))], dict[str, str]()
+    else:
+        packages, skipped = packages_since(call.root, since, call.snapshot)
+    if endpoint:
+        return _review(call, endpoint, packages, skipped)
+    return _rehearse(call, chosen_model(model), packages, skipped)
+
+
+def result(reviews: Sequence[Json], skipped: dict[str, str], waiting: int = 0) -> Json:
+    return {
+        "reviews": reviews,
+        "skipped": [{"path": path, "reason": reason} for path, reason in sorted(skipped.items())],
+        "commits_to_go": waiting,
+    }
+
+
+def _subject(call: Call, name: str) -> str | Suggestion:
+    if _ID.fullmatch(normal_id(name)) and name not in call.snapshot.tree:
+        return next(iter(choose(call, [name])), name)
+    return call.path(name)
+
+
+def _too_soon(call: Call, revision: str, needed: int) -> bool:
+    commits = commits_since(call.root, revision)
+    if commits < needed:
+        said = (
+            f"Nothing reviewed: {count(commits, 'commit')} since {one_line(revision)}, and --min-commits is {needed}."
+        )
+        call.answer(lambda: result([], {}, needed - commits), lambda: said + "\n")
+    return commits < needed
+
+
+def _rehearse(call: Call, model: str, packages: Sequence[Package], skipped: dict[str, str]) -> None:
+    call.answer(
+        lambda: result([rehearsal_json(each, model) for each in packages], skipped),
+        lambda: "".join(map(rehearsal_text, packages)),
+    )
+    if not call.as_json:
+        for note in _notes(packages, skipped):
+            click.echo(one_line(note), err=True)
+
+
+def _review(call: Call, endpoint: Endpoint, packages: Sequence[Package], skipped: dict[str, str]) -> None:
+    """Each opinion is printed as it comes, so that neither a later failure nor Ctrl+C loses it."""
+    reviews: list[Json] = []
+    failures: list[ReviewFailed] = []
+    for package in packages:
+        if failures and isinstance(failures[-1].__cause__, NoService):
+            skipped[package.focus.path] = "The endpoint failed before its turn."
+            continue
+        try:
+            opinion, error = run_review(call.snapshot, package, endpoint, _announce), None
+        except ReviewFailed as failure:
+            opinion, error = failure.opinion, str(failure)
+            failures.append(failure)
+        finally:
+            _announce(None)
+        reviews.append(opinion_json(call.snapshot, opinion) | {"error": error})
+        if opinion.heard and not call.as_json:
+            show([*[Text()] * (len(reviews) > 1), *opinion_text(opinion)])
+    if call.as_json or skipped or not failures:
+        call.answer(lambda: result(reviews, skipped), lambda: [text(note, "dim") for note in _notes(packages, skipped)])
+    if failures:
+        raise DriftmapError("\n".join(map(str, failures)))
+
+
+def _notes(packages: Sequence[Package], skipped: dict[str, str]) -> list[str]:
+    notes = [f"{path} is not reviewed. {reason}" for path, reason in sorted(skipped.items())]
+    return notes if notes or packages else ["No boundary changed."]
+
+
+def _announce(role: Role | None) -> None:
+    if sys.stderr.isatty():
+        click.echo(f"\r{f'Asking the {role}' if role else '':24}\r", err=True, nl=False)
+
+
+def _reject(call: Call, name: str, given: Sequence[str]) -> None:
+    """A correction is stored nowhere, so `dismiss` cannot look it up, and neither can this."""
+    if wrong := [each for each in given if not _ID.fullmatch(normal_id(each))]:
+        raise DriftmapError(f"{wrong[0]} is not a correction's id, which is the 8 characters after the ◇.")
+    edited = package_for(call.snapshot, _subject(call, name)).focus.edited
+    ids = sorted(set(map(normal_id, given)))
+    save(
+        call.root,
+        add=[Decision(id, "rejected", "review", edited) for id in ids if id not in call.snapshot.decisions.by_id],
+    )
+    call.answer(lambda: {"rejected": ids}, lambda: f"Saved {count(len(ids), 'rejection')} in {DECISIONS}. Commit it.\n")

@@ -1,0 +1,98 @@
+"""The two forms of a review: what would be sent, and what came back."""
+
+from collections.abc import Iterator
+
+from rich.text import Text
+
+from ..core.legend import MARKS
+from ..core.review import Opinion, Package
+from ..core.review.audit import FAULTS, Remark
+from ..core.review.prompts import ARGUMENT_BYTES, Role, rehearse
+from ..core.snapshot import Snapshot
+from ..core.suggestions import Suggestion
+from ..core.text import count, lines
+from .commands.discover import suggestion_json
+from .forms import Json, provenance_json
+from .terminal import text
+
+_SIDES: tuple[Role, ...] = ("defender", "challenger")
+
+
+def rehearsal_json(package: Package, model: str) -> Json:
+    return _package_json(package) | {"requests": [prompt.body(model) for prompt in rehearse(package)]}
+
+
+def rehearsal_text(package: Package) -> str:
+    """Each message as it is sent, under a line that is not."""
+    parts: list[str] = []
+    for prompt in rehearse(package):
+        note = f" (the two arguments will fill its empty blocks, {ARGUMENT_BYTES // 1024} KB each at most)"
+        for role, content in prompt.messages.items():
+            title = f"{prompt.role}, {role} message{note * ((prompt.role, role) == ('judge', 'user'))}"
+            parts.append(f"======== {title}\n{content}\n")
+    return "".join(parts)
+
+
+def opinion_json(snapshot: Snapshot, opinion: Opinion) -> Json:
+    heard = opinion.heard
+    return {
+        **_package_json(opinion.package),
+        **{side: [_remark_json(each) for each in heard[side].points] if side in heard else None for side in _SIDES},
+        "model": opinion.model,
+        "suggestions": [suggestion_json(snapshot, each) for each in opinion.corrections],
+        "dropped": {fault: opinion.dropped[fault] for fault in FAULTS},
+        "rejected": opinion.rejected,
+    }
+
+
+def opinion_text(opinion: Opinion) -> Iterator[Text]:
+    focus = opinion.package.focus
+    subject = f"{focus.suggestion.id}: {focus.suggestion.description}" if focus.suggestion else focus.path
+    yield text(f"Review of {subject}", "bold").append(text(f"  inferred by {opinion.model}", "inferred"))
+    for side in _SIDES:
+        if side not in opinion.heard:
+            break
+        points = opinion.heard[side].points
+        yield text(f"  {side.capitalize()}", "bold").append(text("  no cited point" * (not points), "not bold dim"))
+        for each in points:
+            yield text(f"    {each.text}").append(
+                text("".join(f" {tag}" for tag in each.tags if tag not in each.text), "dim")
+            )
+    if "judge" in opinion.heard:
+        none = "  no cited correction" * (not opinion.corrections)
+        yield text("  Judge", "bold").append(text(none, "not bold dim"))
+    for correction in opinion.corrections:
+        yield from _correction(correction)
+    notes = [
+        opinion.audit_summary,
+        *[f"{count(opinion.rejected, 'correction')} rejected before."] * bool(opinion.rejected),
+    ]
+    yield text(f"  {' '.join(notes)}", "dim")
+    if opinion.cut:
+        yield text(f"  Not sent. {' '.join(opinion.cut)}", "dim")
+
+
+def _correction(correction: Suggestion) -> Iterator[Text]:
+    title = text(f"    {MARKS['inferred'].glyph} {correction.id}", "inferred")
+    place = correction.provenance.place + f", {correction.target}" * (
+        correction.target not in (None, correction.provenance.source)
+    )
+    yield title.append(text(f"  {correction.description}", "default")).append(text(f"  {place}", "dim"))
+    if correction.paste:
+        yield text(f"      paste-ready only, for {correction.path}:", "dim")
+        yield from (text(f"        {row}") for row in lines(correction.paste))
+
+
+def _package_json(package: Package) -> Json:
+    focus = package.focus
+    return {
+        "path": focus.path,
+        "contract": focus.contract,
+        "suggestion": focus.suggestion and focus.suggestion.id,
+        "files": [each.path for each in package.code],
+        "cut": list(package.cut),
+    }
+
+
+def _remark_json(remark: Remark) -> Json:
+    return {"text": remark.text, "tags": remark.tags, "citations": [provenance_json(each) for each in remark.places]}
