@@ -13,6 +13,8 @@ from .tools import Tools
 
 # Shares of the budget that are served before the code. What the code leaves is offered to them again.
 _SHARES: dict[Part, float] = {"contract": 0.18, "memory": 0.05, "links": 0.06}
+_LEAST_SHARE = 90
+"""Tokens: a heading and a line or two, so that even a small slice has something of each part."""
 _OUTLINES_SHARE = 0.36
 _LARGEST_OUTLINE = 600
 """In the first round; a larger budget is better spent on whole files."""
@@ -74,7 +76,8 @@ class _Cut:
         offer(piece for piece in candidates.context if piece.part != "links" and candidates.is_pinned(piece.path))
         offer(view.outline(2 * cap) for view in top[:1])
         for part, share in _SHARES.items():
-            offer((piece for piece in candidates.context if piece.part == part), share * self.request.budget)
+            tokens = max(_LEAST_SHARE, share * self.request.budget)
+            offer((piece for piece in candidates.context if piece.part == part), tokens)
         offer(view.outline(0) for view in top)
         if broad := offer(view.outline(cap) for view in top):
             offer(view.name() for view in candidates.others[:_NAMED_OTHERS])

@@ -116,6 +116,10 @@ def test_parts_come_in_order_with_their_provenance(shop):
     assert made.tokens - 40 < sum(made.parts.values()) < made.tokens
 
 
+def test_a_small_slice_has_something_of_each_part(shop):
+    assert all(shop.cut(Request(("pay/refund.py",), budget=400)).parts.values())
+
+
 WIDE = {f"app/m{n:02}.py": module(f"invoice{n}", 30) for n in range(30)}
 
 
