@@ -40,7 +40,7 @@ class FileChange:
             "/dev/null" if data is None else _diff_name(f"{side}/{self.path}")
             for side, data in (("a", self.before), ("b", self.after))
         ]
-        rows = unified_diff(_rows(self.before), _rows(self.after), *names)
+        rows = unified_diff(_rows(self.before), _rows(self.after), names[0], names[1])
         return "".join(row if row.endswith("\n") else f"{row}\n\\ No newline at end of file\n" for row in rows)
 
     def token_cost(self, count_tokens: Callable[[str], int]) -> int:

@@ -1,0 +1,95 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from driftmap.core.decisions import DECISIONS, Decision, acceptance, rewritten
+from driftmap.core.errors import Refused
+from driftmap.workspace.decisions import list_decisions, restore, save
+from support import snapshot_of, write
+
+FIRST = b'{"id": "aa", "version": 1, "decision": "rejected"}'
+NEW = Decision("00", "rejected", "rule", "caf\udce9/AGENTS.md", None, "two\nlines é")
+
+
+def test_a_decision_is_one_sorted_line_and_can_be_restored(tmp_path):
+    write(tmp_path, {DECISIONS: b"\xef\xbb\xbf" + FIRST + b"\r\n\r\n"})
+    save(tmp_path, add=[NEW])
+    new, first, end = (tmp_path / DECISIONS).read_bytes().split(b"\r\n")
+    assert (json.loads(new)["version"], first, end) == (1, FIRST, b"")
+    assert list_decisions(tmp_path) == [Decision("aa", "rejected"), NEW]
+    restore(tmp_path, ["aa", "00"])
+    assert not [path for path in tmp_path.rglob("*") if path.is_file()]
+
+
+def test_unknown_keys_and_decisions_are_kept():
+    unknown = b'{"id": "bb", "version": 1, "decision": "snoozed"}'
+    data = FIRST[:-1] + b', "by": ["ci"], "reason": "old"}\n' + unknown + b"\n"
+    revised, kept = rewritten(data, [Decision("aa", "rejected")]).splitlines()
+    assert (json.loads(revised)["by"], json.loads(revised)["reason"], kept) == (["ci"], "old", unknown)
+    assert snapshot_of({DECISIONS: data}).findings == []
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        b"<<<<<<< HEAD",
+        b"caf\xe9",
+        b"[1]",
+        pytest.param(b"[" * 20_000, id="deep"),
+        b'{"id": "x", "decision": "rejected"}',
+        b'{"id": 7, "version": 1, "decision": "rejected"}',
+        b'{"version": 1, "decision": "rejected"}',
+        b'{"id": "x", "version": 1, "decision": "accepted", "files": "a"}',
+    ],
+)
+def test_a_malformed_line_is_reported_and_never_lost(line):
+    data = FIRST + b"\n" + line
+    snapshot = snapshot_of({DECISIONS: data})
+    assert [(each.code, each.line) for each in snapshot.findings] == [("ACC060", 2)]
+    assert snapshot.decisions.rejects("aa")
+    assert rewritten(data, [NEW], ["aa"]).splitlines()[1:] == [line]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"), [(b'{"version": 2}\n', "Upgrade"), (FIRST.decode().encode("utf-16"), "UTF-8")]
+)
+def test_a_file_that_is_not_ours_to_rewrite_is_left_alone(tmp_path, data, cause):
+    with pytest.raises(Refused, match=cause):
+        save(write(tmp_path, {DECISIONS: data}), add=[NEW])
+    assert (tmp_path / DECISIONS).read_bytes() == data
+    assert cause in snapshot_of({DECISIONS: data}).findings[0].message
+
+
+def test_an_accepted_violation_hides_no_later_one():
+    files = {"a/AGENTS.md": "Never import `b/`.\n", "a/old.ts": 'import "../b/x";\n', "b/x.ts": ""}
+    files[DECISIONS] = rewritten(b"", map(acceptance, snapshot_of(files).findings))
+    assert snapshot_of(files).findings == []
+    [finding] = snapshot_of(files | {"a/recent.ts": '\nimport "../b/x";\n'}).findings
+    assert (finding.code, finding.path, finding.line) == ("ACC024", "a/recent.ts", 2)
+    # Accepting what is shown, which names only the new file, keeps the old one accepted.
+    files |= {"a/recent.ts": 'import "../b/x";\n', DECISIONS: rewritten(files[DECISIONS], [acceptance(finding)])}
+    assert snapshot_of(files).findings == []
+
+
+def test_two_instances_saving_at_once_lose_nothing(tmp_path):
+    script = """
+import pathlib, sys
+from driftmap.core.decisions import Decision
+from driftmap.workspace.decisions import save
+print(flush=True)
+input()
+for number in range(25):
+    save(pathlib.Path(sys.argv[1]), add=[Decision(f"{sys.argv[2]}{number}", "rejected")])
+"""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    savers = [subprocess.Popen([sys.executable, "-c", script, tmp_path, name], **pipes) for name in "ab"]
+    for saver in savers:
+        saver.stdout.readline()
+    for saver in savers:
+        saver.stdin.write(b"\n")
+        saver.stdin.flush()
+    assert [saver.communicate() and saver.returncode for saver in savers] == [0, 0]
+    assert len(list_decisions(tmp_path)) == 50
+    assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["decisions.jsonl"]

@@ -1,0 +1,50 @@
+import pytest
+
+from driftmap.workspace.history import GitHistory
+from support import commit, git, write
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    root = tmp_path_factory.mktemp("history")
+    commit(root, {"app/old dir/é.py": "one = 1\n", "app/old dir/b.py": "two = 2\n", "c.py": "import a\n"}, author="A")
+    commit(root, {}, author="Empty")
+    git(root, "mv", "app/old dir", "app/middle")
+    commit(root, {}, author="B")
+    git(root, "mv", "app/middle", "app/new")
+    commit(root, {}, author="dependabot[bot]")
+    commit(root, {"c.py": "import a\nimport b\n"}, author="C")
+    git(root, "mv", "app/new/b.py", "app/staged.py")
+    return write(root, {"c.py": "\nimport a\nimport b\n"})
+
+
+def test_moves_are_followed_to_the_end(root):
+    history = GitHistory(root)
+    assert [move.to for move in history.moves("app/old dir")] == ["app/middle", "app/new"]
+    assert history.moves("app/old dir/é.py")[-1].to == "app/new/é.py"
+    assert history.moves("app/old dir/b.py")[-1] == ("app/staged.py", None)
+    assert history.moves("never") == []
+
+
+def test_a_root_below_the_top_of_git_has_its_own_paths(root):
+    assert GitHistory(root / "app").moves("old dir")[-1].to == "new"
+
+
+def test_authors_are_people_who_changed_the_directory(root):
+    assert [each.author for each in GitHistory(root).commits("app")] == ["B", "A"]
+
+
+def test_a_line_of_the_last_commit_is_new_wherever_it_is_now(root):
+    history = GitHistory(root)
+    assert [history.is_new("c.py", line) for line in (2, 3, 9)] == [False, True, False]
+
+
+@pytest.mark.parametrize("state", ["no git", "no commits", "shallow"])
+def test_with_no_past_nothing_is_guessed(root, tmp_path, state):
+    if state == "no commits":
+        git(tmp_path, "init")
+    elif state == "shallow":
+        git(tmp_path, "clone", "--depth=1", root.as_uri(), ".")
+        git(tmp_path, "commit", "--allow-empty", "-m", "Nothing")
+    history = GitHistory(tmp_path)
+    assert (history.moves("app/middle"), history.commits("."), history.is_new("c.py", 2)) == ([], [], False)

@@ -1,0 +1,112 @@
+import errno
+import os
+import subprocess
+import sys
+
+import pytest
+
+from driftmap.core.edits import FileChange
+from driftmap.workspace.writes import WriteFailed, link_target, undo_changes, write_changes
+from support import git, write
+
+A, B = FileChange("a.md", b"a\n", b"A\n"), FileChange("b.md", b"b\n", b"B\n")
+
+
+@pytest.fixture
+def root(tmp_path):
+    return write(tmp_path / "repo", {"a.md": "a\n", "b.md": "b\n"})
+
+
+def contents(root):
+    return {path.name: path.read_bytes() for path in root.iterdir() if path.is_file()}
+
+
+def test_a_write_keeps_the_mode_and_undoes_also_a_new_file(root):
+    (root / "a.md").chmod(0o751)
+    before = contents(root)
+    written = write_changes(root, [A, FileChange("new.md", None, b"new\n")])
+    assert contents(root) == {"a.md": b"A\n", "b.md": b"b\n", "new.md": b"new\n"}
+    assert (root / "a.md").stat().st_mode & 0o777 == 0o751
+    undo_changes(root, written)
+    assert contents(root) == before
+
+
+@pytest.mark.parametrize(
+    "change", [FileChange("b.md", b"older\n", b"B\n"), FileChange("b.md", None, b""), FileChange("c.md", b"c", b"")]
+)
+def test_a_file_that_changed_stops_the_whole_batch(root, change):
+    before = contents(root)
+    with pytest.raises(WriteFailed, match=r"changed since it was read\. No file changed"):
+        write_changes(root, [A, change])
+    assert contents(root) == before
+
+
+def test_undo_spares_a_later_edit(root):
+    written = write_changes(root, [A])
+    write(root, {"a.md": "mine\n"})
+    with pytest.raises(WriteFailed):
+        undo_changes(root, written)
+    assert contents(root)["a.md"] == b"mine\n"
+
+
+def test_a_read_only_file_is_left_alone(root):
+    (root / "a.md").chmod(0o444)
+    with pytest.raises(WriteFailed, match="read-only"):
+        write_changes(root, [A])
+
+
+def test_a_link_is_written_through_but_never_out_of_the_root(root):
+    outside = write(root.parent, {"outside.md": "a\n"}) / "outside.md"
+    (root / "in.md").symlink_to("a.md")
+    (root / "out.md").symlink_to(outside)
+    assert [link_target(root, name) for name in ("a.md", "in.md", "out.md")] == [None, "a.md", "../outside.md"]
+    write_changes(root, [FileChange("in.md", b"a\n", b"A\n")])
+    assert (root / "in.md").is_symlink() and contents(root)["a.md"] == b"A\n"
+    for path in ("out.md", "../outside.md"):
+        with pytest.raises(WriteFailed, match="outside"):
+            write_changes(root, [FileChange(path, b"a\n", b"A\n")])
+    assert outside.read_bytes() == b"a\n"
+
+
+@pytest.mark.parametrize(("call", "written"), [("fsync", []), ("replace", [A])])
+def test_a_full_disk_leaves_every_file_whole_and_says_which_were_written(root, monkeypatch, call, written):
+    real, calls = getattr(os, call), []
+
+    def fail_second(*arguments):
+        calls.append(arguments)
+        if len(calls) == 2:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return real(*arguments)
+
+    monkeypatch.setattr(os, call, fail_second)
+    with pytest.raises(WriteFailed, match=r"b\.md was not written: no space left") as failure:
+        write_changes(root, [A, B])
+    assert failure.value.written == written
+    assert ("Already written: a.md" in str(failure.value)) == bool(written)
+    assert contents(root) == {"a.md": b"A\n" if written else b"a\n", "b.md": b"b\n"}
+
+
+def test_a_kill_leaves_the_old_file_and_frees_the_lock(root):
+    script = """
+import os, pathlib, sys
+from driftmap.core.edits import FileChange
+from driftmap.workspace.writes import write_changes
+os.fsync = lambda _: os._exit(9)
+write_changes(pathlib.Path(sys.argv[1]), [FileChange("a.md", b"a\\n", b"half")])
+"""
+    assert subprocess.run([sys.executable, "-c", script, root], check=False).returncode == 9
+    assert write_changes(root, [A]) == [A]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        FileChange("my dir/a.md", b"\xef\xbb\xbfa\r\nb", b"\xef\xbb\xbfa\r\nb\r\nc"),
+        FileChange('t\t"b/a.md', b"a\x0cb\rc\n", b"a\x0cb\rd\n"),
+        FileChange("new.md", None, b"new\n"),
+    ],
+)
+def test_git_applies_the_diff(root, change):
+    write(root, {"patch": change.diff} | ({change.path: change.before} if change.before else {}))
+    git(root, "apply", "patch")
+    assert (root / change.path).read_bytes() == change.after
