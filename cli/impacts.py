@@ -9,7 +9,7 @@ import click
 from rich.text import Text
 
 from ..core.impact import Dependent, Impact, Link, OwnerShare
-from ..core.model import LINK_SEVERITIES, Ban
+from ..core.model import LINK_SEVERITIES, Ban, Declaration
 from ..core.text import count
 from .forms import Json, provenance_json
 from .listing import ROW_LIMIT, section
@@ -120,6 +120,10 @@ def _area_row(area: tuple[str, Sequence[Dependent]]) -> list[Text | str]:
 
 def _describe(link: Link) -> str:
     """What follows the dependent's name in a sentence."""
+    if isinstance(link.cause, Declaration) and link.cause.relation:
+        return f"{link.cause.relation} {link.cause.target}" + (
+            f" ({link.cause.condition})" if link.cause.condition else ""
+        )
     verbs = {"declared": "declares", "mention": "names", "same-package": "shares a package with", "runtime": "imports"}
     target = link.cause.target if link.cause else link.target
     return f"{verbs[link.kind]} {target}" if link.kind in verbs else f"imports {target} ({link.kind})"

@@ -1,6 +1,6 @@
 """Which directories are boundaries, and how an import rolls up to an edge."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from . import paths
 from .code import Code
@@ -15,15 +15,18 @@ def is_sample(path: str) -> bool:
 
 
 class Boundaries:
-    def __init__(self, declaring_files: Iterable[str], code: Code) -> None:
-        """`declaring_files` are those that make their directory a boundary by being there, such as contracts."""
+    def __init__(self, declaring_files: Iterable[str], code: Code, titles: Mapping[str, str]) -> None:
+        """`declaring_files` are those that make their directory a boundary by being there, such as contracts.
+
+        `titles` are the names that some of those give their directory.
+        """
         origins = {paths.ROOT: Provenance("discovered", paths.ROOT, None, "repository root")}
         for manifest in reversed(code.manifests):
             if not is_sample(manifest):
                 origins[paths.parent(manifest)] = Provenance("discovered", manifest, None, "package manifest")
         for file in declaring_files:
             origins[paths.parent(file)] = Provenance("declared", file, None, paths.name(file))
-        names = {package.directory: package.name for package in reversed(code.packages)}
+        names = {package.directory: package.name for package in reversed(code.packages)} | dict(titles)
         self._by_id = {id: Boundary(id, names.get(id, paths.name(id)), origins[id]) for id in sorted(origins)}
         self._nearest = {id: id for id in origins}
 

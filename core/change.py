@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from . import paths
 from .change_findings import owner_changes, unrecorded_edges
+from .change_relations import relation_changes
 from .cycles import Pair
 from .errors import Unreadable
 from .graph import Graph
@@ -23,7 +24,7 @@ _Key = tuple[str, ...]
 
 
 class EdgeChange(NamedTuple):
-    """An edge on both sides, whose status or condition differs."""
+    """An edge on both sides, whose status, condition, relation or severity differs."""
 
     before: Edge
     after: Edge
@@ -65,19 +66,21 @@ def compare(before: Snapshot, after: Snapshot, suspects: Iterable[str] | None = 
     files |= before.tree.files ^ after.tree.files
     old, new = _shown_edges(before.graph, after.graph)
     lost, gained = _inside_changes(before.graph, after.graph)
+    stated, withdrawn, reworded = relation_changes(before.graph, after.graph)
     moves = renames(before, after)
     between = (*owner_changes(before, after, moves, new), *unrecorded_edges(before, after, old, new, files))
     found = (*_new(before, after, moves), *(each for each in between if not after.decisions.accepts(each)))
     return Comparison(
         before,
         after,
-        added=[edge for pair, edge in new.items() if pair not in old],
-        removed=[edge for pair, edge in old.items() if pair not in new],
+        added=[*(edge for pair, edge in new.items() if pair not in old), *stated],
+        removed=[*(edge for pair, edge in old.items() if pair not in new), *withdrawn],
         changed=[
             EdgeChange(old[pair], edge)
             for pair, edge in new.items()
             if pair in old and (old[pair].status, old[pair].condition) != (edge.status, edge.condition)
-        ],
+        ]
+        + [EdgeChange(*pair) for pair in reworded],
         added_inside=[edge for edge in gained if (edge.source, edge.target) not in new],
         removed_inside=[edge for edge in lost if (edge.source, edge.target) not in old],
         new=sorted(found, key=lambda each: (SEVERITIES.index(each.severity), each.path, each.line or 0)),
@@ -140,11 +143,17 @@ def _edited(before: Snapshot, after: Snapshot, path: str, *, suspected: bool) ->
 
 
 def _shown_edges(before: Graph, after: Graph) -> tuple[Edges, Edges]:
-    if before.edges or after.edges:
-        return by_ends(before.edges), by_ends(after.edges)
-    forks = [place for graph in (before, after) if among_children(graph, place := fork(graph, paths.ROOT))]
+    """Relations aside."""
+
+    def of_code(edges: Iterable[Edge]) -> Edges:
+        return by_ends(edge for edge in edges if not edge.relation)
+
+    old, new = of_code(before.edges), of_code(after.edges)
+    if old or new:
+        return old, new
+    forks = [place for graph in (before, after) if of_code(among_children(graph, place := fork(graph, paths.ROOT)))]
     both = _holder(forks)
-    return by_ends(among_children(before, both)), by_ends(among_children(after, both))
+    return of_code(among_children(before, both)), of_code(among_children(after, both))
 
 
 def _holder(some: Sequence[str]) -> str:

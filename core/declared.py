@@ -14,7 +14,12 @@ from .contracts.forbidden import expand_bans
 from .contracts.guidance import Guide, find_guides
 from .contracts.reader import read_contract
 from .contracts.targets import Targets
+from .deliverables.deliverable import Deliverable
+from .deliverables.reader import Deliverables
 from .model import Ban, Contract, Declaration, Finding, Owner, Provenance
+from .notes.names import Names
+from .notes.note import Note
+from .notes.reader import read_notes
 from .source import Source
 from .tree import Tree
 
@@ -29,13 +34,20 @@ class Declared:
     """The skills and standards, by path."""
     codeowners: CodeOwners
     targets: Targets
+    notes: Mapping[str, Note]
+    """By path."""
+    deliverables: Mapping[str, Deliverable]
+    """By directory."""
+    names: Names
+    """What a note's links and a deliverable's id stand for."""
     declarations: tuple[Declaration, ...] = ()
+    """Of contracts, notes and deliverables. A supplier outside the repository is a target that is not in the tree."""
     bans: tuple[Ban, ...] = ()
     findings: tuple[Finding, ...] = ()
 
     @property
     def boundary_files(self) -> list[str]:
-        return [contract.path for contract in self.contracts.values()]
+        return [each.path for each in (*self.deliverables.values(), *self.contracts.values())]
 
     def governing(self, path: str) -> list[Contract]:
         """Nearest first."""
@@ -68,6 +80,10 @@ def read_declared(source: Source, tree: Tree, code: Code, config: Config) -> Dec
         for directory, file in files.items()
     }
     bans, idle_rules = expand_bans(tree, config.forbidden)
+    deliverables = Deliverables(targets)
+    names = Names(targets, deliverables.directory_of)
+    notes, note_findings = read_notes(source, tree, names, contracts)
+    declaring = (*contracts.values(), *notes.values(), *deliverables.by_directory.values())
     findings = [finding for contract in contracts.values() for finding in contract.findings]
     return Declared(
         contracts,
@@ -75,9 +91,12 @@ def read_declared(source: Source, tree: Tree, code: Code, config: Config) -> Dec
         guides,
         codeowners,
         targets,
-        tuple(declaration for contract in contracts.values() for declaration in contract.declarations),
+        notes,
+        deliverables.by_directory,
+        names,
+        tuple(declaration for each in declaring for declaration in each.declarations),
         (*(ban for contract in contracts.values() for ban in contract.bans), *bans),
-        (*findings, *idle_rules, *misnamed_configs(tree), *codeowners.findings),
+        (*findings, *idle_rules, *misnamed_configs(tree), *codeowners.findings, *note_findings, *deliverables.findings),
     )
 
 

@@ -6,8 +6,9 @@ from typing import Literal
 
 from . import paths
 from .boundaries import is_sample
+from .cycles import strong_components
 from .graph import Graph
-from .model import Edge, Finding, Import, Provenance
+from .model import Edge, Finding, Import, Provenance, is_pointer
 from .text import count
 
 Group = Literal["violations", "behind", "ahead", "problems", "notes"]
@@ -45,7 +46,8 @@ def drift_findings(graph: Graph) -> Iterator[Finding]:
         ):
             yield _unbacked(graph, edge)
     yield from _behind(graph)
-    yield from _cycles(graph)
+    yield from _import_cycles(graph)
+    yield from _relation_cycles(graph)
     yield from _unseen(graph)
 
 
@@ -119,36 +121,38 @@ def _behind(graph: Graph) -> Iterator[Finding]:
             )
 
 
-def _cycles(graph: Graph) -> Iterator[Finding]:
+def _import_cycles(graph: Graph) -> Iterator[Finding]:
     inside = graph.boundaries
     edges = [
         edge
         for edge in graph.edges
         if edge.source in inside and edge.target in inside and not is_sample(edge.provenance.source)
-        if edge.status != "tests" and not paths.holds(edge.source, edge.target)
+        if edge.status != "tests" and not edge.relation and not paths.holds(edge.source, edge.target)
     ]
+    return _cycles(edges, "The map shows what would break it.")
+
+
+def _relation_cycles(graph: Graph) -> Iterator[Finding]:
+    edges = [edge for edge in graph.relation_edges if not is_pointer(edge.relation)]
+    yield from _cycles(edges, "Check that one of them can come first.")
+    for source, edge in {edge.source: edge for edge in edges if edge.source == edge.target}.items():
+        said, message = edge.provenance, f"{source} needs itself. Check the need's `from`."
+        yield Finding("ACC014", "info", said.source, said.line, source, message, said)
+
+
+def _cycles(edges: Sequence[Edge], advice: str) -> Iterator[Finding]:
     if {edge.source for edge in edges}.isdisjoint(edge.target for edge in edges):
         return
-    import networkx
-
-    network: networkx.DiGraph[str] = networkx.DiGraph((edge.source, edge.target) for edge in edges)
-    for members in networkx.strongly_connected_components(network):
-        if len(members) > 1:
-            links = [edge for edge in edges if edge.source in members and edge.target in members]
-            first = links[0]
-            message = f"{_some(sorted(members))} depend on each other in a cycle. The map shows what would break it."
-            evidence = tuple(edge.provenance for edge in links)
-            yield Finding(
-                "ACC014",
-                "info",
-                first.provenance.source,
-                first.provenance.line,
-                first.target,
-                message,
-                first.provenance,
-                evidence,
-                first.source,
-            )
+    onward: dict[str, list[Edge]] = defaultdict(list)
+    for edge in edges:
+        onward[edge.source].append(edge)
+    for members in strong_components({source: [edge.target for edge in out] for source, out in onward.items()}):
+        links = [edge for source in sorted(members) for edge in onward[source] if source != edge.target in members]
+        first, said = links[0], links[0].provenance
+        message = f"{_some(sorted(members))} depend on each other in a cycle. {advice}"
+        evidence = tuple(edge.provenance for edge in links)
+        subject = f"{first.source} {first.relation}".rstrip()
+        yield Finding("ACC014", "info", said.source, said.line, first.target, message, said, evidence, subject)
 
 
 def _unseen(graph: Graph) -> Iterator[Finding]:

@@ -1,24 +1,25 @@
 """What the repository does not know: what its authors admit, what the scan missed, and what nobody looks after."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
-from . import markdown, paths
+from . import paths
+from .admissions import admissions
 from .boundaries import is_sample
-from .citations import Citations, find_citations
-from .errors import Unreadable
+from .deliverables.deliverable import UNKNOWN
 from .impact.links import Group, links_of
 from .model import Provenance
+from .notes.note import GROUNDS
 from .snapshot import Snapshot
-from .source import read_document
 from .text import count
 
 GapKind = Literal[
     "admitted",
     "open-question",
     "known-gap",
+    "no-grounds",
+    "no-supplier",
     "unverifiable",
     "unreadable-file",
     "no-analyzer",
@@ -32,6 +33,8 @@ GAP_TITLES: dict[GapKind, str] = {
     "admitted": "Admitted gaps",
     "open-question": "Open questions",
     "known-gap": "Known gaps",
+    "no-grounds": "Rules with no grounds",
+    "no-supplier": "Needs with no known supplier",
     "unverifiable": "Declarations that imports cannot verify",
     "unreadable-file": "Files that were not read",
     "no-analyzer": "Languages with no analyzer",
@@ -46,14 +49,6 @@ GAP_LIMIT = 10
 MUCH_USED = 3
 """Importing files, tests aside."""
 
-_HEADINGS: dict[GapKind, re.Pattern[str]] = {
-    "open-question": re.compile(r"(?<![a-z])(?:open|unresolved)[\s_-]+questions?(?![a-z])", re.IGNORECASE),
-    "known-gap": re.compile(r"(?<![a-z])known[\s_-]+(?:gaps?|unknowns)(?![a-z])", re.IGNORECASE),
-}
-_SETTLED = re.compile(
-    r"\[[xX]\]\s.*|~~.*~~.*|\W*(?:none|n/a|nothing)(?: yet| so far| at present| known)?\W*|<!--.*", re.I
-)
-
 
 class Gap(NamedTuple):
     kind: GapKind
@@ -64,62 +59,36 @@ class Gap(NamedTuple):
 def gaps(snapshot: Snapshot, limit: int | None = GAP_LIMIT) -> list[Gap]:
     """By kind, the weightiest first, and at most `limit` of each kind."""
     by_kind: dict[GapKind, list[Gap]] = {kind: [] for kind in GAP_TITLES}
-    for gap in (*_written(snapshot), *_unverifiable(snapshot), *_unseen(snapshot), *_unattended(snapshot)):
+    for gap in (
+        *_written(snapshot),
+        *_unsupported(snapshot),
+        *_unverifiable(snapshot),
+        *_unseen(snapshot),
+        *_unattended(snapshot),
+    ):
         by_kind[gap.kind].append(gap)
     return [gap for found in by_kind.values() for gap in found[:limit]]
 
 
 def _written(snapshot: Snapshot) -> Iterator[Gap]:
-    contracts = (Provenance("declared", path) for path in sorted(snapshot.declared.texts))
-    citations = Citations(snapshot.source, snapshot.graph)
-    for origin in (*contracts, *snapshot.memory.values()):
-        if is_sample(path := origin.source):
-            continue
-        try:
-            text = snapshot.declared.texts[path] if origin.kind == "declared" else read_document(snapshot.source, path)
-        except Unreadable as error:
-            yield Gap("unreadable-file", str(error), origin)
-            continue
-        for citation in find_citations(text):
-            if citations.check(citation, paths.parent(path)).verdict == "gap":
-                yield Gap("admitted", citation.tag, Provenance(origin.kind, path, citation.line, "admitted gap"))
-        for kind, line, item in _listed(text):
-            yield Gap(kind, item, Provenance(origin.kind, path, line, kind.replace("-", " ")))
+    declared = snapshot.declared
+    scopes = (each.text_file for each in declared.deliverables.values() if each.text_file)
+    documents = (Provenance("declared", path) for path in sorted({*declared.texts, *declared.notes, *scopes}))
+    for origin in (*documents, *snapshot.memory.values()):
+        if not is_sample(origin.source):
+            yield from (Gap(*each) for each in admissions(snapshot, origin))
 
 
-def _kind_under(heading: str) -> GapKind | None:
-    for kind, pattern in _HEADINGS.items():
-        if pattern.search(heading):
-            return kind
-    return None
-
-
-def _listed(text: str) -> Iterator[tuple[GapKind, int, str]]:
-    """Each paragraph, outer list item and table row under an Open Questions or Known Gaps heading or label."""
-    if not _kind_under(text):
-        return
-    tokens, _ = markdown.parse(text)
-    kind: GapKind | None = None
-    level, row = 0, list[str]()
-    for index, token in enumerate(tokens):
-        if token.type != "inline" or not token.map:
-            continue
-        opener, content = tokens[index - 1], " ".join(token.content.split())
-        is_label = opener.level == 0 and len(content) < 40 and content.endswith((":", "**"))
-        if opener.type == "heading_open" or is_label:
-            depth = int(opener.tag[1]) if opener.type == "heading_open" else 7
-            if kind is None or depth <= level:
-                kind, level = _kind_under(content), depth
-            continue
-        if opener.type == "td_open":
-            row.append(content)
-            if tokens[index + 2].type != "tr_close":
-                continue
-            content, row = " · ".join(filter(None, row)), []
-        elif opener.type == "th_open" or opener.level > 2:
-            continue
-        if kind and content and not content.endswith(":") and not _SETTLED.fullmatch(content):
-            yield kind, token.map[0] + 1, content.removeprefix("[ ] ")
+def _unsupported(snapshot: Snapshot) -> Iterator[Gap]:
+    notes = snapshot.declared.notes.values()
+    applied = {each.target for note in notes for each in note.related("used in")}
+    for note in notes:
+        if note.path not in applied and all(each.missing for each in note.related(*GROUNDS)):
+            yield from (Gap("no-grounds", rule.text, rule.provenance) for rule in note.rules)
+    for deliverable in snapshot.declared.deliverables.values():
+        for need in deliverable.needs:
+            if need.supplier.lower() == need.target == UNKNOWN:
+                yield Gap("no-supplier", f"{deliverable.id} needs: {need.condition}", need.provenance)
 
 
 def _unverifiable(snapshot: Snapshot) -> Iterator[Gap]:

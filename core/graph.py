@@ -10,7 +10,7 @@ from . import paths
 from .boundaries import Boundaries, is_sample
 from .code import Code
 from .declared import Declared
-from .model import Ban, Contract, Declaration, Edge, EdgeStatus, Import
+from .model import NEEDS, Ban, Contract, Declaration, Edge, EdgeStatus, Import
 from .tree import Tree
 
 Ends = Callable[[str, str], tuple[str, str] | None]
@@ -38,7 +38,9 @@ class Graph:
         self.tree = tree
         self.code = code
         self.declared = declared
-        self.boundaries = Boundaries(declared.boundary_files, code)
+        self.boundaries = Boundaries(
+            declared.boundary_files, code, {at: each.name for at, each in declared.deliverables.items()}
+        )
         self._bans: dict[str, list[Ban]] = defaultdict(list)
         for ban in declared.bans:
             if not is_sample(ban.provenance.source):
@@ -81,7 +83,27 @@ class Graph:
 
     @cached_property
     def declared_edges(self) -> list[Edge]:
-        return sort_edges(self._declared_edge(declaration) for declaration in self.declared.declarations)
+        """Of the contracts' dependencies, which the imports can bear out."""
+        return sort_edges(self._declared_edge(each) for each in self.declared.declarations if not each.relation)
+
+    @cached_property
+    def relation_edges(self) -> list[Edge]:
+        """One for each relation and need. The target of a need may be a name outside the tree."""
+        return sort_edges(
+            Edge(
+                each.source,
+                each.target,
+                "unverifiable",
+                each.provenance,
+                (),
+                each.condition,
+                None,
+                each.relation,
+                each.severity,
+            )
+            for each in self.declared.declarations
+            if each.relation
+        )
 
     @cached_property
     def edges(self) -> list[Edge]:
@@ -92,7 +114,7 @@ class Graph:
             return None if self.boundaries.nearest(target) == near else (near, self.boundaries.far_end(near, target))
 
         rest = [(each, verdict) for each, verdict in self.verdicts if verdict.status not in ("backed", "banned")]
-        return sort_edges([*self.declared_edges, *self.violations, *_group(rest, ends)])
+        return sort_edges([*self.declared_edges, *self.relation_edges, *self.violations, *_group(rest, ends)])
 
     @cached_property
     def violations(self) -> list[Edge]:
@@ -115,6 +137,15 @@ class Graph:
             if pair and pair not in seen:
                 edges.append(replace(edge, source=pair[0], target=pair[1]))
         return sort_edges(edges)
+
+    def roll_up_relations(self, ends: Ends) -> list[Edge]:
+        """Relations of one type that come to share their ends are one edge. Needs never merge."""
+        found: dict[object, Edge] = {}
+        for index, edge in enumerate(self.relation_edges):
+            if pair := ends(edge.source, edge.target):
+                key = index if edge.relation == NEEDS else (pair, edge.relation)
+                found.setdefault(key, replace(edge, source=pair[0], target=pair[1]))
+        return list(found.values())
 
     def reverse_imports(self, source: str, target: str) -> list[Import]:
         """What runs against a declared direction. Where one holds the other, no direction is implied."""

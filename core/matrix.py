@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from .cycles import EXACT_LIMIT, Pair, lightest_cut, strong_components
 from .graph import Graph
-from .model import EDGE_STATUSES, Edge, Import
+from .model import EDGE_STATUSES, Edge, Import, is_pointer
 from .selection import among_children, fork
 
 Edges = Mapping[Pair, Edge]
@@ -56,14 +56,14 @@ class Matrix:
 
 
 def matrix(graph: Graph, directory: str) -> Matrix:
-    """Tests and reversed declarations have cells, but count toward no layer, measure or cycle."""
+    """Tests, reversed declarations, `see also` and `part of` have cells, but count toward no layer, measure or cycle."""
     directory = fork(graph, directory)
     cells = by_ends(among_children(graph, directory))
     links = {
         pair: replace(edge, imports=imports)
         for pair, edge in cells.items()
         if (imports := tuple(each for each in edge.imports if not each.test))
-        or edge.status in ("unbacked", "unverifiable")
+        or (edge.status in ("unbacked", "unverifiable") and not is_pointer(edge.relation))
     }
     cycles = _cycles(links)
     cycle_of = {member: index for index, cycle in enumerate(cycles) for member in cycle.members}
@@ -82,12 +82,17 @@ def matrix(graph: Graph, directory: str) -> Matrix:
 def by_ends(edges: Iterable[Edge]) -> dict[Pair, Edge]:
     """One edge for each source and target: the most urgent, with the imports of all."""
     merged: dict[Pair, Edge] = {}
-    for edge in sorted(edges, key=lambda edge: (edge.source, edge.target, EDGE_STATUSES.index(edge.status))):
+    for edge in sorted(edges, key=_urgency):
         first = merged.setdefault((edge.source, edge.target), edge)
         if first is not edge:
             imports = tuple(dict.fromkeys((*first.imports, *edge.imports)))
             merged[edge.source, edge.target] = replace(first, imports=imports)
     return merged
+
+
+def _urgency(edge: Edge) -> tuple[str, str, bool, bool, int]:
+    """What the code does comes before any relation."""
+    return edge.source, edge.target, bool(edge.relation), is_pointer(edge.relation), EDGE_STATUSES.index(edge.status)
 
 
 def _holds_code(graph: Graph, path: str) -> bool:

@@ -14,6 +14,13 @@ LinkSeverity = Literal["breaks", "may-break", "types", "review"]
 
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 LINK_SEVERITIES: tuple[LinkSeverity, ...] = get_args(LinkSeverity)
+NEEDS = "needs"
+"""The relation of a deliverable to its supplier."""
+
+
+def is_pointer(relation: str) -> bool:
+    """Whether a relation only points at its target. Such links run both ways by nature, so they make no cycle."""
+    return relation in ("part of", "see also")
 
 
 def stable_id(*parts: str) -> str:
@@ -85,6 +92,8 @@ class Declaration:
     provenance: Provenance
     condition: str = ""
     severity: LinkSeverity = "review"
+    relation: str = ""
+    """The type of a note's relation, or `NEEDS`. Empty for a contract's dependency, which imports can verify."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -210,6 +219,10 @@ class Edge:
     condition: str = ""
     rule: Provenance | None = None
     """The ban or the dependency list that the imports break."""
+    relation: str = ""
+    """As in `Declaration`. Such an edge is `unverifiable`, has no imports, and is never drift."""
+    severity: LinkSeverity | None = None
+    """Of a relation or need."""
 
     @property
     def code_backed(self) -> bool:

@@ -1,5 +1,7 @@
 """Any file or directory's edges, rolled up: what it depends on, what uses it, and how its children connect."""
 
+from collections.abc import Iterable, Iterator
+
 from . import paths
 from .graph import Graph, sort_edges
 from .model import Edge
@@ -17,7 +19,12 @@ def depends_on(graph: Graph, selection: str) -> list[Edge]:
 
     far_end = graph.boundaries.far_end
     rest = (each for each in graph.code.imports_from(selection) if each not in shown)
-    return sort_edges([*own, *graph.roll_up(rest, ends)])
+
+    def relation_ends(source: str, target: str) -> tuple[str, str] | None:
+        leaves = paths.holds(selection, source) and (source == selection or not _is_under(graph, selection, target))
+        return (selection, target) if leaves else None
+
+    return sort_edges([*own, *graph.roll_up(rest, ends), *graph.roll_up_relations(relation_ends)])
 
 
 def used_by(graph: Graph, selection: str) -> list[Edge]:
@@ -27,10 +34,21 @@ def used_by(graph: Graph, selection: str) -> list[Edge]:
     # An import of a file's whole package uses the file.
     imports = graph.code.imports_into(selection)
     package = {paths.parent(selection)} & {each.target for each in imports}
-    return graph.roll_up(
+    imported = graph.roll_up(
         imports,
         lambda source, target: ends(source, target) if target in package or paths.holds(selection, target) else None,
     )
+
+    def relation_ends(source: str, target: str) -> tuple[str, str] | None:
+        enters = _is_under(graph, selection, target) and not paths.holds(selection, source)
+        return (source, selection) if enters else None
+
+    return sort_edges([*imported, *graph.roll_up_relations(relation_ends)])
+
+
+def _is_under(graph: Graph, directory: str, target: str) -> bool:
+    """A supplier outside the repository is under no directory but the root, which shows what lies inside it."""
+    return directory == paths.ROOT or (target in graph.tree and paths.holds(directory, target))
 
 
 def fork(graph: Graph, directory: str) -> str:
@@ -39,12 +57,9 @@ def fork(graph: Graph, directory: str) -> str:
         each for each in graph.code.imports_from(directory) if not each.test and paths.holds(directory, each.target)
     ]
     ends = {end for each in inner for end in (each.source, each.target)}
-    ends.update(
-        end
-        for edge in graph.declared_edges
-        if paths.holds(directory, edge.source) and paths.holds(directory, edge.target)
-        for end in (edge.source, edge.target)
-    )
+    ends.update(_ends_inside(graph, directory, graph.declared_edges))
+    # A note about the code does not move the place where the code forks.
+    ends = ends or set(_ends_inside(graph, directory, graph.relation_edges))
     if not ends:
         return directory
     first, last = min(ends), max(ends)
@@ -54,15 +69,21 @@ def fork(graph: Graph, directory: str) -> str:
     return next(above for above in candidates if all(paths.holds(above, end) for end in ends))
 
 
+def _ends_inside(graph: Graph, directory: str, edges: Iterable[Edge]) -> Iterator[str]:
+    for edge in edges:
+        if paths.holds(directory, edge.source) and paths.holds(directory, edge.target) and edge.target in graph.tree:
+            yield from (edge.source, edge.target)
+
+
 def among_children(graph: Graph, directory: str) -> list[Edge]:
     """An import of the directory's own package ends at the directory."""
 
     def ends(source: str, target: str) -> tuple[str, str] | None:
-        if not _joins_children(directory, source, target):
+        if not _joins_children(directory, source, target) or target not in graph.tree:
             return None
         return paths.step_toward(directory, source), paths.step_toward(directory, target)
 
-    return graph.roll_up(graph.code.imports_from(directory), ends)
+    return sort_edges([*graph.roll_up(graph.code.imports_from(directory), ends), *graph.roll_up_relations(ends)])
 
 
 def _joins_children(directory: str, source: str, target: str) -> bool:

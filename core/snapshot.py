@@ -74,12 +74,14 @@ class Snapshot:
         return found
 
     def require(self, path: str) -> str:
-        """The normal form of a root-relative path that a person or agent gave."""
+        """The normal form of a root-relative path that a person or agent gave, or a deliverable's directory."""
         normal = paths.join(paths.ROOT, path)
         if normal in self.tree:
             return normal
         if (slashed := paths.join(paths.ROOT, path.replace("\\", "/"))) in self.tree:
             return slashed
+        if directory := self.declared.names.by_id(path):
+            return directory
         if paths.escapes(normal):
             raise DriftmapError(f"{path} is outside the repository.")
         from difflib import get_close_matches
@@ -87,6 +89,7 @@ class Snapshot:
         known = [*sorted(self.tree.directories), *self.tree.sorted_files]
         namesakes = [other for other in known if f"/{other.lower()}".endswith(f"/{normal.lower()}")]
         above = next(step for step in paths.lineage(normal) if step in self.tree)
-        close = namesakes or get_close_matches(normal, self.tree.children(above), 1, 0.8)
+        ids = [each.id for each in self.declared.deliverables.values()]
+        close = namesakes or get_close_matches(normal, [*self.tree.children(above), *ids], 1, 0.8)
         hint = f" Did you mean {close[0]}?" if close else ""
         raise DriftmapError(f"{path} is not in the repository, or is ignored.{hint}")

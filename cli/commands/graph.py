@@ -1,4 +1,4 @@
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 import click
@@ -12,6 +12,7 @@ from ...core.snapshot import Snapshot
 from ...core.text import count
 from ..call import Call, headless
 from ..forms import Json, ban_json, edge_json, provenance_json
+from ..relations import typed_edge_json
 from ..terminal import columns, mark, text
 
 
@@ -46,7 +47,12 @@ def scoped_edges(snapshot: Snapshot, selection: str | None, *, inside: bool = Fa
     def children() -> list[Edge]:
         return among_children(graph, fork(graph, selection or paths.ROOT))
 
-    return (children() or own()) if inside else (own() or children())
+    first, other = (children, own) if inside else (own, children)
+    edges = first()
+    # One note must not hide the code's structure.
+    if not inside and selection is None and all(edge.relation for edge in edges):
+        return [*(edge for edge in other() if not edge.relation), *edges]
+    return edges or other()
 
 
 def node_ids(snapshot: Snapshot, selection: str | None, edges: Sequence[Edge]) -> list[str]:
@@ -66,31 +72,41 @@ def result(snapshot: Snapshot, selection: str | None, edges: Sequence[Edge]) -> 
         edge_json(Edge(directory, claim.target, "unverifiable", claim.provenance)) | {"kind": "ownership"}
         for directory, claim in owned
     ]
-    dependencies = [edge_json(edge) for edge in edges if edge.status != "banned"]
+    dependencies = [typed_edge_json(edge) for edge in edges if edge.status != "banned"]
+    outside = {edge.target: edge.provenance for edge in reversed(edges) if edge.target not in snapshot.tree}
     bans = [
         ban
         for ban in snapshot.declared.bans
         if selection is None or ban.binds(selection) or paths.holds(selection, ban.source)
     ]
     return {
-        "nodes": [_node(snapshot, id) for id in sorted(nodes | {claim.target for _, claim in owned})],
+        "nodes": [_node(snapshot, id, outside) for id in sorted(nodes | {claim.target for _, claim in owned})],
         "edges": sorted([*dependencies, *ownership], key=lambda edge: (edge["from"], edge["to"], edge["kind"])),
         "violations": [edge_json(edge) for edge in edges if edge.status == "banned"],
         "bans": [ban_json(ban) for ban in sorted(bans, key=lambda ban: (ban.source, ban.target))],
     }
 
 
-def _node(snapshot: Snapshot, id: str) -> Json:
+def _node(snapshot: Snapshot, id: str, outside: Mapping[str, Provenance]) -> Json:
     boundary = snapshot.graph.boundaries.get(id)
-    kind = "boundary" if boundary else "file" if id in snapshot.tree.files else "directory"
+    declared = snapshot.declared
+    if boundary:
+        kind, name, origin = "boundary", boundary.name, boundary.provenance
+    elif note := declared.notes.get(id):
+        kind, name, origin = "note", note.title, note.provenance
+    elif id in snapshot.tree:
+        kind = "file" if id in snapshot.tree.files else "directory"
+        name, origin = paths.name(id), Provenance("discovered", id, None, kind)
+    else:
+        kind, name, origin = "external", id, outside[id]
     return {
         "id": id,
-        "name": boundary.name if boundary else paths.name(id),
+        "name": name,
         "type": kind,
-        "has_local_contract": id in snapshot.declared.contracts,
-        "owners": [owner.name for owner in snapshot.declared.owners(id)],
-        "provenance": provenance_json(boundary.provenance if boundary else Provenance("discovered", id, None, kind)),
-    }
+        "has_local_contract": id in declared.contracts,
+        "owners": [owner.name for owner in declared.owners(id) if kind != "external"],
+        "provenance": provenance_json(origin),
+    } | ({"deliverable": declared.deliverables[id].id} if id in declared.deliverables else {})
 
 
 def _plain(snapshot: Snapshot, nodes: Sequence[str], edges: Sequence[Edge]) -> Iterator[Text]:
@@ -109,4 +125,6 @@ def _plain(snapshot: Snapshot, nodes: Sequence[str], edges: Sequence[Edge]) -> I
 
 def _row(edge: Edge) -> list[Text | str]:
     imports = count(len(edge.imports), "import") if edge.imports else ""
-    return [f"→ {edge.target}", mark(edge.status), imports, text(edge.provenance.place, "dim")]
+    status = mark(edge.status).append(f" {edge.relation}" if edge.relation else "")
+    said = f"  {edge.condition}" if edge.relation and edge.condition else ""
+    return [f"→ {edge.target}", status, imports or edge.severity or "", text(edge.provenance.place + said, "dim")]

@@ -4,7 +4,7 @@ import click
 from rich.text import Text
 
 from ...core.impact import Impact, impact
-from ...core.impact.touches import unmapped, with_deleted
+from ...core.impact.touches import Touched, touched_deliverables, unmapped, with_deleted
 from ...core.model import Unknown
 from ...core.text import count
 from ...workspace.revision import Span, snapshot_at, span_of
@@ -42,6 +42,10 @@ def result(span: Span, found: Impact, unknowns: Sequence[Unknown]) -> Json:
         "before": span.before,
         "changed": span.paths,
         "deleted": span.deleted,
+        "deliverables": [
+            {"id": each.id, "path": each.directory, "files": files, "checks": list(each.checks)}
+            for each, files in touched_deliverables(found.snapshot, found.paths)
+        ],
         "unmapped": [each.path for each in unknowns],
     }
 
@@ -53,6 +57,13 @@ def _plain(span: Span, found: Impact, unknowns: Sequence[Unknown], limit: int | 
     where = "uncommitted" if not span.after else f"{span.before[:7] + '..' if span.before else ''}{span.after[:7]}"
     yield text(f"Impact of {count(len(span.paths), 'changed file')} ({where})", "bold")
     yield from impact_text(found, limit)
+    yield from section("Deliverables", touched_deliverables(found.snapshot, found.paths), _deliverable_row, limit)
     deleted = set(span.deleted)
     yield from section("Changed", span.paths, lambda path: [path, text("deleted" * (path in deleted), "dim")], limit)
     yield from section("Not mapped", unknowns, lambda each: [each.path, text(each.detail, "dim")], limit)
+
+
+def _deliverable_row(touched: Touched) -> list[Text | str]:
+    deliverable, files = touched
+    checks = f"checks: {'; '.join(deliverable.checks)}" if deliverable.checks else ""
+    return [deliverable.id, deliverable.directory, count(len(files), "file"), text(checks, "dim")]

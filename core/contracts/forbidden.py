@@ -1,11 +1,10 @@
 """The configs' `forbidden_deps` as bans on paths that exist."""
 
 from collections.abc import Iterable
-from fnmatch import fnmatchcase
 from functools import cache
 
-from .. import paths
 from ..config import ForbiddenDependency
+from ..globs import matching
 from ..model import Ban, Finding
 from ..tree import Tree
 
@@ -15,7 +14,7 @@ def expand_bans(tree: Tree, rules: Iterable[ForbiddenDependency]) -> tuple[list[
 
     @cache
     def matches(pattern: str) -> frozenset[str] | None:
-        return None if pattern in tree else _glob(tree, pattern)
+        return None if pattern in tree else matching(tree, pattern)
 
     bans: list[Ban] = []
     findings: dict[tuple[str, str], Finding] = {}
@@ -27,15 +26,3 @@ def expand_bans(tree: Tree, rules: Iterable[ForbiddenDependency]) -> tuple[list[
                 finding = Finding("ACC070", "warning", said.source, said.line, end, message, said)
                 findings.setdefault((said.source, end), finding)
     return bans, list(findings.values())
-
-
-def _glob(tree: Tree, pattern: str) -> frozenset[str]:
-    """One part at a time, so that no pattern can backtrack across the tree."""
-    found = {paths.ROOT}
-    for part in pattern.split("/"):
-        if part == "**":
-            found = {below for below in tree.directories if not found.isdisjoint(paths.lineage(below))}
-        else:
-            children = (child for directory in found for child in tree.children(directory))
-            found = {child for child in children if paths.name(child) == part or fnmatchcase(paths.name(child), part)}
-    return frozenset(found)

@@ -1,13 +1,16 @@
 """A document as the passages that can declare something, each knowing the heading, label or item over it."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from .. import markdown
 from .sentences import CODE_SPAN, Reference, Sentence, read_sentences
+
+if TYPE_CHECKING:
+    from markdown_it.token import Token
 
 Kind = Literal["heading", "paragraph", "item", "header", "row"]
 
@@ -59,7 +62,10 @@ class Passage:
 
 def read_passages(text: str) -> list[Passage]:
     """Code blocks, HTML blocks and front matter give none."""
-    tokens, links = markdown.parse(text)
+    return passages_of(*markdown.parse(text))
+
+
+def passages_of(tokens: Sequence["Token"], links: Mapping[str, str]) -> list[Passage]:
     found: list[Passage] = []
     headings: dict[int, Passage] = {}
     # What a list or table would hang from: outside any list, then inside each open item.

@@ -54,7 +54,7 @@ def read_sentences(text: str, line: int, links: Mapping[str, str]) -> tuple[Sent
     words: list[str] = []
     references: list[Reference] = []
     position = 0
-    for start, reference in _references(text, line, links):
+    for start, reference in find_references(text, line, links):
         words += [text[position:start].replace(SLOT, " "), SLOT if reference.written else " "]
         references += [reference] if reference.written else []
         position = reference.end
@@ -70,7 +70,7 @@ def read_sentences(text: str, line: int, links: Mapping[str, str]) -> tuple[Sent
     return tuple(found)
 
 
-def _references(text: str, line: int, links: Mapping[str, str]) -> Iterator[tuple[int, Reference]]:
+def find_references(text: str, line: int, links: Mapping[str, str]) -> Iterator[tuple[int, Reference]]:
     """With where each starts. One with nothing written is markup to drop."""
     position = 0
     for piece in _PIECES.finditer(text):

@@ -96,7 +96,7 @@ class Impact:
             onward[path] = groups = [group for group in links.groups(path) if not group.neighbours]
             for group in groups:
                 if group not in onward:
-                    uses = (use for use in group.uses if use.spreads and use.source in hops)
+                    uses = (use for use in group.uses if use.spreads and use.source in hops and not use.points)
                     onward[group] = [use.source for use in uses if self.wanted.allows(use)]
         found = (sorted(node for node in nodes if isinstance(node, str)) for nodes in strong_components(onward))
         return sorted(

@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 from .. import paths
 from ..code import CodeFile
 from ..graph import Graph
-from ..model import LINK_SEVERITIES, Declaration, Import, ImportKind, LinkSeverity, Mention, Provenance
+from ..model import LINK_SEVERITIES, Declaration, Import, ImportKind, LinkSeverity, Mention, Provenance, is_pointer
 from ..snapshot import Snapshot
 
 RANKS = {severity: rank for rank, severity in enumerate(LINK_SEVERITIES)}
@@ -21,6 +21,9 @@ _IMPORT_RANKS: dict[ImportKind, int] = {
     "dynamic": RANKS["may-break"],
     "type-only": RANKS["types"],
 }
+
+CODE_PATH = "is built from"
+"""How a deliverable stands to the files that its `code_paths` match."""
 
 Cause = Import | Declaration | Mention | None
 """None stands for a neighbour in one package, which needs no import."""
@@ -57,6 +60,10 @@ class Use(NamedTuple):
     spreads: bool = True
     """False where what depends on `source` is safe: only its inline tests, or a contract's words, are affected."""
 
+    @property
+    def points(self) -> bool:
+        return isinstance(self.cause, Declaration) and is_pointer(self.cause.relation)
+
     def link(self, target: str) -> Link:
         return Link(self.source, target, LINK_SEVERITIES[self.rank], self.cause)
 
@@ -81,6 +88,7 @@ class Links:
         self._add_imports(graph)
         self._add_neighbours()
         self._add_declarations(graph)
+        self._add_code_paths(graph)
         self._add_mentions(graph)
 
     def groups(self, path: str) -> list[Group]:
@@ -124,14 +132,23 @@ class Links:
         for each in graph.declared.declarations:
             source, target = each.source, each.target
             # Where imports back a declaration, they say which files are affected, and it has nothing to add.
-            if not _carries(each.provenance) or (each.severity == "review" and (source, target) in backed):
+            if not _carries(each.provenance) or (not each.relation and (source, target) in backed):
+                continue
+            if target not in graph.tree:
                 continue
             use = Use(source, RANKS[each.severity], each)
             self._under[target][source if paths.holds(target, source) else None].uses.append(use)
             # A boundary that is affected as a whole affects those outside who need a part of it.
             whole = graph.boundaries.nearest(target)
-            if whole != target and not paths.holds(whole, source):
+            # But a note is affected only by its own relations, wherever it lies.
+            if whole != target and not paths.holds(whole, source) and not _stands_apart(graph, whole, target):
                 self._exact[whole].uses.append(use)
+
+    def _add_code_paths(self, graph: Graph) -> None:
+        for directory, deliverable in graph.declared.deliverables.items():
+            for each in deliverable.code:
+                cause = Declaration(directory, each.target, each.provenance, "", "breaks", CODE_PATH)
+                self._under[each.target][None].uses.append(Use(directory, RANKS["breaks"], cause))
 
     def _add_mentions(self, graph: Graph) -> None:
         for contract in graph.declared.contracts.values():
@@ -140,6 +157,10 @@ class Links:
             for each in (*contract.mentions, *contract.requires):
                 if _carries(each.provenance) and (each.target, each.provenance.line) not in rules:
                     self._exact[each.target].uses.append(Use(contract.path, RANKS["review"], each, spreads=False))
+
+
+def _stands_apart(graph: Graph, boundary: str, target: str) -> bool:
+    return target in graph.declared.notes and boundary not in graph.declared.deliverables
 
 
 def _carries(provenance: Provenance) -> bool:

@@ -1,11 +1,16 @@
 """Impact for a change that has been made, whose files may be gone or may mean nothing to the graph."""
 
-from collections.abc import Collection, Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
+from .. import paths
 from ..code import CodeFile
+from ..deliverables.deliverable import Deliverable
 from ..model import Unknown
 from ..snapshot import Snapshot
+from ..source import CODE_LIMIT, Source
 from ..tree import Tree
 from .links import links_of
 
@@ -26,15 +31,47 @@ def with_deleted(after: Snapshot, before: Snapshot, changed: Iterable[str]) -> S
         if each.source in after.code.files and each.target in tree and each.target not in after.tree
     ]
     files = dict(sorted({**after.code.files, **restored}.items()))
-    return replace(
-        after, tree=tree, code=replace(after.code, files=files, imports=sorted([*after.code.imports, *broken]))
-    )
+    code = replace(after.code, files=files, imports=sorted([*after.code.imports, *broken]))
+    return replace(after, source=_Restored(after.source, before.source, deleted), tree=tree, code=code)
+
+
+class _Restored:
+    """Reads the deleted files as they were, so that a deleted deliverable still has its id."""
+
+    def __init__(self, after: Source, before: Source, deleted: Collection[str]) -> None:
+        self._after, self._before, self._deleted = after, before, deleted
+
+    def list(self) -> Sequence[str]:
+        return [*self._after.list(), *sorted(self._deleted)]
+
+    def read(self, path: str, limit: int = CODE_LIMIT) -> bytes:
+        return (self._before if path in self._deleted else self._after).read(path, limit)
+
+
+class Touched(NamedTuple):
+    deliverable: Deliverable
+    files: list[str]
+
+
+def touched_deliverables(snapshot: Snapshot, changed: Iterable[str]) -> list[Touched]:
+    """Each with the changed files that lie in its directory or that its `code_paths` match."""
+    deliverables = snapshot.declared.deliverables
+    claims: dict[str, list[str]] = defaultdict(list)
+    for directory, deliverable in deliverables.items():
+        for path in (directory, *(each.target for each in deliverable.code)):
+            claims[path].append(directory)
+    files: dict[str, list[str]] = defaultdict(list)
+    for path in sorted(changed) if claims else ():
+        for directory in {directory for above in paths.lineage(path) for directory in claims.get(above, ())}:
+            files[directory].append(path)
+    return [Touched(deliverables[directory], files[directory]) for directory in sorted(files)]
 
 
 def unmapped(snapshot: Snapshot, changed: Collection[str]) -> list[Unknown]:
     """The changed paths whose effect the graph cannot tell."""
     declaring = {each.provenance.source for each in (*snapshot.declared.declarations, *snapshot.declared.bans)}
-    known = declaring.union(snapshot.declared.boundary_files, snapshot.code.files)
+    scopes = (each.text_file for each in snapshot.declared.deliverables.values() if each.text_file)
+    known = declaring.union(snapshot.declared.boundary_files, snapshot.code.files, snapshot.declared.notes, scopes)
     found: list[Unknown] = []
     for path in sorted(changed):
         if path not in snapshot.tree:

@@ -1,0 +1,1 @@
+"""Deliverables: directories whose `deliverable.yaml` declares what they need of each other."""

@@ -1,0 +1,24 @@
+"""The paths that a glob matches."""
+
+from fnmatch import fnmatchcase
+
+from . import paths
+from .tree import Tree
+
+
+def matching(tree: Tree, pattern: str) -> frozenset[str]:
+    """One part at a time, so that no pattern can backtrack across the tree. A directory stands for all under it."""
+    found = {paths.ROOT}
+    for part in pattern.removesuffix("/**/*").removesuffix("/**").split("/"):
+        if part == "**":
+            below = list(found)
+            for directory in below:
+                fresh = [
+                    child for child in tree.children(directory) if child in tree.directories and child not in found
+                ]
+                found.update(fresh)
+                below += fresh
+        elif part != paths.ROOT:
+            children = (child for directory in found for child in tree.children(directory))
+            found = {child for child in children if paths.name(child) == part or fnmatchcase(paths.name(child), part)}
+    return frozenset(found)

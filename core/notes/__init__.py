@@ -1,0 +1,1 @@
+"""Design notes: Markdown files whose typed links declare what they rest on."""
