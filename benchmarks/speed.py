@@ -19,7 +19,7 @@ from typing import NamedTuple
 from unittest.mock import patch
 
 import corpora
-from accuracy_typescript import COMPILER, sources
+from accuracy_typescript import COMPILER
 
 from driftmap.core.model import Basis
 from driftmap.workspace import pool
@@ -28,10 +28,10 @@ from driftmap.workspace.scan import Scanner, scan
 
 RUFF = "ruff==0.17.8"
 CRUISER = "dependency-cruiser@17.3.9"
-TYPESCRIPT = "viem@2.21.0"
+TYPESCRIPT = "viem@2.37.0"
 LANGUAGE_CORPORA = (
     lambda: corpora.wheel(corpora.HOME_ASSISTANT),
-    lambda: sources(TYPESCRIPT),
+    lambda: viem(),
     lambda: Path(corpora.run("go", "env", "GOROOT").strip(), "src").resolve(),
     lambda: corpora.conda_package("rust-src=1.85.0") / "lib/rustlib/src/rust/library",
 )
@@ -99,13 +99,25 @@ def python(options):
         )
 
 
+def viem():
+    """Its TypeScript sources, without the three compiled copies."""
+
+    def fill(folder):
+        compiled = shutil.ignore_patterns("_cjs", "_esm", "_types")
+        shutil.copytree(corpora.npm_package(TYPESCRIPT), folder, ignore=compiled, dirs_exist_ok=True)
+
+    return corpora.cached(f"sources {TYPESCRIPT}", fill)
+
+
 def typescript(options):
     """viem, against dependency-cruiser (target: at least 8 times faster)"""
-    root = sources(TYPESCRIPT)
+    root = viem()
     cruiser = corpora.npm_tools(CRUISER, COMPILER) / ".bin" / "depcruise"
     cruise = [cruiser, "--no-config", "--ts-pre-compilation-deps", "--output-type", "json", "."]
     costs = side_by_side(options.runs, {"imports": driftmap("imports", root), CRUISER: (cruise, root)})
-    print(f"  {costs[CRUISER].wall / costs['imports'].wall:.1f} times faster")
+    print(
+        f"  {costs[CRUISER].wall / costs['imports'].wall:.1f} times faster on {len(list(root.rglob('*.ts'))):,} files"
+    )
 
 
 def languages(options):
