@@ -81,5 +81,7 @@ if __name__ == "__main__":
     sources = Path(corpora.run("go", "env", "GOROOT").strip(), "src").resolve()
     roots = [Path(each).resolve() for each in sys.argv[1:]] or [sources, sources / "cmd"]
     print(corpora.run("go", "version").strip())
-    results = [*map(compare, roots), agrees("go", roots[0])]
+    # Full parses of all of Go's 87 MB take minutes.
+    parsed = roots if sys.argv[1:] else [sources / "net", sources / "go", sources / "cmd/go"]
+    results = [*map(compare, roots), *(agrees("go", root) for root in parsed)]
     sys.exit(not all(results))

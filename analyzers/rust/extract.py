@@ -36,7 +36,7 @@ _TOKEN = _pattern(
         (?: (?P<use>use\b(?=\s*+[\w:{$\x80-\xff]))
           | (?P<mod>mod\s++(?P<module>NAME)\s*+[;{])
           | (?P<extern>extern\s++crate\s++(?P<crate>NAME)(?:\s++as\s++(?P<alias>NAME))?) )
-      | pub\s*+\([^()]*+\)
+      | pub\s*+\(\s*+in\b[^()]*+\)
       | (?P<path>(?:\$crate|NAME|(?=::))(?:SEP NAME)++)
       | (?P<attribute>\#!?\[(?=\s*+(?:cfg|cfg_attr|path|bench|(?:\w++::)*+(?:rs)?test)\b))
       | (?P<macro>NAME!\s*+(?:NAME\s*+)?(?=[({[]))
@@ -78,7 +78,7 @@ class _Reader:
     def read(self) -> Extract:
         code, position, size = self.code, 0, len(self.code)
         outer: list[_Block] = []
-        body_is_next = False
+        body_is_next, parentheses, counted = False, 0, 0
         while position < size and (token := _TOKEN.match(code, position)):
             kind, position = token.lastgroup, token.end()
             if kind == "end":
@@ -88,13 +88,16 @@ class _Reader:
                 # Other braces outside functions, such as `cfg_if! { … }`, leave their items in the module.
                 if body_is_next or self.block.in_function:
                     self._enter(True)
-                body_is_next = False
+                if body_is_next:
+                    # A brace among the parameters opens a pattern, and the body is still to come.
+                    parentheses += code.count(b"(", counted, position) - code.count(b")", counted, position)
+                    body_is_next, counted = parentheses > 0, position
             elif kind == "close":
                 self.block = outer.pop() if outer else self.block
             elif kind == "path":
                 position = self._path(token)
             elif kind == "fn":
-                body_is_next = True
+                body_is_next, parentheses, counted = True, 0, position
             elif kind == "use":
                 position = self._use(token)
             elif kind == "macro":
@@ -130,7 +133,7 @@ class _Reader:
     def _declare(self, token: re.Match[bytes], form: str, name: str, value: str, files: str = "") -> None:
         written = token["visibility"] or b""
         visibility = "crate" if b"(" in written else "pub" if written else ""
-        test = "test" if token.end() <= self.test_until else ""
+        test = "test" if token.start(form) < self.test_until else ""
         self.declared.append(Declared(form, self._scope(), name, visibility, value, files, test))
 
     def _path(self, token: re.Match[bytes]) -> int:

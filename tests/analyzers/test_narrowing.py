@@ -24,6 +24,7 @@ RUST = [
     r"""const C: (char, char, &str) = ('"', '{', "\" use no::d; \\");""",
     "fn f<'a>(x: &'a p::Q, y: [u8; 2]) -> ::r::S { use t::u; v::w::<X>(Y::z()) }",
     "struct T { #[cfg(test)] a: g::H, b: i::J }",
+    "fn h(P { x, .. }: P) { use k::l; } struct U(pub (crate::V));",
     "#[derive(serde::Serialize)] enum E {}",
 ]
 RUST_WRAPPERS = ["mod w { %s\n}", "#[cfg(test)] mod t { %s\n}", "#[test] fn t() { %s\n}", "fn g() { { %s\n} }"]
