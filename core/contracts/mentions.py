@@ -26,7 +26,7 @@ _ABSENT = re.compile(
     r"|not (?:yet|committed|implemented)|if (?:present|any|needed|it exists)|when|no longer)\b"
 )
 _FORBIDS = re.compile(r"(?:not|never|n't) (?:import|depend on)(?: from)? §")
-_OPENS = re.compile(r"§(?:$|[:,]| [—→(|+/-]| and §)")
+_OPENS = re.compile(r"§(?:$|[:,]| [\w—→(|+/-])")
 
 
 def read_mentions(document: Document) -> tuple[Mention, ...]:
