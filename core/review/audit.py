@@ -47,7 +47,7 @@ class Audit:
     ) -> None:
         self._citations, self._excerpts, self._model = citations, excerpts, model
         # Of two rows with the same ends, the first is the more urgent.
-        self._edges = {(edge.source, edge.target): edge for edge in reversed(list(edges))}
+        self._edges: dict[tuple[str, ...], Edge] = {(edge.source, edge.target): edge for edge in reversed(list(edges))}
 
     def __call__(self, said: Iterable[Said]) -> Argument:
         """One bad citation drops the whole point. A point that is only repeated, or has no words, is no point."""
@@ -65,13 +65,14 @@ class Audit:
         return Argument(tuple(kept), dropped)
 
     def _place(self, citation: Citation) -> Provenance | Fault:
+        if citation.family == "GRAPH":
+            ends = tuple(paths.join(paths.ROOT, end.strip(" `").lstrip("/")) for end in re.split("->|→", citation.body))
+            # A row may be rolled up from a declaration further down, which a contract could not cite in these words.
+            if edge := self._edges.get(ends):
+                return self._inferred(edge.provenance.source, edge.provenance.line)
         check = self._citations.check(citation)
         if check.verdict != "pass":
             return "failed"
-        if citation.family == "GRAPH":
-            source = paths.join(paths.ROOT, re.split("->|→", citation.body)[0].strip(" `").lstrip("/"))
-            edge = self._edges.get((source, check.target or ""))
-            return self._inferred(edge.provenance.source, edge.provenance.line) if edge else "outside"
         excerpt, cited = self._excerpts.get(check.target or ""), cited_lines(citation)
         if citation.family != "CODE" or excerpt is None:
             return "outside"

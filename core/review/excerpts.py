@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
 
+from ..text import count
 from .quoting import quote, size
 
 _BEFORE, _AFTER = 1, 3
 """The lines that come with one that matters."""
 _RUN = 1 + _BEFORE + _AFTER
-_NAME_BYTES = 1024
+_NAME_BYTES = 400
 
 
 class Wanted(NamedTuple):
@@ -77,4 +78,4 @@ def _row(file: Wanted, number: int, limit: int) -> str:
 
 
 def _title(path: str, length: int) -> str:
-    return f"file {quote(path, _NAME_BYTES)} ({length} lines)"
+    return f"file {quote(path, _NAME_BYTES)} ({count(length, 'line')})"

@@ -1,11 +1,12 @@
 """What a review is about, and where its evidence is most likely to lie."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from .. import paths
 from ..citations import Citations, find_citations
+from ..edits.operations import Declare
 from ..errors import DriftmapError
 from ..model import Contract, Provenance
 from ..selection import depends_on
@@ -34,6 +35,13 @@ class Focus:
     before: Snapshot | None = None
     """If given, the lines that differ from it come first."""
 
+    @property
+    def named(self) -> list[str]:
+        """The paths that the claim speaks of."""
+        edit, target = (self.suggestion.edit, self.suggestion.target) if self.suggestion else (None, None)
+        declared = edit.targets if isinstance(edit, Declare) else ()
+        return [path for path in (self.path, self.edited, self.contract, target, *declared) if path]
+
 
 def on_path(snapshot: Snapshot, path: str) -> Focus:
     """The nearest contract, as it applies to a file or directory."""
@@ -42,7 +50,7 @@ def on_path(snapshot: Snapshot, path: str) -> Focus:
     if contract is None:
         raise DriftmapError(f"No AGENTS.md governs {path}, so there is nothing to review.")
     path = contract.directory if path == contract.path else path
-    claim = f"The contract {contract.path} is true of the code in {path}."
+    claim = f"The contract {contract.path} is true of {_name(path)}."
     return Focus(path, contract.path, contract.path, [claim], list(_places(snapshot, contract, path)))
 
 
@@ -77,7 +85,9 @@ def _on_boundary(before: Snapshot, after: Snapshot, boundary: str, files: Sequen
     if contract is None:
         return None
     kept = {file for file in files if file in after.tree.files}
-    claim = [f"The contract {contract.path} is still true after the change to {boundary}. New lines are marked +."]
+    claim = [
+        f"The contract {contract.path} is still true after the change to {_name(boundary)}. New lines are marked +."
+    ]
     if deleted := len(files) - len(kept):
         claim.append(f"The change also deleted {count(deleted, 'file')}.")
     changed = kept - {contract.path}
@@ -86,6 +96,10 @@ def _on_boundary(before: Snapshot, after: Snapshot, boundary: str, files: Sequen
     places = [place for place in usual if place[0] in changed] if changed else usual
     places += [(file, None) for file in _telling(after, sorted(changed))]
     return Focus(boundary, contract.path, contract.path, claim, places, before=before)
+
+
+def _name(path: str) -> str:
+    return "the repository" if path == paths.ROOT else path
 
 
 def _nearest(snapshot: Snapshot, path: str) -> Contract | None:
@@ -106,7 +120,8 @@ def _places(snapshot: Snapshot, contract: Contract | None, path: str) -> Iterato
 def _pointed_at(snapshot: Snapshot, contract: Contract) -> Iterator[tuple[str, int | None]]:
     citations = Citations(snapshot.source, snapshot.graph)
     for citation in find_citations(snapshot.declared.texts[contract.path]):
-        if citation.family == "CODE" and (path := citations.check(citation, contract.directory).target):
+        path = citations.check(citation, contract.directory).target
+        if citation.family != "GRAPH" and path and path in snapshot.tree.files:
             yield path, next(iter(cited_lines(citation)), None)
     named = (each.target for each in contract.mentions if each.target in snapshot.tree.files)
     yield from ((path, None) for path in named if not is_prose(path))
@@ -117,8 +132,9 @@ def _telling(snapshot: Snapshot, files: Sequence[str]) -> list[str]:
     code = snapshot.code
     own = [file for file in files if file in code.files and is_own(snapshot, file)]
     chosen = [file for file in own if not code.is_test(file)] or own or files
-    importers = Counter(each.target for each in code.imports if not each.test) if len(chosen) > 1 else Counter[str]()
-    return sorted(chosen, key=lambda file: (-importers[file], is_prose(file), file))
+    return sorted(
+        chosen, key=lambda file: (-sum(not each.test for each in code.imports_into(file)), is_prose(file), file)
+    )
 
 
 def _at(places: Iterable[Provenance]) -> Iterator[tuple[str, int | None]]:

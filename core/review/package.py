@@ -68,8 +68,8 @@ class Package:
 
 def build_package(snapshot: Snapshot, shelf: Shelf, focus: Focus) -> Package:
     """All text comes through `shelf`. Raises `DriftmapError` if the subject itself may not, or cannot, be sent."""
-    for path in (focus.path, focus.contract):
-        if path and (refusal := shelf.refusal(path)):
+    for path in focus.named:
+        if path in snapshot.tree and (refusal := _refusal(snapshot, shelf, path)):
             raise DriftmapError(f"{path} is never sent to a model: {refusal}.")
     anchors: dict[str, list[int]] = defaultdict(list)
     for path, line in focus.places:
@@ -144,12 +144,19 @@ def _edges(snapshot: Snapshot, shelf: Shelf, focus: Focus) -> tuple[dict[str, Ed
         )
     )
     rows = {_edge_row(edge): edge for edge in found}
-    shown = leading((row for row, edge in rows.items() if _may_show(shelf, edge)), GRAPH_BYTES)
+    shown = leading((row for row, edge in rows.items() if _may_show(snapshot, shelf, edge)), GRAPH_BYTES)
     return {row: rows[row] for row in shown}, len(rows) - len(shown)
 
 
-def _may_show(shelf: Shelf, edge: Edge) -> bool:
-    return not any(map(shelf.refusal, (edge.source, edge.target, edge.provenance.source)))
+def _may_show(snapshot: Snapshot, shelf: Shelf, edge: Edge) -> bool:
+    return not any(_refusal(snapshot, shelf, path) for path in (edge.source, edge.target, edge.provenance.source))
+
+
+def _refusal(snapshot: Snapshot, shelf: Shelf, path: str) -> str:
+    """The shelf judges files. A directory is withheld if all of its files are."""
+    if path in snapshot.tree.files:
+        return shelf.refusal(path)
+    return "all of its files are ignored or secret" * all(map(shelf.refusal, snapshot.tree.files_under(path)))
 
 
 def _edge_row(edge: Edge) -> str:

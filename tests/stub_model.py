@@ -1,0 +1,74 @@
+"""An OpenAI-compatible server on loopback that answers from a script."""
+
+import json
+import threading
+from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import NamedTuple
+
+SILENCE = object()
+"""In a script: never answer."""
+
+
+class Response(NamedTuple):
+    body: object
+    """Bytes as they are; anything else as JSON."""
+    status: int = 200
+    headers: tuple = ()
+
+
+def completion(content, finish_reason="stop", **message):
+    choice = {
+        "index": 0,
+        "finish_reason": finish_reason,
+        "message": {"role": "assistant", "content": content, **message},
+    }
+    return Response({"object": "chat.completion", "choices": [choice]})
+
+
+def point(text, *citations, **more):
+    return {"point": text, "citations": list(citations), **more}
+
+
+def says(*points):
+    return completion(json.dumps({"points": points}))
+
+
+class Request(NamedTuple):
+    path: str
+    headers: dict
+    body: dict
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.requests.append(Request(self.path, {k.lower(): v for k, v in self.headers.items()}, body))
+        response = self.server.script.pop(0) if self.server.script else says()
+        if response is SILENCE:
+            self.server.closing.wait()
+            return
+        data = response.body if isinstance(response.body, bytes) else json.dumps(response.body).encode()
+        self.send_response(response.status)
+        for name, value in (("Content-Type", "application/json"), ("Content-Length", len(data)), *response.headers):
+            self.send_header(name, value)
+        self.end_headers()
+        with suppress(ConnectionError):
+            self.wfile.write(data)
+
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def stub_model():
+    """Has `url`, `script` and `requests`. Once the script is used up, every role has no points."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.script, server.requests, server.closing = [], [], threading.Event()
+        server.url = f"http://127.0.0.1:{server.server_port}/v1"
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.closing.set()
+            server.shutdown()
