@@ -51,6 +51,8 @@ class Resolution(NamedTuple):
     third_party: str = ""
     problem: str = ""
     """Why an import that looks internal has no single target."""
+    test: bool = False
+    """Another file makes the importer test code, as Rust's `#[cfg(test)] mod fakes;` does."""
 
 
 NOTHING = Resolution()

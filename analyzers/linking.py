@@ -84,13 +84,13 @@ class _Language:
         resolve, in_test = self._resolve, reading.file.test
         for reference in reading.extract.references:
             try:
-                targets, package, problem = resolve(path, reference)
+                targets, package, problem, for_tests = resolve(path, reference)
             except Exception as error:
-                targets, package, problem = Resolution(problem=cause(error))
+                targets, package, problem, for_tests = Resolution(problem=cause(error))
             spec, line, kind, _, test = reference
             for target in targets:
                 if target != path:
-                    imports.add((path, target, line, kind, in_test or test))
+                    imports.add((path, target, line, kind, in_test or test or for_tests))
             if package:
                 third_party.add(ThirdParty(path, package, line))
             # A vendored bundle names hundreds of files that were never copied, and nobody here will mend it.

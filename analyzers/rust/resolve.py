@@ -38,6 +38,8 @@ class _Repository:
             for place in self._places(scope, form, reference.spec)
         ]
         answer = answers[0] if len(answers) == 1 else _merge(answers)
+        if all(scope.test for scope in scopes):
+            answer = answer._replace(test=True)
         # Fixtures are read by tests and built by no crate, and many are broken on purpose.
         return NOTHING if answer.problem and is_test(path) and scopes[0].crate not in self._trees.roots else answer
 

@@ -47,6 +47,11 @@ def test_paths(code, expected):
     assert not found.unknowns
 
 
+def test_the_file_of_a_test_only_module_is_test_code():
+    found = resolved(CRATE | {"src/lib.rs": "#[cfg(test)] mod a;", B: "use kit::X;"})
+    assert found.edges[f"{B} -> {KIT}"] == "test"
+
+
 def test_third_parties_and_unknowns():
     found = resolved(
         CRATE | {"src/user.rs": "use md5::X;\nuse std::fmt;\nuse crate::gone::X;\nmod lost;\nuse nope::X;"}
