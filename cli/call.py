@@ -68,7 +68,10 @@ def headless(function: Callable[..., int | None]) -> click.Command:
     @wraps(function)
     def run(root: Path | None, as_json: bool, **arguments: Any) -> None:
         context = click.get_current_context()
-        context.exit(function(Call(context.info_name or "", choose_root(root), as_json), **arguments) or 0)
+        status = function(Call(context.info_name or "", choose_root(root), as_json), **arguments)
+        # Here a closed pipe ends the command quietly; left to the interpreter's exit, it would print an error.
+        sys.stdout.flush()
+        context.exit(int(status or 0))
 
     made = click.command()(run)
     made.params += [

@@ -152,7 +152,6 @@ def test_no_git_no_commits_and_no_files(tmp_path, root, monkeypatch):
 
 
 @pytest.mark.parametrize("arguments", [["imports"], ["imports", "--json"], ["graph"]], ids=" ".join)
-@pytest.mark.xfail(reason="a short answer is flushed only at exit, after click's handling of a closed pipe")
 def test_a_closed_pipe(root, arguments):
     reader, writer = os.pipe()
     os.close(reader)
