@@ -1,5 +1,6 @@
 """The application: themes, help, the palette, messages to the person, and quitting."""
 
+import sys
 from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
@@ -44,6 +45,10 @@ class DriftmapApp(App[None], inherit_bindings=False):
         """Failures that were driftmap's own, not the input's."""
         self.type_ahead = TypeAhead(self)
         self.explorer = Explorer(root, Handoff(self, root), since, watch=watch)
+
+    def on_mount(self) -> None:
+        # While a worker thread computes, the UI thread waits this long for each turn. The default is 5 ms.
+        sys.setswitchinterval(0.001)
 
     def get_default_screen(self) -> Screen[None]:
         return self.explorer

@@ -10,7 +10,7 @@ from ...core.edits import plan
 from ...core.model import Finding, Provenance
 from ...core.snapshot import Snapshot
 from ...core.suggestions import QUEUE_LIMIT, History, Point, Suggestion
-from ...core.suggestions.queue import candidates, checked
+from ...core.suggestions.queue import candidates, checked, front
 from ..page import Block, Excerpt, Listing, Page, Para, Row, field, heading, para
 from ..view import View
 from .names import glyph, marked, whole
@@ -27,11 +27,11 @@ _VERBS = {
 
 
 class Queue:
-    """A snapshot's suggestions. Checking them is the costly part, so a group is checked when it is first shown."""
+    """A snapshot's suggestions. Checking them is the costly part, so that waits until they are shown."""
 
     def __init__(self, snapshot: Snapshot, history: History) -> None:
         self._snapshot, self._history = snapshot, history
-        self._checked: dict[str, list[Suggestion]] = {}
+        self._fronts: dict[str, tuple[list[Suggestion], int]] = {}
 
     @cached_property
     def _groups(self) -> list[list[Suggestion]]:
@@ -39,22 +39,21 @@ class Queue:
 
     def under(self, selection: str) -> tuple[list[Suggestion], int]:
         """The most pressing, and how many more wait behind them."""
-        groups = [group for group in self._groups if paths.holds(selection, group[0].path)]
-        shown: list[Suggestion] = []
-        for index, group in enumerate(groups):
-            if shown and len(shown) + len(group) > QUEUE_LIMIT:
-                return shown, sum(map(len, groups[index:]))
-            shown += self._check(group)
-        return shown, 0
+        if selection not in self._fronts:
+            groups = [group for group in self._groups if paths.holds(selection, group[0].path)]
+            self._fronts[selection] = front(self._snapshot, groups, QUEUE_LIMIT)
+        return self._fronts[selection]
 
     def fix_for(self, finding: Finding) -> list[Suggestion]:
-        group = [each for group in self._groups if group[0].path == finding.path for each in self._check(group)]
-        return [each for each in group if each.code == finding.code and finding.target in (None, each.target)]
-
-    def _check(self, group: Sequence[Suggestion]) -> list[Suggestion]:
-        if group[0].path not in self._checked:
-            self._checked[group[0].path] = checked(self._snapshot, group)
-        return self._checked[group[0].path]
+        """A suggestion with no target answers all of a contract's findings with its code."""
+        fixes = [
+            each
+            for group in self._groups
+            for each in group
+            if (each.path, each.code) == (finding.path, finding.code)
+            if finding.target is None or each.target in (None, finding.target)
+        ]
+        return checked(self._snapshot, fixes) if fixes else []
 
 
 def queue_page(view: View) -> Page:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 
 from ...core import paths
+from ...core.boundaries import is_sample
 from ...core.drift import Group, group_of
 from ...core.selection import fork
 from ...core.snapshot import Snapshot
@@ -12,7 +13,7 @@ from ..page import Line, Row, Span
 from .drift import GLYPHS
 from .names import glyph
 
-_FIRST_ROWS = 40
+_FIRST_FOLDERS = 60
 _MOST_MATCHES = 2000
 
 
@@ -33,17 +34,20 @@ class TreeRows:
         self.first_open = self._first_open() if first else frozenset[str]()
 
     def _first_open(self) -> frozenset[str]:
-        """Down to where the structure is, then toward the boundaries while they fit on a screen."""
+        """Down to where the structure is, then toward the boundaries while the list stays short."""
         opened = set(paths.lineage(fork(self._snapshot.graph, paths.ROOT)))
-        leading = _lineages([paths.parent(each.id) for each in self._boundaries if not each.id.startswith(".")])
-        waiting, rows = deque([paths.ROOT]), sum(len(self._tree.children(each)) for each in opened)
+        own = (
+            each for each in self._boundaries if not each.id.startswith(".") and not is_sample(each.provenance.source)
+        )
+        leading = _lineages([paths.parent(each.id) for each in own])
+        waiting, rows = deque([paths.ROOT]), 0
         while waiting:
             directory = waiting.popleft()
-            children = self._tree.children(directory)
-            if directory in opened or rows + len(children) <= _FIRST_ROWS:
-                rows += 0 if directory in opened else len(children)
+            folders = [child for child in self._tree.children(directory) if child in self._tree.directories]
+            if directory in opened or rows + len(folders) <= _FIRST_FOLDERS:
+                rows += len(folders)
                 opened.add(directory)
-                waiting.extend(child for child in children if child in leading)
+                waiting.extend(child for child in folders if child in leading)
         return frozenset(opened)
 
     def row_for(self, path: str) -> str:

@@ -13,6 +13,8 @@ _SLOW_SECONDS = 0.2
 class Pane(RowList):
     """Its id is its context in the key table."""
 
+    WORKING = "Working…"
+
     def __init__(self, id: str, handoff: Handoff, triage: Triage) -> None:
         super().__init__(id)
         self.handoff, self.triage = handoff, triage
@@ -56,4 +58,4 @@ class Pane(RowList):
     def _admit_delay(self, view: View) -> None:
         if self.is_stale and self.view and self.view.selection == view.selection:
             self._shown_for = None
-            self.show(Page(empty="Working…"))
+            self.show(Page(empty=self.WORKING))

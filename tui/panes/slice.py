@@ -22,6 +22,8 @@ _BUDGETS = (500, 1000, 2000, 4000, 6000, 8000, 12_000, 16_000, 24_000, 32_000, 6
 class SlicePane(Tab):
     BINDINGS: ClassVar[list[BindingType]] = bindings("slice")
 
+    WORKING = "Cutting the slice… The first one reads every file, to index it."
+
     _request = Request()
     _slicer: Slicer | None = None
 

@@ -1,6 +1,6 @@
 """The main screen. It holds the view, passes it to the panes, and gives the explorer's own keys their meaning."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from dataclasses import replace
 from pathlib import Path
 from typing import ClassVar
@@ -96,9 +96,6 @@ class Explorer(Screen[None]):
         if not self.view or view.snapshot is not self.view.snapshot:
             self.boundaries.load(view, event.rows)
             self._present(view)
-            self._tally.submit(
-                lambda: view.queue.under(paths.ROOT), lambda found: self._tallied(len(found[0]), found[1])
-            )
         self._show_header()
 
     def on_watch_lost(self, event: WatchLost) -> None:
@@ -155,6 +152,8 @@ class Explorer(Screen[None]):
         def take(pages: EdgePages) -> None:
             self.panes["depends"].take(view, pages.depends)
             self.panes["used"].take(view, pages.used)
+            # Only now, since it would slow the panes.
+            self._tally.submit(lambda: view.queue.under(paths.ROOT), self._tallied)
 
         self._edges.submit(lambda: edge_pages(view), take)
         for pane in self.panes.values():
@@ -170,7 +169,8 @@ class Explorer(Screen[None]):
             pane = self._detailed
             self.grid.detail.show(self.view.snapshot.source, pane.detail, f"{pane.id}:{pane.row and pane.row.key}")
 
-    def _tallied(self, shown: int, waiting: int) -> None:
+    def _tallied(self, front: tuple[Sized, int]) -> None:
+        shown, waiting = len(front[0]), front[1]
         self._to_triage = ((" · ", "muted"), (f"{shown:,}{'+' * bool(waiting)} to triage", "inferred")) if shown else ()
         self._show_header()
 

@@ -6,7 +6,7 @@ from textual.widget import Widget
 
 from ..keys import KEYS, Key
 from ..page import Line
-from .paint import palette_of, spread, strip, width_of
+from .paint import palette_of, spread_strip, width_of
 
 
 class Bar(Widget):
@@ -16,12 +16,12 @@ class Bar(Widget):
         self.aside: Line = ()
 
     def show(self, label: Line, aside: Line = ()) -> None:
-        self.label, self.aside = label, aside
-        self.refresh()
+        if (label, aside) != (self.label, self.aside):
+            self.label, self.aside = label, aside
+            self.refresh()
 
     def render_line(self, y: int) -> Strip:
-        width = self.size.width
-        return strip(((" ", ""), *spread(self.label, self.aside, width - 2)), width, palette_of(self), self.rich_style)
+        return spread_strip(" ", self.label, self.aside, self.size.width, palette_of(self), self.rich_style)
 
 
 class KeyBar(Bar):

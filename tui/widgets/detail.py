@@ -2,8 +2,9 @@
 
 from typing import ClassVar
 
+from rich.style import Style
 from textual.binding import BindingType
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
@@ -12,7 +13,6 @@ from ..keys import bindings
 from ..lane import Lane
 from ..page import Detail
 from .paint import palette_of
-from .typeset import Typesetter
 
 
 class DetailView(ScrollView, can_focus=True, inherit_bindings=False):
@@ -26,6 +26,7 @@ class DetailView(ScrollView, can_focus=True, inherit_bindings=False):
         self._detail: Detail | None = None
         self._key = ""
         self._width = 0
+        self._background, self._blank = Style(), Strip([])
 
     def show(self, source: Source, detail: Detail | None, key: str = "") -> None:
         """Keeps the scroll position while `key` stays the same."""
@@ -50,15 +51,34 @@ class DetailView(ScrollView, can_focus=True, inherit_bindings=False):
     def action_edge(self, direction: int) -> None:
         self.action_move(direction * len(self.lines))
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        # Slow to work out, and the same for every line.
+        self._background = self.rich_style
+        self._blank = Strip.blank(self.size.width, self._background)
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
         index = y + self.scroll_offset.y
-        line = self.lines[index] if index < len(self.lines) else Strip([])
-        return line.apply_style(self.rich_style).adjust_cell_length(self.size.width, self.rich_style)
+        if index >= len(self.lines):
+            return self._blank
+        return (
+            self.lines[index]
+            .apply_style(self._background)
+            .adjust_cell_length(self._blank.cell_length, self._background)
+        )
 
     def _lay_out(self) -> None:
         self._width = self.size.width
         source, detail, palette, width = self._source, self._detail, palette_of(self), self._width - 2
-        self._lane.submit(lambda: Typesetter(source, palette, width).lay_out(detail() if detail else ()), self._draw)
+
+        def lay_out() -> list[Strip]:
+            if detail is None:
+                return []
+            from .typeset import Typesetter  # Its highlighter would delay the first frame.
+
+            return Typesetter(source, palette, width).lay_out(detail())
+
+        self._lane.submit(lay_out, self._draw)
 
     def _draw(self, lines: list[Strip]) -> None:
         self.lines = lines

@@ -1,5 +1,7 @@
 """From spans to terminal segments: the one place where control characters are replaced and long text is cut."""
 
+from functools import lru_cache
+
 from rich.cells import cell_len, set_cell_size
 from rich.segment import Segment
 from rich.style import Style
@@ -56,3 +58,9 @@ def spread(label: Line, aside: Line, width: int) -> Line:
 def strip(line: Line, width: int, palette: Palette, background: Style) -> Strip:
     segments = [Segment(one_line(text), background + palette.styles[style]) for text, style in line]
     return Strip(segments).adjust_cell_length(width, background)
+
+
+@lru_cache(maxsize=1024)
+def spread_strip(gutter: str, label: Line, aside: Line, width: int, palette: Palette, background: Style) -> Strip:
+    """Most lines are drawn again and again, unchanged."""
+    return strip(((gutter, "accent"), *spread(label, aside, width - 2)), width, palette, background)

@@ -24,6 +24,7 @@ class PanesGrid(Grid):
         self.detail = DetailView()
         self.tab = TABS[0]
         self.zoomed: Widget | None = None
+        self._labels: dict[tuple[Widget, str], str] = {}
         self._frame = TabFrame({id: f"{_DIGITS[id]} {PANES[id]}" for id in TABS})
 
     def compose(self) -> ComposeResult:
@@ -41,11 +42,17 @@ class PanesGrid(Grid):
         id = pane.id or ""
         note = " · ".join(filter(None, (pane.filter and f"/{pane.filter}", pane.page.note)))
         if id not in TABS:
-            pane.border_title = Content(one_line(f"{_DIGITS[id]} {pane.page.title or PANES[id]}"))
             position = f"{pane.cursor + 1:,}/{len(pane.rows):,}" if len(pane.rows) > pane.size.height > 0 else ""
-            pane.border_subtitle = Content(one_line(" · ".join(filter(None, (note, position)))))
+            self._write(pane, "border_title", f"{_DIGITS[id]} {pane.page.title or PANES[id]}")
+            self._write(pane, "border_subtitle", " · ".join(filter(None, (note, position))))
         elif id == self.tab:
-            self._frame.border_subtitle = Content(one_line(note))
+            self._write(self._frame, "border_subtitle", note)
+
+    def _write(self, widget: Widget, side: str, text: str) -> None:
+        """Setting a label redraws the whole widget, even if the label is the same."""
+        if self._labels.get((widget, side)) != text:
+            self._labels[widget, side] = text
+            setattr(widget, side, Content(one_line(text)))
 
     def lay_out(self, tab: str | None = None, zoomed: Widget | None = None) -> None:
         """A zoomed tab keeps its detail beside it; the detail zooms alone."""

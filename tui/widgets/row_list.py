@@ -12,9 +12,10 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
+from ...themes.palettes import DARK
 from ..keys import bindings
 from ..page import Line, Page, Row
-from .paint import palette_of, spread, strip
+from .paint import palette_of, spread_strip
 
 
 class RowList(ScrollView, can_focus=True, inherit_bindings=False):
@@ -33,6 +34,7 @@ class RowList(ScrollView, can_focus=True, inherit_bindings=False):
         self.rows: Sequence[Row] = ()
         self.cursor = 0
         self.filter = ""
+        self._canvas = 0, DARK, Style()
 
     @property
     def row(self) -> Row | None:
@@ -40,6 +42,9 @@ class RowList(ScrollView, can_focus=True, inherit_bindings=False):
 
     def show(self, page: Page, *, keep: str | None = None) -> None:
         """The cursor goes to the row whose key is `keep` (by default, stays on its row), or else keeps its position."""
+        if page == self.page and not page.rows:
+            self.post_message(self.Moved(self))
+            return
         keep = self.row.key if keep is None and self.row else keep
         self.page = page
         self.rows = _matching(page.rows, self.filter) if self.filter else page.rows
@@ -47,6 +52,7 @@ class RowList(ScrollView, can_focus=True, inherit_bindings=False):
         self.go(next((index for index, row in enumerate(self.rows) if keep and row.key == keep), self.cursor))
 
     def set_filter(self, text: str) -> None:
+        self.refresh()
         self.filter, keep = text, self.row.key if self.row else ""
         self.cursor = 0
         self.show(self.page, keep=keep)
@@ -86,22 +92,28 @@ class RowList(ScrollView, can_focus=True, inherit_bindings=False):
     def on_blur(self) -> None:
         self.refresh()
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        # Each of these is slow to work out, and is the same for every line.
+        self._canvas = self.scrollable_content_region.width, palette_of(self), self.rich_style
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
-        width, palette, background = self.scrollable_content_region.width, palette_of(self), self.rich_style
+        width, palette, background = self._canvas
         index = y + self.scroll_offset.y
         if index >= len(self.rows):
-            return strip(() if self.rows else self._empty_line(y, width), width, palette, background)
+            return spread_strip(" ", () if self.rows else self._empty_line(y, width), (), width, palette, background)
         row = self.rows[index]
         current = index == self.cursor and bool(row.key)
         if current:
             background += Style(bgcolor=palette.cursor if self.has_focus else palette.panel)
-        gutter = ("▌" if current and self.has_focus else " ", "accent")
-        return strip((gutter, *spread(row.label, row.aside, width - 2)), width, palette, background)
+        return spread_strip(
+            "▌" if current and self.has_focus else " ", row.label, row.aside, width, palette, background
+        )
 
     def _empty_line(self, y: int, width: int) -> Line:
         message = f"Nothing matches “{self.filter}”. Esc clears the filter." if self.filter else self.page.empty
         wrapped = textwrap.wrap(message, max(1, width - 2))
-        return ((f" {wrapped[y]}", "muted"),) if y < len(wrapped) else ()
+        return ((wrapped[y], "muted"),) if y < len(wrapped) else ()
 
     def _reveal_cursor(self) -> None:
         """With the headings above it and one row below, where there is room."""

@@ -147,6 +147,7 @@ class Typesetter:
         for number in shown:
             row = rows[number - 1][:_LONGEST_LINE]
             if number in marked:
+                row = _statement(rows, number)[:_LONGEST_LINE] if kind == "discovered" else row
                 # A line at a time: an excerpt that starts inside a string would be coloured inside out.
                 text = self._highlight(row if context else row.strip(), _lexer(path))
                 yield from self._hang((("▶", kind), (f"{number:>4}  ", "muted")), text)
@@ -154,6 +155,17 @@ class Typesetter:
                 yield self._segments(
                     spread(((f" {number:>4}  ", "muted"), (row.expandtabs(4), "muted")), (), self._width)
                 )
+
+
+def _statement(rows: Sequence[str], number: int) -> str:
+    """A line that opens a list of names, joined to the line that closes it: `import { … } from "x"`."""
+    row = rows[number - 1].rstrip()
+    closer = {"{": "}", "(": ")"}.get(row[-1:])
+    if closer is None or not row.lstrip().startswith(("import", "export", "from", "use", "pub use")):
+        return row
+    return next(
+        (f"{row} … {end.strip()}" for end in rows[number : number + 200] if end.lstrip().startswith(closer)), row
+    )
 
 
 def _lexer(path: str) -> str:

@@ -1,0 +1,127 @@
+"""How quickly the explorer answers: python benchmarks/explorer_speed.py [frame] [cursor] [save]
+
+`frame` runs in a pseudo-terminal beside a bare Textual app. The others drive the real app, without a terminal, on a
+copy of Home Assistant.
+"""
+
+import asyncio
+import os
+import pty
+import select
+import shutil
+import signal
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from corpora import HOME_ASSISTANT, wheel
+from textual.events import Key
+
+from driftmap.tui.app import DriftmapApp
+from driftmap.tui.idle import settle
+from driftmap.tui.lane import Lane
+from driftmap.workspace import pool
+
+BARE = """
+from textual.app import App
+from textual.widgets import Static
+class Bare(App):
+    def compose(self):
+        yield Static("Boundaries")
+Bare().run()
+"""
+OURS = "from driftmap.cli.main import main; main()"
+
+
+def first_frame(*arguments: str) -> float:
+    """From starting Python to the word that both apps draw."""
+    start = time.perf_counter()
+    child, terminal = pty.fork()
+    if child == 0:
+        os.execve(sys.executable, [sys.executable, "-c", *arguments], os.environ | {"COLUMNS": "160", "LINES": "48"})
+    seen = b""
+    while b"Boundaries" not in seen and select.select([terminal], [], [], 30)[0]:
+        seen += os.read(terminal, 65536)
+    elapsed = time.perf_counter() - start
+    os.killpg(child, signal.SIGKILL)
+    os.waitpid(child, 0)
+    os.close(terminal)
+    return elapsed
+
+
+def frame(root: Path) -> None:
+    runs = [(first_frame(BARE), first_frame(OURS, str(root))) for _ in range(15)]
+    bare, ours = (statistics.median(times) for times in zip(*runs, strict=True))
+    print(f"first frame: {ours * 1000:.0f} ms, a bare app {bare * 1000:.0f} ms, ratio {ours / bare:.2f}")
+
+
+async def until(condition: Callable[[], bool]) -> None:
+    while not condition():
+        await asyncio.sleep(0.001)
+
+
+def report(name: str, times: list[float]) -> None:
+    median, high = statistics.median(times), statistics.quantiles(times, n=20, method="inclusive")[-1]
+    print(f"{name}: median {median * 1000:.0f} ms, 95% under {high * 1000:.0f} ms, worst {max(times) * 1000:.0f} ms")
+
+
+async def cursor(app: DriftmapApp) -> list[float]:
+    """Down 100 rows from each start: the top-level packages and files, the components, and one's files."""
+    explorer, times = app.explorer, list[float]()
+    for start in ("homeassistant/config.py", "homeassistant/components/abode", "homeassistant/helpers/__init__.py"):
+        explorer.select(start)
+        await asyncio.sleep(1)
+        for _ in range(100):
+            before, began = explorer.view, time.perf_counter()
+            if explorer.boundaries.cursor + 1 == len(explorer.boundaries.rows):
+                break
+            app.post_message(Key("down", None))
+            await until(lambda before=before: explorer.view is not before and not Lane.any_busy())
+            times.append(time.perf_counter() - began)
+            await asyncio.sleep(0.03)
+    return times
+
+
+async def save(app: DriftmapApp, root: Path) -> list[float]:
+    """Add an import to the selected component, or take it away, until Depends on shows that."""
+    explorer, times = app.explorer, list[float]()
+    file = root / "homeassistant/components/hue/light.py"
+    original = file.read_bytes()
+    explorer.select("homeassistant/components/hue")
+    for turn in range(20):
+        await asyncio.sleep(1.5)
+        added, began = turn % 2 == 0, time.perf_counter()
+        file.write_bytes(original + b"import homeassistant.components.abode\n" * added)
+        await until(lambda added=added: any("abode" in row.follow for row in explorer.panes["depends"].rows) == added)
+        times.append(time.perf_counter() - began)
+    return times
+
+
+async def drive(root: Path, wanted: list[str]) -> None:
+    app, began = DriftmapApp(root), time.perf_counter()
+    async with app.run_test(size=(160, 48)) as pilot:
+        await until(lambda: bool(app.explorer.panes["depends"].rows))
+        print(f"scan to panes filled: {time.perf_counter() - began:.1f} s")
+        await settle(pilot)
+        await asyncio.sleep(3)
+        if "cursor" in wanted:
+            report("cursor move to panes filled", await cursor(app))
+        if "save" in wanted:
+            report("save to panes updated", await save(app, root))
+
+
+def main(wanted: list[str]) -> None:
+    corpus = wheel(HOME_ASSISTANT)
+    if "frame" in wanted:
+        frame(corpus)
+    if {"cursor", "save"} & set(wanted):
+        pool.prepare()
+        with tempfile.TemporaryDirectory() as folder:
+            asyncio.run(drive(shutil.copytree(corpus, Path(folder, "copy")), wanted))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or ["frame", "cursor", "save"])
