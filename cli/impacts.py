@@ -11,7 +11,7 @@ from rich.text import Text
 from ..core.impact import Dependent, Impact, Link, OwnerShare
 from ..core.model import LINK_SEVERITIES, Ban, Declaration
 from ..core.text import count
-from .forms import Json, provenance_json
+from .forms import Json, ban_json, provenance_json
 from .listing import ROW_LIMIT, section
 from .terminal import mark, text
 
@@ -57,9 +57,7 @@ def impact_json(impact: Impact) -> Json:
         "affected_tests": list(impact.affected_tests),
         "boundaries": impact.boundaries,
         "contracts": [contract.path for contract in impact.contracts],
-        "bans": [
-            {"from": ban.source, "to": ban.target, "provenance": provenance_json(ban.provenance)} for ban in impact.bans
-        ],
+        "bans": [ban_json(ban) for ban in impact.bans],
         "owners": [
             {"name": owner.name, "hop": hop, "paths": paths, "provenance": provenance_json(owner.provenance)}
             for owner, hop, paths in impact.owners

@@ -1,4 +1,4 @@
-"""What `graph` and `diff` add to an edge that is a note's relation or a deliverable's need."""
+"""What commands add to an edge that is a note's relation or a deliverable's need."""
 
 from ..core.model import Edge
 from .forms import Json, edge_json

@@ -88,22 +88,8 @@ class Graph:
 
     @cached_property
     def relation_edges(self) -> list[Edge]:
-        """One for each relation and need. The target of a need may be a name outside the tree."""
-        return sort_edges(
-            Edge(
-                each.source,
-                each.target,
-                "unverifiable",
-                each.provenance,
-                (),
-                each.condition,
-                None,
-                each.relation,
-                each.severity,
-            )
-            for each in self.declared.declarations
-            if each.relation
-        )
+        """One for each relation and need."""
+        return sort_edges(self._relation_edge(each) for each in self.declared.declarations if each.relation)
 
     @cached_property
     def edges(self) -> list[Edge]:
@@ -172,6 +158,10 @@ class Graph:
         else:
             status = "unbacked" if self._languages(source) & self._languages(target) else "unverifiable"
         return Edge(source, target, status, declaration.provenance, imports, declaration.condition)
+
+    def _relation_edge(self, said: Declaration) -> Edge:
+        edge = Edge(said.source, said.target, "unverifiable", said.provenance, condition=said.condition)
+        return replace(edge, relation=said.relation, severity=said.severity, external=said.target not in self.tree)
 
     def _languages(self, path: str) -> set[str]:
         files = self.code.files

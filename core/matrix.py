@@ -56,7 +56,7 @@ class Matrix:
 
 
 def matrix(graph: Graph, directory: str) -> Matrix:
-    """Tests, reversed declarations, `see also` and `part of` have cells, but count toward no layer, measure or cycle."""
+    """Tests, reversed declarations and pointers have cells, but count toward no layer, measure or cycle."""
     directory = fork(graph, directory)
     cells = by_ends(among_children(graph, directory))
     links = {

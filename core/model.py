@@ -223,6 +223,8 @@ class Edge:
     """As in `Declaration`. Such an edge is `unverifiable`, has no imports, and is never drift."""
     severity: LinkSeverity | None = None
     """Of a relation or need."""
+    external: bool = False
+    """Whether the target is no path but a supplier's name, such as `external:bank`."""
 
     @property
     def code_backed(self) -> bool:

@@ -71,7 +71,7 @@ def fork(graph: Graph, directory: str) -> str:
 
 def _ends_inside(graph: Graph, directory: str, edges: Iterable[Edge]) -> Iterator[str]:
     for edge in edges:
-        if paths.holds(directory, edge.source) and paths.holds(directory, edge.target) and edge.target in graph.tree:
+        if paths.holds(directory, edge.source) and paths.holds(directory, edge.target) and not edge.external:
             yield from (edge.source, edge.target)
 
 

@@ -73,7 +73,7 @@ def result(snapshot: Snapshot, selection: str | None, edges: Sequence[Edge]) -> 
         for directory, claim in owned
     ]
     dependencies = [typed_edge_json(edge) for edge in edges if edge.status != "banned"]
-    outside = {edge.target: edge.provenance for edge in reversed(edges) if edge.target not in snapshot.tree}
+    outside = {edge.target: edge.provenance for edge in reversed(edges) if edge.external}
     bans = [
         ban
         for ban in snapshot.declared.bans

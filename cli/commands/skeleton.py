@@ -3,10 +3,12 @@ from math import inf
 import click
 
 from ...core import paths
+from ...core.notes.note import Note
 from ...core.slices.skeleton import Entry, Skeleton, skeleton
 from ...workspace.slicer import Slicer
 from ..call import Call, headless
-from ..forms import Json, edge_json, provenance_json
+from ..forms import Json, ban_json, provenance_json
+from ..relations import typed_edge_json
 
 
 @headless
@@ -23,7 +25,8 @@ def result(made: Skeleton) -> Json:
         "text": made.text,
         "tokens": made.tokens,
         "left_out": made.left_out,
-        "boundaries": [_entry(entry) for entry in made.entries],
+        "boundaries": [_entry(entry) for entry in made.entries if not entry.note],
+        "notes": [_note(entry.note) for entry in made.entries if entry.note],
     }
 
 
@@ -33,6 +36,15 @@ def _entry(entry: Entry) -> Json:
         "name": entry.name or paths.name(entry.id),
         "purpose": entry.purpose and {"text": entry.purpose.detail, "provenance": provenance_json(entry.purpose)},
         "owners": [{"name": each.name, "provenance": provenance_json(each.provenance)} for each in entry.owners],
-        "bans": [{"from": b.source, "to": b.target, "provenance": provenance_json(b.provenance)} for b in entry.bans],
-        "depends_on": [edge_json(edge) for edge in entry.depends_on],
+        "bans": [ban_json(ban) for ban in entry.bans],
+        "depends_on": [typed_edge_json(edge) for edge in entry.depends_on],
+    }
+
+
+def _note(note: Note) -> Json:
+    return {
+        "path": note.path,
+        "title": note.title,
+        "callouts": [each._asdict() | {"provenance": provenance_json(each.provenance)} for each in note.callouts],
+        "relations": [each._asdict() | {"provenance": provenance_json(each.provenance)} for each in note.relations],
     }

@@ -1,13 +1,17 @@
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import click
 from rich.text import Text
 
 from ...core.impact import Impact, impact
+from ...core.impact.links import Filter
 from ...core.impact.touches import Touched, touched_deliverables, unmapped, with_deleted
 from ...core.model import Unknown
+from ...core.snapshot import Snapshot
 from ...core.text import count
 from ...workspace.revision import Span, snapshot_at, span_of
+from ...workspace.scan import Progress
 from ..call import Call, headless
 from ..forms import Json
 from ..impacts import depth_option, impact_json, impact_text, link_options
@@ -27,14 +31,21 @@ def command(call: Call, rev: str | None, depth: int | None, tests: bool, types: 
     if span.after:
         with scan_progress() as progress:
             call.snapshot = snapshot_at(call.root, span.after, progress)
-    snapshot = after = call.snapshot
-    if span.before and span.deleted:
-        with scan_progress() as progress:
-            snapshot = with_deleted(after, snapshot_at(call.root, span.before, progress), span.deleted)
-    mapped = [path for path in span.paths if path in snapshot.tree.files]
-    found = impact(snapshot, mapped, depth=depth, tests=tests, types=types)
-    unknowns = unmapped(snapshot, span.paths)
+    after = call.snapshot
+    with scan_progress() as progress:
+        found, unknowns = trace(call.root, span, after, depth, Filter(tests, types), progress)
     call.answer(lambda: result(span, found, unknowns), lambda: _plain(span, found, unknowns, limit), unknowns)
+
+
+def trace(
+    root: Path, span: Span, after: Snapshot, depth: int | None, wanted: Filter, progress: Progress | None = None
+) -> tuple[Impact, list[Unknown]]:
+    """The impact of a span that ends at `after`, and the paths that could not be mapped."""
+    known = after
+    if span.before and span.deleted:
+        known = with_deleted(after, snapshot_at(root, span.before, progress), span.deleted)
+    mapped = [path for path in span.paths if path in known.tree.files]
+    return impact(known, mapped, depth=depth, tests=wanted.tests, types=wanted.types), unmapped(known, span.paths)
 
 
 def result(span: Span, found: Impact, unknowns: Sequence[Unknown]) -> Json:

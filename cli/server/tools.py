@@ -6,21 +6,24 @@ from typing import Annotated
 from pydantic import Field
 
 from ...core import paths as repository_paths
-from ...core.impact import impact
-from ...core.impact.touches import unmapped, with_deleted
+from ...core.impact.links import Filter
 from ...core.model import Unknown
+from ...core.notes.claim import claim
 from ...core.slices.model import DEFAULT_BUDGET, Request
 from ...core.slices.search import DEFAULT_LIMIT
 from ...core.slices.skeleton import skeleton
 from ...core.snapshot import Snapshot
 from ...workspace.revision import snapshot_at, span_of
 from ..commands import check, gaps, graph, search, touches, why
+from ..commands import claim as claim_command
 from ..commands import impact as impact_command
 from ..forms import Json, envelope
 from .bounds import LARGEST_BUDGET, bounded
 from .repository import Repository
 
-Place = Annotated[str, Field(description="A file or directory, relative to the repository root.", max_length=4096)]
+Place = Annotated[
+    str, Field(description="A file or directory, relative to the root, or a deliverable's id.", max_length=4096)
+]
 Budget = Annotated[int, Field(description="Tokens at most.", le=LARGEST_BUDGET)]
 Depth = Annotated[int | None, Field(description="Follow at most this many hops.", ge=1)]
 
@@ -68,11 +71,8 @@ class Tools:
         """The impact of a git change; by default, of the uncommitted work. Use it to choose the tests to run."""
         root = self._repository.root
         span = span_of(root, rev)
-        known = after = snapshot_at(root, span.after) if span.after else self._repository.now().snapshot
-        if span.before and span.deleted:
-            known = with_deleted(after, snapshot_at(root, span.before), span.deleted)
-        found = impact(known, [path for path in span.paths if path in known.tree.files], depth=depth)
-        unknowns = unmapped(known, span.paths)
+        after = snapshot_at(root, span.after) if span.after else self._repository.now().snapshot
+        found, unknowns = touches.trace(root, span, after, depth, Filter())
         return _answer("touches", after, touches.result(span, found, unknowns), unknowns)
 
     def why(self, source: Place, target: Place) -> str:
@@ -102,6 +102,14 @@ class Tools:
             )
         ]
         return _answer("check", snapshot, check.result(snapshot, findings))
+
+    def claim(
+        self, text: Annotated[str, Field(description="Words of a rule or note, or its path.", max_length=4096)]
+    ) -> str:
+        """Find a design note, a rule in one, or an import ban, with its grounds, evidence and uses, what contradicts
+        or supersedes it, and what is missing. Use it before you rely on a decision or change one."""
+        snapshot = self._repository.now().snapshot
+        return _answer("claim", snapshot, claim_command.result(claim(snapshot, text)))
 
     def gaps(self) -> str:
         """What is not known: files and imports that could not be analysed, and what the repository has not declared."""

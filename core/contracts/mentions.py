@@ -26,7 +26,7 @@ _ABSENT = re.compile(
     r"|not (?:yet|committed|implemented)|if (?:present|any|needed|it exists)|when|no longer)\b"
 )
 _FORBIDS = re.compile(r"(?:not|never|n't) (?:import|depend on)(?: from)? §")
-_OPENS = re.compile(r"§(?:$|[:,]| [\w—→(|+/-])")
+_OPENS = re.compile(r"§(?:$|[:,]| [—→(|+/-]| and §)")
 
 
 def read_mentions(document: Document) -> tuple[Mention, ...]:
@@ -59,9 +59,10 @@ def read_mentions(document: Document) -> tuple[Mention, ...]:
 
 def _opens(passage: Passage, reference: Reference) -> bool:
     first = passage.sentences[0]
-    return (
-        passage.kind in ("item", "row") and _OPENS.match(first.words) is not None and first.references[0] == reference
-    )
+    # As a sentence's subject, a name with no slash may be a product's, such as Next.js.
+    is_subject = "/" in reference.written and re.match(r"§ \w", first.words)
+    opens = passage.kind in ("item", "row") and (is_subject or _OPENS.match(first.words))
+    return bool(opens) and first.references[0] == reference
 
 
 def _is_elsewhere(document: Document, reference: Reference) -> bool:

@@ -20,19 +20,14 @@ _FIELD = re.compile(r"[*_]{0,2}[\w ]{1,20}[*_]{0,2}:.{0,60}$|[!#<]|\[!|[*_]{0,2}
 def read_callouts(path: str, tokens: Sequence["Token"]) -> Iterator[Callout]:
     for index, token in enumerate(tokens[:-2]):
         first = tokens[index + 2]
-        if token.type == "blockquote_open" and token.map and first.type == "inline":
-            if marker := _MARKER.match(first.content):
-                kind = cast("CalloutKind", marker[1].lower())
-                title, _, body = first.content[marker.end() :].partition("\n")
-                body = " ".join(" ".join((body, *_contents(tokens, index + 3, token.level))).split())
-                title = " ".join(title.split())
-                text = (
-                    f"{title}{' ' if title.endswith(tuple('.:!?')) else ': '}{body}"
-                    if title and body
-                    else title or body
-                )
-                if text:
-                    yield Callout(kind, text, Provenance("declared", path, token.map[0] + 1, f"[!{kind}]"))
+        opens = token.type == "blockquote_open" and first.type == "inline"
+        if opens and token.map and (marker := _MARKER.match(first.content)):
+            kind = cast("CalloutKind", marker[1].lower())
+            title, _, body = first.content[marker.end() :].partition("\n")
+            title, body = title.strip(), " ".join((body, *_contents(tokens, index + 3, token.level))).strip()
+            joint = ": " if title and body and title[-1] not in ".:!?" else " "
+            if text := " ".join(f"{title}{joint}{body}".split()):
+                yield Callout(kind, text, Provenance("declared", path, token.map[0] + 1, f"[!{kind}]"))
 
 
 def _contents(tokens: Sequence["Token"], index: int, level: int) -> Iterator[str]:

@@ -5,17 +5,23 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from .. import paths
 from ..contracts.sentences import Reference
 from ..contracts.targets import Targets, places, spelled
+from ..errors import Unreadable
+from ..source import Source, read_document
+from ..text import lines
+from .front_matter import front_matter_values
 from .links import Link
 
 EXTENSIONS = (".md", ".markdown", ".mdx")
 
 _PLACEHOLDER = re.compile(r"[{<*$]|\.\.\.(?!\w)|…|^\W*$|://")
+_HEAD = re.compile(r"(?:---+ *\n(?P<front>(?s:.*?))^---+ *\n)?\s*+(?:# (?P<heading>.+))?", re.MULTILINE)
+_HEAD_LIMIT = 4096
 _SPACING = re.compile(r"[\s_-]+")
 
 
@@ -39,15 +45,13 @@ class Names:
         self._targets = targets
         self._tree = targets.tree
         self.by_id = by_id
-        self._wikilinks: dict[tuple[str, str], Found] = {}
+        self._wikilink = cache(self._look_up)
 
     def find(self, note: str, link: Link) -> Found:
         directory = paths.parent(note)
         if link.form == "wiki":
             name = re.split("[#^]", link.written)[0].strip().replace("\\", "/")
-            if (directory, name) not in self._wikilinks:
-                self._wikilinks[directory, name] = self._wikilink(directory, name)
-            return self._wikilinks[directory, name]
+            return self._wikilink(directory, name)
         reference = Reference(link.written, "bare" if link.form == "word" else link.form, link.line, 0)
         name = spelled(reference)
         if not name:
@@ -57,7 +61,7 @@ class Names:
         if (is_path or "/" in name or link.form != "word") and (path := self._targets.resolve(directory, reference)):
             return Found(path)
         # Obsidian writes Markdown links by name too.
-        found = self._wikilink(directory, name)
+        found = self._wikilink(directory, name, by_title=False)
         if is_path and (link.form == "link" or " " not in name.partition("/")[0]):
             return found
         if found.path and (is_markdown(found.path) or self.by_id(name)):
@@ -67,7 +71,7 @@ class Names:
         )
         return found if anchored and link.form != "word" else Found(None)
 
-    def _wikilink(self, directory: str, name: str) -> Found:
+    def _look_up(self, directory: str, name: str, by_title: bool = True) -> Found:
         if not name:
             return Found(None)
         candidates = [place for place in places(directory, name) if not paths.escapes(place)]
@@ -81,6 +85,8 @@ class Names:
             return _nearest(directory, name, matches)
         if path := self.by_id(name) or next((place for place in candidates if place in self._tree), None):
             return Found(path)
+        if by_title and (titled := self._by_title.get(_words(name))):
+            return _nearest(directory, name, titled)
         if _PLACEHOLDER.search(name):
             return Found(None)
         if not candidates:
@@ -94,6 +100,31 @@ class Names:
         for file in self._tree.sorted_files:
             found[_key(stem(paths.name(file)))].append(file)
         return found
+
+    @cached_property
+    def _by_title(self) -> dict[str, list[str]]:
+        """Several tools link by title, which a file's name cannot always hold. Read only once a name has failed."""
+        found: dict[str, list[str]] = defaultdict(list)
+        for file in filter(is_markdown, self._tree.sorted_files):
+            for words in {_words(title) for title in (stem(paths.name(file)), *_titles(self._targets.source, file))} - {
+                ""
+            }:
+                found[words].append(file)
+        return found
+
+
+def _titles(source: Source, path: str) -> list[str]:
+    try:
+        text = read_document(source, path)
+    except Unreadable:
+        return []
+    head = _HEAD.match("\n".join(lines(text[:_HEAD_LIMIT])) + "\n")
+    keyed = front_matter_values((head and head["front"]) or "", "title|alias(?:es)?")
+    return [*(link.written for _, link in keyed), (head and head["heading"]) or ""]
+
+
+def _words(title: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+\+*", _key(title)))
 
 
 def _key(name: str) -> str:

@@ -64,7 +64,7 @@ class _Reader:
         text = self._text(path)
         tokens, definitions = markdown.parse(text)
         passages = passages_of(tokens, definitions)
-        line, written = read_section(passages)
+        line, written = read_section(tokens, passages)
         front = [
             each for token in tokens[:1] if token.type == "front_matter" for each in read_front_matter(token.content)
         ]

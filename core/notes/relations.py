@@ -1,16 +1,19 @@
 """The typed links of a Relations section or of front matter, as written."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from math import inf
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..contracts.passages import Passage
-from ..errors import Unreadable
-from ..text import lines
-from ..yaml_nodes import compose, texts
+from .front_matter import front_matter_values
 from .links import Link, find_links, named
 from .note import RELATION_KINDS, RelationKind
+
+if TYPE_CHECKING:
+    from markdown_it.token import Token
 
 KINDS = "|".join(kind.replace(" ", r"[\s_-]{0,3}") for kind in RELATION_KINDS)
 """In any spacing: `depends on`, `depends_on`, `dependsOn`."""
@@ -23,11 +26,13 @@ _LABEL = re.compile(
 )
 # Where another label starts, of any type or none.
 _NEXT_LABEL = re.compile(
-    rf"\n(?=[ \t]*[*_]{{0,2}}[^\W\d][\w -]{{1,30}}[*_]{{0,2}} ?:(?!/))|(?<=[;·.|]) (?=[*_]{{0,2}}(?:{KINDS})[*_]{{0,2}}:)",
+    r"\n(?=[ \t]{0,20}[*_]{0,2}[^\W\d][\w -]{1,30}[*_]{0,2} ?:(?!/))"
+    rf"|(?<=[;·.|]) (?=[*_]{{0,2}}(?:{KINDS})[*_]{{0,2}}:)",
     re.IGNORECASE,
 )
-_NOTHING = re.compile(r"[\W_]*(?:(?:none|nothing|n/a|tbd|todo|null)\b.*)?", re.IGNORECASE | re.DOTALL)
-_KEY = re.compile(r"(?P<indent>[ \t]*)[\"']?(?P<key>[^\W\d][\w -]{0,40}?)[\"']?[ \t]*:(?!/)")
+_LEAD_IN = re.compile(r"(?<=\S) \S{1,80} \S{1,80}:$")
+"""A sentence that leads to a list. One or two words would be another label."""
+_NOTHING = re.compile(r"[\W_]*+(?:(?:none|nothing|n/a|tbd|todo|null)(?![^\W_]|[./-]\w).*)?", re.IGNORECASE | re.DOTALL)
 
 
 class Written(NamedTuple):
@@ -36,37 +41,54 @@ class Written(NamedTuple):
     why: str = ""
 
 
-def read_section(passages: Sequence[Passage]) -> tuple[int | None, list[Written]]:
+class _Section(NamedTuple):
+    opener: Passage
+    body: list[Passage]
+    end: float
+    """The line of the heading that follows it."""
+
+
+def read_section(tokens: Sequence["Token"], passages: Sequence[Passage]) -> tuple[int | None, list[Written]]:
     """The line of the Relations heading, if the file has one in this sense, and the relations under it."""
+    code_lines = [token.map[0] + 1 for token in tokens if token.map and token.type in ("fence", "code_block")]
     found: list[Written] = []
     heading: int | None = None
-    for opener, body in _sections(passages):
-        found += _typed(body)
-        # A manual's chapter on a database's relations has the same heading.
-        meant = any("[[" in each.text or _label(each.text) for each in body if each.kind != "heading")
-        if found or meant or all(_NOTHING.fullmatch(each.text) or _label(each.text) for each in body):
+    for opener, body, end in _sections(passages):
+        typed = list(_typed(body))
+        has_code = bisect(code_lines, opener.line) < bisect(code_lines, end)
+        # A manual's chapter on a database's relations has the same heading, over prose or code.
+        bare = not has_code and all(_NOTHING.fullmatch(each.text) or _label(each.text) for each in body)
+        if bare or any(each.link.form != "word" for each in typed) or any(map(_has_wikilink, body)):
             heading = heading or opener.line
+            found += typed
     return heading, found
 
 
-def _sections(passages: Sequence[Passage]) -> list[tuple[Passage, list[Passage]]]:
-    sections: list[tuple[Passage, list[Passage]]] = []
-    inside = False
+def _has_wikilink(passage: Passage) -> bool:
+    return "[[" in passage.text and any(link.form == "wiki" for link in find_links(passage.text, 1, {}))
+
+
+def _sections(passages: Sequence[Passage]) -> Iterator[_Section]:
+    opener: Passage | None = None
+    body: list[Passage] = []
     for passage in passages:
-        if inside and passage.kind == "heading":
-            inside = sections[-1][0] in passage.above() or (
-                passage.text.startswith(("**", "__")) and _label(passage.text) is not None
-            )
-        if inside:
-            sections[-1][1].append(passage)
-        elif (
-            len(passage.text) < 80
-            and passage.kind in ("heading", "paragraph")
-            and passage.words.rstrip(":") == "relations"
-        ):
-            inside = True
-            sections.append((passage, []))
-    return sections
+        # A bold line has no level, so a type in bold stays under a `**Relations**` that is bold too.
+        is_type = passage.text.startswith(("**", "__")) and _label(passage.text)
+        if opener and passage.kind == "heading" and not is_type and opener not in passage.above():
+            yield _Section(opener, body, passage.line)
+            opener, body = None, []
+        if opener:
+            body.append(passage)
+        elif _opens(passage):
+            opener = passage
+    if opener:
+        yield _Section(opener, body, inf)
+
+
+def _opens(passage: Passage) -> bool:
+    if len(passage.text) > 80 or passage.kind not in ("heading", "paragraph"):
+        return False
+    return passage.words == "relations:" or (passage.words == "relations" and passage.kind == "heading")
 
 
 def _label(text: str) -> tuple[RelationKind, int] | None:
@@ -94,10 +116,11 @@ def _typed(body: Sequence[Passage]) -> Iterator[Written]:
                 if not rest.strip(" \n*_"):
                     over[passage] = kind
                 yield from _targets(kind, rest, line, passage.links)
-            elif parent in over and not start and passage.kind in ("item", "row", "paragraph"):
-                # Under a subheading, a paragraph that opens with words is a remark.
-                if passage.kind != "paragraph" or part.startswith(("[", "`")):
-                    yield from _targets(over[parent], part, line, passage.links)
+            elif parent in over and passage.kind == "paragraph" and _LEAD_IN.search(part):
+                over[passage] = over[parent]
+            # Under a subheading, a paragraph that opens with words is a remark.
+            elif parent in over and not start and (passage.kind in ("item", "row") or part.startswith(("[", "`"))):
+                yield from _targets(over[parent], part, line, passage.links)
             line += part.count("\n")
 
 
@@ -109,24 +132,6 @@ def _targets(kind: RelationKind, text: str, line: int, definitions: Mapping[str,
 
 
 def read_front_matter(block: str) -> Iterator[Written]:
-    """Key by key, as Obsidian's `key: [[A]], [[B]]` is not YAML and must not cost the other keys."""
-    rows = lines(block)
-    keys = [(number, match) for number, row in enumerate(rows) if (match := _KEY.match(row))]
-    nested = False
-    for (number, match), end in zip(keys, [*(number for number, _ in keys[1:]), len(rows)], strict=False):
-        nested = nested if match["indent"] else match["key"].lower() == "relations"
-        if (kind := _kind(match["key"])) and (nested or not match["indent"]):
-            value = [rows[number][match.end() :], *rows[number + 1 : end]]
-            # The block starts on the file's second line.
-            yield from (Written(kind, link) for link in _values("\n".join(value), number + 2))
-
-
-def _values(value: str, line: int) -> list[Link]:
-    value = re.sub(r"(?m)(?:^|(?<=[\s\]\"']) )[ \t]{0,80}# .*", "", value)
-    if linked := [link for link in find_links(value, line, {}) if link.form in ("wiki", "link")]:
-        return linked
-    try:
-        words = texts(compose(value)) or []
-    except Unreadable:
-        return []
-    return [Link(word.strip("`"), "word", line + row - 1) for word, row in words if not _NOTHING.fullmatch(word)]
+    for key, link in front_matter_values(block, KINDS):
+        if (kind := _kind(key)) and not (link.form == "word" and _NOTHING.fullmatch(link.written)):
+            yield Written(kind, link)

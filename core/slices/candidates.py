@@ -10,6 +10,7 @@ from ..errors import DriftmapError
 from .files import FileViews
 from .links import governing, inferred_pieces, link_pieces
 from .model import Dropped, Request
+from .notes import code_of, concerning
 from .packing import Piece
 from .prose import Document, passage_pieces
 from .ranking import Ranked, rank
@@ -37,6 +38,7 @@ class Candidates:
         self._views: dict[str, FileViews] = {}
         # Beside a task, the root says nothing about which files matter.
         selected = tuple(path for path in request.paths if path != paths.ROOT or not request.task)
+        selected = tuple(dict.fromkeys((*selected, *code_of(self._snapshot, tools.shelf, selected))))
         ranked = rank(tools, selected or (() if request.task else (paths.ROOT,)), request.task)
         first = {path: Ranked(path, reason, True) for path, reason in self._named(ranked)}
         self._ranked = [*first.values(), *(each for each in ranked if each.path not in first)]
@@ -68,11 +70,12 @@ class Candidates:
 
     @cached_property
     def context(self) -> list[Piece]:
-        """All that is neither a ban nor code, best first within each part."""
+        """All that is neither a ban nor a ranked file, best first within each part."""
         pieces = [
             *passage_pieces(self._tools, self._documents, self._words),
             *(inferred_pieces(self._tools, self.focus) if self.request.inferred else ()),
             *link_pieces(self._tools, self.focus),
+            *(view.summary() for view in self._notes),
         ]
         return [piece for piece in pieces if not self._excludes(piece.path)]
 
@@ -86,6 +89,16 @@ class Candidates:
             *(Dropped(path, "excluded", "code") for path in shown if path not in self._quoted),
             *(Dropped(each.path, "excluded", each.part) for each in documents),
         ]
+
+    def view(self, path: str, reason: str) -> FileViews:
+        if path not in self._views:
+            self._views[path] = FileViews(self._tools, path, reason, self._words)
+        return self._views[path]
+
+    @cached_property
+    def _notes(self) -> list[FileViews]:
+        found = (Ranked(path, reason, False) for path, reason in concerning(self._snapshot, self.focus))
+        return list(islice(dict.fromkeys(self._admit(found)), _RUNNERS_UP))
 
     def is_pinned(self, path: str) -> bool:
         return not self.request.pinned.isdisjoint(paths.lineage(path))
@@ -107,9 +120,7 @@ class Candidates:
     def _admit(self, ranked: Iterable[Ranked]) -> Iterator[FileViews]:
         for path, reason, _ in ranked:
             if path not in self._quoted and not self._excludes(path) and not self._tools.shelf.refusal(path):
-                if path not in self._views:
-                    self._views[path] = FileViews(self._tools, path, reason, self._words)
-                yield self._views[path]
+                yield self.view(path, reason)
 
     @cached_property
     def _quoted(self) -> dict[str, Document]:

@@ -7,12 +7,14 @@ from . import layout
 from .candidates import BREADTH, Candidates
 from .files import FileViews
 from .model import PARTS, Dropped, Item, Part, Request, Slice
+from .notes import grounds
 from .packing import Held, Packing, Piece
 from .rules import ban_piece
 from .tools import Tools
 
 # Shares of the budget that are served before the code. What the code leaves is offered to them again.
-_SHARES: dict[Part, float] = {"contract": 0.18, "memory": 0.05, "links": 0.06}
+# The share of "code" is for the notes that rest on it.
+_SHARES: dict[Part, float] = {"contract": 0.18, "memory": 0.05, "links": 0.06, "code": 0.08}
 _LEAST_SHARE = 90
 """Tokens: a heading and a line or two, so that even a small slice has something of each part."""
 _OUTLINES_SHARE = 0.36
@@ -56,6 +58,9 @@ class _Cut:
             yield layout.heading(piece)
             if piece.part == "code":
                 yield from self._bans(piece.path)
+            if piece.part in ("code", "contract"):
+                for path in grounds(self.tools.snapshot, self.tools.shelf, piece.path):
+                    yield self.candidates.view(path, f"{piece.path} depends on it").summary()
 
     def _bans(self, path: str) -> Iterator[Piece]:
         return (ban_piece(ban, self.tools.shelf) for ban in self.tools.snapshot.declared.bans if ban.binds(path))
@@ -117,6 +122,6 @@ class _Cut:
 
     def _unserved(self) -> Iterator[Dropped]:
         names = (view.name() for view in (*self.candidates.sources, *self.candidates.others))
-        for piece in (*names, *self.candidates.context):
+        for piece in {each.key: each for each in (*names, *self.candidates.context)}.values():
             if not self.packing.holds(piece):
                 yield Dropped(piece.path, f"no room ({piece.reason})", piece.part)

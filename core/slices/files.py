@@ -9,6 +9,7 @@ from ..markdown import code_span, fence
 from ..model import Provenance
 from ..text import lines, printable
 from .model import Detail
+from .notes import digest
 from .packing import Piece
 from .prose import passages
 from .shelf import is_prose
@@ -37,13 +38,17 @@ class FileViews:
     def name(self) -> Piece:
         return self._piece("path", 0, f"- {code_span(self.path)}\n")
 
+    def summary(self) -> Piece:
+        """Of a note. The name of anything else."""
+        return self._block("outline", 1, "summary", self._digest, "") if self._digest else self.name()
+
     def outline(self, tokens: float, for_bodies: float = 0) -> Piece:
         """As many of the most relevant signatures as `tokens` holds, and at least one.
 
         `for_bodies` more are spent on writing out those definitions that match the words best.
         """
-        if not self._signatures:
-            return self.name()
+        if not self._signatures or (self._digest and tokens <= 0):
+            return self.summary()
         rows: dict[int, str] = {}
         for chain in self._by_relevance:
             new = [index for index in chain if index not in rows]
@@ -56,13 +61,18 @@ class FileViews:
         note = "outline" if len(rows) == total else f"outline, {len(rows)} of {total}"
         note += f", {len(bodies)} written out" if bodies else ""
         body = "".join(row for _, row in sorted((rows | bodies).items()))
-        return self._block("outline", len(bodies) * _BODY + len(rows), note, body, "")
+        return self._block("outline", len(bodies) * _BODY + len(rows) + 1, note, self._digest + body, "")
 
     def full(self) -> Piece:
         if not self.text.strip():
             return self.name()
         language = paths.extension(self.path)[1:]
         return self._block("full", _FULL, "full", self.text, language if language.isalnum() else "")
+
+    @cached_property
+    def _digest(self) -> str:
+        note = self._tools.snapshot.declared.notes.get(self.path)
+        return digest(note) if note else ""
 
     @cached_property
     def _signatures(self) -> Sequence[Signature]:

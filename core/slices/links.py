@@ -31,7 +31,11 @@ def governing(snapshot: Snapshot, focus: Sequence[str]) -> list[Contract]:
 
 
 def showable(shelf: Shelf, edges: Iterable[Edge]) -> list[Edge]:
-    return [edge for edge in edges if not any(map(shelf.refusal, (edge.source, edge.target, edge.provenance.source)))]
+    return [edge for edge in edges if not any(map(shelf.refusal, _files(edge)))]
+
+
+def _files(edge: Edge) -> tuple[str, ...]:
+    return edge.source, edge.provenance.source, *(() if edge.external else (edge.target,))
 
 
 def links_around(snapshot: Snapshot, shelf: Shelf, focus: Sequence[str]) -> Links:
@@ -71,6 +75,7 @@ def telling(edge: Edge) -> tuple[int, int]:
 def edge_line(edge: Edge) -> str:
     notes = [count(len(edge.imports), "import")] if len(edge.imports) > 1 else []
     notes += [MARKS[edge.status].word] if edge.status in _NOTED else []
+    notes += [f"{edge.relation} ({edge.severity})"] if edge.relation else []
     notes += [code_span(edge.condition)] if edge.condition else []
     tail = f": {', '.join(notes)}" if notes else ""
     origin, target = edge.provenance, code_span(edge.target)
@@ -80,7 +85,7 @@ def edge_line(edge: Edge) -> str:
 
 
 def _edge_piece(edge: Edge, side: str, far: str, reason: str) -> Piece:
-    key = ("links", side, edge.source, edge.target, edge.status, edge.provenance.place)
+    key = ("links", side, edge.source, edge.target, edge.status, edge.provenance.place, edge.relation, edge.condition)
     return Piece(key, "links", edge_line(edge), edge.provenance, far, reason, "path")
 
 

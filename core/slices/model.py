@@ -64,7 +64,7 @@ class Slice:
 class BudgetTooSmall(DriftmapError):
     def __init__(self, smallest: int) -> None:
         super().__init__(
-            "The budget cannot hold what was asked for with the bans that govern it. "
+            "The budget cannot hold what was asked for with the bans that govern it and the notes that it rests on. "
             f"The smallest budget that works is {smallest} tokens."
         )
         self.smallest = smallest

@@ -14,11 +14,13 @@ from ..boundaries import is_sample
 from ..legend import describe_basis
 from ..markdown import code_span, parse
 from ..model import Ban, Edge, Owner, Provenance
+from ..notes.note import Note
 from ..snapshot import Snapshot
 from ..source import DOCUMENT_LIMIT
 from ..text import count
 from .layout import join
 from .links import edge_line, links_inside, owner_line, showable, telling
+from .notes import callout_lines, relation_lines
 from .packing import Packing, Piece
 from .rules import ban_line, cite, place_name
 from .shelf import Shelf
@@ -34,7 +36,7 @@ _PURPOSE_WIDTH = 240
 
 @dataclass
 class Entry:
-    """A boundary, or another path that a ban or an edge starts from."""
+    """A boundary, a note, or another path that a ban or an edge starts from."""
 
     id: str
     name: str = ""
@@ -44,6 +46,7 @@ class Entry:
     """Empty where they are those of the boundary above."""
     bans: list[Ban] = field(default_factory=list[Ban])
     depends_on: list[Edge] = field(default_factory=list[Edge])
+    note: Note | None = None
 
 
 class Skeleton(NamedTuple):
@@ -56,7 +59,7 @@ class Skeleton(NamedTuple):
 
 
 def skeleton(tools: Tools, path: str = paths.ROOT, budget: float = inf) -> Skeleton:
-    """Under a budget, bans come first, then purposes, owners and each boundary's strongest edges."""
+    """Under a budget, bans and callouts come first, then purposes, owners and each boundary's strongest edges."""
     entries = _entries(tools.snapshot, tools.shelf, path)
     headings = {entry.id: _heading(entry) for entry in entries}
     pieces = [piece for entry in entries for piece in _pieces(entry, tools.shelf)]
@@ -81,18 +84,22 @@ def _entries(snapshot: Snapshot, shelf: Shelf, path: str) -> list[Entry]:
     top = boundaries.nearest(path)
     for boundary in boundaries:
         if (boundary.id == top or paths.holds(path, boundary.id)) and not is_sample(boundary.provenance.source):
-            contract = declared.contracts.get(boundary.id)
+            contract, deliverable = declared.contracts.get(boundary.id), declared.deliverables.get(boundary.id)
+            described = contract.path if contract else deliverable and deliverable.text_file
             owners = declared.owners(boundary.id)
             inherited = boundary.id != top and owners == declared.owners(boundaries.nearest(paths.parent(boundary.id)))
             found[boundary.id] = Entry(
                 boundary.id,
                 boundary.name,
-                contract and _purpose(contract.path, shelf.text(contract.path)),
+                _purpose(described, shelf.text(described)) if described else None,
                 [] if inherited else [owner for owner in owners if not shelf.refusal(owner.provenance.source)],
             )
     for ban in declared.bans:
         if (ban.binds(path) or paths.holds(path, ban.source)) and not is_sample(ban.provenance.source):
             found[ban.source].bans.append(ban)
+    for note in declared.notes.values():
+        if paths.holds(path, note.path) and (note.callouts or note.relations) and not shelf.refusal(note.path):
+            found[note.path].name, found[note.path].note = note.title, note
     for edge in sorted(_edges(snapshot, shelf, path), key=telling):
         found[edge.source].depends_on.append(edge)
     for id, entry in found.items():
@@ -103,7 +110,9 @@ def _entries(snapshot: Snapshot, shelf: Shelf, path: str) -> list[Entry]:
 def _edges(snapshot: Snapshot, shelf: Shelf, path: str) -> list[Edge]:
     """Between boundaries; where there are none, among the directories."""
     between = (edge for edge in snapshot.graph.edges if edge.status != "tests" and paths.holds(path, edge.source))
-    edges = showable(shelf, between) or links_inside(snapshot, shelf, path)
+    edges = showable(shelf, between)
+    if all(edge.relation for edge in edges):
+        edges += [edge for edge in links_inside(snapshot, shelf, path) if not edge.relation]
     return [edge for edge in edges if edge.status != "tests" and not is_sample(edge.provenance.source)]
 
 
@@ -136,10 +145,11 @@ def _pieces(entry: Entry, shelf: Shelf) -> Iterator[Piece]:
     """Each key is the boundary, then the place of the line both in the text and in the queue for the budget."""
     purposes = [f"- Purpose {cite(entry.purpose)}: {code_span(entry.purpose.detail)}\n"] if entry.purpose else []
     kinds = (
-        [ban_line(ban, shelf) for ban in entry.bans],
+        [*(ban_line(ban, shelf) for ban in entry.bans), *(callout_lines(entry.note) if entry.note else ())],
         purposes,
         [owner_line(owner, entry.id) for owner in entry.owners],
         [edge_line(edge) for edge in entry.depends_on],
+        relation_lines(entry.note, shelf) if entry.note else [],
     )
     for kind, rows in enumerate(kinds):
         yield from (Piece((entry.id, f"{kind}{place:06}"), "links", row) for place, row in enumerate(rows))

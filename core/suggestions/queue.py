@@ -13,6 +13,7 @@ from .contracts import missing_contracts
 from .dependencies import missing_dependencies
 from .evidence import is_own
 from .history import History
+from .links import missing_links
 from .owners import unknown_owners
 from .rules import unclear_rules
 from .stale import stale_entries
@@ -27,6 +28,7 @@ PRODUCERS: tuple[Producer, ...] = (
     unclear_rules,
     missing_contracts,
     unknown_owners,
+    missing_links,
 )
 QUEUE_LIMIT = 60
 

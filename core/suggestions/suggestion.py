@@ -10,7 +10,14 @@ from ..model import Provenance, stable_id
 from ..text import printable
 
 Kind = Literal[
-    "missing-dependency", "stale-dependency", "stale-path", "rule", "missing-contract", "unknown-owner", "missing-link"
+    "missing-dependency",
+    "stale-dependency",
+    "stale-path",
+    "rule",
+    "missing-contract",
+    "unknown-owner",
+    "missing-link",
+    "review",
 ]
 
 

@@ -26,6 +26,7 @@ CALLS = {
     "why": ({"source": "tests", "target": "db"}, "why tests db"),
     "neighbours": ({"path": "pay"}, "graph pay"),
     "check": ({}, "check"),
+    "claim": ({"text": "pay ui"}, "claim pay ui"),
     "gaps": ({}, "gaps"),
 }
 

@@ -198,3 +198,9 @@ def test_a_go_symbol_stands_for_its_package():
     ).declared
     assert [each.target for each in declared.contracts["."].mentions] == ["internal/config"]
     assert declared.findings == ()
+
+
+def test_a_gone_path_that_is_the_subject_of_a_bullet_is_a_warning():
+    text = "- `src/db/` speaks SQL\n- `src/emails/` sends mail\n- `backlog.md` is our tracker\n"
+    findings = snapshot_of({"AGENTS.md": text, "src/db/rows.py": ""}).findings
+    assert [(each.code, each.severity, each.target) for each in findings] == [("ACC070", "warning", "src/emails")]

@@ -1,0 +1,65 @@
+"""Notes and deliverables in a slice and a skeleton: what each says in short, and what it may not come without."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from .. import paths
+from ..markdown import code_span
+from ..notes.note import GROUNDS, Note
+from ..snapshot import Snapshot
+from .rules import cite
+from .shelf import Shelf
+
+_MOST_CODE_PATHS = 25
+
+
+def digest(note: Note) -> str:
+    """Its title, summary and rules."""
+    rules = [f"[!{rule.kind}] {rule.text}" for rule in note.rules]
+    summary = [note.summary] if all(note.summary != rule.text for rule in note.rules) else []
+    return "".join(f"{row}\n" for row in (note.title, *summary, *rules) if row)
+
+
+def grounds(snapshot: Snapshot, shelf: Shelf, path: str) -> list[str]:
+    note = snapshot.declared.notes.get(path)
+    targets = (each.target for each in note.related(*GROUNDS)) if note else ()
+    return [target for target in targets if target and not shelf.refusal(target)]
+
+
+def concerning(snapshot: Snapshot, focus: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """The notes that rest on the focus, are used in it or are needed by it, each with the reason."""
+    notes = snapshot.declared.notes
+    for place in (place for place in focus if place != paths.ROOT):
+        for note in notes.values():
+            for each in note.related(*GROUNDS, "used in"):
+                target = each.target
+                if target and target not in notes and (paths.holds(place, target) or paths.holds(target, place)):
+                    yield note.path, f"{each.kind} {target}"
+        deliverable = snapshot.declared.deliverables.get(place)
+        for need in deliverable.needs if deliverable else ():
+            if need.target and need.target in notes:
+                yield need.target, f"{place} needs it"
+
+
+def code_of(snapshot: Snapshot, shelf: Shelf, selected: Sequence[str]) -> list[str]:
+    """What the `code_paths` of the selected deliverables match."""
+    deliverables = filter(None, map(snapshot.declared.deliverables.get, selected))
+    matches = (each.target for deliverable in deliverables for each in deliverable.code)
+    return list(islice((path for path in matches if not shelf.refusal(path)), _MOST_CODE_PATHS))
+
+
+def callout_lines(note: Note) -> list[str]:
+    """Rules first."""
+    callouts = sorted(note.callouts, key=lambda each: each.kind == "summary")
+    return [f"- {each.kind.capitalize()} {cite(each.provenance)}: {code_span(each.text)}\n" for each in callouts]
+
+
+def relation_lines(note: Note, shelf: Shelf) -> list[str]:
+    """Of the relations that are no edges."""
+    edges = {each.provenance for each in note.declarations}
+    return [
+        f"- {each.kind.capitalize()} {code_span(each.target or each.written)}{' (missing)' * each.missing} "
+        f"{cite(each.provenance)}{f': {code_span(each.why)}' if each.why else ''}\n"
+        for each in note.relations
+        if each.provenance not in edges and not (each.target and shelf.refusal(each.target))
+    ]

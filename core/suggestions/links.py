@@ -1,0 +1,109 @@
+"""`missing-link`: two notes seem to belong together, and no relation says how."""
+
+import posixpath
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
+from itertools import permutations
+from urllib.parse import quote
+
+from .. import paths
+from ..model import Provenance
+from ..notes.links import Link
+from ..notes.names import stem
+from ..notes.plain import PlainLinks, read_plain_links
+from ..snapshot import Snapshot
+from ..text import count
+from .history import History
+from .suggestion import GUESS, Point, Suggestion, Weight
+
+_MOST = 5
+_CROWD = 5
+"""A tag on more notes than this, or a note that cites more, says little about any two of them."""
+_LINKED = 3
+_ENOUGH = 2
+_HUB = 10
+"""A note with more plain links than this is an index."""
+
+_Pair = tuple[str, str]
+
+
+def missing_links(snapshot: Snapshot, _history: History) -> Iterator[Suggestion]:
+    """The best of each note, and only the best few of those."""
+    notes = snapshot.declared.notes
+    plain = {path: read_plain_links(snapshot, path) for path in notes}
+    related = {frozenset((path, each.target)) for path, note in notes.items() for each in note.relations}
+    # A file that a relation merely names has not taken up the format.
+    writers = {path for path, note in notes.items() if note.provenance.source == path}
+    points, scores = _affinities(snapshot, plain)
+    offered: set[str | frozenset[str]] = set()
+    made = 0
+    for (source, target), score in sorted(scores.items(), key=lambda item: (-item[1], item[0])):
+        pair = frozenset((source, target))
+        if score < _ENOUGH or made == _MOST:
+            return
+        if source in writers and pair not in related and offered.isdisjoint((source, pair)):
+            offered |= {source, pair}
+            suggestion = _offer(snapshot, source, target, plain[source], points[source, target], score)
+            if not snapshot.decisions.rejects(suggestion.id):
+                made += 1
+                yield suggestion
+
+
+def _affinities(snapshot: Snapshot, plain: Mapping[str, PlainLinks]) -> tuple[dict[_Pair, list[Point]], Counter[_Pair]]:
+    points: dict[_Pair, list[Point]] = defaultdict(list)
+    scores: Counter[_Pair] = Counter()
+
+    def add(pair: _Pair, score: int, text: str, where: Provenance) -> None:
+        points[pair].append(Point(text, where))
+        scores[pair] += score
+
+    links = {(path, target): where for path, each in plain.items() for target, where in each.targets.items()}
+    for (path, target), where in links.items():
+        if len(plain[path].targets) <= _HUB:
+            add((path, target), _LINKED, f"It links to {target}, with no type", where)
+            if back := links.get((target, path)):
+                add((path, target), 1, "That note links back", back)
+    tagged: dict[str, list[str]] = defaultdict(list)
+    for path, each in plain.items():
+        for tag in each.tags:
+            tagged[tag].append(path)
+    for tag, holders in tagged.items():
+        for pair in permutations(holders, 2) if len(holders) <= _CROWD else ():
+            text = f"Both are tagged #{tag}, of {count(len(holders), 'note')} that are"
+            add(pair, 1, text, plain[pair[0]].tags[tag])
+    for path, note in snapshot.declared.notes.items():
+        typed = {each.target: each.provenance for each in note.relations if each.target and each.target in plain}
+        cited = {target: where for target, where in (typed | plain[path].targets).items() if target in plain}
+        for pair in permutations(cited, 2) if len(cited) <= _CROWD else ():
+            add(pair, 1, f"{path} cites both", cited[pair[1]])
+    return points, scores
+
+
+def _offer(
+    snapshot: Snapshot, source: str, target: str, plain: PlainLinks, points: list[Point], score: int
+) -> Suggestion:
+    linked = target in plain.targets
+    doubt = "A link may be a passing mention" if linked else "The note does not link to it"
+    line = f"- See also: {_spell(snapshot, source, target, plain.uses_wikilinks)}\n"
+    return Suggestion(
+        "missing-link",
+        source,
+        target,
+        f"Say how {source} relates to {target}",
+        tuple(points[:_MOST]),
+        (Point(doubt, points[0].citation if linked else snapshot.declared.notes[source].provenance),),
+        Weight(GUESS, score),
+        why_paste_only="Only you know the type: keep `See also`, or write `Depends on`, `Grounded in` or another.",
+        text=line if plain.has_section else f"## Relations\n\n{line}",
+    )
+
+
+def _spell(snapshot: Snapshot, source: str, target: str, wikilink: bool) -> str:
+    """In the note's own style, where that reads back as the same target."""
+    for name in (stem(paths.name(target)), stem(target)) if wikilink else ():
+        plain = name.isprintable() and set(name).isdisjoint("[]|`")
+        if plain and snapshot.declared.names.find(source, Link(name, "wiki", 1)).path == target:
+            return f"[[{name}]]"
+    relative = posixpath.relpath(f"/{target}", f"/{paths.parent(source)}")
+    label = "".join(each if each.isalnum() or each in "-." else " " for each in stem(paths.name(target)))
+    return f"[{label}]({quote(relative)})"
