@@ -49,8 +49,11 @@ class Person:
         await self.type(path)
 
     async def until(self, condition):
-        while not condition():
+        for _ in range(3000):
+            if condition():
+                break
             await self.pilot.pause(0.02)
+        assert condition()
         await settle(self.pilot)
 
     @property

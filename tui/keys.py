@@ -72,6 +72,8 @@ KEYS: dict[str, tuple[Key, ...]] = {
         Key("y", "copy", "Copy the row, suggestion or slice", "copy"),
         Key("e", "edit", "Open the row's line in $EDITOR", "edit"),
         Key("W", "why", "Ask why the selection depends on another path"),
+        Key("C", "claim", "Find a rule or note, with its grounds and evidence"),
+        Key("v", "second_opinion", "Ask a model about the selection's contract, or the suggestion"),
         Key("w", "review", "Review the staged edits, then write or copy them"),
         Key("u", "undo", "Undo the last accept, reject or write"),
         Key("z", "zoom", "Zoom this pane, or unzoom", "zoom"),

@@ -9,6 +9,7 @@ from ..core import paths
 if TYPE_CHECKING:
     from ..core.change import Comparison
     from ..core.model import Finding
+    from ..core.review import Opinion
     from ..core.snapshot import Snapshot
     from ..core.suggestions import Suggestion
     from .content.queue import Queue
@@ -24,6 +25,9 @@ class View:
     selection: str = paths.ROOT
     marked: frozenset[str] = frozenset()
     staged: "Mapping[str, Suggestion]" = field(default_factory=dict[str, "Suggestion"])
+
+    opinions: "tuple[Opinion, ...]" = ()
+    """What a model has said since the explorer opened, newest first."""
 
     @property
     def subjects(self) -> tuple[str, ...]:

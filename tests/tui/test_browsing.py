@@ -44,7 +44,8 @@ async def test_a_repository_with_no_contracts_opens_on_its_structure(tmp_path):
 @in_loop
 async def test_the_tree_opens_closes_and_filters(demo):
     async with exploring(demo) as person:
-        await person.press("j", "j", "l", "l")
+        await person.go("src/shop")
+        await person.press("j", "l", "l")
         assert person.selection == "src/shop/admin/__init__.py"
         await person.press("h", "h")
         assert person.selection == "src/shop/admin"
@@ -144,7 +145,8 @@ async def test_since_marks_what_changed(demo):
     write(demo, {"src/shop/db/ledger.py": "from ..mail import confirm\n", "src/shop/fraud/score.py": ""})
     async with exploring(demo, since=start) as person:
         assert {"↓ db → mail new", "+ db → mail added", "− fraud → db removed"} <= set(person.rows("drift"))
-        assert [row.split()[2] for row in person.rows("tree")[2:] if "Δ" in row] == ["db", "fraud"]
+        changed = [row.key for row in person.explorer.panes["tree"].rows if "Δ" in row.text]
+        assert changed == [".", "src/shop", "src/shop/db", "src/shop/fraud"]
         await person.press("6")
         assert "▲ src/shop/pay/charge.py breaks" in person.rows("impact")
         await person.go("db")
@@ -154,8 +156,8 @@ async def test_since_marks_what_changed(demo):
 @in_loop
 async def test_the_mouse_selects_rows_and_tabs(demo):
     async with exploring(demo) as person:
-        await person.pilot.click("#tree", offset=(8, 4))
-        await person.press()
+        keys = [row.key for row in person.explorer.panes["tree"].rows]
+        await person.pilot.click("#tree", offset=(8, 1 + keys.index("src/shop/checkout")))
         await person.until(lambda: person.selection == "src/shop/checkout")
         await person.pilot.click("#tabs", offset=(15, 0))
         await person.until(lambda: person.explorer.pane.id == "queue")

@@ -20,12 +20,16 @@ def contract_page(view: View) -> Page:
         for directory, contract in sorted(snapshot.declared.contracts.items())
         if directory != selection and paths.holds(selection, directory)
     ]
+    deliverables = (snapshot.declared.deliverables.get(above) for above in paths.lineage(selection))
+    notes = [path for path in sorted(snapshot.declared.notes) if paths.holds(selection, path)]
     sections = {
+        "Deliverable": [Provenance("declared", each.text_file or each.path) for each in deliverables if each],
         "Governed by": [Provenance("declared", contract.path) for contract in governing],
         "Memory": [snapshot.memory[above] for above in paths.lineage(selection) if above in snapshot.memory],
         "Skills and standards": [
             Provenance("declared", each.target) for contract in governing for each in contract.requires
         ],
+        "Notes": [Provenance("declared", path) for path in notes[:_MOST_BELOW]],
         "Contracts below": [Provenance("declared", contract.path) for contract in below[:_MOST_BELOW]],
     }
     rows = [

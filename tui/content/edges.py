@@ -21,7 +21,7 @@ MEANINGS: dict[EdgeStatus, str] = {
     "undeclared": "Docs behind code: the contract's dependency list leaves this out.",
     "unbacked": "Docs ahead of code: declared, but nothing imports it.",
     "backed": "Declared, and the code does it.",
-    "unverifiable": "Declared. Imports cannot show it: the two share no analysed language.",
+    "unverifiable": "Declared, and imports cannot show it: another language, a note or a deliverable.",
     "discovered": "The code does it, and no dependency list applies.",
     "tests": "Only tests import it, which is never drift.",
 }
@@ -78,8 +78,9 @@ def _page(view: View, entries: list[tuple[Edge, Line, str]], empty: str) -> Page
 
 def _row(view: View, edge: Edge, label: Line, follow: str, digits: int) -> Row:
     imports = f"{len(edge.imports):,}" if edge.imports else ""
+    # Two needs on one supplier are two rows.
     return Row(
-        f"{edge.source}\0{edge.target}\0{edge.status == 'banned'}\0{edge.condition}",
+        repr((edge.source, edge.target, edge.status == "banned", edge.relation and edge.provenance.place)),
         (
             glyph(edge.status),
             *label,
@@ -89,9 +90,12 @@ def _row(view: View, edge: Edge, label: Line, follow: str, digits: int) -> Row:
                 else []
             ),
         ),
-        ((MARKS[edge.status].word, edge.status), (f" {imports:>{digits}}", "muted")),
+        (
+            (" ".join(filter(None, (MARKS[edge.status].word, edge.relation))), edge.status),
+            (f" {imports:>{digits}}", "muted"),
+        ),
         partial(edge_detail, edge),
-        follow,
+        "" if edge.external and follow == edge.target else follow,
         edge.imports[0].provenance if edge.imports else edge.provenance,
     )
 
@@ -131,7 +135,10 @@ def _users_detail(target: str, edges: Sequence[Edge]) -> Iterator[Block]:
 def edge_detail(edge: Edge) -> Iterator[Block]:
     yield Para(((edge.source, "strong"), (" → ", "muted"), (edge.target, "strong")))
     yield Para((marked(edge.status), (f"  {tally(edge.imports)}" if edge.imports else "", "muted")))
-    yield para(MEANINGS[edge.status], "muted")
+    if edge.relation and edge.severity:
+        yield Para(((f"“{edge.relation}”, so a change to its target: ", "muted"), marked(edge.severity)))
+    else:
+        yield para(MEANINGS[edge.status], "muted")
     if edge.condition:
         yield field("Because", (edge.condition, "declared"))
     for said in (edge.rule, edge.provenance if edge.provenance.kind == "declared" else None):

@@ -26,7 +26,7 @@ _FIRST_STEPS = {
 def overview(snapshot: Snapshot, path: str) -> Iterator[Block]:
     is_file = path in snapshot.tree.files
     if is_file and path not in snapshot.code.files:
-        yield para(path, "strong")
+        yield Para(((path, "strong"), ("  a note: C shows its case" * (path in snapshot.declared.notes), "muted")))
         yield para()
         yield Document(path)
         return
@@ -42,6 +42,10 @@ def overview(snapshot: Snapshot, path: str) -> Iterator[Block]:
             marked(boundary.provenance.kind),
             (f" {name}by {paths.name(boundary.provenance.source)}", "muted"),
         )
+    if deliverable := snapshot.declared.deliverables.get(path):
+        yield field("Delivers", (deliverable.id, "declared"), (f" {deliverable.name}", ""))
+        yield from (field("Code", (glob, ""), _from(where, path)) for glob, where in deliverable.code_paths)
+        yield from (field("Check", (check, "")) for check in deliverable.checks)
     yield from _contents(snapshot, path)
     yield from _rules(snapshot, path)
     yield from _outside(snapshot, path)

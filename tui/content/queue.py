@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 from ...core import paths
 from ...core.decisions import Decision
@@ -15,6 +16,9 @@ from ..page import Block, Excerpt, Listing, Page, Para, Row, field, heading, par
 from ..view import View
 from .names import glyph, marked, whole
 
+if TYPE_CHECKING:
+    from ...core.review import Opinion
+
 _VERBS = {
     "missing-dependency": "declare",
     "stale-dependency": "remove",
@@ -23,7 +27,9 @@ _VERBS = {
     "missing-contract": "write",
     "unknown-owner": "name",
     "missing-link": "link",
+    "review": "check",
 }
+_UNTARGETED = {"unknown-owner": "an owner", "missing-contract": "a contract", "missing-dependency": "its dependencies"}
 
 
 class Queue:
@@ -58,7 +64,7 @@ class Queue:
 
 def queue_page(view: View) -> Page:
     shown, waiting = view.queue.under(view.selection)
-    rows: list[Row] = []
+    rows = [row for opinion in view.opinions for row in _opinion_rows(view, opinion)]
     for path, group in groupby(shown, key=lambda each: each.path):
         rows.append(heading(path, aside="" if path in view.snapshot.tree else "new"))
         rows += [_row(view, view.staged.get(each.id, each)) for each in group]
@@ -78,9 +84,7 @@ def queue_page(view: View) -> Page:
 
 def _row(view: View, suggestion: Suggestion) -> Row:
     staged = suggestion.id in view.staged
-    what = suggestion.target or {"unknown-owner": "an owner", "missing-contract": "a contract"}.get(
-        suggestion.kind, "a list"
-    )
+    what = suggestion.target or _UNTARGETED.get(suggestion.kind, suggestion.description)
     return Row(
         suggestion.id,
         (
@@ -124,6 +128,27 @@ def _detail(snapshot: Snapshot, suggestion: Suggestion) -> Iterator[Block]:
 def _points(title: str, sign: str, style: str, points: Sequence[Point]) -> Iterator[Block]:
     yield Para(((title, "strong"), ("" if points else "  nothing found", "muted")))
     yield from (Para(((point.text, ""), (f"  {point.citation.place}", "muted")), ((sign, style),)) for point in points)
+
+
+def _opinion_rows(view: View, opinion: "Opinion") -> Iterator[Row]:
+    """Shown whatever the selection, since they were asked for and are stored nowhere."""
+    focus = opinion.package.focus
+    yield heading(f"{opinion.model} on {focus.path}", "inferred")
+    label = ((" ", ""), glyph("inferred"), ("both arguments", "muted"))
+    key = f"opinion:{focus.path}:{focus.suggestion and focus.suggestion.id}"
+    yield Row(key, label, (("inferred", "inferred"),), partial(_arguments, opinion), focus.path)
+    yield from (_row(view, each) for each in opinion.corrections if not view.snapshot.decisions.rejects(each.id))
+
+
+def _arguments(opinion: "Opinion") -> Iterator[Block]:
+    yield Para((marked("inferred"), (f"  by {opinion.model}", "strong")))
+    yield para(opinion.audit_summary + ("" if "judge" in opinion.heard else " The judge was not heard."), "muted")
+    yield para()
+    yield from _points("Defender", "+ ", "added", opinion.defence)
+    yield from _points("Challenger", "− ", "removed", opinion.challenge)
+    if opinion.cut:
+        yield para()
+        yield para(f"Not sent. {' '.join(opinion.cut)}", "muted")
 
 
 def _rejected_row(decision: Decision) -> Row:

@@ -79,8 +79,15 @@ class TreeRows:
 
     def _row(self, path: str, indent: Line, name: str, marked: Collection[str]) -> Row:
         boundary, file = self._boundaries.get(path), self._snapshot.code.files.get(path)
-        sign = glyph(boundary.provenance.kind) if boundary else ("  ", "")
-        style = "strong" if boundary else "" if file or path in self._with_code or path in self._drift else "muted"
+        is_note = path in self._snapshot.declared.notes
+        sign = glyph(boundary.provenance.kind) if boundary else glyph("unverifiable") if is_note else ("  ", "")
+        style = (
+            "strong"
+            if boundary
+            else ""
+            if file or is_note or path in self._with_code or path in self._drift
+            else "muted"
+        )
         aside: list[Span] = [(" marked", "accent")] if path in marked else []
         if file and file.origin != "written":
             aside.append((f" {file.origin}", "muted"))

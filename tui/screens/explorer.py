@@ -1,6 +1,6 @@
 """The main screen. It holds the view, passes it to the panes, and gives the explorer's own keys their meaning."""
 
-from collections.abc import Callable, Sized
+from collections.abc import Sized
 from dataclasses import replace
 from pathlib import Path
 from typing import ClassVar
@@ -14,12 +14,12 @@ from ...core import paths
 from ...core.legend import describe_basis
 from ..content.drift import drift_summary
 from ..content.edges import EdgePages, edge_pages
-from ..content.impact import why_page
 from ..feed import Feed, Progressed, Scanned, WatchLost
 from ..handoff import Handoff
+from ..inquiries import Inquiries, OpinionGiven
 from ..keys import bindings
 from ..lane import Lane
-from ..page import Line, Page
+from ..page import Line
 from ..panes.drift import DriftPane
 from ..panes.impact import ImpactPane
 from ..panes.pane import Pane
@@ -34,9 +34,7 @@ from ..widgets.filter_box import FilterBox
 from ..widgets.panes_grid import TABS, PanesGrid
 from ..widgets.row_list import RowList
 from ..widgets.tabs import TabFrame
-from .listing import ListScreen
 from .map import MapScreen
-from .picker import Picker
 from .review import Review
 
 _PANES: dict[str, type[Pane]] = {
@@ -67,7 +65,8 @@ class Explorer(Screen[None]):
         """The list that last had the cursor."""
         self.grid = PanesGrid(self.panes)
         self._header, self._footer = Bar(), KeyBar()
-        self._edges, self._tally, self._asking = Lane(self), Lane(self), Lane(self)
+        self._edges, self._tally = Lane(self), Lane(self)
+        self._inquiries = Inquiries(self, handoff, self.select)
         self._to_triage: Line = ()
         self._watching = True
         self._visited: list[str] = []
@@ -95,7 +94,7 @@ class Explorer(Screen[None]):
         view = event.view
         if not self.view or view.snapshot is not self.view.snapshot:
             self.boundaries.load(view, event.rows)
-            self._present(view)
+            self._present(replace(view, opinions=self.view.opinions if self.view else ()))
         self._show_header()
 
     def on_watch_lost(self, event: WatchLost) -> None:
@@ -111,6 +110,11 @@ class Explorer(Screen[None]):
             self.view = replace(self.view, staged=self.triage.staged)
             self.panes["queue"].present(self.view)
             self._show_header()
+
+    def on_opinion_given(self, event: OpinionGiven) -> None:
+        if self.view:
+            others = (each for each in self.view.opinions if each.package.focus != event.opinion.package.focus)
+            self._present(replace(self.view, opinions=(event.opinion, *others)))
 
     def on_tree_pane_marked(self) -> None:
         if self.view:
@@ -184,7 +188,7 @@ class Explorer(Screen[None]):
     # Keys.
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if self.view is None and action in ("go_to", "map", "why", "review", "copy", "edit"):
+        if self.view is None and action in ("go_to", "map", "why", "claim", "second_opinion", "review", "copy", "edit"):
             self.notify("The scan is still running.")
             return False
         return True
@@ -249,7 +253,8 @@ class Explorer(Screen[None]):
         self.triage.undo()
 
     def action_go_to(self) -> None:
-        self._pick("Go to", self.select)
+        if self.view:
+            self._inquiries.go_to(self.view.snapshot)
 
     def action_map(self) -> None:
         if view := self.view:
@@ -257,30 +262,20 @@ class Explorer(Screen[None]):
             self.handoff.ask(MapScreen(view.snapshot, directory, self.handoff), self.select)
 
     def action_why(self) -> None:
-        if not (view := self.view):
-            return
+        if self.view:
+            self._inquiries.why(self.view.snapshot, self.view.selection)
 
-        def show(page: Page) -> None:
-            self.handoff.ask(ListScreen(page, view.snapshot.source, self.handoff), self.select)
+    def action_claim(self) -> None:
+        if self.view:
+            self._inquiries.claim(self.view.snapshot, self.view.selection)
 
-        def picked(other: str | None) -> None:
-            if other:
-                self._asking.submit(lambda: why_page(view.snapshot, view.selection, other), show)
-
-        if view.selection == paths.ROOT:
-            self.notify("Select a file or directory first, then ask why it depends on another.")
-        else:
-            self._pick(f"Why does {view.selection} depend on…", picked)
+    def action_second_opinion(self) -> None:
+        suggestion = self.pane.suggestion if isinstance(self.pane, QueuePane) else None
+        if self.view:
+            self._inquiries.second_opinion(self.view.snapshot, suggestion or self.view.selection)
 
     def action_review(self) -> None:
         if self.view and self.triage.staged:
             self.handoff.ask(Review(self.root, self.view.snapshot, self.triage, self.handoff), self.select)
         else:
             self.notify("No edits are staged. Accept suggestions in the queue (5) with a.")
-
-    def _pick(self, title: str, then: Callable[[str | None], None]) -> None:
-        if view := self.view:
-            tree = view.snapshot.tree
-            first = [boundary.id for boundary in view.snapshot.graph.boundaries]
-            rest = sorted(tree.directories.difference(first))
-            self.handoff.ask(Picker(title, [*first, *rest, *tree.sorted_files]), then)

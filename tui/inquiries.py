@@ -1,0 +1,117 @@
+"""Questions that open a dialog first: go to, why, claim, and a model's second opinion."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from textual.message import Message
+from textual.widget import Widget
+
+from ..core import paths
+from ..core.snapshot import Snapshot
+from ..core.suggestions import Suggestion
+from ..core.text import count
+from .content.impact import why_page
+from .handoff import Handoff
+from .lane import Failed, Lane
+from .page import Page
+from .screens.dialogs import Choice, Prompt
+from .screens.listing import ListScreen
+from .screens.picker import Picker
+
+if TYPE_CHECKING:
+    from ..core.review import Opinion, Package
+    from ..workspace.endpoint import Endpoint
+
+
+class OpinionGiven(Message):
+    def __init__(self, opinion: "Opinion") -> None:
+        super().__init__()
+        self.opinion = opinion
+
+
+class Inquiries:
+    def __init__(self, owner: Widget, handoff: Handoff, select: Callable[[str | None], None]) -> None:
+        self._owner, self._handoff, self._select = owner, handoff, select
+        self._lane, self._model = Lane(owner), Lane(owner, keep_all=True)
+
+    def go_to(self, snapshot: Snapshot) -> None:
+        self._handoff.ask(Picker("Go to", _every_path(snapshot)), self._select)
+
+    def why(self, snapshot: Snapshot, source: str) -> None:
+        def picked(target: str | None) -> None:
+            if target:
+                self._list(snapshot, lambda: why_page(snapshot, source, target))
+
+        if source == paths.ROOT:
+            self._owner.notify("Select a file or directory first, then ask why it depends on another.")
+        else:
+            self._handoff.ask(Picker(f"Why does {source} depend on…", _every_path(snapshot)), picked)
+
+    def claim(self, snapshot: Snapshot, selection: str) -> None:
+        from ..core.notes.claim import claim
+        from .content.claims import claims_page
+
+        def given(text: str | None) -> None:
+            if text:
+                self._list(snapshot, lambda: claims_page(text, claim(snapshot, text)))
+
+        start = selection if selection in snapshot.declared.notes else ""
+        self._handoff.ask(Prompt("Claim", "Some words of a ban, a callout or a note:", start), given)
+
+    def second_opinion(self, snapshot: Snapshot, subject: str | Suggestion) -> None:
+        """Nothing leaves the machine until the person has seen where it goes."""
+
+        def prepare() -> tuple["Endpoint", "Package"]:
+            from ..workspace.endpoint import load_endpoint
+            from ..workspace.reviewer import package_for
+
+            return load_endpoint(), package_for(snapshot, subject)
+
+        def confirm(prepared: tuple["Endpoint", "Package"]) -> None:
+            endpoint, package = prepared
+            message = (
+                f"Ask {endpoint.model} at {endpoint.base_url} about {package.focus.path}? It gets excerpts of the "
+                f"contract, the graph and {count(len(package.code), 'source file')}. What it says is only inferred."
+            )
+            self._handoff.ask(
+                Choice("Second opinion", message, {"y": "Send"}), partial(self._send, snapshot, *prepared)
+            )
+
+        self._lane.submit(prepare, confirm)
+
+    def _send(self, snapshot: Snapshot, endpoint: "Endpoint", package: "Package", answer: str | None) -> None:
+        from ..core.review import ReviewFailed
+        from ..workspace.reviewer import run_review
+
+        def announce(role: str) -> None:
+            self._owner.notify(f"Asking the {role}… You can carry on meanwhile.", timeout=60)
+
+        def ask() -> tuple["Opinion", ReviewFailed | None]:
+            try:
+                return run_review(snapshot, package, endpoint, announce), None
+            except ReviewFailed as failure:
+                return failure.opinion, failure
+
+        def heard(outcome: tuple["Opinion", ReviewFailed | None]) -> None:
+            opinion, failure = outcome
+            if opinion.heard:
+                self._owner.post_message(OpinionGiven(opinion))
+            if failure:
+                self._owner.post_message(Failed(failure))
+            else:
+                corrections = count(len(opinion.corrections), "correction")
+                self._owner.notify(f"{opinion.model} suggests {corrections}: see the queue (5).", timeout=12)
+
+        if answer:
+            self._model.submit(ask, heard)
+
+    def _list(self, snapshot: Snapshot, make: Callable[[], Page]) -> None:
+        self._lane.submit(
+            make, lambda page: self._handoff.ask(ListScreen(page, snapshot.source, self._handoff), self._select)
+        )
+
+
+def _every_path(snapshot: Snapshot) -> list[str]:
+    first = [boundary.id for boundary in snapshot.graph.boundaries]
+    return [*first, *sorted(snapshot.tree.directories.difference(first)), *snapshot.tree.sorted_files]
