@@ -130,6 +130,7 @@ KEYS: dict[str, tuple[Key, ...]] = {
         Key("N", "next_cell(-1)", "Previous filled cell"),
         Key("c", "cycle", "List the imports whose removal would break the row's cycle", "cycle"),
         Key("g", "go_to", "Go to a row", "go to"),
+        Key("s", "toggle_order", "Sort the columns by use, or mirror the rows", "sort"),
         Key("t", "toggle_tests", "Show or hide tests"),
         Key("h,left", "across(-1)", "Left"),
         Key("l,right", "across(1)", "Right"),

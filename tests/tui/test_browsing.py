@@ -51,7 +51,7 @@ async def test_the_tree_opens_closes_and_filters(demo):
         assert person.selection == "src/shop/admin"
         assert not any("refunds.py" in row for row in person.rows("tree"))
         await person.press("slash")
-        await person.type("LEDGER")
+        await person.type("LEDGER.py")
         assert person.rows("tree") == ["src/shop/db/ledger.py"]
         await person.press("escape")
         assert person.selection == "src/shop/db/ledger.py"
@@ -113,7 +113,7 @@ async def test_the_map_drills_lists_imports_and_breaks_cycles(tmp_path):
     }
     async with exploring(write(tmp_path, files)) as person:
         await person.press("m")
-        rows = [line.split() for line in person.drawn("MatrixView").splitlines()[2:4]]
+        rows = [line.split() for line in person.drawn("MatrixView").splitlines()[3:5]]
         assert rows == [["1", "↺", "a/", "1", "1", "0.5", "╲", "●2"], ["2", "↺", "b/", "1", "1", "0.5", "↺1", "╲"]]
         await person.press("c")
         assert "▶ 1 import a.one" in person.detail
@@ -123,6 +123,20 @@ async def test_the_map_drills_lists_imports_and_breaks_cycles(tmp_path):
         assert "x.py" in person.drawn("MatrixView")
         await person.press("backspace", "c", "enter")
         assert person.selection == "b/x.py"
+
+
+@in_loop
+async def test_a_large_map_gathers_its_cells_under_the_most_used_columns(tmp_path):
+    files = {f"m{number:02}.py": "import zcore\n" + "import util\n" * (number % 2) for number in range(50)}
+    async with exploring(write(tmp_path, files | {"util.py": "", "zcore.py": ""}), size=(80, 24)) as person:
+        await person.press("m")
+        lines = person.drawn("MatrixView").splitlines()
+        assert lines[0].split() == ["zcor", "util"]
+        assert lines[4].split()[-2:] == ["●1", "●1"]
+        await person.press("j", "l", "enter")
+        assert "m01.py → util.py" in person.detail
+        await person.press("escape", "s")
+        assert person.drawn("MatrixView").split()[:2] == ["m00.", "m01."]
 
 
 @in_loop

@@ -1,9 +1,10 @@
 """The lines of the map, and the lists that open from it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 
-from rich.cells import set_cell_size
+from rich.cells import cell_len, chop_cells, set_cell_size
 
 from ...core import paths
 from ...core.drift import tally
@@ -16,41 +17,55 @@ from .edges import edge_detail
 from .names import arrow, glyph, marked
 
 CELL = 5
+HEADS = 3
+_LARGE = 40
 _MEASURES = "  in out   I "
 
 
 class Sheet:
-    """A matrix laid out for drawing: a row depends on the columns where it has a cell."""
+    """A matrix laid out for drawing: a row depends on the columns where it has a cell.
 
-    def __init__(self, matrix: Matrix, *, tests: bool, folders: frozenset[str]) -> None:
+    The columns mirror the rows or, `by_use`, are only those with a cell, the most used first. A large matrix is
+    nearly empty, and that brings its cells together.
+    """
+
+    def __init__(self, matrix: Matrix, *, tests: bool, by_use: bool | None, folders: frozenset[str]) -> None:
         self.matrix, self.children = matrix, matrix.children
         self.names = [self._name(child, folders) for child in self.children]
         index = {child.path: number for number, child in enumerate(self.children)}
-        self.cells = {
-            (index[source], index[target]): edge
-            for (source, target), edge in matrix.cells.items()
-            if tests or edge.status != "tests"
-        }
+        shown = {pair: edge for pair, edge in matrix.cells.items() if tests or edge.status != "tests"}
+        uses = Counter(index[target] for _, target in shown)
+        self.by_use = bool(uses) and (len(self.children) > _LARGE if by_use is None else by_use)
+        self.columns = sorted(uses, key=lambda child: (-uses[child], child)) if self.by_use else range(len(index))
+        """Each column's row."""
+        place = {child: column for column, child in enumerate(self.columns)}
+        self.cells = {(index[source], place[index[target]]): edge for (source, target), edge in shown.items()}
         self.filled = sorted(self.cells)
-        self._cut = {(index[edge.source], index[edge.target]) for cycle in matrix.cycles for edge in cycle.cut}
+        self._cut = {(edge.source, edge.target) for cycle in matrix.cycles for edge in cycle.cut}
         self._digits = max(2, len(str(len(self.children))))
         self._longest = max(map(len, self.names), default=0)
+
+    def home(self, row: int) -> tuple[int, int]:
+        """Where the cursor lands on a row."""
+        return row, 0 if self.by_use else row
 
     def margin(self, width: int) -> int:
         """The cells before the first column."""
         return self._digits + 4 + self._name_width(width) + len(_MEASURES)
 
-    def heads(self, width: int, columns: range, current: int) -> tuple[Line, Line]:
+    def heads(self, width: int, columns: range, current: int) -> tuple[Line, ...]:
         def line(lead: str, labels: Sequence[str]) -> Line:
             spans = (
-                (f"{label:>{CELL}}", "key" if column == current else "muted")
+                (" " * (CELL - cell_len(label)) + label, "key" if column == current else "muted")
                 for column, label in zip(columns, labels, strict=True)
             )
             return ((lead.rjust(self.margin(width)), "muted"), *spans)
 
+        names = [chop_cells(self.names[self.columns[column]].rstrip("/"), CELL - 1) for column in columns]
         return (
-            line("", [set_cell_size(self.names[column], CELL - 1).rstrip() for column in columns]),
-            line(_MEASURES, [str(column + 1) for column in columns]),
+            line("", [name[0] for name in names]),
+            line("", ["".join(name[1:2]) for name in names]),
+            line(_MEASURES, [str(self.columns[column] + 1) for column in columns]),
         )
 
     def lead(self, row: int, width: int, *, current: bool) -> Line:
@@ -68,18 +83,21 @@ class Sheet:
     def cell(self, row: int, column: int) -> Span:
         edge = self.cells.get((row, column))
         if edge is None:
-            return f"{'╲' if row == column else '·':>{CELL}}", "muted" if row == column else "rule"
-        cut = (row, column) in self._cut and edge.status in ("discovered", "backed")
+            return (f"{'╲':>{CELL}}", "muted") if row == self.columns[column] else (f"{'·':>{CELL}}", "rule")
+        cut = (edge.source, edge.target) in self._cut and edge.status in ("discovered", "backed")
         text = ("↺" if cut else MARKS[edge.status].glyph) + (_short(len(edge.imports)) if edge.imports else "")
         return f"{text:>{CELL}}", "warning" if cut else edge.status
 
     def in_cycle(self, row: int, column: int) -> bool:
-        return self.children[row].cycle is not None and self.children[row].cycle == self.children[column].cycle
+        return (
+            self.children[row].cycle is not None
+            and self.children[row].cycle == self.children[self.columns[column]].cycle
+        )
 
     def describe(self, row: int, column: int) -> tuple[Line, Line]:
         """The cell, and its row."""
         child, edge = self.children[row], self.cells.get((row, column))
-        ends = ((self.names[row], "strong"), (" → ", "muted"), (self.names[column], "strong"))
+        ends = ((self.names[row], "strong"), (" → ", "muted"), (self.names[self.columns[column]], "strong"))
         if edge:
             cell = (
                 *ends,
@@ -88,7 +106,7 @@ class Sheet:
                 (f"  {tally(edge.imports)}" if edge.imports else "", "muted"),
             )
         else:
-            cell = ((child.path, "strong"),) if row == column else (*ends, ("  nothing", "muted"))
+            cell = ((child.path, "strong"),) if row == self.columns[column] else (*ends, ("  nothing", "muted"))
         instability = "" if child.instability is None else f", instability {child.instability:.2f}"
         about: Line = (
             (f"layer {child.layer}, used by {child.fan_in:,}, uses {child.fan_out:,}{instability}", "muted"),

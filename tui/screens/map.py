@@ -37,6 +37,7 @@ class MapScreen(ModalScreen[str | None]):
         self._title, self._cell, self._about = Bar(), Bar(), Bar()
         self._lane = Lane(self)
         self._tests = False
+        self._by_use: bool | None = None
 
     def compose(self) -> ComposeResult:
         yield from (self._title, self.grid, self._cell, self._about, KeyBar("map", "app"))
@@ -57,10 +58,12 @@ class MapScreen(ModalScreen[str | None]):
         self.grid.next_cell(direction)
 
     def action_imports(self) -> None:
-        if self.grid.row == self.grid.column:
-            self.action_drill_in()
-        elif self.grid.sheet and (edge := self.grid.sheet.cells.get((self.grid.row, self.grid.column))):
+        if not (sheet := self.grid.sheet) or not sheet.children:
+            return
+        if edge := sheet.cells.get((self.grid.row, self.grid.column)):
             self._list(cell_page(edge))
+        elif self.grid.row == sheet.columns[self.grid.column]:
+            self.action_drill_in()
         else:
             self.notify("This cell is empty. n goes to the next filled one.")
 
@@ -89,12 +92,16 @@ class MapScreen(ModalScreen[str | None]):
         self._tests = not self._tests
         self._load(self._directory, self._path())
 
+    def action_toggle_order(self) -> None:
+        self._by_use = not (self.grid.sheet and self.grid.sheet.by_use)
+        self._load(self._directory, self._path())
+
     def action_go_to(self) -> None:
         if sheet := self.grid.sheet:
 
             def picked(name: str | None) -> None:
                 if name:
-                    self.grid.go(sheet.names.index(name), sheet.names.index(name))
+                    self.grid.go(*sheet.home(sheet.names.index(name)))
 
             self._handoff.ask(Picker("Go to a row", sheet.names), picked)
 
@@ -118,7 +125,7 @@ class MapScreen(ModalScreen[str | None]):
         self._handoff.ask(ListScreen(page, self._snapshot.source, self._handoff), followed)
 
     def _load(self, directory: str, start_at: str = "") -> None:
-        snapshot, tests = self._snapshot, self._tests
+        snapshot, tests, by_use = self._snapshot, self._tests, self._by_use
 
         def show(sheet: Sheet) -> None:
             self._directory, self.grid.sheet = sheet.matrix.directory, sheet
@@ -126,11 +133,20 @@ class MapScreen(ModalScreen[str | None]):
             at = next(
                 (n for n, child in enumerate(sheet.children) if start_at and paths.holds(child.path, start_at)), 0
             )
-            self.grid.go(at, at)
+            self.grid.go(*sheet.home(at))
             cycles = f" · ↺ {count(len(sheet.matrix.cycles), 'cycle')}" if sheet.matrix.cycles else ""
-            aside = (("a row depends on its columns" + " · with tests" * tests, "muted"), (cycles, "warning"))
+            aside = (
+                (
+                    "a row depends on its columns" + ", most used first" * sheet.by_use + " · with tests" * tests,
+                    "muted",
+                ),
+                (cycles, "warning"),
+            )
             self._title.show((("Map  ", "key"), (whole(self._directory), "strong")), aside)
 
         self._lane.submit(
-            lambda: Sheet(matrix(snapshot.graph, directory), tests=tests, folders=snapshot.tree.directories), show
+            lambda: Sheet(
+                matrix(snapshot.graph, directory), tests=tests, by_use=by_use, folders=snapshot.tree.directories
+            ),
+            show,
         )

@@ -11,11 +11,9 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from ..content.matrix import CELL, Sheet
+from ..content.matrix import CELL, HEADS, Sheet
 from ..keys import bindings
 from .paint import palette_of, strip
-
-_HEADS = 2
 
 
 class MatrixView(Widget, can_focus=True):
@@ -33,10 +31,10 @@ class MatrixView(Widget, can_focus=True):
 
     def go(self, row: int, column: int) -> None:
         if self.sheet and self.sheet.children:
-            last = len(self.sheet.children) - 1
-            self.row, self.column = max(0, min(row, last)), max(0, min(column, last))
-            self._top = _scrolled(self._top, self.row, self.size.height - _HEADS, last)
-            self._left = _scrolled(self._left, self.column, self._columns_that_fit(self.sheet), last)
+            rows, columns = len(self.sheet.children), len(self.sheet.columns)
+            self.row, self.column = max(0, min(row, rows - 1)), max(0, min(column, columns - 1))
+            self._top = _scrolled(self._top, self.row, self.size.height - HEADS, rows)
+            self._left = _scrolled(self._left, self.column, self._columns_that_fit(self.sheet), columns)
         self.refresh()
         self.post_message(self.Moved())
 
@@ -51,13 +49,12 @@ class MatrixView(Widget, can_focus=True):
         self.go(self.row + step, self.column)
 
     def action_page(self, direction: int) -> None:
-        """Along the diagonal, where a large map's cells gather."""
-        step = direction * max(1, self.size.height - _HEADS - 1)
-        self.go(self.row + step, self.column + step)
+        if self.sheet:
+            self.go(*self.sheet.home(self.row + direction * max(1, self.size.height - HEADS - 1)))
 
     def action_edge(self, direction: int) -> None:
-        end = 0 if direction < 0 or not self.sheet else len(self.sheet.children)
-        self.go(end, end)
+        if self.sheet:
+            self.go(*self.sheet.home(direction * len(self.sheet.children)))
 
     def on_resize(self) -> None:
         self.go(self.row, self.column)
@@ -69,9 +66,9 @@ class MatrixView(Widget, can_focus=True):
         self.action_move(-3)
 
     def on_click(self, event: events.Click) -> None:
-        if self.sheet and event.y >= _HEADS:
+        if self.sheet and event.y >= HEADS:
             across = event.x - self.sheet.margin(self.size.width)
-            self.go(self._top + event.y - _HEADS, self.column if across < 0 else self._left + across // CELL)
+            self.go(self._top + event.y - HEADS, self.column if across < 0 else self._left + across // CELL)
             if event.chain == 2:
                 self.post_message(events.Key("enter", None))
 
@@ -79,10 +76,10 @@ class MatrixView(Widget, can_focus=True):
         sheet, width, palette, plain = self.sheet, self.size.width, palette_of(self), self.rich_style
         if sheet is None or not sheet.children:
             return strip(((f" {self.message}", "muted"),) if y == 1 else (), width, palette, plain)
-        columns = range(self._left, min(len(sheet.children), self._left + self._columns_that_fit(sheet)))
-        row = self._top + y - _HEADS
-        if y < _HEADS or row >= len(sheet.children):
-            return strip(sheet.heads(width, columns, self.column)[y] if y < _HEADS else (), width, palette, plain)
+        columns = range(self._left, min(len(sheet.columns), self._left + self._columns_that_fit(sheet)))
+        row = self._top + y - HEADS
+        if y < HEADS or row >= len(sheet.children):
+            return strip(sheet.heads(width, columns, self.column)[y] if y < HEADS else (), width, palette, plain)
         line = Style(bgcolor=palette.cursor) if row == self.row else Style()
         segments = [
             Segment(text, plain + line + palette.styles[name])
@@ -100,6 +97,9 @@ class MatrixView(Widget, can_focus=True):
         return max(1, (self.size.width - sheet.margin(self.size.width) - 1) // CELL)
 
 
-def _scrolled(start: int, cursor: int, room: int, last: int) -> int:
+def _scrolled(start: int, cursor: int, room: int, size: int) -> int:
+    """A step scrolls by one; a jump puts the cursor in the middle."""
     room = max(1, room)
-    return max(0, cursor - room + 1, min(start, cursor, last - room + 1))
+    if not start - 1 <= cursor <= start + room:
+        start = cursor - room // 2
+    return max(0, cursor - room + 1, min(start, cursor, size - room))
