@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,8 +11,11 @@ from ..core.model import Basis
 
 # A repository's own config can name programs for these, and its code is never run.
 _SETTINGS = ("-c", "core.fsmonitor=false", "-c", "log.showSignature=false")
-# A git hook is given these, and they would override the root.
-_PLACES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE")
+# A git hook is given these, and they would override the root, or how a path is read.
+_INHERITED = (
+    *("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE"),
+    *("GIT_LITERAL_PATHSPECS", "GIT_ICASE_PATHSPECS"),
+)
 
 
 class GitFailed(DriftmapError):
@@ -30,7 +34,7 @@ def command(root: Path, *arguments: str) -> list[str]:
 
 def environment() -> dict[str, str]:
     """With no protocol allowed, a partial clone cannot fetch the objects that it lacks."""
-    kept = {name: value for name, value in os.environ.items() if name not in _PLACES}
+    kept = {name: value for name, value in os.environ.items() if name not in _INHERITED}
     return kept | {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1", "LC_ALL": "C"}
 
 
@@ -53,13 +57,15 @@ def run(root: Path, *arguments: str, variables: dict[str, str] | None = None) ->
 
 def find_root(start: Path) -> Path:
     """The git root above `start`, else `start`."""
-    return next((folder for folder in (start, *start.parents) if (folder / ".git").exists()), start)
+    return next((folder for folder in (start, *start.parents) if os.path.exists(folder / ".git")), start)
 
 
-def status(root: Path) -> Status:
+def status(root: Path, paths: Iterable[str] = (".",)) -> Status:
+    """`paths` are the files and directories to look at, from `root`, and are never read as patterns."""
     # To see whether a submodule's files have changed, git would run under that repository's config.
     options = ("--porcelain=v2", "--branch", "-z", "--no-renames", "-uall", "--ignore-submodules=dirty")
-    records = run(root, "status", *options, "--", ".", variables=_without_filters(root)).split("\0")[:-1]
+    places = (f":(literal){path}" for path in paths)
+    records = run(root, "status", *options, "--", *places, variables=_without_filters(root)).split("\0")[:-1]
     headers = dict(record.split(" ", 2)[1:] for record in records if record.startswith("# "))
     fields = {"1": 8, "u": 10, "?": 1}
     changed = sorted({record.split(" ", fields[record[0]])[-1] for record in records if record[0] in fields})

@@ -3,6 +3,7 @@
 import os
 import stat
 import time
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -66,14 +67,16 @@ class Surveyor:
     def __init__(self, root: Path) -> None:
         self.source = _NotingSource(root)
 
-    def survey(self) -> Survey:
+    def survey(self, known: Mapping[str, Stamp] | None = None) -> Survey:
+        """`known` are stamps that still hold."""
         if not self.source.root.is_dir():
             raise DriftmapError(f"{self.source.root} no longer exists.")
         self.source.forget_links()
         config = read_config(self.source)
         rules = IgnoreRules(self.source, config.ignore)
         listing = self.source.walk(rules)
-        self.source.listed = stamps = {file: self.source.stamp(file) for file in listing.files}
+        known = known or {}
+        self.source.listed = stamps = {file: known.get(file) or self.source.stamp(file) for file in listing.files}
         _outlast(max((stamp[-1] for stamp in stamps.values()), default=0))
         return Survey(config, rules, listing, stamps)
 
@@ -83,7 +86,7 @@ class Surveyor:
         changed = {path for path, stamp in unlisted.items() if stamp != self.source.unlisted[path]}
         saved = None if named is None else self._saved(before, named)
         if saved is None:
-            after = self.survey()
+            after = self.survey(None if named is None else _untouched(before, named))
             changed |= differences(before, after)
         else:
             after = before._replace(stamps=before.stamps | saved)
@@ -115,6 +118,14 @@ class Surveyor:
         if path in before.listing.directories or path in before.listing.links:
             return False
         return stamp == ABSENT or before.rules.ignores(path, directory=stamp[0] == stat.S_IFDIR)
+
+
+def _untouched(before: Survey, named: set[str]) -> dict[str, Stamp]:
+    """The stamps that a change to these places leaves as they were. A directory may have been swapped whole."""
+    if not named.isdisjoint(before.listing.directories):
+        return {}
+    touched = named.union(before.listing.links)
+    return {path: stamp for path, stamp in before.stamps.items() if path not in touched}
 
 
 def differences(before: Survey, after: Survey) -> set[str]:

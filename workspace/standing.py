@@ -1,6 +1,6 @@
 """Keeping the basis current. Asking git about a whole large repository takes longer than all the rest of an update."""
 
-import posixpath
+import os
 from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
@@ -9,6 +9,9 @@ from ..core import paths
 from ..core.model import Basis
 from . import git
 
+_MOST_PATHS = 50
+"""git tries each against every file, so with more it is faster to ask about them all."""
+
 
 class Standing:
     def __init__(self, root: Path) -> None:
@@ -16,7 +19,7 @@ class Standing:
         self._status: git.Status | None = None
 
     def basis(self, changed: Collection[str] = ()) -> Basis:
-        """Given the only paths that have changed since the last call, git looks in their directory alone."""
+        """Given the only paths that have changed since the last call, git looks at them alone."""
         try:
             self._status = self._patched(changed) or git.status(self._root)
         except git.GitFailed:
@@ -24,16 +27,20 @@ class Standing:
         return self._status.basis if self._status else Basis()
 
     def _patched(self, changed: Collection[str]) -> git.Status | None:
-        directory = posixpath.commonpath(list(map(paths.parent, changed))) if changed else ""
-        if not directory or self._status is None:
+        before, top = self._status, git.find_root(self._root)
+        if before is None or not 0 < len(changed) <= _MOST_PATHS or not all(self._is_local(top, p) for p in changed):
             return None
-        place = self._root / directory
-        top = git.find_root(self._root)
-        if not place.is_dir() or place.resolve() != place or git.find_root(place) != top:
-            return None
-        before, part = self._status, git.status(place)
+        part = git.status(self._root, changed)
         if replace(part.basis, uncommitted=0) != replace(before.basis, uncommitted=0):
             return None
-        scope = place.relative_to(top).as_posix()
-        uncommitted = [*(path for path in before.changed if not paths.holds(scope, path)), *part.changed]
+        asked = {(self._root / path).relative_to(top).as_posix() for path in changed}
+        kept = (path for path in before.changed if asked.isdisjoint(paths.lineage(path)))
+        uncommitted = sorted({*kept, *part.changed})
         return git.Status(replace(part.basis, uncommitted=len(uncommitted)), uncommitted)
+
+    def _is_local(self, top: Path, path: str) -> bool:
+        """Whether a change here can alter what git says of this path only, unlike one to `.gitignore` or `.git`."""
+        place = self._root / path
+        return (
+            not place.name.startswith(".git") and os.path.realpath(place) == str(place) and git.find_root(place) == top
+        )

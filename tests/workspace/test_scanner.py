@@ -149,6 +149,20 @@ def test_the_count_of_uncommitted_files_follows_saves(tmp_path):
     assert counts == [1, 2, 3, 4, 3, 3]
 
 
+def test_the_count_of_uncommitted_files_follows_any_kind_of_file(tmp_path, monkeypatch):
+    monkeypatch.setenv("GIT_LITERAL_PATHSPECS", "1")
+    commit(tmp_path, {"top.py": "", "[id].py": "", "i.py": "", ":!x": "", "d/old.py": ""})
+    scanner = Scanner(tmp_path)
+    counts = [scanner.scan().basis.uncommitted]
+    changes = [{"i.py": "1"}, {"[id].py": "1"}, {":!x": "1"}, {"n/new.py": "", "top.py": None}, {"d/old.py": None}]
+    for change in [*changes, {"n/.gitignore": "*"}, {"[id].py": "", "top.py": ""}]:
+        write(tmp_path, change)
+        basis = scanner.update(change).basis
+        assert basis == scan_directory(tmp_path).basis
+        counts.append(basis.uncommitted)
+    assert counts == [0, 1, 2, 3, 5, 6, 5, 3]
+
+
 def test_a_cancelled_update_loses_no_change(tmp_path):
     def cancel(done, total):
         raise InterruptedError
