@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 from tree_sitter import Node
 
@@ -16,7 +16,8 @@ _STATEMENT = (b"def ", b"class ", b"import ", b"async def ")
 _HEADER = re.compile(rb"(?:async\s+)?(def)\b|(if|elif|else)\b")
 
 
-class _Block(NamedTuple):
+@dataclass(slots=True)
+class _Block:
     indent: int
     kind: ImportKind
     rest_is_types: bool = False
@@ -38,7 +39,7 @@ def line_kinds(masked: bytes) -> list[ImportKind]:
                 stack.append(_open(header[1] or header[2], lines, indent, outer, before))
             else:
                 stack.append(_Block(indent, outer))
-        kinds.extend(stack[-1].kind for _ in lines)
+        kinds += [stack[-1].kind] * len(lines)
     return kinds
 
 

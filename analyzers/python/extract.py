@@ -1,22 +1,19 @@
-"""A file's imports. Regular expressions find the statements, and tree-sitter parses each distinct one."""
+"""A file's imports. Regular expressions find the statements, and each distinct one is read once."""
 
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
 from importlib.util import resolve_name
 
 from ..interface import Extract, Reference, make_reference
 from ..parsing import parse
 from .blocks import line_kinds
 from .masking import is_unbalanced, mask
+from .statement import read_statement
 
 SCRIPT = "script"
 EXTENDS_PATH = "extends its package's path"
 EDITS_PATH = "edits sys.path"
-
-Imported = tuple[str, tuple[str, ...]]
-"""A module as written, and the names taken from it."""
 
 _REST = rb"(?:[^\n;(\\#]++|\\\n|\((?:[^()#]++|#.*+)*+\))*+"
 # The word may be in a comment among a statement's names, so the names that follow it are taken too.
@@ -74,35 +71,13 @@ def _statements(masked: bytes) -> tuple[list[Reference], int]:
             line += lead.startswith(b"\n")
             kinds = kinds or line_kinds(masked)
             kind = kinds[line]
-        imported, breaks = _parse_statement(statement)
+        imported, breaks = read_statement(statement)
         for spec, names in imported:
             found.append(make_reference((spec, line, kind, names, False)))
         if not imported:
             broken_line = broken_line or line
         line += breaks
     return found, broken_line
-
-
-@lru_cache(maxsize=1 << 16)
-def _parse_statement(statement: bytes) -> tuple[tuple[Imported, ...], int]:
-    """What it imports, and how many line ends it holds."""
-    flat = statement.replace(b"\\\n", b" ")
-    root, breaks = parse("python", flat), statement.count(b"\n")
-    if root.has_error or not root.children[0].type.startswith(("import", "future_import")):
-        return (), breaks
-    node = root.children[0]
-    names = [
-        _dotted(flat[name.start_byte : name.end_byte].replace(b"\t", b" ").partition(b" as ")[0])
-        for name in node.children_by_field_name("name")
-    ]
-    if node.type == "import_statement":
-        return tuple((name, ()) for name in names), breaks
-    module = node.child_by_field_name("module_name")
-    return ((_dotted(flat[module.start_byte : module.end_byte]) if module else "__future__", tuple(names)),), breaks
-
-
-def _dotted(written: bytes) -> str:
-    return written.translate(None, b" \t\n\f").decode("utf-8", "replace")
 
 
 def _calls(path: str, masked: bytes) -> Iterator[Reference]:

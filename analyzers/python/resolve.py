@@ -33,6 +33,7 @@ class _Resolver:
         self._relative = cache(self._resolve_relative)
         self._plain_absolute = cache(self._settle_absolute)
         self._find = cache(self._find_absolute)
+        self._is_absent = cache(self._has_no_trace)
 
     def resolve(self, path: str, reference: Reference) -> Resolution:
         spec, _, _, names, _ = reference
@@ -53,11 +54,18 @@ class _Resolver:
         return Resolution(problem=f"the file edits sys.path, and may mean {self._loose[found.third_party]}")
 
     def _settle_absolute(self, search: SearchPath, spec: str) -> Resolution | None:
-        """The answer where the imported names cannot matter, as for most imports: the module has no submodules."""
+        """The answer where the imported names cannot matter: the module is third-party, or has no submodules."""
+        top = spec.partition(".")[0]
+        if top not in STANDARD and self._is_absent(search, top):
+            return Resolution(third_party=top)
         module = self._find(search, spec)
         if module is None:
             return NOTHING
         return Resolution((module.path,)) if module.is_file and not module.portions else None
+
+    def _has_no_trace(self, search: SearchPath, top: str) -> bool:
+        is_mounted = any(name.partition(".")[0] == top for name, _ in search.environment.mounts)
+        return not (is_mounted or self._projects.exporters.get(top) or self._modules.find(search.roots, [top]).path)
 
     def _plain_relative(self, directory: str, spec: str) -> Resolution | None:
         """The commonest relative import, of a plain module beside the importer."""

@@ -10,6 +10,7 @@ from python_reference import full_parse
 
 from driftmap.analyzers.parsing import parse
 from driftmap.analyzers.python.extract import extract
+from driftmap.analyzers.python.statement import parsed, plain
 
 SIMPLE = [
     "import a",
@@ -98,6 +99,23 @@ def test_the_fast_path_equals_the_full_parse():
         found = extract("a.py", data)
         assert sorted(found.references) == full_parse("a.py", data), text
         assert not found.problem, text
+
+
+def test_a_plain_statement_is_read_as_the_parser_reads_it():
+    words = ["a", "b_1", "B", "_", "__future__", "1a", "é", "*", "", "a as b", "import", "as", "from", "print", "None"]
+    random, read = Random(0), 0
+
+    def joined(*separators):
+        return random.choice(separators).join(random.choices(words, [9] * 4 + [1] * 11, k=random.randint(1, 3)))
+
+    for _ in range(5000):
+        start, end = random.choice([("", ""), ("", "  "), ("", ","), ("(", ")"), ("(\n  ", ",  \n)"), ("(", "")])
+        module = "." * random.randrange(5) + joined(".", ".", "..", " ")
+        statement = f"from {module} import {start}{joined(', ', ',', ',' + chr(10), ' ')}{end}".encode()
+        if found := plain(statement):
+            read += 1
+            assert found == parsed(statement), statement
+    assert read > 500
 
 
 PIECES = [b"import", b"from", b"import_module", b"if TYPE_CHECKING", b"def ", b"'''", b'f"', b"\xff", b" as ", b"a"]
