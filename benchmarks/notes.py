@@ -21,7 +21,7 @@ from driftmap.workspace.scan import scan, scan_directory
 VAULT = 2000
 OPENINGS = ("## Relations\n\n", "## Relations\n\n- Depends on: ", "---\ndepends on: ")
 UNITS = (
-    "- Depends on: [[gone {}]] — why\n",
+    "- Depends on: [[gone {}]] - why\n",
     "[[b]], ",
     "[[b]] ({} ",
     "`a/{}.md`, ",
@@ -55,7 +55,7 @@ def search_cost(root: Path) -> None:
 
 
 def large_vault() -> None:
-    note = "# Note {0}\n\n> [!important] Rule r{0}x.\n\nSee [[n{3}]].\n\n## Relations\n\n- Depends on: [[n{1}]], [[n{2}]]\n"
+    note = "> [!important] Rule r{0}x.\n\nSee [[n{3}]].\n\n## Relations\n\n- Depends on: [[n{1}]], [[n{2}]]\n"
     snapshot = of({f"d{n % 40}/n{n}.md": note.format(n, max(n - 1, 0), n // 2, n // 3) for n in range(VAULT)})
     for name, work in {
         "read and check": lambda: snapshot.findings,

@@ -1,6 +1,6 @@
 """YAML as nodes, which keep their lines and their text: `id: 1.10` is not a number, and `id: no` is not false."""
 
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from .errors import Unreadable
 
@@ -19,7 +19,7 @@ def compose(text: str) -> "Node | None":
 
     try:
         # Text copied from a web page brings no-break spaces, which look like spaces to all but the parser.
-        return cast("Node | None", yaml.compose(text.replace("\xa0", " "), yaml.SafeLoader))  # pyright: ignore[reportUnknownMemberType]
+        return yaml.compose(text.replace("\xa0", " "), yaml.SafeLoader)  # pyright: ignore[reportUnknownMemberType]
     except yaml.MarkedYAMLError as error:
         raise Malformed(
             error.problem or "it is not YAML", error.problem_mark.line + 1 if error.problem_mark else 1

@@ -50,7 +50,7 @@ def scoped_edges(snapshot: Snapshot, selection: str | None, *, inside: bool = Fa
     first, other = (children, own) if inside else (own, children)
     edges = first()
     # One note must not hide the code's structure.
-    if not inside and selection is None and all(edge.relation for edge in edges):
+    if not inside and edges and all(edge.relation for edge in edges):
         return [*(edge for edge in other() if not edge.relation), *edges]
     return edges or other()
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from yaml import Node
 
 _GATING = {"": True, "true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
-_OUR_KEYS = [re.compile(rb"(?<![\w-])" + key + rb"[\"' \t]*[:=]", re.IGNORECASE) for key in (b"id", b"needs")]
+_OUR_KEY = re.compile(rb"(?:\A[^\w#]{0,20}|[\r\n][\"']?)(?:id|needs)[\"' \t]{0,9}[:=]", re.IGNORECASE)
 
 
 class DeliverableFile:
@@ -56,12 +56,12 @@ class DeliverableFile:
         )
 
     def _seems_ours(self, source: Source) -> bool:
-        """A file that does not parse may be another tool's template. One that has neither key is left alone."""
+        """A file that does not parse may be another tool's template. One with neither key at its top is left alone."""
         try:
             data = source.read(self.path).replace(b"\0", b"")
         except Unreadable:
             return True
-        return any(key.search(data) for key in _OUR_KEYS)
+        return _OUR_KEY.search(data) is not None
 
     def _check_repeats(self, pairs: "list[tuple[str, Node]]", within: str) -> None:
         """A forgotten dash would otherwise merge two needs into one."""
@@ -93,8 +93,9 @@ class DeliverableFile:
             if gating is None:
                 message = f"`gating` of need {number} must be true or false. It counts as true until it is."
                 self.report(line_of(values["gating"]), f"{key}.gating", message)
-            where = Provenance("declared", self.path, line, f"needs {supplier}")
             when, evidence = ", ".join(_described(values.get("when"))), _described(values.get("evidence"))
+            shown = f" (evidence: {', '.join(evidence)})" if evidence else ""
+            where = Provenance("declared", self.path, line, f"needs {supplier}{shown}")
             yield Need(supplier, condition or "", where, when, gating is not False, evidence)
 
     def _code_paths(self, node: "Node | None", project: str) -> Iterator[tuple[str, Provenance]]:

@@ -85,10 +85,10 @@ class Names:
             return _nearest(directory, name, matches)
         if path := self.by_id(name) or next((place for place in candidates if place in self._tree), None):
             return Found(path)
-        if by_title and (titled := self._by_title.get(_words(name))):
-            return _nearest(directory, name, titled)
         if _PLACEHOLDER.search(name):
             return Found(None)
+        if by_title and (titled := self._by_title.get(_words(name))):
+            return _nearest(directory, name, titled)
         if not candidates:
             return Found(None, "lies outside the repository")
         hidden = any(self._targets.is_hidden(place + ending) for place in candidates for ending in (".md", ""))

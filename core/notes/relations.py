@@ -58,7 +58,7 @@ def read_section(tokens: Sequence["Token"], passages: Sequence[Passage]) -> tupl
         has_code = bisect(code_lines, opener.line) < bisect(code_lines, end)
         # A manual's chapter on a database's relations has the same heading, over prose or code.
         bare = not has_code and all(_NOTHING.fullmatch(each.text) or _label(each.text) for each in body)
-        if bare or any(each.link.form != "word" for each in typed) or any(map(_has_wikilink, body)):
+        if bare or any(each.link.form not in ("word", "bare") for each in typed) or any(map(_has_wikilink, body)):
             heading = heading or opener.line
             found += typed
     return heading, found

@@ -56,8 +56,8 @@ def link_pieces(tools: Tools, focus: tuple[str, ...]) -> list[Piece]:
     """Most telling first, with the two directions taking turns."""
     snapshot, shelf = tools.snapshot, tools.shelf
     outward, inward = links_around(snapshot, shelf, focus)
-    if not outward and not inward:
-        outward = [edge for path in focus for edge in links_inside(snapshot, shelf, path)]
+    if all(edge.relation for edge in (*outward, *inward)):
+        outward += [edge for path in focus for edge in links_inside(snapshot, shelf, path)]
     turns = zip_longest(
         (_edge_piece(edge, "1", edge.target, f"{edge.source} depends on it") for edge in sorted(outward, key=telling)),
         (_edge_piece(edge, "2", edge.source, f"uses {edge.target}") for edge in sorted(inward, key=telling)),

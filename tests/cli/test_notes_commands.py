@@ -69,6 +69,7 @@ def test_the_graph_gains_notes_and_needs_and_keeps_the_code(root, tmp_path_facto
     graph = ask(root, "graph")
     bare = ask(write(tmp_path_factory.mktemp("bare"), CODE), "graph")
     assert [edge for edge in graph["edges"] if "relation" not in edge] == bare["edges"] != []
+    assert [edge for edge in ask(root, "graph", "src")["edges"] if "relation" not in edge] == bare["edges"]
     types = {node["id"]: node["type"] for node in graph["nodes"]}
     assert all(edge[end] in types for edge in graph["edges"] for end in ("from", "to"))
     assert [types[id] for id in ("adr/cents.md", "work/close", "external:bank")] == ["note", "boundary", "external"]

@@ -31,7 +31,7 @@ def test_a_need_reads_the_same_however_it_was_saved(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["kind: Deliverable\nspec: {id: 1, needs: []}\n", "id: x\n", "- a\n", "", "kind: A\n---\nkind: B\n", "a: {{ x }\n"],
+    ["kind: Deliverable\nspec: {id: 1, needs: []}\n", "id: x\n", "- a\n", "", "a:\n id: 1\n---\nb: 2\n", "a: {{ x }\n"],
 )
 def test_another_tool_s_file_is_left_alone(text):
     snapshot = snapshot_of({FILE: text})
@@ -76,6 +76,11 @@ def test_a_malformed_file_leaves_the_others(text):
     snapshot = snapshot_of(SUPPLIER | {FILE: text})
     assert [(each.code, each.path) for each in snapshot.findings] == [("ACC060", FILE)]
     assert snapshot.require("A") == "a"
+
+
+def test_a_need_s_evidence_comes_with_its_edge():
+    (edge,) = snapshot_of(SUPPLIER | {FILE: CLEAN + "    evidence: [a log, {run: 7}]\n"}).graph.edges
+    assert edge.provenance.detail == "needs A (evidence: a log, run: 7)"
 
 
 def test_the_first_of_two_ids_keeps_it():

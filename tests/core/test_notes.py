@@ -103,6 +103,7 @@ def test_what_is_no_path_raises_nothing(target):
     "text",
     [
         "# Models\n\n## Relations\n\nA post has one author. Write `[[x]]`.\n",
+        "## Relations\n\n| Type | Use |\n|-|-|\n| `depends_on` | Runtime/build |\n",
         "## Relations\n\n```sql\nSELECT 1\n```\n",
         "```md\n## Relations\n- Depends on: [[Gone]]\n```\n",
         "- Depends on: [[Gone]]\n\n## Foreign relations\n- Part of: [[Gone]]\n",
