@@ -81,7 +81,7 @@ def read_declared(source: Source, tree: Tree, code: Code, config: Config) -> Dec
     }
     bans, idle_rules = expand_bans(tree, config.forbidden)
     deliverables = Deliverables(targets)
-    names = Names(targets, deliverables.directory_of)
+    names = Names(targets, deliverables.holders)
     notes, note_findings = read_notes(source, tree, names, contracts)
     declaring = (*contracts.values(), *notes.values(), *deliverables.by_directory.values())
     findings = [finding for contract in contracts.values() for finding in contract.findings]

@@ -80,8 +80,10 @@ class Snapshot:
             return normal
         if (slashed := paths.join(paths.ROOT, path.replace("\\", "/"))) in self.tree:
             return slashed
-        if directory := self.declared.names.by_id(path):
-            return directory
+        if holders := self.declared.names.by_id(path, paths.ROOT):
+            if holders[1:]:
+                raise DriftmapError(f"{path} is the id of {holders[0]} and of {holders[1]}. Give the path.")
+            return holders[0]
         if paths.escapes(normal):
             raise DriftmapError(f"{path} is outside the repository.")
         from difflib import get_close_matches

@@ -85,6 +85,9 @@ class DeliverableFile:
             if not supplier:
                 self.report(line_of(entry), key, f"Need {number} must have `from`, naming one supplier. Add it.")
                 continue
+            # What it owes to a recipient is nothing that it depends on.
+            if (scalar(values.get("direction")) or "").lower() == "downstream":
+                continue
             line = line_of(values["from"])
             if not condition:
                 self.report(line, f"{key}.condition", f"Need {number} must have a `condition`, as text. Add it.")

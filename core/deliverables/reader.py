@@ -22,7 +22,8 @@ class Deliverables:
     def __init__(self, targets: Targets) -> None:
         self._targets = targets
         self._tree = tree = targets.tree
-        self._ids: dict[str, Deliverable] = {}
+        self._ids: dict[str, dict[str, Deliverable]] = {}
+        """By id, then project."""
         found = (file for file in tree.sorted_files if file[-4:].lower() in ("yaml", ".yml"))
         files = [DeliverableFile(file) for file in found if paths.name(file).lower() in _NAMES and not is_sample(file)]
         read: dict[str, tuple[DeliverableFile, Deliverable]] = {}
@@ -32,10 +33,11 @@ class Deliverables:
         self.by_directory = {directory: self._link(*read[directory]) for directory in sorted(read)}
         self.findings = [finding for file in files for finding in file.findings]
 
-    def directory_of(self, id: str) -> str | None:
-        """In any letter case."""
-        found = self._ids.get(id.strip().casefold())
-        return found.directory if found else None
+    def holders(self, id: str, seen_from: str = paths.ROOT) -> list[str]:
+        """The directories with this id, in any letter case. Each project has its own ids, and the nearest wins."""
+        by_project = self._ids.get(id.strip().casefold(), {})
+        own = next((above for above in paths.lineage(seen_from) if above in by_project), None)
+        return [each.directory for project, each in by_project.items() if own in (None, project)]
 
     def _register(
         self, file: DeliverableFile, deliverable: Deliverable, read: dict[str, tuple[DeliverableFile, Deliverable]]
@@ -47,7 +49,7 @@ class Deliverables:
             )
             return
         read[directory] = file, deliverable
-        first = self._ids.setdefault(deliverable.id.casefold(), deliverable)
+        first = self._ids.setdefault(deliverable.id.casefold(), {}).setdefault(_project(file.path), deliverable)
         if first is not deliverable:
             message = f"The id {deliverable.id} is taken by {first.path}, which needs and commands use. Change one."
             file.report(line, "id", message)
@@ -66,8 +68,10 @@ class Deliverables:
         )
 
     def _supplier(self, file: DeliverableFile, need: Need) -> str | None:
-        if directory := self.directory_of(need.supplier):
-            return directory
+        if holders := self.holders(need.supplier, file.path):
+            if holders[1:]:
+                _missing(file, need, f"could be {holders[0]} or {holders[1]}. Name one with `doc:`")
+            return None if holders[1:] else holders[0]
         if need.supplier.lower() == UNKNOWN:
             return UNKNOWN
         prefixed = _PREFIXED.fullmatch(need.supplier)
@@ -78,6 +82,8 @@ class Deliverables:
         if kind == "doc":
             return self._document(file, need, name.partition("#")[0].strip())
         homes = self._packages.get(name.casefold(), ()) if kind == "package" else ()
+        project = _project(file.path)
+        homes = [home for home in homes if paths.holds(project, home)] or homes
         return next(iter(homes)) if len(homes) == 1 else f"{kind}:{name}"
 
     def _document(self, file: DeliverableFile, need: Need, name: str) -> str | None:
@@ -99,7 +105,7 @@ class Deliverables:
     def _packages(self) -> Mapping[str, set[str]]:
         """By id: the code's packages, and the folders that group deliverables, such as `PKG-01` or `PKG-01_Billing`."""
         homes: dict[str, set[str]] = defaultdict(set)
-        for deliverable in self._ids.values():
+        for deliverable in (each for by_project in self._ids.values() for each in by_project.values()):
             for above in paths.lineage(paths.parent(deliverable.directory)):
                 name = paths.name(above).casefold()
                 for id in (name, re.split("[_ ]", name)[0]):

@@ -40,8 +40,8 @@ def stem(path: str) -> str:
 
 
 class Names:
-    def __init__(self, targets: Targets, by_id: Callable[[str], str | None]) -> None:
-        """`by_id` gives a deliverable's directory."""
+    def __init__(self, targets: Targets, by_id: Callable[[str, str], list[str]]) -> None:
+        """`by_id` gives the deliverables' directories that an id can mean, as seen from a path."""
         self._targets = targets
         self._tree = targets.tree
         self.by_id = by_id
@@ -64,7 +64,7 @@ class Names:
         found = self._wikilink(directory, name, by_title=False)
         if is_path and (link.form == "link" or " " not in name.partition("/")[0]):
             return found
-        if found.path and (is_markdown(found.path) or self.by_id(name)):
+        if found.path and (is_markdown(found.path) or self.by_id(name, directory)):
             return found
         anchored = "/" in name and any(
             place in self._tree for place in places(directory, name.partition("/")[0] or name)
@@ -83,7 +83,9 @@ class Names:
         matches = [path for path in self._by_name.get(paths.name(tail), ()) if f"/{_key(stem(path))}".endswith(tail)]
         if matches:
             return _nearest(directory, name, matches)
-        if path := self.by_id(name) or next((place for place in candidates if place in self._tree), None):
+        if holders := self.by_id(name, directory):
+            return _nearest(directory, name, holders)
+        if path := next((place for place in candidates if place in self._tree), None):
             return Found(path)
         if _PLACEHOLDER.search(name):
             return Found(None)

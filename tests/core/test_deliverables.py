@@ -1,5 +1,6 @@
 import pytest
 
+from driftmap.core.errors import DriftmapError
 from support import snapshot_of
 
 SUPPLIER = {"a/deliverable.yaml": "id: A\nneeds: []\n"}
@@ -81,6 +82,23 @@ def test_a_malformed_file_leaves_the_others(text):
 def test_a_need_s_evidence_comes_with_its_edge():
     (edge,) = snapshot_of(SUPPLIER | {FILE: CLEAN + "    evidence: [a log, {run: 7}]\n"}).graph.edges
     assert edge.provenance.detail == "needs A (evidence: a log, run: 7)"
+
+
+def test_each_project_has_its_own_ids():
+    files = {f"{app}/execution/{path}": text for app in "xy" for path, text in (SUPPLIER | {FILE: CLEAN}).items()}
+    snapshot = snapshot_of(files | {"z/execution/c/deliverable.yaml": CLEAN.replace("B", "C")})
+    assert [(edge.source, edge.target) for edge in snapshot.graph.edges] == [
+        ("x/execution/b", "x/execution/a"),
+        ("y/execution/b", "y/execution/a"),
+    ]
+    assert [(each.code, each.path[0]) for each in snapshot.findings] == [("DM003", "z")]
+    assert snapshot.require("C") == "z/execution/c"
+    with pytest.raises(DriftmapError, match="Give the path"):
+        snapshot.require("A")
+
+
+def test_what_is_owed_downstream_is_no_dependency():
+    assert read(CLEAN + "  - {from: external:client, direction: downstream, condition: x}\n") == read(CLEAN)
 
 
 def test_the_first_of_two_ids_keeps_it():
