@@ -93,7 +93,7 @@ def _offer(
         tuple(points[:_MOST]),
         (Point(doubt, points[0].citation if linked else snapshot.declared.notes[source].provenance),),
         Weight(GUESS, score),
-        why_paste_only="Only you know the type: keep `See also`, or write `Depends on`, `Grounded in` or another.",
+        why_paste_only="its type is yours to choose: `See also`, `Depends on`, `Grounded in` or another",
         text=line if plain.has_section else f"## Relations\n\n{line}",
     )
 
