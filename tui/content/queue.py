@@ -43,6 +43,10 @@ class Queue:
     def _groups(self) -> list[list[Suggestion]]:
         return candidates(self._snapshot, self._history)
 
+    @property
+    def size(self) -> int:
+        return sum(map(len, self._groups))
+
     def under(self, selection: str) -> tuple[list[Suggestion], int]:
         """The most pressing, and how many more wait behind them."""
         if selection not in self._fronts:

@@ -7,7 +7,7 @@ from ...core.slices.model import PARTS, Dropped, Item, Part, Request, Slice
 from ..page import Block, Excerpt, Line, Listing, Page, Row, field, heading, para
 from .names import glyph, marked
 
-_BAR_CELLS = 32
+_BAR_CELLS = 28
 _MOST_DROPPED = 200
 # Each part has a texture as well as a colour.
 _PARTS: dict[Part, tuple[str, str, str]] = {

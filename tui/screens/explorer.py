@@ -1,6 +1,5 @@
 """The main screen. It holds the view, passes it to the panes, and gives the explorer's own keys their meaning."""
 
-from collections.abc import Sized
 from dataclasses import replace
 from pathlib import Path
 from typing import ClassVar
@@ -12,6 +11,7 @@ from textual.screen import Screen
 
 from ...core import paths
 from ...core.legend import describe_basis
+from ...core.suggestions import QUEUE_LIMIT
 from ..content.drift import drift_summary
 from ..content.edges import EdgePages, edge_pages
 from ..feed import Feed, Progressed, Scanned, WatchLost
@@ -157,7 +157,7 @@ class Explorer(Screen[None]):
             self.panes["depends"].take(view, pages.depends)
             self.panes["used"].take(view, pages.used)
             # Only now, since it would slow the panes.
-            self._tally.submit(lambda: view.queue.under(paths.ROOT), self._tallied)
+            self._tally.submit(lambda: view.queue.size, self._tallied)
 
         self._edges.submit(lambda: edge_pages(view), take)
         for pane in self.panes.values():
@@ -173,9 +173,9 @@ class Explorer(Screen[None]):
             pane = self._detailed
             self.grid.detail.show(self.view.snapshot.source, pane.detail, f"{pane.id}:{pane.row and pane.row.key}")
 
-    def _tallied(self, front: tuple[Sized, int]) -> None:
-        shown, waiting = len(front[0]), front[1]
-        self._to_triage = ((" · ", "muted"), (f"{shown:,}{'+' * bool(waiting)} to triage", "inferred")) if shown else ()
+    def _tallied(self, size: int) -> None:
+        number = f"{QUEUE_LIMIT}+" if size > QUEUE_LIMIT else str(size)
+        self._to_triage = ((" · ", "muted"), (f"{number} to triage", "inferred")) if size else ()
         self._show_header()
 
     def _show_header(self) -> None:

@@ -1,0 +1,67 @@
+"""The real process, in a pseudo-terminal."""
+
+import os
+import select
+import subprocess
+import sys
+import time
+
+import pytest
+
+from support import DRIFTMAP, write
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
+LEFT_THE_FULL_SCREEN = b"\x1b[?1049l"
+
+
+class Terminal:
+    def __init__(self, *arguments):
+        import pty
+        import termios
+
+        self.ours, self.theirs = pty.openpty()
+        termios.tcsetwinsize(self.theirs, (30, 120))
+        self.settings = lambda: termios.tcgetattr(self.theirs)
+        self.before, self.seen = self.settings(), b""
+        streams = dict.fromkeys(("stdin", "stdout", "stderr"), self.theirs)
+        self.process = subprocess.Popen([*DRIFTMAP, *arguments], start_new_session=True, **streams)
+
+    def read_until(self, done):
+        end = time.monotonic() + 120
+        while not done():
+            assert time.monotonic() < end, self.seen[-2000:]
+            if select.select([self.ours], [], [], 0.02)[0]:
+                self.seen += os.read(self.ours, 65536)
+
+    def expect(self, text):
+        self.read_until(lambda: text in self.seen)
+
+    def leave(self, key):
+        os.write(self.ours, key)
+        self.expect(LEFT_THE_FULL_SCREEN)
+        self.read_until(lambda: self.process.poll() is not None and not self._others_run())
+        assert self.process.returncode == 0
+        assert self.settings() == self.before
+        assert b"Traceback" not in self.seen
+
+    def _others_run(self):
+        listed = subprocess.run(["ps", "-A", "-o", "pgid=,stat="], capture_output=True, text=True).stdout
+        rows = map(str.split, listed.splitlines())
+        return any(int(group) == self.process.pid and not state.startswith("Z") for group, state in rows)
+
+
+def test_the_demo_opens_and_leaves_nothing_behind(tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    terminal = Terminal("demo")
+    terminal.expect(b"2 violations")
+    assert list(tmp_path.iterdir())
+    terminal.leave(b"q")
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("moment", [b"Reading", b"Inside"], ids=["while scanning", "after a scan in spawned workers"])
+def test_ctrl_c_restores_the_terminal_and_leaves_no_process(tmp_path, moment):
+    write(tmp_path, {f"p{number % 20}/m{number}.py": "import p0.m0\n" for number in range(4000)})
+    terminal = Terminal(str(tmp_path))
+    terminal.expect(moment)
+    terminal.leave(b"\x03")
