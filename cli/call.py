@@ -51,7 +51,8 @@ class Call:
     ) -> None:
         """Print one of the two forms. A string is printed as it is; renderables are followed by the basis."""
         if self.as_json:
-            sys.stdout.write(json.dumps(envelope(self.name, self.snapshot, result(), unknowns), sort_keys=True) + "\n")
+            answer = envelope(self.name, self.snapshot, result(), unknowns)
+            print(json.dumps(answer, sort_keys=True, check_circular=False))
             return
         shown = plain()
         if isinstance(shown, str):
