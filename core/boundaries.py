@@ -14,6 +14,15 @@ def is_sample(path: str) -> bool:
     return not _SAMPLE_FOLDERS.isdisjoint(path.split("/")[:-1])
 
 
+class _Nearest(dict[str, str]):
+    def __missing__(self, path: str) -> str:
+        above = paths.parent(path)
+        if above not in self:
+            self[above] = next(self[step] for step in paths.lineage(above) if step in self)
+        found = self[path] = self[above]
+        return found
+
+
 class Boundaries:
     def __init__(self, declaring_files: Iterable[str], code: Code, titles: Mapping[str, str]) -> None:
         """`declaring_files` are those that make their directory a boundary by being there, such as contracts.
@@ -28,7 +37,8 @@ class Boundaries:
             origins[paths.parent(file)] = Provenance("declared", file, None, paths.name(file))
         names = {package.directory: package.name for package in reversed(code.packages)} | dict(titles)
         self._by_id = {id: Boundary(id, names.get(id, paths.name(id)), origins[id]) for id in sorted(origins)}
-        self._nearest = {id: id for id in origins}
+        self.nearest_of: Mapping[str, str] = _Nearest({id: id for id in origins})
+        """`nearest`, for loops in which a call would be most of the cost."""
 
     def __contains__(self, path: str) -> bool:
         return path in self._by_id
@@ -43,9 +53,7 @@ class Boundaries:
         return self._by_id.get(path)
 
     def nearest(self, path: str) -> str:
-        if path not in self._nearest:
-            self._nearest[path] = next(above for above in paths.lineage(path) if above in self._by_id)
-        return self._nearest[path]
+        return self.nearest_of[path]
 
     def far_end(self, selection: str, path: str) -> str:
         """What stands for `path` in the rows of `selection`.

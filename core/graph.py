@@ -64,8 +64,7 @@ class Graph:
                     return Verdict("backed", contract=contract, declaration=declaration)
         if each.test:
             return _TESTS
-        # Reading the version out of one's own package's manifest is no dependency.
-        if not leaves or (each.target in self._manifests and paths.holds(paths.parent(each.target), each.source)):
+        if not leaves or self._needs_no_entry(each):
             return _DISCOVERED
         listed = contract.list_line is not None and not is_sample(contract.path)
         return Verdict("undeclared" if listed else "discovered", contract=contract)
@@ -73,11 +72,11 @@ class Graph:
     @cached_property
     def verdicts(self) -> list[tuple[Import, Verdict]]:
         """The imports that break a ban or cross a boundary; no other can be drift."""
-        nearest = self.boundaries.nearest
+        nearest = self.boundaries.nearest_of
         crossing = (
             each
             for each in self.code.imports
-            if nearest(each.source) != nearest(each.target) or (self._bans and self.judge(each).ban)
+            if nearest[each.source] != nearest[each.target] or (self._bans and self.judge(each).ban)
         )
         return [(each, self.judge(each)) for each in crossing]
 
@@ -139,6 +138,13 @@ class Graph:
             return []
         return [each for each in self.code.imports_from(target) if not each.test and paths.holds(source, each.target)]
 
+    def _needs_no_entry(self, each: Import) -> bool:
+        """A vendored package is third-party, and reading a version out of one's own manifest is no dependency."""
+        if each.target in self._manifests:
+            return paths.holds(paths.parent(each.target), each.source)
+        file = next(filter(None, map(self.code.files.get, self.tree.children(each.target) or (each.target,))), None)
+        return file is not None and file.origin == "vendored"
+
     def _rules_for(self, file: str) -> tuple[Contract | None, list[Ban]]:
         lineage = list(paths.lineage(file))
         contracts = self.declared.contracts
@@ -174,7 +180,7 @@ def sort_edges(edges: Iterable[Edge]) -> list[Edge]:
 
 def _covers(declaration: Declaration, each: Import) -> bool:
     source, target = declaration.source, declaration.target
-    if not paths.holds(target, each.target):
+    if not paths.holds(target, each.target) or target == paths.ROOT != each.target:
         return False
     # Where one holds the other, the inner one's imports of itself are no evidence.
     inner = source if paths.holds(target, source) else target

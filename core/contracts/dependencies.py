@@ -208,7 +208,10 @@ def _declare(document: Document, entry: Entry, found: dict[str, Declaration]) ->
     if path is None:
         return entry.firm and _report_missing(document, reference)
     target = targets.stands_for(directory, path)
-    if target in (directory, paths.ROOT):
+    # The root is a dependency only as a package of its own, as in Go.
+    if target == directory or (
+        target == paths.ROOT and all(each.target != target for each in targets.code.imports_from(directory))
+    ):
         return False
     if not targets.imports(directory, target):
         # A manifest or document beside the code is where to read about dependencies, not one of them.

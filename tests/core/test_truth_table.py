@@ -1,6 +1,8 @@
 import pytest
 
+from driftmap.core.edits import plan
 from driftmap.core.selection import among_children, depends_on, fork, used_by
+from driftmap.core.suggestions import NoHistory, suggest
 from support import snapshot_of
 
 LISTS_B = "## Dependencies\n\n- src/b/\n"
@@ -174,3 +176,18 @@ def test_memory_is_found_even_if_ignored_and_declares_nothing():
     snapshot = snapshot_of(BASE | files)
     assert snapshot.memory["src/a"].kind == "memory"
     assert (snapshot.graph.edges, snapshot.declared.owners("src/a")) == ([], ())
+
+
+def test_a_package_at_the_root_can_be_declared_and_covers_nothing_else():
+    files = {"go.mod": "module m\n", "m.go": "package m\n", "b/b.go": "package b\n", "c/c.go": "package c\n"}
+    files |= {"a/a.go": 'package a\n\nimport (\n"m"\n"m/b"\n"m/c"\n)\n', "a/AGENTS.md": "## Dependencies\n\n- b/\n"}
+    snapshot = snapshot_of(files)
+    assert [target for _, _, target in drift(snapshot)] == [".", "c"]
+    [change] = plan(snapshot, [each for each in suggest(snapshot, NoHistory()) if each.target == "."])
+    assert drift(snapshot_of(files | {change.path: change.after})) == [("ACC022", "a/AGENTS.md", "c")]
+
+
+def test_vendored_code_needs_no_entry_but_can_be_banned():
+    files = {"a/x.js": "import '../vendor/lib/y.js'\n", "vendor/lib/y.js": ""}
+    assert drift(snapshot_of(files | {"a/AGENTS.md": "Dependencies: none.\n"})) == []
+    assert drift(snapshot_of(files | {"a/AGENTS.md": "Never import `vendor/`.\n"})) == [("ACC024", "a/x.js", "vendor")]
