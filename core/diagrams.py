@@ -11,7 +11,7 @@ _COLOURS = {"banned": "#d1242f", "reversed": "#d1242f", "undeclared": "#bf8700",
 
 
 def _label(edge: Edge) -> str:
-    return " ".join([MARKS[edge.status].word, *([str(len(edge.imports))] if edge.imports else [])])
+    return " ".join([edge.relation or MARKS[edge.status].word, *([str(len(edge.imports))] if edge.imports else [])])
 
 
 def _dashed(edge: Edge) -> bool:

@@ -84,11 +84,10 @@ class Feed:
     def _compared(self, view: View) -> View:
         if self._since is None:
             return view
-        from ..core.change import compare
-        from ..workspace.revision import snapshot_at
+        from ..workspace.revision import compare_with_now, snapshot_at
 
         self._before = self._before or snapshot_at(self._scanner.root, self._since, self._report)
-        comparison = compare(self._before, view.snapshot)
+        comparison = compare_with_now(self._scanner.root, self._before, view.snapshot)
         now, before = (
             {(each.source, each.target) for each in side.code.imports} for side in (view.snapshot, self._before)
         )

@@ -41,8 +41,12 @@ def snapshot_at(root: Path, revision: str, progress: Progress | None = None) -> 
 
 
 def compare_since(root: Path, revision: str, now: Snapshot, progress: Progress | None = None) -> Comparison:
-    """A revision against `now`, the working tree. Git says which files may differ, so the rest are not read again."""
-    before = snapshot_at(root, revision, progress)
+    """A revision against `now`, the working tree."""
+    return compare_with_now(root, snapshot_at(root, revision, progress), now)
+
+
+def compare_with_now(root: Path, before: Snapshot, now: Snapshot) -> Comparison:
+    """Git says which files may differ, so the rest are not read again."""
     work = _uncommitted(root)
     if work.before is None:
         return compare(before, now)

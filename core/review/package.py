@@ -69,7 +69,7 @@ class Package:
 def build_package(snapshot: Snapshot, shelf: Shelf, focus: Focus) -> Package:
     """All text comes through `shelf`. Raises `DriftmapError` if the subject itself may not, or cannot, be sent."""
     for path in focus.named:
-        if path in snapshot.tree and (refusal := _refusal(snapshot, shelf, path)):
+        if path in snapshot.tree and (refusal := shelf.refusal(path)):
             raise DriftmapError(f"{path} is never sent to a model: {refusal}.")
     anchors: dict[str, list[int]] = defaultdict(list)
     for path, line in focus.places:
@@ -132,8 +132,8 @@ def _edges(snapshot: Snapshot, shelf: Shelf, focus: Focus) -> tuple[dict[str, Ed
     """The rows that fit, drift first, and how many do not."""
     graph, path = snapshot.graph, focus.path
     found = [*depends_on(graph, path), *used_by(graph, path)]
-    if not found and path in snapshot.tree.directories:
-        found = among_children(graph, fork(graph, path))
+    if all(edge.relation for edge in found) and path in snapshot.tree.directories:
+        found += among_children(graph, fork(graph, path))
     target = focus.suggestion.target if focus.suggestion else None
     found.sort(
         key=lambda edge: (
@@ -149,14 +149,7 @@ def _edges(snapshot: Snapshot, shelf: Shelf, focus: Focus) -> tuple[dict[str, Ed
 
 
 def _may_show(snapshot: Snapshot, shelf: Shelf, edge: Edge) -> bool:
-    return not any(_refusal(snapshot, shelf, path) for path in (edge.source, edge.target, edge.provenance.source))
-
-
-def _refusal(snapshot: Snapshot, shelf: Shelf, path: str) -> str:
-    """The shelf judges files. A directory is withheld if all of its files are."""
-    if path in snapshot.tree.files:
-        return shelf.refusal(path)
-    return "all of its files are ignored or secret" * all(map(shelf.refusal, snapshot.tree.files_under(path)))
+    return not any(shelf.refusal(path) for path in (edge.source, edge.target, edge.provenance.source))
 
 
 def _edge_row(edge: Edge) -> str:

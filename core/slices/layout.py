@@ -27,12 +27,16 @@ def heading(piece: Piece) -> Piece:
     return Piece((group,), piece.part, f"## {_HEADINGS[group]}\n\n")
 
 
+def at_basis(snapshot: Snapshot) -> str:
+    return f" at {code_span(describe_basis(snapshot.basis))}" if snapshot.basis.commit else ""
+
+
 def title(snapshot: Snapshot, request: Request) -> str:
     names = [place_name(path) for path in request.paths[:_NAMED_PATHS]] or ["the repository"]
     names += [f"{len(request.paths) - _NAMED_PATHS} more"] if len(request.paths) > _NAMED_PATHS else []
     task = printable(request.task)
     asked = task and "Task:" + (f"\n{fence(task)}" if "\n" in task else f" {code_span(task)}") + "\n\n"
-    return f"# Slice of {', '.join(names)} at {code_span(describe_basis(snapshot.basis))}\n\n{asked}"
+    return f"# Slice of {', '.join(names)}{at_basis(snapshot)}\n\n{asked}"
 
 
 def in_order(held: Iterable[Held], places: Mapping[str, int]) -> list[Held]:

@@ -51,6 +51,9 @@ class Shelf:
 
     def refusal(self, path: str) -> str:
         """Why not even the name of this file or directory may appear; empty if it may."""
+        tree = self._snapshot.tree
+        if path in tree.directories and tree.files:
+            return "all of its files are ignored or secret" * all(map(self.refusal, tree.files_under(path)))
         return self._look(path)[0]
 
     def size(self, path: str) -> int:

@@ -11,14 +11,13 @@ from typing import NamedTuple
 
 from .. import paths
 from ..boundaries import is_sample
-from ..legend import describe_basis
 from ..markdown import code_span, parse
 from ..model import Ban, Edge, Owner, Provenance
 from ..notes.note import Note
 from ..snapshot import Snapshot
 from ..source import DOCUMENT_LIMIT
 from ..text import count
-from .layout import join
+from .layout import at_basis, join
 from .links import edge_line, links_inside, owner_line, showable, telling
 from .notes import callout_lines, relation_lines
 from .packing import Packing, Piece
@@ -65,7 +64,7 @@ def skeleton(tools: Tools, path: str = paths.ROOT, budget: float = inf) -> Skele
     pieces = [piece for entry in entries for piece in _pieces(entry, tools.shelf)]
     pieces = [*sorted(pieces, key=lambda piece: piece.key[1:]), *headings.values()]
     packing = Packing(tools.count, lambda piece: [headings[piece.key[0]]])
-    title = f"# Skeleton of {place_name(path)} at {code_span(describe_basis(tools.snapshot.basis))}\n\n"
+    title = f"# Skeleton of {place_name(path)}{at_basis(tools.snapshot)}\n\n"
 
     def left_out() -> int:
         return len(pieces) - len(packing.held)

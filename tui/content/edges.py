@@ -33,19 +33,21 @@ class EdgePages(NamedTuple):
 
 
 def edge_pages(view: View) -> EdgePages:
-    """A directory with no edges of its own, such as the root, shows those among its children."""
+    """A directory that only tests and declarations reach, or nothing does, shows the edges among its children."""
     graph, selection = view.snapshot.graph, view.selection
     outgoing, incoming = depends_on(graph, selection), used_by(graph, selection)
-    if selection in graph.tree.directories and not outgoing and not incoming and (inside := _inside(view)):
-        return inside
     if not any(file in graph.code.files for file in graph.tree.files_under(selection)):
         reasons = ("There is no code here that driftmap can analyse. Select a source file or directory.",) * 2
     else:
         reasons = ("It imports nothing else in this repository.", "Nothing else in this repository imports it.")
-    return EdgePages(
+    own = EdgePages(
         _page(view, [(edge, ((edge.target, ""),), edge.target) for edge in outgoing], reasons[0]),
         _page(view, [(edge, ((edge.source, ""),), edge.source) for edge in incoming], reasons[1]),
     )
+    is_linked = outgoing or any(edge.imports and edge.status != "tests" for edge in incoming)
+    if is_linked or selection in graph.tree.files or not (inside := _inside(view)):
+        return own
+    return inside._replace(used=own.used) if incoming else inside
 
 
 def _inside(view: View) -> EdgePages | None:
