@@ -1,6 +1,5 @@
 """What every command shares: `--root`, `--json`, the scan, and how an answer is printed."""
 
-import json
 import os
 import sys
 from collections.abc import Callable, Iterable
@@ -14,7 +13,7 @@ import click
 from ..core.model import Unknown
 from ..core.snapshot import Snapshot
 from ..workspace.scan import choose_root, scan_directory
-from .forms import Json, envelope
+from .forms import Json, envelope, written
 from .progress import scan_progress
 
 if TYPE_CHECKING:
@@ -51,8 +50,8 @@ class Call:
     ) -> None:
         """Print one of the two forms. A string is printed as it is; renderables are followed by the basis."""
         if self.as_json:
-            answer = envelope(self.name, self.snapshot, result(), unknowns)
-            print(json.dumps(answer, sort_keys=True, check_circular=False))
+            answer = written(envelope(self.name, self.snapshot, written(result()), unknowns))
+            sys.stdout.writelines([*answer, "\n"])
             return
         shown = plain()
         if isinstance(shown, str):

@@ -1,6 +1,8 @@
 """The JSON forms that several commands share. Programs rely on every key."""
 
+import json
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 from ..core.model import Ban, Edge, Finding, Import, Provenance, Unknown
@@ -11,7 +13,21 @@ Json = dict[str, Any]
 SCHEMA_VERSION = 1
 
 
-def envelope(command: str, snapshot: Snapshot, result: Json, unknowns: Iterable[Unknown] = ()) -> Json:
+class Written(list[str]):
+    """A value that is already JSON text, in pieces, so that a long one is not copied again and again."""
+
+
+def written(fields: Json) -> Written:
+    """As `json.dumps` with sorted keys, except that a field may be `Written`."""
+    pieces = Written(["{"])
+    for index, (key, value) in enumerate(sorted(fields.items())):
+        pieces.append(f"{', ' if index else ''}{json.dumps(key)}: ")
+        pieces += value if isinstance(value, Written) else [json.dumps(value, sort_keys=True)]
+    pieces.append("}")
+    return pieces
+
+
+def envelope(command: str, snapshot: Snapshot, result: Json | Written, unknowns: Iterable[Unknown] = ()) -> Json:
     basis = snapshot.basis
     return {
         "schema_version": SCHEMA_VERSION,
@@ -26,8 +42,15 @@ def provenance_json(provenance: Provenance) -> Json:
     return {"kind": provenance.kind, "source": provenance.source, "line": provenance.line, "detail": provenance.detail}
 
 
-def import_json(each: Import) -> Json:
-    return {"from": each.source, "to": each.target, "line": each.line, "kind": each.kind, "test": each.test}
+def imports_json(imports: Iterable[Import]) -> Written:
+    """Written here, since a large repository has so many that a dict for each would take a tenth of the command."""
+    quoted = cache(json.dumps)
+    rows = [
+        f'{{"from": {quoted(source)}, "kind": "{kind}", "line": {line}, '
+        f'"test": {"true" if test else "false"}, "to": {quoted(target)}}}'
+        for source, target, line, kind, test in imports
+    ]
+    return Written(["[", ", ".join(rows), "]"])
 
 
 def edge_json(edge: Edge) -> Json:

@@ -3,7 +3,7 @@ import click
 from ...core.paths import ROOT
 from ...core.text import one_line
 from ..call import Call, headless
-from ..forms import import_json
+from ..forms import imports_json
 
 
 @headless
@@ -15,7 +15,7 @@ def command(call: Call, path: str | None) -> None:
     """
     imports = call.snapshot.code.imports_from(call.path(path) if path else ROOT)
     call.answer(
-        lambda: {"imports": [import_json(each) for each in imports]},
+        lambda: {"imports": imports_json(imports)},
         lambda: (
             "".join(
                 one_line(f"{each.source}:{each.line} → {each.target}  {each.kind}{', test' if each.test else ''}")
