@@ -10,7 +10,8 @@ from .targets import Targets, places, spelled
 _PATH = re.compile(r"[\w./@+\[\]() -]+")
 _PLACEHOLDER = re.compile(
     r"\.\.\.|path/to|\b(?:foo|bar|baz|xyz|x{1,3}|yyyy|nnn+|my[a-z]*|your[a-z]*|some[a-z]*)(?:\b|_)"
-    r"|[a-z](?:[_-]name|(?-i:Name))\b|\[(?!\w+\]/)|^[\w-]+(?:\.[\w-]+)*\.(?:com|org|net|io|dev|in)/",
+    r"|[a-z](?:[_-]name|(?-i:Name))\b|\[(?!\w+\]/)|^[\w-]+(?:\.[\w-]+)*\.(?:com|org|net|io|dev|in)/"
+    r"|^sub-?(?:directories|folders|dirs)/?$",
     re.IGNORECASE,
 )
 _BUILT = re.compile(r"(?:^|/)(?:dist|build|out|target|coverage|node_modules|\.?venv|tmp|\.git|\.env[\w.]*)(?:/|$)")

@@ -14,7 +14,7 @@ from .targets import spelled
 _NOT_HERE = re.compile(
     r"\b(?:creat\w+|generat\w+|writ(?:es?|ten)|emit\w*|outputs?|produc(?:es?|ed)|add|new|delet\w+|removed|renamed|moved"
     r"|former\w*|legacy|old|no longer|used to|not|\w+n't|never|no|avoid|planned|future|todo|will|would"
-    r"|optional|if|e\.g|examples?|such as|like|ignore[sd]?|gitignored"
+    r"|branch\w*|optional|if|e\.g|examples?|such as|like|ignore[sd]?|gitignored"
     r"|(?:separate|other|another|upstream) (?:\w+ )?repo\w*|\w+(?<!the)(?<!this) repo(?:sitory)?'s)\b"
 )
 _OTHER_TREE = re.compile(

@@ -204,3 +204,8 @@ def test_a_gone_path_that_is_the_subject_of_a_bullet_is_a_warning():
     text = "- `src/db/` speaks SQL\n- `src/emails/` sends mail\n- `backlog.md` is our tracker\n"
     findings = snapshot_of({"AGENTS.md": text, "src/db/rows.py": ""}).findings
     assert [(each.code, each.severity, each.target) for each in findings] == [("ACC070", "warning", "src/emails")]
+
+
+def test_a_word_for_the_other_folders_and_a_branch_name_are_no_paths():
+    text = "- **service.ts** - the client\n- **subdirectories/** - one a resource\n- Branch naming: `api/short-topic`\n"
+    assert snapshot_of({"api/AGENTS.md": text, "api/service.ts": ""}).findings == []
