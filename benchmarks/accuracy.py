@@ -15,6 +15,12 @@ def edges(root, language):
     return {(each.source, each.target) for each in code.imports if code.files[each.source].language == language}
 
 
+def module_file(snapshot, module):
+    """The file of a Python module that an oracle names."""
+    stem = module.replace(".", "/")
+    return f"{stem}/__init__.py" if f"{stem}/__init__.py" in snapshot.tree.files else f"{stem}.py"
+
+
 def report(title, ours, oracle, explain=lambda edge, side: None):
     """Print the figures and the differences, and say whether both figures reach the target.
 

@@ -3,8 +3,10 @@
 import json
 import sys
 from dataclasses import replace
+from functools import partial
 
 import corpora
+from accuracy import module_file
 
 from driftmap.core.impact import impact
 from driftmap.core.model import Basis
@@ -25,10 +27,7 @@ def main():
     imports = [each for each in whole.code.imports if each.kind != "dynamic"]
     static = replace(whole, code=replace(whole.code, imports=imports))
 
-    def file_of(module):
-        stem = module.replace(".", "/")
-        return f"{stem}/__init__.py" if f"{stem}/__init__.py" in whole.tree.files else f"{stem}.py"
-
+    file_of = partial(module_file, whole)
     answer = json.loads(corpora.run(corpora.python_tools(corpora.GRIMP), "-B", "-c", ORACLE, cwd=root))
     oracle = {file_of(module): set(map(file_of, downstream)) for module, downstream in answer.items()}
     print(

@@ -2,19 +2,15 @@
 
 import json
 import sys
-from pathlib import Path
+from functools import partial
 
 import corpora
-from accuracy import report
+from accuracy import module_file, report
+from fast_path import agrees
 
-from driftmap.analyzers.python.extract import extract
 from driftmap.core.model import Basis
-from driftmap.core.source import read_code
 from driftmap.workspace.disk import DiskSource
 from driftmap.workspace.scan import scan
-
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from python_reference import full_parse
 
 ORACLE = """
 import grimp, json, sys
@@ -28,10 +24,7 @@ def compare(requirement, package):
     root = corpora.wheel(requirement)
     snapshot = scan(DiskSource(root), Basis())
 
-    def file_of(module):
-        stem = module.replace(".", "/")
-        return f"{stem}/__init__.py" if f"{stem}/__init__.py" in snapshot.tree.files else f"{stem}.py"
-
+    file_of = partial(module_file, snapshot)
     graph = json.loads(corpora.run(corpora.python_tools(corpora.GRIMP), "-B", "-c", ORACLE, package, cwd=root))
     oracle = {(file_of(module), file_of(other)) for module in graph for other in graph[module] if other != module}
     seen = set(map(file_of, graph))
@@ -46,20 +39,7 @@ def compare(requirement, package):
 
     accurate = report(requirement, {(each.source, each.target) for each in snapshot.code.imports}, oracle, explain)
     print(f"  {len(snapshot.code.unknowns)} unknowns")
-    return fast_path_agrees(snapshot) and accurate
-
-
-def fast_path_agrees(snapshot):
-    files = [path for path, file in snapshot.code.files.items() if file.language == "python"]
-    differing = []
-    for path in files:
-        data = read_code(snapshot.source, path)
-        if sorted(extract(path, data).references) != full_parse(path, data):
-            differing.append(path)
-    print(f"  the fast path equals the full parse in {len(files) - len(differing):,} of {len(files):,} files")
-    for path in differing:
-        print(f"    {path}")
-    return not differing
+    return agrees("python", root) and accurate
 
 
 if __name__ == "__main__":

@@ -1,8 +1,6 @@
 """TypeScript's imports against the compiler's, and the fast path against full parses.
 
-python benchmarks/accuracy_typescript.py [DIR…]
-
-Each DIR, such as a checkout of a monorepo, has its fast path compared too.
+Usage: python benchmarks/accuracy_typescript.py
 """
 
 import json
@@ -13,15 +11,13 @@ from pathlib import Path
 
 import corpora
 from accuracy import report
+from fast_path import agrees
 
 from driftmap.analyzers.typescript.extraction import extract
 from driftmap.core.model import Basis
 from driftmap.core.source import read_code
 from driftmap.workspace.disk import DiskSource
 from driftmap.workspace.scan import scan
-
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from typescript_reference import compare
 
 COMPILER = "typescript@5.9.3"
 PACKAGES = ("viem@2.37.0", "rxjs@7.8.1", "effect@3.10.0", "svelte@5.1.0")
@@ -71,30 +67,13 @@ def resolution_agrees(title, root, snapshot):
     return accurate
 
 
-def fast_path_agrees(snapshot):
-    unreadable = {each.path for each in snapshot.code.unknowns if each.kind == "unreadable-file"}
-    files = [path for path in own_files(snapshot) if path not in unreadable]
-    compared = {path: sides for path in files if (sides := compare(path, read_code(snapshot.source, path)))}
-    differing = {path: set(fast) ^ set(full) for path, (fast, full) in compared.items() if fast != full}
-    print(
-        f"  the fast path equals the full parse in {len(compared) - len(differing):,} of {len(compared):,} files"
-        f" (the grammar rejects {len(files) - len(compared):,} more)"
-    )
-    for path, difference in differing.items():
-        print(f"    {path}: {sorted(difference)[:3]}")
-    return not differing
-
-
-def main(directories):
+def main():
     results = []
     for spec in PACKAGES:
         snapshot = scan(DiskSource(root := sources(spec)), Basis())
-        results += [resolution_agrees(spec, root, snapshot), fast_path_agrees(snapshot)]
-    for directory in directories:
-        print(directory)
-        results.append(fast_path_agrees(scan(DiskSource(Path(directory)), Basis())))
+        results += [resolution_agrees(spec, root, snapshot), agrees("typescript", root)]
     return all(results)
 
 
 if __name__ == "__main__":
-    sys.exit(not main(sys.argv[1:]))
+    sys.exit(not main())

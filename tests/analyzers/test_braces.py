@@ -1,10 +1,10 @@
 """The narrowed reading of Java, Kotlin, C# and C++ equals a full parse, and no input breaks it."""
 
 import pytest
-from braces_reference import full, narrowed
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from resolved import problems
+from languages.braces import full, narrowed
+from languages.resolved import problems
 
 from driftmap.analyzers.registry import analyzer, language_of
 

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from resolved import edges, names, outline, problems, third_party
+from languages.resolved import edges, names, outline, problems, third_party
 
 from driftmap.analyzers.c import ANALYZER
 

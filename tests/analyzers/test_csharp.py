@@ -1,5 +1,5 @@
 import pytest
-from resolved import edges, names, outline, problems, third_party
+from languages.resolved import edges, names, outline, problems, third_party
 
 from driftmap.analyzers.csharp import ANALYZER
 

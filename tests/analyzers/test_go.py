@@ -1,5 +1,5 @@
 import pytest
-from resolved import outlined, resolved
+from languages.resolved import outline, resolved
 
 from support import snapshot_of
 
@@ -55,4 +55,4 @@ def test_only_the_files_of_one_package_share_a_scope():
 
 def test_outline():
     source = "package a\nconst (\n A = 1\n)\ntype T struct {\n N int\n}\nfunc (t T) F(a int) error { return nil }\n"
-    assert outlined("a.go", source) == ["const A = 1", "type T struct", "  N int", "func (t T) F(a int) error"]
+    assert outline("a.go", source) == ["const A = 1", "type T struct", "  N int", "func (t T) F(a int) error"]

@@ -1,12 +1,9 @@
 """The Go, Rust, Ruby and PHP fast paths equal a full parse, and survive any bytes."""
 
-import go_reference
-import php_reference
 import pytest
-import ruby_reference
-import rust_reference
 from hypothesis import given
 from hypothesis import strategies as st
+from languages import go, php, ruby, rust
 
 from driftmap.analyzers.registry import analyzer
 from driftmap.analyzers.rust.masking import mask
@@ -70,7 +67,7 @@ def extract(language, data):
 @given(sampled(GO_GAPS), sampled(GO_GAPS + GO_IMPORTS), sampled(GO_GAPS + GO_REST))
 def test_go(before, imports, rest):
     data = f"{before}package p\n{imports}{rest}".encode()
-    assert go_reference.fast_path(extract("go", data)) == go_reference.full_parse(data)
+    assert go.fast_path(extract("go", data)) == go.full_parse(data)
 
 
 @given(
@@ -82,19 +79,19 @@ def test_go(before, imports, rest):
 )
 def test_rust(source):
     data = source.encode()
-    assert b"".join(mask(data).split()) == rust_reference.code_bytes(data)
-    assert rust_reference.fast_path(extract("rust", data)) == rust_reference.full_parse(data)
+    assert b"".join(mask(data).split()) == rust.code_bytes(data)
+    assert rust.fast_path(extract("rust", data)) == rust.full_parse(data)
 
 
 @given(sampled(RUBY))
 def test_ruby(source):
-    assert ruby_reference.fast_path(extract("ruby", source.encode())) == ruby_reference.full_parse(source.encode())
+    assert ruby.fast_path(extract("ruby", source.encode())) == ruby.full_parse(source.encode())
 
 
 @given(sampled(PHP))
 def test_php(source):
     data, classes = f"use No; <?php\n{source}".encode(), {space + name for space in ("", "N\\") for name in "KLM"}
-    assert php_reference.fast_path(extract("php", data), classes) == php_reference.full_parse(data, classes)
+    assert php.fast_path(extract("php", data), classes) == php.full_parse(data, classes)
 
 
 SAMPLES = {"go": ["package p", *GO_IMPORTS, *GO_GAPS], "rs": RUST + RUST_WRAPPERS, "rb": RUBY, "php": PHP}

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from resolved import outlined, resolved
+from languages.resolved import outline, resolved
 
 AUTOLOAD = {"psr-4": {"App\\": "src"}, "psr-0": {"Old_": "old"}, "classmap": ["misc"], "files": ["fn.php"]}
 PROJECT = {
@@ -48,7 +48,7 @@ def test_without_composer_only_a_class_declared_once_resolves():
 
 
 def test_outline():
-    assert outlined("a.php", "<?php class B { function f(int $a): void {} }") == [
+    assert outline("a.php", "<?php class B { function f(int $a): void {} }") == [
         "class B",
         "  function f(int $a): void",
     ]

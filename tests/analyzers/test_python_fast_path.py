@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from python_reference import full_parse
+from languages.python import full_parse
 
 from driftmap.analyzers.parsing import parse
 from driftmap.analyzers.python.extract import extract

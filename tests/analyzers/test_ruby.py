@@ -1,5 +1,5 @@
 import pytest
-from resolved import outlined, resolved
+from languages.resolved import outline, resolved
 
 
 @pytest.mark.parametrize(
@@ -36,4 +36,4 @@ def test_a_gem_is_local_only_through_a_path_source():
 
 
 def test_outline():
-    assert outlined("a.rb", "class B < C\n  def f(a)\n    1\n  end\nend") == ["class B < C", "  def f(a)"]
+    assert outline("a.rb", "class B < C\n  def f(a)\n    1\n  end\nend") == ["class B < C", "  def f(a)"]

@@ -1,5 +1,5 @@
 import pytest
-from resolved import outlined, resolved
+from languages.resolved import outline, resolved
 
 
 def cargo(name, rest=""):
@@ -89,4 +89,4 @@ def test_a_manifest_of_the_wrong_shape_loses_no_module():
 
 def test_outline():
     source = "pub struct A { x: u8 }\nimpl T for A { fn f(&self) -> u8 { 1 } }"
-    assert outlined("a.rs", source) == ["pub struct A", "  x: u8", "impl T for A", "  fn f(&self) -> u8"]
+    assert outline("a.rs", source) == ["pub struct A", "  x: u8", "impl T for A", "  fn f(&self) -> u8"]

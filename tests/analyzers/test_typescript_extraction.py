@@ -4,7 +4,7 @@ import re
 from random import Random
 
 import pytest
-from typescript_reference import compare
+from languages.typescript import compare
 
 from driftmap.analyzers.typescript import ANALYZER
 from driftmap.core.errors import Unreadable
