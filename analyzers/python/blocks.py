@@ -39,7 +39,7 @@ def line_kinds(masked: bytes) -> list[ImportKind]:
                 stack.append(_open(header[1] or header[2], lines, indent, outer, before))
             else:
                 stack.append(_Block(indent, outer))
-        kinds += [stack[-1].kind] * len(lines)
+        kinds.extend((stack[-1].kind,) * len(lines))
     return kinds
 
 
