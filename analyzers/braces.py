@@ -90,7 +90,3 @@ def numbered(pattern: re.Pattern[bytes], code: bytes) -> Iterator[tuple[int, re.
 def dotted(node: Node, data: bytes) -> str:
     """A qualified name without its spacing, or the marks that let a keyword be a name."""
     return "".join(text(node, data).split()).replace("`", "").replace("@", "")
-
-
-def decoded(name: bytes) -> str:
-    return name.decode("utf-8", "replace")

@@ -1,30 +1,22 @@
-"""What build systems have in common: XML project files, dotted names, and dependencies that are passed on."""
+"""What build systems have in common: nested projects, XML files, dotted names, and dependencies passed on."""
 
-import weakref
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterable, Iterator
 from typing import TypeVar
 from xml.etree import ElementTree
 
+from ..core import paths
+from ..core.code import Package
+from ..core.model import Provenance
 from .interface import Project
 
 Item = TypeVar("Item")
 _MOST_PARTS = 64
 
 
-def once(read: Callable[[Project], Item]) -> Callable[[Project], Item]:
-    """Lets a language's `packages` and its resolver share one reading of the build files.
-
-    The result is kept while the project lives, so it must hold no reference to the project.
-    """
-    results: dict[int, Item] = {}
-
-    def shared(project: Project) -> Item:
-        if id(project) not in results:
-            results[id(project)] = read(project)
-            weakref.finalize(project, results.pop, id(project))
-        return results[id(project)]
-
-    return shared
+def nearest(path: str, directories: Container[str]) -> str | None:
+    """The path itself or the closest directory above it, of those given."""
+    return next((above for above in paths.lineage(path) if above in directories), None)
 
 
 def load_xml(project: Project, path: str) -> ElementTree.Element | None:
@@ -57,3 +49,14 @@ def prefixes(name: str) -> list[str]:
     """`a`, `a.b` and `a.b.c`, for `a.b.c`."""
     parts = name.split(".", _MOST_PARTS) if name else []
     return [".".join(parts[:end]) for end in range(1, len(parts) + 1)]
+
+
+def namespace_packages(declared: Iterable[tuple[str, str]], detail: str) -> Iterator[Package]:
+    """From pairs of a namespace and a file in it, the namespaces that lie in one directory."""
+    homes: dict[str, dict[str, str]] = defaultdict(dict)
+    for name, path in declared:
+        homes[name].setdefault(paths.parent(path), path)
+    for name, directories in homes.items():
+        if name and len(directories) == 1:
+            [(directory, path)] = directories.items()
+            yield Package(name, directory, Provenance("discovered", path, None, detail))

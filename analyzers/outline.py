@@ -5,9 +5,11 @@ from collections.abc import Collection
 from tree_sitter import Node
 
 from ..core.code import Signature
-from .parsing import line
+from .parsing import decoded, line
 
 _WIDTH = 200
+HEAD_BYTES = 8 * _WIDTH
+"""How much of a definition is looked at for its signature."""
 
 
 def signatures(
@@ -36,6 +38,9 @@ def signatures(
 
 def _head(node: Node, data: bytes) -> str:
     body = node.child_by_field_name("body") or next((c for c in node.children if c.type.endswith("body")), None)
-    head = data[node.start_byte : min((body.start_byte if body else node.end_byte), node.start_byte + 8 * _WIDTH)]
-    words = " ".join((head if body else head.partition(b"\n")[0]).decode("utf-8", "replace").split())
+    head = data[node.start_byte : min((body.start_byte if body else node.end_byte), node.start_byte + HEAD_BYTES)]
+    return shortened(" ".join(decoded(head if body else head.partition(b"\n")[0]).split()))
+
+
+def shortened(words: str) -> str:
     return words if len(words) <= _WIDTH else words[: _WIDTH - 1] + "…"

@@ -51,6 +51,10 @@ def parse(name: str, data: bytes) -> Node:
         raise Unreadable(f"parsing it took over {DEADLINE_SECONDS} seconds") from error
 
 
+def decoded(written: bytes) -> str:
+    return written.decode("utf-8", "replace")
+
+
 def text(node: Node, data: bytes) -> str:
     return data[node.start_byte : node.end_byte].decode("utf-8", "replace")
 

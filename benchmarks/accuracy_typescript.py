@@ -13,7 +13,7 @@ import corpora
 from accuracy import report
 from fast_path import agrees
 
-from driftmap.analyzers.typescript.extraction import extract
+from driftmap.analyzers.typescript.extract import extract
 from driftmap.core.model import Basis
 from driftmap.core.source import read_code
 from driftmap.workspace.disk import DiskSource

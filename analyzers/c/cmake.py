@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 
 from ...core import paths
-from ..builds import once, reachable
+from ..builds import reachable
 from ..interface import Project
 from .cmake_syntax import UNKNOWN, commands, expand, mentioned
 from .search_path import Directory, SearchPath
@@ -63,6 +63,7 @@ class Build:
     """A top-level CMakeLists.txt with all that it adds."""
 
     def __init__(self, project: Project, manifest: str) -> None:
+        # The project keeps its builds, and must not be kept by them.
         self._project: Project = weakref.proxy(project)
         self.targets: dict[str, Target] = {}
         self.projects: list[tuple[str, str]] = []
@@ -176,7 +177,6 @@ def _place(scope: _Scope, value: str) -> str:
     return paths.join(_TOP + scope.directory, value).lstrip(_TOP) or paths.ROOT
 
 
-@once
 def cmake_builds(project: Project) -> list[Build]:
     builds: list[Build] = []
     added: set[str] = set()

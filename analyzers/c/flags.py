@@ -18,7 +18,7 @@ class Flags:
         compiled = compiled_files(project)
         for file, searches in compiled.items():
             self._add(searches, file, paths.parent(file))
-        for build in cmake_builds(project):
+        for build in project.once(cmake_builds):
             for target in dict.fromkeys(build.targets.values()):
                 sources = [file for file in target.sources if file not in compiled]
                 own = [directory.path for scope, directory in target.directories if scope != "PRIVATE"]

@@ -30,9 +30,8 @@ def _search_path(project: Project, path: str) -> SearchPath:
     )
     variables = {"CURDIR": ".", "PWD": ".", "srcdir": "."}
     if top is not None:
-        variables["top_srcdir"] = "/".join(
-            [".", *[".."] * (len([*paths.lineage(directory)]) - len([*paths.lineage(top)]))]
-        )
+        steps_up = [*paths.lineage(directory)].index(top)
+        variables["top_srcdir"] = "." + "/.." * steps_up
 
     def expand(value: str) -> str:
         return _VARIABLE.sub(lambda match: variables.get(match[1], f"${match[1]}"), value)

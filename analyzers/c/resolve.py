@@ -86,7 +86,7 @@ def _only(files: set[str]) -> Resolution:
 
 def packages(project: Project) -> Iterator[Package]:
     """CMake's projects, and each library that is the only one in a directory below the top."""
-    for build in cmake_builds(project):
+    for build in project.once(cmake_builds):
         libraries: dict[str, list[str]] = {}
         top = next(iter(build.directories))
         for target in dict.fromkeys(build.targets.values()):

@@ -6,9 +6,9 @@ from functools import lru_cache
 from tree_sitter import Node
 
 from ...core import paths
-from ..braces import BLOCK_COMMENT, CHARACTER, LINE_COMMENT, STRING, Literals, decoded, dotted, numbered, top_level
+from ..braces import BLOCK_COMMENT, CHARACTER, LINE_COMMENT, STRING, Literals, dotted, numbered, top_level
 from ..interface import Extract, Reference
-from ..parsing import parse
+from ..parsing import decoded, parse
 
 _RAW = tuple(rb'%b(?:[^"]++|"(?!%b))*+"*' % (b'"' * count, b'"' * (count - 1)) for count in (6, 5, 4, 3))
 _STRINGS = (

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from ...core import paths
-from ..builds import load_xml, once, reachable
+from ..builds import load_xml, nearest, reachable
 from ..interface import Project
 
 _TEST = re.compile(r"(?:^|[/.])(?:[Tt]ests?|\w*[a-z0-9]Tests|Specs)(?:\.[^/]*)?/")
@@ -55,7 +55,7 @@ class Projects:
 
     def _home(self, directory: str) -> str:
         """The nearest directory with a project file; empty if there is none."""
-        return next((above for above in paths.lineage(directory) if above in self._by_directory), "")
+        return nearest(directory, self._by_directory) or ""
 
     def _closure(self, home: str) -> dict[str, int]:
         return reachable(self._by_directory.get(home, ()), self._referenced)
@@ -90,9 +90,6 @@ class Projects:
             linked = (_place(each, path, file) for each in _items(root, "Compile"))
             assembly.linked.extend(paths.parent(each.partition("*")[0]) if "*" in each else each for each in linked)
         return assembly._replace(name=stem if "$" in name else name)
-
-
-read_projects = once(Projects)
 
 
 def _items(root: Element, *tags: str) -> list[str]:

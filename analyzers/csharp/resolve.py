@@ -7,9 +7,9 @@ from functools import cache
 from ...core import paths
 from ...core.code import Package
 from ...core.model import Provenance
-from ..builds import prefixes, several
+from ..builds import namespace_packages, prefixes, several
 from ..interface import NOTHING, Project, Reference, Resolution
-from .projects import is_test, read_projects
+from .projects import Projects, is_test
 
 _PLATFORM = ("System", "Microsoft", "Windows")
 _STANDARD = ("System.", "Windows.", "Microsoft.Win32.", "Microsoft.CSharp.", "Microsoft.VisualBasic.")
@@ -17,7 +17,7 @@ _STANDARD = ("System.", "Windows.", "Microsoft.Win32.", "Microsoft.CSharp.", "Mi
 
 class Resolver:
     def __init__(self, project: Project) -> None:
-        self._projects = read_projects(project)
+        self._projects = project.once(Projects)
         self._types: dict[str, list[str]] = defaultdict(list)
         self._namespaces: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
         for path, extract in project.extracts.items():
@@ -134,15 +134,16 @@ class Resolver:
 
 
 def packages(project: Project) -> Iterator[Package]:
-    assemblies = read_projects(project).assemblies
+    assemblies = project.once(Projects).assemblies
     for path, assembly in assemblies.items():
         yield Package(assembly.name, paths.parent(path), Provenance("discovered", path, None, "assembly name"))
     taken = {assembly.name for assembly in assemblies.values()}
-    homes: dict[str, dict[str, str]] = defaultdict(dict)
-    for path, extract in project.extracts.items():
-        for namespace in () if is_test(path) else (each.partition(" ")[0] for each in extract.declares):
-            homes[namespace].setdefault(paths.parent(path), path)
-    for name, directories in homes.items():
-        if name and name not in taken and name.partition(".")[0] not in _PLATFORM and len(directories) == 1:
-            [(directory, path)] = directories.items()
-            yield Package(name, directory, Provenance("discovered", path, None, "namespace"))
+    declared = (
+        (each.partition(" ")[0], path)
+        for path, extract in project.extracts.items()
+        if not is_test(path)
+        for each in extract.declares
+    )
+    for package in namespace_packages(declared, "namespace"):
+        if package.name not in taken and package.name.partition(".")[0] not in _PLATFORM:
+            yield package

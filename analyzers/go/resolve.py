@@ -5,6 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ...core import paths
+from ..builds import nearest
 from ..interface import NOTHING, Project, Reference, Resolution, Resolver
 from .modules import ModuleFile, read_all
 
@@ -107,12 +108,12 @@ class Repository:
         return f"no go.work, require or replace leads to its module in {self.module_of(place)}"
 
     def _module_of(self, directory: str) -> str | None:
-        return next((above for above in paths.lineage(directory) if above in self._modules), None)
+        return nearest(directory, self._modules)
 
     def _module_build(self, module: str) -> Build:
-        nearest = next((above for above in paths.lineage(module) if above in self._workspaces), None)
-        if nearest and module in self._workspaces[nearest].uses:
-            return self._workspace_build(nearest)
+        workspace = nearest(module, self._workspaces)
+        if workspace and module in self._workspaces[workspace].uses:
+            return self._workspace_build(workspace)
         return _build([self._modules[module]], self._modules[module])
 
     def _build_of_workspace(self, directory: str) -> Build:

@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ...core import paths
-from ..builds import once, reachable
+from ..builds import nearest, reachable
 from ..interface import Project
 from .gradle import gradle_modules
 from .layout import is_test, source_set
@@ -25,7 +25,6 @@ class Unit(NamedTuple):
     test: bool
 
 
-@once
 def read_modules(project: Project) -> list[Module]:
     return [*maven_modules(project), *gradle_modules(project)]
 
@@ -33,7 +32,7 @@ def read_modules(project: Project) -> list[Module]:
 class Classpath:
     def __init__(self, project: Project) -> None:
         self._modules: dict[str, Module] = {}
-        for module in read_modules(project):
+        for module in project.once(read_modules):
             other = self._modules.get(module.directory, module)
             needs, groups = module.needs | other.needs, module.groups | other.groups
             self._modules[module.directory] = module._replace(needs=needs, groups=groups)
@@ -66,7 +65,7 @@ class Classpath:
 
     def _unit(self, path: str) -> Unit:
         directory, name = source_set(path)
-        holder = next((above for above in paths.lineage(directory) if above in self._modules), None)
+        holder = nearest(directory, self._modules)
         if holder is None and not name:
             holder = _above_sources(path)
         return Unit(holder or directory, name, is_test(path))

@@ -4,19 +4,9 @@ import re
 from functools import lru_cache
 
 from ...core import paths
-from ..braces import (
-    BLOCK_COMMENT,
-    CHARACTER,
-    LINE_COMMENT,
-    STRING,
-    Literals,
-    decoded,
-    dotted,
-    numbered,
-    top_level,
-)
+from ..braces import BLOCK_COMMENT, CHARACTER, LINE_COMMENT, STRING, Literals, dotted, numbered, top_level
 from ..interface import Extract, Reference
-from ..parsing import parse
+from ..parsing import decoded, parse
 from .layout import source_set
 
 CALLABLE = "()"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ...core import paths
+from ..builds import nearest
 from ..interface import Project
 from .module import Module
 
@@ -26,7 +27,7 @@ def gradle_modules(project: Project) -> Iterator[Module]:
     listed = {directory for projects in builds.values() for directory in projects.values()}
     for directory in sorted(scripts.keys() - listed):
         # Settings often compute their list of projects, so a script below them belongs to them.
-        root = next((above for above in paths.lineage(directory) if above in settings), directory)
+        root = nearest(directory, settings) or directory
         name = "" if root == directory else paths.relative(root, directory).replace("/", ":")
         builds.setdefault(root, {}).setdefault(f":{name}", directory)
     for root, projects in builds.items():

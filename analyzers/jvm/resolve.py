@@ -7,7 +7,7 @@ from functools import cache
 from ...core import paths
 from ...core.code import Package
 from ...core.model import Provenance
-from ..builds import prefixes, several
+from ..builds import namespace_packages, prefixes, several
 from ..interface import NOTHING, Project, Reference, Resolution
 from .classpath import Classpath, Unit, read_modules
 from .extract import CALLABLE
@@ -91,14 +91,10 @@ class Resolver:
 
 
 def packages(project: Project) -> Iterator[Package]:
-    for module in read_modules(project):
+    for module in project.once(read_modules):
         for name in module.names:
             yield Package(name, module.directory, Provenance("discovered", module.manifest, None, "module name"))
-    homes: dict[str, dict[str, str]] = defaultdict(dict)
-    for path, extract in project.extracts.items():
-        if extract.declares and extract.declares[0] and not is_test(path):
-            homes[extract.declares[0]].setdefault(paths.parent(path), path)
-    for name, directories in homes.items():
-        if len(directories) == 1:
-            [(directory, path)] = directories.items()
-            yield Package(name, directory, Provenance("discovered", path, None, "package statement"))
+    declared = (
+        (each.declares[0], path) for path, each in project.extracts.items() if each.declares and not is_test(path)
+    )
+    yield from namespace_packages(declared, "package statement")

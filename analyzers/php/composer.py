@@ -3,12 +3,13 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, cast
+from typing import cast
 
 from ...core import paths
 from ...core.code import Package
 from ...core.model import Provenance
 from ..interface import Project
+from ..shapes import table
 
 
 @dataclass
@@ -29,7 +30,7 @@ def read_manifests(project: Project) -> dict[str, Manifest]:
 
 
 def packages(project: Project) -> Iterator[Package]:
-    for directory, manifest in read_manifests(project).items():
+    for directory, manifest in project.once(read_manifests).items():
         place = Provenance("discovered", paths.child(directory, "composer.json"), None, "Composer package")
         if manifest.name:
             yield Package(manifest.name, directory, place)
@@ -45,42 +46,38 @@ def packages(project: Project) -> Iterator[Package]:
 
 def locked_prefixes(project: Project, directory: str) -> dict[str, str]:
     """The installed package behind each namespace."""
-    lock = _table(project.load(paths.child(directory, "composer.lock"), json.loads))
+    lock = table(project.load(paths.child(directory, "composer.lock"), json.loads))
     return {
         prefix.rstrip("\\"): name
-        for package in map(_table, _items(lock.get("packages")) + _items(lock.get("packages-dev")))
+        for package in map(table, _items(lock.get("packages")) + _items(lock.get("packages-dev")))
         for name in _strings(package.get("name"))
         for standard in ("psr-0", "psr-4")
-        for prefix in _table(_table(package.get("autoload")).get(standard))
+        for prefix in table(table(package.get("autoload")).get(standard))
     }
 
 
 def _read(project: Project, path: str) -> Manifest:
-    content, directory = _table(project.load(path, json.loads)), paths.parent(path)
+    content, directory = table(project.load(path, json.loads)), paths.parent(path)
 
     def places(value: object) -> list[str]:
         return [paths.join(directory, each) for each in _strings(value)]
 
     manifest = Manifest(directory, "".join(_strings(content.get("name"))))
-    for section in (_table(content.get("autoload")), _table(content.get("autoload-dev"))):
+    for section in (table(content.get("autoload")), table(content.get("autoload-dev"))):
         for standard, prefixes in (("psr-4", manifest.psr4), ("psr-0", manifest.psr0)):
-            for prefix, folders in _table(section.get(standard)).items():
+            for prefix, folders in table(section.get(standard)).items():
                 prefixes.setdefault(prefix, []).extend(places(folders))
         manifest.scanned += places(section.get("classmap")) + places(section.get("files"))
-    for repository in map(_table, _items(content.get("repositories"))):
+    for repository in map(table, _items(content.get("repositories"))):
         if repository.get("type") == "path":
             manifest.repositories += places(repository.get("url"))
-    manifest.requires = [*_table(content.get("require")), *_table(content.get("require-dev"))]
+    manifest.requires = [*table(content.get("require")), *table(content.get("require-dev"))]
     return manifest
-
-
-def _table(value: object) -> dict[str, Any]:
-    return cast(dict[str, Any], value) if isinstance(value, dict) else {}
 
 
 def _items(value: object) -> list[object]:
     """Composer takes a list, or an object whose keys are only labels."""
-    return cast(list[object], value) if isinstance(value, list) else list(_table(value).values())
+    return cast(list[object], value) if isinstance(value, list) else list(table(value).values())
 
 
 def _strings(value: object) -> list[str]:

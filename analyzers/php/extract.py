@@ -4,6 +4,7 @@ import re
 
 from ...core.model import ImportKind
 from ..interface import Extract, Reference
+from ..parsing import decoded
 from .masking import mask
 from .statements import parse_include, parse_use
 
@@ -58,7 +59,7 @@ class _Reader:
             elif kind == "use":
                 position = self._use(token)
             elif kind == "namespace":
-                self.namespace = f"{_text(token['space'])}\\" if token["space"] else ""
+                self.namespace = f"{decoded(token['space'])}\\" if token["space"] else ""
                 self.aliases, self.seen = {}, set()
             elif kind == "include":
                 position = self._include(token)
@@ -75,7 +76,7 @@ class _Reader:
     def _declare(self, form: str, token: re.Match[bytes]) -> None:
         position = token.end()
         if form == "class" or (token[form] and not self.class_body.hold(position)):
-            self.declares.append(f"{form} {self.namespace}{_text(token[form])}")
+            self.declares.append(f"{form} {self.namespace}{decoded(token[form])}")
         if form == "class":
             self.class_body.starts.append(position)
         elif form == "function":
@@ -83,7 +84,7 @@ class _Reader:
 
     def _name(self, written: bytes, start: int) -> None:
         self.seen.add(written)
-        first, qualified, rest = _text(written).partition("\\")
+        first, qualified, rest = decoded(written).partition("\\")
         alias = self.aliases.get(first.lower())
         if not qualified:
             # The `use` is the evidence for an imported class.
@@ -148,7 +149,3 @@ def _expression_end(code: bytes, start: int) -> int:
         elif edge[0] in b")]}":
             depth -= 1
     return start
-
-
-def _text(written: bytes) -> str:
-    return written.decode("utf-8", "replace")

@@ -7,6 +7,7 @@ from fnmatch import fnmatchcase
 from functools import cache, partial
 
 from ...core import paths
+from ..builds import nearest
 from ..interface import NOTHING, Project, Reference, Resolution, Resolver
 from .composer import Manifest, locked_prefixes, read_manifests
 from .extract import ANCHORED, BARE, QUALIFIED, SEARCHED
@@ -63,7 +64,7 @@ class _Loader:
 class _Repository:
     def __init__(self, project: Project) -> None:
         self._files = project.tree.files
-        self._manifests = read_manifests(project)
+        self._manifests = project.once(read_manifests)
         # PHP minds no letter case in these names.
         self._declared: dict[str, dict[str, str]] = defaultdict(dict)
         for path, extract in project.extracts.items():
@@ -132,7 +133,7 @@ class _Repository:
         )
 
     def _owner_of(self, directory: str) -> str:
-        return next((above for above in paths.lineage(directory) if above in self._manifests), paths.ROOT)
+        return nearest(directory, self._manifests) or paths.ROOT
 
     def _loader_of(self, owner: str) -> _Loader:
         """A package in a monorepo is installed through a composer.json above it, so those apply too."""

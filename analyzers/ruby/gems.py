@@ -51,7 +51,7 @@ def read_bundles(project: Project) -> dict[str, Bundle]:
 
 
 def packages(project: Project) -> Iterator[Package]:
-    for directory, bundle in read_bundles(project).items():
+    for directory, bundle in project.once(read_bundles).items():
         for name, path in bundle.gems.items():
             yield Package(name, directory, Provenance("discovered", path, None, "gem name"))
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from functools import cache
 
 from ...core import paths
+from ..builds import nearest
 from ..interface import NOTHING, Project, Reference, Resolution, Resolver
 from .extract import RELATIVE
 from .gems import Bundle, read_bundles
@@ -31,7 +32,7 @@ def resolver(project: Project) -> Resolver:
 class _Repository:
     def __init__(self, project: Project) -> None:
         self._tree = project.tree
-        self._bundles = {paths.ROOT: Bundle(paths.ROOT)} | read_bundles(project)
+        self._bundles = {paths.ROOT: Bundle(paths.ROOT)} | project.once(read_bundles)
         self._gems: dict[str, list[Bundle]] = defaultdict(list)
         for bundle in self._bundles.values():
             for name in bundle.gems:
@@ -95,7 +96,7 @@ class _Repository:
         return owner, paths.relative(owner, path).partition("/")[0] in _TEST_FOLDERS
 
     def _owner_of(self, directory: str) -> str:
-        return next(above for above in paths.lineage(directory) if above in self._bundles)
+        return nearest(directory, self._bundles) or paths.ROOT
 
     def _visible_from(self, owner: str) -> list[Bundle]:
         """The repository's gems that this project depends on, however indirectly, and that a path source offers."""

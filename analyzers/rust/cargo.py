@@ -3,12 +3,13 @@
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple, cast
 
 from ...core import paths
 from ...core.code import Package
 from ...core.model import Provenance
 from ..interface import Project
+from ..shapes import Table, string, table
 
 _TARGET_FOLDERS = {"bin": "src/bin", "example": "examples", "test": "tests", "bench": "benches"}
 _DEPENDENCY_TABLES = (
@@ -18,7 +19,6 @@ _DEPENDENCY_TABLES = (
     "dev_dependencies",
     "dependencies",
 )
-Table = dict[str, Any]
 
 
 class Dependency(NamedTuple):
@@ -36,12 +36,10 @@ class Crate:
 
 
 def packages(project: Project) -> Iterator[Package]:
-    cargo = Cargo(project)
+    cargo = project.once(Cargo)
     for directory in cargo.packages:
-        name, place = (
-            cargo.name(directory),
-            Provenance("discovered", paths.child(directory, "Cargo.toml"), None, "crate"),
-        )
+        name = cargo.name(directory)
+        place = Provenance("discovered", paths.child(directory, "Cargo.toml"), None, "crate")
         for spelling in dict.fromkeys((name, name.replace("-", "_"), cargo.library_name(directory))):
             yield Package(spelling, directory, place)
 
@@ -55,23 +53,23 @@ class Cargo:
         self.packages = dict.fromkeys(directory for directory in self._manifests if self.name(directory))
 
     def name(self, directory: str) -> str:
-        return _text(self._manifests.get(directory), "package", "name")
+        return string(self._manifests.get(directory), "package", "name")
 
     def library_name(self, directory: str) -> str:
-        return (_text(self._manifests.get(directory), "lib", "name") or self.name(directory)).replace("-", "_")
+        return (string(self._manifests.get(directory), "lib", "name") or self.name(directory)).replace("-", "_")
 
     def library_root(self, directory: str) -> str:
-        return paths.join(directory, _text(self._manifests.get(directory), "lib", "path") or "src/lib.rs")
+        return paths.join(directory, string(self._manifests.get(directory), "lib", "path") or "src/lib.rs")
 
     def crates(self, directory: str) -> list[Crate]:
         """The library, if there is one, comes first."""
         manifest, library = self._manifests[directory], self.library_root(directory)
         workspace = self._workspace(directory)
-        edition = _text(manifest, "package", "edition") or "2015"
-        if _table(manifest, "package", "edition"):
-            edition = _text(self._manifests.get(workspace), "workspace", "package", "edition") or "2021"
+        edition = string(manifest, "package", "edition") or "2015"
+        if table(manifest, "package", "edition"):
+            edition = string(self._manifests.get(workspace), "workspace", "package", "edition") or "2021"
         dependencies = self._dependencies(directory, workspace)
-        crates = [Crate(library, _text(manifest, "lib", "edition") or edition, dependencies)]
+        crates = [Crate(library, string(manifest, "lib", "edition") or edition, dependencies)]
         if library in self._tree.files:
             dependencies = {self.library_name(directory): Dependency(self.name(directory), directory)} | dependencies
         crates += [Crate(root, own or edition, dependencies) for root, own in self._targets(directory).items()]
@@ -80,62 +78,46 @@ class Cargo:
     def _targets(self, directory: str) -> dict[str, str]:
         """The root of each crate but the library, and its own edition if it has one."""
         manifest = self._manifests[directory]
-        found = dict.fromkeys(
-            (
-                paths.join(directory, root)
-                for root in ("src/main.rs", _text(manifest, "package", "build") or "build.rs")
-            ),
-            "",
-        )
+        script = string(manifest, "package", "build") or "build.rs"
+        found = {paths.join(directory, root): "" for root in ("src/main.rs", script)}
         for kind, folder in _TARGET_FOLDERS.items():
             plural = "benches" if kind == "bench" else f"{kind}s"
             listed = cast(list[object], manifest[kind]) if isinstance(manifest.get(kind), list) else []
-            named = {_text(target, "name") for target in listed if not _text(target, "path")}
-            automatic = _table(manifest, "package").get(f"auto{plural}") is not False
+            named = {string(target, "name") for target in listed if not string(target, "path")}
+            automatic = table(manifest, "package").get(f"auto{plural}") is not False
             for entry in self._tree.children(paths.join(directory, folder)):
                 if automatic or paths.name(entry).removesuffix(".rs") in named:
                     found[entry if entry.endswith(".rs") else f"{entry}/main.rs"] = ""
             for target in listed:
-                if path := _text(target, "path"):
-                    found[paths.join(directory, path)] = _text(target, "edition")
+                if path := string(target, "path"):
+                    found[paths.join(directory, path)] = string(target, "edition")
         return found
 
     def _workspace(self, directory: str) -> str:
-        if given := _text(self._manifests[directory], "package", "workspace"):
+        if given := string(self._manifests[directory], "package", "workspace"):
             return paths.join(directory, given)
         return next((up for up in paths.lineage(directory) if "workspace" in self._manifests.get(up, ())), directory)
 
     def _dependencies(self, directory: str, workspace: str) -> dict[str, Dependency]:
         manifest = self._manifests[directory]
-        sections = [*_table(manifest, "target").values(), manifest]
+        sections = [*table(manifest, "target").values(), manifest]
         found: dict[str, Dependency] = {}
-        for key, entry in (
-            pair for name in _DEPENDENCY_TABLES for part in sections for pair in _table(part, name).items()
-        ):
+        entries = (pair for name in _DEPENDENCY_TABLES for part in sections for pair in table(part, name).items())
+        for key, entry in entries:
             base = directory
-            if _table(entry).get("workspace"):
-                base, entry = workspace, _table(self._manifests.get(workspace), "workspace", "dependencies", key)
-            package = _text(entry, "package") or key
-            place = paths.join(base, path) if (path := _text(entry, "path")) else self._patch(workspace, package, entry)
+            if table(entry).get("workspace"):
+                base, entry = workspace, table(self._manifests.get(workspace), "workspace", "dependencies", key)
+            renamed, path = string(entry, "package"), string(entry, "path")
+            package = renamed or key
+            place = paths.join(base, path) if path else self._patch(workspace, package, entry)
             local = place if place and not paths.escapes(place) else None
-            name = self.library_name(local) if local and local in self.packages and not _text(entry, "package") else key
+            name = self.library_name(local) if local and local in self.packages and not renamed else key
             found[name.replace("-", "_")] = Dependency(package, local)
         return found
 
     def _patch(self, workspace: str, package: str, entry: object) -> str | None:
-        source = _text(entry, "git") or _text(entry, "registry") or "crates-io"
-        for key, patch in _table(self._manifests.get(workspace), "patch", source).items():
-            if (_text(patch, "package") or key) == package and _text(patch, "path"):
-                return paths.join(workspace, _text(patch, "path"))
+        source = string(entry, "git") or string(entry, "registry") or "crates-io"
+        for key, patch in table(self._manifests.get(workspace), "patch", source).items():
+            if (string(patch, "package") or key) == package and string(patch, "path"):
+                return paths.join(workspace, string(patch, "path"))
         return None
-
-
-def _table(value: object, *keys: str) -> Table:
-    """Empty wherever the manifest has another shape."""
-    table = cast(Table, value) if isinstance(value, dict) else {}
-    return _table(table.get(keys[0]), *keys[1:]) if keys else table
-
-
-def _text(value: object, *keys: str) -> str:
-    found = _table(value, *keys[:-1]).get(keys[-1])
-    return found if isinstance(found, str) else ""

@@ -3,10 +3,10 @@
 import re
 
 from ..interface import Analyzer
-from .extraction import extract
+from .extract import extract
 from .manifests import packages
-from .outlines import outline
-from .resolver import ModuleResolver
+from .outline import outline
+from .resolve import ModuleResolver
 
 _TEST = re.compile(
     r"(?:^|/)(?:tests?|__tests__|__mocks__|__fixtures__|e2e|cypress)/"

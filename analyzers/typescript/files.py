@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from ...core import paths
 from ...core.tree import Tree
+from ..shapes import strings, table
 from .manifests import Manifest, Manifests
 from .patterns import best_key
 from .scripts import TYPED_EXTENSIONS
-from .shapes import strings, table
 from .tsconfig import Config, Configs
 
 _SOURCES = {

@@ -11,8 +11,8 @@ from ...core import paths
 from ...core.code import Package
 from ...core.model import Provenance
 from ..interface import Project
+from ..shapes import Table, only_table, string, strings, table
 from .patterns import expand_braces, glob_matches
-from .shapes import Table, only_table, string, strings, table
 
 _DEPENDENCY_FIELDS = ("peerDependencies", "optionalDependencies", "devDependencies", "dependencies")
 _PATH_DEPENDENCY = re.compile(r"(?:link:|file:|portal:|(?:workspace:)?(?=\.\.?/))(.*)")
@@ -48,7 +48,7 @@ class _Workspace(NamedTuple):
 
 
 def packages(project: Project) -> Iterator[Package]:
-    for manifest in Manifests(project).by_directory.values():
+    for manifest in project.once(Manifests).by_directory.values():
         if manifest.name:
             yield Package(manifest.name, manifest.directory, Provenance("discovered", manifest.path, None, "name"))
 
@@ -97,9 +97,8 @@ class Manifests:
         for workspace in self._workspaces(manifest.directory):
             members = workspace.members.get(name, [])
             if not explicit:
-                joined = workspace.directory == manifest.directory or manifest in workspace.members.get(
-                    manifest.name, []
-                )
+                namesakes = workspace.members.get(manifest.name, [])
+                joined = workspace.directory == manifest.directory or manifest in namesakes
                 linked = workspace.links_by_version and joined and not alias
                 members = [each for each in members if linked and _admits(wanted, string(each.fields.get("version")))]
             if members:

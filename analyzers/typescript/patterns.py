@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Iterator
 from fnmatch import fnmatchcase
 
 from ...core import paths
-from .shapes import items, table
+from ..shapes import items, table
 
 _BRACES = re.compile(r"\{([^{}]*+)\}")
 _MOST_ALTERNATIVES = 1000

@@ -9,9 +9,9 @@ import pyjson5
 
 from ...core import paths
 from ..interface import Project
+from ..shapes import Table, items, only_table, string, strings, table
 from .manifests import Manifests, split_specifier
 from .patterns import mapped_targets, name_globs, name_matches
-from .shapes import Table, items, only_table, string, strings, table
 
 _CONFIG_NAME = re.compile(r"[tj]sconfig(?:[.-].+)?\.json")
 _DEFAULT_NAMES = ("tsconfig.json", "jsconfig.json")

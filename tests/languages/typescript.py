@@ -3,7 +3,7 @@
 import re
 
 from driftmap.analyzers.parsing import line, parse, text
-from driftmap.analyzers.typescript.extraction import extract
+from driftmap.analyzers.typescript.extract import extract
 from driftmap.analyzers.typescript.scripts import scripts
 
 FUNCTIONS = {

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from tree_sitter import Node
 
 from ...core.code import Signature
-from ..parsing import line, parse
+from ..outline import HEAD_BYTES, shortened
+from ..parsing import decoded, line, parse
 from .forms import COMMENT, STRING
 from .scripts import scripts
 
-_WIDTH = 200
 _COMMENT_OR_LITERAL = re.compile(rb"%b|`[^`]*+`|(?<!\\)(?:%b)" % (STRING, COMMENT))
 _LINE_BREAK_LEFTOVERS = re.compile(r"(?<=\S<) |(?<=\() |,? (?=\))|, (?=>)")
 _FUNCTIONS = ("arrow_function", "function_expression", "generator_function")
@@ -122,10 +122,9 @@ def _body(core: Node) -> Node | None:
 
 
 def _head(start: int, node: Node, body: Node | None, data: bytes) -> str:
-    head = data[start : min(body.start_byte if body else node.end_byte, start + 8 * _WIDTH)]
+    head = data[start : min(body.start_byte if body else node.end_byte, start + HEAD_BYTES)]
     if not body and _core(node).type in ("call_expression", "new_expression", "array", "template_string"):
         head = head.partition(b"\n")[0]
     code = _COMMENT_OR_LITERAL.sub(lambda match: b" " if match[0].startswith(b"/") else match[0], head)
-    words = " ".join(code.decode("utf-8", "replace").split()).rstrip(";=: ")
-    words = _LINE_BREAK_LEFTOVERS.sub("", words)
-    return words if len(words) <= _WIDTH else words[: _WIDTH - 1] + "…"
+    words = " ".join(decoded(code).split()).rstrip(";=: ")
+    return shortened(_LINE_BREAK_LEFTOVERS.sub("", words))

@@ -7,12 +7,12 @@ from functools import cache, cached_property, lru_cache
 from ...core import paths
 from ...core.ignore import IgnoreRules
 from ..interface import NOTHING, Project, Reference, Resolution
+from ..shapes import string, strings
 from .files import Files, Mode
 from .manifests import Link, Manifest, Manifests, split_specifier
 from .patterns import best_key, mapped_targets
 from .runtimes import BUILTINS, GENERATED, PACKAGE_NAME, VIRTUAL, framework_aliases
 from .scripts import TYPED_EXTENSIONS
-from .shapes import string, strings
 from .tsconfig import Config, Configs
 
 _RELATIVE = re.compile(r"\.\.?(?:/|$)")
@@ -22,7 +22,7 @@ _QUERY = re.compile(r"(?<=.)[?#].*")
 class ModuleResolver:
     def __init__(self, project: Project) -> None:
         self._project = project
-        self._manifests = Manifests(project)
+        self._manifests = project.once(Manifests)
         self._configs = Configs(project, self._manifests)
         self._files = Files(project.tree, self._manifests, self._configs)
         self._frameworks = framework_aliases(project.tree)

@@ -1,0 +1,37 @@
+"""Reading JSON, YAML and TOML that may have any shape. A value of the wrong type counts as absent."""
+
+from typing import cast
+
+Table = dict[str, object]
+
+
+def table(value: object, *keys: str) -> Table:
+    """The value itself, or what the keys lead to inside it."""
+    found = _at(value, keys)
+    return cast(Table, found) if isinstance(found, dict) else {}
+
+
+def items(value: object) -> list[object]:
+    """A lone value counts as a list of one."""
+    return cast(list[object], value) if isinstance(value, list) else [value]
+
+
+def strings(value: object) -> list[str]:
+    return [each for each in items(value) if isinstance(each, str)]
+
+
+def string(value: object, *keys: str) -> str:
+    found = _at(value, keys)
+    return found if isinstance(found, str) else ""
+
+
+def only_table(value: object) -> Table:
+    if value is not None and not isinstance(value, dict):
+        raise ValueError("its top level is not an object")
+    return table(cast(object, value))
+
+
+def _at(value: object, keys: tuple[str, ...]) -> object:
+    for key in keys:
+        value = table(value).get(key)
+    return value
