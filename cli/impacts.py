@@ -119,9 +119,8 @@ def _area_row(area: tuple[str, Sequence[Dependent]]) -> list[Text | str]:
 def _describe(link: Link) -> str:
     """What follows the dependent's name in a sentence."""
     if isinstance(link.cause, Declaration) and link.cause.relation:
-        return f"{link.cause.relation} {link.cause.target}" + (
-            f" ({link.cause.condition})" if link.cause.condition else ""
-        )
+        condition = f" ({link.cause.condition})" if link.cause.condition else ""
+        return f"{link.cause.relation} {link.cause.target}{condition}"
     verbs = {"declared": "declares", "mention": "names", "same-package": "shares a package with", "runtime": "imports"}
     target = link.cause.target if link.cause else link.target
     return f"{verbs[link.kind]} {target}" if link.kind in verbs else f"imports {target} ({link.kind})"

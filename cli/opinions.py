@@ -11,9 +11,9 @@ from ..core.review.prompts import ARGUMENT_BYTES, Role, rehearse
 from ..core.snapshot import Snapshot
 from ..core.suggestions import Suggestion
 from ..core.text import count, lines
-from .commands.discover import suggestion_json
 from .forms import Json, provenance_json
 from .terminal import text
+from .triage import suggestion_json
 
 _SIDES: tuple[Role, ...] = ("defender", "challenger")
 
@@ -74,9 +74,9 @@ def opinion_text(opinion: Opinion) -> Iterator[Text]:
 
 def _correction(correction: Suggestion) -> Iterator[Text]:
     title = text(f"    {MARKS['inferred'].glyph} {correction.id}", "inferred")
-    place = correction.provenance.place + f", {correction.target}" * (
-        correction.target not in (None, correction.provenance.source)
-    )
+    place = correction.provenance.place
+    if correction.target not in (None, correction.provenance.source):
+        place += f", {correction.target}"
     yield title.append(text(f"  {correction.description}", "default")).append(text(f"  {place}", "dim"))
     if correction.paste:
         yield text(f"      paste-ready only, for {correction.path}:", "dim")

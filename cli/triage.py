@@ -1,4 +1,4 @@
-"""What `discover`, `apply` and `dismiss` share: naming suggestions, and showing a change."""
+"""What the commands share about suggestions: naming them, their JSON, and showing a change."""
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -7,15 +7,17 @@ from pathlib import Path
 from rich.text import Text
 
 from ..core import paths
-from ..core.edits import FileChange
+from ..core.edits import FileChange, plan
 from ..core.errors import DriftmapError
-from ..core.suggestions import Suggestion
+from ..core.snapshot import Snapshot
+from ..core.suggestions import Point, Suggestion
 from ..core.suggestions.queue import candidates, checked
 from ..core.text import lines, printable
 from ..workspace.history import GitHistory
 from ..workspace.tokens import count_tokens
 from ..workspace.writes import link_target
 from .call import Call
+from .forms import Json, provenance_json
 from .terminal import text
 
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
@@ -40,6 +42,27 @@ def choose(call: Call, names: Sequence[str], noun: str = "suggestion") -> list[S
         wanted.update(each.id for each in found)
     parts = ([each for each in group if each.id in wanted] for group in groups)
     return [each for part in parts if part for each in checked(call.snapshot, part)]
+
+
+def suggestion_json(snapshot: Snapshot, suggestion: Suggestion) -> Json:
+    return {
+        "id": suggestion.id,
+        "kind": suggestion.kind,
+        "code": suggestion.code,
+        "path": suggestion.path,
+        "target": suggestion.target,
+        "description": suggestion.description,
+        "for": [_point_json(point) for point in suggestion.case_for],
+        "against": [_point_json(point) for point in suggestion.case_against],
+        "paste": suggestion.paste,
+        "diff": plan(snapshot, [suggestion])[0].diff,
+        "why_paste_only": suggestion.why_paste_only or None,
+        "provenance": provenance_json(suggestion.provenance),
+    }
+
+
+def _point_json(point: Point) -> Json:
+    return {"text": point.text, "citation": provenance_json(point.citation)}
 
 
 def show_change(root: Path, change: FileChange) -> Iterator[Text]:

@@ -36,8 +36,7 @@ def command(call: Call, since: str | None, strict: bool, form: str | None, every
     return int(any(each.severity == "error" or (strict and each.severity == "warning") for each in findings))
 
 
-def result(snapshot: Snapshot, findings: Sequence[Finding] | None = None) -> Json:
-    findings = snapshot.findings if findings is None else findings
+def result(snapshot: Snapshot, findings: Sequence[Finding]) -> Json:
     severities = by_severity(findings)
     return {
         "diagnostics": [finding_json(finding) for finding in findings],

@@ -63,8 +63,5 @@ def _tie_row(tie: Tie) -> list[Text | str]:
 
 
 def _lack_row(lack: Lack) -> list[Text | str]:
-    return [
-        text(lack.text).append(
-            text("" if lack.kind in ("grounds", "evidence") else f"  {lack.provenance.place}", "dim")
-        )
-    ]
+    place = "" if lack.kind in ("grounds", "evidence") else f"  {lack.provenance.place}"
+    return [text(lack.text).append(text(place, "dim"))]

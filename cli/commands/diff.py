@@ -15,6 +15,7 @@ from ..forms import Json, finding_json
 from ..listing import all_option, section
 from ..progress import scan_progress
 from ..relations import describe_relation, typed_edge_json
+from ..reports.summary import place
 from ..terminal import mark, text
 
 
@@ -75,8 +76,7 @@ def _sections(found: Comparison) -> dict[str, Sequence[_Row]]:
 
 
 def _finding_row(finding: Finding) -> _Row:
-    place = finding.path if finding.line is None else f"{finding.path}:{finding.line}"
-    return _Row(finding.severity, finding.code, finding.message, place)
+    return _Row(finding.severity, finding.code, finding.message, place(finding))
 
 
 def _edge_row(edge: Edge) -> _Row:

@@ -7,14 +7,14 @@ from rich.text import Text
 from ...core.edits import plan
 from ...core.legend import MARKS
 from ...core.snapshot import Snapshot
-from ...core.suggestions import QUEUE_LIMIT, Point, Suggestion
+from ...core.suggestions import QUEUE_LIMIT, Suggestion
 from ...core.suggestions.queue import candidates, front
 from ...core.text import count
 from ...workspace.history import GitHistory
 from ..call import Call, headless
-from ..forms import Json, provenance_json
+from ..forms import Json
 from ..terminal import text
-from ..triage import choose, show_change
+from ..triage import choose, show_change, suggestion_json
 
 
 @headless
@@ -37,27 +37,6 @@ def command(call: Call, names: tuple[str, ...], everything: bool) -> None:
 
 def result(snapshot: Snapshot, suggestions: Sequence[Suggestion], waiting: int = 0) -> Json:
     return {"suggestions": [suggestion_json(snapshot, each) for each in suggestions], "waiting": waiting}
-
-
-def suggestion_json(snapshot: Snapshot, suggestion: Suggestion) -> Json:
-    return {
-        "id": suggestion.id,
-        "kind": suggestion.kind,
-        "code": suggestion.code,
-        "path": suggestion.path,
-        "target": suggestion.target,
-        "description": suggestion.description,
-        "for": [_point_json(point) for point in suggestion.case_for],
-        "against": [_point_json(point) for point in suggestion.case_against],
-        "paste": suggestion.paste,
-        "diff": plan(snapshot, [suggestion])[0].diff,
-        "why_paste_only": suggestion.why_paste_only or None,
-        "provenance": provenance_json(suggestion.provenance),
-    }
-
-
-def _point_json(point: Point) -> Json:
-    return {"text": point.text, "citation": provenance_json(point.citation)}
 
 
 def _in_brief(snapshot: Snapshot, queue: Sequence[Suggestion], waiting: int) -> Iterator[Text]:

@@ -108,9 +108,8 @@ class Names:
         """Several tools link by title, which a file's name cannot always hold. Read only once a name has failed."""
         found: dict[str, list[str]] = defaultdict(list)
         for file in filter(is_markdown, self._tree.sorted_files):
-            for words in {_words(title) for title in (stem(paths.name(file)), *_titles(self._targets.source, file))} - {
-                ""
-            }:
+            titles = (stem(paths.name(file)), *_titles(self._targets.source, file))
+            for words in set(map(_words, titles)) - {""}:
                 found[words].append(file)
         return found
 
