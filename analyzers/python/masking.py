@@ -38,7 +38,7 @@ def _blank(match: re.Match[bytes]) -> bytes:
 
 def is_unbalanced(data: bytes) -> bool:
     """Whether the code opens more brackets than it closes, or fewer: the one sign of a syntax error that is cheap."""
-    return _excess(data) != 0 and _excess(mask(data)) != 0
+    return _excess(data) != 0 and _excess(_NOT_CODE.sub(b"", data)) != 0
 
 
 def _excess(data: bytes) -> int:
