@@ -1,7 +1,7 @@
-"""How quickly the explorer answers: python benchmarks/explorer_speed.py [frame] [cursor] [save]
+"""How quickly the explorer answers: python benchmarks/explorer_speed.py [frame] [cursor] [save] [slice]
 
 `frame` runs in a pseudo-terminal beside a bare Textual app. The others drive the real app, without a terminal, on a
-copy of Home Assistant.
+copy of Home Assistant; `slice` on its first 5,000 Python files.
 """
 
 import asyncio
@@ -18,6 +18,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from corpora import HOME_ASSISTANT, wheel
+from speed import ENVIRONMENT
 from textual.events import Key
 
 from driftmap.tui.app import DriftmapApp
@@ -33,6 +34,18 @@ class Bare(App):
         yield Static("Boundaries")
 Bare().run()
 """
+TASKS = (
+    "retry when the bridge is unreachable",
+    "add a colour temperature limit to lights",
+    "migrate unique ids of sensors",
+    "reauthenticate after a token expires",
+    "fix battery level for remotes",
+    "rate limit scene activation",
+    "show firmware updates",
+    "discover devices over zeroconf",
+    "clean up stale devices",
+    "redact secrets in diagnostics",
+)
 OURS = "from driftmap.cli.main import main; main()"
 
 
@@ -41,7 +54,7 @@ def first_frame(*arguments: str) -> float:
     start = time.perf_counter()
     child, terminal = pty.fork()
     if child == 0:
-        os.execve(sys.executable, [sys.executable, "-c", *arguments], os.environ | {"COLUMNS": "160", "LINES": "48"})
+        os.execve(sys.executable, [sys.executable, "-c", *arguments], ENVIRONMENT | {"COLUMNS": "160", "LINES": "48"})
     seen = b""
     while b"Boundaries" not in seen and select.select([terminal], [], [], 30)[0]:
         seen += os.read(terminal, 65536)
@@ -53,6 +66,7 @@ def first_frame(*arguments: str) -> float:
 
 
 def frame(root: Path) -> None:
+    first_frame(BARE), first_frame(OURS, str(root))  # Writes the bytecode.
     runs = [(first_frame(BARE), first_frame(OURS, str(root))) for _ in range(15)]
     bare, ours = (statistics.median(times) for times in zip(*runs, strict=True))
     print(f"first frame: {ours * 1000:.0f} ms, a bare app {bare * 1000:.0f} ms, ratio {ours / bare:.2f}")
@@ -100,6 +114,28 @@ async def save(app: DriftmapApp, root: Path) -> list[float]:
     return times
 
 
+async def recut(app: DriftmapApp, keys: list[str]) -> float:
+    """From the last key to the new rows."""
+    pane = app.explorer.panes["slice"]
+    for key in keys[:-1]:
+        app.post_message(Key(key, key))
+    await asyncio.sleep(0.1)
+    await until(lambda: not app.type_ahead.busy)
+    before, began = pane.page, time.perf_counter()
+    app.post_message(Key(keys[-1], None))
+    await until(lambda: pane.page is not before and bool(pane.page.rows) and not Lane.any_busy())
+    return time.perf_counter() - began
+
+
+async def slices(app: DriftmapApp) -> None:
+    app.explorer.select("homeassistant/components/hue")
+    await asyncio.sleep(1)
+    print(f"first slice, with indexing: {await recut(app, ['7']):.1f} s")
+    report("new task to slice shown", [await recut(app, ["n", *task, "enter"]) for task in TASKS])
+    steps = ["minus"] * 3 + ["plus"] * 6 + ["minus"] * 3
+    report("new budget to slice shown", [await recut(app, [key]) for key in steps])
+
+
 async def drive(root: Path, wanted: list[str]) -> None:
     app, began = DriftmapApp(root), time.perf_counter()
     async with app.run_test(size=(160, 48)) as pilot:
@@ -111,17 +147,25 @@ async def drive(root: Path, wanted: list[str]) -> None:
             report("cursor move to panes filled", await cursor(app))
         if "save" in wanted:
             report("save to panes updated", await save(app, root))
+        if "slice" in wanted:
+            await slices(app)
 
 
 def main(wanted: list[str]) -> None:
     corpus = wheel(HOME_ASSISTANT)
     if "frame" in wanted:
         frame(corpus)
-    if {"cursor", "save"} & set(wanted):
-        pool.prepare()
-        with tempfile.TemporaryDirectory() as folder:
-            asyncio.run(drive(shutil.copytree(corpus, Path(folder, "copy")), wanted))
+    pool.prepare()
+    with tempfile.TemporaryDirectory() as folder:
+        if live := [name for name in wanted if name in ("cursor", "save")]:
+            asyncio.run(drive(shutil.copytree(corpus, Path(folder, "whole")), live))
+        if "slice" in wanted:
+            for file in sorted(corpus.rglob("*.py"))[:5000]:
+                copy = Path(folder, "part", file.relative_to(corpus))
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy(file, copy)
+            asyncio.run(drive(Path(folder, "part"), ["slice"]))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["frame", "cursor", "save"])
+    main(sys.argv[1:] or ["frame", "cursor", "save", "slice"])

@@ -12,12 +12,12 @@ from ...core.legend import MARKS
 from ...core.model import LINK_SEVERITIES
 from ...core.snapshot import Snapshot
 from ...core.text import count
-from ..page import Block, Excerpt, Page, Para, Row, field, heading, para
+from ..page import Block, Excerpt, Line, Page, Para, Row, field, heading, para
 from ..view import View
 from .names import glyph, marked, tail
 
 _MOST_LINKS = 30
-_MOST_NAMES = 40
+_MOST_NAMES = 10
 
 
 def impact_of(view: View, depth: int | None, tests: bool, types: bool) -> Impact:
@@ -101,7 +101,7 @@ def _summary(found: Impact) -> Iterator[Block]:
         )
     )
     hops = Counter(each.hop for each in found.dependents)
-    yield field("By hop", (", ".join(f"{hops[hop]:,}" for hop in sorted(hops)[:_MOST_NAMES]), ""))
+    yield field("By hop", (", ".join(f"{hops[hop]:,}" for hop in sorted(hops)[:_MOST_LINKS]), ""))
     totals = found.totals
     reach = (
         count(totals.boundaries, "boundary", "boundaries"),
@@ -109,18 +109,19 @@ def _summary(found: Impact) -> Iterator[Block]:
         count(totals.tests, "test"),
     )
     yield field("Reaches", (", ".join(reach), ""))
-    for share in found.owners[:_MOST_NAMES]:
-        yield field("Owner", (share.owner.name, "declared"), (f" {count(share.paths, 'path')}", "muted"))
-    for contract in found.contracts[:_MOST_NAMES]:
-        yield field("Contract", (contract.path, "declared"))
-    for ban in found.bans[:_MOST_NAMES]:
-        yield field("Ban", (f"{ban.source} → {ban.target}", "banned"), (f" {ban.provenance.place}", "muted"))
-    for cycle in found.cycles[:_MOST_NAMES]:
-        yield field(
-            "Cycle",
-            (f"{len(cycle):,} paths: ", ""),
-            (", ".join(map(tail, cycle[:3])) + ", …" * (len(cycle) > 3), "muted"),
-        )
+    owners = [((each.owner.name, "declared"), (f" {count(each.paths, 'path')}", "muted")) for each in found.owners]
+    yield from _some("Owner", owners)
+    yield from _some("Contract", [((each.path, "declared"),) for each in found.contracts])
+    yield from _some("Ban", [((f"{each.source} → {each.target}", "banned"),) for each in found.bans])
+    names = [(len(cycle), ", ".join(map(tail, cycle[:3])) + ", …" * (len(cycle) > 3)) for cycle in found.cycles]
+    yield from _some("Cycle", [((f"{size:,} paths: ", ""), (some, "muted")) for size, some in names])
+
+
+def _some(name: str, entries: Sequence[Line]) -> Iterator[Block]:
+    """The nearest few."""
+    yield from (field(name, *entry) for entry in entries[:_MOST_NAMES])
+    if len(entries) > _MOST_NAMES:
+        yield field("", (f"and {len(entries) - _MOST_NAMES:,} more", "muted"))
 
 
 def _tests(found: Impact) -> Iterator[Block]:

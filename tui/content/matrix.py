@@ -64,7 +64,7 @@ class Sheet:
         names = [chop_cells(self.names[self.columns[column]].rstrip("/"), CELL - 1) for column in columns]
         return (
             line("", [name[0] for name in names]),
-            line("", ["".join(name[1:2]) for name in names]),
+            line("", [set_cell_size("".join(name[1:2]), CELL - 1) for name in names]),
             line(_MEASURES, [str(self.columns[column] + 1) for column in columns]),
         )
 

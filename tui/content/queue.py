@@ -14,6 +14,7 @@ from ...core.suggestions import QUEUE_LIMIT, History, Point, Suggestion
 from ...core.suggestions.queue import candidates, checked, front
 from ..page import Block, Excerpt, Listing, Page, Para, Row, field, heading, para
 from ..view import View
+from .diffs import diff_listing
 from .names import glyph, marked, whole
 
 if TYPE_CHECKING:
@@ -115,7 +116,7 @@ def _detail(snapshot: Snapshot, suggestion: Suggestion) -> Iterator[Block]:
     yield para()
     [change] = plan(snapshot, [suggestion])
     if change.writes:
-        yield Listing(change.diff.split("\n", 2)[2], "diff")
+        yield diff_listing(change)
     else:
         yield para(f"Paste-ready only: {suggestion.why_paste_only or 'the file has changed'}", "warning")
         yield Listing(suggestion.paste, "markdown")

@@ -7,6 +7,7 @@ from ...core.edits import FileChange
 from ...core.text import count
 from ...workspace.tokens import count_tokens
 from ..page import Block, Listing, Page, Para, Row, para
+from .diffs import diff_listing
 
 
 def review_page(changes: Sequence[FileChange], links: Mapping[str, str | None]) -> Page:
@@ -43,7 +44,7 @@ def _detail(change: FileChange, link: str | None) -> Iterator[Block]:
             ((f"{change.token_cost(count_tokens):+,} tokens", "accent"), (" on each task that reads it", "muted"))
         )
         yield para()
-        yield Listing(change.diff.split("\n", 2)[2], "diff")
+        yield diff_listing(change)
     elif not change.paste_only:
         yield para("The file already says this.", "muted")
     for each in change.paste_only:

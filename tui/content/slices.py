@@ -27,7 +27,8 @@ def slice_page(cut: Slice) -> Page:
         Row("", _bar(cut)),
         Row("\0text", total, (("y copies", "muted"),), lambda: [Listing(cut.text, "markdown")]),
     ]
-    for part in PARTS:
+    # Code first: it is what people pin and exclude.
+    for part in sorted(PARTS, key=lambda part: part != "code"):
         title, texture, style = _PARTS[part]
         if items := [item for item in cut.items if item.part == part]:
             rows.append(heading(f"{texture} {title}", style, f"{cut.parts.get(part, 0):,}"))

@@ -34,7 +34,7 @@ class TreeRows:
         self.first_open = self._first_open() if first else frozenset[str]()
 
     def _first_open(self) -> frozenset[str]:
-        """Down to where the structure is, then toward the boundaries while the list stays short."""
+        """Down to where the structure is, then to the outermost boundaries while the list stays short."""
         opened = set(paths.lineage(fork(self._snapshot.graph, paths.ROOT)))
         own = (
             each for each in self._boundaries if not each.id.startswith(".") and not is_sample(each.provenance.source)
@@ -47,7 +47,7 @@ class TreeRows:
             if directory in opened or rows + len(folders) <= _FIRST_FOLDERS:
                 rows += len(folders)
                 opened.add(directory)
-                waiting.extend(child for child in folders if child in leading)
+                waiting.extend(child for child in folders if child in leading and child not in self._boundaries)
         return frozenset(opened)
 
     def row_for(self, path: str) -> str:

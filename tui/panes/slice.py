@@ -1,13 +1,12 @@
 """The slice: its task, budget, pins and exclusions."""
 
 from dataclasses import replace
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import BindingType
 
 from ...core import paths
 from ...core.slices.model import Request, Slice
-from ...workspace.slicer import Slicer
 from ..content.slices import slice_page
 from ..handoff import Text
 from ..keys import bindings
@@ -15,6 +14,9 @@ from ..page import Page
 from ..screens.dialogs import Prompt
 from ..view import View
 from .tab import Tab
+
+if TYPE_CHECKING:
+    from ...workspace.slicer import Slicer
 
 _BUDGETS = (500, 1000, 2000, 4000, 6000, 8000, 12_000, 16_000, 24_000, 32_000, 64_000, 128_000)
 
@@ -25,7 +27,7 @@ class SlicePane(Tab):
     WORKING = "Cutting the slice… The first one reads every file, to index it."
 
     _request = Request()
-    _slicer: Slicer | None = None
+    _slicer: "Slicer | None" = None
 
     def build(self, view: View) -> Page:
         return slice_page(self._cut(view, self._request))
@@ -82,6 +84,8 @@ class SlicePane(Tab):
         self.rebuild()
 
     def _cut(self, view: View, request: Request) -> Slice:
+        from ...workspace.slicer import Slicer
+
         slicer = self._slicer
         if slicer is None or slicer.snapshot is not view.snapshot:
             slicer = self._slicer = Slicer(view.snapshot, slicer)

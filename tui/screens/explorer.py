@@ -10,16 +10,12 @@ from textual.binding import BindingType
 from textual.screen import Screen
 
 from ...core import paths
-from ...core.legend import describe_basis
-from ...core.suggestions import QUEUE_LIMIT
-from ..content.drift import drift_summary
 from ..content.edges import EdgePages, edge_pages
 from ..feed import Feed, Progressed, Scanned, WatchLost
 from ..handoff import Handoff
 from ..inquiries import Inquiries, OpinionGiven
 from ..keys import bindings
 from ..lane import Lane
-from ..page import Line
 from ..panes.drift import DriftPane
 from ..panes.impact import ImpactPane
 from ..panes.pane import Pane
@@ -29,13 +25,12 @@ from ..panes.slice import SlicePane
 from ..panes.tree import TreePane
 from ..triage import FilesChanged, StagingChanged, Triage
 from ..view import View
-from ..widgets.bars import Bar, KeyBar
+from ..widgets.bars import KeyBar
 from ..widgets.filter_box import FilterBox
+from ..widgets.header import Header
 from ..widgets.panes_grid import TABS, PanesGrid
 from ..widgets.row_list import RowList
 from ..widgets.tabs import TabFrame
-from .map import MapScreen
-from .review import Review
 
 _PANES: dict[str, type[Pane]] = {
     "tree": TreePane,
@@ -64,11 +59,9 @@ class Explorer(Screen[None]):
         self.pane = self.panes["tree"]
         """The list that last had the cursor."""
         self.grid = PanesGrid(self.panes)
-        self._header, self._footer = Bar(), KeyBar()
+        self._header, self._footer = Header(root.name), KeyBar()
         self._edges, self._tally = Lane(self), Lane(self)
         self._inquiries = Inquiries(self, handoff, self.select)
-        self._to_triage: Line = ()
-        self._watching = True
         self._visited: list[str] = []
 
     @property
@@ -79,7 +72,6 @@ class Explorer(Screen[None]):
         yield from (self._header, self.grid, FilterBox(), self._footer)
 
     def on_mount(self) -> None:
-        self._header.show((("driftmap  ", "key"), (self.root.name, "strong")), (("Scanning…", "muted"),))
         self.call_after_refresh(self.feed.refresh)
 
     def on_unmount(self) -> None:
@@ -88,7 +80,7 @@ class Explorer(Screen[None]):
     # Snapshots and the selection.
 
     def on_progressed(self, event: Progressed) -> None:
-        self._header.show(self._header.label, ((f"Reading {event.done:,} of {event.total:,} source files", "muted"),))
+        self._header.progress(event.done, event.total)
 
     def on_scanned(self, event: Scanned) -> None:
         view = event.view
@@ -98,7 +90,7 @@ class Explorer(Screen[None]):
         self._show_header()
 
     def on_watch_lost(self, event: WatchLost) -> None:
-        self._watching = False
+        self._header.watching = False
         self._show_header()
         self.notify(f"{event.cause} Press R to scan again after a change.", severity="warning", timeout=15)
 
@@ -174,16 +166,12 @@ class Explorer(Screen[None]):
             self.grid.detail.show(self.view.snapshot.source, pane.detail, f"{pane.id}:{pane.row and pane.row.key}")
 
     def _tallied(self, size: int) -> None:
-        number = f"{QUEUE_LIMIT}+" if size > QUEUE_LIMIT else str(size)
-        self._to_triage = ((" · ", "muted"), (f"{number} to triage", "inferred")) if size else ()
+        self._header.to_triage = size
         self._show_header()
 
     def _show_header(self) -> None:
         if self.view:
-            staged = ((" · ", "muted"), (f"{len(self.triage.staged):,} staged", "added")) if self.triage.staged else ()
-            basis = describe_basis(self.view.snapshot.basis) + ("" if self._watching else " · R rescans")
-            label = (("driftmap  ", "key"), (self.root.name, "strong"), (f"  {basis}", "muted"))
-            self._header.show(label, (*drift_summary(self.view.snapshot), *(staged or self._to_triage)))
+            self._header.describe(self.view)
 
     # Keys.
 
@@ -257,6 +245,8 @@ class Explorer(Screen[None]):
             self._inquiries.go_to(self.view.snapshot)
 
     def action_map(self) -> None:
+        from .map import MapScreen
+
         if view := self.view:
             directory = paths.parent(view.selection) if view.selection in view.snapshot.tree.files else view.selection
             self.handoff.ask(MapScreen(view.snapshot, directory, self.handoff), self.select)
@@ -275,6 +265,8 @@ class Explorer(Screen[None]):
             self._inquiries.second_opinion(self.view.snapshot, suggestion or self.view.selection)
 
     def action_review(self) -> None:
+        from .review import Review
+
         if self.view and self.triage.staged:
             self.handoff.ask(Review(self.root, self.view.snapshot, self.triage, self.handoff), self.select)
         else:

@@ -116,13 +116,15 @@ class RowList(ScrollView, can_focus=True, inherit_bindings=False):
         return ((wrapped[y], "muted"),) if y < len(wrapped) else ()
 
     def _reveal_cursor(self) -> None:
-        """With the headings above it and one row below, where there is room."""
+        """With the headings above it and one row below, where there is room. After a jump, in the middle."""
         height = self.scrollable_content_region.height
         top = self.cursor
         while top > 0 and not self.rows[top - 1].key:
             top -= 1
         top = max(top, self.cursor - max(1, height) + 1)
         region = Region(0, top, 1, min(max(1, height), self.cursor - top + 2))
+        if not self.scroll_offset.y - 2 <= self.cursor <= self.scroll_offset.y + height + 1:
+            region = Region(0, max(0, min(top, self.cursor - height // 2)), 1, max(1, height))
         self.scroll_to_region(region, animate=False, immediate=True, force=True, x_axis=False)
 
 
