@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from . import paths
+from .blind_spots import blind_spot
 from .boundaries import is_sample
 from .cycles import strong_components
 from .graph import Graph
@@ -92,7 +93,8 @@ def _unbacked(graph: Graph, edge: Edge) -> Finding:
     if edge.status == "unbacked":
         message = f"{said}, but imports nothing from it. Remove the declaration if it no longer holds."
         return Finding("ACC020", "warning", *where, message, edge.provenance)
-    message = f"{said}, which imports cannot show: the two share no analysed language. Check it by hand."
+    why = blind_spot(graph.tree, graph.code, edge.source, edge.target)
+    message = f"{said}, which imports cannot show: {why}. Check it by hand."
     return Finding("ACC013", "info", *where, message, edge.provenance)
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from . import paths
+from .blind_spots import blind_spot
 from .boundaries import Boundaries, is_sample
 from .code import Code
 from .declared import Declared
@@ -159,19 +160,15 @@ class Graph:
         imports = tuple(each for each in self.code.imports_from(source) if _covers(declaration, each))
         if imports:
             status = "backed"
-        elif self.reverse_imports(source, target):
-            status = "reversed"
+        elif blind_spot(self.tree, self.code, source, target):
+            status = "unverifiable"
         else:
-            status = "unbacked" if self._languages(source) & self._languages(target) else "unverifiable"
+            status = "reversed" if self.reverse_imports(source, target) else "unbacked"
         return Edge(source, target, status, declaration.provenance, imports, declaration.condition)
 
     def _relation_edge(self, said: Declaration) -> Edge:
         edge = Edge(said.source, said.target, "unverifiable", said.provenance, condition=said.condition)
         return replace(edge, relation=said.relation, severity=said.severity, external=said.target not in self.tree)
-
-    def _languages(self, path: str) -> set[str]:
-        files = self.code.files
-        return {files[file].language for file in self.tree.files_under(path) if file in files}
 
 
 def sort_edges(edges: Iterable[Edge]) -> list[Edge]:

@@ -191,3 +191,21 @@ def test_vendored_code_needs_no_entry_but_can_be_banned():
     files = {"a/x.js": "import '../vendor/lib/y.js'\n", "vendor/lib/y.js": ""}
     assert drift(snapshot_of(files | {"a/AGENTS.md": "Dependencies: none.\n"})) == []
     assert drift(snapshot_of(files | {"a/AGENTS.md": "Never import `vendor/`.\n"})) == [("ACC024", "a/x.js", "vendor")]
+
+
+@pytest.mark.parametrize(
+    ("files", "code", "why"),
+    [
+        ({"a/s.rb": "B.new\n", "b/b.rb": "require_relative '../a/s'\n"}, "ACC013", "with no import"),
+        ({"a/p.astro": "", "a/x.ts": "", "b/y.ts": ""}, "ACC013", ".astro files have no analyzer"),
+        ({"a/x.ts": b"\0", "b/y.ts": ""}, "ACC013", "a/x.ts was not analysed"),
+        ({"a/x.ts": "import '@/b/y'\n", "b/y.ts": ""}, "ACC013", "did not resolve"),
+        ({"a/x.ts": "", "b/y.py": "", "b/eslint.config.js": ""}, "ACC013", "share no analysed language"),
+        ({"a/x.ts": "import './gone'\n", "b/y.ts": "", "c/p.astro": "", "c/z.ts": b"\0"}, "ACC020", "imports nothing"),
+    ],
+)
+def test_a_declaration_is_stale_only_where_an_import_would_have_been_seen(files, code, why):
+    findings = snapshot_of(files | {"a/AGENTS.md": "## Dependencies\n\n- `b/`\n"}).findings
+    [finding] = [each for each in findings if each.path == "a/AGENTS.md"]
+    assert finding.code == code
+    assert why in finding.message

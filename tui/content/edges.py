@@ -21,7 +21,7 @@ MEANINGS: dict[EdgeStatus, str] = {
     "undeclared": "Docs behind code: the contract's dependency list leaves this out.",
     "unbacked": "Docs ahead of code: declared, but nothing imports it.",
     "backed": "Declared, and the code does it.",
-    "unverifiable": "Declared, and imports cannot show it: another language, a note or a deliverable.",
+    "unverifiable": "Declared, and imports cannot show it, as between two languages.",
     "discovered": "The code does it, and no dependency list applies.",
     "tests": "Only tests import it, which is never drift.",
 }
