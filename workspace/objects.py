@@ -25,6 +25,8 @@ class _Entry(NamedTuple):
     object: str
     size: int
     is_link: bool
+    home: Path
+    """Where to ask git for it."""
 
 
 class _Reader:
@@ -59,11 +61,27 @@ def _stop(process: "subprocess.Popen[bytes]") -> None:
         process.kill()
 
 
+def _list(home: Path, commit: str) -> dict[str, _Entry]:
+    """With the files of each submodule that is checked out, since the working tree has them too."""
+    entries: dict[str, _Entry] = {}
+    for record in git.run(home, "ls-tree", "-r", "-l", "-z", "--end-of-options", commit).split("\0")[:-1]:
+        facts, _, path = record.partition("\t")
+        mode, kind, object, size = facts.split()
+        if kind == "blob":
+            # An object that is lost has no size. Reading it will say so, and the rest can still be read.
+            entries[path] = _Entry(object, int(size) if size.isdigit() else 0, mode == _SYMLINK, home)
+        elif (inner := home / path).resolve() == inner != home and (inner / ".git").exists():
+            with suppress(git.GitFailed):
+                entries |= {f"{path}/{name}": entry for name, entry in _list(inner, object).items()}
+    return entries
+
+
 class RevisionSource:
     def __init__(self, root: Path, commit: str) -> None:
         """`commit` is a full id. `root` may lie below the top of the git repository."""
         self.root = root.resolve()
         self.commit = commit
+        self._readers: dict[Path, _Reader] = {}
 
     def __reduce__(self) -> tuple[type["RevisionSource"], tuple[Path, str]]:
         return RevisionSource, (self.root, self.commit)
@@ -81,31 +99,24 @@ class RevisionSource:
             )
         if self._entries[real].size > limit:
             raise too_large(limit)
-        return self._reader.read(self._entries[real].object)
+        return self._content(self._entries[real])
 
     @cached_property
     def _entries(self) -> dict[str, _Entry]:
         try:
-            listing = git.run(self.root, "ls-tree", "-r", "-l", "-z", "--end-of-options", self.commit)
+            return _list(self.root, self.commit)
         except git.GitFailed as error:
             said = f"This clone lacks files of commit {self.commit[:7]}, and driftmap fetches nothing."
             raise git.GitFailed(said) from error
-        entries: dict[str, _Entry] = {}
-        for record in listing.split("\0")[:-1]:
-            facts, _, path = record.partition("\t")
-            mode, kind, object, size = facts.split()
-            if kind == "blob":
-                # An object that is lost has no size. Reading it will say so, and the rest can still be read.
-                entries[path] = _Entry(object, int(size) if size.isdigit() else 0, mode == _SYMLINK)
-        return entries
 
     @cached_property
     def _directories(self) -> set[str]:
         return {above for directory in set(map(paths.parent, self._entries)) for above in paths.lineage(directory)}
 
-    @cached_property
-    def _reader(self) -> _Reader:
-        return _Reader(self.root)
+    def _content(self, entry: _Entry) -> bytes:
+        if entry.home not in self._readers:
+            self._readers[entry.home] = _Reader(entry.home)
+        return self._readers[entry.home].read(entry.object)
 
     def _links_to_directory(self, path: str) -> bool:
         try:
@@ -124,7 +135,7 @@ class RevisionSource:
                 followed += 1
                 if followed > _MOST_LINKS:
                     raise Unreadable("too many levels of symbolic links")
-                target = os.fsdecode(self._reader.read(entry.object))
+                target = os.fsdecode(self._content(entry))
                 place = Path(place.anchor) if target.startswith("/") else place.parent
                 rest += target.split("/")[::-1]
         if (inside := self._inside(place)) is None:

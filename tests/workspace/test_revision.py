@@ -62,6 +62,16 @@ def test_a_submodule_is_not_a_file(tmp_path):
     assert snapshot_at(tmp_path, "HEAD").tree.sorted_files == ["a.py"]
 
 
+def test_a_checked_out_submodule_is_read_at_the_commit_that_the_revision_names(tmp_path):
+    (inner := tmp_path / "lib").mkdir()
+    commit(inner, {"b.py": "old"})
+    commit(tmp_path, {"a.py": ""})
+    commit(inner, {"b.py": "new", "c.py": ""})
+    before = snapshot_at(tmp_path, "HEAD")
+    assert before.tree.sorted_files == ["a.py", "lib/b.py"]
+    assert before.source.read("lib/b.py") == b"old"
+
+
 def test_tags_and_searches_name_commits(tmp_path):
     first = commit(tmp_path, {"a.py": ""}, "Begin")
     git(tmp_path, "tag", "-a", "v1", "-m", "One")
