@@ -21,7 +21,7 @@ _TAG = re.compile(
 _GAPS = ("INFERRED", "SME-REVIEW-REQUIRED")
 # In lower case these are everyday words, so then the body must have the family's shape.
 _SHAPES = {"CODE": r"\S+ ?: ?\d[\d-]*", "GRAPH": r".+(?:->|→).+", "SCHEMA": r"\S+:\S+", "SME": r".+:.+"}
-_LINES = re.compile(r"(?P<path>.+?)(?: ?(?::|#(?=L)) ?L?(?P<first>\d{1,9})(?: ?[-–] ?L?(?P<last>\d{1,9}))?)?")
+_LINES = re.compile(r"(?P<path>.+?)(?: ?(?::|#(?=L)) ?L?(?P<lines>\d{1,9}(?: ?[-–,] ?L?\d{1,9}){0,20}))?")
 _SQL_COMMENT = re.compile(r"--[^\n]*|/\*(?:(?!/\*)[\s\S])*?\*/")
 _TABLE = re.compile(
     r"\bcreate\s+(?:or\s+replace\s+)?(?:(?:global|local|temp|temporary|unlogged|virtual|external|foreign)\s+){0,2}"
@@ -117,12 +117,12 @@ class Citations:
             return Check("fail", f"{path} does not exist", path)
         except Unreadable as error:
             return Check("not-checkable", f"{path} was not read: {error}", path)
-        if not match["first"]:
+        if not match["lines"]:
             return Check("pass", f"{path} exists", path)
-        first, last = int(match["first"]), int(match["last"] or match["first"])
-        if not 1 <= first <= last:
+        numbers = [int(number) for number in re.findall(r"\d+", match["lines"])]
+        if numbers[0] < 1 or numbers != sorted(numbers):
             return Check("fail", "lines count from 1, and a range runs upward", path)
-        return Check("pass" if last <= length else "fail", f"{path} has {count(length, 'line')}", path)
+        return Check("pass" if numbers[-1] <= length else "fail", f"{path} has {count(length, 'line')}", path)
 
     def _length(self, path: str) -> int:
         if path not in self._lengths:

@@ -3,30 +3,11 @@
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from ..core.decisions import DECISIONS, DECISIONS_LIMIT, Decision, acceptance, read_decisions, rejection, rewritten
+from ..core.decisions import DECISIONS, DECISIONS_LIMIT, Decision, rewritten
 from ..core.edits import FileChange
 from ..core.errors import Missing, Refused, Unreadable
-from ..core.model import Finding
-from ..core.suggestions import Suggestion
 from .disk import DiskSource
 from .writes import locked, write_locked
-
-
-def reject(root: Path, suggestions: Iterable[Suggestion], reason: str = "") -> None:
-    save(root, add=[rejection(suggestion, reason) for suggestion in suggestions])
-
-
-def accept(root: Path, findings: Iterable[Finding], reason: str = "") -> None:
-    save(root, add=[acceptance(finding, reason) for finding in findings])
-
-
-def restore(root: Path, ids: Iterable[str]) -> None:
-    """Bring back rejected suggestions and accepted findings."""
-    save(root, remove=set(ids))
-
-
-def list_decisions(root: Path) -> list[Decision]:
-    return list(read_decisions(DiskSource(root)))
 
 
 def save(root: Path, add: Iterable[Decision] = (), remove: Collection[str] = ()) -> None:

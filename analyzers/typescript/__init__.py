@@ -10,7 +10,7 @@ from .resolve import ModuleResolver
 
 _TEST = re.compile(
     r"(?:^|/)(?:tests?|__tests__|__mocks__|__fixtures__|e2e|cypress)/"
-    r"|(?:[./]|^)(?:tests?|test-d|e2e|e2e-spec)\.\w+$|\.(?:spec|spec-d|cy|bench)\.\w+$|_(?:test|spec)\.\w+$"
+    r"|(?:[./]|^)(?:tests?|test-d|e2e|e2e-spec)\.\w+$|\.(?:spec|spec-d|cy|bench|stories)\.\w+$|_(?:test|spec)\.\w+$"
     r"|\.(?:test|spec)\.svelte\.\w+$"
 )
 

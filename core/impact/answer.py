@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ..cycles import strong_components
 from ..model import Ban, Contract, Owner
-from ..paths import ROOT, lineage, parent
+from ..paths import ROOT, lineage, name, parent
 from ..snapshot import Snapshot
 from .links import RANKS, Filter, Group, covered, links_of
 from .spread import Dependent, spread
@@ -136,4 +136,9 @@ def impact(
     dependents.sort(key=lambda each: (each.hop, RANKS[each.severity], each.is_test, each.path))
     if tests:
         tested |= {path: 0 for path in changed if snapshot.code.is_test(path)}
+    for path, hop in list(tested.items()):
+        # pytest loads it for every test below, and none of them imports it.
+        if name(path) == "conftest.py":
+            below = snapshot.tree.files_under(parent(path))
+            tested = {test: hop for test in below if test.endswith(".py") and snapshot.code.is_test(test)} | tested
     return Impact(snapshot, selected, dependents, sorted(tested, key=lambda path: (tested[path], path)), wanted)

@@ -10,7 +10,6 @@ from ..model import Provenance
 Detail = Literal["path", "outline", "full"]
 Part = Literal["rules", "contract", "memory", "links", "code"]
 
-DETAILS: tuple[Detail, ...] = get_args(Detail)
 PARTS: tuple[Part, ...] = get_args(Part)
 DEFAULT_BUDGET = 8000
 

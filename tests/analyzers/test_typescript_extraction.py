@@ -221,6 +221,15 @@ def test_outline_of_commonjs_tests_and_components():
 
 
 def test_recognising_tests():
-    tests = ["a.test.ts", "src/a.spec.tsx", "src/__tests__/a.js", "test/a.js", "test.js", "a.e2e-spec.ts", "a_test.ts"]
+    tests = [
+        "a.test.ts",
+        "src/a.spec.tsx",
+        "src/__tests__/a.js",
+        "test/a.js",
+        "test.js",
+        "a.e2e-spec.ts",
+        "a_test.ts",
+        "a.stories.tsx",
+    ]
     others = ["src/latest.ts", "src/spec.ts", "contest/a.ts", "src/testing.ts", "vitest.config.ts"]
     assert [path for path in tests + others if ANALYZER.is_test(path)] == tests

@@ -22,6 +22,8 @@ FILES = {
         ("[CODE:pay/api.ts:0]", "fail"),
         ("[CODE:pay/api.ts:1-3]", "pass"),
         ("[CODE:pay/api.ts:2-9]", "fail"),
+        ("[CODE:pay/api.ts:1,3]", "pass"),
+        ("[CODE:pay/api.ts:1,9,3]", "fail"),
         ("[CODE:pay/api.ts]", "pass"),
         ("[CODE:api.ts:1]", "pass"),
         ("[code: pay\\api.ts : 1 ]", "pass"),

@@ -258,3 +258,8 @@ def test_the_index_does_not_keep_a_snapshot_alive():
     del snapshot
     gc.collect()
     assert reference() is None
+
+
+def test_the_tests_below_an_affected_conftest_are_to_be_run():
+    files = {"log.py": "", "tests/a/conftest.py": "import log\n", "tests/a/test_x.py": "", "tests/b/test_y.py": ""}
+    assert impact(snapshot_of(files), ["log.py"]).affected_tests == ["tests/a/conftest.py", "tests/a/test_x.py"]

@@ -4,9 +4,10 @@ import sys
 
 import pytest
 
-from driftmap.core.decisions import DECISIONS, Decision, acceptance, rewritten
+from driftmap.core.decisions import DECISIONS, Decision, acceptance, read_decisions, rewritten
 from driftmap.core.errors import Refused
-from driftmap.workspace.decisions import list_decisions, restore, save
+from driftmap.workspace.decisions import save
+from driftmap.workspace.disk import DiskSource
 from support import snapshot_of, write
 
 FIRST = b'{"id": "aa", "version": 1, "decision": "rejected"}'
@@ -19,7 +20,7 @@ def test_a_decision_is_one_sorted_line_and_can_be_restored(tmp_path):
     new, first, end = (tmp_path / DECISIONS).read_bytes().split(b"\r\n")
     assert (json.loads(new)["version"], first, end) == (1, FIRST, b"")
     assert list_decisions(tmp_path) == [Decision("aa", "rejected"), NEW]
-    restore(tmp_path, ["aa", "00"])
+    save(tmp_path, remove=["aa", "00"])
     assert not [path for path in tmp_path.rglob("*") if path.is_file()]
 
 
@@ -91,5 +92,5 @@ for number in range(25):
         saver.stdin.write(b"\n")
         saver.stdin.flush()
     assert [saver.communicate() and saver.returncode for saver in savers] == [0, 0]
-    assert len(list_decisions(tmp_path)) == 50
+    assert len(read_decisions(DiskSource(tmp_path)).by_id) == 50
     assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["decisions.jsonl"]
