@@ -19,7 +19,7 @@ def test_a_decision_is_one_sorted_line_and_can_be_restored(tmp_path):
     save(tmp_path, add=[NEW])
     new, first, end = (tmp_path / DECISIONS).read_bytes().split(b"\r\n")
     assert (json.loads(new)["version"], first, end) == (1, FIRST, b"")
-    assert list_decisions(tmp_path) == [Decision("aa", "rejected"), NEW]
+    assert list(read_decisions(DiskSource(tmp_path))) == [Decision("aa", "rejected"), NEW]
     save(tmp_path, remove=["aa", "00"])
     assert not [path for path in tmp_path.rglob("*") if path.is_file()]
 
