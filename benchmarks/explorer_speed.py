@@ -31,7 +31,7 @@ from textual.app import App
 from textual.widgets import Static
 class Bare(App):
     def compose(self):
-        yield Static("Boundaries")
+        yield Static("Starting")
 Bare().run()
 """
 TASKS = (
@@ -49,27 +49,31 @@ TASKS = (
 OURS = "from driftmap.cli.main import main; main()"
 
 
-def first_frame(*arguments: str) -> float:
-    """From starting Python to the word that both apps draw."""
+def first_frames(words: list[bytes], *arguments: str) -> list[float]:
+    """From starting Python until each word is drawn."""
     start = time.perf_counter()
     child, terminal = pty.fork()
     if child == 0:
         os.execve(sys.executable, [sys.executable, "-c", *arguments], ENVIRONMENT | {"COLUMNS": "160", "LINES": "48"})
-    seen = b""
-    while b"Boundaries" not in seen and select.select([terminal], [], [], 30)[0]:
-        seen += os.read(terminal, 65536)
-    elapsed = time.perf_counter() - start
+    seen, times = b"", list[float]()
+    for word in words:
+        while word not in seen and select.select([terminal], [], [], 30)[0]:
+            seen += os.read(terminal, 65536)
+        times.append(time.perf_counter() - start)
     os.killpg(child, signal.SIGKILL)
     os.waitpid(child, 0)
     os.close(terminal)
-    return elapsed
+    return times
 
 
 def frame(root: Path) -> None:
-    first_frame(BARE), first_frame(OURS, str(root))  # Writes the bytecode.
-    runs = [(first_frame(BARE), first_frame(OURS, str(root))) for _ in range(15)]
-    bare, ours = (statistics.median(times) for times in zip(*runs, strict=True))
-    print(f"first frame: {ours * 1000:.0f} ms, a bare app {bare * 1000:.0f} ms, ratio {ours / bare:.2f}")
+    words = [b"Starting", b"Boundaries"]
+    # The first round only writes the bytecode.
+    runs = [[*first_frames(words[:1], BARE), *first_frames(words, OURS, str(root))] for _ in range(16)][1:]
+    bare, first, panes = (statistics.median(times) * 1000 for times in zip(*runs, strict=True))
+    print(
+        f"first frame: {first:.0f} ms, a bare app {bare:.0f} ms, ratio {first / bare:.2f}; empty panes {panes:.0f} ms"
+    )
 
 
 async def until(condition: Callable[[], bool]) -> None:
@@ -139,6 +143,7 @@ async def slices(app: DriftmapApp) -> None:
 async def drive(root: Path, wanted: list[str]) -> None:
     app, began = DriftmapApp(root), time.perf_counter()
     async with app.run_test(size=(160, 48)) as pilot:
+        await until(lambda: not app.type_ahead.busy)
         await until(lambda: bool(app.explorer.panes["depends"].rows))
         print(f"scan to panes filled: {time.perf_counter() - began:.1f} s")
         await settle(pilot)

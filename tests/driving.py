@@ -25,7 +25,7 @@ def in_loop(test):
 
 class Person:
     def __init__(self, app, pilot):
-        self.app, self.pilot, self.explorer = app, pilot, app.explorer
+        self.app, self.pilot = app, pilot
         self.told = []
         notify = app.notify
         app.notify = lambda message, **options: (self.told.append(message), notify(message, **options))
@@ -57,6 +57,10 @@ class Person:
         await settle(self.pilot)
 
     @property
+    def explorer(self):
+        return self.app.explorer
+
+    @property
     def selection(self):
         return self.explorer.view.selection
 
@@ -79,6 +83,7 @@ async def exploring(root, size=(140, 40), wait=True, **options):
     async with app.run_test(size=size, notifications=True) as pilot:
         person = Person(app, pilot)
         if wait:
+            await settle(pilot)
             await person.until(lambda: person.explorer.view or app.faults)
         yield person
     if app.faults:

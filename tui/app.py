@@ -1,10 +1,12 @@
 """The application: themes, help, the palette, messages to the person, and quitting."""
 
+import gc
 import sys
 from collections.abc import Iterable
-from importlib.resources import files
+from functools import partial
+from importlib import import_module
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual import events
 from textual.app import App, SystemCommand
@@ -16,18 +18,17 @@ from .. import themes
 from ..core.errors import DriftmapError, internal_error
 from ..core.text import count, printable
 from ..themes.palettes import PALETTES
-from .handoff import Handoff
 from .keys import KEYS
-from .lane import Failed
-from .palette import commands
-from .screens.dialogs import Choice
-from .screens.explorer import Explorer
-from .screens.help import Help
+from .lane import Failed, Lane
+from .screens.opening import Opening
 from .type_ahead import TypeAhead
+
+if TYPE_CHECKING:
+    from .screens.explorer import Explorer
 
 
 class DriftmapApp(App[None], inherit_bindings=False):
-    CSS = files(themes).joinpath("explorer.tcss").read_text(encoding="utf-8")
+    CSS = Path(themes.__file__).with_name("explorer.tcss").read_text(encoding="utf-8")
     TITLE = "driftmap"
     HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (124, "wide")]  # noqa: RUF012
     ALLOW_SELECT = False
@@ -44,16 +45,33 @@ class DriftmapApp(App[None], inherit_bindings=False):
         self.faults: list[Exception] = []
         """Failures that were driftmap's own, not the input's."""
         self.type_ahead = TypeAhead(self)
-        self.explorer = Explorer(root, Handoff(self, root), since, watch=watch)
+        self._root, self._since, self._watching = root, since, watch
+        self._loading = Lane(self)
+        self.explorer: Explorer
+        """There from when it has loaded. Keys wait until then."""
 
     def on_mount(self) -> None:
         # While a worker thread computes, the UI thread waits this long for each turn. The default is 5 ms.
         sys.setswitchinterval(0.001)
+        # A frame makes thousands of short-lived objects; at the default of 700, each frame is collected many times.
+        gc.set_threshold(50_000)
+        load = partial(import_module, ".screens.explorer", __package__)
+        self.call_after_refresh(self._loading.submit, load, self._open)
+
+    def _open(self, _: object) -> None:
+        from .handoff import Handoff
+        from .screens.explorer import Explorer
+
+        self.explorer = Explorer(self._root, Handoff(self, self._root), self._since, watch=self._watching)
+        self.push_screen(self.explorer)
+        self.type_ahead.open()
 
     def get_default_screen(self) -> Screen[None]:
-        return self.explorer
+        return Opening(self._root.name)
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        from .palette import commands
+
         return commands(self, self.explorer)
 
     def notify(
@@ -75,6 +93,8 @@ class DriftmapApp(App[None], inherit_bindings=False):
 
     def on_failed(self, event: Failed) -> None:
         error = event.error
+        if isinstance(self.screen, Opening):
+            self.exit(return_code=2, message=internal_error(error))
         if not isinstance(error, DriftmapError):
             self.faults.append(error)
         self.notify(
@@ -86,6 +106,8 @@ class DriftmapApp(App[None], inherit_bindings=False):
             super().action_command_palette()
 
     def action_help(self) -> None:
+        from .screens.help import Help
+
         if isinstance(self.screen, Help):
             self.screen.dismiss()
         else:
@@ -97,6 +119,8 @@ class DriftmapApp(App[None], inherit_bindings=False):
         self.notify(f"Theme: {self.theme}. --theme {self.theme} starts with it.")
 
     async def action_quit(self) -> None:
+        from .screens.dialogs import Choice
+
         staged = self.explorer.triage.staged
         if not staged or isinstance(self.screen, Choice):
             self.exit()

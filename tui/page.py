@@ -18,6 +18,12 @@ class Para(NamedTuple):
     marker: Line = ()
 
 
+class Clipped(NamedTuple):
+    """One line, cut to the width."""
+
+    line: Line
+
+
 class Excerpt(NamedTuple):
     """The source lines at these places, read when shown."""
 
@@ -33,13 +39,13 @@ class Document(NamedTuple):
 
 
 class Listing(NamedTuple):
-    """Highlighted text, exactly as it would be copied."""
+    """Text exactly as it would be copied."""
 
     text: str
-    lexer: str
+    language: str
 
 
-Block = Para | Excerpt | Document | Listing
+Block = Para | Clipped | Excerpt | Document | Listing
 Detail = Callable[[], Iterable[Block]]
 
 

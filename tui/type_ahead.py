@@ -8,8 +8,6 @@ from textual import events
 from textual.app import App
 from textual.dom import DOMNode
 
-from .panes.pane import Pane
-
 _PATIENCE_SECONDS = 1.0
 _LEAVING = {*"0123456789q", "left_square_bracket", "right_square_bracket", "escape", "tab", "ctrl+c", "question_mark"}
 
@@ -26,39 +24,52 @@ class TypeAhead:
         self._waiting: deque[events.Key] = deque()
         self._admitted: events.Key | None = None
         self._task: asyncio.Task[None] | None = None
+        self._opened = asyncio.Event()
 
     @property
     def busy(self) -> bool:
+        return not self._opened.is_set() or self._admitting
+
+    @property
+    def _admitting(self) -> bool:
         return self._task is not None and not self._task.done()
+
+    def open(self) -> None:
+        """No key is let in before this."""
+        self._opened.set()
 
     def holds_back(self, key: events.Key) -> bool:
         if key.is_forwarded or key is self._admitted:
             return False
         self._waiting.append(key)
-        if not self.busy:
+        if not self._admitting:
             self._task = asyncio.create_task(self._admit_all())
         return True
 
     async def _admit_all(self) -> None:
+        if not self._opened.is_set():
+            await self._opened.wait()
+            await self._flush_to_focus()
         while self._waiting and self._app.is_running:
             key = self._waiting.popleft()
             await self._until_rows_are_current(key)
             self._admitted = key
             self._app.post_message(key)
-            # The key bubbles up; then the messages that it caused do; then a screen that they opened takes the focus.
-            for _ in range(3):
-                await self._flush(self._app)
-                if self._app.screen_stack:
-                    for node in (self._app.focused or self._app.screen).ancestors_with_self:
-                        await self._flush(node)
+            await self._flush_to_focus()
+
+    async def _flush_to_focus(self) -> None:
+        # A key bubbles up; then the messages that it caused do; then a screen that they opened takes the focus.
+        for _ in range(3):
+            await self._flush(self._app)
+            if self._app.screen_stack:
+                for node in (self._app.focused or self._app.screen).ancestors_with_self:
+                    await self._flush(node)
 
     async def _until_rows_are_current(self, key: events.Key) -> None:
         """A key must not act on a row of the previous selection."""
         end = time.monotonic() + _PATIENCE_SECONDS
-        pane = self._app.focused
-        if isinstance(pane, Pane) and key.key not in _LEAVING:
-            while pane.is_stale and time.monotonic() < end:
-                await asyncio.sleep(0.005)
+        while key.key not in _LEAVING and getattr(self._app.focused, "is_stale", False) and time.monotonic() < end:
+            await asyncio.sleep(0.005)
 
     async def _flush(self, node: DOMNode) -> None:
         done = asyncio.Event()

@@ -8,10 +8,11 @@ from ...core import paths
 from ...core.model import Provenance
 from ...core.snapshot import Snapshot
 from ...core.text import count
-from ..page import Block, Document, Excerpt, Listing, Para, Span, field, para
+from ..page import Block, Clipped, Document, Excerpt, Para, Span, field, para
 from .names import marked
 
 _MOST_NAMES = 24
+_MOST_SIGNATURES = 100
 _LANGUAGES = {"typescript": "JS/TS", "jvm": "Java/Kotlin", "c": "C/C++", "csharp": "C#", "php": "PHP"}
 _FIRST_STEPS = {
     "j": "Move down the tree; every pane follows",
@@ -54,8 +55,10 @@ def overview(snapshot: Snapshot, path: str) -> Iterator[Block]:
         yield from (Para(((text, "muted"),), ((f"{key}  ", "key"),)) for key, text in _FIRST_STEPS.items())
     if is_file and (signatures := outline(snapshot.source, path)):
         yield para()
-        text = "\n".join("  " * each.depth + each.text for each in signatures[:80])
-        yield Listing(text + ("\n…" if len(signatures) > 80 else ""), paths.extension(path)[1:])
+        for line, depth, text in signatures[:_MOST_SIGNATURES]:
+            yield Clipped(((f"{line:>5}  {'  ' * depth}", "muted"), (text, "" if depth else "declared")))
+        if len(signatures) > _MOST_SIGNATURES:
+            yield para(f"and {len(signatures) - _MOST_SIGNATURES:,} more; e opens the file", "muted")
 
 
 def _contents(snapshot: Snapshot, path: str) -> Iterator[Block]:

@@ -37,8 +37,8 @@ class Pane(RowList):
 
     @property
     def is_stale(self) -> bool:
-        """Whether the rows are still those of an earlier selection."""
-        return self.view is not None and self.view.selection != self._shown_for
+        """Whether the rows are still to come, or those of an earlier selection."""
+        return self.view is None or self.view.selection != self._shown_for
 
     @property
     def detail(self) -> Detail | None:

@@ -51,7 +51,7 @@ class TreePane(Pane):
 
     @property
     def is_stale(self) -> bool:
-        return False
+        return self.view is None
 
     @property
     def detail(self) -> Detail | None:

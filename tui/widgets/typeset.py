@@ -5,6 +5,7 @@ from io import StringIO
 from itertools import groupby
 
 from pygments.token import Token
+from rich.cells import cell_len, chop_cells
 from rich.console import Console, RenderableType
 from rich.segment import Segment
 from rich.style import Style
@@ -20,12 +21,16 @@ from ...core.model import Provenance
 from ...core.source import DOCUMENT_LIMIT, Source, read_code
 from ...core.text import count, lines, one_line, printable
 from ...themes.palettes import Palette
-from ..page import Block, Document, Excerpt, Line, Listing, Para
-from .paint import spread, width_of
+from ..page import Block, Clipped, Document, Excerpt, Line, Listing, Para
+from .paint import fit, spread, width_of
 
 _MOST_PLACES = 60
 _MOST_LINES = 2000
 _LONGEST_LINE = 2000
+_LINE_STYLES = {
+    "diff": {"+": "added", "-": "removed", "@@": "accent"},
+    "markdown": {"# ": "key", "## ": "key", "```": "muted", "`": "accent"},
+}
 
 
 class Typesetter:
@@ -54,10 +59,6 @@ class Typesetter:
                 Token.Name.Namespace: styles["declared"],
                 Token.Name.Function: styles["declared"],
                 Token.Name.Class: styles["declared"],
-                Token.Generic.Heading: styles["key"],
-                Token.Generic.Subheading: styles["accent"],
-                Token.Generic.Inserted: styles["added"],
-                Token.Generic.Deleted: styles["removed"],
             }
         )
 
@@ -72,10 +73,12 @@ class Typesetter:
         match block:
             case Para(line, marker):
                 return self._hang(marker, Text.assemble(*((printable(text), self._style(name)) for text, name in line)))
+            case Clipped(line):
+                return [self._segments(fit(line, self._width))]
             case Excerpt(places, context):
                 return self._excerpt(places, int(context and len(places) <= 2))
-            case Listing(text, lexer):
-                return self._listing(text, lexer)
+            case Listing(text, language):
+                return self._listing(text, language)
             case Document(path):
                 return self._document(path)
 
@@ -101,10 +104,13 @@ class Typesetter:
         highlighted.no_wrap, highlighted.justify = False, None
         return highlighted
 
-    def _listing(self, text: str, lexer: str) -> Iterator[list[Segment]]:
-        rows = lines(text)
-        shown = "\n".join(row[:_LONGEST_LINE] for row in rows[:_MOST_LINES])
-        yield from self._render(self._highlight(shown, lexer), self._width)
+    def _listing(self, text: str, language: str) -> Iterator[list[Segment]]:
+        """Coloured by how each line starts: a lexer takes longer over a slice than cutting it does."""
+        rows, starts = lines(text), _LINE_STYLES.get(language, {})
+        for row in rows[:_MOST_LINES]:
+            style = self._style(next((name for start, name in starts.items() if row.startswith(start)), ""))
+            row = one_line(row[:_LONGEST_LINE].expandtabs(4))
+            yield from ([Segment(part, style)] for part in _wrap(row, self._width))
         if len(rows) > _MOST_LINES:
             yield self._segments(((f"… and {count(len(rows) - _MOST_LINES, 'more line')}", "muted"),))
 
@@ -155,6 +161,17 @@ class Typesetter:
                 yield self._segments(
                     spread(((f" {number:>4}  ", "muted"), (row.expandtabs(4), "muted")), (), self._width)
                 )
+
+
+def _wrap(row: str, width: int) -> list[str]:
+    """At a space where there is one in reach."""
+    parts: list[str] = []
+    while cell_len(row) > width:
+        head = chop_cells(row[: 2 * width], width)[0]
+        end = head.rfind(" ", width // 2) + 1 or len(head)
+        parts.append(row[:end])
+        row = row[end:]
+    return [*parts, row]
 
 
 def _statement(rows: Sequence[str], number: int) -> str:
