@@ -100,7 +100,7 @@ class Declaration:
 class Ban:
     """Nothing under `source` may import anything under `target`.
 
-    Either may be a glob from a config, and then `sources` or `targets` holds the paths that it matches.
+    Either may be a glob, and then `sources` or `targets` holds the paths that it matches.
     """
 
     source: str

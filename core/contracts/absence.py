@@ -1,6 +1,7 @@
 """Whether a name that does not resolve is a path that is gone, rather than a pattern, a route or an ignored file."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from .. import paths
@@ -31,8 +32,8 @@ class Absence(NamedTuple):
         return f" It differs from {self.respelled} in letter case." if self.respelled else ""
 
 
-def find_absence(targets: Targets, directory: str, reference: Reference) -> Absence | None:
-    """For a reference that does not resolve from `directory`."""
+def find_absence(targets: Targets, directory: str, reference: Reference, bases: Sequence[str] = ()) -> Absence | None:
+    """For a reference that does not resolve from `directory`. `bases` are where it is likeliest to be read from."""
     name = spelled(reference)
     linked = reference.form in ("link", "include")
     if not _PATH.fullmatch(name) or name[0] in "@-" or not name.strip("./"):
@@ -52,13 +53,19 @@ def find_absence(targets: Targets, directory: str, reference: Reference) -> Abse
         return None
     if not linked and targets.ending_in(name.removeprefix("./")):
         return None
+    likely = [] if linked or name.startswith((".", "/")) else [paths.join(base, name) for base in bases]
     # The place where most of the path exists is the one that was meant.
-    path = min(candidates, key=lambda path: _missing_steps(targets, path))
+    path = min(
+        [*(path for path in likely if path in candidates), *candidates], key=lambda path: _missing_steps(targets, path)
+    )
     if any(targets.is_hidden(place) for place in candidates):
         return None
     depth = len(paths.join(paths.ROOT, name.lstrip("/")).split("/"))
     missing = _missing_steps(targets, path)
-    return Absence(path, missing < depth or name.startswith(("./", "../")), missing == 1 and depth > 1)
+    anchored = missing < depth or name.startswith(("./", "../"))
+    if not (anchored or linked) and targets.is_in_library(name):
+        return None
+    return Absence(path, anchored, missing == 1 and depth > 1)
 
 
 def _missing_steps(targets: Targets, path: str) -> int:

@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterator
 from itertools import product, zip_longest
+from typing import NamedTuple
 
 from .. import paths
 from ..model import Ban, UnclearRule
 from .document import LIST, SELF, Document
+from .listing import is_head, prohibition
 from .passages import Passage
-from .sentences import Sentence
+from .scope import is_lapsed, may_narrow
+from .sentences import Reference, Sentence
 
 _NOT = (
     r"(?:(?:must|should|shall|may|can|do) ?(?:not|never)(?: ever)?|(?:must|should|do|ca)n't|never"
@@ -44,33 +47,38 @@ _TAIL = re.compile(
 )
 _EXCEPTION = re.compile(
     r"\b(?:except\w*|unless|other than|apart from|aside from|however|yet|for now|(?:if|where|when) possible"
-    r"|(?:is|are) (?:still )?(?:allowed|permitted|fine|ok|okay|exempt)|but (?:\w+ ){0,3}(?:may|can))\b"
+    r"|(?:is|are) (?:still )?(?:allowed|permitted|fine|ok|okay|exempt)|but (?:\w+ ){0,3}(?:may|can)"
+    r"|only (?:\S+ ){1,6}(?:may|can|does|should|imports?))\b"
     r"|^,? \(?(?:but|only|if|when|outside|beyond)\b"
 )
 _ROUTE = re.compile(r"\b(?:use|through|via|instead|prefer|import)\b")
 _PREFACE = re.compile(
     r"^(?:(?:important|note|rule|critical|warning|constraints?|boundary|also|so|please|never)[:,]? ?)+"
 )
-_GENERAL = re.compile(
-    r"(?:(?:hard|key|general|critical|important|global|import|dependency|architecture|architectural|and|&|code) )*"
-    r"(?:rules?|constraints?|gotchas|conventions|boundaries|layers|layering|imports|dependencies|invariants|guidelines"
-    r"|style|architecture|anti-patterns|notes|never|don'ts?|do not)"
-)
 # The forms open with a lazy wildcard, which is only safe on sentences of a human length.
 _LONGEST = 1000
 _LONGEST_SUBJECT = 80
+
+
+class _Target(NamedTuple):
+    path: str
+    """For a glob, the directory that its matches lie under."""
+    line: int
+    pattern: str = ""
+    matches: frozenset[str] | None = None
 
 
 def read_bans(document: Document) -> tuple[tuple[Ban, ...], tuple[UnclearRule, ...]]:
     bans: dict[tuple[str, str], Ban] = {}
     unclear: dict[tuple[str, str], UnclearRule] = {}
     for passage, after in zip_longest(document.passages, document.passages[1:]):
-        for source, target, line, doubt in _rules(document, passage, after):
-            provenance = document.provenance(line, passage.quote())
+        for source, target, doubt in _rules(document, passage, after):
+            provenance = document.provenance(target.line, passage.quote())
             if doubt:
-                unclear.setdefault((source, target), UnclearRule(source, target, provenance, doubt))
+                unclear.setdefault((source, target.path), UnclearRule(source, target.path, provenance, doubt))
             else:
-                bans.setdefault((source, target), Ban(source, target, provenance))
+                name = target.pattern or target.path
+                bans.setdefault((source, name), Ban(source, name, provenance, targets=target.matches))
     return tuple(bans.values()), tuple(rule for pair, rule in unclear.items() if pair not in bans)
 
 
@@ -80,8 +88,8 @@ def _match(sentence: Sentence) -> re.Match[str] | None:
     return next(filter(None, (form.fullmatch(sentence.words[:_LONGEST]) for form in _FORMS)), None)
 
 
-def _readings(passage: Passage) -> Iterator[tuple[Sentence, re.Match[str], int, Passage]]:
-    """Each sentence that forbids, with its index and the passage where its words start."""
+def _readings(document: Document, passage: Passage) -> Iterator[tuple[Sentence, re.Match[str], int, Passage, str]]:
+    """Each sentence that forbids, with its index, the passage where its words start, and any doubt."""
     for index, sentence in enumerate(passage.sentences):
         start, match = passage, _match(sentence)
         label = passage.parent.parent if passage.kind == "row" and passage.parent else passage.parent
@@ -91,13 +99,18 @@ def _readings(passage: Passage) -> Iterator[tuple[Sentence, re.Match[str], int, 
             if len(opening.words) < 200 and not _match(opening):
                 sentence = Sentence(f"{opening.words} {sentence.words}", opening.references + sentence.references)
                 start, match = label, _match(sentence)
+        doubt = ""
+        if not match and index == 0 and (entry := prohibition(document, passage)):
+            sentence, doubt = entry
+            start, match = passage, _match(sentence)
         if match:
-            yield sentence, match, index, start
+            lapsed = any(map(is_lapsed, (step for step in passage.above() if step.kind != "item")))
+            yield sentence, match, index, start, "its section is about the past or the future" if lapsed else doubt
 
 
-def _rules(document: Document, passage: Passage, after: Passage | None) -> Iterator[tuple[str, str, int, str]]:
-    """Source, target, line, and the doubt if there is one."""
-    for sentence, match, index, start in _readings(passage):
+def _rules(document: Document, passage: Passage, after: Passage | None) -> Iterator[tuple[str, _Target, str]]:
+    """Source, target, and the doubt if there is one."""
+    for sentence, match, index, start, first_doubt in _readings(document, passage):
         following = passage.sentences[index + 1 : index + 2]
         if after and not following and (after.parent is passage or after.words.startswith(("except", "unless"))):
             following = after.sentences[:1]
@@ -107,21 +120,30 @@ def _rules(document: Document, passage: Passage, after: Passage | None) -> Itera
         tail = _TAIL.match(rest.words)
         if tail and tail["where"]:
             sources, doubt = _named(document, rest, *tail.span("where"))
+        doubt = first_doubt or doubt
         if not tail:
             doubt = doubt or "the words after the target narrow the rule"
         elif any(_EXCEPTION.search(other.words) for other in beside):
             doubt = doubt or "an exception stands beside it"
-        named = [(document.resolve(reference), reference.line) for reference in sentence.within(*match.span("object"))]
+        named = [_target(document, reference) for reference in sentence.within(*match.span("object"))]
         if not named:
-            named = [
-                (document.resolve_word(word), passage.line) for word in re.split(r",? (?:or |and )?", match["object"])
-            ]
+            words = map(document.resolve_word, re.split(r",? (?:or |and )?", match["object"]))
+            named = [_Target(path, passage.line) for path in words if path]
             doubt = doubt or "the target is a plain word, which may not mean the directory"
         routes = [document.resolve(r) for other in beside if _ROUTE.search(other.words) for r in other.references[:20]]
-        for (target, line), source in product(named, sources):
-            if target and target not in (source, paths.ROOT):
-                within = any(path and path != target and paths.holds(target, path) for path in routes)
-                yield source, target, line, doubt or _reach(source, target, within, "§" in match["subject"])
+        for target, source in product(filter(None, named), sources):
+            if target.path not in (source, paths.ROOT):
+                within = any(path and path != target.path and paths.holds(target.path, path) for path in routes)
+                yield source, target, doubt or _reach(source, target.path, within, "§" in match["subject"])
+
+
+def _target(document: Document, reference: Reference) -> _Target | None:
+    if path := document.resolve(reference):
+        return _Target(path, reference.line)
+    if glob := document.targets.glob(document.directory, reference):
+        above = next((step for step in paths.lineage(glob[0]) if step in document.targets.tree.directories), paths.ROOT)
+        return _Target(above, reference.line, *glob)
+    return None
 
 
 def _reach(source: str, target: str, route_within: bool, subject_named: bool) -> str:
@@ -167,7 +189,7 @@ def _implied(document: Document, sentence: Sentence, start: Passage) -> tuple[li
         part = next((path for path in named if path and path != here and paths.holds(here, path)), None)
         if part:
             return [part], f"it follows words about {part}, and may bind only that"
-        is_title = passage.parent is None and passage.text and passage.line <= 3
-        if here == paths.ROOT and passage is not start and not is_title and not _GENERAL.fullmatch(passage.title):
-            return [here], "it has no subject, and its section may be about one part of the repository"
+        if passage is not start and not is_head(passage) and may_narrow(document, passage):
+            whole = "the repository" if here == paths.ROOT else "the directory"
+            return [here], f"it has no subject, and its section may be about one part of {whole}"
     return [here], ""

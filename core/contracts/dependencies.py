@@ -1,36 +1,24 @@
 """What a contract says that its directory depends on."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from .. import paths
 from ..model import Declaration
 from .absence import find_absence
 from .document import LIST, SELF, Document
+from .listing import DENIED, ELSEWHERE, INTERNAL, Place, is_head, is_turned, place_of, prohibition, subject_row
 from .passages import Passage
+from .scope import is_about_other
 from .sentences import Reference, Sentence
 from .targets import spelled
 
-_INTERNAL = r"(?:internal|workspace|local|in-repo|first-party|monorepo|sibling)"
-_TITLE = re.compile(
-    rf"(?:(?:{_INTERNAL}|direct|key|main|core|module|package|crate|project|allowed|runtime|upstream|outbound) ){{0,2}}"
-    rf"(?:dependencies|dependency|deps)(?: (?:— |- )?{_INTERNAL})?|(?:{SELF} )?depends? (?:on|upon)"
-    r"|(?:may|can) (?:only )?(?:import(?: from)?|depend on)|allowed imports|imports from"
-)
-_SUBTITLE = re.compile(rf"{_INTERNAL}(?: \w+)?")
-_ELSEWHERE = re.compile(
-    r"\b(?:external|third.party|3rd|pypi|npm|pip|crates\.io|(?:used|called|imported|consumed|required|needed|loaded) by"
-    r"|depended|dependents?|consumers?|callers?|downstream|inbound|reverse|former(?:ly)?|previously|removed|planned"
-    r"|future|not|never|no|don't|doesn't|cannot|forbidden|banned|avoid|see|run|install\w*|add\w*|updat\w+"
-    r"|examples?|notes?|related|exports?|exported|provides?|exposes?|exposed)\b|←"
-)
-_TURNED = re.compile(
-    rf"[ :—(|-]*(?:(?:depends on|imports|uses|calls) (?:{SELF}|us|this)\b|(?:must|should) (?:not|never)|forbidden"
-    r"|not allowed|no longer)"
-)
+_SUBTITLE = re.compile(rf"{INTERNAL}(?: \w+)?")
+_RESTRICTED = re.compile(r"[ :—(|-]*(?:(?:must|should) (?:not|never)|forbidden|not allowed)")
 _UNPROMISED = re.compile(r"\b(?:may|can|allowed|only)\b|\b(?:to|by|for|in|with|as):? $")
-_NO_DEPENDENCIES = rf"no (?:other )?(?:{_INTERNAL} (?:\w+ )?)?(?:dependencies|deps)"
+_NO_DEPENDENCIES = rf"no (?:other )?(?:{INTERNAL} (?:\w+ )?)?(?:dependencies|deps)"
 _NONE = re.compile(
     rf"\(?(?:none|nothing|n/?a|leaf|(?:{SELF} has )?{_NO_DEPENDENCIES})\b(?!,? (?:beyond|except|but|other|outside))"
 )
@@ -56,16 +44,23 @@ def read_dependencies(document: Document) -> tuple[tuple[Declaration, ...], int 
     empty: set[Passage] = set()
     lone: list[Entry] = []
     for passage in document.passages:
-        if head := _head(passage):
-            sentence = _values(passage)
-            lists.setdefault(head, []).extend(_entries(passage, sentence))
-            if _NONE.match(sentence.words) or [r.written.lower() for r in passage.references] == ["n/a"]:
-                empty.add(head)
+        if (place := place_of(document, passage)) and (sentence := _own_words(document, passage, place)):
+            entries: list[Entry] = []
+            if _promises(document, passage, place):
+                entries += _entries(passage, sentence)
+                lists.setdefault(place.head, []).extend(entries)
+                if _NONE.match(sentence.words.lstrip("| ")) or [r.written.lower() for r in passage.references] == [
+                    "n/a"
+                ]:
+                    empty.add(place.head)
+            if not any(document.resolve(entry.reference) for entry in entries):
+                lone += _named_in_passing(document, passage, sentence)
         lone += _statements(document, passage)
     found: dict[str, Declaration] = {}
     complete: list[int] = []
     for head, entries in lists.items():
-        internal = [_declare(document, entry, found) for entry in _without_namesakes(document, entries)]
+        bases = _bases(document, entries)
+        internal = [_declare(document, entry, found, bases) for entry in _without_namesakes(document, entries)]
         if any(internal) or head in empty:
             complete.append(head.line)
     for entry in lone:
@@ -74,41 +69,54 @@ def read_dependencies(document: Document) -> tuple[tuple[Declaration, ...], int 
     return tuple(found.values()), min(complete, default=None)
 
 
-def _is_head(passage: Passage) -> bool:
-    return (
-        passage.kind not in ("row", "header")
-        and _TITLE.fullmatch(passage.title) is not None
-        and not _ELSEWHERE.search(passage.words.partition(":")[0])
+def _own_words(document: Document, passage: Passage, place: Place) -> Sentence | None:
+    """What a passage in a list says that this directory uses. None if it is about something else."""
+    if any(DENIED.search(label.words) or _names_a_path(label) for label in place.labels):
+        return None
+    if prohibition(document, passage):
+        return None
+    if row := subject_row(document, passage):
+        return row[1] if row[0] and paths.holds(document.directory, row[0]) else None
+    return None if is_turned(passage) else _values(passage)
+
+
+def _names_a_path(label: Passage) -> bool:
+    return label.kind != "paragraph" and "§" in label.words
+
+
+def _promises(document: Document, passage: Passage, place: Place) -> bool:
+    row = subject_row(document, passage)
+    return not any(ELSEWHERE.search(label.words) for label in place.labels) and (
+        not row or row[0] == document.directory
     )
 
 
-def _head(passage: Passage) -> Passage | None:
-    """The heading or label of the dependency list that a passage is part of."""
-    chain = [passage, *passage.above()]
-    for index, step in enumerate(chain):
-        if _is_head(step):
-            # Under a heading or item that names a path, the list is that path's.
-            return None if any(map(_is_about_other, chain[index + 1 :])) else step
-        if not _continues(step, index == 0):
-            return None
-    return None
+def _named_in_passing(document: Document, passage: Passage, sentence: Sentence) -> Iterator[Entry]:
+    """However an entry is worded, an outside path that it names and does not deny is not left out of the list."""
+    for each in (sentence, *(passage.sentences[1:] if passage.kind == "paragraph" else ())):
+        denial = DENIED.search(each.words)
+        for reference in each.within(0, denial.start() if denial else len(each.words)):
+            path = document.resolve(reference) if "/" in reference.written or reference.form == "code" else None
+            if path and not paths.holds(document.directory, path):
+                yield Entry(passage, reference, _condition(passage, reference), firm=False)
 
 
-def _is_about_other(passage: Passage) -> bool:
-    return passage.parent is not None and passage.kind in ("heading", "item") and passage.words.startswith("§")
-
-
-def _continues(passage: Passage, itself: bool) -> bool:
-    """Whether a passage is an entry, or a label that only groups entries."""
-    if passage.kind == "header" or (itself and passage.kind != "heading"):
-        return True
-    return not _ELSEWHERE.search(passage.words) and (passage.kind == "paragraph" or "§" not in passage.words)
+def _bases(document: Document, entries: Sequence[Entry]) -> list[str]:
+    """The directories from which a list writes its paths, the most used first, and then the root."""
+    used = Counter(
+        base
+        for entry in entries
+        if not (name := spelled(entry.reference)).startswith((".", "/"))
+        for base in paths.lineage(document.directory)
+        if paths.join(base, name) == document.resolve(entry.reference)
+    )
+    return [*(base for base, _ in used.most_common()), paths.ROOT]
 
 
 def _values(passage: Passage) -> Sentence:
     """The first sentence without its label."""
     first = passage.sentences[0]
-    if _is_head(passage) or _SUBTITLE.fullmatch(passage.title):
+    if is_head(passage) or _SUBTITLE.fullmatch(passage.title):
         label, _, rest = first.words.partition(":")
         return Sentence(rest.strip(), first.references[label.count("§") :])
     return first
@@ -120,17 +128,17 @@ def _entries(passage: Passage, sentence: Sentence) -> Iterator[Entry]:
     words = sentence.words
     if passage.kind == "row" and (slot := words.find("§")) > 0:
         cell = words.rfind("|", 0, slot) + 1
-        words = words if _ELSEWHERE.search(words[:cell]) or words[cell:slot].strip() else words[slot:]
+        words = words if ELSEWHERE.search(words[:cell]) or words[cell:slot].strip() else words[slot:]
     match = _ENTRY.match(words)
     labelled = passage.kind != "paragraph" or sentence != passage.sentences[0]
     if match:
         rest = words[match.end() :]
-        if _ELSEWHERE.search(match["lead"]) or _TURNED.match(rest) or not (labelled or _is_list(match)):
+        if ELSEWHERE.search(match["lead"]) or _RESTRICTED.match(rest) or not (labelled or _is_list(match)):
             return
-        labels = (step.title for step in (passage, *passage.above()) if _is_head(step))
+        labels = (step.title for step in (passage, *passage.above()) if is_head(step))
         permits = any(map(_UNPROMISED.search, (match["lead"], *labels))) or rest.startswith(" only")
         yield from (entry._replace(firm=not permits) for entry in _listed(passage, sentence, match))
-        if not _ELSEWHERE.search(rest) and not re.match(r":| [—(|-]", rest):
+        if not ELSEWHERE.search(rest) and not re.match(r":| [—(|-]", rest):
             slots = sentence.references[words.count("§", 0, match.end()) :]
             for reference, before in zip(slots, rest.split("§"), strict=False):
                 if _FURTHER.search(before[-80:] + "§"):
@@ -180,7 +188,7 @@ def _statements(document: Document, passage: Passage) -> Iterator[Entry]:
                 not any(earlier.references for earlier in passage.sentences[max(0, index - 3) : index])
                 and passage.kind != "row"
                 and (index == 0 or passage.kind == "paragraph")
-                and not any(step.kind == "item" or _is_about_other(step) for step in passage.above())
+                and not any(step.kind == "item" or is_about_other(document, step) for step in passage.above())
                 and document.directory != paths.ROOT
             )
         if about_self:
@@ -201,12 +209,12 @@ def _without_namesakes(document: Document, entries: list[Entry]) -> list[Entry]:
     return [entry for entry in entries if not document.resolve(entry.reference)]
 
 
-def _declare(document: Document, entry: Entry, found: dict[str, Declaration]) -> bool:
+def _declare(document: Document, entry: Entry, found: dict[str, Declaration], bases: Sequence[str] = ()) -> bool:
     """Whether the entry names something in the repository, present or gone."""
     directory, targets, reference = document.directory, document.targets, entry.reference
     path = document.resolve(reference)
     if path is None:
-        return entry.firm and _report_missing(document, reference)
+        return entry.firm and _report_missing(document, reference, bases)
     target = targets.stands_for(directory, path)
     # The root is a dependency only as a package of its own, as in Go.
     if target == directory or (
@@ -225,8 +233,8 @@ def _declare(document: Document, entry: Entry, found: dict[str, Declaration]) ->
     return True
 
 
-def _report_missing(document: Document, reference: Reference) -> bool:
-    absence = find_absence(document.targets, document.directory, reference)
+def _report_missing(document: Document, reference: Reference, bases: Sequence[str]) -> bool:
+    absence = find_absence(document.targets, document.directory, reference, bases)
     if absence is None or not (absence.anchored or spelled(reference).endswith("/") or reference.form == "link"):
         return False
     document.judged.add(reference)

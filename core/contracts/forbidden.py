@@ -3,10 +3,20 @@
 from collections.abc import Iterable
 from functools import cache
 
+from .. import paths
 from ..config import ForbiddenDependency
 from ..globs import matching
 from ..model import Ban, Finding
 from ..tree import Tree
+
+
+def banned_by(tree: Tree, pattern: str) -> frozenset[str]:
+    """`features/*` means the features: without an extension, a glob leaves out the loose files beside directories."""
+    found = matching(tree, pattern)
+    if "." in paths.name(pattern):
+        return found
+    divided = {paths.parent(path) for path in found if path in tree.directories}
+    return frozenset(path for path in found if path in tree.directories or paths.parent(path) not in divided)
 
 
 def expand_bans(tree: Tree, rules: Iterable[ForbiddenDependency]) -> tuple[list[Ban], list[Finding]]:
@@ -14,7 +24,7 @@ def expand_bans(tree: Tree, rules: Iterable[ForbiddenDependency]) -> tuple[list[
 
     @cache
     def matches(pattern: str) -> frozenset[str] | None:
-        return None if pattern in tree else matching(tree, pattern)
+        return None if pattern in tree else banned_by(tree, pattern)
 
     bans: list[Ban] = []
     findings: dict[tuple[str, str], Finding] = {}

@@ -11,6 +11,10 @@ _LABEL = re.compile(r"(?:(?:code|team|module|package|primary) ?)?(?:owners?|main
 _SENTENCE = re.compile(rf"(?:{SELF} is )?(?:owned|maintained) by ")
 _OWNS = re.compile(rf"(?:{SELF} )?owns: ?(?P<list>{LIST})")
 _RECORD = re.compile(r"\b(?:fields?|columns?|param\w*|arguments?|options?|props|properties|schema|roles?|inputs?)\b")
+_DATA = re.compile(
+    rf"{_RECORD.pattern}|\b(?:models?|entit(?:y|ies)|relations\w*|attributes?|tables?|types?|structs?)\b"
+)
+_TYPE = re.compile(r"[\s*]*`[A-Z][a-z]\w*`")
 _HANDLE = re.compile(r"@[\w./-]*\w|[\w.+-]+@[\w.-]*\w")
 _NAME = re.compile(r"[^\W\d][\w&./'-]*(?: [\w&./'-]+){0,3}")
 _NOBODY = re.compile(r"(?:none|nobody|no one|tbd|todo|unknown|unassigned|n/a|see|string|the|an?)\b", re.IGNORECASE)
@@ -43,10 +47,15 @@ def read_owns(document: Document) -> tuple[Mention, ...]:
 def _statement(passage: Passage) -> str:
     """The text that names owners, if the passage has any."""
     parent = passage.parent
-    if parent and (_RECORD.search(parent.title) or (parent.words.startswith("§") and parent.parent)):
+    if (
+        parent
+        and not parent.is_title
+        and (_RECORD.search(parent.title) or (parent.words.startswith("§") and parent.parent))
+    ):
         return ""
     if _LABEL.fullmatch(passage.title):
-        return passage.text.partition(":")[2].partition("\n")[0]
+        value = passage.text.partition(":")[2].partition("\n")[0]
+        return "" if _is_field(passage, value) else value
     if passage.kind == "row" and _LABEL.fullmatch(passage.words.partition(" |")[0]):
         return " ".join(_HANDLE.findall(passage.text[:500]))
     if any(_SENTENCE.match(sentence.words) for sentence in passage.sentences[: 1 if passage.kind == "item" else 9]):
@@ -59,6 +68,12 @@ def _statement(passage: Passage) -> str:
         if parent.title == "ownership" and passage.text.lstrip("`*").startswith("@"):
             return passage.text
     return ""
+
+
+def _is_field(passage: Passage, value: str) -> bool:
+    """In a section about data, `Owner: User` describes a record."""
+    in_data = any(_DATA.search(above.title) for above in passage.above() if not above.is_title)
+    return in_data and "@" not in value and (passage.kind == "item" or _TYPE.match(value) is not None)
 
 
 def _names(text: str) -> Iterator[str]:

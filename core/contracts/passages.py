@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING, Literal
 
 from .. import markdown
-from .sentences import CODE_SPAN, Reference, Sentence, read_sentences
+from .sentences import CODE_SPAN, SLOT, Reference, Sentence, read_sentences
 
 if TYPE_CHECKING:
     from markdown_it.token import Token
@@ -28,6 +29,8 @@ class Passage:
     """As written, without comments and struck text. A row's cells are joined by ` | `."""
     parent: "Passage | None"
     links: Mapping[str, str] = field(repr=False)
+    is_title: bool = False
+    """Whether it is the document's first heading, and of the top level."""
 
     @cached_property
     def sentences(self) -> tuple[Sentence, ...]:
@@ -44,6 +47,13 @@ class Passage:
     def title(self) -> str:
         """What it says as a heading or label: the words before any colon, without a closing remark in brackets."""
         return re.sub(r" ?\([^()]*\)$", "", self.words[:200].partition(":")[0]).strip()
+
+    @cached_property
+    def cells(self) -> list[Sentence]:
+        """Of a table's row or header."""
+        references = iter(self.references)
+        cells = ". ".join(sentence.words for sentence in self.sentences).split("|")
+        return [Sentence(cell.strip(". "), tuple(islice(references, cell.count(SLOT)))) for cell in cells]
 
     @property
     def references(self) -> list[Reference]:
@@ -101,9 +111,11 @@ def passages_of(tokens: Sequence["Token"], links: Mapping[str, str]) -> list[Pas
                 cells.append(content)
             elif opener.type == "heading_open" and not items:
                 level = int(opener.tag[1])
+                is_title = level == 1 and not headings
                 headings = {above: heading for above, heading in headings.items() if above < level}
                 headings[level] = add("heading", line, content, headings[max(headings)] if headings else None)
                 section = labels[-1] = headings[level]
+                section.is_title = is_title
             elif items and items[-1] is None:
                 items[-1] = labels[-1] = add("item", line, content, labels[-1])
             else:

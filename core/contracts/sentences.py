@@ -25,7 +25,7 @@ _NAME = re.compile(r"[/\\][\w.*\[(]|[\w)\]][/\\]$|\w\w\.[a-z*]|[a-z]_[a-z]|^@\w"
 _PROSE = re.compile(r"and/or|i/o|n/a|w/o?|ci/cd|\d+/\d+", re.IGNORECASE)
 _INCLUDE = re.compile(r"@[^@]+\.(?:mdx?|txt|json|ya?ml|toml)", re.IGNORECASE)
 _END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!etc\.)(?<!\d\.) ")
-_SIGNS = str.maketrans({"’": "'", "–": "—", "：": ":", "❌": " never ", "🚫": " never "})
+_SIGNS = str.maketrans({"’": "'", "–": "—", "：": ":"} | dict.fromkeys("❌🚫⛔✗✘", " never "))
 _DECORATION = re.compile(r"[^\w\s§.,:;!?'()&+/=<>|—→←-]|_")
 
 

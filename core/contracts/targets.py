@@ -13,6 +13,7 @@ from ..errors import Missing, Unreadable
 from ..ignore import IgnoreRules
 from ..source import Source
 from ..tree import Tree
+from .forbidden import banned_by
 from .sentences import Reference
 
 _SUFFIX = re.compile(r"(?:::[\w:.\[\]-]+|:L?\d[\d:,L–-]*|(?<=\w)#[\w-]*|(?<=\.\w\w):\w+|\(\))$")
@@ -86,6 +87,18 @@ class Targets:
     def is_package(self, name: str) -> bool:
         return _key(name) in self._packages
 
+    def is_in_library(self, name: str) -> bool:
+        """Whether a path starts with a third-party package that the code imports by path, as `boost/asio.hpp` does."""
+        return _key(name.partition("/")[0]) in self._libraries
+
+    def glob(self, directory: str, reference: Reference) -> tuple[str, frozenset[str]] | None:
+        """A pattern such as `ui/*.py`, from the root, and what it matches."""
+        name = spelled(reference)
+        if "*" not in name or "*" in name.partition("/")[0]:
+            return None
+        found = ((pattern, banned_by(self.tree, pattern)) for pattern in places(directory, name))
+        return next((each for each in found if each[1]), None)
+
     def ending_in(self, name: str) -> list[str]:
         """The paths whose last parts are `name`, in any letter case, with or without a source file's extension."""
         stem = _stem(name.strip("/").lower())
@@ -153,6 +166,12 @@ class Targets:
         if directory not in self._foreign:
             self._foreign[directory] = frozenset(_key(each.package) for each in self.code.third_party_from(directory))
         return self._foreign[directory]
+
+    @cached_property
+    def _libraries(self) -> frozenset[str]:
+        # Python writes no slashes, and takes the import of a deleted package for a third party's.
+        imports = (each for each in self.code.third_party if not each.source.endswith((".py", ".pyi")))
+        return frozenset(_key(each.package.partition("/")[0]) for each in imports)
 
     @cached_property
     def _packages(self) -> dict[str, list[str]]:

@@ -97,3 +97,18 @@ def test_the_rest_loads_beside_a_mistake():
 def test_a_rule_that_matches_nothing_is_reported():
     (finding,) = snapshot_of(FILES | {CONFIG: 'forbidden_deps = [{ from = "app", to = "ui" }]'}).findings
     assert (finding.code, finding.severity, finding.target) == ("ACC070", "warning", "app")
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [("parts/*", [("parts/a", "parts/b")]), ("parts/*.ts", [("parts/index.ts", "parts/a")])],
+)
+def test_a_glob_for_directories_leaves_out_the_loose_files_beside_them(source, expected):
+    files = {
+        CONFIG: f'forbidden_deps = [{{ from = "{source}", to = "parts/*" }}]',
+        "parts/index.ts": "import './a/x'",
+        "parts/shared.ts": "",
+        "parts/a/x.ts": "import '../b/x';\nimport '../shared'",
+        "parts/b/x.ts": "",
+    }
+    assert violations(snapshot_of(files)) == expected

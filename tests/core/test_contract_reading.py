@@ -45,7 +45,21 @@ def read():
         ("## Dependencies\n- `src/db`\n- `src/ui` — must not be imported", ["src/db"], True),
         ("## Dependencies\n- May import from `src/db` or `src/ui`", ["src/db"], True),
         ("## Dependencies\n- `src/db` <!-- and `src/ui` -->\n<!--\n- `src/log`\n-->", ["src/db"], True),
-        ("## Dependencies\n- Imports from: `src/db`\n- Exports to: `src/ui`", ["src/db"], True),
+        ("## Dependencies\n- Imports from: `src/db`\n- Exports to: `src/log`", ["src/db"], True),
+        ("## Dependencies\n- `src/db`\n### Incoming\n- `src/ui`", ["src/db"], True),
+        ("## Dependencies\n- `src/db`\n\nModules that import this one:\n- `src/ui`", ["src/db"], True),
+        ("## Dependencies\n- `src/db`\n- `src/ui` — NOT a dependency\n- `src/redis` → this", ["src/db"], True),
+        ("## Dependencies\n| A | B |\n|-|-|\n| `src/db` | outbound |\n| `src/ui` | inbound |", ["src/db"], True),
+        ("## Dependencies\n| Used by | Why |\n|-|-|\n| `src/ui` | totals |", [], False),
+        ("## Dependencies\n| A | Depends on |\n|-|-|\n| `src/ui` | `src/log` |\n| pay | `src/db` |", ["src/db"], True),
+        ("## Dependencies\n- `src/db`\n- The shared logger in `log/`", ["src/db", "src/log"], True),
+        ("## Dependencies\n- `src/db`\n- Events are written out through `log/`", ["src/db", "src/log"], True),
+        ("## Dependencies\n- `src/db`\n- External API client: `log/`", ["src/db", "src/log"], True),
+        ("## Dependencies\n- `src/db`\n- `log/` — must not be used in new code", ["src/db", "src/log"], True),
+        ("## Dependencies\n- `src/db`\n- The shared widgets in `ui/`\n- Formerly `log/`", ["src/db"], True),
+        ("# Pay\n## Submodules\n### parser\nDependencies: none", [], False),
+        ("# Pay\n## cards\nDependencies: none", [], False),
+        ("# Pay\n## Architecture\nDependencies: none", [], True),
         ("## Dependencies\nNone.", [], True),
         ("**Internal dependencies:** none", [], True),
         ("## Dependencies\nNo external dependencies.", [], False),
@@ -108,6 +122,11 @@ def test_of_several_places_the_imported_one_wins():
         ("# Shop\n## Constraints\n- Must not import `src/ui/`", "AGENTS.md", [".>ui"]),
         ("Never import `format` from `src/ui`.", CONTRACT, []),
         ("Never import `lodash`.", CONTRACT, []),
+        ("Must not import `ui/*.ts`.", CONTRACT, ["pay>ui/*.ts"]),
+        ("# Till\nNever import `src/ui`.", CONTRACT, ["pay>ui"]),
+        ("# Till\n## Pay module\nNever import `src/ui`.", CONTRACT, ["pay>ui"]),
+        ("# Till\n## Architecture\n### Key rules (enforced)\nNever import `src/ui`.", CONTRACT, ["pay>ui"]),
+        ("## Constraints\nKeep these in mind:\n- Never import `src/ui`", CONTRACT, ["pay>ui"]),
     ],
 )
 def test_clear_bans(read, text, path, bans):
@@ -129,6 +148,15 @@ def test_clear_bans(read, text, path, bans):
         ("Must not depend on react, vue or ui.", CONTRACT, "pay>ui", "plain word"),
         ("- `cards/` — card logic. Never import `src/ui`.", CONTRACT, "pay/cards>ui", "follows"),
         ("# Shop\n## Frontend\n- Never import `src/db`", "AGENTS.md", ".>db", "no subject"),
+        ("## Testing\n- Never import `src/db`; use the fake.", CONTRACT, "pay>db", "no subject"),
+        ("# Pay\n## Migrations\n### Rules\nDo not import `src/db`.", CONTRACT, "pay>db", "no subject"),
+        ("# Pay\n## For consumers\nDo not import `src/db`.", CONTRACT, "pay>db", "no subject"),
+        ("# Pay\nIn scripts:\n- Do not import `src/db`.", CONTRACT, "pay>db", "no subject"),
+        ("# Pay\n## Future work\n- This module must not import `src/db`", CONTRACT, "pay>db", "future"),
+        ("# Pay\n## Old rules (no longer apply)\n- Must not import `src/db`", CONTRACT, "pay>db", "past"),
+        ("Do not import `src/db`; only `api.ts` may.", CONTRACT, "pay>db", "exception"),
+        ("## Dependencies\n- `src/ui` — forbidden, except for types", CONTRACT, "pay>ui", "exception"),
+        ("## Dependencies\nAvoid:\n- `src/ui`", CONTRACT, "pay>ui", "advises"),
     ],
 )
 def test_unclear_bans_are_offered_and_not_enforced(read, text, path, rule, doubt):
@@ -150,6 +178,9 @@ def test_unclear_bans_are_offered_and_not_enforced(read, text, path, rule, doubt
         ("Owner: TBD", []),
         ("This directory is maintained by hand.", []),
         ("## Fields\n- owner: account id", []),
+        ("# Pay\n## Model\n- Owner: `User`", []),
+        ("# Pay\n## Entities\n### Card\nOwner: `User`", []),
+        ("# Data model\n- Owner: Payments", ["Payments"]),
     ],
 )
 def test_owners(read, text, owners):
@@ -209,3 +240,41 @@ def test_a_gone_path_that_is_the_subject_of_a_bullet_is_a_warning():
 def test_a_word_for_the_other_folders_and_a_branch_name_are_no_paths():
     text = "- **service.ts** - the client\n- **subdirectories/** - one a resource\n- Branch naming: `api/short-topic`\n"
     assert snapshot_of({"api/AGENTS.md": text, "api/service.ts": ""}).findings == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- `src/db`\n### Not allowed\n- `log/`",
+        "- `src/db`\n- Forbidden:\n  - `log/` — too slow",
+        "- ✅ `src/db`\n- ❌ `log/`",
+        "- `src/db`\n- `log/` — forbidden",
+        "- `src/db`\n- `log/` (must not be imported)",
+        "Allowed: `src/db`\nForbidden: `log/`",
+        "| Module | Allowed |\n|-|-|\n| `src/db` | yes |\n| `log/` | no |",
+        "| Module | Allowed |\n|-|-|\n| `src/db` | ✅ |\n| `log/` | ❌ |",
+        "| Module | Status |\n|-|-|\n| `src/db` | fine |\n| `log/` | Forbidden |",
+        "| Allowed | Forbidden |\n|-|-|\n| `src/db` | |\n| | `log/` |",
+    ],
+)
+def test_a_forbidden_entry_in_a_dependency_list_is_a_ban(read, text):
+    contract = read(f"# Pay\n## Dependencies\n{text}")
+    assert [each.target for each in contract.declarations] == ["src/db"]
+    assert [(ban.source, ban.target) for ban in contract.bans] == [("src/pay", "src/log")]
+
+
+def test_a_path_in_a_library_that_the_code_includes_is_not_missing():
+    files = {
+        "a/AGENTS.md": "## Dependencies\n- `b/`\n- `google/protobuf/`\n- `boost/asio.hpp`\n",
+        "a/a.hpp": '#include "../b/x.h"\n#include <boost/asio.hpp>\n#include <google/protobuf/any.h>',
+        "b/x.h": "",
+    }
+    assert snapshot_of(files).findings == []
+
+
+@pytest.mark.parametrize(
+    ("others", "gone"),
+    [("", "fraud"), ("- `src/db/`", "fraud"), ("- `db/`", "src/fraud"), ("- `cards/`", "src/pay/fraud")],
+)
+def test_a_gone_dependency_is_read_like_the_other_entries(read, others, gone):
+    assert [finding.target for finding in read(f"## Dependencies\n- `fraud/`\n{others}").findings] == [gone]
