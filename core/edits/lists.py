@@ -11,7 +11,8 @@ from .meaning import statements
 from .spelling import Model, entry_like, item_number, spellings, with_condition
 
 _DEPENDENCIES = re.compile(r"\W*dependencies\W*", re.IGNORECASE)
-_PROSE = "the list is a sentence or says “none”, and adding to it would rewrite prose"
+_PROSE = "the list is a sentence, and adding to it would rewrite prose"
+_NONE = re.compile(r"[\W\d_]*(?:none|nothing|n/a|no (?:internal )?dependencies)[\W_]*", re.IGNORECASE)
 
 
 class _Last(NamedTuple):
@@ -21,6 +22,9 @@ class _Last(NamedTuple):
 
 def additions(draft: Draft, targets: Sequence[str], condition: str) -> Iterator[Done]:
     """Ways to add the targets, best first."""
+    if (index := _none_line(draft)) is not None:
+        yield from _in_place_of_none(draft, index, targets, condition)
+        return
     last = _last_dependency(draft)
     ways = zip(*(spellings(draft, target, last and last.model) for target in targets), strict=False)
     for names in ways:
@@ -31,8 +35,41 @@ def additions(draft: Draft, targets: Sequence[str], condition: str) -> Iterator[
             yield Done(draft.splice(last.entry.end, last.entry.end, lines), "\n".join(lines))
 
 
+def emptied(draft: Draft, entry: Entry, target: str) -> str:
+    """What stands in place of a list's last dependency, so that the list stays complete."""
+    alone = sum(other.container == entry.container for other in draft.entries) == 1
+    words = "None." if alone else "No internal dependencies."
+    return entry_like(Model(draft.lines[entry.start], target), words, is_row=entry.is_row, step=0)
+
+
+def _none_line(draft: Draft) -> int | None:
+    """The line that holds nothing but a list's "None.", which is the empty list and no prose."""
+    opening = draft.contract.list_line
+    if opening is None:
+        return None
+    for index in range(opening, len(draft.lines)):
+        if _NONE.fullmatch(draft.lines[index][:200]):
+            entry = draft.entry_at(index + 1)
+            alone = entry.end - entry.start == 1 if entry else not "".join(draft.lines[index + 1 : index + 2]).strip()
+            # It is this list's only if the list is not complete without it.
+            rest = draft.holding("".join([*draft.rows[:index], *draft.rows[index + 1 :]]))
+            return index if alone and rest.contract.list_line != opening else None
+    return None
+
+
+def _in_place_of_none(draft: Draft, index: int, targets: Sequence[str], condition: str) -> Iterator[Done]:
+    entry = draft.entry_at(index + 1)
+    model, is_row = Model(draft.lines[index], "No"), bool(entry and entry.is_row)
+    for names in zip(*(spellings(draft, target, None) for target in targets), strict=False):
+        items = (entry_like(model, name, is_row=is_row, step=step) for step, name in enumerate(names))
+        lines = [with_condition(item, condition) for item in items]
+        yield Done(draft.splice(index, index + 1, lines), "\n".join(lines))
+
+
 def _continuing(draft: Draft, last: _Last, names: Sequence[str]) -> Iterator[str]:
     entry, model = last
+    if item_number(model.line):
+        model = model._replace(line=draft.lines[entry.start])
     first = entry.container[0]
     # Some lists number every item 1.
     rise = entry.start == first or item_number(model.line) != item_number(draft.lines[first])
@@ -63,7 +100,9 @@ def _last_dependency(draft: Draft) -> _Last | None:
         for line in range(entry.start + 1, entry.end + 1)
     }
     entry, name = next((siblings[line], name) for line, name in reversed(listed) if line in siblings)
-    return _Last(entry, Model(draft.lines[entry.start], name))
+    model = Model(draft.lines[entry.start], name)
+    # Anywhere but at the end, a new number would repeat the next item's.
+    return _Last(siblings[max(siblings)] if item_number(model.line) else entry, model)
 
 
 def _start(draft: Draft, items: Sequence[str]) -> Done:

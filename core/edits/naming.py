@@ -1,6 +1,7 @@
 """Working on one path where a line of a contract names it. `written` is the path as that line gives it."""
 
 import re
+from collections.abc import Sequence
 from urllib.parse import quote, unquote
 
 from .. import paths
@@ -8,6 +9,9 @@ from .spelling import path_from
 
 _JOINER = r"(?:,? (?:and|or|&|\+|/) |, ?)"
 _OPENING = r"[ \t>|]*(?:(?:\d+[.)]|[-*+])[ \t]+)?[^\w`\[./@]*"
+_ITEM = re.compile(r"[ \t>]*(?:(?:\d+[.)]|[-*+])[ \t]+)?")
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) +")
+_OTHER_PATH = r"[\w.@-]{1,80}/"
 
 
 def leads(entry: str, written: str) -> bool:
@@ -17,15 +21,39 @@ def leads(entry: str, written: str) -> bool:
 
 def in_series(entry: str, written: str) -> bool:
     name = _dressed(written)
-    return re.search(rf"{name}(?:, ?[\w@-]+(?:,|\.?$)|{_JOINER}\**[`\[])|[`)]\**{_JOINER}{name}", entry) is not None
+    after = rf"{name}(?:, ?[\w@-]+(?:,|\.?$)|{_JOINER}\**(?:[`\[]|{_OTHER_PATH}))"
+    return re.search(rf"{after}|(?:[`)]|/[\w.-]{{0,80}})\**{_JOINER}{name}", entry) is not None
 
 
 def without(line: str, written: str) -> str:
-    """A link in a sentence leaves its text behind."""
+    """A link leaves its text behind, and a label says "none". A sentence goes whole, or is struck if it is alone."""
     name = _dressed(written)
     if in_series(line, written):
         return re.sub(rf"{_JOINER}{name}|{name}{_JOINER}", "", line, count=1)
-    return re.sub(rf"( ?){name}", lambda found: found[1] + found[2] if found[2] else "", line, count=1).rstrip()
+    found = re.search(name, line)
+    if found and re.search(r":[*_ ]*$", line[: found.start()]) and re.search(r"(?i)dep|import", line[: found.start()]):
+        return " ".join([f"{line[: found.start()]}none.", *_SENTENCE_END.split(line[found.end() :])[1:]]).rstrip()
+    if found and found[1]:
+        return line[: found.start()] + found[1] + line[found.end() :]
+    marker, words = _split_item(line)
+    others = [sentence for sentence in _SENTENCE_END.split(words) if not re.search(name, sentence)]
+    return marker + (" ".join(others) or f"~~{words}~~")
+
+
+def remainder(item: Sequence[str]) -> list[str]:
+    """What a list item says after its first sentence, and the items under it, moved up to its level."""
+    marker, _ = _split_item(item[0])
+    nested = next((index for index in range(1, len(item)) if _split_item(item[index])[0].strip(" \t>")), len(item))
+    later = _SENTENCE_END.split(" ".join(_split_item(line)[1] for line in item[:nested]).strip())[1:]
+    indent = len(marker) - len(marker.lstrip(" \t>"))
+    depth = len(item[nested]) - len(item[nested].lstrip(" \t>")) if item[nested:] else 0
+    below = [marker[:indent] + re.sub(rf"^[ \t>]{{0,{depth}}}", "", line) for line in item[nested:]]
+    return [marker + " ".join(later), *below] if later else below
+
+
+def _split_item(line: str) -> tuple[str, str]:
+    words = _ITEM.sub("", line, count=1)
+    return line[: len(line) - len(words)], words.rstrip()
 
 
 def respell(line: str, written: str, directory: str, old: str, new: str) -> str:

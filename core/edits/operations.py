@@ -13,9 +13,9 @@ from ..markdown import code_span, escape
 from ..model import Provenance
 from .draft import Done, Draft, PasteOnly
 from .layout import Entry
-from .lists import additions
+from .lists import additions, emptied
 from .meaning import Fact, facts, refuse_new_errors, statements
-from .naming import in_series, leads, respell, without
+from .naming import in_series, leads, remainder, respell, without
 from .spelling import new_list_item
 
 _GONE = ("ACC010", "ACC070")
@@ -62,20 +62,32 @@ class Remove:
         paste = ""
         while where := _first(draft, self.target, (self.sort,)):
             entry = self._entry(draft, where)
-            first, last = entry.container
-            paste = "\n".join([*draft.lines[first : entry.start], *draft.lines[entry.end : last]]) or "None."
-            shorter = draft.splice(entry.start, entry.end, [])
+            kept: list[str] = []
+            shorter = draft.splice(entry.start, entry.end, kept)
+            if draft.contract.list_line and not shorter.contract.list_line:
+                kept = [emptied(draft, entry, self.target)]
+                shorter = draft.splice(entry.start, entry.end, kept)
+            paste = _list_with(draft, entry, kept)
             # A missing path is reported only among others that exist, so such findings may go with it.
             changed = (facts(shorter) - facts(draft)) | {f for f in facts(draft) - facts(shorter) if f[0] != "ACC070"}
-            if any(name != self.target for _, name in changed):
+            opened = draft.contract.list_line and not shorter.contract.list_line
+            if opened or any(name != self.target for _, name in changed):
                 raise PasteOnly("the rest of the file would read differently without it")
             draft = shorter
         return Done(draft, paste)
 
     def paste(self, draft: Draft) -> str:
-        """Its line, without it."""
+        """Its list without its entry or, where it shares the entry or stands in prose, its line without it."""
         where = _first(draft, self.target, (self.sort,))
-        return without(draft.lines[where.line - 1], where.detail) if where and where.line else ""
+        if where is None or where.line is None:
+            return ""
+        entry, line = draft.entry_at(where.line), draft.lines[where.line - 1]
+        if entry is None or not leads(line, where.detail) or in_series(line, where.detail):
+            return without(line, where.detail)
+        kept = [] if entry.is_row else remainder(draft.lines[entry.start : entry.end])
+        return _list_with(draft, entry, kept) or (
+            without(line, where.detail) if self.sort == "ACC070" else emptied(draft, entry, self.target)
+        )
 
     def _entry(self, draft: Draft, where: Provenance) -> Entry:
         entry = draft.entry_at(where.line)
@@ -195,6 +207,12 @@ def carry_out(edit: Edit, draft: Draft) -> Done:
     done = edit.apply(draft)
     refuse_new_errors(draft, done.draft)
     return done
+
+
+def _list_with(draft: Draft, entry: Entry, lines: Sequence[str]) -> str:
+    """An entry's list or table, with `lines` in its place."""
+    first, last = entry.container
+    return "\n".join([*draft.lines[first : entry.start], *lines, *draft.lines[entry.end : last]]).strip("\n")
 
 
 def _first(draft: Draft, target: str, sorts: Sequence[str]) -> Provenance | None:

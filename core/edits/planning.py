@@ -44,10 +44,23 @@ def _change(snapshot: Snapshot, path: str, suggestions: Sequence["Suggestion"]) 
             done = carry_out(suggestion.edit, draft)
         except PasteOnly as why:
             by_hand.append(PasteReady(suggestion.id, suggestion.paste, str(why)))
-            pastes.append(suggestion.paste)
             continue
         ids.append(suggestion.id)
         if done.draft.saved != draft.saved:
             draft = done.draft
             pastes.append(done.paste)
-    return FileChange(path, original.data, draft.data, tuple(ids), "\n".join(pastes), tuple(by_hand))
+    paste = "\n".join([*_still_true(pastes, draft), *(each.text for each in by_hand)])
+    return FileChange(path, original.data, draft.data, tuple(ids), paste, tuple(by_hand))
+
+
+def _still_true(pastes: Sequence[str], draft: Draft) -> list[str]:
+    """A later edit can delete a line of an earlier one's text, or show the same list again."""
+    standing = {"", *draft.lines} if pastes else set[str]()
+    shown: set[str] = set()
+    kept: list[str] = []
+    for paste in reversed(pastes):
+        lines = [line for line in paste.split("\n") if line in standing]
+        if any(line and line not in shown for line in lines):
+            kept.append("\n".join(lines))
+            shown.update(lines)
+    return kept[::-1]

@@ -7,7 +7,7 @@ from .. import paths
 from ..drift import undeclared_imports
 from ..edits.meaning import is_banned
 from ..edits.operations import Declare
-from ..model import Contract, Import
+from ..model import Contract, Import, Provenance
 from ..snapshot import Snapshot
 from ..text import count
 from .evidence import imports_point, is_example, longer, own_imports
@@ -41,7 +41,9 @@ def _one(
     case_for = [imports_point(imports)]
     if listed:
         case_for.append(Point("The dependency list is complete, and leaves it out", contract.list_provenance))
-    if mention := next((each for each in contract.mentions if paths.holds(target, each.target)), None):
+    mention = next((each for each in contract.mentions if paths.holds(target, each.target)), None)
+    # Inside a list that leaves it out, or in a rule, the contract names it only to deny it.
+    if mention and not listed and not _rules_against(contract, target):
         case_for.append(Point("The contract speaks of it already", mention.provenance))
     case_against = list(_doubts(snapshot, history, contract, target, imports))
     if others and not listed:
@@ -60,13 +62,16 @@ def _one(
     )
 
 
+def _rules_against(contract: Contract, target: str) -> list[Provenance]:
+    rules = contract.unclear_rules
+    return [rule.provenance for rule in rules if paths.holds(rule.target, target) or paths.holds(target, rule.target)]
+
+
 def _doubts(
     snapshot: Snapshot, history: History, contract: Contract, target: str, imports: Sequence[Import]
 ) -> Iterator[Point]:
     first = imports[0].provenance
-    for rule in contract.unclear_rules:
-        if paths.holds(rule.target, target) or paths.holds(target, rule.target):
-            yield Point("The contract may mean to ban it", rule.provenance)
+    yield from (Point("The contract may mean to ban it", rule) for rule in _rules_against(contract, target))
     for ban in snapshot.declared.bans:
         bound = ban.binds(contract.directory) or paths.holds(contract.directory, ban.source)
         if bound and paths.holds(target, ban.target):
