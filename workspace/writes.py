@@ -64,22 +64,28 @@ def write_locked(root: Path, changes: Iterable[FileChange]) -> list[FileChange]:
     """Every new file is complete on disk before the first takes its place, so most failures change nothing."""
     staged: list[tuple[FileChange, Path, Path]] = []
     written: list[FileChange] = []
+    firsts: dict[Path, FileChange] = {}
     path = ""
     try:
         for change in (change for change in changes if change.writes):
             path = change.path
             real = _checked(root, change)
+            first = firsts.setdefault(real, change)
+            if first.after != change.after:
+                raise OSError(f"it and {first.path} are one file, and their edits differ; apply one, then the other")
             spare = real.with_name(f".driftmap-{secrets.token_hex(4)}.tmp")
             staged.append((change, real, spare))
             if change.after is not None:
                 _fill(spare, change.after, None if change.before is None else real.stat())
         for change, real, spare in staged:
             path = change.path
-            _checked(root, change)
-            if change.after is None:
-                real.unlink()
-            else:
-                os.replace(spare, real)
+            # The same edit through another link to the file is made already.
+            if firsts[real] is change:
+                _checked(root, change)
+                if change.after is None:
+                    real.unlink()
+                else:
+                    os.replace(spare, real)
             written.append(change)
     except OSError as error:
         raise WriteFailed(path, _cause(error), written) from error

@@ -110,3 +110,15 @@ def test_git_applies_the_diff(root, change):
     write(root, {"patch": change.diff} | ({change.path: change.before} if change.before else {}))
     git(root, "apply", "patch")
     assert (root / change.path).read_bytes() == change.after
+
+
+def test_two_links_to_one_file_take_the_same_edit_once_and_refuse_different_ones(root):
+    (root / "link.md").symlink_to("a.md")
+    before = contents(root)
+    with pytest.raises(WriteFailed, match=r"link\.md was not written: it and a\.md are one file.*No file changed"):
+        write_changes(root, [A, FileChange("link.md", b"a\n", b"other\n")])
+    assert contents(root) == before
+    written = write_changes(root, [A, FileChange("link.md", A.before, A.after)])
+    assert contents(root) == before | {"a.md": A.after, "link.md": A.after}
+    undo_changes(root, written)
+    assert contents(root) == before
