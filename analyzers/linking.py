@@ -1,6 +1,5 @@
 """Resolves every file's references, and later only those that a change can have touched."""
 
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import chain
@@ -106,25 +105,21 @@ class Linker:
 
     def __init__(self, source: Source, tree: Tree) -> None:
         self._source, self.tree = source, tree
-        by_extension: dict[str, list[str]] = defaultdict(list)
-        for path in tree.sorted_files:
-            by_extension[path[path.rfind(".") :].lower()].append(path)
-        sources = (path for extension in BY_EXTENSION for path in by_extension[extension])
-        self.sources = {path: language for path in sorted(sources) if (language := language_of(path))}
+        self.sources = {path: language for path in tree.ending_in(*BY_EXTENSION) if (language := language_of(path))}
         """Each source file's language, in the order of their paths."""
         self._manifests = {
-            language.name: [path for name in language.manifests for path in (*tree.named(name), *by_extension[name])]
+            language.name: [path for name in language.manifests for path in (*tree.named(name), *tree.ending_in(name))]
             for language in LANGUAGES
         }
         self._present = [
             language.name
             for language in LANGUAGES
-            if self._manifests[language.name] or any(by_extension[each] for each in language.extensions)
+            if self._manifests[language.name] or tree.ending_in(*language.extensions)
         ]
         self._unsupported = [
             Unknown("no-analyzer", files[0], None, f"no analyzer for {count(len(files), extension + ' file')}")
             for extension in UNSUPPORTED
-            if (files := by_extension[extension])
+            if (files := tree.ending_in(extension))
         ]
         self._languages: dict[str, _Language] = {}
 

@@ -24,7 +24,7 @@ from textual.events import Key
 from driftmap.tui.app import DriftmapApp
 from driftmap.tui.idle import settle
 from driftmap.tui.lane import Lane
-from driftmap.workspace import pool
+from driftmap.workspace.tracker import prepare
 
 BARE = """
 from textual.app import App
@@ -160,7 +160,7 @@ def main(wanted: list[str]) -> None:
     corpus = wheel(HOME_ASSISTANT)
     if "frame" in wanted:
         frame(corpus)
-    pool.prepare()
+    prepare()
     with tempfile.TemporaryDirectory() as folder:
         if live := [name for name in wanted if name in ("cursor", "save")]:
             asyncio.run(drive(shutil.copytree(corpus, Path(folder, "whole")), live))

@@ -12,7 +12,8 @@ import click
 
 from ..core.model import Unknown
 from ..core.snapshot import Snapshot
-from ..workspace.scan import choose_root, scan_directory
+from ..workspace.root import choose_root
+from ..workspace.scan import scan_directory
 from .forms import Json, envelope, written
 from .progress import scan_progress
 

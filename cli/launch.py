@@ -24,9 +24,9 @@ def open_explorer(root: Path, theme: str, since: str | None = None) -> None:
             "`driftmap --help` lists them."
         )
     from ..tui.app import DriftmapApp
-    from ..workspace import pool
+    from ..workspace.tracker import prepare
 
-    pool.prepare()
+    prepare()
     app = DriftmapApp(root, since=since, theme=theme)
     app.run()
     sys.exit(app.return_code or 0)

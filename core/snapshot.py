@@ -2,26 +2,27 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from . import paths
 from .code import Code
 from .config import Config
-from .contracts.checks import graph_findings
-from .decisions import Decisions, read_decisions
-from .declared import Declared, read_declared
-from .drift import drift_findings
 from .errors import DriftmapError, Missing, Unreadable
-from .graph import Graph
 from .model import SEVERITIES, Basis, Finding, Provenance
 from .source import Source
 from .tree import Tree
+
+if TYPE_CHECKING:
+    from .decisions import Decisions
+    from .declared import Declared
+    from .graph import Graph
 
 MEMORY = ".acc-memory.md"
 
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """Each part is derived when first asked for, so a command pays only for what it shows."""
+    """Each part is imported and derived when first asked for, so a command pays only for what it shows."""
 
     source: Source
     basis: Basis
@@ -30,20 +31,29 @@ class Snapshot:
     code: Code
 
     @cached_property
-    def declared(self) -> Declared:
+    def declared(self) -> "Declared":
+        from .declared import read_declared
+
         return read_declared(self.source, self.tree, self.code, self.config)
 
     @cached_property
-    def graph(self) -> Graph:
+    def graph(self) -> "Graph":
+        from .graph import Graph
+
         return Graph(self.tree, self.code, self.declared)
 
     @cached_property
-    def decisions(self) -> Decisions:
+    def decisions(self) -> "Decisions":
+        from .decisions import read_decisions
+
         return read_decisions(self.source)
 
     @cached_property
     def all_findings(self) -> list[Finding]:
         """Worst first, with those that a person has accepted."""
+        from .contracts.checks import graph_findings
+        from .drift import drift_findings
+
         found = (
             *self.config.findings,
             *self.decisions.findings,

@@ -10,8 +10,9 @@ from . import paths
 
 class Tree:
     def __init__(self, files: Iterable[str]) -> None:
-        self.files = frozenset(files)
-        self.sorted_files = sorted(self.files)
+        # Sorting in the order given, which is nearly always sorted already, is many times faster than from a set.
+        self.sorted_files = sorted(dict.fromkeys(files))
+        self.files = frozenset(self.sorted_files)
 
     def __contains__(self, path: str) -> bool:
         return path in self.files or path in self.directories
@@ -43,6 +44,17 @@ class Tree:
     def named(self, name: str) -> list[str]:
         """The files with exactly this name, sorted."""
         return self._by_name.get(name, [])
+
+    def ending_in(self, *extensions: str) -> list[str]:
+        """Sorted. Each extension is given with its dot and in lower case, and matches any case."""
+        return sorted(file for extension in extensions for file in self._by_extension.get(extension, ()))
+
+    @cached_property
+    def _by_extension(self) -> dict[str, list[str]]:
+        by_extension: dict[str, list[str]] = defaultdict(list)
+        for file in self.sorted_files:
+            by_extension[file[file.rfind(".") :].lower()].append(file)
+        return by_extension
 
     @cached_property
     def _children(self) -> dict[str, list[str]]:

@@ -55,11 +55,6 @@ def run(root: Path, *arguments: str, variables: dict[str, str] | None = None) ->
     return os.fsdecode(done.stdout)
 
 
-def find_root(start: Path) -> Path:
-    """The git root above `start`, else `start`."""
-    return next((folder for folder in (start, *start.parents) if os.path.exists(folder / ".git")), start)
-
-
 def status(root: Path, paths: Iterable[str] = (".",)) -> Status:
     """`paths` are the files and directories to look at, from `root`, and are never read as patterns."""
     # To see whether a submodule's files have changed, git would run under that repository's config.

@@ -18,6 +18,7 @@ from ..analyzers.interface import Extract, make_reference
 from ..analyzers.registry import analyzer
 from ..core.code import CodeFile
 from ..core.source import Source
+from .tracker import prepare
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection
@@ -32,14 +33,6 @@ FILES_PER_WORKER = {"fork": 250, "spawn": 1000}
 """Fewer files than this do not repay starting a process."""
 _MOST_WORKERS = 8
 _DIED = "it crashed the parser"
-
-
-def prepare() -> None:
-    """Call before a Textual app runs: it replaces stderr, which multiprocessing's helper process needs to start."""
-    if os.name == "posix":
-        from multiprocessing import resource_tracker
-
-        resource_tracker.ensure_running()
 
 
 def start_method() -> str:

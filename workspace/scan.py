@@ -1,22 +1,21 @@
 """From a source to a snapshot, once or again and again."""
 
-import gc
 import threading
-from collections.abc import Callable, Collection, Generator, Iterable, Mapping, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
 from ..analyzers.analysis import Reading
 from ..analyzers.linking import Linker
 from ..core.config import read_config
-from ..core.errors import DriftmapError
 from ..core.ignore import IgnoreRules, select_files
 from ..core.model import Basis, Unknown
 from ..core.snapshot import Snapshot
 from ..core.source import Source
 from ..core.tree import Tree
 from . import git
+from .collector import collector_paused
 from .disk import DiskSource
 from .pool import read_files
 from .stamps import Survey, Surveyor
@@ -24,11 +23,10 @@ from .standing import Standing
 
 Progress = Callable[[int, int], None]
 """Told how many source files are read, and of how many. An exception from it cancels the scan."""
-_MANY_OBJECTS = 100_000
 
 
 def scan(source: Source, basis: Basis, progress: Progress | None = None) -> Snapshot:
-    with _collector_paused():
+    with collector_paused():
         config = read_config(source)
         if isinstance(source, DiskSource):
             files, _, _, unknowns = source.walk(IgnoreRules(source, config.ignore))
@@ -38,14 +36,6 @@ def scan(source: Source, basis: Basis, progress: Progress | None = None) -> Snap
         linker = Linker(source, tree)
         readings = _read(source, linker, {}, (), progress)
         return Snapshot(source, basis, config, tree, linker.link(readings, _nameable([*unknowns, *misnamed])))
-
-
-def choose_root(given: Path | None) -> Path:
-    if given is None:
-        return git.find_root(Path.cwd())
-    if not given.is_dir():
-        raise DriftmapError(f"{given} {'is not a directory' if given.exists() else 'does not exist'}.")
-    return given.resolve()
 
 
 def scan_directory(root: Path, progress: Progress | None = None) -> Snapshot:
@@ -122,7 +112,7 @@ class Scanner:
         if old and same_files and not changed and basis == old.snapshot.basis and _alike(old.survey, survey):
             self._state = old._replace(survey=survey)
             return old.snapshot
-        with _collector_paused():
+        with collector_paused():
             if old and same_files:
                 linker, misnamed = old.linker, old.misnamed
             else:
@@ -167,18 +157,3 @@ def _read(
             if progress:
                 progress(len(fresh), len(work))
     return {path: fresh.get(path) or known[path] for path in linker.sources}
-
-
-@contextmanager
-def _collector_paused() -> Generator[None]:
-    """A scan makes millions of small objects and keeps them all, so looking for cycles meanwhile only costs time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if gc.get_count()[0] > _MANY_OBJECTS:
-            # Or every later collection would stall the explorer. They are still freed when nothing refers to them.
-            gc.freeze()
-        if was_on:
-            gc.enable()

@@ -8,6 +8,7 @@ from pathlib import Path
 from ..core import paths
 from ..core.model import Basis
 from . import git
+from .root import find_root
 
 _MOST_PATHS = 50
 """git tries each against every file, so with more it is faster to ask about them all."""
@@ -27,7 +28,7 @@ class Standing:
         return self._status.basis if self._status else Basis()
 
     def _patched(self, changed: Collection[str]) -> git.Status | None:
-        before, top = self._status, git.find_root(self._root)
+        before, top = self._status, find_root(self._root)
         if before is None or not 0 < len(changed) <= _MOST_PATHS or not all(self._is_local(top, p) for p in changed):
             return None
         part = git.status(self._root, changed)
@@ -41,6 +42,4 @@ class Standing:
     def _is_local(self, top: Path, path: str) -> bool:
         """Whether a change here can alter what git says of this path only, unlike one to `.gitignore` or `.git`."""
         place = self._root / path
-        return (
-            not place.name.startswith(".git") and os.path.realpath(place) == str(place) and git.find_root(place) == top
-        )
+        return not place.name.startswith(".git") and os.path.realpath(place) == str(place) and find_root(place) == top

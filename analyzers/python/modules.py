@@ -8,6 +8,8 @@ from ...core import paths
 from ..interface import Project
 from .extract import EXTENDS_PATH
 
+_NATIVE = (".pyx", ".so", ".pyd")
+
 Mounts = tuple[tuple[str, str], ...]
 """Packages whose directory has another name or place: a dotted name and a directory, longest name first."""
 
@@ -24,7 +26,7 @@ class Module(NamedTuple):
 
 class Modules:
     def __init__(self, project: Project) -> None:
-        native = [file for file in project.tree.sorted_files if file.endswith((".pyx", ".so", ".pyd"))]
+        native = [file for file in project.tree.ending_in(*_NATIVE) if file.endswith(_NATIVE)]
         files = [*project.extracts, *(file for file in native if file.endswith(".pyx"))]
         self.files = {paths.child(paths.parent(file), paths.name(file).partition(".")[0]): file for file in native}
         """By path without an ending. A package beats a module, code beats its stub, and a stub beats a binary."""

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from ...workspace.scan import choose_root
+from ...workspace.root import choose_root
 from ..launch import open_explorer, theme_option
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ...core.drift import GROUP_TITLES, Group, group_of
 from ...core.model import SEVERITIES, Finding, Severity
+from ...core.snapshot import Snapshot
 from ...core.text import count
 
 MEANINGS = {
@@ -52,3 +53,7 @@ def totals(findings: Sequence[Finding]) -> str:
 
 def place(finding: Finding) -> str:
     return finding.path if finding.line is None else f"{finding.path}:{finding.line}"
+
+
+def count_accepted(snapshot: Snapshot) -> int:
+    return len(snapshot.all_findings) - len(snapshot.findings)

@@ -24,7 +24,7 @@ class Deliverables:
         self._tree = tree = targets.tree
         self._ids: dict[str, dict[str, Deliverable]] = {}
         """By id, then project."""
-        found = (file for file in tree.sorted_files if file[-4:].lower() in ("yaml", ".yml"))
+        found = tree.ending_in(".yaml", ".yml")
         files = [DeliverableFile(file) for file in found if paths.name(file).lower() in _NAMES and not is_sample(file)]
         read: dict[str, tuple[DeliverableFile, Deliverable]] = {}
         for file in files:

@@ -12,7 +12,7 @@ from ..model import Contract, Finding, Provenance
 from ..source import Source, read_document
 from ..tree import Tree
 from .callouts import read_callouts, read_summary, read_title
-from .names import Names, is_markdown, stem
+from .names import EXTENSIONS, Names, is_markdown, stem
 from .note import Note, Relation
 from .relations import KINDS, Written, read_front_matter, read_section
 
@@ -27,7 +27,7 @@ def read_notes(
 ) -> tuple[dict[str, Note], list[Finding]]:
     """By path, sorted."""
     reader = _Reader(source, names, contracts)
-    candidates = (file for file in tree.sorted_files if is_markdown(file) and not is_sample(file.lower()))
+    candidates = (file for file in tree.ending_in(*EXTENSIONS) if not is_sample(file.lower()))
     notes = {path: note for path in candidates if _may_be_note(source, path) and (note := reader.read(path))}
     for relation in [relation for note in notes.values() for relation in note.relations]:
         path = relation.target

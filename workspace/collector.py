@@ -1,0 +1,33 @@
+"""Keeping Python's cycle collector out of a large scan's way."""
+
+import gc
+from collections.abc import Generator
+from contextlib import contextmanager
+
+_MANY_OBJECTS = 100_000
+_SCANS_BETWEEN_SWEEPS = 4
+_frozen_scans = 0
+
+
+@contextmanager
+def collector_paused() -> Generator[None]:
+    """A scan makes millions of small objects and keeps them all, so looking for cycles meanwhile only costs time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if gc.get_count()[0] > _MANY_OBJECTS:
+            _freeze()
+        if was_on:
+            gc.enable()
+
+
+def _freeze() -> None:
+    """Or every later collection would stall the explorer. Now and then, earlier scans' cycles are swept first."""
+    global _frozen_scans
+    _frozen_scans += 1
+    if _frozen_scans % _SCANS_BETWEEN_SWEEPS == 0:
+        gc.unfreeze()
+        gc.collect()
+    gc.freeze()

@@ -1,0 +1,18 @@
+"""Which directory is the repository."""
+
+from pathlib import Path
+
+from ..core.errors import DriftmapError
+
+
+def find_root(start: Path) -> Path:
+    """The git root above `start`, else `start`."""
+    return next((folder for folder in (start, *start.parents) if (folder / ".git").exists()), start)
+
+
+def choose_root(given: Path | None) -> Path:
+    if given is None:
+        return find_root(Path.cwd())
+    if not given.is_dir():
+        raise DriftmapError(f"{given} {'is not a directory' if given.exists() else 'does not exist'}.")
+    return given.resolve()
