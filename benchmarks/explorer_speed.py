@@ -81,14 +81,21 @@ async def until(condition: Callable[[], bool]) -> None:
         await asyncio.sleep(0.001)
 
 
+async def drawn(app: DriftmapApp, began: float) -> float:
+    done = asyncio.Event()
+    app.explorer.call_after_refresh(done.set)
+    await done.wait()
+    return time.perf_counter() - began
+
+
 def report(name: str, times: list[float]) -> None:
     median, high = statistics.median(times), statistics.quantiles(times, n=20, method="inclusive")[-1]
     print(f"{name}: median {median * 1000:.0f} ms, 95% under {high * 1000:.0f} ms, worst {max(times) * 1000:.0f} ms")
 
 
-async def cursor(app: DriftmapApp) -> list[float]:
-    """Down 100 rows from each start: the top-level packages and files, the components, and one's files."""
-    explorer, times = app.explorer, list[float]()
+async def cursor(app: DriftmapApp) -> None:
+    """Down 100 rows, or to the end, from each start: the top-level files, the components, and the helpers."""
+    explorer, filled, times = app.explorer, list[float](), list[float]()
     for start in ("homeassistant/config.py", "homeassistant/components/abode", "homeassistant/helpers/__init__.py"):
         explorer.select(start)
         await asyncio.sleep(1)
@@ -98,9 +105,11 @@ async def cursor(app: DriftmapApp) -> list[float]:
                 break
             app.post_message(Key("down", None))
             await until(lambda before=before: explorer.view is not before and not Lane.any_busy())
-            times.append(time.perf_counter() - began)
+            filled.append(time.perf_counter() - began)
+            times.append(await drawn(app, began))
             await asyncio.sleep(0.03)
-    return times
+    report("cursor move to panes filled", filled)
+    report("cursor move to frame drawn", times)
 
 
 async def save(app: DriftmapApp, root: Path) -> list[float]:
@@ -114,7 +123,7 @@ async def save(app: DriftmapApp, root: Path) -> list[float]:
         added, began = turn % 2 == 0, time.perf_counter()
         file.write_bytes(original + b"import homeassistant.components.abode\n" * added)
         await until(lambda added=added: any("abode" in row.follow for row in explorer.panes["depends"].rows) == added)
-        times.append(time.perf_counter() - began)
+        times.append(await drawn(app, began))
     return times
 
 
@@ -128,7 +137,7 @@ async def recut(app: DriftmapApp, keys: list[str]) -> float:
     before, began = pane.page, time.perf_counter()
     app.post_message(Key(keys[-1], None))
     await until(lambda: pane.page is not before and bool(pane.page.rows) and not Lane.any_busy())
-    return time.perf_counter() - began
+    return await drawn(app, began)
 
 
 async def slices(app: DriftmapApp) -> None:
@@ -149,7 +158,7 @@ async def drive(root: Path, wanted: list[str]) -> None:
         await settle(pilot)
         await asyncio.sleep(3)
         if "cursor" in wanted:
-            report("cursor move to panes filled", await cursor(app))
+            await cursor(app)
         if "save" in wanted:
             report("save to panes updated", await save(app, root))
         if "slice" in wanted:

@@ -1,6 +1,7 @@
 """Which directories are boundaries, and how an import rolls up to an edge."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 
 from . import paths
 from .code import Code
@@ -37,6 +38,7 @@ class Boundaries:
             origins[paths.parent(file)] = Provenance("declared", file, None, paths.name(file))
         names = {package.directory: package.name for package in reversed(code.packages)} | dict(titles)
         self._by_id = {id: Boundary(id, names.get(id, paths.name(id)), origins[id]) for id in sorted(origins)}
+        self._far_end_of_directory = lru_cache(4096)(self._descend)
         self.nearest_of: Mapping[str, str] = _Nearest({id: id for id in origins})
         """`nearest`, for loops in which a call would be most of the cost."""
 
@@ -62,6 +64,13 @@ class Boundaries:
         not the selection. A path that itself holds the selection, such as an imported parent package, stands for
         itself.
         """
+        # The same for every file of a directory that is no ancestor of the selection.
+        above = paths.parent(path)
+        if path in self._by_id or paths.holds(above, selection):
+            return self._descend(selection, path)
+        return self._far_end_of_directory(selection, above)
+
+    def _descend(self, selection: str, path: str) -> str:
         end = self.nearest(path)
         while end != path and paths.holds(end, selection):
             end = paths.step_toward(end, path)

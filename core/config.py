@@ -47,7 +47,7 @@ def read_config(source: Source) -> Config:
 def misnamed_configs(tree: Tree) -> Iterator[Finding]:
     """`Config.TOML` would be read on some file systems only, and `config.yml` on none."""
     for path in (CONFIG, ACC_CONFIG):
-        for other in tree.children(paths.parent(path)) if path not in tree.files else ():
+        for other in tree.files_under(paths.parent(path)) if path not in tree.files else ():
             if other.lower().replace(".yml", ".yaml") == path:
                 message = f"A config must be named exactly {path}. Rename this file."
                 yield Finding("ACC060", "error", other, None, None, message, Provenance("declared", other))

@@ -147,12 +147,15 @@ class Graph:
         return file is not None and file.origin == "vendored"
 
     def _rules_for(self, file: str) -> tuple[Contract | None, list[Ban]]:
-        lineage = list(paths.lineage(file))
-        contracts = self.declared.contracts
-        rules = self._rules[file] = (
-            next((contracts[above] for above in lineage if above in contracts), None),
-            [ban for above in lineage for ban in self._bans.get(above, ())],
-        )
+        directory = paths.parent(file)
+        if directory not in self._rules:
+            lineage, contracts = list(paths.lineage(directory)), self.declared.contracts
+            self._rules[directory] = (
+                next((contracts[above] for above in lineage if above in contracts), None),
+                [ban for above in lineage for ban in self._bans.get(above, ())],
+            )
+        contract, bans = self._rules[directory]
+        rules = self._rules[file] = contract, [*self._bans[file], *bans] if file in self._bans else bans
         return rules
 
     def _declared_edge(self, declaration: Declaration) -> Edge:

@@ -28,16 +28,16 @@ def depends_on(graph: Graph, selection: str) -> list[Edge]:
 
 
 def used_by(graph: Graph, selection: str) -> list[Edge]:
-    def ends(source: str, _target: str) -> tuple[str, str] | None:
-        return None if paths.holds(selection, source) else (graph.boundaries.far_end(selection, source), selection)
-
     # An import of a file's whole package uses the file.
     imports = graph.code.imports_into(selection)
-    package = {paths.parent(selection)} & {each.target for each in imports}
-    imported = graph.roll_up(
-        imports,
-        lambda source, target: ends(source, target) if target in package or paths.holds(selection, target) else None,
-    )
+    reaching = {selection, *(each.target for each in imports)}
+
+    def ends(source: str, target: str) -> tuple[str, str] | None:
+        if paths.holds(selection, source) or not (target in reaching or paths.holds(selection, target)):
+            return None
+        return graph.boundaries.far_end(selection, source), selection
+
+    imported = graph.roll_up(imports, ends)
 
     def relation_ends(source: str, target: str) -> tuple[str, str] | None:
         enters = _is_under(graph, selection, target) and not paths.holds(selection, source)

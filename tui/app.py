@@ -54,7 +54,7 @@ class DriftmapApp(App[None], inherit_bindings=False):
         # While a worker thread computes, the UI thread waits this long for each turn. The default is 5 ms.
         sys.setswitchinterval(0.001)
         # A frame makes thousands of short-lived objects; at the default of 700, each frame is collected many times.
-        gc.set_threshold(50_000)
+        gc.set_threshold(5000)
         load = partial(import_module, ".screens.explorer", __package__)
         self.call_after_refresh(self._loading.submit, load, self._open)
 

@@ -25,7 +25,7 @@ class ContractFile(NamedTuple):
 def find_contracts(source: Source, tree: Tree) -> dict[str, ContractFile]:
     """By directory, sorted."""
     candidates: dict[str, list[str]] = defaultdict(list)
-    for file in tree.sorted_files:
+    for file in tree.ending_in(".md"):
         if file[-9:].lower() in _LOWER_NAMES and _is_contract(tree, file):
             candidates[paths.parent(file)].append(file)
     found: dict[str, ContractFile] = {}

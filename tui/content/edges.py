@@ -88,7 +88,7 @@ def _row(view: View, edge: Edge, label: Line, follow: str, digits: int) -> Row:
             *label,
             *(
                 [(" Δ", "changed")]
-                if any((each.source, each.target) in view.new_imports for each in edge.imports)
+                if view.new_imports and any((each.source, each.target) in view.new_imports for each in edge.imports)
                 else []
             ),
         ),

@@ -10,6 +10,7 @@ from ...core.slices.model import Request, Slice
 from ..content.slices import slice_page
 from ..handoff import Text
 from ..keys import bindings
+from ..lane import Lane
 from ..page import Page
 from ..screens.dialogs import Prompt
 from ..view import View
@@ -24,13 +25,22 @@ _BUDGETS = (500, 1000, 2000, 4000, 6000, 8000, 12_000, 16_000, 24_000, 32_000, 6
 class SlicePane(Tab):
     BINDINGS: ClassVar[list[BindingType]] = bindings("slice")
 
-    WORKING = "Cutting the slice… The first one reads every file, to index it."
+    WORKING = "Cutting the slice… The first one loads the token counter and reads the files."
 
     _request = Request()
     _slicer: "Slicer | None" = None
 
     def build(self, view: View) -> Page:
         return slice_page(self._cut(view, self._request))
+
+    def on_mount(self) -> None:
+        self._indexing = Lane(self)
+
+    def take(self, view: View, page: Page) -> None:
+        super().take(view, page)
+        # A slice of paths needs no word index, but the task that is typed next will.
+        if self._slicer:
+            self._indexing.submit(self._slicer.prepare, lambda _: None)
 
     def copy(self) -> None:
         if self.view:

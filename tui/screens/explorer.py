@@ -1,5 +1,7 @@
 """The main screen. It holds the view, passes it to the panes, and gives the explorer's own keys their meaning."""
 
+import asyncio
+import time
 from dataclasses import replace
 from pathlib import Path
 from typing import ClassVar
@@ -32,6 +34,7 @@ from ..widgets.panes_grid import TABS, PanesGrid
 from ..widgets.row_list import RowList
 from ..widgets.tabs import TabFrame
 
+_HOLD_SECONDS = 0.04
 _PANES: dict[str, type[Pane]] = {
     "tree": TreePane,
     "depends": Pane,
@@ -154,6 +157,14 @@ class Explorer(Screen[None]):
         self._edges.submit(lambda: edge_pages(view), take)
         for pane in self.panes.values():
             pane.present(view)
+        self.run_worker(self._hold_frame, group="frame", exclusive=True)
+
+    async def _hold_frame(self) -> None:
+        """Drawing costs more than filling the panes, so wait a moment for all of them and draw once."""
+        end = time.monotonic() + _HOLD_SECONDS
+        with self.app.batch_update():  # pyright: ignore[reportUnknownMemberType]
+            while Lane.any_busy() and time.monotonic() < end:
+                await asyncio.sleep(0.002)
 
     @property
     def _detailed(self) -> Pane:
