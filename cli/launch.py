@@ -1,6 +1,8 @@
 """Opening the explorer."""
 
+import os
 import sys
+from io import StringIO
 from pathlib import Path
 
 import click
@@ -23,10 +25,18 @@ def open_explorer(root: Path, theme: str, since: str | None = None) -> None:
             "The explorer needs a terminal. For a pipe or a script, use a command such as `driftmap check`; "
             "`driftmap --help` lists them."
         )
+    from rich.console import Console
+
     from ..tui.app import DriftmapApp
     from ..workspace.tracker import prepare
 
     prepare()
     app = DriftmapApp(root, since=since, theme=theme)
+    crash = StringIO()
+    if not os.environ.get("DRIFTMAP_DEBUG"):
+        # Where Textual prints a traceback, whose last line names the error.
+        app.error_console = Console(file=crash, width=1000)
     app.run()
-    sys.exit(app.return_code or 0)
+    if app.return_code:
+        cause = crash.getvalue().strip().rpartition("\n")[2]
+        raise DriftmapError(f"The explorer stopped on a bug in driftmap. {cause} (DRIFTMAP_DEBUG=1 shows where)")

@@ -2,14 +2,13 @@
 
 import gc
 import sys
-from collections.abc import Iterable
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual import events
-from textual.app import App, SystemCommand
+from textual.app import App
 from textual.binding import Binding, BindingType
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
@@ -32,6 +31,7 @@ class DriftmapApp(App[None], inherit_bindings=False):
     TITLE = "driftmap"
     HORIZONTAL_BREAKPOINTS = [(0, "narrow"), (124, "wide")]  # noqa: RUF012
     ALLOW_SELECT = False
+    ENABLE_COMMAND_PALETTE = False
     NOTIFICATION_TIMEOUT = 4
     # Ahead of a dialog's own keys, so that these work everywhere. A text box still gets its "?".
     BINDINGS: ClassVar[list[BindingType]] = [Binding(key.keys, key.action, priority=True) for key in KEYS["app"]]
@@ -69,11 +69,6 @@ class DriftmapApp(App[None], inherit_bindings=False):
     def get_default_screen(self) -> Screen[None]:
         return Opening(self._root.name)
 
-    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        from .palette import commands
-
-        return commands(self, self.explorer)
-
     def notify(
         self,
         message: str,
@@ -94,16 +89,18 @@ class DriftmapApp(App[None], inherit_bindings=False):
     def on_failed(self, event: Failed) -> None:
         error = event.error
         if isinstance(self.screen, Opening):
-            self.exit(return_code=2, message=internal_error(error))
+            raise error
         if not isinstance(error, DriftmapError):
             self.faults.append(error)
         self.notify(
             str(error) if isinstance(error, DriftmapError) else internal_error(error), severity="error", timeout=12
         )
 
-    def action_command_palette(self) -> None:
+    def action_palette(self) -> None:
+        from .palette import open_palette
+
         if self.screen is self.explorer:
-            super().action_command_palette()
+            open_palette(self, self.explorer)
 
     def action_help(self) -> None:
         from .screens.help import Help

@@ -51,7 +51,7 @@ TITLES = {"app": "Everywhere", "move": "Moving", "explorer": "Explorer"} | PANES
 KEYS: dict[str, tuple[Key, ...]] = {
     "app": (
         Key("question_mark", "help", "Show the keys and the legend", "help"),
-        Key("ctrl+p", "command_palette", "Open the command palette"),
+        Key("ctrl+p", "palette", "Open the command palette"),
         Key("ctrl+t", "next_theme", "Switch theme: dark, light, colour-blind"),
         Key("ctrl+c,ctrl+q", "quit", "Quit; asks first if edits are staged"),
     ),

@@ -1,24 +1,27 @@
-"""The command palette's entries, from the key table."""
+"""The command palette, from the key table. Textual's own fails on a page key in a small terminal."""
 
-from collections.abc import Iterator
-from functools import partial
+from textual.app import App
 
-from textual.app import App, SystemCommand
-
-from .keys import KEYS, PANES, Key
+from .keys import KEYS, PANES
 from .screens.explorer import Explorer
+from .screens.picker import Picker
 
 
-def commands(app: App[None], explorer: Explorer) -> Iterator[SystemCommand]:
-    """A pane's command goes to that pane first."""
+def open_palette(app: App[None], explorer: Explorer) -> None:
+    commands = {
+        f"{PANES[context]}: {key.help}" if context in PANES else key.help: (context, key)
+        for context in ("explorer", *PANES, "app")
+        for key in KEYS.get(context, ())
+        if key.help and key.action != "palette"
+    }
 
-    async def run(context: str, key: Key) -> None:
-        if context in PANES:
-            explorer.action_pane(context)
-        await app.run_action(key.action, explorer.panes.get(context, explorer if context == "explorer" else app))
+    async def run(title: str | None) -> None:
+        """A pane's command goes to that pane first."""
+        if title:
+            context, key = commands[title]
+            if context in PANES:
+                explorer.action_pane(context)
+            await app.run_action(key.action, explorer.panes.get(context, explorer if context == "explorer" else app))
 
-    for context in ("explorer", *PANES, "app"):
-        for key in KEYS.get(context, ()):
-            if key.help and key.action != "command_palette" and (context, key.action) != ("app", "quit"):
-                title = f"{PANES[context]}: {key.help}" if context in PANES else key.help
-                yield SystemCommand(title, f"Key: {key.shown[0]}".replace("[", "\\["), partial(run, context, key))
+    keys = {title: key.shown[0] for title, (_, key) in commands.items()}
+    app.push_screen(Picker("Commands", list(commands), keys), run)

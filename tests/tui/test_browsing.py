@@ -186,9 +186,7 @@ async def test_a_pane_zooms_and_the_palette_runs_a_panes_command(demo):
         await person.press("escape")
         assert person.explorer.panes["tree"].display
         await person.press("ctrl+p")
-        await person.burst(*"raise the budget")
-        await person.until(lambda: person.app.screen.query_one("CommandList").option_count == 1)
-        await person.press("enter")
+        await person.type("raise the budget")
         await person.until(lambda: any("of 12,000 tokens" in row for row in person.rows("slice")))
 
 

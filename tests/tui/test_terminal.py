@@ -15,7 +15,7 @@ LEFT_THE_FULL_SCREEN = b"\x1b[?1049l"
 
 
 class Terminal:
-    def __init__(self, *arguments):
+    def __init__(self, *arguments, command=DRIFTMAP):
         import pty
         import termios
 
@@ -24,7 +24,7 @@ class Terminal:
         self.settings = lambda: termios.tcgetattr(self.theirs)
         self.before, self.seen = self.settings(), b""
         streams = dict.fromkeys(("stdin", "stdout", "stderr"), self.theirs)
-        self.process = subprocess.Popen([*DRIFTMAP, *arguments], start_new_session=True, **streams)
+        self.process = subprocess.Popen([*command, *arguments], start_new_session=True, **streams)
 
     def read_until(self, done):
         end = time.monotonic() + 120
@@ -65,3 +65,13 @@ def test_ctrl_c_restores_the_terminal_and_leaves_no_process(tmp_path, moment):
     terminal = Terminal(str(tmp_path))
     terminal.expect(moment)
     terminal.leave(b"\x03")
+
+
+def test_a_bug_ends_the_explorer_with_a_message_and_no_traceback(tmp_path, monkeypatch):
+    monkeypatch.delenv("DRIFTMAP_DEBUG")
+    fault = "from driftmap.tui.screens.explorer import Explorer; Explorer.on_scanned = lambda self: 1 / 0; "
+    terminal = Terminal(str(tmp_path), command=[*DRIFTMAP[:-1], fault + DRIFTMAP[-1]])
+    terminal.expect(b"a bug in driftmap. ZeroDivisionError")
+    assert terminal.process.wait() == 2
+    assert b"Traceback" not in terminal.seen
+    assert terminal.settings() == terminal.before

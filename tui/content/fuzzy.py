@@ -14,7 +14,7 @@ def best_paths(candidates: Sequence[str], query: str, limit: int = 200) -> list[
     scattered = re.compile("".join(f"[^{re.escape(letter)}]*+{re.escape(letter)}" for letter in wanted))
 
     def rank(path: str) -> tuple[int, int, str]:
-        folded = path.casefold()
+        folded = path.casefold().replace(" ", "")
         name = folded.rpartition("/")[2]
         tests = (
             f"/{folded}".endswith(f"/{wanted}"),

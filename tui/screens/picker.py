@@ -1,6 +1,6 @@
-"""The fuzzy go-to."""
+"""Choosing a path or a command by a few of its letters."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -23,10 +23,10 @@ class Picker(ModalScreen[str | None]):
         Binding("enter", "choose", priority=True),
     ]
 
-    def __init__(self, title: str, candidates: Sequence[str]) -> None:
+    def __init__(self, title: str, candidates: Sequence[str], keys: Mapping[str, str] | None = None) -> None:
         super().__init__()
-        self._title, self._candidates = title, candidates
-        self._input = Input(placeholder="Type a few letters of a path", compact=True)
+        self._title, self._candidates, self._keys = title, candidates, keys or {}
+        self._input = Input(placeholder="Type a few letters", compact=True)
         self._list = RowList()
         self._list.can_focus = False
         self._lane = Lane(self)
@@ -61,6 +61,12 @@ class Picker(ModalScreen[str | None]):
 
         def show(found: list[str]) -> None:
             self._listed, self._list.cursor = query, 0
-            self._list.show(Page([Row(path, ((path, ""),)) for path in found], "No path has those letters."), keep="")
+            self._list.show(
+                Page(
+                    [Row(each, ((each, ""),), ((self._keys.get(each, ""), "key"),)) for each in found],
+                    "Nothing has those letters.",
+                ),
+                keep="",
+            )
 
         self._lane.submit(lambda: best_paths(self._candidates, query), show)
