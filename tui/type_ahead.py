@@ -9,6 +9,7 @@ from textual.app import App
 from textual.dom import DOMNode
 
 _PATIENCE_SECONDS = 1.0
+_FIRST_SCAN_SECONDS = 10.0
 _LEAVING = {*"0123456789q", "left_square_bracket", "right_square_bracket", "escape", "tab", "ctrl+c", "question_mark"}
 
 
@@ -25,6 +26,7 @@ class TypeAhead:
         self._admitted: events.Key | None = None
         self._task: asyncio.Task[None] | None = None
         self._opened = asyncio.Event()
+        self._opened_at = 0.0
 
     @property
     def busy(self) -> bool:
@@ -37,11 +39,13 @@ class TypeAhead:
     def open(self) -> None:
         """No key is let in before this."""
         self._opened.set()
+        self._opened_at = time.monotonic()
 
     def holds_back(self, key: events.Key) -> bool:
         if key.is_forwarded or key is self._admitted:
             return False
-        self._waiting.append(key)
+        # The terminal turns an Enter that is typed before the app has started into a line feed.
+        self._waiting.append(events.Key("enter", "\r") if key.key == "ctrl+j" else key)
         if not self._admitting:
             self._task = asyncio.create_task(self._admit_all())
         return True
@@ -66,9 +70,11 @@ class TypeAhead:
                     await self._flush(node)
 
     async def _until_rows_are_current(self, key: events.Key) -> None:
-        """A key must not act on a row of the previous selection."""
-        end = time.monotonic() + _PATIENCE_SECONDS
+        """A key must not act on a row of the previous selection, or before the first scan. Ctrl+C ends the wait."""
+        end = max(time.monotonic() + _PATIENCE_SECONDS, self._opened_at + _FIRST_SCAN_SECONDS)
         while key.key not in _LEAVING and getattr(self._app.focused, "is_stale", False) and time.monotonic() < end:
+            if any(each.key == "ctrl+c" for each in self._waiting):
+                return
             await asyncio.sleep(0.005)
 
     async def _flush(self, node: DOMNode) -> None:

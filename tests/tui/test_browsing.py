@@ -1,7 +1,9 @@
 import os
+import time
 
 import pytest
 
+from driftmap.workspace.scan import Scanner
 from driving import exploring, in_loop
 from support import commit, write
 
@@ -66,6 +68,7 @@ async def test_a_filter_keeps_headings_and_says_when_nothing_matches(demo):
         assert person.rows("drift") == ["Docs behind code 2", "↓ pay → log unlisted"]
         await person.press("slash")
         await person.type("zz")
+        assert person.explorer.pane.filter == "pay logzz"
         assert "Nothing matches" in person.drawn("#drift")
 
 
@@ -234,3 +237,13 @@ async def test_an_empty_directory_says_so(tmp_path):
         for key in [*"23456789", "y", "m", "n", "c", "enter", "i", "o", "escape"]:
             await person.press(key)
         assert person.app.screen is person.explorer
+
+
+@in_loop
+async def test_keys_typed_during_the_first_scan_wait_for_it(demo, monkeypatch):
+    monkeypatch.setattr("driftmap.tui.type_ahead._FIRST_SCAN_SECONDS", 120)
+    scan = Scanner.scan
+    monkeypatch.setattr(Scanner, "scan", lambda *arguments: time.sleep(1.5) or scan(*arguments))
+    async with exploring(demo, wait=False) as person:
+        await person.burst("g", *"shop/pay", "ctrl+j")
+        assert person.selection == "src/shop/pay"

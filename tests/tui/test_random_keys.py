@@ -17,6 +17,9 @@ SIZES = [(1, 1), (10, 3), (30, 8), (80, 24), (200, 60)]
 async def test_no_key_sequence_breaks_it_even_while_scanning_or_at_tiny_sizes(demo, tmp_path, monkeypatch, seed):
     monkeypatch.setattr(pyperclip, "copy", lambda text: None)
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    if seed % 2:
+        # As in a scan that outlasts the wait: keys reach the panes before their rows do.
+        monkeypatch.setattr("driftmap.tui.type_ahead._LEAVING", set(EVERY_KEY))
     monkeypatch.setenv("VISUAL", "true")
     monkeypatch.chdir(tmp_path)
     chance = random.Random(seed)

@@ -23,6 +23,7 @@ class FilterBox(Input):
     def open(self, rows: RowList) -> None:
         self._rows = rows
         self.value = rows.filter
+        self.cursor_position = len(self.value)
         self.display = True
         self.screen.set_focus(self)
 
