@@ -247,3 +247,19 @@ async def test_keys_typed_during_the_first_scan_wait_for_it(demo, monkeypatch):
     async with exploring(demo, wait=False) as person:
         await person.burst("g", *"shop/pay", "ctrl+j")
         assert person.selection == "src/shop/pay"
+
+
+@in_loop
+async def test_a_chain_5000_deep_and_20000_levels_of_nesting(tmp_path):
+    files = {f"m{number}.py": f"import m{number + 1}\n" for number in range(5000)}
+    nested = "[" * 20_000 + "]" * 20_000
+    files |= {"m5000.py": f"x = {nested}\n", "deep.ts": f"export const x = {nested}", "AGENTS.md": "> " * 20_000 + "x"}
+    async with exploring(write(tmp_path, files)) as person:
+        await person.go("deep.ts")
+        await person.go("m5000.py")
+        await person.press("6", "end")
+        assert "5,000 hops" in person.detail
+        await person.press("m")
+        assert "m0.py" in person.drawn("MatrixView")
+        await person.press("escape", "8")
+        assert "AGENTS.md" in person.detail
