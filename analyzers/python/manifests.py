@@ -63,7 +63,7 @@ def read_settings(project: Project, directory: str) -> Settings:
     setup_cfg = project.load(path("setup.cfg"), _ini, configparser.Error)
     _pyproject(settings, pyproject)
     _setup_cfg(settings, setup_cfg)
-    _setup_py(settings, project.load(path("setup.py"), _setup_arguments, SyntaxError, MemoryError))
+    _setup_py(settings, project.load(path("setup.py"), _setup_arguments, MemoryError))
     pytest = [_at(pyproject, "tool", "pytest"), _at(pyproject, "tool", "pytest", "ini_options")]
     pytest.append(_at(setup_cfg, "tool:pytest"))
     for name in PYTEST_FILES:
@@ -138,8 +138,12 @@ def _setup_py(settings: Settings, arguments: object) -> None:
 
 def _setup_arguments(code: str) -> dict[str, object]:
     """The arguments of `setup()` that are literals, or names of literals. The file is never run."""
-    with warnings.catch_warnings(action="ignore"):
-        module = ast.parse(code, "setup.py")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            module = ast.parse(code, "setup.py")
+    except SyntaxError as error:
+        # The interpreter's own words differ between versions.
+        raise ValueError(f"it has a syntax error on line {error.lineno}") from error
     constants = {
         target.id: node.value
         for node in module.body
