@@ -47,8 +47,8 @@ class Feed:
         self._changed: set[str] | None = None
         """None asks for a scan from nothing."""
         self._before: Snapshot | None = None
-        self._latest: Scanned | None = None
-        self._published: View | None = None
+        self._latest: tuple[View, TreeRows] | None = None
+        self._first = True
         self._watcher: threading.Thread | None = None
 
     def refresh(self, changed: Iterable[str] | None = None) -> None:
@@ -68,17 +68,15 @@ class Feed:
             raise DriftmapError("The scan was cancelled.")
         self._owner.post_message(Progressed(done, total))
 
-    def _derive(self) -> Scanned:
+    def _derive(self) -> tuple[View, TreeRows]:
         with self._lock:
             changed, self._changed = self._changed, set()
         scanner = self._scanner
         snapshot = scanner.scan(self._report) if changed is None else scanner.update(changed, self._report)
-        if self._latest is None or snapshot is not self._latest.view.snapshot:
+        if self._latest is None or snapshot is not self._latest[0].snapshot:
             view = self._compared(View(snapshot, Queue(snapshot, GitHistory(scanner.root))))
             changed_files = view.comparison.files if view.comparison else ()
-            self._latest = Scanned(
-                view, TreeRows(snapshot, scanner.root.name or "/", changed_files, first=self._published is None)
-            )
+            self._latest = view, TreeRows(snapshot, scanner.root.name or "/", changed_files, first=self._first)
         return self._latest
 
     def _compared(self, view: View) -> View:
@@ -93,9 +91,9 @@ class Feed:
         )
         return replace(view, comparison=comparison, new_imports=frozenset(now - before))
 
-    def _publish(self, scanned: Scanned) -> None:
-        self._published = scanned.view
-        self._owner.post_message(Scanned(scanned.view, scanned.rows))
+    def _publish(self, latest: tuple[View, TreeRows]) -> None:
+        self._first = False
+        self._owner.post_message(Scanned(*latest))
         if self._should_watch and self._watcher is None:
             self._watcher = threading.Thread(target=copy_context().run, args=(self._watch,), daemon=True)
             self._watcher.start()
