@@ -63,6 +63,7 @@ def edge_json(edge: Edge) -> Json:
         "imports": len(edge.imports),
         "condition": edge.condition,
         "provenance": provenance_json(edge.provenance),
+        **({"relation": edge.relation, "severity": edge.severity} if edge.relation else {}),
     }
 
 

@@ -11,10 +11,9 @@ from ...core.model import Edge, Finding
 from ...core.text import count
 from ...workspace.revision import compare_revisions
 from ..call import Call, headless
-from ..forms import Json, finding_json
+from ..forms import Json, edge_json, finding_json
 from ..listing import all_option, section
 from ..progress import scan_progress
-from ..relations import describe_relation, typed_edge_json
 from ..reports.summary import place
 from ..terminal import mark, text
 
@@ -46,13 +45,11 @@ def command(call: Call, rev: str, form: str | None, limit: int | None) -> None:
 def result(found: Comparison) -> Json:
     return {
         "before": found.before.basis.commit,
-        "added": [typed_edge_json(edge) for edge in found.added],
-        "removed": [typed_edge_json(edge) for edge in found.removed],
-        "changed_edges": [
-            {"before": typed_edge_json(old), "after": typed_edge_json(new)} for old, new in found.changed
-        ],
-        "added_inside": [typed_edge_json(edge) for edge in found.added_inside],
-        "removed_inside": [typed_edge_json(edge) for edge in found.removed_inside],
+        "added": [edge_json(edge) for edge in found.added],
+        "removed": [edge_json(edge) for edge in found.removed],
+        "changed_edges": [{"before": edge_json(old), "after": edge_json(new)} for old, new in found.changed],
+        "added_inside": [edge_json(edge) for edge in found.added_inside],
+        "removed_inside": [edge_json(edge) for edge in found.removed_inside],
         "diagnostics": [finding_json(finding) for finding in found.new],
         "resolved": [finding_json(finding) for finding in found.resolved],
         "changed": list(found.files),
@@ -81,7 +78,7 @@ def _finding_row(finding: Finding) -> _Row:
 
 def _edge_row(edge: Edge) -> _Row:
     said = "; ".join(
-        filter(None, (count(len(edge.imports), "import") if edge.imports else describe_relation(edge), edge.condition))
+        filter(None, (count(len(edge.imports), "import") if edge.imports else _relation(edge), edge.condition))
     )
     return _Row(edge.status, f"{edge.source} → {edge.target}", said, edge.provenance.place)
 
@@ -89,8 +86,8 @@ def _edge_row(edge: Edge) -> _Row:
 def _change_row(change: EdgeChange) -> _Row:
     old, new = change
     said = [f"was {MARKS[old.status].word}"] if old.status != new.status else []
-    if describe_relation(old) != describe_relation(new):
-        said.append(f"{describe_relation(old)} → {describe_relation(new)}")
+    if _relation(old) != _relation(new):
+        said.append(f"{_relation(old)} → {_relation(new)}")
     if old.condition != new.condition:
         said.append(f"condition: {old.condition or '(none)'} → {new.condition or '(none)'}")
     return _edge_row(new)._replace(said="; ".join(said))
@@ -134,3 +131,8 @@ def _markdown(found: Comparison, limit: int | None) -> Iterator[str]:
     unknowns = len(found.after.code.unknowns)
     unseen = f" The scan has {count(unknowns, 'unknown')}: see `driftmap gaps`." if unknowns else ""
     yield f"\nCompared with {code_span(describe_basis(found.after.basis))}.{unseen}\n"
+
+
+def _relation(edge: Edge) -> str:
+    """Such as `needs (breaks)`. Empty for any other edge."""
+    return f"{edge.relation} ({edge.severity})" if edge.relation else ""

@@ -12,7 +12,6 @@ from ...core.snapshot import Snapshot
 from ...core.text import count
 from ..call import Call, headless
 from ..forms import Json, ban_json, edge_json, provenance_json
-from ..relations import typed_edge_json
 from ..terminal import columns, mark, text
 
 
@@ -72,7 +71,7 @@ def result(snapshot: Snapshot, selection: str | None, edges: Sequence[Edge]) -> 
         edge_json(Edge(directory, claim.target, "unverifiable", claim.provenance)) | {"kind": "ownership"}
         for directory, claim in owned
     ]
-    dependencies = [typed_edge_json(edge) for edge in edges if edge.status != "banned"]
+    dependencies = [edge_json(edge) for edge in edges if edge.status != "banned"]
     outside = {edge.target: edge.provenance for edge in reversed(edges) if edge.external}
     bans = [
         ban

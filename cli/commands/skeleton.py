@@ -7,8 +7,7 @@ from ...core.notes.note import Note
 from ...core.slices.skeleton import Entry, Skeleton, skeleton
 from ...workspace.slicer import Slicer
 from ..call import Call, headless
-from ..forms import Json, ban_json, provenance_json
-from ..relations import typed_edge_json
+from ..forms import Json, ban_json, edge_json, provenance_json
 
 
 @headless
@@ -37,7 +36,7 @@ def _entry(entry: Entry) -> Json:
         "purpose": entry.purpose and {"text": entry.purpose.detail, "provenance": provenance_json(entry.purpose)},
         "owners": [{"name": each.name, "provenance": provenance_json(each.provenance)} for each in entry.owners],
         "bans": [ban_json(ban) for ban in entry.bans],
-        "depends_on": [typed_edge_json(edge) for edge in entry.depends_on],
+        "depends_on": [edge_json(edge) for edge in entry.depends_on],
     }
 
 

@@ -10,8 +10,7 @@ from ...core.text import count
 from ...workspace import clipboard
 from ...workspace.slicer import Slicer
 from ..call import Call, headless
-from ..forms import Json, provenance_json
-from ..relations import typed_edge_json
+from ..forms import Json, edge_json, provenance_json
 
 
 @headless
@@ -73,7 +72,7 @@ def result(slicer: Slicer, made: Slice) -> Json:
 
 
 def _edges(edges: Iterable[Edge]) -> list[Json]:
-    return [typed_edge_json(edge) for edge in edges if edge.status != "tests"]
+    return [edge_json(edge) for edge in edges if edge.status != "tests"]
 
 
 def _items(made: Slice) -> list[Json]:
