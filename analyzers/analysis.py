@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from ..core.code import CodeFile, Signature
+from ..core.code.definitions import Signature
+from ..core.code.model import CodeFile
 from ..core.errors import Unreadable
-from ..core.source import Source, read_code
+from ..core.repository.source import Source, read_code
 from .interface import Extract
 from .origin import is_generated, is_vendored
 from .registry import analyzer, language_of

@@ -5,9 +5,9 @@ from collections.abc import Callable, Container, Iterable, Iterator
 from typing import TypeVar
 from xml.etree import ElementTree
 
-from ..core import paths
-from ..core.code import Package
-from ..core.model import Provenance
+from ..core.code.model import Package
+from ..core.provenance import Provenance
+from ..core.repository import paths
 from .interface import Project
 
 Item = TypeVar("Item")

@@ -5,7 +5,7 @@ from functools import cache
 
 from tree_sitter import Query, QueryCursor
 
-from ..core.code import Signature
+from ..core.code.definitions import Signature
 from .outline import signatures
 from .parsing import grammar, parse
 

@@ -5,16 +5,16 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple, TypeVar, cast
 
-from ..core.code import Package, Signature
+from ..core.code.definitions import Signature
+from ..core.code.model import ImportKind, Package, Unknown
 from ..core.errors import Missing, Unreadable
-from ..core.model import ImportKind, Unknown
-from ..core.source import Source, read_code
-from ..core.tree import Tree
+from ..core.repository.source import Source, read_code
+from ..core.repository.tree import Tree
 
 Parsed = TypeVar("Parsed")
 
 
-class Reference(NamedTuple):
+class WrittenImport(NamedTuple):
     """An import as written."""
 
     spec: str
@@ -26,8 +26,8 @@ class Reference(NamedTuple):
     """Stands in test code inside a file that is not a test."""
 
 
-make_reference: Callable[[tuple[str, int, ImportKind, tuple[str, ...], bool]], Reference] = partial(
-    cast(Any, tuple).__new__, Reference
+make_reference: Callable[[tuple[str, int, ImportKind, tuple[str, ...], bool]], WrittenImport] = partial(
+    cast(Any, tuple).__new__, WrittenImport
 )
 """Twice as fast as the constructor, for the loops that run once an import."""
 
@@ -35,7 +35,7 @@ make_reference: Callable[[tuple[str, int, ImportKind, tuple[str, ...], bool]], R
 class Extract(NamedTuple):
     """All that is kept of one file. It depends on that file alone, so files are read in parallel and one at a time."""
 
-    references: tuple[Reference, ...] = ()
+    references: tuple[WrittenImport, ...] = ()
     declares: tuple[str, ...] = ()
     """Whatever resolving *other* files' imports needs from this one, such as its package and top-level names."""
     scope: str = ""
@@ -56,7 +56,7 @@ class Resolution(NamedTuple):
 
 
 NOTHING = Resolution()
-Resolver = Callable[[str, Reference], Resolution]
+Resolver = Callable[[str, WrittenImport], Resolution]
 
 
 @dataclass(frozen=True)

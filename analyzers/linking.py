@@ -5,12 +5,11 @@ from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple, cast
 
-from ..core import paths
-from ..core.code import Code, Package, ThirdParty
-from ..core.model import Import, Unknown
-from ..core.source import CODE_LIMIT, Source
+from ..core.code.model import Code, Import, Package, ThirdParty, Unknown
+from ..core.repository import paths
+from ..core.repository.source import CODE_LIMIT, Source
+from ..core.repository.tree import Tree
 from ..core.text import count
-from ..core.tree import Tree
 from .analysis import Reading, cause
 from .interface import NOTHING, Project, Resolution, Resolver
 from .registry import BY_EXTENSION, LANGUAGES, UNSUPPORTED, analyzer, language_of

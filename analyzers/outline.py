@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from tree_sitter import Node
 
-from ..core.code import Signature
+from ..core.code.definitions import Signature
 from .parsing import decoded, line
 
 _WIDTH = 200

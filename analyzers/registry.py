@@ -4,7 +4,7 @@ from functools import cache
 from importlib import import_module
 from typing import NamedTuple
 
-from ..core import paths
+from ..core.repository import paths
 from .interface import Analyzer
 
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from driftmap.core.model import Basis
+from driftmap.core.repository.history import Basis
 from driftmap.workspace.disk import DiskSource
 from driftmap.workspace.scan import scan
 

@@ -16,7 +16,7 @@ from pathlib import Path
 from accuracy import report
 from corpora import run
 
-from driftmap.core.model import Basis
+from driftmap.core.repository.history import Basis
 from driftmap.workspace.disk import DiskSource
 from driftmap.workspace.scan import scan
 

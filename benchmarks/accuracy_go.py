@@ -12,7 +12,7 @@ import corpora
 from accuracy import edges, report
 from fast_path import agrees
 
-from driftmap.core.source import CODE_LIMIT
+from driftmap.core.repository.source import CODE_LIMIT
 
 OFFLINE = {"GOTOOLCHAIN": "local", "GOPROXY": "off", "CGO_ENABLED": "1"}
 FILES = ("GoFiles", "CgoFiles", "TestGoFiles", "XTestGoFiles", "IgnoredGoFiles")

@@ -9,7 +9,7 @@ import corpora
 from accuracy import module_file
 
 from driftmap.core.impact import impact
-from driftmap.core.model import Basis
+from driftmap.core.repository.history import Basis
 from driftmap.workspace.disk import DiskSource
 from driftmap.workspace.scan import scan
 

@@ -8,7 +8,7 @@ import corpora
 from accuracy import module_file, report
 from fast_path import agrees
 
-from driftmap.core.model import Basis
+from driftmap.core.repository.history import Basis
 from driftmap.workspace.disk import DiskSource
 from driftmap.workspace.scan import scan
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import corpora
 from accuracy import edges, report
 
-from driftmap.core import paths
+from driftmap.core.repository import paths
 
 
 def compare(root):

@@ -14,8 +14,8 @@ from accuracy import report
 from fast_path import agrees
 
 from driftmap.analyzers.typescript.extract import extract
-from driftmap.core.model import Basis
-from driftmap.core.source import read_code
+from driftmap.core.repository.history import Basis
+from driftmap.core.repository.source import read_code
 from driftmap.workspace.disk import DiskSource
 from driftmap.workspace.scan import scan
 

@@ -2,9 +2,10 @@
 
 import time
 
-from driftmap.core.citations import find_citations
-from driftmap.core.model import Basis
-from driftmap.core.source import DOCUMENT_LIMIT, MemorySource
+from driftmap.core.documents.citations import find_citations
+from driftmap.core.repository.history import Basis
+from driftmap.core.repository.memory import MemorySource
+from driftmap.core.repository.source import DOCUMENT_LIMIT
 from driftmap.workspace.scan import scan
 
 OPENINGS = ("## Dependencies\n\n", "## Dependencies\n\n- ", "Must not import ", "Owner: ")

@@ -23,7 +23,7 @@ from textual.events import Key
 
 from driftmap.tui.app import DriftmapApp
 from driftmap.tui.idle import settle
-from driftmap.tui.lane import Lane
+from driftmap.tui.worker import BackgroundWorker
 from driftmap.workspace.tracker import prepare
 
 BARE = """
@@ -104,7 +104,7 @@ async def cursor(app: DriftmapApp) -> None:
             if explorer.boundaries.cursor + 1 == len(explorer.boundaries.rows):
                 break
             app.post_message(Key("down", None))
-            await until(lambda before=before: explorer.view is not before and not Lane.any_busy())
+            await until(lambda before=before: explorer.view is not before and not BackgroundWorker.any_busy())
             filled.append(time.perf_counter() - began)
             times.append(await drawn(app, began))
             await asyncio.sleep(0.03)
@@ -136,7 +136,7 @@ async def recut(app: DriftmapApp, keys: list[str]) -> float:
     await until(lambda: not app.type_ahead.busy)
     before, began = pane.page, time.perf_counter()
     app.post_message(Key(keys[-1], None))
-    await until(lambda: pane.page is not before and bool(pane.page.rows) and not Lane.any_busy())
+    await until(lambda: pane.page is not before and bool(pane.page.rows) and not BackgroundWorker.any_busy())
     return await drawn(app, began)
 
 

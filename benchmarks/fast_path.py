@@ -12,8 +12,8 @@ from driftmap.analyzers.parsing import parse
 from driftmap.analyzers.registry import LANGUAGES, analyzer, language_of
 from driftmap.analyzers.rust.masking import mask
 from driftmap.core.errors import Unreadable
-from driftmap.core.source import read_code
-from driftmap.core.tree import Tree
+from driftmap.core.repository.source import read_code
+from driftmap.core.repository.tree import Tree
 from driftmap.workspace.disk import DiskSource
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))

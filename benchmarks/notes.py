@@ -8,13 +8,14 @@ import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from driftmap.core.deliverables.reader import Deliverables
+from driftmap.core.claims.claim import claim
+from driftmap.core.declared.deliverables.reader import Deliverables
+from driftmap.core.declared.notes.reader import read_notes
 from driftmap.core.impact import impact
-from driftmap.core.model import Basis
-from driftmap.core.notes.claim import claim
-from driftmap.core.notes.reader import read_notes
+from driftmap.core.repository.history import Basis
+from driftmap.core.repository.memory import MemorySource
+from driftmap.core.repository.source import DOCUMENT_LIMIT
 from driftmap.core.snapshot import Snapshot
-from driftmap.core.source import DOCUMENT_LIMIT, MemorySource
 from driftmap.core.suggestions import NoHistory, suggest
 from driftmap.workspace.scan import scan, scan_directory
 

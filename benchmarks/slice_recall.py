@@ -17,8 +17,8 @@ from statistics import fmean, stdev
 from typing import NamedTuple
 
 from driftmap.analyzers.registry import analyzer, language_of
+from driftmap.core.documents.words import query_words
 from driftmap.core.slices.model import Request
-from driftmap.core.slices.words import query_words
 from driftmap.workspace.scan import Scanner
 from driftmap.workspace.slicer import Slicer
 
@@ -81,7 +81,7 @@ def measure(clone: Path, commits: int) -> Iterator[tuple[float, ...]]:
         for task in islice(tasks(clone), commits):
             git(root, "checkout", "--quiet", "--force", "--detach", f"{task.commit}^")
             slicer = Slicer(scanner.refresh(), slicer)
-            if task.given not in slicer.snapshot.tree.files or slicer.shelf.refusal(task.given):
+            if task.given not in slicer.snapshot.tree.files or slicer.reader.refusal(task.given):
                 continue
             made = slicer.cut(Request((task.given,), task.subject, BUDGET))
             yield (

@@ -17,9 +17,9 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from driftmap.core import paths
+from driftmap.core.documents.words import query_words
+from driftmap.core.repository import paths
 from driftmap.core.slices.model import Request
-from driftmap.core.slices.words import query_words
 from driftmap.workspace.scan import scan_directory
 from driftmap.workspace.slicer import Slicer
 
@@ -46,7 +46,7 @@ def main() -> int:
     parser.add_argument("directory", type=Path)
     snapshot = scan_directory(parser.parse_args().directory.resolve())
     slicer, chance = Slicer(snapshot), random.Random(0)
-    files = [path for path, file in snapshot.code.files.items() if not file.test and not slicer.shelf.refusal(path)]
+    files = [path for path, file in snapshot.code.files.items() if not file.test and not slicer.reader.refusal(path)]
     print(f"{len(snapshot.tree.files):,} files, {len(snapshot.code.files):,} of them source")
     print(f"indexing: {milliseconds(slicer.prepare):,.0f} ms")
     print(f"indexing again after a scan: {milliseconds(Slicer(snapshot, slicer).prepare):,.0f} ms")

@@ -21,7 +21,7 @@ from unittest.mock import patch
 import corpora
 from accuracy_typescript import COMPILER
 
-from driftmap.core.model import Basis
+from driftmap.core.repository.history import Basis
 from driftmap.workspace import pool
 from driftmap.workspace.disk import DiskSource
 from driftmap.workspace.scan import Scanner, scan

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..core.model import Unknown
+from ..core.code.model import Unknown
 from ..core.snapshot import Snapshot
 from ..workspace.root import choose_root
 from ..workspace.scan import scan_directory

@@ -5,7 +5,11 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
-from ..core.model import Ban, Edge, Finding, Import, Provenance, Unknown
+from ..core.checks.check import Finding
+from ..core.code.model import Import, Unknown
+from ..core.declared.model import Ban
+from ..core.graph.edges import Edge
+from ..core.provenance import Provenance
 from ..core.snapshot import Snapshot
 
 Json = dict[str, Any]

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 import click
 from rich.text import Text
 
-from ..core.impact import Dependent, Impact, Link, OwnerShare
-from ..core.model import LINK_SEVERITIES, Ban, Declaration
+from ..core.declared.model import LINK_SEVERITIES, Ban, Dependency
+from ..core.impact import Dependent, Impact, ImpactLink, OwnerShare
 from ..core.text import count
 from .forms import Json, ban_json, provenance_json
 from .listing import ROW_LIMIT, section
@@ -30,7 +30,7 @@ def link_options(function: Function) -> Function:
     return tests(types(function))
 
 
-def link_json(link: Link) -> Json:
+def link_json(link: ImpactLink) -> Json:
     return {
         "from": link.source,
         "to": link.target,
@@ -116,9 +116,9 @@ def _area_row(area: tuple[str, Sequence[Dependent]]) -> list[Text | str]:
     return [path, text(f"from hop {dependents[0].hop}", "dim"), _severities(dependents)]
 
 
-def _describe(link: Link) -> str:
+def _describe(link: ImpactLink) -> str:
     """What follows the dependent's name in a sentence."""
-    if isinstance(link.cause, Declaration) and link.cause.relation:
+    if isinstance(link.cause, Dependency) and link.cause.relation:
         condition = f" ({link.cause.condition})" if link.cause.condition else ""
         return f"{link.cause.relation} {link.cause.target}{condition}"
     verbs = {"declared": "declares", "mention": "names", "same-package": "shares a package with", "runtime": "imports"}
@@ -126,7 +126,7 @@ def _describe(link: Link) -> str:
     return f"{verbs[link.kind]} {target}" if link.kind in verbs else f"imports {target} ({link.kind})"
 
 
-def link_cells(link: Link) -> list[Text | str]:
+def link_cells(link: ImpactLink) -> list[Text | str]:
     own = link.provenance.source == link.source
     said = _describe(link) if own else f"{_describe(link)} in {link.provenance.place}"
     return [link.provenance.place if own else link.source, text(said, "dim")]

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from rich.text import Text
 
 from ..core.legend import MARKS
-from ..core.review import Opinion, Package
-from ..core.review.audit import FAULTS, Remark
+from ..core.review import EvidencePackage, Opinion
+from ..core.review.audit import FAULTS, AuditedPoint
 from ..core.review.prompts import ARGUMENT_BYTES, Role, rehearse
 from ..core.snapshot import Snapshot
 from ..core.suggestions import Suggestion
@@ -18,11 +18,11 @@ from .triage import suggestion_json
 _SIDES: tuple[Role, ...] = ("defender", "challenger")
 
 
-def rehearsal_json(package: Package, model: str) -> Json:
+def rehearsal_json(package: EvidencePackage, model: str) -> Json:
     return _package_json(package) | {"requests": [prompt.body(model) for prompt in rehearse(package)]}
 
 
-def rehearsal_text(package: Package) -> str:
+def rehearsal_text(package: EvidencePackage) -> str:
     """Each message as it is sent, under a line that is not."""
     parts: list[str] = []
     for prompt in rehearse(package):
@@ -83,7 +83,7 @@ def _correction(correction: Suggestion) -> Iterator[Text]:
         yield from (text(f"        {row}") for row in lines(correction.paste))
 
 
-def _package_json(package: Package) -> Json:
+def _package_json(package: EvidencePackage) -> Json:
     focus = package.focus
     return {
         "path": focus.path,
@@ -94,5 +94,5 @@ def _package_json(package: Package) -> Json:
     }
 
 
-def _remark_json(remark: Remark) -> Json:
+def _remark_json(remark: AuditedPoint) -> Json:
     return {"text": remark.text, "tags": remark.tags, "citations": [provenance_json(each) for each in remark.places]}

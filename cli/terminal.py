@@ -7,7 +7,8 @@ from rich.cells import cell_len
 from rich.console import Console, RenderableType
 from rich.text import Text
 
-from ..core.legend import MARKS, describe_basis
+from ..core.legend import MARKS
+from ..core.repository.history import describe_basis
 from ..core.snapshot import Snapshot
 from ..core.text import count, one_line
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from rich.text import Text
 
-from ..core import paths
 from ..core.edits import FileChange, plan
 from ..core.errors import DriftmapError
+from ..core.repository import paths
 from ..core.snapshot import Snapshot
 from ..core.suggestions import Point, Suggestion
 from ..core.suggestions.queue import candidates, checked

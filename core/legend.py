@@ -5,8 +5,6 @@ The key of each is also the name of its colour, in the explorer's themes and in 
 
 from typing import NamedTuple
 
-from .model import Basis
-
 
 class Mark(NamedTuple):
     glyph: str
@@ -37,10 +35,3 @@ MARKS: dict[str, Mark] = {
     "types": Mark("τ", "types"),
     "review": Mark("?", "review"),
 }
-
-
-def describe_basis(basis: Basis) -> str:
-    """Such as `main@3f2a1c9 +2`, where 2 files have uncommitted changes."""
-    if basis.commit is None:
-        return "no commits" if basis.branch else "no git"
-    return f"{basis.branch or 'detached'}@{basis.commit[:7]}" + (f" +{basis.uncommitted}" if basis.uncommitted else "")

@@ -4,18 +4,20 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from . import paths
-from .code import Code
-from .config import Config
+from .checks.check import SEVERITIES, Finding
+from .code.model import Code
+from .declared.config import Config
 from .errors import DriftmapError, Missing, Unreadable
-from .model import SEVERITIES, Basis, Finding, Provenance
-from .source import Source
-from .tree import Tree
+from .provenance import Provenance
+from .repository import paths
+from .repository.history import Basis
+from .repository.source import Source
+from .repository.tree import Tree
 
 if TYPE_CHECKING:
-    from .decisions import Decisions
-    from .declared import Declared
-    from .graph import Graph
+    from .checks.decisions import Decisions
+    from .declared.reader import Declared
+    from .graph.graph import Graph
 
 MEMORY = ".acc-memory.md"
 
@@ -32,27 +34,27 @@ class Snapshot:
 
     @cached_property
     def declared(self) -> "Declared":
-        from .declared import read_declared
+        from .declared.reader import read_declared
 
         return read_declared(self.source, self.tree, self.code, self.config)
 
     @cached_property
     def graph(self) -> "Graph":
-        from .graph import Graph
+        from .graph.graph import Graph
 
         return Graph(self.tree, self.code, self.declared)
 
     @cached_property
     def decisions(self) -> "Decisions":
-        from .decisions import read_decisions
+        from .checks.decisions import read_decisions
 
         return read_decisions(self.source)
 
     @cached_property
     def all_findings(self) -> list[Finding]:
         """Worst first, with those that a person has accepted."""
-        from .contracts.checks import graph_findings
-        from .drift import drift_findings
+        from .checks.contracts import graph_findings
+        from .checks.drift import drift_findings
 
         found = (
             *self.config.findings,

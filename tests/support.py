@@ -10,8 +10,8 @@ from typing import NamedTuple
 from unittest.mock import patch
 
 from driftmap.cli.main import main
-from driftmap.core.model import Basis
-from driftmap.core.source import MemorySource
+from driftmap.core.repository.history import Basis
+from driftmap.core.repository.memory import MemorySource
 from driftmap.workspace.scan import scan
 
 DRIFTMAP = [sys.executable, "-c", "from driftmap.cli.main import main; main()"]

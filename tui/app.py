@@ -18,9 +18,9 @@ from ..core.errors import DriftmapError, internal_error
 from ..core.text import count, printable
 from ..themes.palettes import PALETTES
 from .keys import KEYS
-from .lane import Failed, Lane
 from .screens.opening import Opening
 from .type_ahead import TypeAhead
+from .worker import BackgroundWorker, Failed
 
 if TYPE_CHECKING:
     from .screens.explorer import Explorer
@@ -46,7 +46,7 @@ class DriftmapApp(App[None], inherit_bindings=False):
         """Failures that were driftmap's own, not the input's."""
         self.type_ahead = TypeAhead(self)
         self._root, self._since, self._watching = root, since, watch
-        self._loading = Lane(self)
+        self._loading = BackgroundWorker(self)
         self.explorer: Explorer
         """There from when it has loaded. Keys wait until then."""
 

@@ -15,8 +15,8 @@ from ..workspace.history import GitHistory
 from ..workspace.scan import Scanner
 from .content.queue import Queue
 from .content.tree import TreeRows
-from .lane import Lane
 from .view import View
+from .worker import BackgroundWorker
 
 
 class Progressed(Message):
@@ -37,11 +37,11 @@ class WatchLost(Message):
         self.cause = cause
 
 
-class Feed:
+class SnapshotFeed:
     def __init__(self, owner: Widget, root: Path, since: str | None, *, watch: bool) -> None:
         self._owner, self._since, self._should_watch = owner, since, watch
         self._scanner = Scanner(root)
-        self._lane = Lane(owner)
+        self._worker = BackgroundWorker(owner)
         self._stop = threading.Event()
         self._lock = threading.Lock()
         self._changed: set[str] | None = None
@@ -55,7 +55,7 @@ class Feed:
         """With no paths, scan everything again."""
         with self._lock:
             self._changed = None if changed is None or self._changed is None else self._changed.union(changed)
-        self._lane.submit(self._derive, self._publish)
+        self._worker.submit(self._derive, self._publish)
 
     def stop(self) -> None:
         self._stop.set()

@@ -7,9 +7,9 @@ from textual.app import App, SuspendNotSupported
 from textual.screen import ModalScreen
 
 from ..core.errors import DriftmapError
-from ..core.model import Provenance
+from ..core.provenance import Provenance
 from ..core.text import printable
-from .lane import Lane
+from .worker import BackgroundWorker
 
 Text = Callable[[], tuple[str, str]]
 """Gives the text, and the words for it. Called off the UI thread."""
@@ -18,7 +18,7 @@ Text = Callable[[], tuple[str, str]]
 class Handoff:
     def __init__(self, app: App[None], root: Path) -> None:
         self._app, self._root = app, root
-        self._lane = Lane(app, keep_all=True)
+        self._worker = BackgroundWorker(app, keep_all=True)
 
     def ask(self, dialog: ModalScreen[str | None], then: Callable[[str | None], None]) -> None:
         """`then` gets None if the person cancels."""
@@ -44,7 +44,7 @@ class Handoff:
             message = f"No system clipboard: sent {name} to the terminal (OSC 52), which may ignore it.{offer}"
             self._app.notify(message, severity="warning", timeout=8)
 
-        self._lane.submit(attempt, done)
+        self._worker.submit(attempt, done)
 
     def save(self, make: Text, name: str) -> None:
         """`name` is the file name to offer."""
@@ -57,7 +57,7 @@ class Handoff:
 
         def named(file: str | None) -> None:
             if file:
-                self._lane.submit(lambda: attempt(file), self._app.notify)
+                self._worker.submit(lambda: attempt(file), self._app.notify)
 
         self.ask(Prompt("Save", "The file to create:", str(free_name(name))), named)
 

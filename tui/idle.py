@@ -6,7 +6,7 @@ from typing import cast
 from textual.pilot import Pilot
 
 from .app import DriftmapApp
-from .lane import Lane
+from .worker import BackgroundWorker
 
 
 async def settle(pilot: Pilot[None]) -> None:
@@ -14,5 +14,5 @@ async def settle(pilot: Pilot[None]) -> None:
     quiet = 0
     while quiet < 2:
         await pilot.pause(0)
-        quiet = 0 if Lane.any_busy() or cast(DriftmapApp, pilot.app).type_ahead.busy else quiet + 1
+        quiet = 0 if BackgroundWorker.any_busy() or cast(DriftmapApp, pilot.app).type_ahead.busy else quiet + 1
         await asyncio.sleep(0.002)

@@ -7,20 +7,20 @@ from typing import TYPE_CHECKING
 from textual.message import Message
 from textual.widget import Widget
 
-from ..core import paths
+from ..core.repository import paths
 from ..core.snapshot import Snapshot
 from ..core.suggestions import Suggestion
 from ..core.text import count
 from .content.impact import why_page
 from .handoff import Handoff
-from .lane import Failed, Lane
 from .page import Page
 from .screens.dialogs import Choice, Prompt
 from .screens.listing import ListScreen
 from .screens.picker import Picker
+from .worker import BackgroundWorker, Failed
 
 if TYPE_CHECKING:
-    from ..core.review import Opinion, Package
+    from ..core.review import EvidencePackage, Opinion
     from ..workspace.endpoint import Endpoint
 
 
@@ -33,7 +33,7 @@ class OpinionGiven(Message):
 class Inquiries:
     def __init__(self, owner: Widget, handoff: Handoff, select: Callable[[str | None], None]) -> None:
         self._owner, self._handoff, self._select = owner, handoff, select
-        self._lane, self._model = Lane(owner), Lane(owner, keep_all=True)
+        self._worker, self._model = BackgroundWorker(owner), BackgroundWorker(owner, keep_all=True)
 
     def go_to(self, snapshot: Snapshot) -> None:
         self._handoff.ask(Picker("Go to", _every_path(snapshot)), self._select)
@@ -49,7 +49,7 @@ class Inquiries:
             self._handoff.ask(Picker(f"Why does {source} depend on…", _every_path(snapshot)), picked)
 
     def claim(self, snapshot: Snapshot, selection: str) -> None:
-        from ..core.notes.claim import claim
+        from ..core.claims.claim import claim
         from .content.claims import claims_page
 
         def given(text: str | None) -> None:
@@ -62,13 +62,13 @@ class Inquiries:
     def second_opinion(self, snapshot: Snapshot, subject: str | Suggestion) -> None:
         """Nothing leaves the machine until the person has seen where it goes."""
 
-        def prepare() -> tuple["Endpoint", "Package"]:
+        def prepare() -> tuple["Endpoint", "EvidencePackage"]:
             from ..workspace.endpoint import load_endpoint
             from ..workspace.reviewer import package_for
 
             return load_endpoint(), package_for(snapshot, subject)
 
-        def confirm(prepared: tuple["Endpoint", "Package"]) -> None:
+        def confirm(prepared: tuple["Endpoint", "EvidencePackage"]) -> None:
             endpoint, package = prepared
             message = (
                 f"Ask {endpoint.model} at {endpoint.base_url} about {package.focus.path}? It gets excerpts of the "
@@ -78,9 +78,9 @@ class Inquiries:
                 Choice("Second opinion", message, {"y": "Send"}), partial(self._send, snapshot, *prepared)
             )
 
-        self._lane.submit(prepare, confirm)
+        self._worker.submit(prepare, confirm)
 
-    def _send(self, snapshot: Snapshot, endpoint: "Endpoint", package: "Package", answer: str | None) -> None:
+    def _send(self, snapshot: Snapshot, endpoint: "Endpoint", package: "EvidencePackage", answer: str | None) -> None:
         from ..core.review import ReviewFailed
         from ..workspace.reviewer import run_review
 
@@ -107,7 +107,7 @@ class Inquiries:
             self._model.submit(ask, heard)
 
     def _list(self, snapshot: Snapshot, make: Callable[[], Page]) -> None:
-        self._lane.submit(
+        self._worker.submit(
             make, lambda page: self._handoff.ask(ListScreen(page, snapshot.source, self._handoff), self._select)
         )
 

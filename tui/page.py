@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..core.model import Provenance
+from ..core.provenance import Provenance
 
 Span = tuple[str, str]
 """Text, and the name of its style."""
@@ -32,7 +32,7 @@ class Excerpt(NamedTuple):
     """Whether to show the lines around them, where there are few."""
 
 
-class Document(NamedTuple):
+class WholeFile(NamedTuple):
     """A whole file, rendered if it is Markdown."""
 
     path: str
@@ -45,7 +45,7 @@ class Listing(NamedTuple):
     language: str
 
 
-Block = Para | Clipped | Excerpt | Document | Listing
+Block = Para | Clipped | Excerpt | WholeFile | Listing
 Detail = Callable[[], Iterable[Block]]
 
 

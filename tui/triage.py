@@ -8,13 +8,13 @@ from typing import NamedTuple
 from textual.message import Message
 from textual.widget import Widget
 
-from ..core.decisions import DECISIONS, Decision
+from ..core.checks.decisions import DECISIONS, Decision
 from ..core.edits import FileChange
 from ..core.suggestions import Suggestion
 from ..core.text import count
 from ..workspace import decisions
 from ..workspace.writes import WriteFailed, undo_changes, write_changes
-from .lane import Failed, Lane
+from .worker import BackgroundWorker, Failed
 
 REASON = f"A reason, if you give one, is kept in {DECISIONS}."
 
@@ -37,13 +37,13 @@ class _Step(NamedTuple):
 class Triage:
     def __init__(self, owner: Widget, root: Path) -> None:
         self._owner, self._root = owner, root
-        self._lane = Lane(owner, keep_all=True)
+        self._worker = BackgroundWorker(owner, keep_all=True)
         self._steps: list[_Step] = []
         self.staged: dict[str, Suggestion] = {}
 
     @property
     def writing(self) -> bool:
-        return self._lane.busy
+        return self._worker.busy
 
     def stage(self, suggestions: Sequence[Suggestion]) -> None:
         self._steps.append(_Step(f"accepting {count(len(suggestions), 'suggestion')}", self._restager()))
@@ -87,11 +87,11 @@ class Triage:
             else:
                 self._owner.notify(f"Wrote {_names(written)}. u undoes it.")
 
-        self._lane.submit(attempt, done)
+        self._worker.submit(attempt, done)
 
     def undo(self) -> None:
         if self.writing:
-            self._lane.submit(lambda: None, lambda _: self.undo())
+            self._worker.submit(lambda: None, lambda _: self.undo())
         elif not self._steps:
             self._owner.notify("There is nothing to undo.")
         else:
@@ -104,7 +104,7 @@ class Triage:
             self._owner.post_message(FilesChanged({change.path for change in written}))
             restage()
 
-        self._lane.submit(lambda: undo_changes(self._root, written), done)
+        self._worker.submit(lambda: undo_changes(self._root, written), done)
 
     def _save(
         self, add: Sequence[Decision] = (), remove: Sequence[str] = (), then: Callable[[], None] | None = None
@@ -114,7 +114,7 @@ class Triage:
             if then:
                 then()
 
-        self._lane.submit(lambda: decisions.save(self._root, add, remove), done)
+        self._worker.submit(lambda: decisions.save(self._root, add, remove), done)
 
     def _restager(self) -> Callable[[], None]:
         return partial(self._set, self.staged)

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from ..core import paths
+from ..core.repository import paths
 
 if TYPE_CHECKING:
-    from ..core.change import Comparison
-    from ..core.model import Finding
+    from ..core.checks.check import Finding
+    from ..core.compare.comparison import Comparison
     from ..core.review import Opinion
     from ..core.snapshot import Snapshot
     from ..core.suggestions import Suggestion

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
-from ..core.decisions import DECISIONS, DECISIONS_LIMIT, Decision, rewritten
+from ..core.checks.decisions import DECISIONS, DECISIONS_LIMIT, Decision, rewritten
 from ..core.edits import FileChange
 from ..core.errors import Missing, Refused, Unreadable
 from .disk import DiskSource

@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from ..core import paths
+from ..core.code.model import Unknown
 from ..core.errors import Missing, Unreadable
-from ..core.ignore import ENVIRONMENT_MARKER, IgnoreRules
-from ..core.model import Unknown
-from ..core.source import CODE_LIMIT, too_large
+from ..core.repository import paths
+from ..core.repository.ignore import ENVIRONMENT_MARKER, IgnoreRules
+from ..core.repository.source import CODE_LIMIT, too_large
 
 _OUTSIDE = "it links to a place outside the repository"
 # Not blocking, in case the file has just been swapped for a FIFO.

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..core.errors import DriftmapError
-from ..core.model import Basis
+from ..core.repository.history import Basis
 
 # A repository's own config can name programs for these, and its code is never run.
 _SETTINGS = ("-c", "core.fsmonitor=false", "-c", "log.showSignature=false")

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from ..core import paths
 from ..core.errors import Unreadable
-from ..core.source import read_code
+from ..core.repository import paths
+from ..core.repository.source import read_code
 from ..core.suggestions import Commit, Move
 from ..core.text import lines
 from . import git

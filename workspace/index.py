@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Generator, Hashable, Mapping, Sequence
 from contextlib import closing, contextmanager
 
-from ..core.slices.words import separated
+from ..core.documents.words import separated
 
 _TOKENIZER = "tokenize = 'porter unicode61'"
 _PATH_WEIGHT = 4

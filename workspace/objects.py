@@ -10,10 +10,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from ..core import paths
 from ..core.errors import Missing, Unreadable
-from ..core.ignore import IgnoreRules
-from ..core.source import CODE_LIMIT, too_large
+from ..core.repository import paths
+from ..core.repository.ignore import IgnoreRules
+from ..core.repository.source import CODE_LIMIT, too_large
 from . import git
 
 _SYMLINK = "120000"
@@ -21,7 +21,7 @@ _MOST_LINKS = 40
 """How many symlinks Linux follows for one path."""
 
 
-class _Entry(NamedTuple):
+class _GitBlob(NamedTuple):
     object: str
     size: int
     is_link: bool
@@ -61,15 +61,15 @@ def _stop(process: "subprocess.Popen[bytes]") -> None:
         process.kill()
 
 
-def _list(home: Path, commit: str) -> dict[str, _Entry]:
+def _list(home: Path, commit: str) -> dict[str, _GitBlob]:
     """With the files of each submodule that is checked out, since the working tree has them too."""
-    entries: dict[str, _Entry] = {}
+    entries: dict[str, _GitBlob] = {}
     for record in git.run(home, "ls-tree", "-r", "-l", "-z", "--end-of-options", commit).split("\0")[:-1]:
         facts, _, path = record.partition("\t")
         mode, kind, object, size = facts.split()
         if kind == "blob":
             # An object that is lost has no size. Reading it will say so, and the rest can still be read.
-            entries[path] = _Entry(object, int(size) if size.isdigit() else 0, mode == _SYMLINK, home)
+            entries[path] = _GitBlob(object, int(size) if size.isdigit() else 0, mode == _SYMLINK, home)
         elif (inner := home / path).resolve() == inner != home and (inner / ".git").exists():
             with suppress(git.GitFailed):
                 entries |= {f"{path}/{name}": entry for name, entry in _list(inner, object).items()}
@@ -102,7 +102,7 @@ class RevisionSource:
         return self._content(self._entries[real])
 
     @cached_property
-    def _entries(self) -> dict[str, _Entry]:
+    def _entries(self) -> dict[str, _GitBlob]:
         try:
             return _list(self.root, self.commit)
         except git.GitFailed as error:
@@ -113,7 +113,7 @@ class RevisionSource:
     def _directories(self) -> set[str]:
         return {above for directory in set(map(paths.parent, self._entries)) for above in paths.lineage(directory)}
 
-    def _content(self, entry: _Entry) -> bytes:
+    def _content(self, entry: _GitBlob) -> bytes:
         if entry.home not in self._readers:
             self._readers[entry.home] = _Reader(entry.home)
         return self._readers[entry.home].read(entry.object)

@@ -16,8 +16,8 @@ from typing import TYPE_CHECKING, Any
 from ..analyzers.analysis import Reading, read_file, reading
 from ..analyzers.interface import Extract, make_reference
 from ..analyzers.registry import analyzer
-from ..core.code import CodeFile
-from ..core.source import Source
+from ..core.code.model import CodeFile
+from ..core.repository.source import Source
 from .tracker import prepare
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from ..core.errors import DriftmapError
-from ..core.review import Opinion, Package, build_package, on_change, on_path, on_suggestion, review
+from ..core.review import EvidencePackage, Opinion, build_package, on_change, on_path, on_suggestion, review
 from ..core.review.prompts import Prompt, Role
 from ..core.snapshot import Snapshot
 from ..core.suggestions import Suggestion
@@ -15,10 +15,10 @@ from .revision import compare_since, resolve
 from .slicer import Slicer
 
 
-def package_for(snapshot: Snapshot, subject: str | Suggestion) -> Package:
+def package_for(snapshot: Snapshot, subject: str | Suggestion) -> EvidencePackage:
     """For a path or a suggestion. Nothing is sent. Raises `DriftmapError` if there is nothing to review."""
     focus = on_path(snapshot, subject) if isinstance(subject, str) else on_suggestion(snapshot, subject)
-    return build_package(snapshot, Slicer(snapshot).shelf, focus)
+    return build_package(snapshot, Slicer(snapshot).reader, focus)
 
 
 def commits_since(root: Path, revision: str) -> int:
@@ -26,16 +26,16 @@ def commits_since(root: Path, revision: str) -> int:
     return int(git.run(root, "rev-list", "--count", f"{resolve(root, revision)}..{resolve(root, 'HEAD')}", "--"))
 
 
-def packages_since(root: Path, revision: str, snapshot: Snapshot) -> tuple[list[Package], dict[str, str]]:
+def packages_since(root: Path, revision: str, snapshot: Snapshot) -> tuple[list[EvidencePackage], dict[str, str]]:
     """One for each boundary that changed, and why any other that changed has none."""
-    change, shelf = compare_since(root, revision, snapshot), Slicer(snapshot).shelf
-    packages: list[Package] = []
+    change, reader = compare_since(root, revision, snapshot), Slicer(snapshot).reader
+    packages: list[EvidencePackage] = []
     skipped: dict[str, str] = {}
     for boundary, focus in on_change(change.before, snapshot, change.files).items():
         try:
             if focus is None:
                 skipped[boundary] = "No AGENTS.md governs it."
-            elif (package := build_package(snapshot, shelf, focus)).code:
+            elif (package := build_package(snapshot, reader, focus)).code:
                 packages.append(package)
             else:
                 skipped[boundary] = "None of its changed files can be sent."
@@ -45,7 +45,7 @@ def packages_since(root: Path, revision: str, snapshot: Snapshot) -> tuple[list[
 
 
 def run_review(
-    snapshot: Snapshot, package: Package, endpoint: Endpoint, progress: Callable[[Role], None] | None = None
+    snapshot: Snapshot, package: EvidencePackage, endpoint: Endpoint, progress: Callable[[Role], None] | None = None
 ) -> Opinion:
     """Blocks for three requests, telling `progress` of each. Raises `ReviewFailed`, which holds what was heard."""
 

@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from ..core.change import Comparison, compare
-from ..core.model import Basis
+from ..core.compare.comparison import Comparison, compare
+from ..core.repository.history import Basis
 from ..core.snapshot import Snapshot
 from . import git
 from .git import GitFailed
@@ -13,7 +13,7 @@ from .objects import RevisionSource
 from .scan import Progress, scan, scan_directory
 
 
-class Span(NamedTuple):
+class RevisionRange(NamedTuple):
     """A change, between two commits' ids."""
 
     before: str | None
@@ -61,7 +61,7 @@ def compare_revisions(root: Path, revisions: str, progress: Progress | None = No
     return compare(before, after, _between(root, *ends).paths)
 
 
-def span_of(root: Path, revisions: str | None) -> Span:
+def span_of(root: Path, revisions: str | None) -> RevisionRange:
     """Uncommitted work, a range, or one commit's change from its first parent."""
     if revisions is None:
         return _uncommitted(root)
@@ -71,13 +71,13 @@ def span_of(root: Path, revisions: str | None) -> Span:
     return _between(root, _first_parent(root, commit), commit)
 
 
-def _uncommitted(root: Path) -> Span:
+def _uncommitted(root: Path) -> RevisionRange:
     """Staged, unstaged and untracked."""
     prefix = _prefix(root)
     basis, listed = git.status(root)
     changed = sorted(path.removeprefix(prefix).removesuffix("/") or "." for path in listed)
     gone = [path for path in changed if not os.path.lexists(root / path) or _is_plain_folder(root / path)]
-    return Span(basis.commit, None, changed, gone)
+    return RevisionRange(basis.commit, None, changed, gone)
 
 
 def _is_plain_folder(place: Path) -> bool:
@@ -134,9 +134,11 @@ def _merge_base(root: Path, first: str, second: str) -> str:
         raise GitFailed(f"{first[:7]} and {second[:7]} have no commit in common.{_hint(root)}") from error
 
 
-def _between(root: Path, before: str | None, after: str) -> Span:
+def _between(root: Path, before: str | None, after: str) -> RevisionRange:
     # Plumbing that lists names runs no external diff or textconv program.
     options = ("-r", "-z", "--name-status", "--no-renames", "--no-commit-id", "--relative", "--root")
     fields = git.run(root, "diff-tree", *options, *filter(None, (before, after)), "--").split("\0")[:-1]
     changes = sorted(zip(fields[1::2], fields[::2], strict=True))
-    return Span(before, after, [path for path, _ in changes], [path for path, status in changes if status == "D"])
+    return RevisionRange(
+        before, after, [path for path, _ in changes], [path for path, status in changes if status == "D"]
+    )

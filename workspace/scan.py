@@ -8,18 +8,19 @@ from typing import NamedTuple
 
 from ..analyzers.analysis import Reading
 from ..analyzers.linking import Linker
-from ..core.config import read_config
-from ..core.ignore import IgnoreRules, select_files
-from ..core.model import Basis, Unknown
+from ..core.code.model import Unknown
+from ..core.declared.config import read_config
+from ..core.repository.history import Basis
+from ..core.repository.ignore import IgnoreRules, select_files
+from ..core.repository.source import Source
+from ..core.repository.tree import Tree
 from ..core.snapshot import Snapshot
-from ..core.source import Source
-from ..core.tree import Tree
 from . import git
 from .collector import collector_paused
 from .disk import DiskSource
 from .pool import read_files
-from .stamps import Survey, Surveyor
-from .standing import Standing
+from .stamps import ChangeDetector, DiskState
+from .status_cache import GitStatusCache
 
 Progress = Callable[[int, int], None]
 """Told how many source files are read, and of how many. An exception from it cancels the scan."""
@@ -43,7 +44,7 @@ def scan_directory(root: Path, progress: Progress | None = None) -> Snapshot:
 
 
 class _State(NamedTuple):
-    survey: Survey
+    disk_state: DiskState
     linker: Linker
     misnamed: list[Unknown]
     readings: dict[str, Reading]
@@ -58,17 +59,17 @@ class Scanner:
 
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
-        self._surveyor = Surveyor(self.root)
-        self._standing = Standing(self.root)
+        self._detector = ChangeDetector(self.root)
+        self._status_cache = GitStatusCache(self.root)
         self._state: _State | None = None
         self._owed: set[str] = set()
         self._cancelled = False
         self._turn = threading.Lock()
 
     @property
-    def survey(self) -> Survey | None:
+    def disk_state(self) -> DiskState | None:
         """How the disk stood for the latest snapshot."""
-        return self._state and self._state.survey
+        return self._state and self._state.disk_state
 
     @property
     def basis(self) -> Basis | None:
@@ -76,12 +77,12 @@ class Scanner:
 
     def has_read(self, path: str) -> bool:
         """Whether a snapshot rests on this file, which may be an ignored one."""
-        return path in self._surveyor.source.listed or path in self._surveyor.source.unlisted
+        return path in self._detector.source.listed or path in self._detector.source.unlisted
 
     def scan(self, progress: Progress | None = None) -> Snapshot:
         """From nothing."""
         with self._turn:
-            return self._derive(None, self._surveyor.survey(), (), self._standing.basis(), progress)
+            return self._derive(None, self._detector.read_state(), (), self._status_cache.basis(), progress)
 
     def update(self, changed_paths: Iterable[str], progress: Progress | None = None) -> Snapshot:
         """After these files or directories, relative to the root, were saved, made or deleted."""
@@ -95,37 +96,42 @@ class Scanner:
         with self._turn:
             state = self._state
             if state is None:
-                return self._derive(None, self._surveyor.survey(), (), self._standing.basis(), progress)
+                return self._derive(None, self._detector.read_state(), (), self._status_cache.basis(), progress)
             # After an update that was cancelled, what it was told is lost, so look everywhere.
             named, self._cancelled = None if self._cancelled else changed, True
-            survey, differing = self._surveyor.changes_since(state.survey, named)
+            disk_state, differing = self._detector.changes_since(state.disk_state, named)
             self._owed |= differing
-            snapshot = self._derive(state, survey, self._owed, self._standing.basis(named or ()), progress)
+            snapshot = self._derive(state, disk_state, self._owed, self._status_cache.basis(named or ()), progress)
             self._owed, self._cancelled = set(), False
             return snapshot
 
     def _derive(
-        self, old: _State | None, survey: Survey, changed: Collection[str], basis: Basis, progress: Progress | None
+        self,
+        old: _State | None,
+        disk_state: DiskState,
+        changed: Collection[str],
+        basis: Basis,
+        progress: Progress | None,
     ) -> Snapshot:
-        source = self._surveyor.source
-        same_files = old is not None and old.survey.listing.files == survey.listing.files
-        if old and same_files and not changed and basis == old.snapshot.basis and _alike(old.survey, survey):
-            self._state = old._replace(survey=survey)
+        source = self._detector.source
+        same_files = old is not None and old.disk_state.listing.files == disk_state.listing.files
+        if old and same_files and not changed and basis == old.snapshot.basis and _alike(old.disk_state, disk_state):
+            self._state = old._replace(disk_state=disk_state)
             return old.snapshot
         with collector_paused():
             if old and same_files:
                 linker, misnamed = old.linker, old.misnamed
             else:
-                tree, misnamed = _tree(survey.listing.files)
+                tree, misnamed = _tree(disk_state.listing.files)
                 linker = Linker(source, tree)
             readings = _read(source, linker, old.readings if old else {}, changed, progress)
-            code = linker.link(readings, _nameable([*survey.listing.unknowns, *misnamed]), changed)
-        snapshot = Snapshot(source, basis, survey.config, linker.tree, code)
-        self._state = _State(survey, linker, misnamed, readings, snapshot)
+            code = linker.link(readings, _nameable([*disk_state.listing.unknowns, *misnamed]), changed)
+        snapshot = Snapshot(source, basis, disk_state.config, linker.tree, code)
+        self._state = _State(disk_state, linker, misnamed, readings, snapshot)
         return snapshot
 
 
-def _alike(before: Survey, after: Survey) -> bool:
+def _alike(before: DiskState, after: DiskState) -> bool:
     return (before.config, before.listing.unknowns) == (after.config, after.listing.unknowns)
 
 

@@ -9,16 +9,17 @@ from contextlib import suppress
 from functools import cached_property
 
 from ..analyzers.analysis import outline
-from ..core import paths
-from ..core.code import Signature
+from ..core.code.definitions import Signature
 from ..core.errors import Unreadable
+from ..core.repository import paths
+from ..core.repository.memory import MemorySource
+from ..core.repository.source import DOCUMENT_LIMIT, Source
 from ..core.slices.cut import cut
 from ..core.slices.model import Request, Slice
+from ..core.slices.reader import SliceReader, is_prose
 from ..core.slices.search import DEFAULT_LIMIT, Hit, search
-from ..core.slices.shelf import Shelf, is_prose
 from ..core.slices.tools import Memo
 from ..core.snapshot import Snapshot
-from ..core.source import DOCUMENT_LIMIT, MemorySource, Source
 from . import git
 from .disk import DiskSource
 from .index import Index, match
@@ -39,7 +40,7 @@ class Slicer:
         """`previous` is the slicer of an earlier snapshot; its work on the files that did not change is kept."""
         self.snapshot = snapshot
         self._disk = disk = _Disk(snapshot.source)
-        self.shelf = Shelf(snapshot, disk.real_path, disk.hides)
+        self.reader = SliceReader(snapshot, disk.real_path, disk.hides)
         self.memo = Memo()
         self._lock = threading.Lock()
         self._index: Index | None = None
@@ -69,7 +70,7 @@ class Slicer:
             return self._index
 
     def outline(self, path: str) -> Sequence[Signature]:
-        text = self.shelf.text(path)
+        text = self.reader.text(path)
         known = self._outlines.get(path)
         if known is None or known[0] != hash(text):
             known = self._outlines[path] = hash(text), outline(MemorySource({path: text}), path)
@@ -83,7 +84,7 @@ class Slicer:
     def _searched(self, path: str) -> str | None:
         whole = path in self.snapshot.code.files or is_prose(path)
         try:
-            return self.shelf.read(path)[: DOCUMENT_LIMIT if whole else _DATA_BYTES].decode("utf-8", "replace")
+            return self.reader.read(path)[: DOCUMENT_LIMIT if whole else _DATA_BYTES].decode("utf-8", "replace")
         except Unreadable:
             return None
 

@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from ..core import paths
-from ..core.config import Config, read_config
+from ..core.declared.config import Config, read_config
 from ..core.errors import DriftmapError
-from ..core.ignore import ENVIRONMENT_MARKER, IGNORE_FILE, IgnoreRules
-from ..core.source import CODE_LIMIT
+from ..core.repository import paths
+from ..core.repository.ignore import ENVIRONMENT_MARKER, IGNORE_FILE, IgnoreRules
+from ..core.repository.source import CODE_LIMIT
 from .disk import DiskSource, Listing
 
 Stamp = tuple[int, int, int, int]
@@ -21,7 +21,7 @@ ABSENT: Stamp = (0, 0, 0, 0)
 _TICK_NS = 10_000_000
 
 
-class Survey(NamedTuple):
+class DiskState(NamedTuple):
     """How the disk stood just before it was read."""
 
     config: Config
@@ -63,11 +63,11 @@ class _NotingSource(DiskSource):
         return stat.S_IFLNK, target.st_size, target.st_ino, max(target.st_mtime_ns, target.st_ctime_ns)
 
 
-class Surveyor:
+class ChangeDetector:
     def __init__(self, root: Path) -> None:
         self.source = _NotingSource(root)
 
-    def survey(self, known: Mapping[str, Stamp] | None = None) -> Survey:
+    def read_state(self, known: Mapping[str, Stamp] | None = None) -> DiskState:
         """`known` are stamps that still hold."""
         if not self.source.root.is_dir():
             raise DriftmapError(f"{self.source.root} no longer exists.")
@@ -78,15 +78,15 @@ class Surveyor:
         known = known or {}
         self.source.listed = stamps = {file: known.get(file) or self.source.stamp(file) for file in listing.files}
         _outlast(max((stamp[-1] for stamp in stamps.values()), default=0))
-        return Survey(config, rules, listing, stamps)
+        return DiskState(config, rules, listing, stamps)
 
-    def changes_since(self, before: Survey, named: set[str] | None) -> tuple[Survey, set[str]]:
+    def changes_since(self, before: DiskState, named: set[str] | None) -> tuple[DiskState, set[str]]:
         """A new survey, and the files that differ. `named` are the places to look; None is everywhere."""
         unlisted = {path: self.source.stamp(path) for path in list(self.source.unlisted)}
         changed = {path for path, stamp in unlisted.items() if stamp != self.source.unlisted[path]}
         saved = None if named is None else self._saved(before, named)
         if saved is None:
-            after = self.survey(None if named is None else _untouched(before, named))
+            after = self.read_state(None if named is None else _untouched(before, named))
             changed |= differences(before, after)
         else:
             after = before._replace(stamps=before.stamps | saved)
@@ -94,7 +94,7 @@ class Surveyor:
         self.source.unlisted |= unlisted
         return after, changed
 
-    def _saved(self, before: Survey, named: set[str]) -> dict[str, Stamp] | None:
+    def _saved(self, before: DiskState, named: set[str]) -> dict[str, Stamp] | None:
         """New stamps for files that were only saved again, or None if the file set may have changed."""
         if read_config(self.source) != before.config or not self.source.root.is_dir():
             return None
@@ -113,14 +113,14 @@ class Surveyor:
         _outlast(max((stamp[-1] for stamp in saved.values()), default=0))
         return saved
 
-    def _is_beside_the_point(self, before: Survey, path: str, stamp: Stamp) -> bool:
+    def _is_beside_the_point(self, before: DiskState, path: str, stamp: Stamp) -> bool:
         """Ignored, or come and gone like an editor's temporary file."""
         if path in before.listing.directories or path in before.listing.links:
             return False
         return stamp == ABSENT or before.rules.ignores(path, directory=stamp[0] == stat.S_IFDIR)
 
 
-def _untouched(before: Survey, named: set[str]) -> dict[str, Stamp]:
+def _untouched(before: DiskState, named: set[str]) -> dict[str, Stamp]:
     """The stamps that a change to these places leaves as they were. A directory may have been swapped whole."""
     if not named.isdisjoint(before.listing.directories):
         return {}
@@ -128,7 +128,7 @@ def _untouched(before: Survey, named: set[str]) -> dict[str, Stamp]:
     return {path: stamp for path, stamp in before.stamps.items() if path not in touched}
 
 
-def differences(before: Survey, after: Survey) -> set[str]:
+def differences(before: DiskState, after: DiskState) -> set[str]:
     return {path for path, _ in before.stamps.items() ^ after.stamps.items()}
 
 

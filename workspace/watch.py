@@ -6,12 +6,12 @@ from collections.abc import Generator, Iterator
 from contextlib import closing
 from pathlib import Path
 
-from ..core import paths
 from ..core.errors import DriftmapError
-from ..core.ignore import IGNORE_FILE
+from ..core.repository import paths
+from ..core.repository.ignore import IGNORE_FILE
 from . import git
 from .scan import Scanner
-from .stamps import Survey, Surveyor, differences
+from .stamps import ChangeDetector, DiskState, differences
 
 GIT = ".git"
 """Stands for a commit, a branch switch or a change to the index."""
@@ -45,8 +45,8 @@ def _until_directories_change(scanner: Scanner, stop: threading.Event) -> Genera
     """Watches each directory alone: a recursive watch would enter ignored ones and follow links out of the root."""
     import watchfiles
 
-    surveyor = Surveyor(scanner.root)
-    seen = scanner.survey or surveyor.survey()
+    detector = ChangeDetector(scanner.root)
+    seen = scanner.disk_state or detector.read_state()
     watched = set(seen.listing.directories)
     in_git = _git_directories(scanner.root)
     places = [place for place in map(scanner.root.joinpath, watched) if _is_watchable(place)]
@@ -64,22 +64,22 @@ def _until_directories_change(scanner: Scanner, stop: threading.Event) -> Genera
     )
     with closing(events):
         for number, burst in enumerate(events):
-            survey = scanner.survey or seen
+            disk_state = scanner.disk_state or seen
             named = {(kind, _name(scanner.root, Path(full), in_git)) for kind, full in burst}
-            found = {path for _, path in named if _matters(scanner, survey, path)}
+            found = {path for _, path in named if _matters(scanner, disk_state, path)}
             if number == 0:
                 # Only now is the watch known to have begun.
-                now = surveyor.survey()
-                found |= differences(survey, now) | (watched ^ set(now.listing.directories))
+                now = detector.read_state()
+                found |= differences(disk_state, now) | (watched ^ set(now.listing.directories))
                 found |= {GIT} if scanner.basis not in (None, git.basis(scanner.root)) else set()
             yield found
             # A directory that was deleted and made again has lost its watch.
             replaced = not watched.isdisjoint(path for kind, path in named if kind != watchfiles.Change.modified)
             if replaced or (GIT in found and not in_git):
                 return
-            if (survey := scanner.survey or seen).listing is not seen.listing:
-                seen = survey
-                if set(survey.listing.directories) != watched:
+            if (disk_state := scanner.disk_state or seen).listing is not seen.listing:
+                seen = disk_state
+                if set(disk_state.listing.directories) != watched:
                     return
 
 
@@ -103,7 +103,7 @@ def _name(root: Path, full: Path, in_git: list[Path]) -> str:
     return full.relative_to(root).as_posix()
 
 
-def _matters(scanner: Scanner, survey: Survey, path: str) -> bool:
+def _matters(scanner: Scanner, disk_state: DiskState, path: str) -> bool:
     if path == GIT or paths.name(path) == IGNORE_FILE or scanner.has_read(path):
         return True
-    return not survey.rules.ignores(path, directory=(scanner.root / path).is_dir())
+    return not disk_state.rules.ignores(path, directory=(scanner.root / path).is_dir())

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ..core.edits.change import FileChange
 from ..core.errors import Refused
-from ..core.model import stable_id
+from ..core.provenance import stable_id
 
 _LOCK_SECONDS = 10
 

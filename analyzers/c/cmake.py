@@ -8,7 +8,7 @@ from collections import ChainMap
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 
-from ...core import paths
+from ...core.repository import paths
 from ..builds import reachable
 from ..interface import Project
 from .cmake_syntax import UNKNOWN, commands, expand, mentioned

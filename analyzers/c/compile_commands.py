@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from typing import NamedTuple, cast
 
-from ...core import paths
+from ...core.repository import paths
 from ..interface import Project
 from .search_path import SearchPath, include_flags
 

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from ..braces import BLOCK_COMMENT, numbered
-from ..interface import Extract, Reference
+from ..interface import Extract, WrittenImport
 from ..parsing import parse, text
 
 _GAP = rb"(?:[ \t\f\v]++|\\\n|%b)*+" % BLOCK_COMMENT
@@ -24,7 +24,7 @@ _INDENT_BYTES = 120
 def extract(_path: str, data: bytes) -> Extract:
     """Every branch of a conditional counts, since any may be compiled, but for one under `#if 0`."""
     last = max(data.rfind(b"include"), data.rfind(b"import"))
-    references: list[Reference] = []
+    references: list[WrittenImport] = []
     dead = 0
     for line, match in numbered(_TOKEN, data) if last >= 0 else ():
         start = match.start()
@@ -37,7 +37,7 @@ def extract(_path: str, data: bytes) -> Extract:
         elif dead:
             dead -= match["condition"] == b"endif" or (match["condition"] == b"el" and dead == 1)
         elif match["header"] and (spec := _header(match["header"])):
-            references.append(Reference(spec, line, names=("next",) if match["include"] == b"include_next" else ()))
+            references.append(WrittenImport(spec, line, names=("next",) if match["include"] == b"include_next" else ()))
     return Extract(tuple(references))
 
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from ...core import paths
+from ...core.repository import paths
 from ..interface import Project
 from .cmake import cmake_builds
 from .compile_commands import compiled_files

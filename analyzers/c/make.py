@@ -2,7 +2,7 @@
 
 import re
 
-from ...core import paths
+from ...core.repository import paths
 from ..interface import Project
 from .search_path import SearchPath, include_flags
 

@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
-from ...core import paths
-from ...core.code import Signature
+from ...core.code.definitions import Signature
+from ...core.repository import paths
 from ..declarations import Declarations
 
 _C = Declarations(

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from functools import cache
 
-from ...core import paths
-from ...core.code import Package
-from ...core.model import Provenance
+from ...core.code.model import Package
+from ...core.provenance import Provenance
+from ...core.repository import paths
 from ..builds import several
-from ..interface import NOTHING, Project, Reference, Resolution
+from ..interface import NOTHING, Project, Resolution, WrittenImport
 from .cmake import cmake_builds
 from .cmake_syntax import UNKNOWN
 from .flags import Flags
@@ -27,7 +27,7 @@ class Resolver:
         self._endings = cache(self._ending_in)
         self._folders = {paths.name(directory) for directory in project.tree.directories}
 
-    def __call__(self, path: str, reference: Reference) -> Resolution:
+    def __call__(self, path: str, reference: WrittenImport) -> Resolution:
         spec, directory = reference.spec, paths.parent(path)
         name, quoted = spec[1:-1], spec.startswith('"')
         if not spec.startswith(('"', "<")):

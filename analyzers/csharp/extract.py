@@ -5,9 +5,9 @@ from functools import lru_cache
 
 from tree_sitter import Node
 
-from ...core import paths
+from ...core.repository import paths
 from ..braces import BLOCK_COMMENT, CHARACTER, LINE_COMMENT, STRING, Literals, dotted, numbered, top_level
-from ..interface import Extract, Reference
+from ..interface import Extract, WrittenImport
 from ..parsing import decoded, parse
 
 _RAW = tuple(rb'%b(?:[^"]++|"(?!%b))*+"*' % (b'"' * count, b'"' * (count - 1)) for count in (6, 5, 4, 3))
@@ -81,7 +81,7 @@ def extract(path: str, data: bytes) -> Extract:
     if b"static" in code:
         declared |= dict.fromkeys(f"{each} .{name}" for name in _extensions(code) for each in namespaces[:8])
     words = _words(code) if any(form in ("namespace", "alias") for _, _, form, _ in usings) else ""
-    references = tuple(Reference(name, line, names=(form, inside, words)) for name, line, form, inside in usings)
+    references = tuple(WrittenImport(name, line, names=(form, inside, words)) for name, line, form, inside in usings)
     return Extract(references, tuple(declared), _scope(path, namespaces[0]) if namespaces else "")
 
 

@@ -7,7 +7,7 @@ from functools import cache, partial
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from ...core import paths
+from ...core.repository import paths
 from ..builds import load_xml, nearest, reachable
 from ..interface import Project
 
@@ -86,7 +86,9 @@ class Projects:
                 continue
             name = root.findtext("PropertyGroup/AssemblyName", "").strip() or name
             assembly.references.extend(_place(each, path, file) for each in _items(root, "ProjectReference"))
-            assembly.libraries.extend(each.partition(",")[0] for each in _items(root, "PackageReference", "Reference"))
+            assembly.libraries.extend(
+                each.partition(",")[0] for each in _items(root, "PackageReference", "WrittenImport")
+            )
             linked = (_place(each, path, file) for each in _items(root, "Compile"))
             assembly.linked.extend(paths.parent(each.partition("*")[0]) if "*" in each else each for each in linked)
         return assembly._replace(name=stem if "$" in name else name)

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from ...core import paths
-from ...core.code import Package
-from ...core.model import Provenance
+from ...core.code.model import Package
+from ...core.provenance import Provenance
+from ...core.repository import paths
 from ..builds import namespace_packages, prefixes, several
-from ..interface import NOTHING, Project, Reference, Resolution
+from ..interface import NOTHING, Project, Resolution, WrittenImport
 from .projects import Projects, is_test
 
 _PLATFORM = ("System", "Microsoft", "Windows")
@@ -33,7 +33,7 @@ class Resolver:
         self._qualified = cache(self._qualify)
         self._parts = cache(self._directories)
 
-    def __call__(self, path: str, reference: Reference) -> Resolution:
+    def __call__(self, path: str, reference: WrittenImport) -> Resolution:
         form, inside, words = reference.names
         home = self._projects.home(paths.parent(path))
         name = self._qualified(home, inside, reference.spec)

@@ -1,6 +1,6 @@
 """Go: an import names a package, which is a directory of a module."""
 
-from ...core.code import Signature
+from ...core.code.definitions import Signature
 from ..interface import Analyzer
 from ..outline import signatures
 from ..parsing import parse

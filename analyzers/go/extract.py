@@ -2,8 +2,8 @@
 
 import re
 
-from ...core import paths
-from ..interface import Extract, Reference
+from ...core.repository import paths
+from ..interface import Extract, WrittenImport
 from ..parsing import line, parse, text
 
 _COMMENT = rb"//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
@@ -21,13 +21,13 @@ def extract(path: str, data: bytes) -> Extract:
     start, end = match.span(1) if match else (0, 0)
     header, lines_before = data[start:end] + b"\n", data.count(b"\n", 0, start)
     package = ""
-    references: list[Reference] = []
+    references: list[WrittenImport] = []
     stack = [parse("go", header)]
     while stack:
         node = stack.pop()
         kind = node.type
         if kind in ("interpreted_string_literal", "raw_string_literal"):
-            references.append(Reference(text(node, header)[1:-1], lines_before + line(node)))
+            references.append(WrittenImport(text(node, header)[1:-1], lines_before + line(node)))
         elif kind == "package_clause":
             package = text(node.children[-1], header)
         else:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from ...core import paths
+from ...core.repository import paths
 from ..builds import nearest
-from ..interface import NOTHING, Project, Reference, Resolution, Resolver
+from ..interface import NOTHING, Project, Resolution, Resolver, WrittenImport
 from .modules import ModuleFile, read_all
 
 # Only needed where a module's own path starts like the standard library's: `module database` and "database/sql".
@@ -34,7 +34,7 @@ def resolver(project: Project) -> Resolver:
     repository = Repository(project)
     find, module_of = cache(repository.find), repository.module_of
 
-    def resolve(path: str, reference: Reference) -> Resolution:
+    def resolve(path: str, reference: WrittenImport) -> Resolution:
         directory = paths.parent(path)
         module = module_of(directory)
         found = find(module, reference.spec) if module else repository.find_without_module(directory, reference.spec)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
-from ...core import paths
+from ...core.repository import paths
 from ..builds import nearest, reachable
 from ..interface import Project
 from .gradle import gradle_modules

@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 
-from ...core import paths
+from ...core.repository import paths
 from ..braces import BLOCK_COMMENT, CHARACTER, LINE_COMMENT, STRING, Literals, dotted, numbered, top_level
-from ..interface import Extract, Reference
+from ..interface import Extract, WrittenImport
 from ..parsing import decoded, parse
 from .layout import source_set
 
@@ -80,14 +80,14 @@ def extract(path: str, data: bytes) -> Extract:
     code = (JAVA if java else KOTLIN).blank(data)
     top = top_level(code, parentheses=not java)
     package = ""
-    references: list[Reference] = []
+    references: list[WrittenImport] = []
     for line, match in numbered(_STATEMENT, top):
         name = _name("java" if java else "kotlin", match[0])
         if match[0].startswith(b"package"):
             package = name
         elif "." in name or (name and name != "module" and top[match.start() - 1 : match.start()] in b"\n;"):
             # A lone word may follow Kotlin's `val import`, and Java's `import module` names no class.
-            references.append(Reference(name, line))
+            references.append(WrittenImport(name, line))
     if any(each.spec.endswith("*") for each in references):
         # These tell which directories a wildcard means when its package has several.
         words = (decoded(b" ".join(sorted(set(_WORD.findall(_STATEMENT.sub(b"", code)))))),)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ...core import paths
+from ...core.repository import paths
 from ..builds import nearest
 from ..interface import Project
 from .module import Module

@@ -2,7 +2,7 @@
 
 import re
 
-from ...core import paths
+from ...core.repository import paths
 
 _SOURCE_SET = re.compile(r"(?:^|/)src/([^/]+)/(?:java\d*|kotlin|scala|groovy|resources)/")
 _TEST_SET = re.compile(r"^(?:it|jmh)$|(?:^|[-_])test|Test")

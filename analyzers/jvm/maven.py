@@ -7,7 +7,7 @@ from functools import cache
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from ...core import paths
+from ...core.repository import paths
 from ..builds import load_xml, reachable
 from ..interface import Project
 from .module import Module

@@ -1,6 +1,6 @@
 """Outlines of Java and Kotlin."""
 
-from ...core.code import Signature
+from ...core.code.definitions import Signature
 from ..declarations import Declarations
 from .extract import is_java
 

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 
-from ...core import paths
-from ...core.code import Package
-from ...core.model import Provenance
+from ...core.code.model import Package
+from ...core.provenance import Provenance
+from ...core.repository import paths
 from ..builds import namespace_packages, prefixes, several
-from ..interface import NOTHING, Project, Reference, Resolution
+from ..interface import NOTHING, Project, Resolution, WrittenImport
 from .classpath import Classpath, Unit, read_modules
 from .extract import CALLABLE
 from .layout import is_test
@@ -31,7 +31,7 @@ class Resolver:
         self._parts = cache(self._directories)
         self._publishers = {publisher(name) for name, files in self._packages.items() if not all(map(is_test, files))}
 
-    def __call__(self, path: str, reference: Reference) -> Resolution:
+    def __call__(self, path: str, reference: WrittenImport) -> Resolution:
         unit, spec = self._classpath.unit(path), reference.spec
         parts = self._parts(unit, spec[:-2]) if spec.endswith(".*") else None
         if not parts:

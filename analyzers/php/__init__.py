@@ -1,6 +1,6 @@
 """PHP: a class name leads to a file through Composer's autoloading rules, and `require` through a path."""
 
-from ...core.code import Signature
+from ...core.code.definitions import Signature
 from ..interface import Analyzer
 from ..outline import signatures
 from ..parsing import parse

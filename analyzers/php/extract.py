@@ -2,8 +2,8 @@
 
 import re
 
-from ...core.model import ImportKind
-from ..interface import Extract, Reference
+from ...core.code.model import ImportKind
+from ..interface import Extract, WrittenImport
 from ..parsing import decoded
 from .masking import mask
 from .statements import parse_include, parse_use
@@ -44,7 +44,7 @@ class _Reader:
         self.namespace = ""
         self.aliases: dict[str, str] = {}
         self.seen: set[bytes] = set()
-        self.references: list[Reference] = []
+        self.references: list[WrittenImport] = []
         self.declares: list[str] = []
         self.line, self.counted = 1, 0
         self.class_body, self.function_body = _Bodies(self.code), _Bodies(self.code)
@@ -71,7 +71,7 @@ class _Reader:
 
     def _refer(self, start: int, spec: str, form: str, kind: ImportKind = "runtime") -> None:
         self.line, self.counted = self.line + self.data.count(b"\n", self.counted, start), start
-        self.references.append(Reference(spec, self.line, kind, (form,)))
+        self.references.append(WrittenImport(spec, self.line, kind, (form,)))
 
     def _declare(self, form: str, token: re.Match[bytes]) -> None:
         position = token.end()

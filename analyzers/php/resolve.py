@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import cache, partial
 
-from ...core import paths
+from ...core.repository import paths
 from ..builds import nearest
-from ..interface import NOTHING, Project, Reference, Resolution, Resolver
+from ..interface import NOTHING, Project, Resolution, Resolver, WrittenImport
 from .composer import Manifest, locked_prefixes, read_manifests
 from .extract import ANCHORED, BARE, QUALIFIED, SEARCHED
 
@@ -75,7 +75,7 @@ class _Repository:
         self._local_packages = cache(self._path_repositories)
         self._locked = cache(partial(locked_prefixes, project))
 
-    def resolve(self, path: str, reference: Reference) -> Resolution:
+    def resolve(self, path: str, reference: WrittenImport) -> Resolution:
         (form,), spec = reference.names, reference.spec
         if form in (ANCHORED, SEARCHED):
             return self._include(path, spec, form == ANCHORED)

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from tree_sitter import Node
 
-from ...core.model import ImportKind
+from ...core.code.model import ImportKind
 from ..parsing import parse, text
 from .masking import BRACKETS
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from importlib.util import resolve_name
 
-from ..interface import Extract, Reference, make_reference
+from ..interface import Extract, WrittenImport, make_reference
 from ..parsing import parse
 from .blocks import line_kinds
 from .masking import is_unbalanced, mask
@@ -56,9 +56,9 @@ def _end_of_imports(data: bytes) -> int:
     return 0
 
 
-def _statements(masked: bytes) -> tuple[list[Reference], int]:
+def _statements(masked: bytes) -> tuple[list[WrittenImport], int]:
     """Also the line of the first statement that does not parse, or 0."""
-    found: list[Reference] = []
+    found: list[WrittenImport] = []
     kinds = None
     line = broken_line = 0
     pieces = iter(_STATEMENT.split(masked))
@@ -80,23 +80,23 @@ def _statements(masked: bytes) -> tuple[list[Reference], int]:
     return found, broken_line
 
 
-def _calls(path: str, masked: bytes) -> Iterator[Reference]:
+def _calls(path: str, masked: bytes) -> Iterator[WrittenImport]:
     line = counted = 0
     for match in _CALL.finditer(masked):
         line += masked.count(b"\n", counted, match.start())
         counted = match.start()
         function, name, package, variable, closed = (part.decode("utf-8", "replace") for part in match.groups(b""))
         if not name.startswith("."):
-            yield Reference(name, line, "dynamic")
+            yield WrittenImport(name, line, "dynamic")
         elif function == "import_module" and closed:
             if variable == "__package__" or (variable == "__name__" and path.endswith("__init__.py")):
-                yield Reference(name, line, "dynamic")
+                yield WrittenImport(name, line, "dynamic")
             else:
                 with suppress(ImportError):
-                    yield Reference(resolve_name(name, package), line, "dynamic")
+                    yield WrittenImport(resolve_name(name, package), line, "dynamic")
 
 
-def _traits(path: str, data: bytes, masked: bytes, references: list[Reference]) -> Iterator[str]:
+def _traits(path: str, data: bytes, masked: bytes, references: list[WrittenImport]) -> Iterator[str]:
     if data.startswith(b"#!") or (b"__main__" in data and _MAIN.search(data)):
         # One that imports its own package is run with -m, and then its directory is not on the path.
         own = {"", *path.split("/")[:-1]}

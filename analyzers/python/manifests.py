@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import cast
 
-from ...core import paths
+from ...core.repository import paths
 from ..interface import Project
 
 MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")

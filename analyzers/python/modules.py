@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ...core import paths
+from ...core.repository import paths
 from ..interface import Project
 from .extract import EXTENDS_PATH
 

@@ -1,6 +1,6 @@
 """A file's definitions and constants."""
 
-from ...core.code import Signature
+from ...core.code.definitions import Signature
 from ..outline import signatures
 from ..parsing import parse
 

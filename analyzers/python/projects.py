@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ...core import paths
-from ...core.boundaries import is_sample
-from ...core.code import Package
-from ...core.model import Provenance
+from ...core.code.model import Package
+from ...core.provenance import Provenance
+from ...core.repository import paths
+from ...core.repository.samples import is_sample
 from ..interface import Project
 from ..origin import is_vendored
 from .manifests import MANIFESTS, PYTEST_FILES, REQUIREMENT_FILES, Settings, normalise, read_settings

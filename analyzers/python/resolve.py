@@ -3,8 +3,8 @@
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from ...core import paths
-from ..interface import NOTHING, Project, Reference, Resolution, Resolver
+from ...core.repository import paths
+from ..interface import NOTHING, Project, Resolution, Resolver, WrittenImport
 from .extract import EDITS_PATH, SCRIPT
 from .modules import Module, Mounts
 from .projects import Projects
@@ -35,7 +35,7 @@ class _Resolver:
         self._find = cache(self._find_absolute)
         self._is_absent = cache(self._has_no_trace)
 
-    def resolve(self, path: str, reference: Reference) -> Resolution:
+    def resolve(self, path: str, reference: WrittenImport) -> Resolution:
         spec, _, _, names, _ = reference
         directory, search, edits_path = self._importer(path)
         if spec[0] == ".":

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from ...core import paths
+from ...core.repository import paths
 from .manifests import Settings, normalise
 from .modules import Mounts
 from .projects import Projects

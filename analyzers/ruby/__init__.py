@@ -2,7 +2,7 @@
 
 import re
 
-from ...core.code import Signature
+from ...core.code.definitions import Signature
 from ..interface import Analyzer
 from ..outline import signatures
 from ..parsing import parse

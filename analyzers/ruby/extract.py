@@ -11,8 +11,8 @@ from functools import lru_cache
 
 from tree_sitter import Node
 
-from ...core.model import ImportKind
-from ..interface import Extract, Reference
+from ...core.code.model import ImportKind
+from ..interface import Extract, WrittenImport
 from ..parsing import line, parse, text
 from .values import HERE, arguments, value
 
@@ -38,7 +38,7 @@ def extract(_path: str, data: bytes) -> Extract:
         starts[:0] = (found.start(1) for found in _OPENING_CALL.finditer(data, 0, end))
         words = (root.descendant_for_byte_range(start, start + 1) for start in starts)
         return read_calls(dict.fromkeys(word.parent for word in words if word and word.parent), data)
-    references: list[Reference] = []
+    references: list[WrittenImport] = []
     number, counted = 1, 0
     for found in _OPENING_CALL.finditer(data, 0, end):
         number, counted = number + data.count(b"\n", counted, found.start()), found.start()
@@ -55,13 +55,13 @@ def _may_be_call(data: bytes, start: int) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _read_line(statement: bytes) -> tuple[Reference, ...]:
+def _read_line(statement: bytes) -> tuple[WrittenImport, ...]:
     return read_calls(parse("ruby", statement).children, statement).references
 
 
 def read_calls(nodes: Iterable[Node], data: bytes) -> Extract:
     """Nodes that load nothing are passed over. `declares` holds load paths, from the file's directory."""
-    references: list[Reference] = []
+    references: list[WrittenImport] = []
     load_paths: list[str] = []
     for node in nodes:
         if node.type not in ("call", "binary"):
@@ -75,7 +75,7 @@ def read_calls(nodes: Iterable[Node], data: bytes) -> Extract:
     return Extract(tuple(references), tuple(load_paths))
 
 
-def _reference(call: Node, verb: str, data: bytes) -> Reference | None:
+def _reference(call: Node, verb: str, data: bytes) -> WrittenImport | None:
     given, around = arguments(call), _ancestors(call)
     if verb == "autoload" and len(given) == 1 and given[0].type == "simple_symbol":
         spec = _conventional_path(text(given[0], data)[1:], around, data)
@@ -87,8 +87,8 @@ def _reference(call: Node, verb: str, data: bytes) -> Reference | None:
     later = verb == "autoload" or any(node.type in ("method", "singleton_method", "lambda") for node in around)
     kind: ImportKind = "deferred" if later else "runtime"
     if spec.startswith(HERE):
-        return Reference(_from_directory(spec), line(call), kind, (RELATIVE, verb))
-    return Reference(spec, line(call), kind, (RELATIVE if verb == "require_relative" else SEARCHED, verb))
+        return WrittenImport(_from_directory(spec), line(call), kind, (RELATIVE, verb))
+    return WrittenImport(spec, line(call), kind, (RELATIVE if verb == "require_relative" else SEARCHED, verb))
 
 
 def _conventional_path(constant: str, around: list[Node], data: bytes) -> str | None:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ...core import paths
-from ...core.code import Package
-from ...core.model import Provenance
+from ...core.code.model import Package
+from ...core.provenance import Provenance
+from ...core.repository import paths
 from ..interface import Project
 
 _LITERAL = r"""["']([^"'\n#]++)["']"""

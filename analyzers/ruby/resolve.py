@@ -3,9 +3,9 @@
 from collections import defaultdict
 from functools import cache
 
-from ...core import paths
+from ...core.repository import paths
 from ..builds import nearest
-from ..interface import NOTHING, Project, Reference, Resolution, Resolver
+from ..interface import NOTHING, Project, Resolution, Resolver, WrittenImport
 from .extract import RELATIVE
 from .gems import Bundle, read_bundles
 
@@ -44,7 +44,7 @@ class _Repository:
                 self._added[self._side(path)][paths.join(paths.parent(path), added)] = None
         self._search, self._visible = cache(self._search_for), cache(self._visible_from)
 
-    def resolve(self, path: str, reference: Reference) -> Resolution:
+    def resolve(self, path: str, reference: WrittenImport) -> Resolution:
         form, verb = reference.names
         spec = reference.spec
         if spec.endswith((".so", ".bundle")) or spec.startswith(("/", "~")):

@@ -1,6 +1,6 @@
 """Rust: a path walks a crate's tree of modules, which `mod` items and Cargo.toml tie to files."""
 
-from ...core.code import Signature
+from ...core.code.definitions import Signature
 from ..interface import Analyzer
 from ..outline import signatures
 from ..parsing import parse

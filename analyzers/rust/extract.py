@@ -7,8 +7,8 @@ masked code finds paths and follows braces, and tree-sitter parses each `use`.
 import re
 from dataclasses import dataclass
 
-from ...core.model import ImportKind
-from ..interface import Extract, Reference
+from ...core.code.model import ImportKind
+from ..interface import Extract, WrittenImport
 from .facts import BLOCK, EXTERN, INCLUDE, MOD, PATH, USE, Declared
 from .masking import mask
 from .spans import group_end, item_end, needs_test
@@ -211,7 +211,7 @@ class _Reader:
                 block.scope = block.parent.scope
             elif block.parent and block.in_function:
                 scopes.append(Declared(BLOCK, block.parent.scope, value=block.scope))
-        references: dict[object, Reference] = {}
+        references: dict[object, WrittenImport] = {}
         line, counted = 1, 0
         for start, form, spec, block, test in self.found:
             # Of a path that is written many times, the first is evidence enough.
@@ -219,7 +219,7 @@ class _Reader:
             if key not in references:
                 line, counted = line + self.data.count(b"\n", counted, start), start
                 kind: ImportKind = "deferred" if block.in_function and form in (USE, EXTERN) else "runtime"
-                references[key] = Reference(spec, line, kind, (form, block.scope), test)
+                references[key] = WrittenImport(spec, line, kind, (form, block.scope), test)
         return Extract(tuple(references.values()), tuple(each.encode() for each in (*scopes, *self.declared)))
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from ...core import paths
+from ...core.repository import paths
 from ..interface import Project
 from .cargo import Cargo, Crate
 from .facts import BLOCK, INCLUDE, MOD, Declared, decode

@@ -2,8 +2,8 @@
 
 import re
 
-from ...core import paths
-from ..interface import NOTHING, Project, Reference, Resolution, Resolver
+from ...core.repository import paths
+from ..interface import NOTHING, Project, Resolution, Resolver, WrittenImport
 from .facts import EXTERN, INCLUDE, MOD, PATH, USE
 from .modules import ModuleTrees, Scope
 from .names import Names, Place
@@ -26,7 +26,7 @@ class _Repository:
         self._names = Names(self._trees)
         self._libraries = {self._trees.cargo.library_name(each): each for each in self._trees.libraries}
 
-    def resolve(self, path: str, reference: Reference) -> Resolution:
+    def resolve(self, path: str, reference: WrittenImport) -> Resolution:
         form, number = reference.names
         if form == INCLUDE:
             file = paths.join(paths.parent(path), reference.spec)

@@ -10,8 +10,8 @@ from functools import cached_property
 
 from tree_sitter import Node
 
-from ...core.model import ImportKind
-from ..interface import Extract, Reference
+from ...core.code.model import ImportKind
+from ..interface import Extract, WrittenImport
 from ..parsing import parse
 from . import forms, syntax
 from .forms import Found
@@ -33,13 +33,13 @@ _ESCAPE = re.compile(r"\\(.)")
 
 
 def extract(path: str, data: bytes) -> Extract:
-    references: list[Reference] = []
+    references: list[WrittenImport] = []
     declares: list[str] = []
     never_runs = path.endswith((".d.ts", ".d.mts", ".d.cts"))
     for script in scripts(path, data):
         line, counted = script.lines_above + 1, 0
         if script.src:
-            references.append(Reference(script.src, line, "runtime", ("import",)))
+            references.append(WrittenImport(script.src, line, "runtime", ("import",)))
         for offset, literal, kind, form in sorted(_Reader(script).imports()):
             line += script.data.count(b"\n", counted, offset)
             counted = offset
@@ -48,7 +48,7 @@ def extract(path: str, data: bytes) -> Extract:
                 declares.append(spec)
             elif spec:
                 spec = _ESCAPE.sub(r"\1", spec) if "\\" in spec else spec
-                references.append(Reference(spec, line, "type-only" if never_runs else kind, (form,)))
+                references.append(WrittenImport(spec, line, "type-only" if never_runs else kind, (form,)))
     return Extract(tuple(references), tuple(declares))
 
 

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from ...core import paths
-from ...core.tree import Tree
+from ...core.repository import paths
+from ...core.repository.tree import Tree
 from ..shapes import strings, table
 from .manifests import Manifest, Manifests
 from .patterns import best_key

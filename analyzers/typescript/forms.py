@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...core.model import ImportKind
+from ...core.code.model import ImportKind
 
 COMMENT = rb"//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)"
 STRING = rb""""(?:[^"\\\n]++|\\(?s:.))*+"|'(?:[^'\\\n]++|\\(?s:.))*+'"""

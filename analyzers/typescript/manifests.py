@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from ...core import paths
-from ...core.code import Package
-from ...core.model import Provenance
+from ...core.code.model import Package
+from ...core.provenance import Provenance
+from ...core.repository import paths
 from ..interface import Project
 from ..shapes import Table, only_table, string, strings, table
 from .patterns import expand_braces, glob_matches

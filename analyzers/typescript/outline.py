@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from ...core.code import Signature
+from ...core.code.definitions import Signature
 from ..outline import HEAD_BYTES, shortened
 from ..parsing import decoded, line, parse
 from .forms import COMMENT, STRING

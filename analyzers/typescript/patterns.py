@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Iterable, Iterator
 from fnmatch import fnmatchcase
 
-from ...core import paths
+from ...core.repository import paths
 from ..shapes import items, table
 
 _BRACES = re.compile(r"\{([^{}]*+)\}")

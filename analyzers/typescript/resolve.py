@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
 
-from ...core import paths
-from ...core.ignore import IgnoreRules
-from ..interface import NOTHING, Project, Reference, Resolution
+from ...core.repository import paths
+from ...core.repository.ignore import IgnoreRules
+from ..interface import NOTHING, Project, Resolution, WrittenImport
 from ..shapes import string, strings
 from .files import Files, Mode
 from .manifests import Link, Manifest, Manifests, split_specifier
@@ -35,7 +35,7 @@ class ModuleResolver:
         self._link = cache(self._manifests.link)
         self._package = cache(self._enter_package)
 
-    def resolve(self, path: str, reference: Reference) -> Resolution:
+    def resolve(self, path: str, reference: WrittenImport) -> Resolution:
         return self._answer(self._importer(path), reference.spec, reference.names[0], reference.kind)
 
     def _describe_importer(self, path: str) -> tuple[str, str, Config]:

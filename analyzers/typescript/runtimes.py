@@ -3,8 +3,8 @@
 import re
 from itertools import product
 
-from ...core import paths
-from ...core.tree import Tree
+from ...core.repository import paths
+from ...core.repository.tree import Tree
 
 _BUILTINS = """
     assert assert/strict async_hooks buffer child_process cluster console constants crypto dgram diagnostics_channel

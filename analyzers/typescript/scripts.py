@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...core import paths
+from ...core.repository import paths
 
 TYPED_EXTENSIONS = (".ts", ".tsx", ".mts", ".cts")
 

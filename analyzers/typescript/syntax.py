@@ -2,8 +2,8 @@
 
 from tree_sitter import Node
 
+from ...core.code.model import ImportKind
 from ...core.errors import Unreadable
-from ...core.model import ImportKind
 from .lexer import Span
 
 _LITERALS = frozenset(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pyjson5
 
-from ...core import paths
+from ...core.repository import paths
 from ..interface import Project
 from ..shapes import Table, items, only_table, string, strings, table
 from .manifests import Manifests, split_specifier

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 import click
 from rich.text import Text
 
-from ...core.drift import undeclared_imports
+from ...core.checks.drift import undeclared_imports
 from ...core.edits import FileChange, plan
 from ...core.edits.operations import Declare
 from ...core.errors import DriftmapError

@@ -4,13 +4,15 @@ from typing import TYPE_CHECKING, NamedTuple, get_args
 
 import click
 
-from ...core import paths
-from ...core.boundaries import is_sample
-from ...core.citations import Check, Citation, Citations, Verdict, find_citations
+from ...core.code.model import Unknown
+from ...core.documents.citations import Citation, find_citations
 from ...core.errors import DriftmapError, Unreadable
-from ...core.model import Provenance, Unknown
+from ...core.graph.citations import CitationChecker, CitationResult, CitationVerdict
+from ...core.provenance import Provenance
+from ...core.repository import paths
+from ...core.repository.samples import is_sample
+from ...core.repository.source import read_document
 from ...core.snapshot import Snapshot
-from ...core.source import read_document
 from ...core.text import count
 from ..call import Call, headless
 from ..forms import Json, provenance_json
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
     from rich.text import Text
 
 _MARKDOWN = (".md", ".mdx", ".markdown")
-_SIGNS: dict[Verdict, tuple[str, str]] = {
+_SIGNS: dict[CitationVerdict, tuple[str, str]] = {
     "pass": ("✓", "discovered"),
     "fail": ("✗", "error"),
     "gap": ("◇", "inferred"),
@@ -31,12 +33,12 @@ _SIGNS: dict[Verdict, tuple[str, str]] = {
 class Row(NamedTuple):
     path: str
     citation: Citation
-    check: Check
+    check: CitationResult
 
 
 def audit(snapshot: Snapshot, path: str) -> tuple[list[Row], list[Unknown]]:
     """A file that is named is read whatever its extension, and must be readable."""
-    citations = Citations(snapshot.source, snapshot.graph)
+    citations = CitationChecker(snapshot.source, snapshot.graph)
     rows: list[Row] = []
     unread: list[Unknown] = []
     for file in snapshot.tree.files_under(path):
@@ -55,7 +57,7 @@ def audit(snapshot: Snapshot, path: str) -> tuple[list[Row], list[Unknown]]:
 
 def _summary(rows: list[Row]) -> dict[str, int]:
     totals = Counter(row.check.verdict for row in rows)
-    return {verdict: totals[verdict] for verdict in get_args(Verdict)}
+    return {verdict: totals[verdict] for verdict in get_args(CitationVerdict)}
 
 
 def result(rows: list[Row]) -> Json:

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ...core.model import Finding
+from ...core.checks.check import Finding
 from ...core.snapshot import Snapshot
 from ..call import Call, headless
 from ..forms import Json, finding_json
@@ -53,7 +53,7 @@ def result(snapshot: Snapshot, findings: Sequence[Finding]) -> Json:
 
 
 def _since(call: Call, revision: str) -> list[Finding]:
-    from ...core.change import new_findings
+    from ...core.compare.comparison import new_findings
     from ...workspace.revision import snapshot_at
 
     return new_findings(snapshot_at(call.root, revision), call.snapshot)

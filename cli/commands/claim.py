@@ -3,7 +3,7 @@ from collections.abc import Iterator, Sequence
 import click
 from rich.text import Text
 
-from ...core.notes.claim import CLAIM_LIMIT, Claim, Lack, Tie, claim
+from ...core.claims.claim import CLAIM_LIMIT, Claim, ClaimLink, MissingSupport, claim
 from ...core.snapshot import Snapshot
 from ..call import Call, headless
 from ..forms import Json, provenance_json
@@ -26,7 +26,7 @@ def result(found: Sequence[Claim], limit: int | None = CLAIM_LIMIT) -> Json:
 
 
 def _claim_json(found: Claim) -> Json:
-    def rows(entries: Sequence[Tie | Lack]) -> list[Json]:
+    def rows(entries: Sequence[ClaimLink | MissingSupport]) -> list[Json]:
         return [each._asdict() | {"provenance": provenance_json(each.provenance)} for each in entries]
 
     return {
@@ -57,11 +57,11 @@ def _plain(snapshot: Snapshot, found: Sequence[Claim], bound: int | None, limit:
         yield text(f"\n… and {len(found) - bound:,} more (--all)", "dim")
 
 
-def _tie_row(tie: Tie) -> list[Text | str]:
+def _tie_row(tie: ClaimLink) -> list[Text | str]:
     said = text("  " * min(tie.hop - 1, 8) + tie.name + (f" — {tie.why}" if tie.why else ""))
     return [text(tie.relation, "dim"), said.append(text(f"  {tie.provenance.place}", "dim"))]
 
 
-def _lack_row(lack: Lack) -> list[Text | str]:
+def _lack_row(lack: MissingSupport) -> list[Text | str]:
     place = "" if lack.kind in ("grounds", "evidence") else f"  {lack.provenance.place}"
     return [text(lack.text).append(text(place, "dim"))]

@@ -4,10 +4,12 @@ from typing import NamedTuple
 import click
 from rich.text import Text
 
-from ...core.change import Comparison, EdgeChange
-from ...core.legend import MARKS, describe_basis
-from ...core.markdown import code_span, escape
-from ...core.model import Edge, Finding
+from ...core.checks.check import Finding
+from ...core.compare.comparison import Comparison, EdgeChange
+from ...core.documents.writing import code_span, escape
+from ...core.graph.edges import Edge
+from ...core.legend import MARKS
+from ...core.repository.history import describe_basis
 from ...core.text import count
 from ...workspace.revision import compare_revisions
 from ..call import Call, headless

@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 import click
 from rich.text import Text
 
-from ...core.decisions import DECISIONS, Decision, acceptance, rejection
+from ...core.checks.decisions import DECISIONS, Decision, acceptance, rejection
 from ...core.errors import DriftmapError
 from ...core.text import count
 from ...workspace.decisions import save

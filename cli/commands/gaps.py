@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
-from ...core.gaps import GAP_LIMIT, GAP_TITLES, Gap, GapKind, gaps
+from ...core.gaps.listing import GAP_LIMIT, GAP_TITLES, Gap, GapKind, find_gaps
 from ...core.snapshot import Snapshot
 from ..call import Call, headless
 from ..forms import Json, provenance_json
@@ -32,7 +32,7 @@ def result(snapshot: Snapshot, limit: int | None = GAP_LIMIT) -> Json:
 
 def _by_kind(snapshot: Snapshot) -> dict[GapKind, list[Gap]]:
     by_kind: dict[GapKind, list[Gap]] = {}
-    for gap in gaps(snapshot, None):
+    for gap in find_gaps(snapshot, None):
         by_kind.setdefault(gap.kind, []).append(gap)
     return by_kind
 

@@ -4,10 +4,11 @@ from itertools import groupby
 import click
 from rich.text import Text
 
-from ...core import paths
-from ...core.diagrams import DIAGRAMS
-from ...core.model import Edge, Provenance
-from ...core.selection import among_children, depends_on, fork, used_by
+from ...core.graph.diagrams import DIAGRAMS
+from ...core.graph.edges import Edge
+from ...core.graph.selection import among_children, depends_on, fork, used_by
+from ...core.provenance import Provenance
+from ...core.repository import paths
 from ...core.snapshot import Snapshot
 from ...core.text import count
 from ..call import Call, headless

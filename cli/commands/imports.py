@@ -1,6 +1,6 @@
 import click
 
-from ...core.paths import ROOT
+from ...core.repository.paths import ROOT
 from ...core.text import one_line
 from ..call import Call, headless
 from ..forms import imports_json

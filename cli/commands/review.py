@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import click
 from rich.text import Text
 
-from ...core.decisions import DECISIONS, Decision
+from ...core.checks.decisions import DECISIONS, Decision
 from ...core.errors import DriftmapError
-from ...core.review import Package, ReviewFailed
+from ...core.review import EvidencePackage, ReviewFailed
 from ...core.review.prompts import Role
 from ...core.review.replies import NoService
 from ...core.suggestions import Suggestion
@@ -99,7 +99,7 @@ def _too_soon(call: Call, revision: str, needed: int) -> bool:
     return commits < needed
 
 
-def _rehearse(call: Call, model: str, packages: Sequence[Package], skipped: dict[str, str]) -> None:
+def _rehearse(call: Call, model: str, packages: Sequence[EvidencePackage], skipped: dict[str, str]) -> None:
     call.answer(
         lambda: result([rehearsal_json(each, model) for each in packages], skipped),
         lambda: "".join(map(rehearsal_text, packages)),
@@ -109,7 +109,7 @@ def _rehearse(call: Call, model: str, packages: Sequence[Package], skipped: dict
             click.echo(one_line(note), err=True)
 
 
-def _review(call: Call, endpoint: Endpoint, packages: Sequence[Package], skipped: dict[str, str]) -> None:
+def _review(call: Call, endpoint: Endpoint, packages: Sequence[EvidencePackage], skipped: dict[str, str]) -> None:
     """Each opinion is printed as it comes, so that neither a later failure nor Ctrl+C loses it."""
     reviews: list[Json] = []
     failures: list[ReviewFailed] = []
@@ -133,7 +133,7 @@ def _review(call: Call, endpoint: Endpoint, packages: Sequence[Package], skipped
         raise DriftmapError("\n".join(map(str, failures)))
 
 
-def _notes(packages: Sequence[Package], skipped: dict[str, str]) -> list[str]:
+def _notes(packages: Sequence[EvidencePackage], skipped: dict[str, str]) -> list[str]:
     notes = [f"{path} is not reviewed. {reason}" for path, reason in sorted(skipped.items())]
     return notes if notes or packages else ["No boundary changed."]
 

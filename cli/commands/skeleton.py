@@ -2,9 +2,9 @@ from math import inf
 
 import click
 
-from ...core import paths
-from ...core.notes.note import Note
-from ...core.slices.skeleton import Entry, Skeleton, skeleton
+from ...core.declared.notes.note import Note
+from ...core.repository import paths
+from ...core.slices.skeleton import Skeleton, SkeletonEntry, skeleton
 from ...workspace.slicer import Slicer
 from ..call import Call, headless
 from ..forms import Json, ban_json, edge_json, provenance_json
@@ -29,7 +29,7 @@ def result(made: Skeleton) -> Json:
     }
 
 
-def _entry(entry: Entry) -> Json:
+def _entry(entry: SkeletonEntry) -> Json:
     return {
         "id": entry.id,
         "name": entry.name or paths.name(entry.id),

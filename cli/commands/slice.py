@@ -2,8 +2,9 @@ from collections.abc import Iterable
 
 import click
 
+from ...core.declared.model import Mention
+from ...core.graph.edges import Edge
 from ...core.impact import impact
-from ...core.model import Edge, Mention
 from ...core.slices.links import governing, links_around
 from ...core.slices.model import DEFAULT_BUDGET, Item, Request, Slice
 from ...core.text import count
@@ -44,14 +45,14 @@ def command(
 def result(slicer: Slicer, made: Slice) -> Json:
     """The keys from `governed_by` on are facts about `focus`, and are whole whatever the budget."""
     snapshot = slicer.snapshot
-    contracts = [each for each in governing(snapshot, made.focus) if not slicer.shelf.refusal(each.path)]
-    outward, inward = links_around(snapshot, slicer.shelf, made.focus)
+    contracts = [each for each in governing(snapshot, made.focus) if not slicer.reader.refusal(each.path)]
+    outward, inward = links_around(snapshot, slicer.reader, made.focus)
     affected = impact(snapshot, made.focus)
     own_tests = (path for each in made.focus for path in snapshot.tree.files_under(each) if snapshot.code.is_test(path))
     testers = (each.source for path in made.focus for each in snapshot.code.imports_into(path) if each.test)
 
     def targets(mentions: Iterable[Mention]) -> list[str]:
-        return sorted({each.target for each in mentions if not slicer.shelf.refusal(each.target)})
+        return sorted({each.target for each in mentions if not slicer.reader.refusal(each.target)})
 
     return {
         "text": made.text,
@@ -66,7 +67,7 @@ def result(slicer: Slicer, made: Slice) -> Json:
         "requires": targets(each for contract in contracts for each in contract.requires),
         "depends_on": _edges(outward),
         "dependents": _edges(inward),
-        "tested_by": sorted(path for path in {*own_tests, *testers} if not slicer.shelf.refusal(path)),
+        "tested_by": sorted(path for path in {*own_tests, *testers} if not slicer.reader.refusal(path)),
         "impact": affected.totals._asdict(),
     }
 

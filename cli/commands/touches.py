@@ -4,13 +4,13 @@ from pathlib import Path
 import click
 from rich.text import Text
 
+from ...core.code.model import Unknown
 from ...core.impact import Impact, impact
-from ...core.impact.links import Filter
-from ...core.impact.touches import Touched, touched_deliverables, unmapped, with_deleted
-from ...core.model import Unknown
+from ...core.impact.links import LinkFilter
+from ...core.impact.touches import TouchedDeliverable, touched_deliverables, unmapped, with_deleted
 from ...core.snapshot import Snapshot
 from ...core.text import count
-from ...workspace.revision import Span, snapshot_at, span_of
+from ...workspace.revision import RevisionRange, snapshot_at, span_of
 from ...workspace.scan import Progress
 from ..call import Call, headless
 from ..forms import Json
@@ -33,12 +33,17 @@ def command(call: Call, rev: str | None, depth: int | None, tests: bool, types: 
             call.snapshot = snapshot_at(call.root, span.after, progress)
     after = call.snapshot
     with scan_progress() as progress:
-        found, unknowns = trace(call.root, span, after, depth, Filter(tests, types), progress)
+        found, unknowns = trace(call.root, span, after, depth, LinkFilter(tests, types), progress)
     call.answer(lambda: result(span, found, unknowns), lambda: _plain(span, found, unknowns, limit), unknowns)
 
 
 def trace(
-    root: Path, span: Span, after: Snapshot, depth: int | None, wanted: Filter, progress: Progress | None = None
+    root: Path,
+    span: RevisionRange,
+    after: Snapshot,
+    depth: int | None,
+    wanted: LinkFilter,
+    progress: Progress | None = None,
 ) -> tuple[Impact, list[Unknown]]:
     """The impact of a span that ends at `after`, and the paths that could not be mapped."""
     known = after
@@ -48,7 +53,7 @@ def trace(
     return impact(known, mapped, depth=depth, tests=wanted.tests, types=wanted.types), unmapped(known, span.paths)
 
 
-def result(span: Span, found: Impact, unknowns: Sequence[Unknown]) -> Json:
+def result(span: RevisionRange, found: Impact, unknowns: Sequence[Unknown]) -> Json:
     return impact_json(found) | {
         "before": span.before,
         "changed": span.paths,
@@ -61,7 +66,7 @@ def result(span: Span, found: Impact, unknowns: Sequence[Unknown]) -> Json:
     }
 
 
-def _plain(span: Span, found: Impact, unknowns: Sequence[Unknown], limit: int | None) -> Iterator[Text]:
+def _plain(span: RevisionRange, found: Impact, unknowns: Sequence[Unknown], limit: int | None) -> Iterator[Text]:
     if not span.paths:
         yield text("No file changed." if span.after else "Nothing is uncommitted. Name a commit or a range.")
         return
@@ -74,7 +79,7 @@ def _plain(span: Span, found: Impact, unknowns: Sequence[Unknown], limit: int | 
     yield from section("Not mapped", unknowns, lambda each: [each.path, text(each.detail, "dim")], limit)
 
 
-def _deliverable_row(touched: Touched) -> list[Text | str]:
+def _deliverable_row(touched: TouchedDeliverable) -> list[Text | str]:
     deliverable, files = touched
     checks = f"checks: {'; '.join(deliverable.checks)}" if deliverable.checks else ""
     return [deliverable.id, deliverable.directory, count(len(files), "file"), text(checks, "dim")]

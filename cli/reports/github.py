@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...core.model import Finding
+from ...core.checks.check import Finding
 from ...core.snapshot import Snapshot
 from ...core.text import printable
 from .summary import meaning, totals

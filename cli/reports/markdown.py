@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...core.drift import GROUP_TITLES, Group
-from ...core.legend import describe_basis
-from ...core.markdown import code_span, escape
-from ...core.model import Finding
+from ...core.checks.check import Finding
+from ...core.checks.drift import GROUP_TITLES, DriftGroup
+from ...core.documents.writing import code_span, escape
+from ...core.repository.history import describe_basis
 from ...core.snapshot import Snapshot
 from ...core.text import count
 from .summary import grouped, place, totals
 
 _ROWS = 40
 """For each group, so that the report fits in a comment."""
-_ALWAYS: tuple[Group, ...] = ("violations", "behind", "ahead")
+_ALWAYS: tuple[DriftGroup, ...] = ("violations", "behind", "ahead")
 
 
 def markdown(snapshot: Snapshot, findings: Sequence[Finding]) -> str:

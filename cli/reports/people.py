@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
-from ...core.drift import GROUP_TITLES
+from ...core.checks.check import Finding
+from ...core.checks.drift import GROUP_TITLES
 from ...core.legend import MARKS
-from ...core.model import Finding
 from ...core.snapshot import Snapshot
 from ...core.text import count
 from ..terminal import text

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from urllib.parse import quote
 
-from ...core.model import Finding
+from ...core.checks.check import Finding
 from ...core.snapshot import Snapshot
 from ...core.text import printable
 from ..forms import Json

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from ...core.drift import GROUP_TITLES, Group, group_of
-from ...core.model import SEVERITIES, Finding, Severity
+from ...core.checks.check import SEVERITIES, Finding, Severity
+from ...core.checks.drift import GROUP_TITLES, DriftGroup, group_of
 from ...core.snapshot import Snapshot
 from ...core.text import count
 
@@ -35,9 +35,9 @@ def meaning(code: str) -> str:
     return MEANINGS.get(code, code)
 
 
-def grouped(findings: Sequence[Finding]) -> dict[Group, list[Finding]]:
+def grouped(findings: Sequence[Finding]) -> dict[DriftGroup, list[Finding]]:
     """Every group, the most urgent first."""
-    groups: dict[Group, list[Finding]] = {group: [] for group in GROUP_TITLES}
+    groups: dict[DriftGroup, list[Finding]] = {group: [] for group in GROUP_TITLES}
     for finding in findings:
         groups[group_of(finding)].append(finding)
     return groups

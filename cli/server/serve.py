@@ -15,7 +15,7 @@ from ...core.errors import DriftmapError
 from ...core.text import printable
 from .bounds import STRING_LIMIT
 from .repository import Repository
-from .tools import Tools
+from .tools import McpTools
 
 _INSTRUCTIONS = (
     "driftmap sets what this repository's AGENTS.md files say beside what its code imports. Call `slice` before a "
@@ -30,7 +30,7 @@ def make_server(root: Path) -> MCPServer:
     read_only = ToolAnnotations(
         read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False
     )
-    for name, tool in getmembers(Tools(Repository(root)), ismethod):
+    for name, tool in getmembers(McpTools(Repository(root)), ismethod):
         if not name.startswith("_"):
             description = " ".join((getdoc(tool) or "").split())
             # Structured output would send each answer twice.

@@ -5,10 +5,10 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ...core import paths as repository_paths
-from ...core.impact.links import Filter
-from ...core.model import Unknown
-from ...core.notes.claim import claim
+from ...core.claims.claim import claim
+from ...core.code.model import Unknown
+from ...core.impact.links import LinkFilter
+from ...core.repository import paths as repository_paths
 from ...core.slices.model import DEFAULT_BUDGET, Request
 from ...core.slices.search import DEFAULT_LIMIT
 from ...core.slices.skeleton import skeleton
@@ -28,7 +28,7 @@ Budget = Annotated[int, Field(description="Tokens at most.", le=LARGEST_BUDGET)]
 Depth = Annotated[int | None, Field(description="Follow at most this many hops.", ge=1)]
 
 
-class Tools:
+class McpTools:
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
 
@@ -72,7 +72,7 @@ class Tools:
         root = self._repository.root
         span = span_of(root, rev)
         after = snapshot_at(root, span.after) if span.after else self._repository.now().snapshot
-        found, unknowns = touches.trace(root, span, after, depth, Filter())
+        found, unknowns = touches.trace(root, span, after, depth, LinkFilter())
         return _answer("touches", after, touches.result(span, found, unknowns), unknowns)
 
     def why(self, source: Place, target: Place) -> str:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from ..declared.model import Contract
 from ..errors import Missing, Unreadable
-from ..model import Contract
+from ..repository.source import DOCUMENT_LIMIT, read_document
 from ..snapshot import Snapshot
-from ..source import DOCUMENT_LIMIT, read_document
-from .layout import Entry, entries, marked_lines
+from .layout import ListEntry, entries, marked_lines
 
 _ROW = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _BOM = "\ufeff"
@@ -20,7 +20,7 @@ class PasteOnly(Exception):
     """The fix cannot be written within the guarantees. The message says why."""
 
 
-class Done(NamedTuple):
+class EditResult(NamedTuple):
     draft: "Draft"
     paste: str
 
@@ -62,14 +62,14 @@ class Draft:
         return [row.rstrip("\r\n") for row in self.rows]
 
     @cached_property
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[ListEntry]:
         return entries(self.text)
 
     @cached_property
     def contract(self) -> Contract:
         return self.snapshot.declared.read(self.path, self.text)
 
-    def entry_at(self, line: int | None) -> Entry | None:
+    def entry_at(self, line: int | None) -> ListEntry | None:
         """The innermost list item or table row that holds a line, counted from 1."""
         return next((entry for entry in reversed(self.entries) if entry.holds(line)), None)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..markdown import parse
+from ..documents.markdown import parse
 from ..text import lines
 
 _COMMENT = re.compile(r"\s*<!--(.*)-->\s*")
@@ -18,7 +18,7 @@ _GENERATED = re.compile(
 _HEADER_LINES = 6
 
 
-class Entry(NamedTuple):
+class ListEntry(NamedTuple):
     """A list item or a table's body row."""
 
     start: int
@@ -32,11 +32,11 @@ class Entry(NamedTuple):
         return line is not None and self.start < line <= self.end
 
 
-def entries(text: str) -> list[Entry]:
+def entries(text: str) -> list[ListEntry]:
     """Outer before inner, without the blank lines that follow them."""
     rows = lines(text)
     containers: dict[int, tuple[int, int]] = {}
-    found: list[Entry] = []
+    found: list[ListEntry] = []
     for token in parse(text)[0]:
         if not token.map:
             continue
@@ -46,9 +46,9 @@ def entries(text: str) -> list[Entry]:
         if token.type in ("bullet_list_open", "ordered_list_open", "table_open"):
             containers[token.level] = (start, end)
         elif token.type == "list_item_open":
-            found.append(Entry(start, end, False, containers[token.level - 1]))
+            found.append(ListEntry(start, end, False, containers[token.level - 1]))
         elif token.type == "tr_open" and start > containers[token.level - 2][0]:
-            found.append(Entry(start, end, True, containers[token.level - 2]))
+            found.append(ListEntry(start, end, True, containers[token.level - 2]))
     return found
 
 

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..markdown import sections
-from .draft import Done, Draft, PasteOnly
-from .layout import Entry
+from ..documents.markdown import sections
+from ..documents.writing import with_condition
+from .draft import Draft, EditResult, PasteOnly
+from .layout import ListEntry
 from .meaning import statements
-from .spelling import Model, entry_like, item_number, spellings, with_condition
+from .spelling import ModelEntry, entry_like, item_number, spellings
 
 _DEPENDENCIES = re.compile(r"\W*dependencies\W*", re.IGNORECASE)
 _PROSE = "the list is a sentence, and adding to it would rewrite prose"
@@ -16,11 +17,11 @@ _NONE = re.compile(r"[\W\d_]*(?:none|nothing|n/a|no (?:internal )?dependencies)[
 
 
 class _Last(NamedTuple):
-    entry: Entry
-    model: Model
+    entry: ListEntry
+    model: ModelEntry
 
 
-def additions(draft: Draft, targets: Sequence[str], condition: str) -> Iterator[Done]:
+def additions(draft: Draft, targets: Sequence[str], condition: str) -> Iterator[EditResult]:
     """Ways to add the targets, best first."""
     if (index := _none_line(draft)) is not None:
         yield from _in_place_of_none(draft, index, targets, condition)
@@ -32,14 +33,14 @@ def additions(draft: Draft, targets: Sequence[str], condition: str) -> Iterator[
             yield _start(draft, [with_condition(f"- {name}", condition) for name in names])
         else:
             lines = [with_condition(line, condition) for line in _continuing(draft, last, names)]
-            yield Done(draft.splice(last.entry.end, last.entry.end, lines), "\n".join(lines))
+            yield EditResult(draft.splice(last.entry.end, last.entry.end, lines), "\n".join(lines))
 
 
-def emptied(draft: Draft, entry: Entry, target: str) -> str:
+def emptied(draft: Draft, entry: ListEntry, target: str) -> str:
     """What stands in place of a list's last dependency, so that the list stays complete."""
     alone = sum(other.container == entry.container for other in draft.entries) == 1
     words = "None." if alone else "No internal dependencies."
-    return entry_like(Model(draft.lines[entry.start], target), words, is_row=entry.is_row, step=0)
+    return entry_like(ModelEntry(draft.lines[entry.start], target), words, is_row=entry.is_row, step=0)
 
 
 def _none_line(draft: Draft) -> int | None:
@@ -57,13 +58,13 @@ def _none_line(draft: Draft) -> int | None:
     return None
 
 
-def _in_place_of_none(draft: Draft, index: int, targets: Sequence[str], condition: str) -> Iterator[Done]:
+def _in_place_of_none(draft: Draft, index: int, targets: Sequence[str], condition: str) -> Iterator[EditResult]:
     entry = draft.entry_at(index + 1)
-    model, is_row = Model(draft.lines[index], "No"), bool(entry and entry.is_row)
+    model, is_row = ModelEntry(draft.lines[index], "No"), bool(entry and entry.is_row)
     for names in zip(*(spellings(draft, target, None) for target in targets), strict=False):
         items = (entry_like(model, name, is_row=is_row, step=step) for step, name in enumerate(names))
         lines = [with_condition(item, condition) for item in items]
-        yield Done(draft.splice(index, index + 1, lines), "\n".join(lines))
+        yield EditResult(draft.splice(index, index + 1, lines), "\n".join(lines))
 
 
 def _continuing(draft: Draft, last: _Last, names: Sequence[str]) -> Iterator[str]:
@@ -100,18 +101,18 @@ def _last_dependency(draft: Draft) -> _Last | None:
         for line in range(entry.start + 1, entry.end + 1)
     }
     entry, name = next((siblings[line], name) for line, name in reversed(listed) if line in siblings)
-    model = Model(draft.lines[entry.start], name)
+    model = ModelEntry(draft.lines[entry.start], name)
     # Anywhere but at the end, a new number would repeat the next item's.
     return _Last(siblings[max(siblings)] if item_number(model.line) else entry, model)
 
 
-def _start(draft: Draft, items: Sequence[str]) -> Done:
+def _start(draft: Draft, items: Sequence[str]) -> EditResult:
     if draft.contract.list_line:
         raise PasteOnly(_PROSE)
     headed = [section for section in sections(draft.text) if _DEPENDENCIES.fullmatch(section.title)]
     if empty := next((section for section in headed if "\n" not in section.text), None):
         followed = any(line.strip() for line in draft.lines[empty.line : empty.line + 1])
-        return Done(draft.splice(empty.line, empty.line, ["", *items, *[""] * followed]), "\n".join(items))
+        return EditResult(draft.splice(empty.line, empty.line, ["", *items, *[""] * followed]), "\n".join(items))
     # A section of third-party packages may have the plain title already.
     block = ["## Internal dependencies" if headed else "## Dependencies", "", *items]
-    return Done(draft.append(block), "\n".join(block))
+    return EditResult(draft.append(block), "\n".join(block))

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .. import paths
-from ..model import Ban, Contract, Import, Provenance
+from ..code.model import Import
+from ..declared.model import Ban, Contract
+from ..provenance import Provenance
+from ..repository import paths
 from ..snapshot import Snapshot
 from .draft import Draft, PasteOnly
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from urllib.parse import quote, unquote
 
-from .. import paths
+from ..repository import paths
 from .spelling import path_from
 
 _JOINER = r"(?:,? (?:and|or|&|\+|/) |, ?)"
@@ -16,18 +16,18 @@ _OTHER_PATH = r"[\w.@-]{1,80}/"
 
 def leads(entry: str, written: str) -> bool:
     """Whether the entry is about the path: it opens with it, and is not a sentence that goes on from it."""
-    return re.match(rf"{_OPENING}{_dressed(written)}\s*(?:$|[^\w\s])", entry) is not None
+    return re.match(rf"{_OPENING}{_with_markup(written)}\s*(?:$|[^\w\s])", entry) is not None
 
 
 def in_series(entry: str, written: str) -> bool:
-    name = _dressed(written)
+    name = _with_markup(written)
     after = rf"{name}(?:, ?[\w@-]+(?:,|\.?$)|{_JOINER}\**(?:[`\[]|{_OTHER_PATH}))"
     return re.search(rf"{after}|(?:[`)]|/[\w.-]{{0,80}})\**{_JOINER}{name}", entry) is not None
 
 
 def without(line: str, written: str) -> str:
     """A link leaves its text behind, and a label says "none". A sentence goes whole, or is struck if it is alone."""
-    name = _dressed(written)
+    name = _with_markup(written)
     if in_series(line, written):
         return re.sub(rf"{_JOINER}{name}|{name}{_JOINER}", "", line, count=1)
     found = re.search(name, line)
@@ -81,7 +81,7 @@ def _whole(written: str) -> str:
     return rf"(?<![\w./\\-]){re.escape(written)}(?![\w/\\-]|\.\w)"
 
 
-def _dressed(written: str) -> str:
+def _with_markup(written: str) -> str:
     """With the Markdown around it. The one group is a link's text."""
     name = _whole(written)
     return rf"\*{{0,2}}(?:\[([^\[\]]{{0,200}})\]\(<?{name}[^()]{{0,200}}\)|`{{0,3}}@?{name}`{{0,3}})\*{{0,2}}"

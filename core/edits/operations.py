@@ -8,11 +8,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from .. import paths
-from ..markdown import code_span, escape
-from ..model import Provenance
-from .draft import Done, Draft, PasteOnly
-from .layout import Entry
+from ..documents.writing import code_span, escape
+from ..provenance import Provenance
+from ..repository import paths
+from .draft import Draft, EditResult, PasteOnly
+from .layout import ListEntry
 from .lists import additions, emptied
 from .meaning import Fact, facts, refuse_new_errors, statements
 from .naming import in_series, leads, remainder, respell, without
@@ -26,11 +26,11 @@ class Declare:
     targets: tuple[str, ...]
     condition: str = ""
 
-    def apply(self, draft: Draft) -> Done:
+    def apply(self, draft: Draft) -> EditResult:
         known = facts(draft)
         targets = [target for target in self.targets if ("depends", target) not in known]
         if not targets:
-            return Done(draft, "")
+            return EditResult(draft, "")
         if len(targets) == 1:
             return self._add(draft, targets)
         with suppress(PasteOnly):
@@ -39,13 +39,13 @@ class Declare:
         half = len(targets) // 2
         first = Declare(tuple(targets[:half]), self.condition).apply(draft)
         second = Declare(tuple(targets[half:]), self.condition).apply(first.draft)
-        return Done(second.draft, f"{first.paste}\n{second.paste}")
+        return EditResult(second.draft, f"{first.paste}\n{second.paste}")
 
     def paste(self, draft: Draft) -> str:
         heading = [] if draft.contract.list_line else ["## Dependencies", ""]
         return "\n".join([*heading, *(new_list_item(draft, target) for target in self.targets)])
 
-    def _add(self, draft: Draft, targets: Sequence[str]) -> Done:
+    def _add(self, draft: Draft, targets: Sequence[str]) -> EditResult:
         gained = [("depends", target) for target in targets]
         return _first_that_reads_back(draft, additions(draft, targets, self.condition), gained)
 
@@ -58,7 +58,7 @@ class Remove:
     sort: str
     """Of the statements to delete: `depends`, or a finding's code."""
 
-    def apply(self, draft: Draft) -> Done:
+    def apply(self, draft: Draft) -> EditResult:
         paste = ""
         while where := _first(draft, self.target, (self.sort,)):
             entry = self._entry(draft, where)
@@ -74,7 +74,7 @@ class Remove:
             if opened or any(name != self.target for _, name in changed):
                 raise PasteOnly("the rest of the file would read differently without it")
             draft = shorter
-        return Done(draft, paste)
+        return EditResult(draft, paste)
 
     def paste(self, draft: Draft) -> str:
         """Its list without its entry or, where it shares the entry or stands in prose, its line without it."""
@@ -89,7 +89,7 @@ class Remove:
             without(line, where.detail) if self.sort == "ACC070" else emptied(draft, entry, self.target)
         )
 
-    def _entry(self, draft: Draft, where: Provenance) -> Entry:
+    def _entry(self, draft: Draft, where: Provenance) -> ListEntry:
         entry = draft.entry_at(where.line)
         if entry is None or entry.holds(draft.contract.list_line):
             raise PasteOnly("it would rewrite prose")
@@ -112,7 +112,7 @@ class Repoint:
     old: str
     new: str
 
-    def apply(self, draft: Draft) -> Done:
+    def apply(self, draft: Draft) -> EditResult:
         start = draft
         changed: dict[int, str] = {}
         while found := self._next(draft):
@@ -124,7 +124,7 @@ class Repoint:
         gained = facts(draft) - facts(start)
         if any(sort == "ACC010" or name == self.new for sort, name in gained if sort in _GONE):
             raise PasteOnly("the new path would not read back as meant")
-        return Done(draft, "\n".join(changed.values()))
+        return EditResult(draft, "\n".join(changed.values()))
 
     def paste(self, draft: Draft) -> str:
         found = self._next(draft)
@@ -145,11 +145,11 @@ class Forbid:
     source: str
     target: str
 
-    def apply(self, draft: Draft) -> Done:
+    def apply(self, draft: Draft) -> EditResult:
         fact = (f"ban on {self.source}", self.target)
         if fact in facts(draft):
-            return Done(draft, "")
-        attempts = (Done(draft.append([line]), line) for line in self._sentences(draft))
+            return EditResult(draft, "")
+        attempts = (EditResult(draft.append([line]), line) for line in self._sentences(draft))
         return _first_that_reads_back(draft, attempts, [fact])
 
     def paste(self, draft: Draft) -> str:
@@ -169,11 +169,11 @@ class Forbid:
 class NameOwner:
     name: str
 
-    def apply(self, draft: Draft) -> Done:
+    def apply(self, draft: Draft) -> EditResult:
         if draft.contract.owners:
-            return Done(draft, "")
+            return EditResult(draft, "")
         line = self.paste(draft)
-        return _first_that_reads_back(draft, [Done(draft.append([line]), line)], [("owner", self.name)])
+        return _first_that_reads_back(draft, [EditResult(draft.append([line]), line)], [("owner", self.name)])
 
     def paste(self, draft: Draft) -> str:
         return f"Owner: {escape(self.name)}"
@@ -186,12 +186,12 @@ class Create:
     title: str
     targets: tuple[str, ...]
 
-    def apply(self, draft: Draft) -> Done:
+    def apply(self, draft: Draft) -> EditResult:
         start = draft.holding(f"# {escape(self.title)}\n" if self.targets else self.paste(draft) + "\n")
         made = Declare(self.targets).apply(start).draft
         if draft.saved not in (None, made.saved):
             raise PasteOnly("the file exists already")
-        return Done(made, made.text.rstrip("\n"))
+        return EditResult(made, made.text.rstrip("\n"))
 
     def paste(self, draft: Draft) -> str:
         items = [new_list_item(draft, target) for target in self.targets]
@@ -203,13 +203,13 @@ Edit = Create | Repoint | Declare | Forbid | NameOwner | Remove
 until it is removed."""
 
 
-def carry_out(edit: Edit, draft: Draft) -> Done:
+def carry_out(edit: Edit, draft: Draft) -> EditResult:
     done = edit.apply(draft)
     refuse_new_errors(draft, done.draft)
     return done
 
 
-def _list_with(draft: Draft, entry: Entry, lines: Sequence[str]) -> str:
+def _list_with(draft: Draft, entry: ListEntry, lines: Sequence[str]) -> str:
     """An entry's list or table, with `lines` in its place."""
     first, last = entry.container
     return "\n".join([*draft.lines[first : entry.start], *lines, *draft.lines[entry.end : last]]).strip("\n")
@@ -219,7 +219,7 @@ def _first(draft: Draft, target: str, sorts: Sequence[str]) -> Provenance | None
     return next((each.where for each in statements(draft.contract) if each.name == target and each.sort in sorts), None)
 
 
-def _first_that_reads_back(draft: Draft, attempts: Iterable[Done], gained: Iterable[Fact]) -> Done:
+def _first_that_reads_back(draft: Draft, attempts: Iterable[EditResult], gained: Iterable[Fact]) -> EditResult:
     wanted = facts(draft).union(gained)
     for attempt in attempts:
         if facts(attempt.draft) == wanted:

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import quote
 
-from .. import paths
-from ..markdown import code_span, escape
+from ..documents.writing import code_span, escape, escape_cell
+from ..repository import paths
 from .draft import Draft
 
 _MARKER = re.compile(r"([ \t>]*)(?:(\d+)([.)])|([-*+]))([ \t]+)")
@@ -17,7 +17,7 @@ _LINK = re.compile(r"\[[^\]]*\]\(([^)]*)\)")
 _FIRST_NAME = re.compile(r"`([^`]+)`|([^\s*`]*/[^\s*`:,]*)")
 
 
-class Model(NamedTuple):
+class ModelEntry(NamedTuple):
     """An entry to imitate."""
 
     line: str
@@ -28,13 +28,13 @@ def new_list_item(draft: Draft, target: str) -> str:
     return f"- {next(spellings(draft, target, None))}"
 
 
-def entry_like(model: Model, spelled: str, *, is_row: bool, step: int) -> str:
+def entry_like(model: ModelEntry, spelled: str, *, is_row: bool, step: int) -> str:
     if is_row:
         cells = _CELL_EDGE.split(model.line.rstrip())
         inner = _inner_cells(cells)
         column = _column(model)
         for index in inner:
-            cells[index] = f" {_in_cell(spelled)} " if index == column else " "
+            cells[index] = f" {escape_cell(spelled)} " if index == column else " "
         # Without its outer bars, a row with an empty first or last cell would lose a column.
         return "|".join([*[""] * (inner.start == 0), *cells, *[""] * (inner.stop == len(cells))])
     marker = _MARKER.match(model.line)
@@ -48,17 +48,7 @@ def item_number(line: str) -> str | None:
     return marker[2] if (marker := _MARKER.match(line)) else None
 
 
-def with_condition(entry: str, condition: str) -> str:
-    """In a table row's last empty cell, else after the target."""
-    if not condition:
-        return entry
-    if not entry.endswith("|"):
-        return f"{entry} — {condition}"
-    before, empty, after = entry.rpartition("| |")
-    return f"{before}| {_in_cell(condition)} |{after}" if empty else f"{entry[:-1]}— {_in_cell(condition)} |"
-
-
-def spellings(draft: Draft, target: str, model: Model | None) -> Iterator[str]:
+def spellings(draft: Draft, target: str, model: ModelEntry | None) -> Iterator[str]:
     """Best first. The last ones are ugly, but can mean nothing else."""
     tree = draft.snapshot.tree
     slash = "/" * (target in tree.directories)
@@ -75,7 +65,7 @@ def spellings(draft: Draft, target: str, model: Model | None) -> Iterator[str]:
     yield _link(directory, target, slash)
 
 
-def _imitations(draft: Draft, target: str, model: Model) -> Iterator[str]:
+def _imitations(draft: Draft, target: str, model: ModelEntry) -> Iterator[str]:
     is_row = not _MARKER.match(model.line)
     words = (_CELL_EDGE.split(model.line)[_column(model)] if is_row else _MARKER.sub("", model.line, 1)).strip()
     directory = paths.parent(draft.path)
@@ -114,7 +104,7 @@ def _inner_cells(cells: list[str]) -> range:
     return range(not cells[0].strip(" \t>"), len(cells) - (not cells[-1].strip()))
 
 
-def _column(model: Model) -> int:
+def _column(model: ModelEntry) -> int:
     cells = _CELL_EDGE.split(model.line.rstrip())
     name = paths.name(model.target)
     return max(
@@ -122,7 +112,3 @@ def _column(model: Model) -> int:
         key=lambda index: (name in cells[index], "`" in cells[index], "/" in cells[index]),
         default=0,
     )
-
-
-def _in_cell(text: str) -> str:
-    return text.replace("|", "\\|")

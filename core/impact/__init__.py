@@ -2,7 +2,7 @@
 
 from .answer import Impact, OwnerShare, Totals, impact
 from .chains import Chain, Why, why
-from .links import Link
-from .spread import Dependent
+from .dependents import Dependent
+from .links import ImpactLink
 
-__all__ = ["Chain", "Dependent", "Impact", "Link", "OwnerShare", "Totals", "Why", "impact", "why"]
+__all__ = ["Chain", "Dependent", "Impact", "ImpactLink", "OwnerShare", "Totals", "Why", "impact", "why"]

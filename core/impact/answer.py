@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from ..cycles import strong_components
-from ..model import Ban, Contract, Owner
-from ..paths import ROOT, lineage, name, parent
+from ..declared.model import Ban, Contract, Owner
+from ..graph.cycles import strong_components
+from ..repository.paths import ROOT, lineage, name, parent
 from ..snapshot import Snapshot
-from .links import RANKS, Filter, Group, covered, links_of
-from .spread import Dependent, spread
+from .dependents import Dependent, find_dependents
+from .links import RANKS, LinkFilter, LinkGroup, covered, impact_index
 
 
 class Totals(NamedTuple):
@@ -41,7 +41,7 @@ class Impact:
     """By hop, then severity, then path, with tests after the other files of a hop and severity."""
     affected_tests: Sequence[str]
     """Nearest first, starting with the tests among the changed files."""
-    wanted: Filter
+    wanted: LinkFilter
 
     @cached_property
     def boundaries(self) -> list[str]:
@@ -89,15 +89,15 @@ class Impact:
     @cached_property
     def cycles(self) -> list[list[str]]:
         """Sets of changed paths and dependents that all depend on each other, nearest first. Each is sorted."""
-        links, hops = links_of(self.snapshot), self._hops
+        index, hops = impact_index(self.snapshot), self._hops
         # A group is a node of its own, so a package's files and importers are not joined pair by pair.
-        onward: dict[str | Group, Sequence[str | Group]] = {}
+        onward: dict[str | LinkGroup, Sequence[str | LinkGroup]] = {}
         for path in hops:
-            onward[path] = groups = [group for group in links.groups(path) if not group.neighbours]
+            onward[path] = groups = [group for group in index.groups(path) if not group.neighbours]
             for group in groups:
                 if group not in onward:
-                    uses = (use for use in group.uses if use.spreads and use.source in hops and not use.points)
-                    onward[group] = [use.source for use in uses if self.wanted.allows(use)]
+                    links = (link for link in group.links if link.spreads and link.source in hops and not link.points)
+                    onward[group] = [link.source for link in links if self.wanted.allows(link)]
         found = (sorted(node for node in nodes if isinstance(node, str)) for nodes in strong_components(onward))
         return sorted(
             (paths for paths in found if len(paths) > 1), key=lambda paths: (min(map(hops.__getitem__, paths)), paths)
@@ -130,9 +130,9 @@ def impact(
     snapshot: Snapshot, paths: Iterable[str], *, depth: int | None = None, tests: bool = True, types: bool = True
 ) -> Impact:
     """`depth` is the longest chain that counts; `tests` and `types` say whether to follow those links."""
-    selected, wanted = sorted(set(paths)), Filter(tests, types)
+    selected, wanted = sorted(set(paths)), LinkFilter(tests, types)
     changed = covered(snapshot, selected)
-    dependents, tested = spread(links_of(snapshot), snapshot.code.files, changed, depth, wanted)
+    dependents, tested = find_dependents(impact_index(snapshot), snapshot.code.files, changed, depth, wanted)
     dependents.sort(key=lambda each: (each.hop, RANKS[each.severity], each.is_test, each.path))
     if tests:
         tested |= {path: 0 for path in changed if snapshot.code.is_test(path)}

@@ -6,17 +6,17 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from .. import paths
+from ..declared.model import LINK_SEVERITIES, LinkSeverity
 from ..errors import DriftmapError
-from ..model import LINK_SEVERITIES, LinkSeverity
+from ..repository import paths
 from ..snapshot import Snapshot
-from .links import RANKS, Filter, Group, Link, Links, Use, covered, links_of
+from .links import RANKS, ImpactIndex, ImpactLink, IncomingLink, LinkFilter, LinkGroup, covered, impact_index
 
 CHAIN_LIMIT = 5
 
 
 class Chain(NamedTuple):
-    links: Sequence[Link]
+    links: Sequence[ImpactLink]
     """From the dependent to what it depends on."""
 
     @property
@@ -41,7 +41,7 @@ class Why(NamedTuple):
 class _Way:
     """A use by which a shortest chain goes on, to any of `targets`."""
 
-    use: Use
+    link: IncomingLink
     targets: Sequence[str]
     """Strongest first."""
     rank: int
@@ -57,56 +57,58 @@ def why(
     goals = covered(snapshot, [target])
     if paths.holds(target, source):
         goals = [path for path in goals if not paths.holds(source, path) and not paths.holds(path, source)]
-    starts, ways = _search(links_of(snapshot), source, goals, Filter(tests, types))
-    starts.sort(key=lambda way: (way.rank, way.use.test, way.use.source))
+    starts, ways = _search(impact_index(snapshot), source, goals, LinkFilter(tests, types))
+    starts.sort(key=lambda way: (way.rank, way.link.test, way.link.source))
     chains = list(islice(_chains(starts, ways), limit + 1))
     return Why(source, target, sorted(chains[:limit], key=lambda chain: RANKS[chain.severity]), len(chains) > limit)
 
 
-def _search(links: Links, source: str, goals: list[str], wanted: Filter) -> tuple[list[_Way], dict[str, list[_Way]]]:
+def _search(
+    index: ImpactIndex, source: str, goals: list[str], wanted: LinkFilter
+) -> tuple[list[_Way], dict[str, list[_Way]]]:
     """Outwards from the goals, hop by hop, to the first hop that holds part of `source`."""
     ways: dict[str, list[_Way]] = {}
     ranks = dict.fromkeys(goals, 0)
-    opened: set[Group] = set()
+    opened: set[LinkGroup] = set()
     frontier: list[str] = goals
     while frontier:
-        members: dict[Group, list[str]] = defaultdict(list)
+        members: dict[LinkGroup, list[str]] = defaultdict(list)
         for path in sorted(frontier, key=ranks.__getitem__):
-            for group in links.groups(path):
+            for group in index.groups(path):
                 if group not in opened:
                     members[group].append(path)
         opened.update(members)
         found = [
-            _Way(use, targets, max(use.rank, ranks[targets[0]]))
+            _Way(link, targets, max(link.rank, ranks[targets[0]]))
             for group, targets in members.items()
-            for use in group.uses
-            if use.source not in ranks and wanted.allows(use)
+            for link in group.links
+            if link.source not in ranks and wanted.allows(link)
         ]
-        if starts := [way for way in found if paths.holds(source, way.use.source)]:
+        if starts := [way for way in found if paths.holds(source, way.link.source)]:
             return starts, ways
         frontier = []
         for way in sorted(found, key=lambda way: way.rank):
-            if way.use.spreads:
-                if way.use.source not in ranks:
-                    ranks[way.use.source] = way.rank
-                    frontier.append(way.use.source)
-                ways.setdefault(way.use.source, []).append(way)
+            if way.link.spreads:
+                if way.link.source not in ranks:
+                    ranks[way.link.source] = way.rank
+                    frontier.append(way.link.source)
+                ways.setdefault(way.link.source, []).append(way)
     return [], ways
 
 
-def _steps(ways: Sequence[_Way], onward: Container[str]) -> Iterator[Link]:
+def _steps(ways: Sequence[_Way], onward: Container[str]) -> Iterator[ImpactLink]:
     """One link for each pair of paths, however many imports join them."""
     seen: set[tuple[str, str]] = set()
     for way in ways:
         # At the end of a chain, one import of a package is one reason, not one for each of its files.
         for target in way.targets if way.targets[0] in onward else way.targets[:1]:
-            if (way.use.source, target) not in seen:
-                seen.add((way.use.source, target))
-                yield way.use.link(target)
+            if (way.link.source, target) not in seen:
+                seen.add((way.link.source, target))
+                yield way.link.link(target)
 
 
 def _chains(starts: Sequence[_Way], ways: dict[str, list[_Way]]) -> Iterator[Chain]:
-    trail: list[Link] = []
+    trail: list[ImpactLink] = []
     choices = [_steps(starts, ways)]
     while choices:
         link = next(choices[-1], None)

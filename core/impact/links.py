@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 from weakref import WeakKeyDictionary
 
-from .. import paths
-from ..code import CodeFile
-from ..graph import Graph
-from ..model import LINK_SEVERITIES, Declaration, Import, ImportKind, LinkSeverity, Mention, Provenance, is_pointer
+from ..code.model import CodeFile, Import, ImportKind
+from ..declared.model import LINK_SEVERITIES, Dependency, LinkSeverity, Mention, is_pointer
+from ..graph.graph import Graph
+from ..provenance import Provenance
+from ..repository import paths
 from ..snapshot import Snapshot
 
 RANKS = {severity: rank for rank, severity in enumerate(LINK_SEVERITIES)}
@@ -25,11 +26,11 @@ _IMPORT_RANKS: dict[ImportKind, int] = {
 CODE_PATH = "is built from"
 """How a deliverable stands to the files that its `code_paths` match."""
 
-Cause = Import | Declaration | Mention | None
+Cause = Import | Dependency | Mention | None
 """None stands for a neighbour in one package, which needs no import."""
 
 
-class Link(NamedTuple):
+class ImpactLink(NamedTuple):
     """One step of a chain: `source` depends on `target`."""
 
     source: str
@@ -50,7 +51,7 @@ class Link(NamedTuple):
         return self.cause.provenance
 
 
-class Use(NamedTuple):
+class IncomingLink(NamedTuple):
     """A link without its target, so that one serves every file of a package or directory."""
 
     source: str
@@ -62,42 +63,42 @@ class Use(NamedTuple):
 
     @property
     def points(self) -> bool:
-        return isinstance(self.cause, Declaration) and is_pointer(self.cause.relation)
+        return isinstance(self.cause, Dependency) and is_pointer(self.cause.relation)
 
-    def link(self, target: str) -> Link:
-        return Link(self.source, target, LINK_SEVERITIES[self.rank], self.cause)
+    def link(self, target: str) -> ImpactLink:
+        return ImpactLink(self.source, target, LINK_SEVERITIES[self.rank], self.cause)
 
 
 @dataclass(eq=False, slots=True)
-class Group:
+class LinkGroup:
     """The uses that some paths share. A search opens each group once, which keeps a large package linear."""
 
-    uses: list[Use] = field(default_factory=list[Use])
+    links: list[IncomingLink] = field(default_factory=list[IncomingLink])
     neighbours: bool = False
 
 
-class Links:
+class ImpactIndex:
     def __init__(self, graph: Graph) -> None:
         self._files = graph.code.files
-        self._exact: dict[str, Group] = defaultdict(Group)
-        self._packages: dict[tuple[str, str], Group] = defaultdict(Group)
-        self._scopes: dict[tuple[str, bool], Group] = defaultdict(lambda: Group(neighbours=True))
-        self._under: dict[str, dict[str | None, Group]] = defaultdict(lambda: defaultdict(Group))
+        self._exact: dict[str, LinkGroup] = defaultdict(LinkGroup)
+        self._packages: dict[tuple[str, str], LinkGroup] = defaultdict(LinkGroup)
+        self._scopes: dict[tuple[str, bool], LinkGroup] = defaultdict(lambda: LinkGroup(neighbours=True))
+        self._under: dict[str, dict[str | None, LinkGroup]] = defaultdict(lambda: defaultdict(LinkGroup))
         """By declared target, then by the directory inside it whose own files do not count, if any."""
-        self._groups: dict[str, list[Group]] = {}
+        self._groups: dict[str, list[LinkGroup]] = {}
         self._add_imports(graph)
         self._add_neighbours()
         self._add_declarations(graph)
         self._add_code_paths(graph)
         self._add_mentions(graph)
 
-    def groups(self, path: str) -> list[Group]:
+    def groups(self, path: str) -> list[LinkGroup]:
         """All that depends directly on a file or directory."""
         if path not in self._groups:
             self._groups[path] = [group for group in self._find(path, self._files.get(path)) if group]
         return self._groups[path]
 
-    def _find(self, path: str, file: CodeFile | None) -> Iterator[Group | None]:
+    def _find(self, path: str, file: CodeFile | None) -> Iterator[LinkGroup | None]:
         yield self._exact.get(path)
         if file and not file.test:
             yield self._packages.get((paths.parent(path), file.language))
@@ -114,16 +115,18 @@ class Links:
         # Strongest first, so that of two imports between the same files the stronger is shown.
         for each in sorted(graph.code.imports, key=lambda each: _IMPORT_RANKS[each.kind]):
             file = files[each.source]
-            use = Use(each.source, _IMPORT_RANKS[each.kind], each, each.test, file.test or not each.test)
+            link = IncomingLink(each.source, _IMPORT_RANKS[each.kind], each, each.test, file.test or not each.test)
             group = (
                 self._packages[each.target, file.language] if each.target in directories else self._exact[each.target]
             )
-            group.uses.append(use)
+            group.links.append(link)
 
     def _add_neighbours(self) -> None:
         for path, file in self._files.items():
             if file.scope:
-                self._scopes[file.scope, file.test].uses.append(Use(path, RANKS["may-break"], None, file.test))
+                self._scopes[file.scope, file.test].links.append(
+                    IncomingLink(path, RANKS["may-break"], None, file.test)
+                )
 
     def _add_declarations(self, graph: Graph) -> None:
         backed = {
@@ -136,19 +139,19 @@ class Links:
                 continue
             if target not in graph.tree:
                 continue
-            use = Use(source, RANKS[each.severity], each)
-            self._under[target][source if paths.holds(target, source) else None].uses.append(use)
+            link = IncomingLink(source, RANKS[each.severity], each)
+            self._under[target][source if paths.holds(target, source) else None].links.append(link)
             # A boundary that is affected as a whole affects those outside who need a part of it.
             whole = graph.boundaries.nearest(target)
             # But a note is affected only by its own relations, wherever it lies.
             if whole != target and not paths.holds(whole, source) and not _stands_apart(graph, whole, target):
-                self._exact[whole].uses.append(use)
+                self._exact[whole].links.append(link)
 
     def _add_code_paths(self, graph: Graph) -> None:
         for directory, deliverable in graph.declared.deliverables.items():
             for each in deliverable.code:
-                cause = Declaration(directory, each.target, each.provenance, "", "breaks", CODE_PATH)
-                self._under[each.target][None].uses.append(Use(directory, RANKS["breaks"], cause))
+                cause = Dependency(directory, each.target, each.provenance, "", "breaks", CODE_PATH)
+                self._under[each.target][None].links.append(IncomingLink(directory, RANKS["breaks"], cause))
 
     def _add_mentions(self, graph: Graph) -> None:
         for contract in graph.declared.contracts.values():
@@ -156,7 +159,9 @@ class Links:
             rules = {(each.target, each.provenance.line) for each in (*contract.declarations, *contract.bans)}
             for each in (*contract.mentions, *contract.requires):
                 if _carries(each.provenance) and (each.target, each.provenance.line) not in rules:
-                    self._exact[each.target].uses.append(Use(contract.path, RANKS["review"], each, spreads=False))
+                    self._exact[each.target].links.append(
+                        IncomingLink(contract.path, RANKS["review"], each, spreads=False)
+                    )
 
 
 def _stands_apart(graph: Graph, boundary: str, target: str) -> bool:
@@ -167,22 +172,22 @@ def _carries(provenance: Provenance) -> bool:
     return provenance.kind in ("declared", "discovered")
 
 
-_LINKS: WeakKeyDictionary[Snapshot, Links] = WeakKeyDictionary()
+_LINKS: WeakKeyDictionary[Snapshot, ImpactIndex] = WeakKeyDictionary()
 
 
-def links_of(snapshot: Snapshot) -> Links:
+def impact_index(snapshot: Snapshot) -> ImpactIndex:
     """Built once for each snapshot, and dropped with it."""
     if snapshot not in _LINKS:
-        _LINKS[snapshot] = Links(snapshot.graph)
+        _LINKS[snapshot] = ImpactIndex(snapshot.graph)
     return _LINKS[snapshot]
 
 
-class Filter(NamedTuple):
+class LinkFilter(NamedTuple):
     tests: bool = True
     types: bool = True
 
-    def allows(self, use: Use) -> bool:
-        return (self.tests or not use.test) and (self.types or use.rank != RANKS["types"])
+    def allows(self, link: IncomingLink) -> bool:
+        return (self.tests or not link.test) and (self.types or link.rank != RANKS["types"])
 
 
 def covered(snapshot: Snapshot, selected: Iterable[str]) -> list[str]:

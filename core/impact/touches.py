@@ -5,14 +5,13 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from .. import paths
-from ..code import CodeFile
-from ..deliverables.deliverable import Deliverable
-from ..model import Unknown
+from ..code.model import CodeFile, Unknown
+from ..declared.deliverables.deliverable import Deliverable
+from ..repository import paths
+from ..repository.source import CODE_LIMIT, Source
+from ..repository.tree import Tree
 from ..snapshot import Snapshot
-from ..source import CODE_LIMIT, Source
-from ..tree import Tree
-from .links import links_of
+from .links import impact_index
 
 
 def with_deleted(after: Snapshot, before: Snapshot, changed: Iterable[str]) -> Snapshot:
@@ -48,12 +47,12 @@ class _Restored:
         return (self._before if path in self._deleted else self._after).read(path, limit)
 
 
-class Touched(NamedTuple):
+class TouchedDeliverable(NamedTuple):
     deliverable: Deliverable
     files: list[str]
 
 
-def touched_deliverables(snapshot: Snapshot, changed: Iterable[str]) -> list[Touched]:
+def touched_deliverables(snapshot: Snapshot, changed: Iterable[str]) -> list[TouchedDeliverable]:
     """Each with the changed files that lie in its directory or that its `code_paths` match."""
     deliverables = snapshot.declared.deliverables
     claims: dict[str, list[str]] = defaultdict(list)
@@ -64,7 +63,7 @@ def touched_deliverables(snapshot: Snapshot, changed: Iterable[str]) -> list[Tou
     for path in sorted(changed) if claims else ():
         for directory in {directory for above in paths.lineage(path) for directory in claims.get(above, ())}:
             files[directory].append(path)
-    return [Touched(deliverables[directory], files[directory]) for directory in sorted(files)]
+    return [TouchedDeliverable(deliverables[directory], files[directory]) for directory in sorted(files)]
 
 
 def unmapped(snapshot: Snapshot, changed: Collection[str]) -> list[Unknown]:
@@ -76,6 +75,6 @@ def unmapped(snapshot: Snapshot, changed: Collection[str]) -> list[Unknown]:
     for path in sorted(changed):
         if path not in snapshot.tree:
             found.append(Unknown("unmapped-path", path, None, "it is ignored, or is not a file of the repository"))
-        elif path not in known and not links_of(snapshot).groups(path):
+        elif path not in known and not impact_index(snapshot).groups(path):
             found.append(Unknown("unmapped-path", path, None, "it is not analysed, and nothing imports or names it"))
     return found

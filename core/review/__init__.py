@@ -2,12 +2,12 @@
 
 from .focus import Focus, on_change, on_path, on_suggestion
 from .opinion import Opinion, ReviewFailed, review
-from .package import Package, build_package
+from .package import EvidencePackage, build_package
 
 __all__ = [
+    "EvidencePackage",
     "Focus",
     "Opinion",
-    "Package",
     "ReviewFailed",
     "build_package",
     "on_change",

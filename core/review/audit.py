@@ -5,11 +5,13 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Literal, NamedTuple
 
-from .. import paths
-from ..citations import Citation, Citations
-from ..model import Edge, Provenance
+from ..documents.citations import Citation
+from ..graph.citations import CitationChecker
+from ..graph.edges import Edge
+from ..provenance import Provenance
+from ..repository import paths
 from .excerpts import Excerpt
-from .replies import Said
+from .replies import UnauditedPoint
 
 Fault = Literal["uncited", "failed", "outside"]
 
@@ -21,7 +23,7 @@ FAULTS: dict[Fault, str] = {
 _LINES = re.compile(r"(?::|#(?=L)) ?L?(\d{1,9})(?: ?[-–] ?L?(\d{1,9}))?$")
 
 
-class Remark(NamedTuple):
+class AuditedPoint(NamedTuple):
     """A point whose citations all lie in the package. That shows that the evidence exists, not that it is true."""
 
     text: str
@@ -32,7 +34,7 @@ class Remark(NamedTuple):
 
 
 class Argument(NamedTuple):
-    points: tuple[Remark, ...]
+    points: tuple[AuditedPoint, ...]
     dropped: Counter[Fault]
 
 
@@ -43,15 +45,15 @@ def cited_lines(citation: Citation) -> range:
 
 class Audit:
     def __init__(
-        self, citations: Citations, excerpts: Mapping[str, Excerpt], edges: Iterable[Edge], model: str
+        self, citations: CitationChecker, excerpts: Mapping[str, Excerpt], edges: Iterable[Edge], model: str
     ) -> None:
         self._citations, self._excerpts, self._model = citations, excerpts, model
         # Of two rows with the same ends, the first is the more urgent.
         self._edges: dict[tuple[str, ...], Edge] = {(edge.source, edge.target): edge for edge in reversed(list(edges))}
 
-    def __call__(self, said: Iterable[Said]) -> Argument:
+    def __call__(self, said: Iterable[UnauditedPoint]) -> Argument:
         """One bad citation drops the whole point. A point that is only repeated, or has no words, is no point."""
-        kept: list[Remark] = []
+        kept: list[AuditedPoint] = []
         dropped: Counter[Fault] = Counter()
         for each in dict.fromkeys(each for each in said if each.text):
             places = [self._place(citation) for citation in each.citations]
@@ -61,7 +63,9 @@ class Audit:
             elif len(good) < len(places):
                 dropped["failed" if "failed" in places else "outside"] += 1
             else:
-                kept.append(Remark(each.text, tuple(citation.tag for citation in each.citations), good, each.paste))
+                kept.append(
+                    AuditedPoint(each.text, tuple(citation.tag for citation in each.citations), good, each.paste)
+                )
         return Argument(tuple(kept), dropped)
 
     def _place(self, citation: Citation) -> Provenance | Fault:

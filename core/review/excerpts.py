@@ -14,7 +14,7 @@ _RUN = 1 + _BEFORE + _AFTER
 _NAME_BYTES = 400
 
 
-class Wanted(NamedTuple):
+class WantedLines(NamedTuple):
     path: str
     lines: Sequence[str]
     anchors: Sequence[int]
@@ -37,7 +37,7 @@ class Excerpt:
         return [_title(self.path, self.length), *self.rows.values()]
 
 
-def take_excerpts(files: Sequence[Wanted], limit: int, line_limit: int) -> list[Excerpt]:
+def take_excerpts(files: Sequence[WantedLines], limit: int, line_limit: int) -> list[Excerpt]:
     """The files take turns, a few lines at a time, until one turn no longer fits. Titles and numbers count."""
     taken: list[dict[int, str]] = [{} for _ in files]
     turns = [_turns(file, rows, line_limit) for file, rows in zip(files, taken, strict=True)]
@@ -64,7 +64,7 @@ def take_excerpts(files: Sequence[Wanted], limit: int, line_limit: int) -> list[
     ]
 
 
-def _turns(file: Wanted, taken: Container[int], line_limit: int) -> Iterator[dict[int, str]]:
+def _turns(file: WantedLines, taken: Container[int], line_limit: int) -> Iterator[dict[int, str]]:
     length = len(file.lines)
     starts = chain((anchor - _BEFORE for anchor in file.anchors), range(1, length + 1, _RUN))
     for start in starts:
@@ -73,7 +73,7 @@ def _turns(file: Wanted, taken: Container[int], line_limit: int) -> Iterator[dic
             yield {number: _row(file, number, line_limit) for number in fresh}
 
 
-def _row(file: Wanted, number: int, limit: int) -> str:
+def _row(file: WantedLines, number: int, limit: int) -> str:
     return f"{number}{'+' if number in file.new else '|'}{quote(file.lines[number - 1].rstrip(), limit)}"
 
 

@@ -4,16 +4,18 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from .. import paths
-from ..citations import Citations, find_citations
+from ..checks.evidence import is_own
+from ..declared.model import Contract
+from ..documents.citations import find_citations
 from ..edits.operations import Declare
 from ..errors import DriftmapError
-from ..model import Contract, Provenance
-from ..selection import depends_on
-from ..slices.shelf import is_prose
+from ..graph.citations import CitationChecker
+from ..graph.selection import depends_on
+from ..provenance import Provenance
+from ..repository import paths
+from ..slices.reader import is_prose
 from ..snapshot import Snapshot
 from ..suggestions import Suggestion
-from ..suggestions.evidence import is_own
 from ..text import count
 from .audit import cited_lines
 
@@ -94,7 +96,7 @@ def _on_boundary(before: Snapshot, after: Snapshot, boundary: str, files: Sequen
     usual = list(_places(after, contract, boundary))
     # Where only the contract changed, or files went, the code that is left is the evidence.
     places = [place for place in usual if place[0] in changed] if changed else usual
-    places += [(file, None) for file in _telling(after, sorted(changed))]
+    places += [(file, None) for file in _most_imported(after, sorted(changed))]
     return Focus(boundary, contract.path, contract.path, claim, places, before=before)
 
 
@@ -114,11 +116,11 @@ def _places(snapshot: Snapshot, contract: Contract | None, path: str) -> Iterato
     yield from _at(edge.imports[0].provenance for edge in depends_on(snapshot.graph, path) if edge.status in _DRIFT)
     files = snapshot.tree.files_under(path)
     own = [file for file in files if _nearest(snapshot, file) is contract and file in snapshot.code.files]
-    yield from ((file, None) for file in _telling(snapshot, own or files))
+    yield from ((file, None) for file in _most_imported(snapshot, own or files))
 
 
 def _pointed_at(snapshot: Snapshot, contract: Contract) -> Iterator[tuple[str, int | None]]:
-    citations = Citations(snapshot.source, snapshot.graph)
+    citations = CitationChecker(snapshot.source, snapshot.graph)
     for citation in find_citations(snapshot.declared.texts[contract.path]):
         path = citations.check(citation, contract.directory).target
         if citation.family != "GRAPH" and path and path in snapshot.tree.files:
@@ -127,7 +129,7 @@ def _pointed_at(snapshot: Snapshot, contract: Contract) -> Iterator[tuple[str, i
     yield from ((path, None) for path in named if not is_prose(path))
 
 
-def _telling(snapshot: Snapshot, files: Sequence[str]) -> list[str]:
+def _most_imported(snapshot: Snapshot, files: Sequence[str]) -> list[str]:
     """Source, the most imported first. Only where there is none: tests, or else other files."""
     code = snapshot.code
     own = [file for file in files if file in code.files and is_own(snapshot, file)]

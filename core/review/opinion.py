@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from ..citations import Citations
+from ..checks.suggestion import GUESS, Point, Suggestion, Weight
 from ..errors import DriftmapError
+from ..graph.citations import CitationChecker
 from ..snapshot import Snapshot
-from ..suggestions.suggestion import GUESS, Point, Suggestion, Weight
 from ..text import count, one_line
 from . import prompts
-from .audit import FAULTS, Argument, Audit, Fault, Remark
-from .package import Package
+from .audit import FAULTS, Argument, Audit, AuditedPoint, Fault
+from .package import EvidencePackage
 from .prompts import Prompt, Role
 from .replies import NoReply, read_reply
 
@@ -22,7 +22,7 @@ Ask = Callable[[Prompt], str]
 @dataclass(frozen=True)
 class Opinion:
     model: str
-    package: Package
+    package: EvidencePackage
     heard: Mapping[Role, Argument]
     """All three roles, unless the review failed."""
     corrections: Sequence[Suggestion] = ()
@@ -64,14 +64,14 @@ class ReviewFailed(DriftmapError):
         """What the earlier roles said."""
 
 
-def review(snapshot: Snapshot, package: Package, model: str, ask: Ask) -> Opinion:
+def review(snapshot: Snapshot, package: EvidencePackage, model: str, ask: Ask) -> Opinion:
     """Raises `ReviewFailed`."""
     model = one_line(model)
-    audit = Audit(Citations(snapshot.source, snapshot.graph), package.excerpts, package.edges.values(), model)
+    audit = Audit(CitationChecker(snapshot.source, snapshot.graph), package.excerpts, package.edges.values(), model)
     heard: dict[Role, Argument] = {}
     opinion = Opinion(model, package, heard)
 
-    def hear(prompt: Prompt) -> tuple[Remark, ...]:
+    def hear(prompt: Prompt) -> tuple[AuditedPoint, ...]:
         try:
             heard[prompt.role] = audit(read_reply(ask(prompt)))
         except NoReply as error:
@@ -90,7 +90,7 @@ def review(snapshot: Snapshot, package: Package, model: str, ask: Ask) -> Opinio
     return replace(opinion, corrections=wanted, rejected=len(found) - len(wanted))
 
 
-def _correction(opinion: Opinion, remark: Remark) -> Suggestion:
+def _correction(opinion: Opinion, remark: AuditedPoint) -> Suggestion:
     """Its id rests on the sentence and the file that it cites, so a rejection outlasts a change of wording."""
     focus, contract = opinion.package.focus, opinion.package.contract
     inside = [place for place in remark.places if place.source == focus.contract]

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from .. import paths
 from ..errors import DriftmapError, Unreadable
-from ..model import EDGE_STATUSES, Edge
-from ..selection import among_children, depends_on, fork, used_by
-from ..slices.shelf import Shelf, Withheld
+from ..graph.edges import EDGE_STATUSES, Edge
+from ..graph.selection import among_children, depends_on, fork, used_by
+from ..repository import paths
+from ..slices.reader import SliceReader, Withheld
 from ..snapshot import Snapshot
 from ..text import count, lines
-from .excerpts import Excerpt, Wanted, take_excerpts
+from .excerpts import Excerpt, WantedLines, take_excerpts
 from .focus import Focus
 from .quoting import block, leading, quote
 from .relevance import changed_lines, echoes, vocabulary
@@ -37,7 +37,7 @@ _STATUSES = {
 
 
 @dataclass(frozen=True)
-class Package:
+class EvidencePackage:
     focus: Focus
     claim: Sequence[str]
     contract: Excerpt | None
@@ -66,27 +66,29 @@ class Package:
         return "\n\n".join(block(name.upper(), rows) for name, rows in self.parts.items())
 
 
-def build_package(snapshot: Snapshot, shelf: Shelf, focus: Focus) -> Package:
-    """All text comes through `shelf`. Raises `DriftmapError` if the subject itself may not, or cannot, be sent."""
+def build_package(snapshot: Snapshot, reader: SliceReader, focus: Focus) -> EvidencePackage:
+    """All text comes through `reader`. Raises `DriftmapError` if the subject itself may not, or cannot, be sent."""
     for path in focus.named:
-        if path in snapshot.tree and (refusal := shelf.refusal(path)):
+        if path in snapshot.tree and (refusal := reader.refusal(path)):
             raise DriftmapError(f"{path} is never sent to a model: {refusal}.")
     anchors: dict[str, list[int]] = defaultdict(list)
     for path, line in focus.places:
         anchors[path] += [line] if line else []
     claim = leading((quote(row, _NOTE_LINE) for row in focus.claim), CLAIM_BYTES)
-    files, unsent = _readable(shelf, [path for path in anchors if path != focus.contract])
-    contract = _contract(shelf, focus, anchors, files)
+    files, unsent = _readable(reader, [path for path in anchors if path != focus.contract])
+    contract = _contract(reader, focus, anchors, files)
     words = vocabulary([*(contract.rows.values() if contract else ()), *(claim if focus.suggestion else ())])
     wanted = [_wanted(focus, path, rows, anchors[path], words) for path, rows in files.items()]
     code = take_excerpts(wanted, CODE_BYTES, _CODE_LINE)
-    edges, hidden = _edges(snapshot, shelf, focus)
+    edges, hidden = _edges(snapshot, reader, focus)
     unsent["left out"] += len(files) - len(code)
     cut = _cuts(len(focus.claim) - len(claim), contract, hidden, code, unsent)
-    return Package(focus, claim, contract, edges, code, leading((quote(row, _NOTE_LINE) for row in cut), CUT_BYTES))
+    return EvidencePackage(
+        focus, claim, contract, edges, code, leading((quote(row, _NOTE_LINE) for row in cut), CUT_BYTES)
+    )
 
 
-def _readable(shelf: Shelf, candidates: Sequence[str]) -> tuple[dict[str, list[str]], dict[str, int]]:
+def _readable(reader: SliceReader, candidates: Sequence[str]) -> tuple[dict[str, list[str]], dict[str, int]]:
     """The lines of the first files that may be sent, and how many others there are, by cause."""
     files: dict[str, list[str]] = {}
     unsent: dict[str, int] = defaultdict(int)
@@ -95,7 +97,7 @@ def _readable(shelf: Shelf, candidates: Sequence[str]) -> tuple[dict[str, list[s
             unsent["left out"] += 1
             continue
         try:
-            if (text := shelf.read(path).decode(errors="replace")).strip():
+            if (text := reader.read(path).decode(errors="replace")).strip():
                 files[path] = lines(text)
         except Withheld:
             unsent["withheld as ignored or secret"] += 1
@@ -105,13 +107,13 @@ def _readable(shelf: Shelf, candidates: Sequence[str]) -> tuple[dict[str, list[s
 
 
 def _contract(
-    shelf: Shelf, focus: Focus, anchors: Mapping[str, Sequence[int]], files: Mapping[str, object]
+    reader: SliceReader, focus: Focus, anchors: Mapping[str, Sequence[int]], files: Mapping[str, object]
 ) -> Excerpt | None:
     if focus.contract is None:
         return None
-    rows = lines(shelf.text(focus.contract))
+    rows = lines(reader.text(focus.contract))
     names = vocabulary(paths.relative(paths.parent(focus.contract), path) for path in (focus.path, *files))
-    wanted = Wanted(focus.contract, rows, [*anchors.get(focus.contract, ()), *echoes(rows, names)])
+    wanted = WantedLines(focus.contract, rows, [*anchors.get(focus.contract, ()), *echoes(rows, names)])
     if found := take_excerpts([wanted], CONTRACT_BYTES, _PROSE_LINE):
         return found[0]
     if focus.suggestion is None:
@@ -119,16 +121,16 @@ def _contract(
     return None
 
 
-def _wanted(focus: Focus, path: str, rows: Sequence[str], anchors: Sequence[int], words: frozenset[str]) -> Wanted:
-    telling = echoes(rows, words)
+def _wanted(focus: Focus, path: str, rows: Sequence[str], anchors: Sequence[int], words: frozenset[str]) -> WantedLines:
+    related = echoes(rows, words)
     if focus.before is None:
-        return Wanted(path, rows, [*anchors, *telling])
+        return WantedLines(path, rows, [*anchors, *related])
     near, new = changed_lines(focus.before.source, path, rows)
-    both = set(near).intersection(telling)
-    return Wanted(path, rows, [*(line for line in telling if line in both), *near, *anchors, *telling], new)
+    both = set(near).intersection(related)
+    return WantedLines(path, rows, [*(line for line in related if line in both), *near, *anchors, *related], new)
 
 
-def _edges(snapshot: Snapshot, shelf: Shelf, focus: Focus) -> tuple[dict[str, Edge], int]:
+def _edges(snapshot: Snapshot, reader: SliceReader, focus: Focus) -> tuple[dict[str, Edge], int]:
     """The rows that fit, drift first, and how many do not."""
     graph, path = snapshot.graph, focus.path
     found = [*depends_on(graph, path), *used_by(graph, path)]
@@ -144,12 +146,12 @@ def _edges(snapshot: Snapshot, shelf: Shelf, focus: Focus) -> tuple[dict[str, Ed
         )
     )
     rows = {_edge_row(edge): edge for edge in found}
-    shown = leading((row for row, edge in rows.items() if _may_show(snapshot, shelf, edge)), GRAPH_BYTES)
+    shown = leading((row for row, edge in rows.items() if _may_show(snapshot, reader, edge)), GRAPH_BYTES)
     return {row: rows[row] for row in shown}, len(rows) - len(shown)
 
 
-def _may_show(snapshot: Snapshot, shelf: Shelf, edge: Edge) -> bool:
-    return not any(shelf.refusal(path) for path in (edge.source, edge.target, edge.provenance.source))
+def _may_show(snapshot: Snapshot, reader: SliceReader, edge: Edge) -> bool:
+    return not any(reader.refusal(path) for path in (edge.source, edge.target, edge.provenance.source))
 
 
 def _edge_row(edge: Edge) -> str:

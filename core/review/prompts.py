@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
-from .audit import Remark
-from .package import Package
+from .audit import AuditedPoint
+from .package import EvidencePackage
 from .quoting import block, leading, quote
 
 Role = Literal["defender", "challenger", "judge"]
@@ -69,11 +69,11 @@ class Prompt(NamedTuple):
         return _object({"points": {"type": "array", "items": point, "maxItems": _MOST_POINTS}})
 
 
-def advocate(role: Role, package: Package) -> Prompt:
+def advocate(role: Role, package: EvidencePackage) -> Prompt:
     return Prompt(role, f"{package.text}\n\n{_TASKS[role]}")
 
 
-def judge(package: Package, defence: Sequence[Remark], challenge: Sequence[Remark]) -> Prompt:
+def judge(package: EvidencePackage, defence: Sequence[AuditedPoint], challenge: Sequence[AuditedPoint]) -> Prompt:
     """A model's words are data too: it may have repeated the repository's."""
     arguments = [
         block(name, leading((quote(f"- {' '.join(each.tags)} {each.text}", 600) for each in side), ARGUMENT_BYTES))
@@ -82,7 +82,7 @@ def judge(package: Package, defence: Sequence[Remark], challenge: Sequence[Remar
     return Prompt("judge", "\n\n".join([package.text, *arguments, _TASKS["judge"]]))
 
 
-def rehearse(package: Package) -> list[Prompt]:
+def rehearse(package: EvidencePackage) -> list[Prompt]:
     """The three prompts, with the judge's as it is when neither argument has a point."""
     return [advocate("defender", package), advocate("challenger", package), judge(package, (), ())]
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from math import fsum
 
+from ..documents.words import spaced
 from ..errors import Unreadable
-from ..slices.words import spaced
-from ..source import Source, read_code
+from ..repository.source import Source, read_code
 from ..text import lines
 
 _LINE_START = 1000

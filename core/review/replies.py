@@ -4,7 +4,7 @@ import json
 import re
 from typing import NamedTuple, cast
 
-from ..citations import Citation, find_citations
+from ..documents.citations import Citation, find_citations
 from ..errors import DriftmapError
 from ..text import lines, one_line, printable
 
@@ -21,7 +21,7 @@ class NoService(NoReply):
     """The endpoint is at fault, not this one prompt, so another would fare no better."""
 
 
-class Said(NamedTuple):
+class UnauditedPoint(NamedTuple):
     """A point before the audit."""
 
     text: str
@@ -29,7 +29,7 @@ class Said(NamedTuple):
     paste: str = ""
 
 
-def read_reply(reply: str) -> list[Said]:
+def read_reply(reply: str) -> list[UnauditedPoint]:
     """The JSON may stand in a fence, among prose, or after the model's thinking."""
     if len(reply.encode(errors="replace")) > REPLY_BYTES:
         raise NoReply(f"The reply is over the limit of {REPLY_BYTES // 1024} KB.")
@@ -50,7 +50,7 @@ def read_reply(reply: str) -> list[Said]:
             raise _malformed(answer)
 
 
-def _said(entry: object, answer: str) -> Said:
+def _said(entry: object, answer: str) -> UnauditedPoint:
     fields = cast(dict[str, object], entry) if isinstance(entry, dict) else {"point": entry}
     text, paste, cited = fields.get("point"), fields.get("paste") or "", fields.get("citations") or ""
     written = cast(list[object], cited) if isinstance(cited, list) else [cited]
@@ -59,7 +59,7 @@ def _said(entry: object, answer: str) -> Said:
     text, paste = one_line(" ".join(text.split())), printable("\n".join(lines(paste))).strip()
     listed = [citation for each in written for citation in _citations(str(each))]
     # A tag in the words counts too, or one that fails could stand beside a good one and look checked.
-    return Said(
+    return UnauditedPoint(
         text,
         tuple(
             dict.fromkeys(each._replace(line=1) for each in (*listed, *find_citations(text), *find_citations(paste)))

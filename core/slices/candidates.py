@@ -5,18 +5,18 @@ from dataclasses import replace
 from functools import cached_property
 from itertools import chain, islice
 
-from .. import paths
+from ..documents.words import query_words
 from ..errors import DriftmapError
+from ..repository import paths
 from .files import FileViews
 from .links import governing, inferred_pieces, link_pieces
 from .model import Dropped, Request
 from .notes import code_of, concerning
 from .packing import Piece
-from .prose import Document, passage_pieces
+from .prose import QuotedFile, passage_pieces
 from .ranking import Ranked, rank
 from .signals import stem
-from .tools import Tools
-from .words import query_words
+from .tools import SliceTools
 
 BREADTH = 15
 """This many source files get an outline before any gets its full text."""
@@ -29,7 +29,7 @@ _FADE = 0.6
 
 
 class Candidates:
-    def __init__(self, tools: Tools, request: Request) -> None:
+    def __init__(self, tools: SliceTools, request: Request) -> None:
         """Raises `DriftmapError` for a path that is missing or withheld."""
         self._tools = tools
         self._snapshot = tools.snapshot
@@ -38,7 +38,7 @@ class Candidates:
         self._views: dict[str, FileViews] = {}
         # Beside a task, the root says nothing about which files matter.
         selected = tuple(path for path in request.paths if path != paths.ROOT or not request.task)
-        selected = tuple(dict.fromkeys((*selected, *code_of(self._snapshot, tools.shelf, selected))))
+        selected = tuple(dict.fromkeys((*selected, *code_of(self._snapshot, tools.reader, selected))))
         ranked = rank(tools, selected or (() if request.task else (paths.ROOT,)), request.task)
         first = {path: Ranked(path, reason, True) for path, reason in self._named(ranked)}
         self._ranked = [*first.values(), *(each for each in ranked if each.path not in first)]
@@ -83,7 +83,7 @@ class Candidates:
     def excluded(self) -> list[Dropped]:
         """Those that would have been candidates."""
         files = (each.path for each in self._ranked[: self._first + BREADTH + _RUNNERS_UP])
-        shown = (path for path in files if self._excludes(path) and not self._tools.shelf.refusal(path))
+        shown = (path for path in files if self._excludes(path) and not self._tools.reader.refusal(path))
         documents = (each for each in self._documents if self._excludes(each.path))
         return [
             *(Dropped(path, "excluded", "code") for path in shown if path not in self._quoted),
@@ -119,18 +119,18 @@ class Candidates:
 
     def _admit(self, ranked: Iterable[Ranked]) -> Iterator[FileViews]:
         for path, reason, _ in ranked:
-            if path not in self._quoted and not self._excludes(path) and not self._tools.shelf.refusal(path):
+            if path not in self._quoted and not self._excludes(path) and not self._tools.reader.refusal(path):
                 yield self.view(path, reason)
 
     @cached_property
-    def _quoted(self) -> dict[str, Document]:
+    def _quoted(self) -> dict[str, QuotedFile]:
         """The files that come as passages, never as code."""
-        contracts = (Document(each.path, "contract", 0, "") for each in self._snapshot.declared.contracts.values())
-        memory = (Document(each.source, "memory", 0, "") for each in self._snapshot.memory.values())
+        contracts = (QuotedFile(each.path, "contract", 0, "") for each in self._snapshot.declared.contracts.values())
+        memory = (QuotedFile(each.source, "memory", 0, "") for each in self._snapshot.memory.values())
         return {each.path: each for each in (*contracts, *memory)}
 
     @cached_property
-    def _documents(self) -> list[Document]:
+    def _documents(self) -> list[QuotedFile]:
         """Those over the focus, and then, as less near, those over the other leading files."""
         found = {
             each.path: self._quoted[each.path]._replace(nearness=2, reason=each.reason)
@@ -145,15 +145,15 @@ class Candidates:
                 for steps, file in enumerate(files):
                     document = self._quoted[file]._replace(nearness=nearness * _FADE**steps, reason=f"{verb} {path}")
                     found.setdefault(file, document)
-        return [document for document in found.values() if not self._tools.shelf.refusal(document.path)]
+        return [document for document in found.values() if not self._tools.reader.refusal(document.path)]
 
 
-def _normal(tools: Tools, request: Request) -> Request:
+def _normal(tools: SliceTools, request: Request) -> Request:
     require = tools.snapshot.require
     selected = tuple(dict.fromkeys(map(require, request.paths)))
     pinned = frozenset(map(require, sorted(request.pinned)))
     for path in (*selected, *sorted(pinned)):
-        if cause := tools.shelf.refusal(path):
+        if cause := tools.reader.refusal(path):
             raise DriftmapError(f"{path} never enters a slice: {cause}.")
     task = request.task.replace("\r\n", "\n").strip()
     excluded = frozenset(map(require, sorted(request.excluded)))

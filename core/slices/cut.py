@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from .. import paths
+from ..repository import paths
 from . import layout
 from .candidates import BREADTH, Candidates
 from .files import FileViews
 from .model import PARTS, Dropped, Item, Part, Request, Slice
 from .notes import grounds
-from .packing import Held, Packing, Piece
+from .packing import PackedPiece, Packing, Piece
 from .rules import ban_piece
-from .tools import Tools
+from .tools import SliceTools
 
 # Shares of the budget that are served before the code. What the code leaves is offered to them again.
 # The share of "code" is for the notes that rest on it.
@@ -28,13 +28,13 @@ _MOST_MISSES = 5
 _MOST_CHARACTERS_A_TOKEN = 6
 
 
-def cut(tools: Tools, request: Request) -> Slice:
+def cut(tools: SliceTools, request: Request) -> Slice:
     """Raises `BudgetTooSmall`, or `DriftmapError` for a path that is missing or withheld."""
     return _Cut(tools, Candidates(tools, request)).run()
 
 
 class _Cut:
-    def __init__(self, tools: Tools, candidates: Candidates) -> None:
+    def __init__(self, tools: SliceTools, candidates: Candidates) -> None:
         self.tools = tools
         self.candidates = candidates
         self.request = candidates.request
@@ -59,11 +59,11 @@ class _Cut:
             if piece.part == "code":
                 yield from self._bans(piece.path)
             if piece.part in ("code", "contract"):
-                for path in grounds(self.tools.snapshot, self.tools.shelf, piece.path):
+                for path in grounds(self.tools.snapshot, self.tools.reader, piece.path):
                     yield self.candidates.view(path, f"{piece.path} depends on it").summary()
 
     def _bans(self, path: str) -> Iterator[Piece]:
-        return (ban_piece(ban, self.tools.shelf) for ban in self.tools.snapshot.declared.bans if ban.binds(path))
+        return (ban_piece(ban, self.tools.reader) for ban in self.tools.snapshot.declared.bans if ban.binds(path))
 
     def _required(self) -> Iterator[Piece]:
         for path in self.request.paths or (paths.ROOT,):
@@ -109,7 +109,7 @@ class _Cut:
             return True
         return self.packing.offer([view.outline(cap, for_bodies if self.request.task else 0)])
 
-    def _in_order(self) -> list[Held]:
+    def _in_order(self) -> list[PackedPiece]:
         return layout.in_order(self.packing.held.values(), self.candidates.places)
 
     def _render(self) -> str:

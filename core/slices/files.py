@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from .. import paths
-from ..code import Signature
-from ..markdown import code_span, fence
-from ..model import Provenance
+from ..code.definitions import Signature
+from ..documents.writing import code_span, fence
+from ..provenance import Provenance
+from ..repository import paths
 from ..text import lines, printable
 from .model import Detail
 from .notes import digest
 from .packing import Piece
 from .prose import passages
-from .shelf import is_prose
-from .tools import Tools
+from .reader import is_prose
+from .tools import SliceTools
 
 _LINE_WIDTH = 160
 _LOOSE_LINES = 400
@@ -24,7 +24,7 @@ _FULL = 1 << 40
 
 
 class FileViews:
-    def __init__(self, tools: Tools, path: str, reason: str, words: Sequence[str]) -> None:
+    def __init__(self, tools: SliceTools, path: str, reason: str, words: Sequence[str]) -> None:
         self.path = path
         self._tools = tools
         self._reason = reason
@@ -33,7 +33,7 @@ class FileViews:
 
     @cached_property
     def text(self) -> str:
-        return self._tools.shelf.text(self.path)
+        return self._tools.reader.text(self.path)
 
     def name(self) -> Piece:
         return self._piece("path", 0, f"- {code_span(self.path)}\n")

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from ..legend import describe_basis
-from ..markdown import code_span, fence
+from ..documents.writing import code_span, fence
+from ..repository.history import describe_basis
 from ..snapshot import Snapshot
 from ..text import count, printable
 from .model import Dropped, Request
-from .packing import Held, Piece
+from .packing import PackedPiece, Piece
 from .rules import place_name
 
 _HEADINGS = {
@@ -39,10 +39,10 @@ def title(snapshot: Snapshot, request: Request) -> str:
     return f"# Slice of {', '.join(names)}{at_basis(snapshot)}\n\n{asked}"
 
 
-def in_order(held: Iterable[Held], places: Mapping[str, int]) -> list[Held]:
+def in_order(held: Iterable[PackedPiece], places: Mapping[str, int]) -> list[PackedPiece]:
     """Files go by their `places`, with bare paths last; all else goes by its key."""
 
-    def order(each: Held) -> tuple[int, bool, int, tuple[str, ...]]:
+    def order(each: PackedPiece) -> tuple[int, bool, int, tuple[str, ...]]:
         piece = each.piece
         is_file = piece.part == "code" and piece.provenance is not None
         place = places.get(piece.path, len(places)) if is_file else -1

@@ -4,23 +4,24 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from .. import paths
+from ..declared.model import Contract, Owner
+from ..documents.writing import code_span
+from ..graph.edges import EDGE_STATUSES, Edge
+from ..graph.selection import among_children, depends_on, fork, used_by
 from ..legend import MARKS
-from ..markdown import code_span
-from ..model import EDGE_STATUSES, Contract, Edge, Owner
-from ..selection import among_children, depends_on, fork, used_by
+from ..repository import paths
 from ..snapshot import Snapshot
 from ..suggestions import NoHistory, suggest
 from ..text import count
 from .packing import Piece
+from .reader import SliceReader
 from .rules import cite, place_name
-from .shelf import Shelf
-from .tools import Tools, remembered
+from .tools import SliceTools, remembered
 
 _NOTED = ("banned", "reversed", "undeclared", "unbacked", "tests")
 
 
-class Links(NamedTuple):
+class EdgesAround(NamedTuple):
     depends_on: list[Edge]
     dependents: list[Edge]
 
@@ -30,44 +31,47 @@ def governing(snapshot: Snapshot, focus: Sequence[str]) -> list[Contract]:
     return list({each.path: each for path in focus for each in snapshot.declared.governing(path)}.values())
 
 
-def showable(shelf: Shelf, edges: Iterable[Edge]) -> list[Edge]:
-    return [edge for edge in edges if not any(map(shelf.refusal, _files(edge)))]
+def showable(reader: SliceReader, edges: Iterable[Edge]) -> list[Edge]:
+    return [edge for edge in edges if not any(map(reader.refusal, _files(edge)))]
 
 
 def _files(edge: Edge) -> tuple[str, ...]:
     return edge.source, edge.provenance.source, *(() if edge.external else (edge.target,))
 
 
-def links_around(snapshot: Snapshot, shelf: Shelf, focus: Sequence[str]) -> Links:
-    return Links(
-        showable(shelf, (edge for path in focus for edge in depends_on(snapshot.graph, path))),
-        showable(shelf, (edge for path in focus for edge in used_by(snapshot.graph, path))),
+def links_around(snapshot: Snapshot, reader: SliceReader, focus: Sequence[str]) -> EdgesAround:
+    return EdgesAround(
+        showable(reader, (edge for path in focus for edge in depends_on(snapshot.graph, path))),
+        showable(reader, (edge for path in focus for edge in used_by(snapshot.graph, path))),
     )
 
 
-def links_inside(snapshot: Snapshot, shelf: Shelf, path: str) -> list[Edge]:
+def links_inside(snapshot: Snapshot, reader: SliceReader, path: str) -> list[Edge]:
     """What stands in for the links of a directory that has none, such as the root."""
     graph = snapshot.graph
-    return [] if path in snapshot.tree.files else showable(shelf, among_children(graph, fork(graph, path)))
+    return [] if path in snapshot.tree.files else showable(reader, among_children(graph, fork(graph, path)))
 
 
 @remembered
-def link_pieces(tools: Tools, focus: tuple[str, ...]) -> list[Piece]:
+def link_pieces(tools: SliceTools, focus: tuple[str, ...]) -> list[Piece]:
     """Most telling first, with the two directions taking turns."""
-    snapshot, shelf = tools.snapshot, tools.shelf
-    outward, inward = links_around(snapshot, shelf, focus)
+    snapshot, reader = tools.snapshot, tools.reader
+    outward, inward = links_around(snapshot, reader, focus)
     if all(edge.relation for edge in (*outward, *inward)):
-        outward += [edge for path in focus for edge in links_inside(snapshot, shelf, path)]
+        outward += [edge for path in focus for edge in links_inside(snapshot, reader, path)]
     turns = zip_longest(
-        (_edge_piece(edge, "1", edge.target, f"{edge.source} depends on it") for edge in sorted(outward, key=telling)),
-        (_edge_piece(edge, "2", edge.source, f"uses {edge.target}") for edge in sorted(inward, key=telling)),
+        (
+            _edge_piece(edge, "1", edge.target, f"{edge.source} depends on it")
+            for edge in sorted(outward, key=edge_priority)
+        ),
+        (_edge_piece(edge, "2", edge.source, f"uses {edge.target}") for edge in sorted(inward, key=edge_priority)),
     )
     # An edge between two of the paths is found from both ends.
     edges = {piece.text: piece for turn in turns for piece in turn if piece}
-    return [*_owner_pieces(snapshot, shelf, focus), *_required_pieces(snapshot, shelf, focus), *edges.values()]
+    return [*_owner_pieces(snapshot, reader, focus), *_required_pieces(snapshot, reader, focus), *edges.values()]
 
 
-def telling(edge: Edge) -> tuple[int, int]:
+def edge_priority(edge: Edge) -> tuple[int, int]:
     """Sorts drift first, then what is declared, and within those the most imports."""
     return EDGE_STATUSES.index(edge.status), -len(edge.imports)
 
@@ -93,32 +97,32 @@ def owner_line(owner: Owner, path: str) -> str:
     return f"- {code_span(owner.name)} owns {place_name(path)} {cite(owner.provenance)}\n"
 
 
-def _owner_pieces(snapshot: Snapshot, shelf: Shelf, focus: Sequence[str]) -> Iterator[Piece]:
+def _owner_pieces(snapshot: Snapshot, reader: SliceReader, focus: Sequence[str]) -> Iterator[Piece]:
     for path in focus:
         for owner in snapshot.declared.owners(path):
-            if not shelf.refusal(owner.provenance.source):
+            if not reader.refusal(owner.provenance.source):
                 text = owner_line(owner, path)
                 key = ("links", "0", path, owner.name)
                 yield Piece(key, "links", text, owner.provenance, path, f"owned by {owner.name}", "path")
 
 
-def _required_pieces(snapshot: Snapshot, shelf: Shelf, focus: Sequence[str]) -> Iterator[Piece]:
+def _required_pieces(snapshot: Snapshot, reader: SliceReader, focus: Sequence[str]) -> Iterator[Piece]:
     """The skills and standards that the governing contracts name."""
     for each in (mention for contract in governing(snapshot, focus) for mention in contract.requires):
-        if not shelf.refusal(each.target) and not shelf.refusal(each.provenance.source):
+        if not reader.refusal(each.target) and not reader.refusal(each.provenance.source):
             text = f"- Requires {code_span(each.target)} {cite(each.provenance)}\n"
             yield Piece(("links", "0", each.target), "links", text, each.provenance, each.target, "required", "path")
 
 
 @remembered
-def inferred_pieces(tools: Tools, focus: tuple[str, ...]) -> list[Piece]:
+def inferred_pieces(tools: SliceTools, focus: tuple[str, ...]) -> list[Piece]:
     """driftmap's suggestions for the contracts at, above and under these paths."""
     found: list[Piece] = []
     for each in suggest(tools.snapshot, NoHistory()):
         place = paths.parent(each.path)
         near = any(paths.holds(place, path) or paths.holds(path, place) for path in focus)
         named = (path for path in (each.path, each.target) if path and path in tools.snapshot.tree)
-        if near and not any(map(tools.shelf.refusal, named)):
+        if near and not any(map(tools.reader.refusal, named)):
             text = f"- {code_span(each.description)} {cite(each.provenance)}\n"
             found.append(Piece(("inferred", each.id), "links", text, each.provenance, place, each.description, "path"))
     return found

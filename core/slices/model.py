@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
 
 from ..errors import DriftmapError
-from ..model import Provenance
+from ..provenance import Provenance
 
 Detail = Literal["path", "outline", "full"]
 Part = Literal["rules", "contract", "memory", "links", "code"]

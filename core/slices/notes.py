@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from .. import paths
-from ..markdown import code_span
-from ..notes.note import GROUNDS, Note
+from ..declared.notes.note import GROUNDS, Note
+from ..documents.writing import code_span
+from ..repository import paths
 from ..snapshot import Snapshot
+from .reader import SliceReader
 from .rules import cite
-from .shelf import Shelf
 
 _MOST_CODE_PATHS = 25
 
@@ -20,10 +20,10 @@ def digest(note: Note) -> str:
     return "".join(f"{row}\n" for row in (note.title, *summary, *rules) if row)
 
 
-def grounds(snapshot: Snapshot, shelf: Shelf, path: str) -> list[str]:
+def grounds(snapshot: Snapshot, reader: SliceReader, path: str) -> list[str]:
     note = snapshot.declared.notes.get(path)
     targets = (each.target for each in note.related(*GROUNDS)) if note else ()
-    return [target for target in targets if target and not shelf.refusal(target)]
+    return [target for target in targets if target and not reader.refusal(target)]
 
 
 def concerning(snapshot: Snapshot, focus: Sequence[str]) -> Iterator[tuple[str, str]]:
@@ -41,11 +41,11 @@ def concerning(snapshot: Snapshot, focus: Sequence[str]) -> Iterator[tuple[str, 
                 yield need.target, f"{place} needs it"
 
 
-def code_of(snapshot: Snapshot, shelf: Shelf, selected: Sequence[str]) -> list[str]:
+def code_of(snapshot: Snapshot, reader: SliceReader, selected: Sequence[str]) -> list[str]:
     """What the `code_paths` of the selected deliverables match."""
     deliverables = filter(None, map(snapshot.declared.deliverables.get, selected))
     matches = (each.target for deliverable in deliverables for each in deliverable.code)
-    return list(islice((path for path in matches if not shelf.refusal(path)), _MOST_CODE_PATHS))
+    return list(islice((path for path in matches if not reader.refusal(path)), _MOST_CODE_PATHS))
 
 
 def callout_lines(note: Note) -> list[str]:
@@ -54,12 +54,12 @@ def callout_lines(note: Note) -> list[str]:
     return [f"- {each.kind.capitalize()} {cite(each.provenance)}: {code_span(each.text)}\n" for each in callouts]
 
 
-def relation_lines(note: Note, shelf: Shelf) -> list[str]:
+def relation_lines(note: Note, reader: SliceReader) -> list[str]:
     """Of the relations that are no edges."""
     edges = {each.provenance for each in note.declarations}
     return [
         f"- {each.kind.capitalize()} {code_span(each.target or each.written)}{' (missing)' * each.missing} "
         f"{cite(each.provenance)}{f': {code_span(each.why)}' if each.why else ''}\n"
         for each in note.relations
-        if each.provenance not in edges and not (each.target and shelf.refusal(each.target))
+        if each.provenance not in edges and not (each.target and reader.refusal(each.target))
     ]

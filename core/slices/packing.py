@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from math import inf
 from typing import NamedTuple
 
-from ..model import Provenance
+from ..provenance import Provenance
 from .model import BudgetTooSmall, Detail, Part
 
 
@@ -29,19 +29,19 @@ class Piece(NamedTuple):
 Prerequisites = Callable[[Piece], Iterable[Piece]]
 
 
-class Held(NamedTuple):
+class PackedPiece(NamedTuple):
     piece: Piece
     tokens: int
 
 
 class Packing:
     def __init__(self, count: Callable[[str], int], prerequisites: Prerequisites) -> None:
-        self.held: dict[tuple[str, ...], Held] = {}
+        self.held: dict[tuple[str, ...], PackedPiece] = {}
         self.spent: Counter[Part] = Counter()
         self._count = count
         self._prerequisites = prerequisites
         self._limit = inf
-        self._steps: list[list[tuple[tuple[str, ...], Held | None]]] = []
+        self._steps: list[list[tuple[tuple[str, ...], PackedPiece | None]]] = []
 
     @property
     def room(self) -> float:
@@ -70,7 +70,7 @@ class Packing:
         return all(taken)
 
     def _take(self, piece: Piece, limit: float) -> bool:
-        new = [Held(each, self._count(each.text)) for each in self._closure(piece)]
+        new = [PackedPiece(each, self._count(each.text)) for each in self._closure(piece)]
         freed = sum(self.held[each.piece.key].tokens for each in new if each.piece.key in self.held)
         if new and self.spent.total() + sum(each.tokens for each in new) - freed > limit:
             return False
@@ -94,7 +94,7 @@ class Packing:
                 queue.extend(self._prerequisites(each))
         return missing.values()
 
-    def _put(self, key: tuple[str, ...], held: Held | None) -> Held | None:
+    def _put(self, key: tuple[str, ...], held: PackedPiece | None) -> PackedPiece | None:
         before = self.held.get(key)
         if before:
             self.spent[before.piece.part] -= before.tokens

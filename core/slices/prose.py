@@ -4,20 +4,21 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from .. import paths
-from ..markdown import Section, code_span, fence, sections
-from ..model import Provenance, ProvenanceKind
-from ..source import DOCUMENT_LIMIT
+from ..documents.markdown import Section, sections
+from ..documents.writing import code_span, fence
+from ..provenance import Provenance, ProvenanceKind
+from ..repository import paths
+from ..repository.source import DOCUMENT_LIMIT
 from ..text import printable
 from .model import Part
 from .packing import Piece
-from .tools import Tools
+from .tools import SliceTools
 
 _PASSAGE = 1200
 """Characters after which a section is cut at the next paragraph or list item."""
 
 
-class Document(NamedTuple):
+class QuotedFile(NamedTuple):
     path: str
     part: Part
     nearness: float
@@ -53,12 +54,12 @@ def _split(section: Section) -> Iterator[Section]:
     yield section._replace(line=section.line + start, text="\n".join(rows[start:]))
 
 
-def passage_pieces(tools: Tools, documents: Sequence[Document], words: Sequence[str]) -> list[Piece]:
+def passage_pieces(tools: SliceTools, documents: Sequence[QuotedFile], words: Sequence[str]) -> list[Piece]:
     """Best first: by the words, by the nearness of the document, and then from its top."""
     found = [
         (document, position, passage)
         for document in documents
-        for position, passage in enumerate(passages(tools.shelf.text(document.path)))
+        for position, passage in enumerate(passages(tools.reader.text(document.path)))
     ]
     matches = tools.match([f"{passage.title}\n{passage.text}" for _, _, passage in found], words)
     scored = [
@@ -68,7 +69,7 @@ def passage_pieces(tools: Tools, documents: Sequence[Document], words: Sequence[
     return [piece for _, piece in sorted(scored, key=lambda each: -each[0])]
 
 
-def _piece(document: Document, passage: Section) -> Piece:
+def _piece(document: QuotedFile, passage: Section) -> Piece:
     kind: ProvenanceKind = "memory" if document.part == "memory" else "declared"
     provenance = Provenance(kind, document.path, passage.line, passage.title)
     # Sorting by key puts outer contracts first, and each one's passages in its own order.

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable, Sequence
 from math import log
 from typing import NamedTuple
 
-from .. import paths
+from ..repository import paths
 from . import signals
 from .signals import Scores
-from .tools import Tools, remembered
+from .tools import SliceTools, remembered
 
 
 class Signal(NamedTuple):
@@ -56,7 +56,7 @@ class _Evidence(NamedTuple):
 
 
 @remembered
-def rank(tools: Tools, selected: tuple[str, ...], task: str) -> list[Ranked]:
+def rank(tools: SliceTools, selected: tuple[str, ...], task: str) -> list[Ranked]:
     """Source files, then the others. A file with no evidence at all is absent."""
     tree = tools.snapshot.tree
     sources = _sources(tools, selected, task)
@@ -80,7 +80,7 @@ def rank(tools: Tools, selected: tuple[str, ...], task: str) -> list[Ranked]:
     return ranked
 
 
-def _sources(tools: Tools, selected: Sequence[str], task: str) -> frozenset[str]:
+def _sources(tools: SliceTools, selected: Sequence[str], task: str) -> frozenset[str]:
     """Tests count if the task speaks of them; so does whatever is in a directory that has no source of its own."""
     code, tree = tools.snapshot.code, tools.snapshot.tree
     found = signals.source_files(tools, bool(_ASKS_FOR_TESTS.search(task)))
@@ -88,7 +88,7 @@ def _sources(tools: Tools, selected: Sequence[str], task: str) -> frozenset[str]
     return found.union(*([file for file in files if file in code.files] or files for files in bare)) - {*selected}
 
 
-def _gather(tools: Tools, selected: tuple[str, ...], task: str, sources: Collection[str]) -> dict[str, Scores]:
+def _gather(tools: SliceTools, selected: tuple[str, ...], task: str, sources: Collection[str]) -> dict[str, Scores]:
     files = tuple(path for path in selected if path in tools.snapshot.tree.files)
     found = dict(signals.inside(tools, tuple(path for path in selected if path not in files)))
     if task:
@@ -111,11 +111,11 @@ def _unit(scores: Scores, signal: Signal, sources: Collection[str]) -> float:
     return max(map(scores.__getitem__, scores.keys() & sources), default=0) or max(scores.values(), default=0) or 1
 
 
-def _judge(tools: Tools, path: str, evidence: Sequence[_Evidence], nearness: Scores) -> tuple[float, str]:
+def _judge(tools: SliceTools, path: str, evidence: Sequence[_Evidence], nearness: Scores) -> tuple[float, str]:
     """The file's score, and its strongest reasons. A link is always named: it is a fact, where the rest are hints."""
     parts = {name: factor * scores[path] for name, scores, factor in evidence if path in scores}
     parts["near"] = _SIGNALS["near"].weight * next(nearness[step] for step in paths.lineage(path) if step in nearness)
     strongest = sorted(parts, key=lambda name: -parts[name])[:2]
     named = [name for name in parts if name in ("imported", "imports") or (name in strongest and parts[name])]
     reason = ", ".join(_SIGNALS[name].reason for name in sorted(named, key=lambda name: -parts[name]))
-    return sum(parts.values()) + _SIZE_WEIGHT * log(200 + tools.shelf.size(path)), reason or _SIGNALS["near"].reason
+    return sum(parts.values()) + _SIZE_WEIGHT * log(200 + tools.reader.size(path)), reason or _SIGNALS["near"].reason

@@ -1,10 +1,11 @@
 """The bans that govern a path, quoted from where they are declared."""
 
-from .. import paths
-from ..markdown import code_span
-from ..model import Ban, Provenance
+from ..declared.model import Ban
+from ..documents.writing import code_span
+from ..provenance import Provenance
+from ..repository import paths
 from .packing import Piece
-from .shelf import Shelf
+from .reader import SliceReader
 
 
 def cite(provenance: Provenance) -> str:
@@ -15,18 +16,18 @@ def place_name(path: str) -> str:
     return "the repository" if path == paths.ROOT else code_span(path)
 
 
-def ban_line(ban: Ban, shelf: Shelf) -> str:
+def ban_line(ban: Ban, reader: SliceReader) -> str:
     """A ban in a withheld file still binds, so it comes without its wording."""
-    wording = "" if shelf.refusal(ban.provenance.source) else " ".join(ban.provenance.detail.split())
+    wording = "" if reader.refusal(ban.provenance.source) else " ".join(ban.provenance.detail.split())
     quote = f": {code_span(wording)}" if wording else ""
     return f"- {place_name(ban.source)} must not import {code_span(ban.target)} {cite(ban.provenance)}{quote}\n"
 
 
-def ban_piece(ban: Ban, shelf: Shelf) -> Piece:
+def ban_piece(ban: Ban, reader: SliceReader) -> Piece:
     return Piece(
         ("rules", ban.source, ban.target, ban.provenance.place),
         "rules",
-        ban_line(ban, shelf),
+        ban_line(ban, reader),
         ban.provenance,
         ban.provenance.source,
         f"{ban.source} must not import {ban.target}",

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from .. import paths
+from ..documents.words import query_words
 from ..errors import DriftmapError
-from ..model import Provenance, ProvenanceKind
+from ..provenance import Provenance, ProvenanceKind
+from ..repository import paths
 from ..snapshot import MEMORY, Snapshot
 from ..text import lines
-from .tools import Tools
-from .words import query_words
+from .tools import SliceTools
 
 Kind = Literal["contract", "memory", "file", "test"]
 
@@ -29,7 +29,7 @@ class Hit(NamedTuple):
     """With the line that matches best, and that line's text as its detail."""
 
 
-def search(tools: Tools, text: str, limit: int = DEFAULT_LIMIT) -> list[Hit]:
+def search(tools: SliceTools, text: str, limit: int = DEFAULT_LIMIT) -> list[Hit]:
     words = query_words(text)
     if not words:
         raise DriftmapError("There is nothing to search for: give at least one word.")
@@ -53,8 +53,8 @@ def _kind(snapshot: Snapshot, path: str) -> Kind:
     return "memory" if paths.name(path) == MEMORY else "test" if snapshot.code.is_test(path) else "file"
 
 
-def _excerpt(tools: Tools, path: str, kind: Kind, words: tuple[str, ...]) -> Provenance:
-    rows = list(_likely_lines(tools.shelf.text(path), words))[:_MOST_LINES]
+def _excerpt(tools: SliceTools, path: str, kind: Kind, words: tuple[str, ...]) -> Provenance:
+    rows = list(_likely_lines(tools.reader.text(path), words))[:_MOST_LINES]
     matches = tools.match([row for _, row in rows], words)
     origin = _PROVENANCE.get(kind, "discovered")
     if not any(matches):

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from math import log, sqrt
 
-from .. import paths
+from ..documents.words import query_words, spaced
+from ..repository import paths
+from ..repository.source import DOCUMENT_LIMIT
 from ..snapshot import Snapshot
-from ..source import DOCUMENT_LIMIT
-from .tools import Tools, remembered
-from .words import query_words, spaced
+from .tools import SliceTools, remembered
 
 Scores = Mapping[str, float]
 
@@ -22,7 +22,7 @@ _FREQUENT_NAMES = 40
 _TASK_NAMES = 10
 
 
-def by_task(tools: Tools, task: str) -> dict[str, Scores]:
+def by_task(tools: SliceTools, task: str) -> dict[str, Scores]:
     words = query_words(task)
     pairs = list(dict.fromkeys(map(" ".join, pairwise(spaced(task).split()))))
     return {
@@ -33,12 +33,12 @@ def by_task(tools: Tools, task: str) -> dict[str, Scores]:
 
 
 @remembered
-def source_files(tools: Tools, with_tests: bool) -> frozenset[str]:
+def source_files(tools: SliceTools, with_tests: bool) -> frozenset[str]:
     files = tools.snapshot.code.files.items()
     return frozenset(path for path, file in files if file.origin == "written" and (with_tests or not file.test))
 
 
-def by_likeness(tools: Tools, files: tuple[str, ...], task: str) -> dict[str, Scores]:
+def by_likeness(tools: SliceTools, files: tuple[str, ...], task: str) -> dict[str, Scores]:
     """Files that speak of what `files` speak of."""
     names, found = _likeness(tools, files)
     matches = zip(names, tools.match(names, query_words(task)), strict=True)
@@ -47,9 +47,9 @@ def by_likeness(tools: Tools, files: tuple[str, ...], task: str) -> dict[str, Sc
 
 
 @remembered
-def _likeness(tools: Tools, files: tuple[str, ...]) -> tuple[list[str], dict[str, Scores]]:
+def _likeness(tools: SliceTools, files: tuple[str, ...]) -> tuple[list[str], dict[str, Scores]]:
     """The files' identifiers of several words, most used first, and the signals that need no task."""
-    text = "\n".join(tools.shelf.text(path)[: DOCUMENT_LIMIT // len(files)] for path in files)
+    text = "\n".join(tools.reader.text(path)[: DOCUMENT_LIMIT // len(files)] for path in files)
     uses: Counter[str] = Counter()
     for identifier, times in Counter(_IDENTIFIER.findall(text)).items():
         uses[spaced(identifier)] += times
@@ -58,7 +58,7 @@ def _likeness(tools: Tools, files: tuple[str, ...]) -> tuple[list[str], dict[str
     return names, {"vocabulary": vocabulary, "names": _sharing(tools, names[:_FREQUENT_NAMES])}
 
 
-def _typical_words(tools: Tools, text: str) -> list[str]:
+def _typical_words(tools: SliceTools, text: str) -> list[str]:
     """By tf-idf, without those that no other file holds."""
     index = tools.index
     counts = Counter(word for word in spaced(text).split() if len(word) > 2).most_common(_FREQUENT_WORDS)
@@ -67,7 +67,7 @@ def _typical_words(tools: Tools, text: str) -> list[str]:
     return sorted(weights, key=lambda word: -weights[word])[:_TYPICAL_WORDS]
 
 
-def _sharing(tools: Tools, names: Iterable[str]) -> Scores:
+def _sharing(tools: SliceTools, names: Iterable[str]) -> Scores:
     """A name counts for less the more source files use it."""
     found: dict[str, float] = defaultdict(float)
     for name in names:
@@ -79,7 +79,7 @@ def _sharing(tools: Tools, names: Iterable[str]) -> Scores:
 
 
 @remembered
-def by_links(tools: Tools, selected: tuple[str, ...]) -> dict[str, Scores]:
+def by_links(tools: SliceTools, selected: tuple[str, ...]) -> dict[str, Scores]:
     """One of two links says more than one of two hundred, and so does an import of a file than of its package."""
     code, tree = tools.snapshot.code, tools.snapshot.tree
     weights: dict[str, dict[str, float]] = {"imported": {}, "imports": {}}
@@ -118,7 +118,7 @@ def _testing(snapshot: Snapshot, selected: Sequence[str]) -> Scores:
 
 
 @remembered
-def inside(tools: Tools, directories: tuple[str, ...]) -> dict[str, Scores]:
+def inside(tools: SliceTools, directories: tuple[str, ...]) -> dict[str, Scores]:
     """A directory's files, and how much each is imported."""
     code, tree = tools.snapshot.code, tools.snapshot.tree
     files = {path: 1.0 for directory in directories for path in tree.files_under(directory)}
@@ -128,7 +128,7 @@ def inside(tools: Tools, directories: tuple[str, ...]) -> dict[str, Scores]:
 
 
 @remembered
-def nearness(tools: Tools, selected: tuple[str, ...]) -> Scores:
+def nearness(tools: SliceTools, selected: tuple[str, ...]) -> Scores:
     """Of each directory above the paths, from 0 to 1: the fewer source files it holds, the nearer they all are."""
     sources, tree = source_files(tools, False), tools.snapshot.tree
     above = {paths.ROOT, *(step for path in selected for step in paths.lineage(paths.parent(path)))}

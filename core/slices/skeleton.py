@@ -9,21 +9,24 @@ from math import inf
 from textwrap import shorten
 from typing import NamedTuple
 
-from .. import paths
-from ..boundaries import is_sample
-from ..markdown import code_span, parse
-from ..model import Ban, Edge, Owner, Provenance
-from ..notes.note import Note
+from ..declared.model import Ban, Owner
+from ..declared.notes.note import Note
+from ..documents.markdown import parse
+from ..documents.writing import code_span
+from ..graph.edges import Edge
+from ..provenance import Provenance
+from ..repository import paths
+from ..repository.samples import is_sample
+from ..repository.source import DOCUMENT_LIMIT
 from ..snapshot import Snapshot
-from ..source import DOCUMENT_LIMIT
 from ..text import count
 from .layout import at_basis, join
-from .links import edge_line, links_inside, owner_line, showable, telling
+from .links import edge_line, edge_priority, links_inside, owner_line, showable
 from .notes import callout_lines, relation_lines
 from .packing import Packing, Piece
+from .reader import SliceReader
 from .rules import ban_line, cite, place_name
-from .shelf import Shelf
-from .tools import Tools
+from .tools import SliceTools
 
 _PURPOSE_HEADING = re.compile(r"purpose|overview|\babout\b|^what (?:this|it) is|summary", re.IGNORECASE)
 # Not purposes: a field, an include, a badge, a lead-in to a list, or what the file says of itself.
@@ -34,7 +37,7 @@ _PURPOSE_WIDTH = 240
 
 
 @dataclass
-class Entry:
+class SkeletonEntry:
     """A boundary, a note, or another path that a ban or an edge starts from."""
 
     id: str
@@ -51,17 +54,17 @@ class Entry:
 class Skeleton(NamedTuple):
     text: str
     tokens: int
-    entries: Sequence[Entry]
+    entries: Sequence[SkeletonEntry]
     """Whole, whatever the budget."""
     left_out: int
     """Lines that the budget could not hold."""
 
 
-def skeleton(tools: Tools, path: str = paths.ROOT, budget: float = inf) -> Skeleton:
+def skeleton(tools: SliceTools, path: str = paths.ROOT, budget: float = inf) -> Skeleton:
     """Under a budget, bans and callouts come first, then purposes, owners and each boundary's strongest edges."""
-    entries = _entries(tools.snapshot, tools.shelf, path)
+    entries = _entries(tools.snapshot, tools.reader, path)
     headings = {entry.id: _heading(entry) for entry in entries}
-    pieces = [piece for entry in entries for piece in _pieces(entry, tools.shelf)]
+    pieces = [piece for entry in entries for piece in _pieces(entry, tools.reader)]
     pieces = [*sorted(pieces, key=lambda piece: piece.key[1:]), *headings.values()]
     packing = Packing(tools.count, lambda piece: [headings[piece.key[0]]])
     title = f"# Skeleton of {place_name(path)}{at_basis(tools.snapshot)}\n\n"
@@ -77,8 +80,8 @@ def skeleton(tools: Tools, path: str = paths.ROOT, budget: float = inf) -> Skele
     return Skeleton(text, tokens, entries, left_out())
 
 
-def _entries(snapshot: Snapshot, shelf: Shelf, path: str) -> list[Entry]:
-    found: dict[str, Entry] = defaultdict(lambda: Entry(""))
+def _entries(snapshot: Snapshot, reader: SliceReader, path: str) -> list[SkeletonEntry]:
+    found: dict[str, SkeletonEntry] = defaultdict(lambda: SkeletonEntry(""))
     declared, boundaries = snapshot.declared, snapshot.graph.boundaries
     top = boundaries.nearest(path)
     for boundary in boundaries:
@@ -87,31 +90,31 @@ def _entries(snapshot: Snapshot, shelf: Shelf, path: str) -> list[Entry]:
             described = contract.path if contract else deliverable and deliverable.text_file
             owners = declared.owners(boundary.id)
             inherited = boundary.id != top and owners == declared.owners(boundaries.nearest(paths.parent(boundary.id)))
-            found[boundary.id] = Entry(
+            found[boundary.id] = SkeletonEntry(
                 boundary.id,
                 boundary.name,
-                _purpose(described, shelf.text(described)) if described else None,
-                [] if inherited else [owner for owner in owners if not shelf.refusal(owner.provenance.source)],
+                _purpose(described, reader.text(described)) if described else None,
+                [] if inherited else [owner for owner in owners if not reader.refusal(owner.provenance.source)],
             )
     for ban in declared.bans:
         if (ban.binds(path) or paths.holds(path, ban.source)) and not is_sample(ban.provenance.source):
             found[ban.source].bans.append(ban)
     for note in declared.notes.values():
-        if paths.holds(path, note.path) and (note.callouts or note.relations) and not shelf.refusal(note.path):
+        if paths.holds(path, note.path) and (note.callouts or note.relations) and not reader.refusal(note.path):
             found[note.path].name, found[note.path].note = note.title, note
-    for edge in sorted(_edges(snapshot, shelf, path), key=telling):
+    for edge in sorted(_edges(snapshot, reader, path), key=edge_priority):
         found[edge.source].depends_on.append(edge)
     for id, entry in found.items():
         entry.id = id
     return [found[id] for id in sorted(found)]
 
 
-def _edges(snapshot: Snapshot, shelf: Shelf, path: str) -> list[Edge]:
+def _edges(snapshot: Snapshot, reader: SliceReader, path: str) -> list[Edge]:
     """Between boundaries; where there are none, among the directories."""
     between = (edge for edge in snapshot.graph.edges if edge.status != "tests" and paths.holds(path, edge.source))
-    edges = showable(shelf, between)
+    edges = showable(reader, between)
     if all(edge.relation for edge in edges):
-        edges += [edge for edge in links_inside(snapshot, shelf, path) if not edge.relation]
+        edges += [edge for edge in links_inside(snapshot, reader, path) if not edge.relation]
     return [edge for edge in edges if edge.status != "tests" and not is_sample(edge.provenance.source)]
 
 
@@ -135,20 +138,20 @@ def _purpose(path: str, text: str) -> Provenance | None:
     return opening
 
 
-def _heading(entry: Entry) -> Piece:
+def _heading(entry: SkeletonEntry) -> Piece:
     alias = f" ({code_span(entry.name)})" if entry.name not in ("", paths.name(entry.id)) else ""
     return Piece((entry.id,), "links", f"## {code_span(entry.id)}{alias}\n\n")
 
 
-def _pieces(entry: Entry, shelf: Shelf) -> Iterator[Piece]:
+def _pieces(entry: SkeletonEntry, reader: SliceReader) -> Iterator[Piece]:
     """Each key is the boundary, then the place of the line both in the text and in the queue for the budget."""
     purposes = [f"- Purpose {cite(entry.purpose)}: {code_span(entry.purpose.detail)}\n"] if entry.purpose else []
     kinds = (
-        [*(ban_line(ban, shelf) for ban in entry.bans), *(callout_lines(entry.note) if entry.note else ())],
+        [*(ban_line(ban, reader) for ban in entry.bans), *(callout_lines(entry.note) if entry.note else ())],
         purposes,
         [owner_line(owner, entry.id) for owner in entry.owners],
         [edge_line(edge) for edge in entry.depends_on],
-        relation_lines(entry.note, shelf) if entry.note else [],
+        relation_lines(entry.note, reader) if entry.note else [],
     )
     for kind, rows in enumerate(kinds):
         yield from (Piece((entry.id, f"{kind}{place:06}"), "links", row) for place, row in enumerate(rows))

@@ -5,9 +5,9 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import wraps
 from typing import Any, Protocol, TypeVar, TypeVarTuple
 
-from ..code import Signature
+from ..code.definitions import Signature
 from ..snapshot import Snapshot
-from .shelf import Shelf
+from .reader import SliceReader
 
 Memo = OrderedDict[Hashable, Any]
 Arguments = TypeVarTuple("Arguments")
@@ -32,12 +32,12 @@ class TextIndex(Protocol):
         ...
 
 
-class Tools(Protocol):
+class SliceTools(Protocol):
     @property
     def snapshot(self) -> Snapshot: ...
 
     @property
-    def shelf(self) -> Shelf: ...
+    def reader(self) -> SliceReader: ...
 
     @property
     def index(self) -> TextIndex: ...
@@ -56,14 +56,14 @@ class Tools(Protocol):
         ...
 
 
-def remembered(function: Callable[[Tools, *Arguments], Answer]) -> Callable[[Tools, *Arguments], Answer]:
+def remembered(function: Callable[[SliceTools, *Arguments], Answer]) -> Callable[[SliceTools, *Arguments], Answer]:
     """Keeps recent answers with the tools, and so with their snapshot: a re-cut repeats most of a cut's questions.
 
     Each step is one operation on the memo, so threads can at worst work an answer out twice.
     """
 
     @wraps(function)
-    def recall(tools: Tools, *arguments: *Arguments) -> Answer:
+    def recall(tools: SliceTools, *arguments: *Arguments) -> Answer:
         key = (function, *arguments)
         known = tools.memo.pop(key, None)
         answer = tools.memo[key] = function(tools, *arguments) if known is None else known

@@ -1,7 +1,7 @@
 """What driftmap proposes, each with the case for and the case against. The person is the judge."""
 
-from .history import Commit, History, Move, NoHistory
+from ..checks.suggestion import Kind, Point, Suggestion, reword
+from ..repository.history import Commit, History, Move, NoHistory
 from .queue import QUEUE_LIMIT, suggest
-from .suggestion import Kind, Point, Suggestion, reword
 
 __all__ = ["QUEUE_LIMIT", "Commit", "History", "Kind", "Move", "NoHistory", "Point", "Suggestion", "reword", "suggest"]

@@ -3,15 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from .. import paths
+from ..checks.evidence import imports_point, is_own, own_imports, place
+from ..checks.suggestion import NEW_FILE, Point, Suggestion, Weight
+from ..code.model import Import
 from ..edits.operations import Create
-from ..model import Import
-from ..selection import fork
+from ..graph.selection import fork
+from ..repository import paths
+from ..repository.history import History
+from ..repository.samples import is_example
 from ..snapshot import Snapshot
 from ..text import count
-from .evidence import imports_point, is_example, is_own, own_imports, place
-from .history import History
-from .suggestion import NEW_FILE, Point, Suggestion, Weight
 
 _MOST = 10
 """How many directories matter. Those that have a contract count, so the queue can be cleared for good."""

@@ -3,16 +3,19 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from .. import paths
-from ..drift import undeclared_imports
+from ..checks.drift import undeclared_imports
+from ..checks.evidence import imports_point, longer, own_imports
+from ..checks.suggestion import UNSAID, WARNING, Point, Suggestion, Weight
+from ..code.model import Import
+from ..declared.model import Contract
 from ..edits.meaning import is_banned
 from ..edits.operations import Declare
-from ..model import Contract, Import, Provenance
+from ..provenance import Provenance
+from ..repository import paths
+from ..repository.history import History
+from ..repository.samples import is_example
 from ..snapshot import Snapshot
 from ..text import count
-from .evidence import imports_point, is_example, longer, own_imports
-from .history import History
-from .suggestion import UNSAID, WARNING, Point, Suggestion, Weight
 
 _MOST_ROWS = 12
 """A contract with more than this to declare gets one suggestion for them all."""
@@ -63,7 +66,7 @@ def _one(
 
 
 def _rules_against(contract: Contract, target: str) -> list[Provenance]:
-    rules = contract.unclear_rules
+    rules = contract.unconfirmed_bans
     return [rule.provenance for rule in rules if paths.holds(rule.target, target) or paths.holds(target, rule.target)]
 
 

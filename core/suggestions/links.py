@@ -6,15 +6,15 @@ from collections.abc import Iterator, Mapping
 from itertools import permutations
 from urllib.parse import quote
 
-from .. import paths
-from ..model import Provenance
-from ..notes.links import Link
-from ..notes.names import stem
-from ..notes.plain import PlainLinks, read_plain_links
+from ..checks.suggestion import GUESS, Point, Suggestion, Weight
+from ..declared.names.links import stem
+from ..documents.links import Link
+from ..provenance import Provenance
+from ..repository import paths
+from ..repository.history import History
 from ..snapshot import Snapshot
 from ..text import count
-from .history import History
-from .suggestion import GUESS, Point, Suggestion, Weight
+from .plain_links import PlainLinks, read_plain_links
 
 _MOST = 5
 _CROWD = 5

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from .. import paths
+from ..checks.evidence import is_own, place
+from ..checks.suggestion import GUESS, Point, Suggestion, Weight
+from ..declared.model import Contract
 from ..edits.operations import NameOwner
-from ..model import Contract
+from ..repository import paths
+from ..repository.history import History
 from ..snapshot import Snapshot
-from .evidence import is_own, place
-from .history import History
-from .suggestion import GUESS, Point, Suggestion, Weight
 
 _MOST = 5
 _LEAST_COMMITS = 3

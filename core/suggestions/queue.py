@@ -4,20 +4,20 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
+from ..checks.evidence import is_own
+from ..checks.suggestion import Suggestion
 from ..edits.draft import Draft, PasteOnly
 from ..edits.operations import carry_out
 from ..errors import Unreadable
-from ..model import Provenance
+from ..provenance import Provenance
+from ..repository.history import History
 from ..snapshot import Snapshot
 from .contracts import missing_contracts
 from .dependencies import missing_dependencies
-from .evidence import is_own
-from .history import History
 from .links import missing_links
 from .owners import unknown_owners
-from .rules import unclear_rules
+from .rules import suggest_bans
 from .stale import stale_entries
-from .suggestion import Suggestion
 
 Producer = Callable[[Snapshot, History], Iterable[Suggestion]]
 """One that gives no `edit` sets `text` and `why_paste_only` itself."""
@@ -25,7 +25,7 @@ Producer = Callable[[Snapshot, History], Iterable[Suggestion]]
 PRODUCERS: tuple[Producer, ...] = (
     missing_dependencies,
     stale_entries,
-    unclear_rules,
+    suggest_bans,
     missing_contracts,
     unknown_owners,
     missing_links,

@@ -2,23 +2,23 @@
 
 from collections.abc import Iterator
 
+from ..checks.evidence import imports_point, place
+from ..checks.suggestion import UNSAID, Point, Suggestion, Weight
+from ..declared.model import Ban, UnconfirmedBan
 from ..edits.meaning import breaking_imports, is_banned
 from ..edits.operations import Forbid
-from ..model import Ban, UnclearRule
+from ..repository.history import History
 from ..snapshot import Snapshot
-from .evidence import imports_point, place
-from .history import History
-from .suggestion import UNSAID, Point, Suggestion, Weight
 
 
-def unclear_rules(snapshot: Snapshot, _history: History) -> Iterator[Suggestion]:
+def suggest_bans(snapshot: Snapshot, _history: History) -> Iterator[Suggestion]:
     for contract in snapshot.declared.contracts.values():
-        for rule in contract.unclear_rules:
+        for rule in contract.unconfirmed_bans:
             if not is_banned(snapshot, rule.source, rule.target):
                 yield _offer(snapshot, contract.path, rule)
 
 
-def _offer(snapshot: Snapshot, path: str, rule: UnclearRule) -> Suggestion:
+def _offer(snapshot: Snapshot, path: str, rule: UnconfirmedBan) -> Suggestion:
     case_for = [Point("The contract says something like it, which is not enforced", rule.provenance)]
     case_against = [Point(rule.doubt[:1].upper() + rule.doubt[1:], rule.provenance)]
     if breaking := breaking_imports(snapshot, Ban(rule.source, rule.target, rule.provenance)):

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from .. import paths
+from ..checks.check import Finding
+from ..checks.evidence import is_own, place
+from ..checks.suggestion import ERROR, UNSAID, WARNING, Point, Suggestion, Weight
 from ..edits.meaning import is_banned
 from ..edits.operations import Remove, Repoint
-from ..model import Finding
+from ..repository import paths
+from ..repository.history import History
 from ..snapshot import Snapshot
-from .evidence import is_own, place
-from .history import History
-from .suggestion import ERROR, UNSAID, WARNING, Point, Suggestion, Weight
 
 _URGENCY = {"error": ERROR, "warning": WARNING, "info": UNSAID}
 

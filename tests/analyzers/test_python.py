@@ -3,7 +3,7 @@
 import pytest
 
 from driftmap.analyzers.analysis import outline
-from driftmap.core.source import MemorySource
+from driftmap.core.repository.memory import MemorySource
 from support import snapshot_of
 
 

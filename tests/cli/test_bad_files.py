@@ -9,7 +9,7 @@ import pytest
 
 from driftmap.analyzers import python
 from driftmap.analyzers.registry import LANGUAGES, analyzer
-from driftmap.core.source import CODE_LIMIT
+from driftmap.core.repository.source import CODE_LIMIT
 from driftmap.workspace.disk import DiskSource
 from support import DRIFTMAP, git, run, write
 

@@ -1,6 +1,6 @@
 import pytest
 
-from driftmap.core.change import compare, new_findings
+from driftmap.core.compare.comparison import compare, new_findings
 from support import snapshot_of
 
 RECEIPT = "import ui.money\n\ndef receipt(order):\n    total = order.total\n    return ui.money.show(total)\n"

@@ -1,6 +1,7 @@
 import pytest
 
-from driftmap.core.citations import Citations, find_citations
+from driftmap.core.documents.citations import find_citations
+from driftmap.core.graph.citations import CitationChecker
 from support import snapshot_of
 
 FILES = {
@@ -49,7 +50,7 @@ FILES = {
 def test_verdicts(tag, verdict):
     snapshot = snapshot_of(FILES)
     (citation,) = find_citations(f"A claim {tag}.")
-    assert Citations(snapshot.source, snapshot.graph).check(citation, "pay").verdict == verdict
+    assert CitationChecker(snapshot.source, snapshot.graph).check(citation, "pay").verdict == verdict
 
 
 def test_examples_and_links_cite_nothing():

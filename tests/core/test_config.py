@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from driftmap.core.config import ACC_CONFIG, CONFIG
+from driftmap.core.declared.config import ACC_CONFIG, CONFIG
 from support import snapshot_of
 
 FILES = {

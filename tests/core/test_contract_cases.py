@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from driftmap.core import paths
+from driftmap.core.repository import paths
 from support import snapshot_of
 
 CASES = json.loads((Path(__file__).parents[1] / "cases/contracts.json").read_text("utf-8"))

@@ -3,8 +3,9 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from driftmap.core.citations import Citations, find_citations
-from driftmap.core.config import ACC_CONFIG, CONFIG
+from driftmap.core.declared.config import ACC_CONFIG, CONFIG
+from driftmap.core.documents.citations import find_citations
+from driftmap.core.graph.citations import CitationChecker
 from driftmap.core.text import lines
 from support import snapshot_of
 
@@ -49,12 +50,12 @@ TEXTS = st.builds(lambda opening, pieces: opening + "".join(pieces), OPENINGS, s
 @given(TEXTS, st.sampled_from(["AGENTS.md", "src/pay/AGENTS.md"]))
 def test_any_contract(text, path):
     contract = SNAPSHOT.declared.read(path, text)
-    facts = (*contract.declarations, *contract.bans, *contract.unclear_rules, *contract.mentions, *contract.owns)
+    facts = (*contract.declarations, *contract.bans, *contract.unconfirmed_bans, *contract.mentions, *contract.owns)
     assert all(fact.target in SNAPSHOT.tree for fact in facts)
     assert all(finding.target not in SNAPSHOT.tree for finding in contract.findings)
     assert all(1 <= each.provenance.line <= len(lines(text)) for each in (*facts, *contract.owners, *contract.findings))
     assert SNAPSHOT.declared.read(path, "\r\n".join(lines(text))) == contract
-    citations = Citations(SNAPSHOT.source, SNAPSHOT.graph)
+    citations = CitationChecker(SNAPSHOT.source, SNAPSHOT.graph)
     assert all(citations.check(citation).reason for citation in find_citations(text))
 
 

@@ -132,7 +132,7 @@ def test_of_several_places_the_imported_one_wins():
 def test_clear_bans(read, text, path, bans):
     contract = read(text, path)
     assert [f"{ban.source}>{ban.target}".replace("src/", "") for ban in contract.bans] == bans
-    assert contract.unclear_rules == ()
+    assert contract.unconfirmed_bans == ()
 
 
 @pytest.mark.parametrize(
@@ -161,7 +161,7 @@ def test_clear_bans(read, text, path, bans):
 )
 def test_unclear_bans_are_offered_and_not_enforced(read, text, path, rule, doubt):
     contract = read(text, path)
-    (found,) = contract.unclear_rules
+    (found,) = contract.unconfirmed_bans
     assert f"{found.source}>{found.target}".replace("src/", "") == rule
     assert doubt in found.doubt
     assert contract.bans == ()

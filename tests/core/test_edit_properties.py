@@ -5,8 +5,8 @@ from difflib import SequenceMatcher
 from hypothesis import event, given, settings
 from hypothesis import strategies as st
 
+from driftmap.core.documents.writing import code_span
 from driftmap.core.edits import plan
-from driftmap.core.markdown import code_span
 from driftmap.core.suggestions import NoHistory, reword, suggest
 from driftmap.workspace.writes import undo_changes, write_changes
 from support import snapshot_of, write

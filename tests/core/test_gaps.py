@@ -1,6 +1,6 @@
 import pytest
 
-from driftmap.core.gaps import GAP_LIMIT, gaps
+from driftmap.core.gaps.listing import GAP_LIMIT, find_gaps
 from support import snapshot_of
 
 CONTRACT = """\
@@ -37,7 +37,7 @@ Refunds settle in a day [INFERRED: from the logs]. An example: `[INFERRED: not o
 
 
 def listed(files, *kinds):
-    found = gaps(snapshot_of(files))
+    found = find_gaps(snapshot_of(files))
     return [(gap.kind, gap.text, gap.provenance.place) for gap in found if not kinds or gap.kind in kinds]
 
 
@@ -56,7 +56,7 @@ def test_an_empty_section_and_a_fixture_are_no_gap():
 
 
 def test_ignored_memory_is_read_and_labelled():
-    (gap,) = gaps(snapshot_of({".gitignore": ".acc-memory.md\n", ".acc-memory.md": "## Open questions\n- Why?\n"}))
+    (gap,) = find_gaps(snapshot_of({".gitignore": ".acc-memory.md\n", ".acc-memory.md": "## Open questions\n- Why?\n"}))
     assert (gap.text, gap.provenance.kind, gap.provenance.line) == ("Why?", "memory", 2)
 
 
@@ -77,7 +77,7 @@ def test_unresolved_imports_are_grouped_ranked_and_bounded():
     found = listed(files, "unresolved-import")
     assert len(found) == GAP_LIMIT
     assert found[0][1].startswith("./common") and found[0][1].endswith("(and 2 like it)")
-    assert len(gaps(snapshot_of(files), None)) == 31
+    assert len(find_gaps(snapshot_of(files), None)) == 31
 
 
 USED = {f"app/{name}.py": "import db.sql\nimport log.out\n" for name in "abc"} | {"db/sql.py": "", "log/out.py": ""}

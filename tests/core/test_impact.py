@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import pytest
 
-from driftmap.core.code import Code, CodeFile
+from driftmap.core.code.model import Code, CodeFile, Import
+from driftmap.core.declared.model import LINK_SEVERITIES, Dependency
 from driftmap.core.errors import DriftmapError
 from driftmap.core.impact import impact, why
-from driftmap.core.model import LINK_SEVERITIES, Declaration, Import, Provenance
-from driftmap.core.tree import Tree
+from driftmap.core.provenance import Provenance
+from driftmap.core.repository.tree import Tree
 from support import snapshot_of
 
 SEVERITY_OF = {"runtime": "breaks", "deferred": "may-break", "dynamic": "may-break", "type-only": "types"}
@@ -23,7 +24,7 @@ def built(files, imports=(), declarations=(), notes=()):
 
 
 def declared(source, target, severity="review", kind="declared"):
-    return Declaration(source, target, Provenance(kind, source, 1), severity=severity)
+    return Dependency(source, target, Provenance(kind, source, 1), severity=severity)
 
 
 def folder(path):

@@ -3,8 +3,8 @@ from itertools import pairwise, permutations
 
 import networkx
 
-from driftmap.core.cycles import lightest_cut
-from driftmap.core.matrix import matrix
+from driftmap.core.graph.cycles import lightest_cut
+from driftmap.core.graph.matrix import matrix
 from support import snapshot_of
 
 

@@ -3,11 +3,11 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from driftmap.core.gaps import gaps
+from driftmap.core.claims.claim import claim
+from driftmap.core.gaps.listing import find_gaps
+from driftmap.core.graph.matrix import matrix
+from driftmap.core.graph.selection import depends_on, used_by
 from driftmap.core.impact import impact
-from driftmap.core.matrix import matrix
-from driftmap.core.notes.claim import claim
-from driftmap.core.selection import depends_on, used_by
 from driftmap.core.suggestions import NoHistory, suggest
 from driftmap.core.text import lines
 from support import snapshot_of
@@ -90,7 +90,7 @@ def check(files):
     for edge in graph.edges:
         assert edge.source in snapshot.tree and (edge.external or edge.target in snapshot.tree)
         edge.condition.encode()
-    for said in (each.provenance for each in (*graph.edges, *snapshot.findings, *gaps(snapshot))):
+    for said in (each.provenance for each in (*graph.edges, *snapshot.findings, *find_gaps(snapshot))):
         if said.source in files and said.line:
             assert 1 <= said.line <= len(lines(files[said.source])) + 1
     assert {each.code for each in snapshot.findings} <= {"DM003", "ACC060", "ACC014"}

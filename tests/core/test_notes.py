@@ -1,6 +1,6 @@
 import pytest
 
-from driftmap.core.notes.claim import claim
+from driftmap.core.claims.claim import claim
 from driftmap.core.suggestions import NoHistory, suggest
 from support import snapshot_of
 
@@ -115,7 +115,7 @@ def test_other_markdown_is_no_note(text):
 
 
 def test_a_repository_without_notes_parses_no_markdown(monkeypatch):
-    monkeypatch.setattr("driftmap.core.markdown.parse", lambda _: pytest.fail("parsed"))
+    monkeypatch.setattr("driftmap.core.documents.markdown.parse", lambda _: pytest.fail("parsed"))
     assert not snapshot_of(AROUND | {"a.md": "---\na: b\n---\nSee also: relations\n"}).declared.notes
 
 

@@ -30,7 +30,7 @@ def filler(length):
 def changed_package(before, change, boundary):
     old = snapshot_of(before)
     new = snapshot_of({path: text for path, text in (before | change).items() if text is not None})
-    return build_package(new, Slicer(new).shelf, on_change(old, new, change)[boundary])
+    return build_package(new, Slicer(new).reader, on_change(old, new, change)[boundary])
 
 
 pieces = st.one_of(
@@ -155,7 +155,7 @@ def private(tmp_path):
 
 def test_ignored_files_and_secrets_never_enter(private):
     change = on_change(snapshot_of({}), private, private.tree.files)["p"]
-    for package in (package_for(private, "p"), build_package(private, Slicer(private).shelf, change)):
+    for package in (package_for(private, "p"), build_package(private, Slicer(private).reader, change)):
         assert [each.path for each in package.code] == ["p/a.py"]
         assert not any("HIDDEN" in prompt.text or "->hush" in prompt.text for prompt in rehearse(package))
         assert "Code: 7 more files withheld as ignored or secret." in package.cut

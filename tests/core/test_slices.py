@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from driftmap.core.documents.markdown import parse
+from driftmap.core.documents.words import spaced
 from driftmap.core.errors import DriftmapError
-from driftmap.core.markdown import parse
 from driftmap.core.slices.model import BudgetTooSmall, Request
 from driftmap.core.slices.packing import Packing, Piece
-from driftmap.core.slices.words import spaced
 from driftmap.workspace.slicer import Slicer
 from driftmap.workspace.tokens import count_tokens
 from support import snapshot_of

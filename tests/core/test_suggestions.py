@@ -1,11 +1,11 @@
 import pytest
 
-from driftmap.core.decisions import DECISIONS, rejection, rewritten
+from driftmap.core.checks.decisions import DECISIONS, rejection, rewritten
+from driftmap.core.checks.suggestion import Weight
 from driftmap.core.edits import plan
 from driftmap.core.errors import DriftmapError
-from driftmap.core.model import Provenance
+from driftmap.core.provenance import Provenance
 from driftmap.core.suggestions import QUEUE_LIMIT, Commit, Move, NoHistory, Point, Suggestion, reword, suggest
-from driftmap.core.suggestions.suggestion import Weight
 from support import snapshot_of
 
 PAY = "src/pay/AGENTS.md"

@@ -1,7 +1,7 @@
 import pytest
 
 from driftmap.core.edits import plan
-from driftmap.core.selection import among_children, depends_on, fork, used_by
+from driftmap.core.graph.selection import among_children, depends_on, fork, used_by
 from driftmap.core.suggestions import NoHistory, suggest
 from support import snapshot_of
 

@@ -7,7 +7,7 @@ import re
 
 from driftmap.analyzers.parsing import line, parse, text
 from driftmap.analyzers.registry import analyzer, language_of
-from driftmap.core import paths
+from driftmap.core.repository import paths
 
 _GRAMMARS = {".java": "java", ".kt": "kotlin", ".cs": "csharp", ".c": "c"}
 

@@ -2,7 +2,7 @@
 
 from importlib.util import resolve_name
 
-from driftmap.analyzers.interface import Reference
+from driftmap.analyzers.interface import WrittenImport
 from driftmap.analyzers.parsing import line, parse, text
 
 
@@ -12,9 +12,9 @@ def full_parse(path, data):
     while stack:
         node, kind = stack.pop()
         if node.type in ("import_statement", "import_from_statement", "future_import_statement"):
-            found += [Reference(spec, line(node), kind, names) for spec, names in _statement(node, data)]
+            found += [WrittenImport(spec, line(node), kind, names) for spec, names in _statement(node, data)]
         elif node.type == "call" and (spec := _call(path, node, data)):
-            found.append(Reference(spec, line(node), "dynamic"))
+            found.append(WrittenImport(spec, line(node), "dynamic"))
         if data.find(b"import", node.start_byte, node.end_byte) >= 0 and node.type != "string":
             stack += _children(node, kind, data)
     return sorted(each._replace(kind="type-only") if path.endswith(".pyi") else each for each in found)

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from driftmap.core.decisions import DECISIONS, Decision, acceptance, read_decisions, rewritten
+from driftmap.core.checks.decisions import DECISIONS, Decision, acceptance, read_decisions, rewritten
 from driftmap.core.errors import Refused
 from driftmap.workspace.decisions import save
 from driftmap.workspace.disk import DiskSource

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from driftmap.core.source import MemorySource
+from driftmap.core.repository.memory import MemorySource
 from driftmap.workspace.disk import DiskSource
 from driftmap.workspace.scan import scan_directory
 from support import git, snapshot_of, write

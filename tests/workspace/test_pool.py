@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from driftmap.core.model import Basis
-from driftmap.core.source import MemorySource
+from driftmap.core.repository.history import Basis
+from driftmap.core.repository.memory import MemorySource
 from driftmap.workspace import pool
 from driftmap.workspace.scan import scan
 from support import write

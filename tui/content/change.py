@@ -4,16 +4,17 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from ...core import paths
-from ...core.drift import Group, group_of
-from ...core.model import Edge, Finding
+from ...core.checks.check import Finding
+from ...core.checks.drift import DriftGroup, group_of
+from ...core.graph.edges import Edge
+from ...core.repository import paths
 from ..page import Block, Para, Row, heading, para
 from ..view import View
 from .edges import edge_detail
 from .names import arrow
 
 
-def change_rows(view: View, finding_row: Callable[[Finding, Group], Row]) -> list[Row]:
+def change_rows(view: View, finding_row: Callable[[Finding, DriftGroup], Row]) -> list[Row]:
     change = view.comparison
     if change is None:
         return []

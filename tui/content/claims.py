@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from ...core.notes.claim import Claim
+from ...core.claims.claim import Claim
 from ..page import Block, Excerpt, Page, Para, Row, para
 from .names import glyph, marked
 

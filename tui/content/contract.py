@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from ...core import paths
 from ...core.legend import MARKS
-from ...core.model import Provenance
-from ..page import Block, Document, Page, Para, Row, heading, para
+from ...core.provenance import Provenance
+from ...core.repository import paths
+from ..page import Block, Page, Para, Row, WholeFile, heading, para
 from ..view import View
 from .names import glyph, marked, whole
 
@@ -54,5 +54,5 @@ def _detail(place: Provenance) -> list[Block]:
     return [
         Para(((f"{place.source}  ", "accent"), marked(place.kind), (caution, "muted"))),
         para(),
-        Document(place.source),
+        WholeFile(place.source),
     ]

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from ...core import paths
-from ...core.drift import GROUP_TITLES, Group, group_of
-from ...core.model import Finding, Provenance
+from ...core.checks.check import Finding
+from ...core.checks.drift import GROUP_TITLES, DriftGroup, group_of
+from ...core.provenance import Provenance
+from ...core.repository import paths
 from ...core.snapshot import Snapshot
 from ...core.text import count
 from ..page import Block, Excerpt, Line, Page, Para, Row, heading, para
@@ -14,12 +15,12 @@ from ..view import View
 from .change import change_rows
 from .names import arrow, marked, whole
 
-GLYPHS: dict[Group, str] = {"violations": "✗", "behind": "↓", "ahead": "↑", "problems": "!"}
+GLYPHS: dict[DriftGroup, str] = {"violations": "✗", "behind": "↓", "ahead": "↑", "problems": "!"}
 
 
 def drift_summary(snapshot: Snapshot) -> Line:
     counts = Counter(group_of(finding) for finding in snapshot.findings)
-    words: dict[Group, str] = {
+    words: dict[DriftGroup, str] = {
         "violations": count(counts["violations"], "violation"),
         "behind": f"{counts['behind']:,} behind",
         "ahead": f"{counts['ahead']:,} ahead",
@@ -48,7 +49,7 @@ def drift_page(view: View) -> Page:
     return Page(rows, empty, f"{elsewhere:,} more elsewhere" if elsewhere and rows else "")
 
 
-def _section(view: View, title: str, group: Group, findings: Sequence[Finding]) -> list[Row]:
+def _section(view: View, title: str, group: DriftGroup, findings: Sequence[Finding]) -> list[Row]:
     return (
         [heading(title, group, f"{len(findings):,}"), *(_row(view, each, group) for each in findings)]
         if findings
@@ -56,7 +57,7 @@ def _section(view: View, title: str, group: Group, findings: Sequence[Finding]) 
     )
 
 
-def _row(view: View, finding: Finding, group: Group) -> Row:
+def _row(view: View, finding: Finding, group: DriftGroup) -> Row:
     is_contract = any(finding.path == contract.path for contract in view.snapshot.declared.governing(finding.path))
     subject = paths.parent(finding.path) if is_contract else finding.path
     if finding.target and finding.code != "ACC014":

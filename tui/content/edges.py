@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from ...core import paths
-from ...core.drift import tally
+from ...core.checks.drift import tally
+from ...core.graph.edges import EDGE_STATUSES, Edge, EdgeStatus
+from ...core.graph.selection import among_children, depends_on, fork, used_by
 from ...core.legend import MARKS
-from ...core.model import EDGE_STATUSES, Edge, EdgeStatus
-from ...core.selection import among_children, depends_on, fork, used_by
+from ...core.repository import paths
 from ...core.text import count
 from ..page import Block, Excerpt, Line, Page, Para, Row, field, heading, para
 from ..view import View

@@ -3,8 +3,8 @@
 from functools import partial
 from itertools import groupby
 
-from ...core import paths
-from ...core.gaps import GAP_TITLES, Gap, gaps
+from ...core.gaps.listing import GAP_TITLES, Gap, find_gaps
+from ...core.repository import paths
 from ..page import Block, Excerpt, Page, Row, heading, para
 from ..view import View
 from .names import glyph, whole
@@ -13,7 +13,7 @@ _MOST_OF_A_KIND = 200
 
 
 def gaps_page(view: View) -> Page:
-    here = (gap for gap in gaps(view.snapshot, None) if paths.holds(view.selection, gap.provenance.source))
+    here = (gap for gap in find_gaps(view.snapshot, None) if paths.holds(view.selection, gap.provenance.source))
     rows: list[Row] = []
     for _, group in groupby(here, key=lambda gap: gap.kind):
         found = list(group)

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import groupby
 
-from ...core import paths
-from ...core.impact import Dependent, Impact, Link, impact, why
+from ...core.declared.model import LINK_SEVERITIES
+from ...core.impact import Dependent, Impact, ImpactLink, impact, why
 from ...core.impact.touches import with_deleted
 from ...core.legend import MARKS
-from ...core.model import LINK_SEVERITIES
+from ...core.repository import paths
 from ...core.snapshot import Snapshot
 from ...core.text import count
 from ..page import Block, Excerpt, Line, Page, Para, Row, field, heading, para
@@ -80,7 +80,7 @@ def _row(each: Dependent) -> Row:
     return Row(each.path, label, aside, lambda: _chain(each.chain[::-1]), each.path, each.provenance, each)
 
 
-def _chain(links: Sequence[Link]) -> Iterator[Block]:
+def _chain(links: Sequence[ImpactLink]) -> Iterator[Block]:
     """From the dependent down to what it depends on."""
     weakest = max((link.severity for link in links), key=LINK_SEVERITIES.index)
     yield Para((marked(weakest), (f"  {count(len(links), 'hop')}", "muted")))

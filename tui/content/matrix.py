@@ -6,11 +6,12 @@ from functools import partial
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
-from ...core import paths
-from ...core.drift import tally
+from ...core.checks.drift import tally
+from ...core.code.model import Import
+from ...core.graph.edges import Edge
+from ...core.graph.matrix import Child, Matrix
 from ...core.legend import MARKS
-from ...core.matrix import Child, Matrix
-from ...core.model import Edge, Import
+from ...core.repository import paths
 from ...core.text import count, one_line
 from ..page import Block, Excerpt, Line, Page, Row, Span, heading, para
 from .edges import edge_detail
@@ -22,7 +23,7 @@ _LARGE = 40
 _MEASURES = "  in out   I "
 
 
-class Sheet:
+class MatrixLayout:
     """A matrix laid out for drawing: a row depends on the columns where it has a cell.
 
     The columns mirror the rows or, `by_use`, are only those with a cell, the most used first. A large matrix is

@@ -1,7 +1,7 @@
 """Short names for paths, where the context says the rest."""
 
-from ...core import paths
 from ...core.legend import MARKS
+from ...core.repository import paths
 from ..page import Line, Span
 
 

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ...analyzers.analysis import outline
-from ...core import paths
-from ...core.model import Provenance
+from ...core.provenance import Provenance
+from ...core.repository import paths
 from ...core.snapshot import Snapshot
 from ...core.text import count
-from ..page import Block, Clipped, Document, Excerpt, Para, Span, field, para
+from ..page import Block, Clipped, Excerpt, Para, Span, WholeFile, field, para
 from .names import marked
 
 _MOST_NAMES = 24
@@ -29,7 +29,7 @@ def overview(snapshot: Snapshot, path: str) -> Iterator[Block]:
     if is_file and path not in snapshot.code.files:
         yield Para(((path, "strong"), ("  a note: C shows its case" * (path in snapshot.declared.notes), "muted")))
         yield para()
-        yield Document(path)
+        yield WholeFile(path)
         return
     if not snapshot.tree.files:
         yield para("This directory is empty, or all of it is ignored. Try `driftmap DIR` or `driftmap demo`.")

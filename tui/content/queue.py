@@ -5,10 +5,11 @@ from functools import cached_property, partial
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from ...core import paths
-from ...core.decisions import Decision
+from ...core.checks.check import Finding
+from ...core.checks.decisions import Decision
 from ...core.edits import plan
-from ...core.model import Finding, Provenance
+from ...core.provenance import Provenance
+from ...core.repository import paths
 from ...core.snapshot import Snapshot
 from ...core.suggestions import QUEUE_LIMIT, History, Point, Suggestion
 from ...core.suggestions.queue import candidates, checked, front

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Collection, Iterator
 from itertools import islice
 
-from ...core import paths
-from ...core.boundaries import is_sample
-from ...core.drift import Group, group_of
-from ...core.selection import fork
+from ...core.checks.drift import DriftGroup, group_of
+from ...core.graph.selection import fork
+from ...core.repository import paths
+from ...core.repository.samples import is_sample
 from ...core.snapshot import Snapshot
 from ..page import Line, Row, Span
 from .drift import GLYPHS
@@ -25,7 +25,7 @@ class TreeRows:
         self._tree, self._boundaries = snapshot.tree, snapshot.graph.boundaries
         self._with_code = _lineages({paths.parent(file) for file in snapshot.code.files})
         self._changed = _lineages(changed)
-        self._drift: dict[str, Counter[Group]] = defaultdict(Counter)
+        self._drift: dict[str, Counter[DriftGroup]] = defaultdict(Counter)
         for finding in snapshot.findings:
             if finding.severity != "info":
                 for above in paths.lineage(finding.path):
@@ -93,7 +93,7 @@ class TreeRows:
             aside.append((f" {file.origin}", "muted"))
         if path in self._changed:
             aside.append((" Δ", "changed"))
-        drift = self._drift.get(path, Counter[Group]())
+        drift = self._drift.get(path, Counter[DriftGroup]())
         aside += [(f" {GLYPHS[group]}{drift[group]}", group) for group in GLYPHS if group in drift]
         return Row(path, (*indent, sign, (name, style)), tuple(aside), follow=path)
 

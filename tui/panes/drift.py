@@ -4,16 +4,16 @@ from typing import ClassVar
 
 from textual.binding import BindingType
 
-from ...core.decisions import acceptance
-from ...core.model import Finding
+from ...core.checks.check import Finding
+from ...core.checks.decisions import acceptance
 from ...core.suggestions import Suggestion
 from ..content.drift import drift_page
 from ..keys import bindings
-from ..lane import Lane
 from ..page import Page
 from ..screens.dialogs import Prompt
 from ..triage import REASON
 from ..view import View
+from ..worker import BackgroundWorker
 from .tab import Tab
 
 
@@ -21,7 +21,7 @@ class DriftPane(Tab):
     BINDINGS: ClassVar[list[BindingType]] = bindings("drift")
 
     def on_mount(self) -> None:
-        self._fixes = Lane(self, keep_all=True)
+        self._fixes = BackgroundWorker(self, keep_all=True)
 
     def build(self, view: View) -> Page:
         return drift_page(view)

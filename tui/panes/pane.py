@@ -1,6 +1,6 @@
 """What the explorer's lists share."""
 
-from ...core.model import Provenance
+from ...core.provenance import Provenance
 from ..handoff import Handoff
 from ..page import Detail, Page
 from ..triage import Triage

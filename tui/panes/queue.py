@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from textual.binding import BindingType
 
-from ...core.decisions import Decision, rejection
+from ...core.checks.decisions import Decision, rejection
 from ...core.suggestions import Suggestion, reword
 from ..content.queue import queue_page
 from ..keys import bindings

@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import BindingType
 
-from ...core import paths
+from ...core.repository import paths
 from ...core.slices.model import Request, Slice
 from ..content.slices import slice_page
 from ..handoff import Text
 from ..keys import bindings
-from ..lane import Lane
 from ..page import Page
 from ..screens.dialogs import Prompt
 from ..view import View
+from ..worker import BackgroundWorker
 from .tab import Tab
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ class SlicePane(Tab):
         return slice_page(self._cut(view, self._request))
 
     def on_mount(self) -> None:
-        self._indexing = Lane(self)
+        self._indexing = BackgroundWorker(self)
 
     def take(self, view: View, page: Page) -> None:
         super().take(view, page)

@@ -1,15 +1,15 @@
 """A pane under the edges, which builds its own page while it is the one shown."""
 
 from ...core.errors import DriftmapError
-from ..lane import Lane
 from ..page import Page
 from ..view import View
+from ..worker import BackgroundWorker
 from .pane import Pane
 
 
 class Tab(Pane):
     def on_mount(self) -> None:
-        self._lane = Lane(self)
+        self._worker = BackgroundWorker(self)
 
     def build(self, view: View) -> Page:
         """Runs off the UI thread."""
@@ -29,4 +29,4 @@ class Tab(Pane):
             except DriftmapError as error:
                 return Page(empty=str(error))
 
-        self._lane.submit(attempt, lambda page: self.take(view, page))
+        self._worker.submit(attempt, lambda page: self.take(view, page))

@@ -6,8 +6,8 @@ from typing import ClassVar
 from textual.binding import BindingType
 from textual.message import Message
 
-from ...core import paths
-from ...core.model import Provenance
+from ...core.provenance import Provenance
+from ...core.repository import paths
 from ..content.overview import overview
 from ..content.tree import TreeRows
 from ..keys import bindings

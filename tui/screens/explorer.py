@@ -11,13 +11,12 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.screen import Screen
 
-from ...core import paths
+from ...core.repository import paths
 from ..content.edges import EdgePages, edge_pages
-from ..feed import Feed, Progressed, Scanned, WatchLost
+from ..feed import Progressed, Scanned, SnapshotFeed, WatchLost
 from ..handoff import Handoff
 from ..inquiries import Inquiries, OpinionGiven
 from ..keys import bindings
-from ..lane import Lane
 from ..panes.drift import DriftPane
 from ..panes.impact import ImpactPane
 from ..panes.pane import Pane
@@ -33,6 +32,7 @@ from ..widgets.header import Header
 from ..widgets.panes_grid import TABS, PanesGrid
 from ..widgets.row_list import RowList
 from ..widgets.tabs import TabFrame
+from ..worker import BackgroundWorker
 
 _HOLD_SECONDS = 0.04
 _PANES: dict[str, type[Pane]] = {
@@ -56,14 +56,14 @@ class Explorer(Screen[None]):
         super().__init__()
         self.root, self.handoff = root, handoff
         self.triage = Triage(self, root)
-        self.feed = Feed(self, root, since, watch=watch)
+        self.feed = SnapshotFeed(self, root, since, watch=watch)
         self.view: View | None = None
         self.panes = {id: kind(id, handoff, self.triage) for id, kind in _PANES.items()}
         self.pane = self.panes["tree"]
         """The list that last had the cursor."""
         self.grid = PanesGrid(self.panes)
         self._header, self._footer = Header(root.name), KeyBar()
-        self._edges, self._tally = Lane(self), Lane(self)
+        self._edges, self._tally = BackgroundWorker(self), BackgroundWorker(self)
         self._inquiries = Inquiries(self, handoff, self.select)
         self._visited: list[str] = []
 
@@ -163,7 +163,7 @@ class Explorer(Screen[None]):
         """Drawing costs more than filling the panes, so wait a moment for all of them and draw once."""
         end = time.monotonic() + _HOLD_SECONDS
         with self.app.batch_update():  # pyright: ignore[reportUnknownMemberType]
-            while Lane.any_busy() and time.monotonic() < end:
+            while BackgroundWorker.any_busy() and time.monotonic() < end:
                 await asyncio.sleep(0.002)
 
     @property

@@ -8,7 +8,7 @@ from textual.binding import BindingType
 from textual.screen import ModalScreen
 
 from ...core.legend import MARKS
-from ...core.source import MemorySource
+from ...core.repository.memory import MemorySource
 from ..content.edges import MEANINGS
 from ..keys import TITLES, bindings, documented
 from ..page import Block, Para, para

@@ -7,7 +7,7 @@ from textual.binding import BindingType
 from textual.containers import Horizontal
 from textual.screen import ModalScreen
 
-from ...core.source import Source
+from ...core.repository.source import Source
 from ...core.text import one_line
 from ..handoff import Handoff
 from ..keys import bindings

@@ -6,20 +6,20 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.screen import ModalScreen
 
-from ...core import paths
-from ...core.diagrams import mermaid
-from ...core.matrix import matrix
-from ...core.selection import fork
+from ...core.graph.diagrams import mermaid
+from ...core.graph.matrix import matrix
+from ...core.graph.selection import fork
+from ...core.repository import paths
 from ...core.snapshot import Snapshot
 from ...core.text import count
-from ..content.matrix import Sheet, cell_page, cycle_page
+from ..content.matrix import MatrixLayout, cell_page, cycle_page
 from ..content.names import whole
 from ..handoff import Handoff
 from ..keys import bindings
-from ..lane import Lane
 from ..page import Page
 from ..widgets.bars import Bar, KeyBar
 from ..widgets.matrix_view import MatrixView
+from ..worker import BackgroundWorker
 from .listing import ListScreen
 from .picker import Picker
 
@@ -35,7 +35,7 @@ class MapScreen(ModalScreen[str | None]):
         self._snapshot, self._directory, self._handoff = snapshot, directory, handoff
         self.grid = MatrixView()
         self._title, self._cell, self._about = Bar(), Bar(), Bar()
-        self._lane = Lane(self)
+        self._worker = BackgroundWorker(self)
         self._tests = False
         self._by_use: bool | None = None
 
@@ -127,7 +127,7 @@ class MapScreen(ModalScreen[str | None]):
     def _load(self, directory: str, start_at: str = "") -> None:
         snapshot, tests, by_use = self._snapshot, self._tests, self._by_use
 
-        def show(sheet: Sheet) -> None:
+        def show(sheet: MatrixLayout) -> None:
             self._directory, self.grid.sheet = sheet.matrix.directory, sheet
             self.grid.message = "There is no code here to map. Backspace drills out."
             at = next(
@@ -144,8 +144,8 @@ class MapScreen(ModalScreen[str | None]):
             )
             self._title.show((("Map  ", "key"), (whole(self._directory), "strong")), aside)
 
-        self._lane.submit(
-            lambda: Sheet(
+        self._worker.submit(
+            lambda: MatrixLayout(
                 matrix(snapshot.graph, directory), tests=tests, by_use=by_use, folders=snapshot.tree.directories
             ),
             show,

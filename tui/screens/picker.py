@@ -9,9 +9,9 @@ from textual.screen import ModalScreen
 from textual.widgets import Input
 
 from ..content.fuzzy import best_paths
-from ..lane import Lane
 from ..page import Page, Row
 from ..widgets.row_list import RowList
+from ..worker import BackgroundWorker
 from .dialogs import Dialog
 
 
@@ -29,7 +29,7 @@ class Picker(ModalScreen[str | None]):
         self._input = Input(placeholder="Type a few letters", compact=True)
         self._list = RowList()
         self._list.can_focus = False
-        self._lane = Lane(self)
+        self._worker = BackgroundWorker(self)
         self._listed: str | None = None
 
     def compose(self) -> ComposeResult:
@@ -69,4 +69,4 @@ class Picker(ModalScreen[str | None]):
                 keep="",
             )
 
-        self._lane.submit(lambda: best_paths(self._candidates, query), show)
+        self._worker.submit(lambda: best_paths(self._candidates, query), show)

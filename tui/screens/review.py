@@ -11,9 +11,9 @@ from ...workspace.writes import link_target
 from ..content.review import review_page
 from ..handoff import Handoff
 from ..keys import bindings
-from ..lane import Lane
 from ..page import Page
 from ..triage import Triage
+from ..worker import BackgroundWorker
 from .listing import ListScreen
 
 
@@ -24,7 +24,7 @@ class Review(ListScreen):
     def __init__(self, root: Path, snapshot: Snapshot, triage: Triage, handoff: Handoff) -> None:
         super().__init__(Page(empty="Working…", title="Review"), snapshot.source, handoff)
         self._root, self._snapshot, self._triage = root, snapshot, triage
-        self._lane = Lane(self)
+        self._worker = BackgroundWorker(self)
 
     @property
     def changes(self) -> list[FileChange]:
@@ -69,4 +69,4 @@ class Review(ListScreen):
             changes = plan(self._snapshot, staged)
             return review_page(changes, {change.path: link_target(self._root, change.path) for change in changes})
 
-        self._lane.submit(page, self.show)
+        self._worker.submit(page, self.show)

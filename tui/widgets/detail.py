@@ -8,10 +8,11 @@ from textual.geometry import Region, Size
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from ...core.source import MemorySource, Source
+from ...core.repository.memory import MemorySource
+from ...core.repository.source import Source
 from ..keys import bindings
-from ..lane import Lane
 from ..page import Detail
+from ..worker import BackgroundWorker
 from .paint import palette_of
 
 
@@ -21,7 +22,7 @@ class DetailView(ScrollView, can_focus=True, inherit_bindings=False):
     def __init__(self) -> None:
         super().__init__(id="detail")
         self.lines: list[Strip] = []
-        self._lane = Lane(self)
+        self._worker = BackgroundWorker(self)
         self._source: Source = MemorySource({})
         self._detail: Detail | None = None
         self._key = ""
@@ -78,7 +79,7 @@ class DetailView(ScrollView, can_focus=True, inherit_bindings=False):
 
             return Typesetter(source, palette, width).lay_out(detail())
 
-        self._lane.submit(lay_out, self._draw)
+        self._worker.submit(lay_out, self._draw)
 
     def _draw(self, lines: list[Strip]) -> None:
         self.lines = lines

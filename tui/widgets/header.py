@@ -1,6 +1,6 @@
 """The explorer's top line: which repository this is, and how it stands."""
 
-from ...core.legend import describe_basis
+from ...core.repository.history import describe_basis
 from ...core.suggestions import QUEUE_LIMIT
 from ..content.drift import drift_summary
 from ..page import Line

@@ -11,7 +11,7 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from ..content.matrix import CELL, HEADS, Sheet
+from ..content.matrix import CELL, HEADS, MatrixLayout
 from ..keys import bindings
 from .paint import palette_of, strip
 
@@ -24,7 +24,7 @@ class MatrixView(Widget, can_focus=True):
 
     def __init__(self) -> None:
         super().__init__()
-        self.sheet: Sheet | None = None
+        self.sheet: MatrixLayout | None = None
         self.message = "Working…"
         self.row = self.column = 0
         self._top = self._left = 0
@@ -93,7 +93,7 @@ class MatrixView(Widget, can_focus=True):
             segments.append(Segment(text, plain + shade + line + look))
         return Strip(segments).adjust_cell_length(width, plain)
 
-    def _columns_that_fit(self, sheet: Sheet) -> int:
+    def _columns_that_fit(self, sheet: MatrixLayout) -> int:
         return max(1, (self.size.width - sheet.margin(self.size.width) - 1) // CELL)
 
 

@@ -14,14 +14,14 @@ from rich.text import Text
 from rich.theme import Theme
 from textual.strip import Strip
 
-from ...core import paths
 from ...core.errors import Unreadable
 from ...core.legend import MARKS
-from ...core.model import Provenance
-from ...core.source import DOCUMENT_LIMIT, Source, read_code
+from ...core.provenance import Provenance
+from ...core.repository import paths
+from ...core.repository.source import DOCUMENT_LIMIT, Source, read_code
 from ...core.text import count, lines, one_line, printable
 from ...themes.palettes import Palette
-from ..page import Block, Clipped, Document, Excerpt, Line, Listing, Para
+from ..page import Block, Clipped, Excerpt, Line, Listing, Para, WholeFile
 from .paint import fit, spread, width_of
 
 _MOST_PLACES = 60
@@ -79,7 +79,7 @@ class Typesetter:
                 return self._excerpt(places, int(context and len(places) <= 2))
             case Listing(text, language):
                 return self._listing(text, language)
-            case Document(path):
+            case WholeFile(path):
                 return self._document(path)
 
     def _style(self, name: str) -> Style:

@@ -1,0 +1,1 @@
+"""The case for and against a ban or a note."""

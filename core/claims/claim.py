@@ -1,0 +1,237 @@
+"""A rule or note, with what it rests on, what rests on it, what speaks against it and what it lacks."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from ..declared.model import NEEDS, Ban
+from ..declared.notes.note import GROUNDS, CalloutKind, Note, NoteRelation, RelationKind
+from ..documents.links import find_links
+from ..documents.words import query_words, spaced
+from ..errors import DriftmapError
+from ..gaps.admissions import admissions
+from ..provenance import Provenance
+from ..repository import paths
+from ..repository.samples import is_sample
+from ..snapshot import Snapshot
+
+CLAIM_LIMIT = 5
+"""How many to show unless all are asked for."""
+_MOST = 50
+
+
+class ClaimLink(NamedTuple):
+    """One line of a claim's case."""
+
+    path: str | None
+    """None if it is missing, or is no path."""
+    name: str
+    """The path, or else what was written."""
+    relation: str
+    why: str
+    provenance: Provenance
+    hop: int = 1
+
+
+class MissingSupport(NamedTuple):
+    kind: Literal["grounds", "evidence", "target", "superseded-ground", "admitted"]
+    text: str
+    provenance: Provenance
+
+
+@dataclass(frozen=True)
+class Claim:
+    kind: CalloutKind | Literal["note", "ban"]
+    text: str
+    provenance: Provenance
+    grounds: Sequence[ClaimLink]
+    """Nearest first, with the grounds of its grounds."""
+    evidence: Sequence[ClaimLink]
+    used_in: Sequence[ClaimLink]
+    contradicted_by: Sequence[ClaimLink]
+    superseded_by: Sequence[ClaimLink]
+    supersedes: Sequence[ClaimLink]
+    missing: Sequence[MissingSupport]
+
+    @property
+    def sections(self) -> dict[str, Sequence[ClaimLink]]:
+        """By title, with what speaks against it first."""
+        return {
+            "Superseded by": self.superseded_by,
+            "Contradicted by": self.contradicted_by,
+            "Grounds": self.grounds,
+            "Evidence": self.evidence,
+            "Used in": self.used_in,
+            "Supersedes": self.supersedes,
+        }
+
+
+class _Statement(NamedTuple):
+    kind: CalloutKind | Literal["note", "ban"]
+    text: str
+    provenance: Provenance
+    context: str
+    """Further words by which it can be found."""
+    ban: Ban | None = None
+
+
+def claim(snapshot: Snapshot, text: str) -> list[Claim]:
+    """Best first. A path, or `path:line`, gives what is stated there; other text must share half of its words."""
+    words = {_stem(word) for word in query_words(text)}
+    if not words:
+        raise DriftmapError("Give some words of a rule or note, or its path.")
+    statements = list(_statements(snapshot))
+    place = paths.join(paths.ROOT, text.strip().replace("\\", "/"))
+    placed = [each for each in statements if place in (each.provenance.source, each.provenance.place)]
+    case = _Case(snapshot)
+    return [case.of(each) for each in (_without_echoes(placed) or _ranked(statements, words, spaced(text)))[:_MOST]]
+
+
+def _statements(snapshot: Snapshot) -> Iterator[_Statement]:
+    for note in snapshot.declared.notes.values():
+        context = f"{note.title} {paths.name(note.path)}"
+        yield from (_Statement(each.kind, each.text, each.provenance, context) for each in note.callouts)
+        yield _Statement(
+            "note", note.title, Provenance("declared", note.path, None, "note"), f"{context} {note.summary}"
+        )
+    for ban in snapshot.declared.bans:
+        if not is_sample(ban.provenance.source):
+            yield _Statement(
+                "ban", f"{ban.source} must not import {ban.target}", ban.provenance, ban.provenance.detail, ban
+            )
+
+
+def _stem(word: str) -> str:
+    """Enough to join `cent` with `cents`, and `store` with `stored`."""
+    for ending in ("ing", "ed", "es", "s", "e"):
+        if word.endswith(ending) and len(word) - len(ending) > 2 and not word.endswith("ss"):
+            return word.removesuffix(ending)
+    return word
+
+
+def _ranked(statements: Sequence[_Statement], words: set[str], phrase: str) -> list[_Statement]:
+    def score(each: _Statement) -> tuple[int, bool, int]:
+        own, around = spaced(each.text), spaced(each.context)
+        held = words.intersection(map(_stem, own.split()))
+        return len(held | words.intersection(map(_stem, around.split()))), f" {phrase} " in f" {own} ", len(held)
+
+    scored = sorted(((score(each), each) for each in statements), key=lambda pair: pair[0], reverse=True)
+    best = scored[0][0][0] if scored else 0
+    return _without_echoes([each for (held, _, _), each in scored if held == best and 2 * held >= len(words)])
+
+
+def _without_echoes(statements: Sequence[_Statement]) -> list[_Statement]:
+    """A note is shown as itself only where none of its callouts is."""
+    quoted = {each.provenance.source for each in statements if each.kind != "note"}
+    return [each for each in statements if each.kind != "note" or each.provenance.source not in quoted]
+
+
+def _outward(relation: NoteRelation, hop: int = 1) -> ClaimLink:
+    kind, target, written, why, provenance, _ = relation
+    return ClaimLink(target, target or written, kind, why, provenance, hop)
+
+
+class _Case:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._notes = snapshot.declared.notes
+        self._inward: dict[str, list[ClaimLink]] = defaultdict(list)
+        for path, note in self._notes.items():
+            for each in note.relations:
+                self._inward[each.target or ""].append(ClaimLink(path, path, each.kind, each.why, each.provenance))
+        for each in snapshot.declared.declarations:
+            if each.relation == NEEDS:
+                self._inward[each.target].append(
+                    ClaimLink(each.source, each.source, NEEDS, each.condition, each.provenance)
+                )
+
+    def of(self, statement: _Statement) -> Claim:
+        kind, text, provenance, _, ban = statement
+        path = provenance.source
+        direct = [*self._own(path, *GROUNDS), *self._naming(path, "used in"), *(self._cited(ban) if ban else ())]
+        grounds, evidence = self._deepen(path, direct), self._own(path, "evidence")
+        bound = (
+            [ClaimLink(ban.source if ban.sources is None else None, ban.source, "binds", "", provenance)] if ban else []
+        )
+        used = [*bound, *self._own(path, "used in"), *self._naming(path, *GROUNDS, "evidence", NEEDS)]
+        against = [*self._own(path, "contradicts"), *self._naming(path, "contradicts"), *self._violations(ban)]
+        return Claim(
+            kind,
+            text,
+            provenance,
+            grounds,
+            evidence,
+            _distinct(used),
+            _distinct(against),
+            self._naming(path, "supersedes"),
+            self._own(path, "supersedes"),
+            list(self._lacks(statement, grounds, evidence)),
+        )
+
+    def _own(self, path: str, *kinds: RelationKind) -> list[ClaimLink]:
+        note = self._notes.get(path)
+        return [_outward(each) for each in note.related(*kinds) if not each.missing] if note else []
+
+    def _naming(self, path: str, *kinds: str) -> list[ClaimLink]:
+        return [tie for tie in self._inward.get(path, ()) if tie.relation in kinds]
+
+    def _cited(self, ban: Ban) -> Iterator[ClaimLink]:
+        """The notes that a ban links to, and those that say they are used in the directory that it binds."""
+        said = ban.provenance
+        for link in find_links(said.detail, said.line or 1, {}):
+            if (path := self._snapshot.declared.names.find(said.source, link).path) in self._notes and path:
+                yield ClaimLink(path, path, "cites", "", said)
+        yield from self._naming(ban.source, "used in")
+
+    def _deepen(self, start: str, direct: Sequence[ClaimLink]) -> list[ClaimLink]:
+        found = _distinct(direct)
+        seen = {start, *(tie.name for tie in found)}
+        for tie in found:
+            fresh = _distinct([each for each in self._own(tie.path or "", *GROUNDS) if each.name not in seen])
+            seen.update(each.name for each in fresh)
+            found += [each._replace(hop=tie.hop + 1) for each in fresh]
+        return found
+
+    def _violations(self, ban: Ban | None) -> Iterator[ClaimLink]:
+        for edge in self._snapshot.graph.violations if ban else ():
+            if ban and edge.rule == ban.provenance and ban.forbids(edge.imports[0].source, edge.imports[0].target):
+                yield from (
+                    ClaimLink(each.source, each.source, "imports", each.target, each.provenance)
+                    for each in edge.imports
+                )
+
+    def _lacks(
+        self, statement: _Statement, grounds: Sequence[ClaimLink], evidence: Sequence[ClaimLink]
+    ) -> Iterator[MissingSupport]:
+        where = statement.provenance
+        if not grounds:
+            yield MissingSupport("grounds", "No grounds: no `Depends on` or `Grounded in` relation supports it.", where)
+        # A ban's evidence is the imports, which are checked on every scan.
+        if not evidence and not statement.ban:
+            yield MissingSupport("evidence", "No evidence: it has no `Evidence` relation.", where)
+        for tie in grounds:
+            for newer in self._naming(tie.path or where.source, "supersedes") if tie.path else ():
+                if newer.path != where.source:
+                    yield MissingSupport(
+                        "superseded-ground", f"Its ground {tie.name} is superseded by {newer.name}.", newer.provenance
+                    )
+        for path in (where.source, *(tie.path for tie in grounds)):
+            if note := self._notes.get(path or ""):
+                yield from self._holes(note)
+
+    def _holes(self, note: Note) -> Iterator[MissingSupport]:
+        for each in note.relations:
+            if each.missing:
+                yield MissingSupport(
+                    "target", f"`{each.kind}` names {each.written}, which was not found.", each.provenance
+                )
+        for _, text, provenance in admissions(self._snapshot, Provenance("declared", note.path)):
+            yield MissingSupport("admitted", text, provenance)
+
+
+def _distinct(ties: Sequence[ClaimLink]) -> list[ClaimLink]:
+    first: dict[str, ClaimLink] = {}
+    for tie in ties:
+        first.setdefault(tie.name, tie)
+    return list(first.values())

@@ -1,0 +1,1 @@
+"""What the analyzers find in source files: imports, packages and definitions."""

@@ -1,0 +1,123 @@
+"""What the analyzers found: the discovered half of a snapshot."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from operator import attrgetter
+from typing import Literal, NamedTuple, TypeVar
+
+from ..provenance import Provenance
+from ..repository import paths
+
+_SOURCE = attrgetter("source")
+_TARGET = attrgetter("target")
+
+
+ImportKind = Literal["runtime", "deferred", "type-only", "dynamic"]
+
+
+class Import(NamedTuple):
+    """A file's import of a file, or of a directory's own files (a Go package, a wildcard, a namespace)."""
+
+    source: str
+    target: str
+    line: int
+    kind: ImportKind
+    test: bool
+
+    @property
+    def provenance(self) -> Provenance:
+        return Provenance("discovered", self.source, self.line, f"{self.kind} import of {self.target}")
+
+
+class Unknown(NamedTuple):
+    """Something that the scan could not see."""
+
+    kind: Literal["unresolved-import", "unreadable-file", "no-analyzer", "unmapped-path"]
+    path: str
+    line: int | None
+    detail: str
+
+    @property
+    def provenance(self) -> Provenance:
+        return Provenance("discovered", self.path, self.line, self.detail)
+
+
+class CodeFile(NamedTuple):
+    language: str
+    """Files can import each other only if this is the same: Java and Kotlin share one."""
+    test: bool
+    origin: Literal["written", "generated", "vendored"]
+    scope: str = ""
+    """Files with the same scope use each other with no import (a Go or Java package). Empty if there is none."""
+
+
+class Package(NamedTuple):
+    """A name by which a contract may mean a directory: a distribution, crate, module path or import name."""
+
+    name: str
+    directory: str
+    provenance: Provenance
+
+
+class ThirdParty(NamedTuple):
+    """A file's import of a package from outside the repository and the standard library."""
+
+    source: str
+    package: str
+    line: int
+
+    @property
+    def provenance(self) -> Provenance:
+        return Provenance("discovered", self.source, self.line, f"import of {self.package}")
+
+
+@dataclass(frozen=True)
+class Code:
+    """Every sequence is sorted."""
+
+    files: Mapping[str, CodeFile]
+    imports: Sequence[Import] = ()
+    third_party: Sequence[ThirdParty] = ()
+    unknowns: Sequence[Unknown] = ()
+    manifests: Sequence[str] = ()
+    packages: Sequence[Package] = ()
+    """Sorted by directory only: each directory's own manifest name comes before its other names."""
+
+    def is_test(self, path: str) -> bool:
+        return path in self.files and self.files[path].test
+
+    def imports_from(self, path: str) -> Sequence[Import]:
+        """By any file under `path`."""
+        return _under(self.imports, _SOURCE, path)
+
+    def imports_into(self, path: str) -> Sequence[Import]:
+        """Of anything under `path`; for a file, that includes imports of its directory."""
+        found = _under(self._by_target, _TARGET, path)
+        if path not in self.files or self.files[path].test:
+            return found
+        language = self.files[path].language
+        whole = _equal(self._by_target, _TARGET, paths.parent(path))
+        return [*found, *(each for each in whole if self.files[each.source].language == language)]
+
+    def third_party_from(self, path: str) -> Sequence[ThirdParty]:
+        return _under(self.third_party, _SOURCE, path)
+
+    @cached_property
+    def _by_target(self) -> list[Import]:
+        return sorted(self.imports, key=_TARGET)
+
+
+Row = TypeVar("Row")
+
+
+def _equal(rows: Sequence[Row], key: Callable[[Row], str], path: str) -> Sequence[Row]:
+    return rows[bisect_left(rows, path, key=key) : bisect_right(rows, path, key=key)]
+
+
+def _under(rows: Sequence[Row], key: Callable[[Row], str], path: str) -> Sequence[Row]:
+    if path == paths.ROOT:
+        return rows
+    below = rows[bisect_left(rows, path + "/", key=key) : bisect_left(rows, path + "0", key=key)]
+    return [*_equal(rows, key, path), *below]

@@ -1,0 +1,1 @@
+"""What a change did to the architecture, found by comparing two snapshots."""

@@ -1,0 +1,192 @@
+"""What a change did to the architecture: two snapshots compared."""
+
+import posixpath
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import NamedTuple
+
+from ..checks.change_findings import owner_changes, unrecorded_edges
+from ..checks.check import SEVERITIES, Finding
+from ..code.model import Import, Unknown
+from ..errors import Unreadable
+from ..graph.cycles import Pair
+from ..graph.edges import Edge
+from ..graph.graph import Graph
+from ..graph.matrix import Edges, by_ends
+from ..graph.selection import among_children, fork
+from ..impact.touches import unmapped
+from ..provenance import Provenance
+from ..repository import paths
+from ..snapshot import Snapshot
+from .relations import relation_changes
+from .renames import Moves, renames
+
+_Key = tuple[str, ...]
+
+
+class EdgeChange(NamedTuple):
+    """An edge on both sides, whose status, condition, relation or severity differs."""
+
+    before: Edge
+    after: Edge
+
+
+@dataclass(frozen=True)
+class Comparison:
+    before: Snapshot
+    after: Snapshot
+    added: Sequence[Edge]
+    """Of the edges that `graph` shows: between boundaries or, where there are none, among the root's children."""
+    removed: Sequence[Edge]
+    changed: Sequence[EdgeChange]
+    added_inside: Sequence[Edge]
+    """Of the other edges between sibling directories, at any depth inside one boundary, tests aside."""
+    removed_inside: Sequence[Edge]
+    new: Sequence[Finding]
+    """Worst first, with ACC032 and ACC073."""
+    resolved: Sequence[Finding]
+    files: Sequence[str]
+    """Added, deleted or edited."""
+    boundaries: Sequence[str]
+    """The nearest boundary of each of those files, on either side."""
+    unmapped: Sequence[Unknown]
+
+    @property
+    def unknowns(self) -> list[Unknown]:
+        """Beyond the later snapshot's own. A file that could not be read before makes its edges seem new."""
+        known = set(self.after.code.unknowns)
+        unread = (each for each in self.before.code.unknowns if each.kind == "unreadable-file" and each not in known)
+        return [*self.unmapped, *(each._replace(detail=f"before the change, {each.detail}") for each in unread)]
+
+
+def compare(before: Snapshot, after: Snapshot, suspects: Iterable[str] | None = None) -> Comparison:
+    """`suspects` are the only files that may have been edited, if the caller knows; else all are read."""
+    shared = before.tree.files & after.tree.files
+    doubtful = shared if suspects is None else shared.intersection(suspects)
+    files = {path for path in doubtful if _edited(before, after, path, suspected=suspects is not None)}
+    files |= before.tree.files ^ after.tree.files
+    old, new = _shown_edges(before.graph, after.graph)
+    lost, gained = _inside_changes(before.graph, after.graph)
+    stated, withdrawn, reworded = relation_changes(before.graph, after.graph)
+    moves = renames(before, after)
+    between = (*owner_changes(before, after, moves, new), *unrecorded_edges(before, after, old, new, files))
+    found = (*_new(before, after, moves), *(each for each in between if not after.decisions.accepts(each)))
+    return Comparison(
+        before,
+        after,
+        added=[*(edge for pair, edge in new.items() if pair not in old), *stated],
+        removed=[*(edge for pair, edge in old.items() if pair not in new), *withdrawn],
+        changed=[
+            EdgeChange(old[pair], edge)
+            for pair, edge in new.items()
+            if pair in old and (old[pair].status, old[pair].condition) != (edge.status, edge.condition)
+        ]
+        + [EdgeChange(*pair) for pair in reworded],
+        added_inside=[edge for edge in gained if (edge.source, edge.target) not in new],
+        removed_inside=[edge for edge in lost if (edge.source, edge.target) not in old],
+        new=sorted(found, key=lambda each: (SEVERITIES.index(each.severity), each.path, each.line or 0)),
+        resolved=_resolved(before, after, moves),
+        files=sorted(files),
+        boundaries=sorted(
+            {side.graph.boundaries.nearest(path) for side in (before, after) for path in files & side.tree.files}
+        ),
+        unmapped=sorted([*unmapped(after, files & after.tree.files), *unmapped(before, files - after.tree.files)]),
+    )
+
+
+def new_findings(before: Snapshot, after: Snapshot) -> list[Finding]:
+    """A further file that breaks an already broken ban is new; a moved line or a renamed file is not."""
+    return _new(before, after, renames(before, after))
+
+
+def _new(before: Snapshot, after: Snapshot, moves: Moves) -> list[Finding]:
+    known = Counter(key for finding in before.all_findings for key in _keys(finding, moves))
+    said = {(finding.id, finding.message) for finding in before.all_findings}
+    fresh: dict[Finding, Finding] = {}
+    # Of findings that look alike, those whose very words were there before are the old ones.
+    for finding in sorted(after.findings, key=lambda finding: (finding.id, finding.message) not in said):
+        keys = _keys(finding, {})
+        places = [place for key, place in keys.items() if known[key] <= 0]
+        known.subtract(keys.keys())
+        if places:
+            first = places[0]
+            moved = replace(finding, path=first.source, line=first.line, provenance=first)
+            fresh[finding] = moved if finding.code == "ACC024" else finding
+    return [fresh[finding] for finding in after.findings if finding in fresh]
+
+
+def _resolved(before: Snapshot, after: Snapshot, moves: Moves) -> list[Finding]:
+    left = {key for finding in after.all_findings for key in _keys(finding, {})}
+    return [finding for finding in before.findings if left.isdisjoint(_keys(finding, moves))]
+
+
+def _keys(finding: Finding, moves: Moves) -> dict[_Key, Provenance]:
+    """What a finding says, free of line numbers and in the later snapshot's paths, and where it says each part."""
+    kind = (finding.code, finding.severity, moves.get(finding.target or "", finding.target or ""))
+    if finding.code == "ACC024":
+        keys: dict[_Key, Provenance] = {}
+        for place in (each for each in finding.evidence if each.kind == "discovered"):
+            keys.setdefault((*kind, moves.get(place.source, place.source)), place)
+        return keys
+    subject = (finding.subject or finding.path).replace(finding.path, moves.get(finding.path, finding.path))
+    return {(*kind, moves.get(subject, subject)): finding.provenance}
+
+
+def _edited(before: Snapshot, after: Snapshot, path: str, *, suspected: bool) -> bool:
+    """Line ends aside, which git may have changed on checkout. Where neither side can be read, suspicion decides."""
+    contents: list[bytes | None] = []
+    for side in (before, after):
+        try:
+            contents.append(side.source.read(path).replace(b"\r\n", b"\n"))
+        except Unreadable:
+            contents.append(None)
+    return suspected if contents == [None, None] else contents[0] != contents[1]
+
+
+def _shown_edges(before: Graph, after: Graph) -> tuple[Edges, Edges]:
+    """Relations aside."""
+
+    def of_code(edges: Iterable[Edge]) -> Edges:
+        return by_ends(edge for edge in edges if not edge.relation)
+
+    old, new = of_code(before.edges), of_code(after.edges)
+    if old or new:
+        return old, new
+    forks = [place for graph in (before, after) if of_code(among_children(graph, place := fork(graph, paths.ROOT)))]
+    both = _holder(forks)
+    return of_code(among_children(before, both)), of_code(among_children(after, both))
+
+
+def _holder(some: Sequence[str]) -> str:
+    return (posixpath.commonpath(some) if some else "") or paths.ROOT
+
+
+def _inside_changes(before: Graph, after: Graph) -> tuple[list[Edge], list[Edge]]:
+    """The edges between sibling directories in one boundary that only `before` has, and that only `after` has."""
+
+    @cache
+    def siblings(source: str, target: str) -> Pair | None:
+        # Both sides' boundaries count, so that a new contract does not make the edges around it seem to go.
+        if any(side.boundaries.nearest(source) != side.boundaries.nearest(target) for side in (before, after)):
+            return None
+        above = _holder((source, target))
+        pair = paths.step_toward(above, source), paths.step_toward(above, target)
+        return None if above in pair else pair
+
+    def grouped(graph: Graph) -> dict[Pair | None, list[Import]]:
+        found: dict[Pair | None, list[Import]] = defaultdict(list)
+        for each in graph.code.imports:
+            if not each.test:
+                target = each.target if each.target in graph.tree.directories else paths.parent(each.target)
+                found[siblings(paths.parent(each.source), target)].append(each)
+        return found
+
+    def only(graph: Graph, own: Mapping[Pair | None, list[Import]], other: Container[Pair | None]) -> list[Edge]:
+        pairs = {each: pair for pair, imports in own.items() if pair and pair not in other for each in imports}
+        ends = {(each.source, each.target): pair for each, pair in pairs.items()}
+        return list(by_ends(graph.roll_up(pairs, lambda source, target: ends.get((source, target)))).values())
+
+    old, new = grouped(before), grouped(after)
+    return only(before, old, new), only(after, new, old)

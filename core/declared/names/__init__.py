@@ -1,0 +1,1 @@
+"""Finding the path that a written name stands for, whoever wrote it."""

@@ -1,0 +1,74 @@
+"""Whether a name that does not resolve is a path that is gone, rather than a pattern, a route or an ignored file."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ...documents.sentences import Reference
+from ...repository import paths
+from .resolver import NameResolver, places, spelled
+
+_PATH = re.compile(r"[\w./@+\[\]() -]+")
+_PLACEHOLDER = re.compile(
+    r"\.\.\.|path/to|\b(?:foo|bar|baz|xyz|x{1,3}|yyyy|nnn+|my[a-z]*|your[a-z]*|some[a-z]*)(?:\b|_)"
+    r"|[a-z](?:[_-]name|(?-i:Name))\b|\[(?!\w+\]/)|^[\w-]+(?:\.[\w-]+)*\.(?:com|org|net|io|dev|in)/"
+    r"|^sub-?(?:directories|folders|dirs)/?$",
+    re.IGNORECASE,
+)
+_BUILT = re.compile(r"(?:^|/)(?:dist|build|out|target|coverage|node_modules|\.?venv|tmp|\.git|\.env[\w.]*)(?:/|$)")
+
+
+class Absence(NamedTuple):
+    path: str
+    """Where it would be. It may lie outside the root."""
+    anchored: bool
+    """Its first part exists, or it starts with `./` or `../`, so it is surely meant as a path."""
+    folder_exists: bool
+    respelled: str | None = None
+    """The path that differs only in letter case."""
+
+    @property
+    def hint(self) -> str:
+        return f" It differs from {self.respelled} in letter case." if self.respelled else ""
+
+
+def find_absence(
+    targets: NameResolver, directory: str, reference: Reference, bases: Sequence[str] = ()
+) -> Absence | None:
+    """For a reference that does not resolve from `directory`. `bases` are where it is likeliest to be read from."""
+    name = spelled(reference)
+    linked = reference.form in ("link", "include")
+    if not _PATH.fullmatch(name) or name[0] in "@-" or not name.strip("./"):
+        return None
+    if " " in name and not linked and (" " in name.partition("/")[0] or not name.endswith("/")):
+        return None
+    candidates = list(places(directory, name))
+    if paths.escapes(candidates[0]):
+        return Absence(candidates[0], True, False)
+    candidates = [path for path in candidates if not paths.escapes(path)]
+    if any(path in targets.tree for path in candidates):
+        return None
+    for path in candidates if "/" in name else candidates[:1]:
+        if same := [other for other in targets.ending_in(path) if other.lower() == path.lower()]:
+            return Absence(path, "/" in name, "/" in name, same[0])
+    if _PLACEHOLDER.search(name) or _BUILT.search(name):
+        return None
+    if not linked and targets.ending_in(name.removeprefix("./")):
+        return None
+    likely = [] if linked or name.startswith((".", "/")) else [paths.join(base, name) for base in bases]
+    # The place where most of the path exists is the one that was meant.
+    path = min(
+        [*(path for path in likely if path in candidates), *candidates], key=lambda path: _missing_steps(targets, path)
+    )
+    if any(targets.is_hidden(place) for place in candidates):
+        return None
+    depth = len(paths.join(paths.ROOT, name.lstrip("/")).split("/"))
+    missing = _missing_steps(targets, path)
+    anchored = missing < depth or name.startswith(("./", "../"))
+    if not (anchored or linked) and targets.is_in_library(name):
+        return None
+    return Absence(path, anchored, missing == 1 and depth > 1)
+
+
+def _missing_steps(targets: NameResolver, path: str) -> int:
+    return sum(step not in targets.tree.directories for step in paths.lineage(path))

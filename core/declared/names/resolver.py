@@ -1,0 +1,215 @@
+"""From a name as a contract writes it to a path in the repository."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from urllib.parse import unquote
+
+from ...code.model import Code
+from ...documents.sentences import Reference
+from ...errors import Missing, Unreadable
+from ...repository import paths
+from ...repository.ignore import IgnoreRules
+from ...repository.samples import is_sample
+from ...repository.source import Source
+from ...repository.tree import Tree
+from ..config_bans import banned_by
+
+_SUFFIX = re.compile(r"(?:::[\w:.\[\]-]+|:L?\d[\d:,L–-]*|(?<=\w)#[\w-]*|(?<=\.\w\w):\w+|\(\))$")
+_EVERYTHING = re.compile(r"(?:/\*\*/\*|/\*\*?|/\.\.\.|\.\*|::\*)$")
+_SCHEME = re.compile(r"[a-z][a-z+.-]+:|//|#", re.IGNORECASE)
+_ALIAS = re.compile(r"[@~#]/|(?:crate|super)::")
+_SCRIPT = re.compile(r"\.[cm]?jsx?$")
+_LONGEST = 400
+
+
+def spelled(reference: Reference) -> str:
+    """The path in a reference, without its anchor, line or symbol. Empty for an address."""
+    written = reference.written
+    if len(written) > _LONGEST or (reference.form == "link" and _SCHEME.match(written)):
+        return ""
+    if reference.form == "link":
+        return unquote(re.split("[#?]", written)[0])
+    written = written.strip("\"'").replace("\\_", "_" if reference.form == "bare" else "/_").replace("\\", "/")
+    written = _EVERYTHING.sub(lambda match: "/" if match[0][0] == "/" else "", written)
+    return _SUFFIX.sub("", written) if "/" in written or "." in written else written
+
+
+class NameResolver:
+    """The indexes are built when first needed and serve every contract."""
+
+    def __init__(self, source: Source, tree: Tree, code: Code) -> None:
+        self.source = source
+        self.tree = tree
+        self.code = code
+        self._ignore = IgnoreRules(source)
+        self._resolved: dict[tuple[str, str, str], str | None] = {}
+        self._imported: dict[str, frozenset[str]] = {}
+        self._foreign: dict[str, frozenset[str]] = {}
+
+    def resolve(self, directory: str, reference: Reference) -> str | None:
+        """The existing file or directory that a contract in `directory` means."""
+        key = directory, reference.written, reference.form
+        if key not in self._resolved:
+            self._resolved[key] = self._resolve(directory, reference)
+        return self._resolved[key]
+
+    def _resolve(self, directory: str, reference: Reference) -> str | None:
+        name = spelled(reference)
+        if not name:
+            return None
+        if reference.form in ("link", "include"):
+            return next((path for path in places(directory, name) if path in self.tree), None)
+        if "/" not in name and _key(name) in self._third_party(directory) and not self.is_package(name):
+            return None
+        exact = [path for path in places(directory, name) if path in self.tree]
+        found = (exact or self._by_name(directory, name)) if "/" in name else [*self._by_name(directory, name), *exact]
+        found = found or [file for path in places(directory, name) for file in self._modules(path)]
+        if not found and "/" in name and paths.extension(name) not in self.extensions:
+            # Go writes a symbol after its package's path: `internal/config.Load`.
+            found = [path for path in places(directory, _stem(name)) if self._is_go_package(path)]
+        if len(found) > 1:
+            return next((path for path in found if self.imports(directory, path)), found[0])
+        return found[0] if found else None
+
+    def stands_for(self, directory: str, path: str) -> str:
+        """A file stands for its directory, unless that directory holds the contract's own."""
+        above = paths.parent(path)
+        return above if path in self.tree.files and not paths.holds(above, directory) else path
+
+    def imports(self, directory: str, target: str) -> bool:
+        if directory not in self._imported:
+            reached = {each.target for each in self.code.imports_from(directory)}
+            self._imported[directory] = frozenset(above for path in reached for above in paths.lineage(path))
+        return target in self._imported[directory]
+
+    def is_package(self, name: str) -> bool:
+        return _key(name) in self._packages
+
+    def is_in_library(self, name: str) -> bool:
+        """Whether a path starts with a third-party package that the code imports by path, as `boost/asio.hpp` does."""
+        return _key(name.partition("/")[0]) in self._libraries
+
+    def glob(self, directory: str, reference: Reference) -> tuple[str, frozenset[str]] | None:
+        """A pattern such as `ui/*.py`, from the root, and what it matches."""
+        name = spelled(reference)
+        if "*" not in name or "*" in name.partition("/")[0]:
+            return None
+        found = ((pattern, banned_by(self.tree, pattern)) for pattern in places(directory, name))
+        return next((each for each in found if each[1]), None)
+
+    def ending_in(self, name: str) -> list[str]:
+        """The paths whose last parts are `name`, in any letter case, with or without a source file's extension."""
+        stem = _stem(name.strip("/").lower())
+        tail = "/" + name.strip("/").lower()
+        return [
+            path
+            for path in self._by_stem.get(paths.name(stem), ())
+            if f"/{path.lower()}".endswith(tail)
+            or (path in self.code.files and f"/{_stem(path.lower())}".endswith(_SCRIPT.sub("", tail)))
+        ]
+
+    def is_hidden(self, path: str) -> bool:
+        """Whether a path that is not in the tree may be there all the same: ignored, linked, or in a submodule."""
+        if self._ignore.ignores(path) or self._ignore.ignores(path, directory=True):
+            return True
+        for step in {path, [step for step in paths.lineage(path) if step not in self.tree][-1]}:
+            try:
+                self.source.read(step, 0)
+            except Missing:
+                continue
+            except Unreadable:
+                pass
+            return True
+        return False
+
+    @cached_property
+    def extensions(self) -> frozenset[str]:
+        """Those in use here, which tell a file's name from `response.body`."""
+        return frozenset(map(paths.extension, self.tree.files)) - {""} | {".md"}
+
+    def _by_name(self, directory: str, name: str) -> list[str]:
+        """A package, crate, Gradle project or dotted name, with whatever follows it read as a path inside."""
+        if name.startswith((".", "/")):
+            return []
+        alias = _ALIAS.match(name)
+        parts = re.split(r"(/|::|\.|:)", name[alias.end() if alias else 0 :].strip(":/"))
+        for size in range(len(parts), 0, -2):
+            rest = "/".join(parts[size + 1 :: 2])
+            for home in self._packages.get(_key("".join(parts[:size])), ()) if not alias else ():
+                if found := self._inside(home, rest) if rest else [home]:
+                    return found
+                # What follows a scoped name is an entry point, which need not be a path.
+                if name.startswith("@") or "::" in name:
+                    return [home]
+        if len(parts) == 1 and name[0] != ":" and not alias:
+            return []
+        if alias or "/" not in name:
+            return [path for above in paths.lineage(directory) for path in self._inside(above, "/".join(parts[::2]))]
+        return []
+
+    def _inside(self, home: str, rest: str) -> list[str]:
+        for path in (paths.join(home, rest), paths.join(home, "src", rest)):
+            if found := [path] if path in self.tree else self._modules(path):
+                return found
+        return []
+
+    def _modules(self, path: str) -> list[str]:
+        """The source files that an import of `path` could mean: it has no extension, or `.js` for TypeScript."""
+        return self._by_module.get(_SCRIPT.sub("", path), [])
+
+    def _is_go_package(self, path: str) -> bool:
+        return any(child.endswith(".go") for child in self.tree.children(path))
+
+    def _third_party(self, directory: str) -> frozenset[str]:
+        if directory not in self._foreign:
+            self._foreign[directory] = frozenset(_key(each.package) for each in self.code.third_party_from(directory))
+        return self._foreign[directory]
+
+    @cached_property
+    def _libraries(self) -> frozenset[str]:
+        # Python writes no slashes, and takes the import of a deleted package for a third party's.
+        imports = (each for each in self.code.third_party if not each.source.endswith((".py", ".pyi")))
+        return frozenset(_key(each.package.partition("/")[0]) for each in imports)
+
+    @cached_property
+    def _packages(self) -> dict[str, list[str]]:
+        homes: dict[str, list[str]] = defaultdict(list)
+        for package in self.code.packages:
+            if not is_sample(package.provenance.source):
+                homes[_key(package.name)].append(package.directory)
+        return homes
+
+    @cached_property
+    def _by_module(self) -> dict[str, list[str]]:
+        files: dict[str, list[str]] = defaultdict(list)
+        for file in self.code.files:
+            files[_stem(file)].append(file)
+        return files
+
+    @cached_property
+    def _by_stem(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = defaultdict(list)
+        for path in (*sorted(self.tree.directories), *self.tree.sorted_files):
+            found[_stem(paths.name(path).lower())].append(path)
+        return found
+
+
+def places(directory: str, name: str) -> Iterator[str]:
+    """Where a path may lie, nearest first. The first can be outside the root."""
+    if name.startswith("/"):
+        yield paths.join(paths.ROOT, name.lstrip("/"))
+    elif name.startswith("../"):
+        yield paths.join(directory, name)
+    else:
+        yield from (paths.join(above, name) for above in paths.lineage(directory))
+
+
+def _stem(path: str) -> str:
+    return path[: len(path) - len(paths.extension(path))]
+
+
+def _key(name: str) -> str:
+    """Cargo and Python both treat `-` and `_` in a name as the same."""
+    return name.lower().replace("-", "_")

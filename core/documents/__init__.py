@@ -1,0 +1,1 @@
+"""Reading Markdown, YAML and TOML together with the place where each thing stands, and writing Markdown."""

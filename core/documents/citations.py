@@ -1,0 +1,55 @@
+"""Citation tags, such as `[CODE:src/pay/api.py:12]`, as they are written."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from . import markdown
+from .sentences import CODE_SPAN
+
+_TAG = re.compile(
+    rf"{CODE_SPAN}|<!--(?:(?!<!--)[\s\S])*?-->|(?<![\\\w])\[ ?(?P<family>[A-Za-z][A-Za-z_-]{{1,30}}) ?"
+    r"(?::(?P<body>(?:[^\[\]]|\[\[?[^\[\]]{0,80}\]\]?){1,500}+))?\](?!\()"
+)
+
+GAP_FAMILIES = ("INFERRED", "SME-REVIEW-REQUIRED")
+
+# In lower case these are everyday words, so then the body must have the family's shape.
+_SHAPES = {"CODE": r"\S+ ?: ?\d[\d-]*", "GRAPH": r".+(?:->|→).+", "SCHEMA": r"\S+:\S+", "SME": r".+:.+"}
+
+
+class Citation(NamedTuple):
+    family: str
+    """In upper case."""
+    body: str
+    line: int = 1
+
+    @property
+    def tag(self) -> str:
+        return f"[{self.family}:{self.body}]" if self.body else f"[{self.family}]"
+
+
+def find_citations(text: str) -> list[Citation]:
+    """In Markdown. A tag in code, a comment or front matter is an example, and cites nothing."""
+    if not re.search(r"\[ ?[A-Za-z_-]{2,31} ?[:\]]", text):
+        return []
+    tokens, _ = markdown.parse(text)
+    return [
+        citation
+        for token in tokens
+        if token.type == "inline" and token.map
+        for citation in _citations_in(token.content, token.map[0] + 1)
+    ]
+
+
+def _citations_in(text: str, line: int) -> Iterator[Citation]:
+    position = 0
+    for match in _TAG.finditer(text):
+        if not match["family"]:
+            continue
+        family, body = match["family"].upper(), " ".join((match["body"] or "").split())
+        shaped = family in _SHAPES and re.fullmatch(_SHAPES[family], body)
+        if (body and match["family"].isupper()) or shaped or family in GAP_FAMILIES:
+            line += text.count("\n", position, match.start())
+            position = match.start()
+            yield Citation(family, body, line)

@@ -1,0 +1,1 @@
+"""What the repository does not know about itself."""

@@ -1,0 +1,176 @@
+"""What the repository does not know: what its authors admit, what the scan missed, and what nobody looks after."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Literal, NamedTuple
+
+from ..declared.deliverables.deliverable import UNKNOWN
+from ..declared.notes.note import GROUNDS
+from ..impact.links import LinkGroup, impact_index
+from ..provenance import Provenance
+from ..repository import paths
+from ..repository.samples import is_sample
+from ..snapshot import Snapshot
+from ..text import count
+from .admissions import admissions
+
+GapKind = Literal[
+    "admitted",
+    "open-question",
+    "known-gap",
+    "no-grounds",
+    "no-supplier",
+    "unverifiable",
+    "unreadable-file",
+    "no-analyzer",
+    "unresolved-import",
+    "no-test",
+    "no-owner",
+    "no-contract",
+]
+
+GAP_TITLES: dict[GapKind, str] = {
+    "admitted": "Admitted gaps",
+    "open-question": "Open questions",
+    "known-gap": "Known gaps",
+    "no-grounds": "Rules with no grounds",
+    "no-supplier": "Needs with no known supplier",
+    "unverifiable": "Declarations that imports cannot verify",
+    "unreadable-file": "Files that were not read",
+    "no-analyzer": "Languages with no analyzer",
+    "unresolved-import": "Unresolved imports",
+    "no-test": "Much used, with no test",
+    "no-owner": "Much used, with no owner",
+    "no-contract": "Much used, with no contract",
+}
+"""In the order in which gaps are listed."""
+
+GAP_LIMIT = 10
+MUCH_USED = 3
+"""Importing files, tests aside."""
+
+
+class Gap(NamedTuple):
+    kind: GapKind
+    text: str
+    provenance: Provenance
+
+
+def find_gaps(snapshot: Snapshot, limit: int | None = GAP_LIMIT) -> list[Gap]:
+    """By kind, the weightiest first, and at most `limit` of each kind."""
+    by_kind: dict[GapKind, list[Gap]] = {kind: [] for kind in GAP_TITLES}
+    for gap in (
+        *_written(snapshot),
+        *_unsupported(snapshot),
+        *_unverifiable(snapshot),
+        *_unseen(snapshot),
+        *_unattended(snapshot),
+    ):
+        by_kind[gap.kind].append(gap)
+    return [gap for found in by_kind.values() for gap in found[:limit]]
+
+
+def _written(snapshot: Snapshot) -> Iterator[Gap]:
+    declared = snapshot.declared
+    scopes = (each.text_file for each in declared.deliverables.values() if each.text_file)
+    documents = (Provenance("declared", path) for path in sorted({*declared.texts, *declared.notes, *scopes}))
+    for origin in (*documents, *snapshot.memory.values()):
+        if not is_sample(origin.source):
+            yield from (Gap(*each) for each in admissions(snapshot, origin))
+
+
+def _unsupported(snapshot: Snapshot) -> Iterator[Gap]:
+    notes = snapshot.declared.notes.values()
+    applied = {each.target for note in notes for each in note.related("used in")}
+    for note in notes:
+        if note.path not in applied and all(each.missing for each in note.related(*GROUNDS)):
+            yield from (Gap("no-grounds", rule.text, rule.provenance) for rule in note.rules)
+    for deliverable in snapshot.declared.deliverables.values():
+        for need in deliverable.needs:
+            if need.supplier.lower() == need.target == UNKNOWN:
+                yield Gap("no-supplier", f"{deliverable.id} needs: {need.condition}", need.provenance)
+
+
+def _unverifiable(snapshot: Snapshot) -> Iterator[Gap]:
+    for finding in snapshot.findings:
+        if finding.code == "ACC013":
+            yield Gap("unverifiable", finding.message, finding.provenance)
+
+
+def _unseen(snapshot: Snapshot) -> Iterator[Gap]:
+    """One gap for each cause, the commonest first. Tests, samples and others' code come last, one gap for a file."""
+
+    def aside(path: str) -> bool:
+        file = snapshot.code.files.get(path)
+        return is_sample(path) or bool(file and (file.test or file.origin != "written"))
+
+    groups: dict[tuple[GapKind, str], list[Provenance]] = defaultdict(list)
+    for each in snapshot.code.unknowns:
+        if each.kind != "unmapped-path":
+            by_file = each.kind == "unreadable-file" or aside(each.path)
+            groups[each.kind, each.path if by_file else each.detail].append(each.provenance)
+    for (kind, _), found in sorted(groups.items(), key=lambda item: (aside(item[1][0].source), -len(item[1]))):
+        yield Gap(kind, found[0].detail + (f" (and {len(found) - 1:,} like it)" if found[1:] else ""), found[0])
+
+
+def _unattended(snapshot: Snapshot) -> Iterator[Gap]:
+    code, declared, graph = snapshot.code, snapshot.declared, snapshot.graph
+    written = {path for path, file in code.files.items() if file.origin == "written" and not file.test}
+    pairs = {(each.source, each.target) for each in code.imports if not each.test and not is_sample(each.source)}
+    tested = _tested(snapshot)
+    files = _much_used(target for _, target in pairs if target in written)
+    parts = _much_used(
+        part
+        for _, part in {(source, graph.boundaries.far_end(source, target)) for source, target in pairs}
+        if part in snapshot.tree.directories and part != paths.ROOT
+    )
+    parts = {part: users for part, users in parts.items() if not written.isdisjoint(snapshot.tree.files_under(part))}
+    unowned = _outermost({part: users for part, users in parts.items() if not declared.owners(part)})
+    # The root's contract speaks for everything, and so for nothing in particular.
+    ungoverned = {p: n for p, n in parts.items() if all(each.directory == paths.ROOT for each in declared.governing(p))}
+    has_owners = bool(declared.codeowners) or any(contract.owners for contract in declared.contracts.values())
+    untested = {file: users for file, users in files.items() if file not in tested}
+    yield from _lacking("no-test", untested, "no test reaches it", "" if tested else "has no tests")
+    yield from _lacking("no-owner", unowned, "it has no owner", "" if has_owners else "names no owners")
+    yield from _lacking("no-contract", _outermost(ungoverned), "it has no contract of its own")
+
+
+def _much_used(links: Iterable[str]) -> dict[str, int]:
+    ranked = sorted(Counter(links).items(), key=lambda item: (-item[1], item[0]))
+    return {path: users for path, users in ranked if users >= MUCH_USED}
+
+
+def _outermost(used: Mapping[str, int]) -> dict[str, int]:
+    return {path: users for path, users in used.items() if used.keys().isdisjoint(paths.lineage(paths.parent(path)))}
+
+
+def _lacking(kind: GapKind, used: Mapping[str, int], lack: str, everywhere: str = "") -> Iterator[Gap]:
+    """What the whole repository lacks is one gap."""
+    for path, users in used.items():
+        fact = f"{path} is imported by {count(users, 'file')}"
+        text = f"The repository {everywhere}. {fact}." if everywhere else f"{fact}, and {lack}."
+        yield Gap(kind, text, Provenance("discovered", path, None, f"imported by {count(users, 'file')}"))
+        if everywhere:
+            return
+
+
+def _tested(snapshot: Snapshot) -> set[str]:
+    """The tests, and every source file that one depends on, however indirectly."""
+    index, code = impact_index(snapshot), snapshot.code
+    needs: dict[str | LinkGroup, list[str | LinkGroup]] = defaultdict(list)
+    for path in code.files:
+        for group in index.groups(path):
+            if group not in needs:
+                for link in group.links:
+                    needs[link.source].append(group)
+            needs[group].append(path)
+    queue: list[str | LinkGroup] = [
+        *{each.source for each in code.imports if each.test},
+        *filter(code.is_test, code.files),
+    ]
+    reached = set(queue)
+    for node in queue:
+        fresh = set(needs[node]) - reached
+        reached |= fresh
+        queue += fresh
+    return {node for node in reached if isinstance(node, str)}

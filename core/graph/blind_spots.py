@@ -1,0 +1,39 @@
+"""Whether the absence of an import proves anything."""
+
+import re
+from collections import Counter
+
+from ..code.model import Code
+from ..repository import paths
+from ..repository.tree import Tree
+
+_AUTOLOADING = {"ruby"}
+_MINOR_SHARE = 0.1
+
+
+def blind_spot(tree: Tree, code: Code, source: str, target: str) -> str:
+    """Why `source` could use `target` with no import that driftmap sees. Empty if it could not."""
+    shared = _languages(tree, code, source) & _languages(tree, code, target)
+    if not shared:
+        return "the two share no analysed language"
+    if shared <= _AUTOLOADING:
+        return "its language can load code with no import"
+    named = re.compile(rf"\b{re.escape(paths.name(target))}\b")
+    for kind, path, _, detail in code.unknowns:
+        if kind == "no-analyzer":
+            extension = paths.extension(path)
+            if any(paths.extension(file) == extension for file in tree.files_under(source)):
+                return f"its {extension} files have no analyzer"
+        elif path in code.files and paths.holds(source, path):
+            if kind == "unreadable-file":
+                return f"{path} was not analysed"
+            if named.search(detail.partition(": ")[0]):
+                return f"an import in {path} did not resolve"
+    return ""
+
+
+def _languages(tree: Tree, code: Code, path: str) -> set[str]:
+    """A linter's config, or a few scripts, do not make a Python service a JavaScript one."""
+    files = (file for file in tree.files_under(path) if file in code.files)
+    counts = Counter(code.files[file].language for file in files if file == path or ".config." not in paths.name(file))
+    return {language for language, number in counts.items() if number >= _MINOR_SHARE * counts.total()}

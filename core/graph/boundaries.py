@@ -1,0 +1,79 @@
+"""Which directories are boundaries, and how an import rolls up to an edge."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ..code.model import Code
+from ..provenance import Provenance
+from ..repository import paths
+from ..repository.samples import is_sample
+
+
+@dataclass(frozen=True, slots=True)
+class Boundary:
+    id: str
+    name: str
+    provenance: Provenance
+
+
+class _Nearest(dict[str, str]):
+    def __missing__(self, path: str) -> str:
+        above = paths.parent(path)
+        if above not in self:
+            self[above] = next(self[step] for step in paths.lineage(above) if step in self)
+        found = self[path] = self[above]
+        return found
+
+
+class Boundaries:
+    def __init__(self, declaring_files: Iterable[str], code: Code, titles: Mapping[str, str]) -> None:
+        """`declaring_files` are those that make their directory a boundary by being there, such as contracts.
+
+        `titles` are the names that some of those give their directory.
+        """
+        origins = {paths.ROOT: Provenance("discovered", paths.ROOT, None, "repository root")}
+        for manifest in reversed(code.manifests):
+            if not is_sample(manifest):
+                origins[paths.parent(manifest)] = Provenance("discovered", manifest, None, "package manifest")
+        for file in declaring_files:
+            origins[paths.parent(file)] = Provenance("declared", file, None, paths.name(file))
+        names = {package.directory: package.name for package in reversed(code.packages)} | dict(titles)
+        self._by_id = {id: Boundary(id, names.get(id, paths.name(id)), origins[id]) for id in sorted(origins)}
+        self._far_end_of_directory = lru_cache(4096)(self._descend)
+        self.nearest_of: Mapping[str, str] = _Nearest({id: id for id in origins})
+        """`nearest`, for loops in which a call would be most of the cost."""
+
+    def __contains__(self, path: str) -> bool:
+        return path in self._by_id
+
+    def __iter__(self) -> Iterator[Boundary]:
+        return iter(self._by_id.values())
+
+    def __len__(self) -> int:
+        return len(self._by_id)
+
+    def get(self, path: str) -> Boundary | None:
+        return self._by_id.get(path)
+
+    def nearest(self, path: str) -> str:
+        return self.nearest_of[path]
+
+    def far_end(self, selection: str, path: str) -> str:
+        """What stands for `path` in the rows of `selection`.
+
+        That is its nearest boundary or, if that holds the selection, the highest directory that holds the path but
+        not the selection. A path that itself holds the selection, such as an imported parent package, stands for
+        itself.
+        """
+        # The same for every file of a directory that is no ancestor of the selection.
+        above = paths.parent(path)
+        if path in self._by_id or paths.holds(above, selection):
+            return self._descend(selection, path)
+        return self._far_end_of_directory(selection, above)
+
+    def _descend(self, selection: str, path: str) -> str:
+        end = self.nearest(path)
+        while end != path and paths.holds(end, selection):
+            end = paths.step_toward(end, path)
+        return end

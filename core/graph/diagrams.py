@@ -1,0 +1,46 @@
+"""A graph as Mermaid or Graphviz text. Nodes get made-up ids, so a path is only ever a quoted label."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from ..legend import MARKS
+from ..text import one_line
+from .edges import Edge
+
+_COLOURS = {"banned": "#d1242f", "reversed": "#d1242f", "undeclared": "#bf8700", "unbacked": "#8250df"}
+
+
+def _label(edge: Edge) -> str:
+    return " ".join([edge.relation or MARKS[edge.status].word, *([str(len(edge.imports))] if edge.imports else [])])
+
+
+def _dashed(edge: Edge) -> bool:
+    return not edge.imports or edge.status == "tests"
+
+
+def mermaid(nodes: Sequence[str], edges: Sequence[Edge]) -> str:
+    ids = {node: f"n{index}" for index, node in enumerate(nodes)}
+
+    def quoted(label: str) -> str:
+        return '"' + re.sub(r"[^\w ./,@+✓-]", lambda match: f"#{ord(match[0])};", one_line(label)) + '"'
+
+    rows = [f"{id}[{quoted(node)}]" for node, id in ids.items()]
+    rows += [f"{ids[e.source]} {'-.->' if _dashed(e) else '-->'}|{quoted(_label(e))}| {ids[e.target]}" for e in edges]
+    rows += [f"linkStyle {index} stroke:{_COLOURS[e.status]}" for index, e in enumerate(edges) if e.status in _COLOURS]
+    return "flowchart LR\n" + "".join(f"  {row}\n" for row in rows)
+
+
+def dot(nodes: Sequence[str], edges: Sequence[Edge]) -> str:
+    ids = {node: f"n{index}" for index, node in enumerate(nodes)}
+
+    def quoted(label: str) -> str:
+        return '"' + re.sub(r'["\\]', r"\\\g<0>", one_line(label)).replace("&", "&amp;") + '"'
+
+    rows = ["rankdir=LR", "node [shape=box]", *(f"{id} [label={quoted(node)}]" for node, id in ids.items())]
+    for edge in edges:
+        look = f'style={"dashed" if _dashed(edge) else "solid"} color="{_COLOURS.get(edge.status, "black")}"'
+        rows.append(f"{ids[edge.source]} -> {ids[edge.target]} [label={quoted(_label(edge))} {look}]")
+    return "digraph driftmap {\n" + "".join(f"  {row};\n" for row in rows) + "}\n"
+
+
+DIAGRAMS: dict[str, Callable[[Sequence[str], Sequence[Edge]], str]] = {"mermaid": mermaid, "dot": dot}

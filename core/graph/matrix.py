@@ -1,0 +1,132 @@
+"""The map: a dependency matrix of a directory's children, in layer order."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from graphlib import TopologicalSorter
+from typing import NamedTuple
+
+from ..code.model import Import
+from ..declared.model import is_pointer
+from .cycles import EXACT_LIMIT, Pair, lightest_cut, strong_components
+from .edges import EDGE_STATUSES, Edge
+from .graph import Graph
+from .selection import among_children, fork
+
+Edges = Mapping[Pair, Edge]
+"""By source and target."""
+
+
+class Child(NamedTuple):
+    path: str
+    layer: int
+    """0 if it needs no sibling, else one more than the highest that it needs. A cycle's members share a layer."""
+    fan_in: int
+    """How many siblings depend on it."""
+    fan_out: int
+    cycle: int | None
+    """Its place in `Matrix.cycles`."""
+
+    @property
+    def instability(self) -> float | None:
+        """From 0, only depended on, to 1, only depending. None if it is neither."""
+        return self.fan_out / (self.fan_in + self.fan_out) if self.fan_in or self.fan_out else None
+
+
+class Cycle(NamedTuple):
+    members: Sequence[str]
+    """In the matrix's order."""
+    cut: Sequence[Edge]
+    """The cells whose removal would break the cycle, without their tests' imports, lightest first."""
+    exact: bool
+    """Whether no smaller cut exists. If not, the cut is a heuristic's."""
+
+    @property
+    def imports(self) -> list[Import]:
+        return [each for edge in self.cut for each in edge.imports]
+
+
+@dataclass(frozen=True)
+class Matrix:
+    directory: str
+    """The one asked for, or the first below it where the structure forks."""
+    children: Sequence[Child]
+    """Each comes before all that it depends on, but for the cycles' cuts. Those with no sibling's link come last."""
+    cells: Edges
+    cycles: Sequence[Cycle]
+    """Largest first."""
+
+
+def matrix(graph: Graph, directory: str) -> Matrix:
+    """Tests, reversed declarations and pointers have cells, but count toward no layer, measure or cycle."""
+    directory = fork(graph, directory)
+    cells = by_ends(among_children(graph, directory))
+    links = {
+        pair: replace(edge, imports=imports)
+        for pair, edge in cells.items()
+        if (imports := tuple(each for each in edge.imports if not each.test))
+        or (edge.status in ("unbacked", "unverifiable") and not is_pointer(edge.relation))
+    }
+    cycles = _cycles(links)
+    cycle_of = {member: index for index, cycle in enumerate(cycles) for member in cycle.members}
+    head = {member: cycles[index].members[0] for member, index in cycle_of.items()}
+    layers = _layers((head.get(source, source), head.get(target, target)) for source, target in links)
+    fan_out, fan_in = Counter(source for source, _ in links), Counter(target for _, target in links)
+    with_code = (path for path in graph.tree.children(directory) if _holds_code(graph, path))
+    children = [
+        Child(path, layers.get(head.get(path, path), 0), fan_in[path], fan_out[path], cycle_of.get(path))
+        for path in dict.fromkeys((*cycle_of, *with_code, *(end for pair in cells for end in pair)))
+    ]
+    children.sort(key=lambda child: (child.instability is None, -child.layer, head.get(child.path, child.path)))
+    return Matrix(directory, children, cells, cycles)
+
+
+def by_ends(edges: Iterable[Edge]) -> dict[Pair, Edge]:
+    """One edge for each source and target: the most urgent, with the imports of all."""
+    merged: dict[Pair, Edge] = {}
+    for edge in sorted(edges, key=_urgency):
+        first = merged.setdefault((edge.source, edge.target), edge)
+        if first is not edge:
+            imports = tuple(dict.fromkeys((*first.imports, *edge.imports)))
+            merged[edge.source, edge.target] = replace(first, imports=imports)
+    return merged
+
+
+def _urgency(edge: Edge) -> tuple[str, str, bool, bool, int]:
+    """What the code does comes before any relation."""
+    return edge.source, edge.target, bool(edge.relation), is_pointer(edge.relation), EDGE_STATUSES.index(edge.status)
+
+
+def _holds_code(graph: Graph, path: str) -> bool:
+    return any(file in graph.code.files for file in graph.tree.files_under(path))
+
+
+def _onward(pairs: Iterable[Pair]) -> dict[str, list[str]]:
+    onward: dict[str, list[str]] = defaultdict(list)
+    for source, target in pairs:
+        if source != target:
+            onward[source].append(target)
+    return onward
+
+
+def _layers(pairs: Iterable[Pair]) -> dict[str, int]:
+    onward = _onward(pairs)
+    layers: dict[str, int] = {}
+    for path in TopologicalSorter(onward).static_order():
+        layers[path] = max((layers[target] + 1 for target in onward.get(path, ())), default=0)
+    return layers
+
+
+def _cycles(links: Edges) -> list[Cycle]:
+    onward = _onward(links)
+    cycles: list[Cycle] = []
+    for members in sorted(map(sorted, strong_components(onward)), key=lambda members: (-len(members), members)):
+        inside = set(members)
+        pairs = [(source, target) for source in members for target in onward[source] if target in inside]
+        # A declaration with no code is one line to remove.
+        weights = {pair: len(links[pair].imports) or 1 for pair in pairs}
+        cut = sorted(lightest_cut(weights), key=weights.__getitem__)
+        layers = _layers(weights.keys() - cut)
+        members.sort(key=lambda member: -layers.get(member, 0))
+        cycles.append(Cycle(members, [links[pair] for pair in cut], len(members) <= EXACT_LIMIT))
+    return cycles

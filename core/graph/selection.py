@@ -1,0 +1,94 @@
+"""Any file or directory's edges, rolled up: what it depends on, what uses it, and how its children connect."""
+
+from collections.abc import Iterable, Iterator
+
+from ..repository import paths
+from .edges import Edge
+from .graph import Graph, sort_edges
+
+
+def depends_on(graph: Graph, selection: str) -> list[Edge]:
+    own = [edge for edge in graph.declared_edges if edge.source == selection]
+    shown = {each for edge in own for each in edge.imports if not graph.judge(each).ban}
+    declared = {edge.target for edge in own}
+
+    def ends(source: str, target: str) -> tuple[str, str] | None:
+        if paths.holds(selection, target) or not paths.holds(selection, source):
+            return None
+        return None if source == selection and target in declared else (selection, far_end(selection, target))
+
+    far_end = graph.boundaries.far_end
+    rest = (each for each in graph.code.imports_from(selection) if each not in shown)
+
+    def relation_ends(source: str, target: str) -> tuple[str, str] | None:
+        leaves = paths.holds(selection, source) and (source == selection or not _is_under(graph, selection, target))
+        return (selection, target) if leaves else None
+
+    return sort_edges([*own, *graph.roll_up(rest, ends), *graph.roll_up_relations(relation_ends)])
+
+
+def used_by(graph: Graph, selection: str) -> list[Edge]:
+    # An import of a file's whole package uses the file.
+    imports = graph.code.imports_into(selection)
+    reaching = {selection, *(each.target for each in imports)}
+
+    def ends(source: str, target: str) -> tuple[str, str] | None:
+        if paths.holds(selection, source) or not (target in reaching or paths.holds(selection, target)):
+            return None
+        return graph.boundaries.far_end(selection, source), selection
+
+    imported = graph.roll_up(imports, ends)
+
+    def relation_ends(source: str, target: str) -> tuple[str, str] | None:
+        enters = _is_under(graph, selection, target) and not paths.holds(selection, source)
+        return (source, selection) if enters else None
+
+    return sort_edges([*imported, *graph.roll_up_relations(relation_ends)])
+
+
+def _is_under(graph: Graph, directory: str, target: str) -> bool:
+    """A supplier outside the repository is under no directory but the root, which shows what lies inside it."""
+    return directory == paths.ROOT or (target in graph.tree and paths.holds(directory, target))
+
+
+def fork(graph: Graph, directory: str) -> str:
+    """Skip single-child levels: while all of the structure, tests aside, lies in one subdirectory, enter it."""
+    inner = [
+        each for each in graph.code.imports_from(directory) if not each.test and paths.holds(directory, each.target)
+    ]
+    ends = {end for each in inner for end in (each.source, each.target)}
+    ends.update(_ends_inside(graph, directory, graph.declared_edges))
+    # A note about the code does not move the place where the code forks.
+    ends = ends or set(_ends_inside(graph, directory, graph.relation_edges))
+    if not ends:
+        return directory
+    first, last = min(ends), max(ends)
+    candidates = (
+        above for above in paths.lineage(first) if above in graph.tree.directories and paths.holds(above, last)
+    )
+    return next(above for above in candidates if all(paths.holds(above, end) for end in ends))
+
+
+def _ends_inside(graph: Graph, directory: str, edges: Iterable[Edge]) -> Iterator[str]:
+    for edge in edges:
+        if paths.holds(directory, edge.source) and paths.holds(directory, edge.target) and not edge.external:
+            yield from (edge.source, edge.target)
+
+
+def among_children(graph: Graph, directory: str) -> list[Edge]:
+    """An import of the directory's own package ends at the directory."""
+
+    def ends(source: str, target: str) -> tuple[str, str] | None:
+        if not _joins_children(directory, source, target) or target not in graph.tree:
+            return None
+        return paths.step_toward(directory, source), paths.step_toward(directory, target)
+
+    return sort_edges([*graph.roll_up(graph.code.imports_from(directory), ends), *graph.roll_up_relations(ends)])
+
+
+def _joins_children(directory: str, source: str, target: str) -> bool:
+    return (
+        paths.holds(directory, source)
+        and paths.holds(directory, target)
+        and paths.step_toward(directory, source) != paths.step_toward(directory, target)
+    )

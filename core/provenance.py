@@ -1,0 +1,24 @@
+"""Where a fact came from. Every fact carries a provenance, so one without a source cannot be built."""
+
+import hashlib
+from dataclasses import dataclass
+from typing import Literal
+
+ProvenanceKind = Literal["declared", "discovered", "inferred", "memory"]
+
+
+@dataclass(frozen=True, slots=True)
+class Provenance:
+    kind: ProvenanceKind
+    source: str
+    line: int | None = None
+    detail: str = ""
+
+    @property
+    def place(self) -> str:
+        return self.source if self.line is None else f"{self.source}:{self.line}"
+
+
+def stable_id(*parts: str) -> str:
+    """A short name for a thing that depends on nothing but `parts`."""
+    return hashlib.sha256("\0".join(parts).encode("utf-8", "surrogatepass")).hexdigest()[:8]

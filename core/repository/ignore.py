@@ -1,0 +1,127 @@
+"""Which paths are not part of the repository."""
+
+import re
+import warnings
+from collections.abc import Container, Iterable, Sequence
+from typing import Any, NamedTuple, cast
+
+from ..errors import Unreadable
+from ..text import lines
+from . import paths
+from .source import Source
+
+ALWAYS_SKIPPED = (".git", "node_modules")
+IGNORE_FILE = ".gitignore"
+ENVIRONMENT_MARKER = "pyvenv.cfg"
+
+
+class _Pattern(NamedTuple):
+    regex: str
+    ignores: bool
+    by_name: bool
+    """Whether it is matched against an entry's name, rather than its path."""
+    directories_only: bool
+
+
+def _compile(line: str) -> _Pattern | None:
+    """A pattern for one entry, not for what lies under it. As git does, pass over a line that is not valid."""
+    body = line if line.endswith("\\ ") else line.rstrip(" ")
+    glob = body.removeprefix("!").removesuffix("/")
+    if not glob or line.startswith("#"):
+        return None
+    from pathspec import GitIgnoreSpec
+
+    glob = re.sub(r"^(?:\*\*/)+(?=[^/]+$)", "", glob)
+    anchored = "/" + glob.removeprefix("/")
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            (made,) = GitIgnoreSpec.from_lines([anchored + "/*" * anchored.endswith("/**")]).patterns
+    except (ValueError, re.error):
+        return None
+    compiled: re.Pattern[str] | None = cast(Any, made).regex
+    if compiled is None:
+        return None
+    # pathspec writes "anything" as one dot, and names a group, which patterns that are joined cannot share.
+    regex = ".+" if compiled.pattern == "." else compiled.pattern.replace("?P<ps_d>", "?:")
+    return _Pattern(regex, not body.startswith("!"), "/" not in glob, body.endswith("/"))
+
+
+class _Patterns:
+    """One ignore file. pathspec tries its patterns one by one, which is too slow for a walk, so they are joined."""
+
+    def __init__(self, directory: str, text: Iterable[str]) -> None:
+        self._start = 0 if directory == paths.ROOT else len(directory) + 1
+        self._patterns = [pattern for pattern in map(_compile, text) if pattern][::-1]
+        with warnings.catch_warnings(action="ignore"):
+            self._any_name, self._any_path = (
+                re.compile("|".join(each.regex for each in self._patterns if each.by_name == by_name)).fullmatch
+                for by_name in (True, False)
+            )
+
+    def verdict(self, path: str, name: str, directory: bool) -> bool | None:
+        relative = path[self._start :]
+        if self._any_name(name) or self._any_path(relative):
+            for regex, ignores, by_name, directories_only in self._patterns:
+                if (directory or not directories_only) and re.fullmatch(regex, name if by_name else relative):
+                    return ignores
+        return None
+
+
+class IgnoreRules:
+    """A source's .gitignore files, and the config's `ignore`. Judges any path, whether or not it exists."""
+
+    def __init__(self, source: Source | None, configured: Sequence[str] = ()) -> None:
+        self._source = source
+        self._configured = _Patterns(paths.ROOT, configured) if configured else None
+        self._in_force: dict[str, tuple[_Patterns, ...] | None] = {paths.ROOT: self._own(paths.ROOT)}
+        """Nearest first; None for a directory that is ignored."""
+
+    def keep(self, files: Iterable[str]) -> list[str]:
+        return sorted(file for file in files if not self.ignores(file))
+
+    def apply_in(self, directory: str, names: Container[str]) -> bool:
+        """For a walk, from the top down: whether any rule bears on the entries of a directory that is not ignored."""
+        if directory not in self._in_force:
+            own = self._own(directory) if IGNORE_FILE in names else ()
+            self._in_force[directory] = own + (self._in_force[paths.parent(directory)] or ())
+        return bool(self._configured or self._in_force[directory]) or any(name in names for name in ALWAYS_SKIPPED)
+
+    def ignores(self, path: str, *, directory: bool = False) -> bool:
+        above, _, name = path.rpartition("/")
+        above = above or paths.ROOT
+        if above not in self._in_force:
+            self._enter(above)
+        in_force = self._in_force[above]
+        if in_force is None or name in ALWAYS_SKIPPED:
+            return True
+        if self._configured and self._configured.verdict(path, name, directory):
+            return True
+        for patterns in in_force:
+            if (verdict := patterns.verdict(path, name, directory)) is not None:
+                return verdict
+        return False
+
+    def _enter(self, directory: str) -> None:
+        new: list[str] = []
+        while directory not in self._in_force:
+            new.append(directory)
+            directory = paths.parent(directory)
+        for step in reversed(new):
+            inherited = self._in_force[paths.parent(step)] or ()
+            self._in_force[step] = None if self.ignores(step, directory=True) else self._own(step) + inherited
+
+    def _own(self, directory: str) -> tuple[_Patterns, ...]:
+        try:
+            data = self._source.read(paths.child(directory, IGNORE_FILE)) if self._source else b""
+        except Unreadable:
+            return ()
+        return (_Patterns(directory, lines(data.decode("utf-8-sig", "replace"))),) if data else ()
+
+
+def select_files(listed: Sequence[str], ignore: Sequence[str]) -> Sequence[str]:
+    """What is left of any source's files without virtual environments and the config's `ignore`."""
+    marker = f"/{ENVIRONMENT_MARKER}"
+    environments = tuple(file.removesuffix(ENVIRONMENT_MARKER) for file in listed if file.endswith(marker))
+    if environments:
+        listed = [file for file in listed if not file.startswith(environments)]
+    return IgnoreRules(None, ignore).keep(listed) if ignore else listed

@@ -1,0 +1,46 @@
+"""Where bytes come from: the disk, a git revision, or memory."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from ..errors import Unreadable
+
+CODE_LIMIT = 2 * 1024 * 1024
+DOCUMENT_LIMIT = 256 * 1024
+
+
+class Source(Protocol):
+    def list(self) -> Sequence[str]:
+        """Every file that .gitignore leaves, outside `.git` and `node_modules`."""
+        ...
+
+    def read(self, path: str, limit: int = CODE_LIMIT) -> bytes:
+        """Any file inside the root, listed or not. Raises `Unreadable`, or `Missing`."""
+        ...
+
+
+def too_large(limit: int) -> Unreadable:
+    return Unreadable(f"it is over the limit of {limit // 1024:,} KB")
+
+
+def read_document(source: Source, path: str) -> str:
+    """A contract, note or config, without its BOM and with its line ends as saved."""
+    data = source.read(path, DOCUMENT_LIMIT)
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise Unreadable(f"it is not UTF-8 text (line {line})") from error
+    if "\0" in text:
+        raise Unreadable("it is not UTF-8 text (it holds NUL bytes)")
+    return text
+
+
+def read_code(source: Source, path: str) -> bytes:
+    """Code with no BOM and with LF line ends, so that nothing after this minds how it was saved."""
+    data = source.read(path)
+    if b"\0" in data:
+        raise Unreadable("it is binary or UTF-16 (it holds NUL bytes)")
+    if b"\r" in data:
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return data.removeprefix(b"\xef\xbb\xbf")

@@ -1,0 +1,73 @@
+"""The one door through which repository text enters a slice, a skeleton or a search."""
+
+import re
+from collections.abc import Callable
+
+from ..errors import Unreadable
+from ..repository import paths
+from ..repository.source import read_code
+from ..snapshot import Snapshot
+
+_SECRET_NAME = re.compile(
+    r"\.env(?:rc|[._~-].*)?|.*\.env(?:\.(?:local|dev|development|prod|production|staging|test|bak))?"
+    r"|\.dev\.vars.*|\.netrc|\.npmrc|\.pypirc|\.git-credentials|id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?"
+    r"|.*\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore)",
+    re.IGNORECASE | re.DOTALL,
+)
+_PRIVATE_KEY = re.compile(rb"BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY|PuTTY-User-Key-File-\d|AGE-SECRET-KEY-\d[A-Z0-9]{20}")
+_KEY_HINTS = (b"PRIVATE KEY", b"PuTTY-", b"AGE-SECRET")
+
+
+class Withheld(Unreadable):
+    """A file that must not leave the repository. The message is the cause alone."""
+
+
+class SliceReader:
+    def __init__(self, snapshot: Snapshot, real_path: Callable[[str], str], hidden: Callable[[str], bool]) -> None:
+        """`real_path` follows symlinks; `hidden` knows what git ignores besides the .gitignore files' patterns."""
+        self._snapshot = snapshot
+        self._real_path = real_path
+        self._hidden = hidden
+        self._looks: dict[str, tuple[str, int]] = {}
+
+    def read(self, path: str) -> bytes:
+        """Raises `Withheld`, or `Unreadable`."""
+        for name, verb in {self._real_path(path): "it links to", path: "it is"}.items():
+            if name not in self._snapshot.tree.files or self._hidden(name):
+                raise Withheld(f"{verb} an ignored file, or one outside the repository")
+            if _SECRET_NAME.fullmatch(paths.name(name)):
+                raise Withheld(f"{verb} an environment or key file")
+        data = read_code(self._snapshot.source, path)
+        if any(hint in data for hint in _KEY_HINTS) and _PRIVATE_KEY.search(data):
+            raise Withheld("it holds a private key")
+        return data
+
+    def text(self, path: str) -> str:
+        """Empty if the file is withheld or unreadable."""
+        try:
+            return self.read(path).decode("utf-8", "replace")
+        except Unreadable:
+            return ""
+
+    def refusal(self, path: str) -> str:
+        """Why not even the name of this file or directory may appear; empty if it may."""
+        tree = self._snapshot.tree
+        if path in tree.directories and tree.files:
+            return "all of its files are ignored or secret" * all(map(self.refusal, tree.files_under(path)))
+        return self._look(path)[0]
+
+    def size(self, path: str) -> int:
+        """0 if the file is withheld or unreadable."""
+        return self._look(path)[1]
+
+    def _look(self, path: str) -> tuple[str, int]:
+        if path not in self._looks:
+            try:
+                self._looks[path] = "", 0 if path in self._snapshot.tree.directories else len(self.read(path))
+            except Unreadable as error:
+                self._looks[path] = str(error) if isinstance(error, Withheld) else "", 0
+        return self._looks[path]
+
+
+def is_prose(path: str) -> bool:
+    return paths.extension(path) in (".md", ".mdx", ".markdown")
