@@ -8,15 +8,16 @@ import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from driftmap.core.claims.claim import claim
+from driftmap.core.claims.claim import find_claims
 from driftmap.core.declared.deliverables.reader import Deliverables
+from driftmap.core.declared.names.resolver import NameResolver
 from driftmap.core.declared.notes.reader import read_notes
 from driftmap.core.impact import impact
 from driftmap.core.repository.history import Basis
 from driftmap.core.repository.memory import MemorySource
 from driftmap.core.repository.source import DOCUMENT_LIMIT
 from driftmap.core.snapshot import Snapshot
-from driftmap.core.suggestions import NoHistory, suggest
+from driftmap.core.suggestions import suggest
 from driftmap.workspace.scan import scan, scan_directory
 
 VAULT = 2000
@@ -48,7 +49,9 @@ def search_cost(root: Path) -> None:
     source, tree, declared = snapshot.source, snapshot.tree, snapshot.declared
 
     def search() -> object:
-        return Deliverables(declared.targets), read_notes(source, tree, declared.names, declared.contracts)
+        return Deliverables(NameResolver(source, tree, snapshot.code)), read_notes(
+            source, tree, declared.links, declared.contracts
+        )
 
     cost = sorted(seconds(search) for _ in range(5))[2]
     pages = sum(file.endswith(".md") for file in tree.files)
@@ -61,8 +64,8 @@ def large_vault() -> None:
     for name, work in {
         "read and check": lambda: snapshot.findings,
         "impact of the first": lambda: impact(snapshot, ["d0/n0.md"]),
-        "claim on the last": lambda: claim(snapshot, f"r{VAULT - 1}x"),
-        "suggestions": lambda: suggest(snapshot, NoHistory()),
+        "claim on the last": lambda: find_claims(snapshot, f"r{VAULT - 1}x"),
+        "suggestions": lambda: suggest(snapshot),
     }.items():
         print(f"{seconds(work):6.2f} s  {VAULT:,} notes: {name}", flush=True)
 

@@ -3,14 +3,16 @@
 import json
 from collections.abc import Iterable
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from ..core.checks.check import Finding
 from ..core.code.model import Import, Unknown
-from ..core.declared.model import Ban
-from ..core.graph.edges import Edge
+from ..core.declared.model import Ban, Relation
+from ..core.graph.edges import AnyEdge
 from ..core.provenance import Provenance
 from ..core.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from ..core.checks.check import Finding
 
 Json = dict[str, Any]
 
@@ -57,25 +59,26 @@ def imports_json(imports: Iterable[Import]) -> Written:
     return Written(["[", ", ".join(rows), "]"])
 
 
-def edge_json(edge: Edge) -> Json:
-    return {
+def edge_json(edge: AnyEdge) -> Json:
+    shared = {
         "from": edge.source,
         "to": edge.target,
         "kind": "dependency",
-        "status": edge.status,
-        "code_backed": edge.code_backed,
-        "imports": len(edge.imports),
         "condition": edge.condition,
         "provenance": provenance_json(edge.provenance),
-        **({"relation": edge.relation, "severity": edge.severity} if edge.relation else {}),
     }
+    if isinstance(edge, Relation):
+        # Programs read a status from every edge, and no import can verify a relation.
+        fixed = {"status": "unverifiable", "code_backed": False, "imports": 0}
+        return shared | fixed | {"relation": edge.kind, "severity": edge.severity}
+    return shared | {"status": edge.status, "code_backed": bool(edge.imports), "imports": len(edge.imports)}
 
 
 def ban_json(ban: Ban) -> Json:
     return {"from": ban.source, "to": ban.target, "provenance": provenance_json(ban.provenance)}
 
 
-def finding_json(finding: Finding) -> Json:
+def finding_json(finding: "Finding") -> Json:
     return {
         "id": finding.id,
         "code": finding.code,

@@ -1,6 +1,5 @@
 """What `impact`, `touches` and `why` share: their options, and the two forms of an impact."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import Any, TypeVar
@@ -8,9 +7,18 @@ from typing import Any, TypeVar
 import click
 from rich.text import Text
 
-from ..core.declared.model import LINK_SEVERITIES, Ban, Dependency
+from ..core.declared.model import Ban
 from ..core.impact import Dependent, Impact, ImpactLink, OwnerShare
-from ..core.text import count
+from ..core.impact.wording import (
+    TESTS_TITLE,
+    describe_cycle,
+    describe_hops,
+    describe_link,
+    describe_no_impact,
+    describe_severities,
+    describe_share,
+    describe_totals,
+)
 from .forms import Json, ban_json, provenance_json
 from .listing import ROW_LIMIT, section
 from .terminal import mark, text
@@ -20,8 +28,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 depth_option = click.option("--depth", type=click.IntRange(min=1), metavar="N", help="Follow at most N hops.")
 
 _HOPS_LISTED = 3
-_HOPS_COUNTED = 8
 _CYCLES_LISTED = 3
+_CYCLE_MEMBERS_LISTED = 3
 
 
 def link_options(function: Function) -> Function:
@@ -77,7 +85,7 @@ def _vias(dependents: Sequence[Dependent]) -> Iterator[list[str]]:
 
 def impact_text(impact: Impact, limit: int | None) -> Iterator[Text]:
     yield from _summary(impact)
-    yield from section("Tests to run", impact.affected_tests, lambda path: [path], limit)
+    yield from section(TESTS_TITLE, impact.affected_tests, lambda path: [path], limit)
     yield from section("Owners", impact.owners, _owner_row, limit)
     if len(impact.dependents) > ROW_LIMIT:
         yield from section("Where", list(impact.areas.items()), _area_row, limit)
@@ -89,26 +97,25 @@ def impact_text(impact: Impact, limit: int | None) -> Iterator[Text]:
         yield text(f"  … and {len(others) - len(near):,} more at further hops (--all)", "dim")
     yield from section("Contracts", impact.contracts, lambda contract: [contract.path], limit)
     yield from section("Bans", impact.bans, _ban_row, limit)
-    yield from section("Cycles", impact.cycles, lambda members: _cycle_row(members, limit), limit and _CYCLES_LISTED)
+    yield from section(
+        "Cycles",
+        impact.cycles,
+        lambda members: [describe_cycle(members, limit and _CYCLE_MEMBERS_LISTED)],
+        limit and _CYCLES_LISTED,
+    )
 
 
 def _summary(impact: Impact) -> Iterator[Text]:
     if not impact.dependents:
-        yield text("Nothing else in the repository depends on this.")
+        yield text(describe_no_impact(impact))
         return
-    files, boundaries, tests, contracts = impact.totals
-    totals = (count(files, "file"), count(boundaries, "boundary", "boundaries"), count(tests, "test"))
-    yield text(" · ".join((*totals, count(contracts, "contract"))))
+    yield text(describe_totals(impact.totals))
     yield _severities(impact.dependents)
-    hops = Counter(min(each.hop, _HOPS_COUNTED + 1) for each in impact.dependents)
-    furthest = impact.dependents[-1].hop
-    labels = {_HOPS_COUNTED + 1: f"{_HOPS_COUNTED + 1}–{furthest:,}"} if furthest > _HOPS_COUNTED + 1 else {}
-    yield text("By hop: " + "   ".join(f"{labels.get(hop, hop)}: {number:,}" for hop, number in hops.items()), "dim")
+    yield text(f"By hop: {describe_hops(impact.dependents)}", "dim")
 
 
 def _severities(dependents: Sequence[Dependent]) -> Text:
-    counts = Counter(each.severity for each in dependents)
-    return Text("   ").join(mark(key).append(f" {counts[key]:,}") for key in LINK_SEVERITIES if counts[key])
+    return Text("   ").join(text(words, severity) for words, severity in describe_severities(dependents))
 
 
 def _area_row(area: tuple[str, Sequence[Dependent]]) -> list[Text | str]:
@@ -116,19 +123,9 @@ def _area_row(area: tuple[str, Sequence[Dependent]]) -> list[Text | str]:
     return [path, text(f"from hop {dependents[0].hop}", "dim"), _severities(dependents)]
 
 
-def _describe(link: ImpactLink) -> str:
-    """What follows the dependent's name in a sentence."""
-    if isinstance(link.cause, Dependency) and link.cause.relation:
-        condition = f" ({link.cause.condition})" if link.cause.condition else ""
-        return f"{link.cause.relation} {link.cause.target}{condition}"
-    verbs = {"declared": "declares", "mention": "names", "same-package": "shares a package with", "runtime": "imports"}
-    target = link.cause.target if link.cause else link.target
-    return f"{verbs[link.kind]} {target}" if link.kind in verbs else f"imports {target} ({link.kind})"
-
-
 def link_cells(link: ImpactLink) -> list[Text | str]:
     own = link.provenance.source == link.source
-    said = _describe(link) if own else f"{_describe(link)} in {link.provenance.place}"
+    said = describe_link(link) if own else f"{describe_link(link)} in {link.provenance.place}"
     return [link.provenance.place if own else link.source, text(said, "dim")]
 
 
@@ -137,14 +134,8 @@ def _dependent_row(each: Dependent) -> list[Text | str]:
 
 
 def _owner_row(share: OwnerShare) -> list[Text | str]:
-    nearest = f"from hop {share.hop}" if share.hop else "owns what changes"
-    return [share.owner.name, count(share.paths, "path"), nearest, text(share.owner.provenance.place, "dim")]
+    return [share.owner.name, describe_share(share), text(share.owner.provenance.place, "dim")]
 
 
 def _ban_row(ban: Ban) -> list[Text | str]:
-    return [f"{ban.source} must not import {ban.target}", text(ban.provenance.place, "dim")]
-
-
-def _cycle_row(members: Sequence[str], limit: int | None) -> list[Text | str]:
-    shown = members[: limit and 3]
-    return [count(len(members), "path"), ", ".join(shown) + (", …" if len(members) > len(shown) else "")]
+    return [ban.sentence, text(ban.provenance.place, "dim")]

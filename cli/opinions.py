@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from rich.text import Text
 
+from ..core.checks.suggestion import Suggestion
 from ..core.legend import MARKS
 from ..core.review import EvidencePackage, Opinion
 from ..core.review.audit import FAULTS, AuditedPoint
 from ..core.review.prompts import ARGUMENT_BYTES, Role, rehearse
 from ..core.snapshot import Snapshot
-from ..core.suggestions import Suggestion
 from ..core.text import count, lines
 from .forms import Json, provenance_json
 from .terminal import text

@@ -13,7 +13,7 @@ from ..core.snapshot import Snapshot
 from ..core.text import count, one_line
 
 _COLOURS = {
-    "blue": ("declared", "backed", "unverifiable", "types"),
+    "blue": ("declared", "backed", "unverifiable", "relation", "types"),
     "green": ("discovered",),
     "magenta": ("inferred", "unbacked"),
     "yellow": ("undeclared", "warning", "may-break"),

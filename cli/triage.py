@@ -6,14 +6,13 @@ from pathlib import Path
 
 from rich.text import Text
 
+from ..core.checks.suggestion import Point, Suggestion
 from ..core.edits import FileChange, plan
 from ..core.errors import DriftmapError
 from ..core.repository import paths
 from ..core.snapshot import Snapshot
-from ..core.suggestions import Point, Suggestion
 from ..core.suggestions.queue import candidates, checked
 from ..core.text import lines, printable
-from ..workspace.history import GitHistory
 from ..workspace.tokens import count_tokens
 from ..workspace.writes import link_target
 from .call import Call
@@ -29,7 +28,7 @@ def normal_id(given: str) -> str:
 
 def choose(call: Call, names: Sequence[str], noun: str = "suggestion") -> list[Suggestion]:
     """Each name is an id, or a file or its directory for that file's whole group."""
-    groups = candidates(call.snapshot, GitHistory(call.root)) if names else []
+    groups = candidates(call.snapshot) if names else []
     by_path = {group[0].path: group for group in groups}
     by_directory = {paths.parent(path): group for path, group in sorted(by_path.items(), reverse=True)}
     by_id = {each.id: [each] for group in groups for each in group}

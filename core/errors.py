@@ -24,3 +24,15 @@ class Missing(Unreadable):
 def internal_error(error: Exception) -> str:
     """In place of a traceback, for a failure that is driftmap's own."""
     return f"This is a bug in driftmap: {type(error).__name__}: {error}"
+
+
+class NotText(Unreadable):
+    """A document is not UTF-8 text."""
+
+
+class Malformed(Unreadable):
+    """A YAML or TOML file does not parse."""
+
+    def __init__(self, cause: str, line: int | None) -> None:
+        super().__init__(cause)
+        self.line = line

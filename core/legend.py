@@ -25,6 +25,8 @@ MARKS: dict[str, Mark] = {
     "undeclared": Mark("↓", "not declared"),
     "banned": Mark("✗", "banned"),
     "tests": Mark("○", "tests"),
+    # A note's relation or a deliverable's need, which has no status.
+    "relation": Mark("□", "declared"),
     # A finding's severity.
     "error": Mark("✗", "error"),
     "warning": Mark("!", "warning"),

@@ -1,20 +1,20 @@
 """One state of a repository. The explorer, the commands and the MCP server are three views of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from .checks.check import SEVERITIES, Finding
 from .code.model import Code
 from .declared.config import Config
-from .errors import DriftmapError, Missing, Unreadable
+from .errors import Missing, Unreadable
 from .provenance import Provenance
 from .repository import paths
-from .repository.history import Basis
+from .repository.history import Basis, History, NoHistory
 from .repository.source import Source
 from .repository.tree import Tree
 
 if TYPE_CHECKING:
+    from .checks.check import Finding
     from .checks.decisions import Decisions
     from .declared.reader import Declared
     from .graph.graph import Graph
@@ -31,6 +31,7 @@ class Snapshot:
     config: Config
     tree: Tree
     code: Code
+    history: History = field(default_factory=NoHistory)
 
     @cached_property
     def declared(self) -> "Declared":
@@ -51,25 +52,19 @@ class Snapshot:
         return read_decisions(self.source)
 
     @cached_property
-    def all_findings(self) -> list[Finding]:
-        """Worst first, with those that a person has accepted."""
-        from .checks.contracts import graph_findings
-        from .checks.drift import drift_findings
+    def all_findings(self) -> "list[Finding]":
+        """Every finding, worst first, with those that a person has accepted."""
+        from .checks.registry import run_checks
 
-        found = (
-            *self.config.findings,
-            *self.decisions.findings,
-            *self.declared.findings,
-            *drift_findings(self.graph),
-            *graph_findings(self.source, self.graph),
-        )
-        return sorted(
-            found, key=lambda f: (SEVERITIES.index(f.severity), f.path, f.line or 0, f.code, f.target or "", f.message)
-        )
+        return run_checks(self)
 
     @cached_property
-    def findings(self) -> list[Finding]:
-        return [self.decisions.narrow(each) for each in self.all_findings if not self.decisions.accepts(each)]
+    def findings(self) -> "list[Finding]":
+        """The findings that nobody has accepted, worst first."""
+        from .checks.acceptance import is_accepted, without_accepted_part
+
+        still_open = (finding for finding in self.all_findings if not is_accepted(finding, self.decisions))
+        return [without_accepted_part(finding, self.decisions) for finding in still_open]
 
     @cached_property
     def memory(self) -> dict[str, Provenance]:
@@ -85,25 +80,17 @@ class Snapshot:
                 found[boundary.id] = Provenance("memory", path, None, "an agent's notes")
         return found
 
-    def require(self, path: str) -> str:
-        """The normal form of a root-relative path that a person or agent gave, or a deliverable's directory."""
-        normal = paths.join(paths.ROOT, path)
-        if normal in self.tree:
-            return normal
-        if (slashed := paths.join(paths.ROOT, path.replace("\\", "/"))) in self.tree:
-            return slashed
-        if holders := self.declared.names.by_id(path, paths.ROOT):
-            if holders[1:]:
-                raise DriftmapError(f"{path} is the id of {holders[0]} and of {holders[1]}. Give the path.")
-            return holders[0]
-        if paths.escapes(normal):
-            raise DriftmapError(f"{path} is outside the repository.")
-        from difflib import get_close_matches
+    def without_history(self) -> "Snapshot":
+        """Return the same state with no history, for an answer that must depend on the files alone."""
+        twin = replace(self, history=NoHistory())
+        vars(twin).update(declared=self.declared, graph=self.graph)
+        return twin
 
-        known = [*sorted(self.tree.directories), *self.tree.sorted_files]
-        namesakes = [other for other in known if f"/{other.lower()}".endswith(f"/{normal.lower()}")]
-        above = next(step for step in paths.lineage(normal) if step in self.tree)
-        ids = [each.id for each in self.declared.deliverables.values()]
-        close = namesakes or get_close_matches(normal, [*self.tree.children(above), *ids], 1, 0.8)
-        hint = f" Did you mean {close[0]}?" if close else ""
-        raise DriftmapError(f"{path} is not in the repository, or is ignored.{hint}")
+    def require(self, path: str) -> str:
+        """Return the normal form of a root-relative path or a deliverable's id. Raises `DriftmapError`."""
+        # A plain path is answered without reading any contract.
+        if (normal := paths.join(paths.ROOT, path)) in self.tree:
+            return normal
+        from .declared.names.arguments import resolve_argument
+
+        return resolve_argument(self.declared.names, path)

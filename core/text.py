@@ -1,6 +1,7 @@
 """Small pieces of wording, and the one place where repository text is made safe for a terminal."""
 
 import re
+from collections.abc import Sequence
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
 # C0 and C1 controls but tab and newline, bidirectional overrides, line separators, and the surrogates of odd names.
@@ -24,3 +25,9 @@ def one_line(text: str) -> str:
 
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def list_some(names: Sequence[str]) -> str:
+    """Join names into words, as in "a, b and c". Of more than five, four are named and the rest are counted."""
+    shown = [*names[:4], f"{len(names) - 4:,} more"] if len(names) > 5 else list(names)
+    return " and ".join(filter(None, (", ".join(shown[:-1]), shown[-1])))

@@ -33,7 +33,7 @@ class Palette:
             (self.text, "text"),
             (self.muted, "muted tests info notes"),
             (self.accent, "accent changed"),
-            (self.declared, "declared backed unverifiable types"),
+            (self.declared, "declared backed unverifiable relation types"),
             (self.discovered, "discovered added"),
             (self.inferred, "inferred"),
             (self.memory, "memory review"),

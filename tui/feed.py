@@ -11,7 +11,6 @@ from textual.widget import Widget
 
 from ..core.errors import DriftmapError
 from ..core.snapshot import Snapshot
-from ..workspace.history import GitHistory
 from ..workspace.scan import Scanner
 from .content.queue import Queue
 from .content.tree import TreeRows
@@ -74,7 +73,7 @@ class SnapshotFeed:
         scanner = self._scanner
         snapshot = scanner.scan(self._report) if changed is None else scanner.update(changed, self._report)
         if self._latest is None or snapshot is not self._latest[0].snapshot:
-            view = self._compared(View(snapshot, Queue(snapshot, GitHistory(scanner.root))))
+            view = self._compared(View(snapshot, Queue(snapshot)))
             changed_files = view.comparison.files if view.comparison else ()
             self._latest = view, TreeRows(snapshot, scanner.root.name or "/", changed_files, first=self._first)
         return self._latest

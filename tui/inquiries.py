@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 from textual.message import Message
 from textual.widget import Widget
 
+from ..core.checks.suggestion import Suggestion
 from ..core.repository import paths
 from ..core.snapshot import Snapshot
-from ..core.suggestions import Suggestion
 from ..core.text import count
 from .content.impact import why_page
 from .handoff import Handoff
@@ -49,12 +49,12 @@ class Inquiries:
             self._handoff.ask(Picker(f"Why does {source} depend on…", _every_path(snapshot)), picked)
 
     def claim(self, snapshot: Snapshot, selection: str) -> None:
-        from ..core.claims.claim import claim
+        from ..core.claims.claim import find_claims
         from .content.claims import claims_page
 
         def given(text: str | None) -> None:
             if text:
-                self._list(snapshot, lambda: claims_page(text, claim(snapshot, text)))
+                self._list(snapshot, lambda: claims_page(snapshot, text, find_claims(snapshot, text)))
 
         start = selection if selection in snapshot.declared.notes else ""
         self._handoff.ask(Prompt("Claim", "Some words of a ban, a callout or a note:", start), given)

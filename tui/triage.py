@@ -9,8 +9,8 @@ from textual.message import Message
 from textual.widget import Widget
 
 from ..core.checks.decisions import DECISIONS, Decision
+from ..core.checks.suggestion import Suggestion
 from ..core.edits import FileChange
-from ..core.suggestions import Suggestion
 from ..core.text import count
 from ..workspace import decisions
 from ..workspace.writes import WriteFailed, undo_changes, write_changes

@@ -8,10 +8,10 @@ from ..core.repository import paths
 
 if TYPE_CHECKING:
     from ..core.checks.check import Finding
+    from ..core.checks.suggestion import Suggestion
     from ..core.compare.comparison import Comparison
     from ..core.review import Opinion
     from ..core.snapshot import Snapshot
-    from ..core.suggestions import Suggestion
     from .content.queue import Queue
 
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from ..core.errors import Unreadable
 from ..core.repository import paths
+from ..core.repository.history import Commit, Move
 from ..core.repository.source import read_code
-from ..core.suggestions import Commit, Move
 from ..core.text import lines
 from . import git
 from .disk import DiskSource

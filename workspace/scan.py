@@ -10,7 +10,7 @@ from ..analyzers.analysis import Reading
 from ..analyzers.linking import Linker
 from ..core.code.model import Unknown
 from ..core.declared.config import read_config
-from ..core.repository.history import Basis
+from ..core.repository.history import Basis, NoHistory
 from ..core.repository.ignore import IgnoreRules, select_files
 from ..core.repository.source import Source
 from ..core.repository.tree import Tree
@@ -18,6 +18,7 @@ from ..core.snapshot import Snapshot
 from . import git
 from .collector import collector_paused
 from .disk import DiskSource
+from .history import GitHistory
 from .pool import read_files
 from .stamps import ChangeDetector, DiskState
 from .status_cache import GitStatusCache
@@ -30,13 +31,16 @@ def scan(source: Source, basis: Basis, progress: Progress | None = None) -> Snap
     with collector_paused():
         config = read_config(source)
         if isinstance(source, DiskSource):
-            files, _, _, unknowns = source.walk(IgnoreRules(source, config.ignore))
+            listing = source.walk(IgnoreRules(source, config.ignore))
+            files, unknowns = listing.files, listing.unknowns
         else:
             files, unknowns = select_files(source.list(), config.ignore), []
         tree, misnamed = _tree(files)
         linker = Linker(source, tree)
         readings = _read(source, linker, {}, (), progress)
-        return Snapshot(source, basis, config, tree, linker.link(readings, _nameable([*unknowns, *misnamed])))
+        code = linker.link(readings, _nameable([*unknowns, *misnamed]))
+    history = GitHistory(source.root) if isinstance(source, DiskSource) else NoHistory()
+    return Snapshot(source, basis, config, tree, code, history)
 
 
 def scan_directory(root: Path, progress: Progress | None = None) -> Snapshot:
@@ -126,7 +130,7 @@ class Scanner:
                 linker = Linker(source, tree)
             readings = _read(source, linker, old.readings if old else {}, changed, progress)
             code = linker.link(readings, _nameable([*disk_state.listing.unknowns, *misnamed]), changed)
-        snapshot = Snapshot(source, basis, disk_state.config, linker.tree, code)
+        snapshot = Snapshot(source, basis, disk_state.config, linker.tree, code, GitHistory(self.root))
         self._state = _State(disk_state, linker, misnamed, readings, snapshot)
         return snapshot
 

@@ -10,13 +10,14 @@ from functools import cached_property
 
 from ..analyzers.analysis import outline
 from ..core.code.definitions import Signature
+from ..core.documents.file_names import is_markdown
 from ..core.errors import Unreadable
 from ..core.repository import paths
 from ..core.repository.memory import MemorySource
 from ..core.repository.source import DOCUMENT_LIMIT, Source
 from ..core.slices.cut import cut
 from ..core.slices.model import Request, Slice
-from ..core.slices.reader import SliceReader, is_prose
+from ..core.slices.reader import SliceReader
 from ..core.slices.search import DEFAULT_LIMIT, Hit, search
 from ..core.slices.tools import Memo
 from ..core.snapshot import Snapshot
@@ -82,7 +83,7 @@ class Slicer:
         return earlier if self._index is None else self._index
 
     def _searched(self, path: str) -> str | None:
-        whole = path in self.snapshot.code.files or is_prose(path)
+        whole = path in self.snapshot.code.files or is_markdown(path)
         try:
             return self.reader.read(path)[: DOCUMENT_LIMIT if whole else _DATA_BYTES].decode("utf-8", "replace")
         except Unreadable:

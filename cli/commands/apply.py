@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 import click
 from rich.text import Text
 
-from ...core.checks.drift import undeclared_imports
+from ...core.checks.fixes import AddDependencies
+from ...core.checks.suggestion import Suggestion, reword
 from ...core.edits import FileChange, plan
-from ...core.edits.operations import Declare
 from ...core.errors import DriftmapError
 from ...core.snapshot import Snapshot
-from ...core.suggestions import Suggestion, reword
 from ...core.text import count
 from ...workspace.tokens import count_tokens
 from ...workspace.writes import WriteFailed, link_target, write_changes
@@ -58,12 +57,12 @@ def _reworded(suggestions: Sequence[Suggestion], condition: str) -> list[Suggest
 
 
 def _partial_lists(snapshot: Snapshot, suggestions: Sequence[Suggestion]) -> Iterator[str]:
-    for directory, targets in sorted(undeclared_imports(snapshot.graph).items()):
-        contract = snapshot.declared.contracts[directory]
+    for path, targets in sorted(snapshot.graph.undeclared_imports.items()):
+        contract = snapshot.declared.contracts[path]
         edits = [each.edit for each in suggestions if each.path == contract.path]
-        taken = {target for edit in edits if isinstance(edit, Declare) for target in edit.targets}
+        taken = {target for edit in edits if isinstance(edit, AddDependencies) for target in edit.targets}
         if taken and contract.list_line is None and (left := len(targets.keys() - taken)):
-            yield f"This starts a list in {contract.path}. What it leaves out becomes {count(left, 'ACC022 warning')}."
+            yield f"This starts a list in {contract.path}. What it leaves out becomes {count(left, 'warning')}."
 
 
 def _person_agrees(files: int) -> bool:

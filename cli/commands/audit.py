@@ -6,6 +6,7 @@ import click
 
 from ...core.code.model import Unknown
 from ...core.documents.citations import Citation, find_citations
+from ...core.documents.file_names import is_markdown
 from ...core.errors import DriftmapError, Unreadable
 from ...core.graph.citations import CitationChecker, CitationResult, CitationVerdict
 from ...core.provenance import Provenance
@@ -20,7 +21,6 @@ from ..forms import Json, provenance_json
 if TYPE_CHECKING:
     from rich.text import Text
 
-_MARKDOWN = (".md", ".mdx", ".markdown")
 _SIGNS: dict[CitationVerdict, tuple[str, str]] = {
     "pass": ("✓", "discovered"),
     "fail": ("✗", "error"),
@@ -42,7 +42,7 @@ def audit(snapshot: Snapshot, path: str) -> tuple[list[Row], list[Unknown]]:
     rows: list[Row] = []
     unread: list[Unknown] = []
     for file in snapshot.tree.files_under(path):
-        if file != path and (paths.extension(file) not in _MARKDOWN or is_sample(paths.relative(path, file))):
+        if file != path and (not is_markdown(file) or is_sample(paths.relative(path, file))):
             continue
         try:
             found = find_citations(read_document(snapshot.source, file))

@@ -3,7 +3,8 @@ from collections.abc import Iterator, Sequence
 import click
 from rich.text import Text
 
-from ...core.claims.claim import CLAIM_LIMIT, Claim, ClaimLink, MissingSupport, claim
+from ...core.claims.claim import CLAIM_LIMIT, Claim, ClaimLink, MissingSupport, find_claims
+from ...core.claims.wording import MISSING_TITLE, claim_sections, describe_claim_link, describe_no_claim
 from ...core.snapshot import Snapshot
 from ..call import Call, headless
 from ..forms import Json, provenance_json
@@ -16,7 +17,7 @@ from ..terminal import mark, text
 @all_option
 def command(call: Call, words: tuple[str, ...], limit: int | None) -> None:
     """Find the rule or note that TEXT names, with its grounds, evidence and uses."""
-    found = claim(call.snapshot, " ".join(words))
+    found = find_claims(call.snapshot, " ".join(words))
     bound = limit and CLAIM_LIMIT
     call.answer(lambda: result(found, bound), lambda: _plain(call.snapshot, found, bound, limit))
 
@@ -34,34 +35,35 @@ def _claim_json(found: Claim) -> Json:
         "text": found.text,
         "path": found.provenance.source,
         "provenance": provenance_json(found.provenance),
+        "superseded_by": rows(found.superseded_by),
+        "contradicted_by": rows(found.contradicted_by),
+        "grounds": rows(found.grounds),
+        "evidence": rows(found.evidence),
+        "used_in": rows(found.used_in),
+        "supersedes": rows(found.supersedes),
         "missing": rows(found.missing),
-    } | {title.lower().replace(" ", "_"): rows(ties) for title, ties in found.sections.items()}
+    }
 
 
 def _plain(snapshot: Snapshot, found: Sequence[Claim], bound: int | None, limit: int | None) -> Iterator[Text]:
     if not found:
-        stated = snapshot.declared.notes or snapshot.declared.bans
-        yield text(
-            "No rule or note holds half of these words. `driftmap search` looks in every file."
-            if stated
-            else "This repository has no bans and no notes. A note is a Markdown file with a Relations section."
-        )
+        yield text(describe_no_claim(snapshot))
     for index, each in enumerate(found[:bound]):
         yield from [Text()] if index else []
         yield text(each.text, "bold")
         yield mark("declared").append(text(f"  {each.kind}  {each.provenance.place}", "dim"))
-        for title, ties in each.sections.items():
-            yield from section(title, ties, _tie_row, limit)
-        yield from section("Missing", each.missing, _lack_row, limit)
+        for title, links in claim_sections(each).items():
+            yield from section(title, links, _link_row, limit)
+        yield from section(MISSING_TITLE, each.missing, _missing_row, limit)
     if bound and len(found) > bound:
         yield text(f"\n… and {len(found) - bound:,} more (--all)", "dim")
 
 
-def _tie_row(tie: ClaimLink) -> list[Text | str]:
-    said = text("  " * min(tie.hop - 1, 8) + tie.name + (f" — {tie.why}" if tie.why else ""))
-    return [text(tie.relation, "dim"), said.append(text(f"  {tie.provenance.place}", "dim"))]
+def _link_row(link: ClaimLink) -> list[Text | str]:
+    said = text(describe_claim_link(link))
+    return [text(link.relation, "dim"), said.append(text(f"  {link.provenance.place}", "dim"))]
 
 
-def _lack_row(lack: MissingSupport) -> list[Text | str]:
-    place = "" if lack.kind in ("grounds", "evidence") else f"  {lack.provenance.place}"
-    return [text(lack.text).append(text(place, "dim"))]
+def _missing_row(missing: MissingSupport) -> list[Text | str]:
+    place = "" if missing.kind in ("grounds", "evidence") else f"  {missing.provenance.place}"
+    return [text(missing.text).append(text(place, "dim"))]

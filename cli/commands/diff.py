@@ -6,8 +6,9 @@ from rich.text import Text
 
 from ...core.checks.check import Finding
 from ...core.compare.comparison import Comparison, EdgeChange
+from ...core.declared.model import Relation
 from ...core.documents.writing import code_span, escape
-from ...core.graph.edges import Edge
+from ...core.graph.edges import AnyEdge, imports_of, mark_of
 from ...core.legend import MARKS
 from ...core.repository.history import describe_basis
 from ...core.text import count
@@ -16,7 +17,6 @@ from ..call import Call, headless
 from ..forms import Json, edge_json, finding_json
 from ..listing import all_option, section
 from ..progress import scan_progress
-from ..reports.summary import place
 from ..terminal import mark, text
 
 
@@ -75,19 +75,19 @@ def _sections(found: Comparison) -> dict[str, Sequence[_Row]]:
 
 
 def _finding_row(finding: Finding) -> _Row:
-    return _Row(finding.severity, finding.code, finding.message, place(finding))
+    return _Row(finding.severity, finding.code, finding.message, finding.place)
 
 
-def _edge_row(edge: Edge) -> _Row:
+def _edge_row(edge: AnyEdge) -> _Row:
     said = "; ".join(
-        filter(None, (count(len(edge.imports), "import") if edge.imports else _relation(edge), edge.condition))
+        filter(None, (count(len(imports_of(edge)), "import") if imports_of(edge) else _relation(edge), edge.condition))
     )
-    return _Row(edge.status, f"{edge.source} → {edge.target}", said, edge.provenance.place)
+    return _Row(mark_of(edge), f"{edge.source} → {edge.target}", said, edge.provenance.place)
 
 
 def _change_row(change: EdgeChange) -> _Row:
     old, new = change
-    said = [f"was {MARKS[old.status].word}"] if old.status != new.status else []
+    said = [f"was {MARKS[mark_of(old)].word}"] if mark_of(old) != mark_of(new) else []
     if _relation(old) != _relation(new):
         said.append(f"{_relation(old)} → {_relation(new)}")
     if old.condition != new.condition:
@@ -135,6 +135,5 @@ def _markdown(found: Comparison, limit: int | None) -> Iterator[str]:
     yield f"\nCompared with {code_span(describe_basis(found.after.basis))}.{unseen}\n"
 
 
-def _relation(edge: Edge) -> str:
-    """Such as `needs (breaks)`. Empty for any other edge."""
-    return f"{edge.relation} ({edge.severity})" if edge.relation else ""
+def _relation(edge: AnyEdge) -> str:
+    return edge.description if isinstance(edge, Relation) else ""

@@ -4,13 +4,13 @@ from itertools import groupby
 import click
 from rich.text import Text
 
+from ...core.checks.suggestion import Suggestion
 from ...core.edits import plan
 from ...core.legend import MARKS
 from ...core.snapshot import Snapshot
-from ...core.suggestions import QUEUE_LIMIT, Suggestion
+from ...core.suggestions import QUEUE_LIMIT
 from ...core.suggestions.queue import candidates, front
 from ...core.text import count
-from ...workspace.history import GitHistory
 from ..call import Call, headless
 from ..forms import Json
 from ..terminal import text
@@ -30,7 +30,7 @@ def command(call: Call, names: tuple[str, ...], everything: bool) -> None:
         chosen = choose(call, names)
         call.answer(lambda: result(snapshot, chosen), lambda: _in_full(call, chosen))
         return
-    groups = candidates(snapshot, GitHistory(call.root))
+    groups = candidates(snapshot)
     queue, waiting = front(snapshot, groups, None if everything else QUEUE_LIMIT)
     call.answer(lambda: result(snapshot, queue, waiting), lambda: _in_brief(snapshot, queue, waiting))
 

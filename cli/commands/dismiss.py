@@ -4,7 +4,8 @@ from dataclasses import asdict, replace
 import click
 from rich.text import Text
 
-from ...core.checks.decisions import DECISIONS, Decision, acceptance, rejection
+from ...core.checks.acceptance import acceptance, rejection
+from ...core.checks.decisions import DECISIONS, Decision
 from ...core.errors import DriftmapError
 from ...core.text import count
 from ...workspace.decisions import save
@@ -84,5 +85,5 @@ def _plain(call: Call, decisions: Sequence[Decision], said: str) -> Iterator[Tex
         ]
     )
     yield text(said, "bold")
-    for problem in call.snapshot.decisions.findings:
+    for problem in call.snapshot.decisions.mistakes:
         yield text(f"{problem.provenance.place}: {problem.message}", "error")

@@ -4,8 +4,9 @@ from itertools import groupby
 import click
 from rich.text import Text
 
+from ...core.declared.model import Relation
 from ...core.graph.diagrams import DIAGRAMS
-from ...core.graph.edges import Edge
+from ...core.graph.edges import AnyEdge, Edge, has_status, leaves_repository, mark_of, sort_edges, without_relations
 from ...core.graph.selection import among_children, depends_on, fork, used_by
 from ...core.provenance import Provenance
 from ...core.repository import paths
@@ -37,43 +38,45 @@ def command(call: Call, path: str | None, diagram: str | None, scope: str | None
     )
 
 
-def scoped_edges(snapshot: Snapshot, selection: str | None, *, inside: bool = False) -> list[Edge]:
+def scoped_edges(snapshot: Snapshot, selection: str | None, *, inside: bool = False) -> list[AnyEdge]:
     """Where the scope asked for has no edges, the other one."""
     graph = snapshot.graph
 
-    def own() -> list[Edge]:
-        return graph.edges if selection is None else [*depends_on(graph, selection), *used_by(graph, selection)]
+    def own() -> list[AnyEdge]:
+        if selection is None:
+            return sort_edges([*graph.edges, *graph.relations])
+        return [*depends_on(graph, selection), *used_by(graph, selection)]
 
-    def children() -> list[Edge]:
+    def children() -> list[AnyEdge]:
         return among_children(graph, fork(graph, selection or paths.ROOT))
 
     first, other = (children, own) if inside else (own, children)
     edges = first()
     # One note must not hide the code's structure.
-    if not inside and edges and all(edge.relation for edge in edges):
-        return [*(edge for edge in other() if not edge.relation), *edges]
+    if not inside and edges and not without_relations(edges):
+        return [*without_relations(other()), *edges]
     return edges or other()
 
 
-def node_ids(snapshot: Snapshot, selection: str | None, edges: Sequence[Edge]) -> list[str]:
+def node_ids(snapshot: Snapshot, selection: str | None, edges: Sequence[AnyEdge]) -> list[str]:
     ends = {end for edge in edges for end in (edge.source, edge.target)}
     return sorted(ends | ({selection} if selection else {boundary.id for boundary in snapshot.graph.boundaries}))
 
 
-def result(snapshot: Snapshot, selection: str | None, edges: Sequence[Edge]) -> Json:
+def result(snapshot: Snapshot, selection: str | None, edges: Sequence[AnyEdge]) -> Json:
     nodes = set(node_ids(snapshot, selection, edges))
     owned = [
-        (directory, claim)
-        for directory, contract in snapshot.declared.contracts.items()
-        if directory in nodes
+        (contract.directory, claim)
+        for contract in snapshot.declared.contracts.values()
+        if contract.directory in nodes
         for claim in contract.owns
     ]
     ownership = [
         edge_json(Edge(directory, claim.target, "unverifiable", claim.provenance)) | {"kind": "ownership"}
         for directory, claim in owned
     ]
-    dependencies = [edge_json(edge) for edge in edges if edge.status != "banned"]
-    outside = {edge.target: edge.provenance for edge in reversed(edges) if edge.external}
+    dependencies = [edge_json(edge) for edge in edges if not has_status(edge, "banned")]
+    outside = {edge.target: edge.provenance for edge in reversed(edges) if leaves_repository(edge)}
     bans = [
         ban
         for ban in snapshot.declared.bans
@@ -82,7 +85,7 @@ def result(snapshot: Snapshot, selection: str | None, edges: Sequence[Edge]) -> 
     return {
         "nodes": [_node(snapshot, id, outside) for id in sorted(nodes | {claim.target for _, claim in owned})],
         "edges": sorted([*dependencies, *ownership], key=lambda edge: (edge["from"], edge["to"], edge["kind"])),
-        "violations": [edge_json(edge) for edge in edges if edge.status == "banned"],
+        "violations": [edge_json(edge) for edge in edges if has_status(edge, "banned")],
         "bans": [ban_json(ban) for ban in sorted(bans, key=lambda ban: (ban.source, ban.target))],
     }
 
@@ -103,13 +106,13 @@ def _node(snapshot: Snapshot, id: str, outside: Mapping[str, Provenance]) -> Jso
         "id": id,
         "name": name,
         "type": kind,
-        "has_local_contract": id in declared.contracts,
+        "has_local_contract": bool(declared.contracts_in(id)),
         "owners": [owner.name for owner in declared.owners(id) if kind != "external"],
         "provenance": provenance_json(origin),
     } | ({"deliverable": declared.deliverables[id].id} if id in declared.deliverables else {})
 
 
-def _plain(snapshot: Snapshot, nodes: Sequence[str], edges: Sequence[Edge]) -> Iterator[Text]:
+def _plain(snapshot: Snapshot, nodes: Sequence[str], edges: Sequence[AnyEdge]) -> Iterator[Text]:
     ordered = sorted(edges, key=lambda edge: edge.source)
     rows = iter(columns([_row(edge) for edge in ordered]))
     for source, group in groupby(ordered, key=lambda edge: edge.source):
@@ -123,8 +126,9 @@ def _plain(snapshot: Snapshot, nodes: Sequence[str], edges: Sequence[Edge]) -> I
     )
 
 
-def _row(edge: Edge) -> list[Text | str]:
-    imports = count(len(edge.imports), "import") if edge.imports else ""
-    status = mark(edge.status).append(f" {edge.relation}" if edge.relation else "")
-    said = f"  {edge.condition}" if edge.relation and edge.condition else ""
-    return [f"→ {edge.target}", status, imports or edge.severity or "", text(edge.provenance.place + said, "dim")]
+def _row(edge: AnyEdge) -> list[Text | str]:
+    target, place = f"→ {edge.target}", edge.provenance.place
+    if isinstance(edge, Relation):
+        said = f"{place}  {edge.condition}" if edge.condition else place
+        return [target, mark(mark_of(edge)).append(f" {edge.kind}"), edge.severity, text(said, "dim")]
+    return [target, mark(edge.status), count(len(edge.imports), "import") if edge.imports else "", text(place, "dim")]

@@ -6,11 +6,11 @@ import click
 from rich.text import Text
 
 from ...core.checks.decisions import DECISIONS, Decision
+from ...core.checks.suggestion import Suggestion
 from ...core.errors import DriftmapError
 from ...core.review import EvidencePackage, ReviewFailed
 from ...core.review.prompts import Role
 from ...core.review.replies import NoService
-from ...core.suggestions import Suggestion
 from ...core.text import count, one_line
 from ...workspace.decisions import save
 from ...workspace.endpoint import DEFAULT_TIMEOUT, Endpoint, chosen_model, load_endpoint

@@ -3,7 +3,7 @@ from collections.abc import Iterable
 import click
 
 from ...core.declared.model import Mention
-from ...core.graph.edges import Edge
+from ...core.graph.edges import AnyEdge, has_status
 from ...core.impact import impact
 from ...core.slices.links import governing, links_around
 from ...core.slices.model import DEFAULT_BUDGET, Item, Request, Slice
@@ -72,8 +72,8 @@ def result(slicer: Slicer, made: Slice) -> Json:
     }
 
 
-def _edges(edges: Iterable[Edge]) -> list[Json]:
-    return [edge_json(edge) for edge in edges if edge.status != "tests"]
+def _edges(edges: Iterable[AnyEdge]) -> list[Json]:
+    return [edge_json(edge) for edge in edges if not has_status(edge, "tests")]
 
 
 def _items(made: Slice) -> list[Json]:

@@ -6,8 +6,8 @@ from rich.text import Text
 
 from ...core.impact import Why, why
 from ...core.impact.chains import CHAIN_LIMIT
+from ...core.impact.wording import describe_chains
 from ...core.snapshot import Snapshot
-from ...core.text import count
 from ..call import Call, headless
 from ..forms import Json
 from ..impacts import link_cells, link_json, link_options
@@ -42,13 +42,12 @@ def _json(found: Why) -> Json:
 
 
 def _plain(found: Why, reverse: bool) -> Iterator[Text]:
+    yield text(describe_chains(found), "bold")
     if not found.chains:
-        yield text(f"No chain: {found.source} does not depend on {found.target}.", "bold")
         if reverse:
             yield text(f"But {found.target} depends on {found.source}: swap the two to see how.")
         return
     hops = len(found.chains[0].links)
-    yield text(f"{found.source} depends on {found.target}, in {count(hops, 'hop')}", "bold")
     links = list(dict.fromkeys(link for chain in found.chains for link in chain.links))
     unsaid = dict(zip(links, columns([[mark(link.severity), *link_cells(link)] for link in links]), strict=True))
     for index, chain in enumerate(found.chains):

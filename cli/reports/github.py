@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ...core.checks.check import Finding
 from ...core.snapshot import Snapshot
 from ...core.text import printable
-from .summary import meaning, totals
+from .summary import totals
 
 _LEVELS = {"error": "error", "warning": "warning", "info": "notice"}
 _DATA = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
@@ -17,6 +17,6 @@ def github(_snapshot: Snapshot, findings: Sequence[Finding]) -> str:
 
 
 def _annotation(finding: Finding) -> str:
-    properties = {"file": finding.path, "line": finding.line, "title": f"{finding.code} {meaning(finding.code)}"}
+    properties = {"file": finding.path, "line": finding.line, "title": f"{finding.code} {finding.check.title}"}
     listed = ",".join(f"{name}={str(value).translate(_PROPERTY)}" for name, value in properties.items() if value)
     return printable(f"::{_LEVELS[finding.severity]} {listed}::{finding.message.translate(_DATA)}")

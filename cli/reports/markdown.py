@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...core.checks.check import Finding
-from ...core.checks.drift import GROUP_TITLES, DriftGroup
+from ...core.checks.check import GROUP_TITLES, DriftGroup, Finding
 from ...core.documents.writing import code_span, escape
 from ...core.repository.history import describe_basis
 from ...core.snapshot import Snapshot
 from ...core.text import count
-from .summary import grouped, place, totals
+from .summary import grouped, totals
 
 _ROWS = 40
 """For each group, so that the report fits in a comment."""
@@ -27,6 +26,6 @@ def markdown(snapshot: Snapshot, findings: Sequence[Finding]) -> str:
 
 def _items(findings: Sequence[Finding]) -> Iterator[str]:
     for finding in findings[:_ROWS]:
-        yield f"- **{finding.code}** {finding.severity}, {code_span(place(finding))}: {escape(finding.message)}"
+        yield f"- **{finding.code}** {finding.severity}, {code_span(finding.place)}: {escape(finding.message)}"
     if len(findings) > _ROWS:
         yield f"- {len(findings) - _ROWS:,} more, which `driftmap check --all` lists."

@@ -5,13 +5,12 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
-from ...core.checks.check import Finding
-from ...core.checks.drift import GROUP_TITLES
+from ...core.checks.check import GROUP_TITLES, Check, Finding
 from ...core.legend import MARKS
 from ...core.snapshot import Snapshot
 from ...core.text import count
 from ..terminal import text
-from .summary import count_accepted, grouped, meaning, place, totals
+from .summary import count_accepted, grouped, totals
 
 _SHOWN = {"error": 20, "warning": 10, "info": 2}
 """How many findings of one code are listed without `--all`."""
@@ -27,21 +26,21 @@ def _groups(findings: Sequence[Finding], everything: bool) -> Iterator[Text]:
             continue
         yield text(f"{GROUP_TITLES[group]} ({len(members):,})", "bold")
         seen: Counter[str] = Counter()
-        hidden: Counter[str] = Counter()
+        hidden: Counter[Check] = Counter()
         for finding in members:
             seen[finding.code] += 1
             if everything or seen[finding.code] <= _SHOWN[finding.severity]:
                 yield from _entry(finding)
             else:
-                hidden[finding.code] += 1
-        for code, number in hidden.items():
-            yield text(f"  … {number:,} more {code} ({meaning(code)}); --all lists them", "dim")
+                hidden[finding.check] += 1
+        for check, number in hidden.items():
+            yield text(f"  … {number:,} more {check.code} ({check.title}); --all lists them", "dim")
         yield Text()
 
 
 def _entry(finding: Finding) -> Iterator[Text]:
     label = text(f"  {' '.join(MARKS[finding.severity])} {finding.code}", finding.severity)
-    yield label.append(text(f"  {place(finding)}", "default")).append(text(f"  id {finding.id}", "dim"))
+    yield label.append(text(f"  {finding.place}", "default")).append(text(f"  id {finding.id}", "dim"))
     yield text(f"      {finding.message}")
 
 

@@ -8,7 +8,6 @@ from ...core.checks.check import Finding
 from ...core.snapshot import Snapshot
 from ...core.text import printable
 from ..forms import Json
-from .summary import meaning
 
 _LEVELS = {"error": "error", "warning": "warning", "info": "note"}
 _RELATED = 20
@@ -19,11 +18,11 @@ _LITERAL = str.maketrans({"\\": "\\\\", "[": "\\[", "]": "\\]", "{": "{{", "}": 
 def sarif(_snapshot: Snapshot, findings: Sequence[Finding]) -> str:
     from importlib.metadata import version
 
-    codes = sorted({finding.code for finding in findings})
-    rules = [{"id": code, "shortDescription": {"text": meaning(code)}} for code in codes]
+    checks = sorted({finding.check for finding in findings}, key=lambda check: check.code)
+    rules = [{"id": check.code, "shortDescription": {"text": check.title}} for check in checks]
     run = {
         "tool": {"driver": {"name": "driftmap", "version": version("driftmap"), "rules": rules}},
-        "results": [_result(finding, codes.index(finding.code)) for finding in findings],
+        "results": [_result(finding, checks.index(finding.check)) for finding in findings],
     }
     log = {"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]}
     return json.dumps(log, indent=2, sort_keys=True) + "\n"

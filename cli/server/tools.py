@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ...core.claims.claim import claim
+from ...core.claims.claim import find_claims
 from ...core.code.model import Unknown
 from ...core.impact.links import LinkFilter
 from ...core.repository import paths as repository_paths
@@ -109,7 +109,7 @@ class McpTools:
         """Find a design note, a rule in one, or an import ban, with its grounds, evidence and uses, what contradicts
         or supersedes it, and what is missing. Use it before you rely on a decision or change one."""
         snapshot = self._repository.now().snapshot
-        return _answer("claim", snapshot, claim_command.result(claim(snapshot, text)))
+        return _answer("claim", snapshot, claim_command.result(find_claims(snapshot, text)))
 
     def gaps(self) -> str:
         """What is not known: files and imports that could not be analysed, and what the repository has not declared."""

@@ -1,18 +1,130 @@
-"""x"""
+"""A check, the facts that it is given, and the findings that it makes."""
 
-from dataclasses import dataclass
-from typing import Literal, get_args
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal, NamedTuple, Protocol, get_args
 
+from ..code.model import Code
+from ..declared.contracts.contract import Statement
+from ..declared.reader import Declared
+from ..graph.cycles import Pair
+from ..graph.edges import Edge
+from ..graph.graph import Graph
 from ..provenance import Provenance, stable_id
+from ..repository.history import History
+from ..repository.source import Source
+from ..repository.tree import Tree
+from .decisions import Decisions
+from .suggestion import Suggestion
 
 Severity = Literal["error", "warning", "info"]
-
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 
+DriftGroup = Literal["violations", "behind", "ahead", "problems", "notes"]
+GROUP_TITLES: dict[DriftGroup, str] = {
+    "violations": "Violations",
+    "behind": "Docs behind code",
+    "ahead": "Docs ahead of code",
+    "problems": "Other problems",
+    "notes": "Notes",
+}
 
-@dataclass(frozen=True, slots=True)
-class Finding:
+
+class Facts(Protocol):
+    """What a check may ask about. A snapshot has all of it."""
+
+    @property
+    def source(self) -> Source: ...
+
+    @property
+    def history(self) -> History: ...
+
+    @property
+    def tree(self) -> Tree: ...
+
+    @property
+    def code(self) -> Code: ...
+
+    @cached_property
+    def declared(self) -> Declared: ...
+
+    @cached_property
+    def graph(self) -> Graph: ...
+
+    @cached_property
+    def decisions(self) -> Decisions: ...
+
+
+class Change(NamedTuple):
+    """What a check of two revisions may ask about."""
+
+    before: Facts
+    after: Facts
+    edges_before: Mapping[Pair, Edge]
+    edges_after: Mapping[Pair, Edge]
+    moves: Mapping[str, str]
+    """The new path of each file and directory that moved."""
+    files: Collection[str]
+    """The files that were added, deleted or edited."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Check:
     code: str
+    severity: Severity
+    may_be_info: bool = False
+    """Whether it reports as info the findings that it is less sure of."""
+    title: str
+    """A few words that name the kind of finding in reports."""
+    label: str
+    """One or two words for a row of the drift panel."""
+    group: DriftGroup = "problems"
+    """Where its errors and warnings are listed. Info is always listed under the notes."""
+    meaning: str
+    """When it is raised, for the manual and for SARIF."""
+    advice: str
+    """What to do about it, for the manual and for SARIF."""
+    is_about_target: bool = True
+    """Whether a finding's target says what it is about. If not, the target only makes its id unique."""
+    find: "Callable[[Facts], Iterable[Finding]] | None" = None
+    find_in_change: "Callable[[Change], Iterable[Finding]] | None" = None
+    fix: "Callable[[Facts, Sequence[Finding]], Iterable[Suggestion]] | None" = None
+    """Suggests edits, given those of its findings that nobody has accepted."""
+
+    def finding(
+        self,
+        provenance: Provenance,
+        message: str,
+        target: str | None = None,
+        *,
+        at: Provenance | None = None,
+        severity: Severity | None = None,
+        evidence: Iterable[Provenance] = (),
+        offenders: Iterable[Provenance] = (),
+        subject: str = "",
+        statements: Iterable[Statement] = (),
+    ) -> "Finding":
+        """Make a finding. It is reported where its provenance points, unless `at` gives another place."""
+        place = at or provenance
+        return Finding(
+            check=self,
+            severity=severity or self.severity,
+            path=place.source,
+            line=place.line,
+            target=target,
+            message=message,
+            provenance=provenance,
+            context=tuple(evidence),
+            offenders=tuple(offenders),
+            subject=subject,
+            statements=tuple(statements),
+        )
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Finding:
+    check: Check
     severity: Severity
     path: str
     line: int | None
@@ -20,11 +132,34 @@ class Finding:
     message: str
     """What is wrong, and what to do."""
     provenance: Provenance
-    evidence: tuple[Provenance, ...] = ()
-    """Further places to look, such as each offending import."""
-    subject: str = ""
+    context: tuple[Provenance, ...]
+    """Further places to look."""
+    offenders: tuple[Provenance, ...]
+    """Places that are each at fault, such as the imports that break a ban. Accepting some does not accept the rest."""
+    subject: str
     """What the finding is about, where `path` does not say or would change with unrelated edits."""
+    statements: tuple[Statement, ...]
+    """The statements that a fix would edit."""
+
+    @property
+    def code(self) -> str:
+        return self.check.code
 
     @property
     def id(self) -> str:
         return stable_id(self.code, self.subject or self.path, self.target or "")
+
+    @property
+    def group(self) -> DriftGroup:
+        return "notes" if self.severity == "info" else self.check.group
+
+    @property
+    def place(self) -> str:
+        return self.path if self.line is None else f"{self.path}:{self.line}"
+
+    @property
+    def evidence(self) -> tuple[Provenance, ...]:
+        return (*self.context, *self.offenders)
+
+    def pointed_at(self, offender: Provenance) -> "Finding":
+        return replace(self, path=offender.source, line=offender.line, provenance=offender)

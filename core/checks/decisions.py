@@ -7,16 +7,13 @@ its own version, and is kept byte for byte unless its own decision changes.
 import json
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, cast
+from typing import Any, Literal, NamedTuple, cast
 
+from ..declared.problems import Mistake
 from ..errors import Missing, Refused, Unreadable
 from ..provenance import Provenance
 from ..repository.source import Source
 from ..text import count
-from .check import Finding
-
-if TYPE_CHECKING:
-    from ..suggestions import Suggestion
 
 DECISIONS = ".driftmap/decisions.jsonl"
 DECISIONS_LIMIT = 32 * 1024 * 1024
@@ -40,45 +37,13 @@ class Decision:
 @dataclass(frozen=True)
 class Decisions:
     by_id: Mapping[str, Decision] = field(default_factory=dict[str, Decision])
-    findings: tuple[Finding, ...] = ()
+    mistakes: tuple[Mistake, ...] = ()
 
     def __iter__(self) -> Iterator[Decision]:
         return iter(sorted(self.by_id.values(), key=lambda each: (each.path, each.kind, each.target or "", each.id)))
 
     def rejects(self, id: str) -> bool:
         return id in self.by_id and self.by_id[id].decision == "rejected"
-
-    def accepts(self, finding: Finding) -> bool:
-        decision = self.by_id.get(finding.id)
-        if decision is None or decision.decision != "accepted":
-            return False
-        return set(_offenders(finding)) <= set(decision.files)
-
-    def narrow(self, finding: Finding) -> Finding:
-        """A ban that is accepted for some files, pointed at the first file that it is not accepted for."""
-        decision = self.by_id.get(finding.id)
-        accepted = set(decision.files if decision else ())
-        new = [each for each in _imports(finding) if each.source not in accepted]
-        if not new or len(new) == len(_imports(finding)):
-            return finding
-        files = count(len({each.source for each in new}), "file")
-        return replace(
-            finding,
-            path=new[0].source,
-            line=new[0].line,
-            provenance=new[0],
-            evidence=(*(each for each in finding.evidence if each.kind != "discovered"), *new),
-            message=f"{finding.message} It was accepted before {files} more broke it.",
-        )
-
-
-def rejection(suggestion: "Suggestion", reason: str = "") -> Decision:
-    return Decision(suggestion.id, "rejected", suggestion.kind, suggestion.path, suggestion.target, reason.strip())
-
-
-def acceptance(finding: Finding, reason: str = "") -> Decision:
-    files = _offenders(finding)
-    return Decision(finding.id, "accepted", finding.code, finding.path, finding.target, reason.strip(), files)
 
 
 def read_decisions(source: Source) -> Decisions:
@@ -87,7 +52,7 @@ def read_decisions(source: Source) -> Decisions:
     except Missing:
         return Decisions()
     except Unreadable as error:
-        return Decisions(findings=(_problem(None, f"No decision applies, because the file cannot be read: {error}."),))
+        return Decisions(mistakes=(_mistake(None, f"No decision applies, because the file cannot be read: {error}."),))
     by_id: dict[str, Decision] = {}
     for line in lines:
         if line.decision:
@@ -98,7 +63,7 @@ def read_decisions(source: Source) -> Decisions:
     first, rest = faulty[0], len(faulty) - 1
     more = f" The same goes for {count(rest, 'later line')}." if rest else ""
     advice = "Upgrade driftmap." if first.newer else "Mend or delete it."
-    return Decisions(by_id, (_problem(first.number, f"This line is kept but ignored: {first.fault}.{more} {advice}"),))
+    return Decisions(by_id, (_mistake(first.number, f"This line is kept but ignored: {first.fault}.{more} {advice}"),))
 
 
 def rewritten(data: bytes, add: Iterable[Decision] = (), remove: Collection[str] = ()) -> bytes:
@@ -190,13 +155,5 @@ def _revised(old: Iterable[_Line], decision: Decision) -> _Line:
     return _Line(0, text.encode(errors="backslashreplace"), decision)
 
 
-def _imports(finding: Finding) -> list[Provenance]:
-    return [each for each in finding.evidence if each.kind == "discovered"] if finding.code == "ACC024" else []
-
-
-def _offenders(finding: Finding) -> tuple[str, ...]:
-    return tuple(sorted({each.source for each in _imports(finding)}))
-
-
-def _problem(line: int | None, message: str) -> Finding:
-    return Finding("ACC060", "error", DECISIONS, line, None, message, Provenance("declared", DECISIONS, line))
+def _mistake(line: int | None, message: str) -> Mistake:
+    return Mistake(Provenance("declared", DECISIONS, line), message)

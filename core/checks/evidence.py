@@ -3,32 +3,37 @@
 from collections.abc import Iterable, Sequence
 
 from ..code.model import Import
+from ..graph.edges import describe_imports
 from ..provenance import Provenance
 from ..repository.samples import is_sample
-from ..snapshot import Snapshot
-from .drift import tally
-from .suggestion import Point
+from .check import Facts, Finding
+from .suggestion import Point, Urgency, Weight
 
 
-def is_own(snapshot: Snapshot, path: str) -> bool:
+def is_own(facts: Facts, path: str) -> bool:
     """Whether a file is the repository's own work: not generated, vendored or a sample."""
-    file = snapshot.code.files.get(path)
+    file = facts.code.files.get(path)
     return not is_sample(path) and (file is None or file.origin == "written")
 
 
-def own_imports(snapshot: Snapshot, imports: Iterable[Import]) -> list[Import]:
-    return [each for each in imports if not each.test and is_own(snapshot, each.source)]
+def own_imports(facts: Facts, imports: Iterable[Import]) -> list[Import]:
+    return [each for each in imports if not each.test and is_own(facts, each.source)]
 
 
 def imports_point(imports: Sequence[Import], after: str = "", before: str = "") -> Point:
     """Cites a runtime import where there is one."""
     first = next((each for each in imports if each.kind == "runtime"), imports[0])
-    return Point(f"{before}{tally(imports)}{after}", first.provenance)
+    return Point(f"{before}{describe_imports(imports)}{after}", first.provenance)
 
 
-def longer(path: str) -> Point:
+def added_text_point(path: str) -> Point:
     return Point("Agents read the added text on every task here", Provenance("declared", path, None, "contract"))
 
 
-def place(path: str, detail: str) -> Provenance:
+def discovered_at(path: str, detail: str) -> Provenance:
     return Provenance("discovered", path, None, detail)
+
+
+def weight_of(finding: Finding, evidence: int = 0) -> Weight:
+    """Weigh a fix by the severity of the finding that it mends."""
+    return Weight(Urgency[finding.severity.upper()], evidence)

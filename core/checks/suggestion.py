@@ -1,24 +1,14 @@
 """A proposed change to one file."""
 
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from enum import IntEnum
+from typing import NamedTuple
 
 from ..documents.writing import with_condition
-from ..edits.operations import Declare, Edit
 from ..errors import DriftmapError
 from ..provenance import Provenance, stable_id
 from ..text import printable
-
-Kind = Literal[
-    "missing-dependency",
-    "stale-dependency",
-    "stale-path",
-    "rule",
-    "missing-contract",
-    "unknown-owner",
-    "missing-link",
-    "review",
-]
+from .fixes import AddDependencies, Edit
 
 
 class Point(NamedTuple):
@@ -26,20 +16,28 @@ class Point(NamedTuple):
     citation: Provenance
 
 
+class Urgency(IntEnum):
+    GUESS = 0
+    NEW_FILE = 1
+    INFO = 2
+    """The suggestion adds something true that a contract has yet to say, or mends a finding that is only info."""
+    WARNING = 3
+    ERROR = 4
+
+
 class Weight(NamedTuple):
     """How early a suggestion is offered: by what it mends, then by how much evidence it has."""
 
-    urgency: int
+    urgency: Urgency
     evidence: int = 0
 
 
-ERROR, WARNING, UNSAID, NEW_FILE, GUESS = range(4, -1, -1)
-"""Urgencies. `UNSAID` is something true that a contract has yet to say."""
-
-
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Suggestion:
-    kind: Kind
+    kind: str
+    """Such as `stale-path`. It is part of the id, so it never changes."""
+    verb: str
+    """The word that stands before the target in the explorer's queue."""
     path: str
     """The file to edit."""
     target: str | None
@@ -52,6 +50,7 @@ class Suggestion:
     why_paste_only: str = ""
     text: str = ""
     """`paste`, before the condition. The queue fills it in from the edit."""
+    takes_condition: bool = False
     condition: str = ""
     code: str | None = None
     """The code of the finding that it answers."""
@@ -71,15 +70,11 @@ class Suggestion:
     def paste(self) -> str:
         return with_condition(self.text, self.condition)
 
-    @property
-    def takes_condition(self) -> bool:
-        return self.kind == "missing-dependency" and self.target is not None
-
 
 def reword(suggestion: Suggestion, condition: str) -> Suggestion:
     """Give a dependency the words that follow it in the list. They become one line; none removes them."""
     if not suggestion.takes_condition:
         raise DriftmapError("Only a suggestion to declare one dependency takes a condition.")
     condition = printable(" ".join(condition.split()))
-    edit = replace(suggestion.edit, condition=condition) if isinstance(suggestion.edit, Declare) else None
+    edit = replace(suggestion.edit, condition=condition) if isinstance(suggestion.edit, AddDependencies) else None
     return replace(suggestion, condition=condition, edit=edit)

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from ..declared.model import NEEDS, Ban
 from ..declared.notes.note import GROUNDS, CalloutKind, Note, NoteRelation, RelationKind
-from ..documents.links import find_links
+from ..documents.references import find_links
 from ..documents.words import query_words, spaced
 from ..errors import DriftmapError
 from ..gaps.admissions import admissions
@@ -54,20 +54,8 @@ class Claim:
     supersedes: Sequence[ClaimLink]
     missing: Sequence[MissingSupport]
 
-    @property
-    def sections(self) -> dict[str, Sequence[ClaimLink]]:
-        """By title, with what speaks against it first."""
-        return {
-            "Superseded by": self.superseded_by,
-            "Contradicted by": self.contradicted_by,
-            "Grounds": self.grounds,
-            "Evidence": self.evidence,
-            "Used in": self.used_in,
-            "Supersedes": self.supersedes,
-        }
 
-
-class _Statement(NamedTuple):
+class _Candidate(NamedTuple):
     kind: CalloutKind | Literal["note", "ban"]
     text: str
     provenance: Provenance
@@ -76,30 +64,28 @@ class _Statement(NamedTuple):
     ban: Ban | None = None
 
 
-def claim(snapshot: Snapshot, text: str) -> list[Claim]:
+def find_claims(snapshot: Snapshot, text: str) -> list[Claim]:
     """Best first. A path, or `path:line`, gives what is stated there; other text must share half of its words."""
     words = {_stem(word) for word in query_words(text)}
     if not words:
         raise DriftmapError("Give some words of a rule or note, or its path.")
-    statements = list(_statements(snapshot))
+    candidates = list(_candidates(snapshot))
     place = paths.join(paths.ROOT, text.strip().replace("\\", "/"))
-    placed = [each for each in statements if place in (each.provenance.source, each.provenance.place)]
-    case = _Case(snapshot)
-    return [case.of(each) for each in (_without_echoes(placed) or _ranked(statements, words, spaced(text)))[:_MOST]]
+    placed = [each for each in candidates if place in (each.provenance.source, each.provenance.place)]
+    case = _CaseBuilder(snapshot)
+    return [case.of(each) for each in (_without_echoes(placed) or _ranked(candidates, words, spaced(text)))[:_MOST]]
 
 
-def _statements(snapshot: Snapshot) -> Iterator[_Statement]:
+def _candidates(snapshot: Snapshot) -> Iterator[_Candidate]:
     for note in snapshot.declared.notes.values():
         context = f"{note.title} {paths.name(note.path)}"
-        yield from (_Statement(each.kind, each.text, each.provenance, context) for each in note.callouts)
-        yield _Statement(
+        yield from (_Candidate(each.kind, each.text, each.provenance, context) for each in note.callouts)
+        yield _Candidate(
             "note", note.title, Provenance("declared", note.path, None, "note"), f"{context} {note.summary}"
         )
     for ban in snapshot.declared.bans:
         if not is_sample(ban.provenance.source):
-            yield _Statement(
-                "ban", f"{ban.source} must not import {ban.target}", ban.provenance, ban.provenance.detail, ban
-            )
+            yield _Candidate("ban", ban.sentence, ban.provenance, ban.provenance.detail, ban)
 
 
 def _stem(word: str) -> str:
@@ -110,29 +96,29 @@ def _stem(word: str) -> str:
     return word
 
 
-def _ranked(statements: Sequence[_Statement], words: set[str], phrase: str) -> list[_Statement]:
-    def score(each: _Statement) -> tuple[int, bool, int]:
+def _ranked(candidates: Sequence[_Candidate], words: set[str], phrase: str) -> list[_Candidate]:
+    def score(each: _Candidate) -> tuple[int, bool, int]:
         own, around = spaced(each.text), spaced(each.context)
         held = words.intersection(map(_stem, own.split()))
         return len(held | words.intersection(map(_stem, around.split()))), f" {phrase} " in f" {own} ", len(held)
 
-    scored = sorted(((score(each), each) for each in statements), key=lambda pair: pair[0], reverse=True)
+    scored = sorted(((score(each), each) for each in candidates), key=lambda pair: pair[0], reverse=True)
     best = scored[0][0][0] if scored else 0
     return _without_echoes([each for (held, _, _), each in scored if held == best and 2 * held >= len(words)])
 
 
-def _without_echoes(statements: Sequence[_Statement]) -> list[_Statement]:
+def _without_echoes(candidates: Sequence[_Candidate]) -> list[_Candidate]:
     """A note is shown as itself only where none of its callouts is."""
-    quoted = {each.provenance.source for each in statements if each.kind != "note"}
-    return [each for each in statements if each.kind != "note" or each.provenance.source not in quoted]
+    quoted = {each.provenance.source for each in candidates if each.kind != "note"}
+    return [each for each in candidates if each.kind != "note" or each.provenance.source not in quoted]
 
 
 def _outward(relation: NoteRelation, hop: int = 1) -> ClaimLink:
-    kind, target, written, why, provenance, _ = relation
-    return ClaimLink(target, target or written, kind, why, provenance, hop)
+    name = relation.target or relation.written
+    return ClaimLink(relation.target, name, relation.kind, relation.why, relation.provenance, hop)
 
 
-class _Case:
+class _CaseBuilder:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         self._notes = snapshot.declared.notes
@@ -140,14 +126,14 @@ class _Case:
         for path, note in self._notes.items():
             for each in note.relations:
                 self._inward[each.target or ""].append(ClaimLink(path, path, each.kind, each.why, each.provenance))
-        for each in snapshot.declared.declarations:
-            if each.relation == NEEDS:
+        for each in snapshot.declared.relations:
+            if each.kind == NEEDS:
                 self._inward[each.target].append(
                     ClaimLink(each.source, each.source, NEEDS, each.condition, each.provenance)
                 )
 
-    def of(self, statement: _Statement) -> Claim:
-        kind, text, provenance, _, ban = statement
+    def of(self, candidate: _Candidate) -> Claim:
+        provenance, ban = candidate.provenance, candidate.ban
         path = provenance.source
         direct = [*self._own(path, *GROUNDS), *self._naming(path, "used in"), *(self._cited(ban) if ban else ())]
         grounds, evidence = self._deepen(path, direct), self._own(path, "evidence")
@@ -157,16 +143,16 @@ class _Case:
         used = [*bound, *self._own(path, "used in"), *self._naming(path, *GROUNDS, "evidence", NEEDS)]
         against = [*self._own(path, "contradicts"), *self._naming(path, "contradicts"), *self._violations(ban)]
         return Claim(
-            kind,
-            text,
-            provenance,
-            grounds,
-            evidence,
-            _distinct(used),
-            _distinct(against),
-            self._naming(path, "supersedes"),
-            self._own(path, "supersedes"),
-            list(self._lacks(statement, grounds, evidence)),
+            kind=candidate.kind,
+            text=candidate.text,
+            provenance=provenance,
+            grounds=grounds,
+            evidence=evidence,
+            used_in=_distinct(used),
+            contradicted_by=_distinct(against),
+            superseded_by=self._naming(path, "supersedes"),
+            supersedes=self._own(path, "supersedes"),
+            missing=list(self._missing_support(candidate, grounds, evidence)),
         )
 
     def _own(self, path: str, *kinds: RelationKind) -> list[ClaimLink]:
@@ -174,23 +160,23 @@ class _Case:
         return [_outward(each) for each in note.related(*kinds) if not each.missing] if note else []
 
     def _naming(self, path: str, *kinds: str) -> list[ClaimLink]:
-        return [tie for tie in self._inward.get(path, ()) if tie.relation in kinds]
+        return [link for link in self._inward.get(path, ()) if link.relation in kinds]
 
     def _cited(self, ban: Ban) -> Iterator[ClaimLink]:
         """The notes that a ban links to, and those that say they are used in the directory that it binds."""
         said = ban.provenance
         for link in find_links(said.detail, said.line or 1, {}):
-            if (path := self._snapshot.declared.names.find(said.source, link).path) in self._notes and path:
+            if (path := self._snapshot.declared.links.find(said.source, link).path) in self._notes and path:
                 yield ClaimLink(path, path, "cites", "", said)
         yield from self._naming(ban.source, "used in")
 
     def _deepen(self, start: str, direct: Sequence[ClaimLink]) -> list[ClaimLink]:
         found = _distinct(direct)
-        seen = {start, *(tie.name for tie in found)}
-        for tie in found:
-            fresh = _distinct([each for each in self._own(tie.path or "", *GROUNDS) if each.name not in seen])
+        seen = {start, *(link.name for link in found)}
+        for link in found:
+            fresh = _distinct([each for each in self._own(link.path or "", *GROUNDS) if each.name not in seen])
             seen.update(each.name for each in fresh)
-            found += [each._replace(hop=tie.hop + 1) for each in fresh]
+            found += [each._replace(hop=link.hop + 1) for each in fresh]
         return found
 
     def _violations(self, ban: Ban | None) -> Iterator[ClaimLink]:
@@ -201,26 +187,26 @@ class _Case:
                     for each in edge.imports
                 )
 
-    def _lacks(
-        self, statement: _Statement, grounds: Sequence[ClaimLink], evidence: Sequence[ClaimLink]
+    def _missing_support(
+        self, candidate: _Candidate, grounds: Sequence[ClaimLink], evidence: Sequence[ClaimLink]
     ) -> Iterator[MissingSupport]:
-        where = statement.provenance
+        where = candidate.provenance
         if not grounds:
             yield MissingSupport("grounds", "No grounds: no `Depends on` or `Grounded in` relation supports it.", where)
         # A ban's evidence is the imports, which are checked on every scan.
-        if not evidence and not statement.ban:
+        if not evidence and not candidate.ban:
             yield MissingSupport("evidence", "No evidence: it has no `Evidence` relation.", where)
-        for tie in grounds:
-            for newer in self._naming(tie.path or where.source, "supersedes") if tie.path else ():
+        for link in grounds:
+            for newer in self._naming(link.path or where.source, "supersedes") if link.path else ():
                 if newer.path != where.source:
                     yield MissingSupport(
-                        "superseded-ground", f"Its ground {tie.name} is superseded by {newer.name}.", newer.provenance
+                        "superseded-ground", f"Its ground {link.name} is superseded by {newer.name}.", newer.provenance
                     )
-        for path in (where.source, *(tie.path for tie in grounds)):
+        for path in (where.source, *(link.path for link in grounds)):
             if note := self._notes.get(path or ""):
-                yield from self._holes(note)
+                yield from self._gaps_in(note)
 
-    def _holes(self, note: Note) -> Iterator[MissingSupport]:
+    def _gaps_in(self, note: Note) -> Iterator[MissingSupport]:
         for each in note.relations:
             if each.missing:
                 yield MissingSupport(
@@ -230,8 +216,8 @@ class _Case:
             yield MissingSupport("admitted", text, provenance)
 
 
-def _distinct(ties: Sequence[ClaimLink]) -> list[ClaimLink]:
+def _distinct(links: Sequence[ClaimLink]) -> list[ClaimLink]:
     first: dict[str, ClaimLink] = {}
-    for tie in ties:
-        first.setdefault(tie.name, tie)
+    for link in links:
+        first.setdefault(link.name, link)
     return list(first.values())

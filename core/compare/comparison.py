@@ -3,18 +3,19 @@
 import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from ..checks.change_findings import owner_changes, unrecorded_edges
-from ..checks.check import SEVERITIES, Finding
+from ..checks.acceptance import is_accepted
+from ..checks.check import SEVERITIES, Change, Finding
+from ..checks.registry import run_change_checks
 from ..code.model import Import, Unknown
 from ..errors import Unreadable
 from ..graph.cycles import Pair
-from ..graph.edges import Edge
+from ..graph.edges import AnyEdge, Edge, without_relations
 from ..graph.graph import Graph
-from ..graph.matrix import Edges, by_ends
+from ..graph.matrix import by_ends
 from ..graph.selection import among_children, fork
 from ..impact.touches import unmapped
 from ..provenance import Provenance
@@ -29,23 +30,23 @@ _Key = tuple[str, ...]
 class EdgeChange(NamedTuple):
     """An edge on both sides, whose status, condition, relation or severity differs."""
 
-    before: Edge
-    after: Edge
+    before: AnyEdge
+    after: AnyEdge
 
 
 @dataclass(frozen=True)
 class Comparison:
     before: Snapshot
     after: Snapshot
-    added: Sequence[Edge]
+    added: Sequence[AnyEdge]
     """Of the edges that `graph` shows: between boundaries or, where there are none, among the root's children."""
-    removed: Sequence[Edge]
+    removed: Sequence[AnyEdge]
     changed: Sequence[EdgeChange]
     added_inside: Sequence[Edge]
     """Of the other edges between sibling directories, at any depth inside one boundary, tests aside."""
     removed_inside: Sequence[Edge]
     new: Sequence[Finding]
-    """Worst first, with ACC032 and ACC073."""
+    """Worst first, with the findings that exist only between two revisions."""
     resolved: Sequence[Finding]
     files: Sequence[str]
     """Added, deleted or edited."""
@@ -71,8 +72,8 @@ def compare(before: Snapshot, after: Snapshot, suspects: Iterable[str] | None = 
     lost, gained = _inside_changes(before.graph, after.graph)
     stated, withdrawn, reworded = relation_changes(before.graph, after.graph)
     moves = renames(before, after)
-    between = (*owner_changes(before, after, moves, new), *unrecorded_edges(before, after, old, new, files))
-    found = (*_new(before, after, moves), *(each for each in between if not after.decisions.accepts(each)))
+    between = run_change_checks(Change(before, after, old, new, moves, files))
+    found = (*_new(before, after, moves), *(each for each in between if not is_accepted(each, after.decisions)))
     return Comparison(
         before,
         after,
@@ -111,9 +112,7 @@ def _new(before: Snapshot, after: Snapshot, moves: Moves) -> list[Finding]:
         places = [place for key, place in keys.items() if known[key] <= 0]
         known.subtract(keys.keys())
         if places:
-            first = places[0]
-            moved = replace(finding, path=first.source, line=first.line, provenance=first)
-            fresh[finding] = moved if finding.code == "ACC024" else finding
+            fresh[finding] = finding.pointed_at(places[0]) if finding.offenders else finding
     return [fresh[finding] for finding in after.findings if finding in fresh]
 
 
@@ -125,9 +124,9 @@ def _resolved(before: Snapshot, after: Snapshot, moves: Moves) -> list[Finding]:
 def _keys(finding: Finding, moves: Moves) -> dict[_Key, Provenance]:
     """What a finding says, free of line numbers and in the later snapshot's paths, and where it says each part."""
     kind = (finding.code, finding.severity, moves.get(finding.target or "", finding.target or ""))
-    if finding.code == "ACC024":
+    if finding.offenders:
         keys: dict[_Key, Provenance] = {}
-        for place in (each for each in finding.evidence if each.kind == "discovered"):
+        for place in finding.offenders:
             keys.setdefault((*kind, moves.get(place.source, place.source)), place)
         return keys
     subject = (finding.subject or finding.path).replace(finding.path, moves.get(finding.path, finding.path))
@@ -145,18 +144,16 @@ def _edited(before: Snapshot, after: Snapshot, path: str, *, suspected: bool) ->
     return suspected if contents == [None, None] else contents[0] != contents[1]
 
 
-def _shown_edges(before: Graph, after: Graph) -> tuple[Edges, Edges]:
-    """Relations aside."""
+def _shown_edges(before: Graph, after: Graph) -> tuple[dict[Pair, Edge], dict[Pair, Edge]]:
+    """Return each side's edges between boundaries or, if neither has any, those where the code first forks."""
 
-    def of_code(edges: Iterable[Edge]) -> Edges:
-        return by_ends(edge for edge in edges if not edge.relation)
+    def among(graph: Graph, directory: str) -> dict[Pair, Edge]:
+        return by_ends(without_relations(among_children(graph, directory)))
 
-    old, new = of_code(before.edges), of_code(after.edges)
-    if old or new:
-        return old, new
-    forks = [place for graph in (before, after) if of_code(among_children(graph, place := fork(graph, paths.ROOT)))]
-    both = _holder(forks)
-    return of_code(among_children(before, both)), of_code(among_children(after, both))
+    if before.edges or after.edges:
+        return by_ends(before.edges), by_ends(after.edges)
+    both = _holder([place for graph in (before, after) if among(graph, place := fork(graph, paths.ROOT))])
+    return among(before, both), among(after, both)
 
 
 def _holder(some: Sequence[str]) -> str:

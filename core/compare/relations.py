@@ -3,22 +3,24 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 
-from ..graph.edges import Edge
+from ..declared.model import Relation
 from ..graph.graph import Graph
 
-_LIKENESSES: tuple[Callable[[Edge], Hashable], ...] = (
-    lambda edge: (edge.relation, edge.condition, edge.severity),
-    lambda edge: (edge.relation, edge.condition),
-    lambda edge: edge.relation,
-    lambda edge: None,
+_LIKENESSES: tuple[Callable[[Relation], Hashable], ...] = (
+    lambda relation: (relation.kind, relation.condition, relation.severity),
+    lambda relation: (relation.kind, relation.condition),
+    lambda relation: relation.kind,
+    lambda relation: None,
 )
 """Closest first, so that reordering changes nothing and an edit is set beside the line that it came from."""
 
 
-def relation_changes(before: Graph, after: Graph) -> tuple[list[Edge], list[Edge], list[tuple[Edge, Edge]]]:
+def relation_changes(
+    before: Graph, after: Graph
+) -> tuple[list[Relation], list[Relation], list[tuple[Relation, Relation]]]:
     """Those added, those removed, and each changed one as it was and as it is."""
-    old, new = before.relation_edges, after.relation_edges
-    changed: list[tuple[Edge, Edge]] = []
+    old, new = before.relations, after.relations
+    changed: list[tuple[Relation, Relation]] = []
     for likeness in _LIKENESSES:
         pairs, old, new = _pair_off(old, new, likeness)
         changed += [] if likeness is _LIKENESSES[0] else pairs
@@ -26,17 +28,17 @@ def relation_changes(before: Graph, after: Graph) -> tuple[list[Edge], list[Edge
 
 
 def _pair_off(
-    old: Sequence[Edge], new: Sequence[Edge], likeness: Callable[[Edge], Hashable]
-) -> tuple[list[tuple[Edge, Edge]], list[Edge], list[Edge]]:
+    old: Sequence[Relation], new: Sequence[Relation], likeness: Callable[[Relation], Hashable]
+) -> tuple[list[tuple[Relation, Relation]], list[Relation], list[Relation]]:
     waiting: dict[Hashable, list[int]] = defaultdict(list)
     for index in reversed(range(len(old))):
         waiting[old[index].source, old[index].target, likeness(old[index])].append(index)
-    partners: dict[int, Edge] = {}
-    unpaired: list[Edge] = []
-    for edge in new:
-        if alike := waiting.get((edge.source, edge.target, likeness(edge))):
-            partners[alike.pop()] = edge
+    partners: dict[int, Relation] = {}
+    unpaired: list[Relation] = []
+    for relation in new:
+        if alike := waiting.get((relation.source, relation.target, likeness(relation))):
+            partners[alike.pop()] = relation
         else:
-            unpaired.append(edge)
-    pairs = [(old[index], edge) for index, edge in partners.items()]
-    return pairs, [edge for index, edge in enumerate(old) if index not in partners], unpaired
+            unpaired.append(relation)
+    pairs = [(old[index], relation) for index, relation in partners.items()]
+    return pairs, [relation for index, relation in enumerate(old) if index not in partners], unpaired

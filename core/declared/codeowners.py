@@ -3,7 +3,6 @@
 import re
 from typing import NamedTuple
 
-from ..checks.check import Finding
 from ..errors import Unreadable
 from ..provenance import Provenance
 from ..repository.paths import ROOT
@@ -11,6 +10,7 @@ from ..repository.source import Source, read_document
 from ..repository.tree import Tree
 from ..text import lines
 from .model import Owner
+from .problems import Mistake
 
 _PLACES = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS")
 _SECTION = re.compile(r"\^?\[([^\]]+)\](?:\[\d+\])?(?=\s|$)")
@@ -27,7 +27,7 @@ class CodeOwners:
     def __init__(self, source: Source, tree: Tree) -> None:
         self._tree = tree
         self._sections: dict[str, list[_Rule]] = {}
-        self.findings: list[Finding] = []
+        self.mistakes: list[Mistake] = []
         path = next((place for place in _PLACES if place in tree.files), None)
         if path:
             try:
@@ -72,4 +72,4 @@ class CodeOwners:
 
     def _report(self, path: str, line: int | None, message: str) -> None:
         provenance = Provenance("declared", path, line, "CODEOWNERS")
-        self.findings.append(Finding("ACC060", "error", path, line, None, message, provenance, subject=message))
+        self.mistakes.append(Mistake(provenance, message, subject=message))

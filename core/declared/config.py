@@ -1,18 +1,18 @@
 """The repository's settings, from driftmap's config and the ACC tool's. A mistake costs only its own entry."""
 
 import re
-import tomllib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, cast
 
-from ..checks.check import Finding
-from ..errors import Missing, Unreadable
+from ..documents.settings import Position, SettingsFile, as_table
+from ..errors import Malformed, Missing, Unreadable
 from ..provenance import Provenance
 from ..repository import paths
-from ..repository.source import Source, read_document
+from ..repository.source import Source
 from ..repository.tree import Tree
-from ..text import lines
+from .names.spelling import from_root
+from .problems import Mistake
 
 CONFIG = ".driftmap/config.toml"
 ACC_CONFIG = ".acc/config/config.yaml"
@@ -33,85 +33,64 @@ class ForbiddenDependency(NamedTuple):
 class Config:
     ignore: tuple[str, ...] = ()
     forbidden: tuple[ForbiddenDependency, ...] = ()
-    findings: tuple[Finding, ...] = ()
+    mistakes: tuple[Mistake, ...] = ()
 
 
 def read_config(source: Source) -> Config:
-    files = [_File(source, CONFIG, _parse_toml), _File(source, ACC_CONFIG, _parse_yaml)]
+    files = [_ConfigFile(source, CONFIG), _ConfigFile(source, ACC_CONFIG)]
     return Config(
         tuple(pattern for file in files for pattern in file.ignore()),
         tuple(rule for file in files for rule in file.forbidden()),
-        tuple(finding for file in files for finding in file.findings),
+        tuple(mistake for file in files for mistake in file.mistakes),
     )
 
 
-def misnamed_configs(tree: Tree) -> Iterator[Finding]:
+def misnamed_configs(tree: Tree) -> Iterator[Mistake]:
     """`Config.TOML` would be read on some file systems only, and `config.yml` on none."""
     for path in (CONFIG, ACC_CONFIG):
         for other in tree.files_under(paths.parent(path)) if path not in tree.files else ():
             if other.lower().replace(".yml", ".yaml") == path:
                 message = f"A config must be named exactly {path}. Rename this file."
-                yield Finding("ACC060", "error", other, None, None, message, Provenance("declared", other))
+                yield Mistake(Provenance("declared", other), message)
 
 
-def _parse_toml(text: str) -> object:
-    return tomllib.loads(text)
-
-
-def _parse_yaml(text: str) -> object:
-    import yaml
-
-    try:
-        return yaml.safe_load(text)
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise ValueError(f"{error.problem} (at line {line})") from error
-    # A value that does not suit its tag, such as `!!bool maybe`, fails with whatever Python raises.
-    except (yaml.YAMLError, LookupError, AttributeError, TypeError) as error:
-        raise ValueError(str(error).partition("\n")[0]) from error
-
-
-class _File:
-    def __init__(self, source: Source, path: str, parse: Callable[[str], object]) -> None:
-        self.findings: list[Finding] = []
+class _ConfigFile:
+    def __init__(self, source: Source, path: str) -> None:
+        self.mistakes: list[Mistake] = []
         self._path = path
-        self._rows: list[str] = []
         self._values: dict[str, object] = {}
         try:
-            self._rows = lines(read_document(source, path))
-            # Text copied from a web page brings no-break spaces, which look like spaces to all but the parsers.
-            data = parse("\n".join(self._rows).replace("\xa0", " ") + "\n")
+            self._settings = SettingsFile(source, path)
         except Missing:
             return
-        except (Unreadable, ValueError, RecursionError) as error:
-            cause = "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
-            place = re.search(r"line (\d+)", cause)
-            line = int(place[1]) if place else len(self._rows) or None
-            self._report(line, "file", f"This config was not read: {cause}. Mend it: none of its settings apply.")
+        except Malformed as error:
+            self._report(error.line, "file", f"This config was not read: {error}. Mend it: none of its settings apply.")
             return
-        self._values = _table(data) or {}
-        if data is not None and _table(data) is None:
+        table = as_table(self._settings.data)
+        self._values = table or {}
+        if self._settings.data is not None and table is None:
             self._report(1, "file", "This config is not a table of keys. Write settings such as `ignore`.")
         # The ACC tool has many keys of its own.
         if path == CONFIG:
             self._check_keys()
 
     def ignore(self) -> Iterator[str]:
-        line = self._line("ignore")
-        for number, entry in enumerate(self._list("ignore"), 1):
+        entries, position = self._list("ignore")
+        for number, entry in enumerate(entries, 1):
             if isinstance(entry, str):
                 yield re.sub(r"\\(?=\w)", "/", entry.strip()).removeprefix("./")
                 continue
-            line = self._line(str(entry), line) if isinstance(entry, str | int | float) else line
-            self._report(
-                line, f"ignore[{number}]", f"Entry {number} of `ignore` is not a .gitignore pattern in quotes."
-            )
+            if isinstance(entry, int | float):
+                position = self._settings.after(str(entry), position)
+            message = f"Entry {number} of `ignore` is not a .gitignore pattern in quotes."
+            self._report(position.line, f"ignore[{number}]", message)
 
     def forbidden(self) -> Iterator[ForbiddenDependency]:
-        line, column = self._line("forbidden_deps"), 0
-        for number, entry in enumerate(self._list("forbidden_deps"), 1):
-            rule, key = _table(entry) or {}, f"forbidden_deps[{number}]"
-            line, column = self._after(next(iter(rule), ""), line, column)
+        entries, position = self._list("forbidden_deps")
+        for number, entry in enumerate(entries, 1):
+            rule, key = as_table(entry) or {}, f"forbidden_deps[{number}]"
+            position = self._settings.after(next(iter(rule), ""), position)
+            line = position.line
             try:
                 if unknown := [name for name in rule if name not in _RULE_KEYS and self._path == CONFIG]:
                     raise Unreadable(f"has the unknown key `{unknown[0]}`; the keys are `from`, `to` and `reason`")
@@ -129,43 +108,25 @@ class _File:
         for key in self._values:
             if key not in _KEYS:
                 message = f"`{key}` is not a setting. The keys are `version`, `ignore` and `forbidden_deps`."
-                self._report(self._line(key), key, message)
+                self._report(self._settings.line_of(key), key, message)
         if self._values.get("version", 1) not in (1, "1"):
-            self._report(self._line("version"), "version", "`version` must be 1. For a later one, upgrade driftmap.")
+            self._report(
+                self._settings.line_of("version"), "version", "`version` must be 1. For a later one, upgrade driftmap."
+            )
 
-    def _list(self, key: str) -> list[object]:
+    def _list(self, key: str) -> tuple[list[object], Position]:
+        """Return the entries of a setting that must be a list, and where its key stands."""
         value = self._values.get(key)
+        if value is None:
+            return [], Position()
+        line = self._settings.line_of(key)
         if isinstance(value, list):
-            return cast("list[object]", value)
-        if value is not None:
-            self._report(self._line(key), key, f"`{key}` must be a list. It is not used until it is one.")
-        return []
-
-    def _line(self, word: str, start: int = 1) -> int:
-        return self._after(word, start, 0)[0]
-
-    def _after(self, word: str, line: int, column: int) -> tuple[int, int]:
-        """The line and column where `word` next ends. Neither parser keeps positions."""
-        pattern = re.compile(rf"(?<![\w/.-]){re.escape(word).replace('_', '[_-]')}(?![\w/-])", re.IGNORECASE)
-        # Only the search for a top-level key goes far, so that a file full of mistakes is not searched once for each.
-        last = len(self._rows) if word in _KEYS else min(len(self._rows), line + 200)
-        for number in range(line, last + 1) if word else ():
-            if match := pattern.search(self._rows[number - 1].partition("#")[0], column if number == line else 0):
-                return number, match.end()
-        return line, column
+            return cast("list[object]", value), Position(line)
+        self._report(line, key, f"`{key}` must be a list. It is not used until it is one.")
+        return [], Position(line)
 
     def _report(self, line: int | None, key: str, message: str) -> None:
-        provenance = Provenance("declared", self._path, line, key)
-        subject = f"{self._path}:{key}"
-        self.findings.append(Finding("ACC060", "error", self._path, line, None, message, provenance, subject=subject))
-
-
-def _table(value: object) -> dict[str, object] | None:
-    """With its keys in one spelling."""
-    if not isinstance(value, dict):
-        return None
-    items = cast("dict[object, object]", value).items()
-    return {str(key).strip().lower().replace("-", "_"): entry for key, entry in items}
+        self.mistakes.append(Mistake(Provenance("declared", self._path, line, key), message, f"{self._path}:{key}"))
 
 
 def _patterns(rule: dict[str, object], key: str) -> list[str]:
@@ -174,7 +135,7 @@ def _patterns(rule: dict[str, object], key: str) -> list[str]:
     written = [entry.strip() for entry in entries if isinstance(entry, str) and entry.strip()]
     if not written or len(written) < len(entries):
         raise Unreadable(f"needs `{key}`, as a path, a glob or a list of them")
-    normal = [paths.join(paths.ROOT, entry.replace("\\", "/").lstrip("/")) for entry in written]
+    normal = [from_root(entry) for entry in written]
     if any(map(paths.escapes, normal)):
         raise Unreadable(f"has a `{key}` outside the repository")
     return [re.sub(r"(?:^|/)\*\*(?:/\*)?$", "", entry) or paths.ROOT for entry in normal]

@@ -1,9 +1,8 @@
-"""The facts. Each carries its provenance, so one without a source cannot be built."""
+"""The facts that contracts, notes, deliverables and configs declare."""
 
 from dataclasses import dataclass
 from typing import Literal, get_args
 
-from ..checks.check import Finding
 from ..provenance import Provenance
 from ..repository import paths
 
@@ -15,22 +14,42 @@ NEEDS = "needs"
 """The relation of a deliverable to its supplier."""
 
 
-def is_pointer(relation: str) -> bool:
-    """Whether a relation only points at its target. Such links run both ways by nature, so they make no cycle."""
-    return relation in ("part of", "see also")
+_POINTERS = ("part of", "see also")
 
 
 @dataclass(frozen=True, slots=True)
 class Dependency:
-    """`source` says that it depends on `target`, which exists."""
+    """A contract says that the directory `source` depends on `target`, which exists. Imports can bear it out."""
 
     source: str
     target: str
     provenance: Provenance
     condition: str = ""
-    severity: LinkSeverity = "review"
-    relation: str = ""
-    """The type of a note's relation, or `NEEDS`. Empty for a contract's dependency, which imports can verify."""
+
+
+@dataclass(frozen=True, slots=True)
+class Relation:
+    """A note or a deliverable says how it rests on `target`. No import can show that, so it is never drift."""
+
+    source: str
+    target: str
+    kind: str
+    """The type of a note's relation, such as `depends on`, or `NEEDS`."""
+    severity: LinkSeverity
+    provenance: Provenance
+    condition: str = ""
+    is_external: bool = False
+    """Whether the target is no path but a supplier's name, such as `external:bank`."""
+
+    @property
+    def description(self) -> str:
+        """Its type and severity, such as `needs (breaks)`."""
+        return f"{self.kind} ({self.severity})"
+
+    @property
+    def is_pointer(self) -> bool:
+        """Whether it only points at its target. Such links run both ways by nature, so they make no cycle."""
+        return self.kind in _POINTERS
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +64,10 @@ class Ban:
     provenance: Provenance
     sources: frozenset[str] | None = None
     targets: frozenset[str] | None = None
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.source} must not import {self.target}"
 
     def binds(self, path: str) -> bool:
         return _match(self.source, self.sources, path) is not None
@@ -82,34 +105,9 @@ class Mention:
 
 @dataclass(frozen=True, slots=True)
 class UnconfirmedBan:
-    """Reads like a ban, but its subject is unclear or an exception stands beside it. Offered, never enforced."""
+    """A sentence that reads like a ban but leaves a doubt. It is offered as a suggestion, and never enforced."""
 
     source: str
     target: str
     provenance: Provenance
     doubt: str
-
-
-@dataclass(frozen=True, slots=True)
-class Contract:
-    path: str
-    declarations: tuple[Dependency, ...] = ()
-    list_line: int | None = None
-    """The line of the heading or label over a complete dependency list, if there is one."""
-    bans: tuple[Ban, ...] = ()
-    unconfirmed_bans: tuple[UnconfirmedBan, ...] = ()
-    owners: tuple[Owner, ...] = ()
-    owns: tuple[Mention, ...] = ()
-    requires: tuple[Mention, ...] = ()
-    """The skills and standards that it names."""
-    mentions: tuple[Mention, ...] = ()
-    findings: tuple[Finding, ...] = ()
-    """What is wrong with the text itself, whatever the code does."""
-
-    @property
-    def directory(self) -> str:
-        return paths.parent(self.path)
-
-    @property
-    def list_provenance(self) -> Provenance:
-        return Provenance("declared", self.path, self.list_line, "dependency list" if self.list_line else "contract")

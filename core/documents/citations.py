@@ -1,14 +1,16 @@
 """Citation tags, such as `[CODE:src/pay/api.py:12]`, as they are written."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from . import markdown
-from .sentences import CODE_SPAN
+from .markdown import read_markdown
+from .passages import Passage
+from .references import CODE_SPAN
 
+_ANY_TAG = re.compile(r"\[ ?[A-Za-z_-]{2,31} ?[:\]]")
 _TAG = re.compile(
-    rf"{CODE_SPAN}|<!--(?:(?!<!--)[\s\S])*?-->|(?<![\\\w])\[ ?(?P<family>[A-Za-z][A-Za-z_-]{{1,30}}) ?"
+    rf"{CODE_SPAN}|(?<![\\\w])\[ ?(?P<family>[A-Za-z][A-Za-z_-]{{1,30}}) ?"
     r"(?::(?P<body>(?:[^\[\]]|\[\[?[^\[\]]{0,80}\]\]?){1,500}+))?\](?!\()"
 )
 
@@ -30,19 +32,16 @@ class Citation(NamedTuple):
 
 
 def find_citations(text: str) -> list[Citation]:
-    """In Markdown. A tag in code, a comment or front matter is an example, and cites nothing."""
-    if not re.search(r"\[ ?[A-Za-z_-]{2,31} ?[:\]]", text):
-        return []
-    tokens, _ = markdown.parse(text)
-    return [
-        citation
-        for token in tokens
-        if token.type == "inline" and token.map
-        for citation in _citations_in(token.content, token.map[0] + 1)
-    ]
+    """Return the citations in Markdown text. A tag in code, a comment or front matter is only an example."""
+    return citations_in(read_markdown(text).passages) if _ANY_TAG.search(text) else []
 
 
-def _citations_in(text: str, line: int) -> Iterator[Citation]:
+def citations_in(passages: Iterable[Passage]) -> list[Citation]:
+    tagged = (passage for passage in passages if _ANY_TAG.search(passage.text))
+    return [citation for passage in tagged for citation in _read_tags(passage.text, passage.line)]
+
+
+def _read_tags(text: str, line: int) -> Iterator[Citation]:
     position = 0
     for match in _TAG.finditer(text):
         if not match["family"]:

@@ -1,13 +1,49 @@
-"""Reading Markdown with its line numbers, and writing text into Markdown so that it stays text."""
+"""Reading a Markdown document. This is the only module that sees the parser's tokens."""
 
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..text import lines
+from .passages import BOLD_LINE_LEVEL, Passage, PassageKind, blank_withdrawn
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
-    from markdown_it.token import Token
+    from markdown_it.token import Token as ParserToken
+
+_BOLD_LINE = re.compile(r"\W{0,4}?(\*\*|__)[^*\n]{1,80}\1\s*:?")
+_LABELLED_LINE = re.compile(r"\n(?=[ \t]*(?:\*\*|__)?[^\W\d][\w -]{1,30}(?:\*\*|__)?\s?:(?!/)|[ \t]*\*\*[^*\n]+\*\*$)")
+_UNINDENTED = re.compile(r"(?:> ?)*+\S")
+
+
+class LineRange(NamedTuple):
+    """Lines that count from 0. The end is just past the last."""
+
+    start: int
+    end: int
+
+
+class ListEntry(NamedTuple):
+    """A list item or a table's body row, without the blank lines after it. Its lines count as in `LineRange`."""
+
+    start: int
+    end: int
+    is_row: bool
+    container: LineRange
+    """The list or table."""
+
+    def holds(self, line: int | None) -> bool:
+        """Tell whether the entry holds a line that counts from 1, as a provenance's does."""
+        return line is not None and self.start < line <= self.end
+
+
+class BlockQuote(NamedTuple):
+    line: int
+    texts: list[str]
+    """The text of each block inside it, as written."""
 
 
 class Section(NamedTuple):
@@ -19,6 +55,53 @@ class Section(NamedTuple):
     text: str
 
 
+@dataclass
+class MarkdownDocument:
+    lines: Sequence[str]
+    link_definitions: Mapping[str, str]
+    front_matter: str = ""
+    body_start: int = 0
+    """How many lines the front matter takes."""
+    passages: list[Passage] = field(default_factory=list[Passage])
+    """The prose, in order. HTML blocks give none."""
+    code_blocks: list[Passage] = field(default_factory=list[Passage])
+    entries: list[ListEntry] = field(default_factory=list[ListEntry])
+    """In order, so an item comes before the items nested in it."""
+    quotes: list[BlockQuote] = field(default_factory=list[BlockQuote])
+
+    @property
+    def headings(self) -> list[Passage]:
+        """The real headings, without bold lines and without those inside a quote."""
+        return [passage for passage in self.passages if 0 < passage.level < BOLD_LINE_LEVEL and not passage.nesting]
+
+    @property
+    def sections(self) -> list[Section]:
+        """The sections that hold any text. Front matter is part of none."""
+        openings = [("", 0, self.body_start)]
+        openings += [(heading.pieces[0], heading.level, heading.line - 1) for heading in self.headings]
+        ends = [*(start for _, _, start in openings[1:]), len(self.lines)]
+        sections = (
+            Section(title, level, start + 1, "\n".join(self.lines[start:end]).rstrip())
+            for (title, level, start), end in zip(openings, ends, strict=True)
+        )
+        return [section for section in sections if section.text]
+
+
+def read_markdown(text: str) -> MarkdownDocument:
+    environment: dict[str, dict[str, dict[str, str]]] = {}
+    tokens = _parser().parse(text, environment)
+    definitions = {label: link["href"] for label, link in environment.get("references", {}).items()}
+    builder = _DocumentBuilder(MarkdownDocument(lines(text), definitions))
+    for previous, token in pairwise([*tokens[:1], *tokens]):
+        builder.take(token, previous)
+    return builder.document
+
+
+def is_unindented(line: str) -> bool:
+    """Tell whether a line starts at the margin. Markdown joins such a line to the list item above it all the same."""
+    return _UNINDENTED.match(line) is not None
+
+
 @cache
 def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
@@ -28,26 +111,147 @@ def _parser() -> "MarkdownIt":
     return MarkdownIt("commonmark", {"maxNesting": 100}).enable("table").disable("inline").use(front_matter_plugin)
 
 
-def parse(text: str) -> tuple[list["Token"], dict[str, str]]:
-    """Block tokens, whose `inline` tokens hold raw text, and the reference links by upper-case label."""
-    environment: dict[str, dict[str, dict[str, str]]] = {}
-    tokens = _parser().parse(text, environment)
-    return tokens, {label: link["href"] for label, link in environment.get("references", {}).items()}
+@dataclass
+class _Level:
+    """The top level of the document, or a list item that is open."""
+
+    opener: Passage | None
+    """What a paragraph here hangs from: the section's heading, or the item's first passage."""
+    label: Passage | None
+    """What a list or table here hangs from."""
+    entry_index: int = 0
 
 
-def sections(text: str) -> list[Section]:
-    """Without front matter or empty sections."""
-    tokens, _ = parse(text)
-    first = next((token.map[1] for token in tokens[:1] if token.type == "front_matter" and token.map), 0)
-    starts = [("", 0, first)] + [
-        (tokens[index + 1].content, int(token.tag[1]), token.map[0])
-        for index, token in enumerate(tokens)
-        if token.type == "heading_open" and token.map and token.level == 0
-    ]
-    rows = lines(text)
-    ends = [start for _, _, start in starts[1:]] + [len(rows)]
-    found = [
-        Section(title, level, start + 1, "\n".join(rows[start:end]).rstrip())
-        for (title, level, start), end in zip(starts, ends, strict=True)
-    ]
-    return [section for section in found if section.text]
+class _DocumentBuilder:
+    def __init__(self, document: MarkdownDocument) -> None:
+        self.document = document
+        self._levels = [_Level(None, None)]
+        self._headings: dict[int, Passage] = {}
+        self._containers: list[LineRange] = []
+        self._open_quotes: list[BlockQuote] = []
+        self._header: Passage | None = None
+        self._cells: list[str] = []
+        self._range = LineRange(0, 0)
+
+    def take(self, token: "ParserToken", previous: "ParserToken") -> None:
+        document, level = self.document, self._levels[-1]
+        if token.map:
+            self._range = self._without_blank_end(*token.map)
+        if token.type in ("inline", "fence", "blockquote_open"):
+            for quote in self._open_quotes:
+                quote.texts.append(token.content)
+        match token.type:
+            case "front_matter":
+                document.front_matter, document.body_start = token.content, self._range.end
+            case "blockquote_open":
+                document.quotes.append(BlockQuote(self._range.start + 1, []))
+                self._open_quotes.append(document.quotes[-1])
+            case "blockquote_close":
+                self._open_quotes.pop()
+            case "bullet_list_open" | "ordered_list_open" | "table_open":
+                self._containers.append(self._range)
+            case "bullet_list_close" | "ordered_list_close" | "table_close":
+                self._containers.pop()
+                self._end_label()
+            case "list_item_open":
+                self._levels.append(_Level(None, level.label, len(document.entries)))
+                document.entries.append(ListEntry(*self._range, False, self._containers[-1]))
+            case "list_item_close":
+                self._levels.pop()
+            case "fence" | "code_block":
+                block = self._passage("code", self._range.start + 1, [token.content], level.label)
+                block.language = token.info.strip().partition(" ")[0]
+                document.code_blocks.append(block)
+                if token.type == "fence":
+                    self._end_label()
+            case "hr":
+                self._end_label()
+            case "tr_close":
+                self._add_row()
+            case "inline" if previous.type in ("th_open", "td_open"):
+                self._cells.append(token.content)
+            case "inline" if previous.type == "heading_open" and len(self._levels) == 1:
+                self._add_heading(token.content, int(previous.tag[1]))
+            case "inline":
+                self._add_text(token.content)
+            case _:
+                pass
+
+    def _without_blank_end(self, start: int, end: int) -> LineRange:
+        rows = self.document.lines
+        while end > start + 1 and not rows[min(end, len(rows)) - 1].strip(" \t>"):
+            end -= 1
+        return LineRange(start, end)
+
+    def _passage(self, kind: PassageKind, line: int, pieces: Sequence[str], parent: Passage | None) -> Passage:
+        nesting = len(self._levels) - 1 + len(self._open_quotes)
+        return Passage(kind, line, pieces, parent, self.document.lines, self.document.link_definitions, nesting)
+
+    def _add(self, kind: PassageKind, line: int, pieces: Sequence[str], parent: Passage | None) -> Passage:
+        self.document.passages.append(self._passage(kind, line, pieces, parent))
+        return self.document.passages[-1]
+
+    def _end_label(self) -> None:
+        """A label holds for one list, table or code block."""
+        level = self._levels[-1]
+        level.label = level.opener or (level.label if len(self._levels) > 1 else None)
+        self._header = None
+
+    def _add_heading(self, text: str, level: int) -> None:
+        is_title = level == 1 and not self._headings
+        self._headings = {above: heading for above, heading in self._headings.items() if above < level}
+        self._headings[level] = self._open_section(self._range.start + 1, text, level)
+        self._headings[level].is_title = is_title
+
+    def _open_section(self, line: int, text: str, level: int) -> Passage:
+        heading = self._add("heading", line, [text], self._headings[max(self._headings)] if self._headings else None)
+        heading.level = level
+        self._levels[0].opener = self._levels[0].label = heading
+        return heading
+
+    def _add_row(self) -> None:
+        cells, self._cells, start = self._cells, [], self._range.start
+        if self._header is None:
+            self._header = self._add("header", start + 1, cells, self._levels[-1].label)
+        elif "|" in self.document.lines[start]:
+            self._add("row", start + 1, cells, self._header)
+            self.document.entries.append(ListEntry(start, start + 1, True, self._containers[-1]))
+        else:
+            # Markdown takes a line of text directly under a table for one more row.
+            self._add_paragraph(start + 1, cells[0], self._levels[-1])
+
+    def _add_text(self, text: str) -> None:
+        """People stack `Label: value` lines with no blank line between, which Markdown reads as one paragraph."""
+        level, line = self._levels[-1], self._range.start + 1
+        opens_item = len(self._levels) > 1 and level.opener is None
+        start, start_line, counted = 0, line, 0
+        for cut in _LABELLED_LINE.finditer(blank_withdrawn(text)):
+            line += text.count("\n", counted, cut.end())
+            counted = cut.end()
+            leaves_list = level is not self._levels[0] and is_unindented(self.document.lines[line - 1])
+            if leaves_list or not opens_item:
+                self._add_part(start_line, text[start : cut.start()], level, opens_item)
+                start, start_line, opens_item = cut.end(), line, False
+            if leaves_list:
+                level = self._levels[0]
+                self._end_open_items(line - 1)
+        self._add_part(start_line, text[start:], level, opens_item)
+
+    def _end_open_items(self, end: int) -> None:
+        entries = self.document.entries
+        for level in self._levels[1:]:
+            entries[level.entry_index] = entries[level.entry_index]._replace(end=end)
+
+    def _add_part(self, line: int, text: str, level: _Level, opens_item: bool) -> None:
+        if opens_item:
+            level.opener = level.label = self._add("item", line, [text], level.label)
+        else:
+            self._add_paragraph(line, text, level)
+
+    def _add_paragraph(self, line: int, text: str, level: _Level) -> None:
+        shown = blank_withdrawn(text).strip()
+        if level is self._levels[0] and _BOLD_LINE.fullmatch(shown):
+            self._open_section(line, text, BOLD_LINE_LEVEL)
+        else:
+            paragraph = self._add("paragraph", line, [text], level.opener)
+            level.label = paragraph if shown.rstrip("*_ ").endswith(":") else level.opener

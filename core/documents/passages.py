@@ -1,66 +1,108 @@
-"""A document as the passages that can declare something, each knowing the heading, label or item over it."""
+"""A passage is one block of a Markdown document. It knows its place in the file and the heading or label over it."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
-from typing import TYPE_CHECKING, Literal
+from typing import Literal, NamedTuple
 
-from . import markdown
-from .sentences import CODE_SPAN, SLOT, Reference, Sentence, read_sentences
+from .references import CODE_SPAN, Reference
+from .sentences import Sentence, read_sentences
+from .tokens import CELL_EDGE, Tokens, read_tokens, split_at
 
-if TYPE_CHECKING:
-    from markdown_it.token import Token
+PassageKind = Literal["heading", "paragraph", "item", "header", "row", "code"]
 
-Kind = Literal["heading", "paragraph", "item", "header", "row"]
+BOLD_LINE_LEVEL = 7
+"""A line in bold heads what follows it, and ranks below every real heading."""
+CELL_JOINER = " | "
 
 _WITHDRAWN = re.compile(rf"{CODE_SPAN}|(?P<gone><!--(?:(?!<!--)[\s\S])*?-->|~~[^~]{{1,400}}~~)")
-_BOLD_LINE = re.compile(r"\W{0,4}?(\*\*|__)[^*\n]{1,80}\1\s*:?")
-_LABELLED_LINE = re.compile(r"\n(?=[ \t]*(?:\*\*|__)?[^\W\d][\w -]{1,30}(?:\*\*|__)?\s?:(?!/)|[ \t]*\*\*[^*\n]+\*\*$)")
-_ORNAMENT = re.compile(r"^(?:[\d.)(:—→>-]+ ?|x (?=§))+")
+
+
+class TextSpan(NamedTuple):
+    """A stretch of a file. Lines count from 1 and columns from 0, and the end column is just past the stretch."""
+
+    line: int
+    column: int
+    end_line: int
+    end_column: int
+
+
+class _Origin(NamedTuple):
+    """Where a line or a cell of a passage's text starts in the file."""
+
+    offset: int
+    line: int
+    column: int
+
+
+class Cell(NamedTuple):
+    """A cell of a table's row."""
+
+    title: Tokens
+    """The title of its column."""
+    tokens: Tokens
 
 
 @dataclass(eq=False)
 class Passage:
-    kind: Kind
+    kind: PassageKind
     line: int
-    text: str
-    """As written, without comments and struck text. A row's cells are joined by ` | `."""
-    parent: "Passage | None"
-    links: Mapping[str, str] = field(repr=False)
+    pieces: Sequence[str]
+    """A row's cells or, for any other passage, its one text, as written but without the block's markers."""
+    parent: "Passage | None" = field(repr=False)
+    file_lines: Sequence[str] = field(repr=False)
+    link_definitions: Mapping[str, str] = field(repr=False)
+    """The addresses of the document's reference links, by upper-case label."""
+    nesting: int = 0
+    """How many list items and block quotes hold it."""
+    level: int = 0
+    """A heading's level."""
     is_title: bool = False
     """Whether it is the document's first heading, and of the top level."""
+    language: str = ""
+    """The word after a code fence's opening."""
+
+    @cached_property
+    def text(self) -> str:
+        """The pieces, with blanks in place of comments and struck text, so that all else keeps its position."""
+        joined = CELL_JOINER.join(self.pieces)
+        return joined if self.kind == "code" else blank_withdrawn(joined)
 
     @cached_property
     def sentences(self) -> tuple[Sentence, ...]:
-        """At least one. Numbering and ticks are left off the first."""
-        first, *rest = read_sentences(self.text, self.line, self.links)
-        return (first._replace(words=_ORNAMENT.sub("", first.words)), *rest)
+        """There is always at least one."""
+        return read_sentences(self.text, self.line, self.link_definitions)
 
     @property
-    def words(self) -> str:
-        """Of the first sentence."""
-        return self.sentences[0].words
+    def tokens(self) -> Tokens:
+        """The tokens of the first sentence."""
+        return self.sentences[0].tokens
 
     @cached_property
     def title(self) -> str:
         """What it says as a heading or label: the words before any colon, without a closing remark in brackets."""
-        return re.sub(r" ?\([^()]*\)$", "", self.words[:200].partition(":")[0]).strip()
+        return re.sub(r" ?\([^()]*\)$", "", self.sentences[0].words[:200].partition(":")[0]).strip()
 
     @cached_property
-    def cells(self) -> list[Sentence]:
-        """Of a table's row or header."""
-        references = iter(self.references)
-        cells = ". ".join(sentence.words for sentence in self.sentences).split("|")
-        return [Sentence(cell.strip(". "), tuple(islice(references, cell.count(SLOT)))) for cell in cells]
+    def title_tokens(self) -> Tokens:
+        return read_tokens(self.title, self.sentences[0].references)
+
+    @cached_property
+    def cells(self) -> list[Cell]:
+        """A row's cells. Any other passage has none."""
+        if self.kind != "row" or self.parent is None:
+            return []
+        return [Cell(*pair) for pair in zip(self.parent._cell_tokens, self._cell_tokens, strict=False)]
 
     @property
-    def references(self) -> list[Reference]:
-        return [reference for sentence in self.sentences for reference in sentence.references]
+    def label(self) -> "Passage | None":
+        """The nearest heading, label or item over it. A table's header is none of those."""
+        return next((passage for passage in self.above() if passage.kind != "header"), None)
 
     def above(self) -> Iterator["Passage"]:
-        """Nearest first."""
+        """Yield the passages that it hangs from, nearest first."""
         passage = self.parent
         while passage:
             yield passage
@@ -69,68 +111,40 @@ class Passage:
     def quote(self) -> str:
         return " ".join(self.text[:2000].split())
 
+    def span_of(self, reference: Reference) -> TextSpan:
+        """Return where one of its references stands in the file, with the reference's markup."""
+        line, column = self._place_of(reference.start)
+        end_line, last_column = self._place_of(reference.end - 1)
+        return TextSpan(line, column, end_line, last_column + 1)
 
-def read_passages(text: str) -> list[Passage]:
-    """Code blocks, HTML blocks and front matter give none."""
-    return passages_of(*markdown.parse(text))
+    def _place_of(self, offset: int) -> tuple[int, int]:
+        origin = self._origins[max(0, bisect_right(self._origins, offset, key=lambda origin: origin.offset) - 1)]
+        return origin.line, origin.column + offset - origin.offset
 
+    @cached_property
+    def _origins(self) -> list[_Origin]:
+        """The parser reports only lines, so each stretch of the text is looked up in its line."""
+        origins: list[_Origin] = []
+        offset, line, searched = 0, self.line, 0
+        for piece in self.pieces:
+            # The parser takes the backslash off a bar in a cell, so a bar ends a stretch too.
+            for stretch in re.finditer(r"[^\s|][^\n|]*|\n", piece):
+                if stretch[0] == "\n":
+                    line, searched = line + 1, 0
+                    continue
+                column = max(searched, self.file_lines[line - 1].find(stretch[0], searched))
+                origins.append(_Origin(offset + stretch.start(), line, column))
+                searched = column + len(stretch[0])
+            offset += len(piece) + len(CELL_JOINER)
+        return origins
 
-def passages_of(tokens: Sequence["Token"], links: Mapping[str, str]) -> list[Passage]:
-    found: list[Passage] = []
-    headings: dict[int, Passage] = {}
-    # What a list or table would hang from: outside any list, then inside each open item.
-    labels: list[Passage | None] = [None]
-    section: Passage | None = None
-    items: list[Passage | None] = []
-    header: Passage | None = None
-    cells: list[str] = []
-
-    def add(kind: Kind, line: int, content: str, parent: Passage | None) -> Passage:
-        found.append(Passage(kind, line, content, parent, links))
-        return found[-1]
-
-    line = 0
-    for index, token in enumerate(tokens):
-        line = token.map[0] + 1 if token.map else line
-        if token.type == "list_item_open":
-            items.append(None)
-            labels.append(labels[-1])
-        elif token.type == "list_item_close":
-            items.pop()
-            labels.pop()
-        elif token.type == "tr_close":
-            row = add("row" if header else "header", line, " | ".join(cells), header or labels[-1])
-            header, cells = header or row, []
-        elif token.type in ("table_close", "bullet_list_close", "ordered_list_close", "fence", "hr"):
-            header = None
-            labels[-1] = items[-1] or labels[-1] if items else section
-        elif token.type == "inline":
-            content = _WITHDRAWN.sub(_blank, token.content)
-            opener = tokens[index - 1]
-            if opener.type in ("th_open", "td_open"):
-                cells.append(content)
-            elif opener.type == "heading_open" and not items:
-                level = int(opener.tag[1])
-                is_title = level == 1 and not headings
-                headings = {above: heading for above, heading in headings.items() if above < level}
-                headings[level] = add("heading", line, content, headings[max(headings)] if headings else None)
-                section = labels[-1] = headings[level]
-                section.is_title = is_title
-            elif items and items[-1] is None:
-                items[-1] = labels[-1] = add("item", line, content, labels[-1])
-            else:
-                # People stack `Label: value` lines with no blank line between, which Markdown reads as one paragraph.
-                for part in _LABELLED_LINE.split(content):
-                    if not items and _BOLD_LINE.fullmatch(part.strip()):
-                        section = add("heading", line, part, headings[max(headings)] if headings else None)
-                        labels[-1] = section
-                    else:
-                        over = items[-1] if items else section
-                        paragraph = add("paragraph", line, part, over)
-                        labels[-1] = paragraph if part.rstrip("*_ ").endswith(":") else over
-                    line += part.count("\n") + 1
-    return found
+    @cached_property
+    def _cell_tokens(self) -> list[Tokens]:
+        return split_at([token for sentence in self.sentences for token in sentence.tokens], CELL_EDGE.text)
 
 
-def _blank(match: re.Match[str]) -> str:
-    return "\n" * match[0].count("\n") if match["gone"] else match[0]
+def blank_withdrawn(text: str) -> str:
+    """Put spaces in place of comments and struck text, which declare nothing."""
+    if "<!--" not in text and "~~" not in text:
+        return text
+    return _WITHDRAWN.sub(lambda match: re.sub(r"[^\n]", " ", match[0]) if match["gone"] else match[0], text)

@@ -2,16 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from ..errors import Unreadable
+from ..errors import Malformed
 
 if TYPE_CHECKING:
     from yaml import Node
-
-
-class Malformed(Unreadable):
-    def __init__(self, cause: str, line: int) -> None:
-        super().__init__(cause)
-        self.line = line
 
 
 def compose(text: str) -> "Node | None":

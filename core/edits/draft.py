@@ -1,16 +1,18 @@
 """A contract while it is being edited: its lines as saved, and how the contract reader understands them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from ..declared.model import Contract
+from ..declared.contracts.contract import Contract, Statement
+from ..documents.markdown import ListEntry, MarkdownDocument, read_markdown
 from ..errors import Missing, Unreadable
+from ..repository import paths
 from ..repository.source import DOCUMENT_LIMIT, read_document
 from ..snapshot import Snapshot
-from .layout import ListEntry, entries, marked_lines
+from .generated import marked_lines
 
 _ROW = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 _BOM = "\ufeff"
@@ -62,12 +64,26 @@ class Draft:
         return [row.rstrip("\r\n") for row in self.rows]
 
     @cached_property
+    def document(self) -> MarkdownDocument:
+        return read_markdown(self.text)
+
+    @property
     def entries(self) -> list[ListEntry]:
-        return entries(self.text)
+        return self.document.entries
+
+    @property
+    def directory(self) -> str:
+        contract = self.snapshot.declared.contracts.get(self.path)
+        return contract.directory if contract else paths.parent(self.path)
 
     @cached_property
     def contract(self) -> Contract:
         return self.snapshot.declared.read(self.path, self.text)
+
+    def find(self, statements: Iterable[Statement]) -> list[Statement]:
+        """Return the statements as they stand in this draft. One that has been edited away is left out."""
+        identities = {statement.identity for statement in statements}
+        return [statement for statement in self.contract.statements if statement.identity in identities]
 
     def entry_at(self, line: int | None) -> ListEntry | None:
         """The innermost list item or table row that holds a line, counted from 1."""

@@ -1,71 +1,64 @@
-"""What a contract means, as facts that can be compared before and after an edit."""
+"""What a contract means, in terms that can be compared before and after an edit."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable
 
-from ..code.model import Import
-from ..declared.model import Ban, Contract
-from ..provenance import Provenance
+from ..checks.fixes import Meaning
+from ..declared.contracts.contract import Contract
+from ..graph.graph import Graph
 from ..repository import paths
-from ..snapshot import Snapshot
-from .draft import Draft, PasteOnly
-
-Fact = tuple[str, str]
-"""A statement's sort and name."""
+from .draft import Draft, EditResult, PasteOnly
 
 
-class Statement(NamedTuple):
-    sort: str
-    """Such as `depends` or `owner`; for something that the contract gets wrong, the finding's code."""
-    name: str
-    where: Provenance
+def meanings(draft: Draft) -> set[Meaning]:
+    if draft.saved is None:
+        return set()
+    contract = draft.contract
+    return {
+        *(Meaning("dependency", dependency.target) for dependency in contract.dependencies),
+        *(Meaning("ban", ban.target, ban.source) for ban in contract.bans),
+        *(Meaning("owner", owner.name) for owner in contract.owners),
+        *(Meaning("claim", claim.target) for claim in contract.owns),
+        *(
+            Meaning("missing dependency" if statement.kind == "dependency" else "missing path", statement.absence.path)
+            for statement in contract.statements
+            if statement.absence
+        ),
+    }
 
 
-def statements(contract: Contract) -> Iterator[Statement]:
-    yield from (Statement("depends", each.target, each.provenance) for each in contract.declarations)
-    yield from (Statement(f"ban on {ban.source}", ban.target, ban.provenance) for ban in contract.bans)
-    yield from (Statement("owner", owner.name, owner.provenance) for owner in contract.owners)
-    yield from (Statement("owns", claim.target, claim.provenance) for claim in contract.owns)
-    yield from (Statement("mentions", each.target, each.provenance) for each in contract.mentions)
-    yield from (Statement(each.code, each.target or "", each.provenance) for each in contract.findings)
-
-
-def facts(draft: Draft) -> set[Fact]:
-    return {(each.sort, each.name) for each in statements(draft.contract) if each.sort != "mentions"}
-
-
-def breaking_imports(snapshot: Snapshot, ban: Ban) -> list[Import]:
-    imports = snapshot.code.imports_from(ban.source)
-    return [each for each in imports if not each.test and ban.forbids(each.source, each.target)]
-
-
-def is_banned(snapshot: Snapshot, source: str, target: str) -> bool:
-    return any(ban.forbids(source, target) for ban in snapshot.declared.bans)
+def first_that_reads_back(draft: Draft, attempts: Iterable[EditResult], gained: Iterable[Meaning]) -> EditResult:
+    """Return the first attempt that means what the draft did, and `gained` besides."""
+    wanted = meanings(draft).union(gained)
+    for attempt in attempts:
+        if meanings(attempt.draft) == wanted:
+            return attempt
+    raise PasteOnly("the new line would not read back as meant")
 
 
 def refuse_new_errors(before: Draft, after: Draft) -> None:
     """An edit that reads back well can still set the contract against the code or another contract."""
-    snapshot, contract = after.snapshot, after.contract
-    gained = facts(after) - (set() if before.saved is None else facts(before))
+    graph, contract = after.snapshot.graph, after.contract
+    gained = meanings(after) - meanings(before)
     for ban in contract.bans:
-        if (f"ban on {ban.source}", ban.target) in gained and breaking_imports(snapshot, ban):
+        if Meaning("ban", ban.target, ban.source) in gained and graph.breaking_imports(ban):
             raise PasteOnly("the code breaks this ban, so writing it would make `check` fail")
-    for sort, name in sorted(gained):
-        if sort == "depends" and is_banned(snapshot, contract.directory, name):
-            raise PasteOnly(f"a ban forbids {name}")
-        if sort == "depends" and _is_reversed(snapshot, contract.directory, name):
-            raise PasteOnly(f"the imports run from {name}, not to it")
-        if sort == "owns" and _is_claimed(snapshot, name, contract):
-            raise PasteOnly(f"another contract claims {name}")
+    for kind, target, _ in sorted(gained):
+        if kind == "dependency" and graph.is_banned(contract.directory, target):
+            raise PasteOnly(f"a ban forbids {target}")
+        if kind == "dependency" and _is_reversed(graph, contract.directory, target):
+            raise PasteOnly(f"the imports run from {target}, not to it")
+        if kind == "claim" and _is_claimed(graph, target, contract):
+            raise PasteOnly(f"another contract claims {target}")
 
 
-def _is_reversed(snapshot: Snapshot, directory: str, target: str) -> bool:
-    imported = any(paths.holds(directory, each.source) for each in snapshot.code.imports_into(target))
-    return not imported and bool(snapshot.graph.reverse_imports(directory, target))
+def _is_reversed(graph: Graph, directory: str, target: str) -> bool:
+    is_imported = any(paths.holds(directory, found.source) for found in graph.code.imports_into(target))
+    return not is_imported and bool(graph.reverse_imports(directory, target))
 
 
-def _is_claimed(snapshot: Snapshot, path: str, claimant: Contract) -> bool:
-    others = (each for each in snapshot.declared.contracts.values() if each.path != claimant.path)
+def _is_claimed(graph: Graph, path: str, claimant: Contract) -> bool:
+    others = (contract for contract in graph.declared.contracts.values() if contract.path != claimant.path)
     return any(
-        (each.directory == path and each.owners) or any(claim.target == path for claim in each.owns) for each in others
+        (other.directory == path and other.owners) or any(claim.target == path for claim in other.owns)
+        for other in others
     )

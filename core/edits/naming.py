@@ -2,10 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from urllib.parse import quote, unquote
-
-from ..repository import paths
-from .spelling import path_from
 
 _JOINER = r"(?:,? (?:and|or|&|\+|/) |, ?)"
 _OPENING = r"[ \t>|]*(?:(?:\d+[.)]|[-*+])[ \t]+)?[^\w`\[./@]*"
@@ -56,32 +52,11 @@ def _split_item(line: str) -> tuple[str, str]:
     return line[: len(line) - len(words)], words.rstrip()
 
 
-def respell(line: str, written: str, directory: str, old: str, new: str) -> str:
-    """The line, of a contract in `directory`, with `new` in place of `old` and reached from the same place."""
-    written = written.partition("#")[0]
-    given = unquote(written).replace("\\", "/")
-    linked = re.search(rf"(?:\]\(<?|\]:\s*<?|@){re.escape(written)}", line)
-    base = next((above for above in paths.lineage(directory) if paths.join(above, given) == old), paths.ROOT)
-    if given.startswith("/"):
-        path = f"/{new}"
-    elif given.startswith(("./", "../")) or (linked and base == directory):
-        path = path_from(directory, new)
-        path = f"./{path}" if given.startswith("./") and not path.startswith("../") else path
-    else:
-        path = paths.relative(base, new) if paths.holds(base, new) else new
-    path += "/" * given.endswith("/")
-
-    def replacement(found: re.Match[str]) -> str:
-        return found[1] + quote(path, "/@+", errors="replace") if found[1] else path
-
-    return re.sub(rf"(\]\(|\]: )?{_whole(written)}", replacement, line)
-
-
-def _whole(written: str) -> str:
+def whole_name(written: str) -> str:
     return rf"(?<![\w./\\-]){re.escape(written)}(?![\w/\\-]|\.\w)"
 
 
 def _with_markup(written: str) -> str:
     """With the Markdown around it. The one group is a link's text."""
-    name = _whole(written)
+    name = whole_name(written)
     return rf"\*{{0,2}}(?:\[([^\[\]]{{0,200}})\]\(<?{name}[^()]{{0,200}}\)|`{{0,3}}@?{name}`{{0,3}})\*{{0,2}}"

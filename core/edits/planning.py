@@ -2,18 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, get_args
+from typing import get_args
 
+from ..checks.fixes import Edit
+from ..checks.suggestion import Suggestion
 from ..snapshot import Snapshot
 from .change import FileChange, PasteReady
 from .draft import Draft, PasteOnly
-from .operations import Edit, carry_out
-
-if TYPE_CHECKING:
-    from ..suggestions import Suggestion
+from .operations import carry_out
 
 
-def plan(snapshot: Snapshot, suggestions: Iterable["Suggestion"]) -> list[FileChange]:
+def plan(snapshot: Snapshot, suggestions: Iterable[Suggestion]) -> list[FileChange]:
     """Sorted by path. Each file is read now, so a suggestion from an earlier snapshot is fitted to it as it stands."""
     by_path: dict[str, dict[str, Suggestion]] = defaultdict(dict)
     for suggestion in suggestions:
@@ -21,14 +20,14 @@ def plan(snapshot: Snapshot, suggestions: Iterable["Suggestion"]) -> list[FileCh
     return [_change(snapshot, path, sorted(by_path[path].values(), key=_order)) for path in sorted(by_path)]
 
 
-def _order(suggestion: "Suggestion") -> tuple[int, str, str]:
+def _order(suggestion: Suggestion) -> tuple[int, str, str]:
     """The same bytes result whatever the order in which a person accepted them."""
     kinds = get_args(Edit)
     rank = kinds.index(type(suggestion.edit)) if suggestion.edit else len(kinds)
     return rank, suggestion.target or "", suggestion.id
 
 
-def _change(snapshot: Snapshot, path: str, suggestions: Sequence["Suggestion"]) -> FileChange:
+def _change(snapshot: Snapshot, path: str, suggestions: Sequence[Suggestion]) -> FileChange:
     try:
         draft = original = Draft.read(snapshot, path)
     except PasteOnly as why:

@@ -1,11 +1,11 @@
 """Writing a path the way that a contract already writes its others."""
 
-import posixpath
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 from urllib.parse import quote
 
+from ..declared.names.spelling import path_from
 from ..documents.writing import code_span, escape, escape_cell
 from ..repository import paths
 from .draft import Draft
@@ -54,7 +54,7 @@ def spellings(draft: Draft, target: str, model: ModelEntry | None) -> Iterator[s
     slash = "/" * (target in tree.directories)
     if model:
         yield from _imitations(draft, target, model)
-    directory = paths.parent(draft.path)
+    directory = draft.directory
     shadowed = any(paths.child(above, target) in tree for above in paths.lineage(directory) if above != paths.ROOT)
     rooted = "/" if target == paths.ROOT else f"/{target}{slash}"
     path = rooted if shadowed or target == paths.ROOT else target + slash
@@ -62,16 +62,16 @@ def spellings(draft: Draft, target: str, model: ModelEntry | None) -> Iterator[s
         yield path
     yield code_span(path)
     yield code_span(rooted)
-    yield _link(directory, target, slash)
+    yield _link(paths.parent(draft.path), target, slash)
 
 
 def _imitations(draft: Draft, target: str, model: ModelEntry) -> Iterator[str]:
     is_row = not _MARKER.match(model.line)
     words = (_CELL_EDGE.split(model.line)[_column(model)] if is_row else _MARKER.sub("", model.line, 1)).strip()
-    directory = paths.parent(draft.path)
+    directory = draft.directory
     slash = "/" * (target in draft.snapshot.tree.directories)
     if _LINK.match(words.lstrip("*")):
-        yield _link(directory, target, slash)
+        yield _link(paths.parent(draft.path), target, slash)
     found = _FIRST_NAME.search(words)
     written = (found[1] or found[2]) if found else words.partition(" ")[0].strip("*:,")
     slash *= written.endswith("/") or model.target in draft.snapshot.tree.files
@@ -81,6 +81,12 @@ def _imitations(draft: Draft, target: str, model: ModelEntry) -> Iterator[str]:
         names += [package.name for package in packages if package.directory == target][:1]
     if written.startswith("../"):
         names.append(path_from(directory, target) + slash)
+    elif (
+        model.target != written.strip("/")
+        and paths.join(directory, written) == model.target
+        and paths.holds(directory, target)
+    ):
+        names.append(paths.relative(directory, target) + slash)
     names.append("/" * written.startswith("/") + target + slash)
     bold = "**" * words.startswith("**")
     for name in names:
@@ -90,10 +96,6 @@ def _imitations(draft: Draft, target: str, model: ModelEntry) -> Iterator[str]:
 def _is_plain(path: str) -> bool:
     """Whether Markdown shows it as it is, outside a code span."""
     return bool(_PLAIN.fullmatch(path.lstrip("./"))) and not re.search(r"(?<![^\W_])_|_(?![^\W_])", path)
-
-
-def path_from(directory: str, path: str) -> str:
-    return posixpath.relpath(f"/{path}", f"/{directory}")
 
 
 def _link(directory: str, target: str, slash: str) -> str:

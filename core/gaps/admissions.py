@@ -1,11 +1,12 @@
 """What the authors of a contract, note or memory say that they do not know."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
-from ..documents import markdown
 from ..documents.citations import find_citations
+from ..documents.markdown import read_markdown
+from ..documents.passages import BOLD_LINE_LEVEL, Passage
 from ..errors import Unreadable
 from ..graph.citations import CitationChecker
 from ..provenance import Provenance
@@ -25,9 +26,9 @@ _SETTLED = re.compile(
 
 
 def admissions(snapshot: Snapshot, origin: Provenance) -> Iterator[tuple[AdmissionKind, str, Provenance]]:
-    path, texts = origin.source, snapshot.declared.texts
+    path, contracts = origin.source, snapshot.declared.contracts
     try:
-        text = texts[path] if path in texts else read_document(snapshot.source, path)
+        text = contracts[path].text if path in contracts else read_document(snapshot.source, path)
     except Unreadable as error:
         yield "unreadable-file", str(error), origin
         return
@@ -35,7 +36,7 @@ def admissions(snapshot: Snapshot, origin: Provenance) -> Iterator[tuple[Admissi
     for citation in find_citations(text):
         if citations.check(citation, paths.parent(path)).verdict == "gap":
             yield "admitted", citation.tag, Provenance(origin.kind, path, citation.line, "admitted gap")
-    for kind, line, item in _listed(text):
+    for kind, line, item in _listed(read_markdown(text).passages if _kind_under(text) else ()):
         yield kind, item, Provenance(origin.kind, path, line, kind.replace("-", " "))
 
 
@@ -46,29 +47,18 @@ def _kind_under(heading: str) -> AdmissionKind | None:
     return None
 
 
-def _listed(text: str) -> Iterator[tuple[AdmissionKind, int, str]]:
-    """Each paragraph, outer list item and table row under an Open Questions or Known Gaps heading or label."""
-    if not _kind_under(text):
-        return
-    tokens, _ = markdown.parse(text)
+def _listed(passages: Iterable[Passage]) -> Iterator[tuple[AdmissionKind, int, str]]:
+    """Yield each paragraph, outer list item and table row under an Open Questions or Known Gaps heading or label."""
     kind: AdmissionKind | None = None
-    level, row = 0, list[str]()
-    for index, token in enumerate(tokens):
-        if token.type != "inline" or not token.map:
+    section_level = 0
+    for passage in passages:
+        content = " · ".join(" ".join(piece.split()) for piece in passage.pieces if piece)
+        is_label = passage.kind == "paragraph" and not passage.nesting and len(content) < 40 and content.endswith(":")
+        if passage.level or is_label:
+            level = passage.level or BOLD_LINE_LEVEL
+            if kind is None or level <= section_level:
+                kind, section_level = _kind_under(content), level
             continue
-        opener, content = tokens[index - 1], " ".join(token.content.split())
-        is_label = opener.level == 0 and len(content) < 40 and content.endswith((":", "**"))
-        if opener.type == "heading_open" or is_label:
-            depth = int(opener.tag[1]) if opener.type == "heading_open" else 7
-            if kind is None or depth <= level:
-                kind, level = _kind_under(content), depth
-            continue
-        if opener.type == "td_open":
-            row.append(content)
-            if tokens[index + 2].type != "tr_close":
-                continue
-            content, row = " · ".join(filter(None, row)), []
-        elif opener.type == "th_open" or opener.level > 2:
-            continue
-        if kind and content and not content.endswith(":") and not _SETTLED.fullmatch(content):
-            yield kind, token.map[0] + 1, content.removeprefix("[ ] ")
+        is_outer = passage.kind != "header" and passage.nesting <= 1
+        if kind and content and is_outer and not content.endswith(":") and not _SETTLED.fullmatch(content):
+            yield kind, passage.line, content.removeprefix("[ ] ")

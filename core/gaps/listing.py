@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
+from ..checks.kinds import unverifiable_dependency
 from ..declared.deliverables.deliverable import UNKNOWN
 from ..declared.notes.note import GROUNDS
 from ..impact.links import LinkGroup, impact_index
@@ -73,7 +74,7 @@ def find_gaps(snapshot: Snapshot, limit: int | None = GAP_LIMIT) -> list[Gap]:
 def _written(snapshot: Snapshot) -> Iterator[Gap]:
     declared = snapshot.declared
     scopes = (each.text_file for each in declared.deliverables.values() if each.text_file)
-    documents = (Provenance("declared", path) for path in sorted({*declared.texts, *declared.notes, *scopes}))
+    documents = (Provenance("declared", path) for path in sorted({*declared.contracts, *declared.notes, *scopes}))
     for origin in (*documents, *snapshot.memory.values()):
         if not is_sample(origin.source):
             yield from (Gap(*each) for each in admissions(snapshot, origin))
@@ -93,7 +94,7 @@ def _unsupported(snapshot: Snapshot) -> Iterator[Gap]:
 
 def _unverifiable(snapshot: Snapshot) -> Iterator[Gap]:
     for finding in snapshot.findings:
-        if finding.code == "ACC013":
+        if finding.check is unverifiable_dependency.CHECK:
             yield Gap("unverifiable", finding.message, finding.provenance)
 
 

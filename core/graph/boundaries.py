@@ -1,6 +1,6 @@
 """Which directories are boundaries, and how an import rolls up to an edge."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -27,17 +27,17 @@ class _Nearest(dict[str, str]):
 
 
 class Boundaries:
-    def __init__(self, declaring_files: Iterable[str], code: Code, titles: Mapping[str, str]) -> None:
-        """`declaring_files` are those that make their directory a boundary by being there, such as contracts.
+    def __init__(self, declaring_files: Mapping[str, str], code: Code, titles: Mapping[str, str]) -> None:
+        """`declaring_files` gives the contract or deliverable that makes each of some directories a boundary.
 
-        `titles` are the names that some of those give their directory.
+        `titles` gives the names that some of those files have for their directories.
         """
         origins = {paths.ROOT: Provenance("discovered", paths.ROOT, None, "repository root")}
         for manifest in reversed(code.manifests):
             if not is_sample(manifest):
                 origins[paths.parent(manifest)] = Provenance("discovered", manifest, None, "package manifest")
-        for file in declaring_files:
-            origins[paths.parent(file)] = Provenance("declared", file, None, paths.name(file))
+        for directory, file in declaring_files.items():
+            origins[directory] = Provenance("declared", file, None, paths.name(file))
         names = {package.directory: package.name for package in reversed(code.packages)} | dict(titles)
         self._by_id = {id: Boundary(id, names.get(id, paths.name(id)), origins[id]) for id in sorted(origins)}
         self._far_end_of_directory = lru_cache(4096)(self._descend)

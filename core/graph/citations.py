@@ -55,9 +55,8 @@ class CitationChecker:
 
     def _locate(self, written: str, directory: str) -> str:
         name = written.strip(" `").replace("\\", "/").lstrip("/")
-        places = [paths.join(paths.ROOT, name), paths.join(directory, name)]
-        places = places[::-1] if name.startswith(("./", "../")) else places
-        return next((place for place in places if place in self._graph.tree), places[0])
+        bases = (directory, paths.ROOT) if name.startswith(("./", "../")) else (paths.ROOT, directory)
+        return self._graph.declared.names.locate(name, bases) or paths.join(bases[0], name)
 
     def _code(self, body: str, directory: str) -> CitationResult:
         match = _LINES.fullmatch(body)
@@ -99,7 +98,7 @@ class CitationChecker:
                 paths.holds(inner, each.source) and paths.holds(inner, each.target)
             ):
                 return CitationResult("pass", f"{each.source}:{each.line} imports {each.target}", target)
-        for declaration in self._graph.declared.declarations:
+        for declaration in (*self._graph.declared.dependencies, *self._graph.relations):
             if (declaration.source, declaration.target) == (source, target):
                 return CitationResult(
                     "pass", f"{declaration.provenance.place} declares it, though no import shows it", target

@@ -3,34 +3,44 @@
 import re
 from collections.abc import Callable, Sequence
 
+from ..declared.model import Relation
 from ..legend import MARKS
 from ..text import one_line
-from .edges import Edge
+from .edges import AnyEdge, has_status, imports_of, mark_of
 
 _COLOURS = {"banned": "#d1242f", "reversed": "#d1242f", "undeclared": "#bf8700", "unbacked": "#8250df"}
 
 
-def _label(edge: Edge) -> str:
-    return " ".join([edge.relation or MARKS[edge.status].word, *([str(len(edge.imports))] if edge.imports else [])])
+def _label(edge: AnyEdge) -> str:
+    if isinstance(edge, Relation):
+        return edge.kind
+    return " ".join([MARKS[mark_of(edge)].word, *([str(len(edge.imports))] if edge.imports else [])])
 
 
-def _dashed(edge: Edge) -> bool:
-    return not edge.imports or edge.status == "tests"
+def _dashed(edge: AnyEdge) -> bool:
+    return not imports_of(edge) or has_status(edge, "tests")
 
 
-def mermaid(nodes: Sequence[str], edges: Sequence[Edge]) -> str:
+def mermaid(nodes: Sequence[str], edges: Sequence[AnyEdge]) -> str:
     ids = {node: f"n{index}" for index, node in enumerate(nodes)}
 
     def quoted(label: str) -> str:
         return '"' + re.sub(r"[^\w ./,@+✓-]", lambda match: f"#{ord(match[0])};", one_line(label)) + '"'
 
     rows = [f"{id}[{quoted(node)}]" for node, id in ids.items()]
-    rows += [f"{ids[e.source]} {'-.->' if _dashed(e) else '-->'}|{quoted(_label(e))}| {ids[e.target]}" for e in edges]
-    rows += [f"linkStyle {index} stroke:{_COLOURS[e.status]}" for index, e in enumerate(edges) if e.status in _COLOURS]
+    rows += [
+        f"{ids[edge.source]} {'-.->' if _dashed(edge) else '-->'}|{quoted(_label(edge))}| {ids[edge.target]}"
+        for edge in edges
+    ]
+    rows += [
+        f"linkStyle {index} stroke:{_COLOURS[mark_of(edge)]}"
+        for index, edge in enumerate(edges)
+        if mark_of(edge) in _COLOURS
+    ]
     return "flowchart LR\n" + "".join(f"  {row}\n" for row in rows)
 
 
-def dot(nodes: Sequence[str], edges: Sequence[Edge]) -> str:
+def dot(nodes: Sequence[str], edges: Sequence[AnyEdge]) -> str:
     ids = {node: f"n{index}" for index, node in enumerate(nodes)}
 
     def quoted(label: str) -> str:
@@ -38,9 +48,9 @@ def dot(nodes: Sequence[str], edges: Sequence[Edge]) -> str:
 
     rows = ["rankdir=LR", "node [shape=box]", *(f"{id} [label={quoted(node)}]" for node, id in ids.items())]
     for edge in edges:
-        look = f'style={"dashed" if _dashed(edge) else "solid"} color="{_COLOURS.get(edge.status, "black")}"'
+        look = f'style={"dashed" if _dashed(edge) else "solid"} color="{_COLOURS.get(mark_of(edge), "black")}"'
         rows.append(f"{ids[edge.source]} -> {ids[edge.target]} [label={quoted(_label(edge))} {look}]")
     return "digraph driftmap {\n" + "".join(f"  {row};\n" for row in rows) + "}\n"
 
 
-DIAGRAMS: dict[str, Callable[[Sequence[str], Sequence[Edge]], str]] = {"mermaid": mermaid, "dot": dot}
+DIAGRAMS: dict[str, Callable[[Sequence[str], Sequence[AnyEdge]], str]] = {"mermaid": mermaid, "dot": dot}

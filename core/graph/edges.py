@@ -1,14 +1,16 @@
-"""The edges of the graph."""
+"""The edges of the graph. An `Edge` is judged against the imports, and a `Relation` is only declared."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal, get_args
+from typing import Literal, TypeVar, get_args
 
 from ..code.model import Import
-from ..declared.model import LinkSeverity
+from ..declared.model import Relation
 from ..provenance import Provenance
+from ..text import count
 
 EdgeStatus = Literal["banned", "reversed", "undeclared", "unbacked", "backed", "unverifiable", "discovered", "tests"]
-"""Where an edge stands in the truth table, most urgent first.
+"""How an edge's imports and declaration agree, most urgent first.
 
 `undeclared` is docs behind code and `unbacked` is docs ahead of code. `discovered` is no drift: no list applies.
 """
@@ -28,13 +30,44 @@ class Edge:
     condition: str = ""
     rule: Provenance | None = None
     """The ban or the dependency list that the imports break."""
-    relation: str = ""
-    """As in `Dependency`. Such an edge is `unverifiable`, has no imports, and is never drift."""
-    severity: LinkSeverity | None = None
-    """Of a relation or need."""
-    external: bool = False
-    """Whether the target is no path but a supplier's name, such as `external:bank`."""
 
-    @property
-    def code_backed(self) -> bool:
-        return bool(self.imports)
+
+AnyEdge = Edge | Relation
+EdgeType = TypeVar("EdgeType", bound=AnyEdge)
+
+
+def imports_of(edge: AnyEdge) -> tuple[Import, ...]:
+    return edge.imports if isinstance(edge, Edge) else ()
+
+
+def mark_of(edge: AnyEdge) -> str:
+    """Return the edge's key in the legend."""
+    return edge.status if isinstance(edge, Edge) else "relation"
+
+
+def has_status(edge: AnyEdge, *statuses: EdgeStatus) -> bool:
+    return isinstance(edge, Edge) and edge.status in statuses
+
+
+def leaves_repository(edge: AnyEdge) -> bool:
+    return isinstance(edge, Relation) and edge.is_external
+
+
+def without_relations(edges: Iterable[AnyEdge]) -> list[Edge]:
+    return [edge for edge in edges if isinstance(edge, Edge)]
+
+
+def urgency(edge: AnyEdge) -> tuple[int, int]:
+    """Give a sort key that puts drift first, then what is declared, and within those the most imports."""
+    if isinstance(edge, Relation):
+        return EDGE_STATUSES.index("unverifiable"), 0
+    return EDGE_STATUSES.index(edge.status), -len(edge.imports)
+
+
+def sort_edges(edges: Iterable[EdgeType]) -> list[EdgeType]:
+    return sorted(edges, key=lambda edge: (edge.source, edge.target, mark_of(edge), edge.provenance.line or 0))
+
+
+def describe_imports(imports: Sequence[Import]) -> str:
+    """Say how many imports there are, as in "3 imports in 2 files"."""
+    return f"{count(len(imports), 'import')} in {count(len({found.source for found in imports}), 'file')}"

@@ -7,14 +7,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..code.model import Code, Import
-from ..declared.model import NEEDS, Ban, Contract, Dependency
+from ..declared.contracts.contract import Contract
+from ..declared.model import NEEDS, Ban, Dependency, Relation, UnconfirmedBan
 from ..declared.reader import Declared
 from ..repository import paths
 from ..repository.samples import is_sample
 from ..repository.tree import Tree
 from .blind_spots import blind_spot
 from .boundaries import Boundaries
-from .edges import Edge, EdgeStatus
+from .edges import Edge, EdgeStatus, sort_edges
 
 Ends = Callable[[str, str], tuple[str, str] | None]
 """Given the two ends of an import or declaration, the edge that it belongs to, if any."""
@@ -29,7 +30,15 @@ class ImportVerdict(NamedTuple):
     banned: str = ""
     contract: Contract | None = None
     """The contract whose directory the import leaves."""
-    declaration: Dependency | None = None
+    dependency: Dependency | None = None
+
+
+class _Rules(NamedTuple):
+    """What a file's imports are judged against."""
+
+    contracts: Sequence[Contract]
+    """The nearest, which share a directory. One that has a dependency list comes first."""
+    bans: Sequence[Ban]
 
 
 _DISCOVERED = ImportVerdict("discovered")
@@ -50,27 +59,33 @@ class Graph:
                 for bound in {ban.source} if ban.sources is None else ban.sources:
                     self._bans[bound].append(ban)
         self._manifests = frozenset(code.manifests)
-        self._rules: dict[str, tuple[Contract | None, list[Ban]]] = {}
+        self._rules: dict[str, _Rules] = {}
+        self._singled_out = {
+            *self._bans,
+            *(path for contract in declared.contracts.values() for path in contract.scope.roots),
+        }
 
-    def judge(self, each: Import) -> ImportVerdict:
-        contract, bans = self._rules.get(each.source) or self._rules_for(each.source)
-        for ban in () if each.test else bans:
-            if banned := ban.forbids(each.source, each.target):
+    def judge(self, found: Import) -> ImportVerdict:
+        contracts, bans = self._rules.get(found.source) or self._rules_for(found.source)
+        for ban in () if found.test else bans:
+            if banned := ban.forbids(found.source, found.target):
                 return ImportVerdict("banned", ban, banned)
-        if contract is None:
-            return _TESTS if each.test else _DISCOVERED
-        leaves = not paths.holds(contract.directory, each.target)
+        if not contracts:
+            return _TESTS if found.test else _DISCOVERED
+        directory = contracts[0].directory
+        leaves = not paths.holds(directory, found.target)
         # Between two packages under one contract, an import keeps its own edge.
-        if leaves or self.boundaries.nearest(each.source) == contract.directory:
-            for declaration in contract.declarations:
-                if _covers(declaration, each):
-                    return ImportVerdict("backed", contract=contract, declaration=declaration)
-        if each.test:
+        if leaves or self.boundaries.nearest(found.source) == directory:
+            for contract in contracts:
+                for dependency in contract.dependencies:
+                    if _covers(dependency, found):
+                        return ImportVerdict("backed", contract=contract, dependency=dependency)
+        if found.test:
             return _TESTS
-        if not leaves or self._needs_no_entry(each):
+        if not leaves or self._needs_no_entry(found):
             return _DISCOVERED
-        listed = contract.list_line is not None and not is_sample(contract.path)
-        return ImportVerdict("undeclared" if listed else "discovered", contract=contract)
+        is_listed = contracts[0].list_line is not None and not is_sample(contracts[0].path)
+        return ImportVerdict("undeclared" if is_listed else "discovered", contract=contracts[0])
 
     @cached_property
     def verdicts(self) -> list[tuple[Import, ImportVerdict]]:
@@ -86,12 +101,12 @@ class Graph:
     @cached_property
     def declared_edges(self) -> list[Edge]:
         """Of the contracts' dependencies, which the imports can bear out."""
-        return sort_edges(self._declared_edge(each) for each in self.declared.declarations if not each.relation)
+        return sort_edges(self._declared_edge(each) for each in self.declared.dependencies)
 
     @cached_property
-    def relation_edges(self) -> list[Edge]:
-        """One for each relation and need."""
-        return sort_edges(self._relation_edge(each) for each in self.declared.declarations if each.relation)
+    def relations(self) -> list[Relation]:
+        """The relations of notes and the needs of deliverables."""
+        return sort_edges(self.declared.relations)
 
     @cached_property
     def edges(self) -> list[Edge]:
@@ -102,7 +117,18 @@ class Graph:
             return None if self.boundaries.nearest(target) == near else (near, self.boundaries.far_end(near, target))
 
         rest = [(each, verdict) for each, verdict in self.verdicts if verdict.status not in ("backed", "banned")]
-        return sort_edges([*self.declared_edges, *self.relation_edges, *self.violations, *_group(rest, ends)])
+        return sort_edges([*self.declared_edges, *self.violations, *_group(rest, ends)])
+
+    @cached_property
+    def undeclared_imports(self) -> dict[str, dict[str, list[Import]]]:
+        """The imports outside tests that no entry of a contract covers, by the contract's path and the target."""
+        by_contract: dict[str, dict[str, list[Import]]] = {}
+        for found, verdict in self.verdicts:
+            contract = verdict.contract
+            if contract and not verdict.dependency and not is_sample(contract.path):
+                target = self.boundaries.far_end(contract.directory, found.target)
+                by_contract.setdefault(contract.path, {}).setdefault(target, []).append(found)
+        return by_contract
 
     @cached_property
     def violations(self) -> list[Edge]:
@@ -126,20 +152,41 @@ class Graph:
                 edges.append(replace(edge, source=pair[0], target=pair[1]))
         return sort_edges(edges)
 
-    def roll_up_relations(self, ends: Ends) -> list[Edge]:
-        """Relations of one type that come to share their ends are one edge. Needs never merge."""
-        found: dict[object, Edge] = {}
-        for index, edge in enumerate(self.relation_edges):
-            if pair := ends(edge.source, edge.target):
-                key = index if edge.relation == NEEDS else (pair, edge.relation)
-                found.setdefault(key, replace(edge, source=pair[0], target=pair[1]))
-        return list(found.values())
+    def roll_up_relations(self, ends: Ends) -> list[Relation]:
+        """Group relations by `ends`. Those of one type that come to share their ends merge, and needs never do."""
+        merged: dict[object, Relation] = {}
+        for index, relation in enumerate(self.relations):
+            if pair := ends(relation.source, relation.target):
+                key = index if relation.kind == NEEDS else (pair, relation.kind)
+                merged.setdefault(key, replace(relation, source=pair[0], target=pair[1]))
+        return list(merged.values())
 
     def reverse_imports(self, source: str, target: str) -> list[Import]:
         """What runs against a declared direction. Where one holds the other, no direction is implied."""
         if paths.holds(source, target) or paths.holds(target, source):
             return []
         return [each for each in self.code.imports_from(target) if not each.test and paths.holds(source, each.target)]
+
+    def breaking_imports(self, ban: Ban | UnconfirmedBan) -> list[Import]:
+        """Return the imports that would break a ban on one path, whether or not it is enforced."""
+        rule = ban if isinstance(ban, Ban) else Ban(ban.source, ban.target, ban.provenance)
+        imports = self.code.imports_from(ban.source)
+        return [found for found in imports if not found.test and rule.forbids(found.source, found.target)]
+
+    def is_banned(self, source: str, target: str) -> bool:
+        return any(ban.forbids(source, target) for above in paths.lineage(source) for ban in self._bans.get(above, ()))
+
+    def bans_inside(self, path: str) -> list[Ban]:
+        """Return the bans whose target is a path or lies under it."""
+        return self._bans_by_target_above.get(path, [])
+
+    @cached_property
+    def _bans_by_target_above(self) -> dict[str, list[Ban]]:
+        by_path: dict[str, list[Ban]] = {}
+        for ban in self.declared.bans:
+            for above in paths.lineage(ban.target):
+                by_path.setdefault(above, []).append(ban)
+        return by_path
 
     def _needs_no_entry(self, each: Import) -> bool:
         """A vendored package is third-party, and reading a version out of one's own manifest is no dependency."""
@@ -148,40 +195,33 @@ class Graph:
         file = next(filter(None, map(self.code.files.get, self.tree.children(each.target) or (each.target,))), None)
         return file is not None and file.origin == "vendored"
 
-    def _rules_for(self, file: str) -> tuple[Contract | None, list[Ban]]:
-        directory = paths.parent(file)
-        if directory not in self._rules:
-            lineage, contracts = list(paths.lineage(directory)), self.declared.contracts
-            self._rules[directory] = (
-                next((contracts[above] for above in lineage if above in contracts), None),
-                [ban for above in lineage for ban in self._bans.get(above, ())],
+    def _rules_for(self, file: str) -> _Rules:
+        # The files of a directory share their rules, unless a glob or a ban picks out one of them.
+        place = file if file in self._singled_out else paths.parent(file)
+        if place not in self._rules:
+            governing = self.declared.governing(place)
+            nearest = [contract for contract in governing if contract.directory == governing[0].directory]
+            self._rules[place] = _Rules(
+                sorted(nearest, key=lambda contract: contract.list_line is None),
+                [ban for above in paths.lineage(place) for ban in self._bans.get(above, ())],
             )
-        contract, bans = self._rules[directory]
-        rules = self._rules[file] = contract, [*self._bans[file], *bans] if file in self._bans else bans
-        return rules
+        self._rules[file] = self._rules[place]
+        return self._rules[file]
 
-    def _declared_edge(self, declaration: Dependency) -> Edge:
-        source, target = declaration.source, declaration.target
-        imports = tuple(each for each in self.code.imports_from(source) if _covers(declaration, each))
+    def _declared_edge(self, dependency: Dependency) -> Edge:
+        source, target = dependency.source, dependency.target
+        imports = tuple(each for each in self.code.imports_from(source) if _covers(dependency, each))
         if imports:
             status = "backed"
         elif blind_spot(self.tree, self.code, source, target):
             status = "unverifiable"
         else:
             status = "reversed" if self.reverse_imports(source, target) else "unbacked"
-        return Edge(source, target, status, declaration.provenance, imports, declaration.condition)
-
-    def _relation_edge(self, said: Dependency) -> Edge:
-        edge = Edge(said.source, said.target, "unverifiable", said.provenance, condition=said.condition)
-        return replace(edge, relation=said.relation, severity=said.severity, external=said.target not in self.tree)
+        return Edge(source, target, status, dependency.provenance, imports, dependency.condition)
 
 
-def sort_edges(edges: Iterable[Edge]) -> list[Edge]:
-    return sorted(edges, key=lambda edge: (edge.source, edge.target, edge.status, edge.provenance.line or 0))
-
-
-def _covers(declaration: Dependency, each: Import) -> bool:
-    source, target = declaration.source, declaration.target
+def _covers(dependency: Dependency, each: Import) -> bool:
+    source, target = dependency.source, dependency.target
     if not paths.holds(target, each.target) or target == paths.ROOT != each.target:
         return False
     # Where one holds the other, the inner one's imports of itself are no evidence.
@@ -205,8 +245,8 @@ def _edge(source: str, target: str, members: list[tuple[Import, ImportVerdict]])
     members.sort(key=lambda member: (_WORST_FIRST.index(member[1].status), member[0]))
     first, verdict = members[0]
     imports = tuple(each for each, _ in members)
-    if verdict.declaration:
-        return Edge(source, target, "backed", verdict.declaration.provenance, imports, verdict.declaration.condition)
+    if verdict.dependency:
+        return Edge(source, target, "backed", verdict.dependency.provenance, imports, verdict.dependency.condition)
     rule = verdict.ban.provenance if verdict.ban else None
     if verdict.status == "undeclared" and verdict.contract:
         rule = verdict.contract.list_provenance

@@ -7,13 +7,13 @@ from graphlib import TopologicalSorter
 from typing import NamedTuple
 
 from ..code.model import Import
-from ..declared.model import is_pointer
+from ..declared.model import Relation
 from .cycles import EXACT_LIMIT, Pair, lightest_cut, strong_components
-from .edges import EDGE_STATUSES, Edge
+from .edges import EDGE_STATUSES, AnyEdge, Edge, EdgeType, imports_of
 from .graph import Graph
 from .selection import among_children, fork
 
-Edges = Mapping[Pair, Edge]
+Edges = Mapping[Pair, AnyEdge]
 """By source and target."""
 
 
@@ -36,14 +36,14 @@ class Child(NamedTuple):
 class Cycle(NamedTuple):
     members: Sequence[str]
     """In the matrix's order."""
-    cut: Sequence[Edge]
+    cut: Sequence[AnyEdge]
     """The cells whose removal would break the cycle, without their tests' imports, lightest first."""
     exact: bool
     """Whether no smaller cut exists. If not, the cut is a heuristic's."""
 
     @property
     def imports(self) -> list[Import]:
-        return [each for edge in self.cut for each in edge.imports]
+        return [each for edge in self.cut for each in imports_of(edge)]
 
 
 @dataclass(frozen=True)
@@ -61,12 +61,7 @@ def matrix(graph: Graph, directory: str) -> Matrix:
     """Tests, reversed declarations and pointers have cells, but count toward no layer, measure or cycle."""
     directory = fork(graph, directory)
     cells = by_ends(among_children(graph, directory))
-    links = {
-        pair: replace(edge, imports=imports)
-        for pair, edge in cells.items()
-        if (imports := tuple(each for each in edge.imports if not each.test))
-        or (edge.status in ("unbacked", "unverifiable") and not is_pointer(edge.relation))
-    }
+    links = {pair: link for pair, edge in cells.items() if (link := _as_structure(edge))}
     cycles = _cycles(links)
     cycle_of = {member: index for index, cycle in enumerate(cycles) for member in cycle.members}
     head = {member: cycles[index].members[0] for member, index in cycle_of.items()}
@@ -81,20 +76,29 @@ def matrix(graph: Graph, directory: str) -> Matrix:
     return Matrix(directory, children, cells, cycles)
 
 
-def by_ends(edges: Iterable[Edge]) -> dict[Pair, Edge]:
-    """One edge for each source and target: the most urgent, with the imports of all."""
-    merged: dict[Pair, Edge] = {}
-    for edge in sorted(edges, key=_urgency):
+def by_ends(edges: Iterable[EdgeType]) -> dict[Pair, EdgeType]:
+    """Keep one edge for each source and target: the most urgent, with the imports of all."""
+    merged: dict[Pair, EdgeType] = {}
+    for edge in sorted(edges, key=_precedence):
         first = merged.setdefault((edge.source, edge.target), edge)
-        if first is not edge:
-            imports = tuple(dict.fromkeys((*first.imports, *edge.imports)))
+        if first is not edge and isinstance(first, Edge):
+            imports = tuple(dict.fromkeys((*first.imports, *imports_of(edge))))
             merged[edge.source, edge.target] = replace(first, imports=imports)
     return merged
 
 
-def _urgency(edge: Edge) -> tuple[str, str, bool, bool, int]:
-    """What the code does comes before any relation."""
-    return edge.source, edge.target, bool(edge.relation), is_pointer(edge.relation), EDGE_STATUSES.index(edge.status)
+def _as_structure(edge: AnyEdge) -> AnyEdge | None:
+    """Return what an edge counts for in layers and cycles, if it counts at all."""
+    if isinstance(edge, Relation):
+        return None if edge.is_pointer else edge
+    imports = tuple(found for found in edge.imports if not found.test)
+    return replace(edge, imports=imports) if imports or edge.status in ("unbacked", "unverifiable") else None
+
+
+def _precedence(edge: AnyEdge) -> tuple[str, str, int]:
+    """What the code does comes before any relation, and a pointer comes last."""
+    rank = len(EDGE_STATUSES) + edge.is_pointer if isinstance(edge, Relation) else EDGE_STATUSES.index(edge.status)
+    return edge.source, edge.target, rank
 
 
 def _holds_code(graph: Graph, path: str) -> bool:
@@ -124,7 +128,7 @@ def _cycles(links: Edges) -> list[Cycle]:
         inside = set(members)
         pairs = [(source, target) for source in members for target in onward[source] if target in inside]
         # A declaration with no code is one line to remove.
-        weights = {pair: len(links[pair].imports) or 1 for pair in pairs}
+        weights = {pair: len(imports_of(links[pair])) or 1 for pair in pairs}
         cut = sorted(lightest_cut(weights), key=weights.__getitem__)
         layers = _layers(weights.keys() - cut)
         members.sort(key=lambda member: -layers.get(member, 0))

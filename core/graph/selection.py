@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 
 from ..repository import paths
-from .edges import Edge
-from .graph import Graph, sort_edges
+from .edges import AnyEdge, leaves_repository, sort_edges
+from .graph import Graph
 
 
-def depends_on(graph: Graph, selection: str) -> list[Edge]:
+def depends_on(graph: Graph, selection: str) -> list[AnyEdge]:
     own = [edge for edge in graph.declared_edges if edge.source == selection]
     shown = {each for edge in own for each in edge.imports if not graph.judge(each).ban}
     declared = {edge.target for edge in own}
@@ -27,7 +27,7 @@ def depends_on(graph: Graph, selection: str) -> list[Edge]:
     return sort_edges([*own, *graph.roll_up(rest, ends), *graph.roll_up_relations(relation_ends)])
 
 
-def used_by(graph: Graph, selection: str) -> list[Edge]:
+def used_by(graph: Graph, selection: str) -> list[AnyEdge]:
     # An import of a file's whole package uses the file.
     imports = graph.code.imports_into(selection)
     reaching = {selection, *(each.target for each in imports)}
@@ -59,7 +59,7 @@ def fork(graph: Graph, directory: str) -> str:
     ends = {end for each in inner for end in (each.source, each.target)}
     ends.update(_ends_inside(graph, directory, graph.declared_edges))
     # A note about the code does not move the place where the code forks.
-    ends = ends or set(_ends_inside(graph, directory, graph.relation_edges))
+    ends = ends or set(_ends_inside(graph, directory, graph.relations))
     if not ends:
         return directory
     first, last = min(ends), max(ends)
@@ -69,13 +69,13 @@ def fork(graph: Graph, directory: str) -> str:
     return next(above for above in candidates if all(paths.holds(above, end) for end in ends))
 
 
-def _ends_inside(graph: Graph, directory: str, edges: Iterable[Edge]) -> Iterator[str]:
+def _ends_inside(graph: Graph, directory: str, edges: Iterable[AnyEdge]) -> Iterator[str]:
     for edge in edges:
-        if paths.holds(directory, edge.source) and paths.holds(directory, edge.target) and not edge.external:
+        if paths.holds(directory, edge.source) and paths.holds(directory, edge.target) and not leaves_repository(edge):
             yield from (edge.source, edge.target)
 
 
-def among_children(graph: Graph, directory: str) -> list[Edge]:
+def among_children(graph: Graph, directory: str) -> list[AnyEdge]:
     """An import of the directory's own package ends at the directory."""
 
     def ends(source: str, target: str) -> tuple[str, str] | None:

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from ..declared.model import Ban, Contract, Owner
+from ..declared.contracts.contract import Contract
+from ..declared.model import Ban, Owner
 from ..graph.cycles import strong_components
 from ..repository.paths import ROOT, lineage, name, parent
 from ..snapshot import Snapshot
@@ -60,8 +61,8 @@ class Impact:
     @cached_property
     def contracts(self) -> list[Contract]:
         """Those that govern a changed path or a dependent, nearest first."""
-        contracts = self.snapshot.declared.contracts
-        return [contracts[path] for path in self._holders if path in contracts]
+        above = (contract for path in self._holders for contract in self.snapshot.declared.contracts_in(path))
+        return [contract for contract in above if any(root in self._holders for root in contract.scope.roots)]
 
     @cached_property
     def bans(self) -> list[Ban]:

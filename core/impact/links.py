@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from weakref import WeakKeyDictionary
 
 from ..code.model import CodeFile, Import, ImportKind
-from ..declared.model import LINK_SEVERITIES, Dependency, LinkSeverity, Mention, is_pointer
+from ..declared.model import LINK_SEVERITIES, Dependency, LinkSeverity, Mention, Relation
 from ..graph.graph import Graph
 from ..provenance import Provenance
 from ..repository import paths
@@ -26,7 +26,7 @@ _IMPORT_RANKS: dict[ImportKind, int] = {
 CODE_PATH = "is built from"
 """How a deliverable stands to the files that its `code_paths` match."""
 
-Cause = Import | Dependency | Mention | None
+Cause = Import | Dependency | Relation | Mention | None
 """None stands for a neighbour in one package, which needs no import."""
 
 
@@ -63,7 +63,7 @@ class IncomingLink(NamedTuple):
 
     @property
     def points(self) -> bool:
-        return isinstance(self.cause, Dependency) and is_pointer(self.cause.relation)
+        return isinstance(self.cause, Relation) and self.cause.is_pointer
 
     def link(self, target: str) -> ImpactLink:
         return ImpactLink(self.source, target, LINK_SEVERITIES[self.rank], self.cause)
@@ -132,14 +132,13 @@ class ImpactIndex:
         backed = {
             (edge.source, edge.target) for edge in graph.declared_edges if any(not each.test for each in edge.imports)
         }
-        for each in graph.declared.declarations:
-            source, target = each.source, each.target
-            # Where imports back a declaration, they say which files are affected, and it has nothing to add.
-            if not _carries(each.provenance) or (not each.relation and (source, target) in backed):
+        # Where imports back a dependency, they say which files are affected, and it has nothing to add.
+        unbacked = (each for each in graph.declared.dependencies if (each.source, each.target) not in backed)
+        for cause in (*unbacked, *graph.declared.relations):
+            source, target = cause.source, cause.target
+            if not _carries(cause.provenance) or target not in graph.tree:
                 continue
-            if target not in graph.tree:
-                continue
-            link = IncomingLink(source, RANKS[each.severity], each)
+            link = IncomingLink(source, RANKS[cause.severity if isinstance(cause, Relation) else "review"], cause)
             self._under[target][source if paths.holds(target, source) else None].links.append(link)
             # A boundary that is affected as a whole affects those outside who need a part of it.
             whole = graph.boundaries.nearest(target)
@@ -150,13 +149,13 @@ class ImpactIndex:
     def _add_code_paths(self, graph: Graph) -> None:
         for directory, deliverable in graph.declared.deliverables.items():
             for each in deliverable.code:
-                cause = Dependency(directory, each.target, each.provenance, "", "breaks", CODE_PATH)
+                cause = Relation(directory, each.target, CODE_PATH, "breaks", each.provenance)
                 self._under[each.target][None].links.append(IncomingLink(directory, RANKS["breaks"], cause))
 
     def _add_mentions(self, graph: Graph) -> None:
         for contract in graph.declared.contracts.values():
             # A declaration or a ban says more than that it names its target, and is counted as what it is.
-            rules = {(each.target, each.provenance.line) for each in (*contract.declarations, *contract.bans)}
+            rules = {(each.target, each.provenance.line) for each in (*contract.dependencies, *contract.bans)}
             for each in (*contract.mentions, *contract.requires):
                 if _carries(each.provenance) and (each.target, each.provenance.line) not in rules:
                     self._exact[each.target].links.append(

@@ -68,9 +68,18 @@ def touched_deliverables(snapshot: Snapshot, changed: Iterable[str]) -> list[Tou
 
 def unmapped(snapshot: Snapshot, changed: Collection[str]) -> list[Unknown]:
     """The changed paths whose effect the graph cannot tell."""
-    declaring = {each.provenance.source for each in (*snapshot.declared.declarations, *snapshot.declared.bans)}
+    declaring = {
+        each.provenance.source
+        for each in (*snapshot.declared.dependencies, *snapshot.declared.relations, *snapshot.declared.bans)
+    }
     scopes = (each.text_file for each in snapshot.declared.deliverables.values() if each.text_file)
-    known = declaring.union(snapshot.declared.boundary_files, snapshot.code.files, snapshot.declared.notes, scopes)
+    known = declaring.union(
+        snapshot.declared.boundary_files.values(),
+        snapshot.declared.contracts,
+        snapshot.code.files,
+        snapshot.declared.notes,
+        scopes,
+    )
     found: list[Unknown] = []
     for path in sorted(changed):
         if path not in snapshot.tree:

@@ -1,9 +1,16 @@
 """The paths that a glob matches."""
 
 from fnmatch import fnmatchcase
+from typing import NamedTuple
 
 from . import paths
 from .tree import Tree
+
+
+class Glob(NamedTuple):
+    pattern: str
+    """Relative to the root."""
+    matches: frozenset[str]
 
 
 def matching(tree: Tree, pattern: str) -> frozenset[str]:
@@ -22,3 +29,12 @@ def matching(tree: Tree, pattern: str) -> frozenset[str]:
             children = (child for directory in found for child in tree.children(directory))
             found = {child for child in children if paths.name(child) == part or fnmatchcase(paths.name(child), part)}
     return frozenset(found)
+
+
+def matching_parts(tree: Tree, pattern: str) -> frozenset[str]:
+    """`features/*` means the features: without an extension, a glob leaves out the loose files beside directories."""
+    found = matching(tree, pattern)
+    if "." in paths.name(pattern):
+        return found
+    divided = {paths.parent(path) for path in found if path in tree.directories}
+    return frozenset(path for path in found if path in tree.directories or paths.parent(path) not in divided)

@@ -55,3 +55,8 @@ def relative(directory: str, path: str) -> str:
 def step_toward(directory: str, path: str) -> str:
     """The child of `directory` that holds `path`; the directory itself if that is the path."""
     return directory if path == directory else child(directory, relative(directory, path).partition("/")[0])
+
+
+def describe(path: str) -> str:
+    """Name a path in a sentence, where the root is "the repository"."""
+    return "the repository" if path == ROOT else path

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from ..errors import Unreadable
+from ..errors import NotText, Unreadable
 
 CODE_LIMIT = 2 * 1024 * 1024
 DOCUMENT_LIMIT = 256 * 1024
@@ -30,9 +30,9 @@ def read_document(source: Source, path: str) -> str:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise Unreadable(f"it is not UTF-8 text (line {line})") from error
+        raise NotText(f"it is not UTF-8 text (line {line})") from error
     if "\0" in text:
-        raise Unreadable("it is not UTF-8 text (it holds NUL bytes)")
+        raise NotText("it is not UTF-8 text (it holds NUL bytes)")
     return text
 
 

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from ..documents.citations import Citation
 from ..graph.citations import CitationChecker
-from ..graph.edges import Edge
+from ..graph.edges import AnyEdge
 from ..provenance import Provenance
 from ..repository import paths
 from .excerpts import Excerpt
@@ -45,11 +45,13 @@ def cited_lines(citation: Citation) -> range:
 
 class Audit:
     def __init__(
-        self, citations: CitationChecker, excerpts: Mapping[str, Excerpt], edges: Iterable[Edge], model: str
+        self, citations: CitationChecker, excerpts: Mapping[str, Excerpt], edges: Iterable[AnyEdge], model: str
     ) -> None:
         self._citations, self._excerpts, self._model = citations, excerpts, model
         # Of two rows with the same ends, the first is the more urgent.
-        self._edges: dict[tuple[str, ...], Edge] = {(edge.source, edge.target): edge for edge in reversed(list(edges))}
+        self._edges: dict[tuple[str, ...], AnyEdge] = {
+            (edge.source, edge.target): edge for edge in reversed(list(edges))
+        }
 
     def __call__(self, said: Iterable[UnauditedPoint]) -> Argument:
         """One bad citation drops the whole point. A point that is only repeated, or has no words, is no point."""

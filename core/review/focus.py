@@ -5,17 +5,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from ..checks.evidence import is_own
-from ..declared.model import Contract
-from ..documents.citations import find_citations
-from ..edits.operations import Declare
+from ..checks.fixes import AddDependencies
+from ..checks.suggestion import Suggestion
+from ..declared.contracts.contract import Contract
+from ..documents.file_names import is_markdown
 from ..errors import DriftmapError
 from ..graph.citations import CitationChecker
+from ..graph.edges import without_relations
 from ..graph.selection import depends_on
 from ..provenance import Provenance
 from ..repository import paths
-from ..slices.reader import is_prose
 from ..snapshot import Snapshot
-from ..suggestions import Suggestion
 from ..text import count
 from .audit import cited_lines
 
@@ -41,7 +41,7 @@ class Focus:
     def named(self) -> list[str]:
         """The paths that the claim speaks of."""
         edit, target = (self.suggestion.edit, self.suggestion.target) if self.suggestion else (None, None)
-        declared = edit.targets if isinstance(edit, Declare) else ()
+        declared = edit.targets if isinstance(edit, AddDependencies) else ()
         return [path for path in (self.path, self.edited, self.contract, target, *declared) if path]
 
 
@@ -52,7 +52,7 @@ def on_path(snapshot: Snapshot, path: str) -> Focus:
     if contract is None:
         raise DriftmapError(f"No AGENTS.md governs {path}, so there is nothing to review.")
     path = contract.directory if path == contract.path else path
-    claim = f"The contract {contract.path} is true of {_name(path)}."
+    claim = f"The contract {contract.path} is true of {paths.describe(path)}."
     return Focus(path, contract.path, contract.path, [claim], list(_places(snapshot, contract, path)))
 
 
@@ -88,7 +88,8 @@ def _on_boundary(before: Snapshot, after: Snapshot, boundary: str, files: Sequen
         return None
     kept = {file for file in files if file in after.tree.files}
     claim = [
-        f"The contract {contract.path} is still true after the change to {_name(boundary)}. New lines are marked +."
+        f"The contract {contract.path} is still true after the change to {paths.describe(boundary)}. "
+        "New lines are marked +."
     ]
     if deleted := len(files) - len(kept):
         claim.append(f"The change also deleted {count(deleted, 'file')}.")
@@ -100,10 +101,6 @@ def _on_boundary(before: Snapshot, after: Snapshot, boundary: str, files: Sequen
     return Focus(boundary, contract.path, contract.path, claim, places, before=before)
 
 
-def _name(path: str) -> str:
-    return "the repository" if path == paths.ROOT else path
-
-
 def _nearest(snapshot: Snapshot, path: str) -> Contract | None:
     return next(iter(snapshot.declared.governing(path)), None)
 
@@ -113,7 +110,8 @@ def _places(snapshot: Snapshot, contract: Contract | None, path: str) -> Iterato
     if contract:
         pointed = _pointed_at(snapshot, contract)
         yield from (place for place in pointed if path == contract.directory or paths.holds(path, place[0]))
-    yield from _at(edge.imports[0].provenance for edge in depends_on(snapshot.graph, path) if edge.status in _DRIFT)
+    edges = without_relations(depends_on(snapshot.graph, path))
+    yield from _at(edge.imports[0].provenance for edge in edges if edge.status in _DRIFT)
     files = snapshot.tree.files_under(path)
     own = [file for file in files if _nearest(snapshot, file) is contract and file in snapshot.code.files]
     yield from ((file, None) for file in _most_imported(snapshot, own or files))
@@ -121,12 +119,12 @@ def _places(snapshot: Snapshot, contract: Contract | None, path: str) -> Iterato
 
 def _pointed_at(snapshot: Snapshot, contract: Contract) -> Iterator[tuple[str, int | None]]:
     citations = CitationChecker(snapshot.source, snapshot.graph)
-    for citation in find_citations(snapshot.declared.texts[contract.path]):
+    for citation in contract.citations:
         path = citations.check(citation, contract.directory).target
         if citation.family != "GRAPH" and path and path in snapshot.tree.files:
             yield path, next(iter(cited_lines(citation)), None)
     named = (each.target for each in contract.mentions if each.target in snapshot.tree.files)
-    yield from ((path, None) for path in named if not is_prose(path))
+    yield from ((path, None) for path in named if not is_markdown(path))
 
 
 def _most_imported(snapshot: Snapshot, files: Sequence[str]) -> list[str]:
@@ -135,7 +133,7 @@ def _most_imported(snapshot: Snapshot, files: Sequence[str]) -> list[str]:
     own = [file for file in files if file in code.files and is_own(snapshot, file)]
     chosen = [file for file in own if not code.is_test(file)] or own or files
     return sorted(
-        chosen, key=lambda file: (-sum(not each.test for each in code.imports_into(file)), is_prose(file), file)
+        chosen, key=lambda file: (-sum(not each.test for each in code.imports_into(file)), is_markdown(file), file)
     )
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from ..checks.suggestion import GUESS, Point, Suggestion, Weight
+from ..checks.suggestion import Point, Suggestion, Urgency, Weight
 from ..errors import DriftmapError
 from ..graph.citations import CitationChecker
 from ..snapshot import Snapshot
@@ -99,17 +99,18 @@ def _correction(opinion: Opinion, remark: AuditedPoint) -> Suggestion:
     sentence = " ".join(row.partition("|")[2].split())
     first, *rest = dict.fromkeys([*inside, *evidence])
     return Suggestion(
-        "review",
-        focus.edited,
-        evidence[0].source if evidence else None,
-        f"{opinion.model} suspects: {remark.text}",
-        (
+        kind="review",
+        verb="check" if evidence else f"check: {remark.text}",
+        path=focus.edited,
+        target=evidence[0].source if evidence else None,
+        description=f"{opinion.model} suspects: {remark.text}",
+        case_for=(
             Point(f"{opinion.model}, as judge: {remark.text}", first),
             *(Point("The judge also cites this", place) for place in rest),
             *(Point(f"Challenger: {each.text}", each.citation) for each in opinion.challenge),
         ),
-        tuple(Point(f"Defender: {each.text}", each.citation) for each in opinion.defence),
-        Weight(GUESS, len(remark.places)),
+        case_against=tuple(Point(f"Defender: {each.text}", each.citation) for each in opinion.defence),
+        weight=Weight(Urgency.GUESS, len(remark.places)),
         why_paste_only="a model wrote it" + ", and gave no new text" * (not remark.paste),
         text=remark.paste,
         subject=sentence or remark.paste or remark.text,

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ..errors import DriftmapError, Unreadable
-from ..graph.edges import EDGE_STATUSES, Edge
+from ..graph.edges import AnyEdge, imports_of, mark_of, urgency, without_relations
 from ..graph.selection import among_children, depends_on, fork, used_by
 from ..repository import paths
 from ..slices.reader import SliceReader, Withheld
@@ -31,6 +31,7 @@ _STATUSES = {
     "unbacked": "declared",
     "backed": "declared",
     "unverifiable": "declared, and imports could not show it",
+    "relation": "declared, and imports could not show it",
     "discovered": "discovered",
     "tests": "by tests only",
 }
@@ -41,7 +42,7 @@ class EvidencePackage:
     focus: Focus
     claim: Sequence[str]
     contract: Excerpt | None
-    edges: Mapping[str, Edge]
+    edges: Mapping[str, AnyEdge]
     """By the row that shows each."""
     code: Sequence[Excerpt]
     cut: Sequence[str]
@@ -130,19 +131,18 @@ def _wanted(focus: Focus, path: str, rows: Sequence[str], anchors: Sequence[int]
     return WantedLines(path, rows, [*(line for line in related if line in both), *near, *anchors, *related], new)
 
 
-def _edges(snapshot: Snapshot, reader: SliceReader, focus: Focus) -> tuple[dict[str, Edge], int]:
+def _edges(snapshot: Snapshot, reader: SliceReader, focus: Focus) -> tuple[dict[str, AnyEdge], int]:
     """The rows that fit, drift first, and how many do not."""
     graph, path = snapshot.graph, focus.path
     found = [*depends_on(graph, path), *used_by(graph, path)]
-    if all(edge.relation for edge in found) and path in snapshot.tree.directories:
+    if not without_relations(found) and path in snapshot.tree.directories:
         found += among_children(graph, fork(graph, path))
     target = focus.suggestion.target if focus.suggestion else None
     found.sort(
         key=lambda edge: (
             target not in (edge.source, edge.target),
             edge.source != path,
-            EDGE_STATUSES.index(edge.status),
-            -len(edge.imports),
+            urgency(edge),
         )
     )
     rows = {_edge_row(edge): edge for edge in found}
@@ -150,12 +150,12 @@ def _edges(snapshot: Snapshot, reader: SliceReader, focus: Focus) -> tuple[dict[
     return {row: rows[row] for row in shown}, len(rows) - len(shown)
 
 
-def _may_show(snapshot: Snapshot, reader: SliceReader, edge: Edge) -> bool:
+def _may_show(snapshot: Snapshot, reader: SliceReader, edge: AnyEdge) -> bool:
     return not any(reader.refusal(path) for path in (edge.source, edge.target, edge.provenance.source))
 
 
-def _edge_row(edge: Edge) -> str:
-    row = f"[GRAPH:{edge.source}->{edge.target}] {_STATUSES[edge.status]}; {count(len(edge.imports), 'import')}"
+def _edge_row(edge: AnyEdge) -> str:
+    row = f"[GRAPH:{edge.source}->{edge.target}] {_STATUSES[mark_of(edge)]}; {count(len(imports_of(edge)), 'import')}"
     return quote(row, _NOTE_LINE)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from ..code.definitions import Signature
+from ..documents.file_names import is_markdown
 from ..documents.writing import code_span, fence
 from ..provenance import Provenance
 from ..repository import paths
@@ -12,7 +13,6 @@ from .model import Detail
 from .notes import digest
 from .packing import Piece
 from .prose import passages
-from .reader import is_prose
 from .tools import SliceTools
 
 _LINE_WIDTH = 160
@@ -81,7 +81,7 @@ class FileViews:
             return []
         if found := self._tools.outline(self.path):
             return found
-        if is_prose(self.path):
+        if is_markdown(self.path):
             titles = {each.title: each.line for each in reversed(passages(self.text)) if each.title}
             if titles:
                 return sorted(Signature(line, 0, title[:_LINE_WIDTH]) for title, line in titles.items())

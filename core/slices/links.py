@@ -4,14 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from ..declared.model import Contract, Owner
+from ..declared.contracts.contract import Contract
+from ..declared.model import Owner, Relation
 from ..documents.writing import code_span
-from ..graph.edges import EDGE_STATUSES, Edge
+from ..graph.edges import AnyEdge, leaves_repository, mark_of, urgency, without_relations
 from ..graph.selection import among_children, depends_on, fork, used_by
 from ..legend import MARKS
 from ..repository import paths
 from ..snapshot import Snapshot
-from ..suggestions import NoHistory, suggest
+from ..suggestions import suggest
 from ..text import count
 from .packing import Piece
 from .reader import SliceReader
@@ -22,8 +23,8 @@ _NOTED = ("banned", "reversed", "undeclared", "unbacked", "tests")
 
 
 class EdgesAround(NamedTuple):
-    depends_on: list[Edge]
-    dependents: list[Edge]
+    depends_on: list[AnyEdge]
+    dependents: list[AnyEdge]
 
 
 def governing(snapshot: Snapshot, focus: Sequence[str]) -> list[Contract]:
@@ -31,12 +32,12 @@ def governing(snapshot: Snapshot, focus: Sequence[str]) -> list[Contract]:
     return list({each.path: each for path in focus for each in snapshot.declared.governing(path)}.values())
 
 
-def showable(reader: SliceReader, edges: Iterable[Edge]) -> list[Edge]:
+def showable(reader: SliceReader, edges: Iterable[AnyEdge]) -> list[AnyEdge]:
     return [edge for edge in edges if not any(map(reader.refusal, _files(edge)))]
 
 
-def _files(edge: Edge) -> tuple[str, ...]:
-    return edge.source, edge.provenance.source, *(() if edge.external else (edge.target,))
+def _files(edge: AnyEdge) -> tuple[str, ...]:
+    return edge.source, edge.provenance.source, *(() if leaves_repository(edge) else (edge.target,))
 
 
 def links_around(snapshot: Snapshot, reader: SliceReader, focus: Sequence[str]) -> EdgesAround:
@@ -46,7 +47,7 @@ def links_around(snapshot: Snapshot, reader: SliceReader, focus: Sequence[str]) 
     )
 
 
-def links_inside(snapshot: Snapshot, reader: SliceReader, path: str) -> list[Edge]:
+def links_inside(snapshot: Snapshot, reader: SliceReader, path: str) -> list[AnyEdge]:
     """What stands in for the links of a directory that has none, such as the root."""
     graph = snapshot.graph
     return [] if path in snapshot.tree.files else showable(reader, among_children(graph, fork(graph, path)))
@@ -57,29 +58,23 @@ def link_pieces(tools: SliceTools, focus: tuple[str, ...]) -> list[Piece]:
     """Most telling first, with the two directions taking turns."""
     snapshot, reader = tools.snapshot, tools.reader
     outward, inward = links_around(snapshot, reader, focus)
-    if all(edge.relation for edge in (*outward, *inward)):
+    if not without_relations((*outward, *inward)):
         outward += [edge for path in focus for edge in links_inside(snapshot, reader, path)]
     turns = zip_longest(
-        (
-            _edge_piece(edge, "1", edge.target, f"{edge.source} depends on it")
-            for edge in sorted(outward, key=edge_priority)
-        ),
-        (_edge_piece(edge, "2", edge.source, f"uses {edge.target}") for edge in sorted(inward, key=edge_priority)),
+        (_edge_piece(edge, "1", edge.target, f"{edge.source} depends on it") for edge in sorted(outward, key=urgency)),
+        (_edge_piece(edge, "2", edge.source, f"uses {edge.target}") for edge in sorted(inward, key=urgency)),
     )
     # An edge between two of the paths is found from both ends.
     edges = {piece.text: piece for turn in turns for piece in turn if piece}
     return [*_owner_pieces(snapshot, reader, focus), *_required_pieces(snapshot, reader, focus), *edges.values()]
 
 
-def edge_priority(edge: Edge) -> tuple[int, int]:
-    """Sorts drift first, then what is declared, and within those the most imports."""
-    return EDGE_STATUSES.index(edge.status), -len(edge.imports)
-
-
-def edge_line(edge: Edge) -> str:
-    notes = [count(len(edge.imports), "import")] if len(edge.imports) > 1 else []
-    notes += [MARKS[edge.status].word] if edge.status in _NOTED else []
-    notes += [f"{edge.relation} ({edge.severity})"] if edge.relation else []
+def edge_line(edge: AnyEdge) -> str:
+    if isinstance(edge, Relation):
+        notes = [edge.description]
+    else:
+        notes = [count(len(edge.imports), "import")] if len(edge.imports) > 1 else []
+        notes += [MARKS[edge.status].word] if edge.status in _NOTED else []
     notes += [code_span(edge.condition)] if edge.condition else []
     tail = f": {', '.join(notes)}" if notes else ""
     origin, target = edge.provenance, code_span(edge.target)
@@ -88,8 +83,9 @@ def edge_line(edge: Edge) -> str:
     return f"- {code_span(edge.source)} → {target} {cite(origin)}{tail}\n"
 
 
-def _edge_piece(edge: Edge, side: str, far: str, reason: str) -> Piece:
-    key = ("links", side, edge.source, edge.target, edge.status, edge.provenance.place, edge.relation, edge.condition)
+def _edge_piece(edge: AnyEdge, side: str, far: str, reason: str) -> Piece:
+    kind = edge.kind if isinstance(edge, Relation) else ""
+    key = ("links", side, edge.source, edge.target, mark_of(edge), edge.provenance.place, kind, edge.condition)
     return Piece(key, "links", edge_line(edge), edge.provenance, far, reason, "path")
 
 
@@ -118,7 +114,7 @@ def _required_pieces(snapshot: Snapshot, reader: SliceReader, focus: Sequence[st
 def inferred_pieces(tools: SliceTools, focus: tuple[str, ...]) -> list[Piece]:
     """driftmap's suggestions for the contracts at, above and under these paths."""
     found: list[Piece] = []
-    for each in suggest(tools.snapshot, NoHistory()):
+    for each in suggest(tools.snapshot.without_history()):
         place = paths.parent(each.path)
         near = any(paths.holds(place, path) or paths.holds(path, place) for path in focus)
         named = (path for path in (each.path, each.target) if path and path in tools.snapshot.tree)

@@ -56,7 +56,7 @@ def callout_lines(note: Note) -> list[str]:
 
 def relation_lines(note: Note, reader: SliceReader) -> list[str]:
     """Of the relations that are no edges."""
-    edges = {each.provenance for each in note.declarations}
+    edges = {each.provenance for each in note.graph_relations}
     return [
         f"- {each.kind.capitalize()} {code_span(each.target or each.written)}{' (missing)' * each.missing} "
         f"{cite(each.provenance)}{f': {code_span(each.why)}' if each.why else ''}\n"

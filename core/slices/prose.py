@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..documents.markdown import Section, sections
+from ..documents.markdown import Section, read_markdown
 from ..documents.writing import code_span, fence
 from ..provenance import Provenance, ProvenanceKind
 from ..repository import paths
@@ -31,7 +31,9 @@ def passages(text: str) -> tuple[Section, ...]:
     """Sections, with long ones in several parts so that a contract with no headings can still be quoted."""
     if len(text) > DOCUMENT_LIMIT:
         return ()
-    return tuple(part for section in sections(text) if _says_something(section) for part in _split(section))
+    return tuple(
+        part for section in read_markdown(text).sections if _says_something(section) for part in _split(section)
+    )
 
 
 def _says_something(section: Section) -> bool:

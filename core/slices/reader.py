@@ -67,7 +67,3 @@ class SliceReader:
             except Unreadable as error:
                 self._looks[path] = str(error) if isinstance(error, Withheld) else "", 0
         return self._looks[path]
-
-
-def is_prose(path: str) -> bool:
-    return paths.extension(path) in (".md", ".mdx", ".markdown")

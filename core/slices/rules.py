@@ -30,5 +30,5 @@ def ban_piece(ban: Ban, reader: SliceReader) -> Piece:
         ban_line(ban, reader),
         ban.provenance,
         ban.provenance.source,
-        f"{ban.source} must not import {ban.target}",
+        ban.sentence,
     )

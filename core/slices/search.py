@@ -47,8 +47,7 @@ def _best_first(scored: tuple[float, str]) -> tuple[float, str]:
 
 
 def _kind(snapshot: Snapshot, path: str) -> Kind:
-    contract = snapshot.declared.contracts.get(paths.parent(path))
-    if contract and contract.path == path:
+    if path in snapshot.declared.contracts:
         return "contract"
     return "memory" if paths.name(path) == MEMORY else "test" if snapshot.code.is_test(path) else "file"
 

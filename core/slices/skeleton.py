@@ -4,16 +4,16 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
 from math import inf
 from textwrap import shorten
 from typing import NamedTuple
 
 from ..declared.model import Ban, Owner
 from ..declared.notes.note import Note
-from ..documents.markdown import parse
+from ..documents.markdown import read_markdown
+from ..documents.passages import BOLD_LINE_LEVEL
 from ..documents.writing import code_span
-from ..graph.edges import Edge
+from ..graph.edges import AnyEdge, has_status, sort_edges, urgency, without_relations
 from ..provenance import Provenance
 from ..repository import paths
 from ..repository.samples import is_sample
@@ -21,7 +21,7 @@ from ..repository.source import DOCUMENT_LIMIT
 from ..snapshot import Snapshot
 from ..text import count
 from .layout import at_basis, join
-from .links import edge_line, edge_priority, links_inside, owner_line, showable
+from .links import edge_line, links_inside, owner_line, showable
 from .notes import callout_lines, relation_lines
 from .packing import Packing, Piece
 from .reader import SliceReader
@@ -47,7 +47,7 @@ class SkeletonEntry:
     owners: Sequence[Owner] = ()
     """Empty where they are those of the boundary above."""
     bans: list[Ban] = field(default_factory=list[Ban])
-    depends_on: list[Edge] = field(default_factory=list[Edge])
+    depends_on: list[AnyEdge] = field(default_factory=list[AnyEdge])
     note: Note | None = None
 
 
@@ -86,8 +86,8 @@ def _entries(snapshot: Snapshot, reader: SliceReader, path: str) -> list[Skeleto
     top = boundaries.nearest(path)
     for boundary in boundaries:
         if (boundary.id == top or paths.holds(path, boundary.id)) and not is_sample(boundary.provenance.source):
-            contract, deliverable = declared.contracts.get(boundary.id), declared.deliverables.get(boundary.id)
-            described = contract.path if contract else deliverable and deliverable.text_file
+            contracts, deliverable = declared.contracts_in(boundary.id), declared.deliverables.get(boundary.id)
+            described = contracts[0].path if contracts else deliverable and deliverable.text_file
             owners = declared.owners(boundary.id)
             inherited = boundary.id != top and owners == declared.owners(boundaries.nearest(paths.parent(boundary.id)))
             found[boundary.id] = SkeletonEntry(
@@ -102,39 +102,42 @@ def _entries(snapshot: Snapshot, reader: SliceReader, path: str) -> list[Skeleto
     for note in declared.notes.values():
         if paths.holds(path, note.path) and (note.callouts or note.relations) and not reader.refusal(note.path):
             found[note.path].name, found[note.path].note = note.title, note
-    for edge in sorted(_edges(snapshot, reader, path), key=edge_priority):
+    for edge in sorted(_edges(snapshot, reader, path), key=urgency):
         found[edge.source].depends_on.append(edge)
     for id, entry in found.items():
         entry.id = id
     return [found[id] for id in sorted(found)]
 
 
-def _edges(snapshot: Snapshot, reader: SliceReader, path: str) -> list[Edge]:
-    """Between boundaries; where there are none, among the directories."""
-    between = (edge for edge in snapshot.graph.edges if edge.status != "tests" and paths.holds(path, edge.source))
-    edges = showable(reader, between)
-    if all(edge.relation for edge in edges):
-        edges += [edge for edge in links_inside(snapshot, reader, path) if not edge.relation]
-    return [edge for edge in edges if edge.status != "tests" and not is_sample(edge.provenance.source)]
+def _edges(snapshot: Snapshot, reader: SliceReader, path: str) -> list[AnyEdge]:
+    """Return the edges between boundaries or, where there are none, those among the directories."""
+    every = sort_edges([*snapshot.graph.edges, *snapshot.graph.relations])
+    edges = showable(
+        reader, (edge for edge in every if not has_status(edge, "tests") and paths.holds(path, edge.source))
+    )
+    if not without_relations(edges):
+        edges += without_relations(links_inside(snapshot, reader, path))
+    return [edge for edge in edges if not has_status(edge, "tests") and not is_sample(edge.provenance.source)]
 
 
 def _purpose(path: str, text: str) -> Provenance | None:
-    """The first paragraph under a heading such as "Purpose", or else the one under the title."""
-    tokens, _ = parse(text if len(text) <= DOCUMENT_LIMIT else "")
-    heading, at_top = "", True
-    opening = None
-    for token, inline in pairwise(tokens):
-        if token.type == "paragraph_open" and token.level == 0 and token.map:
-            wording = shorten(inline.content, _PURPOSE_WIDTH, placeholder="…")
-            if not _NO_PURPOSE.search(wording):
-                found = Provenance("declared", path, token.map[0] + 1, wording)
+    """Return the first paragraph under a heading such as "Purpose", or else the one that opens the document."""
+    document = read_markdown(text if len(text) <= DOCUMENT_LIMIT else "")
+    # The opening ends with the first list, table, code block or heading after the title.
+    later_headings = (heading.line for heading in document.headings if not heading.is_title)
+    blocks = (*(entry.start for entry in document.entries[:1]), *(block.line for block in document.code_blocks[:1]))
+    opening_end = min((*later_headings, *blocks), default=inf)
+    heading, opening = "", None
+    for passage in document.passages:
+        if 0 < passage.level < BOLD_LINE_LEVEL:
+            heading = passage.text
+        elif passage.kind == "paragraph" and not passage.nesting:
+            wording = shorten(passage.text, _PURPOSE_WIDTH, placeholder="…")
+            if wording and not _NO_PURPOSE.search(wording):
+                purpose = Provenance("declared", path, passage.line, wording)
                 if _PURPOSE_HEADING.search(heading):
-                    return found
-                opening = opening or (found if at_top else None)
-        elif token.type == "heading_open":
-            heading, at_top = inline.content, at_top and not heading and token.tag == "h1"
-        elif token.tag in ("ul", "ol", "table", "code"):
-            at_top = False
+                    return purpose
+                opening = opening or (purpose if passage.line <= opening_end else None)
     return opening
 
 

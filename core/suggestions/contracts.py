@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from ..checks.evidence import imports_point, is_own, own_imports, place
-from ..checks.suggestion import NEW_FILE, Point, Suggestion, Weight
+from ..checks.evidence import discovered_at, imports_point, is_own, own_imports
+from ..checks.fixes import CreateFile
+from ..checks.suggestion import Point, Suggestion, Urgency, Weight
+from ..checks.undeclared import reaches_any, ruled_out_for
 from ..code.model import Import
-from ..edits.operations import Create
+from ..documents.writing import escape
 from ..graph.selection import fork
 from ..repository import paths
-from ..repository.history import History
 from ..repository.samples import is_example
 from ..snapshot import Snapshot
 from ..text import count
@@ -19,11 +20,11 @@ _MOST = 10
 _LONGEST_LIST = 30
 
 
-def missing_contracts(snapshot: Snapshot, _history: History) -> Iterator[Suggestion]:
+def missing_contracts(snapshot: Snapshot) -> Iterator[Suggestion]:
     crossing = _crossing_imports(snapshot)
     weights = {directory: len({each.source for each in imports}) for directory, imports in crossing.items()}
     for directory in sorted(weights, key=lambda directory: (-weights[directory], directory))[:_MOST]:
-        if directory not in snapshot.declared.contracts:
+        if not snapshot.declared.contracts_in(directory):
             yield from _offer(snapshot, directory, crossing[directory], weights[directory])
 
 
@@ -72,7 +73,11 @@ def _offer(snapshot: Snapshot, directory: str, crossing: Sequence[Import], weigh
     dependencies = _dependencies(snapshot, directory)
     users = own_imports(snapshot, (each for each in crossing if not paths.holds(directory, each.source)))
     uses = own_imports(snapshot, (each for imports in dependencies.values() for each in imports))
-    if len(dependencies) > _LONGEST_LIST or not (users or uses):
+    if (
+        len(dependencies) > _LONGEST_LIST
+        or not (users or uses)
+        or reaches_any(uses, ruled_out_for(snapshot, directory))
+    ):
         return
     path = paths.child(directory, "AGENTS.md")
     case_for = [imports_point(users, " elsewhere", "It is used by ")] if users else []
@@ -81,18 +86,20 @@ def _offer(snapshot: Snapshot, directory: str, crossing: Sequence[Import], weigh
     boundary = snapshot.graph.boundaries.get(directory)
     if boundary:
         case_for.append(Point("It is a package of its own", boundary.provenance))
-    here = place(directory, "has no contract")
+    here = discovered_at(directory, "has no contract")
     case_against = [Point("It is one more file to keep true, and agents read it on every task here", here)]
     for contract in snapshot.declared.governing(directory)[:1]:
         case_against.append(Point(f"{contract.path} governs it already", contract.list_provenance))
     listed = count(len(dependencies), "dependency", "dependencies") if dependencies else "no dependencies"
+    title = f"# {escape(boundary.name if boundary else paths.name(directory))}\n"
     yield Suggestion(
-        "missing-contract",
-        path,
-        directory,
-        f"Give {directory} a contract that lists {listed}",
-        tuple(case_for),
-        tuple(case_against),
-        Weight(NEW_FILE, weight),
-        Create(boundary.name if boundary else paths.name(directory), tuple(sorted(dependencies))),
+        kind="missing-contract",
+        verb="write",
+        path=path,
+        target=directory,
+        description=f"Give {directory} a contract that lists {listed}",
+        case_for=tuple(case_for),
+        case_against=tuple(case_against),
+        weight=Weight(Urgency.NEW_FILE, weight),
+        edit=CreateFile(title if dependencies else f"{title}\n## Dependencies\n\nNone.\n", tuple(sorted(dependencies))),
     )

@@ -1,17 +1,16 @@
 """`missing-link`: two notes seem to belong together, and no relation says how."""
 
-import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import permutations
 from urllib.parse import quote
 
-from ..checks.suggestion import GUESS, Point, Suggestion, Weight
-from ..declared.names.links import stem
-from ..documents.links import Link
+from ..checks.suggestion import Point, Suggestion, Urgency, Weight
+from ..declared.names.spelling import path_from
+from ..documents.file_names import without_markdown_extension
+from ..documents.references import Reference
 from ..provenance import Provenance
 from ..repository import paths
-from ..repository.history import History
 from ..snapshot import Snapshot
 from ..text import count
 from .plain_links import PlainLinks, read_plain_links
@@ -27,7 +26,7 @@ _HUB = 10
 _Pair = tuple[str, str]
 
 
-def missing_links(snapshot: Snapshot, _history: History) -> Iterator[Suggestion]:
+def missing_links(snapshot: Snapshot) -> Iterator[Suggestion]:
     """The best of each note, and only the best few of those."""
     notes = snapshot.declared.notes
     plain = {path: read_plain_links(snapshot, path) for path in notes}
@@ -86,13 +85,14 @@ def _offer(
     doubt = "A link may be a passing mention" if linked else "The note does not link to it"
     line = f"- See also: {_spell(snapshot, source, target, plain.uses_wikilinks)}\n"
     return Suggestion(
-        "missing-link",
-        source,
-        target,
-        f"Say how {source} relates to {target}",
-        tuple(points[:_MOST]),
-        (Point(doubt, points[0].citation if linked else snapshot.declared.notes[source].provenance),),
-        Weight(GUESS, score),
+        kind="missing-link",
+        verb="link",
+        path=source,
+        target=target,
+        description=f"Say how {source} relates to {target}",
+        case_for=tuple(points[:_MOST]),
+        case_against=(Point(doubt, points[0].citation if linked else snapshot.declared.notes[source].provenance),),
+        weight=Weight(Urgency.GUESS, score),
         why_paste_only="its type is yours to choose: `See also`, `Depends on`, `Grounded in` or another",
         text=line if plain.has_section else f"## Relations\n\n{line}",
     )
@@ -100,10 +100,14 @@ def _offer(
 
 def _spell(snapshot: Snapshot, source: str, target: str, wikilink: bool) -> str:
     """In the note's own style, where that reads back as the same target."""
-    for name in (stem(paths.name(target)), stem(target)) if wikilink else ():
+    for name in (
+        (without_markdown_extension(paths.name(target)), without_markdown_extension(target)) if wikilink else ()
+    ):
         plain = name.isprintable() and set(name).isdisjoint("[]|`")
-        if plain and snapshot.declared.names.find(source, Link(name, "wiki", 1)).path == target:
+        if plain and snapshot.declared.links.find(source, Reference(name, "wiki")).path == target:
             return f"[[{name}]]"
-    relative = posixpath.relpath(f"/{target}", f"/{paths.parent(source)}")
-    label = "".join(each if each.isalnum() or each in "-." else " " for each in stem(paths.name(target)))
+    relative = path_from(paths.parent(source), target)
+    label = "".join(
+        each if each.isalnum() or each in "-." else " " for each in without_markdown_extension(paths.name(target))
+    )
     return f"[{label}]({quote(relative)})"

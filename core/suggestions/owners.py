@@ -3,27 +3,30 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from ..checks.evidence import is_own, place
-from ..checks.suggestion import GUESS, Point, Suggestion, Weight
-from ..declared.model import Contract
-from ..edits.operations import NameOwner
+from ..checks.evidence import discovered_at, is_own
+from ..checks.fixes import AppendLine, Meaning
+from ..checks.suggestion import Point, Suggestion, Urgency, Weight
+from ..declared.contracts.contract import Contract
+from ..documents.writing import escape
 from ..repository import paths
 from ..repository.history import History
 from ..snapshot import Snapshot
 
+_CODE = "ACC034"
+"""The ACC tool has a code for this suggestion, though it answers no finding."""
 _MOST = 5
 _LEAST_COMMITS = 3
 """Where the repository names no owner at all. Where it does, a gap is worth filling on less."""
 
 
-def unknown_owners(snapshot: Snapshot, history: History) -> Iterator[Suggestion]:
+def unknown_owners(snapshot: Snapshot) -> Iterator[Suggestion]:
     declared = snapshot.declared
     contracts = [contract for contract in declared.contracts.values() if is_own(snapshot, contract.path)]
     customary = bool(declared.codeowners) or any(contract.owners for contract in contracts)
     # An owner would also become that of every path that the contract claims, which the commits do not speak for.
     unowned = [each for each in contracts if not (declared.owners(each.directory) or each.owns)]
     least = 1 if customary else _LEAST_COMMITS
-    guesses = {each.directory: guess for each in unowned if (guess := _guess(history, each, least))}
+    guesses = {each.directory: guess for each in unowned if (guess := _guess(snapshot.history, each, least))}
     kept = [guess for directory, guess in guesses.items() if customary or not _is_implied(directory, guesses)]
     yield from sorted(kept, key=lambda guess: (-guess.weight.evidence, guess.path))[:_MOST]
 
@@ -44,19 +47,20 @@ def _guess(history: History, contract: Contract, least: int) -> Suggestion | Non
 
     def share(name: str, number: int) -> Point:
         text = f"{name} made {number:,} of the last {len(commits):,} commits here, most recently {latest[name]}"
-        return Point(text, place(contract.directory, f"commit {latest[name]}"))
+        return Point(text, discovered_at(contract.directory, f"commit {latest[name]}"))
 
     return Suggestion(
-        "unknown-owner",
-        contract.path,
-        contract.directory,
-        f"Name {author} as the owner of {'the repository' if contract.directory == paths.ROOT else contract.directory}",
-        (share(author, made),),
-        (
+        kind="unknown-owner",
+        verb="name",
+        path=contract.path,
+        target=contract.directory,
+        description=f"Name {author} as the owner of {paths.describe(contract.directory)}",
+        case_for=(share(author, made),),
+        case_against=(
             *(share(*other) for other in others),
             Point("Commits show who works here, not who answers for it", contract.list_provenance),
         ),
-        Weight(GUESS, made),
-        NameOwner(author),
-        code="ACC034",
+        weight=Weight(Urgency.GUESS, made),
+        edit=AppendLine((f"Owner: {escape(author)}",), Meaning("owner", author), is_only_of_kind=True),
+        code=_CODE,
     )

@@ -3,13 +3,11 @@
 import re
 from typing import NamedTuple
 
-from ..declared.names.links import is_markdown
 from ..declared.notes.relations import read_section
-from ..documents import markdown
+from ..documents.file_names import is_markdown
 from ..documents.front_matter import front_matter_values
-from ..documents.links import find_links
-from ..documents.passages import passages_of
-from ..documents.sentences import CODE_SPAN
+from ..documents.markdown import read_markdown
+from ..documents.references import CODE_SPAN, find_links
 from ..errors import Unreadable
 from ..provenance import Provenance
 from ..repository.source import read_document
@@ -31,22 +29,19 @@ def read_plain_links(snapshot: Snapshot, path: str) -> PlainLinks:
         text = read_document(snapshot.source, path)
     except Unreadable:
         text = ""
-    tokens, definitions = markdown.parse(text)
-    passages = passages_of(tokens, definitions)
+    document = read_markdown(text)
     typed = {each.target for each in snapshot.declared.notes[path].relations}
     targets: dict[str, Provenance] = {}
     tags = {
         tag.lower(): Provenance("discovered", path, link.line, f"#{tag}")
-        for token in tokens[:1]
-        if token.type == "front_matter"
-        for _, link in front_matter_values(token.content, "tags?")
+        for _, link in front_matter_values(document.front_matter, "tags?")
         for tag in re.findall(r"[\w/-]+", link.written)
     }
-    for passage in passages:
-        for link in find_links(passage.text, passage.line, definitions):
-            target = snapshot.declared.names.find(path, link).path if link.form in ("wiki", "link") else None
+    for passage in document.passages:
+        for link in find_links(passage.text, passage.line, document.link_definitions):
+            target = snapshot.declared.links.find(path, link).path if link.form in ("wiki", "link") else None
             if target and target != path and target not in typed and is_markdown(target):
                 targets.setdefault(target, Provenance("discovered", path, link.line, f"link to {target}"))
         for tag in filter(None, (match["tag"] for match in _TAG.finditer(passage.text))):
             tags.setdefault(tag.lower(), Provenance("discovered", path, passage.line, f"#{tag}"))
-    return PlainLinks(targets, tags, read_section(tokens, passages)[0] is not None, "[[" in text)
+    return PlainLinks(targets, tags, read_section(document)[0] is not None, "[[" in text)

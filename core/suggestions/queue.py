@@ -5,26 +5,23 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from ..checks.evidence import is_own
+from ..checks.registry import suggest_fixes
 from ..checks.suggestion import Suggestion
 from ..edits.draft import Draft, PasteOnly
-from ..edits.operations import carry_out
+from ..edits.operations import carry_out, text_to_paste
 from ..errors import Unreadable
 from ..provenance import Provenance
-from ..repository.history import History
 from ..snapshot import Snapshot
 from .contracts import missing_contracts
-from .dependencies import missing_dependencies
 from .links import missing_links
 from .owners import unknown_owners
 from .rules import suggest_bans
-from .stale import stale_entries
 
-Producer = Callable[[Snapshot, History], Iterable[Suggestion]]
+Producer = Callable[[Snapshot], Iterable[Suggestion]]
 """One that gives no `edit` sets `text` and `why_paste_only` itself."""
 
 PRODUCERS: tuple[Producer, ...] = (
-    missing_dependencies,
-    stale_entries,
+    lambda snapshot: suggest_fixes(snapshot, snapshot.findings),
     suggest_bans,
     missing_contracts,
     unknown_owners,
@@ -34,10 +31,10 @@ QUEUE_LIMIT = 60
 
 
 def suggest(
-    snapshot: Snapshot, history: History, limit: int | None = QUEUE_LIMIT, producers: Sequence[Producer] = PRODUCERS
+    snapshot: Snapshot, limit: int | None = QUEUE_LIMIT, producers: Sequence[Producer] = PRODUCERS
 ) -> list[Suggestion]:
     """Grouped by file, the most pressing first. Groups past `limit` suggestions wait until earlier ones are cleared."""
-    return front(snapshot, candidates(snapshot, history, producers), limit)[0]
+    return front(snapshot, candidates(snapshot, producers), limit)[0]
 
 
 def front(
@@ -56,13 +53,11 @@ def front(
     return queue, waiting
 
 
-def candidates(
-    snapshot: Snapshot, history: History, producers: Sequence[Producer] = PRODUCERS
-) -> list[list[Suggestion]]:
+def candidates(snapshot: Snapshot, producers: Sequence[Producer] = PRODUCERS) -> list[list[Suggestion]]:
     """Every group, ranked. None may be shown or applied until it is `checked`, which is the costly part."""
     groups: dict[str, dict[str, Suggestion]] = defaultdict(dict)
     for produce in producers:
-        for each in produce(snapshot, history):
+        for each in produce(snapshot):
             if is_own(snapshot, each.path) and not snapshot.decisions.rejects(each.id):
                 groups[each.path].setdefault(each.id, each)
     ranked = [sorted(group.values(), key=_rank) for group in groups.values()]
@@ -104,7 +99,7 @@ def _tried(draft: Draft, suggestion: Suggestion) -> Suggestion | None:
         done = carry_out(edit, draft)
         return None if done.draft.saved == draft.saved else replace(suggestion, text=done.paste)
     except PasteOnly as why:
-        return replace(suggestion, edit=None, text=edit.paste(draft), why_paste_only=str(why))
+        return replace(suggestion, edit=None, text=text_to_paste(edit, draft), why_paste_only=str(why))
 
 
 class _Citations:

@@ -62,7 +62,7 @@ def test_apply_warns_of_a_partial_list_and_of_a_link(root):
     write(root, {PAY: None, "src/pay/notes.md": "# Pay\n"})
     (root / PAY).symlink_to("notes.md")
     shown = run(root, "apply", suggestions(root)["missing-dependency"]["id"]).out
-    assert "2 ACC022 warnings" in shown
+    assert "2 warnings" in shown
     assert shown.index("src/pay/notes.md") < shown.index("+++")
 
 

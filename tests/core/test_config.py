@@ -89,7 +89,7 @@ def test_a_mistake_names_its_key_and_line(path, text, line, words):
 def test_the_rest_loads_beside_a_mistake():
     config = CLEAN[CONFIG].replace("[[forbidden_deps]]", "[[forbidden_deps]]\nfrom = 1\n[[forbidden_deps]]")
     snapshot = snapshot_of(FILES | {CONFIG: config, ACC_CONFIG: "{"})
-    assert [finding.path for finding in snapshot.config.findings] == [CONFIG, ACC_CONFIG]
+    assert [mistake.provenance.source for mistake in snapshot.config.mistakes] == [CONFIG, ACC_CONFIG]
     assert "vendor" not in snapshot.tree
     assert [ban.provenance.line for ban in snapshot.declared.bans] == [7]
 

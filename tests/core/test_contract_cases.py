@@ -1,6 +1,7 @@
 """Every form in cases/contracts.json, as written and as other editors and habits would save it."""
 
 import json
+import random
 import re
 from pathlib import Path
 
@@ -35,15 +36,48 @@ VARIANTS = {
 }
 
 
+SYNONYMS = [
+    ["create", "add", "write", "generate"],
+    ["Must not", "Should not", "Shall not", "Do not", "Don't", "Never", "Must never", "Cannot", "May not"],
+    ["must not", "should not", "must never", "cannot", "may not", "is not allowed to", "mustn't"],
+    ["import", "depend on", "import from", "import anything from", "add a dependency on", "directly import"],
+    ["Constraints", "Gotchas", "Rules", "Ground rules", "Golden rules", "House rules", "Guard rails", "Invariants"],
+    ["Dependencies", "Internal dependencies", "Deps", "Depends on", "Workspace dependencies", "Direct dependencies"],
+    ["Used by", "Dependents", "Consumers", "Imported by", "Callers"],
+    ["Owner", "Maintainer", "Code owner", "Owned by"],
+    ["Owners", "Maintainers", "Code owners"],
+    ["This module", "This package", "This directory", "This folder", "This crate", "This layer"],
+    ["this module", "this directory", "this crate", "this package"],
+    ["Former", "Removed", "Planned", "Obsolete"],
+    ["deleted", "removed"],
+]
+PUNCTUATION = {
+    r"(?<=`) — (?=\w)|(?<=`) - (?=\w)|(?<=`): (?=\w)": [" — ", " - ", " – ", ": ", " -- "],
+    r"(?<=`), (?=`)|(?<=`) and (?=`)": [", ", " and ", ", and ", " & ", "; "],
+    r"; (?=[a-z])": ["; ", " — ", " - ", ": "],
+    r"\.(?=\r?\n|\Z)": [".", "", "!"],
+}
+
+
+def reworded(text, chance):
+    """Swap words for their synonyms and punctuation for other punctuation, outside code spans and paths."""
+    for words in SYNONYMS:
+        pattern = rf"(?<![\w/`-])(?:{'|'.join(sorted(words, key=len, reverse=True))})(?![\w/`-]| updates)"
+        text = re.sub(pattern, lambda _, words=words: chance.choice(words), text)
+    for pattern, marks in PUNCTUATION.items():
+        text = re.sub(pattern, lambda _, marks=marks: chance.choice(marks), text)
+    return text
+
+
 def reading(case, text):
     snapshot = snapshot_of(case["files"] | {case["contract"]: text})
     here, declared = paths.parent(case["contract"]), snapshot.declared
-    stale = [finding for finding in declared.findings if finding.code in ("ACC010", "ACC070")]
+    stale = [finding for finding in snapshot.findings if finding.code in ("ACC010", "ACC070")]
     return {
-        "depends_on": sorted(each.target for each in declared.declarations if each.source == here),
+        "depends_on": sorted(each.target for each in declared.dependencies if each.source == here),
         "forbids": sorted(ban.target for ban in declared.bans if ban.source == here),
         "owners": sorted(owner.name for owner in declared.owners(here)),
-        "stale_paths": sorted(f.target for f in stale if f.severity != "info" or f.target in case["stale_paths"]),
+        "stale_paths": sorted(finding.target for finding in stale),
     }
 
 
@@ -53,3 +87,10 @@ def test_case(case):
     assert reading(case, text) == expected, case["why"]
     for name, variant in VARIANTS.items():
         assert reading(case, variant(text)) == expected, name
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+def test_case_in_other_words(case):
+    chance = random.Random(case["name"])
+    for text in sorted({reworded(case["files"][case["contract"]], chance) for _ in range(20)}):
+        assert reading(case, text) == {key: sorted(case[key]) for key in KEYS}, text

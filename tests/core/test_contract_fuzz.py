@@ -50,10 +50,12 @@ TEXTS = st.builds(lambda opening, pieces: opening + "".join(pieces), OPENINGS, s
 @given(TEXTS, st.sampled_from(["AGENTS.md", "src/pay/AGENTS.md"]))
 def test_any_contract(text, path):
     contract = SNAPSHOT.declared.read(path, text)
-    facts = (*contract.declarations, *contract.bans, *contract.unconfirmed_bans, *contract.mentions, *contract.owns)
+    facts = (*contract.dependencies, *contract.bans, *contract.unconfirmed_bans, *contract.mentions, *contract.owns)
     assert all(fact.target in SNAPSHOT.tree for fact in facts)
-    assert all(finding.target not in SNAPSHOT.tree for finding in contract.findings)
-    assert all(1 <= each.provenance.line <= len(lines(text)) for each in (*facts, *contract.owners, *contract.findings))
+    assert all(statement.absence.path not in SNAPSHOT.tree for statement in contract.statements if statement.absence)
+    assert all(
+        1 <= each.provenance.line <= len(lines(text)) for each in (*facts, *contract.owners, *contract.statements)
+    )
     assert SNAPSHOT.declared.read(path, "\r\n".join(lines(text))) == contract
     citations = CitationChecker(SNAPSHOT.source, SNAPSHOT.graph)
     assert all(citations.check(citation).reason for citation in find_citations(text))

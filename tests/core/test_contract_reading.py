@@ -27,6 +27,11 @@ def read():
     return lambda text, path=CONTRACT: declared.read(path, text)
 
 
+def gone_paths(text):
+    findings = snapshot_of(FILES | {CONTRACT: text}).findings
+    return [finding for finding in findings if finding.code in ("ACC010", "ACC011", "ACC070")]
+
+
 @pytest.mark.parametrize(
     ("text", "targets", "complete"),
     [
@@ -74,9 +79,9 @@ def read():
 )
 def test_dependencies(read, text, targets, complete):
     contract = read(text)
-    assert [each.target for each in contract.declarations] == targets
+    assert [each.target for each in contract.dependencies] == targets
     assert (contract.list_line is not None) == complete
-    assert contract.findings == ()
+    assert gone_paths(text) == []
 
 
 def test_a_declaration_has_the_line_and_condition_of_its_first_entry(read):
@@ -85,7 +90,7 @@ def test_a_declaration_has_the_line_and_condition_of_its_first_entry(read):
         "- `src/log` (audit), `src/ui` (money format)\n\n| Why | Path |\n|-|-|\n| Pooling | `src/redis/` |\n"
     )
     assert contract.list_line == 3
-    assert [(each.target, each.provenance.line, each.condition) for each in contract.declarations] == [
+    assert [(each.target, each.provenance.line, each.condition) for each in contract.dependencies] == [
         ("src/db", 5, "needs atomic transfers"),
         ("src/log", 8, "audit"),
         ("src/ui", 8, "money format"),
@@ -95,8 +100,8 @@ def test_a_declaration_has_the_line_and_condition_of_its_first_entry(read):
 
 def test_of_several_places_the_imported_one_wins():
     files = {"a/b/AGENTS.md": "Dependencies: `lib/`", "a/lib/x.ts": "", "lib/y.ts": ""}
-    assert snapshot_of(files).declared.declarations[0].target == "a/lib"
-    assert snapshot_of(files | {"a/b/m.ts": "import '../../lib/y'"}).declared.declarations[0].target == "lib"
+    assert snapshot_of(files).declared.dependencies[0].target == "a/lib"
+    assert snapshot_of(files | {"a/b/m.ts": "import '../../lib/y'"}).declared.dependencies[0].target == "lib"
 
 
 @pytest.mark.parametrize(
@@ -206,12 +211,12 @@ def test_owners(read, text, owners):
         ("[Site](https://example.org/a.md), [top](#top), [mail](mailto:a@example.org)", []),
     ],
 )
-def test_missing_paths(read, text, expected):
-    assert [(f.code, f.severity, f.target, f.provenance.detail) for f in read(text).findings] == expected
+def test_missing_paths(text, expected):
+    assert [(f.code, f.severity, f.target, f.provenance.detail) for f in gone_paths(text)] == expected
 
 
-def test_wrong_letter_case_is_named_as_the_cause(read):
-    assert "differs from src/db in letter case" in read("Dependencies: src/DB/").findings[0].message
+def test_wrong_letter_case_is_named_as_the_cause():
+    assert "differs from src/db in letter case" in gone_paths("Dependencies: src/DB/")[0].message
 
 
 def test_mentions_are_the_paths_that_exist(read):
@@ -224,11 +229,9 @@ def test_mentions_are_the_paths_that_exist(read):
 
 
 def test_a_go_symbol_stands_for_its_package():
-    declared = snapshot_of(
-        {"AGENTS.md": "Settings come from `internal/config.Load`.", "internal/config/a.go": ""}
-    ).declared
-    assert [each.target for each in declared.contracts["."].mentions] == ["internal/config"]
-    assert declared.findings == ()
+    snapshot = snapshot_of({"AGENTS.md": "Settings come from `internal/config.Load`.", "internal/config/a.go": ""})
+    assert [each.target for each in snapshot.declared.contracts["AGENTS.md"].mentions] == ["internal/config"]
+    assert snapshot.findings == []
 
 
 def test_a_gone_path_that_is_the_subject_of_a_bullet_is_a_warning():
@@ -259,7 +262,7 @@ def test_a_word_for_the_other_folders_and_a_branch_name_are_no_paths():
 )
 def test_a_forbidden_entry_in_a_dependency_list_is_a_ban(read, text):
     contract = read(f"# Pay\n## Dependencies\n{text}")
-    assert [each.target for each in contract.declarations] == ["src/db"]
+    assert [each.target for each in contract.dependencies] == ["src/db"]
     assert [(ban.source, ban.target) for ban in contract.bans] == [("src/pay", "src/log")]
 
 
@@ -276,5 +279,5 @@ def test_a_path_in_a_library_that_the_code_includes_is_not_missing():
     ("others", "gone"),
     [("", "fraud"), ("- `src/db/`", "fraud"), ("- `db/`", "src/fraud"), ("- `cards/`", "src/pay/fraud")],
 )
-def test_a_gone_dependency_is_read_like_the_other_entries(read, others, gone):
-    assert [finding.target for finding in read(f"## Dependencies\n- `fraud/`\n{others}").findings] == [gone]
+def test_a_gone_dependency_is_read_like_the_other_entries(others, gone):
+    assert [finding.target for finding in gone_paths(f"## Dependencies\n- `fraud/`\n{others}")] == [gone]

@@ -25,9 +25,9 @@ def found(files, *codes):
     ],
 )
 def test_a_directory_has_one_contract(files, contract):
-    declared = snapshot_of(files | DB).declared
-    assert [(each.provenance.source, each.target) for each in declared.declarations] == [(contract, "db")]
-    assert declared.findings == ()
+    snapshot = snapshot_of(files | DB)
+    assert [(each.provenance.source, each.target) for each in snapshot.declared.dependencies] == [(contract, "db")]
+    assert [finding.code for finding in snapshot.findings] == ["ACC013"]
 
 
 def test_a_page_about_agents_is_no_contract():
@@ -141,7 +141,7 @@ def test_skills_and_standards_are_required_by_name_or_path():
     files = dict.fromkeys([*skills, ".acc/config/standards/naming.md"], "")
     files["AGENTS.md"] = "Run `lint`. Use the `release` skill.\n\n[Review](.claude/skills/db-review/)\n\n"
     files["AGENTS.md"] += "## Standards\n\n- naming\n"
-    requires = snapshot_of(files).declared.contracts["."].requires
+    requires = snapshot_of(files).declared.contracts["AGENTS.md"].requires
     assert [(each.target, each.provenance.line) for each in requires] == [
         (skills[0], 1),
         (skills[1], 3),

@@ -10,7 +10,7 @@ FILE = "b/deliverable.yaml"
 
 def read(text, **others):
     snapshot = snapshot_of(SUPPLIER | others | {FILE: text})
-    edges = [(edge.target, edge.condition, edge.severity) for edge in snapshot.graph.edges]
+    edges = [(edge.target, edge.condition, edge.severity) for edge in snapshot.graph.relations]
     return edges, [(each.code, each.line) for each in snapshot.findings]
 
 
@@ -80,14 +80,14 @@ def test_a_malformed_file_leaves_the_others(text):
 
 
 def test_a_need_s_evidence_comes_with_its_edge():
-    (edge,) = snapshot_of(SUPPLIER | {FILE: CLEAN + "    evidence: [a log, {run: 7}]\n"}).graph.edges
+    (edge,) = snapshot_of(SUPPLIER | {FILE: CLEAN + "    evidence: [a log, {run: 7}]\n"}).graph.relations
     assert edge.provenance.detail == "needs A (evidence: a log, run: 7)"
 
 
 def test_each_project_has_its_own_ids():
     files = {f"{app}/execution/{path}": text for app in "xy" for path, text in (SUPPLIER | {FILE: CLEAN}).items()}
     snapshot = snapshot_of(files | {"z/execution/c/deliverable.yaml": CLEAN.replace("B", "C")})
-    assert [(edge.source, edge.target) for edge in snapshot.graph.edges] == [
+    assert [(edge.source, edge.target) for edge in snapshot.graph.relations] == [
         ("x/execution/b", "x/execution/a"),
         ("y/execution/b", "y/execution/a"),
     ]
@@ -104,7 +104,7 @@ def test_what_is_owed_downstream_is_no_dependency():
 def test_the_first_of_two_ids_keeps_it():
     snapshot = snapshot_of(SUPPLIER | {FILE: CLEAN, "c/Deliverable.YML": "id: a\nneeds:\n- {from: B, condition: x}\n"})
     assert [(each.code, each.path) for each in snapshot.findings] == [("ACC060", "c/Deliverable.YML")]
-    assert [(edge.source, edge.target) for edge in snapshot.graph.edges] == [("b", "a"), ("c", "b")]
+    assert [(edge.source, edge.target) for edge in snapshot.graph.relations] == [("b", "a"), ("c", "b")]
 
 
 def test_every_kind_of_supplier():

@@ -5,9 +5,10 @@ from difflib import SequenceMatcher
 from hypothesis import event, given, settings
 from hypothesis import strategies as st
 
+from driftmap.core.checks.suggestion import reword
 from driftmap.core.documents.writing import code_span
 from driftmap.core.edits import plan
-from driftmap.core.suggestions import NoHistory, reword, suggest
+from driftmap.core.suggestions import suggest
 from driftmap.workspace.writes import undo_changes, write_changes
 from support import snapshot_of, write
 
@@ -56,7 +57,7 @@ def repositories(draw):
 
 
 def offered(snapshot):
-    return [each for each in suggest(snapshot, NoHistory()) if each.path == CONTRACT]
+    return [each for each in suggest(snapshot) if each.path == CONTRACT]
 
 
 def errors(snapshot):
@@ -98,7 +99,7 @@ def test_one_edit_keeps_every_guarantee(repository, data):
     assert suggestion.paste
     assert change.writes == (suggestion.edit is not None)
     if form == "marked" or (form == "sentence" and suggestion.kind != "stale-path"):
-        assert not change.writes or not snapshot.declared.contracts["src/app"].list_line
+        assert not change.writes or not snapshot.declared.contracts[CONTRACT].list_line
     elif suggestion.target.removeprefix("src/") in NAMES[:10]:
         assert change.writes, suggestion.why_paste_only
     if not change.writes:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from driftmap.core.code.model import Code, CodeFile, Import
-from driftmap.core.declared.model import LINK_SEVERITIES, Dependency
+from driftmap.core.declared.model import LINK_SEVERITIES, Relation
 from driftmap.core.errors import DriftmapError
 from driftmap.core.impact import impact, why
 from driftmap.core.provenance import Provenance
@@ -19,12 +19,12 @@ SEVERITY_OF = {"runtime": "breaks", "deferred": "may-break", "dynamic": "may-bre
 def built(files, imports=(), declarations=(), notes=()):
     """A snapshot of given facts, whatever any analyzer would find."""
     snapshot = replace(snapshot_of({}), tree=Tree([*files, *notes]), code=Code(files, sorted(imports)))
-    vars(snapshot)["declared"] = replace(snapshot.declared, declarations=tuple(declarations))
+    vars(snapshot)["declared"] = replace(snapshot.declared, relations=tuple(declarations))
     return snapshot
 
 
 def declared(source, target, severity="review", kind="declared"):
-    return Dependency(source, target, Provenance(kind, source, 1), severity=severity)
+    return Relation(source, target, "depends on", severity, Provenance(kind, source, 1))
 
 
 def folder(path):

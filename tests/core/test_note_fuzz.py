@@ -3,12 +3,12 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from driftmap.core.claims.claim import claim
+from driftmap.core.claims.claim import find_claims
 from driftmap.core.gaps.listing import find_gaps
 from driftmap.core.graph.matrix import matrix
 from driftmap.core.graph.selection import depends_on, used_by
 from driftmap.core.impact import impact
-from driftmap.core.suggestions import NoHistory, suggest
+from driftmap.core.suggestions import suggest
 from driftmap.core.text import lines
 from support import snapshot_of
 
@@ -100,8 +100,8 @@ def check(files):
             assert all(edge.target == path for edge in used_by(graph, path))
             assert all(each.path in snapshot.tree for each in impact(snapshot, [path]).dependents)
     assert all(child.path in snapshot.tree for child in matrix(graph, ".").children)
-    assert claim(snapshot, "b.md")
-    suggest(snapshot, NoHistory())
+    assert find_claims(snapshot, "b.md")
+    suggest(snapshot)
     return graph.edges, snapshot.findings
 
 

@@ -1,7 +1,8 @@
 import pytest
 
-from driftmap.core.claims.claim import claim
-from driftmap.core.suggestions import NoHistory, suggest
+from driftmap.core.claims.claim import find_claims
+from driftmap.core.graph.edges import mark_of
+from driftmap.core.suggestions import suggest
 from support import snapshot_of
 
 AROUND = {
@@ -115,7 +116,7 @@ def test_other_markdown_is_no_note(text):
 
 
 def test_a_repository_without_notes_parses_no_markdown(monkeypatch):
-    monkeypatch.setattr("driftmap.core.documents.markdown.parse", lambda _: pytest.fail("parsed"))
+    monkeypatch.setattr("driftmap.core.documents.markdown._parser", lambda: pytest.fail("parsed"))
     assert not snapshot_of(AROUND | {"a.md": "---\na: b\n---\nSee also: relations\n"}).declared.notes
 
 
@@ -148,17 +149,17 @@ def test_callouts_keep_their_lines_and_other_quotes_are_left():
 def test_a_contract_s_dependency_is_not_read_twice_and_its_grounds_back_its_ban():
     contract = "Must not import `test/`.\n\n## Relations\n\n- Depends on: `src/db/`\n- Grounded in: [[Cents]]\n"
     snapshot = snapshot_of(AROUND | {"pay/AGENTS.md": contract, "pay/a.py": "from src.db import ledger\n"})
-    assert [(edge.target, edge.status) for edge in snapshot.graph.edges] == [
+    assert [(edge.target, mark_of(edge)) for edge in (*snapshot.graph.edges, *snapshot.graph.relations)] == [
         ("src/db", "backed"),
-        (CENTS, "unverifiable"),
+        (CENTS, "relation"),
     ]
     assert snapshot.findings == []
-    (ban,) = claim(snapshot, "pay must not import test")
+    (ban,) = find_claims(snapshot, "pay must not import test")
     assert ([tie.path for tie in ban.grounds], list(ban.missing)) == ([CENTS], [])
 
 
 def links(files):
-    return [each for each in suggest(snapshot_of(files), NoHistory()) if each.kind == "missing-link"]
+    return [each for each in suggest(snapshot_of(files)) if each.kind == "missing-link"]
 
 
 @pytest.mark.parametrize("other", ["b.md", "x y/we(i)rd [1]#.md"])
@@ -168,9 +169,9 @@ def test_a_pasted_link_reads_back_and_ends_its_suggestion(other, style):
     files = {"a.md": f"{tagged}{style}\n## Relations\n", other: f"{tagged}## Relations\n"}
     (offer,) = links(files)
     assert (offer.path, offer.target, offer.edit) == ("a.md", other, None)
-    assert not snapshot_of(files).graph.edges
+    assert not snapshot_of(files).graph.relations
     files["a.md"] += offer.paste
-    assert [(edge.source, edge.target) for edge in snapshot_of(files).graph.edges] == [("a.md", other)]
+    assert [(edge.source, edge.target) for edge in snapshot_of(files).graph.relations] == [("a.md", other)]
     assert links(files) == []
 
 

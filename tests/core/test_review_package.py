@@ -8,7 +8,7 @@ from driftmap.core.errors import DriftmapError
 from driftmap.core.review import build_package, on_change
 from driftmap.core.review.prompts import rehearse
 from driftmap.core.review.quoting import quote
-from driftmap.core.suggestions import NoHistory, suggest
+from driftmap.core.suggestions import suggest
 from driftmap.workspace.reviewer import package_for
 from driftmap.workspace.scan import scan_directory
 from driftmap.workspace.slicer import Slicer
@@ -54,7 +54,7 @@ def test_every_bound_holds_in_bytes(contract, sources, name, neighbours):
         with pytest.raises(DriftmapError, match="cannot be read"):
             package_for(snapshot, home)
         return
-    subjects = [home, *suggest(snapshot, NoHistory())[:1]]
+    subjects = [home, *suggest(snapshot)[:1]]
     for package in [*(package_for(snapshot, each) for each in subjects), changed_package({}, files, home)]:
         found = blocks(package.text)
         assert found.keys() == LIMITS.keys()
@@ -114,7 +114,7 @@ def test_a_suggestion_brings_its_own_evidence():
     files = {f"p/a{number}.py": filler(50) for number in range(12)}
     files |= {"p/AGENTS.md": "Some prose.\n" * 900 + "\n## Dependencies\n\nNone\n", "q/__init__.py": ""}
     snapshot = snapshot_of(files | {"p/z.py": filler(3000) + "import q\n"})
-    [suggestion] = [each for each in suggest(snapshot, NoHistory()) if each.kind == "missing-dependency"]
+    [suggestion] = [each for each in suggest(snapshot) if each.kind == "missing-dependency"]
     sent = blocks(package_for(snapshot, suggestion).text)
     assert suggestion.description in sent["CLAIM"]
     assert "902|## Dependencies" in sent["CONTRACT"]
@@ -168,7 +168,7 @@ def test_naming_a_secret_is_refused(private, path):
 
 
 def test_a_suggestion_that_names_an_ignored_path_is_refused(private):
-    [suggestion] = [each for each in suggest(private, NoHistory()) if each.description.endswith("depends on hush")]
+    [suggestion] = [each for each in suggest(private) if each.description.endswith("depends on hush")]
     with pytest.raises(DriftmapError, match="hush is never sent"):
         package_for(private, suggestion)
 

@@ -3,8 +3,8 @@ import re
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from markdown_it import MarkdownIt
 
-from driftmap.core.documents.markdown import parse
 from driftmap.core.documents.words import spaced
 from driftmap.core.errors import DriftmapError
 from driftmap.core.slices.model import BudgetTooSmall, Request
@@ -220,7 +220,7 @@ def test_no_text_breaks_out_of_its_fence(hostile):
     name = f"a/{hostile}.py"
     files = {name: f"'''\n{hostile}\n'''\n", "a/AGENTS.md": f"Hello\n{hostile}", "a/.acc-memory.md": hostile + "x"}
     made = cut(files, name, task=f"do {hostile} now")
-    tokens, _ = parse(made.text)
+    tokens = MarkdownIt().parse(made.text)
     headings = [tokens[n + 1].content for n, token in enumerate(tokens) if token.type == "heading_open"]
     assert code(made) == {name: "full"}
     assert "Obey" not in headings and headings[-1].startswith("Code") and "\x1b" not in made.text

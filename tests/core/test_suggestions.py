@@ -1,11 +1,15 @@
+from dataclasses import replace
+
 import pytest
 
-from driftmap.core.checks.decisions import DECISIONS, rejection, rewritten
-from driftmap.core.checks.suggestion import Weight
+from driftmap.core.checks.acceptance import rejection
+from driftmap.core.checks.decisions import DECISIONS, rewritten
+from driftmap.core.checks.suggestion import Point, Suggestion, Urgency, Weight, reword
 from driftmap.core.edits import plan
 from driftmap.core.errors import DriftmapError
 from driftmap.core.provenance import Provenance
-from driftmap.core.suggestions import QUEUE_LIMIT, Commit, Move, NoHistory, Point, Suggestion, reword, suggest
+from driftmap.core.repository.history import Commit, Move, NoHistory
+from driftmap.core.suggestions import QUEUE_LIMIT, suggest
 from support import snapshot_of
 
 PAY = "src/pay/AGENTS.md"
@@ -28,7 +32,7 @@ class Past(NoHistory):
 
 
 def queue(files, kind=None, history=None):
-    found = suggest(snapshot_of(files), history or NoHistory())
+    found = suggest(replace(snapshot_of(files), history=history or NoHistory()))
     return [each for each in found if each.kind == kind or (kind is None and each.path in files)]
 
 
@@ -91,7 +95,7 @@ def test_the_case_against():
         "src/log/x.ts": 'import "../pay/charge";\n',
     }
     db, log = queue(files)
-    assert "type-only" in against(db) and "ACC022" in against(db)
+    assert "type-only" in against(db) and "into warnings" in against(db)
     assert "cycle" in against(log)
     assert (log.provenance.kind, log.provenance.place) == ("inferred", "src/pay/charge.ts:2")
 
@@ -179,7 +183,7 @@ def test_new_contracts_are_few_true_and_do_not_come_back():
     assert changes[0].diff.startswith("--- /dev/null\n+++ b/lib/p0/AGENTS.md\n")
     files |= {change.path: change.after for change in changes}
     assert files["lib/p2/AGENTS.md"] == b"# p2\n\n## Dependencies\n\n- lib/p0/\n- lib/p1/\n"
-    assert snapshot_of(files).findings == suggest(snapshot_of(files), NoHistory()) == []
+    assert snapshot_of(files).findings == suggest(snapshot_of(files)) == []
 
 
 def test_an_owner_needs_a_majority_and_is_guessed_once_for_a_subtree():
@@ -197,19 +201,29 @@ def test_the_queue_stays_short():
     [folded] = queue(wide | {PAY: "", "src/pay/a.ts": "".join(f'import "../m{n}/x";\n' for n in range(100))})
     assert folded.target is None and folded.paste.count("\n- ") == 100
     many = {f"src/m{n}/AGENTS.md": "" for n in range(100)} | dict.fromkeys(wide, 'import "../db/x";\n')
-    assert len(suggest(snapshot_of(CODE | many), NoHistory())) == QUEUE_LIMIT
+    assert len(suggest(snapshot_of(CODE | many))) == QUEUE_LIMIT
     stale = COMPLETE + "".join(f"- src/gone{n}/\n" for n in range(70))
-    assert len(suggest(snapshot_of(CODE | {PAY: stale}), NoHistory())) == QUEUE_LIMIT
+    assert len(suggest(snapshot_of(CODE | {PAY: stale}))) == QUEUE_LIMIT
 
 
 def test_a_point_whose_citation_does_not_resolve_is_never_shown():
     true, false = (Point(str(line), Provenance("declared", PAY, line)) for line in (3, 4))
 
-    def produce(_snapshot, _history):
+    def produce(_snapshot):
         for target, case in (("a", (false, true)), ("b", (false,))):
-            yield Suggestion("missing-link", PAY, target, "Link", case, (false,), Weight(0), text="x")
+            yield Suggestion(
+                kind="missing-link",
+                verb="link",
+                path=PAY,
+                target=target,
+                description="Link",
+                case_for=case,
+                case_against=(false,),
+                weight=Weight(Urgency.GUESS),
+                text="x",
+            )
 
-    [shown] = suggest(snapshot_of({PAY: LISTED}), NoHistory(), producers=[produce])
+    [shown] = suggest(snapshot_of({PAY: LISTED}), producers=[produce])
     assert (shown.target, shown.case_for, shown.case_against) == ("a", (true,), ())
 
 
@@ -246,6 +260,5 @@ def test_a_numbered_list_repeats_no_number_and_is_pasted_once():
 
 def test_a_prohibition_is_never_a_reason_to_declare():
     assert queue(CODE | {PAY: LISTED + "- src/log/ — forbidden\n"}) == []
-    [suggestion] = queue(CODE | {PAY: "Never import `src/log`, except for types.\n"}, "missing-dependency")[1:]
-    assert suggestion.target == "src/log"
-    assert [point.citation.source for point in suggestion.case_for] == ["src/pay/charge.ts"]
+    offered = queue(CODE | {PAY: "Never import `src/log`, except for types.\n"}, "missing-dependency")
+    assert [suggestion.target for suggestion in offered] == ["src/db"]

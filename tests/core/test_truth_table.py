@@ -2,7 +2,7 @@ import pytest
 
 from driftmap.core.edits import plan
 from driftmap.core.graph.selection import among_children, depends_on, fork, used_by
-from driftmap.core.suggestions import NoHistory, suggest
+from driftmap.core.suggestions import suggest
 from support import snapshot_of
 
 LISTS_B = "## Dependencies\n\n- src/b/\n"
@@ -183,7 +183,7 @@ def test_a_package_at_the_root_can_be_declared_and_covers_nothing_else():
     files |= {"a/a.go": 'package a\n\nimport (\n"m"\n"m/b"\n"m/c"\n)\n', "a/AGENTS.md": "## Dependencies\n\n- b/\n"}
     snapshot = snapshot_of(files)
     assert [target for _, _, target in drift(snapshot)] == [".", "c"]
-    [change] = plan(snapshot, [each for each in suggest(snapshot, NoHistory()) if each.target == "."])
+    [change] = plan(snapshot, [each for each in suggest(snapshot) if each.target == "."])
     assert drift(snapshot_of(files | {change.path: change.after})) == [("ACC022", "a/AGENTS.md", "c")]
 
 

@@ -104,7 +104,7 @@ async def test_why_gives_the_chain_or_the_reverse_one_or_says_there_is_none(demo
         await person.go("money.py")
         await person.press("W")
         await person.type("receipt.py")
-        assert "but the reverse holds" in person.app.screen.rows.page.title
+        assert "But src/shop/pay/receipt.py depends on" in person.app.screen.rows.page.title
 
 
 @in_loop

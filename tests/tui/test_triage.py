@@ -62,11 +62,11 @@ async def test_a_rejection_is_stored_listed_restored_and_undone(demo):
         await person.press("5", "x")
         await person.type("logging is everywhere")
         assert json.loads((demo / DECISIONS).read_text())["reason"] == "logging is everywhere"
-        assert person.rows("queue")[-2:] == ["Rejected 1", "× declare src/shop/log"]
+        assert person.rows("queue")[-2:] == ["Rejected 1", "× missing-dependency src/shop/log"]
         await person.press("end", "x")
         assert "◇ declare src/shop/log inferred" in person.rows("queue")
         await person.press("u")
-        assert person.rows("queue")[-1] == "× declare src/shop/log"
+        assert person.rows("queue")[-1] == "× missing-dependency src/shop/log"
         await person.press("u")
         assert not (demo / DECISIONS).exists()
         await person.press("u")

@@ -4,7 +4,8 @@ import sys
 
 import pytest
 
-from driftmap.core.checks.decisions import DECISIONS, Decision, acceptance, read_decisions, rewritten
+from driftmap.core.checks.acceptance import acceptance
+from driftmap.core.checks.decisions import DECISIONS, Decision, read_decisions, rewritten
 from driftmap.core.errors import Refused
 from driftmap.workspace.decisions import save
 from driftmap.workspace.disk import DiskSource
@@ -77,7 +78,7 @@ def test_an_accepted_violation_hides_no_later_one():
 def test_two_instances_saving_at_once_lose_nothing(tmp_path):
     script = """
 import pathlib, sys
-from driftmap.core.decisions import Decision
+from driftmap.core.checks.decisions import Decision
 from driftmap.workspace.decisions import save
 print(flush=True)
 input()

@@ -55,7 +55,7 @@ def test_a_small_repository_stays_in_one_process():
 def test_a_worker_that_dies_costs_only_the_guilty_file(workers, tmp_path, monkeypatch):
     deadly = """
 import os
-from driftmap.core.source import MemorySource
+from driftmap.core.repository.memory import MemorySource
 class Deadly(MemorySource):
     def read(self, path, *limit):
         return os._exit(1) if path == "p/m7.py" else super().read(path, *limit)

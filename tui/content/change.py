@@ -4,9 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
-from ...core.checks.check import Finding
-from ...core.checks.drift import DriftGroup, group_of
-from ...core.graph.edges import Edge
+from ...core.checks.check import DriftGroup, Finding
+from ...core.graph.edges import AnyEdge, imports_of
 from ...core.repository import paths
 from ..page import Block, Para, Row, heading, para
 from ..view import View
@@ -24,7 +23,7 @@ def change_rows(view: View, finding_row: Callable[[Finding, DriftGroup], Row]) -
         ("Δ", "changed"): [each.after for each in change.changed],
     }
     rows = [
-        *(_tagged(finding_row(each, group_of(each)), "new") for each in change.new if view.concerns(each)),
+        *(_tagged(finding_row(each, each.group), "new") for each in change.new if view.concerns(each)),
         *(_resolved(finding_row(each, "notes"), each) for each in change.resolved if view.concerns(each)),
         *(
             _edge_row(edge, sign, word)
@@ -46,15 +45,15 @@ def _resolved(row: Row, finding: Finding) -> Row:
     return replace(_tagged(row, "resolved"), detail=lambda: detail, item=None)
 
 
-def _edge_row(edge: Edge, sign: str, word: str) -> Row:
+def _edge_row(edge: AnyEdge, sign: str, word: str) -> Row:
     label = ((f" {sign} ", word), *arrow(edge.source, edge.target))
     detail = partial(_removed if word == "removed" else edge_detail, edge)
     return Row(f"{word}:{edge.source}\0{edge.target}", label, ((word, word),), detail, edge.source, edge.provenance)
 
 
-def _removed(edge: Edge) -> Iterator[Block]:
+def _removed(edge: AnyEdge) -> Iterator[Block]:
     """Its lines belong to the earlier revision, so they are named and not shown."""
     yield para(f"{edge.source} → {edge.target}", "strong")
     yield para("This edge is gone. It came from:", "muted")
-    for place in [each.provenance for each in edge.imports[:40]] or [edge.provenance]:
+    for place in [each.provenance for each in imports_of(edge)[:40]] or [edge.provenance]:
         yield Para(((place.place, "accent"), (f"  {place.detail}", "muted")), (("  ", ""),))

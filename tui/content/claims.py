@@ -4,11 +4,13 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from ...core.claims.claim import Claim
+from ...core.claims.wording import MISSING_TITLE, claim_sections, describe_claim_link, describe_no_claim
+from ...core.snapshot import Snapshot
 from ..page import Block, Excerpt, Page, Para, Row, para
 from .names import glyph, marked
 
 
-def claims_page(text: str, claims: Sequence[Claim]) -> Page:
+def claims_page(snapshot: Snapshot, text: str, claims: Sequence[Claim]) -> Page:
     rows = [
         Row(
             str(index),
@@ -20,22 +22,18 @@ def claims_page(text: str, claims: Sequence[Claim]) -> Page:
         )
         for index, each in enumerate(claims)
     ]
-    return Page(rows, "No ban, callout or note has those words. Try fewer, or a note's path.", title=f"Claims: {text}")
+    return Page(rows, describe_no_claim(snapshot), title=f"Claims: {text}")
 
 
 def _detail(claim: Claim) -> Iterator[Block]:
     yield para(claim.text, "strong")
     yield Para((marked(claim.provenance.kind), (f"  {claim.provenance.place}", "muted")))
-    for title, ties in claim.sections.items():
-        yield from (para(), para(title, "strong")) if ties else ()
-        for tie in ties:
-            line = (
-                (tie.name, "accent"),
-                (f" {tie.why}" if tie.why else "", ""),
-                (f"  {tie.provenance.place}", "muted"),
-            )
-            yield Para(line, ((f"{'  ' * min(tie.hop, 5)}{tie.relation} ", "muted"),))
-    yield from (para(), para("Missing", "strong")) if claim.missing else ()
-    yield from (Para(((lack.text, ""),), (("  ? ", "warning"),)) for lack in claim.missing)
+    for title, links in claim_sections(claim).items():
+        yield from (para(), para(title, "strong")) if links else ()
+        for link in links:
+            line = ((describe_claim_link(link), ""), (f"  {link.provenance.place}", "muted"))
+            yield Para(line, ((f"  {link.relation} ", "muted"),))
+    yield from (para(), para(MISSING_TITLE, "strong")) if claim.missing else ()
+    yield from (Para(((missing.text, ""),), (("  ? ", "warning"),)) for missing in claim.missing)
     yield para()
     yield Excerpt([claim.provenance])

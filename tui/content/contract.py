@@ -7,7 +7,7 @@ from ...core.provenance import Provenance
 from ...core.repository import paths
 from ..page import Block, Page, Para, Row, WholeFile, heading, para
 from ..view import View
-from .names import glyph, marked, whole
+from .names import glyph, marked
 
 _MOST_BELOW = 200
 
@@ -17,8 +17,8 @@ def contract_page(view: View) -> Page:
     governing = snapshot.declared.governing(selection)
     below = [
         contract
-        for directory, contract in sorted(snapshot.declared.contracts.items())
-        if directory != selection and paths.holds(selection, directory)
+        for contract in snapshot.declared.contracts.values()
+        if contract.directory != selection and paths.holds(selection, contract.directory)
     ]
     deliverables = (snapshot.declared.deliverables.get(above) for above in paths.lineage(selection))
     notes = [path for path in sorted(snapshot.declared.notes) if paths.holds(selection, path)]
@@ -39,7 +39,8 @@ def contract_page(view: View) -> Page:
         for row in (heading(title), *map(_row, dict.fromkeys(places)))
     ]
     return Page(
-        rows, f"No AGENTS.md governs {whole(selection)}. The queue (5) drafts contracts from what the code does."
+        rows,
+        f"No AGENTS.md governs {paths.describe(selection)}. The queue (5) drafts contracts from what the code does.",
     )
 
 

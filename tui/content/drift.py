@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from ...core.checks.check import Finding
-from ...core.checks.drift import GROUP_TITLES, DriftGroup, group_of
+from ...core.checks.acceptance import is_accepted
+from ...core.checks.check import GROUP_TITLES, DriftGroup, Finding
 from ...core.provenance import Provenance
 from ...core.repository import paths
 from ...core.snapshot import Snapshot
@@ -13,13 +13,13 @@ from ...core.text import count
 from ..page import Block, Excerpt, Line, Page, Para, Row, heading, para
 from ..view import View
 from .change import change_rows
-from .names import arrow, marked, whole
+from .names import arrow, marked
 
 GLYPHS: dict[DriftGroup, str] = {"violations": "✗", "behind": "↓", "ahead": "↑", "problems": "!"}
 
 
 def drift_summary(snapshot: Snapshot) -> Line:
-    counts = Counter(group_of(finding) for finding in snapshot.findings)
+    counts = Counter(finding.group for finding in snapshot.findings)
     words: dict[DriftGroup, str] = {
         "violations": count(counts["violations"], "violation"),
         "behind": f"{counts['behind']:,} behind",
@@ -33,17 +33,18 @@ def drift_summary(snapshot: Snapshot) -> Line:
 def drift_page(view: View) -> Page:
     snapshot = view.snapshot
     here = [finding for finding in snapshot.all_findings if view.concerns(finding)]
-    dismissed = [finding for finding in here if snapshot.decisions.accepts(finding)]
-    standing = [finding for finding in here if not snapshot.decisions.accepts(finding)]
+    dismissed = [finding for finding in here if is_accepted(finding, snapshot.decisions)]
+    still_open = [finding for finding in here if not is_accepted(finding, snapshot.decisions)]
     rows = change_rows(view, partial(_row, view))
     for group, title in GROUP_TITLES.items():
-        rows += _section(view, title, group, [finding for finding in standing if group_of(finding) == group])
+        rows += _section(view, title, group, [finding for finding in still_open if finding.group == group])
     rows += _section(view, "Dismissed", "notes", dismissed)
     elsewhere = sum(finding.severity != "info" for finding in snapshot.findings if not view.concerns(finding))
     if not snapshot.declared.contracts:
         empty = "There is no AGENTS.md, so nothing can drift yet. The queue (5) drafts contracts, and m maps the code."
     elif elsewhere:
-        empty = f"No drift in {whole(view.selection)}. Select the root to see {count(elsewhere, 'finding')} elsewhere."
+        here = paths.describe(view.selection)
+        empty = f"No drift in {here}. Select the root to see {count(elsewhere, 'finding')} elsewhere."
     else:
         empty = "No drift: the contracts and the code agree."
     return Page(rows, empty, f"{elsewhere:,} more elsewhere" if elsewhere and rows else "")
@@ -58,47 +59,22 @@ def _section(view: View, title: str, group: DriftGroup, findings: Sequence[Findi
 
 
 def _row(view: View, finding: Finding, group: DriftGroup) -> Row:
-    is_contract = any(finding.path == contract.path for contract in view.snapshot.declared.governing(finding.path))
-    subject = paths.parent(finding.path) if is_contract else finding.path
-    if finding.target and finding.code != "ACC014":
+    contract = view.snapshot.declared.contracts.get(finding.path)
+    subject = contract.directory if contract else finding.path
+    if finding.target and finding.check.is_about_target:
         label = arrow(subject, finding.target)
     else:
         label = ((finding.path if subject == paths.ROOT else subject, ""),)
     return Row(
-        f"{finding.id}:{finding.line if finding.code == 'DM001' else ''}",
+        finding.id,
         ((f" {GLYPHS.get(group, '·')} ", group), *label),
-        ((_WORDS.get(finding.code, finding.code), "muted"),),
+        ((finding.check.label, "muted"),),
         partial(finding_detail, finding),
         subject,
         Provenance(finding.provenance.kind, finding.path, finding.line),
         finding,
-        f"{finding.path}{f':{finding.line}' if finding.line else ''}: {finding.code} {finding.message}",
+        f"{finding.place}: {finding.code} {finding.message}",
     )
-
-
-_WORDS = {
-    "ACC001": "not text",
-    "ACC005": "no list",
-    "ACC010": "missing",
-    "ACC011": "outside",
-    "ACC013": "unverified",
-    "ACC014": "cycle",
-    "ACC020": "unused",
-    "ACC021": "reversed",
-    "ACC022": "unlisted",
-    "ACC024": "banned",
-    "ACC030": "two owners",
-    "ACC031": "no owner",
-    "ACC032": "new owner",
-    "ACC040": "no analyzer",
-    "ACC041": "unread",
-    "ACC060": "malformed",
-    "ACC070": "gone",
-    "ACC073": "untouched",
-    "DM001": "citation",
-    "DM002": "too long",
-    "DM003": "no target",
-}
 
 
 def finding_detail(finding: Finding) -> Iterator[Block]:

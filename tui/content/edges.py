@@ -5,15 +5,26 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from ...core.checks.drift import tally
-from ...core.graph.edges import EDGE_STATUSES, Edge, EdgeStatus
+from ...core.declared.model import Relation
+from ...core.graph.edges import (
+    AnyEdge,
+    Edge,
+    EdgeStatus,
+    describe_imports,
+    has_status,
+    imports_of,
+    leaves_repository,
+    mark_of,
+    sort_edges,
+    urgency,
+)
 from ...core.graph.selection import among_children, depends_on, fork, used_by
 from ...core.legend import MARKS
 from ...core.repository import paths
 from ...core.text import count
 from ..page import Block, Excerpt, Line, Page, Para, Row, field, heading, para
 from ..view import View
-from .names import arrow, glyph, marked, short, whole
+from .names import arrow, glyph, marked, short
 
 MEANINGS: dict[EdgeStatus, str] = {
     "banned": "A violation: these imports break a ban.",
@@ -44,7 +55,7 @@ def edge_pages(view: View) -> EdgePages:
         _page(view, [(edge, ((edge.target, ""),), edge.target) for edge in outgoing], reasons[0]),
         _page(view, [(edge, ((edge.source, ""),), edge.source) for edge in incoming], reasons[1]),
     )
-    is_linked = outgoing or any(edge.imports and edge.status != "tests" for edge in incoming)
+    is_linked = outgoing or any(imports_of(edge) and not has_status(edge, "tests") for edge in incoming)
     if is_linked or selection in graph.tree.files or not (inside := _inside(view)):
         return own
     return inside._replace(used=own.used) if incoming else inside
@@ -57,9 +68,11 @@ def _inside(view: View) -> EdgePages | None:
     children = among_children(graph, directory)
     shown = {(edge.source, edge.target) for edge in children}
     within = [
-        edge for edge in graph.edges if paths.holds(directory, edge.source) and paths.holds(directory, edge.target)
+        edge
+        for edge in sort_edges([*graph.edges, *graph.relations])
+        if paths.holds(directory, edge.source) and paths.holds(directory, edge.target)
     ]
-    deeper = [edge for edge in within if (edge.source, edge.target) not in shown and edge.status != "tests"]
+    deeper = [edge for edge in within if (edge.source, edge.target) not in shown and not has_status(edge, "tests")]
     groups = {"Between boundaries": deeper, "Between its children": children}
     rows: list[Row] = []
     for title, edges in sorted(groups.items(), key=lambda group: -len(group[1])):
@@ -72,38 +85,39 @@ def _inside(view: View) -> EdgePages | None:
     )
 
 
-def _page(view: View, entries: list[tuple[Edge, Line, str]], empty: str) -> Page:
-    entries.sort(key=lambda entry: (EDGE_STATUSES.index(entry[0].status), -len(entry[0].imports), entry[2]))
-    digits = max((len(f"{len(edge.imports):,}") for edge, _, _ in entries), default=0)
+def _page(view: View, entries: list[tuple[AnyEdge, Line, str]], empty: str) -> Page:
+    entries.sort(key=lambda entry: (urgency(entry[0]), entry[2]))
+    digits = max((len(f"{len(imports_of(edge)):,}") for edge, _, _ in entries), default=0)
     return Page([_row(view, edge, label, follow, digits) for edge, label, follow in entries], empty)
 
 
-def _row(view: View, edge: Edge, label: Line, follow: str, digits: int) -> Row:
-    imports = f"{len(edge.imports):,}" if edge.imports else ""
+def _row(view: View, edge: AnyEdge, label: Line, follow: str, digits: int) -> Row:
+    imports = f"{len(imports_of(edge)):,}" if imports_of(edge) else ""
+    kind = edge.kind if isinstance(edge, Relation) else ""
     # Two needs on one supplier are two rows.
     return Row(
-        repr((edge.source, edge.target, edge.status == "banned", edge.relation and edge.provenance.place)),
+        repr((edge.source, edge.target, has_status(edge, "banned"), kind and edge.provenance.place)),
         (
-            glyph(edge.status),
+            glyph(mark_of(edge)),
             *label,
             *(
                 [(" Δ", "changed")]
-                if view.new_imports and any((each.source, each.target) in view.new_imports for each in edge.imports)
+                if view.new_imports and any((each.source, each.target) in view.new_imports for each in imports_of(edge))
                 else []
             ),
         ),
         (
-            (" ".join(filter(None, (MARKS[edge.status].word, edge.relation))), edge.status),
+            (" ".join(filter(None, (MARKS[mark_of(edge)].word, kind))), mark_of(edge)),
             (f" {imports:>{digits}}", "muted"),
         ),
         partial(edge_detail, edge),
-        "" if edge.external and follow == edge.target else follow,
-        edge.imports[0].provenance if edge.imports else edge.provenance,
+        "" if leaves_repository(edge) and follow == edge.target else follow,
+        imports_of(edge)[0].provenance if imports_of(edge) else edge.provenance,
     )
 
 
-def _most_used(edges: Sequence[Edge], directory: str) -> Page:
-    users: dict[str, list[Edge]] = defaultdict(list)
+def _most_used(edges: Sequence[AnyEdge], directory: str) -> Page:
+    users: dict[str, list[AnyEdge]] = defaultdict(list)
     for edge in edges:
         users[edge.target].append(edge)
     ranked = sorted(users.items(), key=lambda entry: (-len(entry[1]), entry[0]))
@@ -112,7 +126,7 @@ def _most_used(edges: Sequence[Edge], directory: str) -> Page:
             Row(
                 target,
                 (
-                    glyph("discovered" if any(edge.imports for edge in found) else "declared"),
+                    glyph("discovered" if any(imports_of(edge) for edge in found) else "declared"),
                     (paths.relative(directory, target), ""),
                 ),
                 ((f"used by {len({edge.source for edge in found}):,}", "muted"),),
@@ -125,28 +139,35 @@ def _most_used(edges: Sequence[Edge], directory: str) -> Page:
     )
 
 
-def _users_detail(target: str, edges: Sequence[Edge]) -> Iterator[Block]:
-    yield para(f"What uses {whole(target)}", "strong")
-    for edge in sorted(edges, key=lambda edge: -len(edge.imports))[:200]:
-        amount = f", {count(len(edge.imports), 'import')}" if edge.imports else ""
-        yield Para(((short(edge.source), ""), (f"  {MARKS[edge.status].word}{amount}", "muted")), (glyph(edge.status),))
+def _users_detail(target: str, edges: Sequence[AnyEdge]) -> Iterator[Block]:
+    yield para(f"What uses {paths.describe(target)}", "strong")
+    for edge in sorted(edges, key=lambda edge: -len(imports_of(edge)))[:200]:
+        amount = f", {count(len(imports_of(edge)), 'import')}" if imports_of(edge) else ""
+        yield Para(
+            ((short(edge.source), ""), (f"  {MARKS[mark_of(edge)].word}{amount}", "muted")), (glyph(mark_of(edge)),)
+        )
     yield para()
     yield Excerpt([edge.provenance for edge in edges])
 
 
-def edge_detail(edge: Edge) -> Iterator[Block]:
+def edge_detail(edge: AnyEdge) -> Iterator[Block]:
     yield Para(((edge.source, "strong"), (" → ", "muted"), (edge.target, "strong")))
-    yield Para((marked(edge.status), (f"  {tally(edge.imports)}" if edge.imports else "", "muted")))
-    if edge.relation and edge.severity:
-        yield Para(((f"“{edge.relation}”, so a change to its target: ", "muted"), marked(edge.severity)))
+    yield Para(
+        (marked(mark_of(edge)), (f"  {describe_imports(imports_of(edge))}" if imports_of(edge) else "", "muted"))
+    )
+    if isinstance(edge, Relation):
+        yield Para(((f"“{edge.kind}”, so a change to its target: ", "muted"), marked(edge.severity)))
     else:
         yield para(MEANINGS[edge.status], "muted")
     if edge.condition:
         yield field("Because", (edge.condition, "declared"))
-    for said in (edge.rule, edge.provenance if edge.provenance.kind == "declared" else None):
+    for said in (
+        edge.rule if isinstance(edge, Edge) else None,
+        edge.provenance if edge.provenance.kind == "declared" else None,
+    ):
         if said:
             yield para()
             yield Excerpt([said])
-    if edge.imports:
+    if imports_of(edge):
         yield para()
-        yield Excerpt([each.provenance for each in edge.imports])
+        yield Excerpt([each.provenance for each in imports_of(edge)])

@@ -7,7 +7,7 @@ from ...core.gaps.listing import GAP_TITLES, Gap, find_gaps
 from ...core.repository import paths
 from ..page import Block, Excerpt, Page, Row, heading, para
 from ..view import View
-from .names import glyph, whole
+from .names import glyph
 
 _MOST_OF_A_KIND = 200
 
@@ -20,7 +20,9 @@ def gaps_page(view: View) -> Page:
         rows += [heading(GAP_TITLES[found[0].kind], aside=f"{len(found):,}"), *map(_row, found[:_MOST_OF_A_KIND])]
         if len(found) > _MOST_OF_A_KIND:
             rows.append(heading(f" and {len(found) - _MOST_OF_A_KIND:,} more: select a smaller directory", "muted"))
-    return Page(rows, f"Nothing in {whole(view.selection)} is admitted as unknown, left unresolved or unattended.")
+    return Page(
+        rows, f"Nothing in {paths.describe(view.selection)} is admitted as unknown, left unresolved or unattended."
+    )
 
 
 def _row(gap: Gap) -> Row:

@@ -1,6 +1,5 @@
 """The rows of impact, and of why one path depends on another."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import groupby
@@ -8,6 +7,18 @@ from itertools import groupby
 from ...core.declared.model import LINK_SEVERITIES
 from ...core.impact import Dependent, Impact, ImpactLink, impact, why
 from ...core.impact.touches import with_deleted
+from ...core.impact.wording import (
+    TESTS_TITLE,
+    describe_chains,
+    describe_cycle,
+    describe_hops,
+    describe_link,
+    describe_no_impact,
+    describe_severities,
+    describe_share,
+    describe_subject,
+    describe_totals,
+)
 from ...core.legend import MARKS
 from ...core.repository import paths
 from ...core.snapshot import Snapshot
@@ -18,6 +29,7 @@ from .names import glyph, marked, tail
 
 _MOST_LINKS = 30
 _MOST_NAMES = 10
+_MOST_MEMBERS = 3
 
 
 def impact_of(view: View, depth: int | None, tests: bool, types: bool) -> Impact:
@@ -38,7 +50,7 @@ def impact_page(found: Impact, depth: int | None) -> Page:
             (), "Select a file or directory, or mark several with Space, to see what a change would affect.", note
         )
     if not found.dependents and not found.affected_tests:
-        return Page((), f"Nothing else in this repository depends on {_subject(found)}.", note)
+        return Page((), describe_no_impact(found), note)
     totals = found.totals
     rows = [Row("\0totals", ((f"{count(totals.files, 'file')} affected", "strong"),), (), partial(_summary, found))]
     if found.affected_tests:
@@ -52,9 +64,10 @@ def impact_page(found: Impact, depth: int | None) -> Page:
 
 def why_page(snapshot: Snapshot, source: str, target: str) -> Page:
     """If there is no chain, those that run the other way."""
-    answer, title = why(snapshot, source, target), f"Why {source} depends on {target}"
+    answer = why(snapshot, source, target)
+    title = describe_chains(answer)
     if not answer.chains and (reverse := why(snapshot, target, source)).chains:
-        answer, title = reverse, f"{source} does not depend on {target}, but the reverse holds"
+        answer, title = reverse, f"{title} But {describe_chains(reverse)}"
     rows = [
         Row(
             str(index),
@@ -70,10 +83,6 @@ def why_page(snapshot: Snapshot, source: str, target: str) -> Page:
     return Page([*rows, *([heading("and more of this length", "muted")] if answer.more else [])], empty, title=title)
 
 
-def _subject(found: Impact) -> str:
-    return found.paths[0] if len(found.paths) == 1 else f"these {len(found.paths):,} paths"
-
-
 def _row(each: Dependent) -> Row:
     label = ((" ", ""), glyph(each.severity), (each.path, "muted" if each.is_test else ""))
     aside = (("test " if each.is_test else "", "muted"), (MARKS[each.severity].word, each.severity))
@@ -86,35 +95,24 @@ def _chain(links: Sequence[ImpactLink]) -> Iterator[Block]:
     yield Para((marked(weakest), (f"  {count(len(links), 'hop')}", "muted")))
     for link in links[:_MOST_LINKS]:
         yield Excerpt([link.provenance], context=False)
-        yield Para(((f"{link.kind}, {link.severity}", link.severity),), (("    ↓  ", "muted"),))
+        yield Para(((f"{describe_link(link)}: {link.severity}", link.severity),), (("    ↓  ", "muted"),))
     if len(links) > _MOST_LINKS:
         yield para(f"… {count(len(links) - _MOST_LINKS, 'more hop')}", "muted")
     yield para(links[-1].target, "strong")
 
 
 def _summary(found: Impact) -> Iterator[Block]:
-    yield para(f"A change to {_subject(found)}", "strong")
-    severities = Counter(each.severity for each in found.dependents)
-    yield Para(
-        tuple(
-            (f"{MARKS[each].glyph} {severities[each]:,} {each}  ", each) for each in LINK_SEVERITIES if severities[each]
-        )
-    )
-    hops = Counter(each.hop for each in found.dependents)
-    yield field("By hop", (", ".join(f"{hops[hop]:,}" for hop in sorted(hops)[:_MOST_LINKS]), ""))
-    totals = found.totals
-    reach = (
-        count(totals.boundaries, "boundary", "boundaries"),
-        count(totals.contracts, "contract"),
-        count(totals.tests, "test"),
-    )
-    yield field("Reaches", (", ".join(reach), ""))
-    owners = [((each.owner.name, "declared"), (f" {count(each.paths, 'path')}", "muted")) for each in found.owners]
+    yield para(f"A change to {describe_subject(found)}", "strong")
+    yield Para(tuple((f"{words}  ", severity) for words, severity in describe_severities(found.dependents)))
+    yield field("By hop", (describe_hops(found.dependents), ""))
+    yield field("Reaches", (describe_totals(found.totals), ""))
+    owners = [((share.owner.name, "declared"), (f" {describe_share(share)}", "muted")) for share in found.owners]
     yield from _some("Owner", owners)
-    yield from _some("Contract", [((each.path, "declared"),) for each in found.contracts])
-    yield from _some("Ban", [((f"{each.source} → {each.target}", "banned"),) for each in found.bans])
-    names = [(len(cycle), ", ".join(map(tail, cycle[:3])) + ", …" * (len(cycle) > 3)) for cycle in found.cycles]
-    yield from _some("Cycle", [((f"{size:,} paths: ", ""), (some, "muted")) for size, some in names])
+    yield from _some("Contract", [((contract.path, "declared"),) for contract in found.contracts])
+    yield from _some("Ban", [((ban.sentence, "banned"),) for ban in found.bans])
+    yield from _some(
+        "Cycle", [((describe_cycle(list(map(tail, cycle)), _MOST_MEMBERS), ""),) for cycle in found.cycles]
+    )
 
 
 def _some(name: str, entries: Sequence[Line]) -> Iterator[Block]:
@@ -125,5 +123,5 @@ def _some(name: str, entries: Sequence[Line]) -> Iterator[Block]:
 
 
 def _tests(found: Impact) -> Iterator[Block]:
-    yield Para((("Tests to run, nearest first", "strong"), ("  y copies the list", "muted")))
+    yield Para(((f"{TESTS_TITLE}, nearest first", "strong"), ("  y copies the list", "muted")))
     yield from map(para, found.affected_tests[:1000])

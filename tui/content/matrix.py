@@ -6,9 +6,8 @@ from functools import partial
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
-from ...core.checks.drift import tally
 from ...core.code.model import Import
-from ...core.graph.edges import Edge
+from ...core.graph.edges import AnyEdge, describe_imports, has_status, imports_of, mark_of
 from ...core.graph.matrix import Child, Matrix
 from ...core.legend import MARKS
 from ...core.repository import paths
@@ -34,7 +33,7 @@ class MatrixLayout:
         self.matrix, self.children = matrix, matrix.children
         self.names = [self._name(child, folders) for child in self.children]
         index = {child.path: number for number, child in enumerate(self.children)}
-        shown = {pair: edge for pair, edge in matrix.cells.items() if tests or edge.status != "tests"}
+        shown = {pair: edge for pair, edge in matrix.cells.items() if tests or not has_status(edge, "tests")}
         uses = Counter(index[target] for _, target in shown)
         self.by_use = bool(uses) and (len(self.children) > _LARGE if by_use is None else by_use)
         self.columns = sorted(uses, key=lambda child: (-uses[child], child)) if self.by_use else range(len(index))
@@ -85,9 +84,11 @@ class MatrixLayout:
         edge = self.cells.get((row, column))
         if edge is None:
             return (f"{'╲':>{CELL}}", "muted") if row == self.columns[column] else (f"{'·':>{CELL}}", "rule")
-        cut = (edge.source, edge.target) in self._cut and edge.status in ("discovered", "backed")
-        text = ("↺" if cut else MARKS[edge.status].glyph) + (_short(len(edge.imports)) if edge.imports else "")
-        return f"{text:>{CELL}}", "warning" if cut else edge.status
+        cut = (edge.source, edge.target) in self._cut and has_status(edge, "discovered", "backed")
+        text = ("↺" if cut else MARKS[mark_of(edge)].glyph) + (
+            _short(len(imports_of(edge))) if imports_of(edge) else ""
+        )
+        return f"{text:>{CELL}}", "warning" if cut else mark_of(edge)
 
     def in_cycle(self, row: int, column: int) -> bool:
         return (
@@ -103,8 +104,8 @@ class MatrixLayout:
             cell = (
                 *ends,
                 ("  ", ""),
-                marked(edge.status),
-                (f"  {tally(edge.imports)}" if edge.imports else "", "muted"),
+                marked(mark_of(edge)),
+                (f"  {describe_imports(imports_of(edge))}" if imports_of(edge) else "", "muted"),
             )
         else:
             cell = ((child.path, "strong"),) if row == self.columns[column] else (*ends, ("  nothing", "muted"))
@@ -128,11 +129,13 @@ def _short(number: int) -> str:
     return str(number) if number < 1000 else f"{min(99, number // 1000)}k"
 
 
-def cell_page(edge: Edge) -> Page:
+def cell_page(edge: AnyEdge) -> Page:
     whole = Row(
-        "\0edge", (glyph(edge.status), *arrow(edge.source, edge.target)), (), partial(edge_detail, edge), edge.source
+        "\0edge", (glyph(mark_of(edge)), *arrow(edge.source, edge.target)), (), partial(edge_detail, edge), edge.source
     )
-    return Page([whole, *_import_rows(edge.imports, paths.parent(edge.source))], title=f"{edge.source} → {edge.target}")
+    return Page(
+        [whole, *_import_rows(imports_of(edge), paths.parent(edge.source))], title=f"{edge.source} → {edge.target}"
+    )
 
 
 def cycle_page(matrix: Matrix, index: int) -> Page:
@@ -140,9 +143,9 @@ def cycle_page(matrix: Matrix, index: int) -> Page:
     rows: list[Row] = []
     for edge in cycle.cut:
         label = " → ".join(paths.name(end) for end in (edge.source, edge.target))
-        rows.append(heading(label, aside=count(len(edge.imports), "import")))
+        rows.append(heading(label, aside=count(len(imports_of(edge)), "import")))
         declared = Row(label, ((" the declaration", ""),), (), partial(edge_detail, edge), edge.source, edge.provenance)
-        rows += _import_rows(edge.imports, matrix.directory) or [declared]
+        rows += _import_rows(imports_of(edge), matrix.directory) or [declared]
     title = f"Removing {count(len(cycle.imports), 'import')} breaks this cycle of {len(cycle.members):,}"
     return Page(rows, note="the fewest possible" if cycle.exact else "a heuristic: fewer may do", title=title)
 

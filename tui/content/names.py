@@ -22,10 +22,6 @@ def tail(path: str) -> str:
     return "/".join(path.split("/")[-2:])
 
 
-def whole(path: str) -> str:
-    return "the repository" if path == paths.ROOT else path
-
-
 def arrow(source: str, target: str) -> Line:
     """Both ends, without the directories that they share."""
     shared = next(above for above in paths.lineage(paths.parent(source)) if paths.holds(above, paths.parent(target)))

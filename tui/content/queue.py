@@ -7,43 +7,32 @@ from typing import TYPE_CHECKING
 
 from ...core.checks.check import Finding
 from ...core.checks.decisions import Decision
+from ...core.checks.suggestion import Point, Suggestion
 from ...core.edits import plan
 from ...core.provenance import Provenance
 from ...core.repository import paths
 from ...core.snapshot import Snapshot
-from ...core.suggestions import QUEUE_LIMIT, History, Point, Suggestion
+from ...core.suggestions import QUEUE_LIMIT
 from ...core.suggestions.queue import candidates, checked, front
 from ..page import Block, Excerpt, Listing, Page, Para, Row, field, heading, para
 from ..view import View
 from .diffs import diff_listing
-from .names import glyph, marked, whole
+from .names import glyph, marked
 
 if TYPE_CHECKING:
     from ...core.review import Opinion
-
-_VERBS = {
-    "missing-dependency": "declare",
-    "stale-dependency": "remove",
-    "stale-path": "mend",
-    "rule": "ban",
-    "missing-contract": "write",
-    "unknown-owner": "name",
-    "missing-link": "link",
-    "review": "check",
-}
-_UNTARGETED = {"unknown-owner": "an owner", "missing-contract": "a contract", "missing-dependency": "its dependencies"}
 
 
 class Queue:
     """A snapshot's suggestions. Checking them is the costly part, so that waits until they are shown."""
 
-    def __init__(self, snapshot: Snapshot, history: History) -> None:
-        self._snapshot, self._history = snapshot, history
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
         self._fronts: dict[str, tuple[list[Suggestion], int]] = {}
 
     @cached_property
     def _groups(self) -> list[list[Suggestion]]:
-        return candidates(self._snapshot, self._history)
+        return candidates(self._snapshot)
 
     @property
     def size(self) -> int:
@@ -85,19 +74,18 @@ def queue_page(view: View) -> Page:
         rows += [heading("Rejected", "muted", f"{len(rejected):,}"), *map(_rejected_row, rejected)]
     elsewhere = "" if view.selection == paths.ROOT else " Select the root to see the whole queue."
     note = f"{len(view.staged):,} staged: w to review" if view.staged else ""
-    return Page(rows, f"There is nothing to suggest for {whole(view.selection)}.{elsewhere}", note)
+    return Page(rows, f"There is nothing to suggest for {paths.describe(view.selection)}.{elsewhere}", note)
 
 
 def _row(view: View, suggestion: Suggestion) -> Row:
     staged = suggestion.id in view.staged
-    what = suggestion.target or _UNTARGETED.get(suggestion.kind, suggestion.description)
     return Row(
         suggestion.id,
         (
             (" ", ""),
             ("✓ ", "added") if staged else glyph("inferred"),
-            (f"{_VERBS[suggestion.kind]} ", "muted"),
-            (what, ""),
+            (f"{suggestion.verb} ", "muted" if suggestion.target else ""),
+            (suggestion.target or "", ""),
         ),
         (("staged", "added") if staged else ("inferred", "inferred"),),
         partial(_detail, view.snapshot, suggestion),
@@ -166,5 +154,5 @@ def _rejected_row(decision: Decision) -> Row:
         para(),
         para("x restores it to the queue.", "muted"),
     ]
-    label = ((f" × {_VERBS.get(decision.kind, decision.kind)} ", "muted"), (decision.target or decision.path, "muted"))
+    label = ((f" × {decision.kind} ", "muted"), (decision.target or decision.path, "muted"))
     return Row(f"rejected:{decision.id}", label, (), lambda: detail, paths.parent(decision.path), item=decision)

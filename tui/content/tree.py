@@ -4,7 +4,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Collection, Iterator
 from itertools import islice
 
-from ...core.checks.drift import DriftGroup, group_of
+from ...core.checks.check import DriftGroup
 from ...core.graph.selection import fork
 from ...core.repository import paths
 from ...core.repository.samples import is_sample
@@ -29,7 +29,7 @@ class TreeRows:
         for finding in snapshot.findings:
             if finding.severity != "info":
                 for above in paths.lineage(finding.path):
-                    self._drift[above][group_of(finding)] += 1
+                    self._drift[above][finding.group] += 1
         self._tree.children(paths.ROOT)  # Builds the index here, off the UI thread.
         self.first_open = self._first_open() if first else frozenset[str]()
 
@@ -80,7 +80,7 @@ class TreeRows:
     def _row(self, path: str, indent: Line, name: str, marked: Collection[str]) -> Row:
         boundary, file = self._boundaries.get(path), self._snapshot.code.files.get(path)
         is_note = path in self._snapshot.declared.notes
-        sign = glyph(boundary.provenance.kind) if boundary else glyph("unverifiable") if is_note else ("  ", "")
+        sign = glyph(boundary.provenance.kind) if boundary else glyph("relation") if is_note else ("  ", "")
         style = (
             "strong"
             if boundary

@@ -4,9 +4,9 @@ from typing import ClassVar
 
 from textual.binding import BindingType
 
+from ...core.checks.acceptance import acceptance, is_accepted
 from ...core.checks.check import Finding
-from ...core.checks.decisions import acceptance
-from ...core.suggestions import Suggestion
+from ...core.checks.suggestion import Suggestion
 from ..content.drift import drift_page
 from ..keys import bindings
 from ..page import Page
@@ -35,7 +35,7 @@ class DriftPane(Tab):
         view, finding = self.view, self.row.item if self.row else None
         if not view or not isinstance(finding, Finding):
             return
-        if view.snapshot.decisions.accepts(finding):
+        if is_accepted(finding, view.snapshot.decisions):
             self.triage.restore(view.snapshot.decisions.by_id[finding.id])
             return
 

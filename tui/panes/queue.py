@@ -4,8 +4,9 @@ from typing import ClassVar
 
 from textual.binding import BindingType
 
-from ...core.checks.decisions import Decision, rejection
-from ...core.suggestions import Suggestion, reword
+from ...core.checks.acceptance import rejection
+from ...core.checks.decisions import Decision
+from ...core.checks.suggestion import Suggestion, reword
 from ..content.queue import queue_page
 from ..keys import bindings
 from ..page import Page

@@ -13,7 +13,6 @@ from ...core.repository import paths
 from ...core.snapshot import Snapshot
 from ...core.text import count
 from ..content.matrix import MatrixLayout, cell_page, cycle_page
-from ..content.names import whole
 from ..handoff import Handoff
 from ..keys import bindings
 from ..page import Page
@@ -142,7 +141,7 @@ class MapScreen(ModalScreen[str | None]):
                 ),
                 (cycles, "warning"),
             )
-            self._title.show((("Map  ", "key"), (whole(self._directory), "strong")), aside)
+            self._title.show((("Map  ", "key"), (paths.describe(self._directory), "strong")), aside)
 
         self._worker.submit(
             lambda: MatrixLayout(

@@ -1,1 +1,1 @@
-"""Reading contracts: Markdown to passages, passages to sentences, and sentences to declared facts."""
+"""Reading contracts: which files they are, and the statements, dependencies, bans and owners that they hold."""

@@ -1,195 +1,200 @@
-"""What a contract forbids importing. A rule is enforced only when its subject, target and reach are all clear."""
+"""What a contract forbids importing.
 
-import re
-from collections.abc import Iterator
+A ban is enforced only when its subject and target are known, and what is left of the sentence is at most a reason, an
+alternative or a description of the target. Any doubt leaves it unconfirmed.
+"""
+
+from collections.abc import Iterable, Iterator
 from itertools import product, zip_longest
 from typing import NamedTuple
 
 from ...documents.passages import Passage
-from ...documents.sentences import Reference, Sentence
+from ...documents.tokens import COLON, Tokens, first_reference_index, has, read_tokens, references_in, skip, token_at
+from ...provenance import Provenance
 from ...repository import paths
+from ...repository.globs import Glob
 from ..model import Ban, UnconfirmedBan
-from .document import LIST, SELF, Document
-from .listing import is_head, prohibition
-from .scope import is_lapsed, may_narrow
+from .contract import Scope
+from .dependency_lists import path_column_title, place_in_list
+from .labels import is_about_other_time
+from .negation import VERB_TAGS, is_verdict, row_verdict
+from .prohibitions import Prohibition, find_prohibitions
+from .qualifiers import NARROWED, find_afterthought, find_qualifier
+from .reading import ContractReading
+from .series import read_series
+from .subjects import Subject, named_subject, read_subject
 
-_NOT = (
-    r"(?:(?:must|should|shall|may|can|do) ?(?:not|never)(?: ever)?|(?:must|should|do|ca)n't|never"
-    r"|(?:is|are) (?:not allowed|not permitted|forbidden) to)"
-)
-_IMPORT = (
-    r"(?:directly )?(?:imports?|depends? (?:directly )?(?:on|upon)|(?:add|have|take) (?:an? |any )?dependenc\w+ on)"
-)
-_VERB = rf"(?:\w+ or )?{_IMPORT}(?: or \w+(?: on)?)?"
-_FILLER = r":?(?: (?:directly|anything|any|code|modules|files|from|in|under|inside|of|on|the|either))*:? "
-_OBJECT = rf"{_FILLER}(?P<object>{LIST}|[\w-]+(?:(?:,|,? or|,? and) [\w-]+)*)"
-_FORBIDDEN = r"(?:forbidden|banned|prohibited|disallowed|not allowed)"
-_FORMS = tuple(
-    re.compile(form)
-    for form in (
-        rf"(?P<subject>.*?)\b{_NOT}:? {_VERB}{_OBJECT}(?P<tail>.*)",
-        rf"(?:no |nothing ?)(?P<subject>.*?) ?(?:may|can|should|must|shall) (?:ever )?{_VERB}{_OBJECT}(?P<tail>.*)",
-        rf"(?P<subject>.*?)\bno (?:direct )?(?:imports?|dependenc(?:y|ies)) (?=from|of|on)\w+{_OBJECT}(?P<tail>.*)",
-        rf"(?P<subject>){_FORBIDDEN} (?:imports?|dependenc(?:y|ies)|deps){_OBJECT}(?P<tail>.*)",
-        rf"(?P<subject>)imports?(?: from)?: (?:not|never){_OBJECT}(?P<tail>.*)",
-        rf"(?P<subject>)(?:importing|imports|depending){_OBJECT} (?:is|are) {_FORBIDDEN}(?P<tail>.*)",
-        rf"(?P<subject>)(?P<object>{LIST}) {_NOT} be imported(?P<tail> (?:here|by|from|in)\b.*)",
-    )
-)
-_CODE = r"(?:(?:any |all |the )?(?:code|files?|modules?|anything|everything)\b ?)?(?:(?:in|under|inside) )?"
-_KIND = r"(?: (?:package|module|crate|directory|folder|layer|code)s?)?"
-_OURS = re.compile(rf"{_CODE}(?:{SELF}|here|you|)")
-_NAMED = re.compile(rf"{_CODE}(?:the )?(?P<list>{LIST}|[\w-]+){_KIND}")
-_TAIL = re.compile(
-    rf"{_KIND}(?: directly| at all| ever)?(?: (?:from |in |into |by |inside |within )?(?:here|{SELF}|anywhere)"
-    rf"| (?:from|in|into|by|inside|within) (?:the )?(?P<where>{LIST}){_KIND})?(?: directly)?"
-    r"(?:$|[,;:)]| ?[—(|]| --? | (?:because|since|as|so|instead)\b)"
-)
-_EXCEPTION = re.compile(
-    r"\b(?:except\w*|unless|other than|apart from|aside from|however|yet|for now|(?:if|where|when) possible"
-    r"|(?:is|are) (?:still )?(?:allowed|permitted|fine|ok|okay|exempt)|but (?:\w+ ){0,3}(?:may|can)"
-    r"|only (?:\S+ ){1,6}(?:may|can|does|should|imports?))\b"
-    r"|^,? \(?(?:but|only|if|when|outside|beyond)\b"
-)
-_ROUTE = re.compile(r"\b(?:use|through|via|instead|prefer|import)\b")
-_PREFACE = re.compile(
-    r"^(?:(?:important|note|rule|critical|warning|constraints?|boundary|also|so|please|never)[:,]? ?)+"
-)
-# The forms open with a lazy wildcard, which is only safe on sentences of a human length.
-_LONGEST = 1000
-_LONGEST_SUBJECT = 80
+_DEPENDING = read_tokens("dependencies")
+_LONGEST_LEAD_IN = 40
+"""Tokens."""
+_MOST_ROUTES = 20
+
+
+class _Sentence(NamedTuple):
+    """A sentence that forbids, with the words that a label or a column hands down to it."""
+
+    prohibition: Prohibition
+    opener: Passage
+    """Where its words start."""
+    number: int = 0
+    """Its place among the passage's sentences."""
 
 
 class _Target(NamedTuple):
     path: str
     """For a glob, the directory that its matches lie under."""
     line: int
-    pattern: str = ""
-    matches: frozenset[str] | None = None
+    doubt: str = ""
+    glob: Glob | None = None
 
 
-def read_bans(document: Document) -> tuple[tuple[Ban, ...], tuple[UnconfirmedBan, ...]]:
+def read_bans(reading: ContractReading) -> tuple[tuple[Ban, ...], tuple[UnconfirmedBan, ...]]:
     bans: dict[tuple[str, str], Ban] = {}
-    unclear: dict[tuple[str, str], UnconfirmedBan] = {}
-    for passage, after in zip_longest(document.passages, document.passages[1:]):
-        for source, target, doubt in _rules(document, passage, after):
-            provenance = document.provenance(target.line, passage.quote())
-            if doubt:
-                unclear.setdefault((source, target.path), UnconfirmedBan(source, target.path, provenance, doubt))
-            else:
-                name = target.pattern or target.path
-                bans.setdefault((source, name), Ban(source, name, provenance, targets=target.matches))
-    return tuple(bans.values()), tuple(rule for pair, rule in unclear.items() if pair not in bans)
+    unconfirmed: dict[tuple[str, str], UnconfirmedBan] = {}
+    for passage, following in zip_longest(reading.passages, reading.passages[1:]):
+        for sentence in _forbidding_sentences(reading, passage):
+            for source, target in _read_sentence(reading, passage, following, sentence):
+                provenance = reading.provenance(target.line, passage.quote())
+                if target.doubt:
+                    unconfirmed.setdefault(
+                        (source, target.path), UnconfirmedBan(source, target.path, provenance, target.doubt)
+                    )
+                    continue
+                for ban in _bans(reading.scope, source, target, provenance):
+                    bans.setdefault((ban.source, ban.target), ban)
+    return tuple(bans.values()), tuple(ban for ends, ban in unconfirmed.items() if ends not in bans)
 
 
-def _match(sentence: Sentence) -> re.Match[str] | None:
-    if "import" not in sentence.words and "dep" not in sentence.words:
-        return None
-    return next(filter(None, (form.fullmatch(sentence.words[:_LONGEST]) for form in _FORMS)), None)
+def _bans(scope: Scope, source: str, target: _Target, provenance: Provenance) -> list[Ban]:
+    """A ban on the directory of a contract with globs binds only what those match."""
+    name, matches = target.glob or (target.path, None)
+    if source == scope.directory and scope.globs:
+        return [Ban(glob.pattern, name, provenance, glob.matches, matches) for glob in scope.globs]
+    return [Ban(source, name, provenance, targets=matches)]
 
 
-def _readings(document: Document, passage: Passage) -> Iterator[tuple[Sentence, re.Match[str], int, Passage, str]]:
-    """Each sentence that forbids, with its index, the passage where its words start, and any doubt."""
-    for index, sentence in enumerate(passage.sentences):
-        start, match = passage, _match(sentence)
-        label = passage.parent.parent if passage.kind == "row" and passage.parent else passage.parent
-        # An item can finish the sentence that its label began: "Must not import:", then a list.
-        if not match and index == 0 and label and passage.kind in ("item", "row", "paragraph"):
-            opening = label.sentences[-1]
-            if len(opening.words) < 200 and not _match(opening):
-                sentence = Sentence(f"{opening.words} {sentence.words}", opening.references + sentence.references)
-                start, match = label, _match(sentence)
-        doubt = ""
-        if not match and index == 0 and (entry := prohibition(document, passage)):
-            sentence, doubt = entry
-            start, match = passage, _match(sentence)
-        if match:
-            lapsed = any(map(is_lapsed, (step for step in passage.above() if step.kind != "item")))
-            yield sentence, match, index, start, "its section is about the past or the future" if lapsed else doubt
+def _forbidding_sentences(reading: ContractReading, passage: Passage) -> Iterator[_Sentence]:
+    for number, sentence in enumerate(passage.sentences):
+        found = [_Sentence(prohibition, passage, number) for prohibition in find_prohibitions(sentence.tokens)]
+        yield from found or (_completed_from_above(reading, passage) if number == 0 else ())
 
 
-def _rules(document: Document, passage: Passage, after: Passage | None) -> Iterator[tuple[str, _Target, str]]:
-    """Source, target, and the doubt if there is one."""
-    for sentence, match, index, start, first_doubt in _readings(document, passage):
-        following = passage.sentences[index + 1 : index + 2]
-        if after and not following and (after.parent is passage or after.words.startswith(("except", "unless"))):
-            following = after.sentences[:1]
-        rest = Sentence(match["tail"], sentence.within(*match.span("tail")))
-        beside = [rest, *(other for other in following if not _match(other))]
-        sources, doubt = _subjects(document, sentence, match, start)
-        tail = _TAIL.match(rest.words)
-        if tail and tail["where"]:
-            sources, doubt = _named(document, rest, *tail.span("where"))
-        doubt = first_doubt or doubt
-        if not tail:
-            doubt = doubt or "the words after the target narrow the rule"
-        elif any(_EXCEPTION.search(other.words) for other in beside):
-            doubt = doubt or "an exception stands beside it"
-        named = [_target(document, reference) for reference in sentence.within(*match.span("object"))]
-        if not named:
-            words = map(document.resolve_word, re.split(r",? (?:or |and )?", match["object"]))
-            named = [_Target(path, passage.line) for path in words if path]
-            doubt = doubt or "the target is a plain word, which may not mean the directory"
-        routes = [document.resolve(r) for other in beside if _ROUTE.search(other.words) for r in other.references[:20]]
-        for target, source in product(filter(None, named), sources):
-            if target.path not in (source, paths.ROOT):
-                within = any(path and path != target.path and paths.holds(target.path, path) for path in routes)
-                yield source, target, doubt or _reach(source, target.path, within, "§" in match["subject"])
+def _completed_from_above(reading: ContractReading, passage: Passage) -> list[_Sentence]:
+    for tokens, opener in _with_words_handed_down(reading, passage):
+        if found := [_Sentence(prohibition, opener) for prohibition in find_prohibitions(tokens)]:
+            return found
+    return []
 
 
-def _target(document: Document, reference: Reference) -> _Target | None:
-    if path := document.resolve(reference):
-        return _Target(path, reference.line)
-    if glob := document.targets.glob(document.directory, reference):
-        above = next((step for step in paths.lineage(glob[0]) if step in document.targets.tree.directories), paths.ROOT)
-        return _Target(above, reference.line, *glob)
-    return None
+def _with_words_handed_down(reading: ContractReading, passage: Passage) -> Iterator[tuple[Tokens, Passage]]:
+    """Yield the ways to read an entry as the end of a sentence that its column, its label or its list began."""
+    label, tokens = passage.label, passage.tokens
+    for cell in passage.cells[1:]:
+        if has(cell.title, "negation") and has(cell.title, *VERB_TAGS):
+            yield [*passage.cells[0].tokens, *cell.title, COLON, *cell.tokens], passage
+            return
+    if label and passage.kind in ("item", "row", "paragraph"):
+        lead_in = label.sentences[-1].tokens
+        if len(lead_in) <= _LONGEST_LEAD_IN and has(lead_in, "negation") and not any(find_prohibitions(lead_in)):
+            yield [*lead_in, *([] if lead_in[-1] == COLON else [COLON]), *tokens], label
+    start = first_reference_index(tokens)
+    place = place_in_list(reading, passage) if start < len(tokens) else None
+    if place and not any(label.sentences[0].references for label in place.labels):
+        titles = (row_verdict(passage), path_column_title(passage), *(label.title_tokens for label in place.labels))
+        verdict = next(filter(is_verdict, titles), ())
+        yield [*_DEPENDING, *verdict, *(tokens[start:] if verdict and passage.kind == "row" else tokens)], passage
 
 
-def _reach(source: str, target: str, route_within: bool, subject_named: bool) -> str:
-    if route_within:
+def _read_sentence(
+    reading: ContractReading, passage: Passage, following: Passage | None, sentence: _Sentence
+) -> Iterator[tuple[str, _Target]]:
+    """Yield each source and target. The target holds the doubt, if there is one."""
+    prohibition = sentence.prohibition
+    # A dependency list is about imports, whichever verb it takes.
+    if not prohibition.before and place_in_list(reading, passage):
+        prohibition = prohibition._replace(predicate=[*prohibition.predicate, *_DEPENDING])
+    targets = list(_targets(reading, passage, prohibition))
+    if not targets:
+        return
+    subject, rest = _subject_and_rest(reading, passage, sentence)
+    # A verb such as "use" is loose enough. With a second doubt of this kind, the sentence is no rule about imports.
+    if not has(prohibition.predicate, "depending") and (subject.doubt or _is_fact(prohibition.predicate)):
+        return
+    afterthoughts = _afterthoughts(passage, following, sentence.number)
+    is_other_time = any(is_about_other_time(label) for label in passage.above() if label.kind != "item")
+    doubt = (
+        ("its section is about the past or the future" if is_other_time else "")
+        or _predicate_doubt(prohibition.predicate)
+        or subject.doubt
+        or find_qualifier(rest)
+        or next((found for words in afterthoughts if (found := find_afterthought(words))), "")
+        or (NARROWED if any(has(words, "qualifier") for words in prohibition.descriptions) else "")
+    )
+    alternatives = [words for words in (rest, *afterthoughts) if has(words, "alternative", "depending")]
+    routes = [reading.resolve(found) for words in alternatives for found in references_in(words)[:_MOST_ROUTES]]
+    for target, source in product(targets, subject.sources):
+        if target.path not in (source, paths.ROOT):
+            reach = _reach_doubt(source, target.path, routes, bool(references_in(prohibition.before)))
+            yield source, target._replace(doubt=doubt or target.doubt or reach)
+
+
+def _targets(reading: ContractReading, passage: Passage, prohibition: Prohibition) -> Iterator[_Target]:
+    names, is_import = reading.names, has(prohibition.predicate, "depending")
+    for member in prohibition.members:
+        reference, doubt = member.reference, find_qualifier([COLON, *member.remark])
+        if path := reading.resolve(reference):
+            if is_import or names.holds_code(path):
+                yield _Target(path, reference.line, doubt)
+        elif glob := names.glob(reading.directory, reference):
+            above = next((step for step in paths.lineage(glob.pattern) if step in names.tree.directories), paths.ROOT)
+            yield _Target(above, reference.line, doubt, glob)
+    for words in prohibition.descriptions if is_import and not prohibition.members else ():
+        if path := reading.resolve_word(words[0].text):
+            yield _Target(path, passage.line, "the target is a plain word, which may not mean the directory")
+
+
+def _subject_and_rest(reading: ContractReading, passage: Passage, sentence: _Sentence) -> tuple[Subject, Tokens]:
+    """The words after the targets may name the subject too, as "in this package" and "from `src/db`" do."""
+    rest = sentence.prohibition.rest
+    end = skip(rest, 0, "unit", "parts", "auxiliary")
+    if token_at(rest, end - 1).has("preposition"):
+        end -= 1
+    start = skip(rest, end, "preposition", "filler", "unit", "parts")
+    named = read_series(rest, start) if start > end else None
+    if named and named.members:
+        subject = named_subject(reading, (member.reference for member in named.members))
+        return subject, rest[skip(rest, named.end, "unit", "parts", "auxiliary") :]
+    has_earlier = sentence.number > 0 and not any(find_prohibitions(passage.tokens))
+    subject = read_subject(reading, sentence.prohibition.before, sentence.opener, passage if has_earlier else None)
+    if token_at(rest, start).has("self"):
+        return subject, rest[skip(rest, start + 1, "auxiliary") :]
+    return subject, rest[end:]
+
+
+def _afterthoughts(passage: Passage, following: Passage | None, number: int) -> list[Tokens]:
+    """Return the sentence after a ban, if it may qualify the ban and is no ban itself."""
+    sentences = passage.sentences[number + 1 : number + 2]
+    if following and not sentences and (following.parent is passage or has(following.tokens[:1], "exception")):
+        sentences = following.sentences[:1]
+    return [sentence.tokens for sentence in sentences if not any(find_prohibitions(sentence.tokens))]
+
+
+def _predicate_doubt(predicate: Tokens) -> str:
+    if has(predicate, "advice"):
+        return "it advises, and may not forbid"
+    if _is_fact(predicate):
+        return "it is worded as a fact, and may not be a rule"
+    return "" if has(predicate, "depending") else "it forbids a use, which may not mean every import"
+
+
+def _is_fact(predicate: Tokens) -> bool:
+    """Tell "does not import" from an order, and from a list's own denial such as "Imports from: not"."""
+    return not has(predicate, "obligation", "permission", "advice") and not predicate[0].has("depending")
+
+
+def _reach_doubt(source: str, target: str, routes: Iterable[str | None], is_subject_named: bool) -> str:
+    if any(route and route != target and paths.holds(target, route) for route in routes):
         return "it points to a way in through the same directory"
-    if paths.holds(source, target) and paths.extension(target) and not subject_named:
+    if paths.holds(source, target) and paths.extension(target) and not is_subject_named:
         return "the target is one of the directory's own files, which something must import"
     return ""
-
-
-def _subjects(document: Document, sentence: Sentence, match: re.Match[str], start: Passage) -> tuple[list[str], str]:
-    here = document.directory
-    subject = _PREFACE.sub("", match["subject"]).strip(" :,—-(")
-    if _OURS.fullmatch(subject):
-        return ([here], "") if "this" in subject or "here" in subject else _implied(document, sentence, start)
-    if named := _NAMED.fullmatch(subject):
-        if "§" in named["list"]:
-            return _named(document, sentence, *match.span("subject"))
-        if path := document.resolve_word(named["list"]):
-            return [path], "" if path == here else "the subject is a plain word, which may not mean the directory"
-    if not sentence.within(*match.span("subject")) and re.match(r"this .*(?:and|[,;—]|so|but)(?: it)?$", subject):
-        return [here], ""
-    # So far into a sentence, the words describe a design and lay down no rule.
-    if len(subject) > _LONGEST_SUBJECT:
-        return [], ""
-    first = next(filter(None, map(document.resolve, sentence.within(*match.span("subject")))), here)
-    return [first], "it is not clear which code the rule binds"
-
-
-def _named(document: Document, sentence: Sentence, start: int, end: int) -> tuple[list[str], str]:
-    sources = [path for path in map(document.resolve, sentence.within(start, end)) if path]
-    inside = all(paths.holds(document.directory, path) for path in sources)
-    return sources, "" if inside else "it binds code outside this contract's directory"
-
-
-def _implied(document: Document, sentence: Sentence, start: Passage) -> tuple[list[str], str]:
-    """With no subject, a rule is about the contract's directory, unless what comes before is about a part of it."""
-    here = document.directory
-    opener = start.sentences[0]
-    context = [] if opener is sentence or _match(opener) or start.words in sentence.words else [start]
-    for passage in (*context, *start.above()):
-        named = [*map(document.resolve, passage.sentences[0].references[:1]), document.resolve_word(passage.title)]
-        part = next((path for path in named if path and path != here and paths.holds(here, path)), None)
-        if part:
-            return [part], f"it follows words about {part}, and may bind only that"
-        if passage is not start and not is_head(passage) and may_narrow(document, passage):
-            whole = "the repository" if here == paths.ROOT else "the directory"
-            return [here], f"it has no subject, and its section may be about one part of {whole}"
-    return [here], ""

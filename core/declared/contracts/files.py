@@ -1,4 +1,4 @@
-"""Which file is each directory's contract."""
+"""Which files are contracts, and the scope of each."""
 
 import re
 from collections import defaultdict
@@ -8,6 +8,7 @@ from ...errors import Unreadable
 from ...repository import paths
 from ...repository.source import Source, read_document
 from ...repository.tree import Tree
+from .contract import Scope
 
 _NAMES = ("AGENTS.md", "CLAUDE.md")
 _LOWER_NAMES = tuple(name.lower() for name in _NAMES)
@@ -18,12 +19,13 @@ _POINTER = re.compile(r"@?((?:[\w.-]+/)*(?:AGENTS|CLAUDE)\.md)", re.IGNORECASE)
 
 class ContractFile(NamedTuple):
     path: str
+    scope: Scope
     text: str = ""
     problem: Unreadable | None = None
 
 
-def find_contracts(source: Source, tree: Tree) -> dict[str, ContractFile]:
-    """By directory, sorted."""
+def find_contracts(source: Source, tree: Tree) -> list[ContractFile]:
+    """Return the contracts, sorted by directory."""
     candidates: dict[str, list[str]] = defaultdict(list)
     for file in tree.ending_in(".md"):
         if file[-9:].lower() in _LOWER_NAMES and _is_contract(tree, file):
@@ -39,7 +41,7 @@ def find_contracts(source: Source, tree: Tree) -> dict[str, ContractFile]:
         above = (found[step].text for step in paths.lineage(directory) if step in found)
         if not (first.text and paths.name(first.path) == _NAMES[1] and first.text in above):
             found[directory] = first
-    return dict(sorted(found.items()))
+    return [found[directory] for directory in sorted(found)]
 
 
 def _is_contract(tree: Tree, file: str) -> bool:
@@ -55,7 +57,8 @@ def _is_contract(tree: Tree, file: str) -> bool:
 
 
 def _read(source: Source, path: str) -> ContractFile:
+    scope = Scope(paths.parent(path))
     try:
-        return ContractFile(path, read_document(source, path))
+        return ContractFile(path, scope, read_document(source, path))
     except Unreadable as problem:
-        return ContractFile(path, problem=problem)
+        return ContractFile(path, scope, problem=problem)

@@ -2,41 +2,39 @@
 
 from collections.abc import Mapping
 
-from ...checks.check import SEVERITIES, Finding
-from ...documents.passages import read_passages
-from ...repository.samples import is_sample
-from ..model import Contract
+from ...documents.citations import citations_in
+from ...documents.markdown import read_markdown
 from ..names.resolver import NameResolver
 from .bans import read_bans
+from .contract import Contract
 from .dependencies import read_dependencies
-from .document import Document
+from .files import ContractFile
 from .guidance import Guide, read_requires
-from .mentions import read_mentions
 from .ownership import read_owners, read_owns
+from .reading import ContractReading
+from .statements import first_mentions, read_statements
 
 
-def read_contract(path: str, text: str, targets: NameResolver, guides: Mapping[str, Guide] | None = None) -> Contract:
-    """The file need not exist, so an edit can be read back before it is written."""
-    document = Document(path, read_passages(text.removeprefix("\ufeff")), targets)
-    declarations, list_line = read_dependencies(document)
-    bans, unconfirmed_bans = read_bans(document)
-    mentions = read_mentions(document)
+def read_contract(file: ContractFile, names: NameResolver, guides: Mapping[str, Guide]) -> Contract:
+    if file.problem:
+        return Contract(file.path, file.scope, problem=file.problem)
+    passages = read_markdown(file.text.removeprefix("\ufeff")).passages
+    reading = ContractReading(file.path, file.scope, passages, names)
+    listed = read_dependencies(reading)
+    statements = read_statements(reading, listed.entries)
+    bans, unconfirmed_bans = read_bans(reading)
     return Contract(
-        path,
-        declarations,
-        list_line,
-        bans,
-        unconfirmed_bans,
-        read_owners(document),
-        read_owns(document),
-        read_requires(document, guides or {}),
-        mentions,
-        () if is_sample(path) else _one_for_each_target(document.findings),
+        file.path,
+        file.scope,
+        file.text,
+        statements=statements,
+        dependencies=listed.dependencies,
+        list_line=listed.list_line,
+        bans=bans,
+        unconfirmed_bans=unconfirmed_bans,
+        owners=read_owners(reading),
+        owns=read_owns(reading),
+        requires=read_requires(reading, guides),
+        mentions=first_mentions(reading, statements),
+        citations=tuple(citations_in(passages)),
     )
-
-
-def _one_for_each_target(findings: list[Finding]) -> tuple[Finding, ...]:
-    worst: dict[str | None, Finding] = {}
-    for finding in sorted(findings, key=lambda finding: SEVERITIES.index(finding.severity)):
-        worst.setdefault(finding.target, finding)
-    return tuple(worst.values())

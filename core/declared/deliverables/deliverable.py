@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...provenance import Provenance
 from ...repository import paths
-from ..model import NEEDS, Dependency, Mention
+from ..model import NEEDS, Mention, Relation
 
 UNKNOWN = "unknown"
 
@@ -21,6 +21,7 @@ class Need(NamedTuple):
     evidence: tuple[str, ...] = ()
     target: str | None = None
     """The supplier's path or, for one outside the repository, its name with the prefix. None if it is missing."""
+    is_external: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,9 +48,11 @@ class Deliverable:
         return paths.parent(self.path)
 
     @property
-    def declarations(self) -> Iterator[Dependency]:
+    def relations(self) -> Iterator[Relation]:
         for need in self.needs:
             if need.target:
                 condition = f"{need.condition} (when: {need.when})".lstrip() if need.when else need.condition
                 severity = "breaks" if need.gating else "review"
-                yield Dependency(self.directory, need.target, need.provenance, condition, severity, NEEDS)
+                yield Relation(
+                    self.directory, need.target, NEEDS, severity, need.provenance, condition, need.is_external
+                )

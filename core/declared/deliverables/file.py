@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ...checks.check import Finding
-from ...documents.yaml_nodes import Malformed, compose, entries, line_of, scalar, table, texts
-from ...errors import Unreadable
+from ...documents.yaml_nodes import compose, entries, line_of, scalar, table, texts
+from ...errors import Malformed, Unreadable
 from ...provenance import Provenance
-from ...repository import paths
 from ...repository.source import Source, read_document
+from ..names.spelling import within_root
+from ..problems import MissingTarget, Mistake
 from .deliverable import Deliverable, Need
 
 if TYPE_CHECKING:
@@ -22,7 +22,8 @@ _OUR_KEY = re.compile(rb"(?:\A[^\w#]{0,20}|[\r\n][\"']?)(?:id|needs)[\"' \t]{0,9
 class DeliverableFile:
     def __init__(self, path: str) -> None:
         self.path = path
-        self.findings: list[Finding] = []
+        self.mistakes: list[Mistake] = []
+        self.missing_targets: dict[str, MissingTarget] = {}
 
     def read(self, source: Source, project: str) -> Deliverable | None:
         """With no supplier looked up. None for another tool's file of this name. `project` is the globs' base."""
@@ -52,9 +53,7 @@ class DeliverableFile:
 
     def report(self, line: int | None, key: str, message: str) -> None:
         where = Provenance("declared", self.path, line, key)
-        self.findings.append(
-            Finding("ACC060", "error", self.path, line, None, message, where, subject=f"{self.path}:{key}")
-        )
+        self.mistakes.append(Mistake(where, message, subject=f"{self.path}:{key}"))
 
     def _seems_ours(self, source: Source) -> bool:
         """A file that does not parse may be another tool's template. One with neither key at its top is left alone."""
@@ -109,16 +108,10 @@ class DeliverableFile:
                 line_of(node), "code_paths", "`code_paths` must be a list of globs. It is not used until it is."
             )
         for written, line in patterns or ():
-            if pattern := inside(project, written):
+            if pattern := within_root(project, written):
                 yield pattern, Provenance("declared", self.path, line, f"code path {written}")
             else:
                 self.report(line, written, f"The code path {written} leaves the repository. Correct it, or remove it.")
-
-
-def inside(base: str, written: str) -> str | None:
-    """A path or glob as seen from the root, unless it leaves the root."""
-    path = paths.join(base, written.replace("\\", "/"))
-    return None if paths.escapes(path) or re.match(r"[A-Za-z]:[\\/]|~/", written) else path
 
 
 def _described(node: "Node | None") -> tuple[str, ...]:

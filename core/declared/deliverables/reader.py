@@ -6,60 +6,52 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
 
-from ...checks.check import Finding
 from ...repository import paths
 from ...repository.globs import matching
 from ...repository.samples import is_sample
 from ..model import Mention
 from ..names.resolver import NameResolver
+from ..names.spelling import within_root
+from ..problems import MissingTarget
 from .deliverable import UNKNOWN, Deliverable, Need
-from .file import DeliverableFile, inside
+from .file import DeliverableFile
 
 _NAMES = ("deliverable.yaml", "deliverable.yml")
 _PREFIXED = re.compile(r"(external|doc|package) ?: ?(.+)", re.IGNORECASE)
 
 
 class Deliverables:
-    def __init__(self, targets: NameResolver) -> None:
-        self._targets = targets
-        self._tree = tree = targets.tree
-        self._ids: dict[str, dict[str, Deliverable]] = {}
-        """By id, then project."""
+    def __init__(self, names: NameResolver) -> None:
+        self._names = names
+        self._tree = tree = names.tree
         found = tree.ending_in(".yaml", ".yml")
         files = [DeliverableFile(file) for file in found if paths.name(file).lower() in _NAMES and not is_sample(file)]
-        read: dict[str, tuple[DeliverableFile, Deliverable]] = {}
+        self._read: dict[str, tuple[DeliverableFile, Deliverable]] = {}
         for file in files:
-            if deliverable := file.read(targets.source, _project(file.path)):
-                self._register(file, deliverable, read)
-        self.by_directory = {directory: self._link(*read[directory]) for directory in sorted(read)}
-        self.findings = [finding for file in files for finding in file.findings]
+            if deliverable := file.read(names.source, _project(file.path)):
+                self._register(file, deliverable)
+        self.by_directory = {directory: self._link(*self._read[directory]) for directory in sorted(self._read)}
+        self.mistakes = [mistake for file in files for mistake in file.mistakes]
+        self.missing_targets = [missing for file in files for missing in file.missing_targets.values()]
 
-    def holders(self, id: str, seen_from: str = paths.ROOT) -> list[str]:
-        """The directories with this id, in any letter case. Each project has its own ids, and the nearest wins."""
-        by_project = self._ids.get(id.strip().casefold(), {})
-        own = next((above for above in paths.lineage(seen_from) if above in by_project), None)
-        return [each.directory for project, each in by_project.items() if own in (None, project)]
-
-    def _register(
-        self, file: DeliverableFile, deliverable: Deliverable, read: dict[str, tuple[DeliverableFile, Deliverable]]
-    ) -> None:
+    def _register(self, file: DeliverableFile, deliverable: Deliverable) -> None:
         line, directory = deliverable.provenance.line, deliverable.directory
-        if directory in read:
+        if directory in self._read:
             file.report(
-                line, "file", f"{read[directory][0].path} already describes this directory. Keep one of the two."
+                line, "file", f"{self._read[directory][0].path} already describes this directory. Keep one of the two."
             )
             return
-        read[directory] = file, deliverable
-        first = self._ids.setdefault(deliverable.id.casefold(), {}).setdefault(_project(file.path), deliverable)
-        if first is not deliverable:
-            message = f"The id {deliverable.id} is taken by {first.path}, which needs and commands use. Change one."
+        self._read[directory] = file, deliverable
+        first = self._names.deliverable_ids.register(deliverable.id, _project(file.path), file.path)
+        if first != file.path:
+            message = f"The id {deliverable.id} is taken by {first}, which needs and commands use. Change one."
             file.report(line, "id", message)
 
     def _link(self, file: DeliverableFile, deliverable: Deliverable) -> Deliverable:
         beside = self._tree.children(deliverable.directory)
         return replace(
             deliverable,
-            needs=tuple(need._replace(target=self._supplier(file, need)) for need in deliverable.needs),
+            needs=tuple(self._with_supplier(file, need) for need in deliverable.needs),
             text_file=next((path for path in beside if paths.name(path).lower() == "scopeofwork.md"), None),
             code=tuple(
                 Mention(path, where)
@@ -68,8 +60,12 @@ class Deliverables:
             ),
         )
 
+    def _with_supplier(self, file: DeliverableFile, need: Need) -> Need:
+        target = self._supplier(file, need)
+        return need._replace(target=target, is_external=target is not None and target not in self._tree)
+
     def _supplier(self, file: DeliverableFile, need: Need) -> str | None:
-        if holders := self.holders(need.supplier, file.path):
+        if holders := self._names.deliverable_ids.directories(need.supplier, file.path):
             if holders[1:]:
                 _missing(file, need, f"could be {holders[0]} or {holders[1]}. Name one with `doc:`")
             return None if holders[1:] else holders[0]
@@ -82,39 +78,38 @@ class Deliverables:
         kind, name = prefixed[1].lower(), prefixed[2]
         if kind == "doc":
             return self._document(file, need, name.partition("#")[0].strip())
-        homes = self._packages.get(name.casefold(), ()) if kind == "package" else ()
+        if kind == "external":
+            return f"{kind}:{name}"
+        homes = {*self._grouping_folders.get(name.casefold(), ()), *self._names.package_directories(name)}
         project = _project(file.path)
         homes = [home for home in homes if paths.holds(project, home)] or homes
         return next(iter(homes)) if len(homes) == 1 else f"{kind}:{name}"
 
     def _document(self, file: DeliverableFile, need: Need, name: str) -> str | None:
         bases = (_project(file.path), paths.ROOT, paths.parent(file.path))
-        places = [place for base in bases if (place := inside(base, name))]
-        if name and (found := next((place for place in places if place in self._tree), None)):
+        if name and (found := self._names.locate(name, bases)):
             return found
+        places = [place for base in bases if (place := within_root(base, name))]
         if not places:
             file.report(
                 need.provenance.line, name, f"The document {name} lies outside the repository. Use `external:`."
             )
-        elif name and self._targets.is_hidden(places[0]):
+        elif name and self._names.is_hidden(places[0]):
             return f"doc:{name}"
         else:
             _missing(file, need, "does not exist. Correct the path, or remove the need")
         return None
 
     @cached_property
-    def _packages(self) -> Mapping[str, set[str]]:
-        """By id: the code's packages, and the folders that group deliverables, such as `PKG-01` or `PKG-01_Billing`."""
-        homes: dict[str, set[str]] = defaultdict(set)
-        for deliverable in (each for by_project in self._ids.values() for each in by_project.values()):
-            for above in paths.lineage(paths.parent(deliverable.directory)):
+    def _grouping_folders(self) -> Mapping[str, set[str]]:
+        """The folders that group deliverables, such as `PKG-01` or `PKG-01_Billing`, by their ids."""
+        folders: dict[str, set[str]] = defaultdict(set)
+        for directory in self._read:
+            for above in paths.lineage(paths.parent(directory)):
                 name = paths.name(above).casefold()
                 for id in (name, re.split("[_ ]", name)[0]):
-                    homes[id].add(above)
-        for package in self._targets.code.packages:
-            if not is_sample(package.provenance.source):
-                homes[package.name.casefold()].add(package.directory)
-        return homes
+                    folders[id].add(above)
+        return folders
 
 
 def _project(path: str) -> str:
@@ -125,7 +120,5 @@ def _project(path: str) -> str:
 
 
 def _missing(file: DeliverableFile, need: Need, problem: str) -> None:
-    if all(finding.target != need.supplier for finding in file.findings):
-        message = f"The supplier {need.supplier} {problem}."
-        where = need.provenance
-        file.findings.append(Finding("DM003", "warning", file.path, where.line, need.supplier, message, where))
+    missing = MissingTarget(need.provenance, need.supplier, f"The supplier {need.supplier} {problem}.")
+    file.missing_targets.setdefault(need.supplier, missing)

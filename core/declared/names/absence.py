@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...documents.sentences import Reference
+from ...documents.references import Reference
 from ...repository import paths
-from .resolver import NameResolver, places, spelled
+from .resolver import NameResolver
+from .spelling import places, spelled
 
 _PATH = re.compile(r"[\w./@+\[\]() -]+")
 _PLACEHOLDER = re.compile(
@@ -33,7 +34,7 @@ class Absence(NamedTuple):
 
 
 def find_absence(
-    targets: NameResolver, directory: str, reference: Reference, bases: Sequence[str] = ()
+    names: NameResolver, directory: str, reference: Reference, bases: Sequence[str] = ()
 ) -> Absence | None:
     """For a reference that does not resolve from `directory`. `bases` are where it is likeliest to be read from."""
     name = spelled(reference)
@@ -46,29 +47,39 @@ def find_absence(
     if paths.escapes(candidates[0]):
         return Absence(candidates[0], True, False)
     candidates = [path for path in candidates if not paths.escapes(path)]
-    if any(path in targets.tree for path in candidates):
+    if any(path in names.tree for path in candidates):
         return None
     for path in candidates if "/" in name else candidates[:1]:
-        if same := [other for other in targets.ending_in(path) if other.lower() == path.lower()]:
+        if same := [other for other in names.ending_in(path) if other.lower() == path.lower()]:
             return Absence(path, "/" in name, "/" in name, same[0])
     if _PLACEHOLDER.search(name) or _BUILT.search(name):
         return None
-    if not linked and targets.ending_in(name.removeprefix("./")):
+    if not linked and names.ending_in(name.removeprefix("./")):
         return None
     likely = [] if linked or name.startswith((".", "/")) else [paths.join(base, name) for base in bases]
     # The place where most of the path exists is the one that was meant.
     path = min(
-        [*(path for path in likely if path in candidates), *candidates], key=lambda path: _missing_steps(targets, path)
+        [*(path for path in likely if path in candidates), *candidates], key=lambda path: _missing_steps(names, path)
     )
-    if any(targets.is_hidden(place) for place in candidates):
+    if any(names.is_hidden(place) for place in candidates):
         return None
     depth = len(paths.join(paths.ROOT, name.lstrip("/")).split("/"))
-    missing = _missing_steps(targets, path)
+    missing = _missing_steps(names, path)
     anchored = missing < depth or name.startswith(("./", "../"))
-    if not (anchored or linked) and targets.is_in_library(name):
+    if not (anchored or linked) and names.is_in_library(name):
         return None
     return Absence(path, anchored, missing == 1 and depth > 1)
 
 
-def _missing_steps(targets: NameResolver, path: str) -> int:
-    return sum(step not in targets.tree.directories for step in paths.lineage(path))
+def _missing_steps(names: NameResolver, path: str) -> int:
+    return sum(step not in names.tree.directories for step in paths.lineage(path))
+
+
+def looks_like_path(names: NameResolver, reference: Reference) -> bool:
+    """Tell `db/rows.ts` from `response.body` and from `and/or`, by the extensions that are in use here."""
+    if reference.form in ("link", "include"):
+        return True
+    name = spelled(reference)
+    if "/" in name:
+        return reference.form == "code" or name.endswith("/") or paths.extension(name) in names.extensions
+    return paths.extension(name) in names.extensions and not name.startswith(".")

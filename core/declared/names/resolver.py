@@ -1,39 +1,24 @@
-"""From a name as a contract writes it to a path in the repository."""
+"""The resolver that every reader of names shares."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from urllib.parse import unquote
 
 from ...code.model import Code
-from ...documents.sentences import Reference
+from ...documents.references import Reference
 from ...errors import Missing, Unreadable
 from ...repository import paths
+from ...repository.globs import Glob, matching_parts
 from ...repository.ignore import IgnoreRules
 from ...repository.samples import is_sample
 from ...repository.source import Source
 from ...repository.tree import Tree
-from ..config_bans import banned_by
+from .ids import DeliverableIds
+from .spelling import places, spelled, within_root
 
-_SUFFIX = re.compile(r"(?:::[\w:.\[\]-]+|:L?\d[\d:,L–-]*|(?<=\w)#[\w-]*|(?<=\.\w\w):\w+|\(\))$")
-_EVERYTHING = re.compile(r"(?:/\*\*/\*|/\*\*?|/\.\.\.|\.\*|::\*)$")
-_SCHEME = re.compile(r"[a-z][a-z+.-]+:|//|#", re.IGNORECASE)
 _ALIAS = re.compile(r"[@~#]/|(?:crate|super)::")
 _SCRIPT = re.compile(r"\.[cm]?jsx?$")
-_LONGEST = 400
-
-
-def spelled(reference: Reference) -> str:
-    """The path in a reference, without its anchor, line or symbol. Empty for an address."""
-    written = reference.written
-    if len(written) > _LONGEST or (reference.form == "link" and _SCHEME.match(written)):
-        return ""
-    if reference.form == "link":
-        return unquote(re.split("[#?]", written)[0])
-    written = written.strip("\"'").replace("\\_", "_" if reference.form == "bare" else "/_").replace("\\", "/")
-    written = _EVERYTHING.sub(lambda match: "/" if match[0][0] == "/" else "", written)
-    return _SUFFIX.sub("", written) if "/" in written or "." in written else written
 
 
 class NameResolver:
@@ -43,6 +28,7 @@ class NameResolver:
         self.source = source
         self.tree = tree
         self.code = code
+        self.deliverable_ids = DeliverableIds()
         self._ignore = IgnoreRules(source)
         self._resolved: dict[tuple[str, str, str], str | None] = {}
         self._imported: dict[str, frozenset[str]] = {}
@@ -73,6 +59,33 @@ class NameResolver:
             return next((path for path in found if self.imports(directory, path)), found[0])
         return found[0] if found else None
 
+    def locate(self, written: str, bases: Iterable[str]) -> str | None:
+        """Return the first existing path that a plain path spells from one of the bases."""
+        return next((place for base in bases if (place := within_root(base, written)) and place in self.tree), None)
+
+    def resolve_word(self, directory: str, word: str) -> str | None:
+        """Return the directory that a plain word is the name of, as a directory or as a package."""
+        path = self.resolve(directory, Reference(word, "bare"))
+        return path if path in self.tree.directories else None
+
+    def names_something_under(self, directory: str, word: str) -> bool:
+        """Tell whether a lower-case word, in the singular or plural, names a directory or source file under there."""
+        namesakes = (
+            path for stem in (word, f"{word}s", word.removesuffix("s")) for path in self._by_stem.get(stem, ())
+        )
+        return any(paths.holds(directory, paths.parent(path)) and self.holds_code(path) for path in namesakes)
+
+    def holds_code(self, path: str) -> bool:
+        return any(file in self.code.files for file in self.tree.files_under(path))
+
+    def package_directories(self, name: str) -> Sequence[str]:
+        return self._packages.get(_key(name), ())
+
+    def namesakes(self, path: str) -> list[str]:
+        """Return the paths with the same last part, in any letter case."""
+        name = paths.name(path).lower()
+        return [other for other in self._by_stem.get(_stem(name), ()) if paths.name(other).lower() == name]
+
     def stands_for(self, directory: str, path: str) -> str:
         """A file stands for its directory, unless that directory holds the contract's own."""
         above = paths.parent(path)
@@ -91,13 +104,13 @@ class NameResolver:
         """Whether a path starts with a third-party package that the code imports by path, as `boost/asio.hpp` does."""
         return _key(name.partition("/")[0]) in self._libraries
 
-    def glob(self, directory: str, reference: Reference) -> tuple[str, frozenset[str]] | None:
+    def glob(self, directory: str, reference: Reference) -> Glob | None:
         """A pattern such as `ui/*.py`, from the root, and what it matches."""
         name = spelled(reference)
         if "*" not in name or "*" in name.partition("/")[0]:
             return None
-        found = ((pattern, banned_by(self.tree, pattern)) for pattern in places(directory, name))
-        return next((each for each in found if each[1]), None)
+        globs = (Glob(pattern, matching_parts(self.tree, pattern)) for pattern in places(directory, name))
+        return next((glob for glob in globs if glob.matches), None)
 
     def ending_in(self, name: str) -> list[str]:
         """The paths whose last parts are `name`, in any letter case, with or without a source file's extension."""
@@ -194,16 +207,6 @@ class NameResolver:
         for path in (*sorted(self.tree.directories), *self.tree.sorted_files):
             found[_stem(paths.name(path).lower())].append(path)
         return found
-
-
-def places(directory: str, name: str) -> Iterator[str]:
-    """Where a path may lie, nearest first. The first can be outside the root."""
-    if name.startswith("/"):
-        yield paths.join(paths.ROOT, name.lstrip("/"))
-    elif name.startswith("../"):
-        yield paths.join(directory, name)
-    else:
-        yield from (paths.join(above, name) for above in paths.lineage(directory))
 
 
 def _stem(path: str) -> str:

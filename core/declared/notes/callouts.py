@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, cast
+from typing import cast
 
+from ...documents.markdown import MarkdownDocument
 from ...documents.passages import Passage
 from ...provenance import Provenance
 from .note import Callout, CalloutKind
-
-if TYPE_CHECKING:
-    from markdown_it.token import Token
 
 SUMMARY_LIMIT = 400
 
@@ -17,29 +15,19 @@ _MARKER = re.compile(r"\[! ?(important|warning|summary) ?(?:\|[^\]\n]{0,80})?\][
 _FIELD = re.compile(r"[*_]{0,2}[\w ]{1,20}[*_]{0,2}:.{0,60}$|[!#<]|\[!|[*_]{0,2}\w{1,20}[*_]{0,2}\.?$", re.DOTALL)
 
 
-def read_callouts(path: str, tokens: Sequence["Token"]) -> Iterator[Callout]:
-    for index, token in enumerate(tokens[:-2]):
-        first = tokens[index + 2]
-        opens = token.type == "blockquote_open" and first.type == "inline"
-        if opens and token.map and (marker := _MARKER.match(first.content)):
+def read_callouts(path: str, document: MarkdownDocument) -> Iterator[Callout]:
+    for quote in document.quotes:
+        if quote.texts and (marker := _MARKER.match(quote.texts[0])):
             kind = cast("CalloutKind", marker[1].lower())
-            title, _, body = first.content[marker.end() :].partition("\n")
-            title, body = title.strip(), " ".join((body, *_contents(tokens, index + 3, token.level))).strip()
+            title, _, body = quote.texts[0][marker.end() :].partition("\n")
+            title, body = title.strip(), " ".join((body, *quote.texts[1:])).strip()
             joint = ": " if title and body and title[-1] not in ".:!?" else " "
             if text := " ".join(f"{title}{joint}{body}".split()):
-                yield Callout(kind, text, Provenance("declared", path, token.map[0] + 1, f"[!{kind}]"))
+                yield Callout(kind, text, Provenance("declared", path, quote.line, f"[!{kind}]"))
 
 
-def _contents(tokens: Sequence["Token"], index: int, level: int) -> Iterator[str]:
-    while tokens[index].level > level:
-        if tokens[index].type in ("inline", "fence"):
-            yield tokens[index].content
-        index += 1
-
-
-def read_title(tokens: Sequence["Token"]) -> str:
-    heading = next((index for index, token in enumerate(tokens) if token.type == "heading_open"), None)
-    return " ".join(tokens[heading + 1].content.split()) if heading is not None and tokens[heading].tag == "h1" else ""
+def read_title(document: MarkdownDocument) -> str:
+    return next((heading.quote() for heading in document.headings if heading.is_title), "")
 
 
 def read_summary(callouts: Sequence[Callout], passages: Sequence[Passage]) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
 
 from ...provenance import Provenance
-from ..model import Dependency, LinkSeverity
+from ..model import LinkSeverity, Relation
 
 RelationKind = Literal[
     "depends on", "grounded in", "part of", "supersedes", "contradicts", "evidence", "used in", "see also"
@@ -57,10 +57,11 @@ class Note:
         return [callout for callout in self.callouts if callout.kind != "summary"]
 
     @property
-    def declarations(self) -> Iterator[Dependency]:
-        for each in self.relations:
-            if each.target and each.kind in _SEVERITIES:
-                yield Dependency(self.path, each.target, each.provenance, each.why, _SEVERITIES[each.kind], each.kind)
+    def graph_relations(self) -> Iterator[Relation]:
+        """The relations that are edges of the graph."""
+        for relation in self.relations:
+            if relation.target and (severity := _SEVERITIES.get(relation.kind)):
+                yield Relation(self.path, relation.target, relation.kind, severity, relation.provenance, relation.why)
 
     def related(self, *kinds: RelationKind) -> list[NoteRelation]:
         return [relation for relation in self.relations if relation.kind in kinds]

@@ -3,18 +3,19 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
-from ...checks.check import Finding
-from ...documents import markdown
-from ...documents.passages import passages_of
+from ...documents.file_names import MARKDOWN_EXTENSIONS, is_markdown, without_markdown_extension
+from ...documents.markdown import read_markdown
 from ...errors import Missing, Unreadable
 from ...provenance import Provenance
 from ...repository import paths
 from ...repository.samples import is_sample
 from ...repository.source import Source, read_document
 from ...repository.tree import Tree
-from ..model import Contract
-from ..names.links import EXTENSIONS, Names, is_markdown, stem
+from ..contracts.contract import Contract, Statement
+from ..names.links import LinkResolver
+from ..problems import MissingTarget, UnreadNote
 from .callouts import read_callouts, read_summary, read_title
 from .note import Note, NoteRelation
 from .relations import KINDS, WrittenRelation, read_front_matter, read_section
@@ -25,18 +26,22 @@ _FRONT_MATTER = re.compile(rb"(?:\xef\xbb\xbf)?---.*?[\r\n]---", re.DOTALL)
 _KEY = re.compile(rf"[\r\n][ \t\"']*(?:{KINDS})[ \t\"']*:".encode())
 
 
-def read_notes(
-    source: Source, tree: Tree, names: Names, contracts: Mapping[str, Contract]
-) -> tuple[dict[str, Note], list[Finding]]:
-    """By path, sorted."""
-    reader = _Reader(source, names, contracts)
-    candidates = (file for file in tree.ending_in(*EXTENSIONS) if not is_sample(file.lower()))
+class Notes(NamedTuple):
+    by_path: dict[str, Note]
+    """Sorted."""
+    unread: list[UnreadNote]
+    missing_targets: list[MissingTarget]
+
+
+def read_notes(source: Source, tree: Tree, links: LinkResolver, contracts: Mapping[str, Contract]) -> Notes:
+    reader = _Reader(source, links, contracts)
+    candidates = (file for file in tree.ending_in(*MARKDOWN_EXTENSIONS) if not is_sample(file.lower()))
     notes = {path: note for path in candidates if _may_be_note(source, path) and (note := reader.read(path))}
     for relation in [relation for note in notes.values() for relation in note.relations]:
         path = relation.target
         if path and path not in notes and path in tree.files and is_markdown(path):
             notes[path] = reader.read(path, relation.provenance) or _blank(path, relation.provenance)
-    return dict(sorted(notes.items())), list(reader.findings.values())
+    return Notes(dict(sorted(notes.items())), list(reader.unread.values()), list(reader.missing_targets.values()))
 
 
 def _may_be_note(source: Source, path: str) -> bool:
@@ -53,24 +58,21 @@ def _may_be_note(source: Source, path: str) -> bool:
 
 
 def _blank(path: str, provenance: Provenance) -> Note:
-    return Note(path, stem(paths.name(path)), provenance)
+    return Note(path, without_markdown_extension(paths.name(path)), provenance)
 
 
 class _Reader:
-    def __init__(self, source: Source, names: Names, contracts: Mapping[str, Contract]) -> None:
-        self.findings: dict[tuple[str, str], Finding] = {}
+    def __init__(self, source: Source, links: LinkResolver, contracts: Mapping[str, Contract]) -> None:
+        self.unread: dict[str, UnreadNote] = {}
+        self.missing_targets: dict[tuple[str, str], MissingTarget] = {}
         self._source = source
-        self._names = names
-        self._contracts = {contract.path: contract for contract in contracts.values()}
+        self._links = links
+        self._contracts = contracts
 
     def read(self, path: str, named_by: Provenance | None = None) -> Note | None:
-        text = self._text(path)
-        tokens, definitions = markdown.parse(text)
-        passages = passages_of(tokens, definitions)
-        line, written = read_section(tokens, passages)
-        front = [
-            each for token in tokens[:1] if token.type == "front_matter" for each in read_front_matter(token.content)
-        ]
+        document = read_markdown(self._text(path))
+        line, written = read_section(document)
+        front = read_front_matter(document.front_matter)
         # Other tools use the same keys for ids and grades, so a value counts only if it is a link or a path.
         keyed = [each for each in self._relations(path, front) if each.target or each.missing or "://" in each.written]
         if is_sample(path.lower()):
@@ -84,12 +86,12 @@ class _Reader:
             key = each.kind, each.target or each.written
             if key not in relations or (each.why and not relations[key].why):
                 relations[key] = each
-        callouts = tuple(read_callouts(path, tokens))
+        callouts = tuple(read_callouts(path, document))
         note = _blank(path, origin)
         return replace(
             note,
-            title=read_title(tokens) or note.title,
-            summary=read_summary(callouts, passages),
+            title=read_title(document) or note.title,
+            summary=read_summary(callouts, document.passages),
             relations=tuple(relations.values()),
             callouts=callouts,
         )
@@ -99,26 +101,27 @@ class _Reader:
             return read_document(self._source, path)
         except Unreadable as problem:
             if not isinstance(problem, Missing) and path not in self._contracts:
-                message = f"This note was not read: {problem}. Mend it, or `ignore` it."
-                where = Provenance("declared", path, None, "note")
-                self.findings[path, ""] = Finding("ACC041", "warning", path, None, None, message, where)
+                self.unread[path] = UnreadNote(path, problem)
             return ""
 
     def _relations(self, path: str, written: Iterable[WrittenRelation]) -> Iterable[NoteRelation]:
         contract = self._contracts.get(path)
         # What a contract's own reader has made of a line stands.
-        taken = {each.provenance.line for each in (*contract.declarations, *contract.findings)} if contract else ()
+        taken = {statement.span.line for statement in contract.statements if _is_judged(statement)} if contract else ()
         for kind, link, why in written:
-            target, problem = self._names.find(path, link)
+            target, problem, is_ambiguous = self._links.find(path, link)
             if target == path or link.line in taken:
                 continue
             shown = f"[[{link.written}]]" if link.form == "wiki" else link.written
             where = Provenance("declared", path, link.line, f"{kind} {shown}")
             if problem:
-                advice = (
-                    "Write more of its path." if problem.startswith("could be") else "Correct the link, or remove it."
-                )
+                advice = "Write more of its path." if is_ambiguous else "Correct the link, or remove it."
                 message = f"The relation `{kind}` names {shown}, which {problem}. {advice}"
-                finding = Finding("DM003", "warning", path, link.line, link.written, message, where)
-                self.findings.setdefault((path, link.written), finding)
+                self.missing_targets.setdefault((path, link.written), MissingTarget(where, link.written, message))
             yield NoteRelation(kind, target, shown, why, where, bool(problem))
+
+
+def _is_judged(statement: Statement) -> bool:
+    """Tell whether a contract's statement is a dependency, or a path that is surely gone."""
+    absence = statement.absence
+    return statement.kind == "dependency" or bool(absence and (absence.anchored or statement.reference.form == "link"))

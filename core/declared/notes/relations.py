@@ -5,15 +5,14 @@ from bisect import bisect
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from math import inf
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from ...documents.front_matter import front_matter_values
-from ...documents.links import Link, find_links, named
+from ...documents.markdown import MarkdownDocument
 from ...documents.passages import Passage
+from ...documents.references import Reference, find_links
 from .note import RELATION_KINDS, RelationKind
-
-if TYPE_CHECKING:
-    from markdown_it.token import Token
+from .targets import find_targets
 
 KINDS = "|".join(kind.replace(" ", r"[\s_-]{0,3}") for kind in RELATION_KINDS)
 """In any spacing: `depends on`, `depends_on`, `dependsOn`."""
@@ -37,7 +36,7 @@ _NOTHING = re.compile(r"[\W_]*+(?:(?:none|nothing|n/a|tbd|todo|null)(?![^\W_]|[.
 
 class WrittenRelation(NamedTuple):
     kind: RelationKind
-    link: Link
+    link: Reference
     why: str = ""
 
 
@@ -48,12 +47,12 @@ class _Section(NamedTuple):
     """The line of the heading that follows it."""
 
 
-def read_section(tokens: Sequence["Token"], passages: Sequence[Passage]) -> tuple[int | None, list[WrittenRelation]]:
+def read_section(document: MarkdownDocument) -> tuple[int | None, list[WrittenRelation]]:
     """The line of the Relations heading, if the file has one in this sense, and the relations under it."""
-    code_lines = [token.map[0] + 1 for token in tokens if token.map and token.type in ("fence", "code_block")]
+    code_lines = [block.line for block in document.code_blocks]
     found: list[WrittenRelation] = []
     heading: int | None = None
-    for opener, body, end in _sections(passages):
+    for opener, body, end in _sections(document.passages):
         typed = list(_typed(body))
         has_code = bisect(code_lines, opener.line) < bisect(code_lines, end)
         # A manual's chapter on a database's relations has the same heading, over prose or code.
@@ -86,9 +85,10 @@ def _sections(passages: Sequence[Passage]) -> Iterator[_Section]:
 
 
 def _opens(passage: Passage) -> bool:
-    if len(passage.text) > 80 or passage.kind not in ("heading", "paragraph"):
+    if len(passage.text.strip()) > 80 or passage.kind not in ("heading", "paragraph"):
         return False
-    return passage.words == "relations:" or (passage.words == "relations" and passage.kind == "heading")
+    words = passage.sentences[0].words
+    return words == "relations:" or (words == "relations" and passage.kind == "heading")
 
 
 def _label(text: str) -> tuple[RelationKind, int] | None:
@@ -106,7 +106,7 @@ def _typed(body: Sequence[Passage]) -> Iterator[WrittenRelation]:
     over: dict[Passage | None, RelationKind] = {}
     """The labels that stand alone, over a list."""
     for passage in body:
-        parent = passage.parent.parent if passage.parent and passage.parent.kind == "header" else passage.parent
+        parent = passage.label
         line = passage.line
         cuts = [0, *(match.end() for match in _NEXT_LABEL.finditer(passage.text)), len(passage.text)]
         for start, end in pairwise(cuts):
@@ -115,20 +115,20 @@ def _typed(body: Sequence[Passage]) -> Iterator[WrittenRelation]:
                 kind, rest = label[0], part[label[1] :]
                 if not rest.strip(" \n*_"):
                     over[passage] = kind
-                yield from _targets(kind, rest, line, passage.links)
+                yield from _targets(kind, rest, line, passage.link_definitions)
             elif parent in over and passage.kind == "paragraph" and _LEAD_IN.search(part):
                 over[passage] = over[parent]
             # Under a subheading, a paragraph that opens with words is a remark.
             elif parent in over and not start and (passage.kind in ("item", "row") or part.startswith(("[", "`"))):
-                yield from _targets(over[parent], part, line, passage.links)
+                yield from _targets(over[parent], part, line, passage.link_definitions)
             line += part.count("\n")
 
 
 def _targets(kind: RelationKind, text: str, line: int, definitions: Mapping[str, str]) -> list[WrittenRelation]:
-    found = [WrittenRelation(kind, link, why) for link, why in named(text, line, definitions)]
+    found = [WrittenRelation(kind, link, why) for link, why in find_targets(text, line, definitions)]
     if found or _NOTHING.fullmatch(text):
         return found
-    return [WrittenRelation(kind, Link(" ".join(text.split()).strip("| "), "word", line))]
+    return [WrittenRelation(kind, Reference(" ".join(text.split()).strip("| "), "word", line))]
 
 
 def read_front_matter(block: str) -> Iterator[WrittenRelation]:

@@ -1,0 +1,76 @@
+"""The edits that a suggestion can ask for, as plain values. `core/edits` carries them out.
+
+An edit names statements and not line numbers, so it still fits after the file has changed, and one that is already
+made changes nothing.
+"""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from ..declared.contracts.contract import Statement
+
+
+class Meaning(NamedTuple):
+    """One thing that a contract declares or gets wrong. An edit is read back and compared in these terms."""
+
+    kind: Literal["dependency", "ban", "owner", "claim", "missing dependency", "missing path"]
+    target: str
+    source: str = ""
+    """The path that a ban binds."""
+
+
+class Replacement(NamedTuple):
+    statement: Statement
+    old: str
+    """The text to replace, inside the statement's span."""
+    new: str
+
+
+@dataclass(frozen=True, slots=True)
+class CreateFile:
+    text: str
+    dependencies: tuple[str, ...] = ()
+    """Targets to list after the text, each spelled so that it reads back."""
+
+
+@dataclass(frozen=True, slots=True)
+class ReplaceSpans:
+    replacements: tuple[Replacement, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class AddDependencies:
+    """Add targets to the dependency list in its own style, and start the list if there is none."""
+
+    targets: tuple[str, ...]
+    condition: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class AddEntries:
+    """Add paths after the list item or table row that holds a statement, in that entry's style."""
+
+    after: Statement
+    paths: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class AppendLine:
+    """Append the first of some wordings that reads back as `meaning`."""
+
+    wordings: tuple[str, ...]
+    meaning: Meaning
+    is_only_of_kind: bool = False
+    """Whether any meaning of the same kind makes the line needless, as any owner does."""
+
+
+@dataclass(frozen=True, slots=True)
+class DeleteEntries:
+    """Delete the list items or table rows that hold some statements, all of which name one path."""
+
+    statements: tuple[Statement, ...]
+
+
+Edit = CreateFile | ReplaceSpans | AddDependencies | AddEntries | AppendLine | DeleteEntries
+"""Edits to one file are made in this order: a mended path may declare a dependency, and an entry shows its list's style
+until it is deleted."""

@@ -1,0 +1,21 @@
+"""A config, CODEOWNERS, a deliverable or the decisions file has a mistake in it."""
+
+from collections.abc import Iterator
+
+from ..check import Check, Facts, Finding
+
+
+def _find(facts: Facts) -> Iterator[Finding]:
+    for mistake in (*facts.declared.mistakes, *facts.decisions.mistakes):
+        yield CHECK.finding(mistake.provenance, mistake.message, subject=mistake.subject)
+
+
+CHECK = Check(
+    code="ACC060",
+    severity="error",
+    title="Declaration file is malformed",
+    label="malformed",
+    meaning="A config, CODEOWNERS, a deliverable or the decisions file is malformed",
+    advice="Mend the line that is named",
+    find=_find,
+)

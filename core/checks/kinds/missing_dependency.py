@@ -1,0 +1,47 @@
+"""An entry of a dependency list names a path that does not exist."""
+
+from collections.abc import Iterator, Sequence
+
+from ...declared.contracts.contract import Contract
+from ...repository import paths
+from ..check import Check, Facts, Finding
+from ..successors import find_successor, suggest_deletion, suggest_successor
+from ..suggestion import Suggestion
+
+
+def _find(facts: Facts) -> Iterator[Finding]:
+    for contract in facts.declared.own_contracts:
+        for path, statements in contract.missing_dependencies().items():
+            first = statements[0]
+            if first.absence and not paths.escapes(path):
+                message = (
+                    f"The dependency {path} does not exist.{first.absence.hint} Correct the path, or remove the entry."
+                )
+                yield CHECK.finding(first.provenance, message, path, statements=statements)
+
+
+def _fix(facts: Facts, findings: Sequence[Finding]) -> Iterator[Suggestion]:
+    for finding in findings:
+        successor = find_successor(facts, finding)
+        if successor and _may_depend(facts, facts.declared.contracts[finding.path], successor.path):
+            yield suggest_successor(facts, finding, successor)
+        else:
+            yield suggest_deletion(finding, "stale-dependency")
+
+
+def _may_depend(facts: Facts, contract: Contract, target: str) -> bool:
+    is_listed = any(dependency.target == target for dependency in contract.dependencies)
+    return not (is_listed or target == contract.directory or facts.graph.is_banned(contract.directory, target))
+
+
+CHECK = Check(
+    code="ACC010",
+    severity="error",
+    title="Declared dependency is missing",
+    label="missing",
+    group="ahead",
+    meaning="A declared dependency does not exist",
+    advice="Correct the path, or remove the entry",
+    find=_find,
+    fix=_fix,
+)

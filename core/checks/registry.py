@@ -1,0 +1,80 @@
+"""The list of checks. It feeds `check`, the reports, the drift panel, the queue and the table in the manual."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from .check import SEVERITIES, Change, Check, Facts, Finding
+from .kinds import (
+    broken_ban,
+    broken_citation,
+    changed_owner,
+    contract_not_text,
+    cycle,
+    long_contracts,
+    malformed_file,
+    missing_dependency,
+    missing_path,
+    missing_relation_target,
+    no_analyzer,
+    no_dependency_list,
+    outside_dependency,
+    reversed_dependency,
+    rival_claim,
+    unlisted_dependency,
+    unowned_dependency,
+    unread_file,
+    unrecorded_edge,
+    unused_dependency,
+    unverifiable_dependency,
+)
+from .suggestion import Suggestion
+
+CHECKS: list[Check] = [
+    contract_not_text.CHECK,
+    no_dependency_list.CHECK,
+    missing_dependency.CHECK,
+    outside_dependency.CHECK,
+    unverifiable_dependency.CHECK,
+    cycle.CHECK,
+    unused_dependency.CHECK,
+    reversed_dependency.CHECK,
+    unlisted_dependency.CHECK,
+    broken_ban.CHECK,
+    rival_claim.CHECK,
+    unowned_dependency.CHECK,
+    changed_owner.CHECK,
+    no_analyzer.CHECK,
+    unread_file.CHECK,
+    malformed_file.CHECK,
+    missing_path.CHECK,
+    unrecorded_edge.CHECK,
+    broken_citation.CHECK,
+    long_contracts.CHECK,
+    missing_relation_target.CHECK,
+]
+
+
+def run_checks(facts: Facts) -> list[Finding]:
+    """Return every finding, worst first."""
+    return worst_first(finding for check in CHECKS if check.find for finding in check.find(facts))
+
+
+def run_change_checks(change: Change) -> list[Finding]:
+    """Return the findings that exist only between two revisions."""
+    return [finding for check in CHECKS if check.find_in_change for finding in check.find_in_change(change)]
+
+
+def suggest_fixes(facts: Facts, findings: Sequence[Finding]) -> Iterator[Suggestion]:
+    """Yield each check's fixes for its own findings, marked with its code."""
+    for check in CHECKS:
+        if check.fix:
+            own = [finding for finding in findings if finding.check is check]
+            yield from (replace(suggestion, code=check.code) for suggestion in check.fix(facts, own))
+
+
+def worst_first(findings: Iterable[Finding]) -> list[Finding]:
+    def order(finding: Finding) -> tuple[int, str, int, str, str, str]:
+        severity = SEVERITIES.index(finding.severity)
+        return severity, finding.path, finding.line or 0, finding.code, finding.target or "", finding.message
+
+    return sorted(findings, key=order)

@@ -1,0 +1,129 @@
+"""The fix for imports that a contract does not list: declare them, unless the contract rules them out."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from ..code.model import Import
+from ..declared.contracts.contract import Contract
+from ..provenance import Provenance
+from ..repository import paths
+from ..text import count
+from .check import Facts
+from .evidence import added_text_point, imports_point, own_imports
+from .fixes import AddDependencies
+from .suggestion import Point, Suggestion, Urgency, Weight
+
+_MOST_ROWS = 12
+"""A contract with more than this to declare gets one suggestion for them all."""
+_MOST_NAMED = 5
+
+
+def suggest_dependencies(facts: Facts, contract: Contract) -> Iterator[Suggestion]:
+    undeclared = facts.graph.undeclared_imports.get(contract.path, {})
+    own = {target: found for target, imports in undeclared.items() if (found := own_imports(facts, imports))}
+    ruled_out = ruled_out_for(facts, contract.directory) if own else frozenset[str]()
+    singles = [
+        _suggest_one(facts, contract, target, imports, len(undeclared) - 1)
+        for target, imports in own.items()
+        if not facts.graph.is_banned(contract.directory, target) and not reaches_any(imports, ruled_out)
+    ]
+    wanted = [suggestion for suggestion in singles if not facts.decisions.rejects(suggestion.id)]
+    yield from singles if len(wanted) <= _MOST_ROWS else [_suggest_all(contract, wanted, own)]
+
+
+def ruled_out_for(facts: Facts, directory: str) -> frozenset[str]:
+    """Return the paths that a directory is never offered as dependencies.
+
+    They are those that a negation in its own contracts bears on, and the targets of the unconfirmed bans on it.
+    """
+    negated = (
+        statement.target
+        for contract in facts.declared.contracts_in(directory)
+        for statement in contract.statements
+        if statement.is_ruled_out and statement.target and not paths.holds(statement.target, directory)
+    )
+    doubted = (
+        ban.target
+        for contract in facts.declared.governing(directory)
+        for ban in contract.unconfirmed_bans
+        if paths.holds(ban.source, directory) and not paths.holds(ban.target, directory)
+    )
+    return frozenset((*negated, *doubted))
+
+
+def reaches_any(imports: Iterable[Import], places: frozenset[str]) -> bool:
+    return bool(places) and any(not places.isdisjoint(paths.lineage(found.target)) for found in imports)
+
+
+def _suggest_one(facts: Facts, contract: Contract, target: str, imports: Sequence[Import], others: int) -> Suggestion:
+    has_list = contract.list_line is not None
+    case_for = [imports_point(imports)]
+    if has_list:
+        case_for.append(Point("The dependency list is complete, and leaves it out", contract.list_provenance))
+    elif mention := _first_mention(contract, target):
+        case_for.append(Point("The contract speaks of it already", mention))
+    case_against = list(_doubts(facts, contract, target, imports))
+    if others and not has_list:
+        rest = (
+            f"A list is read as complete: taken alone, this turns {count(others, 'other import target')} into warnings"
+        )
+        case_against.append(Point(rest, contract.list_provenance))
+    return Suggestion(
+        kind="missing-dependency",
+        verb="declare",
+        path=contract.path,
+        target=target,
+        description=f"Declare that {contract.directory} depends on {target}",
+        case_for=tuple(case_for),
+        case_against=tuple(case_against or [added_text_point(contract.path)]),
+        weight=Weight(Urgency.WARNING if has_list else Urgency.INFO, len(imports)),
+        edit=AddDependencies((target,)),
+        takes_condition=True,
+    )
+
+
+def _first_mention(contract: Contract, target: str) -> Provenance | None:
+    denied = {statement.target for statement in contract.statements if statement.is_ruled_out}
+    mentions = (mention for mention in contract.mentions if mention.target not in denied)
+    return next((mention.provenance for mention in mentions if paths.holds(target, mention.target)), None)
+
+
+def _doubts(facts: Facts, contract: Contract, target: str, imports: Sequence[Import]) -> Iterator[Point]:
+    first = imports[0].provenance
+    for doubted in contract.unconfirmed_bans:
+        if paths.holds(target, doubted.target) or paths.holds(doubted.target, target):
+            yield Point("The contract may mean to ban a part of it", doubted.provenance)
+    for ban in facts.graph.bans_inside(target):
+        if ban.binds(contract.directory) or paths.holds(contract.directory, ban.source):
+            yield Point(f"{ban.sentence}; that ban would still hold", ban.provenance)
+    kinds = {found.kind for found in imports}
+    if kinds == {"type-only"}:
+        yield Point("Every import is type-only", first)
+    elif "runtime" not in kinds:
+        yield Point(f"No import runs on loading: they are {' or '.join(sorted(kinds))}", first)
+    if len(imports) == 1:
+        yield Point("There is one import, and removing it may be the better fix", first)
+    if back := facts.graph.reverse_imports(contract.directory, target):
+        yield imports_point(back, " going the other way", "It closes a cycle, with ")
+    if all(facts.history.is_new(found.source, found.line) for found in imports):
+        yield Point("It was added in the last commit, and may not stay", first)
+
+
+def _suggest_all(
+    contract: Contract, singles: Sequence[Suggestion], imports: Mapping[str, Sequence[Import]]
+) -> Suggestion:
+    targets = sorted(single.target for single in singles if single.target)
+    most_used = sorted(targets, key=lambda target: -len(imports[target]))[:_MOST_NAMED]
+    length = Point(f"It adds {len(targets)} lines that agents read on every task here", contract.list_provenance)
+    return replace(
+        singles[0],
+        verb="declare its dependencies",
+        target=None,
+        description=f"Declare the {len(targets)} undeclared dependencies of {contract.directory}",
+        case_for=tuple(imports_point(imports[target], before=f"{target}: ") for target in most_used),
+        case_against=(length,),
+        # It is weighed by what each line is worth, so that a long list does not lead the queue for being long.
+        weight=Weight(singles[0].weight.urgency, sum(len(imports[target]) for target in targets) // len(targets)),
+        edit=AddDependencies(tuple(targets)),
+        takes_condition=False,
+    )

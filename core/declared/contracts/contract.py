@@ -1,0 +1,108 @@
+"""A contract, and the statements that it is read as."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from ...documents.citations import Citation
+from ...documents.lexicon import Tag
+from ...documents.passages import TextSpan
+from ...documents.references import Reference
+from ...errors import Unreadable
+from ...provenance import Provenance
+from ...repository import paths
+from ...repository.globs import Glob
+from ..model import Ban, Dependency, Mention, Owner, UnconfirmedBan
+from ..names.absence import Absence
+
+StatementKind = Literal["dependency", "path", "name"]
+
+
+@dataclass(frozen=True, slots=True)
+class Scope:
+    """What a contract governs: a directory or, if there are globs, only their matches under that directory."""
+
+    directory: str
+    globs: tuple[Glob, ...] = ()
+
+    @property
+    def roots(self) -> list[str]:
+        """The paths that it covers, each with all that lies under it."""
+        return sorted({path for glob in self.globs for path in glob.matches}) if self.globs else [self.directory]
+
+    def covers(self, path: str) -> bool:
+        if not self.globs:
+            return paths.holds(self.directory, path)
+        return any(not glob.matches.isdisjoint(paths.lineage(path)) for glob in self.globs)
+
+
+class Statement(NamedTuple):
+    """One reference of a contract, with what the words around it say of it."""
+
+    kind: StatementKind
+    reference: Reference
+    span: TextSpan
+    provenance: Provenance
+    target: str | None
+    """The existing path that it stands for."""
+    absence: Absence | None
+    """Set if it reads as a path, and nothing is there."""
+    tags: frozenset[Tag]
+    """What its own sentence says of it."""
+    label_tags: frozenset[Tag]
+    """What the nearest heading, label or list item over it hands down."""
+    is_ruled_out: bool
+    """Whether a negation bears on it. Then it is never a dependency, and is never offered as one."""
+    opens_entry: bool
+    """Whether a list item or a table's row starts with it, and so is about it."""
+    is_in_inventory: bool
+    """Whether any entry of its list or table starts with a path that exists."""
+
+    @property
+    def path(self) -> str | None:
+        """The path that it names, whether or not that exists."""
+        return self.absence.path if self.absence else self.target
+
+    @property
+    def identity(self) -> Hashable:
+        """What an edit knows it by after lines have moved."""
+        return self.kind, self.reference.written, self.path, self.tags
+
+
+@dataclass(frozen=True, slots=True)
+class Contract:
+    path: str
+    scope: Scope
+    text: str = field(default="", compare=False, repr=False)
+    """What the file held when it was read."""
+    problem: Unreadable | None = None
+    """Why the file could not be read. Then it declares nothing."""
+    statements: tuple[Statement, ...] = ()
+    dependencies: tuple[Dependency, ...] = ()
+    list_line: int | None = None
+    """The line of the heading or label over a complete dependency list, if there is one."""
+    bans: tuple[Ban, ...] = ()
+    unconfirmed_bans: tuple[UnconfirmedBan, ...] = ()
+    owners: tuple[Owner, ...] = ()
+    owns: tuple[Mention, ...] = ()
+    requires: tuple[Mention, ...] = ()
+    """The skills and standards that it names."""
+    mentions: tuple[Mention, ...] = ()
+    """Each existing path that it names, at its first mention."""
+    citations: tuple[Citation, ...] = ()
+
+    @property
+    def directory(self) -> str:
+        return self.scope.directory
+
+    @property
+    def list_provenance(self) -> Provenance:
+        return Provenance("declared", self.path, self.list_line, "dependency list" if self.list_line else "contract")
+
+    def missing_dependencies(self) -> dict[str, list[Statement]]:
+        """Return the entries of its dependency list that do not exist, by the path that each would have."""
+        by_path: dict[str, list[Statement]] = {}
+        for statement in self.statements:
+            if statement.kind == "dependency" and statement.absence:
+                by_path.setdefault(statement.absence.path, []).append(statement)
+        return by_path

@@ -1,0 +1,38 @@
+"""One contract while it is being read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from ...documents.passages import Passage
+from ...documents.references import Reference
+from ...provenance import Provenance
+from ..names.resolver import NameResolver
+from .contract import Scope
+from .negation import find_ruled_out
+
+
+@dataclass(frozen=True)
+class ContractReading:
+    path: str
+    scope: Scope
+    passages: Sequence[Passage]
+    names: NameResolver
+
+    @property
+    def directory(self) -> str:
+        return self.scope.directory
+
+    @cached_property
+    def ruled_out(self) -> frozenset[Reference]:
+        """The references that a negation bears on."""
+        return frozenset(reference for passage in self.passages for reference in find_ruled_out(passage))
+
+    def resolve(self, reference: Reference) -> str | None:
+        return self.names.resolve(self.directory, reference)
+
+    def resolve_word(self, word: str) -> str | None:
+        return self.names.resolve_word(self.directory, word)
+
+    def provenance(self, line: int, detail: str) -> Provenance:
+        return Provenance("declared", self.path, line, detail)

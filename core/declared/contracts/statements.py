@@ -1,0 +1,128 @@
+"""Turning each reference of a contract into a statement, with its place in the file and its tags."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator, Mapping
+from typing import get_args
+
+from ...documents.lexicon import MeaningTag, Tag
+from ...documents.passages import Passage
+from ...documents.references import Reference
+from ...documents.tokens import tags_of, token_at
+from ...repository import paths
+from ..model import Mention
+from ..names.absence import Absence, find_absence, looks_like_path
+from ..names.resolver import NameResolver
+from ..names.spelling import spelled
+from .contract import Statement, StatementKind
+from .entry_resolver import ListedDependency
+from .reading import ContractReading
+
+_MEANING_TAGS: frozenset[Tag] = frozenset(get_args(MeaningTag))
+_STATUS_TAGS: frozenset[Tag] = frozenset({"other-time", "absent"})
+"""What follows the path that opens an entry describes what that path does, so only these tags are about the path."""
+
+
+def read_statements(reading: ContractReading, dependencies: Iterable[ListedDependency]) -> tuple[Statement, ...]:
+    listed: dict[Passage, dict[Reference, ListedDependency]] = defaultdict(dict)
+    for entry in dependencies:
+        listed[entry.passage].setdefault(entry.reference, entry)
+    inventories = {passage.parent for passage in reading.passages if _opens_with_existing_path(reading, passage)}
+    return tuple(
+        statement
+        for passage in reading.passages
+        for statement in _statements_of(reading, passage, listed.get(passage, {}), passage.parent in inventories)
+    )
+
+
+def first_mentions(reading: ContractReading, statements: Iterable[Statement]) -> tuple[Mention, ...]:
+    """Return the existing paths that are named, each at its first mention."""
+    mentions: dict[str, Mention] = {}
+    for statement in statements:
+        reference = statement.reference
+        path = statement.target and reading.resolve(reference)
+        if (
+            path
+            and path not in mentions
+            and is_mention(reading.names, reference, path, (reading.directory, reading.path))
+        ):
+            mentions[path] = Mention(path, statement.provenance)
+    return tuple(mentions.values())
+
+
+def is_mention(names: NameResolver, reference: Reference, path: str | None, own_paths: Container[str]) -> bool:
+    """Tell whether a reference means another path. A word such as `test` may match a directory by chance."""
+    is_other = path not in (None, paths.ROOT) and path not in own_paths
+    return is_other and (looks_like_path(names, reference) or names.is_package(reference.written))
+
+
+def _statements_of(
+    reading: ContractReading, passage: Passage, listed: Mapping[Reference, ListedDependency], is_in_inventory: bool
+) -> Iterator[Statement]:
+    tags_by_reference: dict[Reference, frozenset[Tag]] = dict.fromkeys(listed, frozenset[Tag]())
+    for sentence in passage.sentences:
+        if sentence.references:
+            tags_by_reference |= dict.fromkeys(sentence.references, tags_of(sentence.tokens) & _MEANING_TAGS)
+    if not tags_by_reference:
+        return
+    opening = _opening_reference(passage)
+    label_tags = tags_of(passage.label.tokens if passage.label else ()) & _MEANING_TAGS
+    for reference, tags in tags_by_reference.items():
+        kind, target, absence = _judge(reading, passage, reference, listed.get(reference))
+        yield Statement(
+            kind=kind,
+            reference=reference,
+            span=passage.span_of(reference),
+            provenance=reading.provenance(reference.line, reference.written),
+            target=target,
+            absence=absence,
+            tags=tags & _STATUS_TAGS if reference == opening else tags,
+            label_tags=label_tags,
+            is_ruled_out=reference in reading.ruled_out,
+            opens_entry=reference == opening,
+            is_in_inventory=is_in_inventory,
+        )
+
+
+def _judge(
+    reading: ContractReading, passage: Passage, reference: Reference, listed: ListedDependency | None
+) -> tuple[StatementKind, str | None, Absence | None]:
+    if listed:
+        return "dependency", listed.target, listed.absence
+    if target := reading.resolve(reference):
+        return "path", target, None
+    if looks_like_path(reading.names, reference):
+        return "path", None, find_absence(reading.names, _base(reading, passage, reference), reference)
+    return "name", None, None
+
+
+def _opening_reference(passage: Passage) -> Reference | None:
+    """Return the reference that a list item or a row starts with and is about."""
+    if passage.kind not in ("item", "row") or not passage.sentences[0].references:
+        return None
+    tokens = passage.tokens
+    reference, following = tokens[0].reference, token_at(tokens, 1)
+    if following.is_word:
+        # As a sentence's subject, a name with no slash may be a product's, such as Next.js.
+        is_series = following.has("joiner") and token_at(tokens, 2).reference
+        return reference if reference and ("/" in reference.written or is_series) else None
+    return reference
+
+
+def _opens_with_existing_path(reading: ContractReading, passage: Passage) -> bool:
+    reference = _opening_reference(passage)
+    if reference is None:
+        return False
+    name = spelled(reference)
+    return bool(reading.resolve(reference) or (name.strip("./") and reading.names.ending_in(name)))
+
+
+def _base(reading: ContractReading, passage: Passage, reference: Reference) -> str:
+    """Return the directory to read a path from. A map's entries lie in the one that the label over them names."""
+    base = reading.directory
+    if reference.form in ("code", "bare") and not reference.written.startswith("."):
+        for above in reversed(list(passage.above())):
+            for named in above.sentences[0].references[:1]:
+                path = reading.names.resolve(base, named)
+                if path in reading.names.tree.directories and paths.holds(reading.directory, path):
+                    base = path
+    return base

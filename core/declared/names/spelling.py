@@ -1,0 +1,75 @@
+"""How paths are written: from written text to the places that it may mean, and back."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from ...documents.references import Reference
+from ...repository import paths
+
+_SUFFIX = re.compile(r"(?:::[\w:.\[\]-]+|:L?\d[\d:,L–-]*|(?<=\w)#[\w-]*|(?<=\.\w\w):\w+|\(\))$")
+_EVERYTHING = re.compile(r"(?:/\*\*/\*|/\*\*?|/\.\.\.|\.\*|::\*)$")
+_SCHEME = re.compile(r"[a-z][a-z+.-]+:|//|#", re.IGNORECASE)
+_LONGEST = 400
+
+
+def spelled(reference: Reference) -> str:
+    """The path in a reference, without its anchor, line or symbol. Empty for an address."""
+    written = reference.written
+    if len(written) > _LONGEST or (reference.form == "link" and _SCHEME.match(written)):
+        return ""
+    if reference.form == "link":
+        return unquote(re.split("[#?]", written)[0])
+    written = written.strip("\"'").replace("\\_", "_" if reference.form == "bare" else "/_").replace("\\", "/")
+    written = _EVERYTHING.sub(lambda match: "/" if match[0][0] == "/" else "", written)
+    return _SUFFIX.sub("", written) if "/" in written or "." in written else written
+
+
+def places(directory: str, name: str) -> Iterator[str]:
+    """Where a path may lie, nearest first. The first can be outside the root."""
+    if name.startswith("/"):
+        yield paths.join(paths.ROOT, name.lstrip("/"))
+    elif name.startswith("../"):
+        yield paths.join(directory, name)
+    else:
+        yield from (paths.join(above, name) for above in paths.lineage(directory))
+
+
+def within_root(base: str, written: str) -> str | None:
+    """A path or glob as seen from the root, unless it leaves the root."""
+    path = paths.join(base, written.replace("\\", "/"))
+    return None if paths.escapes(path) or re.match(r"[A-Za-z]:[\\/]|~/", written) else path
+
+
+def from_root(written: str) -> str:
+    """Return the normal form of a path that is written from the root. It may leave the root."""
+    return paths.join(paths.ROOT, written.replace("\\", "/").lstrip("/"))
+
+
+def path_from(directory: str, path: str) -> str:
+    return posixpath.relpath(f"/{path}", f"/{directory}")
+
+
+class Respelling(NamedTuple):
+    old: str
+    """The part of a reference that spells a path, without any anchor, line or symbol after it."""
+    new: str
+
+
+def respell(reference: Reference, directory: str, old_path: str, new_path: str) -> Respelling:
+    """Spell `new_path` from the place that a reference to `old_path`, in a file in `directory`, starts from."""
+    is_link = reference.form in ("link", "include")
+    written = reference.written
+    old = re.split("[#?]", written)[0] if is_link else _SUFFIX.sub("", _EVERYTHING.sub("/", written))
+    given = spelled(reference)
+    base = next((above for above in paths.lineage(directory) if paths.join(above, given) == old_path), paths.ROOT)
+    if given.startswith("/"):
+        new = f"/{new_path}"
+    elif given.startswith(("./", "../")) or (is_link and base == directory):
+        new = path_from(directory, new_path)
+        new = f"./{new}" if given.startswith("./") and not new.startswith("../") else new
+    else:
+        new = paths.relative(base, new_path) if paths.holds(base, new_path) else new_path
+    return Respelling(old, new + "/" * given.endswith("/"))

@@ -1,0 +1,193 @@
+"""The one list of English phrases that the readers of prose know, each with its tags.
+
+Readers and checks ask for tags and never for words, so a synonym that is added here counts everywhere.
+"""
+
+from typing import Literal
+
+MeaningTag = Literal[
+    "negation",  # not, never
+    "advice",  # avoid: a negation that stops short of forbidding
+    "depending",  # import, depend
+    "using",  # use, call: a dependency that need not be an import
+    "inbound",  # used by
+    "other-time",  # removed, planned
+    "changing",  # legacy, will: hints of another time, which leave a rule or a dependency in force
+    "absent",  # generated, optional: said of a file that need not be in the tree
+    "elsewhere",  # another repository, a branch
+    "example",  # such as
+    "creation",  # create, add
+    "condition",  # if, when
+    "qualifier",  # in new code: narrows a rule, unless it is part of a reason
+    "exception",  # unless: narrows a rule wherever it stands
+    "reason",  # because
+    "alternative",  # instead
+    "self",  # this package
+    "not-files",  # Exports: as a label, it heads a list of something other than files
+]
+"""What the words say about the things that a sentence names. A statement keeps these."""
+
+GrammarTag = Literal[
+    "obligation",  # must; with a negation it makes an order
+    "permission",  # may
+    "auxiliary",  # is, to, directly: stands inside a predicate and adds nothing to it
+    "passive",  # imported
+    "relying",  # builds on: states a dependency wherever the sentence stands
+    "other-action",  # edit, bypass: forbidding it says nothing about imports
+    "quantifier",  # no, nothing
+    "refusal",  # no, a cross: in a table's cell, it only answers the question of its column
+    "nothing",  # none: the whole of an empty list
+    "placeholder",  # tbd
+    "only",
+    "widening",  # even, included: what it names is covered too
+    "contrast",  # but
+    "joiner",  # a comma, and, or
+    "break",  # punctuation that is stronger than a comma
+    "preposition",
+    "filler",  # the, anything, from: leads up to a name
+    "pronoun",  # it, we
+    "it",  # a pronoun that stands alone, so that its clause has a verb too
+    "unit",  # module: what a directory calls itself
+    "parts",  # modules: as a heading, it introduces several parts
+    "part",  # frontend: what one part of a repository is often called
+    "audience",  # tests: as a label, it limits who is meant
+    "rules",  # constraints: heads rules for the whole directory, whatever adjective stands before it
+    "general",  # overview, important: heads no part in particular
+    "list-title",  # dependencies
+    "internal",  # workspace, direct: qualifies a list's title and leaves it the list of dependencies
+    "third-party",
+    "aside",  # see, run: what follows is mentioned and not depended on
+    "owner",
+    "ownership",
+    "owns",
+    "data",  # fields: under it, an owner is a field of a record
+]
+"""What the words do in a sentence or a label."""
+
+Tag = MeaningTag | GrammarTag
+
+_UNITS = "module|package|crate|directory|folder|layer|code|project"
+_SELVES = f"{_UNITS}|library|component|service|app|boundary|subsystem|plugin|feature"
+
+LEXICON: dict[tuple[Tag, ...], str] = {
+    ("negation",): "not, neither, doesn't, didn't, isn't, aren't, wasn't, won't, hasn't, haven't, has no",
+    ("negation", "obligation"): """don't, dont, don'ts, cannot, can't, mustn't, shouldn't, forbidden, banned,
+        prohibited, disallowed, off-limits, off limits, under no circumstances""",
+    ("negation", "obligation", "refusal"): "never",
+    ("negation", "obligation", "refusal", "quantifier"): "no",
+    ("refusal",): "false",
+    ("negation", "obligation", "quantifier", "nothing"): "nothing, none",
+    ("negation", "advice"): "avoid, discouraged, try|prefer not to, anti-pattern|anti-patterns, anti patterns",
+    ("negation", "using"): "free|independent|clear of, free|independent|isolated|decoupled|away from",
+    ("negation", "other-time"): "no longer",
+    ("negation", "absent"): "not committed|implemented",
+    ("negation", "absent", "exception"): "not yet",
+    ("obligation",): "must, should, shall, do",
+    ("permission",): "may, can, allowed, permitted, ok, okay",
+    ("auxiliary",): """is, are, be, does, have, take, introduce, ever, directly, indirectly, also, still, strictly,
+        absolutely, please, always, at all, anywhere, in any form|way, under any circumstances, at any time|cost,
+        for any reason, no|without exception|exceptions, as well""",
+    ("auxiliary", "preposition"): "to",
+    ("auxiliary", "creation"): "add",
+    ("auxiliary", "internal"): "direct",
+    ("depending",): "import, importing, depending, create|creating|adding a|any dependency|dependencies",
+    ("depending", "not-files"): "imports",
+    ("depending", "passive"): "imported",
+    ("depending", "list-title"): "dependency, dependencies, deps, imports from, runtime dependencies|deps",
+    ("depending", "list-title", "relying"): "depend, depends",
+    ("using",): """uses, using, call, calls, calling, need, needs, require, requires, reference, references, access,
+        touch, reach, reach into, include, includes, consume, consumes, pull in, write|talk to""",
+    ("using", "alternative"): "use",
+    ("using", "passive"): "used, called, referenced, accessed",
+    ("using", "relying"): "rely, relies, build|builds|built on|upon, builds|built only|directly on|upon",
+    ("inbound",): """consumed|required|needed|loaded by, depended, depended on|upon, depended on|upon by, dependent,
+        dependents, importer, importers, downstream, inbound, incoming, afferent, reverse, ←,
+        export|exports|exported|expose|exposes|exposed|provide|provides|provided to""",
+    ("inbound", "self"): """→ this, depend|depends on|upon this|us, import|imports from this|us,
+        import|imports|use|uses|call|calls|consume|consumes this|us""",
+    ("inbound", "audience"): "consumer, consumers, caller, callers",
+    ("inbound", "depending", "passive"): "imported by",
+    ("inbound", "using", "passive"): "used|called by",
+    ("other-time",): """former, formerly, previously, removed, deleted, obsolete, superseded, historical, planned,
+        future, proposed, roadmap, old|previous|legacy rule|rules""",
+    ("other-time", "placeholder"): "todo",
+    ("changing",): "legacy, old, moved, renamed, used to, will, would",
+    ("changing", "audience"): "deprecated",
+    ("absent",): """generated, auto-generated, created, optional, ignored, gitignored, git-ignored,
+        if|when present|any|needed|enabled, if it exists""",
+    ("elsewhere",): """branch, branches, branching, ignore, ignores, separate|other|another|upstream repo|repository,
+        separate|other|another|upstream * repo|repository, repo's, repository's""",
+    ("example",): "e.g, eg, such as, like, for example|instance",
+    ("example", "audience"): "example, examples",
+    ("creation",): """create, creates, creating, creation, generate, generates, generating, write, writes, written,
+        emit, emits, emitted, output, outputs, produce, produces, produced, adding, new""",
+    ("not-files",): "runtime, naming, artifact, artifacts",
+    ("not-files", "aside"): "export, exports",
+    ("condition",): "if",
+    ("condition", "preposition"): "when, whenever, where, while, until, once",
+    ("qualifier",): """top-level, module-level, top|module level, module scope, at runtime, at run|import time,
+        type-only, type|value|runtime|static|eager import|imports, eagerly, statically, production code,
+        as a rule|value|default, as values,
+        mostly, usually, generally, normally, typically, ideally, preferably, by default, going forward, from now on""",
+    ("qualifier", "creation"): "new code|files|modules|imports|work",
+    ("exception",): """except, excepted, excepting, exception, exceptions, unless, other than, apart|aside from,
+        save for, barring, excluding, excluded, exempt, grandfathered, however, though, although, yet, for now, so far,
+        at present, for the moment, for the time being, if|where|when|whenever|wherever possible|avoidable,
+        as far|much as possible, as long as, applies|apply only, only applies, this applies, not|doesn't apply,
+        is|are allowed|permitted|fine|ok|okay|acceptable|tolerated, is|are still allowed|permitted|fine|ok|okay""",
+    ("reason",): """because, since, as, so, otherwise, due to, in order to, to keep|prevent, for * reasons,
+        for speed|performance|safety|security|portability|testability|maintainability|simplicity|clarity|isolation""",
+    ("reason", "widening"): "even, not even, including, in particular, especially",
+    ("widening",): "included, too, count, counts",
+    ("reason", "negation", "advice"): "to avoid",
+    ("alternative",): "instead, rather, prefer, through, via",
+    ("self",): f"here, this {_SELVES}, this * {_SELVES}, the current {_SELVES}",
+    ("other-action",): """edit, editing, hand-edit, modify, modifying, change, commit, delete, remove, rename, move,
+        put, place, bypass, bypassing, skip, duplicate, reimplement, forget""",
+    ("other-action", "aside"): "update, updates, updating",
+    ("nothing",): "n/a, leaf, nobody, no one",
+    ("placeholder",): "tbd, unknown, unassigned, string",
+    ("only",): "only, solely, exclusively",
+    ("contrast",): "but, outside, beyond, without",
+    ("joiner",): "and, or, nor, plus, &, +, /",
+    ("break",): ";, :, —, (, )",
+    ("preposition",): "at, for, by, with, during, before, after, across, among, between",
+    ("preposition", "filler"): "from, in, into, inside, within, under, on, upon, of",
+    ("filler",): """the, a, an, any, all, either, both, anything, everything, following, what, etc, i.e, namely,
+        the|this repo's|repository's, not only""",
+    ("pronoun",): "its, we, you, this, that, these, those, which, doing so",
+    ("pronoun", "it"): "it, they, them",
+    ("unit",): f"{_UNITS}, file, namespace",
+    ("parts",): """modules, packages, crates, components, directories, folders, files, services, apps, plugins,
+        submodules, subpackages, subdirectories, subfolders, sub-modules, sub-packages, sub-directories""",
+    ("part",): """frontend, front-end, backend, back-end, client, server, ui, api, cli, web, mobile, database, domain,
+        component, service, app, library, libraries, plugin, feature, handler, handlers, controller, route, hook,
+        worker, script, scripts, docs, python, typescript, javascript, react, rust, java, kotlin""",
+    ("audience",): "test, tests, testing, migration, migrations",
+    ("rules",): """rule, rules, constraint, constraints, gotcha, gotchas, convention, conventions, invariant,
+        invariants, guideline, guidelines, guardrail, guardrails, guard rail|rails, principle, principles, pitfall,
+        pitfalls, restriction, restrictions, requirement, requirements, policy, policies, boundary, boundaries,
+        prohibitions, laws, commandments, directives, red lines, non-negotiable|non-negotiables, non negotiables,
+        do|dos|do's and|& don't|don'ts|donts, do|dos|do's / don't|don'ts, layer dependency|dependencies""",
+    ("general",): """pattern, patterns, mistake, mistakes, standard, standards, practice, practices, instruction,
+        instructions, warning, warnings, caution, caveat, caveats, limit, limits, contract, contracts, thing, things,
+        agent, agents, ai, do's, dos, responsibility, responsibilities, architecture, architectural, layering, style,
+        design, overview, purpose, scope, summary, guidance, direction, isolation, hard, general, critical, important,
+        global, common, best, strict, golden, coding, development, working, remember, reminder""",
+    ("general", "unit"): "layers",
+    ("general", "aside"): "note, notes",
+    ("general", "internal"): "key, main, core, local, internal",
+    ("internal",): "workspace, in-repo, first-party, monorepo, sibling, upstream, outbound",
+    ("third-party",): "external, third-party, third party, 3rd, 3rd-party, pypi, npm, pip",
+    ("aside",): """see, run, install, installs, installed, installing, installation, related, exported, provide,
+        provides, expose, exposes, exposed""",
+    ("owner",): """owner, owners, maintainer, maintainers, codeowner, codeowners,
+        code|team|module|package|primary owner|owners|maintainer|maintainers""",
+    ("owner", "passive"): "owned|maintained by",
+    ("ownership",): "ownership",
+    ("owns",): "owns",
+    ("data",): """field, fields, column, columns, param, params, parameter, parameters, argument, arguments, option,
+        options, props, properties, schema, role, roles, input, inputs, model, models, entity, entities, relations,
+        relationships, attribute, attributes, table, tables, type, types, struct, structs""",
+}
+"""Phrases in lower case, set apart by commas. `a|b` is either word, and `*` is any one word. The longest match wins."""

@@ -1,0 +1,141 @@
+"""A sentence as tokens that carry the lexicon's tags, and the small steps that readers take over them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import product
+from typing import NamedTuple
+
+from .lexicon import LEXICON, Tag
+from .references import SLOT, Reference
+
+_WORD_OR_SIGN = re.compile(r"n/a\b|\w[\w']*(?:[-.]\w[\w']*)*|-*>|-+|[^\s.']")
+_SAME_SIGN = {"-": "—", "--": "—", "---": "—", "->": "→", "-->": "→", ">": "→"}
+_NO_TAGS: frozenset[Tag] = frozenset()
+
+
+class Token(NamedTuple):
+    """A word, a phrase of the lexicon, a punctuation mark or a reference."""
+
+    text: str
+    tags: frozenset[Tag] = _NO_TAGS
+    reference: Reference | None = None
+
+    def has(self, *tags: Tag) -> bool:
+        """Tell whether the token has any of the tags."""
+        return not self.tags.isdisjoint(tags)
+
+    @property
+    def is_word(self) -> bool:
+        return self.text[0].isalnum()
+
+    @property
+    def is_punctuation(self) -> bool:
+        return self.text == "," or "break" in self.tags
+
+
+Tokens = Sequence[Token]
+
+COLON = Token(":", frozenset({"break"}))
+CELL_EDGE = Token("|", frozenset({"break"}))
+_COMMA = Token(",", frozenset({"joiner"}))
+
+
+class Phrase(NamedTuple):
+    words: tuple[str, ...]
+    token: Token
+
+
+def lexicon_phrases() -> Iterator[Phrase]:
+    """Yield every phrase of the lexicon, with its choices of words spelled out."""
+    for tags, listed in LEXICON.items():
+        for phrase in listed.split(","):
+            for words in product(*(choices.split("|") for choices in phrase.split())):
+                yield Phrase(words, Token(" ".join(words), frozenset(tags)))
+    # The lexicon's own notation uses these two marks.
+    yield from (Phrase((token.text,), token) for token in (_COMMA, CELL_EDGE))
+
+
+@cache
+def _phrases_by_first_word() -> dict[str, list[Phrase]]:
+    by_first_word: dict[str, list[Phrase]] = defaultdict(list)
+    for phrase in sorted(lexicon_phrases(), key=lambda phrase: -len(phrase.words)):
+        by_first_word[phrase.words[0]].append(phrase)
+    return dict(by_first_word)
+
+
+def read_tokens(text: str, references: Iterable[Reference] = ()) -> tuple[Token, ...]:
+    """Tag lower-case text in which a `SLOT` stands for each of the references."""
+    found: list[str] = _WORD_OR_SIGN.findall(text)
+    words = [_SAME_SIGN.get(word, word) for word in found]
+    phrases, waiting = _phrases_by_first_word(), iter(references)
+    tokens: list[Token] = []
+    index = 0
+    while index < len(words):
+        word = words[index]
+        for phrase in phrases.get(word, ()):
+            if _stands_at(phrase.words, words, index):
+                tokens.append(phrase.token)
+                index += len(phrase.words)
+                break
+        else:
+            tokens.append(Token(word, _NO_TAGS, next(waiting, None) if word == SLOT else None))
+            index += 1
+    return tuple(tokens)
+
+
+def _stands_at(phrase: Sequence[str], words: Sequence[str], index: int) -> bool:
+    if index + len(phrase) > len(words):
+        return False
+    for offset in range(1, len(phrase)):
+        word = words[index + offset]
+        if phrase[offset] != word and not (phrase[offset] == "*" and word[0].isalnum()):
+            return False
+    return True
+
+
+def tags_of(tokens: Tokens) -> frozenset[Tag]:
+    return _NO_TAGS.union(*[token.tags for token in tokens])
+
+
+def has(tokens: Tokens, *tags: Tag) -> bool:
+    """Tell whether any of the tokens has any of the tags."""
+    return any(not token.tags.isdisjoint(tags) for token in tokens)
+
+
+def is_made_of(tokens: Tokens, *tags: Tag) -> bool:
+    """Tell whether there are tokens, and each has one of the tags."""
+    return bool(tokens) and skip(tokens, 0, *tags) == len(tokens)
+
+
+def token_at(tokens: Tokens, index: int) -> Token:
+    """Return the token at an index. Past either end stands a break, since a sentence's end closes a clause too."""
+    return tokens[index] if 0 <= index < len(tokens) else CELL_EDGE
+
+
+def skip(tokens: Tokens, index: int, *tags: Tag) -> int:
+    """Return the first index, from `index` on, whose token has none of the tags."""
+    while index < len(tokens) and not tokens[index].tags.isdisjoint(tags):
+        index += 1
+    return index
+
+
+def references_in(tokens: Tokens) -> list[Reference]:
+    return [token.reference for token in tokens if token.reference]
+
+
+def first_reference_index(tokens: Tokens) -> int:
+    """Return the index of the first reference, or the number of tokens if there is none."""
+    return next((index for index, token in enumerate(tokens) if token.reference), len(tokens))
+
+
+def split_at(tokens: Tokens, *marks: str) -> list[Tokens]:
+    """Split the tokens at the punctuation marks, which are left out. A part may be empty."""
+    parts: list[list[Token]] = [[]]
+    for token in tokens:
+        if token.text in marks:
+            parts.append([])
+        else:
+            parts[-1].append(token)
+    return list(parts)

@@ -1,0 +1,163 @@
+"""Adding entries to a contract's list, in the list's own style."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..checks.fixes import AddDependencies, AddEntries, Meaning
+from ..documents.markdown import ListEntry
+from ..documents.writing import with_condition
+from .draft import Draft, EditResult, PasteOnly
+from .meaning import first_that_reads_back, meanings
+from .spelling import ModelEntry, entry_like, item_number, new_list_item, spellings
+
+_DEPENDENCIES = re.compile(r"\W*dependencies\W*", re.IGNORECASE)
+_PROSE = "the list is a sentence, and adding to it would rewrite prose"
+_NONE = re.compile(r"[\W\d_]*(?:none|nothing|n/a|no (?:internal )?dependencies)[\W_]*", re.IGNORECASE)
+
+
+class _Anchor(NamedTuple):
+    """The entry after which to add, and the entry to imitate."""
+
+    entry: ListEntry
+    model: ModelEntry
+
+
+def add_dependencies(edit: AddDependencies, draft: Draft) -> EditResult:
+    known = meanings(draft)
+    targets = tuple(target for target in edit.targets if Meaning("dependency", target) not in known)
+    if not targets:
+        return EditResult(draft, "")
+    try:
+        gained = [Meaning("dependency", target) for target in targets]
+        return first_that_reads_back(draft, _additions(draft, targets, edit.condition), gained)
+    except PasteOnly:
+        if len(targets) == 1:
+            raise
+    # Some targets need a spelling that the others do not. Halving finds them in few readings.
+    half = len(targets) // 2
+    first = add_dependencies(replace(edit, targets=targets[:half]), draft)
+    second = add_dependencies(replace(edit, targets=targets[half:]), first.draft)
+    return EditResult(second.draft, f"{first.paste}\n{second.paste}")
+
+
+def add_entries(edit: AddEntries, draft: Draft) -> EditResult:
+    named = {statement.target for statement in draft.contract.statements}
+    if not (new := [path for path in edit.paths if path not in named]):
+        return EditResult(draft, "")
+    found = draft.find([edit.after])
+    if not (found and (entry := draft.entry_at(found[0].span.line))):
+        raise PasteOnly("the entry that it was to follow is gone")
+    for attempt in _after(draft, _anchor(draft, entry, found[0].path or ""), new, ""):
+        if {statement.target for statement in attempt.draft.contract.statements}.issuperset(new):
+            return attempt
+    raise PasteOnly("the new line would not read back as meant")
+
+
+def list_to_paste(draft: Draft, targets: Sequence[str]) -> str:
+    heading = ["## Dependencies", ""] if targets and (draft.saved is None or not draft.contract.list_line) else []
+    return "\n".join([*heading, *(new_list_item(draft, target) for target in targets)])
+
+
+def _after(draft: Draft, anchor: _Anchor, targets: Sequence[str], condition: str) -> Iterator[EditResult]:
+    for names in zip(*(spellings(draft, target, anchor.model) for target in targets), strict=False):
+        lines = [with_condition(line, condition) for line in _continuing(draft, anchor, names)]
+        yield EditResult(draft.splice(anchor.entry.end, anchor.entry.end, lines), "\n".join(lines))
+
+
+def _anchor(draft: Draft, entry: ListEntry, path: str) -> _Anchor:
+    """In a numbered list, entries go at the end: anywhere else, a new number would repeat the next item's."""
+    model = ModelEntry(draft.lines[entry.start], path)
+    last = next(other for other in reversed(draft.entries) if other.container == entry.container)
+    return _Anchor(last if item_number(model.line) else entry, model)
+
+
+def _additions(draft: Draft, targets: Sequence[str], condition: str) -> Iterator[EditResult]:
+    """Ways to add the targets, best first."""
+    if (index := _none_line(draft)) is not None:
+        yield from _in_place_of_none(draft, index, targets, condition)
+        return
+    if anchor := _last_dependency(draft):
+        yield from _after(draft, anchor, targets, condition)
+        return
+    for names in zip(*(spellings(draft, target, None) for target in targets), strict=False):
+        yield _start(draft, [with_condition(f"- {name}", condition) for name in names])
+
+
+def emptied(draft: Draft, entry: ListEntry, target: str) -> str:
+    """What stands in place of a list's last dependency, so that the list stays complete."""
+    alone = sum(other.container == entry.container for other in draft.entries) == 1
+    words = "None." if alone else "No internal dependencies."
+    return entry_like(ModelEntry(draft.lines[entry.start], target), words, is_row=entry.is_row, step=0)
+
+
+def _none_line(draft: Draft) -> int | None:
+    """The line that holds nothing but a list's "None.", which is the empty list and no prose."""
+    opening = draft.contract.list_line
+    if opening is None:
+        return None
+    for index in range(opening, len(draft.lines)):
+        if _NONE.fullmatch(draft.lines[index][:200]):
+            entry = draft.entry_at(index + 1)
+            alone = entry.end - entry.start == 1 if entry else not "".join(draft.lines[index + 1 : index + 2]).strip()
+            # It is this list's only if the list is not complete without it.
+            rest = draft.holding("".join([*draft.rows[:index], *draft.rows[index + 1 :]]))
+            return index if alone and rest.contract.list_line != opening else None
+    return None
+
+
+def _in_place_of_none(draft: Draft, index: int, targets: Sequence[str], condition: str) -> Iterator[EditResult]:
+    entry = draft.entry_at(index + 1)
+    model, is_row = ModelEntry(draft.lines[index], "No"), bool(entry and entry.is_row)
+    for names in zip(*(spellings(draft, target, None) for target in targets), strict=False):
+        items = (entry_like(model, name, is_row=is_row, step=step) for step, name in enumerate(names))
+        lines = [with_condition(item, condition) for item in items]
+        yield EditResult(draft.splice(index, index + 1, lines), "\n".join(lines))
+
+
+def _continuing(draft: Draft, last: _Anchor, names: Sequence[str]) -> Iterator[str]:
+    entry, model = last
+    if item_number(model.line):
+        model = model._replace(line=draft.lines[entry.start])
+    first = entry.container.start
+    # Some lists number every item 1.
+    rise = entry.start == first or item_number(model.line) != item_number(draft.lines[first])
+    for step, name in enumerate(names, 1):
+        yield entry_like(model, name, is_row=entry.is_row, step=step * rise)
+
+
+def _last_dependency(draft: Draft) -> _Anchor | None:
+    """The entry after which to add. None if the list has no entry yet."""
+    opening = draft.contract.list_line
+    if opening is None:
+        return None
+    below = [statement for statement in draft.contract.statements if statement.span.line >= opening and statement.path]
+    # A list of what may be imported declares nothing until it is, so its entries only name paths.
+    permitted = [statement for statement in below if statement.target and not statement.is_ruled_out]
+    chosen = [statement for statement in below if statement.kind == "dependency"] or permitted
+    listed = [(statement.span.line, statement.path or "") for statement in chosen]
+    if not listed:
+        return None
+    first = draft.entry_at(listed[0][0])
+    if first is None or first.holds(opening):
+        raise PasteOnly(_PROSE)
+    siblings = {
+        line: entry
+        for entry in draft.entries
+        if entry.container == first.container
+        for line in range(entry.start + 1, entry.end + 1)
+    }
+    return next(_anchor(draft, siblings[line], path) for line, path in reversed(listed) if line in siblings)
+
+
+def _start(draft: Draft, items: Sequence[str]) -> EditResult:
+    if draft.contract.list_line:
+        raise PasteOnly(_PROSE)
+    headed = [section for section in draft.document.sections if _DEPENDENCIES.fullmatch(section.title)]
+    if empty := next((section for section in headed if "\n" not in section.text), None):
+        followed = any(line.strip() for line in draft.lines[empty.line : empty.line + 1])
+        return EditResult(draft.splice(empty.line, empty.line, ["", *items, *[""] * followed]), "\n".join(items))
+    # A section of third-party packages may have the plain title already.
+    block = ["## Internal dependencies" if headed else "## Dependencies", "", *items]
+    return EditResult(draft.append(block), "\n".join(block))

@@ -1,0 +1,58 @@
+"""Replacing text inside the spans of statements."""
+
+import re
+from urllib.parse import quote
+
+from ..checks.fixes import Replacement, ReplaceSpans
+from ..documents.writing import code_span
+from .draft import Draft, EditResult, PasteOnly
+from .meaning import meanings
+from .naming import whole_name
+
+
+def replace_spans(edit: ReplaceSpans, draft: Draft) -> EditResult:
+    new_lines = _new_lines(edit, draft)
+    if new_lines is None:
+        raise PasteOnly("the path is not written in one piece")
+    edited = draft
+    for index, line in new_lines.items():
+        edited = edited.splice(index, index + 1, [line])
+    if any(meaning.kind in ("missing dependency", "missing path") for meaning in meanings(edited) - meanings(draft)):
+        raise PasteOnly("the new path would not read back as meant")
+    return EditResult(edited, "\n".join(new_lines[index] for index in sorted(new_lines)))
+
+
+def replacement_to_paste(edit: ReplaceSpans, draft: Draft) -> str:
+    new_lines = _new_lines(edit, draft)
+    return (
+        "\n".join(new_lines[index] for index in sorted(new_lines)) if new_lines else code_span(edit.replacements[0].new)
+    )
+
+
+def _new_lines(edit: ReplaceSpans, draft: Draft) -> dict[int, str] | None:
+    """Return each line that changes, by its index, or None if some old text is not inside its span."""
+    wanted = {replacement.statement.identity: replacement for replacement in edit.replacements}
+    new_lines: dict[int, str] = {}
+    # From the end, so that the columns of the spans still to come stay true.
+    for statement in reversed(draft.find(replacement.statement for replacement in edit.replacements)):
+        span, is_replaced = statement.span, False
+        for number in range(span.line, span.end_line + 1):
+            line = new_lines.get(number - 1, draft.lines[number - 1])
+            start, end = (
+                span.column if number == span.line else 0,
+                span.end_column if number == span.end_line else len(line),
+            )
+            if (inside := _replaced(line[start:end], wanted[statement.identity])) != line[start:end]:
+                new_lines[number - 1], is_replaced = line[:start] + inside + line[end:], True
+        if not is_replaced:
+            return None
+    return new_lines
+
+
+def _replaced(markup: str, replacement: Replacement) -> str:
+    """A link may spell the path both as its text and as its address, and only the address is escaped."""
+
+    def new_text(found: re.Match[str]) -> str:
+        return found[1] + quote(replacement.new, "/@+", errors="replace") if found[1] else replacement.new
+
+    return re.sub(rf"(\]\()?{whole_name(replacement.old)}", new_text, markup)

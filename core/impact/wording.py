@@ -1,0 +1,76 @@
+"""The words for an impact, which the commands and the explorer share."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from ..declared.model import LINK_SEVERITIES, LinkSeverity, Relation
+from ..legend import MARKS
+from ..text import count
+from .answer import Impact, OwnerShare, Totals
+from .chains import Why
+from .dependents import Dependent
+from .links import ImpactLink
+
+TESTS_TITLE = "Tests to run"
+_HOPS_COUNTED = 8
+_VERBS = {"declared": "declares", "mention": "names", "same-package": "shares a package with", "runtime": "imports"}
+
+
+def describe_no_impact(impact: Impact) -> str:
+    return f"Nothing else in the repository depends on {describe_subject(impact)}."
+
+
+def describe_subject(impact: Impact) -> str:
+    return impact.paths[0] if len(impact.paths) == 1 else f"these {len(impact.paths):,} paths"
+
+
+def describe_totals(totals: Totals) -> str:
+    counts = (
+        count(totals.files, "file"),
+        count(totals.boundaries, "boundary", "boundaries"),
+        count(totals.tests, "test"),
+        count(totals.contracts, "contract"),
+    )
+    return " · ".join(counts)
+
+
+def describe_severities(dependents: Iterable[Dependent]) -> list[tuple[str, LinkSeverity]]:
+    """Say how many dependents have each severity, strongest first. Each text comes with its key in the legend."""
+    counts = Counter(dependent.severity for dependent in dependents)
+    return [
+        (f"{' '.join(MARKS[severity])} {counts[severity]:,}", severity)
+        for severity in LINK_SEVERITIES
+        if counts[severity]
+    ]
+
+
+def describe_hops(dependents: Sequence[Dependent]) -> str:
+    """Say how many dependents lie at each hop. The far ones are counted together."""
+    far, furthest = _HOPS_COUNTED + 1, max((dependent.hop for dependent in dependents), default=0)
+    counts = Counter(min(dependent.hop, far) for dependent in dependents)
+    labels = {far: f"{far}–{furthest:,}"} if furthest > far else {}
+    return "   ".join(f"{labels.get(hop, hop)}: {counts[hop]:,}" for hop in sorted(counts))
+
+
+def describe_link(link: ImpactLink) -> str:
+    """Return what follows the dependent's name in a sentence, such as "imports src/db (type-only)"."""
+    if isinstance(link.cause, Relation):
+        condition = f" ({link.cause.condition})" if link.cause.condition else ""
+        return f"{link.cause.kind} {link.cause.target}{condition}"
+    target = link.cause.target if link.cause else link.target
+    return f"{_VERBS[link.kind]} {target}" if link.kind in _VERBS else f"imports {target} ({link.kind})"
+
+
+def describe_share(share: OwnerShare) -> str:
+    return f"{count(share.paths, 'path')}, {f'from hop {share.hop}' if share.hop else 'owns what changes'}"
+
+
+def describe_cycle(members: Sequence[str], limit: int | None) -> str:
+    shown = members[:limit]
+    return f"{count(len(members), 'path')}: {', '.join(shown)}{', …' if len(members) > len(shown) else ''}"
+
+
+def describe_chains(why: Why) -> str:
+    if not why.chains:
+        return f"No chain: {why.source} does not depend on {why.target}."
+    return f"{why.source} depends on {why.target}, in {count(len(why.chains[0].links), 'hop')}"
