@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..core.code.definitions import Signature
+from ..core.code.definitions import Definition
 from ..core.code.model import CodeFile
 from ..core.errors import Unreadable
 from ..core.repository.source import Source, read_code
@@ -40,8 +40,8 @@ def cause(error: Exception) -> str:
     return f"driftmap failed on it ({type(error).__name__}: {str(error)[:200]})"
 
 
-def outline(source: Source, path: str) -> list[Signature]:
-    """Empty where the file has no analyzer or cannot be parsed."""
+def outline(source: Source, path: str) -> list[Definition]:
+    """Return a file's definitions, or none if it has no analyzer or cannot be parsed."""
     language = language_of(path)
     try:
         return analyzer(language).outline(path, read_code(source, path)) if language else []

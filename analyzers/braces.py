@@ -59,7 +59,7 @@ class Literals:
 
 
 def top_level(code: bytes, *, parentheses: bool = False, enter: Callable[[bytes], object] | None = None) -> bytes:
-    """Blanked code with its brackets emptied, but for those whose preceding text `enter` accepts."""
+    """Return blanked code with its brackets emptied, but for those whose preceding text `enter` accepts."""
     parts: list[bytes] = []
     depth = kept = 0
     for match in (_BRACKET if parentheses else _BRACE).finditer(code):
@@ -79,7 +79,7 @@ def top_level(code: bytes, *, parentheses: bool = False, enter: Callable[[bytes]
 
 
 def numbered(pattern: re.Pattern[bytes], code: bytes) -> Iterator[tuple[int, re.Match[bytes]]]:
-    """Each match with the line on which it starts."""
+    """Yield each match with the line on which it starts."""
     line, counted = 1, 0
     for match in pattern.finditer(code):
         line += code.count(b"\n", counted, match.start())
@@ -88,5 +88,5 @@ def numbered(pattern: re.Pattern[bytes], code: bytes) -> Iterator[tuple[int, re.
 
 
 def dotted(node: Node, data: bytes) -> str:
-    """A qualified name without its spacing, or the marks that let a keyword be a name."""
+    """Return a qualified name without its spacing, or the marks that let a keyword be a name."""
     return "".join(text(node, data).split()).replace("`", "").replace("@", "")

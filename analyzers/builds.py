@@ -15,12 +15,12 @@ _MOST_PARTS = 64
 
 
 def nearest(path: str, directories: Container[str]) -> str | None:
-    """The path itself or the closest directory above it, of those given."""
+    """Return the path itself or the closest directory above it, of those given."""
     return next((above for above in paths.lineage(path) if above in directories), None)
 
 
 def load_xml(project: Project, path: str) -> ElementTree.Element | None:
-    """With no namespaces in its tags, since project files are written both with and without them."""
+    """Parse XML and drop the namespaces from its tags, since project files are written both with and without them."""
     root = project.load(path, lambda text: ElementTree.fromstring(text.lstrip()), ElementTree.ParseError)
     for element in () if root is None else root.iter():
         element.tag = element.tag.rpartition("}")[2]
@@ -28,7 +28,7 @@ def load_xml(project: Project, path: str) -> ElementTree.Element | None:
 
 
 def reachable(starts: Iterable[Item], following: Callable[[Item], Iterable[Item]]) -> dict[Item, int]:
-    """Each item with its number of steps from a start, nearest first."""
+    """Return each item with its number of steps from a start, nearest first."""
     steps = dict.fromkeys(starts, 0)
     queue = list(steps)
     for item in queue:
@@ -40,19 +40,19 @@ def reachable(starts: Iterable[Item], following: Callable[[Item], Iterable[Item]
 
 
 def several(places: Iterable[str]) -> str:
-    """The problem of an import that could mean any of `places`."""
+    """Return the problem of an import that could mean any of `places`."""
     first, second, *rest = sorted(places)
     return f"could be {first} or {second}" + (f", or {len(rest):,} more" if rest else "")
 
 
 def prefixes(name: str) -> list[str]:
-    """`a`, `a.b` and `a.b.c`, for `a.b.c`."""
+    """Return the prefixes of a dotted name, such as `a`, `a.b` and `a.b.c` for `a.b.c`."""
     parts = name.split(".", _MOST_PARTS) if name else []
     return [".".join(parts[:end]) for end in range(1, len(parts) + 1)]
 
 
 def namespace_packages(declared: Iterable[tuple[str, str]], detail: str) -> Iterator[Package]:
-    """From pairs of a namespace and a file in it, the namespaces that lie in one directory."""
+    """Yield the namespaces that lie in one directory, given pairs of a namespace and a file in it."""
     homes: dict[str, dict[str, str]] = defaultdict(dict)
     for name, path in declared:
         homes[name].setdefault(paths.parent(path), path)

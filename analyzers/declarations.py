@@ -5,7 +5,7 @@ from functools import cache
 
 from tree_sitter import Query, QueryCursor
 
-from ..core.code.definitions import Signature
+from ..core.code.definitions import Definition
 from .outline import signatures
 from .parsing import grammar, parse
 
@@ -21,7 +21,7 @@ class Declarations:
     containers: set[str]
     wrappers: set[str]
 
-    def outline(self, data: bytes) -> list[Signature]:
+    def outline(self, data: bytes) -> list[Definition]:
         root = parse(self.grammar, data)
         # Each replacement keeps the length, so that the tree's offsets still hold.
         shown = bytearray(data.replace(b"\n", b" "))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NamedTuple, TypeVar, cast
 
-from ..core.code.definitions import Signature
+from ..core.code.definitions import Definition
 from ..core.code.model import ImportKind, Package, Unknown
 from ..core.errors import Missing, Unreadable
 from ..core.repository.source import Source, read_code
@@ -15,21 +15,25 @@ Parsed = TypeVar("Parsed")
 
 
 class WrittenImport(NamedTuple):
-    """An import as written."""
+    """An import as it is written, before it is resolved."""
 
     spec: str
     line: int
     kind: ImportKind = "runtime"
     names: tuple[str, ...] = ()
-    """What else the language's resolver needs: the imported names, the enclosing namespace, the statement's form."""
+    """The names that it takes, as in `Import.names`."""
     test: bool = False
-    """Stands in test code inside a file that is not a test."""
+    """Whether it stands in test code inside a file that is not a test."""
+    form: str = ""
+    """Which of the language's ways to import it is, such as `require` or `mod`."""
+    scope: str = ""
+    """The namespace or inline module that it stands in, where that changes what it means."""
+    used_words: str = ""
+    """For an import of a whole namespace, the words of the file, which tell what part of it is meant."""
 
 
-make_reference: Callable[[tuple[str, int, ImportKind, tuple[str, ...], bool]], WrittenImport] = partial(
-    cast(Any, tuple).__new__, WrittenImport
-)
-"""Twice as fast as the constructor, for the loops that run once an import."""
+make_written_import: Callable[[tuple[object, ...]], WrittenImport] = partial(cast(Any, tuple).__new__, WrittenImport)
+"""Takes every field in order. It is twice as fast as the constructor, for the loops that run once an import."""
 
 
 class Extract(NamedTuple):
@@ -52,7 +56,7 @@ class Resolution(NamedTuple):
     problem: str = ""
     """Why an import that looks internal has no single target."""
     test: bool = False
-    """Another file makes the importer test code, as Rust's `#[cfg(test)] mod fakes;` does."""
+    """Whether another file makes the importer test code, as Rust's `#[cfg(test)] mod fakes;` does."""
 
 
 NOTHING = Resolution()
@@ -72,13 +76,16 @@ class Project:
     _built: dict[object, Any] = field(default_factory=dict[object, Any])
 
     def once(self, build: "Callable[[Project], Parsed]") -> Parsed:
-        """For an index that both `packages` and `resolver` need."""
+        """Build an index only once, though both `packages` and `resolver` need it."""
         if build not in self._built:
             self._built[build] = build(self)
         return self._built[build]
 
     def load(self, path: str, parse: Callable[[str], Parsed], *errors: type[Exception]) -> Parsed | None:
-        """A manifest or config, or None if it is absent or malformed. `errors` are `parse`'s besides `ValueError`."""
+        """Return a manifest or config, or None if it is absent or malformed.
+
+        `errors` are `parse`'s besides `ValueError`.
+        """
         if path not in self.tree.files:
             return None
         try:
@@ -98,4 +105,4 @@ class Analyzer:
     resolver: Callable[[Project], Resolver]
     is_test: Callable[[str], bool]
     packages: Callable[[Project], Iterable[Package]]
-    outline: Callable[[str, bytes], list[Signature]]
+    outline: Callable[[str, bytes], list[Definition]]

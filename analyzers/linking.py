@@ -5,7 +5,7 @@ from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple, cast
 
-from ..core.code.model import Code, Import, Package, ThirdParty, Unknown
+from ..core.code.model import Code, Import, ImportKind, Package, ThirdParty, Unknown
 from ..core.repository import paths
 from ..core.repository.source import CODE_LIMIT, Source
 from ..core.repository.tree import Tree
@@ -15,7 +15,7 @@ from .interface import NOTHING, Project, Resolution, Resolver
 from .registry import BY_EXTENSION, LANGUAGES, UNSUPPORTED, analyzer, language_of
 
 _make_import: Callable[[tuple[object, ...]], Import] = partial(cast(Any, tuple).__new__, Import)
-"""Twice as fast as the constructor."""
+"""Makes an `Import` from all of its fields, twice as fast as the constructor does."""
 
 
 class _Links(NamedTuple):
@@ -76,7 +76,7 @@ class _Language:
         return len(self.problems) == before
 
     def _link(self, path: str, reading: Reading) -> _Links:
-        imports: set[tuple[object, ...]] = set()
+        imports: dict[tuple[str, int, ImportKind, bool], Import] = {}
         third_party: set[ThirdParty] = set()
         unknowns: list[Unknown] = []
         resolve, in_test = self._resolve, reading.file.test
@@ -85,22 +85,26 @@ class _Language:
                 targets, package, problem, for_tests = resolve(path, reference)
             except Exception as error:
                 targets, package, problem, for_tests = Resolution(problem=cause(error))
-            spec, line, kind, _, test = reference
             for target in targets:
                 if target != path:
-                    imports.add((path, target, line, kind, in_test or test or for_tests))
+                    line, kind, names = reference.line, reference.kind, reference.names
+                    test = in_test or reference.test or for_tests
+                    # One line may import a target several times, as Rust's `use a::{B, C}` does.
+                    if twin := imports.get(key := (target, line, kind, test)):
+                        names = tuple(dict.fromkeys((*twin.names, *names)))
+                    imports[key] = _make_import((path, target, line, kind, test, names))
             if package:
-                third_party.add(ThirdParty(path, package, line))
+                third_party.add(ThirdParty(path, package, reference.line))
             # A vendored bundle names hundreds of files that were never copied, and nobody here will mend it.
             if problem and reading.file.origin != "vendored":
-                unknowns.append(Unknown("unresolved-import", path, line, f"{spec}: {problem}"))
+                unknowns.append(Unknown("unresolved-import", path, reference.line, f"{reference.spec}: {problem}"))
         if reading.extract.problem:
             unknowns.append(Unknown("unreadable-file", path, None, reading.extract.problem))
-        return _Links(list(map(_make_import, sorted(imports))), sorted(third_party), unknowns)
+        return _Links(sorted(imports.values()), sorted(third_party), unknowns)
 
 
 class Linker:
-    """For one file set. `readings` are in the order of their paths."""
+    """Resolves the imports of one file set. Its methods take `readings` in the order of their paths."""
 
     def __init__(self, source: Source, tree: Tree) -> None:
         self._source, self.tree = source, tree
@@ -123,7 +127,10 @@ class Linker:
         self._languages: dict[str, _Language] = {}
 
     def link(self, readings: Mapping[str, Reading], unknowns: Iterable[Unknown], changed: Collection[str] = ()) -> Code:
-        """`changed` are the files, of any type, whose bytes may differ since the last call."""
+        """Resolve every file's imports.
+
+        `changed` are the files, of any type, whose bytes may differ since the last call.
+        """
         for name in self._present:
             if name not in self._languages or not self._languages[name].patch(changed, readings):
                 self._languages[name] = _Language(name, self._source, self.tree, readings)

@@ -4,7 +4,8 @@ from collections.abc import Collection
 
 from tree_sitter import Node
 
-from ..core.code.definitions import Signature
+from ..core.code.definitions import Definition
+from .definitions import describe_node, last_line
 from .parsing import decoded, line
 
 _WIDTH = 200
@@ -19,20 +20,24 @@ def signatures(
     definitions: Collection[str],
     containers: Collection[str],
     wrappers: Collection[str],
-) -> list[Signature]:
-    """Each argument lists node types.
+) -> list[Definition]:
+    """Return the definitions in a syntax tree. Each keyword argument lists node types.
 
     `definitions` are listed, `containers` are listed with their members one level deeper, and `wrappers` (export
     statements, class bodies) are only looked through.
     """
-    found: list[Signature] = []
-    stack = [(node, 0) for node in reversed(root.named_children)]
+    found: list[Definition] = []
+    stack = [(node, 0, False) for node in reversed(root.named_children)]
     while stack:
-        node, depth = stack.pop()
+        node, depth, is_member = stack.pop()
         if node.type in definitions or node.type in containers:
-            found.append(Signature(line(node), depth, _head(node, data)))
+            name, kind = describe_node(node, data, is_member)
+            found.append(Definition(name, kind, line(node), last_line(node), depth, _head(node, data)))
+            is_member = kind == "class" if node.type in containers else is_member
         if node.type in containers or node.type in wrappers or node.is_error:
-            stack.extend((child, depth + (node.type in containers)) for child in reversed(node.named_children))
+            stack.extend(
+                (child, depth + (node.type in containers), is_member) for child in reversed(node.named_children)
+            )
     return found
 
 

@@ -30,7 +30,7 @@ def _short_parser(name: str, _thread: int) -> Parser:
 
 
 def parse(name: str, data: bytes) -> Node:
-    """The root of the tree, which may hold errors."""
+    """Return the root of the tree, which may hold errors."""
     if len(data) < 1024:
         return _short_parser(name, threading.get_ident()).parse(data).root_node
     if name == "python" and _ABSURD_INDENT.search(data):

@@ -10,7 +10,7 @@ from .interface import Analyzer
 
 class Language(NamedTuple):
     name: str
-    """Also its module in this package."""
+    """The language's name, which is also that of its module in this package."""
     extensions: tuple[str, ...]
     manifests: tuple[str, ...]
     """The names, or extensions, of the files that make their directory a package."""

@@ -6,7 +6,7 @@ Table = dict[str, object]
 
 
 def table(value: object, *keys: str) -> Table:
-    """The value itself, or what the keys lead to inside it."""
+    """Return the value itself, or what the keys lead to inside it."""
     found = _at(value, keys)
     return cast(Table, found) if isinstance(found, dict) else {}
 

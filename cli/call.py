@@ -33,7 +33,7 @@ class Call:
             return scan_directory(self.root, progress)
 
     def path(self, given: str) -> str:
-        """A path argument, read from the current directory if it is there, else from the root."""
+        """Read a path argument from the current directory if it is there, and else from the root."""
         full = Path(os.path.abspath(given))
         for place in (full, full.resolve()):
             if (

@@ -24,7 +24,7 @@ class Written(list[str]):
 
 
 def written(fields: Json) -> Written:
-    """As `json.dumps` with sorted keys, except that a field may be `Written`."""
+    """Write JSON as `json.dumps` does with sorted keys, except that a field may be `Written` already."""
     pieces = Written(["{"])
     for index, (key, value) in enumerate(sorted(fields.items())):
         pieces.append(f"{', ' if index else ''}{json.dumps(key)}: ")
@@ -49,12 +49,15 @@ def provenance_json(provenance: Provenance) -> Json:
 
 
 def imports_json(imports: Iterable[Import]) -> Written:
-    """Written here, since a large repository has so many that a dict for each would take a tenth of the command."""
+    """Write the imports as JSON text.
+
+    A large repository has so many that a dict for each would take a tenth of the command.
+    """
     quoted = cache(json.dumps)
     rows = [
         f'{{"from": {quoted(source)}, "kind": "{kind}", "line": {line}, '
         f'"test": {"true" if test else "false"}, "to": {quoted(target)}}}'
-        for source, target, line, kind, test in imports
+        for source, target, line, kind, test, _names in imports
     ]
     return Written(["[", ", ".join(rows), "]"])
 

@@ -67,8 +67,13 @@ def impact_json(impact: Impact) -> Json:
         "contracts": [contract.path for contract in impact.contracts],
         "bans": [ban_json(ban) for ban in impact.bans],
         "owners": [
-            {"name": owner.name, "hop": hop, "paths": paths, "provenance": provenance_json(owner.provenance)}
-            for owner, hop, paths in impact.owners
+            {
+                "name": share.owner.name,
+                "hop": share.hop,
+                "paths": share.paths,
+                "provenance": provenance_json(share.owner.provenance),
+            }
+            for share in impact.owners
         ],
         "cycles": impact.cycles,
         "totals": impact.totals._asdict(),
@@ -76,7 +81,10 @@ def impact_json(impact: Impact) -> Json:
 
 
 def _vias(dependents: Sequence[Dependent]) -> Iterator[list[str]]:
-    """Each extends an earlier one where it can: walking every deep chain anew would take seconds."""
+    """Yield each dependent's chain.
+
+    It extends an earlier one where it can, since walking every deep chain anew would take seconds.
+    """
     known: dict[Dependent | None, list[str]] = {}
     for each in dependents:
         known[each] = [*known[each.previous], each.path] if each.previous in known else each.via

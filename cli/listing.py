@@ -18,13 +18,13 @@ def _limit(_context: click.Context, _parameter: click.Parameter, everything: boo
 
 
 all_option = click.option("--all", "limit", is_flag=True, callback=_limit, help="Do not shorten long lists.")
-"""Gives the command a `limit` for `section`."""
+"""The `--all` option, which gives the command a `limit` for `section`."""
 
 
 def section(
     title: str, items: Sequence[Item], row: Callable[[Item], Sequence[Text | str]], limit: int | None
 ) -> Iterator[Text]:
-    """Nothing, if there are no items."""
+    """Yield a titled list, cut to `limit` rows. With no items, yield nothing."""
     if not items:
         return
     shown = items[:limit]

@@ -23,7 +23,7 @@ def rehearsal_json(package: EvidencePackage, model: str) -> Json:
 
 
 def rehearsal_text(package: EvidencePackage) -> str:
-    """Each message as it is sent, under a line that is not."""
+    """Return each message as it is sent, under a line that is not."""
     parts: list[str] = []
     for prompt in rehearse(package):
         note = f" (the two arguments will fill its empty blocks, {ARGUMENT_BYTES // 1024} KB each at most)"

@@ -25,7 +25,7 @@ STYLES = {key: style for style, keys in _COLOURS.items() for key in keys}
 
 
 def text(content: str, style: str = "") -> Text:
-    """`style` is a key of the legend, or a Rich style."""
+    """Make styled text that cannot drive a terminal. `style` is a key of the legend, or a Rich style."""
     return Text(one_line(content), STYLES.get(style, style))
 
 
@@ -34,7 +34,7 @@ def mark(key: str) -> Text:
 
 
 def columns(rows: Sequence[Sequence[Text | str]], indent: int = 2) -> list[Text]:
-    """Aligned, and never cut or wrapped, so that paths can be copied and piped."""
+    """Align rows in columns. They are never cut or wrapped, so that paths can be copied and piped."""
     cells = [[cell if isinstance(cell, Text) else text(cell) for cell in row] for row in rows]
     widths = [min(60, max(cell_len(cell.plain) for cell in column)) for column in zip(*cells, strict=True)]
     aligned: list[Text] = []

@@ -27,7 +27,10 @@ def normal_id(given: str) -> str:
 
 
 def choose(call: Call, names: Sequence[str], noun: str = "suggestion") -> list[Suggestion]:
-    """Each name is an id, or a file or its directory for that file's whole group."""
+    """Return the suggestions that some names mean.
+
+    A name is an id, or a file or its directory for all of that file's.
+    """
     groups = candidates(call.snapshot) if names else []
     by_path = {group[0].path: group for group in groups}
     by_directory = {paths.parent(path): group for path, group in sorted(by_path.items(), reverse=True)}
@@ -80,7 +83,7 @@ def _verbatim(row: str, style: str = "") -> Text:
 
 
 def _readings(call: Call, name: str) -> Iterable[str]:
-    """From the current directory, then from the root. The file need not exist."""
+    """Yield a name as a path from the current directory, then from the root. The file need not exist."""
     if not name.strip():
         return
     full = Path(os.path.abspath(name))

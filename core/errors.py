@@ -22,7 +22,7 @@ class Missing(Unreadable):
 
 
 def internal_error(error: Exception) -> str:
-    """In place of a traceback, for a failure that is driftmap's own."""
+    """Word a failure that is driftmap's own, in place of a traceback."""
     return f"This is a bug in driftmap: {type(error).__name__}: {error}"
 
 

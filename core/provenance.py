@@ -20,5 +20,5 @@ class Provenance:
 
 
 def stable_id(*parts: str) -> str:
-    """A short name for a thing that depends on nothing but `parts`."""
+    """Return a short name for a thing that depends on nothing but `parts`."""
     return hashlib.sha256("\0".join(parts).encode("utf-8", "surrogatepass")).hexdigest()[:8]

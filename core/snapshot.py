@@ -68,7 +68,10 @@ class Snapshot:
 
     @cached_property
     def memory(self) -> dict[str, Provenance]:
-        """By boundary. Memory is often git-ignored, so it is looked for by name; then it is not in `tree`."""
+        """The memory files by boundary.
+
+        Memory is often git-ignored, so it is looked for by name, and need not be in `tree`.
+        """
         found: dict[str, Provenance] = {}
         for boundary in self.graph.boundaries:
             path = paths.child(boundary.id, MEMORY)

@@ -15,7 +15,7 @@ def lines(text: str) -> list[str]:
 
 
 def printable(text: str) -> str:
-    """Text that cannot drive a terminal. Tabs and newlines stay."""
+    """Return text that cannot drive a terminal. Tabs and newlines stay."""
     return _UNSAFE.sub("\ufffd", text)
 
 

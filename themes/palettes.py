@@ -28,7 +28,7 @@ class Palette:
 
     @cached_property
     def styles(self) -> dict[str, Style]:
-        """By the names that rows use: every key of the legend, and a few for plain text."""
+        """The styles by the names that rows use: every key of the legend, and a few for plain text."""
         meanings = (
             (self.text, "text"),
             (self.muted, "muted tests info notes"),

@@ -78,7 +78,10 @@ class DriftmapApp(App[None], inherit_bindings=False):
         timeout: float | None = None,
         markup: bool = False,
     ) -> None:
-        """Messages hold repository text, so never markup. The newest replaces the others."""
+        """Show a message in place of any earlier one.
+
+        Messages hold repository text, so they are never read as markup.
+        """
         self.clear_notifications()
         super().notify(printable(message), title=title, severity=severity, timeout=timeout, markup=False)
 

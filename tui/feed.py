@@ -51,7 +51,7 @@ class SnapshotFeed:
         self._watcher: threading.Thread | None = None
 
     def refresh(self, changed: Iterable[str] | None = None) -> None:
-        """With no paths, scan everything again."""
+        """Scan the changed paths again or, with none given, everything."""
         with self._lock:
             self._changed = None if changed is None or self._changed is None else self._changed.union(changed)
         self._worker.submit(self._derive, self._publish)

@@ -12,7 +12,7 @@ from ..core.text import printable
 from .worker import BackgroundWorker
 
 Text = Callable[[], tuple[str, str]]
-"""Gives the text, and the words for it. Called off the UI thread."""
+"""A function that gives a text and the words for it. It is called off the UI thread."""
 
 
 class Handoff:

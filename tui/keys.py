@@ -7,7 +7,7 @@ from textual.binding import Binding, BindingType
 
 class Key(NamedTuple):
     keys: str
-    """As Textual names them; the first is the one that the footer shows."""
+    """The keys as Textual names them. The first is the one that the footer shows."""
     action: str
     help: str
     footer: str = ""
@@ -44,7 +44,7 @@ PANES = {
     "contract": "Contract",
     "gaps": "Gaps",
 }
-"""By id, in the order of their digits."""
+"""The panes by id, in the order of their digits."""
 
 TITLES = {"app": "Everywhere", "move": "Moving", "explorer": "Explorer"} | PANES | {"map": "Map", "review": "Review"}
 
@@ -152,7 +152,7 @@ KEYS: dict[str, tuple[Key, ...]] = {
     ),
     "help": (Key("escape,q,question_mark", "close", "", "close"),),
 }
-"""By context. A key with no help repeats another context's, to give it a place in the footer."""
+"""The keys by context. A key with no help repeats another context's, to give it a place in the footer."""
 
 
 def bindings(*contexts: str) -> list[BindingType]:
@@ -160,5 +160,5 @@ def bindings(*contexts: str) -> list[BindingType]:
 
 
 def documented() -> list[tuple[str, list[Key]]]:
-    """Each context's title and keys, for the help and the docs."""
+    """Return each context's title and keys, for the help and the docs."""
     return [(TITLES[context], [key for key in keys if key.help]) for context, keys in KEYS.items() if context in TITLES]

@@ -52,10 +52,10 @@ Detail = Callable[[], Iterable[Block]]
 @dataclass(frozen=True, slots=True)
 class Row:
     key: str
-    """Keeps the cursor on this row through a refresh. A row with no key is a heading, which the cursor skips."""
+    """What keeps the cursor on this row through a refresh. A row with no key is a heading, which the cursor skips."""
     label: Line
     aside: Line = ()
-    """Right-aligned."""
+    """The text on the right of the row."""
     detail: Detail | None = None
     follow: str = ""
     """The path that Enter selects."""
@@ -73,11 +73,11 @@ class Row:
 class Page(NamedTuple):
     rows: Sequence[Row] = ()
     empty: str = ""
-    """With no rows: why, and what to do next."""
+    """What to say if there are no rows: why, and what to do next."""
     note: str = ""
-    """For the pane's border."""
+    """A remark for the pane's border."""
     title: str = ""
-    """In place of the pane's usual one."""
+    """A title in place of the pane's usual one."""
 
 
 def heading(text: str, style: str = "strong", aside: str = "") -> Row:

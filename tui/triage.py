@@ -123,7 +123,7 @@ class Triage:
         self._set({id: each for id, each in self.staged.items() if id not in ids})
 
     def _set(self, staged: dict[str, Suggestion]) -> None:
-        """Always a new dictionary: worker threads and undo steps hold the earlier ones."""
+        """Stage a new dictionary and never change the old one, which worker threads and undo steps still hold."""
         self.staged = staged
         self._owner.post_message(StagingChanged())
 

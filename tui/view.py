@@ -20,7 +20,7 @@ class View:
     snapshot: "Snapshot"
     queue: "Queue"
     comparison: "Comparison | None" = None
-    """With the revision of `--since`."""
+    """The comparison with the revision of `--since`."""
     new_imports: frozenset[tuple[str, str]] = frozenset()
     selection: str = paths.ROOT
     marked: frozenset[str] = frozenset()

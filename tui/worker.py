@@ -49,7 +49,7 @@ class BackgroundWorker:
         return any(lane.busy and lane._owner.is_running for lane in cls._all)
 
     def submit(self, job: Callable[[], Result], then: Callable[[Result], object]) -> None:
-        """`then` runs on the UI thread."""
+        """Run `job` in the background, and `then` on the UI thread with its result."""
         self._asked += 1
         with self._lock:
             self._waiting.append(partial(self._run, self._asked, job, then))

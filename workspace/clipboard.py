@@ -11,7 +11,7 @@ class NoClipboard(DriftmapError):
 
 
 def copy(text: str) -> str:
-    """Gives the route that was used, to follow the words "copied to"."""
+    """Copy text. Returns the route that was used, to follow the words "copied to"."""
     import pyperclip
 
     try:

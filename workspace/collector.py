@@ -24,7 +24,10 @@ def collector_paused() -> Generator[None]:
 
 
 def _freeze() -> None:
-    """Or every later collection would stall the explorer. Now and then, earlier scans' cycles are swept first."""
+    """Exempt a scan's objects from later collections, which would stall the explorer.
+
+    Now and then, sweep earlier scans' cycles first.
+    """
     global _frozen_scans
     _frozen_scans += 1
     if _frozen_scans % _SCANS_BETWEEN_SWEEPS == 0:

@@ -11,7 +11,7 @@ from .writes import locked, write_locked
 
 
 def save(root: Path, add: Iterable[Decision] = (), remove: Collection[str] = ()) -> None:
-    """The file goes when its last line does."""
+    """Add and remove decisions. The file goes when its last line does."""
     with locked(root):
         try:
             before = DiskSource(root).read(DECISIONS, DECISIONS_LIMIT)

@@ -22,7 +22,7 @@ _GROWTH = 16 * 1024
 class Listing(NamedTuple):
     files: list[str]
     directories: list[str]
-    """Those that were entered, with the empty ones."""
+    """The directories that were entered, with the empty ones."""
     links: list[str]
     unknowns: list[Unknown]
     """The directories that could not be entered."""
@@ -35,7 +35,7 @@ class DiskSource:
         self._inside = {"": True}
 
     def forget_links(self) -> None:
-        """For a source that is kept: a directory may since have become a link."""
+        """Forget which directories lie inside the root, since one may have become a link."""
         self._inside = {"": True}
 
     def list(self) -> Sequence[str]:

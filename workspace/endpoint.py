@@ -21,7 +21,7 @@ class Endpoint:
     model: str
     api_key: str = field(default="", repr=False)
     timeout: float = DEFAULT_TIMEOUT
-    """Seconds to wait for each role."""
+    """How many seconds to wait for each role."""
 
 
 def settings_path() -> Path:
@@ -51,7 +51,7 @@ def load_endpoint(base_url: str | None = None, model: str | None = None, timeout
 
 
 def chosen_model(model: str | None = None) -> str:
-    """Empty if none is set."""
+    """Return the name of the model, or nothing if none is set."""
     return _setting("model", model, _saved()[0])
 
 

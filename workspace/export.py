@@ -8,14 +8,14 @@ from ..core.errors import Refused
 
 
 def free_name(name: str) -> Path:
-    """A file like `name` that does not exist yet, outside the repository."""
+    """Return a file like `name` that does not exist yet, outside the repository."""
     first = Path(tempfile.gettempdir(), name)
     numbered = (first.with_stem(f"{first.stem}-{number}") for number in count(2))
     return next(path for path in chain([first], numbered) if not path.exists())
 
 
 def save_new(name: str, text: str) -> Path:
-    """Never overwrites."""
+    """Save text to a file that does not exist yet."""
     try:
         path = Path(name).expanduser().absolute()
         with path.open("x", encoding="utf-8", errors="replace", newline="") as file:

@@ -79,7 +79,7 @@ def basis(root: Path) -> Basis:
 
 
 def _without_filters(root: Path) -> dict[str, str]:
-    """Variables that turn off the clean filters in the repository's own config, which `git status` would run."""
+    """Return variables that turn off the clean filters in the repository's own config, which `git status` would run."""
     listed = run(root, "config", "--list", "--name-only", "--show-scope", "-z").split("\0")[:-1]
     own = (key for scope, key in zip(listed[::2], listed[1::2], strict=True) if scope in ("local", "worktree"))
     filters = sorted({key.rpartition(".")[0] for key in own if key.startswith("filter.")})

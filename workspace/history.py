@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from ..core.errors import Unreadable
 from ..core.repository import paths
@@ -21,8 +22,17 @@ _BOT = re.compile(r"\bbot\b|dependabot|renovate|github[- ]actions", re.IGNORECAS
 _PLAIN = ("--relative", "--no-ext-diff", "--no-textconv", "--no-color")
 
 
+class _Log(NamedTuple):
+    commits_by_directory: dict[str, list[Commit]]
+    last_deletions: dict[str, str]
+    """For each path, the last commit that deleted it or a file under it."""
+
+
 class GitHistory:
-    """With no git, no commits or a shallow clone, it knows less and nothing fails. Make a new one for each scan."""
+    """A working tree's history.
+
+    With no git, no commits or a shallow clone, it knows less and nothing fails. Make a new one for each scan.
+    """
 
     def __init__(self, root: Path) -> None:
         self._root = root
@@ -39,7 +49,9 @@ class GitHistory:
         return found
 
     def commits(self, directory: str) -> Sequence[Commit]:
-        return [commit for commit in self._log[0].get(directory, ()) if not _BOT.search(commit.author)]
+        return [
+            commit for commit in self._log.commits_by_directory.get(directory, ()) if not _BOT.search(commit.author)
+        ]
 
     def is_new(self, path: str, line: int) -> bool:
         # By its text, since uncommitted edits may have moved it.
@@ -52,15 +64,14 @@ class GitHistory:
             return False
 
     def _move(self, path: str) -> Move | None:
-        deleted = self._log[1].get(path)
+        deleted = self._log.last_deletions.get(path)
         for commit in (None, deleted) if deleted else (None,):
             moved = [(old, new) for old, new in self._renamed(commit) if paths.holds(path, old)]
-            homes = Counter(
-                new.removesuffix(old[len(path) :]) for old, new in moved if new.endswith(old[len(path) :])
-            ).most_common(1)
+            homes = Counter(new.removesuffix(old[len(path) :]) for old, new in moved if new.endswith(old[len(path) :]))
             # A directory has moved if most of its files went to one place.
-            if homes and homes[0][1] * 2 > len(moved):
-                return Move(homes[0][0], commit)
+            for home, files in homes.most_common(1):
+                if files * 2 > len(moved):
+                    return Move(home, commit)
         return None
 
     def _renamed(self, commit: str | None) -> list[tuple[str, str]]:
@@ -71,8 +82,7 @@ class GitHistory:
         return self._renames[commit]
 
     @cached_property
-    def _log(self) -> tuple[dict[str, list[Commit]], dict[str, str]]:
-        """The commits under each directory, and the last commit that deleted each path or a file under it."""
+    def _log(self) -> _Log:
         touched: dict[str, list[Commit]] = defaultdict(list)
         deleted: dict[str, str] = {}
         for commit, changes in self._changes():
@@ -80,7 +90,7 @@ class GitHistory:
                 touched[directory].append(commit)
             for gone in {above for status, path in changes if status == "D" for above in paths.lineage(path)}:
                 deleted.setdefault(gone, commit.id)
-        return touched, deleted
+        return _Log(touched, deleted)
 
     def _changes(self) -> Iterator[tuple[Commit, list[tuple[str, str]]]]:
         # A shallow clone's oldest commit seems to add every file, which would make its author the owner of all.

@@ -17,7 +17,7 @@ def _any_of(words: Sequence[str]) -> str:
 
 
 class Index:
-    """Never changes once it is built, and may be asked from any thread."""
+    """A search index. It never changes once it is built, and may be asked from any thread."""
 
     def __init__(
         self, versions: Mapping[str, Hashable], read: Callable[[str], str | None], previous: "Index | None" = None
@@ -72,7 +72,7 @@ class Index:
 
 
 def match(texts: Sequence[str], words: Sequence[str]) -> list[float]:
-    """BM25 of a few texts among themselves, from 0 to 1 for the best."""
+    """Score a few texts among themselves by BM25, from 0 to 1 for the best."""
     if not texts or not words:
         return [0.0] * len(texts)
     with closing(sqlite3.connect(":memory:")) as database:

@@ -62,7 +62,7 @@ def _stop(process: "subprocess.Popen[bytes]") -> None:
 
 
 def _list(home: Path, commit: str) -> dict[str, _GitBlob]:
-    """With the files of each submodule that is checked out, since the working tree has them too."""
+    """List a commit's files, with those of each submodule that is checked out, since the working tree has them too."""
     entries: dict[str, _GitBlob] = {}
     for record in git.run(home, "ls-tree", "-r", "-l", "-z", "--end-of-options", commit).split("\0")[:-1]:
         facts, _, path = record.partition("\t")
@@ -125,7 +125,7 @@ class RevisionSource:
             return False
 
     def _follow(self, path: str) -> str:
-        """Where a path leads through the commit's symlinks, as the system would follow them on disk."""
+        """Return where a path leads through the commit's symlinks, as the system would follow them on disk."""
         place, rest, followed = self.root, path.split("/")[::-1], 0
         while rest:
             step = rest.pop()

@@ -14,7 +14,7 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 from ..analyzers.analysis import Reading, read_file, reading
-from ..analyzers.interface import Extract, make_reference
+from ..analyzers.interface import Extract, make_written_import
 from ..analyzers.registry import analyzer
 from ..core.code.model import CodeFile
 from ..core.repository.source import Source
@@ -45,7 +45,7 @@ def cores() -> int:
 
 
 def read_files(source: Source, work: Batch) -> Results:
-    """A batch at a time, in any order. Closing the generator ends the workers."""
+    """Read files a batch at a time, in any order. Closing the generator ends the workers."""
     waiting = deque(work[start : start + BATCH_FILES] for start in range(0, len(work), BATCH_FILES))
     method = start_method()
     size = min(cores(), _MOST_WORKERS, len(work) // FILES_PER_WORKER[method])
@@ -170,4 +170,4 @@ def _pack(path: str, read: Reading) -> _Packed:
 
 def _unpack(packed: _Packed) -> tuple[str, Reading]:
     path, file, references, rest = packed
-    return path, Reading(CodeFile(*file), Extract(tuple(map(make_reference, references)), *rest))
+    return path, Reading(CodeFile(*file), Extract(tuple(map(make_written_import, references)), *rest))

@@ -16,18 +16,21 @@ from .slicer import Slicer
 
 
 def package_for(snapshot: Snapshot, subject: str | Suggestion) -> EvidencePackage:
-    """For a path or a suggestion. Nothing is sent. Raises `DriftmapError` if there is nothing to review."""
+    """Build the evidence for a path or a suggestion, and send nothing.
+
+    Raises `DriftmapError` if there is nothing to review.
+    """
     focus = on_path(snapshot, subject) if isinstance(subject, str) else on_suggestion(snapshot, subject)
     return build_package(snapshot, Slicer(snapshot).reader, focus)
 
 
 def commits_since(root: Path, revision: str) -> int:
-    """Those that HEAD has and the revision has not."""
+    """Count the commits that HEAD has and the revision has not."""
     return int(git.run(root, "rev-list", "--count", f"{resolve(root, revision)}..{resolve(root, 'HEAD')}", "--"))
 
 
 def packages_since(root: Path, revision: str, snapshot: Snapshot) -> tuple[list[EvidencePackage], dict[str, str]]:
-    """One for each boundary that changed, and why any other that changed has none."""
+    """Return a package for each boundary that changed, and say why any other that changed has none."""
     change, reader = compare_since(root, revision, snapshot), Slicer(snapshot).reader
     packages: list[EvidencePackage] = []
     skipped: dict[str, str] = {}
@@ -47,7 +50,7 @@ def packages_since(root: Path, revision: str, snapshot: Snapshot) -> tuple[list[
 def run_review(
     snapshot: Snapshot, package: EvidencePackage, endpoint: Endpoint, progress: Callable[[Role], None] | None = None
 ) -> Opinion:
-    """Blocks for three requests, telling `progress` of each. Raises `ReviewFailed`, which holds what was heard."""
+    """Make the three requests, telling `progress` of each. Raises `ReviewFailed`, which holds what was heard."""
 
     def send(prompt: Prompt) -> str:
         if progress:

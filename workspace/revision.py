@@ -17,16 +17,16 @@ class RevisionRange(NamedTuple):
     """A change, between two commits' ids."""
 
     before: str | None
-    """None before the first commit."""
+    """The commit at the start, or None before the first commit."""
     after: str | None
-    """None for the working tree."""
+    """The commit at the end, or None for the working tree."""
     paths: list[str]
-    """Sorted. A renamed file is here under both names."""
+    """The changed paths, sorted. A renamed file is here under both names."""
     deleted: list[str]
 
 
 def resolve(root: Path, revision: str) -> str:
-    """The id of the commit that a person named. Only such ids are passed on to other git commands."""
+    """Return the id of the commit that a person named. Only such ids are passed on to other git commands."""
     _prefix(root)
     try:
         named = _verify(root, revision)
@@ -41,7 +41,7 @@ def snapshot_at(root: Path, revision: str, progress: Progress | None = None) -> 
 
 
 def compare_since(root: Path, revision: str, now: Snapshot, progress: Progress | None = None) -> Comparison:
-    """A revision against `now`, the working tree."""
+    """Compare a revision with `now`, the working tree."""
     return compare_with_now(root, snapshot_at(root, revision, progress), now)
 
 
@@ -54,7 +54,7 @@ def compare_with_now(root: Path, before: Snapshot, now: Snapshot) -> Comparison:
 
 
 def compare_revisions(root: Path, revisions: str, progress: Progress | None = None) -> Comparison:
-    """The two ends of a range, or one revision and the working tree."""
+    """Compare the two ends of a range, or one revision and the working tree."""
     if not (ends := _range(root, revisions)):
         return compare_since(root, resolve(root, revisions), scan_directory(root, progress), progress)
     before, after = (snapshot_at(root, commit, progress) for commit in ends)
@@ -62,7 +62,7 @@ def compare_revisions(root: Path, revisions: str, progress: Progress | None = No
 
 
 def span_of(root: Path, revisions: str | None) -> RevisionRange:
-    """Uncommitted work, a range, or one commit's change from its first parent."""
+    """Return the change that is uncommitted, that a range makes, or that one commit makes from its first parent."""
     if revisions is None:
         return _uncommitted(root)
     if ends := _range(root, revisions):
@@ -72,7 +72,7 @@ def span_of(root: Path, revisions: str | None) -> RevisionRange:
 
 
 def _uncommitted(root: Path) -> RevisionRange:
-    """Staged, unstaged and untracked."""
+    """Return the staged, unstaged and untracked changes."""
     prefix = _prefix(root)
     basis, listed = git.status(root)
     changed = sorted(path.removeprefix(prefix).removesuffix("/") or "." for path in listed)
@@ -86,7 +86,7 @@ def _is_plain_folder(place: Path) -> bool:
 
 
 def _range(root: Path, revisions: str) -> tuple[str, str] | None:
-    """As `git diff` reads it: `A..B` starts at A, and `A...B` where B left A."""
+    """Read a range as `git diff` does: `A..B` starts at A, and `A...B` where B left A."""
     start, dots, end = revisions.partition("..." if "..." in revisions else "..")
     if not dots:
         return None
@@ -102,7 +102,7 @@ def _verify(root: Path, name: str) -> str:
 
 
 def _prefix(root: Path) -> str:
-    """Where the root lies in its git repository."""
+    """Return where the root lies in its git repository."""
     try:
         return git.run(root, "rev-parse", "--show-prefix").removesuffix("\n")
     except GitFailed as error:

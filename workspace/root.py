@@ -6,7 +6,7 @@ from ..core.errors import DriftmapError
 
 
 def find_root(start: Path) -> Path:
-    """The git root above `start`, else `start`."""
+    """Return the git root above `start`, else `start`."""
     return next((folder for folder in (start, *start.parents) if (folder / ".git").exists()), start)
 
 

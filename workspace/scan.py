@@ -24,7 +24,7 @@ from .stamps import ChangeDetector, DiskState
 from .status_cache import GitStatusCache
 
 Progress = Callable[[int, int], None]
-"""Told how many source files are read, and of how many. An exception from it cancels the scan."""
+"""A function that is told how many source files are read, and of how many. An exception from it cancels the scan."""
 
 
 def scan(source: Source, basis: Basis, progress: Progress | None = None) -> Snapshot:
@@ -80,20 +80,20 @@ class Scanner:
         return self._state and self._state.snapshot.basis
 
     def has_read(self, path: str) -> bool:
-        """Whether a snapshot rests on this file, which may be an ignored one."""
+        """Tell whether a snapshot rests on this file, which may be an ignored one."""
         return path in self._detector.source.listed or path in self._detector.source.unlisted
 
     def scan(self, progress: Progress | None = None) -> Snapshot:
-        """From nothing."""
+        """Scan everything, with no use of an earlier scan."""
         with self._turn:
             return self._derive(None, self._detector.read_state(), (), self._status_cache.basis(), progress)
 
     def update(self, changed_paths: Iterable[str], progress: Progress | None = None) -> Snapshot:
-        """After these files or directories, relative to the root, were saved, made or deleted."""
+        """Scan again after these files or directories, relative to the root, were saved, made or deleted."""
         return self._advance(set(changed_paths), progress)
 
     def refresh(self, progress: Progress | None = None) -> Snapshot:
-        """With no watcher to say what changed: compares every file's size and times."""
+        """Scan again with no watcher to say what changed, by comparing every file's size and times."""
         return self._advance(None, progress)
 
     def _advance(self, changed: set[str] | None, progress: Progress | None) -> Snapshot:

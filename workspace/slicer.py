@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from ..analyzers.analysis import outline
-from ..core.code.definitions import Signature
+from ..core.code.definitions import Definition
 from ..core.documents.file_names import is_markdown
 from ..core.errors import Unreadable
 from ..core.repository import paths
@@ -32,7 +32,7 @@ _DATA_BYTES = 4 * 1024
 
 
 class Slicer:
-    """Costs nothing until it is asked, and may be asked from any thread."""
+    """Cuts slices of one snapshot. It costs nothing until it is asked, and may be asked from any thread."""
 
     count = staticmethod(count_tokens)
     match = staticmethod(match)
@@ -46,7 +46,7 @@ class Slicer:
         self._lock = threading.Lock()
         self._index: Index | None = None
         self._earlier: Index | None = previous and previous._newest()
-        self._outlines: dict[str, tuple[int, list[Signature]]] = previous._outlines if previous else {}
+        self._outlines: dict[str, tuple[int, list[Definition]]] = previous._outlines if previous else {}
 
     def cut(self, request: Request) -> Slice:
         """Raises `BudgetTooSmall`, or `DriftmapError` for a path that is missing or withheld."""
@@ -70,7 +70,7 @@ class Slicer:
                 self._earlier = None
             return self._index
 
-    def outline(self, path: str) -> Sequence[Signature]:
+    def outline(self, path: str) -> Sequence[Definition]:
         text = self.reader.text(path)
         known = self._outlines.get(path)
         if known is None or known[0] != hash(text):
@@ -78,7 +78,7 @@ class Slicer:
         return known[1]
 
     def _newest(self) -> Index | None:
-        """Without waiting for one that is being built."""
+        """Return the newest index, without waiting for one that is being built."""
         earlier = self._earlier
         return earlier if self._index is None else self._index
 
@@ -103,7 +103,9 @@ class _Disk:
         return os.path.realpath(self._prefix + path).removeprefix(self._prefix).replace(os.sep, "/")
 
     def stamp(self, path: str) -> tuple[int, int, int] | None:
-        """None for a link, and for a file so new that another write might leave the same times."""
+        """Return what identifies a file's content, or None for a link or a file so new that another write might leave
+        the same times.
+        """
         with suppress(OSError):
             if self._root and stat.S_ISREG((status := os.lstat(self._prefix + path)).st_mode):
                 changed = max(status.st_mtime_ns, status.st_ctime_ns)

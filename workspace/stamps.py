@@ -14,9 +14,18 @@ from ..core.repository.ignore import ENVIRONMENT_MARKER, IGNORE_FILE, IgnoreRule
 from ..core.repository.source import CODE_LIMIT
 from .disk import DiskSource, Listing
 
-Stamp = tuple[int, int, int, int]
-"""File type, size, inode, and the time of the last change."""
-ABSENT: Stamp = (0, 0, 0, 0)
+
+class Stamp(NamedTuple):
+    """What the file system says of a path, which changes whenever its content may have."""
+
+    file_type: int
+    size: int
+    inode: int
+    changed_ns: int
+    is_link_to_directory: bool = False
+
+
+ABSENT = Stamp(0, 0, 0, 0)
 # A second write within one tick of the file system's clock can leave the same stamp.
 _TICK_NS = 10_000_000
 
@@ -28,10 +37,10 @@ class DiskState(NamedTuple):
     rules: IgnoreRules
     listing: Listing
     stamps: dict[str, Stamp]
-    """Of the listed files."""
+    """The stamps of the listed files."""
 
 
-class _NotingSource(DiskSource):
+class _RecordingSource(DiskSource):
     """Notes each file that is read though it is not listed, such as a git-ignored memory file or config."""
 
     def __init__(self, root: Path) -> None:
@@ -54,21 +63,24 @@ class _NotingSource(DiskSource):
                 return self._link_stamp(path, status)
         except (OSError, ValueError):
             return ABSENT
-        return stat.S_IFMT(status.st_mode), status.st_size, status.st_ino, max(status.st_mtime_ns, status.st_ctime_ns)
+        return _stamp(stat.S_IFMT(status.st_mode), status)
 
     def _link_stamp(self, path: str, link: os.stat_result) -> Stamp:
         if not os.path.isfile(self._prefix + path):
-            return stat.S_IFLNK, -1 - os.path.isdir(self._prefix + path), link.st_ino, link.st_ctime_ns
-        target = os.stat(self._prefix + path)
-        return stat.S_IFLNK, target.st_size, target.st_ino, max(target.st_mtime_ns, target.st_ctime_ns)
+            return _stamp(stat.S_IFLNK, link)._replace(is_link_to_directory=os.path.isdir(self._prefix + path))
+        return _stamp(stat.S_IFLNK, os.stat(self._prefix + path))
+
+
+def _stamp(file_type: int, status: os.stat_result) -> Stamp:
+    return Stamp(file_type, status.st_size, status.st_ino, max(status.st_mtime_ns, status.st_ctime_ns))
 
 
 class ChangeDetector:
     def __init__(self, root: Path) -> None:
-        self.source = _NotingSource(root)
+        self.source = _RecordingSource(root)
 
     def read_state(self, known: Mapping[str, Stamp] | None = None) -> DiskState:
-        """`known` are stamps that still hold."""
+        """Walk the tree and stamp its files. `known` are stamps that still hold."""
         if not self.source.root.is_dir():
             raise DriftmapError(f"{self.source.root} no longer exists.")
         self.source.forget_links()
@@ -77,11 +89,14 @@ class ChangeDetector:
         listing = self.source.walk(rules)
         known = known or {}
         self.source.listed = stamps = {file: known.get(file) or self.source.stamp(file) for file in listing.files}
-        _outlast(max((stamp[-1] for stamp in stamps.values()), default=0))
+        _wait_for_tick_after(max((stamp.changed_ns for stamp in stamps.values()), default=0))
         return DiskState(config, rules, listing, stamps)
 
     def changes_since(self, before: DiskState, named: set[str] | None) -> tuple[DiskState, set[str]]:
-        """A new survey, and the files that differ. `named` are the places to look; None is everywhere."""
+        """Return the disk's new state, and the files that differ.
+
+        `named` are the places to look, and None is everywhere.
+        """
         unlisted = {path: self.source.stamp(path) for path in list(self.source.unlisted)}
         changed = {path for path, stamp in unlisted.items() if stamp != self.source.unlisted[path]}
         saved = None if named is None else self._saved(before, named)
@@ -95,7 +110,7 @@ class ChangeDetector:
         return after, changed
 
     def _saved(self, before: DiskState, named: set[str]) -> dict[str, Stamp] | None:
-        """New stamps for files that were only saved again, or None if the file set may have changed."""
+        """Return new stamps for files that were only saved again, or None if the file set may have changed."""
         if read_config(self.source) != before.config or not self.source.root.is_dir():
             return None
         saved: dict[str, Stamp] = {}
@@ -104,24 +119,24 @@ class ChangeDetector:
             if paths.name(path) in (IGNORE_FILE, ENVIRONMENT_MARKER):
                 return None
             if path in before.stamps:
-                if stamp[0] != before.stamps[path][0] or stamp[1] == -2:
+                if stamp.file_type != before.stamps[path].file_type or stamp.is_link_to_directory:
                     return None
                 if path in named or stamp != before.stamps[path]:
                     saved[path] = stamp
-            elif path in named and not self._is_beside_the_point(before, path, stamp):
+            elif path in named and not self._is_irrelevant(before, path, stamp):
                 return None
-        _outlast(max((stamp[-1] for stamp in saved.values()), default=0))
+        _wait_for_tick_after(max((stamp.changed_ns for stamp in saved.values()), default=0))
         return saved
 
-    def _is_beside_the_point(self, before: DiskState, path: str, stamp: Stamp) -> bool:
-        """Ignored, or come and gone like an editor's temporary file."""
+    def _is_irrelevant(self, before: DiskState, path: str, stamp: Stamp) -> bool:
+        """Tell whether a path is ignored, or has come and gone like an editor's temporary file."""
         if path in before.listing.directories or path in before.listing.links:
             return False
-        return stamp == ABSENT or before.rules.ignores(path, directory=stamp[0] == stat.S_IFDIR)
+        return stamp == ABSENT or before.rules.ignores(path, directory=stamp.file_type == stat.S_IFDIR)
 
 
 def _untouched(before: DiskState, named: set[str]) -> dict[str, Stamp]:
-    """The stamps that a change to these places leaves as they were. A directory may have been swapped whole."""
+    """Return the stamps that a change to these places leaves as they were. A directory may have been swapped whole."""
     if not named.isdisjoint(before.listing.directories):
         return {}
     touched = named.union(before.listing.links)
@@ -132,7 +147,7 @@ def differences(before: DiskState, after: DiskState) -> set[str]:
     return {path for path, _ in before.stamps.items() ^ after.stamps.items()}
 
 
-def _outlast(changed_ns: int) -> None:
+def _wait_for_tick_after(changed_ns: int) -> None:
     """Wait for the tick of the newest change to end, so that what is read next is what the stamps stand for."""
     if 0 <= (age := time.time_ns() - changed_ns) < _TICK_NS:
         time.sleep((_TICK_NS - age) / 1e9)

@@ -18,7 +18,7 @@ def _encoding() -> Any:
 
 
 def count_tokens(text: str) -> int:
-    """Exact, but for a token or so in each line of over 45,000 characters."""
+    """Count tokens exactly, but for a token or so in each line of over 45,000 characters."""
     encoding = _encoding()
     total = start = 0
     while len(text) - start > _CHUNK:

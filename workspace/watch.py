@@ -14,13 +14,13 @@ from .scan import Scanner
 from .stamps import ChangeDetector, DiskState, differences
 
 GIT = ".git"
-"""Stands for a commit, a branch switch or a change to the index."""
+"""The path that stands for a commit, a branch switch or a change to the index."""
 _ATTEMPTS = 5
 _QUIET_MS, _LONGEST_BURST_MS, _IDLE_MS = 20, 500, 200
 
 
 def changes(scanner: Scanner, stop: threading.Event) -> Iterator[set[str]]:
-    """Each burst of changed paths, for `scanner.update`, until `stop` is set.
+    """Yield each burst of changed paths, for `scanner.update`, until `stop` is set.
 
     That includes what changed between the scan and the start of watching. Raises `DriftmapError`, with the cause,
     where watching is not possible.
@@ -42,7 +42,7 @@ def changes(scanner: Scanner, stop: threading.Event) -> Iterator[set[str]]:
 
 
 def _until_directories_change(scanner: Scanner, stop: threading.Event) -> Generator[set[str]]:
-    """Watches each directory alone: a recursive watch would enter ignored ones and follow links out of the root."""
+    """Watch each directory alone, since a recursive watch would enter ignored ones and follow links out of the root."""
     import watchfiles
 
     detector = ChangeDetector(scanner.root)
@@ -89,7 +89,7 @@ def _is_watchable(place: Path) -> bool:
 
 
 def _git_directories(root: Path) -> list[Path]:
-    """Where HEAD, the index and HEAD's log are. A linked work tree keeps them outside the root."""
+    """Return where HEAD, the index and HEAD's log are. A linked work tree keeps them outside the root."""
     try:
         directory = Path(git.run(root, "rev-parse", "--absolute-git-dir").removesuffix("\n"))
     except git.GitFailed:

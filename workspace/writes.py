@@ -25,7 +25,7 @@ class WriteFailed(Refused):
 
 
 def link_target(root: Path, path: str) -> str | None:
-    """The file that a write to `path` would really change, if a symlink leads elsewhere. Show it before writing.
+    """Return the file that a write to `path` would really change, if a symlink leads elsewhere. Show it before writing.
 
     Relative to the root; one that starts with `..` is outside, and will be refused.
     """
@@ -34,7 +34,7 @@ def link_target(root: Path, path: str) -> str | None:
 
 
 def write_changes(root: Path, changes: Iterable[FileChange]) -> list[FileChange]:
-    """Gives the changes that were made. Raises `WriteFailed`."""
+    """Write the changes, and return those that were made. Raises `WriteFailed`."""
     with locked(root):
         return write_locked(root, changes)
 
@@ -46,7 +46,10 @@ def undo_changes(root: Path, written: Sequence[FileChange]) -> list[FileChange]:
 
 @contextmanager
 def locked(root: Path) -> Generator[None]:
-    """One writer at a time for each repository. The lock lies outside it, so that no stray file can be committed."""
+    """Hold the repository's lock, which admits one writer at a time.
+
+    It lies outside, so that no stray file can be committed.
+    """
     from filelock import FileLock, Timeout
 
     name = f"driftmap-{stable_id(os.path.realpath(root), os.path.expanduser('~'))}.lock"

@@ -26,7 +26,7 @@ class Target:
     name: str
     manifest: str
     inherited: list[Directory]
-    """From `include_directories`, which also reaches the targets made before it."""
+    """The directories from `include_directories`, which also reaches the targets made before it."""
     library: bool = False
     sources: list[str] = field(default_factory=list[str])
     directories: list[tuple[str, Directory]] = field(default_factory=list[tuple[str, Directory]])
@@ -74,7 +74,7 @@ class Build:
         self._enter(paths.parent(manifest), _Scope("", ChainMap({"CMAKE_SOURCE_DIR": top}), []), 0)
 
     def search_path(self, target: Target) -> SearchPath:
-        """Its own directories, then those that the targets it links pass on."""
+        """Return its own directories, then those that the targets it links pass on."""
 
         def linked(each: Target) -> list[Target]:
             hidden = "INTERFACE" if each is target else "PRIVATE"

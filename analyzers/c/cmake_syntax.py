@@ -13,7 +13,7 @@ _BUILD_INTERFACE = re.compile(r"\$<BUILD_(?:LOCAL_)?INTERFACE:([^<>]*+)>")
 _NESTING = 3
 _LONGEST_VALUE = 1 << 16
 UNKNOWN = "$"
-"""Stands in a value for what only running CMake could tell."""
+"""The mark that stands in a value for what only running CMake could tell."""
 
 
 class Command(NamedTuple):
@@ -42,7 +42,10 @@ def mentioned(arguments: list[str]) -> list[str]:
 
 
 def expand(arguments: list[str], variables: Mapping[str, str]) -> list[str]:
-    """Lists are split. Past a generous length the rest is dropped, as variables can double at every line."""
+    """Expand the variables in a command's arguments.
+
+    Lists are split. Past a generous length the rest is dropped, as variables can double at every line.
+    """
     value, room = ";".join(arguments), _LONGEST_VALUE
 
     def lookup(match: re.Match[str]) -> str:

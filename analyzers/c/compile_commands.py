@@ -55,7 +55,7 @@ def _posix(path: str) -> str:
 
 
 def _root(project: Project, commands: list[_Command]) -> str:
-    """Where the repository lay when the database was written: the prefix that most of its files agree on."""
+    """Return where the repository lay when the database was written: the prefix that most of its files agree on."""
     votes: Counter[str] = Counter()
     for command in commands:
         file = paths.join(command.directory, command.file)
@@ -65,5 +65,5 @@ def _root(project: Project, commands: list[_Command]) -> str:
 
 
 def _inside(root: str, directory: str, written: str) -> str:
-    """Still absolute if it lies outside the repository."""
+    """Return a path as seen from the root. It stays absolute if it lies outside the repository."""
     return paths.join(paths.ROOT, f"{paths.join(directory, _posix(written))}/".removeprefix(root))

@@ -37,7 +37,7 @@ def extract(_path: str, data: bytes) -> Extract:
         elif dead:
             dead -= match["condition"] == b"endif" or (match["condition"] == b"el" and dead == 1)
         elif match["header"] and (spec := _header(match["header"])):
-            references.append(WrittenImport(spec, line, names=("next",) if match["include"] == b"include_next" else ()))
+            references.append(WrittenImport(spec, line, form="next" if match["include"] == b"include_next" else ""))
     return Extract(tuple(references))
 
 

@@ -34,7 +34,10 @@ class Flags:
         self.search_paths = list(self._numbers)
 
     def of(self, file: str) -> frozenset[int]:
-        """Indexes into `search_paths`. A file that no target lists, such as a header, takes its neighbours'."""
+        """Return a file's indexes into `search_paths`.
+
+        A file that no target lists, such as a header, takes its neighbours'.
+        """
         return frozenset(next((self._by_place[above] for above in paths.lineage(file) if above in self._by_place), ()))
 
     def _add(self, searches: list[SearchPath], *places: str) -> None:

@@ -14,7 +14,7 @@ _LONGEST_VALUE = 4096
 
 
 def makefiles(project: Project) -> dict[str, SearchPath]:
-    """By the makefile's directory."""
+    """Return each makefile's search path, by the makefile's directory."""
     found: dict[str, SearchPath] = {}
     for path in (path for name in _NAMES for path in project.tree.named(name)):
         if search := _search_path(project, path):

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from ...core.code.definitions import Signature
+from ...core.code.definitions import Definition
 from ...core.repository import paths
 from ..declarations import Declarations
 
@@ -28,5 +28,5 @@ _EXPORT_MACRO = re.compile(
 )
 
 
-def outline(path: str, data: bytes) -> list[Signature]:
+def outline(path: str, data: bytes) -> list[Definition]:
     return (_C if paths.extension(path) == ".c" else _CPP).outline(_EXPORT_MACRO.sub(rb"\1\2", data))

@@ -30,16 +30,17 @@ class Resolver:
     def __call__(self, path: str, reference: WrittenImport) -> Resolution:
         spec, directory = reference.spec, paths.parent(path)
         name, quoted = spec[1:-1], spec.startswith('"')
+        is_next = reference.form == "next"
         if not spec.startswith(('"', "<")):
             return Resolution(problem="a macro names the header")
-        if quoted and not reference.names and (beside := paths.join(directory, name)) in self._tree.files:
+        if quoted and not is_next and (beside := paths.join(directory, name)) in self._tree.files:
             return Resolution((beside,))
         if not quoted and is_standard(name):
             return NOTHING
         # `#include_next` means the header that this one hides.
-        if found := self._built(self._numbers(path), name, quoted, path if reference.names else ""):
+        if found := self._built(self._numbers(path), name, quoted, path if is_next else ""):
             return _only(found)
-        if reference.names or is_standard(name):
+        if is_next or is_standard(name):
             return NOTHING
         return self._guided(directory, name, quoted)
 
@@ -85,7 +86,7 @@ def _only(files: set[str]) -> Resolution:
 
 
 def packages(project: Project) -> Iterator[Package]:
-    """CMake's projects, and each library that is the only one in a directory below the top."""
+    """Return CMake's projects, and each library that is the only one in a directory below the top."""
     for build in project.once(cmake_builds):
         libraries: dict[str, list[str]] = {}
         top = next(iter(build.directories))

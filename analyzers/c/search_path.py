@@ -10,7 +10,7 @@ _FLAG = re.compile(r"(-I|/I|-isystem|-iquote|-idirafter)(.*)")
 class Directory(NamedTuple):
     path: str
     certain: bool = True
-    """False where a condition adds it, so that it need not hide the directories after it."""
+    """Whether it is always searched. One that a condition adds need not hide the directories after it."""
     quoted_only: bool = False
 
 
@@ -18,7 +18,7 @@ SearchPath = tuple[Directory, ...]
 
 
 def include_flags(arguments: Iterable[str]) -> Iterator[Directory]:
-    """In the order of search, which is by the kind of flag first. The paths are as written."""
+    """Yield the directories that compiler flags name, as written, in the order in which they are searched."""
     found: dict[str, list[str]] = {"-iquote": [], "-I": [], "/I": [], "-isystem": [], "-idirafter": []}
     rest = iter(arguments)
     for argument in rest:

@@ -14,10 +14,10 @@ _PLATFORM = re.compile(r"(?:sys|arpa|netinet6?|linux|asm|bits|mach|mach-o|machin
 
 
 def is_standard(name: str) -> bool:
-    """A name that means the system's header, whatever the repository holds."""
+    """Tell whether a name means the system's header, whatever the repository holds."""
     return name.lower().endswith(".h") and name[:-2].lower() in _HEADERS
 
 
 def is_platform(name: str) -> bool:
-    """A name that means the system's header unless the build says otherwise. C++'s have no extension."""
+    """Tell whether a name means the system's header unless the build says otherwise. C++'s have no extension."""
     return _PLATFORM.match(name) is not None

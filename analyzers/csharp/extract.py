@@ -56,7 +56,7 @@ _NAMES = ("identifier", "qualified_name", "generic_name", "alias_qualified_name"
 
 
 def extract(path: str, data: bytes) -> Extract:
-    """A reference's names are its form, its enclosing namespace and the words that the file uses.
+    """Read a file's using directives and declarations.
 
     Each declaration is a namespace, a space, and a type or `.ExtensionMethod`.
     """
@@ -81,13 +81,16 @@ def extract(path: str, data: bytes) -> Extract:
     if b"static" in code:
         declared |= dict.fromkeys(f"{each} .{name}" for name in _extensions(code) for each in namespaces[:8])
     words = _words(code) if any(form in ("namespace", "alias") for _, _, form, _ in usings) else ""
-    references = tuple(WrittenImport(name, line, names=(form, inside, words)) for name, line, form, inside in usings)
+    references = tuple(
+        WrittenImport(name, line, names=_names(form, name), form=form, scope=inside, used_words=words)
+        for name, line, form, inside in usings
+    )
     return Extract(references, tuple(declared), _scope(path, namespaces[0]) if namespaces else "")
 
 
 @lru_cache(maxsize=1 << 16)
 def _using(statement: bytes) -> tuple[tuple[str, str], ...]:
-    """The form and name of all that a directive names. Most recur, so each distinct one is parsed once."""
+    """Return the form and name of all that a directive names. Most recur, so each distinct one is parsed once."""
     directive = parse("csharp", statement).named_children[0]
     alias = b"=" in statement
     plain = "global" if statement.startswith(b"global") else "namespace"
@@ -106,7 +109,7 @@ def _using(statement: bytes) -> tuple[tuple[str, str], ...]:
 
 
 def _split(node: Node, data: bytes) -> tuple[str, list[Node]]:
-    """`A.B<C>.D` is the name `A.B.D` with the argument `C`."""
+    """Split a generic name. `A.B<C>.D` is the name `A.B.D` with the argument `C`."""
     name, arguments, stack = "", list[Node](), [node]
     while stack:
         node = stack.pop()
@@ -125,12 +128,16 @@ def _extensions(code: bytes) -> list[str]:
 
 
 def _words(code: bytes) -> str:
-    """The capitalised words, a member's with its dot. They tell which of a namespace's directories is meant."""
+    """Return the capitalised words, a member's with its dot. They tell which of a namespace's directories is meant."""
     return decoded(b" ".join(sorted(set(_USED.findall(code)))))
 
 
 def _scope(path: str, namespace: str) -> str:
-    """The namespace within its project, which by convention is the nearest directory named as it starts."""
+    """Return the namespace within its project, which by convention is the nearest directory named as it starts."""
     directory, start = paths.parent(path), namespace.partition(".")[0]
     homes = (above for above in paths.lineage(directory) if paths.name(above).partition(".")[0] == start)
     return f"{next(homes, directory)}:{namespace}"
+
+
+def _names(form: str, name: str) -> tuple[str, ...]:
+    return ("*",) if form in ("namespace", "global") else (name.rpartition(".")[2],)

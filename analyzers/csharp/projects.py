@@ -46,7 +46,10 @@ class Projects:
         self.libraries = cache(self._libraries)
 
     def sees(self, home: str, file: str) -> bool:
-        """With no project file on either side, as under Unity or in a shared project, nothing says that it does not."""
+        """Tell whether one project sees a file.
+
+        With no project file on either side, as under Unity, nothing says that it does not.
+        """
         theirs = self.home(paths.parent(file))
         if not home or not theirs:
             return True
@@ -54,19 +57,19 @@ class Projects:
         return theirs in homes or (bool(linked) and not linked.isdisjoint(paths.lineage(file)))
 
     def _home(self, directory: str) -> str:
-        """The nearest directory with a project file; empty if there is none."""
+        """Return the nearest directory with a project file; empty if there is none."""
         return nearest(directory, self._by_directory) or ""
 
     def _closure(self, home: str) -> dict[str, int]:
         return reachable(self._by_directory.get(home, ()), self._referenced)
 
     def _reach(self, home: str) -> tuple[set[str], set[str]]:
-        """The homes that a project sees, and the paths that they link."""
+        """Return the homes that a project sees, and the paths that they link."""
         closure = self._closure(home)
         return set(map(paths.parent, closure)), {each for path in closure for each in self.assemblies[path].linked}
 
     def _libraries(self, home: str) -> dict[str, str]:
-        """The packages from outside the repository, by their names in lower case."""
+        """Return the packages from outside the repository, by their names in lower case."""
         names = (name for path in self._closure(home) for name in self.assemblies[path].libraries)
         return {name.lower(): name for name in sorted(names) if name.lower() not in self._by_name}
 

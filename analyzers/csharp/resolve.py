@@ -34,7 +34,7 @@ class Resolver:
         self._parts = cache(self._directories)
 
     def __call__(self, path: str, reference: WrittenImport) -> Resolution:
-        form, inside, words = reference.names
+        form, inside, words = reference.form, reference.scope, reference.used_words
         home = self._projects.home(paths.parent(path))
         name = self._qualified(home, inside, reference.spec)
         if form not in ("namespace", "global") and (found := self._type(home, name)):
@@ -52,7 +52,7 @@ class Resolver:
         return self._outside(home, name, form)
 
     def _used(self, home: str, parts: dict[str, set[str]], words: str) -> Resolution:
-        """The directories that declare a name among the words."""
+        """Return the directories that declare a name among the words."""
         used = frozenset(words.split())
         declaring: dict[str, list[str]] = defaultdict(list)
         for directory, names in parts.items():
@@ -66,7 +66,7 @@ class Resolver:
         return Resolution(tuple(targets), problem=next((each.problem for each in found if each.problem), ""))
 
     def _choose(self, home: str, directories: dict[str, str]) -> Resolution:
-        """Among the places that declare a type, each with its directory.
+        """Choose among the places that declare a type, each given with its directory.
 
         The project's own declaration hides others, and several in one project are the parts of a partial type.
         """
@@ -93,7 +93,7 @@ class Resolver:
         return [file for file in files if self._projects.sees(home, file)]
 
     def _directories(self, home: str, namespace: str) -> dict[str, set[str]]:
-        """The namespace's directories that the project sees, each with the names that it declares."""
+        """Return the namespace's directories that the project sees, each with the names that it declares."""
         files = self._namespaces.get(namespace, {})
         found: dict[str, set[str]] = defaultdict(set)
         for file in self._visible(home, files):
@@ -101,14 +101,14 @@ class Resolver:
         return found
 
     def _type(self, home: str, name: str) -> Resolution | None:
-        """The outermost type in the name."""
+        """Return the outermost type in the name."""
         for prefix in prefixes(name):
             if visible := self._visible(home, self._types.get(prefix, [])):
                 return self._choose(home, {file: paths.parent(file) for file in visible})
         return None
 
     def _is_own(self, parts: dict[str, set[str]], namespace: str) -> bool:
-        """Whether a namespace such as `Microsoft.Shop.Data` is a project's own, not a library's that it extends."""
+        """Tell whether a namespace such as `Microsoft.Shop.Data` is a project's own, not a library's that it extends."""
         names = prefixes(namespace)
         return any(paths.name(self._projects.home(directory)) in names for directory in parts)
 

@@ -1,6 +1,6 @@
 """Go: an import names a package, which is a directory of a module."""
 
-from ...core.code.definitions import Signature
+from ...core.code.definitions import Definition
 from ..interface import Analyzer
 from ..outline import signatures
 from ..parsing import parse
@@ -16,8 +16,8 @@ def is_test(path: str) -> bool:
     return path.endswith("_test.go") or is_testdata(path)
 
 
-def outline(_path: str, data: bytes) -> list[Signature]:
-    found: list[Signature] = []
+def outline(_path: str, data: bytes) -> list[Definition]:
+    found: list[Definition] = []
     root = parse("go", data)
     for node in root.children:
         keyword = node.type.removesuffix("_declaration")
@@ -25,7 +25,7 @@ def outline(_path: str, data: bytes) -> list[Signature]:
         if keyword in ("const", "var", "type"):
             members = signatures(node, data, definitions=_MEMBERS, containers={"type_spec"}, wrappers=_GROUPS)
             found += (
-                each if each.depth else each._replace(text=f"{keyword} {each.text.removesuffix(' {')}")
+                each if each.depth else each._replace(signature=f"{keyword} {each.signature.removesuffix(' {')}")
                 for each in members
             )
     functions = {"function_declaration", "method_declaration"}

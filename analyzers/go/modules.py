@@ -17,9 +17,9 @@ _DIRECTORY = re.compile(r"\.\.?(?:$|[/\\])|/|[A-Za-z]:")
 class Replacement(NamedTuple):
     module: str
     version: str
-    """Empty where every version is replaced."""
+    """The version that is replaced. It is empty where every version is."""
     directory: str | None
-    """None where the replacement is another published module."""
+    """The directory of the replacement, or None where that is another published module."""
 
 
 @dataclass
@@ -33,7 +33,7 @@ class ModuleFile:
 
 
 def read_all(project: Project, name: str) -> dict[str, ModuleFile]:
-    """By directory. A file that cannot be read still marks where its module begins."""
+    """Read every module, by directory. A file that cannot be read still marks where its module begins."""
     return {paths.parent(path): _read(project, path) for path in project.tree.named(name)}
 
 
@@ -68,7 +68,7 @@ def _place(module: ModuleFile, directory: str) -> str:
 
 
 def _directives(content: str) -> list[tuple[int, list[str]]]:
-    """Each line's number and words, with the verb of its block put in front."""
+    """Return each line's number and words, with the verb of its block put in front."""
     found: list[tuple[int, list[str]]] = []
     block: list[str] = []
     for number, row in enumerate(content.split("\n"), 1):

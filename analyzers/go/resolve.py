@@ -85,7 +85,7 @@ class Repository:
         return _outside(spec)
 
     def find_without_module(self, directory: str, spec: str) -> Resolution:
-        """GOPATH rules: relative paths, then each `vendor` above, then a `src` above."""
+        """Resolve an import by GOPATH's rules: relative paths, then each `vendor` above, then a `src` above."""
         if spec.startswith("."):
             place = paths.join(directory, spec)
             return Resolution((place,)) if place in self._packages else Resolution(problem=f"no Go files in {place}")
@@ -135,7 +135,7 @@ def _build(members: list[ModuleFile], top: ModuleFile) -> Build:
 
 
 def _prefixes(spec: str) -> Iterator[str]:
-    """Longest first, ending with the empty one."""
+    """Yield the prefixes of an import path, from the longest down to the empty one."""
     while spec:
         yield spec
         spec = spec.rpartition("/")[0]

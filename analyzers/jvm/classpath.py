@@ -79,12 +79,14 @@ class Classpath:
 
 
 def _above_sources(path: str) -> str:
-    """What stands for the module of a file with no manifest and no source set."""
+    """Return what stands for the module of a file with no manifest and no source set."""
     return next((paths.parent(above) for above in paths.lineage(path) if paths.name(above) == "src"), paths.ROOT)
 
 
 def _order(unit: Unit, other: Unit) -> int:
-    """A set's own files, then its platform's (`jvmMain` for `jvmTest`), the shared ones, and any other set's."""
+    """Rank a file: a set's own come first, then its platform's (`jvmMain` for `jvmTest`), the shared ones, and any
+    other set's.
+    """
     if (other.module, other.source_set, other.test) == unit:
         return 0
     if other.test:

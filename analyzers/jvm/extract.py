@@ -10,7 +10,7 @@ from ..parsing import decoded, parse
 from .layout import source_set
 
 CALLABLE = "()"
-"""Ends the declared name of a function or property. Unlike a type's, several files may share it."""
+"""The ending of the declared name of a function or property. Unlike a type's name, several files may share it."""
 
 _TEXT_BLOCK = rb'"""(?:[^"\\]++|\\[\s\S]|"(?!""))*+(?:""")?'
 JAVA = Literals({"code": (LINE_COMMENT, BLOCK_COMMENT, _TEXT_BLOCK, STRING, CHARACTER)})
@@ -40,7 +40,10 @@ _NAME = _LETTER + rb"++"
 
 
 def _keywords(*words: bytes) -> bytes:
-    """Any of the words, whole. Looking behind after the word lets the search skip to the first letters."""
+    """Make a pattern for any of the words, whole.
+
+    Looking behind after the word lets the search skip to the first letters.
+    """
     return b"(?:%b)(?!%b)" % (b"|".join(rb"%b(?<![\w$`.:@\x80-\xff]%b)" % (word, word) for word in words), _LETTER)
 
 
@@ -87,11 +90,11 @@ def extract(path: str, data: bytes) -> Extract:
             package = name
         elif "." in name or (name and name != "module" and top[match.start() - 1 : match.start()] in b"\n;"):
             # A lone word may follow Kotlin's `val import`, and Java's `import module` names no class.
-            references.append(WrittenImport(name, line))
+            references.append(WrittenImport(name, line, names=(name.rpartition(".")[2],)))
     if any(each.spec.endswith("*") for each in references):
         # These tell which directories a wildcard means when its package has several.
-        words = (decoded(b" ".join(sorted(set(_WORD.findall(_STATEMENT.sub(b"", code)))))),)
-        references = [each._replace(names=words) if each.spec.endswith("*") else each for each in references]
+        words = decoded(b" ".join(sorted(set(_WORD.findall(_STATEMENT.sub(b"", code))))))
+        references = [each._replace(used_words=words) if each.spec.endswith("*") else each for each in references]
     names = map(decoded, _JAVA_TYPE.findall(top)) if java else _kotlin_names(path, data, top)
     scope = f"{source_set(path)[0]}:{package}"
     return Extract(tuple(references), (package, *sorted(set(names))), scope)
@@ -99,7 +102,7 @@ def extract(path: str, data: bytes) -> Extract:
 
 @lru_cache(maxsize=1 << 16)
 def _name(grammar: str, statement: bytes) -> str:
-    """What an import or package statement names. Most statements recur, so each distinct one is parsed once."""
+    """Return what an import or package statement names. Most statements recur, so each distinct one is parsed once."""
     data = b" ".join(statement.split()) + b";\n"
     node = parse(grammar, data)
     while node.named_child_count and not node.type.endswith("identifier"):
@@ -123,7 +126,10 @@ def _kotlin_names(path: str, data: bytes, top: bytes) -> list[str]:
 
 
 def _facade(path: str, data: bytes) -> str:
-    """The class through which Java sees a file's top-level functions. Files may share it, as they may a function."""
+    """Return the class through which Java sees a file's top-level functions.
+
+    Files may share it, as they may a function.
+    """
     if b"JvmName" in data and (match := _JVM_NAME.search(data)):
         return decoded(match[1])
     stem = re.sub(r"\W", "_", paths.name(path).rpartition(".")[0])

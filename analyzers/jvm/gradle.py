@@ -60,12 +60,12 @@ def _groups(script: str) -> frozenset[str]:
 
 
 def _key(name: str) -> str:
-    """The same for `:data:net-io` and for its accessor, `.data.netIo`."""
+    """Give one key to `:data:net-io` and to its accessor, `.data.netIo`."""
     return re.sub("[-_]", "", name.replace(".", ":").strip(":").lower())
 
 
 def _projects(project: Project, settings: str) -> dict[str, str]:
-    """Each project's path, such as `:data:net`, with its directory."""
+    """Return each project's path, such as `:data:net`, with its directory."""
     root, text = paths.parent(settings), _script(project, settings)
     names = [name.strip(":") for match in _INCLUDE.finditer(text) for name in re.findall(_QUOTED, match[1])]
     places = {name: name.replace(":", "/") for name in ("", *names)}

@@ -10,7 +10,10 @@ _TEST_PATH = re.compile(r"(?:^|/)(?:tests?|javatests)/|(?:Tests?|[a-z0-9]IT)\.\w
 
 
 def source_set(path: str) -> tuple[str, str]:
-    """The module's directory and the set's name. Outside the layout, the file's directory and no name."""
+    """Return the module's directory and the source set's name.
+
+    Outside the layout, return the file's directory and no name.
+    """
     matches = list(_SOURCE_SET.finditer(path))
     return (path[: matches[-1].start()] or paths.ROOT, matches[-1][1]) if matches else (paths.parent(path), "")
 

@@ -65,7 +65,7 @@ def maven_modules(project: Project) -> Iterator[Module]:
 
 
 def _nearest(path: str, manifests: list[str]) -> list[str]:
-    """Of several modules with the same coordinates, those that share the deepest directory with `path`."""
+    """Keep, of several modules with the same coordinates, those that share the deepest directory with `path`."""
     if not _FIXTURE.search(path):
         manifests = [each for each in manifests if not _FIXTURE.search(each)]
     if len(manifests) < 2:

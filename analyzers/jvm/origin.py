@@ -19,17 +19,17 @@ _HOSTS = frozenset(
 
 
 def needs_no_mention(name: str) -> bool:
-    """The standard library, and the classes that Android's build writes."""
+    """Tell whether a name is in the standard library, or is a class that Android's build writes."""
     return bool(_STANDARD.match(name) or _ANDROID_GENERATED.search(name))
 
 
 def package_of(name: str) -> str:
-    """By the naming convention, which is all there is for a name that nothing here declares."""
+    """Guess a name's package by the naming convention, which is all there is for a name that nothing here declares."""
     return ".".join(takewhile(lambda part: not part[:1].isupper(), name.split(".")[:-1]))
 
 
 def publisher(package: str) -> str:
-    """The leading part that one project owns: `okio`, `org.junit`, `com.google.common`."""
+    """Return the leading part of a name that one project owns, such as `okio`, `org.junit` or `com.google.common`."""
     parts = package.split(".")
     if parts[0] not in _DOMAINS and len(parts[0]) > 2:
         return parts[0]

@@ -1,6 +1,6 @@
 """Outlines of Java and Kotlin."""
 
-from ...core.code.definitions import Signature
+from ...core.code.definitions import Definition
 from ..declarations import Declarations
 from .extract import is_java
 
@@ -25,5 +25,5 @@ _KOTLIN = Declarations(
 )
 
 
-def outline(path: str, data: bytes) -> list[Signature]:
+def outline(path: str, data: bytes) -> list[Definition]:
     return (_JAVA if is_java(path) else _KOTLIN).outline(data)

@@ -40,12 +40,12 @@ class Resolver:
         foreign = self._is_foreign(unit, spec)
         if len(parts) == 1 and not foreign:
             return Resolution(tuple(parts))
-        words = frozenset(reference.names[0].split())
+        words = frozenset(reference.used_words.split())
         used = tuple(directory for directory, names in parts.items() if not names.isdisjoint(words))
         return Resolution(used) if used or not foreign else self._outside(unit, spec)
 
     def _directories(self, unit: Unit, package: str) -> dict[str, set[str]]:
-        """The package's directories on the class path, each with the names that it declares."""
+        """Return the package's directories on the class path, each with the names that it declares."""
         found: dict[str, set[str]] = defaultdict(set)
         for file in self._classpath.visible(unit, self._packages.get(package, ())):
             found[paths.parent(file)].update(name.removesuffix(CALLABLE) for name in self._extracts[file].declares[1:])
@@ -82,7 +82,7 @@ class Resolver:
         return Resolution(third_party=group or publisher(package))
 
     def _group(self, unit: Unit, spec: str) -> str:
-        """The longest group id among the module's dependencies that the name begins with."""
+        """Return the longest group id among the module's dependencies that the name begins with."""
         groups = self._classpath.groups(unit.module)
         return next((name for name in reversed(prefixes(spec)) if name in groups), "")
 

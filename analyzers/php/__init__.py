@@ -1,6 +1,6 @@
 """PHP: a class name leads to a file through Composer's autoloading rules, and `require` through a path."""
 
-from ...core.code.definitions import Signature
+from ...core.code.definitions import Definition
 from ..interface import Analyzer
 from ..outline import signatures
 from ..parsing import parse
@@ -9,7 +9,7 @@ from .extract import extract
 from .resolve import is_test, resolver
 
 
-def outline(_path: str, data: bytes) -> list[Signature]:
+def outline(_path: str, data: bytes) -> list[Definition]:
     return signatures(
         parse("php", data),
         data,

@@ -45,7 +45,7 @@ def packages(project: Project) -> Iterator[Package]:
 
 
 def locked_prefixes(project: Project, directory: str) -> dict[str, str]:
-    """The installed package behind each namespace."""
+    """Return the installed package behind each namespace."""
     lock = table(project.load(paths.child(directory, "composer.lock"), json.loads))
     return {
         prefix.rstrip("\\"): name

@@ -71,7 +71,8 @@ class _Reader:
 
     def _refer(self, start: int, spec: str, form: str, kind: ImportKind = "runtime") -> None:
         self.line, self.counted = self.line + self.data.count(b"\n", self.counted, start), start
-        self.references.append(WrittenImport(spec, self.line, kind, (form,)))
+        names = () if form in (ANCHORED, SEARCHED) else (spec.rpartition("\\")[2],)
+        self.references.append(WrittenImport(spec, self.line, kind, names, form=form))
 
     def _declare(self, form: str, token: re.Match[bytes]) -> None:
         position = token.end()

@@ -20,7 +20,10 @@ _INERT = re.compile(
 
 
 def mask(data: bytes) -> bytes:
-    """Offsets are kept, but not line ends. A closing tag becomes the `;` that it implies."""
+    """Blank all that is not code.
+
+    Offsets are kept, but not line ends. A closing tag becomes the `;` that it implies.
+    """
     leading = _LEADING.match(data)
     start = leading.end() if leading else 0
     return b" " * start + _INERT.sub(_blank, data[start:])

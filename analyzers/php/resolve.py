@@ -44,7 +44,7 @@ class _Loader:
         return any(up in self.scanned or any(_matches(up, glob) for glob in self.globs) for up in paths.lineage(file))
 
     def places(self, name: str) -> Iterator[tuple[str, str]]:
-        """Each prefix that claims the class, and the file that it would be in."""
+        """Yield each prefix that claims the class, and the file that it would be in."""
         for prefix in _namespaces(name):
             for folder in self.psr4.get(prefix, ()):
                 yield prefix, paths.join(folder, name[len(prefix) :].lstrip("\\").replace("\\", "/") + ".php")
@@ -76,7 +76,7 @@ class _Repository:
         self._locked = cache(partial(locked_prefixes, project))
 
     def resolve(self, path: str, reference: WrittenImport) -> Resolution:
-        (form,), spec = reference.names, reference.spec
+        form, spec = reference.form, reference.spec
         if form in (ANCHORED, SEARCHED):
             return self._include(path, spec, form == ANCHORED)
         if path in self._declared.get(f"class {spec.lower()}", ()):
@@ -148,7 +148,7 @@ class _Repository:
 
 
 def _namespaces(name: str) -> Iterator[str]:
-    """Those that hold the name, innermost first, ending with the global one."""
+    """Yield the namespaces that hold a name, innermost first, ending with the global one."""
     while name:
         name = name.rpartition("\\")[0]
         yield name

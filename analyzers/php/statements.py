@@ -9,7 +9,7 @@ from tree_sitter import Node
 from ..parsing import parse, text
 
 _HERE = "\0"
-"""Stands for the path of the file being read."""
+"""The mark that stands for the path of the file being read."""
 _DEEPEST = 32
 
 
@@ -23,7 +23,7 @@ class Used(NamedTuple):
 class Included(NamedTuple):
     path: str
     anchored: bool
-    """It starts from the file's own directory, and not from the include path."""
+    """Whether it starts from the file's own directory, and not from the include path."""
 
 
 @lru_cache(maxsize=8192)
@@ -56,7 +56,7 @@ def parse_include(statement: bytes) -> Included | None:
 
 
 def included(expression: Node, data: bytes) -> Included | None:
-    """None where only a run could tell."""
+    """Return the path that an include names, or None where only running the code could tell."""
     path = "".join(_values(expression.named_children, data))
     if path.startswith(_HERE):
         return Included(posixpath.normpath(path.replace(_HERE, "file")), True)
@@ -86,6 +86,6 @@ def _value(node: Node, data: bytes) -> str | None:
 
 
 def _values(nodes: list[Node], data: bytes) -> list[str]:
-    """Empty unless each is known."""
+    """Return the values of the nodes, or none unless each is known."""
     values = [_value(node, data) for node in nodes if not node.is_extra]
     return [] if None in values else [each for each in values if each]

@@ -25,7 +25,7 @@ class _Block:
 
 
 def line_kinds(masked: bytes) -> list[ImportKind]:
-    """The kind that an import on each line would have."""
+    """Return the kind that an import on each line would have."""
     kinds: list[ImportKind] = []
     stack = [_Block(-1, "runtime")]
     for lines in _logical_lines(masked):
@@ -67,7 +67,7 @@ def _open(keyword: bytes, lines: list[bytes], indent: int, outer: ImportKind, be
 
 @lru_cache(maxsize=256)
 def _holds(header: bytes) -> bool | None:
-    """An `if`'s condition at run time, or None if TYPE_CHECKING being false does not settle it."""
+    """Return an `if`'s condition at run time, or None if TYPE_CHECKING being false does not settle it."""
     data = header + b" pass" * header.rstrip().endswith(b":")
     statement = parse("python", data).child(0)
     condition = statement and statement.child_by_field_name("condition")

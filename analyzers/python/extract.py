@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from importlib.util import resolve_name
 
-from ..interface import Extract, WrittenImport, make_reference
+from ..interface import Extract, WrittenImport, make_written_import
 from ..parsing import parse
 from .blocks import line_kinds
 from .masking import is_unbalanced, mask
@@ -57,7 +57,7 @@ def _end_of_imports(data: bytes) -> int:
 
 
 def _statements(masked: bytes) -> tuple[list[WrittenImport], int]:
-    """Also the line of the first statement that does not parse, or 0."""
+    """Return the imports, and the line of the first statement that does not parse, or 0."""
     found: list[WrittenImport] = []
     kinds = None
     line = broken_line = 0
@@ -73,7 +73,7 @@ def _statements(masked: bytes) -> tuple[list[WrittenImport], int]:
             kind = kinds[line]
         imported, breaks = read_statement(statement)
         for spec, names in imported:
-            found.append(make_reference((spec, line, kind, names, False)))
+            found.append(make_written_import((spec, line, kind, names, False, "", "", "")))
         if not imported:
             broken_line = broken_line or line
         line += breaks

@@ -31,7 +31,7 @@ class Settings:
     """Packages whose directory has another name or place, by dotted name."""
     test_roots: list[str] = field(default_factory=list[str])
     requires: set[str] = field(default_factory=set[str])
-    """Normalised."""
+    """The names of the packages that it requires, in normal form."""
 
     def call(self, name: object, manifest: str) -> None:
         if isinstance(name, str) and name and not self.name:
@@ -137,7 +137,7 @@ def _setup_py(settings: Settings, arguments: object) -> None:
 
 
 def _setup_arguments(code: str) -> dict[str, object]:
-    """The arguments of `setup()` that are literals, or names of literals. The file is never run."""
+    """Return the arguments of `setup()` that are literals, or names of literals. The file is never run."""
     try:
         with warnings.catch_warnings(action="ignore"):
             module = ast.parse(code, "setup.py")
@@ -170,7 +170,7 @@ def _ini(text: str) -> dict[str, object]:
 
 
 def _at(value: object, *keys: str) -> object:
-    """None wherever the file has another shape than its tool documents."""
+    """Return the value under some keys, or None wherever the file has another shape than its tool documents."""
     for key in keys:
         value = _table(value).get(key)
     return value

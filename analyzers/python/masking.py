@@ -4,13 +4,19 @@ import re
 
 
 def _plain(quote: str) -> str:
-    """Either kind of string. As in the tokenizer's recovery, an unclosed one ends with its line, or with the file."""
+    """Make a pattern for a plain string.
+
+    As in the tokenizer's recovery, an unclosed one ends with its line, or with the file.
+    """
     long = rf"{quote * 2}(?:[^{quote}\\]++|\\.?|{quote}(?!{quote * 2}))*+(?:{quote * 3}|\Z)"
     return rf"{quote}(?:{long}|(?:[^{quote}\\\n]++|\\.?)*+{quote}?)"
 
 
 def _formatted(quote: str) -> str:
-    """A short f-string or t-string. Since Python 3.12 its fields may hold its own quote, `#` and line ends."""
+    """Make a pattern for a short f-string or t-string.
+
+    Since Python 3.12 its fields may hold its own quote, `#` and line ends.
+    """
     inner = r"""[^{}"']++|"[^"\\\n]*+"|'[^'\\\n]*+'"""
     field = rf"\{{(?:{inner}|\{{(?:{inner})*+\}})*+\}}"
     prefixed = rf"(?:(?<=\b[fFtT]{quote})|(?<=\b(?:[fFtT][rR]|[rR][fFtT]){quote}))"
@@ -37,7 +43,7 @@ def _blank(match: re.Match[bytes]) -> bytes:
 
 
 def is_unbalanced(data: bytes) -> bool:
-    """Whether the code opens more brackets than it closes, or fewer: the one sign of a syntax error that is cheap."""
+    """Tell whether the code opens more brackets than it closes, or fewer: the one sign of a syntax error that is cheap."""
     return _excess(data) != 0 and _excess(_NOT_CODE.sub(b"", data)) != 0
 
 

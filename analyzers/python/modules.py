@@ -45,11 +45,11 @@ class Modules:
             self._names.add(name)
 
     def entries(self, directory: str) -> list[str]:
-        """Its modules and packages, as paths without an ending."""
+        """Return a directory's modules and packages, as paths without an ending."""
         return self._entries.get(directory, [])
 
     def find(self, roots: Sequence[str], parts: Sequence[str], mounts: Mounts = ()) -> Module:
-        """The module that a dotted name means on this search path."""
+        """Return the module that a dotted name means on this search path."""
         for name, directory in mounts:
             depth = name.count(".") + 1
             if ".".join(parts[:depth]) == name:
@@ -67,7 +67,7 @@ class Modules:
         return module
 
     def child(self, parent: Module, name: str) -> str:
-        """A submodule's path, or empty. Most imported names are no submodule, and this says so quickly."""
+        """Return a submodule's path, or nothing. Most imported names are no submodule, and this says so quickly."""
         return self.submodule(parent, name).path if name in self._names else ""
 
     def submodule(self, parent: Module, name: str) -> Module:

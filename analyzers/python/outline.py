@@ -1,6 +1,6 @@
 """A file's definitions and constants."""
 
-from ...core.code.definitions import Signature
+from ...core.code.definitions import Definition
 from ..outline import signatures
 from ..parsing import parse
 
@@ -10,7 +10,7 @@ _CONDITIONAL = (
 )
 
 
-def outline(_path: str, data: bytes) -> list[Signature]:
+def outline(_path: str, data: bytes) -> list[Definition]:
     found = signatures(
         parse("python", data),
         data,
@@ -18,7 +18,7 @@ def outline(_path: str, data: bytes) -> list[Signature]:
         containers=("class_definition",),
         wrappers=("decorated_definition", "block", "expression_statement", *_CONDITIONAL),
     )
-    return [each for each in found if each.depth or _is_listed(each.text)]
+    return [each for each in found if each.depth or _is_listed(each.signature)]
 
 
 def _is_listed(text: str) -> bool:

@@ -47,11 +47,11 @@ class Projects:
         return file.endswith("/setup.py") and directory in self.modules.packages
 
     def around(self, directory: str) -> list[Settings]:
-        """Nearest first."""
+        """Return the projects around a directory, nearest first."""
         return [self.settings[above] for above in paths.lineage(directory) if above in self.settings]
 
     def required_by(self, requirers: list[Settings]) -> list[Settings]:
-        """The repository's projects that these depend on, directly or not."""
+        """Return the repository's projects that these depend on, directly or not."""
         found: dict[str, Settings] = {}
         queue = list(requirers)
         for settings in queue:
@@ -62,7 +62,7 @@ class Projects:
         return list(found.values())
 
     def exports(self, settings: Settings) -> Iterator[tuple[str, str]]:
-        """Each import name that installing the project gives, with its path (without an ending)."""
+        """Yield each import name that installing the project gives, with its path (without an ending)."""
         yield from settings.mounts.items()
         for root in dict.fromkeys([*settings.roots, settings.directory]):
             for path in self.modules.entries(root):

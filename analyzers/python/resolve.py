@@ -36,7 +36,7 @@ class _Resolver:
         self._is_absent = cache(self._has_no_trace)
 
     def resolve(self, path: str, reference: WrittenImport) -> Resolution:
-        spec, _, _, names, _ = reference
+        spec, names = reference.spec, reference.names
         directory, search, edits_path = self._importer(path)
         if spec[0] == ".":
             return self._plain_relative(directory, spec) or self._relative(directory, spec, names)
@@ -54,7 +54,7 @@ class _Resolver:
         return Resolution(problem=f"the file edits sys.path, and may mean {self._loose[found.third_party]}")
 
     def _settle_absolute(self, search: SearchPath, spec: str) -> Resolution | None:
-        """The answer where the imported names cannot matter: the module is third-party, or has no submodules."""
+        """Return the answer where the imported names cannot matter: the module is third-party, or has no submodules."""
         top = spec.partition(".")[0]
         if top not in STANDARD and self._is_absent(search, top):
             return Resolution(third_party=top)
@@ -68,7 +68,7 @@ class _Resolver:
         return not (is_mounted or self._projects.exporters.get(top) or self._modules.find(search.roots, [top]).path)
 
     def _plain_relative(self, directory: str, spec: str) -> Resolution | None:
-        """The commonest relative import, of a plain module beside the importer."""
+        """Resolve the commonest relative import, which is of a plain module beside the importer."""
         place = f"{directory}/{spec[1:]}"
         file = self._modules.files.get(place)
         return Resolution((file,)) if file and "." not in spec[1:] and place not in self._modules.packages else None
@@ -110,7 +110,7 @@ class _Resolver:
         return self._look_up(search.roots, search.environment.mounts, [*package[: len(package) - climb], *parts], names)
 
     def _find_absolute(self, search: SearchPath, spec: str) -> Module | None:
-        """None for the standard library."""
+        """Find a module by its absolute name. It is None for the standard library."""
         parts = spec.split(".")
         top, environment = parts[0], search.environment
         if top in STANDARD:

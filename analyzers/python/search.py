@@ -25,14 +25,14 @@ class Environment:
     """What is installed where a project's code runs."""
 
     roots: tuple[str, ...]
-    """Of the repository's other projects that it requires."""
+    """The roots of the repository's other projects that it requires."""
     own: frozenset[str]
     """Its own import roots and top-level packages, and those of the projects around it."""
     mounts: Mounts
     outside: frozenset[str]
     """The import names, in lower case, of the third-party packages that it requires."""
     namespaces: frozenset[str]
-    """Their first words: google-cloud-storage installs into `google`."""
+    """The first words of the packages that it requires, since google-cloud-storage installs into `google`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +65,7 @@ class SearchPaths:
         return self._shared(tuple(own), first, tuple(dict.fromkeys(place for place, _ in found)), environment)
 
     def _places(self, directory: str, installed: frozenset[str]) -> Iterator[tuple[str, bool]]:
-        """The roots above a directory, nearest first, each with whether it comes before installed packages."""
+        """Yield the roots above a directory, nearest first, each with whether it comes before installed packages."""
         packages = self._modules.packages
         lineage = list(paths.lineage(directory))
         # What lies in a package, or below a root, is reached only by its dotted name.
@@ -88,7 +88,7 @@ class SearchPaths:
                 yield from ((root, False) for root in settings.roots)
 
     def _is_run_from(self, place: str) -> bool:
-        """Whether a tool puts this directory on the path although it lies in a package: Django, or pytest."""
+        """Tell whether a tool puts this directory on the path although it lies in a package: Django, or pytest."""
         if place in self._modules.packages:
             return paths.child(place, "manage") in self._modules.files or paths.name(place) == "src"
         return any(paths.name(entry).startswith(("conftest", "test_")) for entry in self._modules.entries(place))

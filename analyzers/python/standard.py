@@ -9,4 +9,4 @@ lib2to3 mailcap msilib nis nntplib ossaudiodev pipes profiling smtpd sndhdr spwd
 STANDARD = sys.stdlib_module_names | {"__main__", "_typeshed", *_CAME_OR_WENT.split()}
 
 PRELOADED = frozenset({"abc", "builtins", "codecs", "encodings", "io", "marshal", "os", "site", "stat", "sys", "time"})
-"""Built in, or loaded before any script runs: not even a script's sibling can shadow these."""
+"""The modules that are built in, or loaded before any script runs. Not even a script's sibling can shadow these."""

@@ -19,12 +19,15 @@ _RESERVED = frozenset([*keyword.kwlist, "__future__"])
 
 @lru_cache(maxsize=1 << 16)
 def read_statement(statement: bytes) -> tuple[tuple[Imported, ...], int]:
-    """What it imports, which is nothing if it has a syntax error, and how many line ends it holds."""
+    """Return what it imports, which is nothing if it has a syntax error, and how many line ends it holds."""
     return plain(statement) or parsed(statement), statement.count(b"\n")
 
 
 def plain(statement: bytes) -> tuple[Imported, ...]:
-    """Several times faster than `parsed`, and empty unless it is sure to agree."""
+    """Read the plain form of a statement.
+
+    This is several times faster than `parsed`, and gives nothing unless it is sure to agree.
+    """
     if match := _PLAIN.fullmatch(statement.decode("latin-1")):
         module, names = match[1], tuple((match[2] or match[3]).replace(",", " ").split())
         if _RESERVED.isdisjoint(names) and _RESERVED.isdisjoint(module.split(".")):

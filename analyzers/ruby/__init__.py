@@ -2,7 +2,7 @@
 
 import re
 
-from ...core.code.definitions import Signature
+from ...core.code.definitions import Definition
 from ..interface import Analyzer
 from ..outline import signatures
 from ..parsing import parse
@@ -19,7 +19,7 @@ def is_test(path: str) -> bool:
     return found is not None and "/lib/" not in f"/{path[: found.start() + 1]}"
 
 
-def outline(_path: str, data: bytes) -> list[Signature]:
+def outline(_path: str, data: bytes) -> list[Definition]:
     return signatures(
         parse("ruby", data),
         data,

@@ -16,8 +16,8 @@ from ..interface import Extract, WrittenImport
 from ..parsing import line, parse, text
 from .values import HERE, arguments, value
 
-RELATIVE, SEARCHED = "relative", "searched"
-"""A reference's `names` are one of these and the method called."""
+RELATIVE, SEARCHED, LOADED = "relative", "searched", "loaded"
+"""The forms of an import: from the importing file, through the load path, or by `load`, which also tries the root."""
 
 _LOADERS = ("require", "require_relative", "require_dependency", "load", "autoload")
 _CANDIDATE = re.compile(
@@ -47,7 +47,7 @@ def extract(_path: str, data: bytes) -> Extract:
 
 
 def _may_be_call(data: bytes, start: int) -> bool:
-    """Not `download`, `YAML.load`, or a line of comment that interpolates nothing."""
+    """Tell a possible call from `download`, `YAML.load`, or a line of comment that interpolates nothing."""
     before = data[max(0, start - 200) : start].rpartition(b"\n")[2].removesuffix(b"auto")
     if before[-1:].isalnum() or before.endswith(b"_") or (before.endswith(b".") and not before.endswith(b"Kernel.")):
         return False
@@ -87,12 +87,13 @@ def _reference(call: Node, verb: str, data: bytes) -> WrittenImport | None:
     later = verb == "autoload" or any(node.type in ("method", "singleton_method", "lambda") for node in around)
     kind: ImportKind = "deferred" if later else "runtime"
     if spec.startswith(HERE):
-        return WrittenImport(_from_directory(spec), line(call), kind, (RELATIVE, verb))
-    return WrittenImport(spec, line(call), kind, (RELATIVE if verb == "require_relative" else SEARCHED, verb))
+        return WrittenImport(_from_directory(spec), line(call), kind, form=RELATIVE)
+    form = {"require_relative": RELATIVE, "load": LOADED}.get(verb, SEARCHED)
+    return WrittenImport(spec, line(call), kind, form=form)
 
 
 def _conventional_path(constant: str, around: list[Node], data: bytes) -> str | None:
-    """Where Active Support's one-argument `autoload` looks."""
+    """Return where Active Support's one-argument `autoload` looks."""
     parts = [constant]
     for node in around:
         if node.type in ("module", "class"):

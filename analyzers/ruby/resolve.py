@@ -6,7 +6,7 @@ from functools import cache
 from ...core.repository import paths
 from ..builds import nearest
 from ..interface import NOTHING, Project, Resolution, Resolver, WrittenImport
-from .extract import RELATIVE
+from .extract import LOADED, RELATIVE
 from .gems import Bundle, read_bundles
 
 _STANDARD = frozenset(
@@ -45,16 +45,15 @@ class _Repository:
         self._search, self._visible = cache(self._search_for), cache(self._visible_from)
 
     def resolve(self, path: str, reference: WrittenImport) -> Resolution:
-        form, verb = reference.names
-        spec = reference.spec
+        form, spec = reference.form, reference.spec
         if spec.endswith((".so", ".bundle")) or spec.startswith(("/", "~")):
             return NOTHING
-        file = spec if verb == "load" or spec.endswith(".rb") else f"{spec}.rb"
+        file = spec if spec.endswith((".rb", ".rake")) else f"{spec}.rb"
         if form == RELATIVE:
             return self._at(paths.join(paths.parent(path), file))
         owner, in_tests = self._side(path)
         # These start from the working directory, which by custom is the project's.
-        if spec.startswith(("./", "../")) or (verb == "load" and paths.join(owner, file) in self._tree.files):
+        if spec.startswith(("./", "../")) or (form == LOADED and paths.join(owner, file) in self._tree.files):
             return self._at(paths.join(owner, file))
         return self._search(owner, in_tests, file)
 
@@ -91,7 +90,7 @@ class _Repository:
         return Resolution(third_party=parts[0])
 
     def _side(self, path: str) -> tuple[str, bool]:
-        """The file's project, and whether the file is among its tests."""
+        """Return the file's project, and whether the file is among its tests."""
         owner = self._owner(paths.parent(path))
         return owner, paths.relative(owner, path).partition("/")[0] in _TEST_FOLDERS
 
@@ -99,7 +98,7 @@ class _Repository:
         return nearest(directory, self._bundles) or paths.ROOT
 
     def _visible_from(self, owner: str) -> list[Bundle]:
-        """The repository's gems that this project depends on, however indirectly, and that a path source offers."""
+        """Return the repository's gems that this project depends on, however indirectly, and that a path source offers."""
         above = (self._bundles[each] for each in paths.lineage(owner) if each in self._bundles)
         gemfile = next((bundle for bundle in above if bundle.path_sources is not None), None)
         sources = set(gemfile.path_sources or ()) if gemfile else None

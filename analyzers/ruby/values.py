@@ -5,7 +5,7 @@ from tree_sitter import Node
 from ..parsing import text
 
 HERE = "\0"
-"""Stands for the path of the file being read."""
+"""The mark that stands for the path of the file being read."""
 
 
 def arguments(call: Node) -> list[Node]:
@@ -14,7 +14,7 @@ def arguments(call: Node) -> list[Node]:
 
 
 def value(node: Node, data: bytes) -> str | None:
-    """None where only a run could tell."""
+    """Return an expression's value, or None where only running the code could tell."""
     if node.type == "string_content":
         return text(node, data)
     if node.type in ("string", "interpolation", "parenthesized_statements"):
@@ -41,6 +41,6 @@ def value(node: Node, data: bytes) -> str | None:
 
 
 def _values(nodes: list[Node], data: bytes) -> list[str]:
-    """Empty unless each is known."""
+    """Return the values of the nodes, or none unless each is known."""
     known = [found for node in nodes if (found := value(node, data)) is not None]
     return known if len(known) == len(nodes) else []

@@ -1,6 +1,6 @@
 """Rust: a path walks a crate's tree of modules, which `mod` items and Cargo.toml tie to files."""
 
-from ...core.code.definitions import Signature
+from ...core.code.definitions import Definition
 from ..interface import Analyzer
 from ..outline import signatures
 from ..parsing import parse
@@ -9,7 +9,7 @@ from .extract import extract
 from .resolve import is_test, resolver
 
 
-def outline(_path: str, data: bytes) -> list[Signature]:
+def outline(_path: str, data: bytes) -> list[Definition]:
     return signatures(
         parse("rust", data),
         data,

@@ -24,7 +24,7 @@ _DEPENDENCY_TABLES = (
 class Dependency(NamedTuple):
     package: str
     directory: str | None = None
-    """None unless it is in the repository."""
+    """Where the dependency lies, or None unless it is in the repository."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +32,7 @@ class Crate:
     root: str
     edition: str
     dependencies: dict[str, Dependency] | None
-    """By the name that code uses. None where no manifest says."""
+    """The dependencies by the name that code uses, or None where no manifest says."""
 
 
 def packages(project: Project) -> Iterator[Package]:
@@ -76,7 +76,7 @@ class Cargo:
         return [crate for crate in crates if crate.root in self._tree.files]
 
     def _targets(self, directory: str) -> dict[str, str]:
-        """The root of each crate but the library, and its own edition if it has one."""
+        """Return the root of each crate but the library, and its own edition if it has one."""
         manifest = self._manifests[directory]
         script = string(manifest, "package", "build") or "build.rs"
         found = {paths.join(directory, root): "" for root in ("src/main.rs", script)}

@@ -70,7 +70,7 @@ class _Reader:
         self.blocks = [self.block]
         self.scopes = 0
         self.declared: list[Declared] = []
-        self.found: list[tuple[int, str, str, _Block, bool]] = []
+        self.found: list[tuple[int, str, str, _Block, bool, bool]] = []
         self.files: list[str] = []
         self.has_default_file = True
         self.test_until = self.template_until = self.unparsed_until = 0
@@ -122,13 +122,13 @@ class _Reader:
             self.block.scope = str(self.scopes)
         return self.block.scope
 
-    def _refer(self, start: int, form: str, spec: str) -> None:
+    def _refer(self, start: int, form: str, spec: str, is_glob: bool = False) -> None:
         if start < self.template_until:
             # A macro's body means what it does where the macro is called, so it may lead nowhere from here.
             if form not in (USE, PATH) or spec.startswith(("self::", "super::")):
                 return
             form = PATH
-        self.found.append((start, form, spec, self.block, start < self.test_until))
+        self.found.append((start, form, spec, self.block, start < self.test_until, is_glob))
 
     def _declare(self, token: re.Match[bytes], form: str, name: str, value: str, files: str = "") -> None:
         written = token["visibility"] or b""
@@ -155,7 +155,7 @@ class _Reader:
             return token.end()
         if b"$" not in statement and b"#" not in statement.replace(b"r#", b""):
             for path, name in parse_use(statement):
-                self._refer(start, USE, path)
+                self._refer(start, USE, path, name == "*")
                 # A capitalised name is a type, and no module lies beyond a type.
                 if name != "_" and not name[:1].isupper() and (start >= self.template_until or self.block.in_function):
                     self._declare(token, USE, name, path)
@@ -213,13 +213,14 @@ class _Reader:
                 scopes.append(Declared(BLOCK, block.parent.scope, value=block.scope))
         references: dict[object, WrittenImport] = {}
         line, counted = 1, 0
-        for start, form, spec, block, test in self.found:
+        for start, form, spec, block, test, is_glob in self.found:
             # Of a path that is written many times, the first is evidence enough.
             key = (spec, block.scope, test, form == PATH or start)
             if key not in references:
                 line, counted = line + self.data.count(b"\n", counted, start), start
                 kind: ImportKind = "deferred" if block.in_function and form in (USE, EXTERN) else "runtime"
-                references[key] = WrittenImport(spec, line, kind, (form, block.scope), test)
+                names = ("*" if is_glob else spec.rpartition(":")[2],) if form in (USE, PATH) else ()
+                references[key] = WrittenImport(spec, line, kind, names, test, form, block.scope)
         return Extract(tuple(references.values()), tuple(each.encode() for each in (*scopes, *self.declared)))
 
 

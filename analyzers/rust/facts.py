@@ -6,7 +6,7 @@ A scope is a number: 0 is the file, and the rest are its inline modules and the 
 from typing import NamedTuple
 
 USE, PATH, MOD, EXTERN, INCLUDE, BLOCK = "use", "path", "mod", "extern", "include", "block"
-"""A reference's `names` are one of the first five and its scope. PATH is any path outside a `use`."""
+"""An import's `form` is one of the first five. PATH is any path outside a `use`."""
 
 
 class Declared(NamedTuple):

@@ -17,7 +17,7 @@ _COMMENT_EDGE = re.compile(rb"/\*|\*/")
 
 
 def mask(data: bytes) -> bytes:
-    """Offsets are kept, but not line ends."""
+    """Blank the comments and literals. Offsets are kept, but not line ends."""
     pieces: list[bytes] = []
     position = 0
     while match := _INERT.search(data, position):

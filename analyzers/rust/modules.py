@@ -21,7 +21,10 @@ class Scope:
     is_block: bool = False
     test: bool = False
     modules: "dict[str, list[Scope]]" = field(default_factory=dict[str, "list[Scope]"])
-    """Several for a name that `cfg` chooses among; none where the file is missing."""
+    """The child modules by name.
+
+    A name has several where `cfg` chooses among them, and none where the file is missing.
+    """
     names: dict[str, list[Declared]] = field(default_factory=dict[str, list[Declared]])
     """Its `mod`, `use` and `extern crate` items, by the name that each binds. Globs are under `*`."""
     has_includes: bool = False
@@ -73,7 +76,7 @@ class ModuleTrees:
         return root
 
     def _mount(self, file: str, top: Scope, folder: str) -> list[tuple[str, Scope, str]]:
-        """Fills `top` from a file whose child modules lie in `folder`. Gives the files that this brings in."""
+        """Fill `top` from a file whose child modules lie in `folder`. Returns the files that this brings in."""
         inside: dict[str, list[Declared]] = defaultdict(list)
         for item in self._declared.get(file, ()):
             inside[item.scope].append(item)

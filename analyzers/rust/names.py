@@ -30,7 +30,7 @@ class Names:
         self._depth = 0
 
     def start(self, scope: Scope, path: str, is_use: bool) -> tuple[Start, list[str]]:
-        """The meaning of the path's beginning, with no places if it is not in scope, and the segments left."""
+        """Return the meaning of the path's beginning, with no places if it is not in scope, and the segments left."""
         first, *rest = path.split("::")
         root = self._trees.roots.get(scope.crate)
         if first in ("self", "super"):
@@ -59,7 +59,7 @@ class Names:
         return places
 
     def crate(self, scope: Scope, name: str) -> list[Place]:
-        """A name in the extern prelude."""
+        """Look a name up in the extern prelude."""
         root = self._trees.roots.get(scope.crate)
         for item in root.names.get(name, ()) if root else ():
             if item.form == EXTERN:
@@ -120,7 +120,7 @@ class Names:
         return self._aliases.get((scope, item), [])
 
     def _glob_sources(self, scope: Scope) -> list[Scope]:
-        """The modules whose names reach this scope through globs, nearest first."""
+        """Return the modules whose names reach this scope through globs, nearest first."""
         if scope in self._globs:
             return self._globs[scope]
         found, seen = [scope], {scope}

@@ -27,7 +27,7 @@ class _Repository:
         self._libraries = {self._trees.cargo.library_name(each): each for each in self._trees.libraries}
 
     def resolve(self, path: str, reference: WrittenImport) -> Resolution:
-        form, number = reference.names
+        form, number = reference.form, reference.scope
         if form == INCLUDE:
             file = paths.join(paths.parent(path), reference.spec)
             return Resolution((file,)) if file in self._tree.files else Resolution(problem=f"there is no {file}")
@@ -59,7 +59,7 @@ class _Repository:
         return places
 
     def _unbound(self, scope: Scope, name: str) -> Resolution:
-        """For a `use` that starts with a name which is neither in scope nor a dependency."""
+        """Resolve a `use` that starts with a name which is neither in scope nor a dependency."""
         dependencies = scope.crate.dependencies
         if name[:1].isupper() or name.startswith("rustc_"):
             return NOTHING

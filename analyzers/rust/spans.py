@@ -14,7 +14,7 @@ _CONDITION_TOKEN = re.compile(rb"(\w++)\s*+(\()?|\)")
 
 
 def group_end(code: bytes, position: int) -> int:
-    """Just past the bracket that closes the group in which `position` stands."""
+    """Return the offset just past the bracket that closes the group in which `position` stands."""
     depth = 0
     for bracket in _BRACKET.finditer(code, position):
         depth += 1 if bracket[0] in b"([{" else -1
@@ -24,7 +24,7 @@ def group_end(code: bytes, position: int) -> int:
 
 
 def item_end(code: bytes, position: int) -> int:
-    """The end of the item, statement, field or match arm to which an attribute ending at `position` belongs."""
+    """Return the end of the item, statement, field or match arm to which an attribute ending at `position` belongs."""
     while attribute := _ATTRIBUTE.match(code, position):
         position = group_end(code, attribute.end())
     # An item's generics hold commas; a field or an arm ends at one.
@@ -41,7 +41,7 @@ def item_end(code: bytes, position: int) -> int:
 
 
 def needs_test(condition: bytes) -> bool:
-    """Whether `cfg(condition)` can hold only in a test build."""
+    """Tell whether `cfg(condition)` can hold only in a test build."""
     calls: list[tuple[bytes, list[bool]]] = [(b"all", [])]
     for name, opens in _CONDITION_TOKEN.findall(condition):
         if opens:

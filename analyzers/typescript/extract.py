@@ -11,7 +11,7 @@ from functools import cached_property
 from tree_sitter import Node
 
 from ...core.code.model import ImportKind
-from ..interface import Extract, WrittenImport
+from ..interface import Extract, WrittenImport, make_written_import
 from ..parsing import parse
 from . import forms, syntax
 from .forms import Found
@@ -39,8 +39,8 @@ def extract(path: str, data: bytes) -> Extract:
     for script in scripts(path, data):
         line, counted = script.lines_above + 1, 0
         if script.src:
-            references.append(WrittenImport(script.src, line, "runtime", ("import",)))
-        for offset, literal, kind, form in sorted(_Reader(script).imports()):
+            references.append(WrittenImport(script.src, line, form="import"))
+        for offset, literal, kind, form, names in sorted(_Reader(script).imports()):
             line += script.data.count(b"\n", counted, offset)
             counted = offset
             spec = literal[1:-1].decode("utf-8", "replace")
@@ -48,7 +48,8 @@ def extract(path: str, data: bytes) -> Extract:
                 declares.append(spec)
             elif spec:
                 spec = _ESCAPE.sub(r"\1", spec) if "\\" in spec else spec
-                references.append(WrittenImport(spec, line, "type-only" if never_runs else kind, (form,)))
+                kind = "type-only" if never_runs else kind
+                references.append(make_written_import((spec, line, kind, names, False, form, "", "")))
     return Extract(tuple(references), tuple(declares))
 
 
@@ -79,7 +80,7 @@ class _Reader:
         return found
 
     def _header(self, at: int) -> tuple[list[Found], int]:
-        """The imports that open the file, and where they end."""
+        """Return the imports that open the file, and where they end."""
         found: list[Found] = []
         while True:
             if match := forms.HEADER_STATEMENT.match(self._data, at):
@@ -97,7 +98,7 @@ class _Reader:
             return (syntax.enclosing_literal(self._root, site) for site in sites)
 
     def _import_at(self, site: int) -> tuple[Found, int] | None:
-        """The import that starts here, and where it ends."""
+        """Return the import that starts here, and where it ends."""
         if match := forms.STATEMENT.match(self._data, site):
             return forms.statement(match), match.end()
         if match := forms.AMBIENT.match(self._data, site):

@@ -46,25 +46,25 @@ class Files:
         self._outputs = cache(self._output_roots)
 
     def find(self, path: str, mode: Mode, *, only_directory: bool = False) -> str | None:
-        """A file, else a directory's entry, else the source of build output that is absent."""
+        """Find a file, else a directory's entry, else the source of build output that is absent."""
         found = None if only_directory else self._file(path, mode)
         return found or self._directory(path, mode) or self._source(path, mode)
 
     def entries(self, manifest: Manifest, mode: Mode) -> list[str]:
-        """The paths that a manifest with no `exports` names as its entry, best first."""
+        """Return the paths that a manifest with no `exports` names as its entry, best first."""
         names = ("types", "typings", "main", "module") if mode.typed else ("main", "module", "types", "typings")
         fields = (*names, "source", "svelte", "browser")
         return [paths.join(manifest.directory, each) for name in fields for each in strings(manifest.fields.get(name))]
 
     def redirects(self, manifest: Manifest, subpath: str) -> list[str]:
-        """By `typesVersions`, taking its first range to be the current compiler's."""
+        """Return where `typesVersions` sends a path, taking its first range to be the current compiler's."""
         mapping = table(next(iter(table(manifest.fields.get("typesVersions")).values()), None))
         match = best_key(mapping, subpath)
         targets = strings(mapping[match[0]]) if match else []
         return [paths.join(manifest.directory, each.replace("*", match[1])) for each in targets if match]
 
     def implementation(self, path: str) -> str | None:
-        """The JavaScript beside a declaration file."""
+        """Return the JavaScript beside a declaration file."""
         for declaration, extension in _DECLARATIONS.items():
             if path.endswith(declaration):
                 stem = path.removesuffix(declaration)
@@ -97,7 +97,7 @@ class Files:
         return self._file(paths.child(directory, "index"), mode)
 
     def _source(self, output: str, mode: Mode) -> str | None:
-        """The file that a build would turn into `output`."""
+        """Return the file that a build would turn into `output`."""
         if paths.escapes(output):
             return None
         extension = next((each for each in _OUTPUT_EXTENSIONS if output.endswith(each)), "")
@@ -129,7 +129,7 @@ class Files:
             yield from (stem, f"{stem}/index")
 
     def _output_roots(self, directory: str) -> list[tuple[str, str]]:
-        """Each output folder of a directory's own configs, and the folder that it mirrors."""
+        """Return each output folder of a directory's own configs, and the folder that it mirrors."""
         return [
             (out, self._root(config))
             for config in self._configs.at(directory)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from ...core.code.model import ImportKind
@@ -28,7 +29,8 @@ def _compile(pattern: bytes) -> re.Pattern[bytes]:
 _STATEMENT = rb"""
     (?P<keyword>import|export) END ~
     (?: (?:(?P<type>typeof|type) END ~ | (?:defer|source) END ~)?
-        (?: (?P<default>NAME ~ , ~)? (?:(?P<names>BRACES) | \* ~ (?:as END ~ (?:NAME|STRING))? | NAME) ~ from ~
+        (?: (?P<clause> (?:NAME ~ , ~)? (?:BRACES | \* ~ (?:as END ~ (?:NAME|STRING))? | NAME) )
+            ~ from ~
           | NAME ~ = ~ (?P<require>require) ~ \( ~ )
     )?
     (?P<spec>STRING) (?(require) ~ \))
@@ -38,7 +40,7 @@ CALL = _compile(rb"(?P<keyword>import|require) ~ \( ~ (?P<spec>STRING|`[^`$\\]*+
 COMPUTED = _compile(
     rb"""(?P<keyword>import|require) ~ \( ~ (?P<spec>(?=["']\.\.?/) STRING (?=\s*+\+) | `\.\.?/[^`$]*+\$(?=\{))"""
 )
-"""Only where the path's start shows that it is the repository's own."""
+"""A computed path, but only where its start shows that it is the repository's own."""
 AMBIENT = _compile(rb"declare \s++ module ~ (?P<spec>STRING)")
 
 _CLOSE = rb"[ \t]*+ (?:;|(?=\n|//|\Z))"
@@ -55,6 +57,7 @@ HEADER_OTHER = _compile(
 _ONLY_TYPES = _compile(
     rb"\{ (?: ~ type(?:of)? END ~ (?:NAME|STRING) ~ (?:as END ~ (?:NAME|STRING) ~)? (?:,|(?=\})) )++ ~ \}"
 )
+_SPECIFIER = _compile(rb"[{,] ~ (?:type(?:of)? END ~ (?=NAME|STRING) (?!as END ~ NAME ~ [,}]))? (NAME|STRING)")
 _COMMENTS = re.compile(COMMENT + b"|" + STRING)
 _TRIPLE_SLASH = re.compile(rb"""///\s*+<reference\s++(path|types)\s*+=\s*+(""" + STRING + b")")
 _JSDOC = re.compile(
@@ -71,19 +74,33 @@ class Found(NamedTuple):
     """The specifier, in its quotes."""
     kind: ImportKind
     form: str = "import"
-    """Or `require`; `path` or `types` for a triple-slash reference; `declare` for `declare module`; or `computed`."""
+    """One of `import`, `require`, `computed`, `declare` for `declare module`, and `path` or `types` for a triple-slash
+    reference.
+    """
+    names: tuple[str, ...] = ()
 
 
 def statement(match: re.Match[bytes]) -> Found:
-    literal, marked, names, require = match.group("spec", "type", "names", "require")
-    types = marked or (names and b"type" in names and not match["default"] and _ONLY_TYPES.match(names))
-    return Found(
-        match.start("keyword"), literal, "type-only" if types else "runtime", "require" if require else "import"
-    )
+    literal, is_marked, clause, require = match.group("spec", "type", "clause", "require")
+    names, is_only_types = _read_clause(clause) if clause else ((), False)
+    kind = "type-only" if is_marked or is_only_types else "runtime"
+    return Found(match.start("keyword"), literal, kind, "require" if require else "import", names)
+
+
+@lru_cache(maxsize=1 << 16)
+def _read_clause(clause: bytes) -> tuple[tuple[str, ...], bool]:
+    """Return the names that the words before `from` take, and whether all of them are marked as types."""
+    if b"/" in clause:
+        clause = _COMMENTS.sub(lambda found: b" " if found[0].startswith(b"/") else found[0], clause)
+    before, brace, _ = clause.partition(b"{")
+    names = [name.strip(b"\"'").decode("utf-8", "replace") for name in _SPECIFIER.findall(clause, len(before))]
+    default = ["default"] if before[:1] not in (b"", b"*") else []
+    is_only_types = bool(brace and not before and b"type" in clause and _ONLY_TYPES.match(clause))
+    return (*default, *(["*"] if b"*" in before else ()), *names), is_only_types
 
 
 def comments(data: bytes, start: int, end: int) -> Iterator[tuple[int, int]]:
-    """In a stretch that holds no template, regular expression or JSX."""
+    """Yield the comments in a stretch that holds no template, regular expression or JSX."""
     return (match.span() for match in _COMMENTS.finditer(data, start, end) if match[0].startswith(b"/"))
 
 
@@ -93,7 +110,7 @@ def triple_slash(data: bytes, start: int, end: int) -> Iterator[Found]:
 
 
 def jsdoc(data: bytes, start: int, end: int) -> Iterator[Found]:
-    """`@import` tags, and `import()` within a tag's braces: elsewhere it is prose or an example."""
+    """Yield the `@import` tags, and each `import()` within a tag's braces. Elsewhere it is prose or an example."""
     if not data.startswith(b"/**", start):
         return
     depth = 0

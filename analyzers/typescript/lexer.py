@@ -29,7 +29,9 @@ _KEYWORD_END = re.compile(
 
 
 def enclosing_literals(data: bytes, start: int, sites: Sequence[int], *, jsx: bool) -> list[Span | None]:
-    """For each of the ascending offsets, the comment or piece of literal that holds it; None where it is code."""
+    """Return, for each of the ascending offsets, the comment or piece of literal that holds it, or None where it is
+    code.
+    """
     found: list[Span | None] = []
     braces: list[bool] = []  # Those open within a template's substitution; True for the one that opened it.
     at = opened = start

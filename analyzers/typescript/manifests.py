@@ -44,7 +44,7 @@ class _Workspace(NamedTuple):
     directory: str
     members: dict[str, list[Manifest]]
     links_by_version: bool
-    """pnpm links a member only where a dependency says `workspace:`."""
+    """Whether a version range links a member. pnpm links one only where a dependency says `workspace:`."""
 
 
 def packages(project: Project) -> Iterator[Package]:
@@ -54,7 +54,7 @@ def packages(project: Project) -> Iterator[Package]:
 
 
 def split_specifier(spec: str) -> tuple[str, str]:
-    """The package's name, and the subpath as `exports` spells it."""
+    """Return the package's name, and the subpath as `exports` spells it."""
     name = "/".join(spec.split("/", 2)[: 2 if spec.startswith("@") else 1])
     return name, "." + spec[len(name) :]
 
@@ -70,7 +70,7 @@ class Manifests:
         self._workspace_at = cache(self._read_workspace)
 
     def _above(self, directory: str) -> list[Manifest]:
-        """Nearest first."""
+        """Return the manifests above a directory, nearest first."""
         return [self.by_directory[step] for step in paths.lineage(directory) if step in self.by_directory]
 
     def link(self, directory: str, name: str) -> Link:
@@ -168,7 +168,10 @@ def _only(members: list[Manifest], *, declared: bool) -> Link:
 
 
 def _admits(wanted: str, version: str) -> bool:
-    """Whether a member of this version is linked. Only exact, `^` and `~` ranges are compared; others admit any."""
+    """Tell whether a member of this version is linked.
+
+    Only exact, `^` and `~` ranges are compared; others admit any.
+    """
     asked, has = _SIMPLE_RANGE.fullmatch(wanted), _SIMPLE_RANGE.fullmatch(version)
     if not asked or not has:
         return ":" not in wanted and "/" not in wanted

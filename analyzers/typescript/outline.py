@@ -5,7 +5,8 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from ...core.code.definitions import Signature
+from ...core.code.definitions import Definition, DefinitionKind
+from ..definitions import kind_of_words, last_line, name_text
 from ..outline import HEAD_BYTES, shortened
 from ..parsing import decoded, line, parse
 from .forms import COMMENT, STRING
@@ -51,15 +52,15 @@ _WRAPPERS = (
 _TEST_CALLS = (b"describe", b"it", b"test", b"suite")
 
 
-def outline(path: str, data: bytes) -> list[Signature]:
+def outline(path: str, data: bytes) -> list[Definition]:
     return [
-        found._replace(line=found.line + script.lines_above)
+        found._replace(line=found.line + script.lines_above, end_line=found.end_line + script.lines_above)
         for script in scripts(path, data)
         for found in _signatures(parse(script.grammar, script.data), script.data)
     ]
 
 
-def _signatures(root: Node, data: bytes) -> Iterator[Signature]:
+def _signatures(root: Node, data: bytes) -> Iterator[Definition]:
     stack = [(node, 0) for node in reversed(root.named_children)]
     while stack:
         node, depth = stack.pop()
@@ -72,7 +73,8 @@ def _signatures(root: Node, data: bytes) -> Iterator[Signature]:
             continue
         body = suite or _body(core)
         first = next((child for child in node.children if child.type not in ("decorator", "comment")), node)
-        yield Signature(line(first), depth, _head(first.start_byte, node, body, data))
+        name, kind = (_test_name(core, data), "test") if suite else (_name(node, data), _kind(node, core))
+        yield Definition(name, kind, line(first), last_line(node), depth, _head(first.start_byte, node, body, data))
         if body and (suite or core.type in _CONTAINERS or core.type == "statement_block"):
             members = body.named_children
             if suite:
@@ -81,16 +83,48 @@ def _signatures(root: Node, data: bytes) -> Iterator[Signature]:
 
 
 def _core(node: Node) -> Node:
-    """What a statement or member defines: the function in `export const f = memo(() => {})`."""
+    """Return what a statement or member defines, such as the function in `export const f = () => {}`."""
+    *_, core = _way_to_core(node)
+    return core
+
+
+def _way_to_core(node: Node) -> Iterator[Node]:
     while True:
+        yield node
         inner = node.child_by_field_name("declaration") or node.child_by_field_name("value")
         if node.type == "assignment_expression":
             inner = node.child_by_field_name("right")
         elif not inner and (node.type in _WRAPPERS or node.type in ("as_expression", "satisfies_expression")):
             inner = node.named_child(0) if node.named_child_count else None
         if inner is None or (node.type.endswith("_statement") and node.type not in _WRAPPERS):
-            return node
+            return
         node = inner
+
+
+def _name(node: Node, data: bytes) -> str:
+    """Return the outermost name on the way to what is defined. In `exports.run = …`, that is `run`."""
+    for step in _way_to_core(node):
+        left = step.child_by_field_name("left") if step.type == "assignment_expression" else None
+        named = left.child_by_field_name("property") if left else step.child_by_field_name("name")
+        if named := named or step.child_by_field_name("key"):
+            return name_text(named, data)
+    return "default" if any(child.type == "default" for child in node.children) else ""
+
+
+def _kind(node: Node, core: Node) -> DefinitionKind:
+    if core.type in _FUNCTIONS or _callback(core):
+        return "method" if node.type in ("public_field_definition", "pair") else "function"
+    if any(step.type == "type_alias_declaration" for step in _way_to_core(node)):
+        return "type"
+    # A value such as an object is a variable, whatever it holds.
+    is_declared = core.type in _DEFINITIONS or (core.type in _CONTAINERS and not core.type.startswith("object"))
+    return kind_of_words(set(core.type.split("_"))) if is_declared else "variable"
+
+
+def _test_name(call: Node, data: bytes) -> str:
+    arguments = call.child_by_field_name("arguments")
+    title = arguments.named_child(0) if arguments else None
+    return name_text(title, data).strip("'\"`") if title and title.type.endswith("string") else ""
 
 
 def _callback(core: Node) -> Node | None:

@@ -20,7 +20,10 @@ def name_matches(globs: list[str], name: str) -> bool:
 
 
 def name_globs(glob: str, directory: str) -> list[str]:
-    """What `glob` asks of the names in one directory. `*` and `?` stay within a segment, and `**` spans any number."""
+    """Return what `glob` asks of the names in one directory.
+
+    `*` and `?` stay within a segment, and `**` spans any number.
+    """
     literal = glob.removesuffix("/**").partition("*")[0].partition("?")[0].rpartition("/")[0]
     if literal and not paths.holds(literal, directory):
         return []
@@ -35,7 +38,7 @@ def name_globs(glob: str, directory: str) -> list[str]:
 
 
 def _skip_stars(parts: list[str], places: set[int]) -> list[int]:
-    """The places in a glob, and those after them where a `**` matches nothing."""
+    """Return the places in a glob, and those after them where a `**` matches nothing."""
     reached: list[int] = []
     for at in range(len(parts)):
         if at in places or (reached[-1:] == [at - 1] and parts[at - 1] == "**"):
@@ -56,7 +59,7 @@ def expand_braces(glob: str) -> list[str]:
 
 
 def best_key(keys: Iterable[str], spec: str) -> tuple[str, str] | None:
-    """The key that equals `spec`, or else matches it with the longest prefix; and what its star stands for."""
+    """Return the key that equals `spec`, or else matches it with the longest prefix; and what its star stands for."""
     best: tuple[int, int, str, str] | None = None
     for key in keys:
         if key == spec:
@@ -69,7 +72,10 @@ def best_key(keys: Iterable[str], spec: str) -> tuple[str, str] | None:
 
 
 def mapped_targets(mapping: object, subpath: str, conditions: Container[str] | None) -> Iterator[str]:
-    """What an `exports` or `imports` field offers for a subpath, in order. With no `conditions`, all of them hold."""
+    """Yield what an `exports` or `imports` field offers for a subpath, in order.
+
+    With no `conditions`, all of them hold.
+    """
     entries = table(mapping)
     if not any(key.startswith((".", "#")) for key in entries):
         entries = {".": mapping}

@@ -36,10 +36,10 @@ class ModuleResolver:
         self._package = cache(self._enter_package)
 
     def resolve(self, path: str, reference: WrittenImport) -> Resolution:
-        return self._answer(self._importer(path), reference.spec, reference.names[0], reference.kind)
+        return self._answer(self._importer(path), reference.spec, reference.form, reference.kind)
 
     def _describe_importer(self, path: str) -> tuple[str, str, Config]:
-        """Files for which this is the same get the same answers."""
+        """Return a key that is the same for files that get the same answers."""
         return paths.parent(path), paths.extension(path), self._configs.governing(path)
 
     def _work_out(self, importer: tuple[str, str, Config], spec: str, form: str, kind: str) -> Resolution:
@@ -75,7 +75,7 @@ class ModuleResolver:
         return self._bare(self._home(directory), config, spec, mode)
 
     def _find_home(self, directory: str) -> str:
-        """The nearest package or framework project: a bare name means the same throughout it."""
+        """Return the nearest package or framework project: a bare name means the same throughout it."""
         homes = (self._manifests.by_directory, self._frameworks)
         return next((step for step in paths.lineage(directory) if any(step in each for each in homes)), paths.ROOT)
 
@@ -103,7 +103,7 @@ class ModuleResolver:
         return found
 
     def _namesake(self, home: str, config: Config, spec: str) -> str | None:
-        """The folder that makes `components/x` or `@components/x` look like an alias rather than a package."""
+        """Return the folder that makes `components/x` or `@components/x` look like an alias rather than a package."""
         head, slash, _ = spec.removeprefix("@").partition("/")
         folders = (paths.child(base, head) for base in (*config.locations("baseUrl"), home, paths.child(home, "src")))
         return next((folder for folder in folders if slash and folder in self._project.tree.directories), None)
@@ -177,7 +177,7 @@ class ModuleResolver:
         return next((Resolution((found,)) for each in candidates if (found := self._files.find(each, mode))), None)
 
     def _absent(self, candidates: list[str]) -> Resolution:
-        """Quiet where a build or an install would make the file."""
+        """Explain an import of an absent file. It is no problem where a build or an install would make the file."""
         for path in candidates:
             if "node_modules/" in path:
                 name = split_specifier(path.rpartition("node_modules/")[2])[0]

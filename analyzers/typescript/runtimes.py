@@ -14,7 +14,7 @@ _BUILTINS = """
     util util/types v8 vm wasi worker_threads zlib bun
 """
 BUILTINS = frozenset(_BUILTINS.split())
-"""Those that can be imported with no scheme."""
+"""The built-in modules that can be imported with no scheme."""
 
 VIRTUAL = re.compile(
     r"""[A-Za-z][\w+.-]*: | __ | [A-Z\d_]+$
@@ -33,7 +33,9 @@ _CONFIG_EXTENSIONS = (".js", ".ts", ".mjs", ".mts", ".cjs")
 
 
 def framework_aliases(tree: Tree) -> dict[str, dict[str, list[str]]]:
-    """By project directory, the `paths` that a framework writes into a generated tsconfig, which is not checked in."""
+    """Return, by project directory, the `paths` that a framework writes into a generated tsconfig, which is not checked
+    in.
+    """
     found: dict[str, dict[str, list[str]]] = {}
     for framework, extension in product(("svelte", "nuxt", "docusaurus"), _CONFIG_EXTENSIONS):
         for directory in map(paths.parent, tree.named(f"{framework}.config{extension}")):

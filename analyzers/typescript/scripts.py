@@ -60,7 +60,7 @@ def _blocks(data: bytes) -> Iterator[Script]:
 
 
 def _starts_element(data: bytes, at: int) -> bool:
-    """Not so in a string of the markup, such as {`<script>`}."""
+    """Tell whether a tag starts an element, which it does not in a string of the markup, such as {`<script>`}."""
     return data[max(at - 80, 0) : at].rstrip(b" \t")[-1:] in (b"", b"\n", b">", b"}")
 
 

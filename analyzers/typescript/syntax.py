@@ -47,7 +47,10 @@ def import_call_kind(root: Node, site: int) -> ImportKind:
 
 
 def _lineage(root: Node, site: int) -> list[Node]:
-    """Found from the top: asking a node for its parent searches from the root each time."""
+    """Return the nodes that hold an offset.
+
+    They are found from the top, since asking a node for its parent searches from the root.
+    """
     cursor = root.walk()
     found = [root]
     while cursor.goto_first_child_for_byte(site) is not None and cursor.node:

@@ -22,7 +22,7 @@ _LONGEST_CHAIN = 100
 class _Setting(NamedTuple):
     value: object
     directory: str
-    """Of the config that wrote it: its paths start there."""
+    """The directory of the config that wrote the option, where its paths start."""
 
 
 class Config:
@@ -39,7 +39,7 @@ class Config:
         return self._settings[name].value if name in self._settings else None
 
     def locations(self, name: str) -> list[str]:
-        """An option that holds one path or several, as paths of the repository."""
+        """Return an option that holds one path or several, as paths of the repository."""
         return [self._locate(self._settings[name].directory, each) for each in strings(self.option(name))]
 
     @cached_property
@@ -90,7 +90,10 @@ class Configs:
         self._above = cache(self._candidates)
 
     def governing(self, file: str) -> Config:
-        """The nearest config that includes the file. If none does, the nearest: imports pull files in too."""
+        """Return the nearest config that includes the file.
+
+        If none does, return the nearest, since imports pull files in too.
+        """
         configs = self._above(paths.parent(file))
         if len(configs) > 1:
             return next((config for config in configs if not config.base and config.includes(file)), configs[0])
@@ -106,7 +109,7 @@ class Configs:
         return found
 
     def _at(self, directory: str) -> list[Config]:
-        """A directory's default config, those that it refers to, then its others, such as tsconfig.build.json."""
+        """Return a directory's default config, those that it refers to, then its others, such as tsconfig.build.json."""
         own = self._by_directory.get(directory, [])
         order = [path for path in own if paths.name(path) in _DEFAULT_NAMES][::-1]
         seen = set(order)
@@ -144,7 +147,7 @@ class Configs:
         return self._settings[path]
 
     def _bases(self, directory: str, spec: str) -> Iterator[str]:
-        """Where the config that `extends` names may be."""
+        """Return where the config that `extends` names may be."""
         if "node_modules/" in spec:
             spec = spec.rpartition("node_modules/")[2]
         if spec.startswith("."):

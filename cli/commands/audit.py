@@ -37,7 +37,7 @@ class Row(NamedTuple):
 
 
 def audit(snapshot: Snapshot, path: str) -> tuple[list[Row], list[Unknown]]:
-    """A file that is named is read whatever its extension, and must be readable."""
+    """Check the citations under a path. A file that is named is read whatever its extension, and must be readable."""
     citations = CitationChecker(snapshot.source, snapshot.graph)
     rows: list[Row] = []
     unread: list[Unknown] = []

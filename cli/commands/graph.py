@@ -39,7 +39,7 @@ def command(call: Call, path: str | None, diagram: str | None, scope: str | None
 
 
 def scoped_edges(snapshot: Snapshot, selection: str | None, *, inside: bool = False) -> list[AnyEdge]:
-    """Where the scope asked for has no edges, the other one."""
+    """Return the edges around a selection, or those inside it. Where the scope asked for has none, use the other."""
     graph = snapshot.graph
 
     def own() -> list[AnyEdge]:

@@ -43,7 +43,7 @@ def command(
 
 
 def result(slicer: Slicer, made: Slice) -> Json:
-    """The keys from `governed_by` on are facts about `focus`, and are whole whatever the budget."""
+    """Give a slice's JSON. The keys from `governed_by` on are facts about `focus`, and are whole whatever the budget."""
     snapshot = slicer.snapshot
     contracts = [each for each in governing(snapshot, made.focus) if not slicer.reader.refusal(each.path)]
     outward, inward = links_around(snapshot, slicer.reader, made.focus)
@@ -77,7 +77,7 @@ def _edges(edges: Iterable[AnyEdge]) -> list[Json]:
 
 
 def _items(made: Slice) -> list[Json]:
-    """One for each file: the code, most relevant first, then the files that are quoted."""
+    """Give one item for each file: the code, most relevant first, then the files that are quoted."""
     by_path: dict[str, list[Item]] = {}
     for item in sorted(made.items, key=lambda item: item.part != "code"):
         if item.part != "links":

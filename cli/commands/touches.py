@@ -45,7 +45,7 @@ def trace(
     wanted: LinkFilter,
     progress: Progress | None = None,
 ) -> tuple[Impact, list[Unknown]]:
-    """The impact of a span that ends at `after`, and the paths that could not be mapped."""
+    """Return the impact of a span that ends at `after`, and the paths that could not be mapped."""
     known = after
     if span.before and span.deleted:
         known = with_deleted(after, snapshot_at(root, span.before, progress), span.deleted)

@@ -10,7 +10,7 @@ from ...core.text import count
 from .summary import grouped, totals
 
 _ROWS = 40
-"""For each group, so that the report fits in a comment."""
+"""How many findings of each group are listed, so that the report fits in a comment."""
 _ALWAYS: tuple[DriftGroup, ...] = ("violations", "behind", "ahead")
 
 

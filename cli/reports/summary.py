@@ -10,7 +10,7 @@ _NOUNS: dict[Severity, str] = {"error": "error", "warning": "warning", "info": "
 
 
 def grouped(findings: Sequence[Finding]) -> dict[DriftGroup, list[Finding]]:
-    """Every group, the most urgent first."""
+    """Return every group, the most urgent first."""
     groups: dict[DriftGroup, list[Finding]] = {group: [] for group in GROUP_TITLES}
     for finding in findings:
         groups[finding.group].append(finding)

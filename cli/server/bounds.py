@@ -7,9 +7,9 @@ from ...core.text import printable
 from ..forms import Json
 
 ANSWER_LIMIT = 24_000
-"""Characters of JSON."""
+"""The most characters of JSON in an answer."""
 LARGEST_BUDGET = 16_000
-"""Tokens of Markdown. Clients cut or refuse answers that are much longer."""
+"""The most tokens of Markdown in an answer. Clients cut or refuse answers that are much longer."""
 
 _LIST_LENGTHS = (400, 200, 100, 70, 50, 35, 25, 18, 12, 8, 5, 3, 2, 1, 0)
 _MOST_UNKNOWNS = 10
@@ -17,7 +17,10 @@ STRING_LIMIT = 1000
 
 
 def bounded(answer: Json) -> str:
-    """As JSON. Every list keeps its first entries, and `cut` gives the number that each one lost."""
+    """Write an answer as JSON within the limit.
+
+    Every list keeps its first entries, and `cut` counts those that each one lost.
+    """
     text = ""
     for length in _LIST_LENGTHS:
         cut: dict[str, int] = {}

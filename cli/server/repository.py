@@ -19,7 +19,7 @@ class Repository:
         self._lock = threading.Lock()
 
     def now(self) -> Slicer:
-        """With the snapshot of the disk as it stands."""
+        """Return a slicer for the disk as it stands."""
         with self._lock:
             snapshot = self._scanner.refresh()
             if self._slicer is None or self._slicer.snapshot is not snapshot:
@@ -27,7 +27,10 @@ class Repository:
             return self._slicer
 
     def path(self, snapshot: Snapshot, given: str) -> str:
-        """Relative to the root, whatever the server's own directory is. Agents often give absolute paths."""
+        """Return a path relative to the root, whatever the server's own directory is.
+
+        Agents often give absolute paths.
+        """
         if os.path.isabs(given) and "\0" not in given:
             for place in (Path(os.path.normpath(given)), Path(os.path.realpath(given))):
                 if place.is_relative_to(self.root):

@@ -67,7 +67,11 @@ def read_decisions(source: Source) -> Decisions:
 
 
 def rewritten(data: bytes, add: Iterable[Decision] = (), remove: Collection[str] = ()) -> bytes:
-    """Sorted by id, so that two branches seldom touch the same place. Lines not understood follow, in their order."""
+    """Return the file with decisions added and removed.
+
+    It is sorted by id, so that two branches seldom touch the same place, and lines that are not understood follow in
+    their order.
+    """
     if b"\0" in data:
         raise Refused(f"{DECISIONS} is not UTF-8 text, so it was left alone. Save it as UTF-8.")
     lines = _lines(data)

@@ -11,7 +11,7 @@ from .suggestion import Point, Urgency, Weight
 
 
 def is_own(facts: Facts, path: str) -> bool:
-    """Whether a file is the repository's own work: not generated, vendored or a sample."""
+    """Tell whether a file is the repository's own work: not generated, vendored or a sample."""
     file = facts.code.files.get(path)
     return not is_sample(path) and (file is None or file.origin == "written")
 
@@ -21,7 +21,7 @@ def own_imports(facts: Facts, imports: Iterable[Import]) -> list[Import]:
 
 
 def imports_point(imports: Sequence[Import], after: str = "", before: str = "") -> Point:
-    """Cites a runtime import where there is one."""
+    """Make a point of some imports. It cites a runtime import where there is one."""
     first = next((each for each in imports if each.kind == "runtime"), imports[0])
     return Point(f"{before}{describe_imports(imports)}{after}", first.provenance)
 

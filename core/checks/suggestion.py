@@ -35,7 +35,7 @@ class Weight(NamedTuple):
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Suggestion:
     kind: str
-    """Such as `stale-path`. It is part of the id, so it never changes."""
+    """The kind of suggestion, such as `stale-path`. It is part of the id, so it never changes."""
     verb: str
     """The word that stands before the target in the explorer's queue."""
     path: str
@@ -46,10 +46,10 @@ class Suggestion:
     case_against: tuple[Point, ...]
     weight: Weight
     edit: Edit | None = None
-    """None if it is paste-ready only."""
+    """What to write, or None if a person has to paste it."""
     why_paste_only: str = ""
     text: str = ""
-    """`paste`, before the condition. The queue fills it in from the edit."""
+    """The text to paste, before any condition. The queue fills it in from the edit."""
     takes_condition: bool = False
     condition: str = ""
     code: str | None = None

@@ -25,7 +25,7 @@ class ClaimLink(NamedTuple):
     """One line of a claim's case."""
 
     path: str | None
-    """None if it is missing, or is no path."""
+    """The path that is linked to, or None if it is missing or is no path."""
     name: str
     """The path, or else what was written."""
     relation: str
@@ -46,7 +46,7 @@ class Claim:
     text: str
     provenance: Provenance
     grounds: Sequence[ClaimLink]
-    """Nearest first, with the grounds of its grounds."""
+    """What it rests on, nearest first, with the grounds of its grounds."""
     evidence: Sequence[ClaimLink]
     used_in: Sequence[ClaimLink]
     contradicted_by: Sequence[ClaimLink]
@@ -65,7 +65,10 @@ class _Candidate(NamedTuple):
 
 
 def find_claims(snapshot: Snapshot, text: str) -> list[Claim]:
-    """Best first. A path, or `path:line`, gives what is stated there; other text must share half of its words."""
+    """Return the claims that match, best first.
+
+    A path, or `path:line`, gives what is stated there. Other text must share half of its words.
+    """
     words = {_stem(word) for word in query_words(text)}
     if not words:
         raise DriftmapError("Give some words of a rule or note, or its path.")
@@ -89,22 +92,32 @@ def _candidates(snapshot: Snapshot) -> Iterator[_Candidate]:
 
 
 def _stem(word: str) -> str:
-    """Enough to join `cent` with `cents`, and `store` with `stored`."""
+    """Shorten a word enough to join `cent` with `cents`, and `store` with `stored`."""
     for ending in ("ing", "ed", "es", "s", "e"):
         if word.endswith(ending) and len(word) - len(ending) > 2 and not word.endswith("ss"):
             return word.removesuffix(ending)
     return word
 
 
-def _ranked(candidates: Sequence[_Candidate], words: set[str], phrase: str) -> list[_Candidate]:
-    def score(each: _Candidate) -> tuple[int, bool, int]:
-        own, around = spaced(each.text), spaced(each.context)
-        held = words.intersection(map(_stem, own.split()))
-        return len(held | words.intersection(map(_stem, around.split()))), f" {phrase} " in f" {own} ", len(held)
+class _Score(NamedTuple):
+    words_found: int
+    """How many of the words stand in the text or its context."""
+    holds_phrase: bool
+    words_in_text: int
 
-    scored = sorted(((score(each), each) for each in candidates), key=lambda pair: pair[0], reverse=True)
-    best = scored[0][0][0] if scored else 0
-    return _without_echoes([each for (held, _, _), each in scored if held == best and 2 * held >= len(words)])
+
+def _ranked(candidates: Sequence[_Candidate], words: set[str], phrase: str) -> list[_Candidate]:
+    def score(candidate: _Candidate) -> _Score:
+        own, around = spaced(candidate.text), spaced(candidate.context)
+        held = words.intersection(map(_stem, own.split()))
+        return _Score(
+            len(held | words.intersection(map(_stem, around.split()))), f" {phrase} " in f" {own} ", len(held)
+        )
+
+    scores = {candidate: score(candidate) for candidate in candidates}
+    most = max((found.words_found for found in scores.values()), default=0)
+    best = [candidate for candidate in candidates if scores[candidate].words_found == most and 2 * most >= len(words)]
+    return _without_echoes(sorted(best, key=scores.__getitem__, reverse=True))
 
 
 def _without_echoes(candidates: Sequence[_Candidate]) -> list[_Candidate]:
@@ -163,7 +176,7 @@ class _CaseBuilder:
         return [link for link in self._inward.get(path, ()) if link.relation in kinds]
 
     def _cited(self, ban: Ban) -> Iterator[ClaimLink]:
-        """The notes that a ban links to, and those that say they are used in the directory that it binds."""
+        """Yield the notes that a ban links to, and those that say they are used in the directory that it binds."""
         said = ban.provenance
         for link in find_links(said.detail, said.line or 1, {}):
             if (path := self._snapshot.declared.links.find(said.source, link).path) in self._notes and path:

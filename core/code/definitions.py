@@ -1,12 +1,20 @@
 """The things that a source file defines."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+DefinitionKind = Literal["function", "method", "class", "type", "module", "variable", "test"]
+"""A `class` is anything that has members, such as a struct, an interface, an enum or an `impl` block."""
 
 
-class Signature(NamedTuple):
+class Definition(NamedTuple):
     """One entry of a file's outline."""
 
+    name: str
+    """The name, which is empty for something that has none, such as an index signature."""
+    kind: DefinitionKind
     line: int
+    end_line: int
     depth: int
-    """0 at the top level, 1 for a member, and so on."""
-    text: str
+    """The nesting: 0 at the top level, 1 for a member, and so on."""
+    signature: str
+    """Its text up to its body, on one line."""

@@ -25,6 +25,11 @@ class Import(NamedTuple):
     line: int
     kind: ImportKind
     test: bool
+    names: tuple[str, ...] = ()
+    """What the statement takes, by the names that the target gives them and not by any alias. `*` is everything.
+
+    It is empty where the statement names nothing, as in Go, C and Ruby, or in Python's `import a.b`.
+    """
 
     @property
     def provenance(self) -> Provenance:
@@ -75,7 +80,7 @@ class ThirdParty(NamedTuple):
 
 @dataclass(frozen=True)
 class Code:
-    """Every sequence is sorted."""
+    """All that the analyzers found. Every sequence is sorted."""
 
     files: Mapping[str, CodeFile]
     imports: Sequence[Import] = ()
@@ -83,17 +88,17 @@ class Code:
     unknowns: Sequence[Unknown] = ()
     manifests: Sequence[str] = ()
     packages: Sequence[Package] = ()
-    """Sorted by directory only: each directory's own manifest name comes before its other names."""
+    """The packages, sorted by directory only. Each directory's own manifest name comes before its other names."""
 
     def is_test(self, path: str) -> bool:
         return path in self.files and self.files[path].test
 
     def imports_from(self, path: str) -> Sequence[Import]:
-        """By any file under `path`."""
+        """Return the imports that any file under `path` makes."""
         return _under(self.imports, _SOURCE, path)
 
     def imports_into(self, path: str) -> Sequence[Import]:
-        """Of anything under `path`; for a file, that includes imports of its directory."""
+        """Return the imports of anything under `path`. For a file, that includes the imports of its directory."""
         found = _under(self._by_target, _TARGET, path)
         if path not in self.files or self.files[path].test:
             return found

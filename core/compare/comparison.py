@@ -39,31 +39,34 @@ class Comparison:
     before: Snapshot
     after: Snapshot
     added: Sequence[AnyEdge]
-    """Of the edges that `graph` shows: between boundaries or, where there are none, among the root's children."""
+    """The new edges that `graph` shows: between boundaries or, where there are none, among the root's children."""
     removed: Sequence[AnyEdge]
     changed: Sequence[EdgeChange]
     added_inside: Sequence[Edge]
-    """Of the other edges between sibling directories, at any depth inside one boundary, tests aside."""
+    """The other new edges between sibling directories, at any depth inside one boundary, tests aside."""
     removed_inside: Sequence[Edge]
     new: Sequence[Finding]
-    """Worst first, with the findings that exist only between two revisions."""
+    """The new findings, worst first, with those that exist only between two revisions."""
     resolved: Sequence[Finding]
     files: Sequence[str]
-    """Added, deleted or edited."""
+    """The files that were added, deleted or edited."""
     boundaries: Sequence[str]
     """The nearest boundary of each of those files, on either side."""
     unmapped: Sequence[Unknown]
 
     @property
     def unknowns(self) -> list[Unknown]:
-        """Beyond the later snapshot's own. A file that could not be read before makes its edges seem new."""
+        """What could not be seen, beyond the later snapshot's own unknowns.
+
+        A file that could not be read before makes its edges seem new.
+        """
         known = set(self.after.code.unknowns)
         unread = (each for each in self.before.code.unknowns if each.kind == "unreadable-file" and each not in known)
         return [*self.unmapped, *(each._replace(detail=f"before the change, {each.detail}") for each in unread)]
 
 
 def compare(before: Snapshot, after: Snapshot, suspects: Iterable[str] | None = None) -> Comparison:
-    """`suspects` are the only files that may have been edited, if the caller knows; else all are read."""
+    """Compare two snapshots. `suspects` are the only files that may have been edited; without them, all are read."""
     shared = before.tree.files & after.tree.files
     doubtful = shared if suspects is None else shared.intersection(suspects)
     files = {path for path in doubtful if _edited(before, after, path, suspected=suspects is not None)}
@@ -98,7 +101,10 @@ def compare(before: Snapshot, after: Snapshot, suspects: Iterable[str] | None = 
 
 
 def new_findings(before: Snapshot, after: Snapshot) -> list[Finding]:
-    """A further file that breaks an already broken ban is new; a moved line or a renamed file is not."""
+    """Return the findings that `before` did not have.
+
+    A further file that breaks an already broken ban is new; a moved line or a renamed file is not.
+    """
     return _new(before, after, renames(before, after))
 
 
@@ -122,7 +128,7 @@ def _resolved(before: Snapshot, after: Snapshot, moves: Moves) -> list[Finding]:
 
 
 def _keys(finding: Finding, moves: Moves) -> dict[_Key, Provenance]:
-    """What a finding says, free of line numbers and in the later snapshot's paths, and where it says each part."""
+    """Return what a finding says, free of line numbers and in the later snapshot's paths, and where it says each part."""
     kind = (finding.code, finding.severity, moves.get(finding.target or "", finding.target or ""))
     if finding.offenders:
         keys: dict[_Key, Provenance] = {}
@@ -134,7 +140,10 @@ def _keys(finding: Finding, moves: Moves) -> dict[_Key, Provenance]:
 
 
 def _edited(before: Snapshot, after: Snapshot, path: str, *, suspected: bool) -> bool:
-    """Line ends aside, which git may have changed on checkout. Where neither side can be read, suspicion decides."""
+    """Tell whether a file differs in more than line ends, which git may change on checkout.
+
+    If neither side can be read, `suspected` decides.
+    """
     contents: list[bytes | None] = []
     for side in (before, after):
         try:
@@ -161,7 +170,7 @@ def _holder(some: Sequence[str]) -> str:
 
 
 def _inside_changes(before: Graph, after: Graph) -> tuple[list[Edge], list[Edge]]:
-    """The edges between sibling directories in one boundary that only `before` has, and that only `after` has."""
+    """Return the edges between sibling directories in one boundary that only `before` has, and that only `after` has."""
 
     @cache
     def siblings(source: str, target: str) -> Pair | None:

@@ -12,13 +12,15 @@ _LIKENESSES: tuple[Callable[[Relation], Hashable], ...] = (
     lambda relation: relation.kind,
     lambda relation: None,
 )
-"""Closest first, so that reordering changes nothing and an edit is set beside the line that it came from."""
+"""The ways to pair old and new, closest first, so that reordering changes nothing and an edit is set beside the line
+that it came from.
+"""
 
 
 def relation_changes(
     before: Graph, after: Graph
 ) -> tuple[list[Relation], list[Relation], list[tuple[Relation, Relation]]]:
-    """Those added, those removed, and each changed one as it was and as it is."""
+    """Return the relations that were added, those that were removed, and each changed one as it was and as it is."""
     old, new = before.relations, after.relations
     changed: list[tuple[Relation, Relation]] = []
     for likeness in _LIKENESSES:

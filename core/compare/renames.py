@@ -16,7 +16,7 @@ _COMMON = 20
 
 
 def renames(before: Snapshot, after: Snapshot) -> dict[str, str]:
-    """The new path of each source file, document and directory that is gone from its old one."""
+    """Return the new path of each source file, document and directory that is gone from its old one."""
     gone, new = before.tree.files - after.tree.files, after.tree.files - before.tree.files
     if not gone or not new:
         return {}
@@ -57,7 +57,7 @@ def _identical(old: Lines, new: Lines) -> Iterator[tuple[str, str]]:
 
 
 def _similar(old: Lines, new: Lines) -> list[tuple[str, str]]:
-    """Pairs that share at least half of their lines, most alike first."""
+    """Return pairs that share at least half of their lines, most alike first."""
     holders: dict[bytes, list[str]] = defaultdict(list)
     for path, lines in new.items():
         for line in lines:
@@ -72,7 +72,7 @@ def _similar(old: Lines, new: Lines) -> list[tuple[str, str]]:
 
 
 def _namesakes(old: Lines, new: Lines) -> Iterator[tuple[str, str]]:
-    """A move can rewrite most of a short file, as its relative imports change."""
+    """Pair files by name. A move can rewrite most of a short file, as its relative imports change."""
     for olds, news in _matches(old, new, lambda path, _: paths.name(path)):
         if len(olds) == len(news) == 1:
             yield olds[0], news[0]

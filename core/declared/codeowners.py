@@ -39,7 +39,7 @@ class CodeOwners:
         return bool(self._sections)
 
     def of(self, path: str) -> list[Owner]:
-        """The last matching rule of each section wins."""
+        """Return a path's owners. The last matching rule of each section wins."""
         # Rules match files, so a directory is asked about as a file in it that only a wildcard can match.
         asked = path if path in self._tree.files else "\0" if path == ROOT else f"{path}/\0"
         winners = (

@@ -22,7 +22,7 @@ _RULE_KEYS = ("from", "to", "reason")
 
 
 class ForbiddenDependency(NamedTuple):
-    """Each end is a root-relative path or glob."""
+    """A ban in a config. Each end is a root-relative path or glob."""
 
     source: str
     target: str
@@ -46,7 +46,10 @@ def read_config(source: Source) -> Config:
 
 
 def misnamed_configs(tree: Tree) -> Iterator[Mistake]:
-    """`Config.TOML` would be read on some file systems only, and `config.yml` on none."""
+    """Report a config with nearly the right name.
+
+    `Config.TOML` would be read on some file systems only, and `config.yml` on none.
+    """
     for path in (CONFIG, ACC_CONFIG):
         for other in tree.files_under(paths.parent(path)) if path not in tree.files else ():
             if other.lower().replace(".yml", ".yaml") == path:

@@ -73,7 +73,7 @@ class Ban:
         return _match(self.source, self.sources, path) is not None
 
     def forbids(self, importer: str, imported: str) -> str | None:
-        """The banned path that this import reaches into, if the ban forbids it."""
+        """Return the banned path that this import reaches into, if the ban forbids it."""
         bound = _match(self.source, self.sources, importer)
         target = _match(self.target, self.targets, imported)
         if bound is None or target is None:

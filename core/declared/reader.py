@@ -29,13 +29,13 @@ from .problems import MissingTarget, Mistake, UnreadNote
 @dataclass(frozen=True)
 class Declared:
     contracts: Mapping[str, Contract]
-    """By path. Within one directory, the contract that agents read first comes first."""
+    """The contracts by path. Within one directory, the contract that agents read first comes first."""
     guides: Mapping[str, Guide]
     """The skills and standards, by path."""
     notes: Mapping[str, Note]
-    """By path."""
+    """The notes by path."""
     deliverables: Mapping[str, Deliverable]
-    """By directory."""
+    """The deliverables by directory."""
     codeowners: CodeOwners
     names: NameResolver
     links: LinkResolver

@@ -22,7 +22,7 @@ _SHAPES = {"CODE": r"\S+ ?: ?\d[\d-]*", "GRAPH": r".+(?:->|→).+", "SCHEMA": r"
 
 class Citation(NamedTuple):
     family: str
-    """In upper case."""
+    """The word before the colon, in upper case."""
     body: str
     line: int = 1
 

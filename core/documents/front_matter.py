@@ -13,7 +13,10 @@ _COMMENT = re.compile(r"(?m)(?:^|(?<=[\]\"'] ))[ \t]{0,80}#.*")
 
 
 def front_matter_values(block: str, wanted: str) -> Iterator[tuple[str, Reference]]:
-    """Of the keys that match `wanted`, at the top or under `relations`. A value that is no link is a `word`."""
+    """Yield the values of the keys that match `wanted`, at the top or under `relations`.
+
+    A value that is no link is a `word`.
+    """
     rows = lines(block)
     keys = [(number, match) for number, row in enumerate(rows) if (match := _KEY.match(row))]
     nested = False

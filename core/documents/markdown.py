@@ -66,7 +66,7 @@ class MarkdownDocument:
     """The prose, in order. HTML blocks give none."""
     code_blocks: list[Passage] = field(default_factory=list[Passage])
     entries: list[ListEntry] = field(default_factory=list[ListEntry])
-    """In order, so an item comes before the items nested in it."""
+    """The list items and table rows in order, so that an item comes before the items nested in it."""
     quotes: list[BlockQuote] = field(default_factory=list[BlockQuote])
 
     @property

@@ -72,7 +72,7 @@ class Passage:
 
     @cached_property
     def sentences(self) -> tuple[Sentence, ...]:
-        """There is always at least one."""
+        """Its sentences, of which there is always at least one."""
         return read_sentences(self.text, self.line, self.link_definitions)
 
     @property

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
 SLOT = "§"
-"""Stands for a reference in a sentence's words."""
+"""The mark that stands for a reference in a sentence's words."""
 # Every repeat is bounded, so that no text can make the scan quadratic.
 CODE_SPAN = r"(?<!`)(?P<ticks>`{1,8})(?!`)(?P<code>[\s\S]{1,400}?)(?<!`)(?P=ticks)(?!`)"
 _LABEL = r"(?:[^\[\]]|\[[^\[\]]{0,80}\]){0,200}+"

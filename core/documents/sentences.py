@@ -18,7 +18,7 @@ _NUMBERING = re.compile(r"^(?:[\d.)(:—→>-]+ ?|x (?=§))+")
 @dataclass(frozen=True)
 class Sentence:
     words: str
-    """In lower case, single-spaced, without emphasis or emoji, and with a `SLOT` for each reference."""
+    """The text in lower case, single-spaced, without emphasis or emoji, and with a `SLOT` for each reference."""
     references: tuple[Reference, ...]
 
     @cached_property

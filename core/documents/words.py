@@ -17,16 +17,16 @@ _MOST_QUERY_WORDS = 64
 
 
 def separated(text: str) -> str:
-    """With spaces where only a capital or a digit showed that a word begins."""
+    """Put spaces where only a capital or a digit showed that a word begins."""
     return " ".join(_PART.split(text))
 
 
 def spaced(text: str) -> str:
-    """The words, in lower case, with one space between them."""
+    """Return the words, in lower case, with one space between them."""
     return " ".join(_WORD.findall(separated(unicodedata.normalize("NFC", text)))).lower()
 
 
 def query_words(text: str) -> tuple[str, ...]:
-    """Each once, without filler unless there is nothing else."""
+    """Return each word of a query once. Filler words are left out, unless there is nothing else."""
     words = list(dict.fromkeys(spaced(text).split()))
     return tuple([word for word in words if word not in _FILLER] or words)[:_MOST_QUERY_WORDS]

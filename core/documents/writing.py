@@ -18,7 +18,7 @@ def fence(text: str, language: str = "") -> str:
 
 
 def escape(text: str) -> str:
-    """For a sentence or table cell."""
+    """Escape text for a sentence or a table's cell."""
     return re.sub(r"([\\`*_\[\]<>|~&])", r"\\\1", one_line(text))
 
 
@@ -27,7 +27,7 @@ def _longest_run(text: str) -> int:
 
 
 def with_condition(entry: str, condition: str) -> str:
-    """In a table row's last empty cell, else after the target."""
+    """Add a condition to an entry: in a table row's last empty cell, or else after the target."""
     if not condition:
         return entry
     if not entry.endswith("|"):

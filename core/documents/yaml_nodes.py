@@ -33,7 +33,7 @@ def is_null(node: "Node | None") -> bool:
 
 
 def scalar(node: "Node | None") -> str | None:
-    """On one line. Empty for nothing; None for a list or table."""
+    """Return a value as one line. It is empty for nothing, and None for a list or table."""
     if node is None or is_null(node):
         return ""
     value: object = node.value
@@ -42,14 +42,17 @@ def scalar(node: "Node | None") -> str | None:
 
 
 def entries(node: "Node | None") -> "list[Node] | None":
-    """Of a list. Empty for nothing; None for any other value."""
+    """Return the entries of a list. They are empty for nothing, and None for any other value."""
     if node is None or is_null(node):
         return []
     return node.value if type(node).__name__ == "SequenceNode" else None
 
 
 def table(node: "Node | None") -> "list[tuple[str, Node]] | None":
-    """With its keys in one spelling, and those that `<<` merges in first. None for any other value."""
+    """Return a table's pairs, with its keys in one spelling and those that `<<` merges in first.
+
+    They are None for any other value.
+    """
     own = _pairs(node)
     merged = [each for key, value in own or () if key == "<<" for each in entries(value) or [value]]
     inherited = {key: value for each in reversed(merged) for key, value in _pairs(each) or ()}
@@ -64,7 +67,7 @@ def _pairs(node: "Node | None") -> "list[tuple[str, Node]] | None":
 
 
 def texts(node: "Node | None") -> list[tuple[str, int]] | None:
-    """One text or a list of them, each with its line. None for any other value."""
+    """Return one text or a list of them, each with its line, or None for any other value."""
     listed = entries(node)
     found = [(scalar(each), line_of(each)) for each in ([node] if listed is None and node else listed or ())]
     return None if any(text is None for text, _ in found) else [(text, line) for text, line in found if text]

@@ -74,7 +74,7 @@ def _anchor(draft: Draft, entry: ListEntry, path: str) -> _Anchor:
 
 
 def _additions(draft: Draft, targets: Sequence[str], condition: str) -> Iterator[EditResult]:
-    """Ways to add the targets, best first."""
+    """Yield ways to add the targets, best first."""
     if (index := _none_line(draft)) is not None:
         yield from _in_place_of_none(draft, index, targets, condition)
         return
@@ -86,14 +86,14 @@ def _additions(draft: Draft, targets: Sequence[str], condition: str) -> Iterator
 
 
 def emptied(draft: Draft, entry: ListEntry, target: str) -> str:
-    """What stands in place of a list's last dependency, so that the list stays complete."""
+    """Return what stands in place of a list's last dependency, so that the list stays complete."""
     alone = sum(other.container == entry.container for other in draft.entries) == 1
     words = "None." if alone else "No internal dependencies."
     return entry_like(ModelEntry(draft.lines[entry.start], target), words, is_row=entry.is_row, step=0)
 
 
 def _none_line(draft: Draft) -> int | None:
-    """The line that holds nothing but a list's "None.", which is the empty list and no prose."""
+    """Return the line that holds nothing but a list's "None.", which is the empty list and no prose."""
     opening = draft.contract.list_line
     if opening is None:
         return None
@@ -128,7 +128,7 @@ def _continuing(draft: Draft, last: _Anchor, names: Sequence[str]) -> Iterator[s
 
 
 def _last_dependency(draft: Draft) -> _Anchor | None:
-    """The entry after which to add. None if the list has no entry yet."""
+    """Return the entry after which to add a dependency, or None if the list has no entry yet."""
     opening = draft.contract.list_line
     if opening is None:
         return None

@@ -20,9 +20,9 @@ class PasteReady(NamedTuple):
 class FileChange:
     path: str
     before: bytes | None
-    """None if there is no such file yet."""
+    """The file's bytes, or None if there is no such file yet."""
     after: bytes | None
-    """None if there is to be no such file."""
+    """The new bytes, or None if there is to be no such file."""
     ids: tuple[str, ...] = ()
     """The suggestions that `after` satisfies."""
     paste: str = ""
@@ -35,7 +35,7 @@ class FileChange:
 
     @cached_property
     def diff(self) -> str:
-        """As `git apply` reads it. Empty if nothing would be written."""
+        """The change as `git apply` reads it. It is empty if nothing would be written."""
         names = [
             "/dev/null" if data is None else _diff_name(f"{side}/{self.path}")
             for side, data in (("a", self.before), ("b", self.after))
@@ -44,7 +44,7 @@ class FileChange:
         return "".join(row if row.endswith("\n") else f"{row}\n\\ No newline at end of file\n" for row in rows)
 
     def token_cost(self, count_tokens: Callable[[str], int]) -> int:
-        """How many more tokens an agent reads on each task that this file governs. Negative for a saving."""
+        """Return how many more tokens an agent reads on each task that this file governs. Negative for a saving."""
         return count_tokens(_text(self.after)) - count_tokens(_text(self.before))
 
     def reverse(self) -> "FileChange":

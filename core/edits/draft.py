@@ -32,7 +32,7 @@ class Draft:
     snapshot: Snapshot
     path: str
     saved: str | None
-    """With its BOM and line ends. None if there is no such file."""
+    """The file's text with its BOM and line ends, or None if there is no such file."""
 
     @staticmethod
     def read(snapshot: Snapshot, path: str) -> "Draft":
@@ -56,7 +56,7 @@ class Draft:
 
     @cached_property
     def rows(self) -> list[str]:
-        """Each with its line end."""
+        """The lines, each with its line end."""
         return _ROW.findall(self.text)
 
     @cached_property
@@ -86,7 +86,7 @@ class Draft:
         return [statement for statement in self.contract.statements if statement.identity in identities]
 
     def entry_at(self, line: int | None) -> ListEntry | None:
-        """The innermost list item or table row that holds a line, counted from 1."""
+        """Return the innermost list item or table row that holds a line, counted from 1."""
         return next((entry for entry in reversed(self.entries) if entry.holds(line)), None)
 
     def splice(self, start: int, end: int, new: Sequence[str]) -> "Draft":
@@ -102,7 +102,7 @@ class Draft:
         return self.holding("".join((bom, *rows[:start], added, *rows[end:])))
 
     def append(self, block: Sequence[str]) -> "Draft":
-        """At the end, set off by a blank line."""
+        """Add lines at the end, set off by a blank line."""
         gap = [""] if self.lines and self.lines[-1].strip() else []
         return self.splice(len(self.rows), len(self.rows), [*gap, *block])
 

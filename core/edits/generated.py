@@ -17,7 +17,7 @@ _HEADER_LINES = 6
 
 
 def marked_lines(rows: Sequence[str]) -> list[LineRange]:
-    """The blocks that another tool rewrites, with their markers. A generated file is one block with no edges."""
+    """Return the blocks that another tool rewrites, with their markers. A generated file is one block with no edges."""
     blocks: list[LineRange] = []
     opened: list[int] = []
     comments: dict[str, int] = {}

@@ -42,7 +42,8 @@ def refuse_new_errors(before: Draft, after: Draft) -> None:
     for ban in contract.bans:
         if Meaning("ban", ban.target, ban.source) in gained and graph.breaking_imports(ban):
             raise PasteOnly("the code breaks this ban, so writing it would make `check` fail")
-    for kind, target, _ in sorted(gained):
+    for meaning in sorted(gained):
+        kind, target = meaning.kind, meaning.target
         if kind == "dependency" and graph.is_banned(contract.directory, target):
             raise PasteOnly(f"a ban forbids {target}")
         if kind == "dependency" and _is_reversed(graph, contract.directory, target):

@@ -11,7 +11,7 @@ _OTHER_PATH = r"[\w.@-]{1,80}/"
 
 
 def leads(entry: str, written: str) -> bool:
-    """Whether the entry is about the path: it opens with it, and is not a sentence that goes on from it."""
+    """Tell whether the entry is about the path: it opens with it, and is not a sentence that goes on from it."""
     return re.match(rf"{_OPENING}{_with_markup(written)}\s*(?:$|[^\w\s])", entry) is not None
 
 
@@ -22,7 +22,10 @@ def in_series(entry: str, written: str) -> bool:
 
 
 def without(line: str, written: str) -> str:
-    """A link leaves its text behind, and a label says "none". A sentence goes whole, or is struck if it is alone."""
+    """Return a line without a path.
+
+    A link leaves its text behind, and a label says "none". A sentence goes whole, or is struck if it is alone.
+    """
     name = _with_markup(written)
     if in_series(line, written):
         return re.sub(rf"{_JOINER}{name}|{name}{_JOINER}", "", line, count=1)
@@ -37,7 +40,7 @@ def without(line: str, written: str) -> str:
 
 
 def remainder(item: Sequence[str]) -> list[str]:
-    """What a list item says after its first sentence, and the items under it, moved up to its level."""
+    """Return what a list item says after its first sentence, and the items under it, moved up to its level."""
     marker, _ = _split_item(item[0])
     nested = next((index for index in range(1, len(item)) if _split_item(item[index])[0].strip(" \t>")), len(item))
     later = _SENTENCE_END.split(" ".join(_split_item(line)[1] for line in item[:nested]).strip())[1:]
@@ -57,6 +60,6 @@ def whole_name(written: str) -> str:
 
 
 def _with_markup(written: str) -> str:
-    """With the Markdown around it. The one group is a link's text."""
+    """Make a pattern for a path with the Markdown around it. Its one group is a link's text."""
     name = whole_name(written)
     return rf"\*{{0,2}}(?:\[([^\[\]]{{0,200}})\]\(<?{name}[^()]{{0,200}}\)|`{{0,3}}@?{name}`{{0,3}})\*{{0,2}}"

@@ -13,7 +13,10 @@ from .operations import carry_out
 
 
 def plan(snapshot: Snapshot, suggestions: Iterable[Suggestion]) -> list[FileChange]:
-    """Sorted by path. Each file is read now, so a suggestion from an earlier snapshot is fitted to it as it stands."""
+    """Return one change for each file, sorted by path.
+
+    Each file is read now, so a suggestion from an earlier snapshot is fitted to it as it stands.
+    """
     by_path: dict[str, dict[str, Suggestion]] = defaultdict(dict)
     for suggestion in suggestions:
         by_path[suggestion.path][suggestion.id] = suggestion

@@ -49,7 +49,7 @@ def item_number(line: str) -> str | None:
 
 
 def spellings(draft: Draft, target: str, model: ModelEntry | None) -> Iterator[str]:
-    """Best first. The last ones are ugly, but can mean nothing else."""
+    """Yield the ways to write a target, best first. The last ones are ugly, but can mean nothing else."""
     tree = draft.snapshot.tree
     slash = "/" * (target in tree.directories)
     if model:
@@ -94,7 +94,7 @@ def _imitations(draft: Draft, target: str, model: ModelEntry) -> Iterator[str]:
 
 
 def _is_plain(path: str) -> bool:
-    """Whether Markdown shows it as it is, outside a code span."""
+    """Tell whether Markdown shows it as it is, outside a code span."""
     return bool(_PLAIN.fullmatch(path.lstrip("./"))) and not re.search(r"(?<![^\W_])_|_(?![^\W_])", path)
 
 

@@ -44,11 +44,11 @@ GAP_TITLES: dict[GapKind, str] = {
     "no-owner": "Much used, with no owner",
     "no-contract": "Much used, with no contract",
 }
-"""In the order in which gaps are listed."""
+"""The title of each kind of gap, in the order in which they are listed."""
 
 GAP_LIMIT = 10
 MUCH_USED = 3
-"""Importing files, tests aside."""
+"""How many files, tests aside, must import a path for it to count as much used."""
 
 
 class Gap(NamedTuple):
@@ -58,7 +58,7 @@ class Gap(NamedTuple):
 
 
 def find_gaps(snapshot: Snapshot, limit: int | None = GAP_LIMIT) -> list[Gap]:
-    """By kind, the weightiest first, and at most `limit` of each kind."""
+    """Return the gaps by kind, the weightiest first, and at most `limit` of each kind."""
     by_kind: dict[GapKind, list[Gap]] = {kind: [] for kind in GAP_TITLES}
     for gap in (
         *_written(snapshot),
@@ -99,7 +99,10 @@ def _unverifiable(snapshot: Snapshot) -> Iterator[Gap]:
 
 
 def _unseen(snapshot: Snapshot) -> Iterator[Gap]:
-    """One gap for each cause, the commonest first. Tests, samples and others' code come last, one gap for a file."""
+    """Yield one gap for each cause, the commonest first.
+
+    Tests, samples and others' code come last, with one gap for a file.
+    """
 
     def aside(path: str) -> bool:
         file = snapshot.code.files.get(path)
@@ -156,7 +159,7 @@ def _lacking(kind: GapKind, used: Mapping[str, int], lack: str, everywhere: str 
 
 
 def _tested(snapshot: Snapshot) -> set[str]:
-    """The tests, and every source file that one depends on, however indirectly."""
+    """Return the tests, and every source file that one depends on, however indirectly."""
     index, code = impact_index(snapshot), snapshot.code
     needs: dict[str | LinkGroup, list[str | LinkGroup]] = defaultdict(list)
     for path in code.files:

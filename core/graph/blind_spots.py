@@ -12,22 +12,23 @@ _MINOR_SHARE = 0.1
 
 
 def blind_spot(tree: Tree, code: Code, source: str, target: str) -> str:
-    """Why `source` could use `target` with no import that driftmap sees. Empty if it could not."""
+    """Say why `source` could use `target` with no import that driftmap sees, or nothing if it could not."""
     shared = _languages(tree, code, source) & _languages(tree, code, target)
     if not shared:
         return "the two share no analysed language"
     if shared <= _AUTOLOADING:
         return "its language can load code with no import"
     named = re.compile(rf"\b{re.escape(paths.name(target))}\b")
-    for kind, path, _, detail in code.unknowns:
-        if kind == "no-analyzer":
+    for unknown in code.unknowns:
+        path = unknown.path
+        if unknown.kind == "no-analyzer":
             extension = paths.extension(path)
             if any(paths.extension(file) == extension for file in tree.files_under(source)):
                 return f"its {extension} files have no analyzer"
         elif path in code.files and paths.holds(source, path):
-            if kind == "unreadable-file":
+            if unknown.kind == "unreadable-file":
                 return f"{path} was not analysed"
-            if named.search(detail.partition(": ")[0]):
+            if named.search(unknown.detail.partition(": ")[0]):
                 return f"an import in {path} did not resolve"
     return ""
 

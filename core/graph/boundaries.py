@@ -60,7 +60,7 @@ class Boundaries:
         return self.nearest_of[path]
 
     def far_end(self, selection: str, path: str) -> str:
-        """What stands for `path` in the rows of `selection`.
+        """Return what stands for `path` in the rows of `selection`.
 
         That is its nearest boundary or, if that holds the selection, the highest directory that holds the path but
         not the selection. A path that itself holds the selection, such as an imported parent package, stands for

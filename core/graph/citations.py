@@ -30,7 +30,7 @@ class CitationResult(NamedTuple):
 
 
 class CitationChecker:
-    """Checks citations against one snapshot: `Citations(snapshot.source, snapshot.graph)`."""
+    """Checks citations against one snapshot's files and graph."""
 
     def __init__(self, source: Source, graph: Graph) -> None:
         self._source = source
@@ -38,7 +38,10 @@ class CitationChecker:
         self._lengths: dict[str, int] = {}
 
     def check(self, citation: Citation, directory: str = paths.ROOT) -> CitationResult:
-        """A path is read from the root or, failing that, from `directory`, where the citing file lies."""
+        """Check one citation.
+
+        A path is read from the root or, failing that, from `directory`, where the citing file lies.
+        """
         match citation.family:
             case "CODE":
                 return self._code(citation.body, directory)

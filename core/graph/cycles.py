@@ -17,7 +17,7 @@ _SIFTING_PASSES = 8
 
 
 def strong_components(onward: Mapping[Node, Iterable[Node]]) -> list[set[Node]]:
-    """The sets of two or more nodes that all reach each other, in no fixed order."""
+    """Return the sets of two or more nodes that all reach each other, in no fixed order."""
     import networkx
 
     network: networkx.DiGraph[Node] = networkx.DiGraph()
@@ -26,7 +26,10 @@ def strong_components(onward: Mapping[Node, Iterable[Node]]) -> list[set[Node]]:
 
 
 def lightest_cut(weights: Weights) -> list[Pair]:
-    """Links whose removal leaves no cycle, none needless. Past `EXACT_LIMIT` members, a lighter cut may exist."""
+    """Return links whose removal leaves no cycle, none needless.
+
+    Past `EXACT_LIMIT` members, a lighter cut may exist.
+    """
     members = sorted({end for pair in weights for end in pair})
     exact = len(members) <= EXACT_LIMIT
     order = _best_order(members, weights) if exact else _sift(_greedy_order(members, weights), weights)
@@ -34,7 +37,7 @@ def lightest_cut(weights: Weights) -> list[Pair]:
 
 
 def _best_order(members: Sequence[str], weights: Weights) -> list[str]:
-    """The order with the least weight running backwards, from the best order of each subset."""
+    """Return the order with the least weight running backwards, from the best order of each subset."""
     best: list[tuple[int, tuple[str, ...]]] = [(0, ())]
     for subset in range(1, 1 << len(members)):
         options = ((last, *best[subset ^ 1 << bit]) for bit, last in enumerate(members) if subset >> bit & 1)
@@ -48,7 +51,7 @@ def _best_order(members: Sequence[str], weights: Weights) -> list[str]:
 
 
 def _balances(weights: Weights) -> dict[str, dict[str, int]]:
-    """For each member and neighbour, the weight that runs to the neighbour less the weight that runs back."""
+    """Return, for each member and neighbour, the weight that runs to the neighbour less the weight that runs back."""
     balances: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(int))
     for (source, target), weight in weights.items():
         balances[source][target] += weight
@@ -95,7 +98,7 @@ def _sift(order: list[str], weights: Weights) -> list[str]:
 
 
 def _needed(order: Sequence[str], weights: Weights) -> list[Pair]:
-    """The links that run against the order, less those, heaviest first, that can stay without closing a cycle."""
+    """Return the links that run against the order, less those, heaviest first, that can stay without closing a cycle."""
     index = {member: place for place, member in enumerate(order)}
     reach = [1 << place for place in range(len(order))]
     backward: list[Pair] = []

@@ -18,7 +18,7 @@ from .boundaries import Boundaries
 from .edges import Edge, EdgeStatus, sort_edges
 
 Ends = Callable[[str, str], tuple[str, str] | None]
-"""Given the two ends of an import or declaration, the edge that it belongs to, if any."""
+"""A function from the two ends of an import or declaration to the edge that it belongs to, if any."""
 
 # An edge is as bad as the worst of its imports.
 _WORST_FIRST: tuple[EdgeStatus, ...] = ("banned", "undeclared", "discovered", "backed", "tests")
@@ -100,7 +100,7 @@ class Graph:
 
     @cached_property
     def declared_edges(self) -> list[Edge]:
-        """Of the contracts' dependencies, which the imports can bear out."""
+        """The edges of the contracts' dependencies, which the imports can bear out."""
         return sort_edges(self._declared_edge(each) for each in self.declared.dependencies)
 
     @cached_property
@@ -110,7 +110,7 @@ class Graph:
 
     @cached_property
     def edges(self) -> list[Edge]:
-        """Between boundaries. A banned import makes a `banned` edge and counts toward no discovered one."""
+        """The edges between boundaries. A banned import makes a `banned` edge and counts toward no discovered one."""
 
         def ends(source: str, target: str) -> tuple[str, str] | None:
             near = self.boundaries.nearest(source)
@@ -132,7 +132,7 @@ class Graph:
 
     @cached_property
     def violations(self) -> list[Edge]:
-        """One for each ban and banned target."""
+        """The edges that break a ban, one for each ban and banned target."""
         groups: dict[tuple[Ban, str], list[Import]] = defaultdict(list)
         for each, verdict in self.verdicts:
             if verdict.ban:
@@ -162,7 +162,7 @@ class Graph:
         return list(merged.values())
 
     def reverse_imports(self, source: str, target: str) -> list[Import]:
-        """What runs against a declared direction. Where one holds the other, no direction is implied."""
+        """Return what runs against a declared direction. Where one holds the other, no direction is implied."""
         if paths.holds(source, target) or paths.holds(target, source):
             return []
         return [each for each in self.code.imports_from(target) if not each.test and paths.holds(source, each.target)]

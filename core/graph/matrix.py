@@ -14,13 +14,16 @@ from .graph import Graph
 from .selection import among_children, fork
 
 Edges = Mapping[Pair, AnyEdge]
-"""By source and target."""
+"""Edges by their source and target."""
 
 
 class Child(NamedTuple):
     path: str
     layer: int
-    """0 if it needs no sibling, else one more than the highest that it needs. A cycle's members share a layer."""
+    """The layer is 0 if it needs no sibling, and else one more than the highest that it needs.
+
+    A cycle's members share one.
+    """
     fan_in: int
     """How many siblings depend on it."""
     fan_out: int
@@ -29,13 +32,13 @@ class Child(NamedTuple):
 
     @property
     def instability(self) -> float | None:
-        """From 0, only depended on, to 1, only depending. None if it is neither."""
+        """A measure from 0, only depended on, to 1, only depending. It is None if the child is neither."""
         return self.fan_out / (self.fan_in + self.fan_out) if self.fan_in or self.fan_out else None
 
 
 class Cycle(NamedTuple):
     members: Sequence[str]
-    """In the matrix's order."""
+    """The members, in the matrix's order."""
     cut: Sequence[AnyEdge]
     """The cells whose removal would break the cycle, without their tests' imports, lightest first."""
     exact: bool
@@ -54,11 +57,14 @@ class Matrix:
     """Each comes before all that it depends on, but for the cycles' cuts. Those with no sibling's link come last."""
     cells: Edges
     cycles: Sequence[Cycle]
-    """Largest first."""
+    """The cycles, largest first."""
 
 
 def matrix(graph: Graph, directory: str) -> Matrix:
-    """Tests, reversed declarations and pointers have cells, but count toward no layer, measure or cycle."""
+    """Make the map of a directory.
+
+    Tests, reversed declarations and pointers have cells, but count toward no layer, measure or cycle.
+    """
     directory = fork(graph, directory)
     cells = by_ends(among_children(graph, directory))
     links = {pair: link for pair, edge in cells.items() if (link := _as_structure(edge))}

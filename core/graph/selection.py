@@ -76,7 +76,7 @@ def _ends_inside(graph: Graph, directory: str, edges: Iterable[AnyEdge]) -> Iter
 
 
 def among_children(graph: Graph, directory: str) -> list[AnyEdge]:
-    """An import of the directory's own package ends at the directory."""
+    """Return the edges among a directory's children. An import of the directory's own package ends at the directory."""
 
     def ends(source: str, target: str) -> tuple[str, str] | None:
         if not _joins_children(directory, source, target) or target not in graph.tree:

@@ -18,9 +18,9 @@ from .links import RANKS, LinkFilter, LinkGroup, covered, impact_index
 
 class Totals(NamedTuple):
     files: int
-    """Dependent files, tests among them."""
+    """The dependent files, tests among them."""
     boundaries: int
-    """Those that are, or are nearest to, a dependent."""
+    """The boundaries that are, or are nearest to, a dependent."""
     tests: int
     contracts: int
 
@@ -28,7 +28,7 @@ class Totals(NamedTuple):
 class OwnerShare(NamedTuple):
     owner: Owner
     hop: int
-    """Of their nearest path: 0 if they own something that changes."""
+    """The hop of their nearest path, which is 0 if they own something that changes."""
     paths: int
 
 
@@ -39,9 +39,9 @@ class Impact:
     snapshot: Snapshot = field(repr=False)
     paths: Sequence[str]
     dependents: Sequence[Dependent]
-    """By hop, then severity, then path, with tests after the other files of a hop and severity."""
+    """The dependents by hop, then severity, then path, with tests after the other files of a hop and severity."""
     affected_tests: Sequence[str]
-    """Nearest first, starting with the tests among the changed files."""
+    """The tests to run, nearest first, starting with those among the changed files."""
     wanted: LinkFilter
 
     @cached_property
@@ -60,13 +60,13 @@ class Impact:
 
     @cached_property
     def contracts(self) -> list[Contract]:
-        """Those that govern a changed path or a dependent, nearest first."""
+        """The contracts that govern a changed path or a dependent, nearest first."""
         above = (contract for path in self._holders for contract in self.snapshot.declared.contracts_in(path))
         return [contract for contract in above if any(root in self._holders for root in contract.scope.roots)]
 
     @cached_property
     def bans(self) -> list[Ban]:
-        """Those that bind a changed path or a dependent, or keep others away from a changed path."""
+        """The bans that bind a changed path or a dependent, or keep others away from a changed path."""
         holders = self._holders
         return [
             ban
@@ -77,7 +77,7 @@ class Impact:
 
     @cached_property
     def owners(self) -> list[OwnerShare]:
-        """Nearest first, then by how much is theirs."""
+        """The owners of what is affected, nearest first, then by how much is theirs."""
         first: dict[str, tuple[Owner, int]] = {}
         owned: Counter[str] = Counter()
         for path, hop in self._hops.items():
@@ -111,13 +111,13 @@ class Impact:
 
     @cached_property
     def _hops(self) -> Mapping[str, int]:
-        """Every changed file, selected directory and dependent, nearest first."""
+        """The hop of every changed file, selected directory and dependent, nearest first."""
         files = (file for path in self.paths for file in self.snapshot.tree.files_under(path))
         return dict.fromkeys((*self.paths, *files), 0) | {each.path: each.hop for each in self.dependents}
 
     @cached_property
     def _holders(self) -> Mapping[str, int]:
-        """The same, with every directory above them."""
+        """The same hops as `_hops`, with every directory above those paths."""
         found: dict[str, int] = {}
         for path, hop in self._hops.items():
             for above in lineage(path):
@@ -130,7 +130,10 @@ class Impact:
 def impact(
     snapshot: Snapshot, paths: Iterable[str], *, depth: int | None = None, tests: bool = True, types: bool = True
 ) -> Impact:
-    """`depth` is the longest chain that counts; `tests` and `types` say whether to follow those links."""
+    """Find what a change to some paths affects.
+
+    `depth` is the longest chain that counts; `tests` and `types` say whether to follow those links.
+    """
     selected, wanted = sorted(set(paths)), LinkFilter(tests, types)
     changed = covered(snapshot, selected)
     dependents, tested = find_dependents(impact_index(snapshot), snapshot.code.files, changed, depth, wanted)

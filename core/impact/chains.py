@@ -17,7 +17,7 @@ CHAIN_LIMIT = 5
 
 class Chain(NamedTuple):
     links: Sequence[ImpactLink]
-    """From the dependent to what it depends on."""
+    """The links, from the dependent to what it depends on."""
 
     @property
     def paths(self) -> list[str]:
@@ -32,7 +32,7 @@ class Why(NamedTuple):
     source: str
     target: str
     chains: Sequence[Chain]
-    """All of one length, strongest first. Empty if `source` does not depend on `target`."""
+    """The chains, all of one length and strongest first. There are none if `source` does not depend on `target`."""
     more: bool
     """Whether the limit left out other chains of that length."""
 
@@ -43,15 +43,18 @@ class _Way:
 
     link: IncomingLink
     targets: Sequence[str]
-    """Strongest first."""
+    """The paths that it leads to, strongest first."""
     rank: int
-    """Of the strongest chain that starts this way."""
+    """The rank of the strongest chain that starts this way."""
 
 
 def why(
     snapshot: Snapshot, source: str, target: str, *, limit: int = CHAIN_LIMIT, tests: bool = True, types: bool = True
 ) -> Why:
-    """Where one of the two holds the other, it stands for the rest of itself."""
+    """Find the shortest chains by which `source` depends on `target`.
+
+    Where one of the two holds the other, it stands for the rest of itself.
+    """
     if source == target:
         raise DriftmapError(f"{source} is both ends of the chain. Give two different paths.")
     goals = covered(snapshot, [target])
@@ -66,7 +69,7 @@ def why(
 def _search(
     index: ImpactIndex, source: str, goals: list[str], wanted: LinkFilter
 ) -> tuple[list[_Way], dict[str, list[_Way]]]:
-    """Outwards from the goals, hop by hop, to the first hop that holds part of `source`."""
+    """Search outwards from the goals, hop by hop, to the first hop that holds part of `source`."""
     ways: dict[str, list[_Way]] = {}
     ranks = dict.fromkeys(goals, 0)
     opened: set[LinkGroup] = set()
@@ -97,7 +100,7 @@ def _search(
 
 
 def _steps(ways: Sequence[_Way], onward: Container[str]) -> Iterator[ImpactLink]:
-    """One link for each pair of paths, however many imports join them."""
+    """Yield one link for each pair of paths, however many imports join them."""
     seen: set[tuple[str, str]] = set()
     for way in ways:
         # At the end of a chain, one import of a package is one reason, not one for each of its files.

@@ -28,7 +28,7 @@ class Dependent:
 
     @property
     def chain(self) -> list[ImpactLink]:
-        """From the changed path outwards."""
+        """The links, from the changed path outwards."""
         links: list[ImpactLink] = []
         step: Dependent | None = self
         while step:
@@ -46,7 +46,7 @@ class Dependent:
 def find_dependents(
     index: ImpactIndex, files: Mapping[str, CodeFile], changed: Sequence[str], depth: int | None, wanted: LinkFilter
 ) -> tuple[list[Dependent], dict[str, int]]:
-    """The dependents, and the fewest hops to each file whose tests are affected.
+    """Return the dependents, and the fewest hops to each file whose tests are affected.
 
     One breadth-first search for each severity, over the links at least that strong: the first to reach a path has
     its strongest chain. Extending each path's own best chain would not do, as a weaker link further on makes a

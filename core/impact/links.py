@@ -14,7 +14,7 @@ from ..repository import paths
 from ..snapshot import Snapshot
 
 RANKS = {severity: rank for rank, severity in enumerate(LINK_SEVERITIES)}
-"""Lower is stronger."""
+"""Each severity as a number. Lower is stronger."""
 
 _IMPORT_RANKS: dict[ImportKind, int] = {
     "runtime": RANKS["breaks"],
@@ -27,7 +27,7 @@ CODE_PATH = "is built from"
 """How a deliverable stands to the files that its `code_paths` match."""
 
 Cause = Import | Dependency | Relation | Mention | None
-"""None stands for a neighbour in one package, which needs no import."""
+"""What makes a link. None stands for a neighbour in one package, which needs no import."""
 
 
 class ImpactLink(NamedTuple):
@@ -59,7 +59,10 @@ class IncomingLink(NamedTuple):
     cause: Cause
     test: bool = False
     spreads: bool = True
-    """False where what depends on `source` is safe: only its inline tests, or a contract's words, are affected."""
+    """Whether what depends on `source` is affected too.
+
+    It is not where only inline tests, or a contract's words, are.
+    """
 
     @property
     def points(self) -> bool:
@@ -93,7 +96,7 @@ class ImpactIndex:
         self._add_mentions(graph)
 
     def groups(self, path: str) -> list[LinkGroup]:
-        """All that depends directly on a file or directory."""
+        """Return all that depends directly on a file or directory."""
         if path not in self._groups:
             self._groups[path] = [group for group in self._find(path, self._files.get(path)) if group]
         return self._groups[path]
@@ -175,7 +178,7 @@ _LINKS: WeakKeyDictionary[Snapshot, ImpactIndex] = WeakKeyDictionary()
 
 
 def impact_index(snapshot: Snapshot) -> ImpactIndex:
-    """Built once for each snapshot, and dropped with it."""
+    """Return a snapshot's index, which is built once and dropped with the snapshot."""
     if snapshot not in _LINKS:
         _LINKS[snapshot] = ImpactIndex(snapshot.graph)
     return _LINKS[snapshot]
@@ -190,7 +193,7 @@ class LinkFilter(NamedTuple):
 
 
 def covered(snapshot: Snapshot, selected: Iterable[str]) -> list[str]:
-    """The paths themselves, then the directories and files under them."""
+    """Return the paths themselves, then the directories and files under them."""
     found = dict.fromkeys(sorted(selected))
     queue = list(found)
     for path in queue:

@@ -15,7 +15,9 @@ from .links import impact_index
 
 
 def with_deleted(after: Snapshot, before: Snapshot, changed: Iterable[str]) -> Snapshot:
-    """`after` with the files that the change deleted, so that what still imports or names them is linked to them."""
+    """Return `after` with the files that the change deleted, so that what still imports or names them is linked to
+    them.
+    """
     deleted = before.tree.files.intersection(changed) - after.tree.files
     tree = Tree(after.tree.files | {path for path in deleted if path not in after.tree})
     # A deleted test is not one to run, so it comes back as a file of no language or package.
@@ -53,7 +55,7 @@ class TouchedDeliverable(NamedTuple):
 
 
 def touched_deliverables(snapshot: Snapshot, changed: Iterable[str]) -> list[TouchedDeliverable]:
-    """Each with the changed files that lie in its directory or that its `code_paths` match."""
+    """Return each deliverable with the changed files that lie in its directory or that its `code_paths` match."""
     deliverables = snapshot.declared.deliverables
     claims: dict[str, list[str]] = defaultdict(list)
     for directory, deliverable in deliverables.items():
@@ -67,7 +69,7 @@ def touched_deliverables(snapshot: Snapshot, changed: Iterable[str]) -> list[Tou
 
 
 def unmapped(snapshot: Snapshot, changed: Collection[str]) -> list[Unknown]:
-    """The changed paths whose effect the graph cannot tell."""
+    """Return the changed paths whose effect the graph cannot tell."""
     declaring = {
         each.provenance.source
         for each in (*snapshot.declared.dependencies, *snapshot.declared.relations, *snapshot.declared.bans)

@@ -9,12 +9,15 @@ from .tree import Tree
 
 class Glob(NamedTuple):
     pattern: str
-    """Relative to the root."""
+    """The glob, relative to the root."""
     matches: frozenset[str]
 
 
 def matching(tree: Tree, pattern: str) -> frozenset[str]:
-    """One part at a time, so that no pattern can backtrack across the tree. A directory stands for all under it."""
+    """Return what a glob matches.
+
+    It is matched one part at a time, so that it cannot backtrack across the tree. A directory stands for all under it.
+    """
     found = {paths.ROOT}
     for part in pattern.removesuffix("/**/*").removesuffix("/**").split("/"):
         if part == "**":
@@ -32,7 +35,9 @@ def matching(tree: Tree, pattern: str) -> frozenset[str]:
 
 
 def matching_parts(tree: Tree, pattern: str) -> frozenset[str]:
-    """`features/*` means the features: without an extension, a glob leaves out the loose files beside directories."""
+    """Return what a glob matches, where `features/*` means the features: without an extension, it leaves out the loose
+    files beside directories.
+    """
     found = matching(tree, pattern)
     if "." in paths.name(pattern):
         return found

@@ -13,20 +13,20 @@ class Commit(NamedTuple):
 class Move(NamedTuple):
     to: str
     commit: str | None
-    """None if the move is only staged."""
+    """The commit that moved it, or None if the move is only staged."""
 
 
 class History(Protocol):
     def moves(self, path: str) -> Sequence[Move]:
-        """Where a file or directory that is gone was moved, step by step. Empty if that is not known."""
+        """Return where a file or directory that is gone was moved, step by step. Empty if that is not known."""
         ...
 
     def commits(self, directory: str) -> Sequence[Commit]:
-        """The recent commits by people that changed anything under it, newest first."""
+        """Return the recent commits by people that changed anything under it, newest first."""
         ...
 
     def is_new(self, path: str, line: int) -> bool:
-        """Whether the line was written in the last commit."""
+        """Tell whether the line was written in the last commit."""
         ...
 
 
@@ -51,7 +51,7 @@ class Basis:
 
 
 def describe_basis(basis: Basis) -> str:
-    """Such as `main@3f2a1c9 +2`, where 2 files have uncommitted changes."""
+    """Name a basis, as in `main@3f2a1c9 +2`, where 2 files have uncommitted changes."""
     if basis.commit is None:
         return "no commits" if basis.branch else "no git"
     return f"{basis.branch or 'detached'}@{basis.commit[:7]}" + (f" +{basis.uncommitted}" if basis.uncommitted else "")

@@ -3,7 +3,7 @@
 import re
 import warnings
 from collections.abc import Container, Iterable, Sequence
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple
 
 from ..errors import Unreadable
 from ..text import lines
@@ -24,25 +24,25 @@ class _Pattern(NamedTuple):
 
 
 def _compile(line: str) -> _Pattern | None:
-    """A pattern for one entry, not for what lies under it. As git does, pass over a line that is not valid."""
+    """Compile a pattern for one entry, not for what lies under it. As git does, pass over a line that is not valid."""
     body = line if line.endswith("\\ ") else line.rstrip(" ")
     glob = body.removeprefix("!").removesuffix("/")
     if not glob or line.startswith("#"):
         return None
-    from pathspec import GitIgnoreSpec
+    from pathspec.patterns.gitignore.basic import GitIgnoreBasicPattern
 
+    # Both of these match a name at any depth.
     glob = re.sub(r"^(?:\*\*/)+(?=[^/]+$)", "", glob)
+    glob = "*" if glob == "**" else glob
     anchored = "/" + glob.removeprefix("/")
     try:
         with warnings.catch_warnings(action="ignore"):
-            (made,) = GitIgnoreSpec.from_lines([anchored + "/*" * anchored.endswith("/**")]).patterns
+            regex, _ = GitIgnoreBasicPattern.pattern_to_regex(anchored + "/*" * anchored.endswith("/**"))
+            re.compile(regex or "")
     except (ValueError, re.error):
         return None
-    compiled: re.Pattern[str] | None = cast(Any, made).regex
-    if compiled is None:
+    if regex is None:
         return None
-    # pathspec writes "anything" as one dot, and names a group, which patterns that are joined cannot share.
-    regex = ".+" if compiled.pattern == "." else compiled.pattern.replace("?P<ps_d>", "?:")
     return _Pattern(regex, not body.startswith("!"), "/" not in glob, body.endswith("/"))
 
 
@@ -61,9 +61,10 @@ class _Patterns:
     def verdict(self, path: str, name: str, directory: bool) -> bool | None:
         relative = path[self._start :]
         if self._any_name(name) or self._any_path(relative):
-            for regex, ignores, by_name, directories_only in self._patterns:
-                if (directory or not directories_only) and re.fullmatch(regex, name if by_name else relative):
-                    return ignores
+            for pattern in self._patterns:
+                applies = directory or not pattern.directories_only
+                if applies and re.fullmatch(pattern.regex, name if pattern.by_name else relative):
+                    return pattern.ignores
         return None
 
 
@@ -80,7 +81,10 @@ class IgnoreRules:
         return sorted(file for file in files if not self.ignores(file))
 
     def apply_in(self, directory: str, names: Container[str]) -> bool:
-        """For a walk, from the top down: whether any rule bears on the entries of a directory that is not ignored."""
+        """Tell whether any rule bears on the entries of a directory that is not ignored.
+
+        A walk asks this from the top down.
+        """
         if directory not in self._in_force:
             own = self._own(directory) if IGNORE_FILE in names else ()
             self._in_force[directory] = own + (self._in_force[paths.parent(directory)] or ())
@@ -119,7 +123,7 @@ class IgnoreRules:
 
 
 def select_files(listed: Sequence[str], ignore: Sequence[str]) -> Sequence[str]:
-    """What is left of any source's files without virtual environments and the config's `ignore`."""
+    """Return what is left of any source's files without virtual environments and the config's `ignore`."""
     marker = f"/{ENVIRONMENT_MARKER}"
     environments = tuple(file.removesuffix(ENVIRONMENT_MARKER) for file in listed if file.endswith(marker))
     if environments:

@@ -15,18 +15,18 @@ def name(path: str) -> str:
 
 
 def extension(path: str) -> str:
-    """With its dot, in lower case; empty for `Makefile` and `.env`."""
+    """Return the extension with its dot, in lower case. It is empty for `Makefile` and `.env`."""
     stem, dot, last = name(path).rpartition(".")
     return dot + last.lower() if stem else ""
 
 
 def child(directory: str, entry: str) -> str:
-    """For an entry that is already normal; `join` takes anything."""
+    """Join a directory and an entry that is already normal. `join` takes anything."""
     return entry if directory == ROOT else f"{directory}/{entry}"
 
 
 def join(directory: str, *relative: str) -> str:
-    """Normalised. The result may leave the root: see `escapes`."""
+    """Join paths and normalise the result, which may leave the root: see `escapes`."""
     return posixpath.normpath(posixpath.join(directory, *relative))
 
 
@@ -35,12 +35,12 @@ def escapes(path: str) -> bool:
 
 
 def holds(directory: str, path: str) -> bool:
-    """Whether `path` is `directory` or lies under it."""
+    """Tell whether `path` is `directory` or lies under it."""
     return directory in (ROOT, path) or path.startswith(directory + "/")
 
 
 def lineage(path: str) -> Iterator[str]:
-    """The path itself, then each directory above it, ending with the root."""
+    """Yield the path itself, then each directory above it, ending with the root."""
     while path != ROOT:
         yield path
         path = path.rpartition("/")[0] or ROOT
@@ -48,12 +48,12 @@ def lineage(path: str) -> Iterator[str]:
 
 
 def relative(directory: str, path: str) -> str:
-    """`path` as seen from a directory that holds it."""
+    """Return `path` as seen from a directory that holds it."""
     return path if directory == ROOT else path[len(directory) + 1 :] or ROOT
 
 
 def step_toward(directory: str, path: str) -> str:
-    """The child of `directory` that holds `path`; the directory itself if that is the path."""
+    """Return the child of `directory` that holds `path`; the directory itself if that is the path."""
     return directory if path == directory else child(directory, relative(directory, path).partition("/")[0])
 
 

@@ -6,10 +6,13 @@ _EXAMPLE_FOLDERS = frozenset({"examples", "samples", "demos"})
 
 
 def is_sample(path: str) -> bool:
-    """Whether a file lies where manifests and contracts are test data or templates, not the repository's own."""
+    """Tell whether a file lies where manifests and contracts are test data or templates, not the repository's own."""
     return not _SAMPLE_FOLDERS.isdisjoint(path.split("/")[:-1])
 
 
 def is_example(directory: str) -> bool:
-    """Deeper down, such a name is as likely to be part of a Java package's."""
+    """Tell whether a directory lies in examples.
+
+    Deeper down, such a name is as likely to be part of a Java package's.
+    """
     return not _EXAMPLE_FOLDERS.isdisjoint(directory.split("/")[:3])

@@ -11,11 +11,11 @@ DOCUMENT_LIMIT = 256 * 1024
 
 class Source(Protocol):
     def list(self) -> Sequence[str]:
-        """Every file that .gitignore leaves, outside `.git` and `node_modules`."""
+        """Return every file that .gitignore leaves, outside `.git` and `node_modules`."""
         ...
 
     def read(self, path: str, limit: int = CODE_LIMIT) -> bytes:
-        """Any file inside the root, listed or not. Raises `Unreadable`, or `Missing`."""
+        """Return any file inside the root, listed or not. Raises `Unreadable`, or `Missing`."""
         ...
 
 
@@ -24,7 +24,7 @@ def too_large(limit: int) -> Unreadable:
 
 
 def read_document(source: Source, path: str) -> str:
-    """A contract, note or config, without its BOM and with its line ends as saved."""
+    """Return a contract, note or config, without its BOM and with its line ends as saved."""
     data = source.read(path, DOCUMENT_LIMIT)
     try:
         text = data.decode("utf-8-sig")
@@ -37,7 +37,7 @@ def read_document(source: Source, path: str) -> str:
 
 
 def read_code(source: Source, path: str) -> bytes:
-    """Code with no BOM and with LF line ends, so that nothing after this minds how it was saved."""
+    """Return code with no BOM and with LF line ends, so that nothing after this minds how it was saved."""
     data = source.read(path)
     if b"\0" in data:
         raise Unreadable("it is binary or UTF-16 (it holds NUL bytes)")

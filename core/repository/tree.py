@@ -27,11 +27,11 @@ class Tree:
         return frozenset(found)
 
     def children(self, directory: str) -> list[str]:
-        """Directories, then files, each sorted."""
+        """Return a directory's subdirectories and then its files, each sorted."""
         return self._children.get(directory, [])
 
     def files_under(self, path: str) -> list[str]:
-        """Sorted; a file is under itself."""
+        """Return the files under a path, sorted. A file is under itself."""
         if path == paths.ROOT:
             return self.sorted_files
         if path in self.files:
@@ -42,11 +42,14 @@ class Tree:
         ]
 
     def named(self, name: str) -> list[str]:
-        """The files with exactly this name, sorted."""
+        """Return the files with exactly this name, sorted."""
         return self._by_name.get(name, [])
 
     def ending_in(self, *extensions: str) -> list[str]:
-        """Sorted. Each extension is given with its dot and in lower case, and matches any case."""
+        """Return the files with any of the extensions, sorted.
+
+        Each is given with its dot and in lower case, and matches any case.
+        """
         return sorted(file for extension in extensions for file in self._by_extension.get(extension, ()))
 
     @cached_property

@@ -29,7 +29,7 @@ class AuditedPoint(NamedTuple):
     text: str
     tags: tuple[str, ...]
     places: tuple[Provenance, ...]
-    """One for each tag, inferred, and naming the model."""
+    """The place of each tag, marked as inferred and naming the model."""
     paste: str = ""
 
 
@@ -54,7 +54,10 @@ class Audit:
         }
 
     def __call__(self, said: Iterable[UnauditedPoint]) -> Argument:
-        """One bad citation drops the whole point. A point that is only repeated, or has no words, is no point."""
+        """Keep the points whose citations hold.
+
+        One bad citation drops the whole point. A point that is only repeated, or has no words, is no point.
+        """
         kept: list[AuditedPoint] = []
         dropped: Counter[Fault] = Counter()
         for each in dict.fromkeys(each for each in said if each.text):

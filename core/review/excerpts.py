@@ -26,9 +26,9 @@ class WantedLines(NamedTuple):
 class Excerpt:
     path: str
     length: int
-    """Of the whole file, in lines."""
+    """How many lines the whole file has."""
     rows: dict[int, str]
-    """By line number, in order, as they are sent."""
+    """The rows as they are sent, in order, by line number."""
     shortened: int
     """How many of them lost their ends."""
 

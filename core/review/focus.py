@@ -32,10 +32,10 @@ class Focus:
     claim: Sequence[str]
     """What the roles argue over."""
     places: Sequence[tuple[str, int | None]]
-    """Files and lines, the most telling first."""
+    """The files and lines to show, the most relevant first."""
     suggestion: Suggestion | None = None
     before: Snapshot | None = None
-    """If given, the lines that differ from it come first."""
+    """An earlier snapshot. If it is given, the lines that differ from it come first."""
 
     @property
     def named(self) -> list[str]:
@@ -46,7 +46,7 @@ class Focus:
 
 
 def on_path(snapshot: Snapshot, path: str) -> Focus:
-    """The nearest contract, as it applies to a file or directory."""
+    """Focus on the nearest contract, as it applies to a file or directory."""
     path = snapshot.require(path)
     contract = _nearest(snapshot, path)
     if contract is None:
@@ -74,7 +74,7 @@ def on_suggestion(snapshot: Snapshot, suggestion: Suggestion) -> Focus:
 
 
 def on_change(before: Snapshot, after: Snapshot, files: Iterable[str]) -> dict[str, Focus | None]:
-    """By changed boundary, sorted; None for one that no contract governs."""
+    """Return a focus for each changed boundary, sorted. It is None for one that no contract governs."""
     changed: dict[str, list[str]] = defaultdict(list)
     for file in files:
         if not paths.holds(".driftmap", file):
@@ -106,7 +106,7 @@ def _nearest(snapshot: Snapshot, path: str) -> Contract | None:
 
 
 def _places(snapshot: Snapshot, contract: Contract | None, path: str) -> Iterator[tuple[str, int | None]]:
-    """What the contract points at, the imports that go against it, then the files that are used most."""
+    """Yield what the contract points at, the imports that go against it, then the files that are used most."""
     if contract:
         pointed = _pointed_at(snapshot, contract)
         yield from (place for place in pointed if path == contract.directory or paths.holds(path, place[0]))
@@ -128,7 +128,10 @@ def _pointed_at(snapshot: Snapshot, contract: Contract) -> Iterator[tuple[str, i
 
 
 def _most_imported(snapshot: Snapshot, files: Sequence[str]) -> list[str]:
-    """Source, the most imported first. Only where there is none: tests, or else other files."""
+    """Return the source files, the most imported first.
+
+    If there are none, return the tests, or else the other files.
+    """
     code = snapshot.code
     own = [file for file in files if file in code.files and is_own(snapshot, file)]
     chosen = [file for file in own if not code.is_test(file)] or own or files

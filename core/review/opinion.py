@@ -24,10 +24,10 @@ class Opinion:
     model: str
     package: EvidencePackage
     heard: Mapping[Role, Argument]
-    """All three roles, unless the review failed."""
+    """The argument of each role. All three are here, unless the review failed."""
     corrections: Sequence[Suggestion] = ()
     rejected: int = 0
-    """Corrections that are left out because a person has rejected them."""
+    """How many corrections are left out because a person has rejected them."""
 
     @property
     def defence(self) -> tuple[Point, ...]:
@@ -51,7 +51,7 @@ class Opinion:
         return f"The audit dropped {count(self.dropped.total(), 'point')}{': ' * bool(causes)}{causes}."
 
     def points(self, role: Role) -> tuple[Point, ...]:
-        """Each with its first citation."""
+        """Return a role's points, each with its first citation."""
         return tuple(
             Point(each.text, each.places[0]) for each in (self.heard[role].points if role in self.heard else ())
         )

@@ -43,7 +43,7 @@ class EvidencePackage:
     claim: Sequence[str]
     contract: Excerpt | None
     edges: Mapping[str, AnyEdge]
-    """By the row that shows each."""
+    """The edges, by the row that shows each."""
     code: Sequence[Excerpt]
     cut: Sequence[str]
     """What was left out, a sentence each."""
@@ -90,7 +90,7 @@ def build_package(snapshot: Snapshot, reader: SliceReader, focus: Focus) -> Evid
 
 
 def _readable(reader: SliceReader, candidates: Sequence[str]) -> tuple[dict[str, list[str]], dict[str, int]]:
-    """The lines of the first files that may be sent, and how many others there are, by cause."""
+    """Return the lines of the first files that may be sent, and how many others there are, by cause."""
     files: dict[str, list[str]] = {}
     unsent: dict[str, int] = defaultdict(int)
     for path in candidates:
@@ -132,7 +132,7 @@ def _wanted(focus: Focus, path: str, rows: Sequence[str], anchors: Sequence[int]
 
 
 def _edges(snapshot: Snapshot, reader: SliceReader, focus: Focus) -> tuple[dict[str, AnyEdge], int]:
-    """The rows that fit, drift first, and how many do not."""
+    """Return the rows that fit, drift first, and how many do not."""
     graph, path = snapshot.graph, focus.path
     found = [*depends_on(graph, path), *used_by(graph, path)]
     if not without_relations(found) and path in snapshot.tree.directories:

@@ -10,7 +10,7 @@ from .quoting import block, leading, quote
 Role = Literal["defender", "challenger", "judge"]
 
 ARGUMENT_BYTES = 2048
-"""Of each argument, as the judge is given it."""
+"""The most bytes of each argument that the judge is given."""
 _MOST_POINTS = 5
 _REPLY_TOKENS = 2048
 
@@ -52,7 +52,7 @@ class Prompt(NamedTuple):
         return {"system": _RULES, "user": self.text}
 
     def body(self, model: str) -> dict[str, Any]:
-        """The whole request. It offers no tools."""
+        """Return the whole request. It offers no tools."""
         return {
             "model": model,
             "temperature": 0,
@@ -83,7 +83,7 @@ def judge(package: EvidencePackage, defence: Sequence[AuditedPoint], challenge: 
 
 
 def rehearse(package: EvidencePackage) -> list[Prompt]:
-    """The three prompts, with the judge's as it is when neither argument has a point."""
+    """Return the three prompts, with the judge's as it is when neither argument has a point."""
     return [advocate("defender", package), advocate("challenger", package), judge(package, (), ())]
 
 

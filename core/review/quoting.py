@@ -18,13 +18,13 @@ def size(text: str) -> int:
 
 
 def quote(text: str, limit: int) -> str:
-    """One harmless line of at most `limit` bytes."""
+    """Return one harmless line of at most `limit` bytes."""
     data = _CONTROL.sub(r"\1 ", one_line(text[: limit + 1])).encode()
     return data.decode() if len(data) <= limit else data[: limit - size(_MORE)].decode(errors="ignore") + _MORE
 
 
 def leading(rows: Iterable[str], limit: int) -> list[str]:
-    """As many of the first rows as fit in `limit` bytes, each with a line end."""
+    """Return as many of the first rows as fit in `limit` bytes, each with a line end."""
     kept: list[str] = []
     for row in rows:
         if (limit := limit - size(row) - 1) < 0:

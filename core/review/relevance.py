@@ -19,7 +19,7 @@ _COMMENT_WEIGHT = 0.25
 
 
 def vocabulary(rows: Iterable[str]) -> frozenset[str]:
-    """The longer words, without a plural's ending, and whole identifiers, each marked by a leading backtick."""
+    """Return the longer words, without a plural's ending, and whole identifiers, each marked by a leading backtick."""
     found: set[str] = set()
     for row in rows:
         found.update(word.removesuffix("s") for word in spaced(row[:_LINE_START]).split() if len(word) > 3)
@@ -28,7 +28,7 @@ def vocabulary(rows: Iterable[str]) -> frozenset[str]:
 
 
 def echoes(rows: Sequence[str], words: frozenset[str]) -> list[int]:
-    """The lines that use any of the words, best first.
+    """Return the lines that use any of the words, best first.
 
     A word counts for less the more lines use it. So does a wordy line or a comment: prose that agrees with the
     contract shows little of what the code does.
@@ -44,7 +44,7 @@ def echoes(rows: Sequence[str], words: frozenset[str]) -> list[int]:
 
 
 def changed_lines(before: Source, path: str, rows: Sequence[str]) -> tuple[list[int], frozenset[int]]:
-    """The lines that follow another line than they did, which finds deletions too, and those that are new.
+    """Return the lines that follow another line than they did, which finds deletions too, and those that are new.
 
     A real diff takes quadratic time on some files.
     """

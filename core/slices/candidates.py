@@ -52,11 +52,11 @@ class Candidates:
 
     @cached_property
     def others(self) -> list[FileViews]:
-        """Tests, documents and generated code."""
+        """The tests, documents and generated code."""
         return list(islice(self._admit(each for each in self._ranked if not each.source), _RUNNERS_UP))
 
     def beyond(self) -> Iterator[FileViews]:
-        """All of the files, best first, for a budget that has room for more."""
+        """Return all of the files, best first, for a budget that has room for more."""
         return chain(self.sources, self.others, self._admit(self._ranked))
 
     @cached_property
@@ -81,7 +81,7 @@ class Candidates:
 
     @cached_property
     def excluded(self) -> list[Dropped]:
-        """Those that would have been candidates."""
+        """The excluded files that would have been candidates."""
         files = (each.path for each in self._ranked[: self._first + BREADTH + _RUNNERS_UP])
         shown = (path for path in files if self._excludes(path) and not self._tools.reader.refusal(path))
         documents = (each for each in self._documents if self._excludes(each.path))
@@ -104,7 +104,7 @@ class Candidates:
         return not self.request.pinned.isdisjoint(paths.lineage(path))
 
     def _named(self, ranked: Iterable[Ranked]) -> Iterator[tuple[str, str]]:
-        """The files that were asked for or pinned, then those of pinned directories, best first."""
+        """Yield the files that were asked for or pinned, then those of pinned directories, best first."""
         tree, pins = self._snapshot.tree, sorted(self.request.pinned)
         yield from ((path, "asked for") for path in self.request.paths if path in tree.files)
         yield from ((path, "pinned") for path in pins if path in tree.files)
@@ -118,9 +118,10 @@ class Candidates:
         return bool(excluded) and (nearest := next(marked, None)) is not None and nearest not in pinned
 
     def _admit(self, ranked: Iterable[Ranked]) -> Iterator[FileViews]:
-        for path, reason, _ in ranked:
+        for file in ranked:
+            path = file.path
             if path not in self._quoted and not self._excludes(path) and not self._tools.reader.refusal(path):
-                yield self.view(path, reason)
+                yield self.view(path, file.reason)
 
     @cached_property
     def _quoted(self) -> dict[str, QuotedFile]:
@@ -131,7 +132,7 @@ class Candidates:
 
     @cached_property
     def _documents(self) -> list[QuotedFile]:
-        """Those over the focus, and then, as less near, those over the other leading files."""
+        """The contracts and memory over the focus and then, as less near, those over the other leading files."""
         found = {
             each.path: self._quoted[each.path]._replace(nearness=2, reason=each.reason)
             for each in self._ranked[: self._first]

@@ -16,12 +16,12 @@ from .tools import SliceTools
 # The share of "code" is for the notes that rest on it.
 _SHARES: dict[Part, float] = {"contract": 0.18, "memory": 0.05, "links": 0.06, "code": 0.08}
 _LEAST_SHARE = 90
-"""Tokens: a heading and a line or two, so that even a small slice has something of each part."""
+"""The fewest tokens for a part: a heading and a line or two, so that even a small slice has something of each."""
 _OUTLINES_SHARE = 0.36
 _LARGEST_OUTLINE = 600
-"""In the first round; a larger budget is better spent on whole files."""
+"""The most tokens for an outline in the first round. A larger budget is better spent on whole files."""
 _FRAME = 15
-"""About what a file's name and fence cost."""
+"""About how many tokens a file's name and fence cost."""
 _DEEPEST = 3
 _NAMED_OTHERS = 4
 _MOST_MISSES = 5
@@ -53,7 +53,7 @@ class _Cut:
         return Slice(self.request, text, tokens, items, parts, dropped, self.candidates.focus)
 
     def _prerequisites(self, piece: Piece) -> Iterator[Piece]:
-        """What a piece may not come without. `Packing` follows this to any depth, through cycles too."""
+        """Yield what a piece may not come without. `Packing` follows this to any depth, through cycles too."""
         if piece.provenance:
             yield layout.heading(piece)
             if piece.part == "code":
@@ -96,14 +96,17 @@ class _Cut:
                 break
 
     def _go_deep(self, top: list[FileViews], cap: float) -> None:
-        """The best files whole, or at length. A lesser file is not worth its full text just because that is short."""
+        """Offer the best files whole, or at length.
+
+        A lesser file is not worth its full text just because that is short.
+        """
         for view in top[: max(_DEEPEST, len(self.request.paths))]:
             self._deepen(view, 2 * cap, self.packing.room / 2)
         self.packing.offer(view.outline(cap) for view in self.candidates.others[:2])
         self.packing.offer(view.outline(2 * cap) for view in top)
 
     def _deepen(self, view: FileViews, cap: float, for_bodies: float = 0) -> bool:
-        """The full text if it fits, or else an outline."""
+        """Offer a file's full text if it fits, or else an outline."""
         may_fit = len(view.text) <= (self.packing.room + cap) * _MOST_CHARACTERS_A_TOKEN
         if may_fit and self.packing.offer([view.full()]):
             return True

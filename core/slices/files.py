@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
-from ..code.definitions import Signature
 from ..documents.file_names import is_markdown
 from ..documents.writing import code_span, fence
 from ..provenance import Provenance
@@ -23,6 +23,14 @@ _BODY = 1 << 20
 _FULL = 1 << 40
 
 
+class _OutlineRow(NamedTuple):
+    """A definition's signature or, in a file that defines nothing, a heading or a line."""
+
+    line: int
+    depth: int
+    text: str
+
+
 class FileViews:
     def __init__(self, tools: SliceTools, path: str, reason: str, words: Sequence[str]) -> None:
         self.path = path
@@ -39,11 +47,11 @@ class FileViews:
         return self._piece("path", 0, f"- {code_span(self.path)}\n")
 
     def summary(self) -> Piece:
-        """Of a note. The name of anything else."""
+        """Return a note's summary, or the name of any other file."""
         return self._block("outline", 1, "summary", self._digest, "") if self._digest else self.name()
 
     def outline(self, tokens: float, for_bodies: float = 0) -> Piece:
-        """As many of the most relevant signatures as `tokens` holds, and at least one.
+        """Return as many of the most relevant signatures as `tokens` holds, and at least one.
 
         `for_bodies` more are spent on writing out those definitions that match the words best.
         """
@@ -75,23 +83,23 @@ class FileViews:
         return digest(note) if note else ""
 
     @cached_property
-    def _signatures(self) -> Sequence[Signature]:
+    def _signatures(self) -> Sequence[_OutlineRow]:
         """A file that defines nothing is outlined by its headings, or else by its least indented lines."""
         if not self.text:
             return []
         if found := self._tools.outline(self.path):
-            return found
+            return [_OutlineRow(definition.line, definition.depth, definition.signature) for definition in found]
         if is_markdown(self.path):
             titles = {each.title: each.line for each in reversed(passages(self.text)) if each.title}
             if titles:
-                return sorted(Signature(line, 0, title[:_LINE_WIDTH]) for title, line in titles.items())
+                return sorted(_OutlineRow(line, 0, title[:_LINE_WIDTH]) for title, line in titles.items())
         rows = enumerate(lines(self.text)[:_LOOSE_LINES], 1)
-        filled = [Signature(number, 0, row.strip()[:_LINE_WIDTH]) for number, row in rows if row.strip()]
+        filled = [_OutlineRow(number, 0, row.strip()[:_LINE_WIDTH]) for number, row in rows if row.strip()]
         return [each for each in filled if any(map(str.isalnum, each.text))] or filled
 
     @cached_property
     def _by_relevance(self) -> list[list[int]]:
-        """Each signature with those that enclose it."""
+        """The indexes of each signature and of those that enclose it, the most relevant first."""
         matches = self._tools.match([each.text for each in self._signatures], self._words)
         chain: list[int] = []
         scored: list[tuple[float, list[int]]] = []
@@ -120,8 +128,8 @@ class FileViews:
         return self._costs[index]
 
     def _row(self, index: int) -> str:
-        line, depth, text = self._signatures[index]
-        return f"{line}: {'  ' * depth}{text}\n"
+        row = self._signatures[index]
+        return f"{row.line}: {'  ' * row.depth}{row.text}\n"
 
     def _block(self, detail: Detail, level: int, note: str, body: str, language: str) -> Piece:
         return self._piece(detail, level, f"{code_span(self.path)} ({note})\n{fence(printable(body), language)}\n\n")
@@ -132,7 +140,7 @@ class FileViews:
 
 
 def _definition(rows: Sequence[str]) -> str:
-    """Of the rows between two signatures, those before the next one's decorators and comments."""
+    """Return those of the rows between two signatures that come before the next one's decorators and comments."""
     indents = [len(row) - len(row.lstrip()) if row.strip() else None for row in rows]
     after_gaps = (n for n in range(1, len(rows)) if indents[n - 1] is None and indents[n] == indents[0])
     return "\n".join(rows[: next(after_gaps, None)]).rstrip()

@@ -40,7 +40,10 @@ def title(snapshot: Snapshot, request: Request) -> str:
 
 
 def in_order(held: Iterable[PackedPiece], places: Mapping[str, int]) -> list[PackedPiece]:
-    """Files go by their `places`, with bare paths last; all else goes by its key."""
+    """Put the pieces in the order of the text.
+
+    Files go by their `places`, with bare paths last; all else goes by its key.
+    """
 
     def order(each: PackedPiece) -> tuple[int, bool, int, tuple[str, ...]]:
         piece = each.piece

@@ -28,7 +28,7 @@ class EdgesAround(NamedTuple):
 
 
 def governing(snapshot: Snapshot, focus: Sequence[str]) -> list[Contract]:
-    """Nearest first, each once."""
+    """Return the contracts that govern any of the paths, nearest first, each once."""
     return list({each.path: each for path in focus for each in snapshot.declared.governing(path)}.values())
 
 
@@ -48,14 +48,14 @@ def links_around(snapshot: Snapshot, reader: SliceReader, focus: Sequence[str]) 
 
 
 def links_inside(snapshot: Snapshot, reader: SliceReader, path: str) -> list[AnyEdge]:
-    """What stands in for the links of a directory that has none, such as the root."""
+    """Return what stands in for the links of a directory that has none, such as the root."""
     graph = snapshot.graph
     return [] if path in snapshot.tree.files else showable(reader, among_children(graph, fork(graph, path)))
 
 
 @remembered
 def link_pieces(tools: SliceTools, focus: tuple[str, ...]) -> list[Piece]:
-    """Most telling first, with the two directions taking turns."""
+    """Return the lines about owners and edges, the most urgent first, with the two directions taking turns."""
     snapshot, reader = tools.snapshot, tools.reader
     outward, inward = links_around(snapshot, reader, focus)
     if not without_relations((*outward, *inward)):
@@ -103,7 +103,7 @@ def _owner_pieces(snapshot: Snapshot, reader: SliceReader, focus: Sequence[str])
 
 
 def _required_pieces(snapshot: Snapshot, reader: SliceReader, focus: Sequence[str]) -> Iterator[Piece]:
-    """The skills and standards that the governing contracts name."""
+    """Yield the skills and standards that the governing contracts name."""
     for each in (mention for contract in governing(snapshot, focus) for mention in contract.requires):
         if not reader.refusal(each.target) and not reader.refusal(each.provenance.source):
             text = f"- Requires {code_span(each.target)} {cite(each.provenance)}\n"
@@ -112,7 +112,7 @@ def _required_pieces(snapshot: Snapshot, reader: SliceReader, focus: Sequence[st
 
 @remembered
 def inferred_pieces(tools: SliceTools, focus: tuple[str, ...]) -> list[Piece]:
-    """driftmap's suggestions for the contracts at, above and under these paths."""
+    """Return driftmap's suggestions for the contracts at, above and under these paths."""
     found: list[Piece] = []
     for each in suggest(tools.snapshot.without_history()):
         place = paths.parent(each.path)

@@ -16,15 +16,15 @@ DEFAULT_BUDGET = 8000
 
 @dataclass(frozen=True)
 class Request:
-    """With no path and no task, it is about the whole repository."""
+    """What a slice is asked for. With no path and no task, it is about the whole repository."""
 
     paths: tuple[str, ...] = ()
     task: str = ""
     budget: int = DEFAULT_BUDGET
     pinned: frozenset[str] = frozenset()
-    """Served first, in full where that fits. A pin beats an exclusion."""
+    """The paths to serve first, in full where that fits. A pin beats an exclusion."""
     excluded: frozenset[str] = frozenset()
-    """Files or directories. Excluding a contract drops its prose, never its bans."""
+    """The files or directories to leave out. Excluding a contract drops its prose, never its bans."""
     inferred: bool = False
 
 
@@ -48,13 +48,13 @@ class Dropped(NamedTuple):
 @dataclass(frozen=True)
 class Slice:
     request: Request
-    """With its paths in normal form."""
+    """The request, with its paths in normal form."""
     text: str
     tokens: int
     items: tuple[Item, ...]
-    """In the order of the text: by part, and code most relevant first."""
+    """The items in the order of the text: by part, and code most relevant first."""
     parts: Mapping[Part, int]
-    """Tokens by part, with its heading. What is missing from `tokens` is the title and the closing note."""
+    """The tokens of each part, with its heading. The title and the closing note make up the rest of `tokens`."""
     dropped: tuple[Dropped, ...]
     focus: tuple[str, ...]
     """The paths whose links are shown: those asked for, or else the best matches of the task."""

@@ -14,7 +14,7 @@ _MOST_CODE_PATHS = 25
 
 
 def digest(note: Note) -> str:
-    """Its title, summary and rules."""
+    """Return a note's title, summary and rules."""
     rules = [f"[!{rule.kind}] {rule.text}" for rule in note.rules]
     summary = [note.summary] if all(note.summary != rule.text for rule in note.rules) else []
     return "".join(f"{row}\n" for row in (note.title, *summary, *rules) if row)
@@ -27,7 +27,7 @@ def grounds(snapshot: Snapshot, reader: SliceReader, path: str) -> list[str]:
 
 
 def concerning(snapshot: Snapshot, focus: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """The notes that rest on the focus, are used in it or are needed by it, each with the reason."""
+    """Yield the notes that rest on the focus, are used in it or are needed by it, each with the reason."""
     notes = snapshot.declared.notes
     for place in (place for place in focus if place != paths.ROOT):
         for note in notes.values():
@@ -42,20 +42,20 @@ def concerning(snapshot: Snapshot, focus: Sequence[str]) -> Iterator[tuple[str, 
 
 
 def code_of(snapshot: Snapshot, reader: SliceReader, selected: Sequence[str]) -> list[str]:
-    """What the `code_paths` of the selected deliverables match."""
+    """Return what the `code_paths` of the selected deliverables match."""
     deliverables = filter(None, map(snapshot.declared.deliverables.get, selected))
     matches = (each.target for deliverable in deliverables for each in deliverable.code)
     return list(islice((path for path in matches if not reader.refusal(path)), _MOST_CODE_PATHS))
 
 
 def callout_lines(note: Note) -> list[str]:
-    """Rules first."""
+    """Return a line for each of a note's callouts, with the rules first."""
     callouts = sorted(note.callouts, key=lambda each: each.kind == "summary")
     return [f"- {each.kind.capitalize()} {cite(each.provenance)}: {code_span(each.text)}\n" for each in callouts]
 
 
 def relation_lines(note: Note, reader: SliceReader) -> list[str]:
-    """Of the relations that are no edges."""
+    """Return a line for each of a note's relations that is no edge."""
     edges = {each.provenance for each in note.graph_relations}
     return [
         f"- {each.kind.capitalize()} {code_span(each.target or each.written)}{' (missing)' * each.missing} "

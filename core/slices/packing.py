@@ -16,7 +16,7 @@ class Piece(NamedTuple):
     """A slice holds one piece for each key."""
     part: Part
     text: str
-    """Starts a line and ends one, so that the pieces' token counts add up."""
+    """The text starts a line and ends one, so that the pieces' token counts add up."""
     provenance: Provenance | None = None
     """A heading has none, and is no item."""
     path: str = ""
@@ -51,7 +51,7 @@ class Packing:
         return piece.key in self.held and self.held[piece.key].piece.level >= piece.level
 
     def fit(self, budget: float, fill: Callable[[], object], render: Callable[[], str]) -> tuple[str, int]:
-        """The final text and its tokens. What is held already must stay; `fill` offers the rest, best first."""
+        """Return the final text and its tokens. What is held already must stay; `fill` offers the rest, best first."""
         smallest = self._count(render())
         if smallest > budget:
             raise BudgetTooSmall(smallest)

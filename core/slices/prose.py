@@ -15,20 +15,20 @@ from .packing import Piece
 from .tools import SliceTools
 
 _PASSAGE = 1200
-"""Characters after which a section is cut at the next paragraph or list item."""
+"""How many characters of a section come before it is cut at the next paragraph or list item."""
 
 
 class QuotedFile(NamedTuple):
     path: str
     part: Part
     nearness: float
-    """1 for the nearest to what was asked for."""
+    """How near it is to what was asked for. The nearest has 1."""
     reason: str
 
 
 @lru_cache(maxsize=256)
 def passages(text: str) -> tuple[Section, ...]:
-    """Sections, with long ones in several parts so that a contract with no headings can still be quoted."""
+    """Return sections, with long ones in several parts so that a contract with no headings can still be quoted."""
     if len(text) > DOCUMENT_LIMIT:
         return ()
     return tuple(
@@ -37,7 +37,7 @@ def passages(text: str) -> tuple[Section, ...]:
 
 
 def _says_something(section: Section) -> bool:
-    """More than a heading or a comment."""
+    """Tell whether a section is more than a heading or a comment."""
     body = (section.text.partition("\n")[2] if section.level else section.text).strip()
     return bool(body) and not (body.startswith("<!--") and body.find("-->") == len(body) - 3)
 
@@ -57,7 +57,7 @@ def _split(section: Section) -> Iterator[Section]:
 
 
 def passage_pieces(tools: SliceTools, documents: Sequence[QuotedFile], words: Sequence[str]) -> list[Piece]:
-    """Best first: by the words, by the nearness of the document, and then from its top."""
+    """Return the passages, best first: by the words, by the nearness of the document, and then from its top."""
     found = [
         (document, position, passage)
         for document in documents

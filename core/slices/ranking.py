@@ -34,9 +34,9 @@ _SIGNALS = {
     "central": Signal(1.5, "much imported"),
 }
 _SIZE_WEIGHT = 0.26
-"""For each e-fold of size: a larger file is more often part of a change."""
+"""The score for each e-fold of size, since a larger file is more often part of a change."""
 _SHORTLIST = {True: 150, False: 30}
-"""Of source files, and of others."""
+"""How many source files, and how many others, get the finer judgement."""
 _LONGLIST = 2000
 _LIKENESS_FILES = 3
 _ASKS_FOR_TESTS = re.compile(r"\b(?:(?:unit)?tests?|testing|specs?|coverage|flaky|pytest)\b|\btest_", re.IGNORECASE)
@@ -57,7 +57,7 @@ class _Evidence(NamedTuple):
 
 @remembered
 def rank(tools: SliceTools, selected: tuple[str, ...], task: str) -> list[Ranked]:
-    """Source files, then the others. A file with no evidence at all is absent."""
+    """Rank the source files, then the others. A file with no evidence at all is absent."""
     tree = tools.snapshot.tree
     sources = _sources(tools, selected, task)
     evidence = [
@@ -66,9 +66,9 @@ def rank(tools: SliceTools, selected: tuple[str, ...], task: str) -> list[Ranked
     ]
     folders = {paths.parent(path) for path in selected if path in tree.files}
     totals = {path: 0.0 for folder in folders for path in sources.intersection(tree.children(folder))}
-    for _, scores, factor in evidence:
-        for path, score in scores.items():
-            totals[path] = totals.get(path, 0) + factor * score
+    for signal in evidence:
+        for path, score in signal.scores.items():
+            totals[path] = totals.get(path, 0) + signal.factor * score
     nearness = signals.nearness(tools, selected)
     ranked: list[Ranked] = []
     for source, rivals in ((True, totals.keys() & sources), (False, totals.keys() - sources)):
@@ -101,7 +101,7 @@ def _gather(tools: SliceTools, selected: tuple[str, ...], task: str, sources: Co
 
 
 def _best_first(files: Iterable[str], scores: Scores) -> list[str]:
-    """Ties go by path."""
+    """Sort files by score. Ties go by path."""
     return sorted(sorted(files), key=scores.__getitem__, reverse=True)
 
 
@@ -112,8 +112,11 @@ def _unit(scores: Scores, signal: Signal, sources: Collection[str]) -> float:
 
 
 def _judge(tools: SliceTools, path: str, evidence: Sequence[_Evidence], nearness: Scores) -> tuple[float, str]:
-    """The file's score, and its strongest reasons. A link is always named: it is a fact, where the rest are hints."""
-    parts = {name: factor * scores[path] for name, scores, factor in evidence if path in scores}
+    """Return the file's score, and its strongest reasons.
+
+    A link is always named: it is a fact, where the rest are hints.
+    """
+    parts = {found.signal: found.factor * found.scores[path] for found in evidence if path in found.scores}
     parts["near"] = _SIGNALS["near"].weight * next(nearness[step] for step in paths.lineage(path) if step in nearness)
     strongest = sorted(parts, key=lambda name: -parts[name])[:2]
     named = [name for name in parts if name in ("imported", "imports") or (name in strongest and parts[name])]

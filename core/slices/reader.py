@@ -43,21 +43,21 @@ class SliceReader:
         return data
 
     def text(self, path: str) -> str:
-        """Empty if the file is withheld or unreadable."""
+        """Return a file's text, or nothing if it is withheld or unreadable."""
         try:
             return self.read(path).decode("utf-8", "replace")
         except Unreadable:
             return ""
 
     def refusal(self, path: str) -> str:
-        """Why not even the name of this file or directory may appear; empty if it may."""
+        """Say why not even the name of this file or directory may appear, or nothing if it may."""
         tree = self._snapshot.tree
         if path in tree.directories and tree.files:
             return "all of its files are ignored or secret" * all(map(self.refusal, tree.files_under(path)))
         return self._look(path)[0]
 
     def size(self, path: str) -> int:
-        """0 if the file is withheld or unreadable."""
+        """Return a file's size, or 0 if it is withheld or unreadable."""
         return self._look(path)[1]
 
     def _look(self, path: str) -> tuple[str, int]:

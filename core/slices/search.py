@@ -26,7 +26,7 @@ class Hit(NamedTuple):
     score: float
     """The best hit has 1."""
     provenance: Provenance
-    """With the line that matches best, and that line's text as its detail."""
+    """The place of the line that matches best, with that line's text as its detail."""
 
 
 def search(tools: SliceTools, text: str, limit: int = DEFAULT_LIMIT) -> list[Hit]:

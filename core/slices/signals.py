@@ -39,7 +39,7 @@ def source_files(tools: SliceTools, with_tests: bool) -> frozenset[str]:
 
 
 def by_likeness(tools: SliceTools, files: tuple[str, ...], task: str) -> dict[str, Scores]:
-    """Files that speak of what `files` speak of."""
+    """Score the files that speak of what `files` speak of."""
     names, found = _likeness(tools, files)
     matches = zip(names, tools.match(names, query_words(task)), strict=True)
     named_by_task = [name for name, match in sorted(matches, key=lambda each: -each[1]) if match]
@@ -48,7 +48,7 @@ def by_likeness(tools: SliceTools, files: tuple[str, ...], task: str) -> dict[st
 
 @remembered
 def _likeness(tools: SliceTools, files: tuple[str, ...]) -> tuple[list[str], dict[str, Scores]]:
-    """The files' identifiers of several words, most used first, and the signals that need no task."""
+    """Return the files' identifiers of several words, most used first, and the signals that need no task."""
     text = "\n".join(tools.reader.text(path)[: DOCUMENT_LIMIT // len(files)] for path in files)
     uses: Counter[str] = Counter()
     for identifier, times in Counter(_IDENTIFIER.findall(text)).items():
@@ -59,7 +59,7 @@ def _likeness(tools: SliceTools, files: tuple[str, ...]) -> tuple[list[str], dic
 
 
 def _typical_words(tools: SliceTools, text: str) -> list[str]:
-    """By tf-idf, without those that no other file holds."""
+    """Return a text's most typical words by tf-idf, without those that no other file holds."""
     index = tools.index
     counts = Counter(word for word in spaced(text).split() if len(word) > 2).most_common(_FREQUENT_WORDS)
     held = ((word, times, index.frequency(word)) for word, times in counts)
@@ -104,7 +104,7 @@ def by_links(tools: SliceTools, selected: tuple[str, ...]) -> dict[str, Scores]:
 
 
 def _testing(snapshot: Snapshot, selected: Sequence[str]) -> Scores:
-    """Tests that import the paths or are named after them. A Go or Java test needs no import."""
+    """Score the tests that import the paths or are named after them. A Go or Java test needs no import."""
     code = snapshot.code
     found = {each.source: 0.4 for path in selected for each in code.imports_into(path) if code.is_test(each.source)}
     folders = (snapshot.tree.children(paths.parent(path)) for path in selected)
@@ -119,7 +119,7 @@ def _testing(snapshot: Snapshot, selected: Sequence[str]) -> Scores:
 
 @remembered
 def inside(tools: SliceTools, directories: tuple[str, ...]) -> dict[str, Scores]:
-    """A directory's files, and how much each is imported."""
+    """Return a directory's files, and how much each is imported."""
     code, tree = tools.snapshot.code, tools.snapshot.tree
     files = {path: 1.0 for directory in directories for path in tree.files_under(directory)}
     imports = Counter(each.target for path in directories for each in code.imports_into(path) if not each.test)
@@ -129,7 +129,7 @@ def inside(tools: SliceTools, directories: tuple[str, ...]) -> dict[str, Scores]
 
 @remembered
 def nearness(tools: SliceTools, selected: tuple[str, ...]) -> Scores:
-    """Of each directory above the paths, from 0 to 1: the fewer source files it holds, the nearer they all are."""
+    """Score each directory above the paths from 0 to 1. The fewer source files it holds, the nearer they all are."""
     sources, tree = source_files(tools, False), tools.snapshot.tree
     above = {paths.ROOT, *(step for path in selected for step in paths.lineage(paths.parent(path)))}
     sizes = {step: log(2 + len(sources.intersection(tree.files_under(step)))) for step in above}

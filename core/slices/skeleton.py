@@ -45,7 +45,7 @@ class SkeletonEntry:
     purpose: Provenance | None = None
     """Its detail is the contract's own wording."""
     owners: Sequence[Owner] = ()
-    """Empty where they are those of the boundary above."""
+    """Its owners, which are left empty where they are those of the boundary above."""
     bans: list[Ban] = field(default_factory=list[Ban])
     depends_on: list[AnyEdge] = field(default_factory=list[AnyEdge])
     note: Note | None = None
@@ -55,13 +55,16 @@ class Skeleton(NamedTuple):
     text: str
     tokens: int
     entries: Sequence[SkeletonEntry]
-    """Whole, whatever the budget."""
+    """All of the entries, whatever the budget."""
     left_out: int
-    """Lines that the budget could not hold."""
+    """How many lines the budget could not hold."""
 
 
 def skeleton(tools: SliceTools, path: str = paths.ROOT, budget: float = inf) -> Skeleton:
-    """Under a budget, bans and callouts come first, then purposes, owners and each boundary's strongest edges."""
+    """Write the skeleton.
+
+    Under a budget, bans and callouts come first, then purposes, owners and each boundary's strongest edges.
+    """
     entries = _entries(tools.snapshot, tools.reader, path)
     headings = {entry.id: _heading(entry) for entry in entries}
     pieces = [piece for entry in entries for piece in _pieces(entry, tools.reader)]

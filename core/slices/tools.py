@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from functools import wraps
 from typing import Any, Protocol, TypeVar, TypeVarTuple
 
-from ..code.definitions import Signature
+from ..code.definitions import Definition
 from ..snapshot import Snapshot
 from .reader import SliceReader
 
@@ -22,13 +22,16 @@ class TextIndex(Protocol):
     def __len__(self) -> int: ...
 
     def scores(self, terms: Sequence[str], field: str = "") -> Mapping[str, float]:
-        """A term is a word, or words that must be adjacent. `field` is `path` or `body`; by default both count."""
+        """Score the files that hold any of the terms.
+
+        A term is a word, or words that must be adjacent. `field` is `path` or `body`; by default both count.
+        """
         ...
 
     def holders(self, term: str) -> Sequence[str]: ...
 
     def frequency(self, term: str) -> int:
-        """The number of its holders."""
+        """Count the files that hold a term."""
         ...
 
 
@@ -46,18 +49,18 @@ class SliceTools(Protocol):
     def memo(self) -> Memo: ...
 
     def count(self, text: str) -> int:
-        """Tokens."""
+        """Count the tokens in a text."""
         ...
 
-    def outline(self, path: str) -> Sequence[Signature]: ...
+    def outline(self, path: str) -> Sequence[Definition]: ...
 
     def match(self, texts: Sequence[str], words: Sequence[str]) -> Sequence[float]:
-        """How well each text matches the words, from 0 to 1 for the best."""
+        """Return how well each text matches the words, from 0 to 1 for the best."""
         ...
 
 
 def remembered(function: Callable[[SliceTools, *Arguments], Answer]) -> Callable[[SliceTools, *Arguments], Answer]:
-    """Keeps recent answers with the tools, and so with their snapshot: a re-cut repeats most of a cut's questions.
+    """Keep recent answers with the tools, and so with their snapshot, since a re-cut repeats most of a cut's questions.
 
     Each step is one operation on the memo, so threads can at worst work an answer out twice.
     """

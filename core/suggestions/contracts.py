@@ -29,7 +29,7 @@ def missing_contracts(snapshot: Snapshot) -> Iterator[Suggestion]:
 
 
 def _parts(snapshot: Snapshot) -> set[str]:
-    """The boundaries, and the directories into which the root's own code divides."""
+    """Return the boundaries, and the directories into which the root's own code divides."""
     graph, tree = snapshot.graph, snapshot.tree
     top = fork(graph, paths.ROOT)
     nested = {boundary.id for boundary in graph.boundaries if not paths.holds(boundary.id, top)}
@@ -39,7 +39,7 @@ def _parts(snapshot: Snapshot) -> set[str]:
 
 
 def _crossing_imports(snapshot: Snapshot) -> dict[str, list[Import]]:
-    """For each part, the imports that enter or leave it."""
+    """Return, for each part, the imports that enter or leave it."""
     parts = _parts(snapshot)
     part_of: dict[str, str | None] = {}
 
@@ -58,7 +58,7 @@ def _crossing_imports(snapshot: Snapshot) -> dict[str, list[Import]]:
 
 
 def _dependencies(snapshot: Snapshot, directory: str) -> dict[str, list[Import]]:
-    """By target, the imports that a contract in `directory` would have to cover."""
+    """Return the imports that a contract in `directory` would have to cover, by target."""
     graph = snapshot.graph
     found: dict[str, list[Import]] = defaultdict(list)
     for each in snapshot.code.imports_from(directory):

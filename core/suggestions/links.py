@@ -27,7 +27,7 @@ _Pair = tuple[str, str]
 
 
 def missing_links(snapshot: Snapshot) -> Iterator[Suggestion]:
-    """The best of each note, and only the best few of those."""
+    """Suggest the best link of each note, and only the best few of those."""
     notes = snapshot.declared.notes
     plain = {path: read_plain_links(snapshot, path) for path in notes}
     related = {frozenset((path, each.target)) for path, note in notes.items() for each in note.relations}
@@ -99,7 +99,7 @@ def _offer(
 
 
 def _spell(snapshot: Snapshot, source: str, target: str, wikilink: bool) -> str:
-    """In the note's own style, where that reads back as the same target."""
+    """Write a link in the note's own style, where that reads back as the same target."""
     for name in (
         (without_markdown_extension(paths.name(target)), without_markdown_extension(target)) if wikilink else ()
     ):

@@ -40,9 +40,11 @@ def _is_implied(directory: str, guesses: Mapping[str, Suggestion]) -> bool:
 def _guess(history: History, contract: Contract, least: int) -> Suggestion | None:
     commits = history.commits(contract.directory)
     ranked = Counter(commit.author for commit in commits).most_common(2)
-    if not ranked or ranked[0][1] < least or ranked[0][1] * 2 <= len(commits):
+    if not ranked:
         return None
     (author, made), *others = ranked
+    if made < least or made * 2 <= len(commits):
+        return None
     latest = {commit.author: commit.id[:7] for commit in reversed(commits)}
 
     def share(name: str, number: int) -> Point:

@@ -18,7 +18,7 @@ from .owners import unknown_owners
 from .rules import suggest_bans
 
 Producer = Callable[[Snapshot], Iterable[Suggestion]]
-"""One that gives no `edit` sets `text` and `why_paste_only` itself."""
+"""A source of suggestions. One that gives no `edit` sets `text` and `why_paste_only` itself."""
 
 PRODUCERS: tuple[Producer, ...] = (
     lambda snapshot: suggest_fixes(snapshot, snapshot.findings),
@@ -33,14 +33,17 @@ QUEUE_LIMIT = 60
 def suggest(
     snapshot: Snapshot, limit: int | None = QUEUE_LIMIT, producers: Sequence[Producer] = PRODUCERS
 ) -> list[Suggestion]:
-    """Grouped by file, the most pressing first. Groups past `limit` suggestions wait until earlier ones are cleared."""
+    """Return the suggestions grouped by file, the most pressing first.
+
+    Groups past `limit` suggestions wait until earlier ones are cleared.
+    """
     return front(snapshot, candidates(snapshot, producers), limit)[0]
 
 
 def front(
     snapshot: Snapshot, groups: Sequence[Sequence[Suggestion]], limit: int | None
 ) -> tuple[list[Suggestion], int]:
-    """The leading groups, checked, and how many suggestions wait behind them."""
+    """Return the leading groups, checked, and how many suggestions wait behind them."""
     queue: list[Suggestion] = []
     waiting = sum(map(len, groups))
     for group in groups:
@@ -54,7 +57,10 @@ def front(
 
 
 def candidates(snapshot: Snapshot, producers: Sequence[Producer] = PRODUCERS) -> list[list[Suggestion]]:
-    """Every group, ranked. None may be shown or applied until it is `checked`, which is the costly part."""
+    """Return every file's suggestions, ranked.
+
+    None may be shown or applied until it is `checked`, which is the costly part.
+    """
     groups: dict[str, dict[str, Suggestion]] = defaultdict(dict)
     for produce in producers:
         for each in produce(snapshot):
@@ -65,7 +71,7 @@ def candidates(snapshot: Snapshot, producers: Sequence[Producer] = PRODUCERS) ->
 
 
 def checked(snapshot: Snapshot, group: Sequence[Suggestion]) -> list[Suggestion]:
-    """Suggestions for one file, with only the points whose citations resolve, and their edits tried on the file."""
+    """Return one file's suggestions, with only the points whose citations resolve, and their edits tried on the file."""
     try:
         draft = Draft.read(snapshot, group[0].path)
     except PasteOnly:
@@ -91,7 +97,7 @@ def _rank(suggestion: Suggestion) -> tuple[int, int, str, str, str]:
 
 
 def _tried(draft: Draft, suggestion: Suggestion) -> Suggestion | None:
-    """None if the file says it already."""
+    """Try a suggestion's edit on the file. Returns None if the file says it already."""
     edit = suggestion.edit
     if edit is None:
         return suggestion

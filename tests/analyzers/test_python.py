@@ -231,7 +231,7 @@ class Box(Base):
 if __name__ == "__main__":
     args = parse()
 """
-    assert [tuple(each) for each in outline(MemorySource({"a.py": text}), "a.py")] == [
+    assert [(each.line, each.depth, each.signature) for each in outline(MemorySource({"a.py": text}), "a.py")] == [
         (2, 0, "LIMIT = 3"),
         (4, 0, "type Pair = tuple[int, int]"),
         (6, 0, "async def fetch(url: str, retries=2) -> bytes:"),

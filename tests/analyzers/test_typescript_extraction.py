@@ -159,7 +159,7 @@ def test_endless_nesting_is_refused():
 
 
 def outline(code, path="a.ts"):
-    return ["  " * each.depth + each.text for each in ANALYZER.outline(path, code.encode())]
+    return ["  " * each.depth + each.signature for each in ANALYZER.outline(path, code.encode())]
 
 
 def test_outline():
@@ -217,7 +217,7 @@ def test_outline_of_commonjs_tests_and_components():
     suite = 'describe("cart", () => { const a = () => 1; it("adds", () => { go(); }); });'
     assert outline(suite) == ['describe("cart", () =>', '  it("adds", () =>']
     component = b'<template/>\n<script setup lang="ts">\nconst p = defineProps<{ a: 1 }>();\n</script>'
-    assert ANALYZER.outline("a.vue", component) == [(3, 0, "const p = defineProps<{ a: 1 }>()")]
+    assert ANALYZER.outline("a.vue", component) == [("p", "variable", 3, 3, 0, "const p = defineProps<{ a: 1 }>()")]
 
 
 def test_recognising_tests():

@@ -15,7 +15,7 @@ _GRAMMARS = {".java": "java", ".kt": "kotlin", ".cs": "csharp", ".c": "c"}
 def narrowed(path, data):
     """Less what is not read from the syntax alone: Kotlin's facade class, and the type arguments of an alias."""
     extract = analyzer(language_of(path)).extract(path, data)
-    imports = [(each.spec, each.line) for each in extract.references if each.names[:1] != ("argument",)]
+    imports = [(each.spec, each.line) for each in extract.references if each.form != "argument"]
     declared = set(extract.declares)
     if path.endswith(".kt"):
         facades = {name.decode() for name in re.findall(rb'@file:.*JvmName\("(.*?)"', data)}

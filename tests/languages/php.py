@@ -16,9 +16,9 @@ _FUNCTIONS = ("function_definition", "method_declaration", "anonymous_function")
 
 def fast_path(extract, classes):
     found = {
-        (each.names[0], each.spec, *(() if each.names[0] in (BARE, QUALIFIED) else (each.line, each.kind)))
+        (each.form, each.spec, *(() if each.form in (BARE, QUALIFIED) else (each.line, each.kind)))
         for each in extract.references
-        if each.names[0] != BARE or each.spec in classes
+        if each.form != BARE or each.spec in classes
     }
     return found | {tuple(each.split(" ")) for each in extract.declares}
 

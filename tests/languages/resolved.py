@@ -42,4 +42,4 @@ def names(files):
 
 
 def outline(path, source):
-    return ["  " * each.depth + each.text for each in analyzer(language_of(path)).outline(path, source.encode())]
+    return ["  " * each.depth + each.signature for each in analyzer(language_of(path)).outline(path, source.encode())]

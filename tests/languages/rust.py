@@ -50,8 +50,7 @@ def fast_path(extract):
         return (*modules(item.scope), *([item.name] if item.form == MOD else [])) if item else ()
 
     return {
-        (each.names[0], each.spec, modules(each.names[1]), each.test)
-        + (() if each.names[0] == PATH else (each.line, each.kind))
+        (each.form, each.spec, modules(each.scope), each.test) + (() if each.form == PATH else (each.line, each.kind))
         for each in extract.references
     }
 

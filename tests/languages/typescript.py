@@ -35,9 +35,7 @@ def compare(path, data):
                 commented.update(range(at, at + comment.count("\n") + 1))
             elif (found := _import(node, script.data, deferred, in_type)) and found[0]:
                 full.append((at, found[0], "type-only" if re.search(r"\.d\.[cm]?ts$", path) else found[1]))
-    fast = [
-        (each.line, each.spec, each.kind) for each in extract(path, data).references if "computed" not in each.names
-    ]
+    fast = [(each.line, each.spec, each.kind) for each in extract(path, data).references if each.form != "computed"]
     return tuple(sorted(e for e in side if e[0] not in commented or e[2] != "type-only") for side in (fast, full))
 
 

@@ -6,7 +6,10 @@ from collections.abc import Sequence
 
 
 def best_paths(candidates: Sequence[str], query: str, limit: int = 200) -> list[str]:
-    """Whole names first, then names that start with or hold the query, then scattered letters; short paths first."""
+    """Rank paths: whole names first, then names that start with or hold the query, then scattered letters.
+
+    Short paths win ties.
+    """
     wanted = "".join(query.casefold().replace("\\", "/").split()).removeprefix("./").rstrip("/")
     if not wanted:
         return list(candidates[:limit])

@@ -33,7 +33,7 @@ _MOST_MEMBERS = 3
 
 
 def impact_of(view: View, depth: int | None, tests: bool, types: bool) -> Impact:
-    """At the root of a comparison, the impact of everything that changed."""
+    """Return the impact of the selection or, at the root of a comparison, of everything that changed."""
     snapshot, subjects, change = view.snapshot, view.subjects, view.comparison
     if change and subjects == (paths.ROOT,):
         snapshot = with_deleted(snapshot, change.before, change.files)
@@ -63,7 +63,7 @@ def impact_page(found: Impact, depth: int | None) -> Page:
 
 
 def why_page(snapshot: Snapshot, source: str, target: str) -> Page:
-    """If there is no chain, those that run the other way."""
+    """List the chains from `source` to `target` or, if there is none, those that run the other way."""
     answer = why(snapshot, source, target)
     title = describe_chains(answer)
     if not answer.chains and (reverse := why(snapshot, target, source)).chains:
@@ -90,7 +90,7 @@ def _row(each: Dependent) -> Row:
 
 
 def _chain(links: Sequence[ImpactLink]) -> Iterator[Block]:
-    """From the dependent down to what it depends on."""
+    """Show a chain from the dependent down to what it depends on."""
     weakest = max((link.severity for link in links), key=LINK_SEVERITIES.index)
     yield Para((marked(weakest), (f"  {count(len(links), 'hop')}", "muted")))
     for link in links[:_MOST_LINKS]:
@@ -116,7 +116,7 @@ def _summary(found: Impact) -> Iterator[Block]:
 
 
 def _some(name: str, entries: Sequence[Line]) -> Iterator[Block]:
-    """The nearest few."""
+    """Show the nearest few entries, and count the rest."""
     yield from (field(name, *entry) for entry in entries[:_MOST_NAMES])
     if len(entries) > _MOST_NAMES:
         yield field("", (f"and {len(entries) - _MOST_NAMES:,} more", "muted"))

@@ -46,11 +46,11 @@ class MatrixLayout:
         self._longest = max(map(len, self.names), default=0)
 
     def home(self, row: int) -> tuple[int, int]:
-        """Where the cursor lands on a row."""
+        """Return where the cursor lands on a row."""
         return row, 0 if self.by_use else row
 
     def margin(self, width: int) -> int:
-        """The cells before the first column."""
+        """Return the cells before the first column."""
         return self._digits + 4 + self._name_width(width) + len(_MEASURES)
 
     def heads(self, width: int, columns: range, current: int) -> tuple[Line, ...]:
@@ -97,7 +97,7 @@ class MatrixLayout:
         )
 
     def describe(self, row: int, column: int) -> tuple[Line, Line]:
-        """The cell, and its row."""
+        """Return the cell, and its row."""
         child, edge = self.children[row], self.cells.get((row, column))
         ends = ((self.names[row], "strong"), (" → ", "muted"), (self.names[self.columns[column]], "strong"))
         if edge:

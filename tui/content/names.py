@@ -18,12 +18,12 @@ def short(path: str) -> str:
 
 
 def tail(path: str) -> str:
-    """With its directory's name, since many files share one."""
+    """Name a file with its directory, since many files share a name."""
     return "/".join(path.split("/")[-2:])
 
 
 def arrow(source: str, target: str) -> Line:
-    """Both ends, without the directories that they share."""
+    """Return both ends, without the directories that they share."""
     shared = next(above for above in paths.lineage(paths.parent(source)) if paths.holds(above, paths.parent(target)))
     start, end = (short(path) if path == paths.ROOT else paths.relative(shared, path) for path in (source, target))
     return (start, ""), (" → ", "muted"), (end, "")

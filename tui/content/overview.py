@@ -55,8 +55,9 @@ def overview(snapshot: Snapshot, path: str) -> Iterator[Block]:
         yield from (Para(((text, "muted"),), ((f"{key}  ", "key"),)) for key, text in _FIRST_STEPS.items())
     if is_file and (signatures := outline(snapshot.source, path)):
         yield para()
-        for line, depth, text in signatures[:_MOST_SIGNATURES]:
-            yield Clipped(((f"{line:>5}  {'  ' * depth}", "muted"), (text, "" if depth else "declared")))
+        for definition in signatures[:_MOST_SIGNATURES]:
+            margin = f"{definition.line:>5}  {'  ' * definition.depth}"
+            yield Clipped(((margin, "muted"), (definition.signature, "" if definition.depth else "declared")))
         if len(signatures) > _MOST_SIGNATURES:
             yield para(f"and {len(signatures) - _MOST_SIGNATURES:,} more; e opens the file", "muted")
 

@@ -39,14 +39,17 @@ class Queue:
         return sum(map(len, self._groups))
 
     def under(self, selection: str) -> tuple[list[Suggestion], int]:
-        """The most pressing, and how many more wait behind them."""
+        """Return the most pressing suggestions under a path, and how many more wait behind them."""
         if selection not in self._fronts:
             groups = [group for group in self._groups if paths.holds(selection, group[0].path)]
             self._fronts[selection] = front(self._snapshot, groups, QUEUE_LIMIT)
         return self._fronts[selection]
 
     def fix_for(self, finding: Finding) -> list[Suggestion]:
-        """A suggestion with no target answers all of a contract's findings with its code."""
+        """Return the suggestions that answer a finding.
+
+        A suggestion with no target answers all of a contract's findings with its code.
+        """
         fixes = [
             each
             for group in self._groups
@@ -125,7 +128,7 @@ def _points(title: str, sign: str, style: str, points: Sequence[Point]) -> Itera
 
 
 def _opinion_rows(view: View, opinion: "Opinion") -> Iterator[Row]:
-    """Shown whatever the selection, since they were asked for and are stored nowhere."""
+    """Yield a model's opinion. It is shown whatever the selection, since it was asked for and is stored nowhere."""
     focus = opinion.package.focus
     yield heading(f"{opinion.model} on {focus.path}", "inferred")
     label = ((" ", ""), glyph("inferred"), ("both arguments", "muted"))

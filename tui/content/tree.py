@@ -18,7 +18,7 @@ _MOST_MATCHES = 2000
 
 
 class TreeRows:
-    """Made once a snapshot, off the UI thread; listing rows is then quick."""
+    """The rows of the tree. They are prepared once for a snapshot, off the UI thread, so listing them is quick."""
 
     def __init__(self, snapshot: Snapshot, title: str, changed: Collection[str], *, first: bool) -> None:
         self._snapshot, self._title = snapshot, title
@@ -34,7 +34,9 @@ class TreeRows:
         self.first_open = self._first_open() if first else frozenset[str]()
 
     def _first_open(self) -> frozenset[str]:
-        """Down to where the structure is, then to the outermost boundaries while the list stays short."""
+        """Choose the directories to open at first: down to where the structure is, then to the outermost boundaries
+        while the list stays short.
+        """
         opened = set(paths.lineage(fork(self._snapshot.graph, paths.ROOT)))
         own = (
             each for each in self._boundaries if not each.id.startswith(".") and not is_sample(each.provenance.source)

@@ -24,7 +24,7 @@ class ImpactPane(Tab):
         return impact_page(impact_of(view, depth, self._tests, self._types), depth)
 
     def action_step(self, step: int) -> None:
-        """One more than the deepest that there is means all."""
+        """Step the depth. One more than the deepest that there is means all hops."""
         deepest = max((row.item.hop for row in self.page.rows if isinstance(row.item, Dependent)), default=0)
         if step < 0:
             self._depth = max(1, min(self._depth or deepest, deepest) - 1)

@@ -12,7 +12,7 @@ class Tab(Pane):
         self._worker = BackgroundWorker(self)
 
     def build(self, view: View) -> Page:
-        """Runs off the UI thread."""
+        """Build the tab's page. This runs off the UI thread."""
         raise NotImplementedError
 
     def present(self, view: View) -> None:

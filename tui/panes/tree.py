@@ -27,7 +27,7 @@ class TreePane(Pane):
     marked: frozenset[str] = frozenset()
 
     def load(self, view: View, rows: TreeRows) -> None:
-        """A new snapshot. If the selected path is gone, the nearest directory above it is selected."""
+        """Show a new snapshot. If the selected path is gone, the nearest directory above it is selected."""
         self._opened = self._opened if self._rows else rows.first_open
         self._rows, self.view = rows, view
         self.marked = frozenset(path for path in self.marked if path in view.snapshot.tree)

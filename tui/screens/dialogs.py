@@ -15,7 +15,7 @@ from ...core.text import one_line, printable
 
 
 def literal(text: str) -> Content:
-    """For Textual's own widgets, which would read a plain string as markup."""
+    """Wrap text for Textual's own widgets, which would read a plain string as markup."""
     return Content(printable(text))
 
 
@@ -42,7 +42,7 @@ class Prompt(ModalScreen[str | None]):
 
 
 class Choice(ModalScreen[str | None]):
-    """Gives the key that was pressed."""
+    """A dialog that answers with the key that was pressed."""
 
     BINDINGS: ClassVar[list[BindingType]] = [("escape", "dismiss")]
 

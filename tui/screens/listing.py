@@ -19,7 +19,7 @@ from .dialogs import literal
 
 
 class ListScreen(ModalScreen[str | None]):
-    """Gives the path that the person followed, if any."""
+    """A list with a detail, which answers with the path that the person followed, if any."""
 
     BINDINGS: ClassVar[list[BindingType]] = bindings("list")
     CONTEXT = "list"

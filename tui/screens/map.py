@@ -24,7 +24,7 @@ from .picker import Picker
 
 
 class MapScreen(ModalScreen[str | None]):
-    """Gives the path that the person followed, if any."""
+    """The map, which answers with the path that the person followed, if any."""
 
     BINDINGS: ClassVar[list[BindingType]] = bindings("map")
     CONTEXT = "map"

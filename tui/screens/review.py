@@ -28,7 +28,7 @@ class Review(ListScreen):
 
     @property
     def changes(self) -> list[FileChange]:
-        """Exactly those on screen: what is written is what was seen."""
+        """The changes that are on screen, so that what is written is what was seen."""
         return [row.item for row in self.rows.page.rows if isinstance(row.item, FileChange)]
 
     def on_screen_resume(self) -> None:

@@ -25,7 +25,10 @@ class Bar(Widget):
 
 
 class KeyBar(Bar):
-    """As many of the current keys as fit, nearest context first. The ways to get help and to leave always show."""
+    """A footer with as many of the current keys as fit, nearest context first.
+
+    The ways to get help and to leave always show.
+    """
 
     def __init__(self, *contexts: str) -> None:
         super().__init__()

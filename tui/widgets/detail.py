@@ -30,7 +30,7 @@ class DetailView(ScrollView, can_focus=True, inherit_bindings=False):
         self._background, self._blank = Style(), Strip([])
 
     def show(self, source: Source, detail: Detail | None, key: str = "") -> None:
-        """Keeps the scroll position while `key` stays the same."""
+        """Show some blocks. The scroll position is kept while `key` stays the same."""
         if key != self._key:
             self.scroll_home(animate=False, immediate=True)
         self._source, self._detail, self._key = source, detail, key

@@ -47,7 +47,7 @@ def fit(line: Line, width: int) -> Line:
 
 
 def spread(label: Line, aside: Line, width: int) -> Line:
-    """`label` on the left and `aside` on the right, in exactly `width` cells unless there are very few."""
+    """Put `label` on the left and `aside` on the right, in exactly `width` cells unless there are very few."""
     if not aside:
         return fit(label, width)
     label = fit(label, max(width - width_of(aside) - 1, min(_MIN_LABEL, width // 2)))

@@ -58,7 +58,7 @@ class RowList(ScrollView, can_focus=True, inherit_bindings=False):
         self.show(self.page, keep=keep)
 
     def go(self, index: int, direction: int = 1) -> None:
-        """To the nearest row that is not a heading, looking first in `direction`."""
+        """Move the cursor to the nearest row that is not a heading, looking first in `direction`."""
         index = max(0, min(index, len(self.rows) - 1))
         ahead, behind = range(index, len(self.rows)), range(index, -1, -1)
         searches = (ahead, behind) if direction > 0 else (behind, ahead)
@@ -116,7 +116,10 @@ class RowList(ScrollView, can_focus=True, inherit_bindings=False):
         return ((wrapped[y], "muted"),) if y < len(wrapped) else ()
 
     def _reveal_cursor(self) -> None:
-        """With the headings above it and one row below, where there is room. After a jump, in the middle."""
+        """Scroll to the cursor, with the headings above it and one row below where there is room.
+
+        After a jump, centre it.
+        """
         height = self.scrollable_content_region.height
         top = self.cursor
         while top > 0 and not self.rows[top - 1].key:
@@ -129,7 +132,7 @@ class RowList(ScrollView, can_focus=True, inherit_bindings=False):
 
 
 def _matching(rows: Sequence[Row], text: str) -> list[Row]:
-    """Rows that hold every word, each under its heading."""
+    """Return the rows that hold every word, each under its heading."""
     words = text.casefold().split()
     kept: list[Row] = []
     above: list[Row] = []

@@ -105,7 +105,7 @@ class Typesetter:
         return highlighted
 
     def _listing(self, text: str, language: str) -> Iterator[list[Segment]]:
-        """Coloured by how each line starts: a lexer takes longer over a slice than cutting it does."""
+        """Colour a listing by how each line starts, since a lexer takes longer over a slice than cutting it does."""
         rows, starts = lines(text), _LINE_STYLES.get(language, {})
         for row in rows[:_MOST_LINES]:
             style = self._style(next((name for start, name in starts.items() if row.startswith(start)), ""))
@@ -164,7 +164,7 @@ class Typesetter:
 
 
 def _wrap(row: str, width: int) -> list[str]:
-    """At a space where there is one in reach."""
+    """Wrap a line, at a space where there is one in reach."""
     parts: list[str] = []
     while cell_len(row) > width:
         head = chop_cells(row[: 2 * width], width)[0]
@@ -175,7 +175,7 @@ def _wrap(row: str, width: int) -> list[str]:
 
 
 def _statement(rows: Sequence[str], number: int) -> str:
-    """A line that opens a list of names, joined to the line that closes it: `import { … } from "x"`."""
+    """Join a line that opens a list of names to the line that closes it, as in `import { … } from "x"`."""
     row = rows[number - 1].rstrip()
     closer = {"{": "}", "(": ")"}.get(row[-1:])
     if closer is None or not row.lstrip().startswith(("import", "export", "from", "use", "pub use")):

@@ -26,7 +26,7 @@ from .subjects import Subject, named_subject, read_subject
 
 _DEPENDING = read_tokens("dependencies")
 _LONGEST_LEAD_IN = 40
-"""Tokens."""
+"""The most tokens in a label that an entry may complete."""
 _MOST_ROUTES = 20
 
 

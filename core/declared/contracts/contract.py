@@ -46,7 +46,7 @@ class Statement(NamedTuple):
     target: str | None
     """The existing path that it stands for."""
     absence: Absence | None
-    """Set if it reads as a path, and nothing is there."""
+    """Where the path would be, if it reads as one and nothing is there."""
     tags: frozenset[Tag]
     """What its own sentence says of it."""
     label_tags: frozenset[Tag]

@@ -18,7 +18,7 @@ class ListedDependency(NamedTuple):
     reference: Reference
     condition: str
     is_promised: bool = True
-    """False for "may import", "talks to" or a name further along a sentence, which cover imports but promise none."""
+    """Whether it promises an import. "May import", "talks to" and a name further along a sentence only allow one."""
     target: str | None = None
     absence: Absence | None = None
 

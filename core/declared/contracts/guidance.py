@@ -24,7 +24,7 @@ class Guide(NamedTuple):
 
 
 def find_guides(tree: Tree) -> dict[str, Guide]:
-    """By path."""
+    """Return the skills and standards, by path."""
     found: dict[str, Guide] = {}
     for file in tree.sorted_files:
         if "/skills/" in file and (match := _SKILL.search(file)):

@@ -15,7 +15,7 @@ _GENERAL_TAGS: tuple[Tag, ...] = (
     *("rules", "general", "unit", "self", "filler", "preposition", "joiner", "pronoun"),
 )
 _LONGEST_LABEL = 60
-"""Tokens."""
+"""How many tokens of a label are looked at."""
 
 
 def is_about_other_time(label: Passage) -> bool:

@@ -11,7 +11,7 @@ from .series import Member, Series, bracket_end, next_member, read_series
 NOUN_TAGS: tuple[Tag, ...] = ("unit", "parts", "part")
 
 _LONGEST_SENTENCE = 400
-"""Tokens. Every verb is tried, so only a sentence of a human length can be read to its end."""
+"""How many tokens are read. Every verb is tried, so only a sentence of a human length can be read to its end."""
 _LONGEST_DESCRIPTION = 6
 _ENDS_DESCRIPTION: tuple[Tag, ...] = (
     *PREDICATE_TAGS,

@@ -9,9 +9,9 @@ NARROWED = "the words after the target narrow the rule"
 EXCEPTED = "an exception stands beside it"
 
 _LONGEST_FRAGMENT = 5
-"""Tokens. A sentence this short may be an afterthought to the one before, such as "In new code only."."""
+"""The most tokens in a sentence that may be an afterthought to the one before, such as "In new code only"."""
 _LONGEST_ONLY = 3
-"""Tokens. "Only new handlers" is a phrase, and "only pure logic belongs here" is a statement."""
+"""The most tokens in a phrase such as "only new handlers". "Only pure logic belongs here" is a statement."""
 
 
 def find_qualifier(rest: Tokens) -> str:

@@ -25,7 +25,7 @@ _LIMITING_TAGS: tuple[Tag, ...] = (
     "audience",
 )
 _LONGEST_SUBJECT = 14
-"""Tokens. Further into a sentence, the words describe a design and lay down no rule."""
+"""The most tokens before a predicate. Further into a sentence, the words describe a design and lay down no rule."""
 _UNCLEAR = "it is not clear which code the rule binds"
 
 

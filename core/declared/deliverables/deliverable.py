@@ -13,7 +13,7 @@ UNKNOWN = "unknown"
 
 class Need(NamedTuple):
     supplier: str
-    """As written after `from`."""
+    """The supplier, as written after `from`."""
     condition: str
     provenance: Provenance
     when: str = ""

@@ -26,7 +26,10 @@ class DeliverableFile:
         self.missing_targets: dict[str, MissingTarget] = {}
 
     def read(self, source: Source, project: str) -> Deliverable | None:
-        """With no supplier looked up. None for another tool's file of this name. `project` is the globs' base."""
+        """Read the deliverable without looking up its suppliers, or return None for another tool's file.
+
+        `project` is the base of its globs.
+        """
         try:
             pairs = table(compose(read_document(source, self.path))) or []
         except Unreadable as problem:
@@ -115,7 +118,7 @@ class DeliverableFile:
 
 
 def _described(node: "Node | None") -> tuple[str, ...]:
-    """Values that are only ever shown, so that any shape will do: text, a table, or a list of those."""
+    """Read values that are only ever shown, so that any shape will do: text, a table, or a list of those."""
     listed = entries(node)
     found = (
         scalar(each) or ", ".join(f"{key}: {scalar(value) or '…'}" for key, value in table(each) or ())

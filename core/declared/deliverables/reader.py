@@ -113,7 +113,7 @@ class Deliverables:
 
 
 def _project(path: str) -> str:
-    """The folder that holds the `execution/` above a deliverable, or else the root."""
+    """Return the folder that holds the `execution/` above a deliverable, or else the root."""
     return next(
         (paths.parent(above) for above in paths.lineage(path) if paths.name(above).lower() == "execution"), paths.ROOT
     )

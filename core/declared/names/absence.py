@@ -36,7 +36,10 @@ class Absence(NamedTuple):
 def find_absence(
     names: NameResolver, directory: str, reference: Reference, bases: Sequence[str] = ()
 ) -> Absence | None:
-    """For a reference that does not resolve from `directory`. `bases` are where it is likeliest to be read from."""
+    """Return where a reference that does not resolve would be, or None if it may be no path.
+
+    `bases` are where it is likeliest to be read from.
+    """
     name = spelled(reference)
     linked = reference.form in ("link", "include")
     if not _PATH.fullmatch(name) or name[0] in "@-" or not name.strip("./"):

@@ -101,7 +101,7 @@ class LinkResolver:
 
     @cached_property
     def _by_title(self) -> dict[str, list[str]]:
-        """Several tools link by title, which a file's name cannot always hold. Read only once a name has failed."""
+        """The Markdown files by title, which several tools link by. They are read only once a name has failed."""
         found: dict[str, list[str]] = defaultdict(list)
         for file in filter(is_markdown, self._tree.sorted_files):
             titles = (without_markdown_extension(paths.name(file)), *_titles(self._names.source, file))

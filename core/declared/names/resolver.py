@@ -35,7 +35,7 @@ class NameResolver:
         self._foreign: dict[str, frozenset[str]] = {}
 
     def resolve(self, directory: str, reference: Reference) -> str | None:
-        """The existing file or directory that a contract in `directory` means."""
+        """Return the existing file or directory that a contract in `directory` means."""
         key = directory, reference.written, reference.form
         if key not in self._resolved:
             self._resolved[key] = self._resolve(directory, reference)
@@ -101,11 +101,13 @@ class NameResolver:
         return _key(name) in self._packages
 
     def is_in_library(self, name: str) -> bool:
-        """Whether a path starts with a third-party package that the code imports by path, as `boost/asio.hpp` does."""
+        """Tell whether a path starts with a third-party package that the code imports by path, as `boost/asio.hpp`
+        does.
+        """
         return _key(name.partition("/")[0]) in self._libraries
 
     def glob(self, directory: str, reference: Reference) -> Glob | None:
-        """A pattern such as `ui/*.py`, from the root, and what it matches."""
+        """Return a pattern such as `ui/*.py`, from the root, with what it matches."""
         name = spelled(reference)
         if "*" not in name or "*" in name.partition("/")[0]:
             return None
@@ -113,7 +115,7 @@ class NameResolver:
         return next((glob for glob in globs if glob.matches), None)
 
     def ending_in(self, name: str) -> list[str]:
-        """The paths whose last parts are `name`, in any letter case, with or without a source file's extension."""
+        """Return the paths whose last parts are `name`, in any letter case, with or without a source file's extension."""
         stem = _stem(name.strip("/").lower())
         tail = "/" + name.strip("/").lower()
         return [
@@ -124,7 +126,7 @@ class NameResolver:
         ]
 
     def is_hidden(self, path: str) -> bool:
-        """Whether a path that is not in the tree may be there all the same: ignored, linked, or in a submodule."""
+        """Tell whether a path that is not in the tree may be there all the same: ignored, linked, or in a submodule."""
         if self._ignore.ignores(path) or self._ignore.ignores(path, directory=True):
             return True
         for step in {path, [step for step in paths.lineage(path) if step not in self.tree][-1]}:
@@ -139,11 +141,11 @@ class NameResolver:
 
     @cached_property
     def extensions(self) -> frozenset[str]:
-        """Those in use here, which tell a file's name from `response.body`."""
+        """The extensions in use here, which tell a file's name from `response.body`."""
         return frozenset(map(paths.extension, self.tree.files)) - {""} | {".md"}
 
     def _by_name(self, directory: str, name: str) -> list[str]:
-        """A package, crate, Gradle project or dotted name, with whatever follows it read as a path inside."""
+        """Resolve a package, crate, Gradle project or dotted name, with whatever follows it read as a path inside."""
         if name.startswith((".", "/")):
             return []
         alias = _ALIAS.match(name)
@@ -169,7 +171,7 @@ class NameResolver:
         return []
 
     def _modules(self, path: str) -> list[str]:
-        """The source files that an import of `path` could mean: it has no extension, or `.js` for TypeScript."""
+        """Return the source files that an import of `path` could mean: it has no extension, or `.js` for TypeScript."""
         return self._by_module.get(_SCRIPT.sub("", path), [])
 
     def _is_go_package(self, path: str) -> bool:

@@ -16,7 +16,7 @@ _LONGEST = 400
 
 
 def spelled(reference: Reference) -> str:
-    """The path in a reference, without its anchor, line or symbol. Empty for an address."""
+    """Return the path in a reference, without its anchor, line or symbol. It is empty for an address."""
     written = reference.written
     if len(written) > _LONGEST or (reference.form == "link" and _SCHEME.match(written)):
         return ""
@@ -28,7 +28,7 @@ def spelled(reference: Reference) -> str:
 
 
 def places(directory: str, name: str) -> Iterator[str]:
-    """Where a path may lie, nearest first. The first can be outside the root."""
+    """Yield where a path may lie, nearest first. The first can be outside the root."""
     if name.startswith("/"):
         yield paths.join(paths.ROOT, name.lstrip("/"))
     elif name.startswith("../"):
@@ -38,7 +38,7 @@ def places(directory: str, name: str) -> Iterator[str]:
 
 
 def within_root(base: str, written: str) -> str | None:
-    """A path or glob as seen from the root, unless it leaves the root."""
+    """Return a path or glob as seen from the root, unless it leaves the root."""
     path = paths.join(base, written.replace("\\", "/"))
     return None if paths.escapes(path) or re.match(r"[A-Za-z]:[\\/]|~/", written) else path
 

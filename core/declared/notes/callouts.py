@@ -31,7 +31,7 @@ def read_title(document: MarkdownDocument) -> str:
 
 
 def read_summary(callouts: Sequence[Callout], passages: Sequence[Passage]) -> str:
-    """Without a `[!summary]`, the first paragraph that is no field such as `Status: accepted`, or else a rule."""
+    """Return the `[!summary]`, or else the first paragraph that is no field such as `Status: accepted`, or else a rule."""
     if stated := [callout.text for callout in callouts if callout.kind == "summary"]:
         return " ".join(stated)
     prose = (

@@ -27,7 +27,7 @@ _SEVERITIES: dict[RelationKind, LinkSeverity] = {
 class NoteRelation(NamedTuple):
     kind: RelationKind
     target: str | None
-    """None if it is missing, or is no path: an address, or plain words."""
+    """The path, or None if it is missing or is no path, as an address or plain words are not."""
     written: str
     why: str
     provenance: Provenance

@@ -28,7 +28,7 @@ _KEY = re.compile(rf"[\r\n][ \t\"']*(?:{KINDS})[ \t\"']*:".encode())
 
 class Notes(NamedTuple):
     by_path: dict[str, Note]
-    """Sorted."""
+    """The notes, sorted by path."""
     unread: list[UnreadNote]
     missing_targets: list[MissingTarget]
 
@@ -45,7 +45,7 @@ def read_notes(source: Source, tree: Tree, links: LinkResolver, contracts: Mappi
 
 
 def _may_be_note(source: Source, path: str) -> bool:
-    """From the bytes alone, so that a repository without notes parses no Markdown."""
+    """Judge from the bytes alone, so that a repository without notes parses no Markdown."""
     try:
         # Without its NUL bytes a UTF-16 note passes too, and is then reported as unreadable.
         data = source.read(path).replace(b"\0", b"").lower()

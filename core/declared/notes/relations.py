@@ -15,7 +15,7 @@ from .note import RELATION_KINDS, RelationKind
 from .targets import find_targets
 
 KINDS = "|".join(kind.replace(" ", r"[\s_-]{0,3}") for kind in RELATION_KINDS)
-"""In any spacing: `depends on`, `depends_on`, `dependsOn`."""
+"""A pattern for the types of relation in any spacing, such as `depends on`, `depends_on` and `dependsOn`."""
 
 _BY_LETTERS: dict[str, RelationKind] = {kind.replace(" ", ""): kind for kind in RELATION_KINDS}
 _LABEL = re.compile(
@@ -48,7 +48,7 @@ class _Section(NamedTuple):
 
 
 def read_section(document: MarkdownDocument) -> tuple[int | None, list[WrittenRelation]]:
-    """The line of the Relations heading, if the file has one in this sense, and the relations under it."""
+    """Return the line of the Relations heading, if the file has one in this sense, and the relations under it."""
     code_lines = [block.line for block in document.code_blocks]
     found: list[WrittenRelation] = []
     heading: int | None = None
@@ -92,7 +92,7 @@ def _opens(passage: Passage) -> bool:
 
 
 def _label(text: str) -> tuple[RelationKind, int] | None:
-    """The type that a text opens with, and where its label ends."""
+    """Return the type that a text opens with, and where its label ends."""
     match = _LABEL.match(text)
     kind = match and _kind(match["kind"])
     return (kind, match.end()) if match and kind else None

@@ -13,7 +13,10 @@ _EDGES = " —–-:,;·|"
 
 
 def find_targets(text: str, line: int, definitions: Mapping[str, str]) -> Iterator[tuple[Reference, str]]:
-    """The targets in what follows a relation's label, each with its reason. A link inside a reason is a plain link."""
+    """Yield the targets in what follows a relation's label, each with its reason.
+
+    A link inside a reason is a plain link.
+    """
     links = find_links(text, line, definitions)
     if not links or _REASON.search(text[: links[0].start]):
         return
