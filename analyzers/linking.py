@@ -44,7 +44,7 @@ class _Recorder:
 class _Language:
     def __init__(self, name: str, source: Source, tree: Tree, readings: Mapping[str, Reading]) -> None:
         self._consulted = _Recorder(source)
-        self._extracts = {path: each.extract for path, each in readings.items() if each.file.language == name}
+        self._extracts = {path: reading.extract for path, reading in readings.items() if reading.file.language == name}
         project = Project(self._consulted, tree, self._extracts)
         self.problems = project.problems
         self.packages: list[Package] = []
@@ -135,15 +135,20 @@ class Linker:
             if name not in self._languages or not self._languages[name].patch(changed, readings):
                 self._languages[name] = _Language(name, self._source, self.tree, readings)
         languages = self._languages.values()
-        links = [self._languages[each.file.language].links[path] for path, each in readings.items()]
+        links = [self._languages[reading.file.language].links[path] for path, reading in readings.items()]
         every_unknown = chain(
-            unknowns, self._unsupported, *(each.problems for each in languages), *(each.unknowns for each in links)
+            unknowns,
+            self._unsupported,
+            *(language.problems for language in languages),
+            *(link.unknowns for link in links),
         )
         return Code(
-            files={path: each.file for path, each in readings.items()},
-            imports=list(chain.from_iterable(each.imports for each in links)),
-            third_party=list(chain.from_iterable(each.third_party for each in links)),
-            unknowns=sorted(set(every_unknown), key=lambda each: (each.path, each.line or 0, each.detail)),
+            files={path: reading.file for path, reading in readings.items()},
+            imports=list(chain.from_iterable(link.imports for link in links)),
+            third_party=list(chain.from_iterable(link.third_party for link in links)),
+            unknowns=sorted(set(every_unknown), key=lambda unknown: (unknown.path, unknown.line or 0, unknown.detail)),
             manifests=sorted(chain.from_iterable(self._manifests.values())),
-            packages=sorted(chain(*(each.packages for each in languages)), key=lambda package: package.directory),
+            packages=sorted(
+                chain(*(language.packages for language in languages)), key=lambda package: package.directory
+            ),
         )

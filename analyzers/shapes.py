@@ -17,7 +17,7 @@ def items(value: object) -> list[object]:
 
 
 def strings(value: object) -> list[str]:
-    return [each for each in items(value) if isinstance(each, str)]
+    return [item for item in items(value) if isinstance(item, str)]
 
 
 def string(value: object, *keys: str) -> str:

@@ -12,7 +12,11 @@ _EXAMPLES = 5
 
 def edges(root, language):
     code = scan(DiskSource(root), Basis()).code
-    return {(each.source, each.target) for each in code.imports if code.files[each.source].language == language}
+    return {
+        (imported.source, imported.target)
+        for imported in code.imports
+        if code.files[imported.source].language == language
+    }
 
 
 def module_file(snapshot, module):

@@ -43,12 +43,12 @@ def main(root, *options):
     with tempfile.TemporaryDirectory() as build:
         run("cmake", "-S", root, "-B", build, "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", *options)
         commands = json.loads(Path(build, "compile_commands.json").read_text())
-        seen = {each for command in commands for each in opened(command)}
+        seen = {pair for command in commands for pair in opened(command)}
     seen = {(os.path.relpath(file, root), line, os.path.relpath(header, root)) for file, line, header in seen}
     acted_on = {(file, line) for file, line, _ in seen}
     oracle = {(file, header) for file, _, header in seen if not file.startswith("..") and not header.startswith("..")}
     imports = scan(DiskSource(root), Basis()).code.imports
-    ours = {(each.source, each.target) for each in imports if (each.source, each.line) in acted_on}
+    ours = {(imported.source, imported.target) for imported in imports if (imported.source, imported.line) in acted_on}
     return not report(f"{root.name} against gcc", ours, oracle)
 
 

@@ -55,12 +55,15 @@ def compare(root):
         return Path(path).relative_to(root).as_posix()
 
     files = [
-        str(Path(each["Dir"], name)) for each in go_list(root, "./...") for key in FILES for name in each.get(key, ())
+        str(Path(package["Dir"], name))
+        for package in go_list(root, "./...")
+        for key in FILES
+        for name in package.get(key, ())
     ]
     imports = written_imports(files)
     wanted = sorted({path for paths in imports.values() for path in paths} - {"C"})
     # The standard library lists what it vendors as `vendor/…`.
-    listed = {each["ImportPath"].rpartition("vendor/")[2]: each.get("Dir") for each in go_list(root, *wanted)}
+    listed = {package["ImportPath"].rpartition("vendor/")[2]: package.get("Dir") for package in go_list(root, *wanted)}
     places = {path: relative(place) for path, place in listed.items() if place and Path(place).is_relative_to(root)}
     oracle = {(relative(file), places[path]) for file in imports for path in imports[file] if path in places}
     seen = set(map(relative, files))
@@ -79,7 +82,7 @@ def compare(root):
 
 if __name__ == "__main__":
     sources = Path(corpora.run("go", "env", "GOROOT").strip(), "src").resolve()
-    roots = [Path(each).resolve() for each in sys.argv[1:]] or [sources, sources / "cmd"]
+    roots = [Path(argument).resolve() for argument in sys.argv[1:]] or [sources, sources / "cmd"]
     print(corpora.run("go", "version").strip())
     # Full parses of all of Go's 87 MB take minutes.
     parsed = roots if sys.argv[1:] else [sources / "net", sources / "go", sources / "cmd/go"]

@@ -24,7 +24,7 @@ print(json.dumps({module: sorted(graph.find_downstream_modules(module)) for modu
 def main():
     root = corpora.wheel(corpora.DJANGO)
     whole = scan(DiskSource(root), Basis())
-    imports = [each for each in whole.code.imports if each.kind != "dynamic"]
+    imports = [imported for imported in whole.code.imports if imported.kind != "dynamic"]
     static = replace(whole, code=replace(whole.code, imports=imports))
 
     file_of = partial(module_file, whole)
@@ -38,7 +38,7 @@ def main():
 
 
 def report(title, snapshot, oracle):
-    ours = {path: {each.path for each in impact(snapshot, [path]).dependents} for path in oracle}
+    ours = {path: {dependent.path for dependent in impact(snapshot, [path]).dependents} for path in oracle}
     differing = [path for path in sorted(oracle) if ours[path] != oracle[path]]
     extra = sum(len(ours[path] - oracle[path]) for path in differing)
     missing = sum(len(oracle[path] - ours[path]) for path in differing)

@@ -28,7 +28,7 @@ def compare(requirement, package):
     graph = json.loads(corpora.run(corpora.python_tools(corpora.GRIMP), "-B", "-c", ORACLE, package, cwd=root))
     oracle = {(file_of(module), file_of(other)) for module in graph for other in graph[module] if other != module}
     seen = set(map(file_of, graph))
-    static = {(each.source, each.target) for each in snapshot.code.imports if each.kind != "dynamic"}
+    static = {(imported.source, imported.target) for imported in snapshot.code.imports if imported.kind != "dynamic"}
 
     def explain(edge, side):
         if side == "extra" and not seen.issuperset(edge):
@@ -37,7 +37,9 @@ def compare(requirement, package):
             return "a literal import_module() or __import__(), which grimp does not read"
         return None
 
-    accurate = report(requirement, {(each.source, each.target) for each in snapshot.code.imports}, oracle, explain)
+    accurate = report(
+        requirement, {(imported.source, imported.target) for imported in snapshot.code.imports}, oracle, explain
+    )
     print(f"  {len(snapshot.code.unknowns)} unknowns")
     return agrees("python", root) and accurate
 

@@ -15,13 +15,13 @@ from driftmap.core.repository import paths
 
 def compare(root):
     output = corpora.run("cargo", "metadata", "--no-deps", "--offline", "--format-version=1", cwd=root)
-    members = {Path(each["manifest_path"]).parent: each for each in json.loads(output)["packages"]}
-    names = {folder.relative_to(root).as_posix(): each["name"] for folder, each in members.items()}
+    members = {Path(package["manifest_path"]).parent: package for package in json.loads(output)["packages"]}
+    names = {folder.relative_to(root).as_posix(): member["name"] for folder, member in members.items()}
 
     def package(file):
         return names.get(next((up for up in paths.lineage(file) if (root / up / "Cargo.toml").exists()), None))
 
-    declared = [(each["name"], dependency) for each in members.values() for dependency in each["dependencies"]]
+    declared = [(member["name"], dependency) for member in members.values() for dependency in member["dependencies"]]
     oracle = {(name, other["name"]) for name, other in declared if "path" in other and other["name"] != name}
     published = {(name, other["name"]) for name, other in declared if "path" not in other}
     pairs = {(package(source), package(target)) for source, target in edges(root, "rust")}

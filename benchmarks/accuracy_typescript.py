@@ -50,15 +50,17 @@ def compiler_edges(root, files):
 
 def resolution_agrees(title, root, snapshot):
     oracle = compiler_edges(root, own_files(snapshot))
-    ours = {(each.source, each.target) for each in snapshot.code.imports}
+    ours = {(imported.source, imported.target) for imported in snapshot.code.imports}
 
     own_name = title.rpartition("@")[0]
 
     def explain(edge, side):
         source, target = edge
-        lines = {each.line for each in snapshot.code.imports_from(source) if each.target == target}
+        lines = {imported.line for imported in snapshot.code.imports_from(source) if imported.target == target}
         references = extract(source, read_code(snapshot.source, source)).references
-        if side == "extra" and all(each.spec.startswith(own_name) for each in references if each.line in lines):
+        if side == "extra" and all(
+            reference.spec.startswith(own_name) for reference in references if reference.line in lines
+        ):
             return "the package imports itself by name; the compiler finds nothing, as `exports` names unbuilt output"
         return None
 

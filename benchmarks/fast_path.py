@@ -28,7 +28,7 @@ def agrees(language, root):
         sys.exit(f"{root} has no {language} files.")
     print(f"{root.name}, {language}: {len(files):,} files")
     extracts = timed_extracts(source, tree, language, files)
-    classes = {each.removeprefix("class ") for found in extracts.values() for each in found.declares}
+    classes = {declare.removeprefix("class ") for found in extracts.values() for declare in found.declares}
     compared = {
         path: both for path, found in extracts.items() if (both := sides(language, path, files[path], found, classes))
     }
@@ -38,7 +38,7 @@ def agrees(language, root):
         f" ({len(files) - len(compared):,} more are left out)"
     )
     for path, both in differing.items():
-        fast, full = ({str(each)[:200] for part in side for each in part} for side in both)
+        fast, full = ({str(item)[:200] for part in side for item in part} for side in both)
         print(f"    {path}: extra {sorted(fast - full)[:3]}, missing {sorted(full - fast)[:3]}")
     return not differing
 

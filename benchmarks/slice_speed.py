@@ -37,7 +37,7 @@ def milliseconds(work: Callable[[], object]) -> float:
 def some_task(slicer: Slicer, files: list[str], chance: random.Random) -> str:
     words: tuple[str, ...] = ()
     while len(words) < 6:
-        words += query_words(" ".join(each.signature for each in slicer.outline(chance.choice(files))) or "empty")
+        words += query_words(" ".join(file.signature for file in slicer.outline(chance.choice(files))) or "empty")
     return "fix " + " ".join(chance.sample(words, 6))
 
 

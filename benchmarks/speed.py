@@ -69,10 +69,11 @@ def side_by_side(runs, commands):
     """Medians, by name. The commands take turns, after one round that only warms the file cache."""
     rounds = [{name: cost(*command) for name, command in commands.items()} for _ in range(runs + 1)][1:]
     costs = {
-        name: Cost(*map(statistics.median, zip(*(each[name] for each in rounds), strict=True))) for name in commands
+        name: Cost(*map(statistics.median, zip(*(timings[name] for timings in rounds), strict=True)))
+        for name in commands
     }
-    for name, each in costs.items():
-        print(f"  {name:24}{each}")
+    for name, measured in costs.items():
+        print(f"  {name:24}{measured}")
     return costs
 
 
@@ -146,7 +147,8 @@ def generated(count):
             lines = ["import os", "import requests", *(f"from .m{choose(1, 50)} import f1" for _ in range(3))]
             lines += [f"from big.p{choose(count // 50)}.m{choose(1, 50)} import f{choose(12)}" for _ in range(3)]
             lines += [
-                f'\n\ndef f{each}(value):\n    """Add {each}."""\n    return value + {each}' for each in range(12)
+                f'\n\ndef f{addend}(value):\n    """Add {addend}."""\n    return value + {addend}'
+                for addend in range(12)
             ]
             path = folder / "big" / f"p{number // 50}" / (f"m{number % 50}.py" if number % 50 else "__init__.py")
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -53,14 +53,14 @@ def impact_json(impact: Impact) -> Json:
         "paths": list(impact.paths),
         "dependents": [
             {
-                "path": each.path,
-                "hop": each.hop,
-                "severity": each.severity,
-                "is_test": each.is_test,
+                "path": dependent.path,
+                "hop": dependent.hop,
+                "severity": dependent.severity,
+                "is_test": dependent.is_test,
                 "via": via,
-                "provenance": provenance_json(each.provenance),
+                "provenance": provenance_json(dependent.provenance),
             }
-            for each, via in zip(impact.dependents, _vias(impact.dependents), strict=True)
+            for dependent, via in zip(impact.dependents, _vias(impact.dependents), strict=True)
         ],
         "affected_tests": list(impact.affected_tests),
         "boundaries": impact.boundaries,
@@ -86,9 +86,11 @@ def _vias(dependents: Sequence[Dependent]) -> Iterator[list[str]]:
     It extends an earlier one where it can, since walking every deep chain anew would take seconds.
     """
     known: dict[Dependent | None, list[str]] = {}
-    for each in dependents:
-        known[each] = [*known[each.previous], each.path] if each.previous in known else each.via
-        yield known[each]
+    for dependent in dependents:
+        known[dependent] = (
+            [*known[dependent.previous], dependent.path] if dependent.previous in known else dependent.via
+        )
+        yield known[dependent]
 
 
 def impact_text(impact: Impact, limit: int | None) -> Iterator[Text]:
@@ -97,9 +99,9 @@ def impact_text(impact: Impact, limit: int | None) -> Iterator[Text]:
     yield from section("Owners", impact.owners, _owner_row, limit)
     if len(impact.dependents) > ROW_LIMIT:
         yield from section("Where", list(impact.areas.items()), _area_row, limit)
-    others = [each for each in impact.dependents if not each.is_test]
-    near = [each for each in others if limit is None or each.hop <= _HOPS_LISTED]
-    for hop, group in groupby(near, key=lambda each: each.hop):
+    others = [dependent for dependent in impact.dependents if not dependent.is_test]
+    near = [dependent for dependent in others if limit is None or dependent.hop <= _HOPS_LISTED]
+    for hop, group in groupby(near, key=lambda dependent: dependent.hop):
         yield from section(f"Hop {hop}", list(group), _dependent_row, limit)
     if len(others) > len(near):
         yield text(f"  … and {len(others) - len(near):,} more at further hops (--all)", "dim")
@@ -137,8 +139,8 @@ def link_cells(link: ImpactLink) -> list[Text | str]:
     return [link.provenance.place if own else link.source, text(said, "dim")]
 
 
-def _dependent_row(each: Dependent) -> list[Text | str]:
-    return [mark(each.severity), *link_cells(each.link)]
+def _dependent_row(dependent: Dependent) -> list[Text | str]:
+    return [mark(dependent.severity), *link_cells(dependent.link)]
 
 
 def _owner_row(share: OwnerShare) -> list[Text | str]:

@@ -37,9 +37,9 @@ def opinion_json(snapshot: Snapshot, opinion: Opinion) -> Json:
     heard = opinion.heard
     return {
         **_package_json(opinion.package),
-        **{side: [_remark_json(each) for each in heard[side].points] if side in heard else None for side in _SIDES},
+        **{side: [_remark_json(point) for point in heard[side].points] if side in heard else None for side in _SIDES},
         "model": opinion.model,
-        "suggestions": [suggestion_json(snapshot, each) for each in opinion.corrections],
+        "suggestions": [suggestion_json(snapshot, suggestion) for suggestion in opinion.corrections],
         "dropped": {fault: opinion.dropped[fault] for fault in FAULTS},
         "rejected": opinion.rejected,
     }
@@ -54,9 +54,9 @@ def opinion_text(opinion: Opinion) -> Iterator[Text]:
             break
         points = opinion.heard[side].points
         yield text(f"  {side.capitalize()}", "bold").append(text("  no cited point" * (not points), "not bold dim"))
-        for each in points:
-            yield text(f"    {each.text}").append(
-                text("".join(f" {tag}" for tag in each.tags if tag not in each.text), "dim")
+        for point in points:
+            yield text(f"    {point.text}").append(
+                text("".join(f" {tag}" for tag in point.tags if tag not in point.text), "dim")
             )
     if "judge" in opinion.heard:
         none = "  no cited correction" * (not opinion.corrections)
@@ -89,10 +89,10 @@ def _package_json(package: EvidencePackage) -> Json:
         "path": focus.path,
         "contract": focus.contract,
         "suggestion": focus.suggestion and focus.suggestion.id,
-        "files": [each.path for each in package.code],
+        "files": [excerpt.path for excerpt in package.code],
         "cut": list(package.cut),
     }
 
 
 def _remark_json(remark: AuditedPoint) -> Json:
-    return {"text": remark.text, "tags": remark.tags, "citations": [provenance_json(each) for each in remark.places]}
+    return {"text": remark.text, "tags": remark.tags, "citations": [provenance_json(place) for place in remark.places]}

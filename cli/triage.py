@@ -34,16 +34,16 @@ def choose(call: Call, names: Sequence[str], noun: str = "suggestion") -> list[S
     groups = candidates(call.snapshot) if names else []
     by_path = {group[0].path: group for group in groups}
     by_directory = {paths.parent(path): group for path, group in sorted(by_path.items(), reverse=True)}
-    by_id = {each.id: [each] for group in groups for each in group}
+    by_id = {suggestion.id: [suggestion] for group in groups for suggestion in group}
     wanted: set[str] = set()
     for name in names:
         places = (by_path.get(path) or by_directory.get(path) for path in _readings(call, name))
         found = by_id.get(normal_id(name)) or next(filter(None, places), None)
         if not found:
             raise DriftmapError(_not_found(call, name, noun))
-        wanted.update(each.id for each in found)
-    parts = ([each for each in group if each.id in wanted] for group in groups)
-    return [each for part in parts if part for each in checked(call.snapshot, part)]
+        wanted.update(suggestion.id for suggestion in found)
+    parts = ([suggestion for suggestion in group if suggestion.id in wanted] for group in groups)
+    return [suggestion for part in parts if part for suggestion in checked(call.snapshot, part)]
 
 
 def suggestion_json(snapshot: Snapshot, suggestion: Suggestion) -> Json:

@@ -86,7 +86,8 @@ class SnapshotFeed:
         self._before = self._before or snapshot_at(self._scanner.root, self._since, self._report)
         comparison = compare_with_now(self._scanner.root, self._before, view.snapshot)
         now, before = (
-            {(each.source, each.target) for each in side.code.imports} for side in (view.snapshot, self._before)
+            {(imported.source, imported.target) for imported in side.code.imports}
+            for side in (view.snapshot, self._before)
         )
         return replace(view, comparison=comparison, new_imports=frozenset(now - before))
 

@@ -47,7 +47,7 @@ class Triage:
 
     def stage(self, suggestions: Sequence[Suggestion]) -> None:
         self._steps.append(_Step(f"accepting {count(len(suggestions), 'suggestion')}", self._restager()))
-        self._set(self.staged | {each.id: each for each in suggestions})
+        self._set(self.staged | {suggestion.id: suggestion for suggestion in suggestions})
 
     def unstage(self, ids: Sequence[str]) -> None:
         self._steps.append(_Step("unstaging", self._restager()))
@@ -120,7 +120,7 @@ class Triage:
         return partial(self._set, self.staged)
 
     def _drop(self, ids: Sequence[str]) -> None:
-        self._set({id: each for id, each in self.staged.items() if id not in ids})
+        self._set({id: suggestion for id, suggestion in self.staged.items() if id not in ids})
 
     def _set(self, staged: dict[str, Suggestion]) -> None:
         """Stage a new dictionary and never change the old one, which worker threads and undo steps still hold."""

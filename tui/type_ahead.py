@@ -73,7 +73,7 @@ class TypeAhead:
         """A key must not act on a row of the previous selection, or before the first scan. Ctrl+C ends the wait."""
         end = max(time.monotonic() + _PATIENCE_SECONDS, self._opened_at + _FIRST_SCAN_SECONDS)
         while key.key not in _LEAVING and getattr(self._app.focused, "is_stale", False) and time.monotonic() < end:
-            if any(each.key == "ctrl+c" for each in self._waiting):
+            if any(key.key == "ctrl+c" for key in self._waiting):
                 return
             await asyncio.sleep(0.005)
 

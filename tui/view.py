@@ -35,5 +35,5 @@ class View:
         return tuple(sorted(self.marked)) or (self.selection,)
 
     def concerns(self, finding: "Finding") -> bool:
-        places = (finding.path, finding.target or finding.path, *(each.source for each in finding.evidence))
+        places = (finding.path, finding.target or finding.path, *(place.source for place in finding.evidence))
         return any(paths.holds(self.selection, place) for place in places)

@@ -44,7 +44,7 @@ def load_endpoint(base_url: str | None = None, model: str | None = None, timeout
     key = _setting("api_key", None, saved if saved.get("base_url", "").rstrip("/") == url else {})
     if not (key.isascii() and key.isprintable()):
         raise DriftmapError("The API key holds a character that no key has. Copy it again.")
-    seconds = next(each for each in (timeout, saved_timeout, DEFAULT_TIMEOUT) if each is not None)
+    seconds = next(seconds for seconds in (timeout, saved_timeout, DEFAULT_TIMEOUT) if seconds is not None)
     if not 0 < seconds <= _LONGEST_TIMEOUT:
         raise DriftmapError(f"The timeout must be over 0 and at most {_LONGEST_TIMEOUT:,} seconds.")
     return Endpoint(url, name, key, seconds)

@@ -103,7 +103,7 @@ def _in_workers(source: Source, waiting: deque[Batch], method: str, size: int) -
     try:
         for _ in range(size):
             hire()
-        while busy := [key for key, each in workers.items() if each.batch or (waiting and not each.started)]:
+        while busy := [key for key, worker in workers.items() if worker.batch or (waiting and not worker.started)]:
             for connection in wait(busy):
                 worker = workers[connection]
                 batch = worker.batch
@@ -160,7 +160,7 @@ def _serve(connection: "Connection", pickled: bytes, inherited: Sequence["Connec
     with suppress(EOFError, OSError):
         connection.send([])
         while True:
-            connection.send([_pack(*each) for each in _read(source, connection.recv()).items()])
+            connection.send([_pack(*pair) for pair in _read(source, connection.recv()).items()])
 
 
 def _pack(path: str, read: Reading) -> _Packed:

@@ -147,7 +147,7 @@ def _tree(files: Sequence[str]) -> tuple[Tree, list[Unknown]]:
 
 
 def _nameable(unknowns: Iterable[Unknown]) -> list[Unknown]:
-    return [each._replace(path=_escaped(each.path)) for each in unknowns]
+    return [unknown._replace(path=_escaped(unknown.path)) for unknown in unknowns]
 
 
 def _escaped(path: str) -> str:

@@ -40,6 +40,6 @@ class GitStatusCache:
         return git.Status(replace(part.basis, uncommitted=len(uncommitted)), uncommitted)
 
     def _is_local(self, top: Path, path: str) -> bool:
-        """Tell whether a change here can alter what git says of this path only, unlike one to `.gitignore` or `.git`."""
+        """Tell whether a change here alters git's status of this path only, unlike one to `.gitignore`."""
         place = self._root / path
         return not place.name.startswith(".git") and os.path.realpath(place) == str(place) and find_root(place) == top

@@ -44,7 +44,7 @@ class _Scope:
 
     def note_doubts(self, written: list[str]) -> None:
         lists = (self.variables.get(f"?{name}", "") for name in mentioned(written))
-        self.doubtful = frozenset(value for each in lists for value in each.split(";"))
+        self.doubtful = frozenset(value for joined in lists for value in joined.split(";"))
 
     def assign(self, name: str, values: list[str], *, append: bool = False, outer: bool = False) -> None:
         into = self.variables.parents if outer else self.variables
@@ -76,14 +76,14 @@ class Build:
     def search_path(self, target: Target) -> SearchPath:
         """Return its own directories, then those that the targets it links pass on."""
 
-        def linked(each: Target) -> list[Target]:
-            hidden = "INTERFACE" if each is target else "PRIVATE"
-            return [self.targets[name] for scope, name in each.links if scope != hidden and name in self.targets]
+        def linked(user: Target) -> list[Target]:
+            hidden = "INTERFACE" if user is target else "PRIVATE"
+            return [self.targets[name] for scope, name in user.links if scope != hidden and name in self.targets]
 
         found = list(target.inherited)
-        for each in reachable([target], linked):
-            hidden = "INTERFACE" if each is target else "PRIVATE"
-            found += [directory for scope, directory in each.directories if scope != hidden]
+        for reached in reachable([target], linked):
+            hidden = "INTERFACE" if reached is target else "PRIVATE"
+            found += [directory for scope, directory in reached.directories if scope != hidden]
         return tuple(dict.fromkeys(found))
 
     def _enter(self, directory: str, outer: _Scope, depth: int) -> None:
@@ -111,8 +111,8 @@ class Build:
                 self._enter(_place(scope, first), scope, depth + 1)
             elif name == "include":
                 folders = scope.variables.get("CMAKE_MODULE_PATH", "").split(";")
-                places = (_place(scope, each) for each in (first, *(f"{each}/{first}.cmake" for each in folders)))
-                self._run(next((each for each in places if each in self._project.tree.files), ""), scope, depth + 1)
+                places = (_place(scope, place) for place in (first, *(f"{folder}/{first}.cmake" for folder in folders)))
+                self._run(next((place for place in places if place in self._project.tree.files), ""), scope, depth + 1)
             elif name.startswith(("add_library", "add_executable", "target_")):
                 self._change_target(name, first, rest, path, scope)
             else:
@@ -127,15 +127,17 @@ class Build:
             variables.maps[-1][f"{first}_SOURCE_DIR"] = here
             self.projects.append((first, path))
         elif name == "set":
-            values = rest[: next((at for at, each in enumerate(rest) if each in ("CACHE", "PARENT_SCOPE")), None)]
+            values = rest[: next((at for at, word in enumerate(rest) if word in ("CACHE", "PARENT_SCOPE")), None)]
             scope.assign(first, values, outer="PARENT_SCOPE" in rest)
         elif name == "list" and first == "APPEND" and rest:
             scope.assign(rest[0], rest[1:], append=True)
         elif name == "file" and first in ("GLOB", "GLOB_RECURSE") and rest:
-            files = (file for each in rest[1:] for file in self._glob(_place(scope, each), first == "GLOB_RECURSE"))
+            files = (
+                file for pattern in rest[1:] for file in self._glob(_place(scope, pattern), first == "GLOB_RECURSE")
+            )
             variables[rest[0]] = ";".join(_TOP + file for file in files)
         elif name == "include_directories":
-            added = [each for value in (first, *rest) for each in self._directory(scope, value)]
+            added = [directory for value in (first, *rest) for directory in self._directory(scope, value)]
             at = 0 if first == "BEFORE" else len(scope.inherited)
             scope.inherited[at:at] = added
 
@@ -154,11 +156,11 @@ class Build:
                 target.links.append((reach, value))
             elif name == "target_include_directories":
                 at = 0 if "BEFORE" in rest[:2] else len(target.directories)
-                target.directories[at:at] = [(reach, each) for each in self._directory(scope, value)]
+                target.directories[at:at] = [(reach, directory) for directory in self._directory(scope, value)]
             elif (place := _place(scope, value)) in self._project.tree.files:
                 target.sources.append(place)
             elif name == "target_sources" and "BASE_DIRS" in rest:
-                target.directories += [(reach, each) for each in self._directory(scope, value)]
+                target.directories += [(reach, directory) for directory in self._directory(scope, value)]
 
     def _directory(self, scope: _Scope, value: str) -> list[Directory]:
         place = _place(scope, value)

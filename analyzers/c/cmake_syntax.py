@@ -56,4 +56,4 @@ def expand(arguments: list[str], variables: Mapping[str, str]) -> list[str]:
 
     for _ in range(_NESTING):
         value = _VARIABLE.sub(lookup, value)
-    return [each for each in _BUILD_INTERFACE.sub(r"\1", value).split(";") if each]
+    return [item for item in _BUILD_INTERFACE.sub(r"\1", value).split(";") if item]

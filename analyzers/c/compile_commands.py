@@ -27,7 +27,7 @@ def compiled_files(project: Project) -> dict[str, list[SearchPath]]:
         for command in commands:
             directory = paths.join(paths.parent(database), command.directory)
             flags = include_flags(command.arguments)
-            search = tuple(each._replace(path=_inside(root, directory, each.path)) for each in flags)
+            search = tuple(flag._replace(path=_inside(root, directory, flag.path)) for flag in flags)
             found[_inside(root, directory, command.file)].append(search)
     return found
 
@@ -42,9 +42,9 @@ def _commands(text: str) -> list[_Command]:
 def _command(entry: object) -> _Command:
     match entry:
         case {"directory": str(directory), "file": str(file), "arguments": list()}:
-            arguments = [str(each) for each in cast(dict[str, list[object]], entry)["arguments"]]
+            arguments = [str(argument) for argument in cast(dict[str, list[object]], entry)["arguments"]]
         case {"directory": str(directory), "file": str(file), "command": str(command)}:
-            arguments = [re.sub("[\"']", "", each) for each in _ARGUMENT.findall(command)]
+            arguments = [re.sub("[\"']", "", argument) for argument in _ARGUMENT.findall(command)]
         case _:
             raise ValueError("each command needs a directory, a file, and arguments or a command")
     return _Command(_posix(directory), _posix(file), arguments)

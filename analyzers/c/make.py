@@ -42,8 +42,8 @@ def _search_path(project: Project, path: str) -> SearchPath:
             variables[name] = f"{before} {expand(value[:_LONGEST_VALUE])}".strip()[:_LONGEST_VALUE]
     lines = (expand(line[:_LONGEST_VALUE]) for line in text.split("\n") if "-I" in line or "-i" in line)
     flags = "\n".join(lines) if paths.extension(path) != ".txt" else text
-    flags = _PREFIXED.sub(lambda match: " ".join(f"-I{each}" for each in match[1].split()), flags)
+    flags = _PREFIXED.sub(lambda match: " ".join(f"-I{folder}" for folder in match[1].split()), flags)
     # One makefile's flags may be for different targets or platforms, so none is known to hide another.
     written = include_flags(re.split(r"[\s=]+", re.sub("[\"']", "", flags)))
-    found = (each._replace(path=paths.join(directory, each.path), certain=False) for each in written)
-    return tuple(dict.fromkeys(each for each in found if each.path in project.tree.directories))
+    found = (included._replace(path=paths.join(directory, included.path), certain=False) for included in written)
+    return tuple(dict.fromkeys(directory for directory in found if directory.path in project.tree.directories))

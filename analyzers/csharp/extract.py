@@ -77,9 +77,9 @@ def extract(path: str, data: bytes) -> Extract:
             open_namespaces.append(namespace)
         elif len(open_namespaces) > 1:
             open_namespaces.pop()
-    namespaces = list(dict.fromkeys(each.partition(" ")[0] for each in declared))
+    namespaces = list(dict.fromkeys(declaration.partition(" ")[0] for declaration in declared))
     if b"static" in code:
-        declared |= dict.fromkeys(f"{each} .{name}" for name in _extensions(code) for each in namespaces[:8])
+        declared |= dict.fromkeys(f"{namespace} .{name}" for name in _extensions(code) for namespace in namespaces[:8])
     words = _words(code) if any(form in ("namespace", "alias") for _, _, form, _ in usings) else ""
     references = tuple(
         WrittenImport(name, line, names=_names(form, name), form=form, scope=inside, used_words=words)

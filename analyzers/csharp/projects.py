@@ -66,7 +66,7 @@ class Projects:
     def _reach(self, home: str) -> tuple[set[str], set[str]]:
         """Return the homes that a project sees, and the paths that they link."""
         closure = self._closure(home)
-        return set(map(paths.parent, closure)), {each for path in closure for each in self.assemblies[path].linked}
+        return set(map(paths.parent, closure)), {linked for path in closure for linked in self.assemblies[path].linked}
 
     def _libraries(self, home: str) -> dict[str, str]:
         """Return the packages from outside the repository, by their names in lower case."""
@@ -75,25 +75,33 @@ class Projects:
 
     def _referenced(self, path: str) -> list[str]:
         assembly = self.assemblies[path]
-        names = [paths.name(each) if "$" in each else each for each in assembly.references] + assembly.libraries
+        names = [
+            paths.name(reference) if "$" in reference else reference for reference in assembly.references
+        ] + assembly.libraries
         matches = (self._by_name.get(name.lower(), ()) for name in names)
         return [match for found in matches if len(found) == 1 for match in found]
 
     def _read(self, path: str, xml: Callable[[str], Element | None]) -> Assembly:
         directory, stem = paths.parent(path), paths.name(path).rpartition(".")[0]
-        above = [[paths.child(each, name) for each in paths.lineage(directory)] for name in _SHARED]
-        shared = [found for chain in above if (found := next((each for each in chain if each in self._files), None))]
+        above = [[paths.child(folder, name) for folder in paths.lineage(directory)] for name in _SHARED]
+        shared = [
+            found
+            for chain in above
+            if (found := next((candidate for candidate in chain if candidate in self._files), None))
+        ]
         assembly, name = Assembly(path, stem, [], [], []), stem
         for file in (*shared, path):
             if (root := xml(file)) is None:
                 continue
             name = root.findtext("PropertyGroup/AssemblyName", "").strip() or name
-            assembly.references.extend(_place(each, path, file) for each in _items(root, "ProjectReference"))
+            assembly.references.extend(_place(reference, path, file) for reference in _items(root, "ProjectReference"))
             assembly.libraries.extend(
-                each.partition(",")[0] for each in _items(root, "PackageReference", "WrittenImport")
+                reference.partition(",")[0] for reference in _items(root, "PackageReference", "Reference")
             )
-            linked = (_place(each, path, file) for each in _items(root, "Compile"))
-            assembly.linked.extend(paths.parent(each.partition("*")[0]) if "*" in each else each for each in linked)
+            linked = (_place(compiled, path, file) for compiled in _items(root, "Compile"))
+            assembly.linked.extend(
+                paths.parent(pattern.partition("*")[0]) if "*" in pattern else pattern for pattern in linked
+            )
         return assembly._replace(name=stem if "$" in name else name)
 
 

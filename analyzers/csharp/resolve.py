@@ -21,7 +21,7 @@ class Resolver:
         self._types: dict[str, list[str]] = defaultdict(list)
         self._namespaces: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
         for path, extract in project.extracts.items():
-            for namespace, _, name in (each.partition(" ") for each in extract.declares):
+            for namespace, _, name in (declare.partition(" ") for declare in extract.declares):
                 self._namespaces[namespace][path].update((name, name.removesuffix("Attribute")))
                 self._types[f"{namespace}.{name}" if namespace else name].append(path)
         # A namespace exists as soon as one inside it does.
@@ -59,11 +59,13 @@ class Resolver:
             for name in names & used:
                 declaring[name].append(directory)
         found = [
-            Resolution(tuple(places)) if name[0] == "." else self._choose(home, {each: each for each in places})
+            Resolution(tuple(places)) if name[0] == "." else self._choose(home, {place: place for place in places})
             for name, places in sorted(declaring.items())
         ]
-        targets = sorted({target for each in found for target in each.targets})
-        return Resolution(tuple(targets), problem=next((each.problem for each in found if each.problem), ""))
+        targets = sorted({target for resolution in found for target in resolution.targets})
+        return Resolution(
+            tuple(targets), problem=next((resolution.problem for resolution in found if resolution.problem), "")
+        )
 
     def _choose(self, home: str, directories: dict[str, str]) -> Resolution:
         """Choose among the places that declare a type, each given with its directory.
@@ -108,13 +110,13 @@ class Resolver:
         return None
 
     def _is_own(self, parts: dict[str, set[str]], namespace: str) -> bool:
-        """Tell whether a namespace such as `Microsoft.Shop.Data` is a project's own, not a library's that it extends."""
+        """Tell whether a namespace such as `Microsoft.Shop.Data` is the project's own and not a library's."""
         names = prefixes(namespace)
         return any(paths.name(self._projects.home(directory)) in names for directory in parts)
 
     def _library(self, home: str, name: str) -> str:
         libraries = self._projects.libraries(home)
-        return next((libraries[each] for each in reversed(prefixes(name.lower())) if each in libraries), "")
+        return next((libraries[prefix] for prefix in reversed(prefixes(name.lower())) if prefix in libraries), "")
 
     def _outside(self, home: str, name: str, form: str) -> Resolution:
         parts = name.split(".")
@@ -139,10 +141,10 @@ def packages(project: Project) -> Iterator[Package]:
         yield Package(assembly.name, paths.parent(path), Provenance("discovered", path, None, "assembly name"))
     taken = {assembly.name for assembly in assemblies.values()}
     declared = (
-        (each.partition(" ")[0], path)
+        (declare.partition(" ")[0], path)
         for path, extract in project.extracts.items()
         if not is_test(path)
-        for each in extract.declares
+        for declare in extract.declares
     )
     for package in namespace_packages(declared, "namespace"):
         if package.name not in taken and package.name.partition(".")[0] not in _PLATFORM:

@@ -25,12 +25,15 @@ def outline(_path: str, data: bytes) -> list[Definition]:
         if keyword in ("const", "var", "type"):
             members = signatures(node, data, definitions=_MEMBERS, containers={"type_spec"}, wrappers=_GROUPS)
             found += (
-                each if each.depth else each._replace(signature=f"{keyword} {each.signature.removesuffix(' {')}")
-                for each in members
+                definition
+                if definition.depth
+                else definition._replace(signature=f"{keyword} {definition.signature.removesuffix(' {')}")
+                for definition in members
             )
     functions = {"function_declaration", "method_declaration"}
     return sorted(
-        found + signatures(root, data, definitions=functions, containers=(), wrappers=()), key=lambda each: each.line
+        found + signatures(root, data, definitions=functions, containers=(), wrappers=()),
+        key=lambda definition: definition.line,
     )
 
 

@@ -126,7 +126,7 @@ def _build(members: list[ModuleFile], top: ModuleFile) -> Build:
     required = {pair for member in members for pair in member.requires.items()}
     modules: dict[str, str | None] = dict.fromkeys(name for name, _ in required)
     for file in (*members, top):
-        for name, version, directory in sorted(file.replacements, key=lambda each: each.version):
+        for name, version, directory in sorted(file.replacements, key=lambda replacement: replacement.version):
             if not version or (name, version) in required:
                 modules[name] = None if directory is None or paths.escapes(directory) else directory
     # The standard library's own module is the one whose packages do not start with its name.

@@ -71,10 +71,10 @@ class Classpath:
         return Unit(holder or directory, name, is_test(path))
 
     def _dependencies(self, directory: str) -> dict[str, int]:
-        return reachable([directory], lambda each: self._modules[each].needs if each in self._modules else ())
+        return reachable([directory], lambda module: self._modules[module].needs if module in self._modules else ())
 
     def _groups(self, directory: str) -> frozenset[str]:
-        modules = (self._modules[each] for each in self._reach(directory) if each in self._modules)
+        modules = (self._modules[reached] for reached in self._reach(directory) if reached in self._modules)
         return frozenset(group for module in modules for group in module.groups)
 
 

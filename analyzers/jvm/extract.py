@@ -91,10 +91,12 @@ def extract(path: str, data: bytes) -> Extract:
         elif "." in name or (name and name != "module" and top[match.start() - 1 : match.start()] in b"\n;"):
             # A lone word may follow Kotlin's `val import`, and Java's `import module` names no class.
             references.append(WrittenImport(name, line, names=(name.rpartition(".")[2],)))
-    if any(each.spec.endswith("*") for each in references):
+    if any(written.spec.endswith("*") for written in references):
         # These tell which directories a wildcard means when its package has several.
         words = decoded(b" ".join(sorted(set(_WORD.findall(_STATEMENT.sub(b"", code))))))
-        references = [each._replace(used_words=words) if each.spec.endswith("*") else each for each in references]
+        references = [
+            written._replace(used_words=words) if written.spec.endswith("*") else written for written in references
+        ]
     names = map(decoded, _JAVA_TYPE.findall(top)) if java else _kotlin_names(path, data, top)
     scope = f"{source_set(path)[0]}:{package}"
     return Extract(tuple(references), (package, *sorted(set(names))), scope)

@@ -32,8 +32,8 @@ def gradle_modules(project: Project) -> Iterator[Module]:
         builds.setdefault(root, {}).setdefault(f":{name}", directory)
     for root, projects in builds.items():
         text = _script(project, settings.get(root, ""))
-        included = [paths.join(root, each) for each in _INCLUDE_BUILD.findall(text)]
-        substitutes = {directory for each in included for directory in builds.get(each, {}).values()}
+        included = [paths.join(root, build) for build in _INCLUDE_BUILD.findall(text)]
+        substitutes = {directory for build in included for directory in builds.get(build, {}).values()}
         shared = _groups(_script(project, paths.child(root, "gradle/libs.versions.toml")))
         shared |= _groups(_script(project, scripts.get(root, "")))
         by_key = {_key(name): directory for name, directory in projects.items()}

@@ -49,12 +49,15 @@ def maven_modules(project: Project) -> Iterator[Module]:
         ]
 
     for path, pom in poms.items():
-        family = [poms[each] for each in reachable([path], lambda child: _nearest(child, matching(poms[child].parent)))]
-        properties = {name: value for each in reversed(family) for name, value in each.properties.items()}
+        family = [
+            poms[ancestor]
+            for ancestor in reachable([path], lambda child: _nearest(child, matching(poms[child].parent)))
+        ]
+        properties = {name: value for pom in reversed(family) for name, value in pom.properties.items()}
         needs: set[str] = set()
         groups: set[str] = set()
-        for written in (written for each in family for written in each.dependencies):
-            wanted = _Coordinates(*(_expand(each, properties) for each in written))
+        for written in (written for pom in family for written in pom.dependencies):
+            wanted = _Coordinates(*(_expand(template, properties) for template in written))
             if found := _nearest(path, matching(wanted)):
                 needs.update(map(paths.parent, found))
             else:
@@ -67,10 +70,10 @@ def maven_modules(project: Project) -> Iterator[Module]:
 def _nearest(path: str, manifests: list[str]) -> list[str]:
     """Keep, of several modules with the same coordinates, those that share the deepest directory with `path`."""
     if not _FIXTURE.search(path):
-        manifests = [each for each in manifests if not _FIXTURE.search(each)]
+        manifests = [manifest for manifest in manifests if not _FIXTURE.search(manifest)]
     if len(manifests) < 2:
         return manifests
-    shared = ([each for each in manifests if paths.holds(above, each)] for above in paths.lineage(path))
+    shared = ([manifest for manifest in manifests if paths.holds(above, manifest)] for above in paths.lineage(path))
     return next(filter(None, shared))
 
 
@@ -85,8 +88,8 @@ def _coordinates(element: Element) -> _Coordinates:
 def _read(root: Element) -> _Pom:
     parent = next(map(_coordinates, root.iterfind("parent")), _Coordinates())
     group, artifact, version = _coordinates(root)
-    properties = {each.tag: (each.text or "").strip() for each in root.iterfind("properties/*")}
+    properties = {element.tag: (element.text or "").strip() for element in root.iterfind("properties/*")}
     properties |= {"project.groupId": group or parent.group, "project.artifactId": artifact}
     own = _Coordinates(group or parent.group, _expand(artifact, properties), version or parent.version)
     listed = (*root.iterfind("dependencies/dependency"), *root.iterfind("profiles/profile/dependencies/dependency"))
-    return _Pom(own, parent, properties, [_coordinates(each) for each in listed])
+    return _Pom(own, parent, properties, [_coordinates(element) for element in listed])

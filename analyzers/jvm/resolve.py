@@ -95,6 +95,8 @@ def packages(project: Project) -> Iterator[Package]:
         for name in module.names:
             yield Package(name, module.directory, Provenance("discovered", module.manifest, None, "module name"))
     declared = (
-        (each.declares[0], path) for path, each in project.extracts.items() if each.declares and not is_test(path)
+        (extract.declares[0], path)
+        for path, extract in project.extracts.items()
+        if extract.declares and not is_test(path)
     )
     yield from namespace_packages(declared, "package statement")

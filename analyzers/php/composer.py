@@ -60,7 +60,7 @@ def _read(project: Project, path: str) -> Manifest:
     content, directory = table(project.load(path, json.loads)), paths.parent(path)
 
     def places(value: object) -> list[str]:
-        return [paths.join(directory, each) for each in _strings(value)]
+        return [paths.join(directory, folder) for folder in _strings(value)]
 
     manifest = Manifest(directory, "".join(_strings(content.get("name"))))
     for section in (table(content.get("autoload")), table(content.get("autoload-dev"))):
@@ -81,4 +81,4 @@ def _items(value: object) -> list[object]:
 
 
 def _strings(value: object) -> list[str]:
-    return [value] if isinstance(value, str) else [each for each in _items(value) if isinstance(each, str)]
+    return [value] if isinstance(value, str) else [item for item in _items(value) if isinstance(item, str)]

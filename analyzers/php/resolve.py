@@ -33,7 +33,10 @@ class _Loader:
         self.globs = sorted(place for place in self.scanned if "*" in place)
         self.psr4: dict[str, list[str]] = defaultdict(list)
         self.psr0 = [
-            (prefix, folder) for each in manifests for prefix, folders in each.psr0.items() for folder in folders
+            (prefix, folder)
+            for manifest in manifests
+            for prefix, folders in manifest.psr0.items()
+            for folder in folders
         ]
         for manifest in manifests:
             for prefix, folders in manifest.psr4.items():
@@ -137,14 +140,14 @@ class _Repository:
 
     def _loader_of(self, owner: str) -> _Loader:
         """A package in a monorepo is installed through a composer.json above it, so those apply too."""
-        above = [each for each in paths.lineage(owner) if each in self._manifests]
-        directories = dict.fromkeys([*above, *(local for each in above for local in self._local_packages(each))])
-        locked = next((found for each in above if (found := self._locked(each))), dict[str, str]())
-        return _Loader([self._manifests[each] for each in directories], locked)
+        above = [folder for folder in paths.lineage(owner) if folder in self._manifests]
+        directories = dict.fromkeys([*above, *(local for folder in above for local in self._local_packages(folder))])
+        locked = next((found for folder in above if (found := self._locked(folder))), dict[str, str]())
+        return _Loader([self._manifests[directory] for directory in directories], locked)
 
     def _path_repositories(self, directory: str) -> list[str]:
         globs = self._manifests[directory].repositories
-        return [each for glob in globs for each in self._manifests if _matches(each, glob)]
+        return [manifest for glob in globs for manifest in self._manifests if _matches(manifest, glob)]
 
 
 def _namespaces(name: str) -> Iterator[str]:

@@ -29,7 +29,7 @@ class Included(NamedTuple):
 @lru_cache(maxsize=8192)
 def parse_use(statement: bytes) -> tuple[Used, ...]:
     data = b"<?php %b;" % statement
-    return tuple(each for node in parse("php", data).children[1:] for each in used(node, data))
+    return tuple(use for node in parse("php", data).children[1:] for use in used(node, data))
 
 
 def used(declaration: Node, data: bytes) -> list[Used]:
@@ -88,4 +88,4 @@ def _value(node: Node, data: bytes) -> str | None:
 def _values(nodes: list[Node], data: bytes) -> list[str]:
     """Return the values of the nodes, or none unless each is known."""
     values = [_value(node, data) for node in nodes if not node.is_extra]
-    return [] if None in values else [each for each in values if each]
+    return [] if None in values else [value for value in values if value]

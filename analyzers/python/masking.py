@@ -43,7 +43,7 @@ def _blank(match: re.Match[bytes]) -> bytes:
 
 
 def is_unbalanced(data: bytes) -> bool:
-    """Tell whether the code opens more brackets than it closes, or fewer: the one sign of a syntax error that is cheap."""
+    """Tell whether the code has unbalanced brackets, which is the one cheap sign of a syntax error."""
     return _excess(data) != 0 and _excess(_NOT_CODE.sub(b"", data)) != 0
 
 

@@ -18,7 +18,7 @@ def outline(_path: str, data: bytes) -> list[Definition]:
         containers=("class_definition",),
         wrappers=("decorated_definition", "block", "expression_statement", *_CONDITIONAL),
     )
-    return [each for each in found if each.depth or _is_listed(each.signature)]
+    return [definition for definition in found if definition.depth or _is_listed(definition.signature)]
 
 
 def _is_listed(text: str) -> bool:

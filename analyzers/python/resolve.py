@@ -143,11 +143,11 @@ class _Resolver:
         """A project that is not a declared requirement counts if it alone has the module."""
         exporters = self._projects.exporters.get(parts[0], [])
         own = self._modules.find(search.roots, parts[:1]).path
-        if own and not any(paths.holds(own, each.directory) for each in exporters):
+        if own and not any(paths.holds(own, table.directory) for table in exporters):
             # The importer has a package of this name, and its twin in another service is no part of it.
             return None
         answers = {
-            each.directory: self._look_up(roots_of([each]), mounts_of([each]), parts, names) for each in exporters
+            table.directory: self._look_up(roots_of([table]), mounts_of([table]), parts, names) for table in exporters
         }
         able = [directory for directory, answer in answers.items() if self._reaches_a_file(answer)]
         if len(able) > 1:

@@ -97,13 +97,13 @@ class SearchPaths:
         around = self._projects.around(home)
         required = self._projects.required_by(around)
         every = [*around, *required]
-        names = {name for each in every for name in each.requires if not self._projects.named(name)}
+        names = {name for table in every for name in table.requires if not self._projects.named(name)}
         bare = {name.removeprefix("python_").removesuffix("_python") for name in names}
         outside = names | bare | {_IMPORT_NAMES.get(name, name.removeprefix("py")) for name in bare}
-        outside -= {normalise(each.name) for each in every}
+        outside -= {normalise(table.name) for table in every}
         namespaces = frozenset(name.partition("_")[0] for name in bare)
-        own = {root for each in around for root in each.roots}
-        own |= {path for each in around for _, path in self._projects.exports(each)}
+        own = {root for table in around for root in table.roots}
+        own |= {path for table in around for _, path in self._projects.exports(table)}
         return Environment(roots_of(required), frozenset(own), mounts_of(every), frozenset(outside), namespaces)
 
 
@@ -112,5 +112,5 @@ def roots_of(projects: Sequence[Settings]) -> tuple[str, ...]:
 
 
 def mounts_of(projects: Sequence[Settings]) -> Mounts:
-    mounts = (mount for each in projects for mount in each.mounts.items())
+    mounts = (mount for table in projects for mount in table.mounts.items())
     return tuple(sorted(mounts, key=lambda mount: -len(mount[0])))

@@ -42,7 +42,7 @@ def extract(_path: str, data: bytes) -> Extract:
     number, counted = 1, 0
     for found in _OPENING_CALL.finditer(data, 0, end):
         number, counted = number + data.count(b"\n", counted, found.start()), found.start()
-        references += (each._replace(line=number) for each in _read_line(found[1]))
+        references += (written._replace(line=number) for written in _read_line(found[1]))
     return Extract(tuple(references))
 
 
@@ -68,8 +68,8 @@ def read_calls(nodes: Iterable[Node], data: bytes) -> Extract:
             continue
         owner, verb = (_field(node, data, *names) for names in (("receiver", "left"), ("method", "operator")))
         if owner in ("$LOAD_PATH", "$:") and verb in ("unshift", "push", "prepend", "append", "<<"):
-            added = (value(each, data) for each in arguments(node) or node.named_children[1:])
-            load_paths += (_from_directory(each) for each in added if each and each.startswith(HERE))
+            added = (value(child, data) for child in arguments(node) or node.named_children[1:])
+            load_paths += (_from_directory(folder) for folder in added if folder and folder.startswith(HERE))
         elif verb in _LOADERS and owner in ("", "Kernel") and (found := _reference(node, verb, data)):
             references.append(found)
     return Extract(tuple(references), tuple(load_paths))
@@ -99,7 +99,7 @@ def _conventional_path(constant: str, around: list[Node], data: bytes) -> str | 
         if node.type in ("module", "class"):
             parts.append(_field(node, data, "name").removeprefix("::").replace("::", "/"))
         elif node.type == "call" and (verb := _field(node, data, "method")) in ("autoload_at", "autoload_under"):
-            place = next((value(each, data) for each in arguments(node)), None)
+            place = next((value(argument, data) for argument in arguments(node)), None)
             if verb == "autoload_at" or not place:
                 return place
             parts.append(place)

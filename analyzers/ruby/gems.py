@@ -43,7 +43,7 @@ def read_bundles(project: Project) -> dict[str, Bundle]:
         if path.endswith(".gemspec"):
             name = _NAME.search(content)
             bundle.gems[name[1] if name else paths.name(path).removesuffix(".gemspec")] = path
-            bundle.load_paths += (paths.join(directory, each) for each in _require_paths(content))
+            bundle.load_paths += (paths.join(directory, folder) for folder in _require_paths(content))
         else:
             sources = _PATH_SOURCE.findall(content) + ["."] * bool(_OWN_GEMSPEC.search(content))
             bundle.path_sources = [paths.join(directory, source) for source in sources]

@@ -98,8 +98,8 @@ class _Repository:
         return nearest(directory, self._bundles) or paths.ROOT
 
     def _visible_from(self, owner: str) -> list[Bundle]:
-        """Return the repository's gems that this project depends on, however indirectly, and that a path source offers."""
-        above = (self._bundles[each] for each in paths.lineage(owner) if each in self._bundles)
+        """Return the repository's gems that a path source offers and that this project needs, however indirectly."""
+        above = (self._bundles[folder] for folder in paths.lineage(owner) if folder in self._bundles)
         gemfile = next((bundle for bundle in above if bundle.path_sources is not None), None)
         sources = set(gemfile.path_sources or ()) if gemfile else None
         found = {owner: self._bundles[owner]} | ({gemfile.directory: gemfile} if gemfile else {})

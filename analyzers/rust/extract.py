@@ -221,7 +221,7 @@ class _Reader:
                 kind: ImportKind = "deferred" if block.in_function and form in (USE, EXTERN) else "runtime"
                 names = ("*" if is_glob else spec.rpartition(":")[2],) if form in (USE, PATH) else ()
                 references[key] = WrittenImport(spec, line, kind, names, test, form, block.scope)
-        return Extract(tuple(references.values()), tuple(each.encode() for each in (*scopes, *self.declared)))
+        return Extract(tuple(references.values()), tuple(declared.encode() for declared in (*scopes, *self.declared)))
 
 
 def _name(written: bytes) -> str:

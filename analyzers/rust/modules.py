@@ -40,7 +40,9 @@ class Scope:
 class ModuleTrees:
     def __init__(self, project: Project) -> None:
         self._files = project.tree.files
-        self._declared = {path: [decode(each) for each in found.declares] for path, found in project.extracts.items()}
+        self._declared = {
+            path: [decode(declare) for declare in found.declares] for path, found in project.extracts.items()
+        }
         self._mounted: dict[tuple[Crate, str], Scope] = {}
         self.bound = {item.name for items in self._declared.values() for item in items}
         """Every name that an item binds anywhere."""

@@ -127,7 +127,11 @@ class Names:
         for owner in found:
             for item in owner.names.get("*", ()):
                 if owner.crate is scope.crate and _visible(item, owner, scope):
-                    new = [each for each in self._alias(owner, item) if isinstance(each, Scope) and each not in seen]
+                    new = [
+                        aliased
+                        for aliased in self._alias(owner, item)
+                        if isinstance(aliased, Scope) and aliased not in seen
+                    ]
                     found += new
                     seen.update(new)
         if not self._depth:

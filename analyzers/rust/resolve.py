@@ -24,7 +24,7 @@ class _Repository:
         self._tree = project.tree
         self._trees = ModuleTrees(project)
         self._names = Names(self._trees)
-        self._libraries = {self._trees.cargo.library_name(each): each for each in self._trees.libraries}
+        self._libraries = {self._trees.cargo.library_name(library): library for library in self._trees.libraries}
 
     def resolve(self, path: str, reference: WrittenImport) -> Resolution:
         form, number = reference.form, reference.scope
@@ -84,4 +84,6 @@ def _merge(answers: list[Resolution]) -> Resolution:
     """A file in several crates, or a module that `cfg` chooses, has an answer for each."""
     targets = tuple(sorted({target for answer in answers for target in answer.targets}))
     package = next((answer.third_party for answer in answers if answer.third_party), "")
-    return Resolution(targets, package, answers[0].problem if answers and all(each.problem for each in answers) else "")
+    return Resolution(
+        targets, package, answers[0].problem if answers and all(resolution.problem for resolution in answers) else ""
+    )

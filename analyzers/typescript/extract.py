@@ -63,7 +63,7 @@ class _Reader:
         start = forms.LEADING_COMMENTS.match(data).end()  # type: ignore[union-attr]
         found, end = self._header(start)
         if data.find(b"<reference", 0, start) >= 0:
-            found += (each for span in forms.comments(data, 0, start) for each in forms.triple_slash(data, *span))
+            found += (module for span in forms.comments(data, 0, start) for module in forms.triple_slash(data, *span))
         literals: set[Span] = set()
         sites = sorted(match.start() for pattern in _SITES for match in pattern.finditer(data, end))
         code_from = end
@@ -76,7 +76,7 @@ class _Reader:
         if not self._script.typed:
             if data.find(b"/**", 0, end) >= 0:
                 literals.update(forms.comments(data, 0, end))
-            found += (each for span in literals for each in forms.jsdoc(data, *span))
+            found += (module for span in literals for module in forms.jsdoc(data, *span))
         return found
 
     def _header(self, at: int) -> tuple[list[Found], int]:

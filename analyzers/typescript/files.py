@@ -54,21 +54,25 @@ class Files:
         """Return the paths that a manifest with no `exports` names as its entry, best first."""
         names = ("types", "typings", "main", "module") if mode.typed else ("main", "module", "types", "typings")
         fields = (*names, "source", "svelte", "browser")
-        return [paths.join(manifest.directory, each) for name in fields for each in strings(manifest.fields.get(name))]
+        return [
+            paths.join(manifest.directory, entry) for name in fields for entry in strings(manifest.fields.get(name))
+        ]
 
     def redirects(self, manifest: Manifest, subpath: str) -> list[str]:
         """Return where `typesVersions` sends a path, taking its first range to be the current compiler's."""
         mapping = table(next(iter(table(manifest.fields.get("typesVersions")).values()), None))
         match = best_key(mapping, subpath)
         targets = strings(mapping[match[0]]) if match else []
-        return [paths.join(manifest.directory, each.replace("*", match[1])) for each in targets if match]
+        return [paths.join(manifest.directory, target.replace("*", match[1])) for target in targets if match]
 
     def implementation(self, path: str) -> str | None:
         """Return the JavaScript beside a declaration file."""
         for declaration, extension in _DECLARATIONS.items():
             if path.endswith(declaration):
                 stem = path.removesuffix(declaration)
-                return next((each for each in (stem + extension, stem) if each in self._tree.files), None)
+                return next(
+                    (candidate for candidate in (stem + extension, stem) if candidate in self._tree.files), None
+                )
         return None
 
     def _file(self, path: str, mode: Mode) -> str | None:
@@ -100,7 +104,7 @@ class Files:
         """Return the file that a build would turn into `output`."""
         if paths.escapes(output):
             return None
-        extension = next((each for each in _OUTPUT_EXTENSIONS if output.endswith(each)), "")
+        extension = next((extension for extension in _OUTPUT_EXTENSIONS if output.endswith(extension)), "")
         mode = mode._replace(typed=True)
         for stem in self._source_stems(output.removesuffix(extension)):
             exact = extension and self._file(stem + _DECLARATIONS.get(extension, extension), mode)
@@ -144,4 +148,4 @@ class Files:
             return config.directory
         below = self._tree.files_under(config.directory)
         inputs = [f for f in below if f.endswith(TYPED_EXTENSIONS) and ".d." not in f and config.includes(f)]
-        return posixpath.commonpath([paths.parent(each) for each in inputs] or [config.directory]) or paths.ROOT
+        return posixpath.commonpath([paths.parent(file) for file in inputs] or [config.directory]) or paths.ROOT

@@ -32,7 +32,7 @@ class Manifest:
         return {name: wanted for field in _DEPENDENCY_FIELDS for name, wanted in table(self.fields.get(field)).items()}
 
 
-class Link(NamedTuple):
+class PackageLink(NamedTuple):
     """What a package name means to one importer. With neither directory nor problem, it comes from a registry."""
 
     directory: str = ""
@@ -73,7 +73,7 @@ class Manifests:
         """Return the manifests above a directory, nearest first."""
         return [self.by_directory[step] for step in paths.lineage(directory) if step in self.by_directory]
 
-    def link(self, directory: str, name: str) -> Link:
+    def link(self, directory: str, name: str) -> PackageLink:
         """Node looks in each `node_modules` above the importer, so every manifest above it counts."""
         for manifest in self.above(directory):
             if name in manifest.dependencies:
@@ -81,16 +81,16 @@ class Manifests:
         for workspace in self._workspaces(directory):
             if name in workspace.members:
                 if not workspace.links_by_version:
-                    return Link(
+                    return PackageLink(
                         problem="it is in the pnpm workspace, but no package.json above this file depends on it"
                     )
                 return _only(workspace.members[name], declared=False)
-        return Link()
+        return PackageLink()
 
-    def _declared(self, manifest: Manifest, name: str, wanted: str) -> Link:
+    def _declared(self, manifest: Manifest, name: str, wanted: str) -> PackageLink:
         if path := _PATH_DEPENDENCY.fullmatch(wanted):
             target = paths.join(manifest.directory, path[1])
-            return Link(target if target in self._project.tree.directories else "", declared=True)
+            return PackageLink(target if target in self._project.tree.directories else "", declared=True)
         explicit = wanted.startswith("workspace:")
         if alias := _ALIAS.fullmatch(wanted):
             name, wanted = alias[1], alias[2] or ""
@@ -100,11 +100,15 @@ class Manifests:
                 namesakes = workspace.members.get(manifest.name, [])
                 joined = workspace.directory == manifest.directory or manifest in namesakes
                 linked = workspace.links_by_version and joined and not alias
-                members = [each for each in members if linked and _admits(wanted, string(each.fields.get("version")))]
+                members = [
+                    manifest
+                    for manifest in members
+                    if linked and _admits(wanted, string(manifest.fields.get("version")))
+                ]
             if members:
                 return _only(members, declared=True)
         # Rush and others keep the list of members elsewhere.
-        return _only(self._by_name.get(name, []), declared=True) if explicit else Link(declared=True)
+        return _only(self._by_name.get(name, []), declared=True) if explicit else PackageLink(declared=True)
 
     @cached_property
     def _by_name(self) -> dict[str, list[Manifest]]:
@@ -129,9 +133,9 @@ class Manifests:
         if not globs:
             return None
         rules = [
-            (paths.join(directory, each), not glob.startswith("!"))
+            (paths.join(directory, pattern), not glob.startswith("!"))
             for glob in globs
-            for each in expand_braces(glob.removeprefix("!"))
+            for pattern in expand_braces(glob.removeprefix("!"))
         ]
         members = [
             manifest
@@ -160,11 +164,13 @@ def _group(manifests: list[Manifest]) -> dict[str, list[Manifest]]:
     return dict(by_name)
 
 
-def _only(members: list[Manifest], *, declared: bool) -> Link:
+def _only(members: list[Manifest], *, declared: bool) -> PackageLink:
     if len(members) == 1:
-        return Link(members[0].directory, declared)
+        return PackageLink(members[0].directory, declared)
     places = " and ".join(member.directory for member in members[:2])
-    return Link("", declared, f"both {places} have this name" if members else "no workspace package has this name")
+    return PackageLink(
+        "", declared, f"both {places} have this name" if members else "no workspace package has this name"
+    )
 
 
 def _admits(wanted: str, version: str) -> bool:

@@ -129,7 +129,7 @@ def _test_name(call: Node, data: bytes) -> str:
 
 def _callback(core: Node) -> Node | None:
     arguments = core.child_by_field_name("arguments") if core.type == "call_expression" else None
-    return next((each for each in arguments.named_children if each.type in _FUNCTIONS), None) if arguments else None
+    return next((node for node in arguments.named_children if node.type in _FUNCTIONS), None) if arguments else None
 
 
 def _test_body(core: Node, data: bytes) -> Node | None:

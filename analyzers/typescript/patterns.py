@@ -50,11 +50,11 @@ def expand_braces(glob: str) -> list[str]:
     pending = [glob]
     found: list[str] = []
     while pending and len(found) + len(pending) < _MOST_ALTERNATIVES:
-        each = pending.pop()
-        if group := _BRACES.search(each):
-            pending += (each[: group.start()] + choice + each[group.end() :] for choice in group[1].split(","))
+        partial = pending.pop()
+        if group := _BRACES.search(partial):
+            pending += (partial[: group.start()] + choice + partial[group.end() :] for choice in group[1].split(","))
         else:
-            found.append(each)
+            found.append(partial)
     return found
 
 

@@ -9,7 +9,7 @@ from ...core.repository.ignore import IgnoreRules
 from ..interface import NOTHING, Project, Resolution, WrittenImport
 from ..shapes import string, strings
 from .files import Files, Mode
-from .manifests import Link, Manifest, Manifests, split_specifier
+from .manifests import Manifest, Manifests, PackageLink, split_specifier
 from .patterns import best_key, mapped_targets
 from .runtimes import BUILTINS, GENERATED, PACKAGE_NAME, VIRTUAL, framework_aliases
 from .scripts import TYPED_EXTENSIONS
@@ -63,7 +63,7 @@ class ModuleResolver:
         resolution = string(config.option("moduleResolution") or config.option("module")).lower()
         commonjs = extension == ".cts"
         if extension in (".ts", ".tsx") and resolution.startswith("node") and resolution not in ("node", "node10"):
-            commonjs = all(each.fields.get("type") != "module" for each in self._manifests.above(directory)[:1])
+            commonjs = all(manifest.fields.get("type") != "module" for manifest in self._manifests.above(directory)[:1])
         conditions = {"default", "require" if form == "require" or (commonjs and kind != "dynamic") else "import"}
         conditions.update(strings(config.option("customConditions")))
         conditions.update(["types"] * typed, ["node"] * (resolution not in ("bundler", "preserve")))
@@ -77,7 +77,7 @@ class ModuleResolver:
     def _find_home(self, directory: str) -> str:
         """Return the nearest package or framework project: a bare name means the same throughout it."""
         homes = (self._manifests.by_directory, self._frameworks)
-        return next((step for step in paths.lineage(directory) if any(step in each for each in homes)), paths.ROOT)
+        return next((step for step in paths.lineage(directory) if any(step in home for home in homes)), paths.ROOT)
 
     def _bare_name(self, home: str, config: Config, spec: str, mode: Mode) -> Resolution:
         # Ambient declarations outrank `baseUrl` and a catch-all, and at run time so does the built-in module.
@@ -90,7 +90,7 @@ class ModuleResolver:
             return found
         if spec.startswith("/"):
             # Vite reads this from the project's root or its public folder. Otherwise it is a server's address.
-            return self._first([paths.join(home, each + spec) for each in (".", "public")], mode) or NOTHING
+            return self._first([paths.join(home, folder + spec) for folder in (".", "public")], mode) or NOTHING
         found, link = self._installed(home, spec, mode)
         if found.targets or link.declared:
             return found
@@ -131,11 +131,11 @@ class ModuleResolver:
                 return self._absent([paths.join(manifest.directory, target) for target in targets])
         return None
 
-    def _installed(self, directory: str, spec: str, mode: Mode) -> tuple[Resolution, Link]:
+    def _installed(self, directory: str, spec: str, mode: Mode) -> tuple[Resolution, PackageLink]:
         name, subpath = split_specifier(spec)
         manifests = self._manifests.above(directory)
         if manifests and manifests[0].name == name and "exports" in manifests[0].fields:
-            link = Link(manifests[0].directory, declared=True)
+            link = PackageLink(manifests[0].directory, declared=True)
         else:
             link = self._link(directory, name)
         if link.directory:
@@ -154,12 +154,12 @@ class ModuleResolver:
         exports = manifest.fields.get("exports")
         if exports is not None:
             # Which other conditions hold (`browser`, `source`, …) is up to a bundler, so they come last.
-            targets = [each for held in (mode.conditions, None) for each in mapped_targets(exports, subpath, held)]
+            targets = [mapped for held in (mode.conditions, None) for mapped in mapped_targets(exports, subpath, held)]
             candidates = [paths.join(directory, target) for target in targets]
             if not candidates:
                 return Resolution(problem=f"{manifest.path} does not export {subpath}")
             if subpath == ".":
-                candidates += [paths.join(directory, each) for each in strings(manifest.fields.get("source"))]
+                candidates += [paths.join(directory, entry) for entry in strings(manifest.fields.get("source"))]
         elif subpath == ".":
             if found := self._files.find(directory, mode, only_directory=True):
                 return Resolution((found,))
@@ -174,7 +174,9 @@ class ModuleResolver:
         return Resolution(known, problem=self._absent(candidates).problem)
 
     def _first(self, candidates: Iterable[str], mode: Mode) -> Resolution | None:
-        return next((Resolution((found,)) for each in candidates if (found := self._files.find(each, mode))), None)
+        return next(
+            (Resolution((found,)) for candidate in candidates if (found := self._files.find(candidate, mode))), None
+        )
 
     def _absent(self, candidates: list[str]) -> Resolution:
         """Explain an import of an absent file. It is no problem where a build or an install would make the file."""
@@ -190,12 +192,14 @@ class ModuleResolver:
 
     def _ignored(self, path: str) -> bool:
         spellings = (path, f"{path}.ts", f"{path}.js", f"{path}/index.js", path.removesuffix(".js") + ".ts")
-        return any(self._ignore.ignores(each) for each in spellings)
+        return any(self._ignore.ignores(spelling) for spelling in spellings)
 
     @cached_property
     def _ambient(self) -> list[str]:
         """The names, with or without a star, that a `declare module` vouches for."""
-        return sorted({name for each in self._project.extracts.values() for name in each.declares if name[:1] != "*"})
+        return sorted(
+            {name for extract in self._project.extracts.values() for name in extract.declares if name[:1] != "*"}
+        )
 
 
 def _substitute(aliases: dict[str, list[str]], spec: str) -> list[str]:

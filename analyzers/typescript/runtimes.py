@@ -50,5 +50,5 @@ def _roots(tree: Tree, framework: str, directory: str) -> dict[str, str]:
     if framework == "docusaurus":
         return {"@site": directory}
     app = paths.child(directory, "app")
-    source = app if any(f"{app}/{each}" in tree for each in ("app.vue", "pages", "components")) else directory
+    source = app if any(f"{app}/{component}" in tree for component in ("app.vue", "pages", "components")) else directory
     return {"~": source, "@": source, "~~": directory, "@@": directory, "#shared": paths.child(directory, "shared")}

@@ -40,7 +40,7 @@ class Config:
 
     def locations(self, name: str) -> list[str]:
         """Return an option that holds one path or several, as paths of the repository."""
-        return [self._locate(self._settings[name].directory, each) for each in strings(self.option(name))]
+        return [self._locate(self._settings[name].directory, written) for written in strings(self.option(name))]
 
     @cached_property
     def aliases(self) -> dict[str, list[str]]:
@@ -57,7 +57,7 @@ class Config:
         return path in self._inputs[0] or (name_matches(include, name) and not name_matches(exclude, name))
 
     def _rules_in(self, directory: str) -> list[list[str]]:
-        return [[each for glob in globs for each in name_globs(glob, directory)] for globs in self._inputs[1:]]
+        return [[pattern for glob in globs for pattern in name_globs(glob, directory)] for globs in self._inputs[1:]]
 
     @cached_property
     def _inputs(self) -> tuple[set[str], list[str], list[str]]:
@@ -109,12 +109,12 @@ class Configs:
         return found
 
     def _at(self, directory: str) -> list[Config]:
-        """Return a directory's default config, those that it refers to, then its others, such as tsconfig.build.json."""
+        """Return a directory's default config, those it refers to, then others such as tsconfig.build.json."""
         own = self._by_directory.get(directory, [])
         order = [path for path in own if paths.name(path) in _DEFAULT_NAMES][::-1]
         seen = set(order)
         for path in order:
-            fresh = [each for each in dict.fromkeys(self._config(path).references) if each not in seen]
+            fresh = [reference for reference in dict.fromkeys(self._config(path).references) if reference not in seen]
             seen.update(fresh)
             order += fresh
         return [self._config(path) for path in (*order, *(path for path in own if path not in seen))]
@@ -128,8 +128,8 @@ class Configs:
         return found
 
     def _build(self, path: str) -> Config:
-        named = (string(table(each).get("path")) for each in items(self._read(path).get("references")))
-        targets = (paths.join(paths.parent(path), each) for each in named if each)
+        named = (string(table(reference).get("path")) for reference in items(self._read(path).get("references")))
+        targets = (paths.join(paths.parent(path), relative) for relative in named if relative)
         references = [found for target in targets if (found := self._existing(target, f"{target}/tsconfig.json"))]
         return Config(path, self._merged(path, 0), references)
 
@@ -159,12 +159,14 @@ class Configs:
             fields = manifest.fields if manifest else {}
             exported = mapped_targets(fields.get("exports"), subpath, ("node", "require", "types", "default"))
             named = strings(fields.get("tsconfig")) if subpath == "." else []
-            for each in (*exported, *named, subpath, f"{subpath}.json", f"{subpath}/tsconfig.json"):
-                if each.endswith(".json"):
-                    yield f"{package}/{each}"
+            for candidate in (*exported, *named, subpath, f"{subpath}.json", f"{subpath}/tsconfig.json"):
+                if candidate.endswith(".json"):
+                    yield f"{package}/{candidate}"
 
     def _existing(self, *candidates: str) -> str | None:
-        return next((path for each in candidates if (path := paths.join(each)) in self._project.tree.files), None)
+        return next(
+            (path for candidate in candidates if (path := paths.join(candidate)) in self._project.tree.files), None
+        )
 
     def _read_file(self, path: str) -> Table:
         return self._project.load(path, _parse, pyjson5.Json5Exception) or {}

@@ -51,15 +51,15 @@ def command(call: Call, names: tuple[str, ...], yes: bool, condition: str | None
 
 
 def _reworded(suggestions: Sequence[Suggestion], condition: str) -> list[Suggestion]:
-    if not any(each.takes_condition for each in suggestions):
+    if not any(suggestion.takes_condition for suggestion in suggestions):
         raise DriftmapError("--condition needs a suggestion that declares one dependency.")
-    return [reword(each, condition) if each.takes_condition else each for each in suggestions]
+    return [reword(suggestion, condition) if suggestion.takes_condition else suggestion for suggestion in suggestions]
 
 
 def _partial_lists(snapshot: Snapshot, suggestions: Sequence[Suggestion]) -> Iterator[str]:
     for path, targets in sorted(snapshot.graph.undeclared_imports.items()):
         contract = snapshot.declared.contracts[path]
-        edits = [each.edit for each in suggestions if each.path == contract.path]
+        edits = [suggestion.edit for suggestion in suggestions if suggestion.path == contract.path]
         taken = {target for edit in edits if isinstance(edit, AddDependencies) for target in edit.targets}
         if taken and contract.list_line is None and (left := len(targets.keys() - taken)):
             yield f"This starts a list in {contract.path}. What it leaves out becomes {count(left, 'warning')}."

@@ -88,7 +88,7 @@ def _plain(rows: list[Row], unread: list[Unknown]) -> "Iterator[Text]":
         verdict = text(f"{glyph} {check.verdict}", style)
         table.append([verdict, f"{path}:{citation.line}", citation.tag, text(check.reason, "dim")])
     yield from columns(table, indent=0)
-    yield from (text(f"{each.path} was not audited: {each.detail}.", "warning") for each in unread)
+    yield from (text(f"{unknown.path} was not audited: {unknown.detail}.", "warning") for unknown in unread)
     if rows:
         totals = ", ".join(f"{number:,} {verdict}" for verdict, number in _summary(rows).items() if number)
         yield text(f"{count(len(rows), 'citation')}: {totals}.", "bold")

@@ -34,7 +34,7 @@ def command(call: Call, since: str | None, strict: bool, form: str | None, every
         lambda: result(snapshot, findings) | ({"report": report} if report else {}),
         lambda: report or plain(),
     )
-    return int(any(each.severity == "error" or (strict and each.severity == "warning") for each in findings))
+    return int(any(finding.severity == "error" or (strict and finding.severity == "warning") for finding in findings))
 
 
 def result(snapshot: Snapshot, findings: Sequence[Finding]) -> Json:

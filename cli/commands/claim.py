@@ -23,12 +23,12 @@ def command(call: Call, words: tuple[str, ...], limit: int | None) -> None:
 
 
 def result(found: Sequence[Claim], limit: int | None = CLAIM_LIMIT) -> Json:
-    return {"claims": [_claim_json(each) for each in found[:limit]], "total": len(found)}
+    return {"claims": [_claim_json(claim) for claim in found[:limit]], "total": len(found)}
 
 
 def _claim_json(found: Claim) -> Json:
     def rows(entries: Sequence[ClaimLink | MissingSupport]) -> list[Json]:
-        return [each._asdict() | {"provenance": provenance_json(each.provenance)} for each in entries]
+        return [entry._asdict() | {"provenance": provenance_json(entry.provenance)} for entry in entries]
 
     return {
         "kind": found.kind,
@@ -48,13 +48,13 @@ def _claim_json(found: Claim) -> Json:
 def _plain(snapshot: Snapshot, found: Sequence[Claim], bound: int | None, limit: int | None) -> Iterator[Text]:
     if not found:
         yield text(describe_no_claim(snapshot))
-    for index, each in enumerate(found[:bound]):
+    for index, claim in enumerate(found[:bound]):
         yield from [Text()] if index else []
-        yield text(each.text, "bold")
-        yield mark("declared").append(text(f"  {each.kind}  {each.provenance.place}", "dim"))
-        for title, links in claim_sections(each).items():
+        yield text(claim.text, "bold")
+        yield mark("declared").append(text(f"  {claim.kind}  {claim.provenance.place}", "dim"))
+        for title, links in claim_sections(claim).items():
             yield from section(title, links, _link_row, limit)
-        yield from section(MISSING_TITLE, each.missing, _missing_row, limit)
+        yield from section(MISSING_TITLE, claim.missing, _missing_row, limit)
     if bound and len(found) > bound:
         yield text(f"\n… and {len(found) - bound:,} more (--all)", "dim")
 

@@ -56,7 +56,7 @@ def result(found: Comparison) -> Json:
         "resolved": [finding_json(finding) for finding in found.resolved],
         "changed": list(found.files),
         "boundaries": list(found.boundaries),
-        "unmapped": [each.path for each in found.unmapped],
+        "unmapped": [unknown.path for unknown in found.unmapped],
     }
 
 
@@ -70,7 +70,7 @@ def _sections(found: Comparison) -> dict[str, Sequence[_Row]]:
         "Added inside a boundary": [_edge_row(edge) for edge in found.added_inside],
         "Removed inside a boundary": [_edge_row(edge) for edge in found.removed_inside],
         "Changed boundaries": [_Row("", boundary) for boundary in found.boundaries],
-        "Not mapped": [_Row("", each.path, each.detail) for each in found.unknowns],
+        "Not mapped": [_Row("", unknown.path, unknown.detail) for unknown in found.unknowns],
     }
 
 

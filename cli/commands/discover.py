@@ -36,15 +36,15 @@ def command(call: Call, names: tuple[str, ...], everything: bool) -> None:
 
 
 def result(snapshot: Snapshot, suggestions: Sequence[Suggestion], waiting: int = 0) -> Json:
-    return {"suggestions": [suggestion_json(snapshot, each) for each in suggestions], "waiting": waiting}
+    return {"suggestions": [suggestion_json(snapshot, suggestion) for suggestion in suggestions], "waiting": waiting}
 
 
 def _in_brief(snapshot: Snapshot, queue: Sequence[Suggestion], waiting: int) -> Iterator[Text]:
-    for path, group in groupby(queue, key=lambda each: each.path):
+    for path, group in groupby(queue, key=lambda suggestion: suggestion.path):
         yield text(path, "bold")
-        for each in group:
-            yield from _case(each, points=1)
-    rejected = sum(each.decision == "rejected" for each in snapshot.decisions)
+        for suggestion in group:
+            yield from _case(suggestion, points=1)
+    rejected = sum(decision.decision == "rejected" for decision in snapshot.decisions)
     said = [f"{count(len(queue), 'suggestion')}, all inferred." if queue else "There is nothing to suggest."]
     said += [f"{waiting:,} more wait behind them (--all)."] * bool(waiting)
     said += [f"{rejected:,} rejected (`driftmap dismiss --list`)."] * bool(rejected)
@@ -54,11 +54,11 @@ def _in_brief(snapshot: Snapshot, queue: Sequence[Suggestion], waiting: int) -> 
 
 
 def _in_full(call: Call, suggestions: Sequence[Suggestion]) -> Iterator[Text]:
-    for path, group in groupby(suggestions, key=lambda each: each.path):
+    for path, group in groupby(suggestions, key=lambda suggestion: suggestion.path):
         members = list(group)
         yield text(path, "bold")
-        for each in members:
-            yield from _case(each)
+        for suggestion in members:
+            yield from _case(suggestion)
         yield Text()
         yield from show_change(call.root, plan(call.snapshot, members)[0])
 

@@ -35,7 +35,7 @@ def command(call: Call, names: tuple[str, ...], reason: str, every_finding: bool
         said = f"{count(len(decisions), 'decision')} in {DECISIONS}."
     elif restore:
         decisions = _made(call, names)
-        save(call.root, remove={each.id for each in decisions})
+        save(call.root, remove={decision.id for decision in decisions})
         said = f"Took back {count(len(decisions), 'decision')}."
     else:
         decisions = _new(call, names, reason, every_finding)
@@ -43,7 +43,7 @@ def command(call: Call, names: tuple[str, ...], reason: str, every_finding: bool
             save(call.root, add=decisions)
         said = f"Saved {count(len(decisions), 'decision')} in {DECISIONS}." + " Commit it." * bool(decisions)
     call.answer(
-        lambda: {"restored" if restore else "decisions": [asdict(each) for each in decisions]},
+        lambda: {"restored" if restore else "decisions": [asdict(decision) for decision in decisions]},
         lambda: _plain(call, decisions, said),
     )
 
@@ -52,36 +52,53 @@ def _new(call: Call, names: Sequence[str], reason: str, every_finding: bool) -> 
     snapshot = call.snapshot
     keys = {normal_id(name) for name in names}
     # A finding is accepted whole, so it is taken from before any earlier decision narrowed it.
-    still_open = {each.id for each in snapshot.findings}
+    still_open = {finding.id for finding in snapshot.findings}
     findings = [
-        each
-        for each in snapshot.all_findings
-        if each.id in keys
-        or (each.id in still_open and (each.code.lower() in keys or (every_finding and each.severity != "info")))
+        finding
+        for finding in snapshot.all_findings
+        if finding.id in keys
+        or (
+            finding.id in still_open
+            and (finding.code.lower() in keys or (every_finding and finding.severity != "info"))
+        )
     ]
-    again = [replace(each, reason=reason.strip()) for each in snapshot.decisions if each.id in keys]
-    known = {each.id for each in (*findings, *again)} | {each.code.lower() for each in snapshot.all_findings}
+    again = [replace(decision, reason=reason.strip()) for decision in snapshot.decisions if decision.id in keys]
+    known = {entry.id for entry in (*findings, *again)} | {finding.code.lower() for finding in snapshot.all_findings}
     suggestions = choose(call, [name for name in names if normal_id(name) not in known], "suggestion or finding")
-    made = (*again, *(acceptance(each, reason) for each in findings), *(rejection(s, reason) for s in suggestions))
-    return list({each.id: each for each in made}.values())
+    made = (
+        *again,
+        *(acceptance(finding, reason) for finding in findings),
+        *(rejection(s, reason) for s in suggestions),
+    )
+    return list({decision.id: decision for decision in made}.values())
 
 
 def _made(call: Call, names: Sequence[str]) -> list[Decision]:
     decisions = list(call.snapshot.decisions)
     found: dict[str, Decision] = {}
     for name in names:
-        named = [each for each in decisions if normal_id(name) in (each.id, each.kind.lower()) or name == each.path]
+        named = [
+            decision
+            for decision in decisions
+            if normal_id(name) in (decision.id, decision.kind.lower()) or name == decision.path
+        ]
         if not named:
             raise DriftmapError(f"No decision has the id, file or code {name}. `driftmap dismiss --list` shows them.")
-        found |= {each.id: each for each in named}
+        found |= {decision.id: decision for decision in named}
     return list(found.values())
 
 
 def _plain(call: Call, decisions: Sequence[Decision], said: str) -> Iterator[Text]:
     yield from columns(
         [
-            [each.id, each.decision, each.kind, " → ".join(filter(None, (each.path, each.target))), each.reason]
-            for each in decisions
+            [
+                decision.id,
+                decision.decision,
+                decision.kind,
+                " → ".join(filter(None, (decision.path, decision.target))),
+                decision.reason,
+            ]
+            for decision in decisions
         ]
     )
     yield text(said, "bold")

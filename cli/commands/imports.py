@@ -18,9 +18,9 @@ def command(call: Call, path: str | None) -> None:
         lambda: {"imports": imports_json(imports)},
         lambda: (
             "".join(
-                one_line(f"{each.source}:{each.line} → {each.target}  {each.kind}{', test' if each.test else ''}")
+                one_line(f"{found.source}:{found.line} → {found.target}  {found.kind}{', test' if found.test else ''}")
                 + "\n"
-                for each in imports
+                for found in imports
             )
             or "No imports of the repository's own code.\n"
         ),

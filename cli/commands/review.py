@@ -101,7 +101,7 @@ def _too_soon(call: Call, revision: str, needed: int) -> bool:
 
 def _rehearse(call: Call, model: str, packages: Sequence[EvidencePackage], skipped: dict[str, str]) -> None:
     call.answer(
-        lambda: result([rehearsal_json(each, model) for each in packages], skipped),
+        lambda: result([rehearsal_json(package, model) for package in packages], skipped),
         lambda: "".join(map(rehearsal_text, packages)),
     )
     if not call.as_json:
@@ -145,7 +145,7 @@ def _announce(role: Role | None) -> None:
 
 def _reject(call: Call, name: str, given: Sequence[str]) -> None:
     """A correction is stored nowhere, so `dismiss` cannot look it up, and neither can this."""
-    if wrong := [each for each in given if not _ID.fullmatch(normal_id(each))]:
+    if wrong := [argument for argument in given if not _ID.fullmatch(normal_id(argument))]:
         raise DriftmapError(f"{wrong[0]} is not a correction's id, which is the 8 characters after the ◇.")
     edited = package_for(call.snapshot, _subject(call, name)).focus.edited
     ids = sorted(set(map(normal_id, given)))

@@ -34,7 +34,7 @@ def _entry(entry: SkeletonEntry) -> Json:
         "id": entry.id,
         "name": entry.name or paths.name(entry.id),
         "purpose": entry.purpose and {"text": entry.purpose.detail, "provenance": provenance_json(entry.purpose)},
-        "owners": [{"name": each.name, "provenance": provenance_json(each.provenance)} for each in entry.owners],
+        "owners": [{"name": owner.name, "provenance": provenance_json(owner.provenance)} for owner in entry.owners],
         "bans": [ban_json(ban) for ban in entry.bans],
         "depends_on": [edge_json(edge) for edge in entry.depends_on],
     }
@@ -44,6 +44,10 @@ def _note(note: Note) -> Json:
     return {
         "path": note.path,
         "title": note.title,
-        "callouts": [each._asdict() | {"provenance": provenance_json(each.provenance)} for each in note.callouts],
-        "relations": [each._asdict() | {"provenance": provenance_json(each.provenance)} for each in note.relations],
+        "callouts": [
+            callout._asdict() | {"provenance": provenance_json(callout.provenance)} for callout in note.callouts
+        ],
+        "relations": [
+            relation._asdict() | {"provenance": provenance_json(relation.provenance)} for relation in note.relations
+        ],
     }

@@ -43,16 +43,16 @@ def command(
 
 
 def result(slicer: Slicer, made: Slice) -> Json:
-    """Give a slice's JSON. The keys from `governed_by` on are facts about `focus`, and are whole whatever the budget."""
+    """Give a slice's JSON. The keys from `governed_by` on describe `focus`, and are whole whatever the budget."""
     snapshot = slicer.snapshot
-    contracts = [each for each in governing(snapshot, made.focus) if not slicer.reader.refusal(each.path)]
+    contracts = [contract for contract in governing(snapshot, made.focus) if not slicer.reader.refusal(contract.path)]
     outward, inward = links_around(snapshot, slicer.reader, made.focus)
     affected = impact(snapshot, made.focus)
-    own_tests = (path for each in made.focus for path in snapshot.tree.files_under(each) if snapshot.code.is_test(path))
-    testers = (each.source for path in made.focus for each in snapshot.code.imports_into(path) if each.test)
+    own_tests = (path for focu in made.focus for path in snapshot.tree.files_under(focu) if snapshot.code.is_test(path))
+    testers = (imported.source for path in made.focus for imported in snapshot.code.imports_into(path) if imported.test)
 
     def targets(mentions: Iterable[Mention]) -> list[str]:
-        return sorted({each.target for each in mentions if not slicer.reader.refusal(each.target)})
+        return sorted({mention.target for mention in mentions if not slicer.reader.refusal(mention.target)})
 
     return {
         "text": made.text,
@@ -60,11 +60,11 @@ def result(slicer: Slicer, made: Slice) -> Json:
         "budget": made.request.budget,
         "parts": dict(made.parts),
         "items": _items(made),
-        "dropped": [each._asdict() for each in made.dropped],
+        "dropped": [dropped._asdict() for dropped in made.dropped],
         "focus": list(made.focus),
         "governed_by": [contract.path for contract in contracts],
         "owns": targets(claim for contract in contracts[:1] for claim in contract.owns),
-        "requires": targets(each for contract in contracts for each in contract.requires),
+        "requires": targets(mention for contract in contracts for mention in contract.requires),
         "depends_on": _edges(outward),
         "dependents": _edges(inward),
         "tested_by": sorted(path for path in {*own_tests, *testers} if not slicer.reader.refusal(path)),
@@ -82,7 +82,7 @@ def _items(made: Slice) -> list[Json]:
     for item in sorted(made.items, key=lambda item: item.part != "code"):
         if item.part != "links":
             by_path.setdefault(item.path, []).append(item)
-    cut_short = {each.path for each in made.dropped if each.part != "links"}
+    cut_short = {dropped.path for dropped in made.dropped if dropped.part != "links"}
     return [_item(items, whole=path not in cut_short) for path, items in by_path.items()]
 
 

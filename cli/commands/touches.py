@@ -59,10 +59,10 @@ def result(span: RevisionRange, found: Impact, unknowns: Sequence[Unknown]) -> J
         "changed": span.paths,
         "deleted": span.deleted,
         "deliverables": [
-            {"id": each.id, "path": each.directory, "files": files, "checks": list(each.checks)}
-            for each, files in touched_deliverables(found.snapshot, found.paths)
+            {"id": deliverable.id, "path": deliverable.directory, "files": files, "checks": list(deliverable.checks)}
+            for deliverable, files in touched_deliverables(found.snapshot, found.paths)
         ],
-        "unmapped": [each.path for each in unknowns],
+        "unmapped": [unknown.path for unknown in unknowns],
     }
 
 
@@ -76,7 +76,7 @@ def _plain(span: RevisionRange, found: Impact, unknowns: Sequence[Unknown], limi
     yield from section("Deliverables", touched_deliverables(found.snapshot, found.paths), _deliverable_row, limit)
     deleted = set(span.deleted)
     yield from section("Changed", span.paths, lambda path: [path, text("deleted" * (path in deleted), "dim")], limit)
-    yield from section("Not mapped", unknowns, lambda each: [each.path, text(each.detail, "dim")], limit)
+    yield from section("Not mapped", unknowns, lambda unknown: [unknown.path, text(unknown.detail, "dim")], limit)
 
 
 def _deliverable_row(touched: TouchedDeliverable) -> list[Text | str]:

@@ -29,7 +29,7 @@ def sarif(_snapshot: Snapshot, findings: Sequence[Finding]) -> str:
 
 
 def _result(finding: Finding, rule_index: int) -> Json:
-    others = [each for each in finding.evidence if (each.source, each.line) != (finding.path, finding.line)]
+    others = [place for place in finding.evidence if (place.source, place.line) != (finding.path, finding.line)]
     return {
         "ruleId": finding.code,
         "ruleIndex": rule_index,
@@ -37,8 +37,8 @@ def _result(finding: Finding, rule_index: int) -> Json:
         "message": _message(finding.message),
         "locations": [_location(finding.path, finding.line)],
         "relatedLocations": [
-            _location(each.source, each.line) | {"id": number, "message": _message(each.detail or each.kind)}
-            for number, each in enumerate(others[:_RELATED], 1)
+            _location(place.source, place.line) | {"id": number, "message": _message(place.detail or place.kind)}
+            for number, place in enumerate(others[:_RELATED], 1)
         ],
         "partialFingerprints": {"driftmap/v1": finding.id},
     }

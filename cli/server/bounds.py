@@ -39,10 +39,10 @@ def _shorten(value: Any, place: str, length: int, cut: dict[str, int]) -> Any:
         return printable(value if len(value) <= STRING_LIMIT else value[:STRING_LIMIT] + "…")
     if isinstance(value, dict):
         fields = cast("Json", value).items()
-        return {printable(key): _shorten(each, f"{place}.{printable(key)}", length, cut) for key, each in fields}
+        return {printable(key): _shorten(field, f"{place}.{printable(key)}", length, cut) for key, field in fields}
     if isinstance(value, list | tuple):
         entries = cast("list[Any]", value)
         if len(entries) > length:
             cut[place] = cut.get(place, 0) + len(entries) - length
-        return [_shorten(each, f"{place}[]", length, cut) for each in entries[:length]]
+        return [_shorten(entry, f"{place}[]", length, cut) for entry in entries[:length]]
     return value

@@ -94,11 +94,11 @@ class McpTools:
         snapshot = self._repository.now().snapshot
         under = self._repository.path(snapshot, path)
         findings = [
-            each
-            for each in snapshot.findings
+            finding
+            for finding in snapshot.findings
             if any(
                 place and repository_paths.holds(under, place)
-                for place in (each.path, each.target, *(evidence.source for evidence in each.evidence))
+                for place in (finding.path, finding.target, *(evidence.source for evidence in finding.evidence))
             )
         ]
         return _answer("check", snapshot, check.result(snapshot, findings))

@@ -40,7 +40,12 @@ class Decisions:
     mistakes: tuple[Mistake, ...] = ()
 
     def __iter__(self) -> Iterator[Decision]:
-        return iter(sorted(self.by_id.values(), key=lambda each: (each.path, each.kind, each.target or "", each.id)))
+        return iter(
+            sorted(
+                self.by_id.values(),
+                key=lambda decision: (decision.path, decision.kind, decision.target or "", decision.id),
+            )
+        )
 
     def rejects(self, id: str) -> bool:
         return id in self.by_id and self.by_id[id].decision == "rejected"

@@ -17,12 +17,12 @@ def is_own(facts: Facts, path: str) -> bool:
 
 
 def own_imports(facts: Facts, imports: Iterable[Import]) -> list[Import]:
-    return [each for each in imports if not each.test and is_own(facts, each.source)]
+    return [imported for imported in imports if not imported.test and is_own(facts, imported.source)]
 
 
 def imports_point(imports: Sequence[Import], after: str = "", before: str = "") -> Point:
     """Make a point of some imports. It cites a runtime import where there is one."""
-    first = next((each for each in imports if each.kind == "runtime"), imports[0])
+    first = next((imported for imported in imports if imported.kind == "runtime"), imports[0])
     return Point(f"{before}{describe_imports(imports)}{after}", first.provenance)
 
 

@@ -74,15 +74,20 @@ def find_claims(snapshot: Snapshot, text: str) -> list[Claim]:
         raise DriftmapError("Give some words of a rule or note, or its path.")
     candidates = list(_candidates(snapshot))
     place = paths.join(paths.ROOT, text.strip().replace("\\", "/"))
-    placed = [each for each in candidates if place in (each.provenance.source, each.provenance.place)]
+    placed = [
+        candidate for candidate in candidates if place in (candidate.provenance.source, candidate.provenance.place)
+    ]
     case = _CaseBuilder(snapshot)
-    return [case.of(each) for each in (_without_echoes(placed) or _ranked(candidates, words, spaced(text)))[:_MOST]]
+    return [
+        case.of(candidate)
+        for candidate in (_without_echoes(placed) or _ranked(candidates, words, spaced(text)))[:_MOST]
+    ]
 
 
 def _candidates(snapshot: Snapshot) -> Iterator[_Candidate]:
     for note in snapshot.declared.notes.values():
         context = f"{note.title} {paths.name(note.path)}"
-        yield from (_Candidate(each.kind, each.text, each.provenance, context) for each in note.callouts)
+        yield from (_Candidate(callout.kind, callout.text, callout.provenance, context) for callout in note.callouts)
         yield _Candidate(
             "note", note.title, Provenance("declared", note.path, None, "note"), f"{context} {note.summary}"
         )
@@ -122,8 +127,10 @@ def _ranked(candidates: Sequence[_Candidate], words: set[str], phrase: str) -> l
 
 def _without_echoes(candidates: Sequence[_Candidate]) -> list[_Candidate]:
     """A note is shown as itself only where none of its callouts is."""
-    quoted = {each.provenance.source for each in candidates if each.kind != "note"}
-    return [each for each in candidates if each.kind != "note" or each.provenance.source not in quoted]
+    quoted = {candidate.provenance.source for candidate in candidates if candidate.kind != "note"}
+    return [
+        candidate for candidate in candidates if candidate.kind != "note" or candidate.provenance.source not in quoted
+    ]
 
 
 def _outward(relation: NoteRelation, hop: int = 1) -> ClaimLink:
@@ -137,12 +144,14 @@ class _CaseBuilder:
         self._notes = snapshot.declared.notes
         self._inward: dict[str, list[ClaimLink]] = defaultdict(list)
         for path, note in self._notes.items():
-            for each in note.relations:
-                self._inward[each.target or ""].append(ClaimLink(path, path, each.kind, each.why, each.provenance))
-        for each in snapshot.declared.relations:
-            if each.kind == NEEDS:
-                self._inward[each.target].append(
-                    ClaimLink(each.source, each.source, NEEDS, each.condition, each.provenance)
+            for relation in note.relations:
+                self._inward[relation.target or ""].append(
+                    ClaimLink(path, path, relation.kind, relation.why, relation.provenance)
+                )
+        for relation in snapshot.declared.relations:
+            if relation.kind == NEEDS:
+                self._inward[relation.target].append(
+                    ClaimLink(relation.source, relation.source, NEEDS, relation.condition, relation.provenance)
                 )
 
     def of(self, candidate: _Candidate) -> Claim:
@@ -170,7 +179,7 @@ class _CaseBuilder:
 
     def _own(self, path: str, *kinds: RelationKind) -> list[ClaimLink]:
         note = self._notes.get(path)
-        return [_outward(each) for each in note.related(*kinds) if not each.missing] if note else []
+        return [_outward(relation) for relation in note.related(*kinds) if not relation.missing] if note else []
 
     def _naming(self, path: str, *kinds: str) -> list[ClaimLink]:
         return [link for link in self._inward.get(path, ()) if link.relation in kinds]
@@ -187,17 +196,17 @@ class _CaseBuilder:
         found = _distinct(direct)
         seen = {start, *(link.name for link in found)}
         for link in found:
-            fresh = _distinct([each for each in self._own(link.path or "", *GROUNDS) if each.name not in seen])
-            seen.update(each.name for each in fresh)
-            found += [each._replace(hop=link.hop + 1) for each in fresh]
+            fresh = _distinct([ground for ground in self._own(link.path or "", *GROUNDS) if ground.name not in seen])
+            seen.update(link.name for link in fresh)
+            found += [further._replace(hop=link.hop + 1) for further in fresh]
         return found
 
     def _violations(self, ban: Ban | None) -> Iterator[ClaimLink]:
         for edge in self._snapshot.graph.violations if ban else ():
             if ban and edge.rule == ban.provenance and ban.forbids(edge.imports[0].source, edge.imports[0].target):
                 yield from (
-                    ClaimLink(each.source, each.source, "imports", each.target, each.provenance)
-                    for each in edge.imports
+                    ClaimLink(imported.source, imported.source, "imports", imported.target, imported.provenance)
+                    for imported in edge.imports
                 )
 
     def _missing_support(
@@ -220,10 +229,10 @@ class _CaseBuilder:
                 yield from self._gaps_in(note)
 
     def _gaps_in(self, note: Note) -> Iterator[MissingSupport]:
-        for each in note.relations:
-            if each.missing:
+        for relation in note.relations:
+            if relation.missing:
                 yield MissingSupport(
-                    "target", f"`{each.kind}` names {each.written}, which was not found.", each.provenance
+                    "target", f"`{relation.kind}` names {relation.written}, which was not found.", relation.provenance
                 )
         for _, text, provenance in admissions(self._snapshot, Provenance("declared", note.path)):
             yield MissingSupport("admitted", text, provenance)

@@ -104,7 +104,7 @@ class Code:
             return found
         language = self.files[path].language
         whole = _equal(self._by_target, _TARGET, paths.parent(path))
-        return [*found, *(each for each in whole if self.files[each.source].language == language)]
+        return [*found, *(imported for imported in whole if self.files[imported.source].language == language)]
 
     def third_party_from(self, path: str) -> Sequence[ThirdParty]:
         return _under(self.third_party, _SOURCE, path)

@@ -61,8 +61,15 @@ class Comparison:
         A file that could not be read before makes its edges seem new.
         """
         known = set(self.after.code.unknowns)
-        unread = (each for each in self.before.code.unknowns if each.kind == "unreadable-file" and each not in known)
-        return [*self.unmapped, *(each._replace(detail=f"before the change, {each.detail}") for each in unread)]
+        unread = (
+            unknown
+            for unknown in self.before.code.unknowns
+            if unknown.kind == "unreadable-file" and unknown not in known
+        )
+        return [
+            *self.unmapped,
+            *(unknown._replace(detail=f"before the change, {unknown.detail}") for unknown in unread),
+        ]
 
 
 def compare(before: Snapshot, after: Snapshot, suspects: Iterable[str] | None = None) -> Comparison:
@@ -76,7 +83,10 @@ def compare(before: Snapshot, after: Snapshot, suspects: Iterable[str] | None = 
     stated, withdrawn, reworded = relation_changes(before.graph, after.graph)
     moves = renames(before, after)
     between = run_change_checks(Change(before, after, old, new, moves, files))
-    found = (*_new(before, after, moves), *(each for each in between if not is_accepted(each, after.decisions)))
+    found = (
+        *_new(before, after, moves),
+        *(finding for finding in between if not is_accepted(finding, after.decisions)),
+    )
     return Comparison(
         before,
         after,
@@ -90,7 +100,7 @@ def compare(before: Snapshot, after: Snapshot, suspects: Iterable[str] | None = 
         + [EdgeChange(*pair) for pair in reworded],
         added_inside=[edge for edge in gained if (edge.source, edge.target) not in new],
         removed_inside=[edge for edge in lost if (edge.source, edge.target) not in old],
-        new=sorted(found, key=lambda each: (SEVERITIES.index(each.severity), each.path, each.line or 0)),
+        new=sorted(found, key=lambda finding: (SEVERITIES.index(finding.severity), finding.path, finding.line or 0)),
         resolved=_resolved(before, after, moves),
         files=sorted(files),
         boundaries=sorted(
@@ -128,7 +138,7 @@ def _resolved(before: Snapshot, after: Snapshot, moves: Moves) -> list[Finding]:
 
 
 def _keys(finding: Finding, moves: Moves) -> dict[_Key, Provenance]:
-    """Return what a finding says, free of line numbers and in the later snapshot's paths, and where it says each part."""
+    """Return what a finding says, without line numbers and in the later paths, and where it says each part."""
     kind = (finding.code, finding.severity, moves.get(finding.target or "", finding.target or ""))
     if finding.offenders:
         keys: dict[_Key, Provenance] = {}
@@ -170,7 +180,7 @@ def _holder(some: Sequence[str]) -> str:
 
 
 def _inside_changes(before: Graph, after: Graph) -> tuple[list[Edge], list[Edge]]:
-    """Return the edges between sibling directories in one boundary that only `before` has, and that only `after` has."""
+    """Return the edges between sibling directories of one boundary: those only in `before`, and only in `after`."""
 
     @cache
     def siblings(source: str, target: str) -> Pair | None:
@@ -183,15 +193,15 @@ def _inside_changes(before: Graph, after: Graph) -> tuple[list[Edge], list[Edge]
 
     def grouped(graph: Graph) -> dict[Pair | None, list[Import]]:
         found: dict[Pair | None, list[Import]] = defaultdict(list)
-        for each in graph.code.imports:
-            if not each.test:
-                target = each.target if each.target in graph.tree.directories else paths.parent(each.target)
-                found[siblings(paths.parent(each.source), target)].append(each)
+        for imported in graph.code.imports:
+            if not imported.test:
+                target = imported.target if imported.target in graph.tree.directories else paths.parent(imported.target)
+                found[siblings(paths.parent(imported.source), target)].append(imported)
         return found
 
     def only(graph: Graph, own: Mapping[Pair | None, list[Import]], other: Container[Pair | None]) -> list[Edge]:
-        pairs = {each: pair for pair, imports in own.items() if pair and pair not in other for each in imports}
-        ends = {(each.source, each.target): pair for each, pair in pairs.items()}
+        pairs = {imported: pair for pair, imports in own.items() if pair and pair not in other for imported in imports}
+        ends = {(imported.source, imported.target): pair for imported, pair in pairs.items()}
         return list(by_ends(graph.roll_up(pairs, lambda source, target: ends.get((source, target)))).values())
 
     old, new = grouped(before), grouped(after)

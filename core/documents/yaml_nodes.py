@@ -54,8 +54,8 @@ def table(node: "Node | None") -> "list[tuple[str, Node]] | None":
     They are None for any other value.
     """
     own = _pairs(node)
-    merged = [each for key, value in own or () if key == "<<" for each in entries(value) or [value]]
-    inherited = {key: value for each in reversed(merged) for key, value in _pairs(each) or ()}
+    merged = [node for key, value in own or () if key == "<<" for node in entries(value) or [value]]
+    inherited = {key: value for node in reversed(merged) for key, value in _pairs(node) or ()}
     keys = {key for key, _ in own or ()}
     return None if own is None else [*(pair for pair in inherited.items() if pair[0] not in keys), *own]
 
@@ -69,5 +69,5 @@ def _pairs(node: "Node | None") -> "list[tuple[str, Node]] | None":
 def texts(node: "Node | None") -> list[tuple[str, int]] | None:
     """Return one text or a list of them, each with its line, or None for any other value."""
     listed = entries(node)
-    found = [(scalar(each), line_of(each)) for each in ([node] if listed is None and node else listed or ())]
+    found = [(scalar(item), line_of(item)) for item in ([node] if listed is None and node else listed or ())]
     return None if any(text is None for text, _ in found) else [(text, line) for text, line in found if text]

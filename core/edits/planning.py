@@ -34,8 +34,8 @@ def _change(snapshot: Snapshot, path: str, suggestions: Sequence[Suggestion]) ->
     try:
         draft = original = Draft.read(snapshot, path)
     except PasteOnly as why:
-        left = tuple(PasteReady(each.id, each.paste, str(why)) for each in suggestions)
-        return FileChange(path, None, None, (), "\n".join(each.text for each in left), left)
+        left = tuple(PasteReady(suggestion.id, suggestion.paste, str(why)) for suggestion in suggestions)
+        return FileChange(path, None, None, (), "\n".join(pasted.text for pasted in left), left)
     ids: list[str] = []
     pastes: list[str] = []
     by_hand: list[PasteReady] = []
@@ -51,7 +51,7 @@ def _change(snapshot: Snapshot, path: str, suggestions: Sequence[Suggestion]) ->
         if done.draft.saved != draft.saved:
             draft = done.draft
             pastes.append(done.paste)
-    paste = "\n".join([*_still_true(pastes, draft), *(each.text for each in by_hand)])
+    paste = "\n".join([*_still_true(pastes, draft), *(pasted.text for pasted in by_hand)])
     return FileChange(path, original.data, draft.data, tuple(ids), paste, tuple(by_hand))
 
 

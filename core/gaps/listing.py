@@ -73,18 +73,18 @@ def find_gaps(snapshot: Snapshot, limit: int | None = GAP_LIMIT) -> list[Gap]:
 
 def _written(snapshot: Snapshot) -> Iterator[Gap]:
     declared = snapshot.declared
-    scopes = (each.text_file for each in declared.deliverables.values() if each.text_file)
+    scopes = (deliverable.text_file for deliverable in declared.deliverables.values() if deliverable.text_file)
     documents = (Provenance("declared", path) for path in sorted({*declared.contracts, *declared.notes, *scopes}))
     for origin in (*documents, *snapshot.memory.values()):
         if not is_sample(origin.source):
-            yield from (Gap(*each) for each in admissions(snapshot, origin))
+            yield from (Gap(*admission) for admission in admissions(snapshot, origin))
 
 
 def _unsupported(snapshot: Snapshot) -> Iterator[Gap]:
     notes = snapshot.declared.notes.values()
-    applied = {each.target for note in notes for each in note.related("used in")}
+    applied = {relation.target for note in notes for relation in note.related("used in")}
     for note in notes:
-        if note.path not in applied and all(each.missing for each in note.related(*GROUNDS)):
+        if note.path not in applied and all(relation.missing for relation in note.related(*GROUNDS)):
             yield from (Gap("no-grounds", rule.text, rule.provenance) for rule in note.rules)
     for deliverable in snapshot.declared.deliverables.values():
         for need in deliverable.needs:
@@ -109,10 +109,10 @@ def _unseen(snapshot: Snapshot) -> Iterator[Gap]:
         return is_sample(path) or bool(file and (file.test or file.origin != "written"))
 
     groups: dict[tuple[GapKind, str], list[Provenance]] = defaultdict(list)
-    for each in snapshot.code.unknowns:
-        if each.kind != "unmapped-path":
-            by_file = each.kind == "unreadable-file" or aside(each.path)
-            groups[each.kind, each.path if by_file else each.detail].append(each.provenance)
+    for unknown in snapshot.code.unknowns:
+        if unknown.kind != "unmapped-path":
+            by_file = unknown.kind == "unreadable-file" or aside(unknown.path)
+            groups[unknown.kind, unknown.path if by_file else unknown.detail].append(unknown.provenance)
     for (kind, _), found in sorted(groups.items(), key=lambda item: (aside(item[1][0].source), -len(item[1]))):
         yield Gap(kind, found[0].detail + (f" (and {len(found) - 1:,} like it)" if found[1:] else ""), found[0])
 
@@ -120,7 +120,11 @@ def _unseen(snapshot: Snapshot) -> Iterator[Gap]:
 def _unattended(snapshot: Snapshot) -> Iterator[Gap]:
     code, declared, graph = snapshot.code, snapshot.declared, snapshot.graph
     written = {path for path, file in code.files.items() if file.origin == "written" and not file.test}
-    pairs = {(each.source, each.target) for each in code.imports if not each.test and not is_sample(each.source)}
+    pairs = {
+        (imported.source, imported.target)
+        for imported in code.imports
+        if not imported.test and not is_sample(imported.source)
+    }
     tested = _tested(snapshot)
     files = _much_used(target for _, target in pairs if target in written)
     parts = _much_used(
@@ -131,7 +135,9 @@ def _unattended(snapshot: Snapshot) -> Iterator[Gap]:
     parts = {part: users for part, users in parts.items() if not written.isdisjoint(snapshot.tree.files_under(part))}
     unowned = _outermost({part: users for part, users in parts.items() if not declared.owners(part)})
     # The root's contract speaks for everything, and so for nothing in particular.
-    ungoverned = {p: n for p, n in parts.items() if all(each.directory == paths.ROOT for each in declared.governing(p))}
+    ungoverned = {
+        p: n for p, n in parts.items() if all(contract.directory == paths.ROOT for contract in declared.governing(p))
+    }
     has_owners = bool(declared.codeowners) or any(contract.owners for contract in declared.contracts.values())
     untested = {file: users for file, users in files.items() if file not in tested}
     yield from _lacking("no-test", untested, "no test reaches it", "" if tested else "has no tests")
@@ -169,7 +175,7 @@ def _tested(snapshot: Snapshot) -> set[str]:
                     needs[link.source].append(group)
             needs[group].append(path)
     queue: list[str | LinkGroup] = [
-        *{each.source for each in code.imports if each.test},
+        *{imported.source for imported in code.imports if imported.test},
         *filter(code.is_test, code.files),
     ]
     reached = set(queue)

@@ -96,11 +96,11 @@ class CitationChecker:
                 return CitationResult("fail", f"{end} does not exist", end)
         # Where one end holds the other, the inner one's imports of itself are no edge.
         inner = source if paths.holds(target, source) else target
-        for each in self._graph.code.imports_from(source):
-            if paths.holds(target, each.target) and not (
-                paths.holds(inner, each.source) and paths.holds(inner, each.target)
+        for imported in self._graph.code.imports_from(source):
+            if paths.holds(target, imported.target) and not (
+                paths.holds(inner, imported.source) and paths.holds(inner, imported.target)
             ):
-                return CitationResult("pass", f"{each.source}:{each.line} imports {each.target}", target)
+                return CitationResult("pass", f"{imported.source}:{imported.line} imports {imported.target}", target)
         for declaration in (*self._graph.declared.dependencies, *self._graph.relations):
             if (declaration.source, declaration.target) == (source, target):
                 return CitationResult(

@@ -98,7 +98,7 @@ def _sift(order: list[str], weights: Weights) -> list[str]:
 
 
 def _needed(order: Sequence[str], weights: Weights) -> list[Pair]:
-    """Return the links that run against the order, less those, heaviest first, that can stay without closing a cycle."""
+    """Return the links that run against the order, after sparing, heaviest first, those that close no cycle."""
     index = {member: place for place, member in enumerate(order)}
     reach = [1 << place for place in range(len(order))]
     backward: list[Pair] = []

@@ -51,7 +51,7 @@ class Graph:
         self.code = code
         self.declared = declared
         self.boundaries = Boundaries(
-            declared.boundary_files, code, {at: each.name for at, each in declared.deliverables.items()}
+            declared.boundary_files, code, {at: deliverable.name for at, deliverable in declared.deliverables.items()}
         )
         self._bans: dict[str, list[Ban]] = defaultdict(list)
         for ban in declared.bans:
@@ -92,16 +92,16 @@ class Graph:
         """The imports that break a ban or cross a boundary; no other can be drift."""
         nearest = self.boundaries.nearest_of
         crossing = (
-            each
-            for each in self.code.imports
-            if nearest[each.source] != nearest[each.target] or (self._bans and self.judge(each).ban)
+            imported
+            for imported in self.code.imports
+            if nearest[imported.source] != nearest[imported.target] or (self._bans and self.judge(imported).ban)
         )
-        return [(each, self.judge(each)) for each in crossing]
+        return [(imported, self.judge(imported)) for imported in crossing]
 
     @cached_property
     def declared_edges(self) -> list[Edge]:
         """The edges of the contracts' dependencies, which the imports can bear out."""
-        return sort_edges(self._declared_edge(each) for each in self.declared.dependencies)
+        return sort_edges(self._declared_edge(dependency) for dependency in self.declared.dependencies)
 
     @cached_property
     def relations(self) -> list[Relation]:
@@ -116,7 +116,9 @@ class Graph:
             near = self.boundaries.nearest(source)
             return None if self.boundaries.nearest(target) == near else (near, self.boundaries.far_end(near, target))
 
-        rest = [(each, verdict) for each, verdict in self.verdicts if verdict.status not in ("backed", "banned")]
+        rest = [
+            (imported, verdict) for imported, verdict in self.verdicts if verdict.status not in ("backed", "banned")
+        ]
         return sort_edges([*self.declared_edges, *self.violations, *_group(rest, ends)])
 
     @cached_property
@@ -134,9 +136,9 @@ class Graph:
     def violations(self) -> list[Edge]:
         """The edges that break a ban, one for each ban and banned target."""
         groups: dict[tuple[Ban, str], list[Import]] = defaultdict(list)
-        for each, verdict in self.verdicts:
+        for imported, verdict in self.verdicts:
             if verdict.ban:
-                groups[verdict.ban, verdict.banned].append(each)
+                groups[verdict.ban, verdict.banned].append(imported)
         return [
             Edge(_bound(ban, found), target, "banned", found[0].provenance, tuple(found), rule=ban.provenance)
             for (ban, target), found in groups.items()
@@ -144,7 +146,7 @@ class Graph:
 
     def roll_up(self, imports: Iterable[Import], ends: Ends) -> list[Edge]:
         """Group imports into edges, with the declarations that no import stands for."""
-        edges = _group(((each, self.judge(each)) for each in imports), ends)
+        edges = _group(((imported, self.judge(imported)) for imported in imports), ends)
         seen = {(edge.source, edge.target) for edge in edges}
         for edge in self.declared_edges:
             pair = None if edge.imports else ends(edge.source, edge.target)
@@ -165,7 +167,11 @@ class Graph:
         """Return what runs against a declared direction. Where one holds the other, no direction is implied."""
         if paths.holds(source, target) or paths.holds(target, source):
             return []
-        return [each for each in self.code.imports_from(target) if not each.test and paths.holds(source, each.target)]
+        return [
+            imported
+            for imported in self.code.imports_from(target)
+            if not imported.test and paths.holds(source, imported.target)
+        ]
 
     def breaking_imports(self, ban: Ban | UnconfirmedBan) -> list[Import]:
         """Return the imports that would break a ban on one path, whether or not it is enforced."""
@@ -188,11 +194,13 @@ class Graph:
                 by_path.setdefault(above, []).append(ban)
         return by_path
 
-    def _needs_no_entry(self, each: Import) -> bool:
+    def _needs_no_entry(self, imported: Import) -> bool:
         """A vendored package is third-party, and reading a version out of one's own manifest is no dependency."""
-        if each.target in self._manifests:
-            return paths.holds(paths.parent(each.target), each.source)
-        file = next(filter(None, map(self.code.files.get, self.tree.children(each.target) or (each.target,))), None)
+        if imported.target in self._manifests:
+            return paths.holds(paths.parent(imported.target), imported.source)
+        file = next(
+            filter(None, map(self.code.files.get, self.tree.children(imported.target) or (imported.target,))), None
+        )
         return file is not None and file.origin == "vendored"
 
     def _rules_for(self, file: str) -> _Rules:
@@ -210,7 +218,7 @@ class Graph:
 
     def _declared_edge(self, dependency: Dependency) -> Edge:
         source, target = dependency.source, dependency.target
-        imports = tuple(each for each in self.code.imports_from(source) if _covers(dependency, each))
+        imports = tuple(imported for imported in self.code.imports_from(source) if _covers(dependency, imported))
         if imports:
             status = "backed"
         elif blind_spot(self.tree, self.code, source, target):
@@ -220,13 +228,13 @@ class Graph:
         return Edge(source, target, status, dependency.provenance, imports, dependency.condition)
 
 
-def _covers(dependency: Dependency, each: Import) -> bool:
+def _covers(dependency: Dependency, imported: Import) -> bool:
     source, target = dependency.source, dependency.target
-    if not paths.holds(target, each.target) or target == paths.ROOT != each.target:
+    if not paths.holds(target, imported.target) or target == paths.ROOT != imported.target:
         return False
     # Where one holds the other, the inner one's imports of itself are no evidence.
     inner = source if paths.holds(target, source) else target
-    return not (paths.holds(inner, each.source) and paths.holds(inner, each.target))
+    return not (paths.holds(inner, imported.source) and paths.holds(inner, imported.target))
 
 
 def _bound(ban: Ban, imports: Sequence[Import]) -> str:
@@ -235,16 +243,16 @@ def _bound(ban: Ban, imports: Sequence[Import]) -> str:
 
 def _group(judged: Iterable[tuple[Import, ImportVerdict]], ends: Ends) -> list[Edge]:
     groups: dict[tuple[str, str, bool], list[tuple[Import, ImportVerdict]]] = defaultdict(list)
-    for each, verdict in judged:
-        if pair := ends(each.source, each.target):
-            groups[*pair, verdict.ban is not None].append((each, verdict))
+    for imported, verdict in judged:
+        if pair := ends(imported.source, imported.target):
+            groups[*pair, verdict.ban is not None].append((imported, verdict))
     return [_edge(source, target, members) for (source, target, _), members in groups.items()]
 
 
 def _edge(source: str, target: str, members: list[tuple[Import, ImportVerdict]]) -> Edge:
     members.sort(key=lambda member: (_WORST_FIRST.index(member[1].status), member[0]))
     first, verdict = members[0]
-    imports = tuple(each for each, _ in members)
+    imports = tuple(imported for imported, _ in members)
     if verdict.dependency:
         return Edge(source, target, "backed", verdict.dependency.provenance, imports, verdict.dependency.condition)
     rule = verdict.ban.provenance if verdict.ban else None

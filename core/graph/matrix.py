@@ -46,7 +46,7 @@ class Cycle(NamedTuple):
 
     @property
     def imports(self) -> list[Import]:
-        return [each for edge in self.cut for each in imports_of(edge)]
+        return [imported for edge in self.cut for imported in imports_of(edge)]
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from .graph import Graph
 
 def depends_on(graph: Graph, selection: str) -> list[AnyEdge]:
     own = [edge for edge in graph.declared_edges if edge.source == selection]
-    shown = {each for edge in own for each in edge.imports if not graph.judge(each).ban}
+    shown = {imported for edge in own for imported in edge.imports if not graph.judge(imported).ban}
     declared = {edge.target for edge in own}
 
     def ends(source: str, target: str) -> tuple[str, str] | None:
@@ -18,7 +18,7 @@ def depends_on(graph: Graph, selection: str) -> list[AnyEdge]:
         return None if source == selection and target in declared else (selection, far_end(selection, target))
 
     far_end = graph.boundaries.far_end
-    rest = (each for each in graph.code.imports_from(selection) if each not in shown)
+    rest = (imported for imported in graph.code.imports_from(selection) if imported not in shown)
 
     def relation_ends(source: str, target: str) -> tuple[str, str] | None:
         leaves = paths.holds(selection, source) and (source == selection or not _is_under(graph, selection, target))
@@ -30,7 +30,7 @@ def depends_on(graph: Graph, selection: str) -> list[AnyEdge]:
 def used_by(graph: Graph, selection: str) -> list[AnyEdge]:
     # An import of a file's whole package uses the file.
     imports = graph.code.imports_into(selection)
-    reaching = {selection, *(each.target for each in imports)}
+    reaching = {selection, *(imported.target for imported in imports)}
 
     def ends(source: str, target: str) -> tuple[str, str] | None:
         if paths.holds(selection, source) or not (target in reaching or paths.holds(selection, target)):
@@ -54,9 +54,11 @@ def _is_under(graph: Graph, directory: str, target: str) -> bool:
 def fork(graph: Graph, directory: str) -> str:
     """Skip single-child levels: while all of the structure, tests aside, lies in one subdirectory, enter it."""
     inner = [
-        each for each in graph.code.imports_from(directory) if not each.test and paths.holds(directory, each.target)
+        imported
+        for imported in graph.code.imports_from(directory)
+        if not imported.test and paths.holds(directory, imported.target)
     ]
-    ends = {end for each in inner for end in (each.source, each.target)}
+    ends = {end for imported in inner for end in (imported.source, imported.target)}
     ends.update(_ends_inside(graph, directory, graph.declared_edges))
     # A note about the code does not move the place where the code forks.
     ends = ends or set(_ends_inside(graph, directory, graph.relations))

@@ -46,16 +46,16 @@ class Impact:
 
     @cached_property
     def boundaries(self) -> list[str]:
-        return sorted({self.snapshot.graph.boundaries.nearest(each.path) for each in self.dependents})
+        return sorted({self.snapshot.graph.boundaries.nearest(dependent.path) for dependent in self.dependents})
 
     @cached_property
     def areas(self) -> dict[str, list[Dependent]]:
         """The dependents rolled up as a selection's rows are, the fullest first."""
         selection = (posixpath.commonpath(self.paths) if self.paths else "") or ROOT
         found: dict[str, list[Dependent]] = defaultdict(list)
-        for each in self.dependents:
-            area = self.snapshot.graph.boundaries.far_end(selection, each.path)
-            found[parent(area) if area in self.snapshot.tree.files else area].append(each)
+        for dependent in self.dependents:
+            area = self.snapshot.graph.boundaries.far_end(selection, dependent.path)
+            found[parent(area) if area in self.snapshot.tree.files else area].append(dependent)
         return dict(sorted(found.items(), key=lambda item: (-len(item[1]), item[0])))
 
     @cached_property
@@ -97,7 +97,9 @@ class Impact:
             onward[path] = groups = [group for group in index.groups(path) if not group.neighbours]
             for group in groups:
                 if group not in onward:
-                    links = (link for link in group.links if link.spreads and link.source in hops and not link.points)
+                    links = (
+                        link for link in group.links if link.is_transitive and link.source in hops and not link.points
+                    )
                     onward[group] = [link.source for link in links if self.wanted.allows(link)]
         found = (sorted(node for node in nodes if isinstance(node, str)) for nodes in strong_components(onward))
         return sorted(
@@ -106,14 +108,16 @@ class Impact:
 
     @cached_property
     def totals(self) -> Totals:
-        files = sum(each.path in self.snapshot.tree.files for each in self.dependents)
+        files = sum(dependent.path in self.snapshot.tree.files for dependent in self.dependents)
         return Totals(files, len(self.boundaries), len(self.affected_tests), len(self.contracts))
 
     @cached_property
     def _hops(self) -> Mapping[str, int]:
         """The hop of every changed file, selected directory and dependent, nearest first."""
         files = (file for path in self.paths for file in self.snapshot.tree.files_under(path))
-        return dict.fromkeys((*self.paths, *files), 0) | {each.path: each.hop for each in self.dependents}
+        return dict.fromkeys((*self.paths, *files), 0) | {
+            dependent.path: dependent.hop for dependent in self.dependents
+        }
 
     @cached_property
     def _holders(self) -> Mapping[str, int]:
@@ -137,7 +141,7 @@ def impact(
     selected, wanted = sorted(set(paths)), LinkFilter(tests, types)
     changed = covered(snapshot, selected)
     dependents, tested = find_dependents(impact_index(snapshot), snapshot.code.files, changed, depth, wanted)
-    dependents.sort(key=lambda each: (each.hop, RANKS[each.severity], each.is_test, each.path))
+    dependents.sort(key=lambda dependent: (dependent.hop, RANKS[dependent.severity], dependent.is_test, dependent.path))
     if tests:
         tested |= {path: 0 for path in changed if snapshot.code.is_test(path)}
     for path, hop in list(tested.items()):

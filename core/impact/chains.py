@@ -91,7 +91,7 @@ def _search(
             return starts, ways
         frontier = []
         for way in sorted(found, key=lambda way: way.rank):
-            if way.link.spreads:
+            if way.link.is_transitive:
                 if way.link.source not in ranks:
                     ranks[way.link.source] = way.rank
                     frontier.append(way.link.source)

@@ -80,7 +80,7 @@ def find_dependents(
                     is_test = path in files and files[path].test
                     step = Dependent(path, hop, severity, is_test, link.link(target), previous)
                     found.setdefault(path, step)
-                    if link.spreads:
+                    if link.is_transitive:
                         done.add(path)
                         frontier.append((path, step))
     return list(found.values()), tested

@@ -58,7 +58,7 @@ class IncomingLink(NamedTuple):
     rank: int
     cause: Cause
     test: bool = False
-    spreads: bool = True
+    is_transitive: bool = True
     """Whether what depends on `source` is affected too.
 
     It is not where only inline tests, or a contract's words, are.
@@ -116,11 +116,19 @@ class ImpactIndex:
     def _add_imports(self, graph: Graph) -> None:
         files, directories = self._files, graph.tree.directories
         # Strongest first, so that of two imports between the same files the stronger is shown.
-        for each in sorted(graph.code.imports, key=lambda each: _IMPORT_RANKS[each.kind]):
-            file = files[each.source]
-            link = IncomingLink(each.source, _IMPORT_RANKS[each.kind], each, each.test, file.test or not each.test)
+        for dependency in sorted(graph.code.imports, key=lambda imported: _IMPORT_RANKS[imported.kind]):
+            file = files[dependency.source]
+            link = IncomingLink(
+                dependency.source,
+                _IMPORT_RANKS[dependency.kind],
+                dependency,
+                dependency.test,
+                file.test or not dependency.test,
+            )
             group = (
-                self._packages[each.target, file.language] if each.target in directories else self._exact[each.target]
+                self._packages[dependency.target, file.language]
+                if dependency.target in directories
+                else self._exact[dependency.target]
             )
             group.links.append(link)
 
@@ -133,10 +141,16 @@ class ImpactIndex:
 
     def _add_declarations(self, graph: Graph) -> None:
         backed = {
-            (edge.source, edge.target) for edge in graph.declared_edges if any(not each.test for each in edge.imports)
+            (edge.source, edge.target)
+            for edge in graph.declared_edges
+            if any(not imported.test for imported in edge.imports)
         }
         # Where imports back a dependency, they say which files are affected, and it has nothing to add.
-        unbacked = (each for each in graph.declared.dependencies if (each.source, each.target) not in backed)
+        unbacked = (
+            dependency
+            for dependency in graph.declared.dependencies
+            if (dependency.source, dependency.target) not in backed
+        )
         for cause in (*unbacked, *graph.declared.relations):
             source, target = cause.source, cause.target
             if not _carries(cause.provenance) or target not in graph.tree:
@@ -151,18 +165,21 @@ class ImpactIndex:
 
     def _add_code_paths(self, graph: Graph) -> None:
         for directory, deliverable in graph.declared.deliverables.items():
-            for each in deliverable.code:
-                cause = Relation(directory, each.target, CODE_PATH, "breaks", each.provenance)
-                self._under[each.target][None].links.append(IncomingLink(directory, RANKS["breaks"], cause))
+            for mention in deliverable.code:
+                cause = Relation(directory, mention.target, CODE_PATH, "breaks", mention.provenance)
+                self._under[mention.target][None].links.append(IncomingLink(directory, RANKS["breaks"], cause))
 
     def _add_mentions(self, graph: Graph) -> None:
         for contract in graph.declared.contracts.values():
             # A declaration or a ban says more than that it names its target, and is counted as what it is.
-            rules = {(each.target, each.provenance.line) for each in (*contract.dependencies, *contract.bans)}
-            for each in (*contract.mentions, *contract.requires):
-                if _carries(each.provenance) and (each.target, each.provenance.line) not in rules:
-                    self._exact[each.target].links.append(
-                        IncomingLink(contract.path, RANKS["review"], each, spreads=False)
+            rules = {
+                (declaration.target, declaration.provenance.line)
+                for declaration in (*contract.dependencies, *contract.bans)
+            }
+            for mention in (*contract.mentions, *contract.requires):
+                if _carries(mention.provenance) and (mention.target, mention.provenance.line) not in rules:
+                    self._exact[mention.target].links.append(
+                        IncomingLink(contract.path, RANKS["review"], mention, is_transitive=False)
                     )
 
 

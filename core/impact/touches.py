@@ -27,9 +27,9 @@ def with_deleted(after: Snapshot, before: Snapshot, changed: Iterable[str]) -> S
         if path in deleted
     }
     broken = [
-        each
-        for each in before.code.imports
-        if each.source in after.code.files and each.target in tree and each.target not in after.tree
+        imported
+        for imported in before.code.imports
+        if imported.source in after.code.files and imported.target in tree and imported.target not in after.tree
     ]
     files = dict(sorted({**after.code.files, **restored}.items()))
     code = replace(after.code, files=files, imports=sorted([*after.code.imports, *broken]))
@@ -59,7 +59,7 @@ def touched_deliverables(snapshot: Snapshot, changed: Iterable[str]) -> list[Tou
     deliverables = snapshot.declared.deliverables
     claims: dict[str, list[str]] = defaultdict(list)
     for directory, deliverable in deliverables.items():
-        for path in (directory, *(each.target for each in deliverable.code)):
+        for path in (directory, *(mention.target for mention in deliverable.code)):
             claims[path].append(directory)
     files: dict[str, list[str]] = defaultdict(list)
     for path in sorted(changed) if claims else ():
@@ -71,10 +71,10 @@ def touched_deliverables(snapshot: Snapshot, changed: Iterable[str]) -> list[Tou
 def unmapped(snapshot: Snapshot, changed: Collection[str]) -> list[Unknown]:
     """Return the changed paths whose effect the graph cannot tell."""
     declaring = {
-        each.provenance.source
-        for each in (*snapshot.declared.dependencies, *snapshot.declared.relations, *snapshot.declared.bans)
+        declaration.provenance.source
+        for declaration in (*snapshot.declared.dependencies, *snapshot.declared.relations, *snapshot.declared.bans)
     }
-    scopes = (each.text_file for each in snapshot.declared.deliverables.values() if each.text_file)
+    scopes = (deliverable.text_file for deliverable in snapshot.declared.deliverables.values() if deliverable.text_file)
     known = declaring.union(
         snapshot.declared.boundary_files.values(),
         snapshot.declared.contracts,

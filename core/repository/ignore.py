@@ -54,7 +54,9 @@ class _Patterns:
         self._patterns = [pattern for pattern in map(_compile, text) if pattern][::-1]
         with warnings.catch_warnings(action="ignore"):
             self._any_name, self._any_path = (
-                re.compile("|".join(each.regex for each in self._patterns if each.by_name == by_name)).fullmatch
+                re.compile(
+                    "|".join(pattern.regex for pattern in self._patterns if pattern.by_name == by_name)
+                ).fullmatch
                 for by_name in (True, False)
             )
 

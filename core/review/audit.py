@@ -60,8 +60,8 @@ class Audit:
         """
         kept: list[AuditedPoint] = []
         dropped: Counter[Fault] = Counter()
-        for each in dict.fromkeys(each for each in said if each.text):
-            places = [self._place(citation) for citation in each.citations]
+        for remark in dict.fromkeys(point for point in said if point.text):
+            places = [self._place(citation) for citation in remark.citations]
             good = tuple(place for place in places if isinstance(place, Provenance))
             if not places:
                 dropped["uncited"] += 1
@@ -69,7 +69,7 @@ class Audit:
                 dropped["failed" if "failed" in places else "outside"] += 1
             else:
                 kept.append(
-                    AuditedPoint(each.text, tuple(citation.tag for citation in each.citations), good, each.paste)
+                    AuditedPoint(remark.text, tuple(citation.tag for citation in remark.citations), good, remark.paste)
                 )
         return Argument(tuple(kept), dropped)
 

@@ -62,12 +62,16 @@ def on_suggestion(snapshot: Snapshot, suggestion: Suggestion) -> Focus:
     cited = [point.citation for point in (*suggestion.case_for, *suggestion.case_against)]
     target = suggestion.target
     imports = snapshot.code.imports_from(directory) if target else ()
-    cited += [each.provenance for each in imports if target and paths.holds(target, each.target) and not each.test]
+    cited += [
+        imported.provenance
+        for imported in imports
+        if target and paths.holds(target, imported.target) and not imported.test
+    ]
     claim = [
         f"This suggested edit to {suggestion.path} is right: {suggestion.description}",
         *(f"Its text: {row}" for row in suggestion.paste.splitlines() if row.strip()),
     ]
-    places = list(_at(each for each in cited if each.source in snapshot.tree.files))
+    places = list(_at(place for place in cited if place.source in snapshot.tree.files))
     if not any(path in snapshot.code.files for path, _ in places):
         places += _places(snapshot, contract, directory)
     return Focus(directory, suggestion.path, contract and contract.path, claim, places, suggestion)
@@ -123,7 +127,7 @@ def _pointed_at(snapshot: Snapshot, contract: Contract) -> Iterator[tuple[str, i
         path = citations.check(citation, contract.directory).target
         if citation.family != "GRAPH" and path and path in snapshot.tree.files:
             yield path, next(iter(cited_lines(citation)), None)
-    named = (each.target for each in contract.mentions if each.target in snapshot.tree.files)
+    named = (mention.target for mention in contract.mentions if mention.target in snapshot.tree.files)
     yield from ((path, None) for path in named if not is_markdown(path))
 
 
@@ -136,9 +140,10 @@ def _most_imported(snapshot: Snapshot, files: Sequence[str]) -> list[str]:
     own = [file for file in files if file in code.files and is_own(snapshot, file)]
     chosen = [file for file in own if not code.is_test(file)] or own or files
     return sorted(
-        chosen, key=lambda file: (-sum(not each.test for each in code.imports_into(file)), is_markdown(file), file)
+        chosen,
+        key=lambda file: (-sum(not imported.test for imported in code.imports_into(file)), is_markdown(file), file),
     )
 
 
 def _at(places: Iterable[Provenance]) -> Iterator[tuple[str, int | None]]:
-    return ((each.source, each.line) for each in places)
+    return ((place.source, place.line) for place in places)

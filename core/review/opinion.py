@@ -53,7 +53,7 @@ class Opinion:
     def points(self, role: Role) -> tuple[Point, ...]:
         """Return a role's points, each with its first citation."""
         return tuple(
-            Point(each.text, each.places[0]) for each in (self.heard[role].points if role in self.heard else ())
+            Point(point.text, point.places[0]) for point in (self.heard[role].points if role in self.heard else ())
         )
 
 
@@ -83,10 +83,14 @@ def review(snapshot: Snapshot, package: EvidencePackage, model: str, ask: Ask) -
     defence, challenge = hear(prompts.advocate("defender", package)), hear(prompts.advocate("challenger", package))
     found: dict[str, Suggestion] = {}
     for remark in hear(prompts.judge(package, defence, challenge)):
-        each = _correction(opinion, remark)
-        each = replace(each, subject=f"{each.subject}\0{remark.text}") if each.id in found else each
-        found[each.id] = each
-    wanted = [each for each in found.values() if not snapshot.decisions.rejects(each.id)]
+        correction = _correction(opinion, remark)
+        correction = (
+            replace(correction, subject=f"{correction.subject}\0{remark.text}")
+            if correction.id in found
+            else correction
+        )
+        found[correction.id] = correction
+    wanted = [suggestion for suggestion in found.values() if not snapshot.decisions.rejects(suggestion.id)]
     return replace(opinion, corrections=wanted, rejected=len(found) - len(wanted))
 
 
@@ -107,9 +111,9 @@ def _correction(opinion: Opinion, remark: AuditedPoint) -> Suggestion:
         case_for=(
             Point(f"{opinion.model}, as judge: {remark.text}", first),
             *(Point("The judge also cites this", place) for place in rest),
-            *(Point(f"Challenger: {each.text}", each.citation) for each in opinion.challenge),
+            *(Point(f"Challenger: {point.text}", point.citation) for point in opinion.challenge),
         ),
-        case_against=tuple(Point(f"Defender: {each.text}", each.citation) for each in opinion.defence),
+        case_against=tuple(Point(f"Defender: {point.text}", point.citation) for point in opinion.defence),
         weight=Weight(Urgency.GUESS, len(remark.places)),
         why_paste_only="a model wrote it" + ", and gave no new text" * (not remark.paste),
         text=remark.paste,

@@ -50,7 +50,7 @@ class EvidencePackage:
 
     @property
     def excerpts(self) -> dict[str, Excerpt]:
-        return {each.path: each for each in (self.contract, *self.code) if each}
+        return {excerpt.path: excerpt for excerpt in (self.contract, *self.code) if excerpt}
 
     @property
     def parts(self) -> dict[str, Sequence[str]]:
@@ -58,7 +58,7 @@ class EvidencePackage:
             "claim": self.claim,
             "contract": self.contract.text if self.contract else [],
             "graph": list(self.edges),
-            "code": [row for each in self.code for row in each.text],
+            "code": [row for excerpt in self.code for row in excerpt.text],
             "cut": self.cut,
         }
 
@@ -165,10 +165,10 @@ def _cuts(
     if claim:
         yield f"Claim: {count(claim, 'line')} left out."
     for name, excerpts in (("Contract", [contract] if contract else []), ("Code", code)):
-        length, shown = sum(each.length for each in excerpts), sum(len(each.rows) for each in excerpts)
+        length, shown = sum(excerpt.length for excerpt in excerpts), sum(len(excerpt.rows) for excerpt in excerpts)
         if shown < length:
             yield f"{name}: {length - shown:,} of {count(length, 'line')} left out."
-        if shortened := sum(each.shortened for each in excerpts):
+        if shortened := sum(excerpt.shortened for excerpt in excerpts):
             yield f"{name}: {count(shortened, 'long line')} shortened."
     yield from (f"Code: {count(number, 'more file')} {cause}." for cause, number in unsent.items() if number)
     if edges:

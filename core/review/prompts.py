@@ -76,7 +76,7 @@ def advocate(role: Role, package: EvidencePackage) -> Prompt:
 def judge(package: EvidencePackage, defence: Sequence[AuditedPoint], challenge: Sequence[AuditedPoint]) -> Prompt:
     """A model's words are data too: it may have repeated the repository's."""
     arguments = [
-        block(name, leading((quote(f"- {' '.join(each.tags)} {each.text}", 600) for each in side), ARGUMENT_BYTES))
+        block(name, leading((quote(f"- {' '.join(point.tags)} {point.text}", 600) for point in side), ARGUMENT_BYTES))
         for name, side in (("DEFENDER", defence), ("CHALLENGER", challenge))
     ]
     return Prompt("judge", "\n\n".join([package.text, *arguments, _TASKS["judge"]]))

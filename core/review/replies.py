@@ -45,7 +45,7 @@ def read_reply(reply: str) -> list[UnauditedPoint]:
         loaded = None
     match loaded:
         case {"points": list()}:
-            return [_said(each, answer) for each in cast(dict[str, list[object]], loaded)["points"]]
+            return [_said(point, answer) for point in cast(dict[str, list[object]], loaded)["points"]]
         case _:
             raise _malformed(answer)
 
@@ -57,12 +57,14 @@ def _said(entry: object, answer: str) -> UnauditedPoint:
     if not (isinstance(text, str) and isinstance(paste, str)):
         raise _malformed(answer)
     text, paste = one_line(" ".join(text.split())), printable("\n".join(lines(paste))).strip()
-    listed = [citation for each in written for citation in _citations(str(each))]
+    listed = [citation for entry in written for citation in _citations(str(entry))]
     # A tag in the words counts too, or one that fails could stand beside a good one and look checked.
     return UnauditedPoint(
         text,
         tuple(
-            dict.fromkeys(each._replace(line=1) for each in (*listed, *find_citations(text), *find_citations(paste)))
+            dict.fromkeys(
+                citation._replace(line=1) for citation in (*listed, *find_citations(text), *find_citations(paste))
+            )
         ),
         paste,
     )

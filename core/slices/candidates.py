@@ -41,19 +41,21 @@ class Candidates:
         selected = tuple(dict.fromkeys((*selected, *code_of(self._snapshot, tools.reader, selected))))
         ranked = rank(tools, selected or (() if request.task else (paths.ROOT,)), request.task)
         first = {path: Ranked(path, reason, True) for path, reason in self._named(ranked)}
-        self._ranked = [*first.values(), *(each for each in ranked if each.path not in first)]
+        self._ranked = [*first.values(), *(candidate for candidate in ranked if candidate.path not in first)]
         self._first = len(first)
 
     @cached_property
     def sources(self) -> list[FileViews]:
         """The files that a slice counts as left out if it lacks them. The budget has no say in these."""
         named = len(self.request.paths) + len(self.request.pinned)
-        return list(islice(self._admit(each for each in self._ranked if each.source), named + BREADTH + _RUNNERS_UP))
+        return list(
+            islice(self._admit(ranked for ranked in self._ranked if ranked.source), named + BREADTH + _RUNNERS_UP)
+        )
 
     @cached_property
     def others(self) -> list[FileViews]:
         """The tests, documents and generated code."""
-        return list(islice(self._admit(each for each in self._ranked if not each.source), _RUNNERS_UP))
+        return list(islice(self._admit(ranked for ranked in self._ranked if not ranked.source), _RUNNERS_UP))
 
     def beyond(self) -> Iterator[FileViews]:
         """Return all of the files, best first, for a budget that has room for more."""
@@ -61,7 +63,7 @@ class Candidates:
 
     @cached_property
     def places(self) -> dict[str, int]:
-        return {each.path: place for place, each in enumerate(self._ranked)}
+        return {ranked.path: place for place, ranked in enumerate(self._ranked)}
 
     @cached_property
     def focus(self) -> tuple[str, ...]:
@@ -82,12 +84,12 @@ class Candidates:
     @cached_property
     def excluded(self) -> list[Dropped]:
         """The excluded files that would have been candidates."""
-        files = (each.path for each in self._ranked[: self._first + BREADTH + _RUNNERS_UP])
+        files = (ranked.path for ranked in self._ranked[: self._first + BREADTH + _RUNNERS_UP])
         shown = (path for path in files if self._excludes(path) and not self._tools.reader.refusal(path))
-        documents = (each for each in self._documents if self._excludes(each.path))
+        documents = (file for file in self._documents if self._excludes(file.path))
         return [
             *(Dropped(path, "excluded", "code") for path in shown if path not in self._quoted),
-            *(Dropped(each.path, "excluded", each.part) for each in documents),
+            *(Dropped(file.path, "excluded", file.part) for file in documents),
         ]
 
     def view(self, path: str, reason: str) -> FileViews:
@@ -126,21 +128,23 @@ class Candidates:
     @cached_property
     def _quoted(self) -> dict[str, QuotedFile]:
         """The files that come as passages, never as code."""
-        contracts = (QuotedFile(each.path, "contract", 0, "") for each in self._snapshot.declared.contracts.values())
-        memory = (QuotedFile(each.source, "memory", 0, "") for each in self._snapshot.memory.values())
-        return {each.path: each for each in (*contracts, *memory)}
+        contracts = (
+            QuotedFile(contract.path, "contract", 0, "") for contract in self._snapshot.declared.contracts.values()
+        )
+        memory = (QuotedFile(place.source, "memory", 0, "") for place in self._snapshot.memory.values())
+        return {file.path: file for file in (*contracts, *memory)}
 
     @cached_property
     def _documents(self) -> list[QuotedFile]:
         """The contracts and memory over the focus and then, as less near, those over the other leading files."""
         found = {
-            each.path: self._quoted[each.path]._replace(nearness=2, reason=each.reason)
-            for each in self._ranked[: self._first]
-            if each.path in self._quoted
+            ranked.path: self._quoted[ranked.path]._replace(nearness=2, reason=ranked.reason)
+            for ranked in self._ranked[: self._first]
+            if ranked.path in self._quoted
         }
         leading = (view.path for view in self.sources[:_LEADING])
         for path, nearness in (*((path, 1) for path in self.focus), *((path, _FADE**3) for path in leading)):
-            contracts = [each.path for each in governing(self._snapshot, [path])]
+            contracts = [contract.path for contract in governing(self._snapshot, [path])]
             memory = [self._snapshot.memory[p].source for p in paths.lineage(path) if p in self._snapshot.memory]
             for files, verb in ((contracts, "governs"), (memory, "notes on")):
                 for steps, file in enumerate(files):

@@ -118,13 +118,13 @@ class _Cut:
     def _render(self) -> str:
         snapshot = self.tools.snapshot
         focus = set(self.candidates.focus)
-        unknowns = sum(not focus.isdisjoint(paths.lineage(each.path)) for each in snapshot.code.unknowns)
-        blocks = (each.piece.text for each in self._in_order())
+        unknowns = sum(not focus.isdisjoint(paths.lineage(unknown.path)) for unknown in snapshot.code.unknowns)
+        blocks = (piece.piece.text for piece in self._in_order())
         closing = layout.closing([*self._unserved(), *self.candidates.excluded], unknowns)
         return layout.join([layout.title(snapshot, self.request), *blocks, closing])
 
     def _unserved(self) -> Iterator[Dropped]:
         names = (view.name() for view in (*self.candidates.sources, *self.candidates.others))
-        for piece in {each.key: each for each in (*names, *self.candidates.context)}.values():
+        for piece in {piece.key: piece for piece in (*names, *self.candidates.context)}.values():
             if not self.packing.holds(piece):
                 yield Dropped(piece.path, f"no room ({piece.reason})", piece.part)

@@ -90,28 +90,28 @@ class FileViews:
         if found := self._tools.outline(self.path):
             return [_OutlineRow(definition.line, definition.depth, definition.signature) for definition in found]
         if is_markdown(self.path):
-            titles = {each.title: each.line for each in reversed(passages(self.text)) if each.title}
+            titles = {section.title: section.line for section in reversed(passages(self.text)) if section.title}
             if titles:
                 return sorted(_OutlineRow(line, 0, title[:_LINE_WIDTH]) for title, line in titles.items())
         rows = enumerate(lines(self.text)[:_LOOSE_LINES], 1)
         filled = [_OutlineRow(number, 0, row.strip()[:_LINE_WIDTH]) for number, row in rows if row.strip()]
-        return [each for each in filled if any(map(str.isalnum, each.text))] or filled
+        return [row for row in filled if any(map(str.isalnum, row.text))] or filled
 
     @cached_property
     def _by_relevance(self) -> list[list[int]]:
         """The indexes of each signature and of those that enclose it, the most relevant first."""
-        matches = self._tools.match([each.text for each in self._signatures], self._words)
+        matches = self._tools.match([row.text for row in self._signatures], self._words)
         chain: list[int] = []
         scored: list[tuple[float, list[int]]] = []
         for index, signature in enumerate(self._signatures):
             chain = [*chain[: signature.depth], index]
             private = " _" in signature.text.partition("(")[0]
             scored.append((matches[index] - 0.1 * signature.depth - 0.15 * private, chain))
-        return [group for _, group in sorted(scored, key=lambda each: -each[0])]
+        return [group for _, group in sorted(scored, key=lambda scored: -scored[0])]
 
     def _bodies(self, shown: Sequence[int], tokens: float) -> dict[int, str]:
         rows = lines(self.text)
-        starts = [*(each.line for each in self._signatures), len(rows) + 1]
+        starts = [*(row.line for row in self._signatures), len(rows) + 1]
         texts = {index: _definition(rows[starts[index] - 1 : starts[index + 1] - 1]) for index in shown}
         long = {index: text for index, text in texts.items() if "\n" in text}
         matches = dict(zip(long, self._tools.match(list(long.values()), self._words), strict=True))

@@ -45,8 +45,8 @@ def in_order(held: Iterable[PackedPiece], places: Mapping[str, int]) -> list[Pac
     Files go by their `places`, with bare paths last; all else goes by its key.
     """
 
-    def order(each: PackedPiece) -> tuple[int, bool, int, tuple[str, ...]]:
-        piece = each.piece
+    def order(packed: PackedPiece) -> tuple[int, bool, int, tuple[str, ...]]:
+        piece = packed.piece
         is_file = piece.part == "code" and piece.provenance is not None
         place = places.get(piece.path, len(places)) if is_file else -1
         return _GROUPS.index(piece.key[0]), is_file and piece.detail == "path", place, piece.key
@@ -56,7 +56,7 @@ def in_order(held: Iterable[PackedPiece], places: Mapping[str, int]) -> list[Pac
 
 def closing(dropped: Sequence[Dropped], unknowns: int) -> str:
     nouns = {"code": "related file", "contract": "contract passage", "memory": "memory passage", "links": "link"}
-    totals = {noun: sum(each.part == part for each in dropped) for part, noun in nouns.items()}
+    totals = {noun: sum(piece.part == part for piece in dropped) for part, noun in nouns.items()}
     left = ", ".join(count(total, noun) for noun, total in totals.items() if total) or "nothing"
     unseen = f" Not analysed: {count(unknowns, 'import or file', 'imports or files')} here." if unknowns else ""
     return f"Left out: {left}.{unseen}\n"

@@ -29,7 +29,7 @@ class EdgesAround(NamedTuple):
 
 def governing(snapshot: Snapshot, focus: Sequence[str]) -> list[Contract]:
     """Return the contracts that govern any of the paths, nearest first, each once."""
-    return list({each.path: each for path in focus for each in snapshot.declared.governing(path)}.values())
+    return list({contract.path: contract for path in focus for contract in snapshot.declared.governing(path)}.values())
 
 
 def showable(reader: SliceReader, edges: Iterable[AnyEdge]) -> list[AnyEdge]:
@@ -104,21 +104,33 @@ def _owner_pieces(snapshot: Snapshot, reader: SliceReader, focus: Sequence[str])
 
 def _required_pieces(snapshot: Snapshot, reader: SliceReader, focus: Sequence[str]) -> Iterator[Piece]:
     """Yield the skills and standards that the governing contracts name."""
-    for each in (mention for contract in governing(snapshot, focus) for mention in contract.requires):
-        if not reader.refusal(each.target) and not reader.refusal(each.provenance.source):
-            text = f"- Requires {code_span(each.target)} {cite(each.provenance)}\n"
-            yield Piece(("links", "0", each.target), "links", text, each.provenance, each.target, "required", "path")
+    for require in (mention for contract in governing(snapshot, focus) for mention in contract.requires):
+        if not reader.refusal(require.target) and not reader.refusal(require.provenance.source):
+            text = f"- Requires {code_span(require.target)} {cite(require.provenance)}\n"
+            yield Piece(
+                ("links", "0", require.target), "links", text, require.provenance, require.target, "required", "path"
+            )
 
 
 @remembered
 def inferred_pieces(tools: SliceTools, focus: tuple[str, ...]) -> list[Piece]:
     """Return driftmap's suggestions for the contracts at, above and under these paths."""
     found: list[Piece] = []
-    for each in suggest(tools.snapshot.without_history()):
-        place = paths.parent(each.path)
+    for suggestion in suggest(tools.snapshot.without_history()):
+        place = paths.parent(suggestion.path)
         near = any(paths.holds(place, path) or paths.holds(path, place) for path in focus)
-        named = (path for path in (each.path, each.target) if path and path in tools.snapshot.tree)
+        named = (path for path in (suggestion.path, suggestion.target) if path and path in tools.snapshot.tree)
         if near and not any(map(tools.reader.refusal, named)):
-            text = f"- {code_span(each.description)} {cite(each.provenance)}\n"
-            found.append(Piece(("inferred", each.id), "links", text, each.provenance, place, each.description, "path"))
+            text = f"- {code_span(suggestion.description)} {cite(suggestion.provenance)}\n"
+            found.append(
+                Piece(
+                    ("inferred", suggestion.id),
+                    "links",
+                    text,
+                    suggestion.provenance,
+                    place,
+                    suggestion.description,
+                    "path",
+                )
+            )
     return found

@@ -22,7 +22,7 @@ def digest(note: Note) -> str:
 
 def grounds(snapshot: Snapshot, reader: SliceReader, path: str) -> list[str]:
     note = snapshot.declared.notes.get(path)
-    targets = (each.target for each in note.related(*GROUNDS)) if note else ()
+    targets = (relation.target for relation in note.related(*GROUNDS)) if note else ()
     return [target for target in targets if target and not reader.refusal(target)]
 
 
@@ -31,10 +31,10 @@ def concerning(snapshot: Snapshot, focus: Sequence[str]) -> Iterator[tuple[str, 
     notes = snapshot.declared.notes
     for place in (place for place in focus if place != paths.ROOT):
         for note in notes.values():
-            for each in note.related(*GROUNDS, "used in"):
-                target = each.target
+            for relation in note.related(*GROUNDS, "used in"):
+                target = relation.target
                 if target and target not in notes and (paths.holds(place, target) or paths.holds(target, place)):
-                    yield note.path, f"{each.kind} {target}"
+                    yield note.path, f"{relation.kind} {target}"
         deliverable = snapshot.declared.deliverables.get(place)
         for need in deliverable.needs if deliverable else ():
             if need.target and need.target in notes:
@@ -44,22 +44,25 @@ def concerning(snapshot: Snapshot, focus: Sequence[str]) -> Iterator[tuple[str, 
 def code_of(snapshot: Snapshot, reader: SliceReader, selected: Sequence[str]) -> list[str]:
     """Return what the `code_paths` of the selected deliverables match."""
     deliverables = filter(None, map(snapshot.declared.deliverables.get, selected))
-    matches = (each.target for deliverable in deliverables for each in deliverable.code)
+    matches = (mention.target for deliverable in deliverables for mention in deliverable.code)
     return list(islice((path for path in matches if not reader.refusal(path)), _MOST_CODE_PATHS))
 
 
 def callout_lines(note: Note) -> list[str]:
     """Return a line for each of a note's callouts, with the rules first."""
-    callouts = sorted(note.callouts, key=lambda each: each.kind == "summary")
-    return [f"- {each.kind.capitalize()} {cite(each.provenance)}: {code_span(each.text)}\n" for each in callouts]
+    callouts = sorted(note.callouts, key=lambda callout: callout.kind == "summary")
+    return [
+        f"- {callout.kind.capitalize()} {cite(callout.provenance)}: {code_span(callout.text)}\n" for callout in callouts
+    ]
 
 
 def relation_lines(note: Note, reader: SliceReader) -> list[str]:
-    """Return a line for each of a note's relations that is no edge."""
-    edges = {each.provenance for each in note.graph_relations}
+    """Return a line for each of a note's relations that is not in the graph."""
+    edges = {relation.provenance for relation in note.graph_relations}
     return [
-        f"- {each.kind.capitalize()} {code_span(each.target or each.written)}{' (missing)' * each.missing} "
-        f"{cite(each.provenance)}{f': {code_span(each.why)}' if each.why else ''}\n"
-        for each in note.relations
-        if each.provenance not in edges and not (each.target and reader.refusal(each.target))
+        f"- {relation.kind.capitalize()} {code_span(relation.target or relation.written)}"
+        f"{' (missing)' * relation.missing} {cite(relation.provenance)}"
+        f"{f': {code_span(relation.why)}' if relation.why else ''}\n"
+        for relation in note.relations
+        if relation.provenance not in edges and not (relation.target and reader.refusal(relation.target))
     ]

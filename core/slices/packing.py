@@ -70,12 +70,12 @@ class Packing:
         return all(taken)
 
     def _take(self, piece: Piece, limit: float) -> bool:
-        new = [PackedPiece(each, self._count(each.text)) for each in self._closure(piece)]
-        freed = sum(self.held[each.piece.key].tokens for each in new if each.piece.key in self.held)
-        if new and self.spent.total() + sum(each.tokens for each in new) - freed > limit:
+        new = [PackedPiece(needed, self._count(needed.text)) for needed in self._closure(piece)]
+        freed = sum(self.held[piece.piece.key].tokens for piece in new if piece.piece.key in self.held)
+        if new and self.spent.total() + sum(piece.tokens for piece in new) - freed > limit:
             return False
         if new:
-            self._steps.append([(each.piece.key, self._put(each.piece.key, each)) for each in new])
+            self._steps.append([(piece.piece.key, self._put(piece.piece.key, piece)) for piece in new])
         return True
 
     def _give_back(self, tokens: float) -> None:
@@ -88,10 +88,10 @@ class Packing:
     def _closure(self, piece: Piece) -> Iterable[Piece]:
         missing: dict[tuple[str, ...], Piece] = {}
         queue = [piece]
-        for each in queue:
-            if not self.holds(each) and (each.key not in missing or missing[each.key].level < each.level):
-                missing[each.key] = each
-                queue.extend(self._prerequisites(each))
+        for queued in queue:
+            if not self.holds(queued) and (queued.key not in missing or missing[queued.key].level < queued.level):
+                missing[queued.key] = queued
+                queue.extend(self._prerequisites(queued))
         return missing.values()
 
     def _put(self, key: tuple[str, ...], held: PackedPiece | None) -> PackedPiece | None:

@@ -68,7 +68,7 @@ def passage_pieces(tools: SliceTools, documents: Sequence[QuotedFile], words: Se
         (match + document.nearness + 0.3 / (1 + position), _piece(document, passage))
         for (document, position, passage), match in zip(found, matches, strict=True)
     ]
-    return [piece for _, piece in sorted(scored, key=lambda each: -each[0])]
+    return [piece for _, piece in sorted(scored, key=lambda scored: -scored[0])]
 
 
 def _piece(document: QuotedFile, passage: Section) -> Piece:

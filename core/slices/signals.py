@@ -42,7 +42,7 @@ def by_likeness(tools: SliceTools, files: tuple[str, ...], task: str) -> dict[st
     """Score the files that speak of what `files` speak of."""
     names, found = _likeness(tools, files)
     matches = zip(names, tools.match(names, query_words(task)), strict=True)
-    named_by_task = [name for name, match in sorted(matches, key=lambda each: -each[1]) if match]
+    named_by_task = [name for name, match in sorted(matches, key=lambda scored: -scored[1]) if match]
     return found | {"task names": _sharing(tools, named_by_task[:_TASK_NAMES])}
 
 
@@ -92,8 +92,10 @@ def by_links(tools: SliceTools, selected: tuple[str, ...]) -> dict[str, Scores]:
         return reach[target]
 
     for path in selected:
-        targets = {each.target for each in code.imports_from(path) if not each.test or each.source == path}
-        users = {(each.source, each.target) for each in code.imports_into(path) if not each.test}
+        targets = {
+            imported.target for imported in code.imports_from(path) if not imported.test or imported.source == path
+        }
+        users = {(imported.source, imported.target) for imported in code.imports_into(path) if not imported.test}
         outward = [(file, target) for target in targets for file in files_of(target)]
         for name, pairs in (("imported", outward), ("imports", users)):
             outside = [(file, target) for file, target in pairs if file in tree.files and not paths.holds(path, file)]
@@ -106,7 +108,12 @@ def by_links(tools: SliceTools, selected: tuple[str, ...]) -> dict[str, Scores]:
 def _testing(snapshot: Snapshot, selected: Sequence[str]) -> Scores:
     """Score the tests that import the paths or are named after them. A Go or Java test needs no import."""
     code = snapshot.code
-    found = {each.source: 0.4 for path in selected for each in code.imports_into(path) if code.is_test(each.source)}
+    found = {
+        imported.source: 0.4
+        for path in selected
+        for imported in code.imports_into(path)
+        if code.is_test(imported.source)
+    }
     folders = (snapshot.tree.children(paths.parent(path)) for path in selected)
     scopes = {code.files[path].scope for path in selected if path in code.files} - {""}
     mates = (path for path, file in code.files.items() if file.scope in scopes) if scopes else ()
@@ -122,7 +129,9 @@ def inside(tools: SliceTools, directories: tuple[str, ...]) -> dict[str, Scores]
     """Return a directory's files, and how much each is imported."""
     code, tree = tools.snapshot.code, tools.snapshot.tree
     files = {path: 1.0 for directory in directories for path in tree.files_under(directory)}
-    imports = Counter(each.target for path in directories for each in code.imports_into(path) if not each.test)
+    imports = Counter(
+        imported.target for path in directories for imported in code.imports_into(path) if not imported.test
+    )
     uses = {path: log(1 + imports[path] + imports[paths.parent(path)]) for path in files if path in code.files}
     return {"inside": files, "central": uses}
 

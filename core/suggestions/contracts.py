@@ -22,7 +22,7 @@ _LONGEST_LIST = 30
 
 def missing_contracts(snapshot: Snapshot) -> Iterator[Suggestion]:
     crossing = _crossing_imports(snapshot)
-    weights = {directory: len({each.source for each in imports}) for directory, imports in crossing.items()}
+    weights = {directory: len({imported.source for imported in imports}) for directory, imports in crossing.items()}
     for directory in sorted(weights, key=lambda directory: (-weights[directory], directory))[:_MOST]:
         if not snapshot.declared.contracts_in(directory):
             yield from _offer(snapshot, directory, crossing[directory], weights[directory])
@@ -50,10 +50,10 @@ def _crossing_imports(snapshot: Snapshot) -> dict[str, list[Import]]:
         return part_of[path]
 
     crossing: dict[str, list[Import]] = defaultdict(list)
-    for each in snapshot.code.imports:
-        if not each.test and (near := part(each.source)) != (far := part(each.target)):
+    for imported in snapshot.code.imports:
+        if not imported.test and (near := part(imported.source)) != (far := part(imported.target)):
             for end in filter(None, (near, far)):
-                crossing[end].append(each)
+                crossing[end].append(imported)
     return crossing
 
 
@@ -61,18 +61,18 @@ def _dependencies(snapshot: Snapshot, directory: str) -> dict[str, list[Import]]
     """Return the imports that a contract in `directory` would have to cover, by target."""
     graph = snapshot.graph
     found: dict[str, list[Import]] = defaultdict(list)
-    for each in snapshot.code.imports_from(directory):
-        if not each.test and not paths.holds(directory, each.target) and not graph.judge(each).ban:
-            governing = snapshot.declared.governing(each.source)
+    for imported in snapshot.code.imports_from(directory):
+        if not imported.test and not paths.holds(directory, imported.target) and not graph.judge(imported).ban:
+            governing = snapshot.declared.governing(imported.source)
             if not governing or not paths.holds(directory, governing[0].directory):
-                found[graph.boundaries.far_end(directory, each.target)].append(each)
+                found[graph.boundaries.far_end(directory, imported.target)].append(imported)
     return found
 
 
 def _offer(snapshot: Snapshot, directory: str, crossing: Sequence[Import], weight: int) -> Iterator[Suggestion]:
     dependencies = _dependencies(snapshot, directory)
-    users = own_imports(snapshot, (each for each in crossing if not paths.holds(directory, each.source)))
-    uses = own_imports(snapshot, (each for imports in dependencies.values() for each in imports))
+    users = own_imports(snapshot, (imported for imported in crossing if not paths.holds(directory, imported.source)))
+    uses = own_imports(snapshot, (imported for imports in dependencies.values() for imported in imports))
     if (
         len(dependencies) > _LONGEST_LIST
         or not (users or uses)

@@ -30,7 +30,7 @@ def missing_links(snapshot: Snapshot) -> Iterator[Suggestion]:
     """Suggest the best link of each note, and only the best few of those."""
     notes = snapshot.declared.notes
     plain = {path: read_plain_links(snapshot, path) for path in notes}
-    related = {frozenset((path, each.target)) for path, note in notes.items() for each in note.relations}
+    related = {frozenset((path, relation.target)) for path, note in notes.items() for relation in note.relations}
     # A file that a relation merely names has not taken up the format.
     writers = {path for path, note in notes.items() if note.provenance.source == path}
     points, scores = _affinities(snapshot, plain)
@@ -56,22 +56,26 @@ def _affinities(snapshot: Snapshot, plain: Mapping[str, PlainLinks]) -> tuple[di
         points[pair].append(Point(text, where))
         scores[pair] += score
 
-    links = {(path, target): where for path, each in plain.items() for target, where in each.targets.items()}
+    links = {(path, target): where for path, links in plain.items() for target, where in links.targets.items()}
     for (path, target), where in links.items():
         if len(plain[path].targets) <= _HUB:
             add((path, target), _LINKED, f"It links to {target}, with no type", where)
             if back := links.get((target, path)):
                 add((path, target), 1, "That note links back", back)
     tagged: dict[str, list[str]] = defaultdict(list)
-    for path, each in plain.items():
-        for tag in each.tags:
+    for path, note_links in plain.items():
+        for tag in note_links.tags:
             tagged[tag].append(path)
     for tag, holders in tagged.items():
         for pair in permutations(holders, 2) if len(holders) <= _CROWD else ():
             text = f"Both are tagged #{tag}, of {count(len(holders), 'note')} that are"
             add(pair, 1, text, plain[pair[0]].tags[tag])
     for path, note in snapshot.declared.notes.items():
-        typed = {each.target: each.provenance for each in note.relations if each.target and each.target in plain}
+        typed = {
+            relation.target: relation.provenance
+            for relation in note.relations
+            if relation.target and relation.target in plain
+        }
         cited = {target: where for target, where in (typed | plain[path].targets).items() if target in plain}
         for pair in permutations(cited, 2) if len(cited) <= _CROWD else ():
             add(pair, 1, f"{path} cites both", cited[pair[1]])
@@ -108,6 +112,7 @@ def _spell(snapshot: Snapshot, source: str, target: str, wikilink: bool) -> str:
             return f"[[{name}]]"
     relative = path_from(paths.parent(source), target)
     label = "".join(
-        each if each.isalnum() or each in "-." else " " for each in without_markdown_extension(paths.name(target))
+        character if character.isalnum() or character in "-." else " "
+        for character in without_markdown_extension(paths.name(target))
     )
     return f"[{label}]({quote(relative)})"

@@ -24,9 +24,11 @@ def unknown_owners(snapshot: Snapshot) -> Iterator[Suggestion]:
     contracts = [contract for contract in declared.contracts.values() if is_own(snapshot, contract.path)]
     customary = bool(declared.codeowners) or any(contract.owners for contract in contracts)
     # An owner would also become that of every path that the contract claims, which the commits do not speak for.
-    unowned = [each for each in contracts if not (declared.owners(each.directory) or each.owns)]
+    unowned = [contract for contract in contracts if not (declared.owners(contract.directory) or contract.owns)]
     least = 1 if customary else _LEAST_COMMITS
-    guesses = {each.directory: guess for each in unowned if (guess := _guess(snapshot.history, each, least))}
+    guesses = {
+        contract.directory: guess for contract in unowned if (guess := _guess(snapshot.history, contract, least))
+    }
     kept = [guess for directory, guess in guesses.items() if customary or not _is_implied(directory, guesses)]
     yield from sorted(kept, key=lambda guess: (-guess.weight.evidence, guess.path))[:_MOST]
 

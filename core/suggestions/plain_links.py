@@ -30,7 +30,7 @@ def read_plain_links(snapshot: Snapshot, path: str) -> PlainLinks:
     except Unreadable:
         text = ""
     document = read_markdown(text)
-    typed = {each.target for each in snapshot.declared.notes[path].relations}
+    typed = {relation.target for relation in snapshot.declared.notes[path].relations}
     targets: dict[str, Provenance] = {}
     tags = {
         tag.lower(): Provenance("discovered", path, link.line, f"#{tag}")

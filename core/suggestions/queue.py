@@ -63,32 +63,32 @@ def candidates(snapshot: Snapshot, producers: Sequence[Producer] = PRODUCERS) ->
     """
     groups: dict[str, dict[str, Suggestion]] = defaultdict(dict)
     for produce in producers:
-        for each in produce(snapshot):
-            if is_own(snapshot, each.path) and not snapshot.decisions.rejects(each.id):
-                groups[each.path].setdefault(each.id, each)
+        for suggestion in produce(snapshot):
+            if is_own(snapshot, suggestion.path) and not snapshot.decisions.rejects(suggestion.id):
+                groups[suggestion.path].setdefault(suggestion.id, suggestion)
     ranked = [sorted(group.values(), key=_rank) for group in groups.values()]
     return sorted(ranked, key=lambda group: _rank(group[0]))
 
 
 def checked(snapshot: Snapshot, group: Sequence[Suggestion]) -> list[Suggestion]:
-    """Return one file's suggestions, with only the points whose citations resolve, and their edits tried on the file."""
+    """Return one file's suggestions, keeping the points whose citations resolve, with each edit tried out."""
     try:
         draft = Draft.read(snapshot, group[0].path)
     except PasteOnly:
         return []
     if draft.saved is None:
         # The contract has gone since the scan, or is yet to be made.
-        group = [each for each in group if each.path not in snapshot.tree]
+        group = [suggestion for suggestion in group if suggestion.path not in snapshot.tree]
     citations = _Citations(snapshot)
     cited = (
         replace(
-            each,
-            case_for=tuple(point for point in each.case_for if citations.resolves(point.citation)),
-            case_against=tuple(point for point in each.case_against if citations.resolves(point.citation)),
+            suggestion,
+            case_for=tuple(point for point in suggestion.case_for if citations.resolves(point.citation)),
+            case_against=tuple(point for point in suggestion.case_against if citations.resolves(point.citation)),
         )
-        for each in group
+        for suggestion in group
     )
-    return [tried for each in cited if each.case_for and (tried := _tried(draft, each))]
+    return [tried for suggestion in cited if suggestion.case_for and (tried := _tried(draft, suggestion))]
 
 
 def _rank(suggestion: Suggestion) -> tuple[int, int, str, str, str]:

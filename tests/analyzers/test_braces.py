@@ -101,7 +101,7 @@ def test_any_input_gives_references_on_its_own_lines(path, tokens, noise):
     code = "".join(tokens).encode() + noise
     tools = analyzer(language_of(path))
     found = (*tools.extract(path, code).references, *tools.outline(path, code))
-    assert all(1 <= each.line <= code.count(b"\n") + 1 for each in found)
+    assert all(1 <= written.line <= code.count(b"\n") + 1 for written in found)
 
 
 @pytest.mark.parametrize(

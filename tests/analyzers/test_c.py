@@ -115,7 +115,7 @@ def test_a_lone_namesake_a_missing_header_and_a_macro_are_unknowns():
         "a/version.h.in": "",
     }
     assert not edges(files)
-    assert [each.partition(":")[0] for each in problems(files)] == ['"config.h"', '"gone.h"', "HEADER"]
+    assert [file.partition(":")[0] for file in problems(files)] == ['"config.h"', '"gone.h"', "HEADER"]
 
 
 def test_include_next_skips_the_header_itself():
@@ -125,7 +125,7 @@ def test_include_next_skips_the_header_itself():
 
 def test_only_code_under_if_0_is_left_out():
     code = '#if 0\n#ifdef A\n#else\n#include "a"\n#endif\n#include "b"\n#else\n#include "c"\n#endif\n#include "d\\e"\n'
-    assert [(each.spec, each.line) for each in ANALYZER.extract("a.c", code.encode()).references] == [
+    assert [(reference.spec, reference.line) for reference in ANALYZER.extract("a.c", code.encode()).references] == [
         ('"c"', 8),
         ('"d/e"', 10),
     ]

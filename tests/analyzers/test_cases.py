@@ -13,6 +13,6 @@ CASES = json.loads((Path(__file__).parents[1] / "cases" / "imports.json").read_t
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
 def test_case(case):
     imports = snapshot_of(case["files"]).code.imports
-    assert {(each.source, each.target) for each in imports} == set(map(tuple, case["expect"])), case["why"]
-    kinds = {(f"{each.source} -> {each.target}", each.kind) for each in imports}
+    assert {(imported.source, imported.target) for imported in imports} == set(map(tuple, case["expect"])), case["why"]
+    kinds = {(f"{imported.source} -> {imported.target}", imported.kind) for imported in imports}
     assert set(case.get("kinds", {}).items()) <= kinds, case["why"]

@@ -26,7 +26,7 @@ SPREAD = {
 )
 def test_a_spread_namespace_names_only_the_directories_used(body, directories):
     files = SPREAD | {"A.cs": f"using Shop.Core;\n{body}"}
-    assert edges(files) == {("A.cs", each) for each in directories}
+    assert edges(files) == {("A.cs", directory) for directory in directories}
     assert not problems(files)
 
 
@@ -46,13 +46,13 @@ def test_a_spread_namespace_names_only_the_directories_used(body, directories):
 )
 def test_each_form_of_using(directive, targets):
     files = SPREAD | {"A.cs": directive}
-    assert edges(files) == {("A.cs", each) for each in targets}
+    assert edges(files) == {("A.cs", target) for target in targets}
     assert not problems(files)
     assert not third_party(files)
 
 
 def test_a_partial_type_is_all_of_its_files():
-    files = {f"{each}.cs": "namespace N; partial class P {}" for each in "BC"} | {"A.cs": "using static N.P;"}
+    files = {f"{name}.cs": "namespace N; partial class P {}" for name in "BC"} | {"A.cs": "using static N.P;"}
     assert edges(files) == {("A.cs", "B.cs"), ("A.cs", "C.cs")}
 
 
@@ -80,8 +80,8 @@ TWINS = {
     "App/A.cs": "using Data; class A { Store s; }",
     "App/App.csproj": project(),
     "Mid/Mid.csproj": project('<ProjectReference Include="../Sql/Sql.csproj" />'),
-    **{f"{each}/{each}.csproj": project() for each in ("Sql", "Mem")},
-    **{f"{each}/Store.cs": "namespace Data; class Store {}" for each in ("Sql", "Mem")},
+    **{f"{name}/{name}.csproj": project() for name in ("Sql", "Mem")},
+    **{f"{name}/Store.cs": "namespace Data; class Store {}" for name in ("Sql", "Mem")},
 }
 
 
@@ -92,9 +92,10 @@ TWINS = {
         {"App/App.csproj": project('<ProjectReference Include="$(Root)Mid\\Mid.csproj;$(Root)/Mid/Mid.csproj" />')},
         {"App/App.csproj": project('<Compile Include="..\\Sql\\**\\*.cs" />')},
         {"App/App.csproj": project('<PackageReference Include="Sql" />')},
+        {"App/App.csproj": project('<Reference Include="Sql, Version=1.0.0.0" />')},
         {"Directory.Build.props": project('<ProjectReference Include="$(MSBuildThisFileDirectory)Sql/Sql.csproj" />')},
     ],
-    ids=["direct", "transitive", "linked", "package", "shared"],
+    ids=["direct", "transitive", "linked", "package", "assembly", "shared"],
 )
 def test_references_choose_between_twins(build):
     assert edges(TWINS | build) == {("App/A.cs", "Sql")}

@@ -5,7 +5,7 @@ from support import snapshot_of
 
 
 def go(*imports):
-    return "package p\n" + "".join(f'import "{each}"\n' for each in imports)
+    return "package p\n" + "".join(f'import "{imported}"\n' for imported in imports)
 
 
 SIBLINGS = {"a/go.mod": "module x.test/a\nrequire x.test/b v1.0.0\n", "a/a.go": go("x.test/b")}

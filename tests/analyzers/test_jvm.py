@@ -6,15 +6,19 @@ from support import snapshot_of
 
 
 def java(package, name, *imports, body=""):
-    return f"package {package};\n" + "".join(f"import {each};\n" for each in imports) + f"class {name} {{ {body} }}\n"
+    return (
+        f"package {package};\n"
+        + "".join(f"import {imported};\n" for imported in imports)
+        + f"class {name} {{ {body} }}\n"
+    )
 
 
 def pom(artifact, *dependencies, extra=""):
     listed = "".join(
         "<dependency><groupId>{}</groupId><artifactId>{}</artifactId><version>{}</version></dependency>".format(
-            *f"{each}:".split(":")
+            *f"{dependency}:".split(":")
         )
-        for each in dependencies
+        for dependency in dependencies
     )
     return (
         '<project xmlns="http://maven.apache.org/POM/4.0.0"><groupId>org.inn</groupId><version>2</version>'
@@ -44,9 +48,11 @@ def test_main_code_never_binds_to_test_code():
 
 
 def test_a_test_class_hides_the_main_one_from_tests_only():
-    files = {f"src/{each}/java/Clock.java": java("t", "Clock") for each in ("main", "test")}
-    files |= {f"src/{each}/java/Use.java": java("u", "Use", "t.Clock") for each in ("main", "test")}
-    assert edges(files) == {(f"src/{each}/java/Use.java", f"src/{each}/java/Clock.java") for each in ("main", "test")}
+    files = {f"src/{folder}/java/Clock.java": java("t", "Clock") for folder in ("main", "test")}
+    files |= {f"src/{folder}/java/Use.java": java("u", "Use", "t.Clock") for folder in ("main", "test")}
+    assert edges(files) == {
+        (f"src/{folder}/java/Use.java", f"src/{folder}/java/Clock.java") for folder in ("main", "test")
+    }
 
 
 def test_a_wildcard_over_a_split_package_names_the_directories_used():
@@ -112,7 +118,7 @@ def test_twins_with_no_dependency_to_choose_by_are_an_unknown():
 
 
 def test_another_gradle_build_is_seen_only_when_included():
-    files = TWINS | {f"{each}/settings.gradle": "" for each in ("app", "sql", "mem-store")}
+    files = TWINS | {f"{folder}/settings.gradle": "" for folder in ("app", "sql", "mem-store")}
     assert not edges(files)
     assert edges(files | {"app/settings.gradle": "includeBuild '../mem-store'"}) == TO_MEMORY
 
@@ -130,7 +136,7 @@ def test_what_is_not_declared_here_is_standard_third_party_or_unknown():
 def test_a_malformed_pom_is_reported_and_imports_still_resolve():
     files = {"pom.xml": "<project>", "A.java": java("a", "A", "b.B"), "B.java": java("b", "B")}
     assert edges(files) == {("A.java", "B.java")}
-    assert [each.path for each in snapshot_of(files).code.unknowns] == ["pom.xml"]
+    assert [unknown.path for unknown in snapshot_of(files).code.unknowns] == ["pom.xml"]
 
 
 @pytest.mark.parametrize(
@@ -175,7 +181,7 @@ def test_java_imports_kotlin_through_facades(statement, target):
     ("importer", "target"), [("commonMain", "commonMain"), ("jvmTest", "jvmMain"), ("jsMain", "jsMain")]
 )
 def test_multiplatform_code_binds_to_its_own_platform(importer, target):
-    files = {f"src/{each}/kotlin/Io.kt": "package p\nclass Io" for each in ("commonMain", "jvmMain", "jsMain")}
+    files = {f"src/{folder}/kotlin/Io.kt": "package p\nclass Io" for folder in ("commonMain", "jvmMain", "jsMain")}
     use = f"src/{importer}/kotlin/Use.kt"
     assert edges(files | {use: "import p.Io"}) == {(use, f"src/{target}/kotlin/Io.kt")}
 

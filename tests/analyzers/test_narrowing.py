@@ -53,7 +53,7 @@ PHP = [
 
 
 def lines(pieces):
-    return st.lists(pieces, max_size=7).map(lambda chosen: "".join(f"{each}\n" for each in chosen))
+    return st.lists(pieces, max_size=7).map(lambda chosen: "".join(f"{line}\n" for line in chosen))
 
 
 def sampled(pieces):
@@ -104,7 +104,7 @@ def test_scrambled_code_is_still_read(extension, data):
     cuts = data.draw(st.lists(st.tuples(st.integers(0, len(whole)), st.integers(1, 30)), max_size=12))
     scrambled = b"<?php " * (extension == "php") + b"".join(whole[start : start + size] for start, size in cuts)
     unknowns = snapshot_of({f"lib.{extension}": scrambled}).code.unknowns
-    assert [each for each in unknowns if each.kind != "unresolved-import" or "failed" in each.detail] == []
+    assert [unknown for unknown in unknowns if unknown.kind != "unresolved-import" or "failed" in unknown.detail] == []
 
 
 @pytest.mark.parametrize(

@@ -14,13 +14,13 @@ def project(name, *requires, more=""):
 def answer(importer, text, *empty):
     """What one file's imports come to: paths, `pip:` and a package, or `?` and a problem."""
     files = {}
-    for each in empty:
-        files |= each if isinstance(each, dict) else {each: ""}
+    for name in empty:
+        files |= name if isinstance(name, dict) else {name: ""}
     code = snapshot_of(files | {importer: text}).code
     return [
-        *(each.target for each in code.imports_from(importer)),
-        *(f"pip:{each.package}" for each in code.third_party_from(importer)),
-        *(f"? {each.detail}" for each in code.unknowns),
+        *(imported.target for imported in code.imports_from(importer)),
+        *(f"pip:{imported.package}" for imported in code.third_party_from(importer)),
+        *(f"? {unknown.detail}" for unknown in code.unknowns),
     ]
 
 
@@ -202,7 +202,7 @@ def test_a_distribution_is_named_before_its_import_names():
         "lib/src/coinage/__init__.py": "",
         "lib/tests/__init__.py": "",
     }
-    named = [(each.name, each.directory) for each in snapshot_of(files).code.packages]
+    named = [(package.name, package.directory) for package in snapshot_of(files).code.packages]
     assert named == [("fair-coins", "lib"), ("coinage", "lib/src/coinage")]
 
 
@@ -231,7 +231,10 @@ class Box(Base):
 if __name__ == "__main__":
     args = parse()
 """
-    assert [(each.line, each.depth, each.signature) for each in outline(MemorySource({"a.py": text}), "a.py")] == [
+    assert [
+        (definition.line, definition.depth, definition.signature)
+        for definition in outline(MemorySource({"a.py": text}), "a.py")
+    ] == [
         (2, 0, "LIMIT = 3"),
         (4, 0, "type Pair = tuple[int, int]"),
         (6, 0, "async def fetch(url: str, retries=2) -> bytes:"),

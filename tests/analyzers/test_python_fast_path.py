@@ -127,7 +127,7 @@ def test_noise_never_hides_the_import_above_it(noise):
     data = b"import first\n" + noise
     references = extract("a.py", data).references
     assert references[0].spec == "first"
-    assert all(each.spec and 1 <= each.line <= data.count(b"\n") + 1 for each in references)
+    assert all(reference.spec and 1 <= reference.line <= data.count(b"\n") + 1 for reference in references)
 
 
 @pytest.mark.parametrize(

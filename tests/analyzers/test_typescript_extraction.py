@@ -11,7 +11,7 @@ from driftmap.core.errors import Unreadable
 
 
 def imports(code, path="a.ts"):
-    return [(each.spec, each.kind) for each in ANALYZER.extract(path, code.encode()).references]
+    return [(reference.spec, reference.kind) for reference in ANALYZER.extract(path, code.encode()).references]
 
 
 @pytest.mark.parametrize("prefix", ["", "f();\n", "if (a) /x/.test(b);\n"], ids=["header", "lexer", "parser"])
@@ -68,7 +68,7 @@ def test_component_blocks_keep_their_lines():
         '<script src="./logic.ts" />\n<script setup>\n\nimport "m"\n</script>\n<style>@import "css";</style>'
     )
     found = ANALYZER.extract("a.vue", code.encode()).references
-    assert [(each.spec, each.line) for each in found] == [("./logic.ts", 5), ("m", 8)]
+    assert [(written.spec, written.line) for written in found] == [("./logic.ts", 5), ("m", 8)]
     assert imports('<svelte:head><script src="/x.js"></script></svelte:head>{`<script>import "s"`}', "a.svelte") == []
 
 
@@ -124,10 +124,10 @@ FRAGMENTS = ["import", "export", "require(", "from", "type", "declare module", "
 @pytest.mark.parametrize("path", ["a.ts", "a.js", "a.vue"])
 def test_any_bytes_give_an_answer(path):
     random = Random(path)
-    pieces = [b"\xff", *(each.encode() for each in (*FRAGMENTS, *TEXTS, *ATOMS, *"\"'`/*{}()<>\\\n .@"))]
+    pieces = [b"\xff", *(fragment.encode() for fragment in (*FRAGMENTS, *TEXTS, *ATOMS, *"\"'`/*{}()<>\\\n .@"))]
     for data in (b"".join(random.choices(pieces, k=random.randint(0, 30))) for _ in range(300)):
         found = [*ANALYZER.extract(path, data).references, *ANALYZER.outline(path, data)]
-        assert all(1 <= each.line <= data.count(b"\n") + 1 for each in found)
+        assert all(1 <= written.line <= data.count(b"\n") + 1 for written in found)
 
 
 @pytest.mark.parametrize("path", ["a.js", "a.vue"])
@@ -159,7 +159,7 @@ def test_endless_nesting_is_refused():
 
 
 def outline(code, path="a.ts"):
-    return ["  " * each.depth + each.signature for each in ANALYZER.outline(path, code.encode())]
+    return ["  " * entry.depth + entry.signature for entry in ANALYZER.outline(path, code.encode())]
 
 
 def test_outline():

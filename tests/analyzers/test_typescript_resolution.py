@@ -24,9 +24,9 @@ def answers(files, *empty):
     """Targets, then third-party packages as `+name`, then unknowns as `?specifier`, each in the order of the lines."""
     code = code_of(dict.fromkeys(empty, "") | files)
     return [
-        *(each.target for each in sorted(code.imports, key=lambda each: (each.source, each.line))),
-        *(f"+{each.package}" for each in sorted(code.third_party, key=lambda each: (each.source, each.line))),
-        *(f"?{each.detail.partition(': ')[0] if each.line else each.path}" for each in code.unknowns),
+        *(imported.target for imported in sorted(code.imports, key=lambda use: (use.source, use.line))),
+        *(f"+{imported.package}" for imported in sorted(code.third_party, key=lambda use: (use.source, use.line))),
+        *(f"?{unknown.detail.partition(': ')[0] if unknown.line else unknown.path}" for unknown in code.unknowns),
     ]
 
 
@@ -256,7 +256,7 @@ def test_names_of_packages():
     manifest = {"name": "@shop/web", "devDependencies": {"@types/estree": "1"}, "imports": {"#z": "zod"}}
     files = {"package.json": manifest, "m.ts": ["@a/b/c", "lodash/fp", "estree", "#z", "./node_modules/q/a.js"]}
     assert answers(files) == ["+@a/b", "+lodash", "+@types/estree", "+zod", "+q"]
-    assert [(each.name, each.directory) for each in code_of(files).packages] == [("@shop/web", ".")]
+    assert [(package.name, package.directory) for package in code_of(files).packages] == [("@shop/web", ".")]
 
 
 @pytest.mark.parametrize("path", ["package.json", "tsconfig.json", "pnpm-workspace.yaml"])
@@ -290,5 +290,5 @@ def check_shapes(fields, compiler):
     files = monorepo(fields, "./a.css", "lib", "lib/dist/a", "#a", "./no") | {"app/a.css": ""}
     files |= {f"{folder}/tsconfig.json": fields | options(**compiler) for folder in ("app", "lib")}
     code = code_of(files | {"lib/m.ts": ["#a", "lib"]})
-    assert "app/a.css" in {each.target for each in code.imports}
-    assert not [each for each in code.unknowns if each.kind == "unreadable-file" or "failed" in each.detail]
+    assert "app/a.css" in {imported.target for imported in code.imports}
+    assert not [unknown for unknown in code.unknowns if unknown.kind == "unreadable-file" or "failed" in unknown.detail]

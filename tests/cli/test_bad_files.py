@@ -23,9 +23,9 @@ def unknowns(root):
     """Checks on the way that the rest of the repository is still read, and that other commands cope."""
     outcome = run(root, "imports", "--json")
     assert outcome.status == 0
-    assert ("good.py", "other.py") in [(each["from"], each["to"]) for each in outcome.result["imports"]]
+    assert ("good.py", "other.py") in [(imported["from"], imported["to"]) for imported in outcome.result["imports"]]
     assert run(root, "check").status == run(root, "graph").status == 0
-    return {each["path"]: each["detail"] for each in json.loads(outcome.out)["unknowns"]}
+    return {unknown["path"]: unknown["detail"] for unknown in json.loads(outcome.out)["unknowns"]}
 
 
 @pytest.mark.parametrize(
@@ -80,7 +80,10 @@ def test_links_and_special_files(root):
         "out": "it links to a place outside the repository",
         "pipe.py": "it is not a regular file",
     }
-    assert [each["from"] for each in run(root, "imports", "--json").result["imports"]] == ["alias.py", "good.py"]
+    assert [imported["from"] for imported in run(root, "imports", "--json").result["imports"]] == [
+        "alias.py",
+        "good.py",
+    ]
 
 
 def test_no_permission(root, monkeypatch):
@@ -135,7 +138,7 @@ def test_a_fault_in_an_analyzer_spares_the_other_languages(root, monkeypatch, re
     analyzer.cache_clear()
     request.addfinalizer(analyzer.cache_clear)
     outcome = run(write(root, {"a.js": "import './b.js'", "b.js": ""}), "imports", "--json")
-    assert [each["to"] for each in outcome.result["imports"]] == ["b.js"]
+    assert [imported["to"] for imported in outcome.result["imports"]] == ["b.js"]
     first = json.loads(outcome.out)["unknowns"][0]
     assert first["path"] == "good.py"
     assert "KeyError: 'oops'" in first["detail"]

@@ -28,7 +28,9 @@ def shop(tmp_path):
 
 def touched(root, *arguments):
     result = run(root, "touches", "--json", *arguments).result
-    return result["changed"], [each["path"] for each in result["dependents"] if each["severity"] == "breaks"]
+    return result["changed"], [
+        dependent["path"] for dependent in result["dependents"] if dependent["severity"] == "breaks"
+    ]
 
 
 def added(root, *arguments):
@@ -42,7 +44,9 @@ def test_uncommitted_work_is_staged_unstaged_and_untracked(shop):
     assert touched(shop) == (["db/ledger.py", "log/out.py", "new folder/notes.txt"], AFFECTED)
     answer = json.loads(run(shop, "touches", "--json").out)
     assert answer["result"]["affected_tests"] == ["tests/test_pay.py"]
-    assert answer["result"]["unmapped"] == [each["path"] for each in answer["unknowns"]] == ["new folder/notes.txt"]
+    assert (
+        answer["result"]["unmapped"] == [unknown["path"] for unknown in answer["unknowns"]] == ["new folder/notes.txt"]
+    )
 
 
 @pytest.mark.parametrize("committed", [False, True])
@@ -54,7 +58,7 @@ def test_a_deleted_files_importers_are_affected(shop, committed):
 def test_a_deleted_directory_affects_the_contract_that_declares_it(shop):
     commit(shop, {"pay/api.py": ""})
     write(shop, {"db/ledger.py": None, "db/AGENTS.md": None})
-    assert [each["path"] for each in run(shop, "touches", "--json").result["dependents"]] == ["pay"]
+    assert [dependent["path"] for dependent in run(shop, "touches", "--json").result["dependents"]] == ["pay"]
 
 
 def test_a_deleted_test_is_not_one_to_run(shop):

@@ -107,7 +107,7 @@ def test_a_broken_contract_fails_check_and_the_rest_still_loads(demo):
     write(demo, {"src/shop/db/AGENTS.md": "# Base de données\n".encode("latin-1")})
     outcome = run(demo, "check", "--json")
     assert outcome.status == 1
-    assert {"ACC001", "ACC024"} <= {each["code"] for each in outcome.result["diagnostics"]}
+    assert {"ACC001", "ACC024"} <= {diagnostic["code"] for diagnostic in outcome.result["diagnostics"]}
 
 
 def test_with_no_clipboard_copying_says_so(demo, monkeypatch):
@@ -124,7 +124,7 @@ def test_paths_are_read_from_the_current_directory_and_the_root_is_the_git_root(
     commit(demo, {})
     for given in ("receipt.py", "../pay/receipt.py", "src/shop/pay/receipt.py", demo / "src/shop/pay/receipt.py"):
         imports = run(demo / "src/shop/pay", "imports", given, "--json").result["imports"]
-        assert {each["from"] for each in imports} == {"src/shop/pay/receipt.py"}
+        assert {imported["from"] for imported in imports} == {"src/shop/pay/receipt.py"}
 
 
 def test_a_bug_is_a_message_and_not_a_traceback(demo, monkeypatch):
@@ -144,7 +144,7 @@ def test_a_deleted_current_directory_is_explained(tmp_path):
 
 def test_the_demo_shows_every_kind_of_drift_and_never_overwrites(tmp_path):
     assert run(tmp_path, "demo", "--root", "shop").status == 0
-    codes = {each["code"] for each in run(tmp_path / "shop", "check", "--json").result["diagnostics"]}
+    codes = {diagnostic["code"] for diagnostic in run(tmp_path / "shop", "check", "--json").result["diagnostics"]}
     assert codes >= {"ACC005", "ACC013", "ACC014", "ACC020", "ACC021", "ACC022", "ACC024", "ACC070"}
     assert run(tmp_path, "demo", "--root", "shop").status == 2
 

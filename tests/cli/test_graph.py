@@ -12,7 +12,7 @@ def test_every_endpoint_is_a_node_and_everything_has_provenance(demo):
     assert {end for pair in ends(graph["edges"]) for end in pair} <= set(ids)
     assert ends(graph["violations"]) == [("src/shop/pay", "src/shop/ui")]
     assert ("src/shop/pay", "src/shop/ui") in set(ends(graph["bans"])) - set(ends(graph["edges"]))
-    [edge] = [each for each in graph["edges"] if (each["from"], each["to"]) == ("src/shop/pay", "src/shop/db")]
+    [edge] = [edge for edge in graph["edges"] if (edge["from"], edge["to"]) == ("src/shop/pay", "src/shop/db")]
     assert (edge["code_backed"], edge["imports"], edge["condition"]) == (True, 3, "needs atomic transfers")
     assert (edge["provenance"]["source"], edge["provenance"]["line"]) == ("src/shop/pay/AGENTS.md", 10)
 

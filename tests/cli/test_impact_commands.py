@@ -51,7 +51,7 @@ def test_impact_json(shop):
     ],
 )
 def test_impact_options(shop, option, left):
-    assert [each["path"] for each in run(shop, "impact", "db", option, "--json").result["dependents"]] == left
+    assert [dependent["path"] for dependent in run(shop, "impact", "db", option, "--json").result["dependents"]] == left
 
 
 def test_impact_leads_with_totals_tests_and_owners(shop):

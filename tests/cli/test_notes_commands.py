@@ -62,7 +62,7 @@ def ask(root, *arguments):
 
 
 def severities(result):
-    return {each["path"]: each["severity"] for each in result["dependents"]}
+    return {dependent["path"]: dependent["severity"] for dependent in result["dependents"]}
 
 
 def test_the_graph_gains_notes_and_needs_and_keeps_the_code(root, tmp_path_factory):
@@ -86,9 +86,11 @@ def test_the_graph_gains_notes_and_needs_and_keeps_the_code(root, tmp_path_facto
 
 
 def test_only_a_missing_target_and_a_cycle_are_found_and_neither_fails_the_check(root):
-    assert [(each["code"], each["path"]) for each in ask(root, "check")["diagnostics"]] == [("DM003", "adr/loose.md")]
+    assert [(diagnostic["code"], diagnostic["path"]) for diagnostic in ask(root, "check")["diagnostics"]] == [
+        ("DM003", "adr/loose.md")
+    ]
     write(root, {"work/export/deliverable.yaml": "id: DEL-1\nneeds:\n- {from: DEL-3, condition: x}\n"})
-    (cycle,) = [each for each in ask(root, "check")["diagnostics"] if each["code"] == "ACC014"]
+    (cycle,) = [diagnostic for diagnostic in ask(root, "check")["diagnostics"] if diagnostic["code"] == "ACC014"]
     assert cycle["severity"] == "info" and "work/close, work/export and work/report" in cycle["message"]
 
 
@@ -110,7 +112,7 @@ def test_a_code_change_reaches_the_decisions_and_deliverables_that_rest_on_it(ro
 def test_touches_maps_a_file_to_every_deliverable_that_claims_it(root):
     write(root, {"src/pay/charge.py": None, "adr/loose.md": "## Relations\n"})
     result = ask(root, "touches")
-    assert [(each["id"], each["files"]) for each in result["deliverables"]] == [
+    assert [(deliverable["id"], deliverable["files"]) for deliverable in result["deliverables"]] == [
         ("DEL-2", ["src/pay/charge.py"]),
         ("DEL-1", ["src/pay/charge.py"]),
     ]
@@ -148,7 +150,9 @@ def test_claim_gives_the_whole_case(root):
     def case(*words):
         found = ask(root, "claim", *words)["claims"][0]
         return {
-            key: [each.get("path") or each["kind"] for each in v] for key, v in found.items() if v and type(v) is list
+            key: [entry.get("path") or entry["kind"] for entry in v]
+            for key, v in found.items()
+            if v and type(v) is list
         }
 
     assert case("deleting", "ROWS") == {
@@ -195,7 +199,9 @@ def test_skeleton_gaps_and_discover(root):
         ("no-grounds", "adr/old.md"),
         ("no-supplier", "work/close/deliverable.yaml"),
     ]
-    (offer,) = [each for each in ask(root, "discover")["suggestions"] if each["kind"] == "missing-link"]
+    (offer,) = [
+        suggestion for suggestion in ask(root, "discover")["suggestions"] if suggestion["kind"] == "missing-link"
+    ]
     assert (offer["path"], offer["paste"]) == ("adr/loose.md", "- See also: [[ledger]]\n")
     run(root, "apply", offer["id"], "--yes")
     assert (root / "adr/loose.md").read_text() == NOTES["adr/loose.md"]
@@ -213,6 +219,6 @@ def test_the_server_answers_as_the_commands_do_and_sees_an_edit(root):
             assert await call("neighbours", path="DEL-2") == ask(root, "graph", "work/close")
             write(root, {"adr/new.md": "## Relations\n- Supersedes: [[ledger]]\n"})
             (found,) = (await call("claim", text="refund is a transfer"))["claims"]
-            assert "superseded-ground" in [each["kind"] for each in found["missing"]]
+            assert "superseded-ground" in [entry["kind"] for entry in found["missing"]]
 
     anyio.run(main)

@@ -61,7 +61,7 @@ def test_a_review_shows_both_arguments_and_writes_nothing(root, model):
     assert [review[side][0]["text"] for side in ("defender", "challenger")] == [UPHELD["point"], RETRIED["point"]]
     [correction] = review["suggestions"]
     assert (correction["provenance"]["kind"], correction["diff"]) == ("inferred", "")
-    assert {each.relative_to(root).as_posix(): each.read_text() for each in root.rglob("*") if each.is_file()} == FILES
+    assert {file.relative_to(root).as_posix(): file.read_text() for file in root.rglob("*") if file.is_file()} == FILES
 
 
 def test_dry_run_prints_exactly_what_is_sent(root, model):
@@ -99,7 +99,9 @@ def test_a_suggestion_is_reviewed_by_its_id(root, model):
 def test_a_rejected_correction_stays_gone_until_it_is_restored(root, model):
     def corrections():
         model.script += [says(), says(), says(RETRIED)]
-        return [each["id"] for each in run(root, "review", "pay", "--json").result["reviews"][0]["suggestions"]]
+        return [
+            suggestion["id"] for suggestion in run(root, "review", "pay", "--json").result["reviews"][0]["suggestions"]
+        ]
 
     [id] = corrections()
     assert run(root, "review", "pay", "--reject", id).status == 0
@@ -191,14 +193,14 @@ def test_since_does_nothing_until_there_are_enough_commits(root, base):
     assert outcome == (0, "Nothing reviewed: 2 commits since HEAD~2, and --min-commits is 3.\n", "")
     assert run(root, "review", "--since", base, "--min-commits", 5, "--json").result["commits_to_go"] == 2
     reviews = run(root, "review", "--since", "HEAD~2", "--min-commits", 2, "--dry-run", "--json").result["reviews"]
-    assert [each["path"] for each in reviews] == ["pay", "ui"]
+    assert [review["path"] for review in reviews] == ["pay", "ui"]
 
 
 def test_since_takes_each_changed_boundary(root, base, model):
     write(root, {"loose.py": "x = 1\n", "keys/AGENTS.md": "Keys.\n", "keys/.env": "HIDDEN=1\n"})
     result = run(root, "review", "--since", base, "--json").result
-    assert [each["files"] for each in result["reviews"]] == [["db/ledger.py"], ["pay/api.py"], ["ui/view.py"]]
-    assert [each["path"] for each in result["skipped"]] == [".", "keys"]
+    assert [review["files"] for review in result["reviews"]] == [["db/ledger.py"], ["pay/api.py"], ["ui/view.py"]]
+    assert [entry["path"] for entry in result["skipped"]] == [".", "keys"]
     assert len(model.requests) == 9
     assert "3+LATER = 1" in model.requests[3].body["messages"][1]["content"]
     assert "HIDDEN" not in str(model.requests)

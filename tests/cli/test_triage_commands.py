@@ -20,11 +20,15 @@ def root(tmp_path):
 
 
 def codes(root, *arguments):
-    return [each["code"] for each in run(root, "check", "--json", *arguments).result["diagnostics"]]
+    return [diagnostic["code"] for diagnostic in run(root, "check", "--json", *arguments).result["diagnostics"]]
 
 
 def suggestions(root):
-    return {each["kind"]: each for each in run(root, "discover", "--json").result["suggestions"] if each["path"] == PAY}
+    return {
+        suggestion["kind"]: suggestion
+        for suggestion in run(root, "discover", "--json").result["suggestions"]
+        if suggestion["path"] == PAY
+    }
 
 
 def test_discover_gives_the_case_and_the_diff(root):

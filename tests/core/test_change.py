@@ -24,7 +24,7 @@ def pairs(edges):
 
 
 def codes(findings):
-    return sorted((each.code, each.path, each.target) for each in findings if each.code != "ACC031")
+    return sorted((finding.code, finding.path, finding.target) for finding in findings if finding.code != "ACC031")
 
 
 def contract(old, new):
@@ -40,7 +40,7 @@ def test_a_new_edge_under_an_unchanged_contract():
     found = compare(*sides({"pay/api.py": "import db.ledger\nimport log.out\n", "logo.png": b"\0"}))
     assert pairs(found.added) == [("pay", "log")]
     assert codes(found.new) == [("ACC022", "pay/AGENTS.md", "log"), ("ACC073", "pay/AGENTS.md", "log")]
-    assert (found.boundaries, [each.path for each in found.unmapped]) == ([".", "pay"], ["logo.png"])
+    assert (found.boundaries, [entry.path for entry in found.unmapped]) == ([".", "pay"], ["logo.png"])
 
 
 def test_a_new_edge_with_its_declaration_is_no_finding():
@@ -112,5 +112,5 @@ def test_moving_things_makes_no_finding_new_or_resolved(changes):
     before, after = sides(changes, SHOP | {"pay/api.py": "import db.ledger\nimport log.out\n"})
     if "repay/api.py" in changes:
         before = snapshot_of(SHOP)
-    assert "ACC024" in {each.code for each in after.findings}
+    assert "ACC024" in {finding.code for finding in after.findings}
     assert (new_findings(before, after), compare(before, after).resolved) == ([], [])

@@ -54,7 +54,8 @@ def test_any_contract(text, path):
     assert all(fact.target in SNAPSHOT.tree for fact in facts)
     assert all(statement.absence.path not in SNAPSHOT.tree for statement in contract.statements if statement.absence)
     assert all(
-        1 <= each.provenance.line <= len(lines(text)) for each in (*facts, *contract.owners, *contract.statements)
+        1 <= statement.provenance.line <= len(lines(text))
+        for statement in (*facts, *contract.owners, *contract.statements)
     )
     assert SNAPSHOT.declared.read(path, "\r\n".join(lines(text))) == contract
     citations = CitationChecker(SNAPSHOT.source, SNAPSHOT.graph)

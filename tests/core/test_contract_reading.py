@@ -79,7 +79,7 @@ def gone_paths(text):
 )
 def test_dependencies(read, text, targets, complete):
     contract = read(text)
-    assert [each.target for each in contract.dependencies] == targets
+    assert [dependency.target for dependency in contract.dependencies] == targets
     assert (contract.list_line is not None) == complete
     assert gone_paths(text) == []
 
@@ -90,7 +90,9 @@ def test_a_declaration_has_the_line_and_condition_of_its_first_entry(read):
         "- `src/log` (audit), `src/ui` (money format)\n\n| Why | Path |\n|-|-|\n| Pooling | `src/redis/` |\n"
     )
     assert contract.list_line == 3
-    assert [(each.target, each.provenance.line, each.condition) for each in contract.dependencies] == [
+    assert [
+        (dependency.target, dependency.provenance.line, dependency.condition) for dependency in contract.dependencies
+    ] == [
         ("src/db", 5, "needs atomic transfers"),
         ("src/log", 8, "audit"),
         ("src/ui", 8, "money format"),
@@ -221,7 +223,7 @@ def test_wrong_letter_case_is_named_as_the_cause():
 
 def test_mentions_are_the_paths_that_exist(read):
     contract = read("See [it](../../docs/intro.md) and `api.ts:3`.\nThe `db` word, `@shop/kit`, `docs/intro.md`.")
-    assert [(each.target, each.provenance.line) for each in contract.mentions] == [
+    assert [(mention.target, mention.provenance.line) for mention in contract.mentions] == [
         ("docs/intro.md", 1),
         ("src/pay/api.ts", 1),
         ("packages/kit", 2),
@@ -230,14 +232,16 @@ def test_mentions_are_the_paths_that_exist(read):
 
 def test_a_go_symbol_stands_for_its_package():
     snapshot = snapshot_of({"AGENTS.md": "Settings come from `internal/config.Load`.", "internal/config/a.go": ""})
-    assert [each.target for each in snapshot.declared.contracts["AGENTS.md"].mentions] == ["internal/config"]
+    assert [mention.target for mention in snapshot.declared.contracts["AGENTS.md"].mentions] == ["internal/config"]
     assert snapshot.findings == []
 
 
 def test_a_gone_path_that_is_the_subject_of_a_bullet_is_a_warning():
     text = "- `src/db/` speaks SQL\n- `src/emails/` sends mail\n- `backlog.md` is our tracker\n"
     findings = snapshot_of({"AGENTS.md": text, "src/db/rows.py": ""}).findings
-    assert [(each.code, each.severity, each.target) for each in findings] == [("ACC070", "warning", "src/emails")]
+    assert [(finding.code, finding.severity, finding.target) for finding in findings] == [
+        ("ACC070", "warning", "src/emails")
+    ]
 
 
 def test_a_word_for_the_other_folders_and_a_branch_name_are_no_paths():
@@ -262,7 +266,7 @@ def test_a_word_for_the_other_folders_and_a_branch_name_are_no_paths():
 )
 def test_a_forbidden_entry_in_a_dependency_list_is_a_ban(read, text):
     contract = read(f"# Pay\n## Dependencies\n{text}")
-    assert [each.target for each in contract.dependencies] == ["src/db"]
+    assert [dependency.target for dependency in contract.dependencies] == ["src/db"]
     assert [(ban.source, ban.target) for ban in contract.bans] == [("src/pay", "src/log")]
 
 

@@ -26,7 +26,9 @@ def found(files, *codes):
 )
 def test_a_directory_has_one_contract(files, contract):
     snapshot = snapshot_of(files | DB)
-    assert [(each.provenance.source, each.target) for each in snapshot.declared.dependencies] == [(contract, "db")]
+    assert [(dependency.provenance.source, dependency.target) for dependency in snapshot.declared.dependencies] == [
+        (contract, "db")
+    ]
     assert [finding.code for finding in snapshot.findings] == ["ACC013"]
 
 
@@ -142,7 +144,7 @@ def test_skills_and_standards_are_required_by_name_or_path():
     files["AGENTS.md"] = "Run `lint`. Use the `release` skill.\n\n[Review](.claude/skills/db-review/)\n\n"
     files["AGENTS.md"] += "## Standards\n\n- naming\n"
     requires = snapshot_of(files).declared.contracts["AGENTS.md"].requires
-    assert [(each.target, each.provenance.line) for each in requires] == [
+    assert [(require.target, require.provenance.line) for require in requires] == [
         (skills[0], 1),
         (skills[1], 3),
         (".acc/config/standards/naming.md", 7),

@@ -11,7 +11,7 @@ FILE = "b/deliverable.yaml"
 def read(text, **others):
     snapshot = snapshot_of(SUPPLIER | others | {FILE: text})
     edges = [(edge.target, edge.condition, edge.severity) for edge in snapshot.graph.relations]
-    return edges, [(each.code, each.line) for each in snapshot.findings]
+    return edges, [(finding.code, finding.line) for finding in snapshot.findings]
 
 
 @pytest.mark.parametrize(
@@ -75,7 +75,7 @@ def test_a_need_with_a_bad_condition_or_gate_stays_an_edge():
 )
 def test_a_malformed_file_leaves_the_others(text):
     snapshot = snapshot_of(SUPPLIER | {FILE: text})
-    assert [(each.code, each.path) for each in snapshot.findings] == [("ACC060", FILE)]
+    assert [(finding.code, finding.path) for finding in snapshot.findings] == [("ACC060", FILE)]
     assert snapshot.require("A") == "a"
 
 
@@ -91,7 +91,7 @@ def test_each_project_has_its_own_ids():
         ("x/execution/b", "x/execution/a"),
         ("y/execution/b", "y/execution/a"),
     ]
-    assert [(each.code, each.path[0]) for each in snapshot.findings] == [("DM003", "z")]
+    assert [(finding.code, finding.path[0]) for finding in snapshot.findings] == [("DM003", "z")]
     assert snapshot.require("C") == "z/execution/c"
     with pytest.raises(DriftmapError, match="Give the path"):
         snapshot.require("A")
@@ -103,7 +103,7 @@ def test_what_is_owed_downstream_is_no_dependency():
 
 def test_the_first_of_two_ids_keeps_it():
     snapshot = snapshot_of(SUPPLIER | {FILE: CLEAN, "c/Deliverable.YML": "id: a\nneeds:\n- {from: B, condition: x}\n"})
-    assert [(each.code, each.path) for each in snapshot.findings] == [("ACC060", "c/Deliverable.YML")]
+    assert [(finding.code, finding.path) for finding in snapshot.findings] == [("ACC060", "c/Deliverable.YML")]
     assert [(edge.source, edge.target) for edge in snapshot.graph.relations] == [("b", "a"), ("c", "b")]
 
 
@@ -127,5 +127,8 @@ def test_every_kind_of_supplier():
         None,
         None,
     ]
-    assert [each.target for each in found.code] == ["app/src/x/y.py", "app/src/z.py"]
-    assert [(each.code, each.target) for each in snapshot.findings] == [("DM003", "Z"), ("DM003", "doc:gone.md")]
+    assert [entry.target for entry in found.code] == ["app/src/x/y.py", "app/src/z.py"]
+    assert [(finding.code, finding.target) for finding in snapshot.findings] == [
+        ("DM003", "Z"),
+        ("DM003", "doc:gone.md"),
+    ]

@@ -57,7 +57,7 @@ def repositories(draw):
 
 
 def offered(snapshot):
-    return [each for each in suggest(snapshot) if each.path == CONTRACT]
+    return [suggestion for suggestion in suggest(snapshot) if suggestion.path == CONTRACT]
 
 
 def errors(snapshot):
@@ -72,7 +72,11 @@ def assert_only_own_lines(change, suggestions, ending):
     before, after = rows(change.before, ending), rows(change.after, ending)
     assert change.after.startswith(BOM.encode()) == change.before.startswith(BOM.encode())
     assert not any(b"\r" in row or b"\n" in row for row in after), "the file keeps to its line ends"
-    stale = [each.target.rpartition("/")[2].encode() for each in suggestions if each.kind.startswith("stale")]
+    stale = [
+        suggestion.target.rpartition("/")[2].encode()
+        for suggestion in suggestions
+        if suggestion.kind.startswith("stale")
+    ]
     # Compared in order, so a line that moved counts as deleted.
     remaining = iter(after)
     for row in before:
@@ -107,8 +111,10 @@ def test_one_edit_keeps_every_guarantee(repository, data):
         return
     assert_only_own_lines(change, [suggestion], ending)
     edited = snapshot_of(files | {CONTRACT: change.after})
-    assert not [each for each in edited.findings if each.target == suggestion.target and each.severity != "info"]
-    assert suggestion.id not in {each.id for each in offered(edited)}
+    assert not [
+        finding for finding in edited.findings if finding.target == suggestion.target and finding.severity != "info"
+    ]
+    assert suggestion.id not in {suggestion.id for suggestion in offered(edited)}
     assert errors(edited) <= errors(snapshot)
     assert not plan(edited, [suggestion])[0].writes
 
@@ -118,14 +124,14 @@ def test_one_edit_keeps_every_guarantee(repository, data):
 def test_a_whole_group_merges_clears_its_findings_and_undoes(repository, tmp_path_factory):
     files, _, ending = repository
     snapshot = snapshot_of(files)
-    if not (suggestions := [each for each in offered(snapshot) if each.edit]):
+    if not (suggestions := [suggestion for suggestion in offered(snapshot) if suggestion.edit]):
         return
     [change] = plan(snapshot, suggestions)
     assert plan(snapshot, reversed(suggestions)) == [change]
     assert not change.paste_only
     assert_only_own_lines(change, suggestions, ending)
     edited = snapshot_of(files | {CONTRACT: change.after})
-    assert {each.id for each in offered(edited)}.isdisjoint(change.ids)
+    assert {suggestion.id for suggestion in offered(edited)}.isdisjoint(change.ids)
     assert errors(edited) <= errors(snapshot)
     assert not plan(edited, suggestions)[0].writes
 

@@ -56,10 +56,10 @@ def random_facts(seed):
 def every_link(files, imports, declarations, notes, *, tests=True, types=True):
     """(dependent, what it depends on, severity), spelt out pair by pair."""
     links = {
-        (each.source, path, SEVERITY_OF[each.kind])
-        for each in imports
+        (imported.source, path, SEVERITY_OF[imported.kind])
+        for imported in imports
         for path in files
-        if path == each.target or (folder(path) == each.target and not files[path].test)
+        if path == imported.target or (folder(path) == imported.target and not files[path].test)
     }
     links |= {
         (one, other, "may-break")
@@ -68,10 +68,10 @@ def every_link(files, imports, declarations, notes, *, tests=True, types=True):
         if file.scope and file.scope == files[other].scope and (file.test or not files[other].test)
     }
     links |= {
-        (each.source, path, each.severity)
-        for each in declarations
+        (declaration.source, path, declaration.severity)
+        for declaration in declarations
         for path in (*files, *notes)
-        if each.target in (path, folder(path))
+        if declaration.target in (path, folder(path))
     }
     return {
         (source, target, severity)
@@ -93,7 +93,7 @@ def every_chain(links, start):
 
 
 def rows(found):
-    return {each.path: (each.severity, each.hop) for each in found.dependents}
+    return {dependent.path: (dependent.severity, dependent.hop) for dependent in found.dependents}
 
 
 def test_severity_and_hops_equal_a_brute_force_oracle():
@@ -105,16 +105,20 @@ def test_severity_and_hops_equal_a_brute_force_oracle():
         toggles = {"tests": chance.random() < 0.8, "types": chance.random() < 0.8}
         links = every_link(*facts, **toggles)
         best = {}
-        for chain, rank in (each for start in changed for each in every_chain(links, start)):
+        for chain, rank in (chain for start in changed for chain in every_chain(links, start)):
             if chain[-1] not in changed and len(chain) - 1 <= (depth or len(chain)):
                 best[chain[-1]] = min(best.get(chain[-1], (9, 0)), (rank, len(chain) - 1))
         found = impact(built(*facts), changed, depth=depth, **toggles)
         assert rows(found) == {path: (LINK_SEVERITIES[rank], hop) for path, (rank, hop) in best.items()}, seed
-        for each in found.dependents:
-            assert (each.via[0] in changed, each.via[-1], len(each.via)) == (True, each.path, each.hop + 1)
-            assert [link.target for link in each.chain] == each.via[:-1]
-            assert {link[:3] for link in each.chain} <= links
-            assert max((link.severity for link in each.chain), key=LINK_SEVERITIES.index) == each.severity
+        for dependent in found.dependents:
+            assert (dependent.via[0] in changed, dependent.via[-1], len(dependent.via)) == (
+                True,
+                dependent.path,
+                dependent.hop + 1,
+            )
+            assert [link.target for link in dependent.chain] == dependent.via[:-1]
+            assert {link[:3] for link in dependent.chain} <= links
+            assert max((link.severity for link in dependent.chain), key=LINK_SEVERITIES.index) == dependent.severity
         cyclic += bool(found.cycles)
     assert cyclic > 200
 
@@ -161,7 +165,7 @@ def test_a_weak_last_link_takes_the_shorter_beginning():
             "d.py": "def f():\n    import c\n",
         }
     )
-    assert {each.path: each.via for each in impact(snapshot, ["a.py"]).dependents} == {
+    assert {dependent.path: dependent.via for dependent in impact(snapshot, ["a.py"]).dependents} == {
         "b.py": ["a.py", "b.py"],
         "c.py": ["a.py", "b.py", "c.py"],
         "d.py": ["a.py", "c.py", "d.py"],
@@ -215,9 +219,12 @@ def test_tests_contracts_bans_owners_and_cycles():
         "board": ("review", 3),
     }
     assert found.affected_tests == ["tests/test_pay.py"]
-    assert [each.directory for each in found.contracts] == ["db", ".", "pay", "reports", "board"]
+    assert [contract.directory for contract in found.contracts] == ["db", ".", "pay", "reports", "board"]
     assert [(ban.source, ban.target) for ban in found.bans] == [("pay", "ui")]
-    assert [(each.owner.name, each.hop, each.paths) for each in found.owners] == [("@data", 0, 1), ("@payments", 1, 2)]
+    assert [(owner.owner.name, owner.hop, owner.paths) for owner in found.owners] == [
+        ("@data", 0, 1),
+        ("@payments", 1, 2),
+    ]
     assert found.cycles == [["pay/api.py", "pay/tax.py"]]
     assert found.totals == (4, 4, 1, 5)
 

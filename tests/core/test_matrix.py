@@ -71,7 +71,7 @@ def test_removing_the_named_imports_breaks_every_cycle():
         for cycle in found.cycles:
             assert all(order.index(one) + 1 == order.index(other) for one, other in pairwise(cycle.members))
             sizes.add(cycle.exact)
-        removed = {(each.source, each.line) for cycle in found.cycles for each in cycle.imports}
+        removed = {(imported.source, imported.line) for cycle in found.cycles for imported in cycle.imports}
         mended = {
             path: "\n".join(row for line, row in enumerate(text.splitlines(), 1) if (path, line) not in removed)
             for path, text in files.items()

@@ -90,15 +90,15 @@ def check(files):
     for edge in graph.edges:
         assert edge.source in snapshot.tree and (edge.external or edge.target in snapshot.tree)
         edge.condition.encode()
-    for said in (each.provenance for each in (*graph.edges, *snapshot.findings, *find_gaps(snapshot))):
+    for said in (fact.provenance for fact in (*graph.edges, *snapshot.findings, *find_gaps(snapshot))):
         if said.source in files and said.line:
             assert 1 <= said.line <= len(lines(files[said.source])) + 1
-    assert {each.code for each in snapshot.findings} <= {"DM003", "ACC060", "ACC014"}
+    assert {finding.code for finding in snapshot.findings} <= {"DM003", "ACC060", "ACC014"}
     for path in (".", "a.md", "d", "src"):
         if path in snapshot.tree:
             assert all(edge.source == path for edge in depends_on(graph, path))
             assert all(edge.target == path for edge in used_by(graph, path))
-            assert all(each.path in snapshot.tree for each in impact(snapshot, [path]).dependents)
+            assert all(dependent.path in snapshot.tree for dependent in impact(snapshot, [path]).dependents)
     assert all(child.path in snapshot.tree for child in matrix(graph, ".").children)
     assert find_claims(snapshot, "b.md")
     suggest(snapshot)

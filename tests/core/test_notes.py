@@ -18,7 +18,7 @@ NOTE = "vault/note.md"
 def read(text, **others):
     snapshot = snapshot_of(AROUND | others | {NOTE: text})
     note = snapshot.declared.notes.get(NOTE)
-    return note and [(each.kind, each.target, each.why) for each in note.relations], snapshot.findings
+    return note and [(relation.kind, relation.target, relation.why) for relation in note.relations], snapshot.findings
 
 
 @pytest.mark.parametrize(
@@ -139,7 +139,7 @@ def test_callouts_keep_their_lines_and_other_quotes_are_left():
         "```\n> [!warning] No\n```\n\n> [!summary]\n> In short.\n\n## Relations\n"
     )
     note = snapshot_of({NOTE: text}).declared.notes[NOTE]
-    assert [(each.kind, each.text, each.provenance.line) for each in note.callouts] == [
+    assert [(callout.kind, callout.text, callout.provenance.line) for callout in note.callouts] == [
         ("important", "Keep cents: Always. even here", 1),
         ("summary", "In short.", 14),
     ]
@@ -159,7 +159,7 @@ def test_a_contract_s_dependency_is_not_read_twice_and_its_grounds_back_its_ban(
 
 
 def links(files):
-    return [each for each in suggest(snapshot_of(files)) if each.kind == "missing-link"]
+    return [file for file in suggest(snapshot_of(files)) if file.kind == "missing-link"]
 
 
 @pytest.mark.parametrize("other", ["b.md", "x y/we(i)rd [1]#.md"])

@@ -69,7 +69,9 @@ def test_every_roles_points_are_audited(citations, fault):
     said = [point("A point.", *citations)]
     opinion = hear(defender=said, challenger=said, judge=said)
     assert opinion.dropped == ({fault: 3} if fault else {})
-    assert [len(each) for each in (opinion.defence, opinion.challenge, opinion.corrections)] == [not fault] * 3
+    assert [len(correction) for correction in (opinion.defence, opinion.challenge, opinion.corrections)] == [
+        not fault
+    ] * 3
 
 
 def test_every_row_of_the_graph_can_be_cited():
@@ -114,7 +116,7 @@ def test_a_correction_is_inferred_and_can_only_be_pasted():
     assert "tiny" in correction.provenance.detail
     assert {each.citation.kind for each in (*correction.case_for, *correction.case_against)} == {"inferred"}
     assert correction.case_for[-1].text == "Challenger: It retries."
-    assert [each.text for each in correction.case_against] == ["Defender: No loop."]
+    assert [entry.text for entry in correction.case_against] == ["Defender: No loop."]
     [change] = plan(SNAPSHOT, [correction])
     assert (change.writes, change.paste) == (False, "Charges are tried 3 times.")
 
@@ -130,7 +132,7 @@ def test_a_rejection_outlasts_new_wording_and_moved_lines():
 
 def test_two_corrections_of_one_line_both_stand_and_a_repeat_does_not():
     found = hear(judge=[RETRIED, RETRIED, RETRIED | {"point": "It is also vague."}]).corrections
-    assert len({each.id for each in found}) == len(found) == 2
+    assert len({suggestion.id for suggestion in found}) == len(found) == 2
 
 
 @pytest.mark.parametrize(
@@ -157,7 +159,7 @@ def test_the_reply_may_be_wrapped(wrapper):
 def test_an_unusable_reply_keeps_what_was_heard(reply, message):
     with pytest.raises(ReviewFailed, match=f"stopped at the judge.*{message}") as caught:
         hear(challenger=[RETRIED], judge=reply)
-    assert [each.text for each in caught.value.opinion.challenge] == ["It retries."]
+    assert [entry.text for entry in caught.value.opinion.challenge] == ["It retries."]
 
 
 words = st.text(max_size=8) | st.sampled_from(["[CODE:pay/api.py:1]", "[GRAPH:->]", "CODE:\0:1", "\x1b[2J", "\ud800"])

@@ -55,7 +55,7 @@ def test_every_bound_holds_in_bytes(contract, sources, name, neighbours):
             package_for(snapshot, home)
         return
     subjects = [home, *suggest(snapshot)[:1]]
-    for package in [*(package_for(snapshot, each) for each in subjects), changed_package({}, files, home)]:
+    for package in [*(package_for(snapshot, subject) for subject in subjects), changed_package({}, files, home)]:
         found = blocks(package.text)
         assert found.keys() == LIMITS.keys()
         assert all(len(found[part].encode()) <= limit for part, limit in LIMITS.items())
@@ -107,14 +107,14 @@ def test_the_lines_that_a_contract_speaks_of_come_first():
 
 def test_a_nested_contracts_code_is_not_evidence_for_the_outer_one():
     files = {"AGENTS.md": "Outer.\n", "a.py": "x = 1\n", "p/AGENTS.md": "Inner.\n", "p/b.py": "y = 1\n"}
-    assert [each.path for each in package_for(snapshot_of(files), ".").code] == ["a.py"]
+    assert [entry.path for entry in package_for(snapshot_of(files), ".").code] == ["a.py"]
 
 
 def test_a_suggestion_brings_its_own_evidence():
     files = {f"p/a{number}.py": filler(50) for number in range(12)}
     files |= {"p/AGENTS.md": "Some prose.\n" * 900 + "\n## Dependencies\n\nNone\n", "q/__init__.py": ""}
     snapshot = snapshot_of(files | {"p/z.py": filler(3000) + "import q\n"})
-    [suggestion] = [each for each in suggest(snapshot) if each.kind == "missing-dependency"]
+    [suggestion] = [offer for offer in suggest(snapshot) if offer.kind == "missing-dependency"]
     sent = blocks(package_for(snapshot, suggestion).text)
     assert suggestion.description in sent["CLAIM"]
     assert "902|## Dependencies" in sent["CONTRACT"]
@@ -126,7 +126,7 @@ def test_a_change_shows_the_new_lines_and_where_lines_went():
     before = {"p/AGENTS.md": "A rule.\n", "p/a.py": "".join(rows), "p/same.py": "z = 1\n", "p/gone.py": "g = 1\n"}
     after = "".join([*rows[:3000], "fresh = 1\n", *rows[3000:5000], *rows[5001:]])
     package = changed_package(before, {"p/a.py": after, "p/gone.py": None}, "p")
-    assert [each.path for each in package.code] == ["p/a.py"]
+    assert [entry.path for entry in package.code] == ["p/a.py"]
     assert re.findall(r"(?m)^\d+\+.*", package.text) == ["3001+fresh = 1"]
     assert "5001|v4999 = 4999\n5002|v5001 = 5001\n" in package.text
     assert "deleted 1 file" in package.text
@@ -156,7 +156,7 @@ def private(tmp_path):
 def test_ignored_files_and_secrets_never_enter(private):
     change = on_change(snapshot_of({}), private, private.tree.files)["p"]
     for package in (package_for(private, "p"), build_package(private, Slicer(private).reader, change)):
-        assert [each.path for each in package.code] == ["p/a.py"]
+        assert [entry.path for entry in package.code] == ["p/a.py"]
         assert not any("HIDDEN" in prompt.text or "->hush" in prompt.text for prompt in rehearse(package))
         assert "Code: 7 more files withheld as ignored or secret." in package.cut
 
@@ -168,7 +168,7 @@ def test_naming_a_secret_is_refused(private, path):
 
 
 def test_a_suggestion_that_names_an_ignored_path_is_refused(private):
-    [suggestion] = [each for each in suggest(private) if each.description.endswith("depends on hush")]
+    [suggestion] = [offer for offer in suggest(private) if offer.description.endswith("depends on hush")]
     with pytest.raises(DriftmapError, match="hush is never sent"):
         package_for(private, suggestion)
 

@@ -4,8 +4,11 @@ import pytest
 
 from driftmap.core.checks.acceptance import rejection
 from driftmap.core.checks.decisions import DECISIONS, rewritten
+from driftmap.core.checks.fixes import AddEntries
 from driftmap.core.checks.suggestion import Point, Suggestion, Urgency, Weight, reword
 from driftmap.core.edits import plan
+from driftmap.core.edits.draft import Draft
+from driftmap.core.edits.operations import carry_out
 from driftmap.core.errors import DriftmapError
 from driftmap.core.provenance import Provenance
 from driftmap.core.repository.history import Commit, Move, NoHistory
@@ -33,7 +36,9 @@ class Past(NoHistory):
 
 def queue(files, kind=None, history=None):
     found = suggest(replace(snapshot_of(files), history=history or NoHistory()))
-    return [each for each in found if each.kind == kind or (kind is None and each.path in files)]
+    return [
+        suggestion for suggestion in found if suggestion.kind == kind or (kind is None and suggestion.path in files)
+    ]
 
 
 def applied(contract, kind=None, history=None, more=None):
@@ -82,7 +87,7 @@ def test_a_path_that_a_nearer_directory_shadows_is_written_from_the_root():
 )
 def test_prose_and_other_tools_blocks_are_paste_ready_only(contract):
     files = CODE | {PAY: contract}
-    [suggestion] = [each for each in queue(files) if each.target == "src/log"]
+    [suggestion] = [file for file in queue(files) if file.target == "src/log"]
     [change] = plan(snapshot_of(files), [suggestion])
     assert suggestion.edit is None and suggestion.paste.endswith("- src/log/")
     assert not change.writes and change.diff == "" and change.paste_only[0].why == suggestion.why_paste_only != ""
@@ -120,7 +125,7 @@ def test_a_condition_is_one_line_and_cannot_smuggle_in_a_rule():
 def test_an_id_and_a_staged_edit_survive_unrelated_changes():
     [staged] = queue(CODE | {PAY: LISTED})
     later = CODE | {PAY: f"# Pay\n\n{LISTED}", "src/pay/more.ts": 'import "../log/x";\n'}
-    assert [each.id for each in queue(later)] == [staged.id]
+    assert [suggestion.id for suggestion in queue(later)] == [staged.id]
     assert plan(snapshot_of(later), [staged])[0].after.decode() == f"# Pay\n\n{COMPLETE}"
     assert queue(later | {DECISIONS: rewritten(b"", [rejection(staged)])}) == []
 
@@ -190,7 +195,7 @@ def test_an_owner_needs_a_majority_and_is_guessed_once_for_a_subtree():
     files = CODE | {PAY: COMPLETE, "AGENTS.md": "# Shop\n", "src/db/AGENTS.md": "", "src/ui/AGENTS.md": ""}
     history = Past(authors={".": "AAAAAAB", "src/pay": "BBBA", "src/db": "AAAA", "src/ui": "AAABBB"})
     guesses = queue(files, "unknown-owner", history)
-    assert [(each.path, each.paste, each.code) for each in guesses] == [
+    assert [(guess.path, guess.paste, guess.code) for guess in guesses] == [
         ("AGENTS.md", "Owner: A", "ACC034"),
         (PAY, "Owner: B", "ACC034"),
     ]
@@ -262,3 +267,19 @@ def test_a_prohibition_is_never_a_reason_to_declare():
     assert queue(CODE | {PAY: LISTED + "- src/log/ — forbidden\n"}) == []
     offered = queue(CODE | {PAY: "Never import `src/log`, except for types.\n"}, "missing-dependency")
     assert [suggestion.target for suggestion in offered] == ["src/db"]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("* `a/` — first\n* `c/`\n", "* `a/` — first\n* `b/`\n* `c/`\n"),
+        ("1. `a/`\n2. `c/`\n", "1. `a/`\n2. `c/`\n3. `b/`\n"),
+        ("| Part | Job |\n|-|-|\n| `a/` | first |\n", "| Part | Job |\n|-|-|\n| `a/` | first |\n| `b/` | |\n"),
+    ],
+)
+def test_an_entry_is_added_after_another_in_its_style_and_only_once(before, after):
+    snapshot = snapshot_of({"AGENTS.md": before, "a/x.py": "", "b/x.py": "", "c/x.py": ""})
+    edit = AddEntries(snapshot.declared.contracts["AGENTS.md"].statements[0], ("b",))
+    edited = carry_out(edit, Draft.read(snapshot, "AGENTS.md")).draft
+    assert edited.saved == after
+    assert carry_out(edit, edited).draft.saved == after

@@ -144,7 +144,7 @@ def test_what_could_not_be_read_is_reported_once_for_a_language_and_once_for_a_f
 
 def test_boundaries_come_from_contracts_and_manifests_but_not_from_fixtures():
     files = {"a/AGENTS.md": "", "b/package.json": '{"name": "@x/b"}', "b/fixtures/c/package.json": "{}", "d/e.py": ""}
-    found = [(each.id, each.name, each.provenance.kind) for each in snapshot_of(files).graph.boundaries]
+    found = [(boundary.id, boundary.name, boundary.provenance.kind) for boundary in snapshot_of(files).graph.boundaries]
     assert found == [(".", ".", "discovered"), ("a", "a", "declared"), ("b", "@x/b", "discovered")]
 
 
@@ -183,7 +183,7 @@ def test_a_package_at_the_root_can_be_declared_and_covers_nothing_else():
     files |= {"a/a.go": 'package a\n\nimport (\n"m"\n"m/b"\n"m/c"\n)\n', "a/AGENTS.md": "## Dependencies\n\n- b/\n"}
     snapshot = snapshot_of(files)
     assert [target for _, _, target in drift(snapshot)] == [".", "c"]
-    [change] = plan(snapshot, [each for each in suggest(snapshot) if each.target == "."])
+    [change] = plan(snapshot, [suggestion for suggestion in suggest(snapshot) if suggestion.target == "."])
     assert drift(snapshot_of(files | {change.path: change.after})) == [("ACC022", "a/AGENTS.md", "c")]
 
 
@@ -206,6 +206,6 @@ def test_vendored_code_needs_no_entry_but_can_be_banned():
 )
 def test_a_declaration_is_stale_only_where_an_import_would_have_been_seen(files, code, why):
     findings = snapshot_of(files | {"a/AGENTS.md": "## Dependencies\n\n- `b/`\n"}).findings
-    [finding] = [each for each in findings if each.path == "a/AGENTS.md"]
+    [finding] = [finding for finding in findings if finding.path == "a/AGENTS.md"]
     assert finding.code == code
     assert why in finding.message

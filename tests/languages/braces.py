@@ -15,7 +15,7 @@ _GRAMMARS = {".java": "java", ".kt": "kotlin", ".cs": "csharp", ".c": "c"}
 def narrowed(path, data):
     """Less what is not read from the syntax alone: Kotlin's facade class, and the type arguments of an alias."""
     extract = analyzer(language_of(path)).extract(path, data)
-    imports = [(each.spec, each.line) for each in extract.references if each.form != "argument"]
+    imports = [(reference.spec, reference.line) for reference in extract.references if reference.form != "argument"]
     declared = set(extract.declares)
     if path.endswith(".kt"):
         facades = {name.decode() for name in re.findall(rb'@file:.*JvmName\("(.*?)"', data)}
@@ -51,8 +51,8 @@ def _name(node, data):
     def visible(each):
         return not each.is_extra and each.type != "type_argument_list"
 
-    tokens = (each for each in _walk(node, visible) if visible(each) and not each.child_count)
-    return "".join(_spelling(text(each, data)) for each in tokens)
+    tokens = (leaf for leaf in _walk(node, visible) if visible(leaf) and not leaf.child_count)
+    return "".join(_spelling(text(token, data)) for token in tokens)
 
 
 def _spelling(token):
@@ -76,7 +76,7 @@ def _kotlin(root, data):
     imports, package, names = [], "", set()
     for node in _walk(root, lambda node: node.type in ("source_file", "import_list")):
         modifiers = _child(node, "modifiers")
-        if modifiers and any(text(each, data) == "private" for each in modifiers.children):
+        if modifiers and any(text(child, data) == "private" for child in modifiers.children):
             continue
         if node.type == "import_header":
             wildcard = ".*" if _child(node, "wildcard_import") else ""
@@ -99,7 +99,7 @@ def _csharp(root, data):
         for node in parent.named_children:
             name = node.child_by_field_name("name")
             if node.type == "using_directive":
-                target = [each for each in node.named_children if not each.is_extra][-1]
+                target = [child for child in node.named_children if not child.is_extra][-1]
                 if target.type.endswith(("identifier", "name")):
                     imports.append((_name(target, data), line(node)))
             elif node.type.endswith("namespace_declaration"):
@@ -114,7 +114,7 @@ def _csharp(root, data):
     visit(root, "")
     for node in _walk(root):
         first = node.type == "method_declaration" and _child(node.child_by_field_name("parameters"), "parameter")
-        if first and any(text(each, data) == "this" for each in first.children):
+        if first and any(text(child, data) == "this" for child in first.children):
             names.add("." + _name(node.child_by_field_name("name"), data))
     return imports, names
 

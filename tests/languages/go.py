@@ -4,7 +4,7 @@ from driftmap.analyzers.parsing import line, parse, text
 
 
 def fast_path(extract):
-    return [(each.spec, each.line) for each in extract.references]
+    return [(reference.spec, reference.line) for reference in extract.references]
 
 
 def full_parse(data):

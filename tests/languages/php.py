@@ -16,11 +16,15 @@ _FUNCTIONS = ("function_definition", "method_declaration", "anonymous_function")
 
 def fast_path(extract, classes):
     found = {
-        (each.form, each.spec, *(() if each.form in (BARE, QUALIFIED) else (each.line, each.kind)))
-        for each in extract.references
-        if each.form != BARE or each.spec in classes
+        (
+            reference.form,
+            reference.spec,
+            *(() if reference.form in (BARE, QUALIFIED) else (reference.line, reference.kind)),
+        )
+        for reference in extract.references
+        if reference.form != BARE or reference.spec in classes
     }
-    return found | {tuple(each.split(" ")) for each in extract.declares}
+    return found | {tuple(declare.split(" ")) for declare in extract.declares}
 
 
 def full_parse(data, classes):
@@ -32,9 +36,9 @@ def full_parse(data, classes):
         if node.type == "namespace_definition":
             namespace, aliases = text(name, data) + "\\" if name else "", {}
         elif node.type == "namespace_use_declaration":
-            for each in used(node, data):
-                found.add((each.form, each.name, line(node), "runtime"))
-                aliases |= {each.alias.lower(): each.name} if each.form == "class" else {}
+            for use in used(node, data):
+                found.add((use.form, use.name, line(node), "runtime"))
+                aliases |= {use.alias.lower(): use.name} if use.form == "class" else {}
             continue
         elif node.type in (*_CLASSES, "function_definition"):
             found.add(("class" if node.type in _CLASSES else "function", namespace + text(name, data)))

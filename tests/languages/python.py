@@ -17,7 +17,7 @@ def full_parse(path, data):
             found.append(WrittenImport(spec, line(node), "dynamic"))
         if data.find(b"import", node.start_byte, node.end_byte) >= 0 and node.type != "string":
             stack += _children(node, kind, data)
-    return sorted(each._replace(kind="type-only") if path.endswith(".pyi") else each for each in found)
+    return sorted(written._replace(kind="type-only") if path.endswith(".pyi") else written for written in found)
 
 
 def _statement(node, data):
@@ -65,8 +65,11 @@ def _call(path, node, data):
     function = text(node.child_by_field_name("function"), data).rpartition(".")[2]
     if function not in ("import_module", "__import__"):
         return None
-    arguments = [each for each in node.child_by_field_name("arguments").named_children if not each.is_extra]
-    name, package, *_ = [text(each.child_by_field_name("value") or each, data) for each in arguments] + ["", ""]
+    arguments = [child for child in node.child_by_field_name("arguments").named_children if not child.is_extra]
+    name, package, *_ = [text(argument.child_by_field_name("value") or argument, data) for argument in arguments] + [
+        "",
+        "",
+    ]
     name = _module_name(name)
     if not name.startswith("."):
         return name

@@ -18,28 +18,33 @@ class Resolved(NamedTuple):
 def resolved(files):
     code = snapshot_of(files).code
     return Resolved(
-        {f"{each.source} -> {each.target}": "test" if each.test else each.kind for each in code.imports},
-        {each.package for each in code.third_party},
-        {f"{each.path}:{each.line}" for each in code.unknowns},
-        {(each.name, each.directory) for each in code.packages},
+        {
+            f"{imported.source} -> {imported.target}": "test" if imported.test else imported.kind
+            for imported in code.imports
+        },
+        {imported.package for imported in code.third_party},
+        {f"{unknown.path}:{unknown.line}" for unknown in code.unknowns},
+        {(package.name, package.directory) for package in code.packages},
     )
 
 
 def edges(files):
-    return {(each.source, each.target) for each in snapshot_of(files).code.imports}
+    return {(imported.source, imported.target) for imported in snapshot_of(files).code.imports}
 
 
 def problems(files):
-    return [each.detail for each in snapshot_of(files).code.unknowns]
+    return [unknown.detail for unknown in snapshot_of(files).code.unknowns]
 
 
 def third_party(files):
-    return {each.package for each in snapshot_of(files).code.third_party}
+    return {imported.package for imported in snapshot_of(files).code.third_party}
 
 
 def names(files):
-    return {each.name: each.directory for each in snapshot_of(files).code.packages}
+    return {package.name: package.directory for package in snapshot_of(files).code.packages}
 
 
 def outline(path, source):
-    return ["  " * each.depth + each.signature for each in analyzer(language_of(path)).outline(path, source.encode())]
+    return [
+        "  " * entry.depth + entry.signature for entry in analyzer(language_of(path)).outline(path, source.encode())
+    ]

@@ -43,15 +43,16 @@ def without_macros(data):
 
 def fast_path(extract):
     """Each is (form, path, inline modules around it, test), and for all but qualified paths also line and kind."""
-    opened = {each.value: each for each in map(decode, extract.declares) if each.form in (MOD, BLOCK)}
+    opened = {declare.value: declare for declare in map(decode, extract.declares) if declare.form in (MOD, BLOCK)}
 
     def modules(scope):
         item = opened.get(scope)
         return (*modules(item.scope), *([item.name] if item.form == MOD else [])) if item else ()
 
     return {
-        (each.form, each.spec, modules(each.scope), each.test) + (() if each.form == PATH else (each.line, each.kind))
-        for each in extract.references
+        (reference.form, reference.spec, modules(reference.scope), reference.test)
+        + (() if reference.form == PATH else (reference.line, reference.kind))
+        for reference in extract.references
     }
 
 
@@ -76,7 +77,7 @@ def full_parse(data):
             continue
         elif node.type == "token_tree":
             words = "".join(
-                " " if "literal" in each.type or each.child_count else text(each, data) for each in node.children
+                " " if "literal" in child.type or child.child_count else text(child, data) for child in node.children
             )
             paths = (path for written in _PLAIN_PATH.findall(words) for path in _up_to_a_type(written))
             found |= {(PATH, path, modules, test) for path in paths}
@@ -109,5 +110,5 @@ def _plain(node, data):
 
 def _up_to_a_type(path):
     segments = path.split("::")
-    end = next((index for index, each in enumerate(segments) if each[:1].isupper()), len(segments))
+    end = next((index for index, segment in enumerate(segments) if segment[:1].isupper()), len(segments))
     return ["::".join(segments[: end + 1])] if any(segments[:end]) else []

@@ -35,7 +35,11 @@ def compare(path, data):
                 commented.update(range(at, at + comment.count("\n") + 1))
             elif (found := _import(node, script.data, deferred, in_type)) and found[0]:
                 full.append((at, found[0], "type-only" if re.search(r"\.d\.[cm]?ts$", path) else found[1]))
-    fast = [(each.line, each.spec, each.kind) for each in extract(path, data).references if each.form != "computed"]
+    fast = [
+        (reference.line, reference.spec, reference.kind)
+        for reference in extract(path, data).references
+        if reference.form != "computed"
+    ]
     return tuple(sorted(e for e in side if e[0] not in commented or e[2] != "type-only") for side in (fast, full))
 
 
@@ -64,7 +68,7 @@ def _import(node, data, deferred, in_type):
         return name, "type-only"
     if node.type != "call_expression" or (callee := text(node.children[0], data)) not in ("import", "require"):
         return None
-    arguments = [each for each in node.child_by_field_name("arguments").named_children if each.type != "comment"]
+    arguments = [child for child in node.child_by_field_name("arguments").named_children if child.type != "comment"]
     if not arguments or arguments[0].type not in ("string", "template_string") or "${" in text(arguments[0], data):
         return None
     kinds = {"import": "type-only" if in_type else "dynamic", "require": "deferred" if deferred else "runtime"}

@@ -10,13 +10,13 @@ from driftmap.tui.app import DriftmapApp
 from driftmap.tui.content.fuzzy import best_paths
 from driftmap.tui.idle import settle
 from driftmap.tui.keys import documented
-from driftmap.tui.widgets.paint import spread
+from driftmap.tui.widgets.paint import justify
 from driving import exploring, in_loop
 
 
 def luminance(colour):
     channels = [int(colour[at : at + 2], 16) / 255 for at in (1, 3, 5)]
-    linear = [each / 12.92 if each <= 0.04045 else ((each + 0.055) / 1.055) ** 2.4 for each in channels]
+    linear = [channel / 12.92 if channel <= 0.04045 else ((channel + 0.055) / 1.055) ** 2.4 for channel in channels]
     return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
 
 
@@ -45,7 +45,7 @@ def test_the_manual_lists_every_key():
 
 @pytest.mark.parametrize("width", range(24, 70, 5))
 def test_a_long_row_keeps_its_glyph_its_files_name_and_its_count(width):
-    line = spread(
+    line = justify(
         (("■ ", ""), ("packages/日本語/source/deeply/nested/api.ts", "")), (("declared", ""), (" 14", "")), width
     )
     text = "".join(text for text, _ in line)

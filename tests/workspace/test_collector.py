@@ -15,6 +15,6 @@ def test_the_cycles_of_earlier_large_scans_do_not_pile_up():
         with collector_paused():
             scan = Scan()
         earlier.append(weakref.ref(scan))
-    alive = sum(each() is not None for each in earlier)
+    alive = sum(reference() is not None for reference in earlier)
     gc.unfreeze()
     assert 1 <= alive <= 5

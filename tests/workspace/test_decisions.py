@@ -49,7 +49,7 @@ def test_unknown_keys_and_decisions_are_kept():
 def test_a_malformed_line_is_reported_and_never_lost(line):
     data = FIRST + b"\n" + line
     snapshot = snapshot_of({DECISIONS: data})
-    assert [(each.code, each.line) for each in snapshot.findings] == [("ACC060", 2)]
+    assert [(finding.code, finding.line) for finding in snapshot.findings] == [("ACC060", 2)]
     assert snapshot.decisions.rejects("aa")
     assert rewritten(data, [NEW], ["aa"]).splitlines()[1:] == [line]
 

@@ -31,7 +31,7 @@ def test_a_root_below_the_top_of_git_has_its_own_paths(root):
 
 
 def test_authors_are_people_who_changed_the_directory(root):
-    assert [each.author for each in GitHistory(root).commits("app")] == ["B", "A"]
+    assert [entry.author for entry in GitHistory(root).commits("app")] == ["B", "A"]
 
 
 def test_a_line_of_the_last_commit_is_new_wherever_it_is_now(root):

@@ -62,8 +62,8 @@ class Deadly(MemorySource):
 """
     monkeypatch.syspath_prepend(write(tmp_path, {"deadly.py": deadly}))
     code = scan(__import__("deadly").Deadly(FILES), Basis()).code
-    assert list(code.imports) == [each for each in ALONE.imports if each.source != "p/m7.py"]
-    assert [(each.path, each.detail) for each in set(code.unknowns) - set(ALONE.unknowns)] == [
+    assert list(code.imports) == [imported for imported in ALONE.imports if imported.source != "p/m7.py"]
+    assert [(unknown.path, unknown.detail) for unknown in set(code.unknowns) - set(ALONE.unknowns)] == [
         ("p/m7.py", "it crashed the parser")
     ]
 

@@ -111,8 +111,8 @@ def test_a_save_reads_one_file_and_leaves_the_old_snapshot_alone(tmp_path, monke
     told = []
     after = scanner.update(["a.py"], lambda *counts: told.append(counts))
     assert told[-1] == (1, 1)
-    assert [each.target for each in before.code.imports] == ["b.py", "a.py"]
-    assert [each.target for each in after.code.imports] == ["c.py", "a.py"]
+    assert [imported.target for imported in before.code.imports] == ["b.py", "a.py"]
+    assert [imported.target for imported in after.code.imports] == ["c.py", "a.py"]
 
 
 def test_no_change_gives_the_same_snapshot(tmp_path):

@@ -40,7 +40,7 @@ def following(root):
 
 
 def imports(*expected):
-    return lambda snapshot: [each.target for each in snapshot.code.imports] == list(expected)
+    return lambda snapshot: [imported.target for imported in snapshot.code.imports] == list(expected)
 
 
 def test_saves_and_new_and_replaced_directories(tmp_path):

@@ -20,11 +20,11 @@ def change_rows(view: View, finding_row: Callable[[Finding, DriftGroup], Row]) -
     edges = {
         ("+", "added"): (*change.added, *change.added_inside),
         ("−", "removed"): (*change.removed, *change.removed_inside),
-        ("Δ", "changed"): [each.after for each in change.changed],
+        ("Δ", "changed"): [edge_change.after for edge_change in change.changed],
     }
     rows = [
-        *(_tagged(finding_row(each, each.group), "new") for each in change.new if view.concerns(each)),
-        *(_resolved(finding_row(each, "notes"), each) for each in change.resolved if view.concerns(each)),
+        *(_tagged(finding_row(finding, finding.group), "new") for finding in change.new if view.concerns(finding)),
+        *(_resolved(finding_row(finding, "notes"), finding) for finding in change.resolved if view.concerns(finding)),
         *(
             _edge_row(edge, sign, word)
             for (sign, word), found in edges.items()
@@ -55,5 +55,5 @@ def _removed(edge: AnyEdge) -> Iterator[Block]:
     """Its lines belong to the earlier revision, so they are named and not shown."""
     yield para(f"{edge.source} → {edge.target}", "strong")
     yield para("This edge is gone. It came from:", "muted")
-    for place in [each.provenance for each in imports_of(edge)[:40]] or [edge.provenance]:
+    for place in [imported.provenance for imported in imports_of(edge)[:40]] or [edge.provenance]:
         yield Para(((place.place, "accent"), (f"  {place.detail}", "muted")), (("  ", ""),))

@@ -14,13 +14,13 @@ def claims_page(snapshot: Snapshot, text: str, claims: Sequence[Claim]) -> Page:
     rows = [
         Row(
             str(index),
-            (glyph(each.provenance.kind), (each.text, "")),
-            ((each.kind, "muted"),),
-            partial(_detail, each),
-            each.provenance.source,
-            each.provenance,
+            (glyph(claim.provenance.kind), (claim.text, "")),
+            ((claim.kind, "muted"),),
+            partial(_detail, claim),
+            claim.provenance.source,
+            claim.provenance,
         )
-        for index, each in enumerate(claims)
+        for index, claim in enumerate(claims)
     ]
     return Page(rows, describe_no_claim(snapshot), title=f"Claims: {text}")
 

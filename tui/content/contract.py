@@ -23,11 +23,15 @@ def contract_page(view: View) -> Page:
     deliverables = (snapshot.declared.deliverables.get(above) for above in paths.lineage(selection))
     notes = [path for path in sorted(snapshot.declared.notes) if paths.holds(selection, path)]
     sections = {
-        "Deliverable": [Provenance("declared", each.text_file or each.path) for each in deliverables if each],
+        "Deliverable": [
+            Provenance("declared", deliverable.text_file or deliverable.path)
+            for deliverable in deliverables
+            if deliverable
+        ],
         "Governed by": [Provenance("declared", contract.path) for contract in governing],
         "Memory": [snapshot.memory[above] for above in paths.lineage(selection) if above in snapshot.memory],
         "Skills and standards": [
-            Provenance("declared", each.target) for contract in governing for each in contract.requires
+            Provenance("declared", mention.target) for contract in governing for mention in contract.requires
         ],
         "Notes": [Provenance("declared", path) for path in notes[:_MOST_BELOW]],
         "Contracts below": [Provenance("declared", contract.path) for contract in below[:_MOST_BELOW]],

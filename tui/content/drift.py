@@ -52,7 +52,7 @@ def drift_page(view: View) -> Page:
 
 def _section(view: View, title: str, group: DriftGroup, findings: Sequence[Finding]) -> list[Row]:
     return (
-        [heading(title, group, f"{len(findings):,}"), *(_row(view, each, group) for each in findings)]
+        [heading(title, group, f"{len(findings):,}"), *(_row(view, finding, group) for finding in findings)]
         if findings
         else []
     )

@@ -102,7 +102,8 @@ def _row(view: View, edge: AnyEdge, label: Line, follow: str, digits: int) -> Ro
             *label,
             *(
                 [(" Δ", "changed")]
-                if view.new_imports and any((each.source, each.target) in view.new_imports for each in imports_of(edge))
+                if view.new_imports
+                and any((imported.source, imported.target) in view.new_imports for imported in imports_of(edge))
                 else []
             ),
         ),
@@ -170,4 +171,4 @@ def edge_detail(edge: AnyEdge) -> Iterator[Block]:
             yield Excerpt([said])
     if imports_of(edge):
         yield para()
-        yield Excerpt([each.provenance for each in imports_of(edge)])
+        yield Excerpt([imported.provenance for imported in imports_of(edge)])

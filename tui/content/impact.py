@@ -56,8 +56,8 @@ def impact_page(found: Impact, depth: int | None) -> Page:
     if found.affected_tests:
         label = (glyph("tests"), (f"{count(totals.tests, 'test')} to run", ""))
         rows.append(Row("\0tests", label, (), partial(_tests, found), copy="\n".join(found.affected_tests)))
-    for hop, group in groupby(found.dependents, key=lambda each: each.hop):
-        members = [_row(each) for each in group]
+    for hop, group in groupby(found.dependents, key=lambda dependent: dependent.hop):
+        members = [_row(dependent) for dependent in group]
         rows += [heading(f"Hop {hop}", aside=f"{len(members):,}"), *members]
     return Page(rows, note=note)
 
@@ -83,10 +83,18 @@ def why_page(snapshot: Snapshot, source: str, target: str) -> Page:
     return Page([*rows, *([heading("and more of this length", "muted")] if answer.more else [])], empty, title=title)
 
 
-def _row(each: Dependent) -> Row:
-    label = ((" ", ""), glyph(each.severity), (each.path, "muted" if each.is_test else ""))
-    aside = (("test " if each.is_test else "", "muted"), (MARKS[each.severity].word, each.severity))
-    return Row(each.path, label, aside, lambda: _chain(each.chain[::-1]), each.path, each.provenance, each)
+def _row(dependent: Dependent) -> Row:
+    label = ((" ", ""), glyph(dependent.severity), (dependent.path, "muted" if dependent.is_test else ""))
+    aside = (("test " if dependent.is_test else "", "muted"), (MARKS[dependent.severity].word, dependent.severity))
+    return Row(
+        dependent.path,
+        label,
+        aside,
+        lambda: _chain(dependent.chain[::-1]),
+        dependent.path,
+        dependent.provenance,
+        dependent,
+    )
 
 
 def _chain(links: Sequence[ImpactLink]) -> Iterator[Block]:

@@ -152,26 +152,26 @@ def cycle_page(matrix: Matrix, index: int) -> Page:
 
 def _import_rows(imports: Sequence[Import], directory: str) -> list[Row]:
     by_line: dict[tuple[str, int], Import] = {}
-    for each in imports:
-        by_line.setdefault((each.source, each.line), each)
+    for imported in imports:
+        by_line.setdefault((imported.source, imported.line), imported)
     return [
         Row(
-            f"{each.source}:{each.line}:{each.target}",
+            f"{imported.source}:{imported.line}:{imported.target}",
             (
                 (" ", ""),
                 (
-                    f"{paths.relative(directory, each.source)}:{each.line}",
+                    f"{paths.relative(directory, imported.source)}:{imported.line}",
                     "",
                 ),
             ),
-            (("test" if each.test else each.kind, "muted"),),
-            partial(_import_detail, each),
-            each.source,
-            each.provenance,
+            (("test" if imported.test else imported.kind, "muted"),),
+            partial(_import_detail, imported),
+            imported.source,
+            imported.provenance,
         )
-        for each in by_line.values()
+        for imported in by_line.values()
     ]
 
 
-def _import_detail(each: Import) -> list[Block]:
-    return [para(f"A {each.kind} import of {each.target}", "strong"), para(), Excerpt([each.provenance])]
+def _import_detail(imported: Import) -> list[Block]:
+    return [para(f"A {imported.kind} import of {imported.target}", "strong"), para(), Excerpt([imported.provenance])]

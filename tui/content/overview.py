@@ -93,14 +93,16 @@ def _rules(snapshot: Snapshot, path: str) -> Iterator[Block]:
 def _outside(snapshot: Snapshot, path: str) -> Iterator[Block]:
     files = snapshot.code.files
     uses = snapshot.code.third_party_from(path)
-    packages = Counter(each.package for each in uses if each.source == path or files[each.source].origin != "vendored")
+    packages = Counter(
+        package.package for package in uses if package.source == path or files[package.source].origin != "vendored"
+    )
     if packages:
         yield field("Packages", *_tally(sorted(packages.items(), key=lambda entry: (-entry[1], entry[0]))))
-    unknowns = [each for each in snapshot.code.unknowns if paths.holds(path, each.path)]
+    unknowns = [unknown for unknown in snapshot.code.unknowns if paths.holds(path, unknown.path)]
     if unknowns:
         yield field("Unknowns", (f"{len(unknowns):,}", "warning"), (" (9 lists them)", "muted"))
     if unknowns and path in snapshot.tree.files:
-        yield Excerpt([each.provenance for each in unknowns])
+        yield Excerpt([unknown.provenance for unknown in unknowns])
 
 
 def _tally(entries: Sequence[tuple[str, int]]) -> list[Span]:

@@ -51,11 +51,11 @@ class Queue:
         A suggestion with no target answers all of a contract's findings with its code.
         """
         fixes = [
-            each
+            suggestion
             for group in self._groups
-            for each in group
-            if (each.path, each.code) == (finding.path, finding.code)
-            if finding.target is None or each.target in (None, finding.target)
+            for suggestion in group
+            if (suggestion.path, suggestion.code) == (finding.path, finding.code)
+            if finding.target is None or suggestion.target in (None, finding.target)
         ]
         return checked(self._snapshot, fixes) if fixes else []
 
@@ -63,15 +63,15 @@ class Queue:
 def queue_page(view: View) -> Page:
     shown, waiting = view.queue.under(view.selection)
     rows = [row for opinion in view.opinions for row in _opinion_rows(view, opinion)]
-    for path, group in groupby(shown, key=lambda each: each.path):
+    for path, group in groupby(shown, key=lambda suggestion: suggestion.path):
         rows.append(heading(path, aside="" if path in view.snapshot.tree else "new"))
-        rows += [_row(view, view.staged.get(each.id, each)) for each in group]
+        rows += [_row(view, view.staged.get(suggestion.id, suggestion)) for suggestion in group]
     if waiting:
         rows.append(heading(f"{waiting:,} more once these are cleared", "muted"))
     rejected = [
-        each
-        for each in view.snapshot.decisions
-        if each.decision == "rejected" and paths.holds(view.selection, each.path)
+        decision
+        for decision in view.snapshot.decisions
+        if decision.decision == "rejected" and paths.holds(view.selection, decision.path)
     ]
     if rejected:
         rows += [heading("Rejected", "muted", f"{len(rejected):,}"), *map(_rejected_row, rejected)]
@@ -134,7 +134,11 @@ def _opinion_rows(view: View, opinion: "Opinion") -> Iterator[Row]:
     label = ((" ", ""), glyph("inferred"), ("both arguments", "muted"))
     key = f"opinion:{focus.path}:{focus.suggestion and focus.suggestion.id}"
     yield Row(key, label, (("inferred", "inferred"),), partial(_arguments, opinion), focus.path)
-    yield from (_row(view, each) for each in opinion.corrections if not view.snapshot.decisions.rejects(each.id))
+    yield from (
+        _row(view, suggestion)
+        for suggestion in opinion.corrections
+        if not view.snapshot.decisions.rejects(suggestion.id)
+    )
 
 
 def _arguments(opinion: "Opinion") -> Iterator[Block]:

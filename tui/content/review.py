@@ -47,7 +47,7 @@ def _detail(change: FileChange, link: str | None) -> Iterator[Block]:
         yield diff_listing(change)
     elif not change.paste_only:
         yield para("The file already says this.", "muted")
-    for each in change.paste_only:
+    for pasted in change.paste_only:
         yield para()
-        yield para(f"To paste by hand (y copies it): {each.why}", "warning")
-        yield Listing(each.text, "markdown")
+        yield para(f"To paste by hand (y copies it): {pasted.why}", "warning")
+        yield Listing(pasted.text, "markdown")

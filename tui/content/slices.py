@@ -35,7 +35,7 @@ def slice_page(cut: Slice) -> Page:
             rows += [_item_row(request, item) for item in items]
     if request.excluded:
         rows += [heading("Excluded", "muted"), *map(_excluded_row, sorted(request.excluded))]
-    if dropped := [each for each in cut.dropped if each.path not in request.excluded]:
+    if dropped := [dropped for dropped in cut.dropped if dropped.path not in request.excluded]:
         rows += [heading("Dropped", "muted", f"{len(dropped):,}"), *map(_dropped_row, dropped[:_MOST_DROPPED])]
     return Page(rows, note="with inferred material" if request.inferred else "")
 

@@ -39,9 +39,11 @@ class TreeRows:
         """
         opened = set(paths.lineage(fork(self._snapshot.graph, paths.ROOT)))
         own = (
-            each for each in self._boundaries if not each.id.startswith(".") and not is_sample(each.provenance.source)
+            boundary
+            for boundary in self._boundaries
+            if not boundary.id.startswith(".") and not is_sample(boundary.provenance.source)
         )
-        leading = _lineages([paths.parent(each.id) for each in own])
+        leading = _lineages([paths.parent(boundary.id) for boundary in own])
         waiting, rows = deque([paths.ROOT]), 0
         while waiting:
             directory = waiting.popleft()

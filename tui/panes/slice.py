@@ -101,7 +101,7 @@ class SlicePane(Tab):
             slicer = self._slicer = Slicer(view.snapshot, slicer)
         tree = view.snapshot.tree
         pinned, excluded = (
-            frozenset(path for path in each if path in tree) for each in (request.pinned, request.excluded)
+            frozenset(path for path in chosen if path in tree) for chosen in (request.pinned, request.excluded)
         )
         subjects = tuple(path for path in view.subjects if path != paths.ROOT)
         return slicer.cut(replace(request, paths=subjects, pinned=pinned, excluded=excluded))

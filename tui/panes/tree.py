@@ -63,7 +63,9 @@ class TreePane(Pane):
             return None
         if self.row.key in self.view.snapshot.tree.files:
             return Provenance("discovered", self.row.key)
-        return next((each.list_provenance for each in self.view.snapshot.declared.governing(self.row.key)), None)
+        return next(
+            (contract.list_provenance for contract in self.view.snapshot.declared.governing(self.row.key)), None
+        )
 
     def action_toggle_open(self) -> None:
         if self.row and self.filter:

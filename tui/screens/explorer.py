@@ -108,7 +108,7 @@ class Explorer(Screen[None]):
 
     def on_opinion_given(self, event: OpinionGiven) -> None:
         if self.view:
-            others = (each for each in self.view.opinions if each.package.focus != event.opinion.package.focus)
+            others = (opinion for opinion in self.view.opinions if opinion.package.focus != event.opinion.package.focus)
             self._present(replace(self.view, opinions=(event.opinion, *others)))
 
     def on_tree_pane_marked(self) -> None:

@@ -81,7 +81,7 @@ class MapScreen(ModalScreen[str | None]):
 
     def action_drill_out(self) -> None:
         graph, here = self._snapshot.graph, self._directory
-        above = next((each for each in paths.lineage(here) if not paths.holds(here, fork(graph, each))), None)
+        above = next((above for above in paths.lineage(here) if not paths.holds(here, fork(graph, above))), None)
         if above is None:
             self.notify("This is the outermost map.")
         else:

@@ -63,7 +63,7 @@ class Picker(ModalScreen[str | None]):
             self._listed, self._list.cursor = query, 0
             self._list.show(
                 Page(
-                    [Row(each, ((each, ""),), ((self._keys.get(each, ""), "key"),)) for each in found],
+                    [Row(choice, ((choice, ""),), ((self._keys.get(choice, ""), "key"),)) for choice in found],
                     "Nothing has those letters.",
                 ),
                 keep="",

@@ -56,7 +56,7 @@ class Review(ListScreen):
 
     def action_unstage(self) -> None:
         if row := self.rows.row:
-            self._triage.unstage([id for id, each in self._triage.staged.items() if each.path == row.key])
+            self._triage.unstage([id for id, suggestion in self._triage.staged.items() if suggestion.path == row.key])
             self._plan()
 
     def _diff(self) -> str:

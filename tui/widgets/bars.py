@@ -6,7 +6,7 @@ from textual.widget import Widget
 
 from ..keys import KEYS, Key
 from ..page import Line
-from .paint import palette_of, spread_strip, width_of
+from .paint import justified_strip, palette_of, width_of
 
 
 class Bar(Widget):
@@ -21,7 +21,7 @@ class Bar(Widget):
             self.refresh()
 
     def render_line(self, y: int) -> Strip:
-        return spread_strip(" ", self.label, self.aside, self.size.width, palette_of(self), self.rich_style)
+        return justified_strip(" ", self.label, self.aside, self.size.width, palette_of(self), self.rich_style)
 
 
 class KeyBar(Bar):

@@ -46,7 +46,7 @@ def fit(line: Line, width: int) -> Line:
     return tuple((shorten(text, max(cap, 4)), style) for text, (_, style) in zip(texts, line, strict=True))
 
 
-def spread(label: Line, aside: Line, width: int) -> Line:
+def justify(label: Line, aside: Line, width: int) -> Line:
     """Put `label` on the left and `aside` on the right, in exactly `width` cells unless there are very few."""
     if not aside:
         return fit(label, width)
@@ -61,6 +61,6 @@ def strip(line: Line, width: int, palette: Palette, background: Style) -> Strip:
 
 
 @lru_cache(maxsize=1024)
-def spread_strip(gutter: str, label: Line, aside: Line, width: int, palette: Palette, background: Style) -> Strip:
+def justified_strip(gutter: str, label: Line, aside: Line, width: int, palette: Palette, background: Style) -> Strip:
     """Most lines are drawn again and again, unchanged."""
-    return strip(((gutter, "accent"), *spread(label, aside, width - 2)), width, palette, background)
+    return strip(((gutter, "accent"), *justify(label, aside, width - 2)), width, palette, background)

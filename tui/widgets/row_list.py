@@ -15,7 +15,7 @@ from textual.strip import Strip
 from ...themes.palettes import DARK
 from ..keys import bindings
 from ..page import Line, Page, Row
-from .paint import palette_of, spread_strip
+from .paint import justified_strip, palette_of
 
 
 class RowList(ScrollView, can_focus=True, inherit_bindings=False):
@@ -101,12 +101,12 @@ class RowList(ScrollView, can_focus=True, inherit_bindings=False):
         width, palette, background = self._canvas
         index = y + self.scroll_offset.y
         if index >= len(self.rows):
-            return spread_strip(" ", () if self.rows else self._empty_line(y, width), (), width, palette, background)
+            return justified_strip(" ", () if self.rows else self._empty_line(y, width), (), width, palette, background)
         row = self.rows[index]
         current = index == self.cursor and bool(row.key)
         if current:
             background += Style(bgcolor=palette.cursor if self.has_focus else palette.panel)
-        return spread_strip(
+        return justified_strip(
             "▌" if current and self.has_focus else " ", row.label, row.aside, width, palette, background
         )
 

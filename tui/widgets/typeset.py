@@ -22,7 +22,7 @@ from ...core.repository.source import DOCUMENT_LIMIT, Source, read_code
 from ...core.text import count, lines, one_line, printable
 from ...themes.palettes import Palette
 from ..page import Block, Clipped, Excerpt, Line, Listing, Para, WholeFile
-from .paint import fit, spread, width_of
+from .paint import fit, justify, width_of
 
 _MOST_PLACES = 60
 _MOST_LINES = 2000
@@ -140,7 +140,7 @@ class Typesetter:
 
     def _file_lines(self, path: str, places: Sequence[Provenance], context: int) -> Iterator[list[Segment]]:
         kind = places[0].kind
-        yield self._segments(spread(((places[0].place, "accent"),), ((" ".join(MARKS[kind]), kind),), self._width))
+        yield self._segments(justify(((places[0].place, "accent"),), ((" ".join(MARKS[kind]), kind),), self._width))
         marked = {place.line for place in places if place.line}
         try:
             rows = lines(self._read(path)) if marked else []
@@ -159,7 +159,7 @@ class Typesetter:
                 yield from self._hang((("▶", kind), (f"{number:>4}  ", "muted")), text)
             elif row.strip():
                 yield self._segments(
-                    spread(((f" {number:>4}  ", "muted"), (row.expandtabs(4), "muted")), (), self._width)
+                    justify(((f" {number:>4}  ", "muted"), (row.expandtabs(4), "muted")), (), self._width)
                 )
 
 

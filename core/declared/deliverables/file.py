@@ -121,7 +121,7 @@ def _described(node: "Node | None") -> tuple[str, ...]:
     """Read values that are only ever shown, so that any shape will do: text, a table, or a list of those."""
     listed = entries(node)
     found = (
-        scalar(each) or ", ".join(f"{key}: {scalar(value) or '…'}" for key, value in table(each) or ())
-        for each in ([node] if listed is None else listed)
+        scalar(item) or ", ".join(f"{key}: {scalar(value) or '…'}" for key, value in table(item) or ())
+        for item in ([node] if listed is None else listed)
     )
     return tuple(filter(None, found))

@@ -93,7 +93,7 @@ class NameResolver:
 
     def imports(self, directory: str, target: str) -> bool:
         if directory not in self._imported:
-            reached = {each.target for each in self.code.imports_from(directory)}
+            reached = {imported.target for imported in self.code.imports_from(directory)}
             self._imported[directory] = frozenset(above for path in reached for above in paths.lineage(path))
         return target in self._imported[directory]
 
@@ -115,7 +115,7 @@ class NameResolver:
         return next((glob for glob in globs if glob.matches), None)
 
     def ending_in(self, name: str) -> list[str]:
-        """Return the paths whose last parts are `name`, in any letter case, with or without a source file's extension."""
+        """Return the paths that end in `name`, in any letter case, with or without a source file's extension."""
         stem = _stem(name.strip("/").lower())
         tail = "/" + name.strip("/").lower()
         return [
@@ -179,14 +179,16 @@ class NameResolver:
 
     def _third_party(self, directory: str) -> frozenset[str]:
         if directory not in self._foreign:
-            self._foreign[directory] = frozenset(_key(each.package) for each in self.code.third_party_from(directory))
+            self._foreign[directory] = frozenset(
+                _key(package.package) for package in self.code.third_party_from(directory)
+            )
         return self._foreign[directory]
 
     @cached_property
     def _libraries(self) -> frozenset[str]:
         # Python writes no slashes, and takes the import of a deleted package for a third party's.
-        imports = (each for each in self.code.third_party if not each.source.endswith((".py", ".pyi")))
-        return frozenset(_key(each.package.partition("/")[0]) for each in imports)
+        imports = (package for package in self.code.third_party if not package.source.endswith((".py", ".pyi")))
+        return frozenset(_key(package.package.partition("/")[0]) for package in imports)
 
     @cached_property
     def _packages(self) -> dict[str, list[str]]:

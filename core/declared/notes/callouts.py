@@ -31,14 +31,14 @@ def read_title(document: MarkdownDocument) -> str:
 
 
 def read_summary(callouts: Sequence[Callout], passages: Sequence[Passage]) -> str:
-    """Return the `[!summary]`, or else the first paragraph that is no field such as `Status: accepted`, or else a rule."""
+    """Return the `[!summary]`, else the first paragraph that is not a field like `Status: draft`, else a rule."""
     if stated := [callout.text for callout in callouts if callout.kind == "summary"]:
         return " ".join(stated)
     prose = (
-        each.quote()
-        for each in passages
-        if each.kind == "paragraph" and each.text.strip() and not _FIELD.match(each.text.strip())
-        if all(above.title != "relations" for above in each.above())
+        passage.quote()
+        for passage in passages
+        if passage.kind == "paragraph" and passage.text.strip() and not _FIELD.match(passage.text.strip())
+        if all(above.title != "relations" for above in passage.above())
     )
     text = next(prose, callouts[0].text if callouts else "")
     return text if len(text) <= SUMMARY_LIMIT else text[:SUMMARY_LIMIT].rsplit(" ", 1)[0] + " …"

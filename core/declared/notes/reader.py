@@ -74,7 +74,11 @@ class _Reader:
         line, written = read_section(document)
         front = read_front_matter(document.front_matter)
         # Other tools use the same keys for ids and grades, so a value counts only if it is a link or a path.
-        keyed = [each for each in self._relations(path, front) if each.target or each.missing or "://" in each.written]
+        keyed = [
+            relation
+            for relation in self._relations(path, front)
+            if relation.target or relation.missing or "://" in relation.written
+        ]
         if is_sample(path.lower()):
             keyed, written = [], []
         first = keyed[0].provenance.line if keyed else line
@@ -82,10 +86,10 @@ class _Reader:
         if origin is None:
             return None
         relations: dict[tuple[str, str], NoteRelation] = {}
-        for each in (*keyed, *self._relations(path, written)):
-            key = each.kind, each.target or each.written
-            if key not in relations or (each.why and not relations[key].why):
-                relations[key] = each
+        for relation in (*keyed, *self._relations(path, written)):
+            key = relation.kind, relation.target or relation.written
+            if key not in relations or (relation.why and not relations[key].why):
+                relations[key] = relation
         callouts = tuple(read_callouts(path, document))
         note = _blank(path, origin)
         return replace(

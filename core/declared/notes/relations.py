@@ -56,8 +56,8 @@ def read_section(document: MarkdownDocument) -> tuple[int | None, list[WrittenRe
         typed = list(_typed(body))
         has_code = bisect(code_lines, opener.line) < bisect(code_lines, end)
         # A manual's chapter on a database's relations has the same heading, over prose or code.
-        bare = not has_code and all(_NOTHING.fullmatch(each.text) or _label(each.text) for each in body)
-        if bare or any(each.link.form not in ("word", "bare") for each in typed) or any(map(_has_wikilink, body)):
+        bare = not has_code and all(_NOTHING.fullmatch(passage.text) or _label(passage.text) for passage in body)
+        if bare or any(written.link.form not in ("word", "bare") for written in typed) or any(map(_has_wikilink, body)):
             heading = heading or opener.line
             found += typed
     return heading, found

@@ -1,0 +1,76 @@
+"""The shape of core: parts with no cycle among them, and each kind of finding described in one module."""
+
+import ast
+import re
+from graphlib import TopologicalSorter
+from pathlib import Path
+
+from driftmap.core.checks.registry import CHECKS
+from driftmap.core.edits import plan
+from driftmap.core.suggestions import suggest
+from support import run, snapshot_of, write
+
+PROJECT = Path(__file__).parents[2]
+CORE = PROJECT / "core"
+
+
+def parts_imported_by(file):
+    """Every import counts, also one inside a function or under TYPE_CHECKING."""
+    place = file.relative_to(PROJECT).parts
+    for node in ast.walk(ast.parse(file.read_text())):
+        if isinstance(node, ast.ImportFrom) and node.level:
+            module = [*place[: -node.level], *(node.module.split(".") if node.module else [])]
+            yield from ([*module, alias.name][1] for alias in node.names)
+
+
+def test_no_import_runs_in_a_cycle_among_the_parts_of_core():
+    needs = {}
+    for file in CORE.rglob("*.py"):
+        part = file.relative_to(CORE).parts[0].removesuffix(".py")
+        needs.setdefault(part, set()).update(set(parts_imported_by(file)) - {part})
+    order = list(TopologicalSorter(needs).static_order())
+    assert order.index("repository") < order.index("checks") < order.index("snapshot") < order.index("slices")
+
+
+def test_few_modules_lie_loose_and_each_part_has_a_contract():
+    assert len(list(CORE.glob("*.py"))) <= 8
+    assert [part.parent.name for part in CORE.glob("*/__init__.py") if not part.with_name("AGENTS.md").exists()] == []
+
+
+def test_the_manual_lists_exactly_the_registered_checks():
+    manual = re.sub(r"\[([^]]*)\]\([^)]*\)", r"\1", (PROJECT / "docs/findings.md").read_text())
+    assert re.findall(r"^\| (?:ACC|DM)\d.*", manual, re.MULTILINE) == [
+        f"| {check.code} | {check.severity}{' or info' * check.may_be_info} | {check.meaning} | {check.advice} |"
+        for check in CHECKS
+    ]
+
+
+def test_each_check_is_registered_and_no_other_module_spells_its_code():
+    spelled_in = {check.code: [] for check in CHECKS}
+    layers = ("analyzers", "cli", "core", "tui", "workspace")
+    for file in (file for layer in layers for file in (PROJECT / layer).rglob("*.py")):
+        tree = ast.parse(file.read_text())
+        docstrings = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
+        for node in set(ast.walk(tree)) - docstrings:
+            if isinstance(node, ast.Constant):
+                for code in spelled_in.keys() & re.findall(r"\w+", str(node.value)):
+                    spelled_in[code].append(file)
+    modules = sorted((CORE / "checks/kinds").glob("[a-z]*.py"))
+    assert sorted(spelled_in.values()) == [[module] for module in modules]
+
+
+def test_the_check_in_the_manual_works_with_one_registration(tmp_path, request):
+    module, test = re.findall(r"```python\n(.*?)```", (PROJECT / "docs/development.md").read_text(), re.DOTALL)
+    example = {"__package__": "driftmap.core.checks.kinds"}
+    exec(module, example)
+    CHECKS.append(example["CHECK"])
+    request.addfinalizer(CHECKS.pop)
+
+    names = {"snapshot_of": snapshot_of, "plan": plan, "suggest": suggest}
+    exec(test, names)
+    names["test_a_backslash_is_reported_and_replaced"]()
+
+    write(tmp_path, {"AGENTS.md": "See `src\\db`.\n", "src/db/a.py": ""})
+    assert example["CHECK"].title in run(tmp_path, "check", "--format", "sarif").out
+    assert run(tmp_path, "apply", "AGENTS.md", "--yes").status == 0
+    assert (tmp_path / "AGENTS.md").read_text() == "See `src/db`.\n"
