@@ -6,13 +6,13 @@ from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from ..core.code.model import Import, Unknown
-from ..core.declared.model import Ban, Relation
-from ..core.graph.edges import AnyEdge
 from ..core.provenance import Provenance
 from ..core.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from ..core.checks.check import Finding
+    from ..core.declared.model import Ban
+    from ..core.graph.edges import AnyEdge
 
 Json = dict[str, Any]
 
@@ -55,14 +55,16 @@ def imports_json(imports: Iterable[Import]) -> Written:
     """
     quoted = cache(json.dumps)
     rows = [
-        f'{{"from": {quoted(source)}, "kind": "{kind}", "line": {line}, '
-        f'"test": {"true" if test else "false"}, "to": {quoted(target)}}}'
-        for source, target, line, kind, test, _names in imports
+        f'{{"from": {quoted(found.source)}, "kind": "{found.kind}", "line": {found.line}, '
+        f'"test": {"true" if found.test else "false"}, "to": {quoted(found.target)}}}'
+        for found in imports
     ]
     return Written(["[", ", ".join(rows), "]"])
 
 
-def edge_json(edge: AnyEdge) -> Json:
+def edge_json(edge: "AnyEdge") -> Json:
+    from ..core.declared.model import Relation
+
     shared = {
         "from": edge.source,
         "to": edge.target,
@@ -77,7 +79,7 @@ def edge_json(edge: AnyEdge) -> Json:
     return shared | {"status": edge.status, "code_backed": bool(edge.imports), "imports": len(edge.imports)}
 
 
-def ban_json(ban: Ban) -> Json:
+def ban_json(ban: "Ban") -> Json:
     return {"from": ban.source, "to": ban.target, "provenance": provenance_json(ban.provenance)}
 
 

@@ -9,6 +9,7 @@ import click
 
 from ..core.errors import DriftmapError, internal_error
 from ..core.text import printable
+from ..workspace.collector import collect_rarely
 
 COMMANDS = (
     "explore",
@@ -75,6 +76,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
+    collect_rarely()
     try:
         _require_current_directory()
         driftmap(prog_name="driftmap")

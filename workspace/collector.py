@@ -1,5 +1,6 @@
-"""Keeping Python's cycle collector out of a large scan's way."""
+"""Keeping Python's cycle collector out of the way of commands and large scans."""
 
+import atexit
 import gc
 from collections.abc import Generator
 from contextlib import contextmanager
@@ -7,6 +8,12 @@ from contextlib import contextmanager
 _MANY_OBJECTS = 100_000
 _SCANS_BETWEEN_SWEEPS = 4
 _frozen_scans = 0
+
+
+def collect_rarely() -> None:
+    """Look for cycles less often, and not at all on exit. Nearly all that a command makes stays in use until then."""
+    gc.set_threshold(_MANY_OBJECTS // 2)
+    atexit.register(gc.freeze)
 
 
 @contextmanager

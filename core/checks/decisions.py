@@ -7,6 +7,7 @@ its own version, and is kept byte for byte unless its own decision changes.
 import json
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal, NamedTuple, cast
 
 from ..declared.problems import Mistake
@@ -47,8 +48,12 @@ class Decisions:
             )
         )
 
+    @cached_property
+    def rejected_ids(self) -> frozenset[str]:
+        return frozenset(id for id, decision in self.by_id.items() if decision.decision == "rejected")
+
     def rejects(self, id: str) -> bool:
-        return id in self.by_id and self.by_id[id].decision == "rejected"
+        return id in self.rejected_ids
 
 
 def read_decisions(source: Source) -> Decisions:

@@ -11,7 +11,6 @@ from ..provenance import Provenance
 from ..repository import paths
 from ..repository.source import Source
 from ..repository.tree import Tree
-from .names.spelling import from_root
 from .problems import Mistake
 
 CONFIG = ".driftmap/config.toml"
@@ -138,7 +137,7 @@ def _patterns(rule: dict[str, object], key: str) -> list[str]:
     written = [entry.strip() for entry in entries if isinstance(entry, str) and entry.strip()]
     if not written or len(written) < len(entries):
         raise Unreadable(f"needs `{key}`, as a path, a glob or a list of them")
-    normal = [from_root(entry) for entry in written]
+    normal = [paths.from_root(entry) for entry in written]
     if any(map(paths.escapes, normal)):
         raise Unreadable(f"has a `{key}` outside the repository")
     return [re.sub(r"(?:^|/)\*\*(?:/\*)?$", "", entry) or paths.ROOT for entry in normal]

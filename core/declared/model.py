@@ -13,6 +13,8 @@ LINK_SEVERITIES: tuple[LinkSeverity, ...] = get_args(LinkSeverity)
 NEEDS = "needs"
 """The relation of a deliverable to its supplier."""
 
+RULE = "rule"
+"""The kind of the suggestion to enforce an unconfirmed ban."""
 
 _POINTERS = ("part of", "see also")
 

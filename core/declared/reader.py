@@ -1,6 +1,6 @@
 """Gathering all that the repository says about itself, which is the declared half of a snapshot."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -39,6 +39,7 @@ class Declared:
     codeowners: CodeOwners
     names: NameResolver
     links: LinkResolver
+    rejected_ids: Container[str]
     dependencies: tuple[Dependency, ...]
     relations: tuple[Relation, ...]
     config_bans: tuple[Ban, ...]
@@ -81,7 +82,7 @@ class Declared:
     def read(self, path: str, text: str) -> Contract:
         """Return what the contract at `path` would declare if it held `text`. The file need not exist."""
         scope = self.contracts[path].scope if path in self.contracts else Scope(paths.parent(path))
-        return read_contract(ContractFile(path, scope, text), self.names, self.guides)
+        return read_contract(ContractFile(path, scope, text), self.names, self.guides, self.rejected_ids)
 
     @cached_property
     def _by_directory(self) -> Mapping[str, Sequence[Contract]]:
@@ -101,9 +102,9 @@ class Declared:
         return claimed | governed
 
 
-def read_declared(source: Source, tree: Tree, code: Code, config: Config) -> Declared:
+def read_declared(source: Source, tree: Tree, code: Code, config: Config, rejected_ids: Container[str]) -> Declared:
     names, guides, codeowners = NameResolver(source, tree, code), find_guides(tree), CodeOwners(source, tree)
-    contracts = {file.path: read_contract(file, names, guides) for file in find_contracts(source, tree)}
+    contracts = {file.path: read_contract(file, names, guides, rejected_ids) for file in find_contracts(source, tree)}
     deliverables, links = Deliverables(names), LinkResolver(names)
     notes = read_notes(source, tree, links, contracts)
     return Declared(
@@ -114,6 +115,7 @@ def read_declared(source: Source, tree: Tree, code: Code, config: Config) -> Dec
         codeowners=codeowners,
         names=names,
         links=links,
+        rejected_ids=rejected_ids,
         dependencies=tuple(dependency for contract in contracts.values() for dependency in contract.dependencies),
         relations=(
             *(relation for note in notes.by_path.values() for relation in note.graph_relations),

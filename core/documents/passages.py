@@ -87,7 +87,8 @@ class Passage:
 
     @cached_property
     def title_tokens(self) -> Tokens:
-        return read_tokens(self.title, self.sentences[0].references)
+        first = self.sentences[0]
+        return first.tokens if self.title == first.words else read_tokens(self.title, first.references)
 
     @cached_property
     def cells(self) -> list[Cell]:

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from graphlib import CycleError, TopologicalSorter
 from heapq import heapify, heappop, heappush
 from itertools import accumulate, pairwise
 from typing import TypeVar
@@ -18,10 +20,15 @@ _SIFTING_PASSES = 8
 
 def strong_components(onward: Mapping[Node, Iterable[Node]]) -> list[set[Node]]:
     """Return the sets of two or more nodes that all reach each other, in no fixed order."""
+    neighbours = {node: list(others) for node, others in onward.items()}
+    with suppress(CycleError):
+        # Most graphs have no cycle, and loading networkx takes longer than all the checks of a small repository.
+        TopologicalSorter(neighbours).prepare()
+        return []
     import networkx
 
     network: networkx.DiGraph[Node] = networkx.DiGraph()
-    network.add_edges_from((node, other) for node, others in onward.items() for other in others)
+    network.add_edges_from((node, other) for node, others in neighbours.items() for other in others)
     return [nodes for nodes in networkx.strongly_connected_components(network) if len(nodes) > 1]
 
 

@@ -30,6 +30,11 @@ def join(directory: str, *relative: str) -> str:
     return posixpath.normpath(posixpath.join(directory, *relative))
 
 
+def from_root(written: str) -> str:
+    """Return the normal form of a path that a person wrote from the root. It may leave the root."""
+    return join(ROOT, written.replace("\\", "/").lstrip("/"))
+
+
 def escapes(path: str) -> bool:
     return path == ".." or path.startswith(("../", "/"))
 

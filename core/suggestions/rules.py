@@ -6,7 +6,7 @@ from ..checks.evidence import discovered_at, imports_point
 from ..checks.fixes import AppendLine, Meaning
 from ..checks.suggestion import Point, Suggestion, Urgency, Weight
 from ..declared.contracts.contract import Contract
-from ..declared.model import UnconfirmedBan
+from ..declared.model import RULE, UnconfirmedBan
 from ..documents.writing import code_span
 from ..repository.tree import Tree
 from ..snapshot import Snapshot
@@ -15,8 +15,14 @@ from ..snapshot import Snapshot
 def suggest_bans(snapshot: Snapshot) -> Iterator[Suggestion]:
     for contract in snapshot.declared.contracts.values():
         for ban in contract.unconfirmed_bans:
-            if not snapshot.graph.is_banned(ban.source, ban.target):
+            if not (snapshot.graph.is_banned(ban.source, ban.target) or _holds_only_tests(snapshot, ban.source)):
                 yield _offer(snapshot, contract, ban)
+
+
+def _holds_only_tests(snapshot: Snapshot, path: str) -> bool:
+    """Tests are exempt from bans, so a ban on them would bind nothing."""
+    imports = snapshot.code.imports_from(path)
+    return bool(imports) and all(found.test and snapshot.code.is_test(found.source) for found in imports)
 
 
 def _offer(snapshot: Snapshot, contract: Contract, ban: UnconfirmedBan) -> Suggestion:
@@ -27,7 +33,7 @@ def _offer(snapshot: Snapshot, contract: Contract, ban: UnconfirmedBan) -> Sugge
     else:
         case_for.append(Point("No import breaks it today", discovered_at(ban.source, "keeps the rule")))
     return Suggestion(
-        kind="rule",
+        kind=RULE,
         verb="ban",
         path=contract.path,
         target=ban.target,

@@ -5,6 +5,8 @@ from itertools import product
 
 import pytest
 
+from driftmap.core.checks.acceptance import rejection
+from driftmap.core.checks.decisions import DECISIONS, rewritten
 from driftmap.core.documents.tokens import lexicon_phrases, read_tokens
 from driftmap.core.suggestions import suggest
 from support import snapshot_of
@@ -201,3 +203,30 @@ def test_a_statement_has_its_span_and_the_tags_that_are_handed_down():
         ("src/ui", (7, 18, 7, 26)),
     ]
     assert (statements[0].tags, statements[0].label_tags) == ({"example"}, {"other-time"})
+
+
+def test_a_ban_is_not_offered_for_a_plain_word_in_a_fact_or_for_tests():
+    assert unconfirmed("The server does not import cards from this module.") == []
+    files = FILES | {"tests/AGENTS.md": "Do not use `src/ui`.", "tests/a.test.ts": "import '../src/db/ledger';"}
+    assert [suggestion for suggestion in suggest(snapshot_of(files)) if suggestion.kind == "rule"] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "is_enforced"),
+    [
+        ("## Ground rules\n- Must not import `src/ui`.", False),
+        ("**Isolation**: never import `src/ui`.", False),
+        ("Never import `src/ui` for performance reasons.", False),
+        ("Must not import `src/ui`.", True),
+        ("## Rules\n- Never import `src/ui` because it is slow.", True),
+        ("## Ground rules\n- This directory must not import `src/ui`; use `src/log`.", True),
+        ("Avoid importing `src/ui`.\n\nMust not import `src/ui`.", True),
+    ],
+)
+def test_a_rejected_rule_stays_unenforced_and_silent_until_it_is_put_plainly(text, is_enforced):
+    offers = suggest(snapshot_of(FILES | {CONTRACT: "Avoid importing `src/ui`."}))
+    stored = rewritten(b"", [rejection(offer) for offer in offers if offer.kind == "rule"])
+    assert enforced(text) == ["pay>ui"]
+    snapshot = snapshot_of(FILES | {CONTRACT: text, DECISIONS: stored})
+    assert any(finding.code == "ACC024" for finding in snapshot.findings) == is_enforced
+    assert [offer for offer in suggest(snapshot) if (offer.path, offer.target) == (CONTRACT, "src/ui")] == []

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 from ...documents.passages import Passage
 from ...documents.tokens import COLON, Tokens, first_reference_index, has, read_tokens, references_in, skip, token_at
-from ...provenance import Provenance
+from ...provenance import Provenance, stable_id
 from ...repository import paths
 from ...repository.globs import Glob
-from ..model import Ban, UnconfirmedBan
+from ..model import RULE, Ban, UnconfirmedBan
 from .contract import Scope
 from .dependency_lists import path_column_title, place_in_list
-from .labels import is_about_other_time
+from .labels import has_only_general_words, is_about_other_time
 from .negation import VERB_TAGS, is_verdict, row_verdict
 from .prohibitions import Prohibition, find_prohibitions
 from .qualifiers import NARROWED, find_afterthought, find_qualifier
@@ -135,7 +135,26 @@ def _read_sentence(
     for target, source in product(targets, subject.sources):
         if target.path not in (source, paths.ROOT):
             reach = _reach_doubt(source, target.path, routes, bool(references_in(prohibition.before)))
-            yield source, target._replace(doubt=doubt or target.doubt or reach)
+            is_rejected = stable_id(RULE, reading.path, target.path, source) in reading.rejected_ids
+            rejection = "a person rejected it" if is_rejected and not _is_plain(reading, sentence, rest) else ""
+            yield source, target._replace(doubt=doubt or target.doubt or reach or rejection)
+
+
+def _is_plain(reading: ContractReading, sentence: _Sentence, rest: Tokens) -> bool:
+    """Tell whether a ban needs no judgement of any word outside the lexicon, nor of where its remark starts.
+
+    A release that read less may have offered any other ban as a suggestion, and a person's rejection of that still
+    holds. No release has doubted a plain ban, so a rejection that matches one was about an earlier wording.
+    """
+    before, first = sentence.prohibition.before, token_at(rest, 0)
+    has_subject = has(before, "self") or bool(references_in(before))
+    headings = (label for label in sentence.opener.above() if label.kind == "heading" and not label.is_title)
+    is_set_off = first.is_punctuation or (first.has("reason") and " " not in first.text)
+    return (
+        is_set_off
+        and has_only_general_words(reading, sentence.opener, before)
+        and (has_subject or all(has_only_general_words(reading, label, label.title_tokens) for label in headings))
+    )
 
 
 def _targets(reading: ContractReading, passage: Passage, prohibition: Prohibition) -> Iterator[_Target]:
@@ -148,7 +167,9 @@ def _targets(reading: ContractReading, passage: Passage, prohibition: Prohibitio
         elif glob := names.glob(reading.directory, reference):
             above = next((step for step in paths.lineage(glob.pattern) if step in names.tree.directories), paths.ROOT)
             yield _Target(above, reference.line, doubt, glob)
-    for words in prohibition.descriptions if is_import and not prohibition.members else ():
+    for words in (
+        prohibition.descriptions if is_import and not (prohibition.members or _is_fact(prohibition.predicate)) else ()
+    ):
         if path := reading.resolve_word(words[0].text):
             yield _Target(path, passage.line, "the target is a plain word, which may not mean the directory")
 

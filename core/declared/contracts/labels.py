@@ -35,6 +35,11 @@ def label_may_narrow(reading: ContractReading, label: Passage) -> bool:
     return not is_general(reading, label, label.title_tokens)
 
 
+def has_only_general_words(reading: ContractReading, passage: Passage, tokens: Tokens) -> bool:
+    words = (token for token in _without_own_name(reading, passage, tokens) if token.is_word)
+    return all(word.has(*_GENERAL_TAGS) for word in words)
+
+
 def is_general(reading: ContractReading, passage: Passage, title: Tokens) -> bool:
     """Tell whether a title is about the whole directory.
 

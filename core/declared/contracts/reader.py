@@ -1,6 +1,6 @@
 """From a contract's text to what it declares."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 from ...documents.citations import citations_in
 from ...documents.markdown import read_markdown
@@ -15,11 +15,13 @@ from .reading import ContractReading
 from .statements import first_mentions, read_statements
 
 
-def read_contract(file: ContractFile, names: NameResolver, guides: Mapping[str, Guide]) -> Contract:
+def read_contract(
+    file: ContractFile, names: NameResolver, guides: Mapping[str, Guide], rejected_ids: Container[str]
+) -> Contract:
     if file.problem:
         return Contract(file.path, file.scope, problem=file.problem)
     passages = read_markdown(file.text.removeprefix("\ufeff")).passages
-    reading = ContractReading(file.path, file.scope, passages, names)
+    reading = ContractReading(file.path, file.scope, passages, names, rejected_ids)
     listed = read_dependencies(reading)
     statements = read_statements(reading, listed.entries)
     bans, unconfirmed_bans = read_bans(reading)

@@ -1,6 +1,6 @@
 """One contract while it is being read."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -18,6 +18,8 @@ class ContractReading:
     scope: Scope
     passages: Sequence[Passage]
     names: NameResolver
+    rejected_ids: Container[str]
+    """The ids of the suggestions that people have rejected."""
 
     @property
     def directory(self) -> str:

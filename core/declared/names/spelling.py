@@ -43,11 +43,6 @@ def within_root(base: str, written: str) -> str | None:
     return None if paths.escapes(path) or re.match(r"[A-Za-z]:[\\/]|~/", written) else path
 
 
-def from_root(written: str) -> str:
-    """Return the normal form of a path that is written from the root. It may leave the root."""
-    return paths.join(paths.ROOT, written.replace("\\", "/").lstrip("/"))
-
-
 def path_from(directory: str, path: str) -> str:
     return posixpath.relpath(f"/{path}", f"/{directory}")
 
