@@ -8,7 +8,7 @@ from functools import cached_property
 from .references import SLOT, Reference, find_references
 from .tokens import Token, read_tokens
 
-_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!etc\.)(?<!\d\.) ")
+_END = re.compile(r" (?<=[.!?] )(?<!e\.g\. )(?<!i\.e\. )(?<!etc\. )(?<!\d\. )")
 _SIGNS = str.maketrans({"’": "'", "–": "—", "：": ":"} | dict.fromkeys("❌🚫⛔✗✘", " never "))
 _DECORATION = re.compile(r"[^\w\s§.,:;!?'()&+/=<>|—→←-]|_")
 _SPACE_BEFORE_MARK = re.compile(r" ([,:;])")

@@ -1,10 +1,9 @@
 """A sentence as tokens that carry the lexicon's tags, and the small steps that readers take over them."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
-from itertools import product
+from functools import cache, lru_cache
+from itertools import product, zip_longest
 from typing import NamedTuple
 
 from .lexicon import LEXICON, Tag
@@ -58,30 +57,40 @@ def lexicon_phrases() -> Iterator[Phrase]:
 
 
 @cache
-def _phrases_by_first_word() -> dict[str, list[Phrase]]:
-    by_first_word: dict[str, list[Phrase]] = defaultdict(list)
+def _phrases_by_start() -> dict[str, dict[str, list[Phrase]]]:
+    """Index the phrases by their first word, then by their second, longest first. A single word's second is empty."""
+    by_start: dict[str, dict[str, list[Phrase]]] = {}
     for phrase in sorted(lexicon_phrases(), key=lambda phrase: -len(phrase.words)):
-        by_first_word[phrase.words[0]].append(phrase)
-    return dict(by_first_word)
+        first, second, *_ = *phrase.words, ""
+        by_start.setdefault(first, {}).setdefault(second, []).append(phrase)
+    return by_start
+
+
+@lru_cache(maxsize=1 << 14)
+def _single_token(word: str) -> Token:
+    alone = _phrases_by_start().get(word, {}).get("")
+    return alone[0].token if alone else Token(word)
 
 
 def read_tokens(text: str, references: Iterable[Reference] = ()) -> tuple[Token, ...]:
     """Tag lower-case text in which a `SLOT` stands for each of the references."""
     found: list[str] = _WORD_OR_SIGN.findall(text)
     words = [_SAME_SIGN.get(word, word) for word in found]
-    phrases, waiting = _phrases_by_first_word(), iter(references)
+    phrases, waiting = _phrases_by_start(), iter(references)
     tokens: list[Token] = []
-    index = 0
-    while index < len(words):
-        word = words[index]
-        for phrase in phrases.get(word, ()):
-            if _stands_at(phrase.words, words, index):
-                tokens.append(phrase.token)
-                index += len(phrase.words)
-                break
-        else:
-            tokens.append(Token(word, _NO_TAGS, next(waiting, None) if word == SLOT else None))
-            index += 1
+    phrase_end = 0
+    for index, (word, following) in enumerate(zip_longest(words, words[1:], fillvalue=" ")):
+        if index < phrase_end:
+            continue
+        by_second = phrases.get(word)
+        if by_second and (following in by_second or "*" in by_second):
+            fitting = (*by_second.get(following, ()), *by_second.get("*", ()))
+            if longer := [phrase for phrase in fitting if _stands_at(phrase.words, words, index)]:
+                longest = max(longer, key=lambda phrase: len(phrase.words))
+                tokens.append(longest.token)
+                phrase_end = index + len(longest.words)
+                continue
+        tokens.append(Token(word, _NO_TAGS, next(waiting, None)) if word == SLOT else _single_token(word))
     return tuple(tokens)
 
 

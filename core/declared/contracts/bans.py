@@ -152,6 +152,7 @@ def _is_plain(reading: ContractReading, sentence: _Sentence, rest: Tokens) -> bo
     is_set_off = first.is_punctuation or (first.has("reason") and " " not in first.text)
     return (
         is_set_off
+        and not has(before, "break")
         and has_only_general_words(reading, sentence.opener, before)
         and (has_subject or all(has_only_general_words(reading, label, label.title_tokens) for label in headings))
     )

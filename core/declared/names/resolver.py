@@ -142,7 +142,8 @@ class NameResolver:
     @cached_property
     def extensions(self) -> frozenset[str]:
         """The extensions in use here, which tell a file's name from `response.body`."""
-        return frozenset(map(paths.extension, self.tree.files)) - {""} | {".md"}
+        names = {file.rpartition("/")[2] for file in self.tree.files}
+        return frozenset(map(paths.extension, names)) - {""} | {".md"}
 
     def _by_name(self, directory: str, name: str) -> list[str]:
         """Resolve a package, crate, Gradle project or dotted name, with whatever follows it read as a path inside."""
@@ -214,7 +215,8 @@ class NameResolver:
 
 
 def _stem(path: str) -> str:
-    return path[: len(path) - len(paths.extension(path))]
+    stem, _, last = path.rpartition(".")
+    return stem if stem and stem[-1] != "/" and "/" not in last else path
 
 
 def _key(name: str) -> str:
