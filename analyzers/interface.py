@@ -82,11 +82,11 @@ class Project:
         return self._built[build]
 
     def load(self, path: str, parse: Callable[[str], Parsed], *errors: type[Exception]) -> Parsed | None:
-        """Return a manifest or config, or None if it is absent or malformed.
+        """Return a manifest or config, or None if it is missing, not checked out or malformed.
 
         `errors` are `parse`'s besides `ValueError`.
         """
-        if path not in self.tree.files:
+        if path not in self.tree.files or path in self.tree.absent:
             return None
         try:
             return parse(read_code(self.source, path).decode("utf-8", "replace"))

@@ -21,6 +21,13 @@ class Missing(Unreadable):
     """There is no such file."""
 
 
+class NotCheckedOut(Unreadable):
+    """Git tracks the file, and a sparse checkout leaves it off the disk."""
+
+    def __init__(self, cause: str = "it is not checked out") -> None:
+        super().__init__(cause)
+
+
 def internal_error(error: Exception) -> str:
     """Word a failure that is driftmap's own, in place of a traceback."""
     return f"This is a bug in driftmap: {type(error).__name__}: {error}"

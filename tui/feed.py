@@ -83,7 +83,10 @@ class SnapshotFeed:
             return view
         from ..workspace.revision import compare_with_now, snapshot_at
 
-        self._before = self._before or snapshot_at(self._scanner.root, self._since, self._report)
+        absent = view.snapshot.tree.absent_places
+        if self._before is None or self._latest is None or self._latest[0].snapshot.tree.absent_places != absent:
+            revision = (self._before and self._before.basis.commit) or self._since
+            self._before = snapshot_at(self._scanner.root, revision, self._report, view.snapshot)
         comparison = compare_with_now(self._scanner.root, self._before, view.snapshot)
         now, before = (
             {(imported.source, imported.target) for imported in side.code.imports}

@@ -2,15 +2,18 @@
 
 import os
 import stat
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from ..core.code.model import Unknown
-from ..core.errors import Missing, Unreadable
+from ..core.declared.config import ACC_CONFIG, CONFIG
+from ..core.errors import Missing, NotCheckedOut, Unreadable
 from ..core.repository import paths
 from ..core.repository.ignore import ENVIRONMENT_MARKER, IgnoreRules
 from ..core.repository.source import CODE_LIMIT, too_large
+from . import git
 
 _OUTSIDE = "it links to a place outside the repository"
 # Not blocking, in case the file has just been swapped for a FIFO.
@@ -19,13 +22,27 @@ _GROWTH = 16 * 1024
 """Room for a file that is being saved as it is read."""
 
 
-class Listing(NamedTuple):
-    files: list[str]
+@dataclass
+class Listing:
+    files: list[str] = field(default_factory=list[str])
+    links: list[str] = field(default_factory=list[str])
+    unknowns: list[Unknown] = field(default_factory=list[Unknown])
+    """The directories that could not be entered, or that git could not list."""
+    absent: list[str] = field(default_factory=list[str])
+    """Those of the files that a sparse checkout leaves off the disk."""
+    deleted: list[str] = field(default_factory=list[str])
+    """The files that git tracks and a person has deleted. They would count again, even if ignored."""
+
+
+class Walk(NamedTuple):
+    listing: Listing
     directories: list[str]
     """The directories that were entered, with the empty ones."""
-    links: list[str]
-    unknowns: list[Unknown]
-    """The directories that could not be entered."""
+
+
+def is_own_file(path: str) -> bool:
+    """Tell whether a file holds driftmap's settings or decisions, which apply even where they are not checked out."""
+    return path in (CONFIG, ACC_CONFIG) or paths.parent(path) == paths.parent(CONFIG)
 
 
 class DiskSource:
@@ -33,34 +50,35 @@ class DiskSource:
         self.root = root.resolve()
         self._prefix = os.path.join(self.root, "")
         self._inside = {"": True}
+        self.absent: frozenset[str] = frozenset()
+        """The files that git tracks and a sparse checkout leaves off the disk."""
 
     def forget_links(self) -> None:
         """Forget which directories lie inside the root, since one may have become a link."""
         self._inside = {"": True}
 
     def list(self) -> Sequence[str]:
-        return self.walk(IgnoreRules(self)).files
+        return self.walk(IgnoreRules(self)).listing.files
 
-    def walk(self, rules: IgnoreRules) -> Listing:
-        """The user's global and parent ignore files play no part: they would differ between two machines."""
-        found = Listing([], [paths.ROOT], [], [])
+    def walk(self, rules: IgnoreRules, checkouts: Container[str] | None = None) -> Walk:
+        """List the files without git. `checkouts` are the only other repositories to enter, and None is all."""
+        found = Walk(Listing(), [paths.ROOT])
         for directory in found.directories:
             start = "" if directory == paths.ROOT else directory + "/"
             try:
                 with os.scandir(self._prefix + start) as opened:
                     entries = {entry.name: entry for entry in opened}
-                if not (start and ENVIRONMENT_MARKER in entries):
+                is_other_checkout = ".git" in entries and checkouts is not None and directory not in checkouts
+                if not (start and (ENVIRONMENT_MARKER in entries or is_other_checkout)):
                     self._add(start, entries, rules if rules.apply_in(directory, entries) else None, found)
             except (FileNotFoundError, NotADirectoryError):
                 continue
             except OSError as error:
-                found.unknowns.append(Unknown("unreadable-file", directory, None, _cause(error)))
-        found.files.sort()
+                found.listing.unknowns.append(Unknown("unreadable-file", directory, None, _cause(error)))
+        found.listing.files.sort()
         return found
 
-    def _add(
-        self, start: str, entries: Mapping[str, os.DirEntry[str]], rules: IgnoreRules | None, found: Listing
-    ) -> None:
+    def _add(self, start: str, entries: Mapping[str, os.DirEntry[str]], rules: IgnoreRules | None, found: Walk) -> None:
         self._inside[start[:-1]] = True
         for name, entry in entries.items():
             path, is_directory = start + name, entry.is_dir(follow_symlinks=False)
@@ -69,11 +87,11 @@ class DiskSource:
             if is_directory:
                 found.directories.append(path)
             elif entry.is_symlink():
-                self._add_link(path, found)
+                self.add_link(path, found.listing)
             else:
-                found.files.append(path)
+                found.listing.files.append(path)
 
-    def _add_link(self, path: str, found: Listing) -> None:
+    def add_link(self, path: str, found: Listing) -> None:
         """A link to a directory is never followed: what is inside the root is listed under its real name."""
         found.links.append(path)
         if not os.path.isdir(self._prefix + path):
@@ -81,14 +99,22 @@ class DiskSource:
         elif not self._holds(path):
             found.unknowns.append(Unknown("unreadable-file", path, None, _OUTSIDE))
 
+    def file_type(self, path: str) -> int | None:
+        """Return the type of what lies at a path, or None if nothing does or the way there passes through a link."""
+        directory = os.path.dirname(self._prefix + path)
+        try:
+            file_type = stat.S_IFMT(os.lstat(self._prefix + path).st_mode)
+        except OSError:
+            return None
+        return file_type if os.path.realpath(directory) == directory else None
+
     def read(self, path: str, limit: int = CODE_LIMIT) -> bytes:
         full = self._prefix + path
         directory = path.rpartition("/")[0]
         try:
             status = os.lstat(full)
-            inside = self._inside.get(directory) or self._inside.setdefault(directory, self._holds(directory))
             is_link = stat.S_ISLNK(status.st_mode)
-            if not (self._holds(path) if is_link else inside):
+            if not (self._holds(path) if is_link else self._is_inside(directory)):
                 raise Unreadable(_OUTSIDE)
             if is_link:
                 status = os.stat(full)
@@ -102,9 +128,30 @@ class DiskSource:
             finally:
                 os.close(descriptor)
         except (FileNotFoundError, NotADirectoryError, ValueError) as error:
+            if self.absent and self._leads_to_absent(path):
+                return self._read_absent(path)
             raise Missing("there is no such file") from error
         except OSError as error:
             raise Unreadable(_cause(error)) from error
+
+    def _leads_to_absent(self, path: str) -> bool:
+        real = path if "\0" in path else os.path.realpath(self._prefix + path).removeprefix(self._prefix)
+        return not self.absent.isdisjoint(paths.lineage(real.replace(os.sep, "/")))
+
+    def _read_absent(self, path: str) -> bytes:
+        if not is_own_file(path):
+            raise NotCheckedOut
+        try:
+            return os.fsencode(git.run(self.root, "cat-file", "blob", f":./{path}"))
+        except git.GitFailed as error:
+            advice = f"`git sparse-checkout add {paths.parent(path)}` brings it"
+            raise NotCheckedOut(f"it is not checked out ({advice})") from error
+
+    def _is_inside(self, directory: str) -> bool:
+        if directory not in self._inside:
+            is_plain = self._inside.get(directory.rpartition("/")[0]) and not os.path.islink(self._prefix + directory)
+            self._inside[directory] = (is_plain and not directory.endswith("..")) or self._holds(directory)
+        return self._inside[directory]
 
     def _holds(self, path: str) -> bool:
         return os.path.join(os.path.realpath(self._prefix + path), "").startswith(self._prefix)

@@ -1,8 +1,10 @@
 """Running git, and asking it where a repository stands."""
 
 import os
+import re
 import subprocess
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,14 +20,35 @@ _INHERITED = (
 )
 
 
+_OLDEST = (2, 31)
+"""An older git takes no settings from the environment, so a repository's filters could not be turned off."""
+
+
 class GitFailed(DriftmapError):
-    """git is absent, or refused."""
+    """git is absent, too old, or refused."""
+
+    @property
+    def summary(self) -> str:
+        """The cause in a few words, for a footer."""
+        first = str(self).partition("\n")[0]
+        cause = re.sub(r"^(?:fatal|error): | in repository at '.*", "", first)
+        return cause if cause == first else f"git failed: {cause}"
+
+
+class GitMissing(GitFailed):
+    """There is no git to run."""
+
+
+class NotARepository(GitFailed):
+    """The folder lies in no git repository."""
 
 
 class Status(NamedTuple):
     basis: Basis
     changed: list[str]
     """The paths with uncommitted changes, from the top of the git repository."""
+    untracked: list[str]
+    """Those of them that git neither tracks nor ignores. Another checkout is one path, which ends in a slash."""
 
 
 def command(root: Path, *arguments: str) -> list[str]:
@@ -40,19 +63,51 @@ def environment() -> dict[str, str]:
 
 def run(root: Path, *arguments: str, variables: dict[str, str] | None = None) -> str:
     """Put `--end-of-options` before a user's revision, and `--` before paths."""
+    if (version := _version(os.environ.get("PATH"))) < _OLDEST:
+        raise GitFailed("git {}.{} is too old: driftmap needs {}.{}".format(*version, *_OLDEST))
+    return _run(command(root, *arguments), variables)
+
+
+@cache
+def _version(_search_path: str | None) -> tuple[int, ...]:
+    numbers = [*re.findall(r"\d+", _run(["git", "--version"])), 0, 0]
+    return tuple(map(int, numbers[:2]))
+
+
+def _run(words: list[str], variables: dict[str, str] | None = None) -> str:
     try:
         done = subprocess.run(
-            command(root, *arguments),
+            words,
             capture_output=True,
             stdin=subprocess.DEVNULL,
             env=environment() | (variables or {}),
             check=False,
         )
     except OSError as error:
-        raise GitFailed("git is not installed") from error
+        raise GitMissing("git is not installed") from error
     if done.returncode:
-        raise GitFailed(os.fsdecode(done.stderr).strip() or f"git {arguments[0]} failed")
+        message = os.fsdecode(done.stderr).strip() or "git failed"
+        raise (NotARepository if "not a git repository" in message else GitFailed)(message)
     return os.fsdecode(done.stdout)
+
+
+def prefix(root: Path) -> str:
+    """Return where the root lies in its git repository, with a final slash unless it is the top."""
+    return run(root, "rev-parse", "--show-prefix").removesuffix("\n")
+
+
+class Directories(NamedTuple):
+    own: Path
+    """Where git keeps a working tree's HEAD and index."""
+    common: Path
+    """Where it keeps what all the working trees of the repository share."""
+
+
+def directories(root: Path) -> Directories:
+    own, common = (
+        run(root, "rev-parse", "--path-format=absolute", option) for option in ("--git-dir", "--git-common-dir")
+    )
+    return Directories(Path(own.removesuffix("\n")), Path(common.removesuffix("\n")))
 
 
 def status(root: Path, paths: Iterable[str] = (".",)) -> Status:
@@ -68,14 +123,8 @@ def status(root: Path, paths: Iterable[str] = (".",)) -> Status:
     return Status(
         Basis(None if commit == "(initial)" else commit, None if branch == "(detached)" else branch, len(changed)),
         changed,
+        [record[2:] for record in records if record[0] == "?"],
     )
-
-
-def basis(root: Path) -> Basis:
-    try:
-        return status(root).basis
-    except GitFailed:
-        return Basis()
 
 
 def _without_filters(root: Path) -> dict[str, str]:

@@ -10,11 +10,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from ..core.errors import Missing, Unreadable
+from ..core.errors import Missing, NotCheckedOut, Unreadable
 from ..core.repository import paths
-from ..core.repository.ignore import IgnoreRules
 from ..core.repository.source import CODE_LIMIT, too_large
 from . import git
+from .checkout import is_submodule
+from .disk import is_own_file
 
 _SYMLINK = "120000"
 _MOST_LINKS = 40
@@ -70,15 +71,19 @@ def _list(home: Path, commit: str) -> dict[str, _GitBlob]:
         if kind == "blob":
             # An object that is lost has no size. Reading it will say so, and the rest can still be read.
             entries[path] = _GitBlob(object, int(size) if size.isdigit() else 0, mode == _SYMLINK, home)
-        elif (inner := home / path).resolve() == inner != home and (inner / ".git").exists():
+        elif is_submodule(home, path):
             with suppress(git.GitFailed):
-                entries |= {f"{path}/{name}": entry for name, entry in _list(inner, object).items()}
+                entries |= {f"{path}/{name}": entry for name, entry in _list(home / path, object).items()}
     return entries
 
 
 class RevisionSource:
-    def __init__(self, root: Path, commit: str) -> None:
-        """`commit` is a full id. `root` may lie below the top of the git repository."""
+    def __init__(self, root: Path, commit: str, absent: frozenset[str] = frozenset()) -> None:
+        """`commit` is a full id. `root` may lie below the top of the git repository.
+
+        What lies at or under the `absent` paths is listed and not read.
+        """
+        self.absent = absent
         self.root = root.resolve()
         self.commit = commit
         self._readers: dict[Path, _Reader] = {}
@@ -87,7 +92,10 @@ class RevisionSource:
         return RevisionSource, (self.root, self.commit)
 
     def list(self) -> Sequence[str]:
-        return [path for path in IgnoreRules(self).keep(self._entries) if not self._links_to_directory(path)]
+        return sorted(path for path in self._entries if not self._links_to_directory(path))
+
+    def is_absent(self, path: str) -> bool:
+        return bool(self.absent) and not self.absent.isdisjoint(paths.lineage(path))
 
     def read(self, path: str, limit: int = CODE_LIMIT) -> bytes:
         real = path if path in self._entries and not self._entries[path].is_link else self._follow(path)
@@ -97,6 +105,8 @@ class RevisionSource:
                 if real in self._directories
                 else Missing("there is no such file")
             )
+        if self.is_absent(real) and not is_own_file(real):
+            raise NotCheckedOut
         if self._entries[real].size > limit:
             raise too_large(limit)
         return self._content(self._entries[real])

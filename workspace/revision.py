@@ -8,7 +8,8 @@ from ..core.compare.comparison import Comparison, compare
 from ..core.repository.history import Basis
 from ..core.snapshot import Snapshot
 from . import git
-from .git import GitFailed
+from .checkout import outer_ignore_files
+from .git import GitFailed, NotARepository
 from .objects import RevisionSource
 from .scan import Progress, scan, scan_directory
 
@@ -35,14 +36,17 @@ def resolve(root: Path, revision: str) -> str:
         raise GitFailed(f"{revision or 'An empty name'} is not a commit in this repository.{_hint(root)}") from error
 
 
-def snapshot_at(root: Path, revision: str, progress: Progress | None = None) -> Snapshot:
+def snapshot_at(root: Path, revision: str, progress: Progress | None = None, now: Snapshot | None = None) -> Snapshot:
+    """Scan a commit. To be compared with `now`, the working tree, it leaves unread what that has not checked out."""
     commit = resolve(root, revision)
-    return scan(RevisionSource(root, commit), Basis(commit), progress)
+    source = RevisionSource(root, commit, frozenset(now.tree.absent_places if now else ()))
+    absent = [path for path in source.list() if source.is_absent(path)] if source.absent else ()
+    return scan(source, Basis(commit), progress, absent, outer_ignore_files(root, _prefix(root)))
 
 
 def compare_since(root: Path, revision: str, now: Snapshot, progress: Progress | None = None) -> Comparison:
     """Compare a revision with `now`, the working tree."""
-    return compare_with_now(root, snapshot_at(root, revision, progress), now)
+    return compare_with_now(root, snapshot_at(root, revision, progress, now), now)
 
 
 def compare_with_now(root: Path, before: Snapshot, now: Snapshot) -> Comparison:
@@ -74,10 +78,10 @@ def span_of(root: Path, revisions: str | None) -> RevisionRange:
 def _uncommitted(root: Path) -> RevisionRange:
     """Return the staged, unstaged and untracked changes."""
     prefix = _prefix(root)
-    basis, listed = git.status(root)
-    changed = sorted(path.removeprefix(prefix).removesuffix("/") or "." for path in listed)
+    status = git.status(root)
+    changed = sorted(path.removeprefix(prefix).removesuffix("/") or "." for path in status.changed)
     gone = [path for path in changed if not os.path.lexists(root / path) or _is_plain_folder(root / path)]
-    return RevisionRange(basis.commit, None, changed, gone)
+    return RevisionRange(status.basis.commit, None, changed, gone)
 
 
 def _is_plain_folder(place: Path) -> bool:
@@ -104,9 +108,9 @@ def _verify(root: Path, name: str) -> str:
 def _prefix(root: Path) -> str:
     """Return where the root lies in its git repository."""
     try:
-        return git.run(root, "rev-parse", "--show-prefix").removesuffix("\n")
+        return git.prefix(root)
     except GitFailed as error:
-        cause = "this folder is not in a git repository" if "not a git repository" in str(error) else str(error)
+        cause = "this folder is not in a git repository" if isinstance(error, NotARepository) else str(error)
         raise GitFailed(f"This needs git history, but {cause}.") from error
 
 

@@ -6,51 +6,61 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from ..analyzers.analysis import Reading
+from ..analyzers.analysis import Reading, reading
+from ..analyzers.interface import Extract
 from ..analyzers.linking import Linker
 from ..core.code.model import Unknown
 from ..core.declared.config import read_config
-from ..core.repository.history import Basis, NoHistory
-from ..core.repository.ignore import IgnoreRules, select_files
+from ..core.repository.history import Basis, History, NoHistory
+from ..core.repository.ignore import OuterIgnoreFile, select_files
 from ..core.repository.source import Source
 from ..core.repository.tree import Tree
 from ..core.snapshot import Snapshot
-from . import git
+from ..core.text import count
+from .checkout import Checkout, read_checkout
 from .collector import collector_paused
-from .disk import DiskSource
+from .disk import DiskSource, Listing
 from .history import GitHistory
 from .pool import read_files
 from .stamps import ChangeDetector, DiskState
-from .status_cache import GitStatusCache
 
 Progress = Callable[[int, int], None]
 """A function that is told how many source files are read, and of how many. An exception from it cancels the scan."""
 
 
-def scan(source: Source, basis: Basis, progress: Progress | None = None) -> Snapshot:
-    with collector_paused():
-        config = read_config(source)
-        if isinstance(source, DiskSource):
-            listing = source.walk(IgnoreRules(source, config.ignore))
-            files, unknowns = listing.files, listing.unknowns
-        else:
-            files, unknowns = select_files(source.list(), config.ignore), []
-        tree, misnamed = _tree(files)
-        linker = Linker(source, tree)
-        readings = _read(source, linker, {}, (), progress)
-        code = linker.link(readings, _nameable([*unknowns, *misnamed]))
-    history = GitHistory(source.root) if isinstance(source, DiskSource) else NoHistory()
-    return Snapshot(source, basis, config, tree, code, history)
+def scan(
+    source: Source,
+    basis: Basis,
+    progress: Progress | None = None,
+    absent: Sequence[str] = (),
+    outer_ignore_files: Sequence[OuterIgnoreFile] = (),
+) -> Snapshot:
+    """Scan the files that a source lists. It has no history."""
+    config = read_config(source)
+    listing = Listing(files=list(select_files(source.list(), config.ignore)), absent=list(absent))
+    checkout = Checkout(basis, config, listing, list(outer_ignore_files), is_listed_by_git=False)
+    return _scan(source, checkout, NoHistory(), progress)
 
 
 def scan_directory(root: Path, progress: Progress | None = None) -> Snapshot:
-    return scan(DiskSource(root), git.basis(root), progress)
+    source = DiskSource(root)
+    with collector_paused():
+        return _scan(source, read_checkout(source), GitHistory(source.root), progress)
+
+
+def _scan(source: Source, checkout: Checkout, history: History, progress: Progress | None) -> Snapshot:
+    with collector_paused():
+        tree, left_out = _tree(checkout)
+        linker = Linker(source, tree)
+        readings = _read(source, linker, {}, (), progress)
+        code = linker.link(readings, _nameable([*checkout.listing.unknowns, *left_out]))
+    return Snapshot(source, checkout.basis, checkout.config, tree, code, history)
 
 
 class _State(NamedTuple):
     disk_state: DiskState
     linker: Linker
-    misnamed: list[Unknown]
+    left_out: list[Unknown]
     readings: dict[str, Reading]
     snapshot: Snapshot
 
@@ -64,7 +74,6 @@ class Scanner:
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
         self._detector = ChangeDetector(self.root)
-        self._status_cache = GitStatusCache(self.root)
         self._state: _State | None = None
         self._owed: set[str] = set()
         self._cancelled = False
@@ -75,10 +84,6 @@ class Scanner:
         """How the disk stood for the latest snapshot."""
         return self._state and self._state.disk_state
 
-    @property
-    def basis(self) -> Basis | None:
-        return self._state and self._state.snapshot.basis
-
     def has_read(self, path: str) -> bool:
         """Tell whether a snapshot rests on this file, which may be an ignored one."""
         return path in self._detector.source.listed or path in self._detector.source.unlisted
@@ -86,7 +91,7 @@ class Scanner:
     def scan(self, progress: Progress | None = None) -> Snapshot:
         """Scan everything, with no use of an earlier scan."""
         with self._turn:
-            return self._derive(None, self._detector.read_state(), (), self._status_cache.basis(), progress)
+            return self._derive(None, self._detector.read_state(), (), progress)
 
     def update(self, changed_paths: Iterable[str], progress: Progress | None = None) -> Snapshot:
         """Scan again after these files or directories, relative to the root, were saved, made or deleted."""
@@ -100,50 +105,54 @@ class Scanner:
         with self._turn:
             state = self._state
             if state is None:
-                return self._derive(None, self._detector.read_state(), (), self._status_cache.basis(), progress)
+                return self._derive(None, self._detector.read_state(), (), progress)
             # After an update that was cancelled, what it was told is lost, so look everywhere.
             named, self._cancelled = None if self._cancelled else changed, True
             disk_state, differing = self._detector.changes_since(state.disk_state, named)
             self._owed |= differing
-            snapshot = self._derive(state, disk_state, self._owed, self._status_cache.basis(named or ()), progress)
+            snapshot = self._derive(state, disk_state, self._owed, progress)
             self._owed, self._cancelled = set(), False
             return snapshot
 
     def _derive(
-        self,
-        old: _State | None,
-        disk_state: DiskState,
-        changed: Collection[str],
-        basis: Basis,
-        progress: Progress | None,
+        self, old: _State | None, disk_state: DiskState, changed: Collection[str], progress: Progress | None
     ) -> Snapshot:
-        source = self._detector.source
-        same_files = old is not None and old.disk_state.listing.files == disk_state.listing.files
-        if old and same_files and not changed and basis == old.snapshot.basis and _alike(old.disk_state, disk_state):
+        source, checkout = self._detector.source, disk_state.checkout
+        if old and not changed and old.disk_state.checkout == checkout:
             self._state = old._replace(disk_state=disk_state)
             return old.snapshot
         with collector_paused():
-            if old and same_files:
-                linker, misnamed = old.linker, old.misnamed
+            if old and _same_tree(old.disk_state.checkout, checkout):
+                linker, left_out = old.linker, old.left_out
             else:
-                tree, misnamed = _tree(disk_state.listing.files)
+                tree, left_out = _tree(checkout)
                 linker = Linker(source, tree)
             readings = _read(source, linker, old.readings if old else {}, changed, progress)
-            code = linker.link(readings, _nameable([*disk_state.listing.unknowns, *misnamed]), changed)
-        snapshot = Snapshot(source, basis, disk_state.config, linker.tree, code, GitHistory(self.root))
-        self._state = _State(disk_state, linker, misnamed, readings, snapshot)
+            code = linker.link(readings, _nameable([*checkout.listing.unknowns, *left_out]), changed)
+        snapshot = Snapshot(source, checkout.basis, checkout.config, linker.tree, code, GitHistory(self.root))
+        self._state = _State(disk_state, linker, left_out, readings, snapshot)
         return snapshot
 
 
-def _alike(before: DiskState, after: DiskState) -> bool:
-    return (before.config, before.listing.unknowns) == (after.config, after.listing.unknowns)
+def _same_tree(before: Checkout, after: Checkout) -> bool:
+    is_same_set = before.listing.files == after.listing.files and before.listing.absent == after.listing.absent
+    return is_same_set and before.outer_ignore_files == after.outer_ignore_files
 
 
-def _tree(files: Sequence[str]) -> tuple[Tree, list[Unknown]]:
-    """A name that is not UTF-8 could be neither shown nor written to a contract, so its file is left out."""
+def _tree(checkout: Checkout) -> tuple[Tree, list[Unknown]]:
+    """Return the tree, and an unknown for each part of it that will not be read.
+
+    A name that is not UTF-8 could be neither shown nor written to a contract, so its file is left out.
+    """
+    files = checkout.listing.files
     odd = {file for file in files if not file.isascii() and _escaped(file) != file}
-    misnamed = [Unknown("unreadable-file", file, None, "its name is not UTF-8") for file in odd]
-    return Tree([file for file in files if file not in odd] if odd else files), misnamed
+    nameable = [file for file in files if file not in odd] if odd else files
+    tree = Tree(nameable, checkout.listing.absent, checkout.outer_ignore_files)
+    unknowns = [Unknown("unreadable-file", file, None, "its name is not UTF-8") for file in odd]
+    for place in tree.absent_places:
+        detail = f"the sparse checkout leaves out {count(len(tree.files_under(place)), 'file')} of {place}"
+        unknowns.append(Unknown("not-checked-out", place, None, detail))
+    return tree, unknowns
 
 
 def _nameable(unknowns: Iterable[Unknown]) -> list[Unknown]:
@@ -158,10 +167,11 @@ def _read(
     source: Source, linker: Linker, known: Mapping[str, Reading], changed: Collection[str], progress: Progress | None
 ) -> dict[str, Reading]:
     work = [(path, language) for path, language in linker.sources.items() if path not in known or path in changed]
-    fresh: dict[str, Reading] = {}
+    absent = linker.tree.absent
+    fresh = {path: reading(path, language, Extract()) for path, language in work if path in absent}
     if progress:
         progress(0, len(work))
-    with closing(read_files(source, work)) as batches:
+    with closing(read_files(source, [file for file in work if file[0] not in absent])) as batches:
         for batch in batches:
             fresh |= batch
             if progress:

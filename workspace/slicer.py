@@ -11,10 +11,11 @@ from functools import cached_property
 from ..analyzers.analysis import outline
 from ..core.code.definitions import Definition
 from ..core.documents.file_names import is_markdown
-from ..core.errors import Unreadable
+from ..core.errors import DriftmapError, Unreadable
 from ..core.repository import paths
+from ..core.repository.ignore import IgnoreRules
 from ..core.repository.memory import MemorySource
-from ..core.repository.source import DOCUMENT_LIMIT, Source
+from ..core.repository.source import DOCUMENT_LIMIT
 from ..core.slices.cut import cut
 from ..core.slices.model import Request, Slice
 from ..core.slices.reader import SliceReader
@@ -22,6 +23,7 @@ from ..core.slices.search import DEFAULT_LIMIT, Hit, search
 from ..core.slices.tools import Memo
 from ..core.snapshot import Snapshot
 from . import git
+from .checkout import private_paths
 from .disk import DiskSource
 from .index import Index, match
 from .tokens import count_tokens
@@ -40,7 +42,7 @@ class Slicer:
     def __init__(self, snapshot: Snapshot, previous: "Slicer | None" = None) -> None:
         """`previous` is the slicer of an earlier snapshot; its work on the files that did not change is kept."""
         self.snapshot = snapshot
-        self._disk = disk = _Disk(snapshot.source)
+        self._disk = disk = _Disk(snapshot)
         self.reader = SliceReader(snapshot, disk.real_path, disk.hides)
         self.memo = Memo()
         self._lock = threading.Lock()
@@ -91,10 +93,11 @@ class Slicer:
 
 
 class _Disk:
-    """What a working tree knows of its files and a `Source` does not say. Other sources know nothing more."""
+    """What a working tree knows of its files and a `Source` does not say."""
 
-    def __init__(self, source: Source) -> None:
-        self._root = source.root if isinstance(source, DiskSource) else None
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._root = snapshot.source.root if isinstance(snapshot.source, DiskSource) else None
         self._prefix = os.path.join(self._root or "", "")
 
     def real_path(self, path: str) -> str:
@@ -113,13 +116,18 @@ class _Disk:
         return None
 
     def hides(self, path: str) -> bool:
+        """Tell whether a file is ignored, though git tracks it. Raises `DriftmapError` if git will not say."""
         return bool(self._ignored) and not self._ignored.isdisjoint(paths.lineage(path))
 
     @cached_property
     def _ignored(self) -> frozenset[str]:
-        """The scan reads only the .gitignore files; people also hide private files in .git/info/exclude."""
-        with suppress(git.GitFailed):
-            if self._root:
-                listed = git.run(self._root, "ls-files", "-z", "-o", "-i", "--exclude-standard", "--directory")
-                return frozenset(name.rstrip("/") for name in listed.split("\0") if name) - {paths.ROOT}
-        return frozenset()
+        if self._root is None:
+            tree = self._snapshot.tree
+            return frozenset(
+                filter(IgnoreRules(self._snapshot.source, (), tree.outer_ignore_files).ignores, tree.files)
+            )
+        try:
+            return private_paths(self._root)
+        except git.GitFailed as error:
+            said = " ".join(str(error).split())
+            raise DriftmapError(f"Nothing is quoted while git cannot say which files are private: {said}") from error

@@ -3,16 +3,21 @@
 import os
 import stat
 import time
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from ..core.declared.config import Config, read_config
+from ..core.declared.config import read_config
 from ..core.errors import DriftmapError
 from ..core.repository import paths
 from ..core.repository.ignore import ENVIRONMENT_MARKER, IGNORE_FILE, IgnoreRules
 from ..core.repository.source import CODE_LIMIT
+from ..core.repository.tree import Tree
+from . import git
+from .checkout import Checkout, read_checkout
 from .disk import DiskSource, Listing
+from .status_cache import GitStatusCache
 
 
 class Stamp(NamedTuple):
@@ -28,16 +33,31 @@ class Stamp(NamedTuple):
 ABSENT = Stamp(0, 0, 0, 0)
 # A second write within one tick of the file system's clock can leave the same stamp.
 _TICK_NS = 10_000_000
+_DECIDING = (IGNORE_FILE, ENVIRONMENT_MARKER, ".git")
+"""The names of the entries that decide which other files count."""
 
 
 class DiskState(NamedTuple):
     """How the disk stood just before it was read."""
 
-    config: Config
+    checkout: Checkout
     rules: IgnoreRules
-    listing: Listing
+    """What git surely ignores, unless it tracks it."""
+    directories: frozenset[str]
+    """The directories that hold the files on disk."""
     stamps: dict[str, Stamp]
-    """The stamps of the listed files."""
+    """The stamps of the files on disk."""
+
+    @property
+    def listing(self) -> Listing:
+        return self.checkout.listing
+
+    def is_ignored(self, path: str, *, directory: bool) -> bool:
+        """Tell whether nothing at this path could count among the repository's files."""
+        if path in self.stamps or path in self.directories or path in self.listing.links:
+            return False
+        is_tracked = any(paths.holds(path, file) for file in self.listing.deleted)
+        return not is_tracked and paths.name(path) not in _DECIDING and self.rules.ignores(path, directory=directory)
 
 
 class _RecordingSource(DiskSource):
@@ -78,19 +98,20 @@ def _stamp(file_type: int, status: os.stat_result) -> Stamp:
 class ChangeDetector:
     def __init__(self, root: Path) -> None:
         self.source = _RecordingSource(root)
+        self._status_cache = GitStatusCache(self.source.root)
 
-    def read_state(self, known: Mapping[str, Stamp] | None = None) -> DiskState:
-        """Walk the tree and stamp its files. `known` are stamps that still hold."""
+    def read_state(self, known: Mapping[str, Stamp] | None = None, named: Collection[str] = ()) -> DiskState:
+        """List the files and stamp them. If only the `named` places have changed, the `known` stamps still hold."""
         if not self.source.root.is_dir():
             raise DriftmapError(f"{self.source.root} no longer exists.")
         self.source.forget_links()
-        config = read_config(self.source)
-        rules = IgnoreRules(self.source, config.ignore)
-        listing = self.source.walk(rules)
+        checkout = read_checkout(self.source, lambda _root: self._status_cache.status(named))
+        on_disk = [file for file in checkout.listing.files if file not in self.source.absent]
         known = known or {}
-        self.source.listed = stamps = {file: known.get(file) or self.source.stamp(file) for file in listing.files}
+        self.source.listed = stamps = {file: known.get(file) or self.source.stamp(file) for file in on_disk}
         _wait_for_tick_after(max((stamp.changed_ns for stamp in stamps.values()), default=0))
-        return DiskState(config, rules, listing, stamps)
+        rules = IgnoreRules(self.source, checkout.config.ignore, checkout.outer_ignore_files)
+        return DiskState(checkout, rules, Tree(on_disk).directories, stamps)
 
     def changes_since(self, before: DiskState, named: set[str] | None) -> tuple[DiskState, set[str]]:
         """Return the disk's new state, and the files that differ.
@@ -101,25 +122,33 @@ class ChangeDetector:
         changed = {path for path, stamp in unlisted.items() if stamp != self.source.unlisted[path]}
         saved = None if named is None else self._saved(before, named)
         if saved is None:
-            after = self.read_state(None if named is None else _untouched(before, named))
+            after = self.read_state() if named is None else self.read_state(_untouched(before, named), named)
             changed |= differences(before, after)
         else:
-            after = before._replace(stamps=before.stamps | saved)
+            after = before._replace(
+                checkout=self._with_basis(before.checkout, named or ()), stamps=before.stamps | saved
+            )
             changed |= saved.keys()
         self.source.unlisted |= unlisted
         return after, changed
 
+    def _with_basis(self, checkout: Checkout, named: Collection[str]) -> Checkout:
+        if checkout.basis.commit or checkout.basis.branch:
+            with suppress(git.GitFailed):
+                return checkout._replace(basis=self._status_cache.status(named).basis)
+        return checkout
+
     def _saved(self, before: DiskState, named: set[str]) -> dict[str, Stamp] | None:
         """Return new stamps for files that were only saved again, or None if the file set may have changed."""
-        if read_config(self.source) != before.config or not self.source.root.is_dir():
+        if read_config(self.source) != before.checkout.config or not self.source.root.is_dir():
             return None
         saved: dict[str, Stamp] = {}
         for path in named.union(before.listing.links):
             stamp = self.source.stamp(path)
-            if paths.name(path) in (IGNORE_FILE, ENVIRONMENT_MARKER):
+            if paths.name(path) in _DECIDING:
                 return None
             if path in before.stamps:
-                if stamp.file_type != before.stamps[path].file_type or stamp.is_link_to_directory:
+                if stamp.file_type != before.stamps[path].file_type or stamp.is_link_to_directory or stamp == ABSENT:
                     return None
                 if path in named or stamp != before.stamps[path]:
                     saved[path] = stamp
@@ -130,14 +159,14 @@ class ChangeDetector:
 
     def _is_irrelevant(self, before: DiskState, path: str, stamp: Stamp) -> bool:
         """Tell whether a path is ignored, or has come and gone like an editor's temporary file."""
-        if path in before.listing.directories or path in before.listing.links:
+        if path in before.directories or path in before.listing.links:
             return False
-        return stamp == ABSENT or before.rules.ignores(path, directory=stamp.file_type == stat.S_IFDIR)
+        return stamp == ABSENT or before.is_ignored(path, directory=stamp.file_type == stat.S_IFDIR)
 
 
 def _untouched(before: DiskState, named: set[str]) -> dict[str, Stamp]:
     """Return the stamps that a change to these places leaves as they were. A directory may have been swapped whole."""
-    if not named.isdisjoint(before.listing.directories):
+    if not named.isdisjoint(before.directories):
         return {}
     touched = named.union(before.listing.links)
     return {path: stamp for path, stamp in before.stamps.items() if path not in touched}

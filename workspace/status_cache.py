@@ -1,4 +1,4 @@
-"""Keeping the basis current. Asking git about a whole large repository takes longer than all the rest of an update."""
+"""Keeping git's status current. For a whole large repository it takes longer than the rest of an update."""
 
 import os
 from collections.abc import Collection
@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..core.repository import paths
-from ..core.repository.history import Basis
 from . import git
 from .root import find_root
 
@@ -19,25 +18,27 @@ class GitStatusCache:
         self._root = root
         self._status: git.Status | None = None
 
-    def basis(self, changed: Collection[str] = ()) -> Basis:
+    def status(self, changed: Collection[str] = ()) -> git.Status:
         """Given the only paths that have changed since the last call, git looks at them alone."""
-        try:
-            self._status = self._patched(changed) or git.status(self._root)
-        except git.GitFailed:
-            self._status = None
-        return self._status.basis if self._status else Basis()
+        before, self._status = self._status, None
+        self._status = (before and self._patched(before, changed)) or git.status(self._root)
+        return self._status
 
-    def _patched(self, changed: Collection[str]) -> git.Status | None:
-        before, top = self._status, find_root(self._root)
-        if before is None or not 0 < len(changed) <= _MOST_PATHS or not all(self._is_local(top, p) for p in changed):
+    def _patched(self, before: git.Status, changed: Collection[str]) -> git.Status | None:
+        top = find_root(self._root)
+        if not 0 < len(changed) <= _MOST_PATHS or not all(self._is_local(top, path) for path in changed):
             return None
         part = git.status(self._root, changed)
         if replace(part.basis, uncommitted=0) != replace(before.basis, uncommitted=0):
             return None
         asked = {(self._root / path).relative_to(top).as_posix() for path in changed}
-        kept = (path for path in before.changed if asked.isdisjoint(paths.lineage(path)))
-        uncommitted = sorted({*kept, *part.changed})
-        return git.Status(replace(part.basis, uncommitted=len(uncommitted)), uncommitted)
+
+        def merged(old: list[str], new: list[str]) -> list[str]:
+            return sorted({*(path for path in old if asked.isdisjoint(paths.lineage(path))), *new})
+
+        uncommitted = merged(before.changed, part.changed)
+        basis = replace(part.basis, uncommitted=len(uncommitted))
+        return git.Status(basis, uncommitted, merged(before.untracked, part.untracked))
 
     def _is_local(self, top: Path, path: str) -> bool:
         """Tell whether a change here alters git's status of this path only, unlike one to `.gitignore`."""

@@ -7,8 +7,6 @@ from contextlib import closing
 from pathlib import Path
 
 from ..core.errors import DriftmapError
-from ..core.repository import paths
-from ..core.repository.ignore import IGNORE_FILE
 from . import git
 from .scan import Scanner
 from .stamps import ChangeDetector, DiskState, differences
@@ -47,7 +45,7 @@ def _until_directories_change(scanner: Scanner, stop: threading.Event) -> Genera
 
     detector = ChangeDetector(scanner.root)
     seen = scanner.disk_state or detector.read_state()
-    watched = set(seen.listing.directories)
+    watched = _directories(detector, seen)
     in_git = _git_directories(scanner.root)
     places = [place for place in map(scanner.root.joinpath, watched) if _is_watchable(place)]
     events = watchfiles.watch(
@@ -70,8 +68,8 @@ def _until_directories_change(scanner: Scanner, stop: threading.Event) -> Genera
             if number == 0:
                 # Only now is the watch known to have begun.
                 now = detector.read_state()
-                found |= differences(disk_state, now) | (watched ^ set(now.listing.directories))
-                found |= {GIT} if scanner.basis not in (None, git.basis(scanner.root)) else set()
+                found |= differences(disk_state, now) | (watched ^ _directories(detector, now))
+                found |= {GIT} if now.checkout != disk_state.checkout else set()
             yield found
             # A directory that was deleted and made again has lost its watch.
             replaced = not watched.isdisjoint(path for kind, path in named if kind != watchfiles.Change.modified)
@@ -79,8 +77,14 @@ def _until_directories_change(scanner: Scanner, stop: threading.Event) -> Genera
                 return
             if (disk_state := scanner.disk_state or seen).listing is not seen.listing:
                 seen = disk_state
-                if set(disk_state.listing.directories) != watched:
+                if _directories(detector, disk_state) != watched:
                     return
+
+
+def _directories(detector: ChangeDetector, disk_state: DiskState) -> frozenset[str]:
+    """Return the directories that hold files or may come to. Git knows nothing of an empty one."""
+    checkouts = disk_state.directories if disk_state.checkout.is_listed_by_git else None
+    return disk_state.directories.union(detector.source.walk(disk_state.rules, checkouts).directories)
 
 
 def _is_watchable(place: Path) -> bool:
@@ -89,12 +93,12 @@ def _is_watchable(place: Path) -> bool:
 
 
 def _git_directories(root: Path) -> list[Path]:
-    """Return where HEAD, the index and HEAD's log are. A linked work tree keeps them outside the root."""
+    """Return where HEAD, its log, the index and the private ignore file are. They may lie outside the root."""
     try:
-        directory = Path(git.run(root, "rev-parse", "--absolute-git-dir").removesuffix("\n"))
+        directory, common = git.directories(root)
     except git.GitFailed:
         return []
-    return [place for place in (directory, directory / "logs") if place.is_dir()]
+    return [place for place in (directory, directory / "logs", common / "info") if place.is_dir()]
 
 
 def _name(root: Path, full: Path, in_git: list[Path]) -> str:
@@ -104,6 +108,4 @@ def _name(root: Path, full: Path, in_git: list[Path]) -> str:
 
 
 def _matters(scanner: Scanner, disk_state: DiskState, path: str) -> bool:
-    if path == GIT or paths.name(path) == IGNORE_FILE or scanner.has_read(path):
-        return True
-    return not disk_state.rules.ignores(path, directory=(scanner.root / path).is_dir())
+    return scanner.has_read(path) or not disk_state.is_ignored(path, directory=(scanner.root / path).is_dir())

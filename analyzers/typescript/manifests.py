@@ -108,7 +108,9 @@ class Manifests:
             if members:
                 return _only(members, declared=True)
         # Rush and others keep the list of members elsewhere.
-        return _only(self._by_name.get(name, []), declared=True) if explicit else PackageLink(declared=True)
+        if not explicit:
+            return PackageLink(declared=True)
+        return _only(_nearest(manifest.directory, self._by_name.get(name, [])), declared=True)
 
     @cached_property
     def _by_name(self) -> dict[str, list[Manifest]]:
@@ -162,6 +164,11 @@ def _group(manifests: list[Manifest]) -> dict[str, list[Manifest]]:
     for manifest in manifests:
         by_name[manifest.name].append(manifest)
     return dict(by_name)
+
+
+def _nearest(directory: str, namesakes: list[Manifest]) -> list[Manifest]:
+    least = min((paths.distance(directory, manifest.directory) for manifest in namesakes), default=None)
+    return [manifest for manifest in namesakes if paths.distance(directory, manifest.directory) == least]
 
 
 def _only(members: list[Manifest], *, declared: bool) -> PackageLink:

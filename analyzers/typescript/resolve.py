@@ -26,7 +26,7 @@ class ModuleResolver:
         self._configs = Configs(project, self._manifests)
         self._files = Files(project.tree, self._manifests, self._configs)
         self._frameworks = framework_aliases(project.tree)
-        self._ignore = IgnoreRules(project.source)
+        self._ignore = IgnoreRules(project.source, (), project.tree.outer_ignore_files)
         self._importer = lru_cache(1)(self._describe_importer)
         self._answer = cache(self._work_out)
         self._mode = cache(self._choose_mode)

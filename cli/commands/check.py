@@ -56,4 +56,4 @@ def _since(call: Call, revision: str) -> list[Finding]:
     from ...core.compare.comparison import new_findings
     from ...workspace.revision import snapshot_at
 
-    return new_findings(snapshot_at(call.root, revision), call.snapshot)
+    return new_findings(snapshot_at(call.root, revision, now=call.snapshot), call.snapshot)

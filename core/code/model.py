@@ -39,7 +39,9 @@ class Import(NamedTuple):
 class Unknown(NamedTuple):
     """Something that the scan could not see."""
 
-    kind: Literal["unresolved-import", "unreadable-file", "no-analyzer", "unmapped-path"]
+    kind: Literal[
+        "unresolved-import", "unreadable-file", "no-analyzer", "unmapped-path", "not-checked-out", "git-failed"
+    ]
     path: str
     line: int | None
     detail: str

@@ -29,7 +29,7 @@ class CodeOwners:
         self._sections: dict[str, list[_Rule]] = {}
         self.mistakes: list[Mistake] = []
         path = next((place for place in _PLACES if place in tree.files), None)
-        if path:
+        if path and path not in tree.absent:
             try:
                 self._load(path, read_document(source, path))
             except Unreadable as error:

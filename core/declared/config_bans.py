@@ -14,6 +14,5 @@ def expand_bans(tree: Tree, rules: Iterable[ForbiddenDependency]) -> list[Ban]:
     def matches(pattern: str) -> frozenset[str] | None:
         return None if pattern in tree else matching_parts(tree, pattern)
 
-    return [
-        Ban(rule.source, rule.target, rule.provenance, matches(rule.source), matches(rule.target)) for rule in rules
-    ]
+    ends = ((tree.spell(rule.source), tree.spell(rule.target), rule.provenance) for rule in rules)
+    return [Ban(source, target, where, matches(source), matches(target)) for source, target, where in ends]

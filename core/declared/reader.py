@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..code.model import Code
+from ..errors import NotCheckedOut
 from ..repository import paths
 from ..repository.samples import is_sample
 from ..repository.source import Source
@@ -54,7 +55,8 @@ class Declared:
     @cached_property
     def own_contracts(self) -> list[Contract]:
         """The contracts that are checked. One among test data or templates is not the repository's own."""
-        return [contract for contract in self.contracts.values() if not is_sample(contract.path)]
+        on_disk = (contract for contract in self.contracts.values() if not isinstance(contract.problem, NotCheckedOut))
+        return [contract for contract in on_disk if not is_sample(contract.path)]
 
     @property
     def boundary_files(self) -> dict[str, str]:

@@ -22,6 +22,8 @@ GapKind = Literal[
     "no-grounds",
     "no-supplier",
     "unverifiable",
+    "git-failed",
+    "not-checked-out",
     "unreadable-file",
     "no-analyzer",
     "unresolved-import",
@@ -37,6 +39,8 @@ GAP_TITLES: dict[GapKind, str] = {
     "no-grounds": "Rules with no grounds",
     "no-supplier": "Needs with no known supplier",
     "unverifiable": "Declarations that imports cannot verify",
+    "git-failed": "Repositories that git did not read",
+    "not-checked-out": "Files that are not checked out",
     "unreadable-file": "Files that were not read",
     "no-analyzer": "Languages with no analyzer",
     "unresolved-import": "Unresolved imports",
@@ -65,7 +69,8 @@ def find_gaps(snapshot: Snapshot, limit: int | None = GAP_LIMIT) -> list[Gap]:
         *_unsupported(snapshot),
         *_unverifiable(snapshot),
         *_unseen(snapshot),
-        *_unattended(snapshot),
+        # What is not checked out may hold the test, the owner or the other users.
+        *(() if snapshot.tree.absent else _unattended(snapshot)),
     ):
         by_kind[gap.kind].append(gap)
     return [gap for found in by_kind.values() for gap in found[:limit]]
@@ -76,7 +81,7 @@ def _written(snapshot: Snapshot) -> Iterator[Gap]:
     scopes = (deliverable.text_file for deliverable in declared.deliverables.values() if deliverable.text_file)
     documents = (Provenance("declared", path) for path in sorted({*declared.contracts, *declared.notes, *scopes}))
     for origin in (*documents, *snapshot.memory.values()):
-        if not is_sample(origin.source):
+        if not is_sample(origin.source) and origin.source not in snapshot.tree.absent:
             yield from (Gap(*admission) for admission in admissions(snapshot, origin))
 
 

@@ -13,6 +13,9 @@ _MINOR_SHARE = 0.1
 
 def blind_spot(tree: Tree, code: Code, source: str, target: str) -> str:
     """Say why `source` could use `target` with no import that driftmap sees, or nothing if it could not."""
+    for end in (source, target):
+        if tree.is_partly_absent(end):
+            return f"{paths.describe(end)} is not checked out in full"
     shared = _languages(tree, code, source) & _languages(tree, code, target)
     if not shared:
         return "the two share no analysed language"

@@ -14,6 +14,7 @@ from .graph import Graph
 CitationVerdict = Literal["pass", "fail", "gap", "attestation", "not-checkable"]
 
 _LINES = re.compile(r"(?P<path>.+?)(?: ?(?::|#(?=L)) ?L?(?P<lines>\d{1,9}(?: ?[-–,] ?L?\d{1,9}){0,20}))?")
+_SQL = (".sql", ".ddl")
 _SQL_COMMENT = re.compile(r"--[^\n]*|/\*(?:(?!/\*)[\s\S])*?\*/")
 _TABLE = re.compile(
     r"\bcreate\s+(?:or\s+replace\s+)?(?:(?:global|local|temp|temporary|unlogged|virtual|external|foreign)\s+){0,2}"
@@ -106,6 +107,8 @@ class CitationChecker:
                 return CitationResult(
                     "pass", f"{declaration.provenance.place} declares it, though no import shows it", target
                 )
+        if self._graph.tree.is_partly_absent(source) or self._graph.tree.is_partly_absent(target):
+            return CitationResult("not-checkable", f"{source} or {target} is not checked out in full", target)
         return CitationResult("fail", f"{source} neither imports nor declares {target}", target)
 
     def _schema(self, body: str) -> CitationResult:
@@ -113,13 +116,15 @@ class CitationChecker:
         table = body.rpartition(":")[2].rpartition(".")[2].strip()
         if place := self._tables.get(table.lower()):
             return CitationResult("pass", f"{place} creates {table}", place)
+        if any(paths.extension(file) in _SQL for file in self._graph.tree.absent):
+            return CitationResult("not-checkable", "some SQL files are not checked out")
         return CitationResult("fail", f"no SQL file has a CREATE TABLE for {table}")
 
     @cached_property
     def _tables(self) -> dict[str, str]:
         found: dict[str, str] = {}
         for file in self._graph.tree.sorted_files:
-            if paths.extension(file) in (".sql", ".ddl"):
+            if paths.extension(file) in _SQL:
                 try:
                     text = read_code(self._source, file).decode(errors="replace")
                 except Unreadable:

@@ -59,6 +59,7 @@ class Graph:
                 for bound in {ban.source} if ban.sources is None else ban.sources:
                     self._bans[bound].append(ban)
         self._manifests = frozenset(code.manifests)
+        self._unread_packages = frozenset(map(paths.parent, self._manifests & tree.absent))
         self._rules: dict[str, _Rules] = {}
         self._singled_out = {
             *self._bans,
@@ -127,7 +128,7 @@ class Graph:
         by_contract: dict[str, dict[str, list[Import]]] = {}
         for found, verdict in self.verdicts:
             contract = verdict.contract
-            if contract and not verdict.dependency and not is_sample(contract.path):
+            if contract and not contract.problem and not verdict.dependency and not is_sample(contract.path):
                 target = self.boundaries.far_end(contract.directory, found.target)
                 by_contract.setdefault(contract.path, {}).setdefault(target, []).append(found)
         return by_contract
@@ -195,7 +196,12 @@ class Graph:
         return by_path
 
     def _needs_no_entry(self, imported: Import) -> bool:
-        """A vendored package is third-party, and reading a version out of one's own manifest is no dependency."""
+        """A vendored package is third-party, and reading a version out of one's own manifest is no dependency.
+
+        A package whose manifest is not checked out may be listed, under a name that only the manifest gives.
+        """
+        if self._unread_packages and not self._unread_packages.isdisjoint(paths.lineage(imported.target)):
+            return True
         if imported.target in self._manifests:
             return paths.holds(paths.parent(imported.target), imported.source)
         file = next(

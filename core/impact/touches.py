@@ -19,7 +19,11 @@ def with_deleted(after: Snapshot, before: Snapshot, changed: Iterable[str]) -> S
     them.
     """
     deleted = before.tree.files.intersection(changed) - after.tree.files
-    tree = Tree(after.tree.files | {path for path in deleted if path not in after.tree})
+    tree = Tree(
+        after.tree.files | {path for path in deleted if path not in after.tree},
+        after.tree.absent,
+        after.tree.outer_ignore_files,
+    )
     # A deleted test is not one to run, so it comes back as a file of no language or package.
     restored = {
         path: CodeFile("", False, file.origin) if file.test else file

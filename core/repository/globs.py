@@ -19,7 +19,7 @@ def matching(tree: Tree, pattern: str) -> frozenset[str]:
     It is matched one part at a time, so that it cannot backtrack across the tree. A directory stands for all under it.
     """
     found = {paths.ROOT}
-    for part in pattern.removesuffix("/**/*").removesuffix("/**").split("/"):
+    for part in paths.composed(pattern).removesuffix("/**/*").removesuffix("/**").split("/"):
         if part == "**":
             below = list(found)
             for directory in below:
@@ -30,7 +30,8 @@ def matching(tree: Tree, pattern: str) -> frozenset[str]:
                 below += fresh
         elif part != paths.ROOT:
             children = (child for directory in found for child in tree.children(directory))
-            found = {child for child in children if paths.name(child) == part or fnmatchcase(paths.name(child), part)}
+            names = ((child, paths.composed(paths.name(child))) for child in children)
+            found = {child for child, name in names if name == part or fnmatchcase(name, part)}
     return frozenset(found)
 
 

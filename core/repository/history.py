@@ -48,10 +48,14 @@ class Basis:
     commit: str | None = None
     branch: str | None = None
     uncommitted: int = 0
+    problem: str = ""
+    """Why git gave no answer, in a few words, where the root does lie in a git repository."""
 
 
 def describe_basis(basis: Basis) -> str:
     """Name a basis, as in `main@3f2a1c9 +2`, where 2 files have uncommitted changes."""
+    if basis.problem:
+        return basis.problem
     if basis.commit is None:
         return "no commits" if basis.branch else "no git"
     return f"{basis.branch or 'detached'}@{basis.commit[:7]}" + (f" +{basis.uncommitted}" if basis.uncommitted else "")

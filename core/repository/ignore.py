@@ -10,9 +10,38 @@ from ..text import lines
 from . import paths
 from .source import Source
 
-ALWAYS_SKIPPED = (".git", "node_modules")
+_PACKAGES = "node_modules"
+ALWAYS_SKIPPED = (".git", _PACKAGES)
 IGNORE_FILE = ".gitignore"
 ENVIRONMENT_MARKER = "pyvenv.cfg"
+
+_CLASSES = {
+    "alnum": "0-9A-Za-z",
+    "alpha": "A-Za-z",
+    "blank": r" \t",
+    "cntrl": r"\x00-\x1f\x7f",
+    "digit": "0-9",
+    "graph": "!-.0-~",
+    "lower": "a-z",
+    "print": " -.0-~",
+    "punct": r"!-.:-@\[-`{-~",
+    "space": r" \t\n\r",
+    "upper": "A-Z",
+    "xdigit": "0-9A-Fa-f",
+}
+# pathspec knows no named classes, so each passes through it as one character that no pattern holds.
+_STAND_INS = {f"[:{name}:]": chr(0xFDD0 + index) for index, name in enumerate(_CLASSES)}
+_RANGES = {ord(stand_in): ranges for stand_in, ranges in zip(_STAND_INS.values(), _CLASSES.values(), strict=True)}
+_BRACKETS = re.compile(r"\\.|\[[!^]?\]?(?:\[:\w+:\]|[^\]])*+\]")
+_NAMED_CLASS = re.compile(r"(?<=.)\[:\w+:\]")
+
+
+class OuterIgnoreFile(NamedTuple):
+    """An ignore file that lies above the root, and so is in no source."""
+
+    way_to_root: str
+    """The root as seen from the directory that the file's patterns start at, with a final slash unless it is empty."""
+    data: bytes
 
 
 class _Pattern(NamedTuple):
@@ -34,22 +63,27 @@ def _compile(line: str) -> _Pattern | None:
     # Both of these match a name at any depth.
     glob = re.sub(r"^(?:\*\*/)+(?=[^/]+$)", "", glob)
     glob = "*" if glob == "**" else glob
-    anchored = "/" + glob.removeprefix("/")
     try:
+        anchored = "/" + _BRACKETS.sub(_with_stand_ins, glob.removeprefix("/"))
         with warnings.catch_warnings(action="ignore"):
             regex, _ = GitIgnoreBasicPattern.pattern_to_regex(anchored + "/*" * anchored.endswith("/**"))
             re.compile(regex or "")
-    except (ValueError, re.error):
+    except (ValueError, KeyError, re.error):
         return None
     if regex is None:
         return None
-    return _Pattern(regex, not body.startswith("!"), "/" not in glob, body.endswith("/"))
+    return _Pattern(regex.translate(_RANGES), not body.startswith("!"), "/" not in glob, body.endswith("/"))
+
+
+def _with_stand_ins(brackets: re.Match[str]) -> str:
+    return _NAMED_CLASS.sub(lambda named: _STAND_INS[named[0]], brackets[0])
 
 
 class _Patterns:
     """One ignore file. pathspec tries its patterns one by one, which is too slow for a walk, so they are joined."""
 
-    def __init__(self, directory: str, text: Iterable[str]) -> None:
+    def __init__(self, directory: str, text: Iterable[str], way_to_root: str = "") -> None:
+        self._way_to_root = way_to_root
         self._start = 0 if directory == paths.ROOT else len(directory) + 1
         self._patterns = [pattern for pattern in map(_compile, text) if pattern][::-1]
         with warnings.catch_warnings(action="ignore"):
@@ -61,7 +95,7 @@ class _Patterns:
             )
 
     def verdict(self, path: str, name: str, directory: bool) -> bool | None:
-        relative = path[self._start :]
+        relative = self._way_to_root + path[self._start :]
         if self._any_name(name) or self._any_path(relative):
             for pattern in self._patterns:
                 applies = directory or not pattern.directories_only
@@ -73,10 +107,14 @@ class _Patterns:
 class IgnoreRules:
     """A source's .gitignore files, and the config's `ignore`. Judges any path, whether or not it exists."""
 
-    def __init__(self, source: Source | None, configured: Sequence[str] = ()) -> None:
+    def __init__(
+        self, source: Source | None, configured: Sequence[str] = (), outer: Sequence[OuterIgnoreFile] = ()
+    ) -> None:
+        """`outer` comes nearest first."""
         self._source = source
-        self._configured = _Patterns(paths.ROOT, configured) if configured else None
-        self._in_force: dict[str, tuple[_Patterns, ...] | None] = {paths.ROOT: self._own(paths.ROOT)}
+        self._configured = _Patterns(paths.ROOT, map(paths.composed, configured)) if configured else None
+        inherited = tuple(_Patterns(paths.ROOT, _lines(file.data), file.way_to_root) for file in outer)
+        self._in_force: dict[str, tuple[_Patterns, ...] | None] = {paths.ROOT: self._own(paths.ROOT) + inherited}
         """Nearest first; None for a directory that is ignored."""
 
     def keep(self, files: Iterable[str]) -> list[str]:
@@ -100,7 +138,7 @@ class IgnoreRules:
         in_force = self._in_force[above]
         if in_force is None or name in ALWAYS_SKIPPED:
             return True
-        if self._configured and self._configured.verdict(path, name, directory):
+        if self._configured and self._configured.verdict(paths.composed(path), paths.composed(name), directory):
             return True
         for patterns in in_force:
             if (verdict := patterns.verdict(path, name, directory)) is not None:
@@ -121,13 +159,18 @@ class IgnoreRules:
             data = self._source.read(paths.child(directory, IGNORE_FILE)) if self._source else b""
         except Unreadable:
             return ()
-        return (_Patterns(directory, lines(data.decode("utf-8-sig", "replace"))),) if data else ()
+        return (_Patterns(directory, _lines(data)),) if data else ()
+
+
+def _lines(data: bytes) -> Iterable[str]:
+    return lines(data.decode("utf-8-sig", "replace"))
 
 
 def select_files(listed: Sequence[str], ignore: Sequence[str]) -> Sequence[str]:
-    """Return what is left of any source's files without virtual environments and the config's `ignore`."""
+    """Return what is left of any list of files without installed packages and the config's `ignore`."""
     marker = f"/{ENVIRONMENT_MARKER}"
-    environments = tuple(file.removesuffix(ENVIRONMENT_MARKER) for file in listed if file.endswith(marker))
-    if environments:
+    if environments := tuple(file.removesuffix(ENVIRONMENT_MARKER) for file in listed if file.endswith(marker)):
         listed = [file for file in listed if not file.startswith(environments)]
-    return IgnoreRules(None, ignore).keep(listed) if ignore else listed
+    if ignore:
+        return IgnoreRules(None, ignore).keep(listed)
+    return [file for file in listed if _PACKAGES not in file or _PACKAGES not in file.split("/")]

@@ -1,6 +1,7 @@
 """Repository paths: POSIX, relative to the root, which is `.`."""
 
 import posixpath
+import unicodedata
 from collections.abc import Iterator
 
 ROOT = "."
@@ -33,6 +34,17 @@ def join(directory: str, *relative: str) -> str:
 def from_root(written: str) -> str:
     """Return the normal form of a path that a person wrote from the root. It may leave the root."""
     return join(ROOT, written.replace("\\", "/").lstrip("/"))
+
+
+def composed(path: str) -> str:
+    """Return a path with each accent joined to its letter (NFC). Some file systems store them apart."""
+    return unicodedata.normalize("NFC", path)
+
+
+def distance(directory: str, path: str) -> tuple[int, int]:
+    """Return how many steps up, and then down, lead from a directory to a path. The nearest path has the least."""
+    steps = posixpath.relpath(f"/{path}", f"/{directory}").split("/")
+    return steps.count(".."), sum(step not in ("..", ".") for step in steps)
 
 
 def escapes(path: str) -> bool:

@@ -11,7 +11,7 @@ DOCUMENT_LIMIT = 256 * 1024
 
 class Source(Protocol):
     def list(self) -> Sequence[str]:
-        """Return every file that .gitignore leaves, outside `.git` and `node_modules`."""
+        """Return every file that belongs to the repository."""
         ...
 
     def read(self, path: str, limit: int = CODE_LIMIT) -> bytes:

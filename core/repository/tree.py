@@ -2,17 +2,23 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from . import paths
+from .ignore import OuterIgnoreFile
 
 
 class Tree:
-    def __init__(self, files: Iterable[str]) -> None:
+    def __init__(
+        self, files: Iterable[str], absent: Iterable[str] = (), outer_ignore_files: Sequence[OuterIgnoreFile] = ()
+    ) -> None:
         # Sorting in the order given, which is nearly always sorted already, is many times faster than from a set.
         self.sorted_files = sorted(dict.fromkeys(files))
         self.files = frozenset(self.sorted_files)
+        self.absent = frozenset(absent) & self.files
+        """The files that a sparse checkout leaves off the disk. They exist, and what they hold is unknown."""
+        self.outer_ignore_files = outer_ignore_files
 
     def __contains__(self, path: str) -> bool:
         return path in self.files or path in self.directories
@@ -25,6 +31,26 @@ class Tree:
                 found.add(directory)
                 directory = directory.rpartition("/")[0]
         return frozenset(found)
+
+    def spell(self, path: str) -> str:
+        """Return a path with its accents stored as the tree stores them, as far as the path exists."""
+        if path.isascii() or path in self:
+            return path
+        for above in paths.lineage(path):
+            if stored := self._by_composed.get(paths.composed(above)):
+                return stored + path[len(above) :]
+        return path
+
+    def is_partly_absent(self, path: str) -> bool:
+        """Tell whether a file, or any file under a directory, is not checked out."""
+        return path in self.absent or path in self._above_absent
+
+    @cached_property
+    def absent_places(self) -> list[str]:
+        """The highest files and directories of which nothing is checked out."""
+        present = Tree(self.files - self.absent).directories if self.absent else self.directories
+        missing = (self.absent | self._above_absent) - present
+        return sorted(path for path in missing if paths.parent(path) in present)
 
     def children(self, directory: str) -> list[str]:
         """Return a directory's subdirectories and then its files, each sorted."""
@@ -51,6 +77,15 @@ class Tree:
         Each is given with its dot and in lower case, and matches any case.
         """
         return sorted(file for extension in extensions for file in self._by_extension.get(extension, ()))
+
+    @cached_property
+    def _above_absent(self) -> frozenset[str]:
+        return Tree(self.absent).directories if self.absent else frozenset()
+
+    @cached_property
+    def _by_composed(self) -> dict[str, str]:
+        accented = (path for path in (*sorted(self.directories), *self.sorted_files) if not path.isascii())
+        return {paths.composed(path): path for path in accented}
 
     @cached_property
     def _by_extension(self) -> dict[str, list[str]]:

@@ -1,21 +1,11 @@
 """The one door through which repository text enters a slice, a skeleton or a search."""
 
-import re
 from collections.abc import Callable
 
 from ..errors import Unreadable
-from ..repository import paths
 from ..repository.source import read_code
 from ..snapshot import Snapshot
-
-_SECRET_NAME = re.compile(
-    r"\.env(?:rc|[._~-].*)?|.*\.env(?:\.(?:local|dev|development|prod|production|staging|test|bak))?"
-    r"|\.dev\.vars.*|\.netrc|\.npmrc|\.pypirc|\.git-credentials|id_(?:rsa|dsa|ecdsa|ed25519)(?:_sk)?"
-    r"|.*\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore)",
-    re.IGNORECASE | re.DOTALL,
-)
-_PRIVATE_KEY = re.compile(rb"BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY|PuTTY-User-Key-File-\d|AGE-SECRET-KEY-\d[A-Z0-9]{20}")
-_KEY_HINTS = (b"PRIVATE KEY", b"PuTTY-", b"AGE-SECRET")
+from .secrets import holds_private_key, is_secret_file
 
 
 class Withheld(Unreadable):
@@ -24,7 +14,7 @@ class Withheld(Unreadable):
 
 class SliceReader:
     def __init__(self, snapshot: Snapshot, real_path: Callable[[str], str], hidden: Callable[[str], bool]) -> None:
-        """`real_path` follows symlinks; `hidden` knows what git ignores besides the .gitignore files' patterns."""
+        """`real_path` follows symlinks; `hidden` knows which files git ignores though it tracks them."""
         self._snapshot = snapshot
         self._real_path = real_path
         self._hidden = hidden
@@ -35,10 +25,10 @@ class SliceReader:
         for name, verb in {self._real_path(path): "it links to", path: "it is"}.items():
             if name not in self._snapshot.tree.files or self._hidden(name):
                 raise Withheld(f"{verb} an ignored file, or one outside the repository")
-            if _SECRET_NAME.fullmatch(paths.name(name)):
+            if is_secret_file(name):
                 raise Withheld(f"{verb} an environment or key file")
         data = read_code(self._snapshot.source, path)
-        if any(hint in data for hint in _KEY_HINTS) and _PRIVATE_KEY.search(data):
+        if holds_private_key(data):
             raise Withheld("it holds a private key")
         return data
 

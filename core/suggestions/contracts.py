@@ -21,6 +21,8 @@ _LONGEST_LIST = 30
 
 
 def missing_contracts(snapshot: Snapshot) -> Iterator[Suggestion]:
+    if snapshot.tree.absent:  # Which directories matter most, and what they import, cannot be told from a part.
+        return
     crossing = _crossing_imports(snapshot)
     weights = {directory: len({imported.source for imported in imports}) for directory, imports in crossing.items()}
     for directory in sorted(weights, key=lambda directory: (-weights[directory], directory))[:_MOST]:

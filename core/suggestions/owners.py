@@ -20,6 +20,8 @@ _LEAST_COMMITS = 3
 
 
 def unknown_owners(snapshot: Snapshot) -> Iterator[Suggestion]:
+    if snapshot.tree.absent:  # A file that is not checked out may name an owner.
+        return
     declared = snapshot.declared
     contracts = [contract for contract in declared.contracts.values() if is_own(snapshot, contract.path)]
     customary = bool(declared.codeowners) or any(contract.owners for contract in contracts)

@@ -151,7 +151,7 @@ def test_no_git_no_commits_and_no_files(tmp_path, root, monkeypatch):
     git(root, "init")
     assert unknowns(root) == {}
     monkeypatch.setenv("PATH", str(empty))
-    assert unknowns(root) == {}
+    assert "git is not installed" in unknowns(root)["."]
 
 
 @pytest.mark.parametrize("arguments", [["imports"], ["imports", "--json"], ["graph"]], ids=" ".join)

@@ -12,7 +12,7 @@ from driftmap.core.suggestions import suggest
 from driftmap.workspace.reviewer import package_for
 from driftmap.workspace.scan import scan_directory
 from driftmap.workspace.slicer import Slicer
-from support import commit, snapshot_of, write
+from support import commit, git, snapshot_of, write
 
 LIMITS = {"CLAIM": 1024, "CONTRACT": 4096, "GRAPH": 1536, "CODE": 6144, "CUT": 1024}
 KEY = "-----BEGIN " + "RSA PRIVATE KEY-----"
@@ -149,6 +149,7 @@ def private(tmp_path):
     commit(tmp_path, {".gitignore": "ignored.py\n", "p/AGENTS.md": contract, "p/a.py": "import hush\n"})
     write(tmp_path, {f"p/{name}": "HIDDEN = 1\n" for name in names} | {"p/holder.py": f'HIDDEN = "{KEY}"\n'})
     write(tmp_path, {".git/info/exclude": "excluded.py\nhush/\n", "hush/__init__.py": "HIDDEN = 1\n"})
+    git(tmp_path, "add", "--force", "p/excluded.py", "hush")
     (tmp_path / "p/link.py").symlink_to(".env")
     return scan_directory(tmp_path)
 

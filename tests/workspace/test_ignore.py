@@ -10,7 +10,10 @@ from driftmap.workspace.scan import scan_directory
 from support import git, snapshot_of, write
 
 FILES = ["x.py", "x.log", "a/x.py", "a/b/x.py", "a/b/a", "a/c/x.log", "b/a/x.py", "b/b", ".d/x.py", "s p/#x", "!x"]
+FILES += ["1", "a/7.py", "Q", "b/:", "d]"]
 GLOBS = "a b x.py *.log * ** a/ b/ /a /b/ a/b a/* a/** a/**/ **/b **/a/x.py a/**/x.py */ */x.py x.[lp]* ?/x.py /* / ["
+GLOBS += " [[:digit:]] [[:digit:]].py [![:lower:]] [[:upper:][:punct:]] [b[:digit:]]*"
+GLOBS += " [:digit:]] [[:none:]] a[[:print:]]b"
 PATTERNS = st.sampled_from([*GLOBS.split(), "s p", "\\#x", "#x", "\\!x", "a  ", " a", "", "x\\"])
 IGNORE_FILE = st.lists(st.builds("{}{}".format, st.sampled_from(["", "", "!"]), PATTERNS), max_size=4).map("\n".join)
 
@@ -38,3 +41,16 @@ def test_environments_dependencies_and_configured_paths_are_left_out(tmp_path):
         **dict.fromkeys(["a.py", "a.log", "env/pyvenv.cfg", "env/lib/b.py", "w/node_modules/c.js", "w/gen/d.py"], ""),
     }
     assert scan_directory(write(tmp_path, files)).tree.files == snapshot_of(files).tree.files == {"a.py"}
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["alnum", "alpha", "blank", "cntrl", "digit", "graph", "lower", "print", "punct", "space", "upper", "xdigit"],
+)
+def test_a_named_class_matches_what_git_matches(tmp_path, name):
+    names = [f"x{chr(code)}x" for code in range(1, 128) if chr(code) not in "/\r"]
+    root = write(tmp_path, dict.fromkeys([*names, "x/x"], "") | {".gitignore": f"/x[[:{name}:]]x"})
+    git(root, "init")
+    expected = sorted(git(root, "ls-files", "-z", "--others", "--exclude-standard").split("\0")[:-1])
+    assert DiskSource(root).list() == expected
+    assert len(expected) < len(names) + 2

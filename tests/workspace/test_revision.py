@@ -48,7 +48,7 @@ def test_a_revision_reads_as_its_checkout_does(tmp_path, top):
     git(tmp_path / top, "init", "-b", "main")
     git(root, "add", "--force", ".")
     source, disk = RevisionSource(root, commit(tmp_path / top, {})), DiskSource(root)
-    assert source.list() == disk.list()
+    assert snapshot_at(root, "HEAD").tree.files == scan_directory(root).tree.files
     for path in (*FILES, *LINKS, "absolute.py", "folder/b.py", "lib", "absent", "a.py/x"):
         assert outcome(source, path) == outcome(disk, path), path
     assert pickle.loads(pickle.dumps(source)).read("a.py") == b"import lib.b\n"

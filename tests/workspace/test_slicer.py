@@ -20,6 +20,12 @@ PRIVATE = {
     "app/ignored.py": "def token(key='hunter2'): ...\n",
     "app/.acc-memory.md": "The token is hunter2.\n",
 }
+CREDENTIALS = """
+    .pgpass .aws/credentials .aws/config .flaskenv prod.tfvars prod.auto.tfvars.json terraform.tfstate.backup
+    secrets.yaml Secrets.YML db-secret.yaml secrets.prod.toml credentials.json client_secret_1.json service-account.json
+    .kube/config .docker/config.json .my.cnf .htpasswd _netrc .s3cfg .vault-token
+"""
+PRIVATE |= {f"app/{name}": "token hunter2\n" for name in CREDENTIALS.split()}
 LINKS = {
     "app/settings.txt": ".env",
     "app/alias.py": "ignored.py",
@@ -111,3 +117,10 @@ def test_long_text_is_counted_exactly(monkeypatch):
     for chunk in range(60, 100):
         monkeypatch.setattr(tokens, "_CHUNK", chunk)
         assert tokens.count_tokens(text) == whole
+
+
+@pytest.mark.parametrize(
+    "name", ["secrets.py", "credentials.ts", "secretary.json", "secrets.md", "main.tf", "aws/config"]
+)
+def test_code_and_prose_about_secrets_are_quoted(name):
+    assert Slicer(snapshot_of({name: "token"})).reader.text(name) == "token"

@@ -81,3 +81,18 @@ def test_where_watching_is_impossible_the_cause_is_given(tmp_path, monkeypatch):
     monkeypatch.setattr(watchfiles, "watch", refuse)
     with pytest.raises(DriftmapError, match="watch limit reached"):
         next(changes(Scanner(tmp_path), threading.Event()))
+
+
+def test_the_watch_follows_what_git_counts(tmp_path):
+    commit(tmp_path, {"a.py": "", "lib/b.py": ""})
+    commit(tmp_path, {".gitignore": "lib/"})
+    git(tmp_path, "worktree", "add", "trees/feature")
+    (tmp_path / "empty").mkdir()
+    with following(tmp_path) as (until, named):
+        write(tmp_path, {"lib/b.py": "import a"})
+        assert until(imports("a.py"))
+        write(tmp_path, {"trees/feature/lib/b.py": "1", "empty/c.py": ""})
+        assert until(lambda snapshot: "empty/c.py" in snapshot.tree)
+        write(tmp_path, {".git/info/exclude": "empty/"})
+        assert until(lambda snapshot: "empty/c.py" not in snapshot.tree)
+        assert "trees/feature/lib/b.py" not in named

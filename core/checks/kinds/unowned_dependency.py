@@ -8,6 +8,9 @@ from ..check import Check, Facts, Finding
 
 def _find(facts: Facts) -> Iterator[Finding]:
     declared, contracts = facts.declared, facts.declared.own_contracts
+    # A file that is not checked out may name an owner.
+    if facts.tree.absent:
+        return
     if not declared.codeowners and not any(contract.owners for contract in contracts):
         return
     claimed = {claim.target for contract in contracts for claim in contract.owns}

@@ -26,6 +26,8 @@ class Deliverables:
         self._tree = tree = names.tree
         found = tree.ending_in(".yaml", ".yml")
         files = [DeliverableFile(file) for file in found if paths.name(file).lower() in _NAMES and not is_sample(file)]
+        self._may_lack_some = any(file.path in tree.absent for file in files)
+        files = [file for file in files if file.path not in tree.absent]
         self._read: dict[str, tuple[DeliverableFile, Deliverable]] = {}
         for file in files:
             if deliverable := file.read(names.source, _project(file.path)):
@@ -72,6 +74,8 @@ class Deliverables:
         if need.supplier.lower() == UNKNOWN:
             return UNKNOWN
         prefixed = _PREFIXED.fullmatch(need.supplier)
+        if not prefixed and self._may_lack_some:
+            return None
         if not prefixed:
             _missing(file, need, "is no deliverable's id. Correct it, or write `external:name` or `unknown`")
             return None

@@ -46,7 +46,7 @@ def find_absence(
         return None
     if " " in name and not linked and (" " in name.partition("/")[0] or not name.endswith("/")):
         return None
-    candidates = list(places(directory, name))
+    candidates = list(places(names.tree, directory, name))
     if paths.escapes(candidates[0]):
         return Absence(candidates[0], True, False)
     candidates = [path for path in candidates if not paths.escapes(path)]

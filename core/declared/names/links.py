@@ -2,7 +2,6 @@
 
 import posixpath
 import re
-import unicodedata
 from collections import defaultdict
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -59,14 +58,14 @@ class LinkResolver:
         if found.path and (is_markdown(found.path) or self._by_id(name, directory)):
             return found
         anchored = "/" in name and any(
-            place in self._tree for place in places(directory, name.partition("/")[0] or name)
+            place in self._tree for place in places(self._tree, directory, name.partition("/")[0] or name)
         )
         return found if anchored and link.form != "word" else LinkTarget(None)
 
     def _look_up(self, directory: str, name: str, by_title: bool = True) -> LinkTarget:
         if not name:
             return LinkTarget(None)
-        candidates = [place for place in places(directory, name) if not paths.escapes(place)]
+        candidates = [place for place in places(self._tree, directory, name) if not paths.escapes(place)]
         for path in (place + ending for place in candidates for ending in (".md", "")):
             if path in self._tree.files:
                 return LinkTarget(path)
@@ -90,7 +89,13 @@ class LinkResolver:
         if not candidates:
             return LinkTarget(None, "lies outside the repository")
         hidden = any(self._names.is_hidden(place + ending) for place in candidates for ending in (".md", ""))
+        # A note that is not checked out may have this name as its title.
+        hidden = hidden or (by_title and self._has_absent_notes)
         return LinkTarget(None, "" if hidden else "does not exist")
+
+    @cached_property
+    def _has_absent_notes(self) -> bool:
+        return any(map(is_markdown, self._tree.absent))
 
     @cached_property
     def _by_name(self) -> dict[str, list[str]]:
@@ -126,7 +131,7 @@ def _words(title: str) -> str:
 
 def _key(name: str) -> str:
     """Letter case, spacing and the way a file system stores accents make no difference."""
-    return _SPACING.sub(" ", unicodedata.normalize("NFC", name).casefold())
+    return _SPACING.sub(" ", paths.composed(name).casefold())
 
 
 def _nearest(directory: str, name: str, matches: list[str]) -> LinkTarget:

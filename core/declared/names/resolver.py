@@ -10,7 +10,7 @@ from ...documents.references import Reference
 from ...errors import Missing, Unreadable
 from ...repository import paths
 from ...repository.globs import Glob, matching_parts
-from ...repository.ignore import IgnoreRules
+from ...repository.ignore import IGNORE_FILE, IgnoreRules
 from ...repository.samples import is_sample
 from ...repository.source import Source
 from ...repository.tree import Tree
@@ -29,7 +29,7 @@ class NameResolver:
         self.tree = tree
         self.code = code
         self.deliverable_ids = DeliverableIds()
-        self._ignore = IgnoreRules(source)
+        self._ignore = IgnoreRules(source, (), tree.outer_ignore_files)
         self._resolved: dict[tuple[str, str, str], str | None] = {}
         self._imported: dict[str, frozenset[str]] = {}
         self._foreign: dict[str, frozenset[str]] = {}
@@ -46,22 +46,23 @@ class NameResolver:
         if not name:
             return None
         if reference.form in ("link", "include"):
-            return next((path for path in places(directory, name) if path in self.tree), None)
+            return next((path for path in places(self.tree, directory, name) if path in self.tree), None)
         if "/" not in name and _key(name) in self._third_party(directory) and not self.is_package(name):
             return None
-        exact = [path for path in places(directory, name) if path in self.tree]
+        exact = [path for path in places(self.tree, directory, name) if path in self.tree]
         found = (exact or self._by_name(directory, name)) if "/" in name else [*self._by_name(directory, name), *exact]
-        found = found or [file for path in places(directory, name) for file in self._modules(path)]
+        found = found or [file for path in places(self.tree, directory, name) for file in self._modules(path)]
         if not found and "/" in name and paths.extension(name) not in self.extensions:
             # Go writes a symbol after its package's path: `internal/config.Load`.
-            found = [path for path in places(directory, _stem(name)) if self._is_go_package(path)]
+            found = [path for path in places(self.tree, directory, _stem(name)) if self._is_go_package(path)]
         if len(found) > 1:
             return next((path for path in found if self.imports(directory, path)), found[0])
         return found[0] if found else None
 
     def locate(self, written: str, bases: Iterable[str]) -> str | None:
         """Return the first existing path that a plain path spells from one of the bases."""
-        return next((place for base in bases if (place := within_root(base, written)) and place in self.tree), None)
+        inside = filter(None, (within_root(base, written) for base in bases))
+        return next((place for place in map(self.tree.spell, inside) if place in self.tree), None)
 
     def resolve_word(self, directory: str, word: str) -> str | None:
         """Return the directory that a plain word is the name of, as a directory or as a package."""
@@ -83,8 +84,8 @@ class NameResolver:
 
     def namesakes(self, path: str) -> list[str]:
         """Return the paths with the same last part, in any letter case."""
-        name = paths.name(path).lower()
-        return [other for other in self._by_stem.get(_stem(name), ()) if paths.name(other).lower() == name]
+        name = _folded(paths.name(path))
+        return [other for other in self._by_stem.get(_stem(name), ()) if _folded(paths.name(other)) == name]
 
     def stands_for(self, directory: str, path: str) -> str:
         """A file stands for its directory, unless that directory holds the contract's own."""
@@ -111,23 +112,25 @@ class NameResolver:
         name = spelled(reference)
         if "*" not in name or "*" in name.partition("/")[0]:
             return None
-        globs = (Glob(pattern, matching_parts(self.tree, pattern)) for pattern in places(directory, name))
+        globs = (Glob(pattern, matching_parts(self.tree, pattern)) for pattern in places(self.tree, directory, name))
         return next((glob for glob in globs if glob.matches), None)
 
     def ending_in(self, name: str) -> list[str]:
         """Return the paths that end in `name`, in any letter case, with or without a source file's extension."""
-        stem = _stem(name.strip("/").lower())
-        tail = "/" + name.strip("/").lower()
+        stem = _stem(_folded(name.strip("/")))
+        tail = "/" + _folded(name.strip("/"))
         return [
             path
             for path in self._by_stem.get(paths.name(stem), ())
-            if f"/{path.lower()}".endswith(tail)
-            or (path in self.code.files and f"/{_stem(path.lower())}".endswith(_SCRIPT.sub("", tail)))
+            if f"/{_folded(path)}".endswith(tail)
+            or (path in self.code.files and f"/{_stem(_folded(path))}".endswith(_SCRIPT.sub("", tail)))
         ]
 
     def is_hidden(self, path: str) -> bool:
         """Tell whether a path that is not in the tree may be there all the same: ignored, linked, or in a submodule."""
         if self._ignore.ignores(path) or self._ignore.ignores(path, directory=True):
+            return True
+        if any(paths.child(above, IGNORE_FILE) in self.tree.absent for above in paths.lineage(path)):
             return True
         for step in {path, [step for step in paths.lineage(path) if step not in self.tree][-1]}:
             try:
@@ -153,7 +156,8 @@ class NameResolver:
         parts = re.split(r"(/|::|\.|:)", name[alias.end() if alias else 0 :].strip(":/"))
         for size in range(len(parts), 0, -2):
             rest = "/".join(parts[size + 1 :: 2])
-            for home in self._packages.get(_key("".join(parts[:size])), ()) if not alias else ():
+            homes = () if alias else self.package_directories("".join(parts[:size]))
+            for home in sorted(homes, key=lambda home: paths.distance(directory, home)) if homes[1:] else homes:
                 if found := self._inside(home, rest) if rest else [home]:
                     return found
                 # What follows a scoped name is an entry point, which need not be a path.
@@ -166,7 +170,7 @@ class NameResolver:
         return []
 
     def _inside(self, home: str, rest: str) -> list[str]:
-        for path in (paths.join(home, rest), paths.join(home, "src", rest)):
+        for path in map(self.tree.spell, (paths.join(home, rest), paths.join(home, "src", rest))):
             if found := [path] if path in self.tree else self._modules(path):
                 return found
         return []
@@ -210,13 +214,17 @@ class NameResolver:
     def _by_stem(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = defaultdict(list)
         for path in (*sorted(self.tree.directories), *self.tree.sorted_files):
-            found[_stem(paths.name(path).lower())].append(path)
+            found[_stem(_folded(paths.name(path)))].append(path)
         return found
 
 
 def _stem(path: str) -> str:
     stem, _, last = path.rpartition(".")
     return stem if stem and stem[-1] != "/" and "/" not in last else path
+
+
+def _folded(name: str) -> str:
+    return paths.composed(name).lower()
 
 
 def _key(name: str) -> str:

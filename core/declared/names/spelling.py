@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from ...documents.references import Reference
 from ...repository import paths
+from ...repository.tree import Tree
 
 _SUFFIX = re.compile(r"(?:::[\w:.\[\]-]+|:L?\d[\d:,L–-]*|(?<=\w)#[\w-]*|(?<=\.\w\w):\w+|\(\))$")
 _EVERYTHING = re.compile(r"(?:/\*\*/\*|/\*\*?|/\.\.\.|\.\*|::\*)$")
@@ -17,24 +18,24 @@ _LONGEST = 400
 
 def spelled(reference: Reference) -> str:
     """Return the path in a reference, without its anchor, line or symbol. It is empty for an address."""
-    written = reference.written
+    written = paths.composed(reference.written)
     if len(written) > _LONGEST or (reference.form == "link" and _SCHEME.match(written)):
         return ""
     if reference.form == "link":
-        return unquote(re.split("[#?]", written)[0])
+        return paths.composed(unquote(re.split("[#?]", written)[0]))
     written = written.strip("\"'").replace("\\_", "_" if reference.form == "bare" else "/_").replace("\\", "/")
     written = _EVERYTHING.sub(lambda match: "/" if match[0][0] == "/" else "", written)
     return _SUFFIX.sub("", written) if "/" in written or "." in written else written
 
 
-def places(directory: str, name: str) -> Iterator[str]:
+def places(tree: Tree, directory: str, name: str) -> Iterator[str]:
     """Yield where a path may lie, nearest first. The first can be outside the root."""
     if name.startswith("/"):
-        yield paths.join(paths.ROOT, name.lstrip("/"))
+        yield tree.spell(paths.join(paths.ROOT, name.lstrip("/")))
     elif name.startswith("../"):
-        yield paths.join(directory, name)
+        yield tree.spell(paths.join(directory, name))
     else:
-        yield from (paths.join(above, name) for above in paths.lineage(directory))
+        yield from (tree.spell(paths.join(above, name)) for above in paths.lineage(directory))
 
 
 def within_root(base: str, written: str) -> str | None:
@@ -59,7 +60,8 @@ def respell(reference: Reference, directory: str, old_path: str, new_path: str) 
     written = reference.written
     old = re.split("[#?]", written)[0] if is_link else _SUFFIX.sub("", _EVERYTHING.sub("/", written))
     given = spelled(reference)
-    base = next((above for above in paths.lineage(directory) if paths.join(above, given) == old_path), paths.ROOT)
+    bases = {paths.composed(paths.join(above, given)): above for above in reversed(list(paths.lineage(directory)))}
+    base = bases.get(paths.composed(old_path), paths.ROOT)
     if given.startswith("/"):
         new = f"/{new_path}"
     elif given.startswith(("./", "../")) or (is_link and base == directory):

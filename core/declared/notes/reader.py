@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...documents.file_names import MARKDOWN_EXTENSIONS, is_markdown, without_markdown_extension
 from ...documents.markdown import read_markdown
-from ...errors import Missing, Unreadable
+from ...errors import Missing, NotCheckedOut, Unreadable
 from ...provenance import Provenance
 from ...repository import paths
 from ...repository.samples import is_sample
@@ -104,7 +104,7 @@ class _Reader:
         try:
             return read_document(self._source, path)
         except Unreadable as problem:
-            if not isinstance(problem, Missing) and path not in self._contracts:
+            if not isinstance(problem, Missing | NotCheckedOut) and path not in self._contracts:
                 self.unread[path] = UnreadNote(path, problem)
             return ""
 
