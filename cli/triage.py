@@ -12,9 +12,9 @@ from ..core.errors import DriftmapError
 from ..core.repository import paths
 from ..core.snapshot import Snapshot
 from ..core.suggestions.queue import candidates, checked
-from ..core.text import lines, printable
+from ..core.text import lines, list_some, printable
+from ..workspace.links import hard_links, link_target
 from ..workspace.tokens import count_tokens
-from ..workspace.writes import link_target
 from .call import Call
 from .forms import Json, provenance_json
 from .terminal import text
@@ -71,6 +71,8 @@ def show_change(root: Path, change: FileChange) -> Iterator[Text]:
     if change.writes:
         if real := link_target(root, change.path):
             yield text(f"{change.path} is a link. The file that changes is {real}.", "warning")
+        if others := hard_links(root, change.path):
+            yield text(f"{change.path} is hard-linked. The same change is made to {list_some(others)}.", "warning")
         yield from (_verbatim(row, _DIFF_STYLES.get(row[:1], "")) for row in lines(change.diff))
         yield text(f"{change.token_cost(count_tokens):+,} tokens on each task that reads {change.path}", "dim")
     for left in change.paste_only:

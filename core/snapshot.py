@@ -61,10 +61,9 @@ class Snapshot:
     @cached_property
     def findings(self) -> "list[Finding]":
         """The findings that nobody has accepted, worst first."""
-        from .checks.acceptance import is_accepted, without_accepted_part
+        from .checks.acceptance import open_part
 
-        still_open = (finding for finding in self.all_findings if not is_accepted(finding, self.decisions))
-        return [without_accepted_part(finding, self.decisions) for finding in still_open]
+        return [part for finding in self.all_findings if (part := open_part(self, finding))]
 
     @cached_property
     def memory(self) -> dict[str, Provenance]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from textual.message import Message
 from textual.widget import Widget
@@ -17,6 +17,7 @@ from ..workspace.writes import WriteFailed, undo_changes, write_changes
 from .worker import BackgroundWorker, Failed
 
 REASON = f"A reason, if you give one, is kept in {DECISIONS}."
+_Result = TypeVar("_Result")
 
 
 class StagingChanged(Message):
@@ -56,16 +57,17 @@ class Triage:
     def decide(self, decision: Decision) -> None:
         """Reject a suggestion, or accept a finding."""
 
-        def done() -> None:
-            restage = self._restager()
+        def done(saved: FileChange) -> None:
+            self._steps.append(_Step("the dismissal", partial(self._unsave, saved, self._restager())))
             self._drop([decision.id])
-            self._steps.append(_Step("the dismissal", lambda: self._save(remove=[decision.id], then=restage)))
 
-        self._save(add=[decision], then=done)
+        self._change_decisions(lambda: decisions.save(self._root, add=[decision]), done)
 
     def restore(self, decision: Decision) -> None:
-        step = _Step("restoring", lambda: self._save(add=[decision]))
-        self._save(remove=[decision.id], then=lambda: self._steps.append(step))
+        def done(saved: FileChange) -> None:
+            self._steps.append(_Step("restoring", partial(self._unsave, saved, self._restager())))
+
+        self._change_decisions(lambda: decisions.save(self._root, remove=[decision.id]), done)
 
     def write(self, changes: Sequence[FileChange]) -> None:
         def attempt() -> tuple[list[FileChange], WriteFailed | None]:
@@ -106,15 +108,15 @@ class Triage:
 
         self._worker.submit(lambda: undo_changes(self._root, written), done)
 
-    def _save(
-        self, add: Sequence[Decision] = (), remove: Sequence[str] = (), then: Callable[[], None] | None = None
-    ) -> None:
-        def done(_: None) -> None:
-            self._owner.post_message(FilesChanged({DECISIONS}))
-            if then:
-                then()
+    def _unsave(self, saved: FileChange, restage: Callable[[], None]) -> None:
+        self._change_decisions(lambda: decisions.undo_save(self._root, saved), lambda _: restage())
 
-        self._worker.submit(lambda: decisions.save(self._root, add, remove), done)
+    def _change_decisions(self, work: Callable[[], _Result], then: Callable[[_Result], None]) -> None:
+        def done(result: _Result) -> None:
+            self._owner.post_message(FilesChanged({DECISIONS}))
+            then(result)
+
+        self._worker.submit(work, done)
 
     def _restager(self) -> Callable[[], None]:
         return partial(self._set, self.staged)

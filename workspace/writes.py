@@ -3,16 +3,15 @@
 import os
 import secrets
 import stat
-import tempfile
-from collections.abc import Generator, Iterable, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from ..core.edits.change import FileChange
 from ..core.errors import Refused
-from ..core.provenance import stable_id
-
-_LOCK_SECONDS = 10
+from ..core.text import count
+from .links import hard_links
+from .lock import locked
 
 
 class WriteFailed(Refused):
@@ -22,15 +21,6 @@ class WriteFailed(Refused):
         super().__init__(f"{path} was not written: {cause}. {outcome}")
         self.written = list(written)
         """The changes made before the failure, which `undo_changes` takes."""
-
-
-def link_target(root: Path, path: str) -> str | None:
-    """Return the file that a write to `path` would really change, if a symlink leads elsewhere. Show it before writing.
-
-    Relative to the root; one that starts with `..` is outside, and will be refused.
-    """
-    real = Path(os.path.relpath(os.path.realpath(root / path), root.resolve())).as_posix()
-    return None if real == path else real
 
 
 def write_changes(root: Path, changes: Iterable[FileChange]) -> list[FileChange]:
@@ -44,59 +34,59 @@ def undo_changes(root: Path, written: Sequence[FileChange]) -> list[FileChange]:
     return write_changes(root, [change.reverse() for change in reversed(written)])
 
 
-@contextmanager
-def locked(root: Path) -> Generator[None]:
-    """Hold the repository's lock, which admits one writer at a time.
-
-    It lies outside, so that no stray file can be committed.
-    """
-    from filelock import FileLock, Timeout
-
-    name = f"driftmap-{stable_id(os.path.realpath(root), os.path.expanduser('~'))}.lock"
-    try:
-        held = FileLock(Path(tempfile.gettempdir(), name), timeout=_LOCK_SECONDS).acquire()
-    except Timeout as error:
-        raise Refused("Another driftmap is writing to this repository. No file changed; try again.") from error
-    except OSError as error:
-        raise Refused(f"No file changed, because no lock could be taken: {_cause(error)}.") from error
-    with held:
-        yield
-
-
 def write_locked(root: Path, changes: Iterable[FileChange]) -> list[FileChange]:
     """Every new file is complete on disk before the first takes its place, so most failures change nothing."""
-    staged: list[tuple[FileChange, Path, Path]] = []
+    staged: list[tuple[FileChange, dict[Path, Path]]] = []
     written: list[FileChange] = []
     firsts: dict[Path, FileChange] = {}
     path = ""
     try:
         for change in (change for change in changes if change.writes):
             path = change.path
-            real = _checked(root, change)
-            first = firsts.setdefault(real, change)
+            names = _names_to_replace(root, change)
+            first = firsts.setdefault(min(names), change)
             if first.after != change.after:
                 raise OSError(f"it and {first.path} are one file, and their edits differ; apply one, then the other")
-            spare = real.with_name(f".driftmap-{secrets.token_hex(4)}.tmp")
-            staged.append((change, real, spare))
-            if change.after is not None:
-                _fill(spare, change.after, None if change.before is None else real.stat())
-        for change, real, spare in staged:
+            # The same edit through another link to the file has nothing left to write.
+            spares = {
+                name: name.with_name(f".driftmap-{secrets.token_hex(4)}.tmp") for name in names if first is change
+            }
+            staged.append((change, spares))
+            if spares and change.after is not None:
+                _fill(spares[names[0]], change.after, None if change.before is None else names[0].stat())
+                for name in names[1:]:
+                    os.link(spares[names[0]], spares[name])
+        for change, spares in staged:
             path = change.path
-            # The same edit through another link to the file is made already.
-            if firsts[real] is change:
+            if spares:
                 _checked(root, change)
+            for name, spare in spares.items():
                 if change.after is None:
-                    real.unlink()
+                    name.unlink()
                 else:
-                    os.replace(spare, real)
+                    os.replace(spare, name)
             written.append(change)
     except OSError as error:
         raise WriteFailed(path, _cause(error), written) from error
     finally:
-        for _, _, spare in staged:
+        for spare in (spare for _, spares in staged for spare in spares.values()):
             with suppress(OSError):
                 spare.unlink()
     return written
+
+
+def _names_to_replace(root: Path, change: FileChange) -> list[Path]:
+    """Return the file's real path, then its hard links, which would keep the old bytes if left in place."""
+    real = _checked(root, change)
+    if change.before is None or change.after is None:
+        return [real]
+    links = hard_links(root, change.path)
+    if (outside := real.stat().st_nlink - 1 - len(links)) > 0:
+        raise OSError(
+            f"it has {count(outside, 'hard link')} outside the repository's files, which a write would split off; "
+            "edit it by hand, or replace it with a copy"
+        )
+    return [real, *(root.resolve() / link for link in links)]
 
 
 def _checked(root: Path, change: FileChange) -> Path:

@@ -10,8 +10,9 @@ from ...core.edits import FileChange, plan
 from ...core.errors import DriftmapError
 from ...core.snapshot import Snapshot
 from ...core.text import count
+from ...workspace.links import hard_links, link_target
 from ...workspace.tokens import count_tokens
-from ...workspace.writes import WriteFailed, link_target, write_changes
+from ...workspace.writes import WriteFailed, write_changes
 from ..call import Call, headless
 from ..forms import Json
 from ..terminal import show, text
@@ -90,6 +91,7 @@ def _result(
             {
                 "path": change.path,
                 "link_target": link_target(call.root, change.path),
+                "hard_links": hard_links(call.root, change.path),
                 "ids": change.ids,
                 "diff": change.diff,
                 "paste": change.paste,

@@ -67,7 +67,7 @@ def _new(call: Call, names: Sequence[str], reason: str, every_finding: bool) -> 
     suggestions = choose(call, [name for name in names if normal_id(name) not in known], "suggestion or finding")
     made = (
         *again,
-        *(acceptance(finding, reason) for finding in findings),
+        *(acceptance(snapshot, finding, reason) for finding in findings),
         *(rejection(s, reason) for s in suggestions),
     )
     return list({decision.id: decision for decision in made}.values())
@@ -102,5 +102,6 @@ def _plain(call: Call, decisions: Sequence[Decision], said: str) -> Iterator[Tex
         ]
     )
     yield text(said, "bold")
-    for problem in call.snapshot.decisions.mistakes:
-        yield text(f"{problem.provenance.place}: {problem.message}", "error")
+    stored = call.snapshot.decisions
+    for problems, style in ((stored.mistakes, "error"), (stored.unknown, "dim")):
+        yield from (text(f"{problem.provenance.place}: {problem.message}", style) for problem in problems)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple, Protocol, get_args
 
-from ..code.model import Code
+from ..code.model import Code, Import
 from ..declared.contracts.contract import Statement
 from ..declared.reader import Declared
 from ..graph.cycles import Pair
@@ -101,7 +101,7 @@ class Check:
         at: Provenance | None = None,
         severity: Severity | None = None,
         evidence: Iterable[Provenance] = (),
-        offenders: Iterable[Provenance] = (),
+        imports: Sequence[Import] = (),
         subject: str = "",
         statements: Iterable[Statement] = (),
     ) -> "Finding":
@@ -116,7 +116,8 @@ class Check:
             message=message,
             provenance=provenance,
             context=tuple(evidence),
-            offenders=tuple(offenders),
+            imports=tuple(imports),
+            offenders=tuple(imported.provenance for imported in imports),
             subject=subject,
             statements=tuple(statements),
         )
@@ -134,8 +135,10 @@ class Finding:
     provenance: Provenance
     context: tuple[Provenance, ...]
     """Further places to look."""
+    imports: tuple[Import, ...]
+    """The imports that are each at fault, such as those that break a ban. Accepting some does not accept the rest."""
     offenders: tuple[Provenance, ...]
-    """Places that are each at fault, such as the imports that break a ban. Accepting some does not accept the rest."""
+    """The places of those imports, without any that are accepted or that an earlier revision had."""
     subject: str
     """What the finding is about, where `path` does not say or would change with unrelated edits."""
     statements: tuple[Statement, ...]
@@ -161,5 +164,9 @@ class Finding:
     def evidence(self) -> tuple[Provenance, ...]:
         return (*self.context, *self.offenders)
 
-    def pointed_at(self, offender: Provenance) -> "Finding":
-        return replace(self, path=offender.source, line=offender.line, provenance=offender)
+    def narrowed_to(self, offenders: Sequence[Provenance], remark: str = "") -> "Finding":
+        """Return the finding with only some of its offenders, and reported at the first of them."""
+        first, message = offenders[0], self.message + remark
+        return replace(
+            self, path=first.source, line=first.line, provenance=first, offenders=tuple(offenders), message=message
+        )

@@ -5,16 +5,19 @@ its own version, and is kept byte for byte unless its own decision changes.
 """
 
 import json
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, cast
 
 from ..declared.problems import Mistake
+from ..documents.conflicts import first_conflict_line
 from ..errors import Missing, Refused, Unreadable
 from ..provenance import Provenance
 from ..repository.source import Source
 from ..text import count
+from .known_imports import KnownImport
 
 DECISIONS = ".driftmap/decisions.jsonl"
 DECISIONS_LIMIT = 32 * 1024 * 1024
@@ -33,12 +36,18 @@ class Decision:
     reason: str = ""
     files: tuple[str, ...] = ()
     """For a broken ban, the files that were accepted. Any other file that breaks it is reported."""
+    imports: Mapping[str, tuple[KnownImport, ...]] = field(default_factory=dict[str, tuple[KnownImport, ...]])
+    """The imports that were accepted in each of those files. A file that is left out is accepted whole."""
+    fingerprints: Mapping[str, str] = field(default_factory=dict[str, str])
+    """What each of those files is known by if it is renamed."""
 
 
 @dataclass(frozen=True)
 class Decisions:
     by_id: Mapping[str, Decision] = field(default_factory=dict[str, Decision])
     mistakes: tuple[Mistake, ...] = ()
+    unknown: tuple[Mistake, ...] = ()
+    """The first line with each `decision` that is not known. It may be mistyped, or come from a later version."""
 
     def __iter__(self) -> Iterator[Decision]:
         return iter(
@@ -67,13 +76,7 @@ def read_decisions(source: Source) -> Decisions:
     for line in lines:
         if line.decision:
             by_id[line.decision.id] = _merged(by_id.get(line.decision.id), line.decision)
-    faulty = [line for line in lines if line.fault]
-    if not faulty:
-        return Decisions(by_id)
-    first, rest = faulty[0], len(faulty) - 1
-    more = f" The same goes for {count(rest, 'later line')}." if rest else ""
-    advice = "Upgrade driftmap." if first.newer else "Mend or delete it."
-    return Decisions(by_id, (_mistake(first.number, f"This line is kept but ignored: {first.fault}.{more} {advice}"),))
+    return Decisions(by_id, tuple(_faults(lines)), tuple(_unknown_decisions(lines)))
 
 
 def rewritten(data: bytes, add: Iterable[Decision] = (), remove: Collection[str] = ()) -> bytes:
@@ -82,21 +85,23 @@ def rewritten(data: bytes, add: Iterable[Decision] = (), remove: Collection[str]
     It is sorted by id, so that two branches seldom touch the same place, and lines that are not understood follow in
     their order.
     """
-    if b"\0" in data:
-        raise Refused(f"{DECISIONS} is not UTF-8 text, so it was left alone. Save it as UTF-8.")
-    lines = _lines(data)
-    if newer := next((line for line in lines if line.newer), None):
-        raise Refused(f"{DECISIONS}:{newer.number} was left alone: {newer.fault}. Upgrade driftmap.")
-    known: dict[str, list[_Line]] = {}
-    for line in lines:
-        if line.decision and line.decision.id not in remove:
-            known.setdefault(line.decision.id, []).append(line)
+    lines = _editable_lines(data)
+    known = _by_id(line for line in lines if not line.decision or line.decision.id not in remove)
     for decision in add:
         known[decision.id] = [_revised(known.get(decision.id, []), decision)]
-    rows = [raw for id in sorted(known) for raw in sorted({line.raw for line in known[id]})]
-    rows += [line.raw for line in lines if not line.decision]
-    ending = b"\r\n" if b"\r\n" in data else b"\n"
-    return b"".join(row + ending for row in rows)
+    return _joined(known, lines, data)
+
+
+def reverted(data: bytes, before: bytes, after: bytes) -> bytes:
+    """Return the file with the change from `before` to `after` taken back, and with every later decision kept."""
+    lines = _editable_lines(data)
+    known, old, new = _by_id(lines), _by_id(_lines(before)), _by_id(_lines(after))
+    for id in sorted(old.keys() | new.keys()):
+        if _rows(old, id) != _rows(new, id):
+            if _rows(known, id) not in (_rows(new, id), _rows(old, id)):
+                raise Refused(f"{DECISIONS} was left alone: the decision {id} has changed since.")
+            known[id] = old.get(id, [])
+    return _joined(known, lines, data)
 
 
 class _Line(NamedTuple):
@@ -105,6 +110,59 @@ class _Line(NamedTuple):
     decision: Decision | None = None
     fault: str = ""
     newer: bool = False
+    unknown: str | None = None
+    """Its `decision`, if that is not known."""
+
+
+def _faults(lines: Sequence[_Line]) -> Iterator[Mistake]:
+    if faulty := [line for line in lines if line.fault]:
+        advice = "Upgrade driftmap." if faulty[0].newer else "Mend or delete it."
+        yield _ignored(faulty, faulty[0].fault, advice)
+
+
+def _unknown_decisions(lines: Iterable[_Line]) -> Iterator[Mistake]:
+    by_value: dict[str, list[_Line]] = {}
+    for line in lines:
+        if line.unknown is not None:
+            by_value.setdefault(line.unknown, []).append(line)
+    for value, alike in by_value.items():
+        cause = f'`decision` is {json.dumps(value[:80], ensure_ascii=False)}, not "accepted" or "rejected"'
+        yield _ignored(alike, cause, "Correct it, or upgrade driftmap.")._replace(subject=f"{DECISIONS}:{value}")
+
+
+def _ignored(lines: Sequence[_Line], cause: str, advice: str) -> Mistake:
+    more = f" The same goes for {count(len(lines) - 1, 'later line')}." if lines[1:] else ""
+    return _mistake(lines[0].number, f"This line is kept but ignored: {cause}.{more} {advice}")
+
+
+def _editable_lines(data: bytes) -> list[_Line]:
+    if b"\0" in data:
+        raise Refused(f"{DECISIONS} is not UTF-8 text, so it was left alone. Save it as UTF-8.")
+    if conflict := first_conflict_line(data.decode(errors="replace")):
+        raise Refused(f"{DECISIONS}:{conflict} marks a merge conflict, so the file was left alone. Resolve it first.")
+    lines = _lines(data)
+    if newer := next((line for line in lines if line.newer), None):
+        raise Refused(f"{DECISIONS}:{newer.number} was left alone: {newer.fault}. Upgrade driftmap.")
+    return lines
+
+
+def _by_id(lines: Iterable[_Line]) -> dict[str, list[_Line]]:
+    known: dict[str, list[_Line]] = {}
+    for line in lines:
+        if line.decision:
+            known.setdefault(line.decision.id, []).append(line)
+    return known
+
+
+def _rows(known: Mapping[str, Sequence[_Line]], id: str) -> list[bytes]:
+    return sorted({line.raw for line in known.get(id, ())})
+
+
+def _joined(known: Mapping[str, Sequence[_Line]], lines: Iterable[_Line], data: bytes) -> bytes:
+    rows = [raw for id in sorted(known) for raw in _rows(known, id)]
+    rows += [line.raw for line in lines if not line.decision]
+    ending = b"\r\n" if b"\r\n" in data else b"\n"
+    return b"".join(row + ending for row in rows)
 
 
 def _lines(data: bytes) -> list[_Line]:
@@ -132,27 +190,65 @@ def _line(number: int, raw: bytes) -> _Line:
         return _Line(number, raw, fault="`decision` is not text")
     if record["decision"] not in ("rejected", "accepted"):
         # Room for other decisions, without a new version.
-        return _Line(number, raw)
+        return _Line(number, raw, unknown=record["decision"])
     texts = {key: record[key] for key in ("id", "kind", "path", "target", "reason") if record.get(key) is not None}
     if wrong := next((key for key in ("id", *texts) if not isinstance(texts.get(key), str)), None):
         return _Line(number, raw, fault=f"`{wrong}` is not text")
-    files = record.get("files", [])
-    if not isinstance(files, list) or not all(isinstance(file, str) for file in cast(list[object], files)):
+    files, imports, fingerprints = record.get("files", []), record.get("imports", {}), record.get("fingerprints", {})
+    if not _is_list_of(files, _is_text):
         return _Line(number, raw, fault="`files` is not a list of paths")
-    return _Line(number, raw, Decision(decision=record["decision"], files=tuple(cast(list[str], files)), **texts))
+    if not _is_object_of(imports, lambda known: _is_list_of(known, _is_known_import)):
+        return _Line(number, raw, fault="`imports` does not give a list of imports for each file")
+    if not _is_object_of(fingerprints, _is_text):
+        return _Line(number, raw, fault="`fingerprints` does not give a text for each file")
+    known = {file: tuple(map(tuple, listed)) for file, listed in imports.items()}
+    decision = Decision(
+        decision=record["decision"], files=tuple(files), imports=known, fingerprints=fingerprints, **texts
+    )
+    return _Line(number, raw, decision)
+
+
+def _is_text(value: object) -> bool:
+    return isinstance(value, str)
+
+
+def _is_known_import(value: object) -> bool:
+    return bool(value) and _is_list_of(value, _is_text)
+
+
+def _is_list_of(value: object, is_member: Callable[[object], bool]) -> bool:
+    return isinstance(value, list) and all(map(is_member, cast(list[object], value)))
+
+
+def _is_object_of(value: object, is_member: Callable[[object], bool]) -> bool:
+    return isinstance(value, dict) and all(map(is_member, cast(dict[str, object], value).values()))
 
 
 def _merged(old: Decision | None, new: Decision) -> Decision:
+    """Read two lines with one id together: what either accepts is accepted, but a record of imports narrows a file."""
     if old is None:
         return new
-    return replace(new, reason=new.reason or old.reason, files=tuple(sorted({*old.files, *new.files})))
+    imports = {
+        file: tuple(sorted((Counter(old.imports.get(file, ())) | Counter(new.imports.get(file, ()))).elements()))
+        for file in sorted({*old.imports, *new.imports})
+    }
+    return replace(
+        new,
+        reason=new.reason or old.reason,
+        files=tuple(sorted({*old.files, *new.files})),
+        imports=imports,
+        fingerprints=dict(sorted({**old.fingerprints, **new.fingerprints}.items())),
+    )
 
 
-def _revised(old: Iterable[_Line], decision: Decision) -> _Line:
+def _revised(old: Iterable[_Line], latest: Decision) -> _Line:
     record: dict[str, object] = {}
+    decision = latest
     for line in old:
         record |= json.loads(line.raw)
         decision = _merged(line.decision, decision)
+    # An import that has left a file since the earlier decision is no longer accepted there.
+    decision = replace(decision, imports={**decision.imports, **latest.imports})
     ours: dict[str, object] = {
         "id": decision.id,
         "version": VERSION,
@@ -162,8 +258,8 @@ def _revised(old: Iterable[_Line], decision: Decision) -> _Line:
         "target": decision.target,
         "reason": decision.reason,
     }
-    if decision.files:
-        ours["files"] = decision.files
+    offenders = {"files": decision.files, "imports": decision.imports, "fingerprints": decision.fingerprints}
+    ours |= {key: value for key, value in offenders.items() if value}
     text = json.dumps(ours | {key: record[key] for key in record if key not in ours}, ensure_ascii=False)
     # A file name that is not UTF-8 holds lone surrogates, and this writes them as JSON escapes.
     return _Line(0, text.encode(errors="backslashreplace"), decision)

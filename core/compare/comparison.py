@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ..checks.acceptance import is_accepted
 from ..checks.check import SEVERITIES, Change, Finding
+from ..checks.known_imports import KnownImport, as_known, by_file, further_imports
 from ..checks.registry import run_change_checks
 from ..code.model import Import, Unknown
 from ..errors import Unreadable
@@ -18,7 +19,6 @@ from ..graph.graph import Graph
 from ..graph.matrix import by_ends
 from ..graph.selection import among_children, fork
 from ..impact.touches import unmapped
-from ..provenance import Provenance
 from ..repository import paths
 from ..snapshot import Snapshot
 from .relations import relation_changes
@@ -85,7 +85,7 @@ def compare(before: Snapshot, after: Snapshot, suspects: Iterable[str] | None = 
     between = run_change_checks(Change(before, after, old, new, moves, files))
     found = (
         *_new(before, after, moves),
-        *(finding for finding in between if not is_accepted(finding, after.decisions)),
+        *(finding for finding in between if not is_accepted(after, finding)),
     )
     return Comparison(
         before,
@@ -113,22 +113,34 @@ def compare(before: Snapshot, after: Snapshot, suspects: Iterable[str] | None = 
 def new_findings(before: Snapshot, after: Snapshot) -> list[Finding]:
     """Return the findings that `before` did not have.
 
-    A further file that breaks an already broken ban is new; a moved line or a renamed file is not.
+    A further import that breaks an already broken ban is new; a moved line or a renamed file is not.
     """
     return _new(before, after, renames(before, after))
 
 
 def _new(before: Snapshot, after: Snapshot, moves: Moves) -> list[Finding]:
     known = Counter(key for finding in before.all_findings for key in _keys(finding, moves))
+    known_imports: dict[_Key, list[KnownImport]] = defaultdict(list)
+    for finding in before.all_findings:
+        for imported in finding.imports:
+            known_imports[_key(finding, imported.source, moves)].append(as_known(imported, moves))
     said = {(finding.id, finding.message) for finding in before.all_findings}
     fresh: dict[Finding, Finding] = {}
     # Of findings that look alike, those whose very words were there before are the old ones.
     for finding in sorted(after.findings, key=lambda finding: (finding.id, finding.message) not in said):
-        keys = _keys(finding, {})
-        places = [place for key, place in keys.items() if known[key] <= 0]
-        known.subtract(keys.keys())
-        if places:
-            fresh[finding] = finding.pointed_at(places[0]) if finding.offenders else finding
+        if not finding.imports:
+            keys = _keys(finding, {})
+            if any(known[key] <= 0 for key in keys):
+                fresh[finding] = finding
+            known.subtract(keys)
+            continue
+        further = {
+            imported.provenance
+            for file, imports in by_file(finding.imports).items()
+            for imported in further_imports(imports, known_imports[_key(finding, file, {})], after.tree)
+        }
+        if offenders := [place for place in finding.offenders if place in further]:
+            fresh[finding] = finding.narrowed_to(offenders)
     return [fresh[finding] for finding in after.findings if finding in fresh]
 
 
@@ -137,16 +149,17 @@ def _resolved(before: Snapshot, after: Snapshot, moves: Moves) -> list[Finding]:
     return [finding for finding in before.findings if left.isdisjoint(_keys(finding, moves))]
 
 
-def _keys(finding: Finding, moves: Moves) -> dict[_Key, Provenance]:
-    """Return what a finding says, without line numbers and in the later paths, and where it says each part."""
-    kind = (finding.code, finding.severity, moves.get(finding.target or "", finding.target or ""))
+def _keys(finding: Finding, moves: Moves) -> set[_Key]:
+    """Return what a finding says, without line numbers and in the later paths: one key for each file at fault."""
     if finding.offenders:
-        keys: dict[_Key, Provenance] = {}
-        for place in finding.offenders:
-            keys.setdefault((*kind, moves.get(place.source, place.source)), place)
-        return keys
+        return {_key(finding, place.source, moves) for place in finding.offenders}
     subject = (finding.subject or finding.path).replace(finding.path, moves.get(finding.path, finding.path))
-    return {(*kind, moves.get(subject, subject)): finding.provenance}
+    return {_key(finding, subject, moves)}
+
+
+def _key(finding: Finding, subject: str, moves: Moves) -> _Key:
+    target = finding.target or ""
+    return finding.code, finding.severity, moves.get(target, target), moves.get(subject, subject)
 
 
 def _edited(before: Snapshot, after: Snapshot, path: str, *, suspected: bool) -> bool:

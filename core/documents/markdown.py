@@ -65,6 +65,8 @@ class MarkdownDocument:
     passages: list[Passage] = field(default_factory=list[Passage])
     """The prose, in order. HTML blocks give none."""
     code_blocks: list[Passage] = field(default_factory=list[Passage])
+    fences: list[LineRange] = field(default_factory=list[LineRange])
+    """The lines of each fenced code block, with its fences."""
     entries: list[ListEntry] = field(default_factory=list[ListEntry])
     """The list items and table rows in order, so that an item comes before the items nested in it."""
     quotes: list[BlockQuote] = field(default_factory=list[BlockQuote])
@@ -163,6 +165,7 @@ class _DocumentBuilder:
                 block.language = token.info.strip().partition(" ")[0]
                 document.code_blocks.append(block)
                 if token.type == "fence":
+                    document.fences.append(self._range)
                     self._end_label()
             case "hr":
                 self._end_label()

@@ -124,3 +124,24 @@ async def test_keys_typed_ahead_go_where_they_were_meant(demo):
         await person.burst("g", *"checkout", "enter", "5", "r", *"sends mail", "enter")
         [staged] = person.explorer.triage.staged.values()
         assert (staged.target, staged.condition) == ("src/shop/mail", "sends mail")
+
+
+@in_loop
+async def test_undoing_a_second_dismissal_brings_back_the_first_with_its_reason(demo):
+    run(demo, "dismiss", "ACC024", "--reason", "until the rewrite")
+    before = (demo / DECISIONS).read_bytes()
+    write(demo, {"src/shop/pay/second.py": "from ..ui import money\n"})
+    async with exploring(demo) as person:
+        await person.press("4", "x", "enter")
+        assert b"second.py" in (demo / DECISIONS).read_bytes()
+        await person.press("u")
+    assert (demo / DECISIONS).read_bytes() == before
+
+
+@in_loop
+async def test_the_review_names_a_hard_link(demo):
+    (demo / "pay.txt").hardlink_to(demo / PAY)
+    async with exploring(demo) as person:
+        await person.go("src/shop/pay")
+        await person.press("5", "a", "w")
+        assert "writing also changes pay.txt" in person.detail

@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -9,7 +10,7 @@ from driftmap.core.checks.decisions import DECISIONS, Decision, read_decisions, 
 from driftmap.core.errors import Refused
 from driftmap.workspace.decisions import save
 from driftmap.workspace.disk import DiskSource
-from support import snapshot_of, write
+from support import run, snapshot_of, write
 
 FIRST = b'{"id": "aa", "version": 1, "decision": "rejected"}'
 NEW = Decision("00", "rejected", "rule", "caf\udce9/AGENTS.md", None, "two\nlines é")
@@ -30,13 +31,23 @@ def test_unknown_keys_and_decisions_are_kept():
     data = FIRST[:-1] + b', "by": ["ci"], "reason": "old"}\n' + unknown + b"\n"
     revised, kept = rewritten(data, [Decision("aa", "rejected")]).splitlines()
     assert (json.loads(revised)["by"], json.loads(revised)["reason"], kept) == (["ci"], "old", unknown)
-    assert snapshot_of({DECISIONS: data}).findings == []
+
+
+def test_a_mistyped_decision_is_named_as_info(tmp_path):
+    typo = b'{"id": "bb", "version": 1, "decision": "acepted"}\n'
+    files = {DECISIONS: FIRST + b"\n" + typo + typo.replace(b"bb", b"cc")}
+    [finding] = snapshot_of(files).findings
+    assert (finding.code, finding.severity, finding.line) == ("ACC060", "info", 2)
+    assert '"acepted"' in finding.message and "1 later line" in finding.message
+    assert run(write(tmp_path, files), "check", "--strict").status == 0
+    assert "acepted" in run(tmp_path, "dismiss", "--list").out
+    assert len({finding.id for finding in snapshot_of({DECISIONS: typo + b"[]\n"}).findings}) == 2
 
 
 @pytest.mark.parametrize(
     "line",
     [
-        b"<<<<<<< HEAD",
+        b"=======",
         b"caf\xe9",
         b"[1]",
         pytest.param(b"[" * 20_000, id="deep"),
@@ -44,6 +55,8 @@ def test_unknown_keys_and_decisions_are_kept():
         b'{"id": 7, "version": 1, "decision": "rejected"}',
         b'{"version": 1, "decision": "rejected"}',
         b'{"id": "x", "version": 1, "decision": "accepted", "files": "a"}',
+        b'{"id": "x", "version": 1, "decision": "accepted", "imports": {"a": [[]]}}',
+        b'{"id": "x", "version": 1, "decision": "accepted", "fingerprints": ["a"]}',
     ],
 )
 def test_a_malformed_line_is_reported_and_never_lost(line):
@@ -55,7 +68,12 @@ def test_a_malformed_line_is_reported_and_never_lost(line):
 
 
 @pytest.mark.parametrize(
-    ("data", "cause"), [(b'{"version": 2}\n', "Upgrade"), (FIRST.decode().encode("utf-16"), "UTF-8")]
+    ("data", "cause"),
+    [
+        (b'{"version": 2}\n', "Upgrade"),
+        (b"<<<<<<< HEAD\n" + FIRST + b"\n=======\n>>>>>>> b\n", "merge conflict"),
+        (FIRST.decode().encode("utf-16"), "UTF-8"),
+    ],
 )
 def test_a_file_that_is_not_ours_to_rewrite_is_left_alone(tmp_path, data, cause):
     with pytest.raises(Refused, match=cause):
@@ -66,16 +84,17 @@ def test_a_file_that_is_not_ours_to_rewrite_is_left_alone(tmp_path, data, cause)
 
 def test_an_accepted_violation_hides_no_later_one():
     files = {"a/AGENTS.md": "Never import `b/`.\n", "a/old.ts": 'import "../b/x";\n', "b/x.ts": ""}
-    files[DECISIONS] = rewritten(b"", map(acceptance, snapshot_of(files).findings))
+    files[DECISIONS] = rewritten(b"", [acceptance(snapshot_of(files), *snapshot_of(files).findings)])
     assert snapshot_of(files).findings == []
     [finding] = snapshot_of(files | {"a/recent.ts": '\nimport "../b/x";\n'}).findings
     assert (finding.code, finding.path, finding.line) == ("ACC024", "a/recent.ts", 2)
     # Accepting what is shown, which names only the new file, keeps the old one accepted.
-    files |= {"a/recent.ts": 'import "../b/x";\n', DECISIONS: rewritten(files[DECISIONS], [acceptance(finding)])}
+    files["a/recent.ts"] = 'import "../b/x";\n'
+    files[DECISIONS] = rewritten(files[DECISIONS], [acceptance(snapshot_of(files), finding)])
     assert snapshot_of(files).findings == []
 
 
-def test_two_instances_saving_at_once_lose_nothing(tmp_path):
+def test_two_instances_saving_at_once_lose_nothing_whatever_their_environments(tmp_path, tmp_path_factory):
     script = """
 import pathlib, sys
 from driftmap.core.checks.decisions import Decision
@@ -86,7 +105,10 @@ for number in range(25):
     save(pathlib.Path(sys.argv[1]), add=[Decision(f"{sys.argv[2]}{number}", "rejected")])
 """
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    savers = [subprocess.Popen([sys.executable, "-c", script, tmp_path, name], **pipes) for name in "ab"]
+    savers = []
+    for name in "ab":
+        own = dict.fromkeys(("TMPDIR", "HOME", "XDG_RUNTIME_DIR"), str(tmp_path_factory.mktemp(name)))
+        savers.append(subprocess.Popen([sys.executable, "-c", script, tmp_path, name], env=os.environ | own, **pipes))
     for saver in savers:
         saver.stdout.readline()
     for saver in savers:

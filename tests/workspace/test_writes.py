@@ -6,8 +6,9 @@ import sys
 import pytest
 
 from driftmap.core.edits import FileChange
-from driftmap.workspace.writes import WriteFailed, link_target, undo_changes, write_changes
-from support import git, write
+from driftmap.workspace.links import link_target
+from driftmap.workspace.writes import WriteFailed, undo_changes, write_changes
+from support import git, run, write
 
 A, B = FileChange("a.md", b"a\n", b"A\n"), FileChange("b.md", b"b\n", b"B\n")
 
@@ -122,3 +123,35 @@ def test_two_links_to_one_file_take_the_same_edit_once_and_refuse_different_ones
     assert contents(root) == before | {"a.md": A.after, "link.md": A.after}
     undo_changes(root, written)
     assert contents(root) == before
+
+
+@pytest.mark.parametrize("also", [[], [FileChange("link.md", A.before, A.after)]])
+def test_hard_links_stay_one_file_through_a_write_and_its_undo(root, also):
+    links = [root / "link.md", root / ".github/link.md"]
+    links[1].parent.mkdir()
+    for link in links:
+        link.hardlink_to(root / "a.md")
+    written = write_changes(root, [A, *also])
+    assert [(link.read_bytes(), link.samefile(root / "a.md")) for link in links] == [(A.after, True)] * 2
+    undo_changes(root, written)
+    assert [(link.read_bytes(), link.samefile(root / "a.md")) for link in links] == [(A.before, True)] * 2
+    assert (root / "a.md").stat().st_nlink == 3
+    with pytest.raises(WriteFailed, match="are one file"):
+        write_changes(root, [A, FileChange("link.md", A.before, b"other\n")])
+
+
+def test_a_hard_link_from_outside_the_root_is_neither_changed_nor_split_off(root):
+    (root.parent / "outside.md").hardlink_to(root / "b.md")
+    before = contents(root)
+    with pytest.raises(WriteFailed, match=r"b\.md was not written: it has 1 hard link outside"):
+        write_changes(root, [A, B])
+    assert contents(root) == before
+
+
+def test_apply_names_the_hard_links_that_change_too(demo):
+    contract, twin = demo / "src/shop/pay/AGENTS.md", demo / "src/shop/pay/CLAUDE.md"
+    twin.hardlink_to(contract)
+    [change] = run(demo, "apply", "src/shop/pay/AGENTS.md", "--json").result["changes"]
+    assert change["hard_links"] == ["src/shop/pay/CLAUDE.md"]
+    assert "src/shop/pay/CLAUDE.md" in run(demo, "apply", "src/shop/pay/AGENTS.md", "--yes").out
+    assert twin.samefile(contract) and "src/shop/log/" in twin.read_text()

@@ -33,8 +33,8 @@ def drift_summary(snapshot: Snapshot) -> Line:
 def drift_page(view: View) -> Page:
     snapshot = view.snapshot
     here = [finding for finding in snapshot.all_findings if view.concerns(finding)]
-    dismissed = [finding for finding in here if is_accepted(finding, snapshot.decisions)]
-    still_open = [finding for finding in here if not is_accepted(finding, snapshot.decisions)]
+    dismissed = [finding for finding in here if is_accepted(snapshot, finding)]
+    still_open = [finding for finding in here if not is_accepted(snapshot, finding)]
     rows = change_rows(view, partial(_row, view))
     for group, title in GROUP_TITLES.items():
         rows += _section(view, title, group, [finding for finding in still_open if finding.group == group])

@@ -4,20 +4,22 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from ...core.edits import FileChange
-from ...core.text import count
+from ...core.text import count, list_some
 from ...workspace.tokens import count_tokens
 from ..page import Block, Listing, Page, Para, Row, para
 from .diffs import diff_listing
 
 
-def review_page(changes: Sequence[FileChange], links: Mapping[str, str | None]) -> Page:
+def review_page(
+    changes: Sequence[FileChange], links: Mapping[str, str | None], hard_links: Mapping[str, Sequence[str]]
+) -> Page:
     """`links` gives the file that a write would really change, for each path that is a symlink."""
     rows = [
         Row(
             change.path,
             ((change.path, ""),),
             (_state(change, links),),
-            partial(_detail, change, links[change.path]),
+            partial(_detail, change, links[change.path], hard_links[change.path]),
             item=change,
         )
         for change in changes
@@ -35,10 +37,12 @@ def _state(change: FileChange, links: Mapping[str, str | None]) -> tuple[str, st
     return "new file" if change.before is None else count(len(change.ids), "edit"), "added"
 
 
-def _detail(change: FileChange, link: str | None) -> Iterator[Block]:
+def _detail(change: FileChange, link: str | None, hard_links: Sequence[str]) -> Iterator[Block]:
     yield para(change.path, "strong")
     if link:
         yield para(f"This is a symlink: writing changes {link}.", "warning")
+    if hard_links:
+        yield para(f"This is hard-linked: writing also changes {list_some(hard_links)}.", "warning")
     if change.writes:
         yield Para(
             ((f"{change.token_cost(count_tokens):+,} tokens", "accent"), (" on each task that reads it", "muted"))

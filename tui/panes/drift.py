@@ -35,13 +35,13 @@ class DriftPane(Tab):
         view, finding = self.view, self.row.item if self.row else None
         if not view or not isinstance(finding, Finding):
             return
-        if is_accepted(finding, view.snapshot.decisions):
+        if is_accepted(view.snapshot, finding):
             self.triage.restore(view.snapshot.decisions.by_id[finding.id])
             return
 
         def given(reason: str | None) -> None:
             if reason is not None:
-                self.triage.decide(acceptance(finding, reason))
+                self.triage.decide(acceptance(view.snapshot, finding, reason))
 
         message = f"It will no longer fail `driftmap check`.\n{REASON}"
         self.handoff.ask(Prompt(f"Dismiss {finding.code}", message), given)

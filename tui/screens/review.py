@@ -7,7 +7,7 @@ from textual.binding import BindingType
 
 from ...core.edits import FileChange, plan
 from ...core.snapshot import Snapshot
-from ...workspace.writes import link_target
+from ...workspace.links import hard_links, link_target
 from ..content.review import review_page
 from ..handoff import Handoff
 from ..keys import bindings
@@ -67,6 +67,7 @@ class Review(ListScreen):
 
         def page() -> Page:
             changes = plan(self._snapshot, staged)
-            return review_page(changes, {change.path: link_target(self._root, change.path) for change in changes})
+            links = {change.path: link_target(self._root, change.path) for change in changes}
+            return review_page(changes, links, {path: hard_links(self._root, path) for path in links})
 
         self._worker.submit(page, self.show)

@@ -8,13 +8,15 @@ from ..check import Check, Facts, Finding
 
 def _find(facts: Facts) -> Iterator[Finding]:
     for edge in facts.graph.violations:
-        rule, offenders = edge.rule or edge.provenance, [found.provenance for found in edge.imports]
+        rule = edge.rule or edge.provenance
         message = (
             f"{edge.source} imports {edge.target} ({describe_imports(edge.imports)}), which {rule.place} bans. "
             "Remove the import, or lift the ban."
         )
         subject = f"{rule.source}:{edge.source}"
-        yield CHECK.finding(offenders[0], message, edge.target, evidence=[rule], offenders=offenders, subject=subject)
+        yield CHECK.finding(
+            edge.provenance, message, edge.target, evidence=[rule], imports=edge.imports, subject=subject
+        )
 
 
 CHECK = Check(
