@@ -47,6 +47,7 @@ def choose(call: Call, names: Sequence[str], noun: str = "suggestion") -> list[S
 
 
 def suggestion_json(snapshot: Snapshot, suggestion: Suggestion) -> Json:
+    [change] = plan(snapshot, [suggestion])
     return {
         "id": suggestion.id,
         "kind": suggestion.kind,
@@ -57,8 +58,8 @@ def suggestion_json(snapshot: Snapshot, suggestion: Suggestion) -> Json:
         "for": [_point_json(point) for point in suggestion.case_for],
         "against": [_point_json(point) for point in suggestion.case_against],
         "paste": suggestion.paste,
-        "diff": plan(snapshot, [suggestion])[0].diff,
-        "why_paste_only": suggestion.why_paste_only or None,
+        "diff": change.diff,
+        "why_paste_only": next((left.why for left in change.paste_only), None) or None,
         "provenance": provenance_json(suggestion.provenance),
     }
 

@@ -201,7 +201,7 @@ def _line(number: int, raw: bytes) -> _Line:
         return _Line(number, raw, fault="`imports` does not give a list of imports for each file")
     if not _is_object_of(fingerprints, _is_text):
         return _Line(number, raw, fault="`fingerprints` does not give a text for each file")
-    known = {file: tuple(map(tuple, listed)) for file, listed in imports.items()}
+    known = {file: tuple(tuple[str, ...](one) for one in listed) for file, listed in imports.items()}
     decision = Decision(
         decision=record["decision"], files=tuple(files), imports=known, fingerprints=fingerprints, **texts
     )

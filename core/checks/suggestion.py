@@ -1,5 +1,6 @@
 """A proposed change to one file."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import NamedTuple
@@ -48,8 +49,11 @@ class Suggestion:
     edit: Edit | None = None
     """What to write, or None if a person has to paste it."""
     why_paste_only: str = ""
-    text: str = ""
-    """The text to paste, before any condition. The queue fills it in from the edit."""
+    text: str | Callable[[], str] = ""
+    """The text to paste, before any condition. The queue fills it in from the edit.
+
+    It is a function where it has yet to be worked out, since each deletion from a long list shows the whole list.
+    """
     takes_condition: bool = False
     condition: str = ""
     code: str | None = None
@@ -68,7 +72,7 @@ class Suggestion:
 
     @property
     def paste(self) -> str:
-        return with_condition(self.text, self.condition)
+        return with_condition(self.text() if callable(self.text) else self.text, self.condition)
 
 
 def reword(suggestion: Suggestion, condition: str) -> Suggestion:

@@ -93,9 +93,8 @@ def _doubts(facts: Facts, contract: Contract, target: str, imports: Sequence[Imp
     for doubted in contract.unconfirmed_bans:
         if paths.holds(target, doubted.target) or paths.holds(doubted.target, target):
             yield Point("The contract may mean to ban a part of it", doubted.provenance)
-    for ban in facts.graph.bans_inside(target):
-        if ban.binds(contract.directory) or paths.holds(contract.directory, ban.source):
-            yield Point(f"{ban.sentence}; that ban would still hold", ban.provenance)
+    for ban in facts.graph.ban_index.between(contract.directory, target):
+        yield Point(f"{ban.sentence}; that ban would still hold", ban.provenance)
     kinds = {found.kind for found in imports}
     if kinds == {"type-only"}:
         yield Point("Every import is type-only", first)

@@ -1,7 +1,7 @@
 """Adding entries to a contract's list, in the list's own style."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from ..checks.fixes import AddDependencies, AddEntries, Meaning
 from ..documents.markdown import ListEntry
 from ..documents.writing import with_condition
 from .draft import Draft, EditResult, PasteOnly
-from .meaning import first_that_reads_back, meanings
+from .meaning import first_that_reads_back
 from .spelling import ModelEntry, entry_like, item_number, new_list_item, spellings
 
 _DEPENDENCIES = re.compile(r"\W*dependencies\W*", re.IGNORECASE)
@@ -25,7 +25,7 @@ class _Anchor(NamedTuple):
 
 
 def add_dependencies(edit: AddDependencies, draft: Draft) -> EditResult:
-    known = meanings(draft)
+    known = draft.meanings
     targets = tuple(target for target in edit.targets if Meaning("dependency", target) not in known)
     if not targets:
         return EditResult(draft, "")
@@ -85,9 +85,12 @@ def _additions(draft: Draft, targets: Sequence[str], condition: str) -> Iterator
         yield _start(draft, [with_condition(f"- {name}", condition) for name in names])
 
 
-def emptied(draft: Draft, entry: ListEntry, target: str) -> str:
-    """Return what stands in place of a list's last dependency, so that the list stays complete."""
-    alone = sum(other.container == entry.container for other in draft.entries) == 1
+def emptied(draft: Draft, entry: ListEntry, target: str, deleted: Container[int]) -> str:
+    """Return what stands in place of a list's last dependency, so that the list stays complete.
+
+    `deleted` holds the first line of each entry that goes.
+    """
+    alone = all(other.start in deleted for other in draft.entries if other.container == entry.container)
     words = "None." if alone else "No internal dependencies."
     return entry_like(ModelEntry(draft.lines[entry.start], target), words, is_row=entry.is_row, step=0)
 

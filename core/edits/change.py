@@ -3,9 +3,10 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from difflib import unified_diff
 from functools import cached_property
 from typing import NamedTuple
+
+from .hunks import hunks
 
 
 class PasteReady(NamedTuple):
@@ -40,7 +41,8 @@ class FileChange:
             "/dev/null" if data is None else _diff_name(f"{side}/{self.path}")
             for side, data in (("a", self.before), ("b", self.after))
         ]
-        rows = unified_diff(_rows(self.before), _rows(self.after), names[0], names[1])
+        body = list(hunks(_rows(self.before), _rows(self.after)))
+        rows = [f"--- {names[0]}\n", f"+++ {names[1]}\n", *body] if body else []
         return "".join(row if row.endswith("\n") else f"{row}\n\\ No newline at end of file\n" for row in rows)
 
     def token_cost(self, count_tokens: Callable[[str], int]) -> int:

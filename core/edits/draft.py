@@ -1,13 +1,16 @@
 """A contract while it is being edited: its lines as saved, and how the contract reader understands them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from ..checks.fixes import Meaning
 from ..declared.contracts.contract import Contract, Statement
-from ..documents.markdown import ListEntry, MarkdownDocument, read_markdown
+from ..documents.conflicts import first_conflict_line
+from ..documents.markdown import LineRange, ListEntry, MarkdownDocument, read_markdown
 from ..errors import Missing, Unreadable
 from ..repository import paths
 from ..repository.source import DOCUMENT_LIMIT, read_document
@@ -25,6 +28,16 @@ class PasteOnly(Exception):
 class EditResult(NamedTuple):
     draft: "Draft"
     paste: str
+    parts: tuple[str, ...] = ()
+    """The pieces of `paste`, if it shows several lists."""
+
+
+class Splice(NamedTuple):
+    """New lines in place of lines `start` to `end`, counted from 0."""
+
+    start: int
+    end: int
+    new: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -80,26 +93,62 @@ class Draft:
     def contract(self) -> Contract:
         return self.snapshot.declared.read(self.path, self.text)
 
+    @cached_property
+    def meanings(self) -> frozenset[Meaning]:
+        """What the contract means, in terms that can be compared before and after an edit."""
+        if self.saved is None:
+            return frozenset()
+        contract = self.contract
+        missing = (
+            Meaning("missing dependency" if statement.kind == "dependency" else "missing path", statement.absence.path)
+            for statement in contract.statements
+            if statement.absence
+        )
+        return frozenset(missing).union(
+            (Meaning("dependency", dependency.target) for dependency in contract.dependencies),
+            (Meaning("ban", ban.target, ban.source) for ban in contract.bans),
+            (Meaning("owner", owner.name) for owner in contract.owners),
+            (Meaning("claim", claim.target) for claim in contract.owns),
+        )
+
     def find(self, statements: Iterable[Statement]) -> list[Statement]:
         """Return the statements as they stand in this draft. One that has been edited away is left out."""
         identities = {statement.identity for statement in statements}
-        return [statement for statement in self.contract.statements if statement.identity in identities]
+        indexes = sorted(index for identity in identities for index in self._indexes_by_identity.get(identity, ()))
+        return [self.contract.statements[index] for index in indexes]
+
+    def statements_in(self, entry: ListEntry) -> list[Statement]:
+        return [found for line in range(entry.start, entry.end) for found in self._statements_by_line.get(line + 1, ())]
 
     def entry_at(self, line: int | None) -> ListEntry | None:
         """Return the innermost list item or table row that holds a line, counted from 1."""
-        return next((entry for entry in reversed(self.entries) if entry.holds(line)), None)
+        return self._entries_by_line.get(line)
+
+    def refuse_conflict(self) -> None:
+        if self._conflict_line:
+            raise PasteOnly(f"{self.path}:{self._conflict_line} marks a merge conflict, which must be resolved first")
+
+    def refuse_marked(self, start: int, end: int) -> None:
+        if any(first < end and start < last for first, last in self._marked_lines):
+            raise PasteOnly("another tool maintains this part of the file")
 
     def splice(self, start: int, end: int, new: Sequence[str]) -> "Draft":
-        """Put `new` in place of lines `start` to `end`, counted from 0. Every other byte stays."""
-        if any(first < end and start < last for first, last in marked_lines(self.lines)):
-            raise PasteOnly("another tool maintains this part of the file")
-        rows, ending = self.rows, self._line_end(start if end > start else start - 1)
-        added = "".join(line + ending for line in new)
-        if new and end == len(rows) and rows and rows[-1] == self.lines[-1]:
-            # The file has no final newline, and keeps that habit.
-            added = ending * (start == end) + added.removesuffix(ending)
-        bom = _BOM if self.saved != self.text else ""
-        return self.holding("".join((bom, *rows[:start], added, *rows[end:])))
+        return self.splice_all([Splice(start, end, new)])
+
+    def splice_all(self, splices: Iterable[Splice]) -> "Draft":
+        """Make splices that do not overlap. Every other byte stays."""
+        rows, done = self.rows, 0
+        pieces = [_BOM if self.saved != self.text else ""]
+        for start, end, new in sorted(splices, key=lambda splice: splice.start):
+            self.refuse_marked(start, end)
+            ending = self._line_end(start if end > start else start - 1)
+            added = "".join(line + ending for line in new)
+            if new and end == len(rows) and rows and rows[-1] == self.lines[-1]:
+                # The file has no final newline, and keeps that habit.
+                added = ending * (start == end) + added.removesuffix(ending)
+            pieces += (*rows[done:start], added)
+            done = end
+        return self.holding("".join((*pieces, *rows[done:])))
 
     def append(self, block: Sequence[str]) -> "Draft":
         """Add lines at the end, set off by a blank line."""
@@ -114,6 +163,32 @@ class Draft:
         if size > DOCUMENT_LIMIT:
             raise PasteOnly(f"the file would pass the limit of {DOCUMENT_LIMIT // 1024} KB")
         return Draft(self.snapshot, self.path, saved)
+
+    @cached_property
+    def _conflict_line(self) -> int | None:
+        return first_conflict_line(self.saved or "")
+
+    @cached_property
+    def _marked_lines(self) -> list[LineRange]:
+        return marked_lines(self.lines)
+
+    @cached_property
+    def _indexes_by_identity(self) -> dict[Hashable, list[int]]:
+        indexes: dict[Hashable, list[int]] = defaultdict(list)
+        for index, statement in enumerate(self.contract.statements):
+            indexes[statement.identity].append(index)
+        return indexes
+
+    @cached_property
+    def _statements_by_line(self) -> dict[int, list[Statement]]:
+        by_line: dict[int, list[Statement]] = defaultdict(list)
+        for statement in self.contract.statements:
+            by_line[statement.span.line].append(statement)
+        return by_line
+
+    @cached_property
+    def _entries_by_line(self) -> dict[int | None, ListEntry]:
+        return {line + 1: entry for entry in self.entries for line in range(entry.start, entry.end)}
 
     def _line_end(self, near: int) -> str:
         nearby = (self.rows[index][len(self.lines[index]) :] for index in (near, near - 1) if index >= 0)

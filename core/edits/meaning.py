@@ -1,36 +1,20 @@
-"""What a contract means, in terms that can be compared before and after an edit."""
+"""Checking what a contract means after an edit against what it meant before."""
 
 from collections.abc import Iterable
 
 from ..checks.fixes import Meaning
 from ..declared.contracts.contract import Contract
+from ..declared.model import Ban
 from ..graph.graph import Graph
 from ..repository import paths
 from .draft import Draft, EditResult, PasteOnly
 
 
-def meanings(draft: Draft) -> set[Meaning]:
-    if draft.saved is None:
-        return set()
-    contract = draft.contract
-    return {
-        *(Meaning("dependency", dependency.target) for dependency in contract.dependencies),
-        *(Meaning("ban", ban.target, ban.source) for ban in contract.bans),
-        *(Meaning("owner", owner.name) for owner in contract.owners),
-        *(Meaning("claim", claim.target) for claim in contract.owns),
-        *(
-            Meaning("missing dependency" if statement.kind == "dependency" else "missing path", statement.absence.path)
-            for statement in contract.statements
-            if statement.absence
-        ),
-    }
-
-
 def first_that_reads_back(draft: Draft, attempts: Iterable[EditResult], gained: Iterable[Meaning]) -> EditResult:
     """Return the first attempt that means what the draft did, and `gained` besides."""
-    wanted = meanings(draft).union(gained)
+    wanted = draft.meanings.union(gained)
     for attempt in attempts:
-        if meanings(attempt.draft) == wanted:
+        if attempt.draft.meanings == wanted:
             return attempt
     raise PasteOnly("the new line would not read back as meant")
 
@@ -38,10 +22,10 @@ def first_that_reads_back(draft: Draft, attempts: Iterable[EditResult], gained: 
 def refuse_new_errors(before: Draft, after: Draft) -> None:
     """An edit that reads back well can still set the contract against the code or another contract."""
     graph, contract = after.snapshot.graph, after.contract
-    gained = meanings(after) - meanings(before)
+    gained = after.meanings - before.meanings
     for ban in contract.bans:
-        if Meaning("ban", ban.target, ban.source) in gained and graph.breaking_imports(ban):
-            raise PasteOnly("the code breaks this ban, so writing it would make `check` fail")
+        if Meaning("ban", ban.target, ban.source) in gained:
+            refuse_broken_ban(after, ban)
     for meaning in sorted(gained):
         kind, target = meaning.kind, meaning.target
         if kind == "dependency" and graph.is_banned(contract.directory, target):
@@ -52,9 +36,15 @@ def refuse_new_errors(before: Draft, after: Draft) -> None:
             raise PasteOnly(f"another contract claims {target}")
 
 
+def refuse_broken_ban(draft: Draft, ban: Ban) -> None:
+    if draft.snapshot.graph.breaking_imports(ban):
+        raise PasteOnly("the code breaks this ban, so writing it would make `check` fail")
+
+
 def _is_reversed(graph: Graph, directory: str, target: str) -> bool:
-    is_imported = any(paths.holds(directory, found.source) for found in graph.code.imports_into(target))
-    return not is_imported and bool(graph.reverse_imports(directory, target))
+    return bool(graph.reverse_imports(directory, target)) and not any(
+        paths.holds(directory, found.source) for found in graph.code.imports_into(target)
+    )
 
 
 def _is_claimed(graph: Graph, path: str, claimant: Contract) -> bool:

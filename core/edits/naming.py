@@ -4,21 +4,38 @@ import re
 from collections.abc import Sequence
 
 _JOINER = r"(?:,? (?:and|or|&|\+|/) |, ?)"
-_OPENING = r"[ \t>|]*(?:(?:\d+[.)]|[-*+])[ \t]+)?[^\w`\[./@]*"
+_OPENING = r"[ \t>|]*(?:(?:\d+[.)]|[-*+])[ \t]+)?[^\w`\[./@\0]*"
 _ITEM = re.compile(r"[ \t>]*(?:(?:\d+[.)]|[-*+])[ \t]+)?")
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.) +")
 _OTHER_PATH = r"[\w.@-]{1,80}/"
+_NAME_START = r"(?<![\w./\\-])"
+_NAME_END = r"(?![\w/\\-]|\.\w)"
+_STAND_IN = "\0"
+"""It takes a path's place in a line, so that one compiled pattern serves every path. No contract holds it."""
 
 
 def leads(entry: str, written: str) -> bool:
     """Tell whether the entry is about the path: it opens with it, and is not a sentence that goes on from it."""
-    return re.match(rf"{_OPENING}{_with_markup(written)}\s*(?:$|[^\w\s])", entry) is not None
+    pattern = rf"{_OPENING}{_with_markup(_STAND_IN)}\s*(?:$|[^\w\s\0])"
+    return re.match(pattern, _with_stand_in(entry, written)) is not None
 
 
 def in_series(entry: str, written: str) -> bool:
-    name = _with_markup(written)
-    after = rf"{name}(?:, ?[\w@-]+(?:,|\.?$)|{_JOINER}\**(?:[`\[]|{_OTHER_PATH}))"
-    return re.search(rf"{after}|(?:[`)]|/[\w.-]{{0,80}})\**{_JOINER}{name}", entry) is not None
+    name = _with_markup(_STAND_IN)
+    after = rf"{name}(?:, ?[\w@-]+(?:,|\.?$)|{_JOINER}\**(?:[`\[\0]|{_OTHER_PATH}))"
+    pattern = rf"{after}|(?:[`)]|/[\w.-]{{0,80}})\**{_JOINER}{name}"
+    return re.search(pattern, _with_stand_in(entry, written)) is not None
+
+
+def _with_stand_in(entry: str, written: str) -> str:
+    starts, ends = re.compile(_NAME_START), re.compile(_NAME_END)
+    first, *others = entry.split(written)
+    pieces, start = [first], len(first)
+    for other in others:
+        is_whole = starts.match(entry, start) and ends.match(entry, start + len(written))
+        pieces += (_STAND_IN if is_whole else written, other)
+        start += len(written) + len(other)
+    return "".join(pieces)
 
 
 def without(line: str, written: str) -> str:
@@ -56,7 +73,7 @@ def _split_item(line: str) -> tuple[str, str]:
 
 
 def whole_name(written: str) -> str:
-    return rf"(?<![\w./\\-]){re.escape(written)}(?![\w/\\-]|\.\w)"
+    return f"{_NAME_START}{re.escape(written)}{_NAME_END}"
 
 
 def _with_markup(written: str) -> str:

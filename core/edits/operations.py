@@ -1,18 +1,46 @@
 """Carrying out an edit. It is kept only if the result reads back as meant, and otherwise raises `PasteOnly`."""
 
+from collections.abc import Sequence
+
 from ..checks.fixes import AddDependencies, AddEntries, AppendLine, CreateFile, DeleteEntries, Edit, ReplaceSpans
 from .adding import add_dependencies, add_entries, list_to_paste
-from .deleting import delete_entries, deletion_to_paste
+from .appending import append_lines, needs_appending
+from .deleting import delete_entries, deletion_to_paste, needs_deleting
 from .draft import Draft, EditResult, PasteOnly
-from .meaning import first_that_reads_back, meanings, refuse_new_errors
-from .replacing import replace_spans, replacement_to_paste
+from .meaning import refuse_new_errors
+from .replacing import needs_replacing, replace_spans, replacement_to_paste
 from .spelling import new_list_item
 
 
 def carry_out(edit: Edit, draft: Draft) -> EditResult:
-    result = _apply(edit, draft)
+    return carry_out_together([edit], draft)
+
+
+def carry_out_together(edits: Sequence[Edit], draft: Draft) -> EditResult:
+    """Carry out one edit, or several of one kind that `is_batched`. All of them are made, or none is."""
+    draft.refuse_conflict()
+    result = _apply(edits, draft)
     refuse_new_errors(draft, result.draft)
     return result
+
+
+def is_batched(edit: Edit) -> bool:
+    """Tell whether a file can have any number of such edits. One with many dependencies to add gets one edit."""
+    return isinstance(edit, ReplaceSpans | DeleteEntries) or (isinstance(edit, AppendLine) and not edit.is_only_of_kind)
+
+
+def is_needed(edit: Edit, draft: Draft) -> bool:
+    """Tell whether an edit may change the file. Raises `PasteOnly` for a cause that shows with no reading back."""
+    draft.refuse_conflict()
+    match edit:
+        case ReplaceSpans():
+            return needs_replacing(edit, draft)
+        case AppendLine():
+            return needs_appending(edit, draft)
+        case DeleteEntries():
+            return needs_deleting(edit, draft)
+        case _:
+            return True
 
 
 def text_to_paste(edit: Edit, draft: Draft) -> str:
@@ -32,20 +60,21 @@ def text_to_paste(edit: Edit, draft: Draft) -> str:
             return deletion_to_paste(edit, draft)
 
 
-def _apply(edit: Edit, draft: Draft) -> EditResult:
-    match edit:
+def _apply(edits: Sequence[Edit], draft: Draft) -> EditResult:
+    match edit := edits[0]:
         case CreateFile():
             return _create_file(edit, draft)
         case ReplaceSpans():
-            return replace_spans(edit, draft)
+            parts = (part for other in edits if isinstance(other, ReplaceSpans) for part in other.replacements)
+            return replace_spans(ReplaceSpans(tuple(parts)), draft)
         case AddDependencies():
             return add_dependencies(edit, draft)
         case AddEntries():
             return add_entries(edit, draft)
         case AppendLine():
-            return _append_line(edit, draft)
+            return append_lines([other for other in edits if isinstance(other, AppendLine)], draft)
         case DeleteEntries():
-            return delete_entries(edit, draft)
+            return delete_entries([other for other in edits if isinstance(other, DeleteEntries)], draft)
 
 
 def _create_file(edit: CreateFile, draft: Draft) -> EditResult:
@@ -53,11 +82,3 @@ def _create_file(edit: CreateFile, draft: Draft) -> EditResult:
     if draft.saved not in (None, made.saved):
         raise PasteOnly("the file exists already")
     return EditResult(made, made.text.rstrip("\n"))
-
-
-def _append_line(edit: AppendLine, draft: Draft) -> EditResult:
-    known = meanings(draft)
-    if edit.meaning in known or (edit.is_only_of_kind and any(meaning.kind == edit.meaning.kind for meaning in known)):
-        return EditResult(draft, "")
-    attempts = (EditResult(draft.append([line]), line) for line in edit.wordings)
-    return first_that_reads_back(draft, attempts, [edit.meaning])

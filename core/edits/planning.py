@@ -7,9 +7,9 @@ from typing import get_args
 from ..checks.fixes import Edit
 from ..checks.suggestion import Suggestion
 from ..snapshot import Snapshot
+from .batches import carry_out_in_turn
 from .change import FileChange, PasteReady
 from .draft import Draft, PasteOnly
-from .operations import carry_out
 
 
 def plan(snapshot: Snapshot, suggestions: Iterable[Suggestion]) -> list[FileChange]:
@@ -36,23 +36,19 @@ def _change(snapshot: Snapshot, path: str, suggestions: Sequence[Suggestion]) ->
     except PasteOnly as why:
         left = tuple(PasteReady(suggestion.id, suggestion.paste, str(why)) for suggestion in suggestions)
         return FileChange(path, None, None, (), "\n".join(pasted.text for pasted in left), left)
-    ids: list[str] = []
+    edits = {suggestion.id: suggestion.edit for suggestion in suggestions if suggestion.edit}
+    causes = {suggestion.id: suggestion.why_paste_only for suggestion in suggestions if not suggestion.edit}
     pastes: list[str] = []
-    by_hand: list[PasteReady] = []
-    for suggestion in suggestions:
-        try:
-            if suggestion.edit is None:
-                raise PasteOnly(suggestion.why_paste_only)
-            done = carry_out(suggestion.edit, draft)
-        except PasteOnly as why:
-            by_hand.append(PasteReady(suggestion.id, suggestion.paste, str(why)))
-            continue
-        ids.append(suggestion.id)
-        if done.draft.saved != draft.saved:
-            draft = done.draft
-            pastes.append(done.paste)
+    for ids, result in carry_out_in_turn(edits, draft):
+        if isinstance(result, PasteOnly):
+            causes |= dict.fromkeys(ids, str(result))
+        elif result.draft.saved != draft.saved:
+            draft = result.draft
+            pastes += result.parts or [result.paste]
+    made = tuple(id for id in edits if id not in causes)
+    by_hand = tuple(PasteReady(left.id, left.paste, causes[left.id]) for left in suggestions if left.id in causes)
     paste = "\n".join([*_still_true(pastes, draft), *(pasted.text for pasted in by_hand)])
-    return FileChange(path, original.data, draft.data, tuple(ids), paste, tuple(by_hand))
+    return FileChange(path, original.data, draft.data, made, paste, by_hand)
 
 
 def _still_true(pastes: Sequence[str], draft: Draft) -> list[str]:

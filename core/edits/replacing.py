@@ -5,19 +5,18 @@ from urllib.parse import quote
 
 from ..checks.fixes import Replacement, ReplaceSpans
 from ..documents.writing import code_span
-from .draft import Draft, EditResult, PasteOnly
-from .meaning import meanings
+from .draft import Draft, EditResult, PasteOnly, Splice
 from .naming import whole_name
 
 
+def needs_replacing(edit: ReplaceSpans, draft: Draft) -> bool:
+    return bool(_writable_lines(edit, draft))
+
+
 def replace_spans(edit: ReplaceSpans, draft: Draft) -> EditResult:
-    new_lines = _new_lines(edit, draft)
-    if new_lines is None:
-        raise PasteOnly("the path is not written in one piece")
-    edited = draft
-    for index, line in new_lines.items():
-        edited = edited.splice(index, index + 1, [line])
-    if any(meaning.kind in ("missing dependency", "missing path") for meaning in meanings(edited) - meanings(draft)):
+    new_lines = _writable_lines(edit, draft)
+    edited = draft.splice_all(Splice(index, index + 1, [line]) for index, line in new_lines.items())
+    if any(meaning.kind in ("missing dependency", "missing path") for meaning in edited.meanings - draft.meanings):
         raise PasteOnly("the new path would not read back as meant")
     return EditResult(edited, "\n".join(new_lines[index] for index in sorted(new_lines)))
 
@@ -27,6 +26,15 @@ def replacement_to_paste(edit: ReplaceSpans, draft: Draft) -> str:
     return (
         "\n".join(new_lines[index] for index in sorted(new_lines)) if new_lines else code_span(edit.replacements[0].new)
     )
+
+
+def _writable_lines(edit: ReplaceSpans, draft: Draft) -> dict[int, str]:
+    new_lines = _new_lines(edit, draft)
+    if new_lines is None:
+        raise PasteOnly("the path is not written in one piece")
+    for index in new_lines:
+        draft.refuse_marked(index, index + 1)
+    return new_lines
 
 
 def _new_lines(edit: ReplaceSpans, draft: Draft) -> dict[int, str] | None:

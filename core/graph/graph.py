@@ -13,6 +13,7 @@ from ..declared.reader import Declared
 from ..repository import paths
 from ..repository.samples import is_sample
 from ..repository.tree import Tree
+from .ban_index import BanIndex
 from .blind_spots import blind_spot
 from .boundaries import Boundaries
 from .edges import Edge, EdgeStatus, sort_edges
@@ -60,6 +61,7 @@ class Graph:
                     self._bans[bound].append(ban)
         self._manifests = frozenset(code.manifests)
         self._rules: dict[str, _Rules] = {}
+        self._leaving: dict[str, dict[str, list[Import]]] = {}
         self._singled_out = {
             *self._bans,
             *(path for contract in declared.contracts.values() for path in contract.scope.roots),
@@ -167,11 +169,15 @@ class Graph:
         """Return what runs against a declared direction. Where one holds the other, no direction is implied."""
         if paths.holds(source, target) or paths.holds(target, source):
             return []
-        return [
-            imported
-            for imported in self.code.imports_from(target)
-            if not imported.test and paths.holds(source, imported.target)
-        ]
+        # Many contracts may ask about one large target, so its imports are sorted out once.
+        if target not in self._leaving:
+            by_place: dict[str, list[Import]] = defaultdict(list)
+            for imported in self.code.imports_from(target):
+                if not imported.test and not paths.holds(target, imported.target):
+                    for above in paths.lineage(imported.target):
+                        by_place[above].append(imported)
+            self._leaving[target] = by_place
+        return self._leaving[target].get(source, [])
 
     def breaking_imports(self, ban: Ban | UnconfirmedBan) -> list[Import]:
         """Return the imports that would break a ban on one path, whether or not it is enforced."""
@@ -182,17 +188,9 @@ class Graph:
     def is_banned(self, source: str, target: str) -> bool:
         return any(ban.forbids(source, target) for above in paths.lineage(source) for ban in self._bans.get(above, ()))
 
-    def bans_inside(self, path: str) -> list[Ban]:
-        """Return the bans whose target is a path or lies under it."""
-        return self._bans_by_target_above.get(path, [])
-
     @cached_property
-    def _bans_by_target_above(self) -> dict[str, list[Ban]]:
-        by_path: dict[str, list[Ban]] = {}
-        for ban in self.declared.bans:
-            for above in paths.lineage(ban.target):
-                by_path.setdefault(above, []).append(ban)
-        return by_path
+    def ban_index(self) -> BanIndex:
+        return BanIndex(self.declared.bans)
 
     def _needs_no_entry(self, imported: Import) -> bool:
         """A vendored package is third-party, and reading a version out of one's own manifest is no dependency."""

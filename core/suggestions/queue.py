@@ -3,10 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import cache, partial
 
 from ..checks.evidence import is_own
+from ..checks.fixes import Edit
 from ..checks.registry import suggest_fixes
 from ..checks.suggestion import Suggestion
+from ..edits.batches import try_out
 from ..edits.draft import Draft, PasteOnly
 from ..edits.operations import carry_out, text_to_paste
 from ..errors import Unreadable
@@ -88,7 +91,7 @@ def checked(snapshot: Snapshot, group: Sequence[Suggestion]) -> list[Suggestion]
         )
         for suggestion in group
     )
-    return [tried for suggestion in cited if suggestion.case_for and (tried := _tried(draft, suggestion))]
+    return _tried(draft, [suggestion for suggestion in cited if suggestion.case_for])
 
 
 def _rank(suggestion: Suggestion) -> tuple[int, int, str, str, str]:
@@ -96,16 +99,28 @@ def _rank(suggestion: Suggestion) -> tuple[int, int, str, str, str]:
     return -urgency, -evidence, suggestion.path, suggestion.target or "", suggestion.id
 
 
-def _tried(draft: Draft, suggestion: Suggestion) -> Suggestion | None:
-    """Try a suggestion's edit on the file. Returns None if the file says it already."""
-    edit = suggestion.edit
-    if edit is None:
-        return suggestion
+def _tried(draft: Draft, suggestions: Sequence[Suggestion]) -> list[Suggestion]:
+    """Try the suggestions' edits on the file, and leave out those that it says already."""
+    by_id = {suggestion.id: suggestion for suggestion in suggestions}
+    edits = {id: suggestion.edit for id, suggestion in by_id.items() if suggestion.edit}
+    for ids, result in try_out(edits, draft):
+        for id in ids:
+            if isinstance(result, PasteOnly):
+                paste = text_to_paste(edits[id], draft)
+                by_id[id] = replace(by_id[id], edit=None, text=paste, why_paste_only=str(result))
+            elif result.draft.saved == draft.saved:
+                del by_id[id]
+            else:
+                text = result.paste if len(ids) == 1 else cache(partial(_text_alone, edits[id], draft))
+                by_id[id] = replace(by_id[id], text=text)
+    return list(by_id.values())
+
+
+def _text_alone(edit: Edit, draft: Draft) -> str:
     try:
-        done = carry_out(edit, draft)
-        return None if done.draft.saved == draft.saved else replace(suggestion, text=done.paste)
-    except PasteOnly as why:
-        return replace(suggestion, edit=None, text=text_to_paste(edit, draft), why_paste_only=str(why))
+        return carry_out(edit, draft).paste
+    except PasteOnly:
+        return text_to_paste(edit, draft)
 
 
 class _Citations:

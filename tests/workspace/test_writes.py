@@ -4,6 +4,8 @@ import subprocess
 import sys
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from driftmap.core.edits import FileChange
 from driftmap.workspace.links import link_target
@@ -111,6 +113,18 @@ def test_git_applies_the_diff(root, change):
     write(root, {"patch": change.diff} | ({change.path: change.before} if change.before else {}))
     git(root, "apply", "patch")
     assert (root / change.path).read_bytes() == change.after
+
+
+@settings(max_examples=40)
+@given(st.lists(st.tuples(st.integers(0, 30), st.sampled_from("======-+")), min_size=12, max_size=50))
+def test_git_applies_the_diff_of_any_rows(tmp_path_factory, rows):
+    before, after = ("".join(f"{row}\n" for row, mark in rows if mark != absent).encode() for absent in "+-")
+    change = FileChange("a.md", before, after)
+    root = write(tmp_path_factory.mktemp("diff"), {"patch": change.diff, "a.md": before})
+    assert bool(change.diff) == change.writes
+    if change.writes:
+        git(root, "apply", "patch")
+    assert (root / "a.md").read_bytes() == after
 
 
 def test_two_links_to_one_file_take_the_same_edit_once_and_refuse_different_ones(root):

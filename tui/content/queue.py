@@ -110,7 +110,8 @@ def _detail(snapshot: Snapshot, suggestion: Suggestion) -> Iterator[Block]:
     if change.writes:
         yield diff_listing(change)
     else:
-        yield para(f"Paste-ready only: {suggestion.why_paste_only or 'the file has changed'}", "warning")
+        why = next((left.why for left in change.paste_only), "the file has changed")
+        yield para(f"Paste-ready only: {why}", "warning")
         yield Listing(suggestion.paste, "markdown")
     yield para()
     yield Excerpt(
