@@ -12,9 +12,9 @@ from ..core.errors import DriftmapError
 from ..core.repository import paths
 from ..core.snapshot import Snapshot
 from ..core.suggestions.queue import candidates, checked
-from ..core.text import lines, printable
+from ..core.text import lines, list_some, printable
+from ..workspace.links import hard_links, link_target
 from ..workspace.tokens import count_tokens
-from ..workspace.writes import link_target
 from .call import Call
 from .forms import Json, provenance_json
 from .terminal import text
@@ -47,6 +47,7 @@ def choose(call: Call, names: Sequence[str], noun: str = "suggestion") -> list[S
 
 
 def suggestion_json(snapshot: Snapshot, suggestion: Suggestion) -> Json:
+    [change] = plan(snapshot, [suggestion])
     return {
         "id": suggestion.id,
         "kind": suggestion.kind,
@@ -57,8 +58,8 @@ def suggestion_json(snapshot: Snapshot, suggestion: Suggestion) -> Json:
         "for": [_point_json(point) for point in suggestion.case_for],
         "against": [_point_json(point) for point in suggestion.case_against],
         "paste": suggestion.paste,
-        "diff": plan(snapshot, [suggestion])[0].diff,
-        "why_paste_only": suggestion.why_paste_only or None,
+        "diff": change.diff,
+        "why_paste_only": next((left.why for left in change.paste_only), None) or None,
         "provenance": provenance_json(suggestion.provenance),
     }
 
@@ -71,6 +72,8 @@ def show_change(root: Path, change: FileChange) -> Iterator[Text]:
     if change.writes:
         if real := link_target(root, change.path):
             yield text(f"{change.path} is a link. The file that changes is {real}.", "warning")
+        if others := hard_links(root, change.path):
+            yield text(f"{change.path} is hard-linked. The same change is made to {list_some(others)}.", "warning")
         yield from (_verbatim(row, _DIFF_STYLES.get(row[:1], "")) for row in lines(change.diff))
         yield text(f"{change.token_cost(count_tokens):+,} tokens on each task that reads {change.path}", "dim")
     for left in change.paste_only:
