@@ -69,6 +69,13 @@ def private_paths(root: Path) -> frozenset[str]:
         return frozenset()
 
 
+def is_left_out(root: Path, path: str) -> bool:
+    """Tell whether a sparse checkout leaves a tracked file off the disk, so that a new file there would replace it."""
+    with suppress(git.GitFailed):
+        return git.run(root, "ls-files", "-v", "--", f":(literal){path}").startswith(("S", "s"))
+    return False
+
+
 def is_submodule(root: Path, path: str) -> bool:
     """Tell whether a link to a commit is checked out, and is no second working tree of some repository."""
     place = root / path

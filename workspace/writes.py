@@ -9,7 +9,9 @@ from pathlib import Path
 
 from ..core.edits.change import FileChange
 from ..core.errors import Refused
+from ..core.repository import paths
 from ..core.text import count
+from .checkout import is_left_out
 from .links import hard_links
 from .lock import locked
 
@@ -78,6 +80,9 @@ def write_locked(root: Path, changes: Iterable[FileChange]) -> list[FileChange]:
 def _names_to_replace(root: Path, change: FileChange) -> list[Path]:
     """Return the file's real path, then its hard links, which would keep the old bytes if left in place."""
     real = _checked(root, change)
+    if change.before is None and is_left_out(root, change.path):
+        folder = paths.parent(change.path)
+        raise OSError(f"git tracks it, and it is not checked out; `git sparse-checkout add {folder}` brings it")
     if change.before is None or change.after is None:
         return [real]
     links = hard_links(root, change.path)
