@@ -29,6 +29,7 @@ COMMANDS = (
     "slice",
     "search",
     "skeleton",
+    "context",
     "claim",
     "review",
     "mcp",

@@ -1,7 +1,7 @@
 """What the commands share about suggestions: naming them, their JSON, and showing a change."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from rich.text import Text
@@ -29,16 +29,18 @@ def normal_id(given: str) -> str:
 def choose(call: Call, names: Sequence[str], noun: str = "suggestion") -> list[Suggestion]:
     """Return the suggestions that some names mean.
 
-    A name is an id, or a file or its directory for all of that file's.
+    A name is an id, a file or its directory for all of that file's, or a finding's code for all of its fixes.
     """
     groups = candidates(call.snapshot) if names else []
     by_path = {group[0].path: group for group in groups}
-    by_directory = {paths.parent(path): group for path, group in sorted(by_path.items(), reverse=True)}
+    by_code: dict[str, list[Suggestion]] = {}
+    for suggestion in (suggestion for group in groups for suggestion in group):
+        by_code.setdefault((suggestion.code or suggestion.id).lower(), []).append(suggestion)
     by_id = {suggestion.id: [suggestion] for group in groups for suggestion in group}
     wanted: set[str] = set()
     for name in names:
-        places = (by_path.get(path) or by_directory.get(path) for path in _readings(call, name))
-        found = by_id.get(normal_id(name)) or next(filter(None, places), None)
+        places = (_for_place(call.snapshot, by_path, path) for path in _readings(call, name))
+        found = by_id.get(normal_id(name)) or next(filter(None, places), None) or by_code.get(normal_id(name))
         if not found:
             raise DriftmapError(_not_found(call, name, noun))
         wanted.update(suggestion.id for suggestion in found)
@@ -46,8 +48,17 @@ def choose(call: Call, names: Sequence[str], noun: str = "suggestion") -> list[S
     return [suggestion for part in parts if part for suggestion in checked(call.snapshot, part)]
 
 
+def _for_place(snapshot: Snapshot, by_path: Mapping[str, Sequence[Suggestion]], place: str) -> Sequence[Suggestion]:
+    """A directory stands for its contracts or, if nothing is suggested for those, for the first other file in it."""
+    contract = snapshot.declared.by_any_name.get(place)
+    files = [contract.path if contract else place, *(found.path for found in snapshot.declared.contracts_in(place))]
+    if not any(file in by_path for file in files):
+        files = sorted(file for file in by_path if paths.parent(file) == place)[:1]
+    return [suggestion for file in files for suggestion in by_path.get(file, ())]
+
+
 def suggestion_json(snapshot: Snapshot, suggestion: Suggestion) -> Json:
-    [change] = plan(snapshot, [suggestion])
+    changes = plan(snapshot, [suggestion])
     return {
         "id": suggestion.id,
         "kind": suggestion.kind,
@@ -58,8 +69,8 @@ def suggestion_json(snapshot: Snapshot, suggestion: Suggestion) -> Json:
         "for": [_point_json(point) for point in suggestion.case_for],
         "against": [_point_json(point) for point in suggestion.case_against],
         "paste": suggestion.paste,
-        "diff": change.diff,
-        "why_paste_only": next((left.why for left in change.paste_only), None) or None,
+        "diff": "".join(change.diff for change in changes),
+        "why_paste_only": next((left.why for change in changes for left in change.paste_only), None) or None,
         "provenance": provenance_json(suggestion.provenance),
     }
 

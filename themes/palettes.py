@@ -38,7 +38,7 @@ class Palette:
             (self.inferred, "inferred"),
             (self.memory, "memory review"),
             (self.violation, "banned reversed error breaks violations removed"),
-            (self.behind, "undeclared warning may-break behind problems"),
+            (self.behind, "undeclared warning may-break behind not-loaded problems"),
             (self.ahead, "unbacked ahead"),
         )
         styles = {name: Style(color=colour) for colour, names in meanings for name in names.split()}

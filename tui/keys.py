@@ -95,6 +95,7 @@ KEYS: dict[str, tuple[Key, ...]] = {
     ),
     "drift": (
         Key("a", "accept", "Accept the suggestion that fixes the finding", "fix"),
+        Key("A", "accept_kind", "Accept the fixes of all the findings with this code", "fix all"),
         Key("x", "reject", "Dismiss the finding with a reason, or restore it", "dismiss"),
     ),
     "queue": (
@@ -102,7 +103,7 @@ KEYS: dict[str, tuple[Key, ...]] = {
         Key("x", "reject", "Reject the suggestion with a reason, or restore it", "reject"),
         Key("w", "screen.review", "", "write"),
         Key("u", "screen.undo", "", "undo"),
-        Key("A", "accept_group", "Accept every suggestion for this contract", "accept all"),
+        Key("A", "accept_group", "Accept every suggestion under this heading", "accept all"),
         Key("r", "reword", "Reword the dependency's condition, and accept it", "reword"),
     ),
     "impact": (
@@ -121,6 +122,10 @@ KEYS: dict[str, tuple[Key, ...]] = {
         Key("x", "exclude", "Exclude the item, or let it back in", "exclude"),
         Key("b", "budget", "Type a budget"),
         Key("i", "toggle_inferred", "Include inferred material, or not"),
+    ),
+    "contract": (
+        Key("a", "step_agent(1)", "Show what the next agent loads for the selection, or the contracts again", "agent"),
+        Key("A", "step_agent(-1)", "Show what the previous agent loads"),
     ),
     "map": (
         Key("enter", "imports", "List the cell's imports; on the diagonal, drill in", "imports"),

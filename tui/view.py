@@ -36,4 +36,7 @@ class View:
 
     def concerns(self, finding: "Finding") -> bool:
         places = (finding.path, finding.target or finding.path, *(place.source for place in finding.evidence))
-        return any(paths.holds(self.selection, place) for place in places)
+        contract = self.snapshot.declared.contracts.get(finding.path)
+        return any(
+            paths.holds(self.selection, place) for place in (*places, contract.directory if contract else finding.path)
+        )

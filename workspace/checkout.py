@@ -158,7 +158,7 @@ def _selected(listing: Listing, config: Config) -> Listing:
     wanted = set(select_files([*files, *others], config.ignore))
     return Listing(
         files=[file for file in files if file in wanted],
-        links=[link for link in listing.links if link in wanted],
+        links={link: real for link, real in listing.links.items() if link in wanted},
         unknowns=[unknown for unknown in listing.unknowns if unknown.path in wanted],
         absent=[path for path in listing.absent if path in wanted],
         deleted=listing.deleted,

@@ -25,7 +25,8 @@ _GROWTH = 16 * 1024
 @dataclass
 class Listing:
     files: list[str] = field(default_factory=list[str])
-    links: list[str] = field(default_factory=list[str])
+    links: dict[str, str] = field(default_factory=dict[str, str])
+    """Where each symlink ends, which may be outside the root."""
     unknowns: list[Unknown] = field(default_factory=list[Unknown])
     """The directories that could not be entered, or that git could not list."""
     absent: list[str] = field(default_factory=list[str])
@@ -93,11 +94,14 @@ class DiskSource:
 
     def add_link(self, path: str, found: Listing) -> None:
         """A link to a directory is never followed: what is inside the root is listed under its real name."""
-        found.links.append(path)
+        found.links[path] = self.real_path(path)
         if not os.path.isdir(self._prefix + path):
             found.files.append(path)
         elif not self._holds(path):
             found.unknowns.append(Unknown("unreadable-file", path, None, _OUTSIDE))
+
+    def real_path(self, path: str) -> str:
+        return os.path.realpath(self._prefix + path).removeprefix(self._prefix).replace(os.sep, "/")
 
     def file_type(self, path: str) -> int | None:
         """Return the type of what lies at a path, or None if nothing does or the way there passes through a link."""
@@ -135,8 +139,7 @@ class DiskSource:
             raise Unreadable(_cause(error)) from error
 
     def _leads_to_absent(self, path: str) -> bool:
-        real = path if "\0" in path else os.path.realpath(self._prefix + path).removeprefix(self._prefix)
-        return not self.absent.isdisjoint(paths.lineage(real.replace(os.sep, "/")))
+        return "\0" not in path and not self.absent.isdisjoint(paths.lineage(self.real_path(path)))
 
     def _read_absent(self, path: str) -> bytes:
         if not is_own_file(path):

@@ -15,7 +15,7 @@ from ..core.repository import paths
 from ..core.repository.source import CODE_LIMIT, too_large
 from . import git
 from .checkout import is_submodule
-from .disk import is_own_file
+from .disk import Listing, is_own_file
 
 _SYMLINK = "120000"
 _MOST_LINKS = 40
@@ -83,7 +83,7 @@ class RevisionSource:
 
         What lies at or under the `absent` paths is listed and not read.
         """
-        self.absent = absent
+        self._absent = absent
         self.root = root.resolve()
         self.commit = commit
         self._readers: dict[Path, _Reader] = {}
@@ -94,8 +94,16 @@ class RevisionSource:
     def list(self) -> Sequence[str]:
         return sorted(path for path in self._entries if not self._links_to_directory(path))
 
-    def is_absent(self, path: str) -> bool:
-        return bool(self.absent) and not self.absent.isdisjoint(paths.lineage(path))
+    def listing(self) -> Listing:
+        found = Listing(files=[*self.list()])
+        found.absent = [path for path in found.files if self._is_absent(path)]
+        for path in (path for path, entry in self._entries.items() if entry.is_link):
+            with suppress(Unreadable):
+                found.links[path] = self._follow(path)
+        return found
+
+    def _is_absent(self, path: str) -> bool:
+        return bool(self._absent) and not self._absent.isdisjoint(paths.lineage(path))
 
     def read(self, path: str, limit: int = CODE_LIMIT) -> bytes:
         real = path if path in self._entries and not self._entries[path].is_link else self._follow(path)
@@ -105,7 +113,7 @@ class RevisionSource:
                 if real in self._directories
                 else Missing("there is no such file")
             )
-        if self.is_absent(real) and not is_own_file(real):
+        if self._is_absent(real) and not is_own_file(real):
             raise NotCheckedOut
         if self._entries[real].size > limit:
             raise too_large(limit)

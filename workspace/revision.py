@@ -11,7 +11,7 @@ from . import git
 from .checkout import outer_ignore_files
 from .git import GitFailed, NotARepository
 from .objects import RevisionSource
-from .scan import Progress, scan, scan_directory
+from .scan import Progress, scan_directory, scan_listed
 
 
 class RevisionRange(NamedTuple):
@@ -40,8 +40,7 @@ def snapshot_at(root: Path, revision: str, progress: Progress | None = None, now
     """Scan a commit. To be compared with `now`, the working tree, it leaves unread what that has not checked out."""
     commit = resolve(root, revision)
     source = RevisionSource(root, commit, frozenset(now.tree.absent_places if now else ()))
-    absent = [path for path in source.list() if source.is_absent(path)] if source.absent else ()
-    return scan(source, Basis(commit), progress, absent, outer_ignore_files(root, _prefix(root)))
+    return scan_listed(source, Basis(commit), source.listing(), outer_ignore_files(root, _prefix(root)), progress)
 
 
 def compare_since(root: Path, revision: str, now: Snapshot, progress: Progress | None = None) -> Comparison:

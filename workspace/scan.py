@@ -1,8 +1,9 @@
 """From a source to a snapshot, once or again and again."""
 
 import threading
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,18 +29,17 @@ Progress = Callable[[int, int], None]
 """A function that is told how many source files are read, and of how many. An exception from it cancels the scan."""
 
 
-def scan(
-    source: Source,
-    basis: Basis,
-    progress: Progress | None = None,
-    absent: Sequence[str] = (),
-    outer_ignore_files: Sequence[OuterIgnoreFile] = (),
+def scan(source: Source, basis: Basis, progress: Progress | None = None) -> Snapshot:
+    """Scan the files that a source lists, with no history."""
+    return scan_listed(source, basis, Listing(files=list(source.list())), [], progress)
+
+
+def scan_listed(
+    source: Source, basis: Basis, listing: Listing, outer: list[OuterIgnoreFile], progress: Progress | None
 ) -> Snapshot:
-    """Scan the files that a source lists. It has no history."""
     config = read_config(source)
-    listing = Listing(files=list(select_files(source.list(), config.ignore)), absent=list(absent))
-    checkout = Checkout(basis, config, listing, list(outer_ignore_files), is_listed_by_git=False)
-    return _scan(source, checkout, NoHistory(), progress)
+    listing = replace(listing, files=list(select_files(listing.files, config.ignore)))
+    return _scan(source, Checkout(basis, config, listing, outer, is_listed_by_git=False), NoHistory(), progress)
 
 
 def scan_directory(root: Path, progress: Progress | None = None) -> Snapshot:
@@ -135,7 +135,8 @@ class Scanner:
 
 
 def _same_tree(before: Checkout, after: Checkout) -> bool:
-    is_same_set = before.listing.files == after.listing.files and before.listing.absent == after.listing.absent
+    old, new = before.listing, after.listing
+    is_same_set = (old.files, old.absent, old.links) == (new.files, new.absent, new.links)
     return is_same_set and before.outer_ignore_files == after.outer_ignore_files
 
 
@@ -147,7 +148,7 @@ def _tree(checkout: Checkout) -> tuple[Tree, list[Unknown]]:
     files = checkout.listing.files
     odd = {file for file in files if not file.isascii() and _escaped(file) != file}
     nameable = [file for file in files if file not in odd] if odd else files
-    tree = Tree(nameable, checkout.listing.absent, checkout.outer_ignore_files)
+    tree = Tree(nameable, checkout.listing.absent, checkout.outer_ignore_files, checkout.listing.links)
     unknowns = [Unknown("unreadable-file", file, None, "its name is not UTF-8") for file in odd]
     for place in tree.absent_places:
         detail = f"the sparse checkout leaves out {count(len(tree.files_under(place)), 'file')} of {place}"

@@ -101,9 +101,10 @@ class _Disk:
         self._prefix = os.path.join(self._root or "", "")
 
     def real_path(self, path: str) -> str:
-        if not self._root or not os.path.islink(self._prefix + path):
-            return path
-        return os.path.realpath(self._prefix + path).removeprefix(self._prefix).replace(os.sep, "/")
+        source = self._snapshot.source
+        if isinstance(source, DiskSource) and os.path.islink(self._prefix + path):
+            return source.real_path(path)
+        return self._snapshot.tree.real_path(path)
 
     def stamp(self, path: str) -> tuple[int, int, int] | None:
         """Return what identifies a file's content, or None for a link or a file so new that another write might leave

@@ -145,7 +145,7 @@ class ChangeDetector:
         saved: dict[str, Stamp] = {}
         for path in named.union(before.listing.links):
             stamp = self.source.stamp(path)
-            if paths.name(path) in _DECIDING:
+            if paths.name(path) in _DECIDING or (path in named and path in before.listing.links):
                 return None
             if path in before.stamps:
                 if stamp.file_type != before.stamps[path].file_type or stamp.is_link_to_directory or stamp == ABSENT:

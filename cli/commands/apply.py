@@ -20,13 +20,14 @@ from ..triage import choose, show_change
 
 
 @headless
-@click.argument("names", metavar="ID | PATH...", nargs=-1, required=True)
+@click.argument("names", metavar="ID | PATH | CODE...", nargs=-1, required=True)
 @click.option("--yes", "-y", is_flag=True, help="Write without asking.")
 @click.option("--condition", metavar="TEXT", help="Words to follow each new dependency, such as why it is needed.")
 def command(call: Call, names: tuple[str, ...], yes: bool, condition: str | None) -> int:
     """Show the diff for suggestions, and write it if you agree.
 
-    A PATH is a contract or its directory, and takes all of that contract's suggestions.
+    A PATH is a contract or its directory, and takes all of that contract's suggestions. A CODE, such as DM008, takes
+    the fixes of all such findings.
     """
     suggestions = choose(call, names)
     if condition is not None:

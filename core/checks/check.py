@@ -21,11 +21,12 @@ from .suggestion import Suggestion
 Severity = Literal["error", "warning", "info"]
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 
-DriftGroup = Literal["violations", "behind", "ahead", "problems", "notes"]
+DriftGroup = Literal["violations", "behind", "ahead", "not-loaded", "problems", "notes"]
 GROUP_TITLES: dict[DriftGroup, str] = {
     "violations": "Violations",
     "behind": "Docs behind code",
     "ahead": "Docs ahead of code",
+    "not-loaded": "Not loaded",
     "problems": "Other problems",
     "notes": "Notes",
 }
@@ -79,8 +80,8 @@ class Check:
     """A few words that name the kind of finding in reports."""
     label: str
     """One or two words for a row of the drift panel."""
-    group: DriftGroup = "problems"
-    """Where its errors and warnings are listed. Info is always listed under the notes."""
+    group: DriftGroup | None = None
+    """Where its findings are listed. Without one, and for a finding below its usual severity, the severity decides."""
     meaning: str
     """When it is raised, for the manual and for SARIF."""
     advice: str
@@ -154,7 +155,9 @@ class Finding:
 
     @property
     def group(self) -> DriftGroup:
-        return "notes" if self.severity == "info" else self.check.group
+        if self.check.group and self.severity == self.check.severity:
+            return self.check.group
+        return "notes" if self.severity == "info" else "problems"
 
     @property
     def place(self) -> str:

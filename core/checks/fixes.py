@@ -13,7 +13,7 @@ from ..declared.contracts.contract import Statement
 class Meaning(NamedTuple):
     """One thing that a contract declares or gets wrong. An edit is read back and compared in these terms."""
 
-    kind: Literal["dependency", "ban", "owner", "claim", "missing dependency", "missing path"]
+    kind: Literal["dependency", "ban", "owner", "claim", "import", "missing dependency", "missing path"]
     target: str
     source: str = ""
     """The path that a ban binds."""

@@ -21,11 +21,13 @@ from .kinds import (
     reversed_dependency,
     rival_claim,
     unlisted_dependency,
+    unloaded_contract,
     unowned_dependency,
     unread_file,
     unrecorded_edge,
     unused_dependency,
     unverifiable_dependency,
+    unworkable_file,
 )
 from .suggestion import Suggestion
 
@@ -51,12 +53,23 @@ CHECKS: list[Check] = [
     broken_citation.CHECK,
     long_contracts.CHECK,
     missing_relation_target.CHECK,
+    unloaded_contract.CHECK,
+    unworkable_file.CHECK,
 ]
 
 
 def run_checks(facts: Facts) -> list[Finding]:
     """Return every finding, worst first."""
-    return worst_first(finding for check in CHECKS if check.find for finding in check.find(facts))
+    found = (finding for check in CHECKS if check.find for finding in check.find(facts))
+    return worst_first(_with_lasting_id(facts, finding) for finding in found)
+
+
+def _with_lasting_id(facts: Facts, finding: Finding) -> Finding:
+    """Make a finding's id from the name under which agents load its contract, wherever a link keeps the real file."""
+    path, colon, rest = (finding.subject or finding.path).partition(":")
+    contract = facts.declared.contracts.get(path)
+    name = contract.placement.name_at(rest) if contract else path
+    return finding if name == path else replace(finding, subject=name + colon + rest)
 
 
 def run_change_checks(change: Change) -> list[Finding]:

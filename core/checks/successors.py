@@ -36,9 +36,11 @@ def find_successor(facts: Facts, finding: Finding) -> Successor | None:
 
 
 def suggest_successor(facts: Facts, finding: Finding, successor: Successor) -> Suggestion:
-    gone, directory = finding.target or "", facts.declared.contracts[finding.path].directory
+    gone, placement = finding.target or "", facts.declared.contracts[finding.path].placement
     replacements = (
-        Replacement(statement, *respell(statement.reference, directory, gone, successor.path))
+        Replacement(
+            statement, *respell(statement.reference, placement.bases(statement.reference)[0], gone, successor.path)
+        )
         for statement in finding.statements
     )
     return Suggestion(

@@ -9,7 +9,7 @@ from ..documents.writing import with_condition
 from ..errors import DriftmapError
 from ..provenance import Provenance, stable_id
 from ..text import printable
-from .fixes import AddDependencies, Edit
+from .fixes import AddDependencies, CreateFile, Edit
 
 
 class Point(NamedTuple):
@@ -60,10 +60,18 @@ class Suggestion:
     """The code of the finding that it answers."""
     subject: str = ""
     """What tells it from another of its kind with the same path and target."""
+    known_as: str = ""
+    """The name from which its id is made, where agents load the file through a link."""
+    answers: str = ""
+    """The id of the finding that it mends, where that lies in another file."""
+    set_title: str = ""
+    """The heading over all of its kind, where a person would take them together and not file by file."""
+    companions: tuple[tuple[str, CreateFile], ...] = ()
+    """Further files that come with a new one, each with its path."""
 
     @property
     def id(self) -> str:
-        return stable_id(self.kind, self.path, self.target or "", self.subject)
+        return stable_id(self.kind, self.known_as or self.path, self.target or "", self.subject)
 
     @property
     def provenance(self) -> Provenance:

@@ -71,6 +71,16 @@ class Ban:
     def sentence(self) -> str:
         return f"{self.source} must not import {self.target}"
 
+    @property
+    def wording(self) -> str:
+        """The words that declare it, on one line."""
+        return " ".join(self.provenance.detail.split())
+
+    def binds_any_of(self, path: str) -> bool:
+        """Tell whether it binds a path, or anything under it."""
+        bound = (self.source,) if self.sources is None else (self.source, *self.sources)
+        return self.binds(path) or any(paths.holds(path, source) for source in bound)
+
     def binds(self, path: str) -> bool:
         return _match(self.source, self.sources, path) is not None
 

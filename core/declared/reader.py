@@ -1,6 +1,6 @@
 """Gathering all that the repository says about itself, which is the declared half of a snapshot."""
 
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,10 +10,11 @@ from ..repository import paths
 from ..repository.samples import is_sample
 from ..repository.source import Source
 from ..repository.tree import Tree
+from .agents.instructions import Instructions
 from .codeowners import CodeOwners
 from .config import Config, misnamed_configs
 from .config_bans import expand_bans
-from .contracts.contract import Contract, Scope
+from .contracts.contract import Contract, Placement, Scope
 from .contracts.files import ContractFile, find_contracts
 from .contracts.guidance import Guide, find_guides
 from .contracts.reader import read_contract
@@ -30,7 +31,8 @@ from .problems import MissingTarget, Mistake, UnreadNote
 @dataclass(frozen=True)
 class Declared:
     contracts: Mapping[str, Contract]
-    """The contracts by path. Within one directory, the contract that agents read first comes first."""
+    """The contracts by their real paths. Within one directory, the main contract comes first."""
+    instructions: Instructions
     guides: Mapping[str, Guide]
     """The skills and standards, by path."""
     notes: Mapping[str, Note]
@@ -50,7 +52,34 @@ class Declared:
 
     @cached_property
     def bans(self) -> tuple[Ban, ...]:
-        return (*(ban for contract in self.contracts.values() for ban in contract.bans), *self.config_bans)
+        """Every ban. Where several forbid one import, the first is the one that a finding names."""
+        main = {contract.path: contract for contract in self.main_contracts}
+        others = (contract for contract in self.contracts.values() if contract.path not in main)
+        main_bans = (ban for contract in main.values() for ban in contract.bans)
+        return (*main_bans, *self.config_bans, *(ban for contract in others for ban in contract.bans))
+
+    @cached_property
+    def main_contracts(self) -> list[Contract]:
+        """The first contract of each directory that has one for all of it."""
+        firsts = (next(iter(self.contracts_in(directory)), None) for directory in self._by_directory)
+        return list({contract.path: contract for contract in firsts if contract}.values())
+
+    @cached_property
+    def by_any_name(self) -> dict[str, Contract]:
+        """The contracts by their real paths, and by those of their copies and of the links to either."""
+        named = {
+            path: contract
+            for contract in self.contracts.values()
+            for path in (contract.path, *contract.placement.copies)
+        }
+        links = (
+            *self.names.tree.links,
+            *(scope.name for contract in self.contracts.values() for scope in contract.placement.scopes),
+        )
+        reals = (
+            (link, self.instructions.document(link).path if link in self.names.tree.files else link) for link in links
+        )
+        return named | {link: named[real] for link, real in reals if real in named}
 
     @cached_property
     def own_contracts(self) -> list[Contract]:
@@ -61,17 +90,34 @@ class Declared:
     @property
     def boundary_files(self) -> dict[str, str]:
         """For each directory that is declared to be a boundary, the file that makes it one."""
-        contracts = (contract for contract in reversed(list(self.contracts.values())) if not contract.scope.globs)
-        return {file.directory: file.path for file in (*self.deliverables.values(), *contracts)}
+        governed = {at: contracts[0].path for at in self._by_directory if (contracts := self.contracts_in(at))}
+        return {deliverable.directory: deliverable.path for deliverable in self.deliverables.values()} | governed
 
     def contracts_in(self, directory: str) -> Sequence[Contract]:
-        """Return the contracts whose scope starts at a directory. They all apply."""
-        return self._by_directory.get(directory, ())
+        """Return the contracts that govern the whole of a directory and start there. They all apply."""
+        return [contract for scope, contract in self._by_directory.get(directory, ()) if not scope.globs]
 
     def governing(self, path: str) -> list[Contract]:
         """Return the contracts whose scope covers a path, nearest first."""
-        above = (contract for directory in paths.lineage(path) for contract in self.contracts_in(directory))
-        return [contract for contract in above if contract.scope.covers(path)]
+        return list({contract.path: contract for _, contract in self.scopes_over(path)}.values())
+
+    def scopes_over(self, path: str) -> Iterator[tuple[Scope, Contract]]:
+        """Yield each scope that covers a path, with its contract, nearest first."""
+        above = (pair for directory in paths.lineage(path) for pair in self._by_directory.get(directory, ()))
+        return ((scope, contract) for scope, contract in above if scope.covers(path))
+
+    def covering_whole(self, path: str) -> Sequence[Contract]:
+        """Return the contracts that start at this very directory, or whose globs match this very path."""
+        return self._by_root.get(path, ())
+
+    def concerning(self, path: str) -> list[Contract]:
+        """Return the contracts that govern a path, and then those whose globs match only some files under it."""
+        partly = (
+            contract
+            for contract in self.contracts.values()
+            if any(scope.overlaps(path) for scope in contract.placement.scopes)
+        )
+        return list({contract.path: contract for contract in (*self.governing(path), *partly)}.values())
 
     def owners(self, path: str) -> tuple[Owner, ...]:
         """Return the owners of the nearest contracts that name any or claim the path, then those of CODEOWNERS."""
@@ -83,15 +129,25 @@ class Declared:
 
     def read(self, path: str, text: str) -> Contract:
         """Return what the contract at `path` would declare if it held `text`. The file need not exist."""
-        scope = self.contracts[path].scope if path in self.contracts else Scope(paths.parent(path))
-        return read_contract(ContractFile(path, scope, text), self.names, self.guides, self.rejected_ids)
+        known = self.contracts.get(path)
+        placement = known.placement if known else Placement(path, Scope(paths.parent(path)))
+        return read_contract(ContractFile(placement, text), self.names, self.guides, self.rejected_ids)
 
     @cached_property
-    def _by_directory(self) -> Mapping[str, Sequence[Contract]]:
-        by_directory: dict[str, list[Contract]] = {}
+    def _by_directory(self) -> Mapping[str, Sequence[tuple[Scope, Contract]]]:
+        by_directory: dict[str, list[tuple[Scope, Contract]]] = {}
         for contract in self.contracts.values():
-            by_directory.setdefault(contract.directory, []).append(contract)
+            for scope in contract.placement.scopes:
+                by_directory.setdefault(scope.directory, []).append((scope, contract))
         return by_directory
+
+    @cached_property
+    def _by_root(self) -> Mapping[str, Sequence[Contract]]:
+        by_root: dict[str, list[Contract]] = {}
+        for contract in self.contracts.values():
+            for root in {root for scope in contract.placement.scopes for root in scope.roots}:
+                by_root.setdefault(root, []).append(contract)
+        return by_root
 
     @cached_property
     def _owned(self) -> dict[str, tuple[Owner, ...]]:
@@ -99,18 +155,21 @@ class Declared:
         claimed = {claim.target: contract.owners for contract in reversed(owning) for claim in contract.owns}
         governed: dict[str, tuple[Owner, ...]] = {}
         for contract in owning:
-            for path in contract.scope.roots:
+            for path in (root for scope in contract.placement.scopes for root in scope.roots):
                 governed[path] = (*governed.get(path, ()), *contract.owners)
         return claimed | governed
 
 
 def read_declared(source: Source, tree: Tree, code: Code, config: Config, rejected_ids: Container[str]) -> Declared:
     names, guides, codeowners = NameResolver(source, tree, code), find_guides(tree), CodeOwners(source, tree)
-    contracts = {file.path: read_contract(file, names, guides, rejected_ids) for file in find_contracts(source, tree)}
+    instructions = Instructions(source, tree)
+    files = find_contracts(instructions)
+    contracts = {file.placement.path: read_contract(file, names, guides, rejected_ids) for file in files}
     deliverables, links = Deliverables(names), LinkResolver(names)
     notes = read_notes(source, tree, links, contracts)
     return Declared(
         contracts=contracts,
+        instructions=instructions,
         guides=guides,
         notes=notes.by_path,
         deliverables=deliverables.by_directory,

@@ -1,6 +1,6 @@
 """The names of Markdown files."""
 
-MARKDOWN_EXTENSIONS = (".md", ".markdown", ".mdx")
+MARKDOWN_EXTENSIONS = (".md", ".markdown", ".mdx", ".mdc")
 
 
 def is_markdown(path: str) -> bool:

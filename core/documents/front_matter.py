@@ -2,14 +2,65 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ..errors import Unreadable
 from ..text import lines
 from .references import Reference, find_links
-from .yaml_nodes import compose, texts
+from .yaml_nodes import compose, table, texts
 
 _KEY = re.compile(r"(?P<indent>[ \t]{0,16})[\"']?(?P<key>[^\W\d][\w -]{0,40}?)[\"']?[ \t]{0,9}:(?!/)")
 _COMMENT = re.compile(r"(?m)(?:^|(?<=[\]\"'] ))[ \t]{0,80}#.*")
+_BLOCK = re.compile(r"(?P<gap>\s*?)^---[ \t]*\n(?P<block>(?s:.*?))(?:(?P<end>^---[ \t]*(?:\n|\Z))|\Z)", re.MULTILINE)
+_ITEM = re.compile(r"[ \t]*- +(.*)")
+
+
+class Field(NamedTuple):
+    """A key at the top of front matter."""
+
+    line: int
+    values: list[tuple[str, int]]
+    """Its one value or its list's entries, each with its line."""
+    is_yaml: bool
+    """Whether a YAML parser takes it, once a value on the key's own line is put in quotes, as agents do."""
+
+
+class FrontMatter(NamedTuple):
+    fields: dict[str, Field]
+    body: str
+    """The text after it. That is the whole text if it is misplaced."""
+    misplacement: str = ""
+    """Why no tool takes it for front matter, though it is meant as that."""
+
+
+def read_front_matter_fields(text: str) -> FrontMatter:
+    """Read a document's front matter as people write it: `globs: *.py,**/*.py` is not YAML, and has its value."""
+    text = "\n".join(lines(text.removeprefix("\ufeff"))) + "\n"
+    found = _BLOCK.match(text)
+    rows = found["block"].split("\n") if found else []
+    if not found or not (found["end"] or _KEY.match(rows[0])):
+        return FrontMatter({}, text)
+    rows = rows if found["end"] else [*rows, ""][: [*rows, ""].index("")]
+    first_line = found["gap"].count("\n") + 2
+    keys = [(number, match) for number, row in enumerate(rows) if (match := _KEY.match(row)) and not match["indent"]]
+    fields = {
+        match["key"]: _field(rows[number][match.end() :], rows[number + 1 : end], number + first_line)
+        for (number, match), end in zip(keys, [*(number for number, _ in keys[1:]), len(rows)], strict=False)
+    }
+    if found["end"] and not found["gap"]:
+        return FrontMatter(fields, text[found.end() :])
+    cause = "it does not start on the first line" if found["end"] else "no line of `---` closes it"
+    return FrontMatter(fields, text, cause if fields else "")
+
+
+def _field(inline: str, below: list[str], line: int) -> Field:
+    try:
+        ((_, node),) = table(compose("\n".join([f"key: {inline}", *below]))) or []
+        return Field(line, [(value, line + row - 1) for value, row in texts(node) or ()], True)
+    except (Unreadable, ValueError):
+        items = ((match[1], line + row) for row, text in enumerate(below, 1) if (match := _ITEM.match(text)))
+        values = [(value.strip().strip("\"'"), row) for value, row in ((inline, line), *items) if value.strip()]
+        return Field(line, values, not _COMMENT.sub("", "\n".join(below)).strip())
 
 
 def front_matter_values(block: str, wanted: str) -> Iterator[tuple[str, Reference]]:

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Callable
 from typing import NamedTuple, cast
 
 from ..errors import Malformed, Missing, Unreadable
@@ -27,7 +28,7 @@ class SettingsFile:
             self._rows = lines(read_document(source, path))
             # Text copied from a web page brings no-break spaces, which look like spaces to all but the parsers.
             text = "\n".join(self._rows).replace("\xa0", " ") + "\n"
-            self.data: object = tomllib.loads(text) if paths.extension(path) == ".toml" else _parse_yaml(text)
+            self.data: object = _PARSERS.get(paths.extension(path), _parse_yaml)(text)
         except Missing:
             raise
         except (Unreadable, ValueError, RecursionError) as error:
@@ -71,3 +72,16 @@ def _parse_yaml(text: str) -> object:
     # A value that does not suit its tag, such as `!!bool maybe`, fails with whatever Python raises.
     except (yaml.YAMLError, LookupError, AttributeError, TypeError) as error:
         raise ValueError(str(error).partition("\n")[0]) from error
+
+
+def _parse_json(text: str) -> object:
+    """Tools that keep settings in JSON allow comments in it."""
+    import pyjson5
+
+    try:
+        return cast("object", pyjson5.loads(text))  # pyright: ignore[reportUnknownMemberType]
+    except pyjson5.Json5Exception as error:
+        raise ValueError("it is not JSON") from error
+
+
+_PARSERS: dict[str, Callable[[str], object]] = {".toml": tomllib.loads, ".json": _parse_json}

@@ -8,8 +8,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..checks.fixes import Meaning
+from ..declared.agents.table import AGENTS_MD
 from ..declared.contracts.contract import Contract, Statement
 from ..documents.conflicts import first_conflict_line
+from ..documents.includes import find_includes
 from ..documents.markdown import LineRange, ListEntry, MarkdownDocument, read_markdown
 from ..errors import Missing, Unreadable
 from ..repository import paths
@@ -109,6 +111,10 @@ class Draft:
             (Meaning("ban", ban.target, ban.source) for ban in contract.bans),
             (Meaning("owner", owner.name) for owner in contract.owners),
             (Meaning("claim", claim.target) for claim in contract.owns),
+            (
+                Meaning("import", found.written)
+                for found in find_includes(self.text, lambda written: written == AGENTS_MD)
+            ),
         )
 
     def find(self, statements: Iterable[Statement]) -> list[Statement]:

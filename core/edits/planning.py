@@ -1,7 +1,9 @@
 """From suggestions to one change for each file."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import get_args
 
 from ..checks.fixes import Edit
@@ -20,7 +22,27 @@ def plan(snapshot: Snapshot, suggestions: Iterable[Suggestion]) -> list[FileChan
     by_path: dict[str, dict[str, Suggestion]] = defaultdict(dict)
     for suggestion in suggestions:
         by_path[suggestion.path][suggestion.id] = suggestion
-    return [_change(snapshot, path, sorted(by_path[path].values(), key=_order)) for path in sorted(by_path)]
+    changes = {path: _change(snapshot, path, sorted(found.values(), key=_order)) for path, found in by_path.items()}
+    for change in [change for change in changes.values() if change.writes]:
+        made = (by_path[change.path][id] for id in change.ids)
+        for further in (*_to_copies(snapshot, change), *_to_companions(snapshot, made)):
+            changes.setdefault(further.path, further)
+    return [changes[path] for path in sorted(changes)]
+
+
+def _to_copies(snapshot: Snapshot, change: FileChange) -> Iterator[FileChange]:
+    """Make the same change to a contract's exact copies, so that they stay copies."""
+    contract = snapshot.declared.contracts.get(change.path)
+    for path in contract.placement.copies if contract else ():
+        with suppress(PasteOnly):
+            if Draft.read(snapshot, path).data == change.before:
+                yield FileChange(path, change.before, change.after, change.ids)
+
+
+def _to_companions(snapshot: Snapshot, suggestions: Iterable[Suggestion]) -> Iterator[FileChange]:
+    for suggestion in suggestions:
+        for path, edit in suggestion.companions:
+            yield _change(snapshot, path, [replace(suggestion, path=path, edit=edit, text=edit.text.rstrip())])
 
 
 def _order(suggestion: Suggestion) -> tuple[int, str, str]:

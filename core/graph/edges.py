@@ -71,3 +71,11 @@ def sort_edges(edges: Iterable[EdgeType]) -> list[EdgeType]:
 def describe_imports(imports: Sequence[Import]) -> str:
     """Say how many imports there are, as in "3 imports in 2 files"."""
     return f"{count(len(imports), 'import')} in {count(len({found.source for found in imports}), 'file')}"
+
+
+def once_each(edges: Iterable[Edge]) -> list[Edge]:
+    """Keep the first of the edges that several contracts of one directory declare alike."""
+    firsts: dict[tuple[str, str], Edge] = {}
+    for edge in edges:
+        firsts.setdefault((edge.source, edge.target), edge)
+    return list(firsts.values())

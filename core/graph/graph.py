@@ -16,7 +16,7 @@ from ..repository.tree import Tree
 from .ban_index import BanIndex
 from .blind_spots import blind_spot
 from .boundaries import Boundaries
-from .edges import Edge, EdgeStatus, sort_edges
+from .edges import Edge, EdgeStatus, once_each, sort_edges
 
 Ends = Callable[[str, str], tuple[str, str] | None]
 """A function from the two ends of an import or declaration to the edge that it belongs to, if any."""
@@ -65,7 +65,12 @@ class Graph:
         self._leaving: dict[str, dict[str, list[Import]]] = {}
         self._singled_out = {
             *self._bans,
-            *(path for contract in declared.contracts.values() for path in contract.scope.roots),
+            *(
+                path
+                for contract in declared.contracts.values()
+                for scope in contract.placement.scopes
+                for path in scope.roots
+            ),
         }
 
     def judge(self, found: Import) -> ImportVerdict:
@@ -122,7 +127,7 @@ class Graph:
         rest = [
             (imported, verdict) for imported, verdict in self.verdicts if verdict.status not in ("backed", "banned")
         ]
-        return sort_edges([*self.declared_edges, *self.violations, *_group(rest, ends)])
+        return sort_edges([*once_each(self.declared_edges), *self.violations, *_group(rest, ends)])
 
     @cached_property
     def undeclared_imports(self) -> dict[str, dict[str, list[Import]]]:
@@ -211,8 +216,16 @@ class Graph:
         # The files of a directory share their rules, unless a glob or a ban picks out one of them.
         place = file if file in self._singled_out else paths.parent(file)
         if place not in self._rules:
-            governing = self.declared.governing(place)
-            nearest = [contract for contract in governing if contract.directory == governing[0].directory]
+            # A rule for some globs takes over from the contract above it only if it has a list of its own.
+            over = [
+                (scope, contract)
+                for scope, contract in self.declared.scopes_over(place)
+                if not scope.globs or contract.list_line
+            ]
+            # A dependency list is about the contract's own directory, and not about one that links to it.
+            nearest = [
+                contract for scope, contract in over if over[0][0].directory == scope.directory == contract.directory
+            ]
             self._rules[place] = _Rules(
                 sorted(nearest, key=lambda contract: contract.list_line is None),
                 [ban for above in paths.lineage(place) for ban in self._bans.get(above, ())],

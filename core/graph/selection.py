@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 
 from ..repository import paths
-from .edges import AnyEdge, leaves_repository, sort_edges
+from .edges import AnyEdge, leaves_repository, once_each, sort_edges
 from .graph import Graph
 
 
 def depends_on(graph: Graph, selection: str) -> list[AnyEdge]:
-    own = [edge for edge in graph.declared_edges if edge.source == selection]
+    own = once_each(edge for edge in graph.declared_edges if edge.source == selection)
     shown = {imported for edge in own for imported in edge.imports if not graph.judge(imported).ban}
     declared = {edge.target for edge in own}
 

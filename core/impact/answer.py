@@ -61,8 +61,8 @@ class Impact:
     @cached_property
     def contracts(self) -> list[Contract]:
         """The contracts that govern a changed path or a dependent, nearest first."""
-        above = (contract for path in self._holders for contract in self.snapshot.declared.contracts_in(path))
-        return [contract for contract in above if any(root in self._holders for root in contract.scope.roots)]
+        over = (contract for path in self._holders for contract in self.snapshot.declared.covering_whole(path))
+        return list({contract.path: contract for contract in over}.values())
 
     @cached_property
     def bans(self) -> list[Ban]:

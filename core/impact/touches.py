@@ -23,6 +23,7 @@ def with_deleted(after: Snapshot, before: Snapshot, changed: Iterable[str]) -> S
         after.tree.files | {path for path in deleted if path not in after.tree},
         after.tree.absent,
         after.tree.outer_ignore_files,
+        after.tree.links,
     )
     # A deleted test is not one to run, so it comes back as a file of no language or package.
     restored = {
@@ -81,7 +82,7 @@ def unmapped(snapshot: Snapshot, changed: Collection[str]) -> list[Unknown]:
     scopes = (deliverable.text_file for deliverable in snapshot.declared.deliverables.values() if deliverable.text_file)
     known = declaring.union(
         snapshot.declared.boundary_files.values(),
-        snapshot.declared.contracts,
+        snapshot.declared.by_any_name,
         snapshot.code.files,
         snapshot.declared.notes,
         scopes,

@@ -1,6 +1,8 @@
 """The paths that a glob matches."""
 
-from fnmatch import fnmatchcase
+import re
+from fnmatch import translate
+from itertools import takewhile
 from typing import NamedTuple
 
 from . import paths
@@ -12,26 +14,28 @@ class Glob(NamedTuple):
     """The glob, relative to the root."""
     matches: frozenset[str]
 
+    def overlaps(self, path: str) -> bool:
+        """Tell whether it matches a path, or anything under it."""
+        return not self.matches.isdisjoint(paths.lineage(path)) or any(paths.holds(path, one) for one in self.matches)
 
-def matching(tree: Tree, pattern: str) -> frozenset[str]:
+
+def matching(tree: Tree, pattern: str, *, ignore_case: bool = False) -> frozenset[str]:
     """Return what a glob matches.
 
     It is matched one part at a time, so that it cannot backtrack across the tree. A directory stands for all under it.
     """
-    found = {paths.ROOT}
+    found, is_directory = {paths.ROOT}, tree.directories.__contains__
     for part in paths.composed(pattern).removesuffix("/**/*").removesuffix("/**").split("/"):
         if part == "**":
             below = list(found)
             for directory in below:
-                fresh = [
-                    child for child in tree.children(directory) if child in tree.directories and child not in found
-                ]
+                fresh = [child for child in takewhile(is_directory, tree.children(directory)) if child not in found]
                 found.update(fresh)
                 below += fresh
         elif part != paths.ROOT:
-            children = (child for directory in found for child in tree.children(directory))
-            names = ((child, paths.composed(paths.name(child))) for child in children)
-            found = {child for child, name in names if name == part or fnmatchcase(name, part)}
+            fits = re.compile(translate(part), re.IGNORECASE if ignore_case else 0).match
+            named = ((child, child.rpartition("/")[2]) for directory in found for child in tree.children(directory))
+            found = {child for child, name in named if (whole := paths.composed(name)) == part or fits(whole)}
     return frozenset(found)
 
 

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 from . import paths
@@ -11,7 +11,11 @@ from .ignore import OuterIgnoreFile
 
 class Tree:
     def __init__(
-        self, files: Iterable[str], absent: Iterable[str] = (), outer_ignore_files: Sequence[OuterIgnoreFile] = ()
+        self,
+        files: Iterable[str],
+        absent: Iterable[str] = (),
+        outer_ignore_files: Sequence[OuterIgnoreFile] = (),
+        links: Mapping[str, str] | None = None,
     ) -> None:
         # Sorting in the order given, which is nearly always sorted already, is many times faster than from a set.
         self.sorted_files = sorted(dict.fromkeys(files))
@@ -19,6 +23,8 @@ class Tree:
         self.absent = frozenset(absent) & self.files
         """The files that a sparse checkout leaves off the disk. They exist, and what they hold is unknown."""
         self.outer_ignore_files = outer_ignore_files
+        self.links = {link: real for link, real in (links or {}).items() if real in self}
+        """Where each symlink to one of the files or directories ends. A link to a directory is not in the tree."""
 
     def __contains__(self, path: str) -> bool:
         return path in self.files or path in self.directories
@@ -40,6 +46,27 @@ class Tree:
             if stored := self._by_composed.get(paths.composed(above)):
                 return stored + path[len(above) :]
         return path
+
+    def real_path(self, path: str) -> str:
+        """Return where a path leads through the symlinks."""
+        real = paths.ROOT
+        for step in path.split("/") if self.links else ():
+            real = self.links.get(place := paths.child(real, step), place)
+        return real if self.links else path
+
+    def files_through_links(self, path: str) -> list[str]:
+        """Return the files under a path as a program that follows a link on the way, and one inside, names them."""
+        real = self.real_path(path)
+        inside = list(self.files_under(real))
+        for link, target in self.links.items():
+            if (
+                link != real
+                and paths.holds(real, link)
+                and target in self.directories
+                and not paths.holds(target, link)
+            ):
+                inside += (paths.child(link, paths.relative(target, file)) for file in self.files_under(target))
+        return sorted(paths.join(path, paths.relative(real, file)) for file in inside)
 
     def is_partly_absent(self, path: str) -> bool:
         """Tell whether a file, or any file under a directory, is not checked out."""

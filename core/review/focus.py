@@ -48,17 +48,20 @@ class Focus:
 def on_path(snapshot: Snapshot, path: str) -> Focus:
     """Focus on the nearest contract, as it applies to a file or directory."""
     path = snapshot.require(path)
-    contract = _nearest(snapshot, path)
+    named = snapshot.declared.by_any_name.get(path)
+    contract = named or _nearest(snapshot, path)
     if contract is None:
-        raise DriftmapError(f"No AGENTS.md governs {path}, so there is nothing to review.")
-    path = contract.directory if path == contract.path else path
+        raise DriftmapError(f"No contract governs {path}, so there is nothing to review.")
+    path = contract.directory if named else path
     claim = f"The contract {contract.path} is true of {paths.describe(path)}."
     return Focus(path, contract.path, contract.path, [claim], list(_places(snapshot, contract, path)))
 
 
 def on_suggestion(snapshot: Snapshot, suggestion: Suggestion) -> Focus:
     directory = next(above for above in paths.lineage(paths.parent(suggestion.path)) if above in snapshot.tree)
-    contract = _nearest(snapshot, directory)
+    if contract := snapshot.declared.contracts.get(suggestion.path):
+        directory = contract.directory
+    contract = contract or _nearest(snapshot, directory)
     cited = [point.citation for point in (*suggestion.case_for, *suggestion.case_against)]
     target = suggestion.target
     imports = snapshot.code.imports_from(directory) if target else ()
@@ -78,18 +81,43 @@ def on_suggestion(snapshot: Snapshot, suggestion: Suggestion) -> Focus:
 
 
 def on_change(before: Snapshot, after: Snapshot, files: Iterable[str]) -> dict[str, Focus | None]:
-    """Return a focus for each changed boundary, sorted. It is None for one that no contract governs."""
+    """Return a focus for each changed boundary, sorted. It is None for one that no contract governs.
+
+    Each further contract that speaks of its changed files has a focus too, under "boundary (contract)".
+    """
     changed: dict[str, list[str]] = defaultdict(list)
     for file in files:
         if not paths.holds(".driftmap", file):
             changed[after.graph.boundaries.nearest(file)].append(file)
-    return {boundary: _on_boundary(before, after, boundary, changed[boundary]) for boundary in sorted(changed)}
+    focuses: dict[str, Focus | None] = {}
+    for boundary, files in sorted(changed.items()):
+        main = _nearest(after, boundary)
+        focuses[boundary] = main and _on_boundary(before, after, boundary, main, files)
+        for contract, covered in _further_contracts(after, main, files):
+            focuses[f"{boundary} ({contract.path})"] = _on_boundary(before, after, boundary, contract, covered)
+    return focuses
 
 
-def _on_boundary(before: Snapshot, after: Snapshot, boundary: str, files: Sequence[str]) -> Focus | None:
-    contract = _nearest(after, boundary)
-    if contract is None:
-        return None
+def _further_contracts(
+    snapshot: Snapshot, main: Contract | None, files: Sequence[str]
+) -> Iterable[tuple[Contract, list[str]]]:
+    """Return the rules whose globs match changed files, the other guides beside `main`, and contracts that changed.
+
+    A rule with no globs would be reviewed on every change, so it is left out unless it changed itself.
+    """
+    covered: dict[str, list[str]] = defaultdict(list)
+    for file in files:
+        if file in snapshot.declared.contracts:
+            covered[file].append(file)
+            continue
+        for scope, contract in snapshot.declared.scopes_over(file):
+            if scope.globs or (scope.is_general and main and scope.directory == main.directory):
+                covered[contract.path].append(file)
+    contracts = snapshot.declared.contracts
+    return [(contracts[path], covered[path]) for path in sorted(covered) if contracts[path] is not main]
+
+
+def _on_boundary(before: Snapshot, after: Snapshot, boundary: str, contract: Contract, files: Sequence[str]) -> Focus:
     kept = {file for file in files if file in after.tree.files}
     claim = [
         f"The contract {contract.path} is still true after the change to {paths.describe(boundary)}. "

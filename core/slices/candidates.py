@@ -25,7 +25,7 @@ _RUNNERS_UP = 10
 _TASK_FOCUS = 2
 _LEADING = 5
 _FADE = 0.6
-"""What a contract or memory loses in nearness with each one that stands between it and the path."""
+"""What a contract or memory loses in nearness with each directory that has one between it and the path."""
 
 
 class Candidates:
@@ -74,7 +74,9 @@ class Candidates:
     def context(self) -> list[Piece]:
         """All that is neither a ban nor a ranked file, best first within each part."""
         pieces = [
-            *passage_pieces(self._tools, self._documents, self._words),
+            *passage_pieces(
+                self._tools, [file for file in self._documents if not self._excludes(file.path)], self._words
+            ),
             *(inferred_pieces(self._tools, self.focus) if self.request.inferred else ()),
             *link_pieces(self._tools, self.focus),
             *(view.summary() for view in self._notes),
@@ -127,18 +129,19 @@ class Candidates:
 
     @cached_property
     def _quoted(self) -> dict[str, QuotedFile]:
-        """The files that come as passages, never as code."""
-        contracts = (
-            QuotedFile(contract.path, "contract", 0, "") for contract in self._snapshot.declared.contracts.values()
-        )
-        memory = (QuotedFile(place.source, "memory", 0, "") for place in self._snapshot.memory.values())
-        return {file.path: file for file in (*contracts, *memory)}
+        """The files that come as passages, never as code. A link to a contract, or a copy, stands for the contract."""
+        contracts = {
+            name: QuotedFile(contract.path, "contract", 0, "", contract.directory)
+            for name, contract in self._snapshot.declared.by_any_name.items()
+        }
+        memory = self._snapshot.memory.items()
+        return contracts | {place.source: QuotedFile(place.source, "memory", 0, "", at) for at, place in memory}
 
     @cached_property
     def _documents(self) -> list[QuotedFile]:
         """The contracts and memory over the focus and then, as less near, those over the other leading files."""
         found = {
-            ranked.path: self._quoted[ranked.path]._replace(nearness=2, reason=ranked.reason)
+            self._quoted[ranked.path].path: self._quoted[ranked.path]._replace(nearness=2, reason=ranked.reason)
             for ranked in self._ranked[: self._first]
             if ranked.path in self._quoted
         }
@@ -147,10 +150,16 @@ class Candidates:
             contracts = [contract.path for contract in governing(self._snapshot, [path])]
             memory = [self._snapshot.memory[p].source for p in paths.lineage(path) if p in self._snapshot.memory]
             for files, verb in ((contracts, "governs"), (memory, "notes on")):
-                for steps, file in enumerate(files):
+                directories = list(dict.fromkeys(self._quoted[file].directory for file in files))
+                for file in files:
+                    steps = directories.index(self._quoted[file].directory) + 2 * self._is_on_request(file)
                     document = self._quoted[file]._replace(nearness=nearness * _FADE**steps, reason=f"{verb} {path}")
                     found.setdefault(file, document)
         return [document for document in found.values() if not self._tools.reader.refusal(document.path)]
+
+    def _is_on_request(self, path: str) -> bool:
+        contract = self._snapshot.declared.contracts.get(path)
+        return contract is not None and contract.scope.is_on_request
 
 
 def _normal(tools: SliceTools, request: Request) -> Request:

@@ -18,14 +18,14 @@ def place_name(path: str) -> str:
 
 def ban_line(ban: Ban, reader: SliceReader) -> str:
     """A ban in a withheld file still binds, so it comes without its wording."""
-    wording = "" if reader.refusal(ban.provenance.source) else " ".join(ban.provenance.detail.split())
+    wording = "" if reader.refusal(ban.provenance.source) else ban.wording
     quote = f": {code_span(wording)}" if wording else ""
     return f"- {place_name(ban.source)} must not import {code_span(ban.target)} {cite(ban.provenance)}{quote}\n"
 
 
 def ban_piece(ban: Ban, reader: SliceReader) -> Piece:
     return Piece(
-        ("rules", ban.source, ban.target, ban.provenance.place),
+        ("rules", ban.source, ban.target, ban.wording),
         "rules",
         ban_line(ban, reader),
         ban.provenance,

@@ -47,7 +47,7 @@ def _best_first(scored: tuple[float, str]) -> tuple[float, str]:
 
 
 def _kind(snapshot: Snapshot, path: str) -> Kind:
-    if path in snapshot.declared.contracts:
+    if path in snapshot.declared.by_any_name:
         return "contract"
     return "memory" if paths.name(path) == MEMORY else "test" if snapshot.code.is_test(path) else "file"
 

@@ -90,17 +90,21 @@ def _entries(snapshot: Snapshot, reader: SliceReader, path: str) -> list[Skeleto
     for boundary in boundaries:
         if (boundary.id == top or paths.holds(path, boundary.id)) and not is_sample(boundary.provenance.source):
             contracts, deliverable = declared.contracts_in(boundary.id), declared.deliverables.get(boundary.id)
-            described = contracts[0].path if contracts else deliverable and deliverable.text_file
+            # A rule, or an imported page, opens with its own subject and not with the directory's purpose.
+            texts = [contract.path for contract in contracts if contract.scope.is_general]
+            texts += [deliverable.text_file] if deliverable and deliverable.text_file else []
             owners = declared.owners(boundary.id)
             inherited = boundary.id != top and owners == declared.owners(boundaries.nearest(paths.parent(boundary.id)))
             found[boundary.id] = SkeletonEntry(
                 boundary.id,
                 boundary.name,
-                _purpose(described, reader.text(described)) if described else None,
+                next(filter(None, (_purpose(text, reader.text(text)) for text in texts)), None),
                 [] if inherited else [owner for owner in owners if not reader.refusal(owner.provenance.source)],
             )
+    said: dict[tuple[str, str, str], Ban] = {}
     for ban in declared.bans:
-        if (ban.binds(path) or paths.holds(path, ban.source)) and not is_sample(ban.provenance.source):
+        is_first = said.setdefault((ban.source, ban.target, ban.wording), ban) is ban
+        if is_first and ban.binds_any_of(path) and not is_sample(ban.provenance.source):
             found[ban.source].bans.append(ban)
     for note in declared.notes.values():
         if paths.holds(path, note.path) and (note.callouts or note.relations) and not reader.refusal(note.path):

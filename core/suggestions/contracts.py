@@ -8,12 +8,14 @@ from ..checks.fixes import CreateFile
 from ..checks.suggestion import Point, Suggestion, Urgency, Weight
 from ..checks.undeclared import reaches_any, ruled_out_for
 from ..code.model import Import
+from ..declared.agents.pointers import IMPORT, agents_in_use, blockages
+from ..declared.agents.table import AGENTS_MD
 from ..documents.writing import escape
 from ..graph.selection import fork
 from ..repository import paths
 from ..repository.samples import is_example
 from ..snapshot import Snapshot
-from ..text import count
+from ..text import count, list_some
 
 _MOST = 10
 """How many directories matter. Those that have a contract count, so the queue can be cleared for good."""
@@ -81,7 +83,7 @@ def _offer(snapshot: Snapshot, directory: str, crossing: Sequence[Import], weigh
         or reaches_any(uses, ruled_out_for(snapshot, directory))
     ):
         return
-    path = paths.child(directory, "AGENTS.md")
+    path = paths.child(directory, AGENTS_MD)
     case_for = [imports_point(users, " elsewhere", "It is used by ")] if users else []
     if uses:
         case_for.append(imports_point(uses, " leading out of it", "No list of its own checks the "))
@@ -93,15 +95,20 @@ def _offer(snapshot: Snapshot, directory: str, crossing: Sequence[Import], weigh
     for contract in snapshot.declared.governing(directory)[:1]:
         case_against.append(Point(f"{contract.path} governs it already", contract.list_provenance))
     listed = count(len(dependencies), "dependency", "dependencies") if dependencies else "no dependencies"
+    instructions = snapshot.declared.instructions
+    needed = (blockage.pointer for blockage in blockages(instructions, agents_in_use(instructions), directory, path))
+    pointers = [pointer for pointer in needed if pointer and not snapshot.declared.names.is_hidden(pointer)]
     title = f"# {escape(boundary.name if boundary else paths.name(directory))}\n"
     yield Suggestion(
         kind="missing-contract",
         verb="write",
         path=path,
         target=directory,
-        description=f"Give {directory} a contract that lists {listed}",
+        description=f"Give {directory} a contract that lists {listed}"
+        + (f", with {list_some([*map(paths.name, pointers)])} to load it" if pointers else ""),
         case_for=tuple(case_for),
         case_against=tuple(case_against),
         weight=Weight(Urgency.NEW_FILE, weight),
         edit=CreateFile(title if dependencies else f"{title}\n## Dependencies\n\nNone.\n", tuple(sorted(dependencies))),
+        companions=tuple((pointer, CreateFile(f"{IMPORT}\n")) for pointer in pointers),
     )

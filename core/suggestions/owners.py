@@ -24,9 +24,14 @@ def unknown_owners(snapshot: Snapshot) -> Iterator[Suggestion]:
         return
     declared = snapshot.declared
     contracts = [contract for contract in declared.contracts.values() if is_own(snapshot, contract.path)]
+    main = {contract.path for contract in declared.main_contracts}
     customary = bool(declared.codeowners) or any(contract.owners for contract in contracts)
     # An owner would also become that of every path that the contract claims, which the commits do not speak for.
-    unowned = [contract for contract in contracts if not (declared.owners(contract.directory) or contract.owns)]
+    unowned = [
+        contract
+        for contract in contracts
+        if contract.path in main and not (declared.owners(contract.directory) or contract.owns)
+    ]
     least = 1 if customary else _LEAST_COMMITS
     guesses = {
         contract.directory: guess for contract in unowned if (guess := _guess(snapshot.history, contract, least))

@@ -66,7 +66,10 @@ def candidates(snapshot: Snapshot, producers: Sequence[Producer] = PRODUCERS) ->
     """
     groups: dict[str, dict[str, Suggestion]] = defaultdict(dict)
     for produce in producers:
-        for suggestion in produce(snapshot):
+        for produced in produce(snapshot):
+            contract = snapshot.declared.contracts.get(produced.path)
+            name = contract.placement.name_at() if contract else produced.path
+            suggestion = produced if name == produced.path else replace(produced, known_as=name)
             if is_own(snapshot, suggestion.path) and not snapshot.decisions.rejects(suggestion.id):
                 groups[suggestion.path].setdefault(suggestion.id, suggestion)
     ranked = [sorted(group.values(), key=_rank) for group in groups.values()]

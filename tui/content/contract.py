@@ -15,10 +15,12 @@ _MOST_BELOW = 200
 def contract_page(view: View) -> Page:
     snapshot, selection = view.snapshot, view.selection
     governing = snapshot.declared.governing(selection)
+    selected = snapshot.declared.by_any_name.get(selection)
+    partly = snapshot.declared.concerning(selection)[len(governing) :]
     below = [
         contract
         for contract in snapshot.declared.contracts.values()
-        if contract.directory != selection and paths.holds(selection, contract.directory)
+        if not contract.scope.globs and contract.directory != selection and paths.holds(selection, contract.directory)
     ]
     deliverables = (snapshot.declared.deliverables.get(above) for above in paths.lineage(selection))
     notes = [path for path in sorted(snapshot.declared.notes) if paths.holds(selection, path)]
@@ -28,7 +30,8 @@ def contract_page(view: View) -> Page:
             for deliverable in deliverables
             if deliverable
         ],
-        "Governed by": [Provenance("declared", contract.path) for contract in governing],
+        "Governed by": [Provenance("declared", contract.path) for contract in (*filter(None, [selected]), *governing)],
+        "Some files governed by": [Provenance("declared", contract.path) for contract in partly[:_MOST_BELOW]],
         "Memory": [snapshot.memory[above] for above in paths.lineage(selection) if above in snapshot.memory],
         "Skills and standards": [
             Provenance("declared", mention.target) for contract in governing for mention in contract.requires
@@ -44,7 +47,8 @@ def contract_page(view: View) -> Page:
     ]
     return Page(
         rows,
-        f"No AGENTS.md governs {paths.describe(selection)}. The queue (5) drafts contracts from what the code does.",
+        f"No contract governs {paths.describe(selection)}. The queue (5) drafts contracts from what the code does.",
+        "a: what each agent loads",
     )
 
 

@@ -15,7 +15,7 @@ from ..view import View
 from .change import change_rows
 from .names import arrow, marked
 
-GLYPHS: dict[DriftGroup, str] = {"violations": "✗", "behind": "↓", "ahead": "↑", "problems": "!"}
+GLYPHS: dict[DriftGroup, str] = {"violations": "✗", "behind": "↓", "ahead": "↑", "not-loaded": "∅", "problems": "!"}
 
 
 def drift_summary(snapshot: Snapshot) -> Line:
@@ -24,6 +24,7 @@ def drift_summary(snapshot: Snapshot) -> Line:
         "violations": count(counts["violations"], "violation"),
         "behind": f"{counts['behind']:,} behind",
         "ahead": f"{counts['ahead']:,} ahead",
+        "not-loaded": f"{counts['not-loaded']:,} not loaded",
         "problems": count(counts["problems"], "problem"),
     }
     spans = [span for group, word in words.items() if counts[group] for span in ((word, group), (" · ", "muted"))]
@@ -60,7 +61,11 @@ def _section(view: View, title: str, group: DriftGroup, findings: Sequence[Findi
 
 def _row(view: View, finding: Finding, group: DriftGroup) -> Row:
     contract = view.snapshot.declared.contracts.get(finding.path)
-    subject = contract.directory if contract else finding.path
+    # Where a directory has several contracts, only the file's name tells which is meant.
+    is_only = (
+        contract and len(view.snapshot.declared.contracts_in(contract.directory)) == 1 and contract.scope.is_general
+    )
+    subject = contract.directory if contract and is_only else finding.path
     if finding.target and finding.check.is_about_target:
         label = arrow(subject, finding.target)
     else:
@@ -70,7 +75,7 @@ def _row(view: View, finding: Finding, group: DriftGroup) -> Row:
         ((f" {GLYPHS.get(group, '·')} ", group), *label),
         ((finding.check.label, "muted"),),
         partial(finding_detail, finding),
-        subject,
+        contract.directory if contract else finding.path,
         Provenance(finding.provenance.kind, finding.path, finding.line),
         finding,
         f"{finding.place}: {finding.code} {finding.message}",

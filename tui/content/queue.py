@@ -1,8 +1,7 @@
 """The queue's rows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
-from itertools import groupby
 from typing import TYPE_CHECKING
 
 from ...core.checks.check import Finding
@@ -41,30 +40,50 @@ class Queue:
     def under(self, selection: str) -> tuple[list[Suggestion], int]:
         """Return the most pressing suggestions under a path, and how many more wait behind them."""
         if selection not in self._fronts:
-            groups = [group for group in self._groups if paths.holds(selection, group[0].path)]
+            groups = [group for group in self._groups if self._lies_under(selection, group[0].path)]
             self._fronts[selection] = front(self._snapshot, groups, QUEUE_LIMIT)
         return self._fronts[selection]
 
-    def fix_for(self, finding: Finding) -> list[Suggestion]:
-        """Return the suggestions that answer a finding.
+    def fixes_for(self, findings: Sequence[Finding]) -> list[Suggestion]:
+        """Return the suggestions that answer some findings.
 
         A suggestion with no target answers all of a contract's findings with its code.
         """
-        fixes = [
-            suggestion
-            for group in self._groups
-            for suggestion in group
-            if (suggestion.path, suggestion.code) == (finding.path, finding.code)
-            if finding.target is None or suggestion.target in (None, finding.target)
-        ]
-        return checked(self._snapshot, fixes) if fixes else []
+        ids = {finding.id for finding in findings}
+        targets: dict[tuple[str, str | None], set[str | None]] = {}
+        for finding in findings:
+            targets.setdefault((finding.path, finding.code), set()).add(finding.target)
+
+        def answers(suggestion: Suggestion) -> bool:
+            if suggestion.answers:
+                return suggestion.answers in ids
+            wanted = targets.get((suggestion.path, suggestion.code), ())
+            return bool(wanted) and (suggestion.target is None or suggestion.target in wanted or None in wanted)
+
+        return self._checked(answers)
+
+    def whole_set(self, title: str, selection: str) -> list[Suggestion]:
+        """Return every suggestion of a set under a path, with those that wait behind the ones shown."""
+        return self._checked(lambda found: found.set_title == title and self._lies_under(selection, found.path))
+
+    def _checked(self, is_wanted: Callable[[Suggestion], bool]) -> list[Suggestion]:
+        parts = (list(filter(is_wanted, group)) for group in self._groups)
+        return [suggestion for part in parts if part for suggestion in checked(self._snapshot, part)]
+
+    def _lies_under(self, selection: str, path: str) -> bool:
+        contract = self._snapshot.declared.contracts.get(path)
+        return paths.holds(selection, path) or (contract is not None and paths.holds(selection, contract.directory))
 
 
 def queue_page(view: View) -> Page:
     shown, waiting = view.queue.under(view.selection)
     rows = [row for opinion in view.opinions for row in _opinion_rows(view, opinion)]
-    for path, group in groupby(shown, key=lambda suggestion: suggestion.path):
-        rows.append(heading(path, aside="" if path in view.snapshot.tree else "new"))
+    by_title: dict[str, list[Suggestion]] = {}
+    for suggestion in shown:
+        by_title.setdefault(suggestion.set_title or suggestion.path, []).append(suggestion)
+    for title, group in by_title.items():
+        aside = "A takes all" if group[0].set_title else "" if title in view.snapshot.tree else "new"
+        rows.append(heading(title, aside=aside))
         rows += [_row(view, view.staged.get(suggestion.id, suggestion)) for suggestion in group]
     if waiting:
         rows.append(heading(f"{waiting:,} more once these are cleared", "muted"))
@@ -106,11 +125,11 @@ def _detail(snapshot: Snapshot, suggestion: Suggestion) -> Iterator[Block]:
     yield from _points("For", "+ ", "added", suggestion.case_for)
     yield from _points("Against", "− ", "removed", suggestion.case_against)
     yield para()
-    [change] = plan(snapshot, [suggestion])
-    if change.writes:
-        yield diff_listing(change)
+    changes = plan(snapshot, [suggestion])
+    if any(change.writes for change in changes):
+        yield from (diff_listing(change) for change in changes if change.writes)
     else:
-        why = next((left.why for left in change.paste_only), "the file has changed")
+        why = next((left.why for change in changes for left in change.paste_only), "the file has changed")
         yield para(f"Paste-ready only: {why}", "warning")
         yield Listing(suggestion.paste, "markdown")
     yield para()

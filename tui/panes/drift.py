@@ -7,6 +7,7 @@ from textual.binding import BindingType
 from ...core.checks.acceptance import acceptance, is_accepted
 from ...core.checks.check import Finding
 from ...core.checks.suggestion import Suggestion
+from ...core.text import count, list_some
 from ..content.drift import drift_page
 from ..keys import bindings
 from ..page import Page
@@ -29,7 +30,13 @@ class DriftPane(Tab):
     def action_accept(self) -> None:
         view, finding = self.view, self.row.item if self.row else None
         if view and isinstance(finding, Finding):
-            self._fixes.submit(lambda: view.queue.fix_for(finding), self._stage)
+            self._fixes.submit(lambda: view.queue.fixes_for([finding]), self._stage)
+
+    def action_accept_kind(self) -> None:
+        view, finding = self.view, self.row.item if self.row else None
+        if view and isinstance(finding, Finding):
+            alike = [other for other in view.snapshot.findings if other.check is finding.check and view.concerns(other)]
+            self._fixes.submit(lambda: view.queue.fixes_for(alike), self._stage)
 
     def action_reject(self) -> None:
         view, finding = self.view, self.row.item if self.row else None
@@ -49,6 +56,7 @@ class DriftPane(Tab):
     def _stage(self, fixes: list[Suggestion]) -> None:
         if fixes:
             self.triage.stage(fixes)
-            self.notify(f"Staged an edit to {fixes[0].path}. w reviews and writes it.")
+            files = list_some(list(dict.fromkeys(fix.path for fix in fixes)))
+            self.notify(f"Staged {count(len(fixes), 'edit')} to {files}. w reviews and writes.")
         else:
             self.notify("No edit to a contract is suggested for this. e opens the line.")

@@ -13,11 +13,15 @@ from ..page import Page
 from ..screens.dialogs import Prompt
 from ..triage import REASON
 from ..view import View
+from ..worker import BackgroundWorker
 from .tab import Tab
 
 
 class QueuePane(Tab):
     BINDINGS: ClassVar[list[BindingType]] = bindings("queue")
+
+    def on_mount(self) -> None:
+        self._sets = BackgroundWorker(self, keep_all=True)
 
     def build(self, view: View) -> Page:
         return queue_page(view)
@@ -34,11 +38,16 @@ class QueuePane(Tab):
             self.action_move(1)
 
     def action_accept_group(self) -> None:
-        if suggestion := self.suggestion:
-            items = ((index, row.item) for index, row in enumerate(self.rows) if isinstance(row.item, Suggestion))
-            group = {index: item for index, item in items if item.path == suggestion.path}
+        if not (suggestion := self.suggestion) or not (view := self.view):
+            return
+        title = suggestion.set_title or suggestion.path
+        items = ((index, row.item) for index, row in enumerate(self.rows) if isinstance(row.item, Suggestion))
+        group = {index: item for index, item in items if (item.set_title or item.path) == title}
+        if suggestion.set_title:
+            self._sets.submit(lambda: view.queue.whole_set(title, view.selection), self.triage.stage)
+        else:
             self.triage.stage(list(group.values()))
-            self.go(max(group) + 1)
+        self.go(max(group) + 1)
 
     def action_reword(self) -> None:
         if not (suggestion := self.suggestion):

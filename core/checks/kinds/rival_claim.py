@@ -12,9 +12,10 @@ def _find(facts: Facts) -> Iterator[Finding]:
     for contract in facts.declared.own_contracts:
         for claim in contract.owns:
             rival = first_claims.setdefault(claim.target, claim.provenance)
-            if rival.source == contract.path:
+            # The contracts of one directory speak with one voice.
+            if facts.declared.contracts[rival.source].directory == contract.directory:
                 rival = _other_owner(facts, contract, claim.target) or rival
-            if rival.source != contract.path:
+            if facts.declared.contracts[rival.source].directory != contract.directory:
                 message = f"{claim.target} is claimed here and by {rival.place}. Keep one of the two claims."
                 yield CHECK.finding(claim.provenance, message, claim.target, evidence=[rival])
 

@@ -14,7 +14,7 @@ from ...provenance import Provenance, stable_id
 from ...repository import paths
 from ...repository.globs import Glob
 from ..model import RULE, Ban, UnconfirmedBan
-from .contract import Scope
+from .contract import Placement, Scope
 from .dependency_lists import path_column_title, place_in_list
 from .labels import has_only_general_words, is_about_other_time
 from .negation import VERB_TAGS, is_verdict, row_verdict
@@ -60,17 +60,18 @@ def read_bans(reading: ContractReading) -> tuple[tuple[Ban, ...], tuple[Unconfir
                         (source, target.path), UnconfirmedBan(source, target.path, provenance, target.doubt)
                     )
                     continue
-                for ban in _bans(reading.scope, source, target, provenance):
+                for ban in _bans(reading.placement, source, target, provenance):
                     bans.setdefault((ban.source, ban.target), ban)
     return tuple(bans.values()), tuple(ban for ends, ban in unconfirmed.items() if ends not in bans)
 
 
-def _bans(scope: Scope, source: str, target: _Target, provenance: Provenance) -> list[Ban]:
-    """A ban on the directory of a contract with globs binds only what those match."""
+def _bans(placement: Placement, source: str, target: _Target, provenance: Provenance) -> Iterator[Ban]:
+    """A ban on a contract's own directory binds all that the contract governs, and only that."""
     name, matches = target.glob or (target.path, None)
-    if source == scope.directory and scope.globs:
-        return [Ban(glob.pattern, name, provenance, glob.matches, matches) for glob in scope.globs]
-    return [Ban(source, name, provenance, targets=matches)]
+    for scope in placement.scopes if source == placement.scope.directory else [Scope(source)]:
+        yield from (Ban(glob.pattern, name, provenance, glob.matches, matches) for glob in scope.globs)
+        if not scope.globs:
+            yield Ban(scope.directory, name, provenance, targets=matches)
 
 
 def _forbidding_sentences(reading: ContractReading, passage: Passage) -> Iterator[_Sentence]:
@@ -135,7 +136,7 @@ def _read_sentence(
     for target, source in product(targets, subject.sources):
         if target.path not in (source, paths.ROOT):
             reach = _reach_doubt(source, target.path, routes, bool(references_in(prohibition.before)))
-            is_rejected = stable_id(RULE, reading.path, target.path, source) in reading.rejected_ids
+            is_rejected = stable_id(RULE, reading.placement.name_at(), target.path, source) in reading.rejected_ids
             rejection = "a person rejected it" if is_rejected and not _is_plain(reading, sentence, rest) else ""
             yield source, target._replace(doubt=doubt or target.doubt or reach or rejection)
 

@@ -24,6 +24,12 @@ class Scope:
 
     directory: str
     globs: tuple[Glob, ...] = ()
+    name: str = ""
+    """The path under which agents load the contract for this scope, which may be a link to it."""
+    is_general: bool = True
+    """Whether it is the directory's general guide, rather than one rule of several or an imported page."""
+    is_on_request: bool = False
+    """Whether agents load it only for some tasks, so that it may be about any part of its directory."""
 
     @property
     def roots(self) -> list[str]:
@@ -34,6 +40,40 @@ class Scope:
         if not self.globs:
             return paths.holds(self.directory, path)
         return any(not glob.matches.isdisjoint(paths.lineage(path)) for glob in self.globs)
+
+    def overlaps(self, path: str) -> bool:
+        """Tell whether it covers a path or, by a glob, some of what lies under it."""
+        return any(glob.overlaps(path) for glob in self.globs) if self.globs else self.covers(path)
+
+
+@dataclass(frozen=True, slots=True)
+class Placement:
+    """Where a contract lies, and where it applies."""
+
+    path: str
+    """The real file."""
+    scope: Scope
+    further_scopes: tuple[Scope, ...] = ()
+    """Where else a link to it, or an import of it, makes it apply."""
+    copies: tuple[str, ...] = ()
+    """The other files that say exactly the same for the same scope."""
+
+    @property
+    def scopes(self) -> tuple[Scope, ...]:
+        return self.scope, *self.further_scopes
+
+    def bases(self, reference: Reference) -> tuple[str, ...]:
+        """Return the directories to read a path from, the likeliest first. A link starts at the file's own folder."""
+        folder, directory = paths.parent(self.scope.name or self.path), self.scope.directory
+        is_relative = reference.form in ("link", "include") or reference.written.startswith("../")
+        likeliest = (folder, directory) if is_relative else (directory, folder)
+        return tuple(dict.fromkeys((*likeliest, paths.parent(self.path))))
+
+    def name_at(self, path: str = "") -> str:
+        """Return the name by which it applies to a path. Ids are made from this, so a link keeps them as they were."""
+        return (
+            next((scope for scope in self.further_scopes if path and scope.covers(path)), self.scope).name or self.path
+        )
 
 
 class Statement(NamedTuple):
@@ -71,8 +111,7 @@ class Statement(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Contract:
-    path: str
-    scope: Scope
+    placement: Placement
     text: str = field(default="", compare=False, repr=False)
     """What the file held when it was read."""
     problem: Unreadable | None = None
@@ -92,8 +131,16 @@ class Contract:
     citations: tuple[Citation, ...] = ()
 
     @property
+    def path(self) -> str:
+        return self.placement.path
+
+    @property
+    def scope(self) -> Scope:
+        return self.placement.scope
+
+    @property
     def directory(self) -> str:
-        return self.scope.directory
+        return self.placement.scope.directory
 
     @property
     def list_provenance(self) -> Provenance:

@@ -8,10 +8,12 @@ from typing import Literal, NamedTuple, get_args
 from ...documents.tokens import COLON, Tokens, references_in, token_at
 from ...repository import paths
 from ...repository.tree import Tree
+from ..agents.table import SKILL_FOLDERS
 from ..model import Mention
 from .reading import ContractReading
 
-_SKILL = re.compile(r"(?:^|/)(?:\.agents|\.claude|\.acc/config)/skills/(?:.+/)?([^/]+)/SKILL\.md$", re.IGNORECASE)
+_SKILL_FOLDERS = "|".join(map(re.escape, (*SKILL_FOLDERS, ".acc/config/skills")))
+_SKILL = re.compile(rf"(?:^|/)(?:{_SKILL_FOLDERS})/(?:.+/)?([^/]+)/SKILL\.md$", re.IGNORECASE)
 _STANDARD = re.compile(r"(?:^|/)\.acc/config/standards/([^/]+)\.md$", re.IGNORECASE)
 
 

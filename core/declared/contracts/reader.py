@@ -19,15 +19,14 @@ def read_contract(
     file: ContractFile, names: NameResolver, guides: Mapping[str, Guide], rejected_ids: Container[str]
 ) -> Contract:
     if file.problem:
-        return Contract(file.path, file.scope, problem=file.problem)
+        return Contract(file.placement, problem=file.problem)
     passages = read_markdown(file.text.removeprefix("\ufeff")).passages
-    reading = ContractReading(file.path, file.scope, passages, names, rejected_ids)
+    reading = ContractReading(file.placement, passages, names, rejected_ids)
     listed = read_dependencies(reading)
     statements = read_statements(reading, listed.entries)
     bans, unconfirmed_bans = read_bans(reading)
     return Contract(
-        file.path,
-        file.scope,
+        file.placement,
         file.text,
         statements=statements,
         dependencies=listed.dependencies,

@@ -8,22 +8,25 @@ from ...documents.passages import Passage
 from ...documents.references import Reference
 from ...provenance import Provenance
 from ..names.resolver import NameResolver
-from .contract import Scope
+from .contract import Placement
 from .negation import find_ruled_out
 
 
 @dataclass(frozen=True)
 class ContractReading:
-    path: str
-    scope: Scope
+    placement: Placement
     passages: Sequence[Passage]
     names: NameResolver
     rejected_ids: Container[str]
     """The ids of the suggestions that people have rejected."""
 
     @property
+    def path(self) -> str:
+        return self.placement.path
+
+    @property
     def directory(self) -> str:
-        return self.scope.directory
+        return self.placement.scope.directory
 
     @cached_property
     def ruled_out(self) -> frozenset[Reference]:
@@ -31,7 +34,10 @@ class ContractReading:
         return frozenset(reference for passage in self.passages for reference in find_ruled_out(passage))
 
     def resolve(self, reference: Reference) -> str | None:
-        return self.names.resolve(self.directory, reference)
+        for base in self.placement.bases(reference):
+            if path := self.names.resolve(base, reference):
+                return path
+        return None
 
     def resolve_word(self, word: str) -> str | None:
         return self.names.resolve_word(self.directory, word)

@@ -118,7 +118,7 @@ def _opens_with_existing_path(reading: ContractReading, passage: Passage) -> boo
 
 def _base(reading: ContractReading, passage: Passage, reference: Reference) -> str:
     """Return the directory to read a path from. A map's entries lie in the one that the label over them names."""
-    base = reading.directory
+    base = reading.placement.bases(reference)[0]
     if reference.form in ("code", "bare") and not reference.written.startswith("."):
         for above in reversed(list(passage.above())):
             for named in above.sentences[0].references[:1]:

@@ -109,4 +109,6 @@ def _implied_subject(reading: ContractReading, passage: Passage, earlier: Passag
         if label is not earlier and not is_list_head(label) and label_may_narrow(reading, label):
             whole = "the repository" if here == paths.ROOT else "the directory"
             return Subject([here], f"it has no subject, and its section may be about one part of {whole}")
+    if reading.placement.scope.is_on_request:
+        return Subject([here], "it has no subject, and its file loads only for some tasks")
     return Subject([here])

@@ -1,0 +1,92 @@
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+import click
+from rich.text import Text
+
+from ...core.context.answer import AgentContext, ContextFile, MissedContract, choose_agents, context_of
+from ...core.context.repeated import Repeat
+from ...core.context.wording import describe_places, describe_total
+from ...core.declared.agents.table import AGENTS
+from ...core.repository import paths
+from ...core.snapshot import Snapshot
+from ...workspace.tokens import count_tokens
+from ..call import Call, headless
+from ..forms import Json, provenance_json
+from ..listing import all_option, section
+from ..terminal import columns, text
+
+
+@headless
+@click.argument("path", required=False)
+@click.option("--agent", metavar="NAME", help=f"One of {', '.join(agent.name for agent in AGENTS)}. Default: all.")
+@click.option("--cwd", metavar="DIR", help="Where the agent starts. Default: the root.")
+@all_option
+def command(call: Call, path: str | None, agent: str | None, cwd: str | None, limit: int | None) -> None:
+    """Show which instruction files each coding agent loads when it works on PATH, and which it misses."""
+    start = call.path(cwd) if cwd else paths.ROOT
+    subject = call.path(path) if path else start
+    contexts = contexts_of(call.snapshot, subject, agent, start)
+    call.answer(lambda: result(subject, start, contexts), lambda: _plain(subject, start, contexts, limit))
+
+
+def contexts_of(snapshot: Snapshot, path: str, agent: str | None, cwd: str) -> list[AgentContext]:
+    count = cache(count_tokens)
+    return [context_of(snapshot, chosen, path, count, cwd) for chosen in choose_agents(snapshot, agent)]
+
+
+def result(path: str, cwd: str, contexts: Sequence[AgentContext]) -> Json:
+    return {"path": path, "cwd": cwd, "agents": [_agent_json(context) for context in contexts]}
+
+
+def _agent_json(context: AgentContext) -> Json:
+    return {
+        "name": context.agent.name,
+        "title": context.agent.title,
+        "checked": context.agent.checked,
+        "tokens": context.tokens,
+        "files": [file._asdict() | {"provenance": provenance_json(file.provenance)} for file in context.files],
+        "repeated": [
+            {"text": repeat.opening, "tokens": repeat.tokens, "places": [*map(provenance_json, repeat.places)]}
+            for repeat in context.repeated
+        ],
+        "missed": [missed._asdict() for missed in context.missed],
+    }
+
+
+def _plain(path: str, cwd: str, contexts: Sequence[AgentContext], limit: int | None) -> Iterator[Text]:
+    start = "at the root" if cwd == paths.ROOT else f"in {cwd}"
+    yield text(f"What an agent loads if it starts {start} and works on {paths.describe(path)}", "bold")
+    for context in contexts:
+        yield Text("\n").append(text(context.agent.title, "bold")).append(text(f"  {describe_total(context)}"))
+        rows = [_file_row(file) for file in context.unasked]
+        if contexts[1:]:
+            # What an agent misses of another tool's files is no news until one agent is asked about.
+            rows += [_missed_row(missed) for missed in context.missed if missed.is_looked_for]
+            yield from columns(rows)
+            continue
+        yield from columns(rows)
+        yield from section("On request", context.files[len(context.unasked) :], _file_row, limit)
+        yield from section("Repeated", context.repeated, _repeat_row, limit)
+        yield from section("Missed", context.missed, lambda missed: _missed_row(missed)[2:], limit)
+    if contexts[1:]:
+        yield Text("\n").append(text("--agent NAME adds what loads on request, the repeats and every miss.", "dim"))
+
+
+def _file_row(file: ContextFile) -> list[Text | str]:
+    link = f"a link to {file.real_path}" if file.real_path != file.path else ""
+    remarks = text("; ".join(filter(None, (file.provenance.detail, link))), "dim")
+    return [
+        file.when,
+        f"{file.tokens:>6,}",
+        file.path,
+        remarks.append(text(file.caution and f"; {file.caution}", "warning")),
+    ]
+
+
+def _repeat_row(repeat: Repeat) -> list[Text | str]:
+    return [f"{repeat.tokens:>6,}", describe_places(repeat), text(repeat.opening, "dim")]
+
+
+def _missed_row(missed: MissedContract) -> list[Text | str]:
+    return [text("missed", "warning"), "", missed.path, text(missed.reason, "dim")]

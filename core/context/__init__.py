@@ -1,0 +1,1 @@
+"""What each agent is given when it works on a path."""

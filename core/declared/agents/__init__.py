@@ -1,0 +1,1 @@
+"""The coding agents: which instruction files each one reads, and when."""

@@ -1,0 +1,44 @@
+"""An agent's row of the table, as a repository's own settings change it."""
+
+from typing import cast
+
+from ...documents.settings import SettingsFile, as_table
+from ...errors import Malformed
+from ...provenance import Provenance
+from ...repository.source import Source
+from ...repository.tree import Tree
+from .faults import Fault
+from .table import Agent, FileKind
+
+
+def with_settings(agent: Agent, source: Source, tree: Tree) -> tuple[Agent, list[Fault]]:
+    settings = agent.settings
+    if settings is None or settings.path not in tree.files or settings.path in tree.absent:
+        return agent, []
+    try:
+        data = SettingsFile(source, settings.path).data
+    except Malformed as error:
+        message = f"{agent.title} cannot read these settings: {error}. Mend them."
+        return agent, [Fault(Provenance("declared", settings.path, error.line, "settings"), message, "settings")]
+    limit = _value(data, settings.limit_key)
+    if isinstance(limit, int) and limit >= 0:
+        agent = agent._replace(total_bytes=limit)
+    names = _names(next(filter(None, (_value(data, key) for key in settings.names_keys)), None))
+    if not settings.are_names_fallbacks:
+        return agent._replace(files=tuple(map(FileKind, names)) or agent.files), []
+    kinds = list(agent.files)
+    for name in names:
+        if name not in (earlier := tuple(kind.name for kind in kinds)):
+            kinds.append(kinds[0]._replace(name=name, yields_to=earlier, is_fallback=True))
+    return agent._replace(files=tuple(kinds)), []
+
+
+def _value(data: object, dotted_key: str) -> object:
+    for key in dotted_key.split("."):
+        data = (as_table(data) or {}).get(key)
+    return data
+
+
+def _names(value: object) -> list[str]:
+    entries = cast("list[object]", value) if isinstance(value, list) else [value]
+    return list(dict.fromkeys(entry.strip() for entry in entries if isinstance(entry, str) and entry.strip()))

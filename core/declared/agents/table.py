@@ -1,0 +1,191 @@
+"""How each agent loads its instruction files. This table is all that driftmap knows of any agent."""
+
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+When = Literal["always", "on-read", "on-request"]
+GlobStyle = Literal["gitignore", "any-depth", "from-root"]
+"""How a rule's globs match. Under `from-root`, `*.py` matches only at the top, and under the others at any depth."""
+
+
+class Trigger(NamedTuple):
+    """How a rule's front matter says when the rule loads."""
+
+    globs_key: str
+    style: GlobStyle
+    without_globs: When
+    is_yaml: bool = True
+    """Whether the agent drops front matter that is not YAML."""
+    mode_key: str = ""
+    modes: Mapping[str, When] = {"": "on-read"}
+    """When the rule loads for each value of `mode_key`, and for none. `on-read` leaves it to the globs."""
+
+
+class FileKind(NamedTuple):
+    name: str
+    """Its path from the directory that it governs. For a folder of rules, the folder's."""
+    endings: tuple[str, ...] = ()
+    """For a folder of rules, how the names of the files end that count in it, at any depth."""
+    skips: tuple[str, ...] = ()
+    """The subfolders that hold something other than rules."""
+    trigger: Trigger | None = None
+    loads_below: bool = True
+    """Whether one below the working directory loads when a file there is read. Those at or above it always can."""
+    yields_to: tuple[str, ...] = ()
+    """The names of the files that are read in its place where the same directory has one."""
+    is_switched_off_from_above: bool = False
+    """Whether one of those at or above the working directory turns off this kind everywhere."""
+    is_fallback: bool = False
+    """Whether it is an ordinary document wherever it yields."""
+
+
+class Settings(NamedTuple):
+    """A file at the root by which a repository changes what an agent loads. Keys are dotted."""
+
+    path: str
+    names_keys: tuple[str, ...]
+    are_names_fallbacks: bool = False
+    """Whether the names come after the usual ones, rather than in their place."""
+    limit_key: str = ""
+
+
+class Agent(NamedTuple):
+    name: str
+    title: str
+    checked: str
+    """What this row was checked against."""
+    files: tuple[FileKind, ...]
+    skill_folders: tuple[str, ...] = ()
+    signs: tuple[str, ...] = ()
+    """The files and folders that show a repository to be set up for it."""
+    import_hops: int = 0
+    """How far it follows `@path` imports."""
+    asks_before_outside_imports: bool = False
+    """Whether it leaves out an import from outside the working directory until a person allows it."""
+    drops_comments: bool = False
+    """Whether front matter and block comments are left out, so that a file with nothing else counts as absent."""
+    total_bytes: int | None = None
+    """How much it takes of all its files together."""
+    rule_characters: int | None = None
+    """How much it takes of one rule."""
+    reads_deep_skills: bool = True
+    needs_skill_description: bool = True
+    settings: Settings | None = None
+
+
+AGENTS_MD = "AGENTS.md"
+_CLAUDE_FILES = ("CLAUDE.md", ".claude/CLAUDE.md")
+_DOCUMENTATION = "its documentation of 2026-12-25"
+_CURSOR_MODES: Mapping[str, When] = {"true": "always", "false": "on-read", "": "on-read"}
+_WINDSURF_MODES: Mapping[str, When] = {
+    "always_on": "always",
+    "glob": "on-read",
+    "model_decision": "on-request",
+    "manual": "on-request",
+    "": "on-request",
+}
+_WINDSURF_TRIGGER = Trigger("globs", "any-depth", "on-request", False, "trigger", _WINDSURF_MODES)
+_CLINE_TRIGGER = Trigger("paths", "from-root", "always")
+
+CLAUDE = Agent(
+    "claude",
+    "Claude Code",
+    "version 2.1.358",
+    (
+        *map(FileKind, _CLAUDE_FILES),
+        FileKind(".claude/rules", (".md",), trigger=Trigger("paths", "gitignore", "always")),
+        FileKind(AGENTS_MD, yields_to=_CLAUDE_FILES, is_switched_off_from_above=True),
+        FileKind(".claude/AGENTS.md", yields_to=_CLAUDE_FILES, is_switched_off_from_above=True),
+    ),
+    skill_folders=(".claude/skills",),
+    signs=("CLAUDE.md", ".claude"),
+    import_hops=4,
+    asks_before_outside_imports=True,
+    drops_comments=True,
+    reads_deep_skills=False,
+    needs_skill_description=False,
+)
+CODEX = Agent(
+    "codex",
+    "Codex",
+    "version 0.177.3",
+    (
+        FileKind("AGENTS.override.md", loads_below=False),
+        FileKind(AGENTS_MD, loads_below=False, yields_to=("AGENTS.override.md",)),
+    ),
+    skill_folders=(".agents/skills", ".codex/skills"),
+    signs=("AGENTS.override.md", ".codex"),
+    total_bytes=32 * 1024,
+    settings=Settings(".codex/config.toml", ("project_doc_fallback_filenames",), True, "project_doc_max_bytes"),
+)
+AGENTS = (
+    CLAUDE,
+    CODEX,
+    Agent(
+        "copilot",
+        "Copilot",
+        _DOCUMENTATION,
+        (
+            FileKind(".github/copilot-instructions.md", loads_below=False),
+            FileKind(
+                ".github/instructions",
+                (".instructions.md",),
+                trigger=Trigger("applyTo", "from-root", "on-request"),
+                loads_below=False,
+            ),
+            FileKind(AGENTS_MD),
+            FileKind("CLAUDE.md", loads_below=False, yields_to=(AGENTS_MD,)),
+            FileKind("GEMINI.md", loads_below=False, yields_to=(AGENTS_MD,)),
+        ),
+        skill_folders=(".github/skills", ".claude/skills", ".agents/skills"),
+    ),
+    Agent(
+        "cursor",
+        "Cursor",
+        _DOCUMENTATION,
+        (
+            FileKind(AGENTS_MD),
+            FileKind(".cursorrules", loads_below=False),
+            FileKind(
+                ".cursor/rules",
+                (".mdc",),
+                trigger=Trigger("globs", "any-depth", "on-request", False, "alwaysApply", _CURSOR_MODES),
+            ),
+        ),
+    ),
+    Agent(
+        "gemini",
+        "Gemini CLI",
+        _DOCUMENTATION,
+        (FileKind("GEMINI.md"),),
+        skill_folders=(".gemini/skills", ".agents/skills"),
+        signs=("GEMINI.md", ".gemini"),
+        import_hops=5,
+        settings=Settings(".gemini/settings.json", ("context.fileName", "contextFileName")),
+    ),
+    Agent(
+        "windsurf",
+        "Windsurf",
+        _DOCUMENTATION,
+        (
+            FileKind(AGENTS_MD),
+            FileKind(".windsurfrules", loads_below=False),
+            FileKind(".windsurf/rules", (".md",), trigger=_WINDSURF_TRIGGER),
+            FileKind(".devin/rules", (".md",), trigger=_WINDSURF_TRIGGER),
+        ),
+        rule_characters=12_000,
+    ),
+    Agent(
+        "cline",
+        "Cline",
+        _DOCUMENTATION,
+        (
+            FileKind(".clinerules", loads_below=False),
+            FileKind(".clinerules", (".md", ".txt"), ("workflows", "hooks", "skills"), _CLINE_TRIGGER, False),
+            FileKind(".cline/rules", (".md", ".txt"), trigger=_CLINE_TRIGGER, loads_below=False),
+            *(FileKind(name, loads_below=False) for name in (".cursorrules", ".windsurfrules", AGENTS_MD)),
+        ),
+    ),
+)
+SKILL_FILE = "SKILL.md"
+SKILL_FOLDERS = tuple(dict.fromkeys(folder for agent in AGENTS for folder in agent.skill_folders))

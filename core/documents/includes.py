@@ -1,0 +1,55 @@
+"""The `@path` imports of an instruction file, and the text that an agent keeps of it."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from ..text import lines
+from .front_matter import read_front_matter_fields
+from .markdown import read_markdown
+from .references import CODE_SPAN
+
+_PATH = r"(?:(?<![^\s*\[`])|(?<=\s_)|(?<=^_))@(?P<path>(?:\\ |[^\s`\]]){1,400})"
+_CANDIDATE = re.compile(_PATH)
+_INCLUDE = re.compile(rf"{CODE_SPAN}|{_PATH}")
+_BLOCK_COMMENT = re.compile(
+    r"^ {0,3}(```|~~~)(?s:.*?)(?:^ {0,3}\1|\Z)|(?P<comment>^ {0,3}<!--(?s:.*?)(?:-->|\Z))", re.MULTILINE
+)
+
+
+class Include(NamedTuple):
+    written: str
+    line: int
+
+
+def find_includes(text: str, is_wanted: Callable[[str], bool]) -> Iterator[Include]:
+    """Yield the wanted imports that stand outside code and comments. Markdown is parsed only if there may be one."""
+    if "@" not in text or not any(is_wanted(_path(found)) for found in _CANDIDATE.finditer(text)):
+        return
+    for passage in read_markdown(text).passages:
+        line, counted = passage.line, 0
+        for found in _INCLUDE.finditer(passage.text):
+            line, counted = line + passage.text.count("\n", counted, found.start()), found.start()
+            if found["path"] and is_wanted(_path(found)):
+                yield Include(_path(found), line)
+
+
+def holds_only_includes(text: str) -> bool:
+    return text.lstrip().startswith("@") and all(word.startswith("@") for word in text.split())
+
+
+def without_front_matter(text: str) -> str:
+    """Return a document with LF line ends, and with blank lines in place of its front matter."""
+    body = read_front_matter_fields(text).body
+    return "\n" * (len(lines(text.removeprefix("\ufeff"))) - body.count("\n")) + body
+
+
+def without_hidden_text(text: str) -> str:
+    """Return a document with blank lines in place of its front matter and its block comments."""
+    return _BLOCK_COMMENT.sub(
+        lambda found: "\n" * found[0].count("\n") if found["comment"] else found[0], without_front_matter(text)
+    )
+
+
+def _path(found: re.Match[str]) -> str:
+    return found["path"].partition("#")[0].rstrip(".,;:!?)*_").replace("\\ ", " ")
