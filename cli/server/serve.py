@@ -1,19 +1,21 @@
-"""Offering the tools through the official SDK."""
+"""Offering the tools through the official SDK. Every call is checked, and every answer bounded, here."""
 
 from collections.abc import Callable
 from functools import wraps
 from importlib.metadata import version
-from inspect import getdoc, getmembers, ismethod
+from inspect import getdoc, getmembers, ismethod, signature
 from pathlib import Path
 from typing import Any
 
-from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import ToolAnnotations
+from mcp.types import CallToolResult, InputRequiredResult, ToolAnnotations
 
 from ...core.errors import DriftmapError
 from ...core.text import printable
-from .bounds import STRING_LIMIT
+from ..forms import Json
+from .arguments import accepted
+from .bounds import STRING_LIMIT, Answer, bounded
 from .repository import Repository
 from .tools import McpTools
 
@@ -23,29 +25,48 @@ _INSTRUCTIONS = (
     "declared (people's intent), discovered (the code), inferred (a guess) or memory (an agent's notes, never a rule). "
     "In a JSON answer, `cut` counts the entries left off each list."
 )
+_READ_ONLY = ToolAnnotations(read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
+# This is Claude Code's usual limit. A tool that declares it is spared a second limit, in tokens that we cannot count.
+_META = {"anthropic/maxResultSizeChars": 50_000}
+
+
+class Server(MCPServer):
+    """Offers each public method of an object as a tool."""
+
+    def __init__(self, tools: object) -> None:
+        super().__init__("driftmap", instructions=_INSTRUCTIONS, version=version("driftmap"), log_level="WARNING")
+        self._methods = {name: tool for name, tool in getmembers(tools, ismethod) if not name.startswith("_")}
+        for tool in self._methods.values():
+            description = " ".join((getdoc(tool) or "").split())
+            # Structured output would send each answer twice.
+            self.add_tool(
+                _answering(tool), description=description, annotations=_READ_ONLY, meta=_META, structured_output=False
+            )
+
+    async def call_tool(
+        self, name: str, arguments: Json, context: Context[Any, Any] | None = None
+    ) -> CallToolResult | InputRequiredResult:
+        try:
+            if name in self._methods:
+                arguments = accepted(name, signature(self._methods[name]).parameters, arguments)
+            return await super().call_tool(name, arguments, context)
+        except (DriftmapError, ToolError) as error:
+            # An error may repeat what the caller sent, at any length.
+            kind = type(error) if isinstance(error, ToolError) else ToolError
+            raise kind(printable(str(error))[:STRING_LIMIT]) from error
 
 
 def make_server(root: Path) -> MCPServer:
-    server = MCPServer("driftmap", instructions=_INSTRUCTIONS, version=version("driftmap"), log_level="WARNING")
-    read_only = ToolAnnotations(
-        read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False
-    )
-    for name, tool in getmembers(McpTools(Repository(root)), ismethod):
-        if not name.startswith("_"):
-            description = " ".join((getdoc(tool) or "").split())
-            # Structured output would send each answer twice.
-            server.add_tool(_explained(tool), description=description, annotations=read_only, structured_output=False)
-    return server
+    return Server(McpTools(Repository(root)))
 
 
-def _explained(tool: Callable[..., str]) -> Callable[..., str]:
-    """The SDK hides the message of any exception but its own."""
-
+def _answering(tool: Callable[..., Answer]) -> Callable[..., str]:
     @wraps(tool)
     def call(**arguments: Any) -> str:
         try:
-            return tool(**arguments)
+            return bounded(tool(**arguments))
         except DriftmapError as error:
-            raise ToolError(printable(str(error))[:STRING_LIMIT]) from error
+            # The SDK hides the message of any exception but its own.
+            raise ToolError(str(error)) from error
 
     return call

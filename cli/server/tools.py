@@ -1,12 +1,15 @@
-"""The tools. Each public method is one, and its docstring and annotations are what an agent reads of it."""
+"""The tools. Each public method is one, and its docstring and annotations are what an agent reads of it.
+
+A tool returns its whole `Answer`, and the server bounds it.
+"""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Annotated
 
 from pydantic import Field
 
 from ...core.claims.claim import find_claims
-from ...core.code.model import Unknown
 from ...core.impact.links import LinkFilter
 from ...core.repository import paths as repository_paths
 from ...core.slices.model import DEFAULT_BUDGET, Request
@@ -18,13 +21,13 @@ from ..commands import check, gaps, graph, search, touches, why
 from ..commands import claim as claim_command
 from ..commands import impact as impact_command
 from ..forms import Json, envelope
-from .bounds import LARGEST_BUDGET, bounded
+from .bounds import Budgeted
 from .repository import Repository
 
 Place = Annotated[
     str, Field(description="A file or directory, relative to the root, or a deliverable's id.", max_length=4096)
 ]
-Budget = Annotated[int, Field(description="Tokens at most.", le=LARGEST_BUDGET)]
+Budget = Annotated[int, Field(description="Tokens at most. It is lowered if the answer would not arrive whole.")]
 Depth = Annotated[int | None, Field(description="Follow at most this many hops.", ge=1)]
 
 
@@ -40,55 +43,57 @@ class McpTools:
         pin: Annotated[Sequence[Place], Field(description="Served first, in full if they fit.")] = (),
         exclude: Annotated[Sequence[Place], Field(description="Left out, such as files you have read.")] = (),
         inferred: Annotated[bool, Field(description="Add unconfirmed guesses, labelled.")] = False,
-    ) -> str:
+    ) -> Budgeted:
         """Start a task here. Markdown within a token budget: the import bans and AGENTS.md passages that govern the
         paths or task, their dependencies and dependents, then the most relevant files, outlined or in full."""
         slicer = self._repository.now()
         selected, pinned, excluded = (self._paths(slicer.snapshot, given) for given in (paths, pin, exclude))
-        return slicer.cut(Request(tuple(selected), task, budget, frozenset(pinned), frozenset(excluded), inferred)).text
+        request = Request(tuple(selected), task, budget, frozenset(pinned), frozenset(excluded), inferred)
+        return Budgeted(lambda tokens: slicer.cut(replace(request, budget=tokens)).text, budget)
 
-    def skeleton(self, path: Place = repository_paths.ROOT, budget: Budget = DEFAULT_BUDGET) -> str:
+    def skeleton(self, path: Place = repository_paths.ROOT, budget: Budget = DEFAULT_BUDGET) -> Budgeted:
         """The architecture with no code, as Markdown: each boundary's purpose, import bans, owners and dependencies."""
         slicer = self._repository.now()
-        return skeleton(slicer, self._repository.path(slicer.snapshot, path), budget).text
+        selection = self._repository.path(slicer.snapshot, path)
+        return Budgeted(lambda tokens: skeleton(slicer, selection, tokens).text, budget)
 
-    def search(self, text: str, limit: Annotated[int, Field(ge=1, le=100)] = DEFAULT_LIMIT) -> str:
+    def search(self, text: str, limit: Annotated[int, Field(ge=1, le=100)] = DEFAULT_LIMIT) -> Json:
         """Rank files, AGENTS.md contracts and memory by words or identifiers, each with its best matching line."""
         slicer = self._repository.now()
-        return _answer("search", slicer.snapshot, search.result(slicer.search(text, limit)))
+        return envelope("search", slicer.snapshot, search.result(slicer.search(text, limit)))
 
-    def impact(self, paths: Annotated[Sequence[Place], Field(min_length=1)], depth: Depth = None) -> str:
+    def impact(self, paths: Annotated[Sequence[Place], Field(min_length=1)], depth: Depth = None) -> Json:
         """What is affected if these paths change: dependents by hop and severity with their chains, and the tests
         to run."""
         snapshot = self._repository.now().snapshot
-        return _answer("impact", snapshot, impact_command.result(snapshot, self._paths(snapshot, paths), depth))
+        return envelope("impact", snapshot, impact_command.result(snapshot, self._paths(snapshot, paths), depth))
 
     def touches(
         self,
         rev: Annotated[str | None, Field(description="A commit, or a range such as main...HEAD.")] = None,
         depth: Depth = None,
-    ) -> str:
+    ) -> Json:
         """The impact of a git change; by default, of the uncommitted work. Use it to choose the tests to run."""
         root = self._repository.root
         span = span_of(root, rev)
         after = snapshot_at(root, span.after) if span.after else self._repository.now().snapshot
         found, unknowns = touches.trace(root, span, after, depth, LinkFilter())
-        return _answer("touches", after, touches.result(span, found, unknowns), unknowns)
+        return envelope("touches", after, touches.result(span, found, unknowns), unknowns)
 
-    def why(self, source: Place, target: Place) -> str:
+    def why(self, source: Place, target: Place) -> Json:
         """The shortest chains of imports and declarations by which `source` depends on `target`."""
         snapshot = self._repository.now().snapshot
-        return _answer("why", snapshot, why.result(snapshot, *self._paths(snapshot, (source, target))))
+        return envelope("why", snapshot, why.result(snapshot, *self._paths(snapshot, (source, target))))
 
-    def neighbours(self, path: Place) -> str:
+    def neighbours(self, path: Place) -> Json:
         """What a path depends on and what uses it, each edge declared or discovered, with the bans that concern it."""
         snapshot = self._repository.now().snapshot
         selection = self._repository.path(snapshot, path)
-        return _answer(
+        return envelope(
             "neighbours", snapshot, graph.result(snapshot, selection, graph.scoped_edges(snapshot, selection))
         )
 
-    def check(self, path: Place = repository_paths.ROOT) -> str:
+    def check(self, path: Place = repository_paths.ROOT) -> Json:
         """Where the AGENTS.md files and the code disagree, worst first: broken bans, undeclared or stale
         dependencies, dead paths. Use it after changing imports. `path` keeps the findings in or about that path."""
         snapshot = self._repository.now().snapshot
@@ -101,24 +106,20 @@ class McpTools:
                 for place in (finding.path, finding.target, *(evidence.source for evidence in finding.evidence))
             )
         ]
-        return _answer("check", snapshot, check.result(snapshot, findings))
+        return envelope("check", snapshot, check.result(snapshot, findings))
 
     def claim(
         self, text: Annotated[str, Field(description="Words of a rule or note, or its path.", max_length=4096)]
-    ) -> str:
+    ) -> Json:
         """Find a design note, a rule in one, or an import ban, with its grounds, evidence and uses, what contradicts
         or supersedes it, and what is missing. Use it before you rely on a decision or change one."""
         snapshot = self._repository.now().snapshot
-        return _answer("claim", snapshot, claim_command.result(find_claims(snapshot, text)))
+        return envelope("claim", snapshot, claim_command.result(find_claims(snapshot, text)))
 
-    def gaps(self) -> str:
+    def gaps(self) -> Json:
         """What is not known: files and imports that could not be analysed, and what the repository has not declared."""
         snapshot = self._repository.now().snapshot
-        return _answer("gaps", snapshot, gaps.result(snapshot))
+        return envelope("gaps", snapshot, gaps.result(snapshot))
 
     def _paths(self, snapshot: Snapshot, given: Iterable[str]) -> list[str]:
         return [self._repository.path(snapshot, path) for path in given]
-
-
-def _answer(name: str, snapshot: Snapshot, result: Json, unknowns: Iterable[Unknown] = ()) -> str:
-    return bounded(envelope(name, snapshot, result, unknowns))

@@ -1,10 +1,13 @@
 import json
+import re
 
 import anyio
+import pytest
 from mcp import Client, StdioServerParameters
 
-from driftmap.cli.server.bounds import ANSWER_LIMIT
-from driftmap.cli.server.serve import make_server
+from driftmap.cli.server.bounds import ANSWER_BYTES, JSON_CHARACTERS, Budgeted
+from driftmap.cli.server.serve import Server, make_server
+from driftmap.core.slices.model import BudgetTooSmall
 from driftmap.workspace.tokens import count_tokens
 from support import DRIFTMAP, commit, git, run, write
 
@@ -90,7 +93,6 @@ def test_bad_calls_say_why_and_stay_inside_the_root(tmp_path):
         assert "hunter2" not in await ask("slice", task="token") + await ask("search", text="token")
         assert "issue_refund" in await ask("slice", paths=[str(root / "pay")])
         assert "smallest budget that works" in await ask("slice", paths=["pay"], budget=3, fails=True)
-        assert "16000" in await ask("slice", budget=10**6, fails=True)
         assert "git" in await ask("touches", rev="--output=x", fails=True)
 
     converse(make_server(root), conversation)
@@ -103,7 +105,7 @@ def test_large_answers_are_cut_and_say_so(tmp_path):
     async def conversation(_client, ask):
         text = await ask("impact", paths=["hub.py"])
         answer, whole = json.loads(text), json.loads(run(tmp_path, "impact", "hub.py", "--json").out)
-        assert len(text) <= ANSWER_LIMIT
+        assert len(text) <= JSON_CHARACTERS
         shown = answer["result"]["dependents"]
         assert shown and shown == whole["result"]["dependents"][: len(shown)]
         assert answer["cut"]["result.dependents"] == 300 - len(shown)
@@ -111,3 +113,92 @@ def test_large_answers_are_cut_and_say_so(tmp_path):
         assert count_tokens(await ask("slice", paths=["users"], budget=900)) <= 900
 
     converse(make_server(tmp_path), conversation)
+
+
+def sent(text):
+    return len(json.dumps(text, ensure_ascii=False).encode())
+
+
+def test_every_tool_refuses_an_unknown_argument(tmp_path):
+    async def conversation(client, ask):
+        for tool in (await client.list_tools()).tools:
+            said = await ask(tool.name, fails=True, **CALLS[tool.name][0], file="pay")
+            assert "does not take `file`" in said
+            assert all(f"`{name}`" in said for name in tool.input_schema["properties"])
+        assert "does not take `path`" in await ask("gaps", path="pay", fails=True)
+        assert sent(await ask("gaps", fails=True, **{"語" * 50_000: 1})) <= ANSWER_BYTES
+        assert sent(await ask("impact", paths=list(range(5000)), fails=True)) <= ANSWER_BYTES
+
+    converse(make_server(write(tmp_path, FILES)), conversation)
+
+
+def test_path_and_paths_stand_for_each_other(tmp_path):
+    async def conversation(_client, ask):
+        for tool in ("slice", "impact", "skeleton", "neighbours", "check"):
+            spellings = ({"paths": ["db"]}, {"path": "db"}, {"paths": "db"}, {"path": ["db"]}, {"paths": '["db"]'})
+            (answer,) = {await ask(tool, **arguments) for arguments in spellings}
+            assert answer != await ask(tool, path="pay")
+        assert (await ask("slice", path="db", paths=["[1]"])).startswith("# Slice of `db`, `[1]`")
+        assert "takes one path" in await ask("neighbours", paths=["db", "pay"], fails=True)
+        assert "paths" in await ask("impact", paths=[], fails=True)
+
+    converse(
+        make_server(write(tmp_path, FILES | {"[1]/page.py": "", "pay/view.py": "from ui import page\n"})), conversation
+    )
+
+
+@pytest.mark.parametrize("word", ["ledger", "台帳の記録", 'a"\\'], ids=["English", "Japanese", "escapes"])
+def test_a_large_budget_is_lowered_until_the_answer_arrives_whole(tmp_path, word):
+    for n in range(200):
+        contract = f"# Part {n}\n\nKeeps {f'{word} ' * 30}.\n\n## Dependencies\n\n- gone/{'語' * 70}{n}/\n"
+        write(
+            tmp_path, {f"p{n}/AGENTS.md": contract, f"p{n}/code.py": f"def f():\n    # {f'{word} ' * 200}\n    ...\n"}
+        )
+
+    async def conversation(_client, ask):
+        for tool in ("slice", "skeleton"):
+            for budget in (16_000, 10**9):
+                arguments = {"task": word} if tool == "slice" else {}
+                text = await ask(tool, budget=budget, **arguments)
+                assert ANSWER_BYTES * 0.8 < sent(text) <= ANSWER_BYTES < 40_000
+                whole, lowered = re.fullmatch(
+                    rf"(.*)\nThe budget was lowered from {budget:,} to ([\d,]+) tokens.*", text, re.DOTALL
+                ).groups()
+                assert whole == await ask(tool, budget=int(lowered.replace(",", "")), **arguments)
+        checked = await ask("check")
+        assert sent(checked) <= ANSWER_BYTES and json.loads(checked)["cut"]
+
+    converse(make_server(tmp_path), conversation)
+
+
+def test_any_new_tool_is_bounded():
+    class Tools:
+        def prose(self):
+            return "語\n" * 100_000
+
+        def rows(self):
+            return {"result": ["語" * 900] * 25}
+
+        def table(self):
+            return {"result": {f"file_{n}.py": n for n in range(5000)}}
+
+        def rules(self, least: int):
+            def write(tokens):
+                if tokens < least:
+                    raise BudgetTooSmall(least)
+                return " word" * tokens
+
+            return Budgeted(write, 20_000)
+
+    async def conversation(_client, ask):
+        answers = {tool: await ask(tool) for tool in ("prose", "rows", "table")}
+        assert all(sent(text) <= ANSWER_BYTES for text in answers.values())
+        assert "Left out: the last" in answers["prose"]
+        for tool, total in (("rows", 25), ("table", 5000)):
+            answer = json.loads(answers[tool])
+            assert answer["result"] and answer["cut"] == {"result": total - len(answer["result"])}
+        assert "to 7,700 tokens" in await ask("rules", least=7700)
+        for least in (9000, 18_000):
+            assert "Ask about less" in await ask("rules", least=least, fails=True)
+
+    converse(Server(Tools()), conversation)
