@@ -23,9 +23,9 @@ def too_large(limit: int) -> Unreadable:
     return Unreadable(f"it is over the limit of {limit // 1024:,} KB")
 
 
-def read_document(source: Source, path: str) -> str:
+def read_document(source: Source, path: str, limit: int = DOCUMENT_LIMIT) -> str:
     """Return a contract, note or config, without its BOM and with its line ends as saved."""
-    data = source.read(path, DOCUMENT_LIMIT)
+    data = source.read(path, limit)
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:

@@ -105,7 +105,7 @@ def test_gitlab_sections_each_give_an_owner():
 
 
 def test_a_bad_codeowners_line_costs_only_itself():
-    files = DB | {"CODEOWNERS": "db/ @data\nsrc/[a @x\nweb/ web-team\n"}
+    files = DB | {"CODEOWNERS": "db/ @data\n/ @x x\nweb/ web-team\n"}
     assert [line for *_, line, _ in found(files, "ACC060")] == [2, 3]
     assert owners(files, "db") == ["@data"]
 
