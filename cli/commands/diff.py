@@ -7,7 +7,7 @@ from rich.text import Text
 from ...core.checks.check import Finding
 from ...core.compare.comparison import Comparison, EdgeChange
 from ...core.declared.model import Relation
-from ...core.documents.writing import code_span, escape
+from ...core.documents.writing import code_span, comment_text
 from ...core.graph.edges import AnyEdge, imports_of, mark_of
 from ...core.legend import MARKS
 from ...core.repository.history import describe_basis
@@ -126,7 +126,7 @@ def _markdown(found: Comparison, limit: int | None) -> Iterator[str]:
             yield f"\n### {title} ({len(rows):,})\n\n"
         for row in rows[:limit]:
             word = f"**{MARKS[row.mark].word}**" if row.mark else ""
-            parts = (word, code_span(row.subject), escape(row.said), row.place and f"({code_span(row.place)})")
+            parts = (word, code_span(row.subject), comment_text(row.said), row.place and f"({code_span(row.place)})")
             yield f"- {' '.join(filter(None, parts))}\n"
         if limit and len(rows) > limit:
             yield f"- … and {len(rows) - limit:,} more\n"

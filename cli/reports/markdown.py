@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from ...core.checks.check import GROUP_TITLES, DriftGroup, Finding
-from ...core.documents.writing import code_span, escape
+from ...core.documents.writing import code_span, comment_text
 from ...core.repository.history import describe_basis
 from ...core.snapshot import Snapshot
 from ...core.text import count
@@ -26,6 +26,6 @@ def markdown(snapshot: Snapshot, findings: Sequence[Finding]) -> str:
 
 def _items(findings: Sequence[Finding]) -> Iterator[str]:
     for finding in findings[:_ROWS]:
-        yield f"- **{finding.code}** {finding.severity}, {code_span(finding.place)}: {escape(finding.message)}"
+        yield f"- **{finding.code}** {finding.severity}, {code_span(finding.place)}: {comment_text(finding.message)}"
     if len(findings) > _ROWS:
         yield f"- {len(findings) - _ROWS:,} more, which `driftmap check --all` lists."

@@ -4,10 +4,23 @@ import re
 
 from ..text import one_line
 
+# What GitHub or GitLab acts on after it has read the Markdown, when a backslash is already gone.
+_LIVE = re.compile(
+    r"""[@#$]                # a mention, an address, an issue or mathematics
+    | [!%&~^]\w             # GitLab's references
+    | [a-z]-\d              # GH-26, or a key in another tracker
+    | :// | www\.           # a URL
+    | :[\w+-]+:             # an emoji
+    | \b[0-9a-f]{7,40}\b    # a commit""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
 
 def code_span(text: str) -> str:
     text = one_line(text)
-    ticks = "`" * (_longest_run(text) + 1)
+    # The shortest run that the text lacks, since GitHub takes no very long one for a delimiter.
+    runs = set(map(len, re.findall("`+", text)))
+    ticks = "`" * min(set(range(1, len(runs) + 2)) - runs)
     padding = " " if "`" in text else ""
     return f"{ticks}{padding}{text}{padding}{ticks}"
 
@@ -20,6 +33,22 @@ def fence(text: str, language: str = "") -> str:
 def escape(text: str) -> str:
     """Escape text for a sentence or a table's cell."""
     return re.sub(r"([\\`*_\[\]<>|~&])", r"\\\1", one_line(text))
+
+
+def comment_text(text: str) -> str:
+    """Escape text for a comment on a pull request, where it must mention nobody and link to nothing.
+
+    Only code is safe from that, so each word that would be live becomes a code span.
+    """
+    return " ".join(map(_comment_word, one_line(text).split(" ")))
+
+
+def _comment_word(word: str) -> str:
+    if not _LIVE.search(word):
+        return escape(word)
+    opened = word.lstrip("(")
+    bare = opened.rstrip(".,;)")
+    return word[: len(word) - len(opened)] + code_span(bare) + opened[len(bare) :]
 
 
 def _longest_run(text: str) -> int:
