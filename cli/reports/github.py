@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ...core.checks.check import Finding
 from ...core.snapshot import Snapshot
 from ...core.text import printable
+from .places import Marked, marked_lines, real_paths
 from .summary import totals
 
 _LEVELS = {"error": "error", "warning": "warning", "info": "notice"}
@@ -12,11 +13,13 @@ _DATA = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _PROPERTY = _DATA | str.maketrans({":": "%3A", ",": "%2C"})
 
 
-def github(_snapshot: Snapshot, findings: Sequence[Finding]) -> str:
-    return "".join(f"{line}\n" for line in (*map(_annotation, findings), f"driftmap: {totals(findings)}"))
+def github(snapshot: Snapshot, findings: Sequence[Finding]) -> str:
+    annotations = map(_annotation, marked_lines(findings, real_paths(snapshot)))
+    return "".join(f"{line}\n" for line in (*annotations, f"driftmap: {totals(findings)}"))
 
 
-def _annotation(finding: Finding) -> str:
-    properties = {"file": finding.path, "line": finding.line, "title": f"{finding.code} {finding.check.title}"}
+def _annotation(marked: Marked) -> str:
+    finding = marked.finding
+    properties = {"file": marked.path, "line": marked.line, "title": f"{finding.code} {finding.check.title}"}
     listed = ",".join(f"{name}={str(value).translate(_PROPERTY)}" for name, value in properties.items() if value)
     return printable(f"::{_LEVELS[finding.severity]} {listed}::{finding.message.translate(_DATA)}")

@@ -3,7 +3,7 @@
 import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
 
@@ -128,7 +128,8 @@ def _new(before: Snapshot, after: Snapshot, moves: Moves) -> list[Finding]:
         places = [place for key, place in keys.items() if known[key] <= 0]
         known.subtract(keys.keys())
         if places:
-            fresh[finding] = finding.pointed_at(places[0]) if finding.offenders else finding
+            narrowed = replace(finding.pointed_at(places[0]), offenders=tuple(places))
+            fresh[finding] = narrowed if finding.offenders else finding
     return [fresh[finding] for finding in after.findings if finding in fresh]
 
 
