@@ -8,7 +8,7 @@ from ..core.checks.suggestion import Suggestion
 from ..core.legend import MARKS
 from ..core.review import EvidencePackage, Opinion
 from ..core.review.audit import FAULTS, AuditedPoint
-from ..core.review.prompts import ARGUMENT_BYTES, Role, rehearse
+from ..core.review.prompts import ARGUMENT_BYTES, RequestOptions, Role, rehearse
 from ..core.snapshot import Snapshot
 from ..core.text import count, lines
 from .forms import Json, provenance_json
@@ -18,8 +18,8 @@ from .triage import suggestion_json
 _SIDES: tuple[Role, ...] = ("defender", "challenger")
 
 
-def rehearsal_json(package: EvidencePackage, model: str) -> Json:
-    return _package_json(package) | {"requests": [prompt.body(model) for prompt in rehearse(package)]}
+def rehearsal_json(package: EvidencePackage, model: str, options: RequestOptions) -> Json:
+    return _package_json(package) | {"requests": [prompt.body(model, options) for prompt in rehearse(package)]}
 
 
 def rehearsal_text(package: EvidencePackage) -> str:

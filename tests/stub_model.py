@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 SILENCE = object()
 """In a script: never answer."""
+TRICKLE = object()
+"""In a script: send a space every moment, as gateways do to keep a connection open, and never finish."""
 
 
 class Response(NamedTuple):
@@ -47,6 +49,13 @@ class Handler(BaseHTTPRequestHandler):
         response = self.server.script.pop(0) if self.server.script else says()
         if response is SILENCE:
             self.server.closing.wait()
+            return
+        if response is TRICKLE:
+            self.send_response(200)
+            self.end_headers()
+            with suppress(ConnectionError):
+                while not self.server.closing.wait(0.05):
+                    self.wfile.write(b" ")
             return
         data = response.body if isinstance(response.body, bytes) else json.dumps(response.body).encode()
         self.send_response(response.status)

@@ -1,14 +1,16 @@
 """One request to an OpenAI-compatible endpoint. This is driftmap's only use of the network."""
 
+import asyncio
 import json
+import re
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from ..core.errors import DriftmapError
-from ..core.review.prompts import Prompt
-from ..core.review.replies import NoReply, NoService
+from ..core.review.prompts import Prompt, RequestOptions
+from ..core.review.replies import NoReply, NoService, read_reply
 from ..core.text import one_line
-from .endpoint import Endpoint
+from .endpoint import Endpoint, settings_path
 
 if TYPE_CHECKING:
     from openai import APIStatusError
@@ -22,17 +24,12 @@ def ask(endpoint: Endpoint, prompt: Prompt) -> str:
         import openai
     except ImportError as error:
         raise DriftmapError("A review needs the `openai` package. Install driftmap with its `review` extra.") from error
-    body = prompt.body(endpoint.model)
     try:
-        try:
-            return _content(_post(endpoint, body))
-        except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
-            # Not every endpoint can hold a reply to a schema. The prompt asks for the same shape in words.
-            if not any(word in error.response.text for word in ("response_format", "json_schema")):
-                raise
-            return _content(_post(endpoint, {key: body[key] for key in body if key != "response_format"}))
-    except openai.APITimeoutError as error:
-        raise NoService(f"It timed out: no reply came in {endpoint.timeout:g} s. Raise the timeout.") from error
+        # The client's own timeout is for each read, so a server that trickles bytes would never reach it.
+        return asyncio.run(asyncio.wait_for(_exchange(endpoint, prompt), endpoint.timeout))
+    except TimeoutError as error:
+        advice = "Raise --timeout, or `timeout` " + _where()
+        raise NoService(f"It timed out: no reply came in {endpoint.timeout:g} s. {advice}") from error
     except openai.APIConnectionError as error:
         cause = _excerpt(endpoint, str(error.__cause__ or error))
         raise NoService(f"The connection to {endpoint.base_url} failed ({cause}). Is the server running?") from error
@@ -41,14 +38,35 @@ def ask(endpoint: Endpoint, prompt: Prompt) -> str:
         raise (NoReply if error.status_code == 400 else NoService)(_status(endpoint, error)) from error
 
 
-def _post(endpoint: Endpoint, body: dict[str, Any]) -> bytes:
+async def _exchange(endpoint: Endpoint, prompt: Prompt) -> str:
+    import openai
+
+    body = prompt.body(endpoint.model, endpoint.options)
+    try:
+        return _content(await _post(endpoint, body), endpoint.options)
+    except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
+        refusal = error.response.text
+        if not any(word in refusal for word in ("response_format", "json_schema")):
+            raise
+    # Not every endpoint can hold a reply to a schema. The prompt asks for the same shape in words.
+    del body["response_format"]
+    reply = _content(await _post(endpoint, body), endpoint.options)
+    try:
+        read_reply(reply)
+    except NoReply as error:
+        advice = _setting_advice(refusal, endpoint.options)
+        raise NoReply(f"The endpoint refused the reply's schema. {advice}{' ' * bool(advice)}{error}") from error
+    return reply
+
+
+async def _post(endpoint: Endpoint, body: dict[str, Any]) -> bytes:
     import openai
 
     # The evidence goes to the address given and no other: not after a redirect, nor to a proxy if the model is local.
     remote = urlsplit(endpoint.base_url).hostname not in _LOOPBACK
-    http = openai.DefaultHttpxClient(follow_redirects=False, trust_env=remote)
-    with openai.OpenAI(
-        base_url=endpoint.base_url, api_key="unused", timeout=endpoint.timeout, max_retries=0, http_client=http
+    http = openai.DefaultAsyncHttpxClient(follow_redirects=False, trust_env=remote)
+    async with openai.AsyncOpenAI(
+        base_url=endpoint.base_url, api_key="unused", timeout=None, max_retries=0, http_client=http
     ) as client:
         # The client fills its own headers from OPENAI_* variables, which are meant for another service.
         headers: dict[str, Any] = dict.fromkeys(client.default_headers, openai.Omit())
@@ -59,10 +77,10 @@ def _post(endpoint: Endpoint, body: dict[str, Any]) -> bytes:
             "Authorization": f"Bearer {endpoint.api_key}" if endpoint.api_key else openai.Omit(),
         }
         create: Any = client.chat.completions.with_raw_response.create
-        return create(**body, extra_headers=headers).content
+        return (await create(**body, extra_headers=headers)).content
 
 
-def _content(data: bytes) -> str:
+def _content(data: bytes, options: RequestOptions) -> str:
     """The client takes any JSON for a completion, so its shape is checked here."""
     try:
         choice = json.loads(data)["choices"][0]
@@ -73,7 +91,11 @@ def _content(data: bytes) -> str:
     if refusal or reason == "content_filter":
         raise NoReply(f"The model refused: {one_line(str(refusal or 'a content filter stopped the reply'))[:200]}")
     if reason == "length":
-        raise NoReply("The reply was cut off at the limit of its length, or of the model's context.")
+        name, tokens = _length_setting(options)
+        raise NoReply(
+            "The reply was cut off at the limit of its length, or of the model's context. A model's thinking counts "
+            f"too. Set `{name}`{f' above {tokens}' if tokens else ''} {_where()}"
+        )
     if not isinstance(content, str):
         raise NoService("The reply is malformed: it is no chat completion. Most base URLs end in /v1.")
     return content
@@ -81,7 +103,13 @@ def _content(data: bytes) -> str:
 
 def _status(endpoint: Endpoint, error: "APIStatusError") -> str:
     code, wait = error.status_code, error.response.headers.get("retry-after", "")
-    if code == 429:
+    try:
+        said = str(error.response.json()["error"]["message"])
+    except (ValueError, RecursionError, LookupError, TypeError):
+        said = error.response.text
+    if code in (400, 422):
+        advice = _setting_advice(said, endpoint.options)
+    elif code == 429:
         advice = f"That is a rate limit or quota: try again {f'in {wait} s' if wait.isdigit() else 'later'}."
     elif code in (401, 403):
         advice = "It refused the key in use." if endpoint.api_key else "It wants a key: set DRIFTMAP_API_KEY."
@@ -89,12 +117,36 @@ def _status(endpoint: Endpoint, error: "APIStatusError") -> str:
         advice = f"Check the model's name, {endpoint.model}, and the address: most end in /v1."
     else:
         advice = "Redirects are not followed: give the new address." * (code < 400)
-    try:
-        said = str(error.response.json()["error"]["message"])
-    except (ValueError, RecursionError, LookupError, TypeError):
-        said = error.response.text
     said = _excerpt(endpoint, said)
     return f"{endpoint.base_url} answered {code}{f' ({said})' * bool(said)}. {advice}".strip()
+
+
+def _setting_advice(refusal: str, options: RequestOptions) -> str:
+    """Say how to change the setting that a refusal is about, which is the first that it names."""
+    name, tokens = _length_setting(options)
+    other = "max_completion_tokens" if name == "max_tokens" else "max_tokens"
+    changes = {"strict": f"Set `strict_schema = {str(not options.strict_schema).lower()}`"}
+    if options.temperature is not None:
+        changes["temperature"] = "Set `temperature = false`, which sends none,"
+    if tokens is None:
+        changes[name] = changes[other] = f"Set `{other if other in refusal else name}`"
+    elif other in refusal:
+        changes[name] = changes[other] = f"Set `{other} = {tokens}`, in place of `{name}`,"
+    else:
+        changes[name] = f"Change `{name}`, which is {tokens}, or set `{other}` in its place,"
+    named = re.search(rf"\b(?:{'|'.join(changes)})\b", refusal.lower())
+    return f"{changes[named[0]]} {_where()}" if named else ""
+
+
+def _length_setting(options: RequestOptions) -> tuple[str, int | None]:
+    """Return the name and value of the setting that limits a reply."""
+    if options.max_completion_tokens:
+        return "max_completion_tokens", options.max_completion_tokens
+    return "max_tokens", options.max_tokens
+
+
+def _where() -> str:
+    return f"under [review] in {settings_path()}."
 
 
 def _excerpt(endpoint: Endpoint, said: str) -> str:

@@ -2,17 +2,48 @@
 
 import os
 import tomllib
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from platformdirs import user_config_path
 
 from ..core.errors import DriftmapError
+from ..core.review.prompts import RequestOptions
 
 DEFAULT_TIMEOUT = 300.0
 _LONGEST_TIMEOUT = 86_400
 _TEXTS = ("base_url", "model", "api_key")
+
+
+@dataclass(frozen=True)
+class _Kind:
+    """What a setting's value may be."""
+
+    description: str
+    admits: Callable[[Any], bool]
+
+
+_TOKENS = _Kind("a number of tokens, or false", lambda value: value is False or (type(value) is int and value > 0))
+_SETTINGS = {
+    **dict.fromkeys(_TEXTS, _Kind("text in quotes", lambda value: isinstance(value, str))),
+    "timeout": _Kind("a number of seconds", lambda value: type(value) in (int, float)),
+    "temperature": _Kind(
+        "a number from 0 to 2, or false",
+        lambda value: value is False or (type(value) in (int, float) and 0 <= value <= 2),
+    ),
+    "max_tokens": _TOKENS,
+    "max_completion_tokens": _TOKENS,
+    "strict_schema": _Kind("true or false", lambda value: isinstance(value, bool)),
+}
+
+
+class _Saved(NamedTuple):
+    texts: dict[str, str]
+    timeout: float | None
+    options: RequestOptions
 
 
 @dataclass(frozen=True)
@@ -21,7 +52,8 @@ class Endpoint:
     model: str
     api_key: str = field(default="", repr=False)
     timeout: float = DEFAULT_TIMEOUT
-    """How many seconds to wait for each role."""
+    """How many seconds to wait for each role, from its first request to the end of its reply."""
+    options: RequestOptions = field(default_factory=RequestOptions)
 
 
 def settings_path() -> Path:
@@ -30,7 +62,7 @@ def settings_path() -> Path:
 
 def load_endpoint(base_url: str | None = None, model: str | None = None, timeout: float | None = None) -> Endpoint:
     """Each setting comes from its argument, else the environment, else the user's file. There is no default."""
-    saved, saved_timeout = _saved()
+    saved, saved_timeout, options = _saved()
     url, name = _setting("base_url", base_url, saved).rstrip("/"), _setting("model", model, saved)
     if not (url and name):
         missing = " and ".join(noun for noun, value in (("an endpoint", url), ("a model", name)) if not value)
@@ -47,12 +79,13 @@ def load_endpoint(base_url: str | None = None, model: str | None = None, timeout
     seconds = next(seconds for seconds in (timeout, saved_timeout, DEFAULT_TIMEOUT) if seconds is not None)
     if not 0 < seconds <= _LONGEST_TIMEOUT:
         raise DriftmapError(f"The timeout must be over 0 and at most {_LONGEST_TIMEOUT:,} seconds.")
-    return Endpoint(url, name, key, seconds)
+    return Endpoint(url, name, key, seconds, options)
 
 
-def chosen_model(model: str | None = None) -> str:
-    """Return the name of the model, or nothing if none is set."""
-    return _setting("model", model, _saved()[0])
+def chosen_model(model: str | None = None) -> tuple[str, RequestOptions]:
+    """Return the name of the model, or nothing if none is set, and how it is to be asked."""
+    saved = _saved()
+    return _setting("model", model, saved.texts), saved.options
 
 
 def _setting(name: str, given: str | None, saved: dict[str, str]) -> str:
@@ -72,26 +105,35 @@ def _check_url(url: str) -> None:
         raise DriftmapError(f"{url} is not an endpoint's address, such as http://localhost:11434/v1.")
 
 
-def _saved() -> tuple[dict[str, str], float | None]:
+def _saved() -> _Saved:
     path = settings_path()
     try:
         # A relative XDG_CONFIG_HOME would be read from the current directory, which is the repository.
         loaded = tomllib.loads(path.read_text("utf-8-sig")) if path.is_absolute() else {}
     except (FileNotFoundError, NotADirectoryError):
-        return {}, None
+        loaded = {}
     except (OSError, ValueError, RecursionError) as error:
         raise DriftmapError(f"{path} cannot be read as TOML: {error}") from error
-    if stray := next((key for key in loaded if key in _TEXTS), None):
+    if stray := next((key for key in loaded if key in (*_TEXTS, *RequestOptions._fields)), None):
         raise DriftmapError(f"{path}: `{stray}` belongs under a [review] line.")
     if not isinstance(loaded.get("review", {}), dict):
         raise DriftmapError(f"{path}: `review` must be a table, [review].")
-    table = dict(loaded.get("review", {}))
-    timeout = table.pop("timeout", None)
-    if timeout is not None and type(timeout) not in (int, float):
-        raise DriftmapError(f"{path}: `timeout` must be a number of seconds.")
+    table: dict[str, Any] = loaded.get("review", {})
     for key, value in table.items():
-        if key not in _TEXTS:
-            raise DriftmapError(f"{path}: [review] has no setting `{key}`. It has {', '.join(_TEXTS)} and timeout.")
-        if not isinstance(value, str):
-            raise DriftmapError(f"{path}: `{key}` must be text in quotes.")
-    return {key: value.strip() for key, value in table.items()}, timeout
+        if key not in _SETTINGS:
+            raise DriftmapError(f"{path}: [review] has no setting `{key}`. It has {', '.join(_SETTINGS)}.")
+        if not _SETTINGS[key].admits(value):
+            raise DriftmapError(f"{path}: `{key}` must be {_SETTINGS[key].description}.")
+    if table.get("max_tokens") and table.get("max_completion_tokens"):
+        raise DriftmapError(f"{path}: set `max_tokens` or `max_completion_tokens`, but not both.")
+    return _Saved({key: table[key].strip() for key in _TEXTS if key in table}, table.get("timeout"), _options(table))
+
+
+def _options(table: dict[str, Any]) -> RequestOptions:
+    """TOML has no null, so `false` leaves a number out of the request."""
+    given = {key: table[key] for key in RequestOptions._fields if key in table}
+    is_strict = given.pop("strict_schema", False)
+    if given.get("max_completion_tokens"):
+        given["max_tokens"] = False
+    numbers: dict[str, Any] = {key: None if value is False else value for key, value in given.items()}
+    return RequestOptions(**numbers, strict_schema=is_strict)

@@ -37,7 +37,7 @@ _ID = re.compile("[0-9a-f]{8}")
 @click.option("--dry-run", is_flag=True, help="Print what would be sent, and send nothing.")
 @click.option("--base-url", metavar="URL", help="An OpenAI-compatible endpoint. Or set DRIFTMAP_BASE_URL.")
 @click.option("--model", metavar="NAME", help="Or set DRIFTMAP_MODEL. A key goes in DRIFTMAP_API_KEY.")
-@click.option("--timeout", type=float, metavar="SECONDS", help=f"For each role. Default: {DEFAULT_TIMEOUT:g}.")
+@click.option("--timeout", type=float, metavar="SECONDS", help=f"For each role, in all. Default: {DEFAULT_TIMEOUT:g}.")
 @click.option("--reject", metavar="ID", multiple=True, help="Keep this correction out of later reviews. Asks no model.")
 def command(
     call: Call,
@@ -72,7 +72,7 @@ def command(
         packages, skipped = packages_since(call.root, since, call.snapshot)
     if endpoint:
         return _review(call, endpoint, packages, skipped)
-    return _rehearse(call, chosen_model(model), packages, skipped)
+    return _rehearse(call, model, packages, skipped)
 
 
 def result(reviews: Sequence[Json], skipped: dict[str, str], waiting: int = 0) -> Json:
@@ -99,9 +99,10 @@ def _too_soon(call: Call, revision: str, needed: int) -> bool:
     return commits < needed
 
 
-def _rehearse(call: Call, model: str, packages: Sequence[EvidencePackage], skipped: dict[str, str]) -> None:
+def _rehearse(call: Call, model: str | None, packages: Sequence[EvidencePackage], skipped: dict[str, str]) -> None:
+    name, options = chosen_model(model)
     call.answer(
-        lambda: result([rehearsal_json(package, model) for package in packages], skipped),
+        lambda: result([rehearsal_json(package, name, options) for package in packages], skipped),
         lambda: "".join(map(rehearsal_text, packages)),
     )
     if not call.as_json:

@@ -12,7 +12,6 @@ Role = Literal["defender", "challenger", "judge"]
 ARGUMENT_BYTES = 2048
 """The most bytes of each argument that the judge is given."""
 _MOST_POINTS = 5
-_REPLY_TOKENS = 2048
 
 # The same for every role, as is the package after it, so that a server can reuse its work on them.
 _RULES = """\
@@ -43,6 +42,15 @@ is one, and the evidence against it:
 }
 
 
+class RequestOptions(NamedTuple):
+    """The settings on which endpoints disagree. One that is None is not sent."""
+
+    temperature: float | None = 0
+    max_tokens: int | None = 2048
+    max_completion_tokens: int | None = None
+    strict_schema: bool = False
+
+
 class Prompt(NamedTuple):
     role: Role
     text: str
@@ -51,22 +59,27 @@ class Prompt(NamedTuple):
     def messages(self) -> dict[str, str]:
         return {"system": _RULES, "user": self.text}
 
-    def body(self, model: str) -> dict[str, Any]:
+    def body(self, model: str, options: RequestOptions) -> dict[str, Any]:
         """Return the whole request. It offers no tools."""
+        numbers = options._asdict()
+        is_strict = numbers.pop("strict_schema")
+        schema = {"name": self.role, "schema": self._schema(is_strict)} | ({"strict": True} if is_strict else {})
         return {
             "model": model,
-            "temperature": 0,
-            "max_tokens": _REPLY_TOKENS,
-            "response_format": {"type": "json_schema", "json_schema": {"name": self.role, "schema": self._schema}},
+            **{name: number for name, number in numbers.items() if number is not None},
+            "response_format": {"type": "json_schema", "json_schema": schema},
             "messages": [{"role": role, "content": content} for role, content in self.messages.items()],
         }
 
-    @property
-    def _schema(self) -> dict[str, Any]:
-        text = {"type": "string", "maxLength": 300}
+    def _schema(self, is_strict: bool) -> dict[str, Any]:
+        def at_most(keyword: str, number: int) -> dict[str, Any]:
+            # Some endpoints refuse a strict schema that limits a length.
+            return {} if is_strict else {keyword: number}
+
+        text = {"type": "string"} | at_most("maxLength", 300)
         fields = {"point": text} | ({"paste": text} if self.role == "judge" else {})
-        point = _object(fields | {"citations": {"type": "array", "items": text, "maxItems": 4}})
-        return _object({"points": {"type": "array", "items": point, "maxItems": _MOST_POINTS}})
+        point = _object(fields | {"citations": {"type": "array", "items": text} | at_most("maxItems", 4)})
+        return _object({"points": {"type": "array", "items": point} | at_most("maxItems", _MOST_POINTS)})
 
 
 def advocate(role: Role, package: EvidencePackage) -> Prompt:

@@ -30,10 +30,10 @@ class UnauditedPoint(NamedTuple):
 
 
 def read_reply(reply: str) -> list[UnauditedPoint]:
-    """The JSON may stand in a fence, among prose, or after the model's thinking."""
-    if len(reply.encode(errors="replace")) > REPLY_BYTES:
-        raise NoReply(f"The reply is over the limit of {REPLY_BYTES // 1024} KB.")
+    """The JSON may stand in a fence, among prose, or after the model's thinking, which may be of any length."""
     answer = reply.partition("</think>")[2] if reply.lstrip().startswith("<think>") else reply
+    if len(answer.encode(errors="replace")) > REPLY_BYTES:
+        raise NoReply(f"The reply is over the limit of {REPLY_BYTES // 1024} KB.")
     if not answer.strip():
         raise NoReply("The reply was empty.")
     opening = _OPENING.search(answer)

@@ -1,10 +1,11 @@
+import json
 import os
 import socket
 import subprocess
 import sys
 
 import pytest
-from stub_model import SILENCE, Response, completion, point, says, stub_model
+from stub_model import SILENCE, TRICKLE, Response, completion, point, says, stub_model
 
 from driftmap.workspace import endpoint
 from support import commit, run, write
@@ -151,7 +152,8 @@ def test_an_endpoint_without_schemas_is_asked_in_words_alone(root, model):
 @pytest.mark.parametrize(
     ("response", "message"),
     [
-        (SILENCE, "timed out: no reply came in 1 s"),
+        (SILENCE, "timed out: no reply came in 2 s"),
+        (TRICKLE, "timed out: no reply came in 2 s. Raise --timeout"),
         (completion(None, refusal="Not \x1bthis."), "The model refused: Not �this."),
         (completion("", "content_filter"), "The model refused"),
         (
@@ -173,12 +175,74 @@ def test_an_endpoint_without_schemas_is_asked_in_words_alone(root, model):
 def test_a_failure_is_explained_and_loses_nothing(root, model, monkeypatch, response, message):
     monkeypatch.setenv("DRIFTMAP_API_KEY", "sk-mine")
     model.script += [says(UPHELD), response]
-    outcome = run(root, "review", "pay", "--timeout", 1 if response is SILENCE else 60)
+    outcome = run(root, "review", "pay", "--timeout", 2 if response in (SILENCE, TRICKLE) else 60)
     assert (outcome.status, len(model.requests)) == (2, 2)
     assert "stopped at the challenger" in outcome.err
     assert message in outcome.err
     assert UPHELD["point"] in outcome.out
     assert "Judge" not in outcome.out
+
+
+def refusal(message):
+    return Response({"error": {"message": message}}, 400)
+
+
+@pytest.mark.parametrize(
+    ("saved", "numbers"),
+    [
+        ("timeout = 60", {"temperature": 0, "max_tokens": 2048}),
+        ("temperature = 1\nmax_tokens = 16000", {"temperature": 1, "max_tokens": 16000}),
+        ("temperature = false\nmax_completion_tokens = 16000", {"max_completion_tokens": 16000}),
+        ("temperature = 0.0\nmax_tokens = false", {"temperature": 0}),
+    ],
+)
+def test_the_users_settings_shape_each_request_and_the_dry_run(root, model, tmp_path, saved, numbers):
+    write(tmp_path, {"config.toml": f"[review]\n{saved}\n"})
+    [rehearsed] = run(root, "review", "pay", "--dry-run", "--json").result["reviews"]
+    assert run(root, "review", "pay").status == 0
+    assert [request.body for request in model.requests] == rehearsed["requests"]
+    for body in rehearsed["requests"]:
+        assert {key: body[key] for key in body.keys() - {"model", "messages", "response_format"}} == numbers
+        assert "strict" not in body["response_format"]["json_schema"]
+
+
+@pytest.mark.parametrize(
+    ("script", "setting", "is_mended"),
+    [
+        (
+            [refusal("Unsupported value: 'temperature' does not support 0 with this model.")],
+            "temperature = false",
+            lambda body: "temperature" not in body,
+        ),
+        (
+            [refusal("Unsupported parameter: 'max_tokens' is not supported. Use 'max_completion_tokens' instead.")],
+            "max_completion_tokens = 2048",
+            lambda body: "max_tokens" not in body and body["max_completion_tokens"] == 2048,
+        ),
+        (
+            [refusal("response_format.json_schema.strict: Field required"), completion("Looks fine!")],
+            "strict_schema = true",
+            lambda body: body["response_format"]["json_schema"]["strict"] and "max" not in str(body["response_format"]),
+        ),
+    ],
+)
+def test_a_refusal_names_the_setting_that_mends_it(root, model, tmp_path, script, setting, is_mended):
+    model.script += script
+    said = run(root, "review", "pay").err
+    assert f"`{setting}`" in said and f"under [review] in {tmp_path / 'config.toml'}" in said
+    write(tmp_path, {"config.toml": f"[review]\n{setting}\n"})
+    assert run(root, "review", "pay").status == 0
+    assert is_mended(model.requests[-1].body)
+
+
+@pytest.mark.parametrize("name", ["max_tokens", "max_completion_tokens"])
+def test_a_thinking_model_gets_a_longer_reply(root, model, tmp_path, name):
+    write(tmp_path, {"config.toml": f"[review]\n{name} = 4000\n"})
+    thinking = f"<think>{'Hmm. ' * 30_000}</think>"
+    model.script += [completion(thinking + json.dumps({"points": [UPHELD]})), completion("", "length")]
+    outcome = run(root, "review", "pay")
+    assert UPHELD["point"] in outcome.out
+    assert f"Set `{name}` above 4000" in outcome.err
 
 
 def test_a_server_that_is_not_running(root):
