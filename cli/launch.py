@@ -29,6 +29,7 @@ def open_explorer(root: Path, theme: str, since: str | None = None) -> None:
 
     from ..tui.app import DriftmapApp
     from ..workspace.tracker import prepare
+    from .signals import stopping_on_signals
 
     prepare()
     app = DriftmapApp(root, since=since, theme=theme)
@@ -36,7 +37,8 @@ def open_explorer(root: Path, theme: str, since: str | None = None) -> None:
     if not os.environ.get("DRIFTMAP_DEBUG"):
         # Where Textual prints a traceback, whose last line names the error.
         app.error_console = Console(file=crash, width=1000)
-    app.run()
+    with stopping_on_signals(app.exit):
+        app.run()
     if app.return_code:
         cause = crash.getvalue().strip().rpartition("\n")[2]
         raise DriftmapError(f"The explorer stopped on a bug in driftmap. {cause} (DRIFTMAP_DEBUG=1 shows where)")

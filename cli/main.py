@@ -1,9 +1,12 @@
 """The entry point. A command's module is imported only when it is called, so headless ones never load Textual."""
 
+import errno
 import io
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
+from typing import NoReturn, cast
 
 import click
 
@@ -34,6 +37,8 @@ COMMANDS = (
     "mcp",
 )
 """Each is a module in `commands` that defines `command`."""
+_WRITE_FAILURES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EAGAIN, errno.EPIPE)
+"""A disk, a quota, a file or a pipe is full, or its reader has gone. None of these is driftmap's fault."""
 
 
 class Commands(click.Group):
@@ -72,19 +77,52 @@ def _require_current_directory() -> None:
         raise DriftmapError("The current directory no longer exists.") from error
 
 
+def _run() -> None:
+    # Python has no stream for a descriptor that was closed when it started.
+    if not sys.stdout:
+        raise DriftmapError("The output cannot be written: it is closed.")
+    _require_current_directory()
+    try:
+        try:
+            driftmap(prog_name="driftmap")
+        finally:
+            sys.stdout.flush()
+    except Exception as error:
+        cause = _first_error(error)
+        if not (isinstance(cause, OSError) and cause.errno in _WRITE_FAILURES):
+            raise
+        raise DriftmapError(f"{cause.filename or 'The output'} cannot be written: {cause.strerror}.") from error
+
+
+def _first_error(error: Exception) -> Exception:
+    """The MCP server writes from a group of tasks, which wraps their errors."""
+    if not isinstance(error, ExceptionGroup):
+        return error
+    return _first_error(cast("ExceptionGroup[Exception]", error).exceptions[0])
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    with suppress(OSError):
+        click.echo(f"driftmap: {printable(message)}", err=True)
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            # Python would try again as it exits, print a complaint of its own, and change the status to 120.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    sys.exit(status)
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace", newline="\n")
     collect_rarely()
     try:
-        _require_current_directory()
-        driftmap(prog_name="driftmap")
+        _run()
     except DriftmapError as error:
-        click.echo(f"driftmap: {printable(str(error))}", err=True)
-        sys.exit(error.exit_status)
+        _fail(str(error), error.exit_status)
     except Exception as error:
         if os.environ.get("DRIFTMAP_DEBUG"):
             raise
-        click.echo(f"driftmap: {printable(internal_error(error))} (DRIFTMAP_DEBUG=1 shows where)", err=True)
-        sys.exit(2)
+        _fail(f"{internal_error(error)} (DRIFTMAP_DEBUG=1 shows where)", 2)

@@ -2,8 +2,9 @@
 
 import json
 from collections.abc import Callable
+from dataclasses import dataclass
 from itertools import islice
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 from ...core.errors import DriftmapError
 from ...core.slices.model import BudgetTooSmall
@@ -28,7 +29,8 @@ _MARGIN = 0.97
 _TOO_LARGE = "Even the least that this answer must hold is more than a client takes whole. Ask about less at a time."
 
 
-class Budgeted(NamedTuple):
+@dataclass(frozen=True)
+class Budgeted:
     """A text that can be written to any budget of tokens, and the budget that was asked for."""
 
     write: Callable[[int], str]

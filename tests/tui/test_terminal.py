@@ -2,6 +2,7 @@
 
 import os
 import select
+import signal
 import subprocess
 import sys
 import time
@@ -38,9 +39,12 @@ class Terminal:
 
     def leave(self, key):
         os.write(self.ours, key)
+        self.expect_a_clean_end(0)
+
+    def expect_a_clean_end(self, status):
         self.expect(LEFT_THE_FULL_SCREEN)
         self.read_until(lambda: self.process.poll() is not None and not self._others_run())
-        assert self.process.returncode == 0
+        assert self.process.returncode == status
         assert self.settings() == self.before
         assert b"Traceback" not in self.seen
 
@@ -65,6 +69,34 @@ def test_ctrl_c_restores_the_terminal_and_leaves_no_process(tmp_path, moment):
     terminal = Terminal(str(tmp_path))
     terminal.expect(moment)
     terminal.leave(b"\x03")
+
+
+@pytest.mark.parametrize(
+    ("name", "moment"),
+    [
+        ("SIGTERM", b"\x1b[?1049h"),
+        ("SIGTERM", b"2 violations"),
+        ("SIGHUP", b"2 violations"),
+        ("SIGQUIT", b"2 violations"),
+    ],
+)
+def test_a_signal_restores_the_terminal_and_leaves_nothing_behind(tmp_path, monkeypatch, name, moment):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    terminal = Terminal("demo")
+    terminal.expect(moment)
+    terminal.process.send_signal(signal.Signals[name])
+    terminal.expect_a_clean_end(128 + signal.Signals[name])
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_explorer_ends_when_its_terminal_is_closed(tmp_path, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path))
+    terminal = Terminal("demo")
+    terminal.expect(b"2 violations")
+    os.close(terminal.ours)
+    terminal.process.send_signal(signal.SIGHUP)
+    # If a frame was being written just then, only the alarm can end it.
+    assert terminal.process.wait(120) in (128 + signal.SIGHUP, -signal.SIGALRM)
 
 
 def test_a_bug_ends_the_explorer_with_a_message_and_no_traceback(tmp_path, monkeypatch):
