@@ -23,6 +23,9 @@ def pattern_parts(pattern: str, host: Host) -> list[str]:
         return []
     is_anchored = glob.startswith("/") or (host == "GitHub" and len(parts) > 1)
     if glob.endswith("/"):
+        # As in gitignore, `a/**/` is the directories inside `a`, which leaves out its own files.
+        if host == "GitHub" and parts[-1] == _ANY_DEPTH:
+            parts.append("*")
         parts += ["*", _ANY_DEPTH]
     elif host == "GitLab":
         # GitLab matches a name against files alone, and takes a final `**` for `*`.

@@ -38,6 +38,7 @@ def mistakes(files):
         ("docs/*", "docs/build/a.txt", False, False),
         ("/docs/**", "docs/build/a.txt", True, False),
         ("/docs/**", "docs", False, False),
+        ("/docs/**/", "docs/a.txt", False, True),
         ("/docs/**/index.txt", "docs/index.txt", True, True),
         ("/docs/**/index.txt", "docs/a/b/index.txt", True, True),
         ("*", "a/.hidden", True, True),
