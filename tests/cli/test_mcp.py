@@ -3,7 +3,7 @@ import re
 
 import anyio
 import pytest
-from mcp import Client, StdioServerParameters
+from mcp import Client, StdioServerParameters, stdio_client
 
 from driftmap.cli.server.bounds import ANSWER_BYTES, JSON_CHARACTERS, Budgeted
 from driftmap.cli.server.serve import Server, make_server
@@ -76,7 +76,8 @@ def test_a_real_client_calls_every_tool_over_stdio_and_sees_an_edit(tmp_path):
         assert touched["affected_tests"] == ["tests/test_refund.py"]
 
     command, *arguments = DRIFTMAP
-    converse(StdioServerParameters(command=command, args=[*arguments, "mcp", "--root", str(tmp_path)]), conversation)
+    server = StdioServerParameters(command=command, args=[*arguments, "mcp", "--root", str(tmp_path)])
+    converse(stdio_client(server), conversation)
 
 
 def test_bad_calls_say_why_and_stay_inside_the_root(tmp_path):
