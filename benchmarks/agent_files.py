@@ -108,9 +108,8 @@ def main():
             print(f"{name}: {difference}", flush=True)
     for name in ("claude", "codex"):
         version = run(programs / name, "--version").strip()
-        print(
-            f"{version}: {tally[f'{name} agree']} of {tally[f'{name} runs']} repositories agree, {tally[f'{name} files']} files sent"
-        )
+        agreeing, runs, files = (tally[f"{name} {key}"] for key in ("agree", "runs", "files"))
+        print(f"{version}: {agreeing} of {runs} repositories agree, with {files} files sent")
     for key in (key for key in tally if key.startswith("refused")):
         print(f"The stub {key} {tally[key]} times")
     return any(tally[f"{name} agree"] < tally[f"{name} runs"] for name in ("claude", "codex"))

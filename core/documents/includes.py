@@ -52,4 +52,7 @@ def without_hidden_text(text: str) -> str:
 
 
 def _path(found: re.Match[str]) -> str:
-    return found["path"].partition("#")[0].rstrip(".,;:!?)*_").replace("\\ ", " ")
+    """Claude Code takes the punctuation of a sentence off a Markdown file's name alone, and emphasis off any."""
+    path = found["path"].partition("#")[0].replace("\\ ", " ")
+    trimmed = path.rstrip(".,;:!?)*_")
+    return trimmed if trimmed.lower().endswith(".md") else re.sub(r"[*_]+[.,;:!?)]*$", "", path)

@@ -18,7 +18,7 @@ def import_faults(instructions: Instructions) -> Iterator[Fault]:
         hops = reachable_documents(instructions, agent) if agent.import_hops else {}
         yield from _cycles(instructions, hops)
         for document in map(instructions.document, hops):
-            yield from _too_deep(instructions, agent, document, hops)
+            yield from _unfollowed(instructions, agent, document, hops)
             # Other agents read AGENTS.md too, and to them `@path` is only a mention.
             if paths.name(document.path) != AGENTS_MD:
                 yield from _from_wrong_folder(instructions, agent, document)
@@ -43,14 +43,17 @@ def _cycles(instructions: Instructions, documents: Mapping[str, int]) -> Iterato
                 way[target.path] = iter(instructions.imports(target))
 
 
-def _too_deep(instructions: Instructions, agent: Agent, document: Document, hops: Mapping[str, int]) -> Iterator[Fault]:
-    for target, provenance in instructions.imports(document) if hops[document.path] == agent.import_hops else ():
-        if instructions.document(target).path not in hops:
-            message = (
-                f"{agent.title} follows {agent.import_hops} imports in a row, so {target} never loads. "
-                "Import it from an earlier file."
-            )
-            yield Fault(provenance, message, target)
+def _unfollowed(
+    instructions: Instructions, agent: Agent, document: Document, hops: Mapping[str, int]
+) -> Iterator[Fault]:
+    for target, provenance in instructions.imports(document):
+        if instructions.document(target).path in hops or not is_markdown(target):
+            continue
+        if paths.extension(target) in agent.unimportable:
+            cause = f"imports no {paths.extension(target)} file, so {target} never loads. Link a .md name to it"
+        else:
+            cause = f"follows {agent.import_hops} imports in a row, so {target} never loads. Import it earlier"
+        yield Fault(provenance, f"{agent.title} {cause}.", target, is_minor=paths.name(document.path) == AGENTS_MD)
 
 
 def _from_wrong_folder(instructions: Instructions, agent: Agent, document: Document) -> Iterator[Fault]:

@@ -64,6 +64,8 @@ class Loading:
         obstacle = find_obstacle(self._instructions, self._agent, kind, file.directory, self._cwd)
         if self._room == 0 and not obstacle:
             obstacle = Obstacle(f"the files above it fill the {self._agent.total_bytes:,} bytes that it takes")
+        if file.is_rule and file.document.path != file.path and self._is_outside(file.document.path):
+            obstacle = Obstacle(f"{file.path} links to it outside the working directory, which a person must allow")
         if obstacle:
             self.obstacles.setdefault(file.document.path, obstacle)
             return
@@ -100,6 +102,9 @@ class Loading:
         self._loaded.setdefault(file.path, file)
         self._real_paths.add(file.document.path)
 
+    def _is_outside(self, path: str) -> bool:
+        return self._agent.asks_before_outside_imports and not paths.holds(self._cwd, path)
+
     def _add_imports(self, importer: Document, when: When, hops: int) -> None:
         agent = self._agent
         for target, provenance in self._instructions.imports(importer) if agent.import_hops else ():
@@ -109,7 +114,9 @@ class Loading:
             if hops == 0:
                 reason = f"it is more than {agent.import_hops} imports away"
                 self.obstacles[document.path] = Obstacle(reason, importer.path)
-            elif agent.asks_before_outside_imports and not paths.holds(self._cwd, target):
+            elif paths.extension(target) in agent.unimportable:
+                self.obstacles[document.path] = Obstacle(f"it imports no {paths.extension(target)} file", importer.path)
+            elif self._is_outside(target):
                 reason = f"{importer.path} imports it from outside the working directory, which a person must allow"
                 self.obstacles[document.path] = Obstacle(reason, importer.path)
             elif self._instructions.counts(agent, target):
@@ -149,7 +156,8 @@ def reachable_documents(instructions: Instructions, agent: Agent) -> dict[str, i
     waiting = list(hops)
     for path in waiting:
         for found in instructions.imports(instructions.document(path)) if hops[path] < agent.import_hops else ():
-            if (real := instructions.document(found.target).path) not in hops:
+            real = instructions.document(found.target).path
+            if real not in hops and paths.extension(found.target) not in agent.unimportable:
                 hops[real] = hops[path] + 1
                 waiting.append(real)
     return hops

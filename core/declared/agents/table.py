@@ -60,8 +60,10 @@ class Agent(NamedTuple):
     """The files and folders that show a repository to be set up for it."""
     import_hops: int = 0
     """How far it follows `@path` imports."""
+    unimportable: tuple[str, ...] = ()
+    """The extensions of the files that it will not import."""
     asks_before_outside_imports: bool = False
-    """Whether it leaves out an import from outside the working directory until a person allows it."""
+    """Whether it leaves out an import, or a linked rule, from outside the working directory until a person allows it."""
     drops_comments: bool = False
     """Whether front matter and block comments are left out, so that a file with nothing else counts as absent."""
     total_bytes: int | None = None
@@ -100,6 +102,7 @@ CLAUDE = Agent(
     skill_folders=(".claude/skills",),
     signs=("CLAUDE.md", ".claude"),
     import_hops=4,
+    unimportable=(".mdc", ".png", ".svg"),
     asks_before_outside_imports=True,
     drops_comments=True,
     reads_deep_skills=False,
