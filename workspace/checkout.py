@@ -166,8 +166,7 @@ def _selected(listing: Listing, config: Config) -> Listing:
 
 
 def _failure(path: str, error: git.GitFailed) -> Unknown:
-    said = " ".join(str(error).split())
-    return Unknown("git-failed", path, None, f"git did not list the files, so they were found by a walk: {said}")
+    return Unknown("git-failed", path, None, f"{error.summary}, so the files were found by a walk")
 
 
 def _excludes(root: Path) -> list[OuterIgnoreFile]:

@@ -31,7 +31,7 @@ class GitFailed(DriftmapError):
     def summary(self) -> str:
         """The cause in a few words, for a footer."""
         first = str(self).partition("\n")[0]
-        cause = re.sub(r"^(?:fatal|error): | in repository at '.*", "", first)
+        cause = re.sub(r"^(?:fatal|error): |(?: in repository at)? '/.*", "", first)
         return cause if cause == first else f"git failed: {cause}"
 
 

@@ -16,10 +16,12 @@ from ..forms import Json, provenance_json
 from ..listing import all_option, section
 from ..terminal import columns, text
 
+AGENT_HELP = f"One of {', '.join(agent.name for agent in AGENTS)}. Default: all."
+
 
 @headless
 @click.argument("path", required=False)
-@click.option("--agent", metavar="NAME", help=f"One of {', '.join(agent.name for agent in AGENTS)}. Default: all.")
+@click.option("--agent", metavar="NAME", help=AGENT_HELP)
 @click.option("--cwd", metavar="DIR", help="Where the agent starts. Default: the root.")
 @all_option
 def command(call: Call, path: str | None, agent: str | None, cwd: str | None, limit: int | None) -> None:

@@ -19,7 +19,9 @@ from ...core.snapshot import Snapshot
 from ...workspace.revision import snapshot_at, span_of
 from ..commands import check, gaps, graph, search, touches, why
 from ..commands import claim as claim_command
+from ..commands import context as context_command
 from ..commands import impact as impact_command
+from ..commands.context import AGENT_HELP
 from ..forms import Json, envelope
 from .bounds import Budgeted
 from .repository import Repository
@@ -56,6 +58,19 @@ class McpTools:
         slicer = self._repository.now()
         selection = self._repository.path(slicer.snapshot, path)
         return Budgeted(lambda tokens: skeleton(slicer, selection, tokens).text, budget)
+
+    def context(
+        self,
+        path: Place = repository_paths.ROOT,
+        agent: Annotated[str | None, Field(description=AGENT_HELP, max_length=100)] = None,
+        cwd: Annotated[Place, Field(description="The directory where the agent starts.")] = repository_paths.ROOT,
+    ) -> Json:
+        """Which instruction files a coding agent loads when it works on a path, when, and at what cost in tokens, and
+        which contracts it misses and why. Use it to find the rules that you were not given."""
+        snapshot = self._repository.now().snapshot
+        subject, start = self._paths(snapshot, (path, cwd))
+        contexts = context_command.contexts_of(snapshot, subject, agent, start)
+        return envelope("context", snapshot, context_command.result(subject, start, contexts))
 
     def search(self, text: str, limit: Annotated[int, Field(ge=1, le=100)] = DEFAULT_LIMIT) -> Json:
         """Rank files, AGENTS.md contracts and memory by words or identifiers, each with its best matching line."""

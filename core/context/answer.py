@@ -113,8 +113,8 @@ def _missed(snapshot: Snapshot, agent: Agent, loading: Loading, path: str) -> It
     """Yield the contracts that concern a path and do not reach the agent, those that it looks for first."""
     got = {file.document.path for file in loading.files}
     others: list[MissedContract] = []
-    concerning = {contract.path: contract for contract in reversed(snapshot.declared.concerning(path))}
-    for real, contract in concerning.items():
+    for contract in snapshot.declared.concerning(path):
+        real = contract.path
         names = (real, *contract.placement.copies)
         if not got.isdisjoint(names) or not (contract.text.strip() or contract.problem):
             continue

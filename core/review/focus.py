@@ -51,7 +51,7 @@ def on_path(snapshot: Snapshot, path: str) -> Focus:
     named = snapshot.declared.by_any_name.get(path)
     contract = named or _nearest(snapshot, path)
     if contract is None:
-        raise DriftmapError(f"No contract governs {path}, so there is nothing to review.")
+        raise DriftmapError(f"No AGENTS.md governs {path}, so there is nothing to review.")
     path = contract.directory if named else path
     claim = f"The contract {contract.path} is true of {paths.describe(path)}."
     return Focus(path, contract.path, contract.path, [claim], list(_places(snapshot, contract, path)))

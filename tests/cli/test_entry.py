@@ -30,6 +30,7 @@ CALLS = {
     "slice": ["src/shop/pay", "--task", "refund", "--budget", "1500"],
     "search": ["ledger transfer"],
     "skeleton": [],
+    "context": ["web/storefront"],
     "claim": ["must not depend"],
     "review": ["src/shop/pay", "--dry-run"],
 }

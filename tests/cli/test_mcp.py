@@ -31,6 +31,10 @@ CALLS = {
     "check": ({}, "check"),
     "claim": ({"text": "pay ui"}, "claim pay ui"),
     "gaps": ({}, "gaps"),
+    "context": (
+        {"path": "pay/refund.py", "agent": "codex", "cwd": "pay"},
+        "context pay/refund.py --agent codex --cwd pay",
+    ),
 }
 
 

@@ -65,9 +65,10 @@ def test_apply_says_why_it_did_not_write(root):
 def test_apply_warns_of_a_partial_list_and_of_a_link(root):
     write(root, {PAY: None, "src/pay/notes.md": "# Pay\n"})
     (root / PAY).symlink_to("notes.md")
-    shown = run(root, "apply", suggestions(root)["missing-dependency"]["id"]).out
+    first = run(root, "apply", PAY, "--json").result["changes"][0]["ids"][0]
+    shown = run(root, "apply", first).out
     assert "2 warnings" in shown
-    assert shown.index("src/pay/notes.md") < shown.index("+++")
+    assert "+++ b/src/pay/notes.md" in shown
 
 
 def test_a_rejection_stays_until_it_is_restored(root):

@@ -75,4 +75,10 @@ SETTINGS = st.lists(
 
 @given(SETTINGS, st.sampled_from([CONFIG, ACC_CONFIG, "CODEOWNERS"]))
 def test_any_config(text, path):
-    assert {finding.code for finding in snapshot_of(FILES | {path: text}).findings} <= {"ACC060", "ACC070", "ACC024"}
+    usual = {finding.code for finding in snapshot_of(FILES).findings}
+    assert {finding.code for finding in snapshot_of(FILES | {path: text}).findings} <= {
+        "ACC060",
+        "ACC070",
+        "ACC024",
+        *usual,
+    }

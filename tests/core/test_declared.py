@@ -24,12 +24,16 @@ def found(files, *codes):
         ({"pay/agents.md": "", "pay/AGENTS.md": LIST}, "pay/AGENTS.md"),
     ],
 )
-def test_a_directory_has_one_contract(files, contract):
+def test_a_pointer_or_a_second_name_adds_no_declaration(files, contract):
     snapshot = snapshot_of(files | DB)
     assert [(dependency.provenance.source, dependency.target) for dependency in snapshot.declared.dependencies] == [
         (contract, "db")
     ]
-    assert [finding.code for finding in snapshot.findings] == ["ACC013"]
+    is_miscased = any(
+        path.lower().endswith(("agents.md", "claude.md")) and not path.endswith(("AGENTS.md", "CLAUDE.md"))
+        for path in files
+    )
+    assert [finding.code for finding in snapshot.findings] == ["DM009"] * is_miscased + ["ACC013"]
 
 
 def test_a_page_about_agents_is_no_contract():

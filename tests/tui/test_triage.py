@@ -100,7 +100,7 @@ async def test_the_review_names_a_symlinks_real_target(demo):
     async with exploring(demo) as person:
         await person.go("src/shop/pay")
         await person.press("5", "a", "w")
-        assert "writing changes pay.md" in person.detail
+        assert person.detail.startswith("pay.md +")
 
 
 @in_loop

@@ -165,7 +165,7 @@ def test_a_hard_link_from_outside_the_root_is_neither_changed_nor_split_off(root
 def test_apply_names_the_hard_links_that_change_too(demo):
     contract, twin = demo / "src/shop/pay/AGENTS.md", demo / "src/shop/pay/CLAUDE.md"
     twin.hardlink_to(contract)
-    [change] = run(demo, "apply", "src/shop/pay/AGENTS.md", "--json").result["changes"]
-    assert change["hard_links"] == ["src/shop/pay/CLAUDE.md"]
+    changes = run(demo, "apply", "src/shop/pay/AGENTS.md", "--json").result["changes"]
+    assert [change["hard_links"] for change in changes] == [["src/shop/pay/CLAUDE.md"], ["src/shop/pay/AGENTS.md"]]
     assert "src/shop/pay/CLAUDE.md" in run(demo, "apply", "src/shop/pay/AGENTS.md", "--yes").out
     assert twin.samefile(contract) and "src/shop/log/" in twin.read_text()

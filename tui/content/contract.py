@@ -47,7 +47,7 @@ def contract_page(view: View) -> Page:
     ]
     return Page(
         rows,
-        f"No contract governs {paths.describe(selection)}. The queue (5) drafts contracts from what the code does.",
+        f"No AGENTS.md governs {paths.describe(selection)}. The queue (5) drafts contracts from what the code does.",
         "a: what each agent loads",
     )
 

@@ -35,6 +35,10 @@ class Pane(RowList):
             self.cursor = 0
         self.show(page, keep="" if moved else None)
 
+    def cursor_to_top(self) -> None:
+        """Put the cursor on the first row of the next page, as for a new selection."""
+        self._shown_for = None
+
     @property
     def is_stale(self) -> bool:
         """Whether the rows are still to come, or those of an earlier selection."""

@@ -28,6 +28,7 @@ class ContractPane(Tab):
     def action_step_agent(self, step: int) -> None:
         choices = [None, *(agent.name for agent in AGENTS)]
         self._agent = choices[(choices.index(self._agent) + step) % len(choices)]
+        self.cursor_to_top()
         self.rebuild()
 
 

@@ -11,22 +11,25 @@ from ..check import Check, Facts, Finding
 
 
 def _find(facts: Facts) -> Iterator[Finding]:
+    """Report the file at which the limit is first passed, and not again those below it."""
     instructions = facts.declared.instructions
     codex = instructions.agents[CODEX.name]
-    files = [file for _, file in instructions.read_by(codex) if not is_sample(file.path) and not file.document.problem]
-    if sum(size_of(file.document) for file in files) <= (codex.total_bytes or 0):
+    limit, unlimited = codex.total_bytes or 0, codex._replace(total_bytes=None)
+    files = [file for _, file in instructions.read_by(codex) if not is_sample(file.path)]
+    if sum(size_of(file.document) for file in files) <= limit:
         return
     for directory in dict.fromkeys(file.directory for file in files):
-        chain = Loading(instructions, codex, directory, directory).files[::-1]
-        own = [file for file in chain if paths.parent(file.path) == directory and not file.document.problem]
-        if own and own[0].bytes_taken is not None:
-            sizes = {file.document.path: size_of(file.document) for file in chain}
-            total = sum(size_of(file.document) for file in chain)
+        chain = Loading(instructions, unlimited, directory, directory).files[::-1]
+        sizes = [size_of(file.document) for file in chain]
+        if sum(sizes[1:]) <= limit < sum(sizes) and paths.parent(chain[0].path) == directory:
             message = (
-                f"The files that Codex loads from the root to here hold {total:,} bytes, and it reads only the first "
-                f"{codex.total_bytes:,}. Shorten them, or move detail into linked files."
+                f"The files that Codex loads from the root to here hold {sum(sizes):,} bytes, and it reads only the "
+                f"first {limit:,}. Shorten them, or move detail into linked files."
             )
-            evidence = [Provenance("declared", path, None, f"{size:,} bytes") for path, size in sizes.items()]
+            evidence = [
+                Provenance("declared", file.document.path, None, f"{size:,} bytes")
+                for file, size in zip(chain, sizes, strict=True)
+            ]
             yield CHECK.finding(evidence[0], message, evidence=evidence)
 
 

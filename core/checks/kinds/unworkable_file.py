@@ -12,8 +12,9 @@ def _find(facts: Facts) -> Iterator[Finding]:
     declared = facts.declared
     mentioned = {mention.target for contract in declared.own_contracts for mention in contract.mentions}
     faults: dict[tuple[str, str], Fault] = {}
-    # Several agents may read one file, and the first to stumble speaks for them all.
-    for fault in find_faults(declared.instructions, declared.names, declared.contracts, mentioned):
+    found = find_faults(declared.instructions, declared.names, declared.contracts, mentioned)
+    # Several agents may read one file, and the one that fares worst speaks for them all.
+    for fault in sorted(found, key=lambda fault: fault.is_minor):
         faults.setdefault((fault.provenance.source, fault.target), fault)
     for fault in faults.values():
         if not is_sample(fault.provenance.source):

@@ -81,9 +81,9 @@ class Instructions:
                 yield directory, path
 
     def paths_named(self, name: str) -> Sequence[str]:
-        """Return the files with a name or, for a dot folder's name, the first file in each such folder."""
+        """Return the files with a name or, for a dot folder's name, the files in each such folder."""
         folders = (self.tree.real_path(paths.child(directory, name)) for directory in self._tool_folders.get(name, ()))
-        return [*self.tree.named(name), *(file for folder in folders for file in self.tree.files_under(folder)[:1])]
+        return [*self.tree.named(name), *(file for folder in folders for file in self.tree.files_under(folder))]
 
     def skills_of(self, agent: Agent) -> Iterator[tuple[str, str]]:
         """Yield the skills that an agent finds, each with the directory that it serves."""
@@ -148,7 +148,8 @@ class Instructions:
     def _tool_folders(self) -> dict[str, list[str]]:
         """For the name of each dot folder, the directories that have one."""
         found: dict[str, list[str]] = defaultdict(list)
-        folders = (*self.tree.directories, *self.tree.links)
+        # A folder that holds only links to directories is not in the tree.
+        folders = self.tree.directories.union(*map(paths.lineage, self.tree.links))
         for folder in sorted(folder for folder in folders if folder.startswith(".") or "/." in folder):
             if folder != paths.ROOT and paths.name(folder).startswith("."):
                 found[paths.name(folder)].append(paths.parent(folder))

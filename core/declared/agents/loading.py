@@ -146,8 +146,8 @@ def find_obstacle(
 
 def find_lasting_obstacle(instructions: Instructions, agent: Agent, kind: FileKind, directory: str) -> Obstacle | None:
     """Say why a file would load from no working directory. The root and its own directory are its best chances."""
-    from_root = find_obstacle(instructions, agent, kind, directory, paths.ROOT)
-    return from_root and find_obstacle(instructions, agent, kind, directory, directory)
+    from_there = find_obstacle(instructions, agent, kind, directory, directory)
+    return from_there and find_obstacle(instructions, agent, kind, directory, paths.ROOT)
 
 
 def reachable_documents(instructions: Instructions, agent: Agent) -> dict[str, int]:

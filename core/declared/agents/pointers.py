@@ -24,7 +24,8 @@ def agents_in_use(instructions: Instructions) -> dict[str, str]:
     """Return the names of the agents that have files of their own here, each with the highest such file."""
     found: dict[str, str] = {}
     for agent in instructions.agents.values():
-        signs = (path for sign in agent.signs for path in instructions.paths_named(sign) if not is_sample(path))
+        named = (path for sign in agent.signs for path in instructions.paths_named(sign))
+        signs = (path for path in named if not is_sample(path) and paths.name(path) not in agent.false_signs)
         if sign := min(signs, key=lambda path: (path.count("/"), path), default=None):
             found[agent.name] = sign
     return found

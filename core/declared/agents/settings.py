@@ -35,7 +35,7 @@ def with_settings(agent: Agent, source: Source, tree: Tree) -> tuple[Agent, list
 
 def _value(data: object, dotted_key: str) -> object:
     for key in dotted_key.split("."):
-        data = (as_table(data) or {}).get(key)
+        data = (as_table(data) or {}).get(key.lower())
     return data
 
 

@@ -58,12 +58,14 @@ class Agent(NamedTuple):
     skill_folders: tuple[str, ...] = ()
     signs: tuple[str, ...] = ()
     """The files and folders that show a repository to be set up for it."""
+    false_signs: tuple[str, ...] = ()
+    """The files in those folders that belong to another product."""
     import_hops: int = 0
     """How far it follows `@path` imports."""
     unimportable: tuple[str, ...] = ()
     """The extensions of the files that it will not import."""
     asks_before_outside_imports: bool = False
-    """Whether it leaves out an import, or a linked rule, from outside the working directory until a person allows it."""
+    """Whether a person must first allow an import, or a linked rule, from outside the working directory."""
     drops_comments: bool = False
     """Whether front matter and block comments are left out, so that a file with nothing else counts as absent."""
     total_bytes: int | None = None
@@ -71,7 +73,8 @@ class Agent(NamedTuple):
     rule_characters: int | None = None
     """How much it takes of one rule."""
     reads_deep_skills: bool = True
-    needs_skill_description: bool = True
+    needs_skill_description: bool = False
+    """Whether it is known to ignore a skill that has no description."""
     settings: Settings | None = None
 
 
@@ -102,11 +105,10 @@ CLAUDE = Agent(
     skill_folders=(".claude/skills",),
     signs=("CLAUDE.md", ".claude"),
     import_hops=4,
-    unimportable=(".mdc", ".png", ".svg"),
+    unimportable=(".mdc", ".mdx", ".markdown", ".png", ".jpg", ".svg", ".pdf"),
     asks_before_outside_imports=True,
     drops_comments=True,
     reads_deep_skills=False,
-    needs_skill_description=False,
 )
 CODEX = Agent(
     "codex",
@@ -119,6 +121,7 @@ CODEX = Agent(
     skill_folders=(".agents/skills", ".codex/skills"),
     signs=("AGENTS.override.md", ".codex"),
     total_bytes=32 * 1024,
+    needs_skill_description=True,
     settings=Settings(".codex/config.toml", ("project_doc_fallback_filenames",), True, "project_doc_max_bytes"),
 )
 AGENTS = (
@@ -163,6 +166,8 @@ AGENTS = (
         (FileKind("GEMINI.md"),),
         skill_folders=(".gemini/skills", ".agents/skills"),
         signs=("GEMINI.md", ".gemini"),
+        # These are for Gemini Code Assist, which reviews pull requests.
+        false_signs=("config.yaml", "styleguide.md"),
         import_hops=5,
         settings=Settings(".gemini/settings.json", ("context.fileName", "contextFileName")),
     ),

@@ -65,8 +65,7 @@ class Placement:
     def bases(self, reference: Reference) -> tuple[str, ...]:
         """Return the directories to read a path from, the likeliest first. A link starts at the file's own folder."""
         folder, directory = paths.parent(self.scope.name or self.path), self.scope.directory
-        is_relative = reference.form in ("link", "include") or reference.written.startswith("../")
-        likeliest = (folder, directory) if is_relative else (directory, folder)
+        likeliest = (folder, directory) if reference.form in ("link", "include") else (directory, folder)
         return tuple(dict.fromkeys((*likeliest, paths.parent(self.path))))
 
     def name_at(self, path: str = "") -> str:
