@@ -66,6 +66,8 @@ class Ban:
     provenance: Provenance
     sources: frozenset[str] | None = None
     targets: frozenset[str] | None = None
+    directory: str | None = None
+    """For a ban that binds a rule's globs, the directory that stands for all of them in its finding."""
 
     @property
     def sentence(self) -> str:

@@ -1,7 +1,7 @@
 """The truth table: each import judged against its nearest contract, and edges as views of the imports."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
@@ -142,14 +142,22 @@ class Graph:
 
     @cached_property
     def violations(self) -> list[Edge]:
-        """The edges that break a ban, one for each ban and banned target."""
-        groups: dict[tuple[Ban, str], list[Import]] = defaultdict(list)
+        """The edges that break a ban, one for each ban and banned target. The globs of one rule count as one ban."""
+        groups: dict[Hashable, tuple[Ban, str, list[Import]]] = {}
         for imported, verdict in self.verdicts:
-            if verdict.ban:
-                groups[verdict.ban, verdict.banned].append(imported)
+            if ban := verdict.ban:
+                key = ban if ban.directory is None else (ban.provenance, ban.directory)
+                groups.setdefault((key, verdict.banned), (ban, verdict.banned, []))[2].append(imported)
         return [
-            Edge(_bound(ban, found), target, "banned", found[0].provenance, tuple(found), rule=ban.provenance)
-            for (ban, target), found in groups.items()
+            Edge(
+                ban.directory or _bound(ban, found),
+                target,
+                "banned",
+                found[0].provenance,
+                tuple(found),
+                rule=ban.provenance,
+            )
+            for ban, target, found in groups.values()
         ]
 
     def roll_up(self, imports: Iterable[Import], ends: Ends) -> list[Edge]:

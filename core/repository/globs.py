@@ -1,12 +1,17 @@
 """The paths that a glob matches."""
 
 import re
+from collections.abc import Iterable, Iterator
 from fnmatch import translate
 from itertools import takewhile
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from . import paths
 from .tree import Tree
+
+_MATCHES: WeakKeyDictionary[Tree, dict[tuple[str, bool], frozenset[str]]] = WeakKeyDictionary()
+"""Many rules of one repository have the same globs."""
 
 
 class Glob(NamedTuple):
@@ -20,12 +25,22 @@ class Glob(NamedTuple):
 
 
 def matching(tree: Tree, pattern: str, *, ignore_case: bool = False) -> frozenset[str]:
-    """Return what a glob matches.
+    """Return what a glob matches. A directory stands for all under it."""
+    known = _MATCHES.setdefault(tree, {})
+    if (pattern, ignore_case) not in known:
+        parts = paths.composed(pattern).removesuffix("/**/*").removesuffix("/**").split("/")
+        known[pattern, ignore_case] = frozenset(_follow(tree, parts, ignore_case))
+    return known[pattern, ignore_case]
 
-    It is matched one part at a time, so that it cannot backtrack across the tree. A directory stands for all under it.
-    """
+
+def _follow(tree: Tree, parts: list[str], ignore_case: bool) -> set[str]:
+    """Match one part at a time, so that no glob can backtrack across the tree."""
     found, is_directory = {paths.ROOT}, tree.directories.__contains__
-    for part in paths.composed(pattern).removesuffix("/**/*").removesuffix("/**").split("/"):
+    if parts[0] == "**" and parts[1:2] not in ([], ["**"], [paths.ROOT]):
+        # A large tree has far fewer names than paths.
+        found = {path for name in _fitting(tree.by_name, parts[1], ignore_case) for path in tree.by_name[name]}
+        parts = parts[2:]
+    for part in parts:
         if part == "**":
             below = list(found)
             for directory in below:
@@ -33,10 +48,16 @@ def matching(tree: Tree, pattern: str, *, ignore_case: bool = False) -> frozense
                 found.update(fresh)
                 below += fresh
         elif part != paths.ROOT:
-            fits = re.compile(translate(part), re.IGNORECASE if ignore_case else 0).match
-            named = ((child, child.rpartition("/")[2]) for directory in found for child in tree.children(directory))
-            found = {child for child, name in named if (whole := paths.composed(name)) == part or fits(whole)}
-    return frozenset(found)
+            children = [child for directory in found for child in tree.children(directory)]
+            names = set(_fitting(set(map(paths.name, children)), part, ignore_case))
+            found = {child for child in children if paths.name(child) in names}
+    return found
+
+
+def _fitting(names: Iterable[str], part: str, ignore_case: bool) -> Iterator[str]:
+    """A name such as `[id]` also matches itself."""
+    fits = re.compile(f"{translate(part)}|{re.escape(part)}\\Z", re.IGNORECASE if ignore_case else 0).match
+    return (name for name in names if fits(name if name.isascii() else paths.composed(name)))
 
 
 def matching_parts(tree: Tree, pattern: str) -> frozenset[str]:

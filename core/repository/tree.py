@@ -96,7 +96,7 @@ class Tree:
 
     def named(self, name: str) -> list[str]:
         """Return the files with exactly this name, sorted."""
-        return self._by_name.get(name, [])
+        return self._files_by_name.get(name, [])
 
     def ending_in(self, *extensions: str) -> list[str]:
         """Return the files with any of the extensions, sorted.
@@ -104,6 +104,14 @@ class Tree:
         Each is given with its dot and in lower case, and matches any case.
         """
         return sorted(file for extension in extensions for file in self._by_extension.get(extension, ()))
+
+    @cached_property
+    def by_name(self) -> Mapping[str, Sequence[str]]:
+        """The files and directories that have each name."""
+        by_name = {name: list(files) for name, files in self._files_by_name.items()}
+        for directory in self.directories - {paths.ROOT}:
+            by_name.setdefault(paths.name(directory), []).append(directory)
+        return by_name
 
     @cached_property
     def _above_absent(self) -> frozenset[str]:
@@ -129,7 +137,7 @@ class Tree:
         return children
 
     @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
+    def _files_by_name(self) -> dict[str, list[str]]:
         by_name: dict[str, list[str]] = defaultdict(list)
         for file in self.sorted_files:
             by_name[file.rpartition("/")[2]].append(file)

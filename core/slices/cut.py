@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ..declared.model import Ban
 from ..repository import paths
 from . import layout
 from .candidates import BREADTH, Candidates
@@ -63,7 +64,12 @@ class _Cut:
                     yield self.candidates.view(path, f"{piece.path} depends on it").summary()
 
     def _bans(self, path: str) -> Iterator[Piece]:
-        return (ban_piece(ban, self.tools.reader) for ban in self.tools.snapshot.declared.bans if ban.binds(path))
+        """A path that several globs of one rule match comes with one of them."""
+        firsts: dict[tuple[str, str, str], Ban] = {}
+        for ban in self.tools.snapshot.declared.bans:
+            if ban.binds(path):
+                firsts.setdefault((ban.directory or ban.source, ban.target, ban.wording), ban)
+        return (ban_piece(ban, self.tools.reader) for ban in firsts.values())
 
     def _required(self) -> Iterator[Piece]:
         for path in self.request.paths or (paths.ROOT,):

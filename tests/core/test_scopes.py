@@ -76,6 +76,13 @@ def test_a_ban_binds_its_files_scope(files, bound, save):
     assert not any("/." in f"/{boundary.id}" for boundary in snapshot.graph.boundaries if boundary.id != ".")
 
 
+def test_a_rules_broken_ban_is_one_finding_whose_id_outlasts_its_first_offender():
+    files = CODE | {".claude/rules/a.md": rule("paths: pay/*.py, mail/*.py")}
+    (before,) = snapshot_of(files).findings
+    (after,) = snapshot_of(files | {"mail/send.py": ""}).findings
+    assert (before.id, len(before.offenders), len(after.offenders)) == (after.id, 3, 2)
+
+
 def test_a_rule_for_some_files_leaves_the_list_above_it_in_force():
     files = {"pay/AGENTS.md": "Dependencies: none", ".claude/rules/a.md": rule("paths: pay/cards/**", "Be brief.")}
     snapshot = snapshot_of(files | {"pay/cards/visa.py": "import ui.money", "ui/money.py": ""})
@@ -155,7 +162,7 @@ def several(tmp_path):
         "AGENTS.md": f"# Shop\n\nSells pots.\n\n## Money\n\n{shared}\n\n## Style\n\nBe brief.\n",
         "CLAUDE.md": f"## Sums\n\n- {shared}\n- Round half to even.\n\n## Manner\n\nBe brief.\n",
         "GEMINI.md": "@AGENTS.md\n",
-        ".claude/rules/pay.md": rule("paths: pay/*.py", f"{BAN}\nRetry a charge twice.\n"),
+        ".claude/rules/pay.md": rule("paths: pay/*.py, pay/api.*", f"{BAN}\nRetry a charge twice.\n"),
         ".cursor/rules/pay.mdc": rule("globs: pay/*.py", f"{BAN}\nRetry a charge twice.\n"),
         ".claude/rules/mail.md": rule("paths: mail/**", "Sign each letter.\n"),
     }
@@ -174,7 +181,7 @@ def test_a_slice_quotes_what_governs_its_path_and_each_passage_once(several):
 def test_impact_the_skeleton_and_review_know_a_rules_scope(several):
     contracts = run(several, "impact", "pay/api.py", "--json").result["contracts"]
     assert sorted(contracts) == [".claude/rules/pay.md", ".cursor/rules/pay.mdc", "AGENTS.md", "CLAUDE.md"]
-    assert run(several, "skeleton", "pay").out.count("must not import") == 1
+    assert run(several, "skeleton", "pay").out.count("`pay/*.py` must not import") == 1
     assert "Retry a charge" in run(several, "review", ".claude/rules/pay.md", "--dry-run").out
     write(several, {"mail/send.py": "SIGNED = False\n"})
     reviewed = run(several, "review", "--since", "HEAD", "--min-commits", "0", "--dry-run").out

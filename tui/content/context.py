@@ -27,7 +27,9 @@ def context_page(view: View, name: str) -> Page:
         "Repeated": [_repeat_row(repeat) for repeat in context.repeated],
         _WHEN_TITLES["on-request"]: by_when["on-request"],
     }
-    summary = Row("agent", ((agent.title, "accent"),), ((count(context.tokens, "token"), ""),), partial(_summary, context))
+    summary = Row(
+        "agent", ((agent.title, "accent"),), ((count(context.tokens, "token"), ""),), partial(_summary, context)
+    )
     rows = [row for title, found in sections.items() if found for row in (heading(title), *found)]
     return Page([summary, *rows], note=f"{describe_total(context)} · a: next agent")
 

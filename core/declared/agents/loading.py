@@ -116,7 +116,7 @@ class Loading:
                 self.obstacles[document.path] = Obstacle(reason, importer.path)
             elif paths.extension(target) in agent.unimportable:
                 self.obstacles[document.path] = Obstacle(f"it imports no {paths.extension(target)} file", importer.path)
-            elif self._is_outside(target):
+            elif self._is_outside(document.path):
                 reason = f"{importer.path} imports it from outside the working directory, which a person must allow"
                 self.obstacles[document.path] = Obstacle(reason, importer.path)
             elif self._instructions.counts(agent, target):

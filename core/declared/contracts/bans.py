@@ -69,7 +69,7 @@ def _bans(placement: Placement, source: str, target: _Target, provenance: Proven
     """A ban on a contract's own directory binds all that the contract governs, and only that."""
     name, matches = target.glob or (target.path, None)
     for scope in placement.scopes if source == placement.scope.directory else [Scope(source)]:
-        yield from (Ban(glob.pattern, name, provenance, glob.matches, matches) for glob in scope.globs)
+        yield from (Ban(glob.pattern, name, provenance, glob.matches, matches, scope.directory) for glob in scope.globs)
         if not scope.globs:
             yield Ban(scope.directory, name, provenance, targets=matches)
 
