@@ -94,7 +94,7 @@ def compare(programs, files, links, cwd, tally):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--layouts", type=int, default=200, help="how many random repositories")
-    parser.add_argument("--first-seed", type=int, default=1000)
+    parser.add_argument("--first-seed", type=int, default=2000)
     for agent in (CLAUDE, CODEX):
         parser.add_argument(f"--{agent.name}", default=agent.checked.split()[-1], metavar="VERSION")
     options = parser.parse_args()

@@ -3,16 +3,17 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 from ..declared.agents.loading import LoadedFile, Loading
 from ..declared.agents.misnamed import miscased_files
-from ..declared.agents.table import Agent, When
+from ..declared.agents.table import WHENS, Agent, When
 from ..declared.contracts.contract import Contract
 from ..documents.includes import without_front_matter, without_hidden_text
 from ..errors import DriftmapError, Unreadable
 from ..provenance import Provenance
 from ..repository import paths
+from ..repository.secrets import is_secret_file
 from ..repository.source import read_code
 from ..snapshot import Snapshot
 from ..text import list_some
@@ -79,8 +80,10 @@ def context_of(snapshot: Snapshot, agent: Agent, path: str, count: TokenCounter,
         )
         for file, text in texts.items()
     ]
-    files.sort(key=lambda file: get_args(When).index(file.when))
-    unasked = [(file.document.path, text) for file, text in texts.items() if file.when != "on-request"]
+    files.sort(key=lambda file: WHENS.index(file.when))
+    # A repeat is named by its first words.
+    quotable = ((file, text) for file, text in texts.items() if not is_secret_file(file.document.path))
+    unasked = [(file.document.path, text) for file, text in quotable if file.when != "on-request"]
     return AgentContext(agent, files, find_repeats(unasked, count), list(_missed(snapshot, agent, loading, path)))
 
 

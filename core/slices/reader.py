@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from ..errors import Unreadable
+from ..repository.secrets import holds_private_key, is_secret_file
 from ..repository.source import read_code
 from ..snapshot import Snapshot
-from .secrets import holds_private_key, is_secret_file
 
 
 class Withheld(Unreadable):

@@ -88,6 +88,14 @@ def test_claude_code_asks_before_an_import_from_outside_its_working_directory(tm
     assert "a person must allow" in misses(answer)["AGENTS.md"]
 
 
+def test_a_rule_with_globs_that_is_also_imported_loads_at_the_start(tmp_path):
+    files = {"AGENTS.md": "@.claude/rules/a.md", ".claude/rules/a.md": "---\npaths: src/**\n---\nBe brief."}
+    assert sorted(loads(context(tmp_path, files, "claude"))) == [
+        (".claude/rules/a.md", "always"),
+        ("AGENTS.md", "always"),
+    ]
+
+
 def test_a_passage_that_comes_twice_is_named_however_it_is_wrapped(tmp_path):
     files = {
         "CLAUDE.md": f"# Shop\n\n{SHARED}\n\nBe brief.",

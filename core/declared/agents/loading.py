@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ...provenance import Provenance
 from ...repository import paths
 from .instructions import Document, InstructionFile, Instructions
-from .table import Agent, FileKind, When
+from .table import WHENS, Agent, FileKind, When
 
 
 class LoadedFile(NamedTuple):
@@ -33,7 +33,7 @@ class Loading:
     def __init__(self, instructions: Instructions, agent: Agent, cwd: str, path: str) -> None:
         self._instructions, self._agent, self._cwd, self._path = instructions, agent, cwd, path
         self._loaded: dict[str, LoadedFile] = {}
-        self._real_paths: set[str] = set()
+        self._earliest: dict[str, When] = {}
         self._room = agent.total_bytes
         self.obstacles: dict[str, Obstacle] = {}
         """Why each other file that the agent looked at stays out, by its real path."""
@@ -99,8 +99,10 @@ class Loading:
             size = self._room + 1 if file.document.problem else size_of(file.document)
             file = file._replace(bytes_taken=self._room) if size > self._room else file
             self._room = max(0, self._room - size)
-        self._loaded.setdefault(file.path, file)
-        self._real_paths.add(file.document.path)
+        if file.path not in self._loaded or _is_sooner(file.when, self._loaded[file.path].when):
+            self._loaded[file.path] = file
+        if _is_sooner(file.when, self._earliest.get(file.document.path)):
+            self._earliest[file.document.path] = file.when
 
     def _is_outside(self, path: str) -> bool:
         return self._agent.asks_before_outside_imports and not paths.holds(self._cwd, path)
@@ -109,7 +111,7 @@ class Loading:
         agent = self._agent
         for target, provenance in self._instructions.imports(importer) if agent.import_hops else ():
             document = self._instructions.document(target)
-            if document.path in self._real_paths:
+            if not _is_sooner(when, self._earliest.get(document.path)):
                 continue
             if hops == 0:
                 reason = f"it is more than {agent.import_hops} imports away"
@@ -123,6 +125,10 @@ class Loading:
                 how = Provenance("declared", provenance.source, provenance.line, f"imported by {importer.path}")
                 self._add(LoadedFile(target, document, when, how))
                 self._add_imports(document, when, hops - 1)
+
+
+def _is_sooner(when: When, other: When | None) -> bool:
+    return other is None or WHENS.index(when) < WHENS.index(other)
 
 
 def size_of(document: Document) -> int:

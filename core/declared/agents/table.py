@@ -1,9 +1,10 @@
 """How each agent loads its instruction files. This table is all that driftmap knows of any agent."""
 
 from collections.abc import Mapping
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 When = Literal["always", "on-read", "on-request"]
+WHENS: tuple[When, ...] = get_args(When)
 GlobStyle = Literal["gitignore", "any-depth", "from-root"]
 """How a rule's globs match. Under `from-root`, `*.py` matches only at the top, and under the others at any depth."""
 
