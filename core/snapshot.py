@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from .checks.decisions import Decisions
     from .declared.reader import Declared
     from .graph.graph import Graph
+    from .verdicts.verdicts import Verdicts
 
 MEMORY = ".acc-memory.md"
 
@@ -44,6 +45,16 @@ class Snapshot:
         from .graph.graph import Graph
 
         return Graph(self.tree, self.code, self.declared)
+
+    @cached_property
+    def verdicts(self) -> "Verdicts":
+        from .verdicts.judgement import Grounds
+        from .verdicts.verdicts import Verdicts
+        from .verdicts.words import WordIndex
+
+        words = WordIndex(self.source, self.tree, self.code)
+        grounds = Grounds(self.source, self.tree, self.code, self.declared, words, self.declared.own_contracts)
+        return Verdicts(grounds, self.history)
 
     @cached_property
     def decisions(self) -> "Decisions":

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..core.errors import Unreadable
 from ..core.repository import paths
-from ..core.repository.history import Commit, Move
+from ..core.repository.history import Commit, Move, NoHistory
 from ..core.repository.source import read_code
 from ..core.text import lines
 from . import git
@@ -28,7 +28,7 @@ class _Log(NamedTuple):
     """For each path, the last commit that deleted it or a file under it."""
 
 
-class GitHistory:
+class GitHistory(NoHistory):
     """A working tree's history.
 
     With no git, no commits or a shallow clone, it knows less and nothing fails. Make a new one for each scan.

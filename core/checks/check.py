@@ -1,20 +1,23 @@
 """A check, the facts that it is given, and the findings that it makes."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple, Protocol, get_args
 
 from ..code.model import Code, Import
+from ..declared.config import Config
 from ..declared.contracts.contract import Statement
 from ..declared.reader import Declared
 from ..graph.cycles import Pair
 from ..graph.edges import Edge
 from ..graph.graph import Graph
 from ..provenance import Provenance, stable_id
-from ..repository.history import History
+from ..repository.history import Commit, History
 from ..repository.source import Source
 from ..repository.tree import Tree
+from ..verdicts.judgement import Judgement
+from ..verdicts.verdicts import Verdicts
 from .decisions import Decisions
 from .suggestion import Suggestion
 
@@ -24,8 +27,8 @@ SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 DriftGroup = Literal["violations", "behind", "ahead", "not-loaded", "problems", "notes"]
 GROUP_TITLES: dict[DriftGroup, str] = {
     "violations": "Violations",
-    "behind": "Docs behind code",
     "ahead": "Docs ahead of code",
+    "behind": "Docs behind code",
     "not-loaded": "Not loaded",
     "problems": "Other problems",
     "notes": "Notes",
@@ -37,6 +40,9 @@ class Facts(Protocol):
 
     @property
     def source(self) -> Source: ...
+
+    @property
+    def config(self) -> Config: ...
 
     @property
     def history(self) -> History: ...
@@ -52,6 +58,9 @@ class Facts(Protocol):
 
     @cached_property
     def graph(self) -> Graph: ...
+
+    @cached_property
+    def verdicts(self) -> Verdicts: ...
 
     @cached_property
     def decisions(self) -> Decisions: ...
@@ -121,6 +130,7 @@ class Check:
             offenders=tuple(imported.provenance for imported in imports),
             subject=subject,
             statements=tuple(statements),
+            is_unsure=severity not in (None, self.severity),
         )
 
 
@@ -143,7 +153,11 @@ class Finding:
     subject: str
     """What the finding is about, where `path` does not say or would change with unrelated edits."""
     statements: tuple[Statement, ...]
-    """The statements that a fix would edit."""
+    """The statements that it is about, which a fix would edit."""
+    judgement: Judgement | None = field(default=None, compare=False)
+    """The verdict behind it, for a finding about a statement."""
+    is_unsure: bool = False
+    """Whether its check rated it below its usual severity, whatever the config then made of it."""
 
     @property
     def code(self) -> str:
@@ -155,9 +169,21 @@ class Finding:
 
     @property
     def group(self) -> DriftGroup:
-        if self.check.group and self.severity == self.check.severity:
+        if self.check.group and not self.is_unsure:
             return self.check.group
         return "notes" if self.severity == "info" else "problems"
+
+    @property
+    def broken_by(self) -> Commit | None:
+        """The commit that made its statement untrue."""
+        breakage = self.judgement and self.judgement.breakage
+        return breakage.commit if breakage else None
+
+    @property
+    def moved_to(self) -> str | None:
+        """Where history shows that its path went, or what took its name's place."""
+        breakage = self.judgement and self.judgement.breakage
+        return breakage.successor if breakage else None
 
     @property
     def place(self) -> str:

@@ -87,6 +87,17 @@ class Declared:
         on_disk = (contract for contract in self.contracts.values() if not isinstance(contract.problem, NotCheckedOut))
         return [contract for contract in on_disk if not is_sample(contract.path)]
 
+    @cached_property
+    def skills(self) -> dict[str, Contract]:
+        """The skills, read for their statements alone. A skill declares nothing."""
+        skills: dict[str, Contract] = {}
+        for path, guide in self.guides.items():
+            if guide.kind == "skill" and not (path in self.by_any_name or is_sample(path)):
+                document = self.instructions.document(path)
+                if document.path not in skills and document.path in self.names.tree and not document.problem:
+                    skills[document.path] = self.read(document.path, document.text)
+        return skills
+
     @property
     def boundary_files(self) -> dict[str, str]:
         """For each directory that is declared to be a boundary, the file that makes it one."""

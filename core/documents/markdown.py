@@ -65,6 +65,7 @@ class MarkdownDocument:
     passages: list[Passage] = field(default_factory=list[Passage])
     """The prose, in order. HTML blocks give none."""
     code_blocks: list[Passage] = field(default_factory=list[Passage])
+    """The code blocks. Each one's line is that of its first line of code."""
     fences: list[LineRange] = field(default_factory=list[LineRange])
     """The lines of each fenced code block, with its fences."""
     entries: list[ListEntry] = field(default_factory=list[ListEntry])
@@ -161,7 +162,8 @@ class _DocumentBuilder:
             case "list_item_close":
                 self._levels.pop()
             case "fence" | "code_block":
-                block = self._passage("code", self._range.start + 1, [token.content], level.label)
+                first_line = self._range.start + 1 + (token.type == "fence")
+                block = self._passage("code", first_line, [token.content], level.label)
                 block.language = token.info.strip().partition(" ")[0]
                 document.code_blocks.append(block)
                 if token.type == "fence":

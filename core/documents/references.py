@@ -25,8 +25,9 @@ _PROSE = re.compile(r"and/or|i/o|n/a|w/o?|ci/cd|\d+/\d+", re.IGNORECASE)
 _INCLUDE = re.compile(r"@[^@]+\.(?:mdx?|txt|json|ya?ml|toml)", re.IGNORECASE)
 _WIKILINK = re.compile(rf"{CODE_SPAN}|!?\[\[(?P<inner>[^\[\]\n]{{1,400}})\]\](?!\()")
 
-ReferenceForm = Literal["code", "link", "wiki", "include", "bare", "word"]
-"""How a name is set apart. A `bare` one looks like a path, and a `word` is a name only because of where it stands."""
+ReferenceForm = Literal["code", "link", "wiki", "include", "bare", "word", "tree", "argument"]
+"""How a name is set apart. A `bare` one looks like a path, and a `word` is a name only because of where it stands.
+A `tree` one is a line of a drawn tree, and an `argument` is a word of a command."""
 
 
 class Reference(NamedTuple):

@@ -1,13 +1,29 @@
-"""What suggestions want to know of a repository's past."""
+"""What driftmap asks of a repository's past."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import Literal, NamedTuple, Protocol
 
 
 class Commit(NamedTuple):
     id: str
     author: str
+    date: str = ""
+    """The author's date, such as `2025-03-14`."""
+    subject: str = ""
+
+
+class FileEdit(NamedTuple):
+    """What one commit did to one file. A file's content is given by its id, or is None where there is no file."""
+
+    commit: Commit
+    path: str
+    before: str | None
+    after: str | None
+
+
+Reach = Literal["whole", "shallow", "partial", "none"]
+"""How much of the past there is to read. A partial clone has every commit, but not all that the commits held."""
 
 
 class Move(NamedTuple):
@@ -17,6 +33,46 @@ class Move(NamedTuple):
 
 
 class History(Protocol):
+    """The past of one state of the files. An answer leaves out what cannot be read, and nothing is ever fetched."""
+
+    @property
+    def tip(self) -> str | None:
+        """The commit that the files are, or that uncommitted work starts from. Asking reads no history."""
+        ...
+
+    @property
+    def base(self) -> str | None:
+        """The commit that the files are being compared with, if any."""
+        ...
+
+    def reach(self) -> Reach: ...
+
+    def uncommitted(self) -> Mapping[str, str | None]:
+        """Return what the tip holds for each file that has changed since."""
+        ...
+
+    def differences(self, commits: Collection[str]) -> Mapping[str, Mapping[str, str | None]]:
+        """Return, for each of some commits, what it holds for each file that differs at the tip."""
+        ...
+
+    def edits(self, files: Collection[str], since: Collection[str] = ()) -> Sequence[FileEdit]:
+        """Return the edits to some files, newest first. They go back as far as the oldest of the commits in `since`
+        or, with none, to the commit that made the last of the files.
+        """
+        ...
+
+    def edits_in(self, commits: Collection[Commit]) -> Sequence[FileEdit]:
+        """Return all that some commits did."""
+        ...
+
+    def renames(self, commit: str | None) -> Mapping[str, str]:
+        """Return git's guess at the new name of each file that a commit, or with None the staged work, moved."""
+        ...
+
+    def read(self, contents: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        """Yield contents by their ids."""
+        ...
+
     def moves(self, path: str) -> Sequence[Move]:
         """Return where a file or directory that is gone was moved, step by step. Empty if that is not known."""
         ...
@@ -31,6 +87,30 @@ class History(Protocol):
 
 
 class NoHistory:
+    tip = None
+    base = None
+
+    def reach(self) -> Reach:
+        return "none"
+
+    def uncommitted(self) -> Mapping[str, str | None]:
+        return {}
+
+    def differences(self, commits: Collection[str]) -> Mapping[str, Mapping[str, str | None]]:
+        return {}
+
+    def edits(self, files: Collection[str], since: Collection[str] = ()) -> Sequence[FileEdit]:
+        return ()
+
+    def edits_in(self, commits: Collection[Commit]) -> Sequence[FileEdit]:
+        return ()
+
+    def renames(self, commit: str | None) -> Mapping[str, str]:
+        return {}
+
+    def read(self, contents: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        return iter(())
+
     def moves(self, path: str) -> Sequence[Move]:
         return ()
 

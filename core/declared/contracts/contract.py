@@ -14,8 +14,11 @@ from ...repository import paths
 from ...repository.globs import Glob
 from ..model import Ban, Dependency, Mention, Owner, UnconfirmedBan
 from ..names.absence import Absence
+from .command_use import CommandUse
+from .details import Inventory, NameUse, TreeEntry
+from .stated_value import StatedValue
 
-StatementKind = Literal["dependency", "path", "name"]
+StatementKind = Literal["dependency", "path", "name", "command", "value", "inventory"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,20 +85,25 @@ class Statement(NamedTuple):
     reference: Reference
     span: TextSpan
     provenance: Provenance
-    target: str | None
+    target: str | None = None
     """The existing path that it stands for."""
-    absence: Absence | None
+    absence: Absence | None = None
     """Where the path would be, if it reads as one and nothing is there."""
-    tags: frozenset[Tag]
+    tags: frozenset[Tag] = frozenset()
     """What its own sentence says of it."""
-    label_tags: frozenset[Tag]
+    label_tags: frozenset[Tag] = frozenset()
     """What the nearest heading, label or list item over it hands down."""
-    is_ruled_out: bool
+    is_ruled_out: bool = False
     """Whether a negation bears on it. Then it is never a dependency, and is never offered as one."""
-    opens_entry: bool
+    opens_entry: bool = False
     """Whether a list item or a table's row starts with it, and so is about it."""
-    is_in_inventory: bool
+    is_in_inventory: bool = False
     """Whether any entry of its list or table starts with a path that exists."""
+    clause_tags: frozenset[Tag] = frozenset()
+    """What the words that bear on it directly say: those of its own clause, and its column's title."""
+    places: tuple[str, ...] = ()
+    """For a path that is not there, each place where it may be meant to be, the likeliest first."""
+    detail: NameUse | TreeEntry | Inventory | CommandUse | StatedValue | None = None
 
     @property
     def path(self) -> str | None:

@@ -1,11 +1,13 @@
 """From a contract's text to what it declares."""
 
 from collections.abc import Container, Mapping
+from operator import attrgetter
 
 from ...documents.citations import citations_in
 from ...documents.markdown import read_markdown
 from ..names.resolver import NameResolver
 from .bans import read_bans
+from .commands import read_commands
 from .contract import Contract
 from .dependencies import read_dependencies
 from .files import ContractFile
@@ -13,6 +15,7 @@ from .guidance import Guide, read_requires
 from .ownership import read_owners, read_owns
 from .reading import ContractReading
 from .statements import first_mentions, read_statements
+from .values import read_values
 
 
 def read_contract(
@@ -20,15 +23,15 @@ def read_contract(
 ) -> Contract:
     if file.problem:
         return Contract(file.placement, problem=file.problem)
-    passages = read_markdown(file.text.removeprefix("\ufeff")).passages
-    reading = ContractReading(file.placement, passages, names, rejected_ids)
+    document = read_markdown(file.text.removeprefix("\ufeff"))
+    reading = ContractReading(file.placement, document.passages, document.code_blocks, names, rejected_ids)
     listed = read_dependencies(reading)
     statements = read_statements(reading, listed.entries)
     bans, unconfirmed_bans = read_bans(reading)
     return Contract(
         file.placement,
         file.text,
-        statements=statements,
+        statements=tuple(sorted((*statements, *read_commands(reading), *read_values(reading)), key=attrgetter("span"))),
         dependencies=listed.dependencies,
         list_line=listed.list_line,
         bans=bans,
@@ -37,5 +40,5 @@ def read_contract(
         owns=read_owns(reading),
         requires=read_requires(reading, guides),
         mentions=first_mentions(reading, statements),
-        citations=tuple(citations_in(passages)),
+        citations=tuple(citations_in(document.passages)),
     )

@@ -16,6 +16,7 @@ from .negation import find_ruled_out
 class ContractReading:
     placement: Placement
     passages: Sequence[Passage]
+    code_blocks: Sequence[Passage]
     names: NameResolver
     rejected_ids: Container[str]
     """The ids of the suggestions that people have rejected."""

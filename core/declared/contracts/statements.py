@@ -1,7 +1,7 @@
 """Turning each reference of a contract into a statement, with its place in the file and its tags."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import get_args
 
 from ...documents.lexicon import MeaningTag, Tag
@@ -32,6 +32,26 @@ def read_statements(reading: ContractReading, dependencies: Iterable[ListedDepen
         for passage in reading.passages
         for statement in _statements_of(reading, passage, listed.get(passage, {}), passage.parent in inventories)
     )
+
+
+def statement_in(reading: ContractReading, passage: Passage, reference: Reference, kind: StatementKind) -> Statement:
+    """Make a statement of a stretch of a passage's text, with what the label over the passage hands down."""
+    span = passage.span_of(reference)
+    label_tags = tags_of(passage.label.tokens if passage.label else ()) & _MEANING_TAGS
+    provenance = reading.provenance(span.line, reference.written)
+    return Statement(kind, reference._replace(line=span.line), span, provenance, label_tags=label_tags)
+
+
+def argument_statement(
+    reading: ContractReading, passage: Passage, reference: Reference, directories: Sequence[str]
+) -> Statement:
+    """Make a statement of a path that a command is given. The command runs in one of the `directories`."""
+    tree, name = reading.names.tree, spelled(reference)
+    places = tuple(dict.fromkeys(tree.spell(paths.join(directory, name)) for directory in directories))
+    statement = statement_in(reading, passage, reference, "path")
+    if target := next((place for place in places if place in tree), None):
+        return statement._replace(target=target)
+    return statement._replace(places=places)
 
 
 def first_mentions(reading: ContractReading, statements: Iterable[Statement]) -> tuple[Mention, ...]:

@@ -1,0 +1,23 @@
+"""What a statement of a name, a drawn tree or an inventory says, beyond the reference that it stands on."""
+
+from typing import NamedTuple
+
+
+class NameUse(NamedTuple):
+    name: str
+    """The name without its decoration: `Loom.beat` for `@Loom.beat(warp)`."""
+    place: str | None = None
+    """The existing file or directory in which the contract says that it is."""
+    is_qualified: bool = False
+    """Whether it is written as `path::name`, which can mean nothing else."""
+
+
+class TreeEntry(NamedTuple):
+    end_line: int
+    """The last line of all that is drawn under the entry."""
+
+
+class Inventory(NamedTuple):
+    directory: str
+    members: tuple[tuple[str, int], ...]
+    """Each child of the directory that has an entry, with the entry's line."""

@@ -1,0 +1,1 @@
+"""Judging what contracts state against the files, with history as the witness."""
