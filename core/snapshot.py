@@ -1,5 +1,6 @@
 """One state of a repository. The explorer, the commands and the MCP server are three views of it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from .declared.reader import Declared
     from .graph.graph import Graph
     from .verdicts.verdicts import Verdicts
+    from .verdicts.witnesses import Testimony
+    from .verdicts.words import WordIndex
 
 MEMORY = ".acc-memory.md"
 
@@ -50,11 +53,22 @@ class Snapshot:
     def verdicts(self) -> "Verdicts":
         from .verdicts.judgement import Grounds
         from .verdicts.verdicts import Verdicts
+
+        declared = self.declared
+        grounds = Grounds(self.source, self.tree, self.code, declared, self._words, declared.own_contracts)
+        return Verdicts(grounds, self.config, self.history, self._testimony)
+
+    @cached_property
+    def _words(self) -> "WordIndex":
         from .verdicts.words import WordIndex
 
-        words = WordIndex(self.source, self.tree, self.code)
-        grounds = Grounds(self.source, self.tree, self.code, self.declared, words, self.declared.own_contracts)
-        return Verdicts(grounds, self.history)
+        return WordIndex(self.source, self.tree, self.code)
+
+    @cached_property
+    def _testimony(self) -> "Testimony":
+        from .verdicts.witnesses import Testimony
+
+        return Testimony()
 
     @cached_property
     def decisions(self) -> "Decisions":
@@ -95,9 +109,18 @@ class Snapshot:
 
     def without_history(self) -> "Snapshot":
         """Return the same state with no history, for an answer that must depend on the files alone."""
-        twin = replace(self, history=NoHistory())
-        vars(twin).update(declared=self.declared, graph=self.graph)
+        return self.with_history(NoHistory())
+
+    def with_history(self, history: History) -> "Snapshot":
+        twin = replace(self, history=history)
+        vars(twin).update(declared=self.declared, graph=self.graph, _words=self._words, _testimony=self._testimony)
         return twin
+
+    def inherit_searches(self, other: "Snapshot", changed: Collection[str]) -> None:
+        """Start from what another snapshot has searched for. Of the files that both have, only `changed` differ."""
+        if "_words" in vars(other):
+            words = other._words.after(self.source, self.tree, self.code, changed)
+            vars(self).update(_words=words, _testimony=other._testimony)
 
     def require(self, path: str) -> str:
         """Return the normal form of a root-relative path or a deliverable's id. Raises `DriftmapError`."""

@@ -3,10 +3,12 @@
 import os
 import re
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Generator, Iterable
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from tempfile import TemporaryFile
+from typing import IO, NamedTuple
 
 from ..core.errors import DriftmapError
 from ..core.repository.history import Basis
@@ -89,6 +91,23 @@ def _run(words: list[str], variables: dict[str, str] | None = None) -> str:
         message = os.fsdecode(done.stderr).strip() or "git failed"
         raise (NotARepository if "not a git repository" in message else GitFailed)(message)
     return os.fsdecode(done.stdout)
+
+
+@contextmanager
+def streamed(root: Path, *arguments: str, given: Iterable[str] = ()) -> Generator[IO[bytes]]:
+    """Give git some lines, and read its output as it comes. If it fails, the output only ends early."""
+    with TemporaryFile() as lines:
+        lines.write(os.fsencode("".join(f"{line}\n" for line in given)))
+        lines.seek(0)
+        words = command(root, *arguments)
+        with subprocess.Popen(
+            words, stdin=lines, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment()
+        ) as process:
+            try:
+                assert process.stdout
+                yield process.stdout
+            finally:
+                process.kill()
 
 
 def prefix(root: Path) -> str:

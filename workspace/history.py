@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -10,16 +10,15 @@ from typing import NamedTuple
 
 from ..core.errors import Unreadable
 from ..core.repository import paths
-from ..core.repository.history import Commit, Move, NoHistory
+from ..core.repository.history import Basis, Commit, Move, home_after
 from ..core.repository.source import read_code
 from ..core.text import lines
-from . import git
 from .disk import DiskSource
+from .past import PLAIN, GitPast
 
 _COMMITS = 2000
 _STEPS = 8
 _BOT = re.compile(r"\bbot\b|dependabot|renovate|github[- ]actions", re.IGNORECASE)
-_PLAIN = ("--relative", "--no-ext-diff", "--no-textconv", "--no-color")
 
 
 class _Log(NamedTuple):
@@ -28,23 +27,22 @@ class _Log(NamedTuple):
     """For each path, the last commit that deleted it or a file under it."""
 
 
-class GitHistory(NoHistory):
+class GitHistory(GitPast):
     """A working tree's history.
 
     With no git, no commits or a shallow clone, it knows less and nothing fails. Make a new one for each scan.
     """
 
-    def __init__(self, root: Path) -> None:
-        self._root = root
+    def __init__(self, root: Path, basis: Basis, base: str | None = None) -> None:
+        super().__init__(root, basis, base)
         self._source = DiskSource(root)
-        self._renames: dict[str | None, list[tuple[str, str]]] = {}
 
     def moves(self, path: str) -> Sequence[Move]:
         found: list[Move] = []
         while len(found) < _STEPS and (move := self._move(path)):
             found.append(move)
             path = move.to
-            if (self._root / path).exists():
+            if (self.root / path).exists():
                 break
         return found
 
@@ -66,20 +64,9 @@ class GitHistory(NoHistory):
     def _move(self, path: str) -> Move | None:
         deleted = self._log.last_deletions.get(path)
         for commit in (None, deleted) if deleted else (None,):
-            moved = [(old, new) for old, new in self._renamed(commit) if paths.holds(path, old)]
-            homes = Counter(new.removesuffix(old[len(path) :]) for old, new in moved if new.endswith(old[len(path) :]))
-            # A directory has moved if most of its files went to one place.
-            for home, files in homes.most_common(1):
-                if files * 2 > len(moved):
-                    return Move(home, commit)
+            if home := home_after(self.renames(commit), path):
+                return Move(home, commit)
         return None
-
-    def _renamed(self, commit: str | None) -> list[tuple[str, str]]:
-        if commit not in self._renames:
-            what = ("diff-tree", "-r", "--no-commit-id", commit) if commit else ("diff-index", "--cached", "HEAD")
-            fields = self._ask(*what, *_PLAIN, "-M", "--diff-filter=R", "--name-status", "-z", "--").split("\0")
-            self._renames[commit] = list(zip(fields[1::3], fields[2::3], strict=True))
-        return self._renames[commit]
 
     @cached_property
     def _log(self) -> _Log:
@@ -94,9 +81,9 @@ class GitHistory(NoHistory):
 
     def _changes(self) -> Iterator[tuple[Commit, list[tuple[str, str]]]]:
         # A shallow clone's oldest commit seems to add every file, which would make its author the owner of all.
-        shallow = self._ask("rev-parse", "--is-shallow-repository").strip() == "true"
+        shallow = self.reach() == "shallow"
         options = ("--no-merges", "--no-renames", "--name-status", "-z", f"-{_COMMITS}")
-        log = self._ask("log", *options, *_PLAIN, "--root", "--format=%x00%x00%H%x00%P%x00%aN", "HEAD", "--")
+        log = self.ask("log", *options, *PLAIN, "--root", "--format=%x00%x00%H%x00%P%x00%aN", "HEAD", "--")
         for id, parents, author, rest in re.findall(r"\0\0(\w{40,})\0(\w*)\0([^\0]*)\0?\n?((?:\w\0[^\0]+\0)*)", log):
             if parents or not shallow:
                 fields = rest.split("\0")
@@ -104,16 +91,10 @@ class GitHistory(NoHistory):
 
     @cached_property
     def _added_lines(self) -> dict[str, set[str]]:
-        patch = self._ask("diff-tree", "-r", *_PLAIN, "-M", "-U0", "HEAD~1", "HEAD", "--")
+        patch = self.ask("diff-tree", "-r", *PLAIN, "-M", "-U0", "HEAD~1", "HEAD", "--")
         added: dict[str, set[str]] = {}
         for part in patch.split("\n+++ b/")[1:]:
             name, *rows = part.split("\n")
             new, old = ({row[1:].strip() for row in rows if row.startswith(sign)} for sign in "+-")
             added[name.removesuffix("\t")] = new - old
         return added
-
-    def _ask(self, *arguments: str) -> str:
-        try:
-            return git.run(self._root, "-c", "core.quotePath=false", *arguments)
-        except git.GitFailed:
-            return ""

@@ -1,15 +1,18 @@
 """Git revisions: their snapshots, and the paths that changed between them."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from ..core.compare.comparison import Comparison, compare
+from ..core.checks.check import Finding
+from ..core.compare.comparison import Comparison, compare, new_findings
 from ..core.repository.history import Basis
 from ..core.snapshot import Snapshot
 from . import git
 from .checkout import outer_ignore_files
 from .git import GitFailed, NotARepository
+from .history import GitHistory
 from .objects import RevisionSource
 from .scan import Progress, scan_directory, scan_listed
 
@@ -40,7 +43,22 @@ def snapshot_at(root: Path, revision: str, progress: Progress | None = None, now
     """Scan a commit. To be compared with `now`, the working tree, it leaves unread what that has not checked out."""
     commit = resolve(root, revision)
     source = RevisionSource(root, commit, frozenset(now.tree.absent_places if now else ()))
-    return scan_listed(source, Basis(commit), source.listing(), outer_ignore_files(root, _prefix(root)), progress)
+    snapshot = scan_listed(source, Basis(commit), source.listing(), outer_ignore_files(root, _prefix(root)), progress)
+    return replace(snapshot, history=GitHistory(root, snapshot.basis))
+
+
+def witnessed_by(root: Path, before: Snapshot, after: Snapshot) -> Snapshot:
+    """Return the later state with the earlier one as a further witness, which is all that a short clone may have."""
+    return after.with_history(GitHistory(root, after.basis, before.basis.commit)) if after.history.tip else after
+
+
+def findings_since(root: Path, revision: str, now: Snapshot) -> tuple[Snapshot, list[Finding]]:
+    """Return the working tree with a revision as a witness, and the findings that the revision did not have."""
+    before = snapshot_at(root, revision, now=now).without_history()
+    after = witnessed_by(root, before, now)
+    if after.findings and (changed := _changed_since(root, before)) is not None:
+        before.inherit_searches(after, changed)
+    return after, new_findings(before, after)
 
 
 def compare_since(root: Path, revision: str, now: Snapshot, progress: Progress | None = None) -> Comparison:
@@ -50,10 +68,12 @@ def compare_since(root: Path, revision: str, now: Snapshot, progress: Progress |
 
 def compare_with_now(root: Path, before: Snapshot, now: Snapshot) -> Comparison:
     """Git says which files may differ, so the rest are not read again."""
+    return compare(before, witnessed_by(root, before, now), _changed_since(root, before))
+
+
+def _changed_since(root: Path, before: Snapshot) -> set[str] | None:
     work = _uncommitted(root)
-    if work.before is None:
-        return compare(before, now)
-    return compare(before, now, {*_between(root, before.basis.commit, work.before).paths, *work.paths})
+    return {*_between(root, before.basis.commit, work.before).paths, *work.paths} if work.before else None
 
 
 def compare_revisions(root: Path, revisions: str, progress: Progress | None = None) -> Comparison:
@@ -61,7 +81,7 @@ def compare_revisions(root: Path, revisions: str, progress: Progress | None = No
     if not (ends := _range(root, revisions)):
         return compare_since(root, resolve(root, revisions), scan_directory(root, progress), progress)
     before, after = (snapshot_at(root, commit, progress) for commit in ends)
-    return compare(before, after, _between(root, *ends).paths)
+    return compare(before, witnessed_by(root, before, after), _between(root, *ends).paths)
 
 
 def span_of(root: Path, revisions: str | None) -> RevisionRange:

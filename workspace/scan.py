@@ -45,7 +45,13 @@ def scan_listed(
 def scan_directory(root: Path, progress: Progress | None = None) -> Snapshot:
     source = DiskSource(root)
     with collector_paused():
-        return _scan(source, read_checkout(source), GitHistory(source.root), progress)
+        checkout = read_checkout(source)
+        return _scan(source, checkout, _history_of(source.root, checkout), progress)
+
+
+def _history_of(root: Path, checkout: Checkout) -> History:
+    """A root that git ignores has no past, whatever commit the repository around it is at."""
+    return GitHistory(root, checkout.basis) if checkout.is_listed_by_git else NoHistory()
 
 
 def _scan(source: Source, checkout: Checkout, history: History, progress: Progress | None) -> Snapshot:
@@ -129,7 +135,11 @@ class Scanner:
                 linker = Linker(source, tree)
             readings = _read(source, linker, old.readings if old else {}, changed, progress)
             code = linker.link(readings, _nameable([*checkout.listing.unknowns, *left_out]), changed)
-        snapshot = Snapshot(source, checkout.basis, checkout.config, linker.tree, code, GitHistory(self.root))
+        snapshot = Snapshot(
+            source, checkout.basis, checkout.config, linker.tree, code, _history_of(self.root, checkout)
+        )
+        if old:
+            snapshot.inherit_searches(old.snapshot, changed)
         self._state = _State(disk_state, linker, left_out, readings, snapshot)
         return snapshot
 

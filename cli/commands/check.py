@@ -53,7 +53,7 @@ def result(snapshot: Snapshot, findings: Sequence[Finding]) -> Json:
 
 
 def _since(call: Call, revision: str) -> list[Finding]:
-    from ...core.compare.comparison import new_findings
-    from ...workspace.revision import snapshot_at
+    from ...workspace.revision import findings_since
 
-    return new_findings(snapshot_at(call.root, revision, now=call.snapshot), call.snapshot)
+    call.snapshot, findings = findings_since(call.root, revision, call.snapshot)
+    return findings

@@ -24,6 +24,8 @@ class Replacement(NamedTuple):
     old: str
     """The text to replace, inside the statement's span."""
     new: str
+    is_escaped: bool = False
+    """Whether `new` is spelled as a link's address already."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +73,30 @@ class DeleteEntries:
     statements: tuple[Statement, ...]
 
 
-Edit = CreateFile | ReplaceSpans | AddDependencies | AddEntries | AppendLine | DeleteEntries
+@dataclass(frozen=True, slots=True)
+class AddTreeLine:
+    """Draw a path beside a line of a drawn tree, after all that is drawn under that line."""
+
+    after: Statement
+    path: str
+
+
+@dataclass(frozen=True, slots=True)
+class DeleteTreeLines:
+    """Delete some lines of drawn trees, with all that is drawn under them."""
+
+    statements: tuple[Statement, ...]
+
+
+Edit = (
+    CreateFile
+    | ReplaceSpans
+    | AddDependencies
+    | AddEntries
+    | AddTreeLine
+    | AppendLine
+    | DeleteEntries
+    | DeleteTreeLines
+)
 """Edits to one file are made in this order: a mended path may declare a dependency, and an entry shows its list's style
 until it is deleted."""

@@ -23,6 +23,7 @@ from ..repository import paths
 from ..snapshot import Snapshot
 from .relations import relation_changes
 from .renames import Moves, renames
+from .statements import EarlierFailures
 
 _Key = tuple[str, ...]
 
@@ -126,8 +127,11 @@ def _new(before: Snapshot, after: Snapshot, moves: Moves) -> list[Finding]:
             known_imports[_key(finding, imported.source, moves)].append(as_known(imported, moves))
     said = {(finding.id, finding.message) for finding in before.all_findings}
     fresh: dict[Finding, Finding] = {}
+    earlier = EarlierFailures(before, after, moves)
     # Of findings that look alike, those whose very words were there before are the old ones.
     for finding in sorted(after.findings, key=lambda finding: (finding.id, finding.message) not in said):
+        if finding.judgement and earlier.includes(finding.judgement):
+            continue
         if not finding.imports:
             keys = _keys(finding, {})
             if any(known[key] <= 0 for key in keys):
@@ -159,7 +163,9 @@ def _keys(finding: Finding, moves: Moves) -> set[_Key]:
 
 def _key(finding: Finding, subject: str, moves: Moves) -> _Key:
     target = finding.target or ""
-    return finding.code, finding.severity, moves.get(target, target), moves.get(subject, subject)
+    # A statement's severity depends on its witness, which the two sides need not share.
+    severity = "" if finding.judgement else finding.severity
+    return finding.code, severity, moves.get(target, target), moves.get(subject, subject)
 
 
 def _edited(before: Snapshot, after: Snapshot, path: str, *, suspected: bool) -> bool:

@@ -13,6 +13,8 @@ MeaningTag = Literal[
     "inbound",  # used by
     "other-time",  # removed, planned
     "changing",  # legacy, will: hints of another time, which leave a rule or a dependency in force
+    "bygone",  # was, replaced: what stands near it may be gone, and the sentence true
+    "displaced",  # instead of: what follows is not to be used
     "absent",  # generated, optional: said of a file that need not be in the tree
     "elsewhere",  # another repository, a branch
     "example",  # such as
@@ -23,6 +25,7 @@ MeaningTag = Literal[
     "reason",  # because
     "alternative",  # instead
     "self",  # this package
+    "protocol",  # method, endpoint: a name with a slash may be one of these
     "not-files",  # Exports: as a label, it heads a list of something other than files
 ]
 """What the words say about the things that a sentence names. A statement keeps these."""
@@ -30,6 +33,8 @@ MeaningTag = Literal[
 GrammarTag = Literal[
     "obligation",  # must; with a negation it makes an order
     "permission",  # may
+    "modal",  # will: hints at another time only in a rule
+    "locating",  # defined, lives: leads from a name to the file that has it
     "auxiliary",  # is, to, directly: stands inside a predicate and adds nothing to it
     "passive",  # imported
     "relying",  # builds on: states a dependency wherever the sentence stands
@@ -111,8 +116,17 @@ LEXICON: dict[tuple[Tag, ...], str] = {
     ("other-time",): """former, formerly, previously, removed, deleted, obsolete, superseded, historical, planned,
         future, proposed, roadmap, old|previous|legacy rule|rules""",
     ("other-time", "placeholder"): "todo",
-    ("changing",): "legacy, old, moved, renamed, used to, will, would",
+    ("changing",): "legacy, old, moved, renamed, used to",
+    ("changing", "modal"): "will, would",
+    ("bygone",): """was, were, had, gone, dropped, retired, replaced, replaces, replacing, replacement, supersedes,
+        migrated, migrating, earlier, previous, originally, anymore, exist""",
+    ("displaced",): "over, vs, versus, wrong, bad, incorrect",
+    ("displaced", "alternative"): "instead of, rather than, in place of",
+    ("locating",): """defined, declared, implemented, located, lives, live, found, function, functions, helper, helpers,
+        class, classes, constant, constants, macro, trait, interface, enum, fixture, decorator""",
     ("changing", "audience"): "deprecated",
+    ("locating", "protocol"): "method, methods",
+    ("protocol",): "rpc, json-rpc, endpoint, endpoints, url, urls, request, requests, notification, notifications",
     ("absent",): """generated, auto-generated, created, optional, ignored, gitignored, git-ignored,
         if|when present|any|needed|enabled, if it exists""",
     ("elsewhere",): """branch, branches, branching, ignore, ignores, separate|other|another|upstream repo|repository,
@@ -120,7 +134,8 @@ LEXICON: dict[tuple[Tag, ...], str] = {
     ("example",): "e.g, eg, such as, like, for example|instance",
     ("example", "audience"): "example, examples",
     ("creation",): """create, creates, creating, creation, generate, generates, generating, write, writes, written,
-        emit, emits, emitted, output, outputs, produce, produces, produced, adding, new""",
+        emit, emits, emitted, output, outputs, produce, produces, produced, adding, new,
+        copy|save|saved|saves|download to|into|as, copy|save it|them to|into|as""",
     ("not-files",): "runtime, naming, artifact, artifacts",
     ("not-files", "aside"): "export, exports",
     ("condition",): "if",

@@ -2,7 +2,17 @@
 
 from collections.abc import Sequence
 
-from ..checks.fixes import AddDependencies, AddEntries, AppendLine, CreateFile, DeleteEntries, Edit, ReplaceSpans
+from ..checks.fixes import (
+    AddDependencies,
+    AddEntries,
+    AddTreeLine,
+    AppendLine,
+    CreateFile,
+    DeleteEntries,
+    DeleteTreeLines,
+    Edit,
+    ReplaceSpans,
+)
 from .adding import add_dependencies, add_entries, list_to_paste
 from .appending import append_lines, needs_appending
 from .deleting import delete_entries, deletion_to_paste, needs_deleting
@@ -10,6 +20,7 @@ from .draft import Draft, EditResult, PasteOnly
 from .meaning import refuse_new_errors
 from .replacing import needs_replacing, replace_spans, replacement_to_paste
 from .spelling import new_list_item
+from .tree_lines import add_tree_line, delete_tree_lines, tree_line_to_paste, tree_lines_without
 
 
 def carry_out(edit: Edit, draft: Draft) -> EditResult:
@@ -58,6 +69,10 @@ def text_to_paste(edit: Edit, draft: Draft) -> str:
             return edit.wordings[0]
         case DeleteEntries():
             return deletion_to_paste(edit, draft)
+        case AddTreeLine():
+            return tree_line_to_paste(edit, draft)
+        case DeleteTreeLines():
+            return tree_lines_without(edit, draft)
 
 
 def _apply(edits: Sequence[Edit], draft: Draft) -> EditResult:
@@ -75,6 +90,10 @@ def _apply(edits: Sequence[Edit], draft: Draft) -> EditResult:
             return append_lines([other for other in edits if isinstance(other, AppendLine)], draft)
         case DeleteEntries():
             return delete_entries([other for other in edits if isinstance(other, DeleteEntries)], draft)
+        case AddTreeLine():
+            return add_tree_line(edit, draft)
+        case DeleteTreeLines():
+            return delete_tree_lines(edit, draft)
 
 
 def _create_file(edit: CreateFile, draft: Draft) -> EditResult:

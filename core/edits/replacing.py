@@ -61,6 +61,9 @@ def _replaced(markup: str, replacement: Replacement) -> str:
     """A link may spell the path both as its text and as its address, and only the address is escaped."""
 
     def new_text(found: re.Match[str]) -> str:
-        return found[1] + quote(replacement.new, "/@+", errors="replace") if found[1] else replacement.new
+        needs_escaping = found[1] and not replacement.is_escaped
+        return (found[1] or "") + (
+            quote(replacement.new, "/@+", errors="replace") if needs_escaping else replacement.new
+        )
 
     return re.sub(rf"(\]\()?{whole_name(replacement.old)}", new_text, markup)

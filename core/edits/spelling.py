@@ -81,12 +81,9 @@ def _imitations(draft: Draft, target: str, model: ModelEntry) -> Iterator[str]:
         names += [package.name for package in packages if package.directory == target][:1]
     if written.startswith("../"):
         names.append(path_from(directory, target) + slash)
-    elif (
-        model.target != written.strip("/")
-        and paths.join(directory, written) == model.target
-        and paths.holds(directory, target)
-    ):
-        names.append(paths.relative(directory, target) + slash)
+    elif model.target.endswith(tail := f"/{paths.join(paths.ROOT, written)}"):
+        base = model.target.removesuffix(tail)
+        names += [paths.relative(base, target) + slash] if paths.holds(base, target) else []
     names.append("/" * written.startswith("/") + target + slash)
     bold = "**" * words.startswith("**")
     for name in names:

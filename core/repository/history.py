@@ -1,8 +1,11 @@
 """What driftmap asks of a repository's past."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol
+
+from . import paths
 
 
 class Commit(NamedTuple):
@@ -69,8 +72,8 @@ class History(Protocol):
         """Return git's guess at the new name of each file that a commit, or with None the staged work, moved."""
         ...
 
-    def read(self, contents: Iterable[str]) -> Iterator[tuple[str, bytes]]:
-        """Yield contents by their ids."""
+    def read(self, limits: Mapping[str, int]) -> Iterator[tuple[str, bytes]]:
+        """Yield contents by their ids, without any that has more bytes than its limit."""
         ...
 
     def moves(self, path: str) -> Sequence[Move]:
@@ -108,7 +111,7 @@ class NoHistory:
     def renames(self, commit: str | None) -> Mapping[str, str]:
         return {}
 
-    def read(self, contents: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+    def read(self, limits: Mapping[str, int]) -> Iterator[tuple[str, bytes]]:
         return iter(())
 
     def moves(self, path: str) -> Sequence[Move]:
@@ -119,6 +122,13 @@ class NoHistory:
 
     def is_new(self, path: str, line: int) -> bool:
         return False
+
+
+def home_after(renames: Mapping[str, str], path: str) -> str | None:
+    """Return where some renames took a file or a directory. A directory has moved if most of it went to one place."""
+    moved = [(old[len(path) :], new) for old, new in renames.items() if paths.holds(path, old)]
+    homes = Counter(new.removesuffix(inside) for inside, new in moved if new.endswith(inside))
+    return next((home for home, files in homes.most_common(1) if files * 2 > len(moved)), None)
 
 
 @dataclass(frozen=True, slots=True)

@@ -53,6 +53,8 @@ class Judgement:
     question: Search | PathSearch | None = None
     """For one that fails, what to look for in the past. If that is found, it is broken and gets a `breakage`."""
     breakage: Breakage | None = None
+    proof: Search | None = None
+    """For a name that exists, the search whose best line is its evidence. Finding that line reads all the code."""
     correction: str = ""
     """What the files alone show that it should say."""
     is_noted: bool = False

@@ -1,35 +1,114 @@
 """All the verdicts of one state of the repository."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+import threading
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 
+from ..declared.config import Config
 from ..declared.contracts.contract import StatementKind
+from ..provenance import Provenance
 from ..repository.history import History
 from .commands import judge_commands
-from .judgement import Grounds, Judgement
+from .definitions import find_definitions
+from .inventories import date_inventories, judge_inventories
+from .judgement import Breakage, Grounds, Judgement, PathSearch
+from .names import judge_names, judge_qualified_names
+from .past_states import PastStates
+from .paths import judge_missing_dependencies, judge_paths
 from .values import judge_values
+from .witnesses import Progress, Testimony, Witnesses
 
-Progress = Callable[[str], None]
-"""A function that is told, in a few words, what is being done. An exception from it cancels the work."""
-
-_JUDGES: dict[StatementKind, Callable[[Grounds], Iterable[Judgement]]] = {
+_Judge = Callable[[Grounds], Iterable[Judgement]]
+_JUDGES: dict[StatementKind, _Judge] = {
+    "dependency": judge_missing_dependencies,
+    "path": judge_paths,
+    "name": judge_names,
     "command": judge_commands,
     "value": judge_values,
+    "inventory": judge_inventories,
 }
+_WITHOUT_HISTORY: dict[StatementKind, _Judge] = {**_JUDGES, "name": judge_qualified_names}
+"""The judges that find all that can be broken with no witness. They are quick."""
 
 
 class Verdicts:
-    def __init__(self, grounds: Grounds, history: History) -> None:
-        self.grounds, self._history = grounds, history
+    def __init__(self, grounds: Grounds, config: Config, history: History, testimony: Testimony) -> None:
+        self.grounds, self._config, self._history, self._testimony = grounds, config, history, testimony
+        self._settled: list[Judgement] | None = None
+        self._turn = threading.Lock()
+
+    @property
+    def all(self) -> Sequence[Judgement]:
+        """The judgements of contracts and skills. A dependency is judged by the imports, and has none here."""
+        return [judgement for judgement in self.settle() if judgement.statement.kind != "dependency"]
 
     def failing(self, kind: StatementKind) -> Sequence[Judgement]:
         """Return the judgements of one kind that are broken, or worth a note."""
-        return [found for found in self.all if found.statement.kind == kind and found.verdict == "broken"]
+        judgements = self.settle() if self._history.tip else _WITHOUT_HISTORY[kind](self.grounds)
+        own = (judgement for judgement in judgements if judgement.statement.kind == kind)
+        return [judgement for judgement in own if judgement.verdict == "broken" or judgement.is_noted]
 
-    def settle(self, progress: Progress) -> None:
-        """Do now, with progress, all the work that `all` would do when it is first asked for."""
-        progress(f"Checked {len(self.all)} statements")
+    def evidence_for(self, judgements: Iterable[Judgement]) -> Mapping[Judgement, tuple[Provenance, ...]]:
+        """Return the best evidence of each judgement. For a name, that is its definition, which takes a search."""
+        judgements = list(judgements)
+        searches = {judgement.proof for judgement in judgements if judgement.proof}
+        lines = find_definitions(self.grounds.words, self.grounds.code, searches) if searches else {}
 
-    @cached_property
-    def all(self) -> Sequence[Judgement]:
-        return [judgement for judge in _JUDGES.values() for judgement in judge(self.grounds)]
+        def best(judgement: Judgement) -> tuple[Provenance, ...]:
+            if judgement.proof is None or judgement.proof not in lines:
+                return judgement.evidence
+            return lines[judgement.proof], *(() if judgement.verdict == "holds" else judgement.evidence)
+
+        return {judgement: best(judgement) for judgement in judgements}
+
+    def settle(self, progress: Progress = lambda _: None) -> Sequence[Judgement]:
+        """Judge everything once, in the order of the contracts and their lines."""
+        with self._turn:
+            if self._settled is None:
+                progress("Checking statements")
+                skills = self.grounds.declared.skills
+                grounds = replace(self.grounds, contracts=[*self.grounds.contracts, *skills.values()])
+                judged = (judgement for judge in _JUDGES.values() for judgement in judge(grounds))
+                cautious = [_in_skill(found) if found.contract.path in skills else found for found in judged]
+                heard = self._with_witnesses(cautious, progress) if self._history.tip else cautious
+                self._settled = sorted(heard, key=lambda found: (found.contract.path, found.statement.span))
+            return self._settled
+
+    def _with_witnesses(self, judgements: Sequence[Judgement], progress: Progress) -> list[Judgement]:
+        asking = [judgement for judgement in judgements if judgement.question]
+        undated = [found for found in judgements if (found.statement.kind, found.verdict) == ("inventory", "unchecked")]
+        if not (asking or undated):
+            return list(judgements)
+        states = PastStates(self.grounds, self._config, self._history)
+        witnesses = Witnesses(self.grounds, self._history, states, self._testimony)
+        authorship = witnesses.authorship([*asking, *undated])
+        breakages = witnesses.hear(asking, authorship, progress) if asking else {}
+        replaced = set(undated)
+        kept = (judgement for judgement in judgements if judgement not in replaced)
+        return [
+            *(self._broken(found, breakages[found]) if found in breakages else found for found in kept),
+            *date_inventories(undated, self._history, authorship, states),
+        ]
+
+    def _broken(self, judgement: Judgement, breakage: Breakage) -> Judgement:
+        if not isinstance(judgement.question, PathSearch):
+            return replace(judgement, verdict="broken", breakage=breakage)
+        # The place where the path was is the one that was meant. A finding that needs no witness keeps its id.
+        is_reported = judgement.verdict == "broken" or judgement.is_noted
+        path = judgement.subject if is_reported else breakage.was_at
+        successor = breakage.successor if breakage.successor and breakage.successor in self.grounds.tree else None
+        return replace(
+            judgement,
+            verdict="broken",
+            reason=judgement.reason.replace(judgement.subject, breakage.was_at, 1),
+            subject=path,
+            evidence=(Provenance("discovered", successor, None, "is where it went"),) if successor else (),
+            breakage=breakage._replace(successor=successor),
+        )
+
+
+def _in_skill(judgement: Judgement) -> Judgement:
+    """A skill may speak of other repositories, so only a witness shows that it is wrong about this one."""
+    if judgement.verdict in ("holds", "unchecked"):
+        return judgement
+    return replace(judgement, verdict="doubtful", is_noted=False)

@@ -55,8 +55,8 @@ def size_limit(path: str) -> int:
     return _DATA_LIMIT if paths.extension(path) in _DATA else CODE_LIMIT
 
 
-def holds_word(data: bytes, word: str) -> bool:
-    """Tell whether a word stands whole in a text. A word with a hyphen is not whole inside a longer such word."""
+def word_starts(data: bytes, word: str) -> Iterator[int]:
+    """Yield where a word stands whole in a text. A word with a hyphen is not whole inside a longer such word."""
     encoded, start = word.encode(), -1
     is_hyphenated = "-" in word
     while (start := data.find(encoded, start + 1)) >= 0:
@@ -65,8 +65,11 @@ def holds_word(data: bytes, word: str) -> bool:
         if is_hyphenated:
             before, after = before.removesuffix(b"-"), after.removeprefix(b"-")
         if not (before[-1:] + after[:1]).translate(_TO_SPACES).strip():
-            return True
-    return False
+            yield start
+
+
+def holds_word(data: bytes, word: str) -> bool:
+    return next(word_starts(data, word), None) is not None
 
 
 @lru_cache(maxsize=1 << 14)

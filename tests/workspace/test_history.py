@@ -1,6 +1,6 @@
 import pytest
 
-from driftmap.workspace.history import GitHistory
+from driftmap.workspace.scan import scan_directory
 from support import commit, git, write
 
 
@@ -19,7 +19,7 @@ def root(tmp_path_factory):
 
 
 def test_moves_are_followed_to_the_end(root):
-    history = GitHistory(root)
+    history = scan_directory(root).history
     assert [move.to for move in history.moves("app/old dir")] == ["app/middle", "app/new"]
     assert history.moves("app/old dir/é.py")[-1].to == "app/new/é.py"
     assert history.moves("app/old dir/b.py")[-1] == ("app/staged.py", None)
@@ -27,15 +27,15 @@ def test_moves_are_followed_to_the_end(root):
 
 
 def test_a_root_below_the_top_of_git_has_its_own_paths(root):
-    assert GitHistory(root / "app").moves("old dir")[-1].to == "new"
+    assert scan_directory(root / "app").history.moves("old dir")[-1].to == "new"
 
 
 def test_authors_are_people_who_changed_the_directory(root):
-    assert [entry.author for entry in GitHistory(root).commits("app")] == ["B", "A"]
+    assert [entry.author for entry in scan_directory(root).history.commits("app")] == ["B", "A"]
 
 
 def test_a_line_of_the_last_commit_is_new_wherever_it_is_now(root):
-    history = GitHistory(root)
+    history = scan_directory(root).history
     assert [history.is_new("c.py", line) for line in (2, 3, 9)] == [False, True, False]
 
 
@@ -46,5 +46,5 @@ def test_with_no_past_nothing_is_guessed(root, tmp_path, state):
     elif state == "shallow":
         git(tmp_path, "clone", "--depth=1", root.as_uri(), ".")
         git(tmp_path, "commit", "--allow-empty", "-m", "Nothing")
-    history = GitHistory(tmp_path)
-    assert (history.moves("app/middle"), history.commits("."), history.is_new("c.py", 2)) == ([], [], False)
+    history = scan_directory(tmp_path).history
+    assert not any((history.moves("app/middle"), history.commits("."), history.is_new("c.py", 2)))

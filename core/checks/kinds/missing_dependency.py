@@ -3,28 +3,21 @@
 from collections.abc import Iterator, Sequence
 
 from ...declared.contracts.contract import Contract
-from ...repository import paths
 from ..check import Check, Facts, Finding
 from ..successors import find_successor, suggest_deletion, suggest_successor
 from ..suggestion import Suggestion
+from ..untrue import findings_of
 
 
 def _find(facts: Facts) -> Iterator[Finding]:
-    for contract in facts.declared.own_contracts:
-        for path, statements in contract.missing_dependencies().items():
-            first = statements[0]
-            if first.absence and not paths.escapes(path):
-                message = (
-                    f"The dependency {path} does not exist.{first.absence.hint} Correct the path, or remove the entry."
-                )
-                yield CHECK.finding(first.provenance, message, path, statements=statements)
+    return findings_of(CHECK, facts.verdicts.failing("dependency"), lambda _: f"{CHECK.advice}.")
 
 
 def _fix(facts: Facts, findings: Sequence[Finding]) -> Iterator[Suggestion]:
     for finding in findings:
         successor = find_successor(facts, finding)
         if successor and _may_depend(facts, facts.declared.contracts[finding.path], successor.path):
-            yield suggest_successor(facts, finding, successor)
+            yield suggest_successor(finding, successor)
         else:
             yield suggest_deletion(finding, "stale-dependency")
 

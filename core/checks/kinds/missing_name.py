@@ -1,13 +1,43 @@
 """A contract names a function, type, variable or package that is gone."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
+from ...verdicts.judgement import Judgement
+from ...verdicts.names import renamed
+from ...verdicts.wording import describe_breakage
 from ..check import Check, Facts, Finding
+from ..fixes import Replacement, ReplaceSpans
+from ..successors import suggest_deletion, suggest_replacement
+from ..suggestion import Point, Suggestion
 from ..untrue import findings_of
 
 
 def _find(facts: Facts) -> Iterable[Finding]:
-    return findings_of(CHECK, facts.verdicts.failing("name"), lambda _: f"{CHECK.advice}.")
+    return findings_of(CHECK, facts.verdicts.failing("name"), _what_to_do)
+
+
+def _what_to_do(judgement: Judgement) -> str:
+    if judgement.breakage and judgement.breakage.successor:
+        return "Correct the name."
+    return "Correct or remove its entry." if _is_deletable(judgement) else "Only a person can reword the sentence."
+
+
+def _is_deletable(judgement: Judgement) -> bool:
+    """A name that is only somewhere else keeps its entry."""
+    return judgement.statement.opens_entry and judgement.proof is None
+
+
+def _fix(facts: Facts, findings: Sequence[Finding]) -> Iterator[Suggestion]:
+    for finding in findings:
+        judgement, name = finding.judgement, finding.target or ""
+        if not (judgement and judgement.breakage):
+            continue
+        if new := renamed(facts.verdicts.grounds, judgement):
+            edit = ReplaceSpans(tuple(Replacement(statement, name, new) for statement in finding.statements))
+            why = Point(describe_breakage(judgement).rstrip("."), finding.provenance)
+            yield suggest_replacement(finding, "stale-name", new, edit, why, "What it does may have changed too")
+        elif _is_deletable(judgement):
+            yield suggest_deletion(finding, "stale-name")
 
 
 CHECK = Check(
@@ -19,4 +49,5 @@ CHECK = Check(
     meaning="A name is gone, or is not where the contract says",
     advice="Correct the name, or reword the sentence",
     find=_find,
+    fix=_fix,
 )

@@ -107,8 +107,8 @@ class Statement(NamedTuple):
 
     @property
     def path(self) -> str | None:
-        """The path that it names, whether or not that exists."""
-        return self.absence.path if self.absence else self.target
+        """The path that it names, whether or not that exists. It may only look like one."""
+        return self.absence.path if self.absence else self.target or next(iter(self.places), None)
 
     @property
     def identity(self) -> Hashable:

@@ -12,9 +12,11 @@ from .contract import Contract
 from .dependencies import read_dependencies
 from .files import ContractFile
 from .guidance import Guide, read_requires
+from .inventories import read_inventories
 from .ownership import read_owners, read_owns
 from .reading import ContractReading
 from .statements import first_mentions, read_statements
+from .trees import read_trees
 from .values import read_values
 
 
@@ -27,11 +29,13 @@ def read_contract(
     reading = ContractReading(file.placement, document.passages, document.code_blocks, names, rejected_ids)
     listed = read_dependencies(reading)
     statements = read_statements(reading, listed.entries)
+    of_paths = (*statements, *read_trees(reading))
+    further = (*read_inventories(names, of_paths), *read_commands(reading), *read_values(reading))
     bans, unconfirmed_bans = read_bans(reading)
     return Contract(
         file.placement,
         file.text,
-        statements=tuple(sorted((*statements, *read_commands(reading), *read_values(reading)), key=attrgetter("span"))),
+        statements=tuple(sorted((*of_paths, *further), key=attrgetter("span"))),
         dependencies=listed.dependencies,
         list_line=listed.list_line,
         bans=bans,

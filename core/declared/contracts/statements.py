@@ -10,14 +10,16 @@ from ...documents.references import Reference
 from ...documents.tokens import tags_of, token_at
 from ...repository import paths
 from ..model import Mention
-from ..names.absence import Absence, find_absence, looks_like_path
+from ..names.absence import find_absence, is_dotfile, looks_like_path, possible_places
 from ..names.resolver import NameResolver
 from ..names.spelling import spelled
+from .clauses import clause_tags
 from .contract import Statement, StatementKind
 from .entry_resolver import ListedDependency
+from .name_uses import name_inside_file, name_use, stated_places
 from .reading import ContractReading
 
-_MEANING_TAGS: frozenset[Tag] = frozenset(get_args(MeaningTag))
+MEANING_TAGS: frozenset[Tag] = frozenset(get_args(MeaningTag))
 _STATUS_TAGS: frozenset[Tag] = frozenset({"other-time", "absent"})
 """What follows the path that opens an entry describes what that path does, so only these tags are about the path."""
 
@@ -37,7 +39,7 @@ def read_statements(reading: ContractReading, dependencies: Iterable[ListedDepen
 def statement_in(reading: ContractReading, passage: Passage, reference: Reference, kind: StatementKind) -> Statement:
     """Make a statement of a stretch of a passage's text, with what the label over the passage hands down."""
     span = passage.span_of(reference)
-    label_tags = tags_of(passage.label.tokens if passage.label else ()) & _MEANING_TAGS
+    label_tags = tags_of(passage.label.tokens if passage.label else ()) & MEANING_TAGS
     provenance = reading.provenance(span.line, reference.written)
     return Statement(kind, reference._replace(line=span.line), span, provenance, label_tags=label_tags)
 
@@ -79,40 +81,56 @@ def _statements_of(
     reading: ContractReading, passage: Passage, listed: Mapping[Reference, ListedDependency], is_in_inventory: bool
 ) -> Iterator[Statement]:
     tags_by_reference: dict[Reference, frozenset[Tag]] = dict.fromkeys(listed, frozenset[Tag]())
+    homes: dict[Reference, str] = {}
     for sentence in passage.sentences:
         if sentence.references:
-            tags_by_reference |= dict.fromkeys(sentence.references, tags_of(sentence.tokens) & _MEANING_TAGS)
+            tags_by_reference |= dict.fromkeys(sentence.references, tags_of(sentence.tokens) & MEANING_TAGS)
+        if sentence.references[1:]:
+            homes.update(stated_places(reading, sentence.tokens))
     if not tags_by_reference:
         return
-    opening = _opening_reference(passage)
-    label_tags = tags_of(passage.label.tokens if passage.label else ()) & _MEANING_TAGS
+    opening, near = _opening_reference(passage), clause_tags(passage)
+    label_tags = tags_of(passage.label.tokens if passage.label else ()) & MEANING_TAGS
     for reference, tags in tags_by_reference.items():
-        kind, target, absence = _judge(reading, passage, reference, listed.get(reference))
-        yield Statement(
-            kind=kind,
+        statement = Statement(
+            kind="name",
             reference=reference,
             span=passage.span_of(reference),
             provenance=reading.provenance(reference.line, reference.written),
-            target=target,
-            absence=absence,
             tags=tags & _STATUS_TAGS if reference == opening else tags,
             label_tags=label_tags,
             is_ruled_out=reference in reading.ruled_out,
             opens_entry=reference == opening,
             is_in_inventory=is_in_inventory,
+            clause_tags=near.get(reference, tags) & MEANING_TAGS,
         )
+        if entry := listed.get(reference):
+            places = (entry.absence.path,) if entry.absence else ()
+            yield statement._replace(kind="dependency", target=entry.target, absence=entry.absence, places=places)
+        else:
+            yield from _as_path_or_name(reading, passage, statement, homes.get(reference))
 
 
-def _judge(
-    reading: ContractReading, passage: Passage, reference: Reference, listed: ListedDependency | None
-) -> tuple[StatementKind, str | None, Absence | None]:
-    if listed:
-        return "dependency", listed.target, listed.absence
-    if target := reading.resolve(reference):
-        return "path", target, None
-    if looks_like_path(reading.names, reference):
-        return "path", None, find_absence(reading.names, _base(reading, passage, reference), reference)
-    return "name", None, None
+def _as_path_or_name(
+    reading: ContractReading, passage: Passage, statement: Statement, home: str | None
+) -> Iterator[Statement]:
+    names, reference = reading.names, statement.reference
+    is_path = looks_like_path(names, reference)
+    start = base = reading.placement.bases(reference)[0]
+    if is_path and reference.form in ("code", "bare") and not reference.written.startswith("."):
+        base = base_of(reading, passage, start)
+    under_label = names.locate(spelled(reference), [base]) if base != start else None
+    if target := under_label or reading.resolve(reference):
+        yield statement._replace(kind="path", target=target)
+        if inner := name_inside_file(reading, reference, target):
+            yield statement._replace(detail=inner, opens_entry=False)
+        return
+    use = name_use(reference, home)
+    if (is_path and not (use and use.name.startswith("@"))) or is_dotfile(names, reference):
+        absence = find_absence(names, base, reference) if is_path else None
+        yield statement._replace(kind="path", absence=absence, places=possible_places(names, base, reference))
+    else:
+        yield statement._replace(detail=use)
 
 
 def _opening_reference(passage: Passage) -> Reference | None:
@@ -136,13 +154,11 @@ def _opens_with_existing_path(reading: ContractReading, passage: Passage) -> boo
     return bool(reading.resolve(reference) or (name.strip("./") and reading.names.ending_in(name)))
 
 
-def _base(reading: ContractReading, passage: Passage, reference: Reference) -> str:
+def base_of(reading: ContractReading, passage: Passage, base: str) -> str:
     """Return the directory to read a path from. A map's entries lie in the one that the label over them names."""
-    base = reading.placement.bases(reference)[0]
-    if reference.form in ("code", "bare") and not reference.written.startswith("."):
-        for above in reversed(list(passage.above())):
-            for named in above.sentences[0].references[:1]:
-                path = reading.names.resolve(base, named)
-                if path in reading.names.tree.directories and paths.holds(reading.directory, path):
-                    base = path
+    for above in reversed(list(passage.above())):
+        for named in above.sentences[0].references[:1]:
+            path = reading.names.resolve(base, named)
+            if path in reading.names.tree.directories and paths.holds(reading.directory, path):
+                base = path
     return base

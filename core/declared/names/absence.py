@@ -11,11 +11,14 @@ from .spelling import places, spelled
 
 _PATH = re.compile(r"[\w./@+\[\]() -]+")
 _PLACEHOLDER = re.compile(
-    r"\.\.\.|path/to|\b(?:foo|bar|baz|xyz|x{1,3}|yyyy|nnn+|my[a-z]*|your[a-z]*|some[a-z]*)(?:\b|_)"
+    r"\.\.\.|path/to|\b(?:foo|baz|xyz|x{1,3}|yyyy|nnn+|my|your|some)(?:\b|_)|(?<![\w-])bar(?![\w-])"
+    r"|\b(?:my|your|some)(?:(?-i:[A-Z])|(?:app|file|thing|module|package|pkg|feature|project|plugin|lib|test)s?\b)"
+    r"|(?-i:(?<![A-Za-z])[NXY]{1,4}(?![A-Za-z]))"
     r"|[a-z](?:[_-]name|(?-i:Name))\b|\[(?!\w+\]/)|^[\w-]+(?:\.[\w-]+)*\.(?:com|org|net|io|dev|in)/"
     r"|^sub-?(?:directories|folders|dirs)/?$",
     re.IGNORECASE,
 )
+_DOTFILE = re.compile(r"\.[a-z][\w-]{3,}(?:\.[\w-]+)*")
 _BUILT = re.compile(r"(?:^|/)(?:dist|build|out|target|coverage|node_modules|\.?venv|tmp|\.git|\.env[\w.]*)(?:/|$)")
 
 
@@ -30,7 +33,7 @@ class Absence(NamedTuple):
 
     @property
     def hint(self) -> str:
-        return f" It differs from {self.respelled} in letter case." if self.respelled else ""
+        return f". It differs from {self.respelled} in letter case" if self.respelled else ""
 
 
 def find_absence(
@@ -42,9 +45,7 @@ def find_absence(
     """
     name = spelled(reference)
     linked = reference.form in ("link", "include")
-    if not _PATH.fullmatch(name) or name[0] in "@-" or not name.strip("./"):
-        return None
-    if " " in name and not linked and (" " in name.partition("/")[0] or not name.endswith("/")):
+    if not _is_plain_path(name, reference):
         return None
     candidates = list(places(names.tree, directory, name))
     if paths.escapes(candidates[0]):
@@ -55,7 +56,7 @@ def find_absence(
     for path in candidates if "/" in name else candidates[:1]:
         if same := [other for other in names.ending_in(path) if other.lower() == path.lower()]:
             return Absence(path, "/" in name, "/" in name, same[0])
-    if _PLACEHOLDER.search(name) or _BUILT.search(name):
+    if is_placeholder(name):
         return None
     if not linked and names.ending_in(name.removeprefix("./")):
         return None
@@ -74,6 +75,11 @@ def find_absence(
     return Absence(path, anchored, missing == 1 and depth > 1)
 
 
+def is_placeholder(name: str) -> bool:
+    """Tell whether a path stands for any of many, or for something that a build makes."""
+    return bool(_PLACEHOLDER.search(name) or _BUILT.search(name))
+
+
 def _missing_steps(names: NameResolver, path: str) -> int:
     return sum(step not in names.tree.directories for step in paths.lineage(path))
 
@@ -86,3 +92,26 @@ def looks_like_path(names: NameResolver, reference: Reference) -> bool:
     if "/" in name:
         return reference.form == "code" or name.endswith("/") or paths.extension(name) in names.extensions
     return paths.extension(name) in names.extensions and not name.startswith(".")
+
+
+def is_dotfile(names: NameResolver, reference: Reference) -> bool:
+    """Tell `.prettierrc` from an extension such as `.py`."""
+    name = reference.written
+    return reference.form == "code" and name.lower() not in names.extensions and bool(_DOTFILE.fullmatch(name))
+
+
+def possible_places(names: NameResolver, directory: str, reference: Reference) -> tuple[str, ...]:
+    """Return every place inside the root that a reference may mean, or none if it is no plain path."""
+    name = spelled(reference)
+    if not _is_plain_path(name, reference):
+        return ()
+    return tuple(dict.fromkeys(path for path in places(names.tree, directory, name) if not paths.escapes(path)))
+
+
+def _is_plain_path(name: str, reference: Reference) -> bool:
+    if not _PATH.fullmatch(name) or name[0] in "@-" or not name.strip("./"):
+        return False
+    may_have_spaces = reference.form in ("link", "include") or (
+        name.endswith("/") and " " not in name.partition("/")[0]
+    )
+    return may_have_spaces or " " not in name

@@ -51,7 +51,7 @@ class NameResolver:
             return None
         exact = [path for path in places(self.tree, directory, name) if path in self.tree]
         found = (exact or self._by_name(directory, name)) if "/" in name else [*self._by_name(directory, name), *exact]
-        found = found or [file for path in places(self.tree, directory, name) for file in self._modules(path)]
+        found = found or [file for path in places(self.tree, directory, name) for file in self.modules(path)]
         if not found and "/" in name and paths.extension(name) not in self.extensions:
             # Go writes a symbol after its package's path: `internal/config.Load`.
             found = [path for path in places(self.tree, directory, _stem(name)) if self._is_go_package(path)]
@@ -86,6 +86,10 @@ class NameResolver:
         """Return the paths with the same last part, in any letter case."""
         name = _folded(paths.name(path))
         return [other for other in self._by_stem.get(_stem(name), ()) if _folded(paths.name(other)) == name]
+
+    def with_stem(self, word: str) -> list[str]:
+        """Return the files and directories that are named after a word, with any extension."""
+        return [path for path in self._by_stem.get(_folded(word), ()) if _stem(paths.name(path)) == word]
 
     def stands_for(self, directory: str, path: str) -> str:
         """A file stands for its directory, unless that directory holds the contract's own."""
@@ -171,11 +175,11 @@ class NameResolver:
 
     def _inside(self, home: str, rest: str) -> list[str]:
         for path in map(self.tree.spell, (paths.join(home, rest), paths.join(home, "src", rest))):
-            if found := [path] if path in self.tree else self._modules(path):
+            if found := [path] if path in self.tree else self.modules(path):
                 return found
         return []
 
-    def _modules(self, path: str) -> list[str]:
+    def modules(self, path: str) -> list[str]:
         """Return the source files that an import of `path` could mean: it has no extension, or `.js` for TypeScript."""
         return self._by_module.get(_SCRIPT.sub("", path), [])
 

@@ -1,0 +1,51 @@
+"""Following paths that are gone: which commit took each away, and where it went."""
+
+from collections.abc import Mapping
+
+from ..errors import Unreadable
+from ..repository import paths
+from ..repository.history import History, home_after
+from ..repository.source import CODE_LIMIT
+from .judgement import Breakage, Grounds
+
+_MOST_MOVES = 8
+
+
+def trace_paths(grounds: Grounds, history: History, witnesses: Mapping[str, str]) -> dict[str, Breakage]:
+    """Trace paths that were gone by the last commit, each from a commit that had it."""
+    traced = {path: Breakage(witness, path) for path, witness in witnesses.items()}
+    trails = {path: (path, witness) for path, witness in witnesses.items()}
+    for _ in range(_MOST_MOVES):
+        if not trails:
+            break
+        edits = history.edits({place for place, _ in trails.values()}, {since for _, since in trails.values()})
+        deletions = {
+            above: edit.commit for edit in reversed(edits) if not edit.after for above in paths.lineage(edit.path)
+        }
+        following, trails = trails, {}
+        for path, (place, _) in following.items():
+            commit = deletions.get(place)
+            if place == path:
+                traced[path] = traced[path]._replace(commit=commit)
+            if commit and (home := home_after(history.renames(commit.id), place)):
+                if home in grounds.tree:
+                    traced[path] = traced[path]._replace(successor=home)
+                else:
+                    trails[path] = home, commit.id
+    return traced
+
+
+def trace_uncommitted_path(grounds: Grounds, history: History, tip: str, path: str) -> Breakage:
+    """A move that is not staged shows as a new file with the same content."""
+    uncommitted = history.uncommitted()
+    gone = {content: old for old, content in uncommitted.items() if content and paths.holds(path, old)}
+    by_data = {data: gone[content] for content, data in history.read(dict.fromkeys(gone, CODE_LIMIT)) if data}
+    renames: dict[str, str] = {}
+    for new in (new for new, content in uncommitted.items() if not content and new in grounds.tree):
+        try:
+            if old := by_data.get(grounds.source.read(new)):
+                renames.setdefault(old, new)
+        except Unreadable:
+            continue
+    home = home_after({**renames, **history.renames(None)}, path)
+    return Breakage(tip, path, is_uncommitted=True, successor=home if home and home in grounds.tree else None)

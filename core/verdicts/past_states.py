@@ -1,0 +1,74 @@
+"""Earlier states of the repository, each known by how it differs from the files as they are now."""
+
+from collections.abc import Collection, Mapping
+from functools import cached_property
+
+from ..declared.config import Config
+from ..repository import paths
+from ..repository.history import History
+from ..repository.ignore import select_files
+from ..repository.samples import is_sample
+from .judgement import Grounds, PathSearch
+
+
+class PastState:
+    """Whatever was true of a commit and is untrue now lies in the files that differ, so only those are looked at."""
+
+    def __init__(self, grounds: Grounds, contents: Mapping[str, str | None]) -> None:
+        self._grounds = grounds
+        self.contents = contents
+        """What the commit holds for each file that differs now."""
+
+    def find_path(self, search: PathSearch, directory: str) -> str | None:
+        """Return the path that a search would have found then, and that is gone now."""
+        if placed := next((place for place in search.places if place in self._gone), None):
+            return placed
+        tail = f"/{search.tail}"
+        endings = [path for path in self._gone_by_name.get(paths.name(tail), ()) if f"/{path}".endswith(tail)]
+        near = [
+            path for path in endings if ("/" in search.tail or paths.holds(directory, path)) and not is_sample(path)
+        ]
+        # A name that many files had stands for a kind of file.
+        return near[0] if len(near) == 1 and not self._grounds.declared.names.ending_in(search.tail) else None
+
+    def had(self, path: str) -> bool:
+        """Tell whether a path that exists now existed then."""
+        files = self._grounds.tree.files_under(path)
+        return path in self._above_changed or any(file not in self.contents for file in files)
+
+    @cached_property
+    def _above_changed(self) -> set[str]:
+        files = [path for path, content in self.contents.items() if content]
+        return {*files, *(above for folder in set(map(paths.parent, files)) for above in paths.lineage(folder))}
+
+    @cached_property
+    def _gone(self) -> set[str]:
+        tree = self._grounds.tree
+        gone = self._above_changed - tree.files - tree.directories
+        return {path for path in gone if tree.real_path(path) not in tree} if tree.links else gone
+
+    @cached_property
+    def _gone_by_name(self) -> dict[str, list[str]]:
+        by_name: dict[str, list[str]] = {}
+        for path in sorted(self._gone):
+            by_name.setdefault(paths.name(path), []).append(path)
+        return by_name
+
+
+class PastStates:
+    def __init__(self, grounds: Grounds, config: Config, history: History) -> None:
+        self._grounds, self._ignore, self._history = grounds, config.ignore, history
+        self._states: dict[str, PastState] = {}
+
+    def at(self, commits: Collection[str]) -> Mapping[str, PastState]:
+        """Return the state of each commit. One whose files a partial clone cannot list is left out."""
+        history = self._history
+        if new := sorted(set(commits) - self._states.keys()):
+            differences = {**history.differences([commit for commit in new if commit != history.tip])}
+            differences |= {commit: {} for commit in new if commit == history.tip}
+            for commit, committed in differences.items():
+                contents = {**history.uncommitted(), **committed}
+                if self._ignore:
+                    contents = {path: contents[path] for path in select_files(list(contents), self._ignore)}
+                self._states[commit] = PastState(self._grounds, contents)
+        return {commit: self._states[commit] for commit in commits if commit in self._states}

@@ -1,0 +1,154 @@
+"""Finding words in earlier states, and the commit that took each away."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from ..repository import paths
+from ..repository.history import FileEdit, History
+from ..repository.samples import is_sample
+from .comments import without_comments
+from .definitions import Sighting, best_sighting
+from .judgement import Breakage, Grounds
+from .past_states import PastState
+from .words import Search, Searcher, holds_word, is_searched, size_limit
+
+_MOST_MOVES = 4
+_TESTS = re.compile(r"(?i)(?:^|[/_.-])(?:tests?|specs?|e2e)[/_.-]")
+
+
+class Holder(NamedTuple):
+    """A file that satisfied a search at a commit."""
+
+    commit: str
+    path: str
+    content: str
+
+
+def find_holders(
+    grounds: Grounds, history: History, states: Mapping[str, PastState], asked: Mapping[str, Collection[Search]]
+) -> dict[tuple[str, Search], Holder]:
+    """Run some searches at each of some commits. A content that several commits share is read once."""
+    users: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for commit in asked.keys() & states.keys():
+        places = {search.under for search in asked[commit]}
+        for path, content in states[commit].contents.items():
+            if content and (paths.ROOT in places or not places.isdisjoint(paths.lineage(path))):
+                users[path, content].append(commit)
+    may_testify = {path for path in {path for path, _ in users} if _may_testify(grounds, path)}
+    # git unpacks the versions of one file fastest when they are asked for together.
+    files = {content: path for path, content in sorted(users) if path in may_testify}
+    searchers = {commit: Searcher(searches) for commit, searches in asked.items()}
+    any_searcher = Searcher(search for searches in asked.values() for search in searches)
+    best: dict[tuple[str, Search], tuple[tuple[bool, int, str], Holder]] = {}
+    for content, data in history.read({content: size_limit(path) for content, path in files.items()}):
+        path = files[content]
+        commits = users[path, content]
+        searcher = searchers[commits[0]] if len(commits) == 1 else any_searcher
+        for search in searcher.satisfied_by(path, data):
+            seen = best_sighting(without_comments(path, data), search)
+            rank = bool(_TESTS.search(path)), seen.rank if seen else 3, path
+            for key in ((commit, search) for commit in commits if search in asked[commit]):
+                entry = rank, Holder(key[0], path, content)
+                best[key] = min(best.get(key, entry), entry)
+    return {key: holder for key, (_, holder) in best.items() if not _may_still_hold(grounds, holder.path)}
+
+
+def _may_testify(grounds: Grounds, path: str) -> bool:
+    return is_searched(path) and not is_sample(path)
+
+
+def _may_still_hold(grounds: Grounds, path: str) -> bool:
+    """Tell whether a file is there but was not searched: it is ignored by now, or has outgrown the limit."""
+    if path in grounds.tree.files:
+        return not any(grounds.words.read([path]))
+    return grounds.declared.names.is_hidden(path)
+
+
+def trace_words(history: History, holders: Mapping[Search, Holder]) -> dict[Search, Breakage]:
+    """Follow each word from a file that held it, through any moves, to the commit that took it away."""
+    traced = {search: Breakage(holder.commit, holder.path) for search, holder in holders.items()}
+    for _ in range(_MOST_MOVES):
+        if not holders:
+            break
+        edits = history.edits(
+            {holder.path for holder in holders.values()}, {holder.commit for holder in holders.values()}
+        )
+        versions: dict[str, list[FileEdit]] = defaultdict(list)
+        for edit in edits:
+            versions[edit.path].append(edit)
+        reader = _Contents(history)
+        reader.load(edits)
+        removals = {
+            search: edit
+            for search, holder in holders.items()
+            if (edit := _removal(reader, search, versions[holder.path]))
+        }
+        beside = history.edits_in({edit.commit for edit in removals.values()})
+        holders = _find_moved(history, removals, beside)
+        for search, edit in removals.items():
+            successor = find_new_name(search, edit.path, reader.data(edit.before), reader.data(edit.after))
+            traced[search] = Breakage(traced[search].witness, edit.path, edit.commit, successor=successor)
+    return traced
+
+
+class _Contents:
+    def __init__(self, history: History) -> None:
+        self._history = history
+        self._data: dict[str | None, bytes] = {None: b""}
+
+    def load(self, edits: Iterable[FileEdit]) -> None:
+        wanted = {content: size_limit(edit.path) for edit in edits for content in (edit.before, edit.after) if content}
+        self._data.update(self._history.read(wanted))
+
+    def data(self, content: str | None) -> bytes:
+        return self._data.get(content, b"")
+
+    def has(self, content: str | None) -> bool:
+        return content in self._data
+
+
+def _removal(contents: _Contents, search: Search, edits: Sequence[FileEdit]) -> FileEdit | None:
+    """Return the newest edit that took a word out of a file."""
+    searcher = Searcher([search])
+    for edit in edits:
+        if searcher.satisfied_by(edit.path, contents.data(edit.before)):
+            is_removal = contents.has(edit.after) and not searcher.satisfied_by(edit.path, contents.data(edit.after))
+            if is_removal:
+                return edit
+    return None
+
+
+def _find_moved(
+    history: History, removals: Mapping[Search, FileEdit], beside: Sequence[FileEdit]
+) -> dict[Search, Holder]:
+    """Return the file into which the commit that took a word out of one file put it."""
+    searches: dict[str, list[Search]] = defaultdict(list)
+    for search, removal in removals.items():
+        searches[removal.commit.id].append(search)
+    searchers = {commit: Searcher(found) for commit, found in searches.items()}
+    edits = {edit.after: edit for edit in beside if edit.after and is_searched(edit.path)}
+    moved: dict[Search, Holder] = {}
+    for content, data in history.read({content: size_limit(edit.path) for content, edit in edits.items()}):
+        edit = edits[content]
+        for search in searchers[edit.commit.id].satisfied_by(edit.path, data):
+            seen = best_sighting(without_comments(edit.path, data), search)
+            if seen and (seen.rank < 2 or not removals[search].after) and not _TESTS.search(edit.path):
+                moved.setdefault(search, Holder(edit.commit.id, edit.path, content))
+    return moved
+
+
+def find_new_name(search: Search, path: str, before: bytes, after: bytes) -> str | None:
+    """Return a word's new name, where an edit replaced it and nothing else on the line that defined it."""
+    old, new = (without_comments(path, data.replace(b"\r\n", b"\n")) for data in (before, after))
+    seen: Sighting | None = best_sighting(old, search)
+    if seen is None:
+        return None
+    pieces = [re.escape(piece) for piece in seen.text.strip().split(seen.word.encode())]
+    line = re.compile(rb"^[ \t]*%s([\w:-]+)%s[ \t]*$" % (pieces[0], rb"(?:\1)".join(pieces[1:])), re.MULTILINE)
+    names = {name.decode() for name in line.findall(new)}
+    fresh = [name for name in names if not holds_word(old, name)]
+    # If another line of the same form went too, there is no telling which of the two was renamed.
+    lost = [name for name in set(line.findall(old)) if name.decode() not in names]
+    return fresh[0] if len(fresh) == len(lost) == 1 else None
