@@ -9,6 +9,7 @@ from ..repository.history import History
 from ..repository.ignore import select_files
 from ..repository.samples import is_sample
 from .judgement import Grounds, PathSearch
+from .words import Search
 
 
 class PastState:
@@ -30,6 +31,13 @@ class PastState:
         ]
         # A name that many files had stands for a kind of file.
         return near[0] if len(near) == 1 and not self._grounds.declared.names.ending_in(search.tail) else None
+
+    def find_namesake(self, search: Search) -> str | None:
+        """Return the one directory that was named after a word, as a skill's or a plug-in's is, and is gone now."""
+        words = (words[0] for words in search.choices if len(words) == 1)
+        named = (path for word in words for path in self._gone_by_name.get(word, ()) if path not in self.contents)
+        found = [path for path in named if paths.holds(search.under, path) and not is_sample(path)]
+        return found[0] if len(found) == 1 else None
 
     def had(self, path: str) -> bool:
         """Tell whether a path that exists now existed then."""

@@ -24,6 +24,7 @@ class Holder(NamedTuple):
     commit: str
     path: str
     content: str
+    """It is empty where the path itself is what was looked for."""
 
 
 def find_holders(

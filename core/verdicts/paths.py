@@ -10,6 +10,7 @@ from ..declared.names.spelling import spelled
 from ..documents.lexicon import Tag
 from ..provenance import Provenance
 from ..repository import paths
+from ..repository.samples import is_sample
 from .anchors import Anchors
 from .excuses import excuse
 from .judgement import Grounds, Judgement, PathSearch
@@ -50,7 +51,10 @@ def _judge_existing(
 def _judge_missing(grounds: Grounds, contract: Contract, statement: Statement, path: str) -> Judgement:
     names, name, absence = grounds.declared.names, spelled(statement.reference), statement.absence
     judged = partial(Judgement, contract, statement)
-    if found := _as_jvm_package(grounds, statement, path) if absence else _found_elsewhere(grounds, statement, name):
+    linked = next((real for real in map(grounds.tree.real_path, statement.places) if real in grounds.tree), None)
+    namesake = None if absence else _nearest_namesake(grounds, contract, statement, name)
+    meant = namesake if namesake and _is_plainly_meant(grounds, contract, statement, name, namesake) else None
+    if found := linked or meant or _as_jvm_package(grounds, statement, path):
         return judged("holds", f"{found} exists", found, (Provenance("discovered", found, None, "exists"),))
     reason = f"{path} does not exist{absence.hint if absence else ''}"
     if correction := _with_other_steps_up(grounds, contract, statement, name):
@@ -67,22 +71,32 @@ def _judge_missing(grounds: Grounds, contract: Contract, statement: Statement, p
     # A ban on a path that is gone guards nothing, which is worth a note, and is no drift.
     if why := excuse(statement):
         return judged("doubtful", reason, path, is_noted=True) if is_noted else judged("unchecked", why, path)
-    return judged("doubtful", reason, path, question=question, is_noted=is_noted)
+    evidence = (Provenance("discovered", namesake, None, "may be what is meant"),) if namesake else ()
+    return judged("doubtful", reason, path, evidence, question, is_noted=is_noted)
 
 
-def _found_elsewhere(grounds: Grounds, statement: Statement, name: str) -> str | None:
-    """Return what a path means that leads through a link, or that leaves out its start."""
-    tree = grounds.tree
-    if linked := next((real for real in map(tree.real_path, statement.places) if real in tree), None):
-        return linked
+def _nearest_namesake(grounds: Grounds, contract: Contract, statement: Statement, name: str) -> str | None:
+    """Return what a path may mean that leaves out its start."""
     if statement.reference.form not in ("code", "bare"):
         return None
-    namesakes = grounds.declared.names.ending_in(name.removeprefix("./"))
-    base = statement.places[0].removesuffix(name.strip("/")).rstrip("/") or paths.ROOT
-    # An entry among others of one folder is about that folder.
+    namesakes = (path for path in grounds.declared.names.ending_in(name.removeprefix("./")) if not is_sample(path))
+    return min(namesakes, key=lambda path: paths.distance(_base(contract, statement, name), path), default=None)
+
+
+def _is_plainly_meant(grounds: Grounds, contract: Contract, statement: Statement, name: str, namesake: str) -> bool:
+    """A bare name means any file of that name in its package. An entry among others of one folder is about that one."""
+    base = _base(contract, statement, name)
+    if "/" in name.strip("/"):
+        return False
     if statement.opens_entry and statement.is_in_inventory:
-        namesakes = [path for path in namesakes if paths.holds(base, path)]
-    return min(namesakes, key=lambda path: paths.distance(base, path), default=None)
+        return paths.holds(base, namesake)
+    packages = {paths.parent(manifest) for manifest in grounds.code.manifests}
+    return paths.holds(next((above for above in paths.lineage(base) if above in packages), paths.ROOT), namesake)
+
+
+def _base(contract: Contract, statement: Statement, name: str) -> str:
+    first = next(iter(statement.places), "")
+    return first.removesuffix(name.strip("/")).rstrip("/") or contract.directory
 
 
 def _as_jvm_package(grounds: Grounds, statement: Statement, path: str) -> str | None:

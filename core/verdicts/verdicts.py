@@ -7,6 +7,7 @@ from dataclasses import replace
 from ..declared.config import Config
 from ..declared.contracts.contract import StatementKind
 from ..provenance import Provenance
+from ..repository import paths
 from ..repository.history import History
 from .commands import judge_commands
 from .definitions import find_definitions
@@ -92,7 +93,10 @@ class Verdicts:
 
     def _broken(self, judgement: Judgement, breakage: Breakage) -> Judgement:
         if not isinstance(judgement.question, PathSearch):
-            return replace(judgement, verdict="broken", breakage=breakage)
+            # Of a name that was a directory's, the successor is a path.
+            successor = breakage.successor and paths.name(breakage.successor)
+            successor = None if successor == judgement.subject else successor
+            return replace(judgement, verdict="broken", breakage=breakage._replace(successor=successor))
         # The place where the path was is the one that was meant. A finding that needs no witness keeps its id.
         is_reported = judgement.verdict == "broken" or judgement.is_noted
         path = judgement.subject if is_reported else breakage.was_at

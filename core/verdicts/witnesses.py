@@ -90,7 +90,7 @@ class Witnesses:
         for question, holder in sightings.items():
             if question not in said:
                 yield question, None
-            elif isinstance(question.search, PathSearch):
+            elif isinstance(question.search, PathSearch) or not holder.content:
                 yield question, trace_uncommitted_path(self._grounds, history, tip, holder.path)
             else:
                 before = dict(history.read({holder.content: size_limit(holder.path)})).get(holder.content, b"")
@@ -113,13 +113,14 @@ class Witnesses:
         progress(f"Seeking witnesses for {count(len(questions), 'statement')}")
         sightings = self._look(commits)
         progress(f"Finding what broke {count(len(sightings), 'statement')}")
-        holders = {
-            question.search: found for question, found in sightings.items() if isinstance(question.search, Search)
-        }
-        gone = {found.path: found.commit for question, found in sightings.items() if question.search not in holders}
-        by_search, by_path = trace_words(history, holders), trace_paths(self._grounds, history, gone)
+        by_search = {question.search: found for question, found in sightings.items() if found.content}
+        holders = {search: found for search, found in by_search.items() if isinstance(search, Search)}
+        gone = {found.path: found.commit for question, found in sightings.items() if not found.content}
+        of_words, of_paths = trace_words(history, holders), trace_paths(self._grounds, history, gone)
         return {
-            question: by_search[question.search] if isinstance(question.search, Search) else by_path[found.path]
+            question: of_words[question.search]
+            if isinstance(question.search, Search) and found.content
+            else of_paths[found.path]
             for question, found in sightings.items()
         }
 
@@ -134,9 +135,13 @@ class Witnesses:
         holders = find_holders(self._grounds, self._history, states, searches)
 
         def sighting(question: _Question, commit: str) -> Holder | None:
-            if isinstance(question.search, Search):
-                return holders.get((commit, question.search))
-            path = states[commit].find_path(question.search, question.directory) if commit in states else None
+            search, state = question.search, states.get(commit)
+            if isinstance(search, Search):
+                if holder := holders.get((commit, search)):
+                    return holder
+                path = state and state.find_namesake(search)
+            else:
+                path = state and state.find_path(search, question.directory)
             return Holder(commit, path, "") if path and not self._grounds.declared.names.is_hidden(path) else None
 
         found = (

@@ -10,9 +10,11 @@ from hypothesis import strategies as st
 from driftmap.core.checks.fixes import (
     AddDependencies,
     AddEntries,
+    AddTreeLine,
     AppendLine,
     CreateFile,
     DeleteEntries,
+    DeleteTreeLines,
     Edit,
     Meaning,
     Replacement,
@@ -28,7 +30,11 @@ from support import run, snapshot_of, write
 
 CONTRACT = "app/AGENTS.md"
 NUMBERS = range(4)
-CODE = {f"{name}{n}/x.ts": "" for name in ("lib", "new") for n in NUMBERS} | {"app/main.ts": "", "base/x.ts": ""}
+CODE = {f"{name}{n}/x.ts": "" for name in ("lib", "new") for n in NUMBERS} | {
+    "app/main.ts": "",
+    "base/x.ts": "",
+    "drawn/x.ts": "",
+}
 UNDER = [[], ["{}Keep this line."], ["Keep this at the margin."], ["{}keep this too"], ["<!-- Keep -->"], [""]]
 """What may stand directly under an entry. `{}` is the entry's own indentation."""
 LISTS = [("", "-"), ("", "*"), ("", "1."), ("> ", "-"), ("  ", "-")]
@@ -48,6 +54,7 @@ def contracts(draw):
         *("Title", "=======", ""),
         *entries("Dependencies", ["base/", *(f"lib{n}/" for n in NUMBERS)]),
         *entries("Files", [f"app/gone{n}.ts" for n in NUMBERS]),
+        *("~~~", ".", *(f"├── {name}" for name in ("base/", "lost0/", "drawn/", "lost1/")), "└── app/", "~~~"),
         *draw(st.sampled_from([[], ["```", "<<<<<<< an example", "```"]])),
     ]
     ending = draw(st.sampled_from(["\n", "\r\n", "\r"]))
@@ -56,7 +63,9 @@ def contracts(draw):
 
 def edits_of(kind, contract):
     """Return some edits of a kind, each with the one path whose lines it may take away."""
-    named = [statement for statement in contract.statements if statement.path and statement.path != "base"]
+    stated = [statement for statement in contract.statements if statement.path and statement.kind != "inventory"]
+    drawn = [statement for statement in stated if statement.reference.form == "tree"]
+    named = [statement for statement in stated if statement.path != "base" and statement not in drawn]
     return {
         CreateFile: [(CreateFile("# App\n", ("base",)), None)],
         ReplaceSpans: [
@@ -68,6 +77,10 @@ def edits_of(kind, contract):
         AppendLine: [
             (AppendLine((f"This directory must not import `new{n}/`.",), Meaning("ban", f"new{n}", "app")), None)
             for n in NUMBERS
+        ],
+        AddTreeLine: [(AddTreeLine(after, f"new{n}"), None) for after in drawn[1:2] for n in NUMBERS],
+        DeleteTreeLines: [
+            (DeleteTreeLines((statement,)), statement.path) for statement in drawn if not statement.target
         ],
         DeleteEntries: [(DeleteEntries((statement,)), statement.path) for statement in named],
     }[kind]
@@ -133,7 +146,7 @@ def test_no_edit_touches_a_file_with_a_conflict(kind, generated, data):
     text, ending = generated
     edits = edits_of(kind, snapshot_of(CODE | {CONTRACT: text}).declared.contracts[CONTRACT])
     lines = text.split(ending)
-    index = data.draw(st.integers(1, lines.index("```") if "```" in lines else len(lines)))
+    index = data.draw(st.integers(1, lines.index("~~~")))
     lines[index:index] = ["<<<<<<< HEAD", "=======", "- `new0/`", ">>>>>>> topic"]
     [change] = plan(snapshot_of(CODE | {CONTRACT: ending.join(lines)}), suggestions_for(edits))
     assert not change.writes and len(change.paste_only) == len(edits)
