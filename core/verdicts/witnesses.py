@@ -115,7 +115,7 @@ class Witnesses:
         progress(f"Finding what broke {count(len(sightings), 'statement')}")
         by_search = {question.search: found for question, found in sightings.items() if found.content}
         holders = {search: found for search, found in by_search.items() if isinstance(search, Search)}
-        gone = {found.path: found.commit for question, found in sightings.items() if not found.content}
+        gone = {found.path: found.commit for found in sightings.values() if not found.content}
         of_words, of_paths = trace_words(history, holders), trace_paths(self._grounds, history, gone)
         return {
             question: of_words[question.search]
