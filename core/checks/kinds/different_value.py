@@ -1,13 +1,46 @@
 """A contract states a default or a version that is not the code's."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 
+from ...declared.contracts.stated_value import StatedValue
+from ...verdicts.judgement import Judgement
 from ..check import Check, Facts, Finding
+from ..evidence import weight_of
+from ..fixes import Replacement, ReplaceSpans
+from ..suggestion import Point, Suggestion
 from ..untrue import findings_of
 
 
 def _find(facts: Facts) -> Iterable[Finding]:
-    return findings_of(CHECK, facts.verdicts.failing("value"), lambda _: f"{CHECK.advice}.")
+    return findings_of(CHECK, facts.verdicts.failing("value"), _what_to_do)
+
+
+def _what_to_do(judgement: Judgement) -> str:
+    return f"Write {judgement.correction} instead." if judgement.correction else "A person must correct the value."
+
+
+def _fix(facts: Facts, findings: Sequence[Finding]) -> Iterator[Suggestion]:
+    replacements: dict[tuple[str, str | None], list[Replacement]] = defaultdict(list)
+    for judgement in facts.verdicts.failing("value"):
+        detail = judgement.statement.detail
+        if judgement.correction and isinstance(detail, StatedValue):
+            replacement = Replacement(judgement.statement, detail.value.strip("'\""), judgement.correction)
+            replacements[judgement.contract.path, judgement.subject].append(replacement)
+    for finding in findings:
+        judgement = finding.judgement
+        if judgement and judgement.correction:
+            yield Suggestion(
+                kind="stale-value",
+                verb="correct",
+                path=finding.path,
+                target=finding.target,
+                description=f"Give {finding.target} the value {judgement.correction}",
+                case_for=(Point(judgement.reason, judgement.evidence[0]),),
+                case_against=(Point("The contract may be right, and the code wrong", finding.provenance),),
+                weight=weight_of(finding, 1),
+                edit=ReplaceSpans(tuple(replacements[finding.path, finding.target])),
+            )
 
 
 CHECK = Check(
@@ -19,4 +52,5 @@ CHECK = Check(
     meaning="A stated default or version differs from the code's",
     advice="Correct the value",
     find=_find,
+    fix=_fix,
 )

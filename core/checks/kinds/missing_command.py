@@ -1,13 +1,64 @@
 """A contract gives a command whose target, script or package does not exist."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
+from ...verdicts.commands import CommandJudge
+from ...verdicts.judgement import Judgement
 from ..check import Check, Facts, Finding
+from ..evidence import weight_of
+from ..fixes import Replacement, ReplaceSpans
+from ..suggestion import Point, Suggestion
 from ..untrue import findings_of
 
 
 def _find(facts: Facts) -> Iterable[Finding]:
-    return findings_of(CHECK, facts.verdicts.failing("command"), lambda _: f"{CHECK.advice}.")
+    judge = CommandJudge(facts.verdicts.grounds)
+
+    def what_to_do(judgement: Judgement) -> str:
+        if successor := _successor(judge, judgement):
+            return f"Write `{successor.subject}` instead."
+        return "A person must correct the command, or remove it."
+
+    return findings_of(CHECK, facts.verdicts.failing("command"), what_to_do)
+
+
+def _successor(judge: CommandJudge, judgement: Judgement) -> Judgement | None:
+    """Return the verdict on the name that has taken a missing one's place, if that name exists."""
+    names = (judgement.breakage and judgement.breakage.successor, judgement.correction)
+    tried = (judge.judge(judgement.contract, judgement.statement, name) for name in names if name)
+    return next((verdict for verdict in tried if verdict and verdict.verdict == "holds"), None)
+
+
+def _fix(facts: Facts, findings: Sequence[Finding]) -> Iterator[Suggestion]:
+    judge = CommandJudge(facts.verdicts.grounds)
+    for finding in findings:
+        if not finding.judgement or not (successor := _successor(judge, finding.judgement)):
+            continue
+        old = finding.judgement.statement.reference.written
+        new = successor.subject.removeprefix(finding.judgement.subject.removesuffix(old))
+        contract = finding.judgement.contract
+        mended = [statement for statement in finding.statements if _holds(judge.judge(contract, statement, new))]
+        # An edit finds a statement by its identity, which the same word in another command may share.
+        identities = {statement.identity for statement in mended}
+        if sum(statement.identity in identities for statement in contract.statements) > len(mended):
+            continue
+        is_renamed = new == finding.moved_to
+        reason = f"History shows that `{old}` became `{new}`" if is_renamed else f"`{new}` is spelled almost the same"
+        yield Suggestion(
+            kind="stale-command",
+            verb="mend",
+            path=finding.path,
+            target=finding.target,
+            description=f"Replace {old} with {new}",
+            case_for=(Point(finding.judgement.reason, finding.provenance), Point(reason, successor.evidence[0])),
+            case_against=(Point("It may do something other than the words around it say", finding.provenance),),
+            weight=weight_of(finding, 2),
+            edit=ReplaceSpans(tuple(Replacement(statement, old, new) for statement in mended)),
+        )
+
+
+def _holds(judgement: Judgement | None) -> bool:
+    return judgement is not None and judgement.verdict == "holds"
 
 
 CHECK = Check(
@@ -19,4 +70,5 @@ CHECK = Check(
     meaning="A command's target, script or package does not exist",
     advice="Correct the command, or remove it",
     find=_find,
+    fix=_fix,
 )

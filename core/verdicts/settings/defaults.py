@@ -1,0 +1,141 @@
+"""Finding the literal defaults of a name in a file's text, by the shapes that they take in the common languages."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import Literal, NamedTuple
+
+from ...provenance import Provenance
+from ...repository import paths
+from .literals import LITERAL, Value, read_value
+
+Role = Literal["default", "assignment", "entry"]
+"""An `entry` is a key of a table or a keyword argument: a value that one caller or one config gives."""
+
+_BEHIND, _AHEAD, _SIGNATURE = 120, 500, 4000
+_MOST_MENTIONS = 200
+_CONSTANT = r"[A-Za-z_][\w.]*+"
+_END = r"[ \t]*+(?:[,;)}\]\n]|\Z|as\s)"
+_VALUE = rf"(?:Some\()?(?P<value>{LITERAL}|{_CONSTANT})(?:\.(?:to_string|to_owned|into)\(\))?{_END}"
+_IN_CALL = r"""(?:"[^"\n]*+"|'[^'\n]*+'|\([^()]*+\)|[^()"'])*?"""
+_TYPE = r"(?:[\w.|&?'\"<> ]|\[(?:[^\[\]=]|\[[^\[\]]*+\])*+\]){1,160}?"
+
+
+def _shape(before: str, after: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    return re.compile(rf"(?:{before})\Z", re.VERBOSE), re.compile(after, re.VERBOSE)
+
+
+_FALLBACKS = (
+    # getenv("NAME", 3) and options.get("name", 3)
+    _shape(r"""(?i:env\w*|\bget\w*|\.pop|\.setdefault)\(\s*(?:\w+,\s*)?["']""", rf"""["'],\s*(?:default=)?{_VALUE}"""),
+    # name ?? 3, env("NAME") or 3, and var("NAME").unwrap_or(3)
+    _shape(
+        "", rf"""["']?[)\]]{{0,2}}\s*(?:\?\?=?|\|\|=?|or\s|\?:|\.unwrap_or\()\s*(?=[-\d"']|[Tt]rue|false){_VALUE}"""
+    ),
+    # ${NAME:-3}
+    _shape(r"\$\{", r":?[-=](?P<value>[^${}\n]{1,200})\}"),
+    # add_argument("--name", default=3)
+    _shape(r"""["']""", rf"""(?<=\w)["'],{_IN_CALL}\bdefault\s*=\s*{_VALUE}"""),
+    # flags.IntVarP(&n, "name", "n", 3, "help")
+    _shape(r"""\.(?:Bool|String|U?[Ii]nt|Float)\d*(?:Var)?P\((?:[^,()\n]+,\s*)?\"""", rf"""",\s*"\w?",\s*{_VALUE}"""),
+    _shape(r"""\.(?:Bool|String|U?[Ii]nt|Float)\d*(?:Var)?\((?:[^,()\n]+,\s*)?\"""", rf"""",\s*{_VALUE}"""),
+    # option("--name <n>", "help", 3)
+    _shape(r"""\.option\(\s*["'][^"'\n]*""", rf"""[^"'\n]*+["'],\s*(?:"[^"\n]*+"|'[^'\n]*+'),\s*{_VALUE}"""),
+    # name: z.number().default(3), and name: {type: "number", default: 3}
+    _shape("", rf"""["']?:\s*\w+(?:\s*\.\w+(?:\([^()]*+\))?)*?\s*\.default\(\s*{_VALUE}"""),
+    _shape("", rf"""["']?[:,]\s*\{{[^{{}}]*?\bdefault["']?:\s*{_VALUE}"""),
+    # #[arg(default_value_t = 3)] name: u32
+    _shape(rf"default_value(?:_t)?\s*=\s*{_VALUE}[^\n]*\n\s*(?:pub\s)?", r":"),
+)
+_ASSIGNED = re.compile(rf"""(?:["']\])?(?P<type>\??:[ ]?{_TYPE}|[ ]\w+[ ])?[ \t]*+(?P<sign>[?:]?=)(?![=>])\s*+""")
+_PLAIN = re.compile(_VALUE, re.VERBOSE)
+_FIELD = re.compile(
+    rf"(?:\w+\.)?(?:\w*[Ff]ield|Option|Argument|Query|ib)\(\s*+(?:{_IN_CALL}\bdefault\s*=\s*)?{_VALUE}", re.VERBOSE
+)
+_LOOKUP = re.compile(rf"""(?:\w+\()?[\w.]*(?i:env|get)\w*\(\s*["']\w+["'],\s*{_VALUE}""", re.VERBOSE)
+_ENTRY = re.compile(rf"""["']?[ ]?(?::|=>)[ \t]*+(?P<value>{LITERAL}|[\w./-]++){_END}""", re.VERBOSE)
+_DECLARES = re.compile(r"\b(?:const|static|final|readonly|val|private|public|protected)\b[\w <>?]*\$?\Z")
+_DEFINES = re.compile(r"\b(?:def|function|constructor)\b[ \w*.]*(?:\[[^\[\]]*\])?\Z")
+_BRACKET = re.compile(r"[()]")
+_IS_LITERAL = re.compile(LITERAL, re.VERBOSE)
+_DESTRUCTURING = frozenset({".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".vue", ".svelte"})
+
+
+class Setting(NamedTuple):
+    """One place that gives a name a value."""
+
+    role: Role
+    value: Value | None
+    """It is None where the value is worked out."""
+    place: Provenance
+
+
+def settings_of(path: str, text: str, name: str) -> Iterator[Setting]:
+    """Yield the values that a text with no comments gives a name."""
+    line, counted = 1, 0
+    mentions = re.finditer(rf"{re.escape(name)}(?<![\w]{re.escape(name)})(?!\w|-\w)", text)
+    for mention in islice(mentions, _MOST_MENTIONS):
+        if found := _setting_at(path, text, mention):
+            line, counted = line + text.count("\n", counted, mention.start()), mention.start()
+            role, written = found
+            detail = f"sets {name}" + (f" to {written}" if written else "")
+            yield Setting(role, read_value(written) if written else None, Provenance("discovered", path, line, detail))
+
+
+def _setting_at(path: str, text: str, mention: re.Match[str]) -> tuple[Role, str] | None:
+    start, end = mention.span()
+    before, after = text[max(0, start - _BEHIND) : start], text[end : end + _AHEAD]
+    for behind, ahead in _FALLBACKS:
+        if (following := ahead.match(after)) and (preceding := behind.search(before)):
+            written = following.groupdict().get("value") or preceding["value"]
+            return "default", written if before.endswith("${") else _literal(text, written)
+    if assigned := _ASSIGNED.match(after):
+        rest = after[assigned.end() :]
+        field = _FIELD.match(rest) or _LOOKUP.match(rest)
+        value = field or _PLAIN.match(rest)
+        role = "default" if field else _role(path, text, mention, assigned, value)
+        written = _literal(text, value["value"]) if value else ""
+        # Handing a value on, as `self.name = name` does, says nothing of it.
+        return (role, written) if written or role == "default" or (role == "assignment" and not value) else None
+    entry = _ENTRY.match(after)
+    return ("entry", entry["value"]) if entry else None
+
+
+def _role(path: str, text: str, mention: re.Match[str], assigned: re.Match[str], value: re.Match[str] | None) -> Role:
+    start, name = mention.start(), mention[0]
+    opening = text[max(0, start - _BEHIND) : start].rpartition("\n")[2]
+    if opening.endswith((".", "'", '"', "->")):
+        return "assignment"
+    is_constant = name.isupper() or name.lower().startswith("default")
+    if assigned["type"] or assigned["sign"] == "?=":
+        return "default"
+    if (_DECLARES.search(opening) and (value or is_constant)) or (is_constant and not opening.strip()):
+        return "default"
+    if paths.extension(path) in _DESTRUCTURING:
+        is_listed = value and value[0].endswith((",", "}", ")"))
+        return "default" if is_listed else "assignment"
+    if (bracket := _open_bracket(text, start)) is not None:
+        return "default" if _DEFINES.search(text[max(0, bracket - _BEHIND) : bracket]) else "entry"
+    return "assignment"
+
+
+def _open_bracket(text: str, position: int) -> int | None:
+    depth = 0
+    for bracket in reversed(list(_BRACKET.finditer(text, max(0, position - _SIGNATURE), position))):
+        depth += 1 if bracket[0] == ")" else -1
+        if depth < 0:
+            return bracket.start()
+    return None
+
+
+def _literal(text: str, written: str) -> str:
+    """Return a literal as it is, or that of a constant of the same file. It is empty for anything else."""
+    if _IS_LITERAL.fullmatch(written):
+        return written
+    if not (written.isupper() or written.lower().startswith("default")):
+        return ""
+    name = re.escape(written)
+    constant = re.search(
+        rf"{name}(?<!\w{name})(?::[ ]?[\w\[\]&]+)?[ ]+=[ ](?P<value>{LITERAL}){_END}", text, re.VERBOSE
+    )
+    return constant["value"] if constant else ""

@@ -1,0 +1,1 @@
+"""Task files read as data: which targets, scripts and packages they define."""
