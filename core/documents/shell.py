@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-_PLACEHOLDER = r"<\w(?:[^<>\n]{0,60}[^\s<>])?>"
+_PLACEHOLDER = r"<\w(?:[^<>\n]{0,60}[^\s<>])?>(?![>&])"
 # A quote that follows a letter is likelier an apostrophe, so it may not run on past its line.
 _QUOTED = r"""(?<![A-Za-z])'[^']*+'|'[^'\n]*+'|"(?:[^"\\]|\\[\s\S])*+\""""
 _SUBSTITUTED = r"\$\((?:[^()\n]|\([^()\n]*+\))*+\)|`[^`\n]*+`"
@@ -24,6 +24,7 @@ _QUOTING = re.compile(r"""'([^']*)'|"([^"]*)\"""")
 _NOT_LITERAL = re.compile(r"[$`*?<>{}\[\]…\\'\"]")
 _REMARK_SIGNS = frozenset({"—", "–", "→", "←", "⇒"})
 _AFTER_DASH = re.compile(r">| [A-Za-z]")
+_CHOICE = re.compile(r"(?<=\w)\|\w")
 _GOES_ON = frozenset({"&&", "||", "|"})
 
 
@@ -104,7 +105,7 @@ class _Line:
                 if found == "\n" and previous in _GOES_ON and not is_remark:
                     continue
                 # A bracket after a word opens a remark or a call, and never a subshell.
-                is_remark = is_remark or (found == "(" and bool(words))
+                is_remark = is_remark or (found == "(" and bool(words)) or _is_choice(token)
                 if words:
                     self.pieces.append(tuple(words))
                     words = []
@@ -122,6 +123,11 @@ def _opens_remark(token: re.Match[str]) -> bool:
     if word == "-":
         return _AFTER_DASH.match(token.string, token.end()) is not None
     return word in _REMARK_SIGNS or (len(gap) > 1 and "\n" not in gap and word.isalpha())
+
+
+def _is_choice(token: re.Match[str]) -> bool:
+    """A bar with no space around it sets out choices, as in `--type bug|task`."""
+    return _CHOICE.match(token.string, token.start()) is not None
 
 
 def _after_documents(text: str, position: int, end: int, delimiters: list[str]) -> int:

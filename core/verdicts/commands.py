@@ -10,15 +10,14 @@ from ..documents.lexicon import Tag
 from ..provenance import Provenance
 from ..repository import paths
 from ..repository.samples import is_sample
+from .excuses import excuse
 from .judgement import Grounds, Judgement
 from .tasks.catalogue import KINDS, Catalogue
 from .tasks.just import full_name
 from .tasks.targets import Answer, Targets, TaskFiles, surest
 from .words import Search
 
-_DENYING: frozenset[Tag] = frozenset({"negation", "other-time", "elsewhere"})
-"""Said of a command, these mean that it need not exist, whatever history shows."""
-_HEDGING: frozenset[Tag] = frozenset({"negation", "changing", "absent", "example", "creation", "elsewhere"})
+_HEDGING: frozenset[Tag] = frozenset({"negation", "other-time", "changing", "example", "elsewhere"})
 """Where its sentence or label has one of these, a missing command is broken only with a witness."""
 _PLACEHOLDER = re.compile(
     r"(?:^|[-_:/@])(?:foo|bar|baz|xyz|x+|my|your|some|name)(?:$|[-_:/])|^(?:my|your)[a-z]+$|\.\.\.|(?-i:^[A-Z_]+$)"
@@ -69,7 +68,7 @@ class CommandJudge:
     def _look_up(self, use: CommandUse, read: Sequence[Targets], name: str) -> Answer | None:
         answer = surest(targets.find(name) for targets in read)
         if use.is_package and use.runner == "npm" and read and (answer is None or answer.doubt):
-            for manifest in self._catalogue.workspace.chosen_by(name, use.directories)[:1]:
+            for manifest in self._catalogue.workspace.chosen_by(name, use)[:1]:
                 return Answer(Provenance("discovered", manifest, None, f"defines {name}"))
         return answer
 
@@ -85,10 +84,12 @@ class CommandJudge:
         if not use.directories:
             return "The command runs in a directory that is not in the repository"
         if not read:
-            return f"No {KINDS[use.runner].title} is found for this command"
-        is_denied = statement.is_ruled_out or _DENYING & (statement.clause_tags | statement.label_tags)
-        if is_denied or "other-time" in statement.tags:
-            return "The contract does not say that this command works here"
+            kind = "package that it names" if use.packages else f"{KINDS[use.runner].title} that it would read"
+            return f"The repository has no {kind}"
+        if reason := excuse(statement):
+            return reason
+        if "negation" in statement.label_tags:
+            return "The label over it rules it out"
         if _PLACEHOLDER.search(name):
             return f"`{name}` reads as a placeholder"
         if use.runner == "make" and ("." in name or "/" in name or self._has_source(use, name)):
@@ -109,7 +110,7 @@ class CommandJudge:
         correction = "" if use.earlier else self._respelled(read, name)
         evidence = tuple(Provenance("discovered", targets.path, None, f"has no {noun} {name}") for targets in read[:3])
         judgement = replace(judgement, verdict="broken", reason=reason, evidence=evidence, question=question)
-        is_hedged = not _HEDGING.isdisjoint(statement.tags | (statement.label_tags - {"creation", "absent"}))
+        is_hedged = "creation" in statement.clause_tags or _HEDGING & (statement.tags | statement.label_tags)
         if not (elsewhere or is_hedged or use.may_be_prose or (use.may_be_program and not correction)):
             return replace(judgement, correction=correction)
         if elsewhere:

@@ -59,6 +59,8 @@ def _spellings(name: str) -> set[str]:
     last, words = name.rpartition(".")[2].lstrip("$"), _words_of(name)
     snake = "_".join(words)
     spellings = {last, f"DEFAULT_{snake.upper()}", f"_DEFAULT_{snake.upper()}"}
+    if len(words) > 1:
+        spellings.add(snake.title().replace("_", ""))
     if last.startswith("--"):
         spellings |= {last[2:], snake}
     elif last.isupper() and len(words) > 1:
@@ -70,6 +72,7 @@ def _find_settings(grounds: Grounds, names: Iterable[str]) -> Mapping[str, list[
     spellings = {name: sorted(_spellings(name)) for name in names}
     searches = {Search.for_word(word): word for words in spellings.values() for word in words}
     by_word: dict[str, list[Setting]] = defaultdict(list)
+    in_code: set[str] = set()
     for path, data, found in grounds.words.find_all(searches) if searches else ():
         if not (
             grounds.code.is_test(path) or is_sample(path) or is_example(paths.parent(path)) or is_secret_file(path)
@@ -77,7 +80,17 @@ def _find_settings(grounds: Grounds, names: Iterable[str]) -> Mapping[str, list[
             text = data.decode(errors="replace").replace("\r\n", "\n")
             for search in found:
                 by_word[searches[search]] += settings_of(path, text, searches[search])
-    return {name: [setting for word in words for setting in by_word[word]] for name, words in spellings.items()}
+                in_code.update([searches[search]] if path in grounds.code.files else ())
+
+    def ranked(setting: Setting, words: Sequence[str]) -> Setting:
+        """What a script or a compose file falls back on is one deployment's choice, if the code reads the name."""
+        is_outside = setting.place.source not in grounds.code.files and not in_code.isdisjoint(words)
+        return setting._replace(role="config") if is_outside else setting
+
+    return {
+        name: [ranked(setting, words) for word in words for setting in by_word[word]]
+        for name, words in spellings.items()
+    }
 
 
 def _files_with_defaults(settings: Iterable[Setting]) -> set[str]:
@@ -111,7 +124,7 @@ def _judge_default(
             reason = f"{setting.place.source} gives `{name}` the default {detail.value}"
             return replace(judgement, verdict="holds", reason=reason, evidence=(setting.place,))
     for setting in agreeing:
-        if setting.role == "assignment" or setting.place.source in files or not is_anchored:
+        if setting.role in ("assignment", "config") or setting.place.source in files or not is_anchored:
             reason = f"{setting.place.source} sets `{name}` to {detail.value}, though not as a literal default"
             return replace(judgement, reason=reason, evidence=(setting.place,))
     defaults = [setting for setting in described if setting.role == "default"]

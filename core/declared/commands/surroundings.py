@@ -1,22 +1,23 @@
-"""What the prose around a command says of it."""
+"""What the prose and the comments around a command say of it."""
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
-from ...documents.lexicon import MeaningTag, Tag
+from ...documents.lexicon import Tag
 from ...documents.passages import Passage
 from ...documents.references import Reference
-from ...documents.sentences import Sentence, read_sentences
-from ...documents.tokens import Tokens, tags_of, token_at
+from ...documents.sentences import read_sentences
+from ...documents.tokens import tags_of, token_at
+from ...repository import paths
+from ..contracts.clauses import clause_tags
+from ..contracts.statements import MEANING_TAGS
 
-_MEANING_TAGS: frozenset[Tag] = frozenset(get_args(MeaningTag))
 _STATUS_TAGS: frozenset[Tag] = frozenset({"other-time"})
-_NEGATION: frozenset[Tag] = frozenset({"negation"})
+_VERDICT_TAGS: frozenset[Tag] = frozenset({"negation", "displaced", "other-time"})
 _WORD = re.compile(r"\w+(?:-\w+)*")
-_NEAR = 12
-"""How many tokens on each side of a command can be of its clause."""
 _LONGEST_COMMENT = 200
+_MOST_VISITS = 64
 
 
 class Said(NamedTuple):
@@ -26,46 +27,43 @@ class Said(NamedTuple):
     """What is said of the command itself."""
 
 
-def said_in(sentence: Sentence) -> Iterator[tuple[Reference, Said]]:
-    """Yield each code span of a sentence that has more than one word."""
-    tokens = sentence.tokens
-    tags = tags_of(tokens) & _MEANING_TAGS
-    for index, token in enumerate(tokens):
-        if token.reference and token.reference.form == "code" and " " in token.reference.written:
-            # What follows the command that opens an entry describes what the command does.
-            is_described = index == 0 and not token_at(tokens, 1).is_word
-            yield token.reference, Said(tags & _STATUS_TAGS if is_described else tags, _clause_tags(tokens, index))
+def said_in(passage: Passage) -> Iterator[tuple[Reference, Said]]:
+    """Yield what a passage says of each of its references."""
+    clauses = clause_tags(passage)
+    for sentence in passage.sentences:
+        tokens = sentence.tokens if sentence.references else ()
+        tags = tags_of(tokens) & MEANING_TAGS
+        for index, token in enumerate(tokens):
+            if token.reference:
+                # What follows the command that opens an entry describes what the command does.
+                is_described = index == 0 and not token_at(tokens, 1).is_word
+                own = clauses.get(token.reference, frozenset[Tag]())
+                yield token.reference, Said(tags & _STATUS_TAGS if is_described else tags, own)
 
 
 def said_by(comment: str) -> Said:
-    """Read a shell comment. It is about the command itself only where it opens with a negation, as "never" does."""
+    """A comment says what its command does. Only its first word, such as "never", is about the command itself."""
     if not comment:
         return Said()
     tokens = read_sentences(comment[:_LONGEST_COMMENT], 1, {})[0].tokens
-    return Said(tags_of(tokens) & (_STATUS_TAGS | {"example"}), tags_of(tokens[:1]) & _NEGATION)
-
-
-def _clause_tags(tokens: Tokens, index: int) -> frozenset[Tag]:
-    start, end = index, index + 1
-    while index - start < _NEAR and not token_at(tokens, start - 1).has("break"):
-        start -= 1
-    while end - index < _NEAR and not token_at(tokens, end).is_punctuation:
-        end += 1
-    tags = tags_of(tokens[start:end]) & _MEANING_TAGS
-    # "Instead of" and "rather than" rule out what follows them.
-    rival = token_at(tokens, index - 2)
-    return tags | _NEGATION if rival.has("alternative") and not rival.has("using") else tags
+    return Said(tags_of(tokens) & (_STATUS_TAGS | {"example"}), tags_of(tokens[:1]) & _VERDICT_TAGS)
 
 
 class Contexts:
-    """The words of passages, each worked out once."""
+    """The words that may name the sub-project to which a command belongs."""
 
     def __init__(self) -> None:
         self._words: dict[Passage, frozenset[str]] = {}
+        self._visited = frozenset[str]()
+
+    def visit(self, directory: str) -> None:
+        """Note where a `cd` went, since later blocks often take the reader to be there still."""
+        if len(self._visited) < _MOST_VISITS:
+            self._visited |= {paths.name(directory).lower()}
 
     def of(self, passage: Passage) -> tuple[frozenset[str], ...]:
         chain = (passage, *passage.above())
         for link in chain:
             if link not in self._words:
                 self._words[link] = frozenset(_WORD.findall(link.text.lower()))
-        return tuple(self._words[link] for link in chain)
+        return self._visited, *(self._words[link] for link in chain)

@@ -27,4 +27,4 @@ class CommandUse(NamedTuple):
     may_be_prose: bool = False
     """Whether it stands among plain words in a block that is not marked as shell."""
     context: tuple[frozenset[str], ...] = ()
-    """The lower-case words of its passage and of each label over it, which may name the sub-project that is meant."""
+    """Lower-case words that may name the sub-project that is meant: of its passage, its labels and earlier `cd`s."""

@@ -12,7 +12,7 @@ from ..commands.arguments import is_plain_path, is_program, path_arguments
 from ..commands.options import unwrap
 from ..commands.places import Place, Walk
 from ..commands.runners import read_invocation
-from ..commands.surroundings import Contexts, Said, said_by, said_in
+from ..commands.surroundings import Contexts, said_by, said_in
 from .contract import Statement
 from .reading import ContractReading
 from .statements import argument_statement, statement_in
@@ -21,7 +21,7 @@ _SHELLS = frozenset({"sh", "bash", "zsh", "fish", "shell", "shellscript", "power
 _SESSIONS = frozenset({"console", "shell-session", "shellsession", "terminal"})
 _UNMARKED = frozenset({"", "text", "txt", "plaintext"})
 _ENGLISH_PROGRAMS = frozenset({"make", "just", "task"})
-_COMMAND_SPAN = re.compile(r"[\w.($][^\s]*\s")
+_COMMAND_SPAN = re.compile(r"[\w.($]\S*+\s")
 
 
 def read_commands(reading: ContractReading) -> Iterator[Statement]:
@@ -30,23 +30,24 @@ def read_commands(reading: ContractReading) -> Iterator[Statement]:
         language = block.language.lower()
         if language in _SHELLS or language in _SESSIONS or language in _UNMARKED:
             is_shell = language in _SHELLS or has_prompts(block.text)
-            yield from reader.read(block, read_shell(block.text), None, is_shell)
+            yield from reader.read(block, read_shell(block.text), is_shell)
     for passage in reading.passages:
         if "`" in passage.text:
             yield from _in_prose(reader, passage)
 
 
 def _in_prose(reader: "_CommandReader", passage: Passage) -> Iterator[Statement]:
-    one_line = passage.text.replace("\n", " ")
-    for sentence in passage.sentences:
-        if not any(" " in reference.written for reference in sentence.references):
-            continue
-        for span, said in said_in(sentence):
-            if _COMMAND_SPAN.match(span.written):
-                start = passage.text.index(span.written, span.start)
-                steps = read_shell(one_line, start, start + len(span.written))
-                for statement in reader.read(passage, steps, said, False):
-                    yield statement._replace(is_ruled_out=span in reader.reading.ruled_out)
+    text, one_line = passage.text, passage.text.replace("\n", " ")
+    found: dict[Reference, list[Statement]] = {}
+    for span in (reference for sentence in passage.sentences for reference in sentence.references):
+        if span.form == "code" and _COMMAND_SPAN.match(span.written):
+            start = text.index(span.written, span.start)
+            if statements := list(reader.read(passage, read_shell(one_line, start, start + len(span.written)), False)):
+                found[span] = statements
+    for span, said in said_in(passage) if found else ():
+        for statement in found.get(span, ()):
+            is_ruled_out = span in reader.reading.ruled_out
+            yield statement._replace(tags=said.tags, clause_tags=said.clause_tags, is_ruled_out=is_ruled_out)
 
 
 class _CommandReader:
@@ -57,8 +58,8 @@ class _CommandReader:
         scopes = reading.placement.scopes
         self._starts = tuple(dict.fromkeys(above for scope in scopes for above in paths.lineage(scope.directory)))
 
-    def read(self, passage: Passage, steps: Iterable[Step], said: Said | None, is_shell: bool) -> Iterator[Statement]:
-        """Read a block, or a code span of which its sentence has `said` something."""
+    def read(self, passage: Passage, steps: Iterable[Step], is_shell: bool) -> Iterator[Statement]:
+        """Read a block or a code span. Unless it `is_shell` for sure, only well-known programs count."""
         walk = Walk(self._tree, self._starts)
         for step in steps:
             if step == "(":
@@ -68,7 +69,7 @@ class _CommandReader:
             elif step == "\n":
                 walk.end_line()
             elif statements := list(self._statements(passage, step, walk, is_shell)):
-                tags, clause_tags = said or said_by(step.comment)
+                tags, clause_tags = said_by(step.comment)
                 yield from (statement._replace(tags=tags, clause_tags=clause_tags) for statement in statements)
 
     def _statements(self, passage: Passage, command: Command, walk: Walk, is_shell: bool) -> Iterator[Statement]:
@@ -78,6 +79,8 @@ class _CommandReader:
             step = next((word for word in words[1:] if word.text == "-" or not word.text.startswith("-")), None)
             yield from self._paths(passage, [step] if step and is_plain_path(step) else (), walk.origin)
             walk.change(step)
+            for directory in walk.place.directories[:1]:
+                self._contexts.visit(directory)
             return
         if not words or not (is_shell or is_wrapped or is_program(program)) or _is_prose(words):
             return

@@ -127,4 +127,4 @@ def _words_before(passage: Passage, match: re.Match[str]) -> Tokens:
 
 
 def _is_of_another_time(tokens: Tokens) -> bool:
-    return not tags_of(tokens).isdisjoint(("other-time", "changing", "elsewhere"))
+    return not tags_of(tokens).isdisjoint(("other-time", "changing", "bygone", "elsewhere"))

@@ -9,8 +9,9 @@ from ...provenance import Provenance
 from ...repository import paths
 from .literals import LITERAL, Value, read_value
 
-Role = Literal["default", "assignment", "entry"]
-"""An `entry` is a key of a table or a keyword argument: a value that one caller or one config gives."""
+Role = Literal["default", "assignment", "entry", "config"]
+"""An `entry` is a key of a table or a keyword argument: a value that one caller gives. A `config` value stands
+outside the source code."""
 
 _BEHIND, _AHEAD, _SIGNATURE = 120, 500, 4000
 _MOST_MENTIONS = 200
@@ -27,15 +28,19 @@ def _shape(before: str, after: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
 
 _FALLBACKS = (
     # getenv("NAME", 3) and options.get("name", 3)
-    _shape(r"""(?i:env\w*|\bget\w*|\.pop|\.setdefault)\(\s*(?:\w+,\s*)?["']""", rf"""["'],\s*(?:default=)?{_VALUE}"""),
+    _shape(
+        r"""(?i:(?<![\w.])_?(?:\w*_)?env[\w.]*|getenv\w*|\bget\w*|\.pop|\.setdefault)\(\s*(?:\w+,\s*)?["']""",
+        rf"""["'],\s*(?:default=)?{_VALUE}""",
+    ),
     # name ?? 3, env("NAME") or 3, and var("NAME").unwrap_or(3)
     _shape(
-        "", rf"""["']?[)\]]{{0,2}}\s*(?:\?\?=?|\|\|=?|or\s|\?:|\.unwrap_or\()\s*(?=[-\d"']|[Tt]rue|false){_VALUE}"""
+        "",
+        rf"""["']?[)\]]{{0,2}}\s*(?:\?\?=?|\|\|=?|or\s|(?<=\s)\?:|\.unwrap_or\()\s*(?=[-\d"']|[Tt]rue|false){_VALUE}""",
     ),
     # ${NAME:-3}
     _shape(r"\$\{", r":?[-=](?P<value>[^${}\n]{1,200})\}"),
     # add_argument("--name", default=3)
-    _shape(r"""["']""", rf"""(?<=\w)["'],{_IN_CALL}\bdefault\s*=\s*{_VALUE}"""),
+    _shape(r"""\(\s*(?:["'][\w-]+["'],\s*)*["']""", rf"""["'],{_IN_CALL}\bdefault\s*=\s*{_VALUE}"""),
     # flags.IntVarP(&n, "name", "n", 3, "help")
     _shape(r"""\.(?:Bool|String|U?[Ii]nt|Float)\d*(?:Var)?P\((?:[^,()\n]+,\s*)?\"""", rf"""",\s*"\w?",\s*{_VALUE}"""),
     _shape(r"""\.(?:Bool|String|U?[Ii]nt|Float)\d*(?:Var)?\((?:[^,()\n]+,\s*)?\"""", rf"""",\s*{_VALUE}"""),
@@ -44,6 +49,9 @@ _FALLBACKS = (
     # name: z.number().default(3), and name: {type: "number", default: 3}
     _shape("", rf"""["']?:\s*\w+(?:\s*\.\w+(?:\([^()]*+\))?)*?\s*\.default\(\s*{_VALUE}"""),
     _shape("", rf"""["']?[:,]\s*\{{[^{{}}]*?\bdefault["']?:\s*{_VALUE}"""),
+    # Name int `yaml:"name" default:"3"`, with the tags in either order
+    _shape(r"""`[^`\n]*\"""", r"""[^`\n]*?\b(?:env)?[Dd]efault:(?P<value>"[^"\n]*")"""),
+    _shape(r"""\b(?:env)?[Dd]efault:(?P<value>"[^"\n]*")[^`\n]*\"""", r"""[",]"""),
     # #[arg(default_value_t = 3)] name: u32
     _shape(rf"default_value(?:_t)?\s*=\s*{_VALUE}[^\n]*\n\s*(?:pub\s)?", r":"),
 )
@@ -56,7 +64,8 @@ _LOOKUP = re.compile(rf"""(?:\w+\()?[\w.]*(?i:env|get)\w*\(\s*["']\w+["'],\s*{_V
 _ENTRY = re.compile(rf"""["']?[ ]?(?::|=>)[ \t]*+(?P<value>{LITERAL}|[\w./-]++){_END}""", re.VERBOSE)
 _DECLARES = re.compile(r"\b(?:const|static|final|readonly|val|private|public|protected)\b[\w <>?]*\$?\Z")
 _DEFINES = re.compile(r"\b(?:def|function|constructor)\b[ \w*.]*(?:\[[^\[\]]*\])?\Z")
-_BRACKET = re.compile(r"[()]")
+_ROUND, _CURLY = re.compile(r"[()]"), re.compile(r"[{}]")
+_NAMES_DEFAULTS = re.compile(r"(?:DEFAULT|[Dd]efault)\w*+ ?(?:\([^()]*\)[^=]*|(?::[^=]*)?=[\w .(]*)\Z")
 _IS_LITERAL = re.compile(LITERAL, re.VERBOSE)
 _DESTRUCTURING = frozenset({".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".vue", ".svelte"})
 
@@ -98,6 +107,8 @@ def _setting_at(path: str, text: str, mention: re.Match[str]) -> tuple[Role, str
         # Handing a value on, as `self.name = name` does, says nothing of it.
         return (role, written) if written or role == "default" or (role == "assignment" and not value) else None
     entry = _ENTRY.match(after)
+    if entry and _is_among_defaults(text, start):
+        return "default", _literal(text, entry["value"])
     return ("entry", entry["value"]) if entry else None
 
 
@@ -114,18 +125,26 @@ def _role(path: str, text: str, mention: re.Match[str], assigned: re.Match[str],
     if paths.extension(path) in _DESTRUCTURING:
         is_listed = value and value[0].endswith((",", "}", ")"))
         return "default" if is_listed else "assignment"
-    if (bracket := _open_bracket(text, start)) is not None:
-        return "default" if _DEFINES.search(text[max(0, bracket - _BEHIND) : bracket]) else "entry"
-    return "assignment"
+    if opener := next(_openers(text, start, _ROUND), None):
+        return "default" if _DEFINES.search(opener) else "entry"
+    return "default" if not opening and paths.extension(path) == ".py" else "assignment"
 
 
-def _open_bracket(text: str, position: int) -> int | None:
+def _is_among_defaults(text: str, position: int) -> bool:
+    """Tell whether an entry stands in a table such as `DEFAULTS`, or in a function such as `DefaultConfig`."""
+    return any(_NAMES_DEFAULTS.search(opener) for opener in islice(_openers(text, position, _CURLY), 2))
+
+
+def _openers(text: str, position: int, brackets: re.Pattern[str]) -> Iterator[str]:
+    """Yield what stands on the line before each bracket that is open at a position, innermost first."""
     depth = 0
-    for bracket in reversed(list(_BRACKET.finditer(text, max(0, position - _SIGNATURE), position))):
-        depth += 1 if bracket[0] == ")" else -1
-        if depth < 0:
-            return bracket.start()
-    return None
+    for bracket in reversed(list(brackets.finditer(text, max(0, position - _SIGNATURE), position))):
+        if bracket[0] in ")}":
+            depth += 1
+        elif depth:
+            depth -= 1
+        else:
+            yield text[max(0, bracket.start() - _BEHIND) : bracket.start()].rpartition("\n")[2]
 
 
 def _literal(text: str, written: str) -> str:

@@ -52,7 +52,7 @@ class Catalogue:
                 return []
             return [self.workspace.packages if use.runner == "npm" else self._targets("cargo", self._top_crate)]
         if use.packages:
-            chosen = (path for name in use.packages for path in self.workspace.chosen_by(name, use.directories))
+            chosen = (path for name in use.packages for path in self.workspace.chosen_by(name, use))
             return [self._targets("npm", path) for path in dict.fromkeys(chosen)] if use.directories else []
         return list(dict.fromkeys(found for directory in use.directories for found in self._from(use, directory)))
 

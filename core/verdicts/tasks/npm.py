@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple, cast
 
+from ...declared.contracts.command_use import CommandUse
 from ...errors import Unreadable
 from ...repository import paths
 from ...repository.samples import is_sample
@@ -90,8 +91,10 @@ class Workspace:
             for spelling in dict.fromkeys((name, paths.name(name))):
                 self._by_name.setdefault(spelling, []).append(path)
 
-    def chosen_by(self, selector: str, directories: Sequence[str]) -> list[str]:
+    def chosen_by(self, selector: str, use: CommandUse) -> list[str]:
         """Return the manifests that a name, a glob or a path chooses. `/` is the workspace's root."""
+        # Only npm takes a path that is not marked as one.
+        directories = use.directories if use.program == "npm" or selector.startswith((".", "{", "/")) else ()
         if (selector, directories) not in self._chosen:
             self._chosen[selector, directories] = list(dict.fromkeys(self._choose(selector, directories)))
         return self._chosen[selector, directories]
