@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from ..declared.config import Config
 from .check import SEVERITIES, Change, Check, Facts, Finding
 from .kinds import (
     broken_ban,
@@ -68,8 +69,38 @@ CHECKS: list[Check] = [
 
 def run_checks(facts: Facts) -> list[Finding]:
     """Return every finding, worst first."""
-    found = (finding for check in CHECKS if check.find for finding in check.find(facts))
-    return worst_first(_with_lasting_id(facts, finding) for finding in found)
+    found = (finding for check in _switched_on(facts.config) if check.find for finding in check.find(facts))
+    rated = _as_configured(facts.config, (*found, *_unknown_codes(facts.config)))
+    return worst_first(_with_lasting_id(facts, finding) for finding in rated)
+
+
+def run_checks_that_are_off(facts: Facts) -> list[Finding]:
+    """Return what the checks that the config switches off would have found."""
+    off = (check for check in CHECKS if facts.config.level_of(check.code) == "off")
+    return [finding for check in off if check.find for finding in check.find(facts)]
+
+
+def _switched_on(config: Config) -> list[Check]:
+    return [check for check in CHECKS if config.level_of(check.code) != "off"]
+
+
+def _as_configured(config: Config, findings: Iterable[Finding]) -> Iterator[Finding]:
+    """Give each finding the severity that the config sets. One that its check is unsure of is never raised."""
+    for finding in findings:
+        level = config.level_of(finding.code)
+        if level is None:
+            yield finding
+        elif level != "off":
+            lower = max(level, finding.severity, key=SEVERITIES.index)
+            yield replace(finding, severity=lower if finding.is_unsure else level)
+
+
+def _unknown_codes(config: Config) -> Iterator[Finding]:
+    known = {check.code for check in CHECKS}
+    for code, _, place in config.severities:
+        if code not in known:
+            message = f"`severity` names {code}, which is not the code of any finding. Correct it, or remove the entry."
+            yield malformed_file.CHECK.finding(place, message, subject=f"{place.source}:{place.detail}")
 
 
 def _with_lasting_id(facts: Facts, finding: Finding) -> Finding:
@@ -82,12 +113,13 @@ def _with_lasting_id(facts: Facts, finding: Finding) -> Finding:
 
 def run_change_checks(change: Change) -> list[Finding]:
     """Return the findings that exist only between two revisions."""
-    return [finding for check in CHECKS if check.find_in_change for finding in check.find_in_change(change)]
+    found = (finding for check in CHECKS if check.find_in_change for finding in check.find_in_change(change))
+    return list(_as_configured(change.after.config, found))
 
 
 def suggest_fixes(facts: Facts, findings: Sequence[Finding]) -> Iterator[Suggestion]:
     """Yield each check's fixes for its own findings, marked with its code."""
-    for check in CHECKS:
+    for check in _switched_on(facts.config):
         if check.fix:
             own = [finding for finding in findings if finding.check is check]
             yield from (replace(suggestion, code=check.code) for suggestion in check.fix(facts, own))

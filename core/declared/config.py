@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple, cast
+from typing import Literal, NamedTuple, cast, get_args
 
 from ..documents.settings import Position, SettingsFile, as_table
 from ..errors import Malformed, Missing, Unreadable
@@ -11,12 +11,13 @@ from ..provenance import Provenance
 from ..repository import paths
 from ..repository.source import Source
 from ..repository.tree import Tree
+from ..text import list_some
 from .problems import Mistake
 
 CONFIG = ".driftmap/config.toml"
 ACC_CONFIG = ".acc/config/config.yaml"
 
-_KEYS = ("version", "ignore", "forbidden_deps")
+_KEYS = ("version", "ignore", "forbidden_deps", "severity")
 _RULE_KEYS = ("from", "to", "reason")
 
 
@@ -28,11 +29,26 @@ class ForbiddenDependency(NamedTuple):
     provenance: Provenance
 
 
+Level = Literal["error", "warning", "info", "off"]
+
+
+class SeveritySetting(NamedTuple):
+    """An entry of `[severity]`. Only the checks know whether there is such a code."""
+
+    code: str
+    level: Level
+    provenance: Provenance
+
+
 @dataclass(frozen=True)
 class Config:
     ignore: tuple[str, ...] = ()
     forbidden: tuple[ForbiddenDependency, ...] = ()
+    severities: tuple[SeveritySetting, ...] = ()
     mistakes: tuple[Mistake, ...] = ()
+
+    def level_of(self, code: str) -> Level | None:
+        return next((setting.level for setting in self.severities if setting.code == code), None)
 
 
 def read_config(source: Source) -> Config:
@@ -40,6 +56,7 @@ def read_config(source: Source) -> Config:
     return Config(
         tuple(pattern for file in files for pattern in file.ignore()),
         tuple(rule for file in files for rule in file.forbidden()),
+        tuple(files[0].severities()),
         tuple(mistake for file in files for mistake in file.mistakes),
     )
 
@@ -106,10 +123,25 @@ class _ConfigFile:
                     said = f"{source} must not import {target}{reason}"
                     yield ForbiddenDependency(source, target, Provenance("declared", self._path, line, said))
 
+    def severities(self) -> Iterator[SeveritySetting]:
+        if "severity" not in self._values:
+            return
+        table, start = as_table(self._values["severity"]), Position(self._settings.line_of("severity"))
+        if table is None:
+            self._report(start.line, "severity", "`severity` must be a table of codes. It is not used until it is one.")
+            return
+        for name, value in table.items():
+            code, level = name.upper(), str(value).strip().lower()
+            key, line = f"severity.{code}", self._settings.after(name, start).line
+            if level in get_args(Level):
+                yield SeveritySetting(code, cast("Level", level), Provenance("declared", self._path, line, key))
+            else:
+                self._report(line, key, f'`{key}` must be "error", "warning", "info" or "off". It is not used.')
+
     def _check_keys(self) -> None:
         for key in self._values:
             if key not in _KEYS:
-                message = f"`{key}` is not a setting. The keys are `version`, `ignore` and `forbidden_deps`."
+                message = f"`{key}` is not a setting. The keys are {list_some([f'`{known}`' for known in _KEYS])}."
                 self._report(self._settings.line_of(key), key, message)
         if self._values.get("version", 1) not in (1, "1"):
             self._report(
