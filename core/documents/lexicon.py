@@ -65,6 +65,7 @@ GrammarTag = Literal[
     "owner",
     "ownership",
     "owns",
+    "no-import",  # over HTTP, as a subprocess: a use that leaves no import behind
     "data",  # fields: under it, an owner is a field of a record
 ]
 """What the words do in a sentence or a label."""
@@ -73,6 +74,9 @@ Tag = MeaningTag | GrammarTag
 
 _UNITS = "module|package|crate|directory|folder|layer|code|project"
 _SELVES = f"{_UNITS}|library|component|service|app|boundary|subsystem|plugin|feature"
+_CHANNELS = "http|https|grpc|rpc|json-rpc|ipc|rest|graphql|stdio|websocket|websockets"
+_FULFILS = "implement|implements|satisfy|satisfies"
+_INTERFACES = "interface|interfaces|protocol|protocols"
 
 LEXICON: dict[tuple[Tag, ...], str] = {
     ("negation",): "not, neither, doesn't, didn't, isn't, aren't, wasn't, won't, hasn't, haven't, has no",
@@ -140,7 +144,7 @@ LEXICON: dict[tuple[Tag, ...], str] = {
     ("not-files", "aside"): "export, exports",
     ("condition",): "if",
     ("condition", "preposition"): "when, whenever, where, while, until, once",
-    ("qualifier",): """top-level, module-level, top|module level, module scope, at runtime, at run|import time,
+    ("qualifier",): """top-level, module-level, top|module level, module scope, at import time,
         type-only, type|value|runtime|static|eager import|imports, eagerly, statically, production code,
         as a rule|value|default, as values,
         mostly, usually, generally, normally, typically, ideally, preferably, by default, going forward, from now on""",
@@ -201,6 +205,12 @@ LEXICON: dict[tuple[Tag, ...], str] = {
     ("owner", "passive"): "owned|maintained by",
     ("ownership",): "ownership",
     ("owns",): "owns",
+    ("no-import",): f"""over {_CHANNELS}, over a|the network|socket|wire|queue|bus, subprocess, subprocesses,
+        child|separate process, shells|shell out, spawns, spawned, injected, at build|deploy time,
+        {_FULFILS} {_INTERFACES}, {_FULFILS} * {_INTERFACES}, {_FULFILS} the|an|its * {_INTERFACES}""",
+    ("no-import", "alternative"): f"via|through {_CHANNELS}|reflection, via|through dependency injection",
+    ("no-import", "qualifier"): "at runtime, at run time",
+    ("no-import", "self"): f"this|we {_FULFILS}, this * {_FULFILS}, implemented here",
     ("data",): """field, fields, column, columns, param, params, parameter, parameters, argument, arguments, option,
         options, props, properties, schema, role, roles, input, inputs, model, models, entity, entities, relations,
         relationships, attribute, attributes, table, tables, type, types, struct, structs""",
