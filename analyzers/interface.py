@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar, cast
 
 from ..core.code.definitions import Definition
-from ..core.code.model import ImportKind, Package, Unknown
+from ..core.code.model import ImportKind, Package, Requirement, Unknown
 from ..core.errors import Missing, Unreadable
 from ..core.repository.source import Source, read_code
 from ..core.repository.tree import Tree
@@ -106,3 +106,5 @@ class Analyzer:
     is_test: Callable[[str], bool]
     packages: Callable[[Project], Iterable[Package]]
     outline: Callable[[str, bytes], list[Definition]]
+    requirements: Callable[[Project], Iterable[Requirement]] = lambda _project: ()
+    """What its build files require of the repository's other packages."""

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple, cast
 
-from ..core.code.model import Code, Import, ImportKind, Package, ThirdParty, Unknown
+from ..core.code.model import Code, Import, ImportKind, Package, Requirement, ThirdParty, Unknown
 from ..core.repository import paths
 from ..core.repository.source import CODE_LIMIT, Source
 from ..core.repository.tree import Tree
@@ -48,10 +48,12 @@ class _Language:
         project = Project(self._consulted, tree, self._extracts)
         self.problems = project.problems
         self.packages: list[Package] = []
+        self.requirements: list[Requirement] = []
         self._resolve: Resolver = lambda _path, _reference: NOTHING
         try:
             self.packages += analyzer(name).packages(project)
             self._resolve = analyzer(name).resolver(project)
+            self.requirements += analyzer(name).requirements(project)
         except Exception as error:  # Not even a fault in an analyzer may stop the run.
             detail = f"no {name} import was resolved: {cause(error)}"
             self.problems.add(Unknown("unreadable-file", next(iter(self._extracts), paths.ROOT), None, detail))
@@ -151,4 +153,5 @@ class Linker:
             packages=sorted(
                 chain(*(language.packages for language in languages)), key=lambda package: package.directory
             ),
+            requirements=sorted({found for language in languages for found in language.requirements}),
         )

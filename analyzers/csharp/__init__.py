@@ -4,7 +4,7 @@ from ..declarations import Declarations
 from ..interface import Analyzer
 from .extract import extract
 from .projects import is_test
-from .resolve import Resolver, packages
+from .resolve import Resolver, packages, requirements
 
 _DECLARATIONS = Declarations(
     "csharp",
@@ -18,4 +18,4 @@ _DECLARATIONS = Declarations(
     | {"enum_member_declaration_list", "preproc_if", "preproc_elif", "preproc_else"},
 )
 
-ANALYZER = Analyzer(extract, Resolver, is_test, packages, lambda _path, data: _DECLARATIONS.outline(data))
+ANALYZER = Analyzer(extract, Resolver, is_test, packages, lambda _path, data: _DECLARATIONS.outline(data), requirements)

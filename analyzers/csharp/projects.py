@@ -61,7 +61,7 @@ class Projects:
         return nearest(directory, self._by_directory) or ""
 
     def _closure(self, home: str) -> dict[str, int]:
-        return reachable(self._by_directory.get(home, ()), self._referenced)
+        return reachable(self._by_directory.get(home, ()), self.referenced)
 
     def _reach(self, home: str) -> tuple[set[str], set[str]]:
         """Return the homes that a project sees, and the paths that they link."""
@@ -73,7 +73,7 @@ class Projects:
         names = (name for path in self._closure(home) for name in self.assemblies[path].libraries)
         return {name.lower(): name for name in sorted(names) if name.lower() not in self._by_name}
 
-    def _referenced(self, path: str) -> list[str]:
+    def referenced(self, path: str) -> list[str]:
         assembly = self.assemblies[path]
         names = [
             paths.name(reference) if "$" in reference else reference for reference in assembly.references

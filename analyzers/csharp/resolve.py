@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from ...core.code.model import Package
+from ...core.code.model import Package, Requirement
 from ...core.provenance import Provenance
 from ...core.repository import paths
 from ..builds import namespace_packages, prefixes, several
@@ -149,3 +149,9 @@ def packages(project: Project) -> Iterator[Package]:
     for package in namespace_packages(declared, "namespace"):
         if package.name not in taken and package.name.partition(".")[0] not in _PLATFORM:
             yield package
+
+
+def requirements(project: Project) -> Iterator[Requirement]:
+    projects = project.once(Projects)
+    for path in projects.assemblies:
+        yield from (Requirement(path, paths.parent(other)) for other in projects.referenced(path))

@@ -5,7 +5,7 @@ from ..interface import Analyzer
 from ..outline import signatures
 from ..parsing import parse
 from .extract import extract
-from .modules import packages
+from .modules import packages, requirements
 from .resolve import is_testdata, resolver
 
 _MEMBERS = {"const_spec", "var_spec", "type_alias", "field_declaration", "method_elem", "type_elem"}
@@ -37,4 +37,4 @@ def outline(_path: str, data: bytes) -> list[Definition]:
     )
 
 
-ANALYZER = Analyzer(extract, resolver, is_test, packages, outline)
+ANALYZER = Analyzer(extract, resolver, is_test, packages, outline, requirements)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ...core.code.model import Package
+from ...core.code.model import Package, Requirement
 from ...core.provenance import Provenance
 from ...core.repository import paths
 from ..interface import Project
@@ -38,10 +38,23 @@ def read_all(project: Project, name: str) -> dict[str, ModuleFile]:
 
 
 def packages(project: Project) -> Iterator[Package]:
-    for directory, module in read_all(project, "go.mod").items():
+    for directory, module in project.once(_read_modules).items():
         if module.path:
             place = Provenance("discovered", paths.child(directory, "go.mod"), module.line, "module path")
             yield Package(module.path, directory, place)
+
+
+def requirements(project: Project) -> Iterator[Requirement]:
+    modules = project.once(_read_modules)
+    directories = {module.path: directory for directory, module in modules.items()}
+    for directory, module in modules.items():
+        places = directories | {name: place for name, _, place in module.replacements if place}
+        manifest = paths.child(directory, "go.mod")
+        yield from (Requirement(manifest, places[name]) for name in module.requires if name in places)
+
+
+def _read_modules(project: Project) -> dict[str, ModuleFile]:
+    return read_all(project, "go.mod")
 
 
 def _read(project: Project, path: str) -> ModuleFile:

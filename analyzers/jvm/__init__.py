@@ -4,6 +4,6 @@ from ..interface import Analyzer
 from .extract import extract
 from .layout import is_test
 from .outline import outline
-from .resolve import Resolver, packages
+from .resolve import Resolver, packages, requirements
 
-ANALYZER = Analyzer(extract, Resolver, is_test, packages, outline)
+ANALYZER = Analyzer(extract, Resolver, is_test, packages, outline, requirements)

@@ -42,9 +42,10 @@ def gradle_modules(project: Project) -> Iterator[Module]:
             manifest = scripts.get(directory) or next((p for p in (own, own + ".kts") if p in project.tree.files), "")
             script = _script(project, manifest)
             keys = {_key(path or accessor) for path, accessor in _PROJECT.findall(script)}
-            needs = frozenset(substitutes | {by_key[key] for key in keys if key in by_key})
+            named = frozenset(by_key[key] for key in keys if key in by_key)
             names = _ROOT_NAME.findall(text)[:1] if name == ":" else [name.rpartition(":")[2], name]
-            yield Module(directory, manifest or settings[root], tuple(names), needs, shared | _groups(script), root)
+            needs, groups = named | substitutes, shared | _groups(script)
+            yield Module(directory, manifest or settings[root], tuple(names), needs, groups, root, needs - named)
 
 
 def _named(project: Project, name: str) -> list[str]:

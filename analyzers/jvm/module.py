@@ -13,3 +13,5 @@ class Module(NamedTuple):
     """The group ids of its other dependencies."""
     build: str = ""
     """Where a script may add dependencies that cannot be read, the directory whose modules it may add."""
+    substitutes: frozenset[str] = frozenset()
+    """Those of `needs` that no script names, and that an included build only offers."""

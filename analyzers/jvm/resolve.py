@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 
-from ...core.code.model import Package
+from ...core.code.model import Package, Requirement
 from ...core.provenance import Provenance
 from ...core.repository import paths
 from ..builds import namespace_packages, prefixes, several
@@ -100,3 +100,8 @@ def packages(project: Project) -> Iterator[Package]:
         if extract.declares and not is_test(path)
     )
     yield from namespace_packages(declared, "package statement")
+
+
+def requirements(project: Project) -> Iterator[Requirement]:
+    for module in project.once(read_modules):
+        yield from (Requirement(module.manifest, directory) for directory in module.needs - module.substitutes)

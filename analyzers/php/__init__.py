@@ -4,7 +4,7 @@ from ...core.code.definitions import Definition
 from ..interface import Analyzer
 from ..outline import signatures
 from ..parsing import parse
-from .composer import packages
+from .composer import packages, requirements
 from .extract import extract
 from .resolve import is_test, resolver
 
@@ -31,4 +31,4 @@ def outline(_path: str, data: bytes) -> list[Definition]:
     )
 
 
-ANALYZER = Analyzer(extract, resolver, is_test, packages, outline)
+ANALYZER = Analyzer(extract, resolver, is_test, packages, outline, requirements)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import cast
 
-from ...core.code.model import Package
+from ...core.code.model import Package, Requirement
 from ...core.provenance import Provenance
 from ...core.repository import paths
 from ..interface import Project
@@ -42,6 +42,14 @@ def packages(project: Project) -> Iterator[Package]:
                 and (manifest.name or folders[0] != directory)
             ):
                 yield Package(prefix.rstrip("\\"), folders[0], place)
+
+
+def requirements(project: Project) -> Iterator[Requirement]:
+    manifests = project.once(read_manifests)
+    directories = {manifest.name: directory for directory, manifest in manifests.items()}
+    for directory, manifest in manifests.items():
+        path = paths.child(directory, "composer.json")
+        yield from (Requirement(path, directories[name]) for name in manifest.requires if name in directories)
 
 
 def locked_prefixes(project: Project, directory: str) -> dict[str, str]:

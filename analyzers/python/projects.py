@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ...core.code.model import Package
+from ...core.code.model import Package, Requirement
 from ...core.provenance import Provenance
 from ...core.repository import paths
 from ...core.repository.samples import is_sample
@@ -84,3 +84,10 @@ def packages(project: Project) -> Iterator[Package]:
             if path in projects.modules.directories:
                 evidence = projects.modules.files.get(path, path)
                 yield Package(name, path, Provenance("discovered", evidence, None, "import name"))
+
+
+def requirements(project: Project) -> Iterator[Requirement]:
+    projects = project.once(Projects)
+    for settings in projects.settings.values():
+        for name in settings.requires if settings.manifest else ():
+            yield from (Requirement(settings.manifest, other.directory) for other in projects.named(name))

@@ -4,7 +4,7 @@ from ...core.code.definitions import Definition
 from ..interface import Analyzer
 from ..outline import signatures
 from ..parsing import parse
-from .cargo import packages
+from .cargo import packages, requirements
 from .extract import extract
 from .resolve import is_test, resolver
 
@@ -20,4 +20,4 @@ def outline(_path: str, data: bytes) -> list[Definition]:
     )
 
 
-ANALYZER = Analyzer(extract, resolver, is_test, packages, outline)
+ANALYZER = Analyzer(extract, resolver, is_test, packages, outline, requirements)

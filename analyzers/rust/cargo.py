@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, cast
 
-from ...core.code.model import Package
+from ...core.code.model import Package, Requirement
 from ...core.provenance import Provenance
 from ...core.repository import paths
 from ..interface import Project
@@ -44,6 +44,13 @@ def packages(project: Project) -> Iterator[Package]:
             yield Package(spelling, directory, place)
 
 
+def requirements(project: Project) -> Iterator[Requirement]:
+    cargo = project.once(Cargo)
+    for directory in cargo.packages:
+        places = (dependency.directory for dependency in cargo.dependencies(directory).values())
+        yield from (Requirement(paths.child(directory, "Cargo.toml"), place) for place in places if place)
+
+
 class Cargo:
     def __init__(self, project: Project) -> None:
         self._tree = project.tree
@@ -68,7 +75,7 @@ class Cargo:
         edition = string(manifest, "package", "edition") or "2015"
         if table(manifest, "package", "edition"):
             edition = string(self._manifests.get(workspace), "workspace", "package", "edition") or "2021"
-        dependencies = self._dependencies(directory, workspace)
+        dependencies = self.dependencies(directory)
         crates = [Crate(library, string(manifest, "lib", "edition") or edition, dependencies)]
         if library in self._tree.files:
             dependencies = {self.library_name(directory): Dependency(self.name(directory), directory)} | dependencies
@@ -98,8 +105,8 @@ class Cargo:
             return paths.join(directory, given)
         return next((up for up in paths.lineage(directory) if "workspace" in self._manifests.get(up, ())), directory)
 
-    def _dependencies(self, directory: str, workspace: str) -> dict[str, Dependency]:
-        manifest = self._manifests[directory]
+    def dependencies(self, directory: str) -> dict[str, Dependency]:
+        manifest, workspace = self._manifests[directory], self._workspace(directory)
         sections = [*table(manifest, "target").values(), manifest]
         found: dict[str, Dependency] = {}
         entries = (pair for name in _DEPENDENCY_TABLES for part in sections for pair in table(part, name).items())

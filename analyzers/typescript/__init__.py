@@ -4,7 +4,7 @@ import re
 
 from ..interface import Analyzer
 from .extract import extract
-from .manifests import packages
+from .manifests import packages, requirements
 from .outline import outline
 from .resolve import ModuleResolver
 
@@ -19,4 +19,4 @@ def is_test(path: str) -> bool:
     return _TEST.search(path) is not None
 
 
-ANALYZER = Analyzer(extract, lambda project: ModuleResolver(project).resolve, is_test, packages, outline)
+ANALYZER = Analyzer(extract, lambda project: ModuleResolver(project).resolve, is_test, packages, outline, requirements)

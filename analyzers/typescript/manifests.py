@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from ...core.code.model import Package
+from ...core.code.model import Package, Requirement
 from ...core.provenance import Provenance
 from ...core.repository import paths
 from ..interface import Project
@@ -51,6 +51,17 @@ def packages(project: Project) -> Iterator[Package]:
     for manifest in project.once(Manifests).by_directory.values():
         if manifest.name:
             yield Package(manifest.name, manifest.directory, Provenance("discovered", manifest.path, None, "name"))
+
+
+def requirements(project: Project) -> Iterator[Requirement]:
+    manifests = project.once(Manifests)
+    names = {manifest.name for manifest in manifests.by_directory.values()}
+    for directory, manifest in manifests.by_directory.items():
+        for name, wanted in manifest.dependencies.items():
+            # Most are a registry's version under a name that no package here has, and need no search.
+            may_be_local = name in names or ":" in string(wanted) or "/" in string(wanted)
+            if may_be_local and (target := manifests.link(directory, name).directory):
+                yield Requirement(manifest.path, target)
 
 
 def split_specifier(spec: str) -> tuple[str, str]:

@@ -68,6 +68,18 @@ class Package(NamedTuple):
     provenance: Provenance
 
 
+class Requirement(NamedTuple):
+    """A build file's dependency on another package of the repository."""
+
+    manifest: str
+    target: str
+    """The directory of the package that it requires."""
+
+    @property
+    def provenance(self) -> Provenance:
+        return Provenance("discovered", self.manifest, None, f"requires {self.target}")
+
+
 class ThirdParty(NamedTuple):
     """A file's import of a package from outside the repository and the standard library."""
 
@@ -91,6 +103,7 @@ class Code:
     manifests: Sequence[str] = ()
     packages: Sequence[Package] = ()
     """The packages, sorted by directory only. Each directory's own manifest name comes before its other names."""
+    requirements: Sequence[Requirement] = ()
 
     def is_test(self, path: str) -> bool:
         return path in self.files and self.files[path].test
@@ -107,6 +120,10 @@ class Code:
         language = self.files[path].language
         whole = _equal(self._by_target, _TARGET, paths.parent(path))
         return [*found, *(imported for imported in whole if self.files[imported.source].language == language)]
+
+    def requirements_from(self, path: str) -> Sequence[Requirement]:
+        """Return what the build files under `path` require."""
+        return _under(self.requirements, attrgetter("manifest"), path)
 
     def third_party_from(self, path: str) -> Sequence[ThirdParty]:
         return _under(self.third_party, _SOURCE, path)

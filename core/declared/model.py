@@ -27,6 +27,8 @@ class Dependency:
     target: str
     provenance: Provenance
     condition: str = ""
+    needs_import: bool = True
+    """False if its entry says that the use is of another kind, such as a call over HTTP."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,7 @@ from ..checks.fixes import AddDependencies, AddEntries, Meaning
 from ..documents.markdown import ListEntry
 from ..documents.writing import with_condition
 from .draft import Draft, EditResult, PasteOnly
+from .inline_lists import find_inline_list
 from .meaning import first_that_reads_back
 from .spelling import ModelEntry, entry_like, item_number, new_list_item, spellings
 
@@ -75,6 +76,9 @@ def _anchor(draft: Draft, entry: ListEntry, path: str) -> _Anchor:
 
 def _additions(draft: Draft, targets: Sequence[str], condition: str) -> Iterator[EditResult]:
     """Yield ways to add the targets, best first."""
+    if inline := find_inline_list(draft):
+        yield from inline.additions(draft, targets, condition)
+        return
     if (index := _none_line(draft)) is not None:
         yield from _in_place_of_none(draft, index, targets, condition)
         return

@@ -17,6 +17,7 @@ from .adding import add_dependencies, add_entries, list_to_paste
 from .appending import append_lines, needs_appending
 from .deleting import delete_entries, deletion_to_paste, needs_deleting
 from .draft import Draft, EditResult, PasteOnly
+from .inline_lists import delete_inline_members, names_inline_member
 from .meaning import refuse_new_errors
 from .replacing import needs_replacing, replace_spans, replacement_to_paste
 from .spelling import new_list_item
@@ -49,7 +50,7 @@ def is_needed(edit: Edit, draft: Draft) -> bool:
         case AppendLine():
             return needs_appending(edit, draft)
         case DeleteEntries():
-            return needs_deleting(edit, draft)
+            return names_inline_member(edit, draft) or needs_deleting(edit, draft)
         case _:
             return True
 
@@ -89,11 +90,19 @@ def _apply(edits: Sequence[Edit], draft: Draft) -> EditResult:
         case AppendLine():
             return append_lines([other for other in edits if isinstance(other, AppendLine)], draft)
         case DeleteEntries():
-            return delete_entries([other for other in edits if isinstance(other, DeleteEntries)], draft)
+            return _delete([other for other in edits if isinstance(other, DeleteEntries)], draft)
         case AddTreeLine():
             return add_tree_line(edit, draft)
         case DeleteTreeLines():
             return delete_tree_lines(edit, draft)
+
+
+def _delete(edits: Sequence[DeleteEntries], draft: Draft) -> EditResult:
+    if not any(names_inline_member(edit, draft) for edit in edits):
+        return delete_entries(edits, draft)
+    shorter = delete_inline_members(edits, draft)
+    rest = [edit for edit in edits if needs_deleting(edit, shorter.draft)]
+    return delete_entries(rest, shorter.draft) if rest else shorter
 
 
 def _create_file(edit: CreateFile, draft: Draft) -> EditResult:

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 
 from ..code.model import Code
+from ..declared.model import Dependency
+from ..provenance import Provenance
 from ..repository import paths
 from ..repository.tree import Tree
 
@@ -11,14 +13,29 @@ _AUTOLOADING = {"ruby"}
 _MINOR_SHARE = 0.1
 
 
-def blind_spot(tree: Tree, code: Code, source: str, target: str) -> str:
-    """Say why `source` could use `target` with no import that driftmap sees, or nothing if it could not."""
+def find_build_file(code: Code, source: str, target: str) -> Provenance | None:
+    """Return a build file under `source` that requires the package in which `target` lies, or one under `target`."""
+    for requirement in code.requirements_from(source):
+        required = requirement.target
+        if paths.holds(target, source) and paths.holds(source, required):
+            continue
+        is_around = paths.holds(required, target) and not paths.holds(required, source)
+        if is_around or (paths.holds(target, required) and target != paths.ROOT) or target == required:
+            return requirement.provenance
+    return None
+
+
+def blind_spot(tree: Tree, code: Code, dependency: Dependency) -> str:
+    """Say why a dependency could be real with no import that driftmap sees, or nothing if it could not."""
+    source, target = dependency.source, dependency.target
     for end in (source, target):
         if tree.is_partly_absent(end):
             return f"{paths.describe(end)} is not checked out in full"
     shared = _languages(tree, code, source) & _languages(tree, code, target)
     if not shared:
         return "the two share no analysed language"
+    if not dependency.needs_import:
+        return "its entry says that the use is no import"
     if shared <= _AUTOLOADING:
         return "its language can load code with no import"
     named = re.compile(rf"\b{re.escape(paths.name(target))}\b")

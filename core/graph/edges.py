@@ -30,6 +30,10 @@ class Edge:
     condition: str = ""
     rule: Provenance | None = None
     """The ban or the dependency list that the imports break."""
+    build_file: Provenance | None = None
+    """The build file that backs a declaration for which there is no import."""
+    blind_spot: str = ""
+    """Why imports cannot show it, if it is `unverifiable`."""
 
 
 AnyEdge = Edge | Relation

@@ -14,7 +14,7 @@ from ..repository import paths
 from ..repository.samples import is_sample
 from ..repository.tree import Tree
 from .ban_index import BanIndex
-from .blind_spots import blind_spot
+from .blind_spots import blind_spot, find_build_file
 from .boundaries import Boundaries
 from .edges import Edge, EdgeStatus, once_each, sort_edges
 
@@ -244,13 +244,14 @@ class Graph:
     def _declared_edge(self, dependency: Dependency) -> Edge:
         source, target = dependency.source, dependency.target
         imports = tuple(imported for imported in self.code.imports_from(source) if _covers(dependency, imported))
+        edge = Edge(source, target, "backed", dependency.provenance, imports, dependency.condition)
         if imports:
-            status = "backed"
-        elif blind_spot(self.tree, self.code, source, target):
-            status = "unverifiable"
-        else:
-            status = "reversed" if self.reverse_imports(source, target) else "unbacked"
-        return Edge(source, target, status, dependency.provenance, imports, dependency.condition)
+            return edge
+        if build_file := find_build_file(self.code, source, target):
+            return replace(edge, build_file=build_file)
+        if why := blind_spot(self.tree, self.code, dependency):
+            return replace(edge, status="unverifiable", blind_spot=why)
+        return replace(edge, status="reversed" if self.reverse_imports(source, target) else "unbacked")
 
 
 def _covers(dependency: Dependency, imported: Import) -> bool:

@@ -98,7 +98,11 @@ def _as_structure(edge: AnyEdge) -> AnyEdge | None:
     if isinstance(edge, Relation):
         return None if edge.is_pointer else edge
     imports = tuple(found for found in edge.imports if not found.test)
-    return replace(edge, imports=imports) if imports or edge.status in ("unbacked", "unverifiable") else None
+    return (
+        replace(edge, imports=imports)
+        if imports or edge.build_file or edge.status in ("unbacked", "unverifiable")
+        else None
+    )
 
 
 def _precedence(edge: AnyEdge) -> tuple[str, str, int]:

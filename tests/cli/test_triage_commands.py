@@ -58,7 +58,7 @@ def test_apply_says_why_it_did_not_write(root):
     assert refused.status == 1 and "read-only" in refused.err
     assert (root / PAY).read_bytes().decode() == CONTRACT
     (root / PAY).chmod(0o644)
-    by_hand = run(write(root, {PAY: "Dependencies: src/db\n"}), "apply", id, "--yes")
+    by_hand = run(write(root, {PAY: "Dependencies: src/db, for rows\n"}), "apply", id, "--yes")
     assert by_hand.status == 1 and "paste-ready only" in by_hand.out and "- src/log/" in by_hand.out
 
 
@@ -129,7 +129,7 @@ def test_github_annotations(root):
 
 
 def test_markdown_report(root):
-    _, violations, behind, ahead = run(root, "check", "--format", "markdown").out.split("\n## ")
+    _, violations, ahead, behind = run(root, "check", "--format", "markdown").out.split("\n## ")
     assert violations.startswith("Violations") and f"`{ODD}:3`" in violations
     assert behind.startswith("Docs behind code") and "ACC022" in behind
     assert ahead.startswith("Docs ahead of code") and "ACC020" in ahead

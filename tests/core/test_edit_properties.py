@@ -34,7 +34,7 @@ FORMS = {
     ],
     "no list": lambda names: [],
     "marked": lambda names: [BLOCK[0], "## Dependencies", "", *(f"- {name}" for name in names), BLOCK[-1]],
-    "sentence": lambda names: [f"Dependencies: {', '.join(names)}."],
+    "sentence": lambda names: [f"Dependencies: {', '.join(names)}, all for good reasons."],
 }
 
 

@@ -165,6 +165,7 @@ def edge_detail(edge: AnyEdge) -> Iterator[Block]:
     for said in (
         edge.rule if isinstance(edge, Edge) else None,
         edge.provenance if edge.provenance.kind == "declared" else None,
+        edge.build_file if isinstance(edge, Edge) else None,
     ):
         if said:
             yield para()

@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator
 
-from ...graph.blind_spots import blind_spot
 from ..check import Check, Facts, Finding
 from ..unbacked import declared_edges_that_are, describe_declaration
 
 
 def _find(facts: Facts) -> Iterator[Finding]:
     for edge in declared_edges_that_are(facts, "unverifiable"):
-        why = blind_spot(facts.tree, facts.code, edge.source, edge.target)
-        message = f"{describe_declaration(edge)}, which imports cannot show: {why}. Check it by hand."
+        message = f"{describe_declaration(edge)}, which imports cannot show: {edge.blind_spot}. Check it by hand."
         yield CHECK.finding(edge.provenance, message, edge.target)
 
 

@@ -182,9 +182,11 @@ def _stated_in_sentences(reading: ContractReading, passage: Passage) -> Iterator
         else:
             is_about_self = subject.has("self") or _takes_own_subject(reading, passage, index)
         if is_about_self:
-            yield from _listed(
-                passage, read_series(tokens, skip(tokens, verb + 1, "only", "auxiliary", "filler")).members
-            )
+            start = skip(tokens, verb + 1, "only", "auxiliary", "filler")
+            members, end = read_series(tokens, start)
+            # "Only" makes it a ceiling, which allows each import and promises none.
+            is_ceiling = "only" in tokens[verb].text.split() or has([*tokens[:start], token_at(tokens, end)], "only")
+            yield from _listed(passage, members, not is_ceiling)
 
 
 def _takes_own_subject(reading: ContractReading, passage: Passage, index: int) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ...documents.passages import Passage
 from ...documents.references import Reference
+from ...documents.tokens import first_reference_index, has, read_tokens
 from ...repository import paths
 from ..model import Dependency
 from ..names.absence import Absence, find_absence
@@ -56,7 +57,8 @@ class EntryResolver:
                 return True
         line = entry.passage.line if entry.passage.kind == "item" else entry.reference.line
         provenance = reading.provenance(line, entry.reference.written)
-        self.dependencies.setdefault(target, Dependency(directory, target, provenance, entry.condition))
+        dependency = Dependency(directory, target, provenance, entry.condition, _needs_import(entry))
+        self.dependencies.setdefault(target, dependency)
         self.entries.append(entry._replace(target=target))
         return True
 
@@ -90,3 +92,11 @@ class EntryResolver:
         if target is None:
             return False
         return "/" in name or reading.names.is_package(name) or reading.names.imports(reading.directory, target)
+
+
+def _needs_import(entry: ListedDependency) -> bool:
+    """Look at the entry's own remark, and at the words that lead up to the first path of its sentence."""
+    sentences = (sentence.tokens for sentence in entry.passage.sentences if entry.reference in sentence.references)
+    tokens = next(sentences, ())
+    remark = read_tokens(entry.condition.lower().replace("`", "").replace("*", ""))
+    return not has([*tokens[: first_reference_index(tokens)], *remark], "no-import")
