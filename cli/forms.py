@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from ..core.checks.check import Finding
     from ..core.declared.model import Ban
     from ..core.graph.edges import AnyEdge
+    from ..core.proof.statement import Tally
 
 Json = dict[str, Any]
 
@@ -93,4 +94,11 @@ def finding_json(finding: "Finding") -> Json:
         "target": finding.target,
         "message": finding.message,
         "provenance": provenance_json(finding.provenance),
+        "broken_by": finding.broken_by and finding.broken_by.id,
+        "breaking_commit": finding.broken_by and finding.broken_by._asdict(),
+        "moved_to": finding.moved_to,
     }
+
+
+def tally_json(tally: "Tally") -> Json:
+    return tally._asdict() | {"total": tally.total}

@@ -20,6 +20,7 @@ COMMANDS = (
     "graph",
     "imports",
     "check",
+    "statements",
     "discover",
     "apply",
     "dismiss",

@@ -14,12 +14,12 @@ from ..core.text import count, one_line
 
 _COLOURS = {
     "blue": ("declared", "backed", "unverifiable", "relation", "types"),
-    "green": ("discovered",),
+    "green": ("discovered", "holds"),
     "magenta": ("inferred", "unbacked"),
-    "yellow": ("undeclared", "warning", "may-break"),
-    "red": ("banned", "reversed", "error", "breaks"),
+    "yellow": ("undeclared", "warning", "may-break", "doubtful"),
+    "red": ("banned", "reversed", "error", "breaks", "broken"),
     "cyan": ("memory", "review"),
-    "dim": ("tests", "info"),
+    "dim": ("tests", "info", "unchecked"),
 }
 STYLES = {key: style for style, keys in _COLOURS.items() for key in keys}
 

@@ -31,6 +31,11 @@ MARKS: dict[str, Mark] = {
     "error": Mark("✗", "error"),
     "warning": Mark("!", "warning"),
     "info": Mark("·", "info"),
+    # A statement's verdict.
+    "holds": Mark("✓", "holds"),
+    "broken": Mark("✗", "broken"),
+    "doubtful": Mark("?", "doubtful"),
+    "unchecked": Mark("○", "unchecked"),
     # A link's severity.
     "breaks": Mark("▲", "breaks"),
     "may-break": Mark("△", "may-break"),

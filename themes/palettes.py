@@ -31,14 +31,14 @@ class Palette:
         """The styles by the names that rows use: every key of the legend, and a few for plain text."""
         meanings = (
             (self.text, "text"),
-            (self.muted, "muted tests info notes"),
+            (self.muted, "muted tests info notes unchecked waived"),
             (self.accent, "accent changed"),
             (self.declared, "declared backed unverifiable relation types"),
-            (self.discovered, "discovered added"),
+            (self.discovered, "discovered added holds"),
             (self.inferred, "inferred"),
             (self.memory, "memory review"),
-            (self.violation, "banned reversed error breaks violations removed"),
-            (self.behind, "undeclared warning may-break behind not-loaded problems"),
+            (self.violation, "banned reversed error breaks violations removed broken"),
+            (self.behind, "undeclared warning may-break behind not-loaded problems doubtful"),
             (self.ahead, "unbacked ahead"),
         )
         styles = {name: Style(color=colour) for colour, names in meanings for name in names.split()}

@@ -6,9 +6,9 @@ import click
 from ...core.checks.check import Finding
 from ...core.snapshot import Snapshot
 from ..call import Call, headless
-from ..forms import Json, finding_json
+from ..forms import Json, finding_json, tally_json
 from ..reports import REPORTS
-from ..reports.summary import by_severity, count_accepted, grouped
+from ..reports.summary import by_severity, count_accepted, grouped, what_was_checked
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -47,6 +47,7 @@ def result(snapshot: Snapshot, findings: Sequence[Finding]) -> Json:
             "infos": severities["info"],
             "accepted": count_accepted(snapshot),
             "contracts": len(snapshot.declared.contracts),
+            "statements": tally_json(what_was_checked(snapshot)),
             "groups": {group: len(members) for group, members in grouped(findings).items()},
         },
     }

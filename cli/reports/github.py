@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from ...core.checks.check import Finding
+from ...core.proof.wording import describe_tally
 from ...core.snapshot import Snapshot
 from ...core.text import printable
 from .places import Marked, marked_lines, real_paths
-from .summary import totals
+from .summary import totals, what_was_checked
 
 _LEVELS = {"error": "error", "warning": "warning", "info": "notice"}
 _DATA = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
@@ -15,7 +16,8 @@ _PROPERTY = _DATA | str.maketrans({":": "%3A", ",": "%2C"})
 
 def github(snapshot: Snapshot, findings: Sequence[Finding]) -> str:
     annotations = map(_annotation, marked_lines(findings, real_paths(snapshot)))
-    return "".join(f"{line}\n" for line in (*annotations, f"driftmap: {totals(findings)}"))
+    closing = f"driftmap: {totals(findings)}. {describe_tally(what_was_checked(snapshot))}"
+    return "".join(f"{line}\n" for line in (*annotations, closing))
 
 
 def _annotation(marked: Marked) -> str:

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from ...core.checks.check import GROUP_TITLES, DriftGroup, Finding
 from ...core.documents.writing import code_span, comment_text
+from ...core.proof.wording import describe_tally
 from ...core.repository.history import describe_basis
 from ...core.snapshot import Snapshot
 from ...core.text import count
-from .summary import grouped, totals
+from .summary import grouped, totals, what_was_checked
 
 _ROWS = 40
 """How many findings of each group are listed, so that the report fits in a comment."""
@@ -16,6 +17,7 @@ _ALWAYS: tuple[DriftGroup, ...] = ("violations", "behind", "ahead")
 
 def markdown(snapshot: Snapshot, findings: Sequence[Finding]) -> str:
     blocks = ["# Drift report", f"{totals(findings)}, at {code_span(describe_basis(snapshot.basis))}."]
+    blocks.append(describe_tally(what_was_checked(snapshot)))
     for group, members in grouped(findings).items():
         if members or group in _ALWAYS:
             blocks += [f"## {GROUP_TITLES[group]}", "\n".join(_items(members)) or "None."]

@@ -7,10 +7,11 @@ from rich.text import Text
 
 from ...core.checks.check import GROUP_TITLES, Check, Finding
 from ...core.legend import MARKS
+from ...core.proof.wording import describe_tally
 from ...core.snapshot import Snapshot
 from ...core.text import count
 from ..terminal import text
-from .summary import count_accepted, grouped, totals
+from .summary import count_accepted, grouped, totals, what_was_checked
 
 _SHOWN = {"error": 20, "warning": 10, "info": 2}
 """How many findings of one code are listed without `--all`."""
@@ -51,6 +52,8 @@ def _closing(snapshot: Snapshot, findings: Sequence[Finding], since: str | None)
     if since is None and not contracts:
         said = f"{totals(findings) if findings else 'No findings'}: there is no AGENTS.md to check the code against."
     yield text(said + (f" {accepted:,} accepted (`driftmap dismiss --list`)." if accepted else ""), "bold")
+    if (checked := what_was_checked(snapshot)).total or contracts:
+        yield text(("In all: " if since else "") + describe_tally(checked))
     if any(finding.severity != "info" for finding in findings):
         yield text("`driftmap discover` suggests fixes, and `driftmap dismiss ID` accepts a finding.", "dim")
     elif since is None and not contracts and snapshot.code.imports:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from ...core.checks.check import GROUP_TITLES, SEVERITIES, DriftGroup, Finding, Severity
+from ...core.proof.listing import Proof
+from ...core.proof.statement import Tally
 from ...core.snapshot import Snapshot
 from ...core.text import count
 
@@ -27,3 +29,7 @@ def totals(findings: Sequence[Finding]) -> str:
 
 def count_accepted(snapshot: Snapshot) -> int:
     return len(snapshot.all_findings) - len(snapshot.findings)
+
+
+def what_was_checked(snapshot: Snapshot) -> Tally:
+    return Proof(snapshot).summary

@@ -11,16 +11,19 @@ from pydantic import Field
 
 from ...core.claims.claim import find_claims
 from ...core.impact.links import LinkFilter
+from ...core.proof.statement import Kind
 from ...core.repository import paths as repository_paths
 from ...core.slices.model import DEFAULT_BUDGET, Request
 from ...core.slices.search import DEFAULT_LIMIT
 from ...core.slices.skeleton import skeleton
 from ...core.snapshot import Snapshot
+from ...core.verdicts.judgement import Verdict
 from ...workspace.revision import snapshot_at, span_of
 from ..commands import check, gaps, graph, search, touches, why
 from ..commands import claim as claim_command
 from ..commands import context as context_command
 from ..commands import impact as impact_command
+from ..commands import statements as statements_command
 from ..commands.context import AGENT_HELP
 from ..forms import Json, envelope
 from .bounds import Budgeted
@@ -110,7 +113,7 @@ class McpTools:
 
     def check(self, path: Place = repository_paths.ROOT) -> Json:
         """Where the AGENTS.md files and the code disagree, worst first: broken bans, undeclared or stale
-        dependencies, dead paths. Use it after changing imports. `path` keeps the findings in or about that path."""
+        dependencies, dead paths, names and commands. Use it after a change. `path` keeps the findings in or about that path."""
         snapshot = self._repository.now().snapshot
         under = self._repository.path(snapshot, path)
         findings = [
@@ -122,6 +125,19 @@ class McpTools:
             )
         ]
         return envelope("check", snapshot, check.result(snapshot, findings))
+
+    def statements(
+        self,
+        path: Place = repository_paths.ROOT,
+        verdict: Annotated[Verdict | None, Field(description="Only those with this verdict.")] = None,
+        kind: Annotated[Kind | None, Field(description="Only those of this kind.")] = None,
+    ) -> Json:
+        """What the AGENTS.md files at or under `path` state (paths, names, commands, values, dependencies, rules), each
+        with its verdict and evidence, the broken ones first. Use it to learn which instructions are still true."""
+        snapshot = self._repository.now().snapshot
+        under = self._repository.path(snapshot, path)
+        chosen = statements_command.select(snapshot, under, [verdict] if verdict else [], [kind] if kind else [])
+        return envelope("statements", snapshot, statements_command.result(chosen))
 
     def claim(
         self, text: Annotated[str, Field(description="Words of a rule or note, or its path.", max_length=4096)]

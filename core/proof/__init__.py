@@ -1,0 +1,1 @@
+"""Every statement of a snapshot, with its verdict and its evidence."""

@@ -1,0 +1,31 @@
+"""The verdicts on citation tags."""
+
+from collections.abc import Iterator
+
+from ..checks.kinds import broken_citation
+from ..graph.citations import CitationChecker, CitationVerdict
+from ..provenance import Provenance
+from ..repository import paths
+from ..snapshot import Snapshot
+from ..verdicts.judgement import Verdict
+from .findings import FindingIndex
+from .statement import CheckedStatement
+
+_VERDICTS: dict[CitationVerdict, Verdict] = {"pass": "holds", "fail": "broken"}
+
+
+def check_citations(snapshot: Snapshot, findings: FindingIndex) -> Iterator[CheckedStatement]:
+    checker = CitationChecker(snapshot.source, snapshot.graph)
+    for contract in snapshot.declared.own_contracts:
+        by_tag = {found.provenance.detail: found for found in findings.in_file(broken_citation.CHECK, contract.path)}
+        for citation in contract.citations:
+            verdict, reason, target = checker.check(citation, paths.parent(contract.path))
+            yield CheckedStatement(
+                Provenance("declared", contract.path, citation.line, citation.tag),
+                "citation",
+                citation.tag,
+                _VERDICTS.get(verdict, "unchecked"),
+                reason,
+                (Provenance("discovered", target, None, reason),) if target and target in snapshot.tree else (),
+                by_tag.get(citation.tag),
+            )

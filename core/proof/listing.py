@@ -1,0 +1,78 @@
+"""All the statements of a snapshot."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ..repository import paths
+from ..snapshot import Snapshot
+from .citations import check_citations
+from .dependencies import check_dependencies
+from .findings import FindingIndex
+from .owners import check_owners
+from .rules import check_rules
+from .statement import WORST_FIRST, CheckedStatement, Tally, limited_reach, tally
+
+
+class Proof:
+    """Making one may read git and take seconds. After that, only `with_best_evidence` reads anything."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        findings = FindingIndex(snapshot)
+        found = (
+            replace(statement, waiver=findings.waiver(statement.finding)) if statement.finding else statement
+            for check in (_judged, check_dependencies, check_rules, check_owners, check_citations)
+            for statement in check(snapshot, findings)
+        )
+        self.statements = sorted(found, key=_reading_order)
+        self._by_file: dict[str, list[CheckedStatement]] = defaultdict(list)
+        for statement in self.statements:
+            self._by_file[statement.path].append(statement)
+        self._reach = limited_reach(self.statements, snapshot.history)
+        self.summary = self.tally(self.statements)
+
+    def tally(self, statements: Sequence[CheckedStatement]) -> Tally:
+        return tally(statements, self._reach)
+
+    def in_file(self, path: str) -> Sequence[CheckedStatement]:
+        return self._by_file.get(path, ())
+
+    def under(self, path: str) -> list[CheckedStatement]:
+        """Return what the contracts at or under a path state or, if there are none, the nearest one above it."""
+        declared = self._snapshot.declared
+        files = {file for file in self._by_file if paths.holds(path, file)}
+        files.update(contract.path for name, contract in declared.by_any_name.items() if paths.holds(path, name))
+        files = files or {contract.path for contract in declared.governing(path)[:1]}
+        return [statement for statement in self.statements if statement.path in files]
+
+    def with_best_evidence(self, statements: Sequence[CheckedStatement]) -> list[CheckedStatement]:
+        """Give each its best evidence, such as the line that defines a name. This is one pass over the files."""
+        best = self._snapshot.verdicts.evidence_for([found.judgement for found in statements if found.judgement])
+        return [replace(found, evidence=best[found.judgement]) if found.judgement else found for found in statements]
+
+
+def worst_first(statements: Sequence[CheckedStatement]) -> list[CheckedStatement]:
+    return sorted(statements, key=lambda found: (WORST_FIRST.index(found.verdict), found.waiver is not None))
+
+
+def _judged(snapshot: Snapshot, findings: FindingIndex) -> Iterator[CheckedStatement]:
+    for judgement in snapshot.verdicts.all:
+        statement = judgement.statement
+        yield CheckedStatement(
+            statement.provenance,
+            statement.kind,
+            statement.reference.written,
+            judgement.verdict,
+            judgement.reason,
+            judgement.evidence,
+            None if judgement.verdict == "holds" else findings.of_statement(statement, judgement.subject),
+            statement.span,
+            judgement,
+        )
+
+
+def _reading_order(statement: CheckedStatement) -> tuple[str, int, bool, int]:
+    """Within a line, what the whole line states comes last."""
+    span = statement.span
+    return statement.path, span.line if span else statement.line, span is None, span.column if span else 0
