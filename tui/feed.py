@@ -1,4 +1,8 @@
-"""Keeps the explorer supplied with snapshots: the first scan, then one for each change on disk."""
+"""Keeps the explorer supplied with snapshots: the first scan, then one for each change on disk.
+
+The first is shown at once without its history, and again when its statements have verdicts. A later one is shown only
+with its verdicts, so that no finding goes and comes back.
+"""
 
 import threading
 from collections.abc import Iterable
@@ -10,6 +14,7 @@ from textual.message import Message
 from textual.widget import Widget
 
 from ..core.errors import DriftmapError
+from ..core.proof.listing import Proof
 from ..core.snapshot import Snapshot
 from ..workspace.scan import Scanner
 from .content.queue import Queue
@@ -19,9 +24,9 @@ from .worker import BackgroundWorker
 
 
 class Progressed(Message):
-    def __init__(self, done: int, total: int) -> None:
+    def __init__(self, activity: str) -> None:
         super().__init__()
-        self.done, self.total = done, total
+        self.activity = activity
 
 
 class Scanned(Message):
@@ -56,6 +61,11 @@ class SnapshotFeed:
             self._changed = None if changed is None or self._changed is None else self._changed.union(changed)
         self._worker.submit(self._derive, self._publish)
 
+    def add_verdicts(self) -> None:
+        """Follow the first snapshot, which has no history, with the whole one."""
+        if not self._worker.busy and self._latest is None:
+            self.refresh(())
+
     def stop(self) -> None:
         self._stop.set()
         if self._watcher:
@@ -63,20 +73,29 @@ class SnapshotFeed:
             self._watcher.join(2)
 
     def _report(self, done: int, total: int) -> None:
+        self._tell(f"Reading {done:,} of {total:,} source files")
+
+    def _tell(self, activity: str) -> None:
         if self._stop.is_set():
             raise DriftmapError("The scan was cancelled.")
-        self._owner.post_message(Progressed(done, total))
+        self._owner.post_message(Progressed(activity))
 
     def _derive(self) -> tuple[View, TreeRows]:
         with self._lock:
             changed, self._changed = self._changed, set()
         scanner = self._scanner
         snapshot = scanner.scan(self._report) if changed is None else scanner.update(changed, self._report)
+        if self._first:
+            early = snapshot.without_history()
+            return self._with_rows(View(early, Queue(early)))
         if self._latest is None or snapshot is not self._latest[0].snapshot:
-            view = self._compared(View(snapshot, Queue(snapshot)))
-            changed_files = view.comparison.files if view.comparison else ()
-            self._latest = view, TreeRows(snapshot, scanner.root.name or "/", changed_files, first=self._first)
+            snapshot.verdicts.settle(self._tell)
+            self._latest = self._with_rows(self._compared(View(snapshot, Queue(snapshot), Proof(snapshot))))
         return self._latest
+
+    def _with_rows(self, view: View) -> tuple[View, TreeRows]:
+        changed_files = view.comparison.files if view.comparison else ()
+        return view, TreeRows(view.snapshot, self._scanner.root.name or "/", changed_files, first=self._first)
 
     def _compared(self, view: View) -> View:
         if self._since is None:

@@ -124,6 +124,13 @@ KEYS: dict[str, tuple[Key, ...]] = {
         Key("i", "toggle_inferred", "Include inferred material, or not"),
     ),
     "contract": (
+        Key("n", "next_problem(1)", "Next statement that is broken or doubtful", "next broken"),
+        Key("N", "next_problem(-1)", "Previous statement that is broken or doubtful"),
+        Key("enter", "screen.follow", "Select the statement's evidence, or show the document's proof", "evidence"),
+        Key("e", "screen.edit", "Open the sentence in $EDITOR", "edit"),
+        Key("E", "edit_evidence", "Open the statement's evidence in $EDITOR"),
+        Key("f", "fix", "Accept the suggestion that fixes the statement", "fix"),
+        Key("d", "documents", "Go to the other documents, such as memory and notes, or back", "documents"),
         Key("a", "step_agent(1)", "Show what the next agent loads for the selection, or the contracts again", "agent"),
         Key("A", "step_agent(-1)", "Show what the previous agent loads"),
     ),

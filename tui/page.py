@@ -70,6 +70,20 @@ class Row:
         return " ".join("".join(text for text, _ in line) for line in (self.label, self.aside)).strip()
 
 
+class Piece(NamedTuple):
+    text: str
+    style: str = ""
+    keys: frozenset[str] = frozenset()
+    """The rows that it is a part of."""
+
+
+class TextLine(NamedTuple):
+    """A line of a document in which rows lie. It is wrapped to the pane's width."""
+
+    gutter: Line
+    pieces: Sequence[Piece]
+
+
 class Page(NamedTuple):
     rows: Sequence[Row] = ()
     empty: str = ""
@@ -78,6 +92,8 @@ class Page(NamedTuple):
     """A remark for the pane's border."""
     title: str = ""
     """A title in place of the pane's usual one."""
+    layout: Sequence[Row | TextLine] = ()
+    """What is drawn, if the rows lie within a text and not one to a line. A filter lists them one to a line."""
 
 
 def heading(text: str, style: str = "strong", aside: str = "") -> Row:

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from ..core.checks.check import Finding
     from ..core.checks.suggestion import Suggestion
     from ..core.compare.comparison import Comparison
+    from ..core.proof.listing import Proof
     from ..core.review import Opinion
     from ..core.snapshot import Snapshot
     from .content.queue import Queue
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 class View:
     snapshot: "Snapshot"
     queue: "Queue"
+    proof: "Proof | None" = None
+    """None at first, while the snapshot is one without history and the statements are still being checked."""
     comparison: "Comparison | None" = None
     """The comparison with the revision of `--since`."""
     new_imports: frozenset[tuple[str, str]] = frozenset()

@@ -1,53 +1,54 @@
 """The drift panel's rows."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from ...core.checks.acceptance import is_accepted
-from ...core.checks.check import GROUP_TITLES, DriftGroup, Finding
+from ...core.checks.check import GROUP_TITLES, SEVERITIES, DriftGroup, Finding
+from ...core.checks.kinds import no_dependency_list
+from ...core.proof.wording import describe_tally
 from ...core.provenance import Provenance
 from ...core.repository import paths
-from ...core.snapshot import Snapshot
 from ...core.text import count
-from ..page import Block, Excerpt, Line, Page, Para, Row, heading, para
+from ...core.verdicts.wording import describe_breakage
+from ..page import Block, Excerpt, Page, Para, Row, heading, para
 from ..view import View
+from .breakage import breakage_blocks, remedy_blocks
 from .change import change_rows
-from .names import arrow, marked
+from .names import arrow, marked, short
 
-GLYPHS: dict[DriftGroup, str] = {"violations": "✗", "behind": "↓", "ahead": "↑", "not-loaded": "∅", "problems": "!"}
-
-
-def drift_summary(snapshot: Snapshot) -> Line:
-    counts = Counter(finding.group for finding in snapshot.findings)
-    words: dict[DriftGroup, str] = {
-        "violations": count(counts["violations"], "violation"),
-        "behind": f"{counts['behind']:,} behind",
-        "ahead": f"{counts['ahead']:,} ahead",
-        "not-loaded": f"{counts['not-loaded']:,} not loaded",
-        "problems": count(counts["problems"], "problem"),
-    }
-    spans = [span for group, word in words.items() if counts[group] for span in ((word, group), (" · ", "muted"))]
-    return tuple(spans[:-1]) or (("no drift" if snapshot.declared.contracts else "no AGENTS.md yet", "muted"),)
+GLYPHS: dict[DriftGroup, str] = {"violations": "✗", "ahead": "↑", "behind": "↓", "not-loaded": "∅", "problems": "!"}
 
 
-def drift_page(view: View) -> Page:
+class Fold(NamedTuple):
+    """Notes of one kind that share a row."""
+
+    findings: Sequence[Finding]
+
+
+def drift_page(view: View, *, is_unfolded: bool) -> Page:
     snapshot = view.snapshot
     here = [finding for finding in snapshot.all_findings if view.concerns(finding)]
     dismissed = [finding for finding in here if is_accepted(snapshot, finding)]
     still_open = [finding for finding in here if not is_accepted(snapshot, finding)]
     rows = change_rows(view, partial(_row, view))
+    # Within a severity, what history shows to be broken comes first.
+    still_open.sort(key=lambda finding: (SEVERITIES.index(finding.severity), not _is_witnessed(finding)))
     for group, title in GROUP_TITLES.items():
-        rows += _section(view, title, group, [finding for finding in still_open if finding.group == group])
+        section = _section(view, title, group, [finding for finding in still_open if finding.group == group])
+        rows += _folded(section, is_unfolded) if group == "notes" else section
     rows += _section(view, "Dismissed", "notes", dismissed)
     elsewhere = sum(finding.severity != "info" for finding in snapshot.findings if not view.concerns(finding))
     if not snapshot.declared.contracts:
         empty = "There is no AGENTS.md, so nothing can drift yet. The queue (5) drafts contracts, and m maps the code."
-    elif elsewhere:
-        here = paths.describe(view.selection)
-        empty = f"No drift in {here}. Select the root to see {count(elsewhere, 'finding')} elsewhere."
+    elif view.proof is None:
+        empty = "Checking the statements…"
     else:
-        empty = "No drift: the contracts and the code agree."
+        checked = describe_tally(view.proof.tally(view.proof.under(view.selection)))
+        empty = f"No drift in {paths.describe(view.selection)}. {checked} The Contract tab (8) shows each."
+        empty += f" Select the root to see {count(elsewhere, 'finding')} elsewhere." if elsewhere else ""
     return Page(rows, empty, f"{elsewhere:,} more elsewhere" if elsewhere and rows else "")
 
 
@@ -59,6 +60,29 @@ def _section(view: View, title: str, group: DriftGroup, findings: Sequence[Findi
     )
 
 
+def _is_witnessed(finding: Finding) -> bool:
+    return finding.judgement is not None and finding.judgement.breakage is not None
+
+
+def _folded(rows: Sequence[Row], is_unfolded: bool) -> list[Row]:
+    """Put the notes on contracts with no dependency list last, under one row."""
+    check = no_dependency_list.CHECK
+    alike = {row.key: row.item for row in rows if isinstance(row.item, Finding) and row.item.check is check}
+    if len(alike) < 2:
+        return list(rows)
+    detail = [
+        para(f"{count(len(alike), 'contract')} have no dependency list", "strong"),
+        para("None is needed. With one, an import that it leaves out is drift."),
+        para("Enter lists them or folds them again, and a stages a list for each.", "muted"),
+        para(),
+        *(para(finding.path, "accent") for finding in alike.values()),
+    ]
+    label = ((" ▾ " if is_unfolded else " ▸ ", "notes"), (count(len(alike), "contract"), ""))
+    fold = Row("fold", label, ((check.label, "muted"),), lambda: detail, item=Fold(list(alike.values())))
+    members = [replace(row, label=(("  ", ""), *row.label)) for row in rows if row.key in alike and is_unfolded]
+    return [*(row for row in rows if row.key not in alike), fold, *members]
+
+
 def _row(view: View, finding: Finding, group: DriftGroup) -> Row:
     contract = view.snapshot.declared.contracts.get(finding.path)
     # Where a directory has several contracts, only the file's name tells which is meant.
@@ -66,15 +90,20 @@ def _row(view: View, finding: Finding, group: DriftGroup) -> Row:
         contract and len(view.snapshot.declared.contracts_in(contract.directory)) == 1 and contract.scope.is_general
     )
     subject = contract.directory if contract and is_only else finding.path
-    if finding.target and finding.check.is_about_target:
+    if finding.judgement:
+        statement = finding.judgement.statement
+        said = finding.target if statement.kind == "inventory" else statement.reference.written
+        # The statement is the news, and a row has little room, so the contract is named by its last part.
+        label = ((f"{short(subject)}: ", "muted"), (said or "", ""))
+    elif finding.target and finding.check.is_about_target:
         label = arrow(subject, finding.target)
     else:
         label = ((finding.path if subject == paths.ROOT else subject, ""),)
     return Row(
         finding.id,
         ((f" {GLYPHS.get(group, '·')} ", group), *label),
-        ((finding.check.label, "muted"),),
-        partial(finding_detail, finding),
+        ((finding.check.label, "muted"), (f" {finding.broken_by.id[:7]}" if finding.broken_by else "", "accent")),
+        partial(_detail, view, finding),
         contract.directory if contract else finding.path,
         Provenance(finding.provenance.kind, finding.path, finding.line),
         finding,
@@ -82,9 +111,14 @@ def _row(view: View, finding: Finding, group: DriftGroup) -> Row:
     )
 
 
-def finding_detail(finding: Finding) -> Iterator[Block]:
+def _detail(view: View, finding: Finding) -> Iterator[Block]:
     yield Para((marked(finding.severity), (f"  {finding.code}", "strong"), (f"  {finding.id}", "muted")))
-    yield para(finding.message)
+    # What history shows is set out under the message, so it is left out of it.
+    told = describe_breakage(finding.judgement) if finding.judgement else ""
+    yield para(finding.message.replace(f" {told}", "") if told else finding.message)
+    yield from breakage_blocks(finding.judgement)
+    if finding.judgement and not is_accepted(view.snapshot, finding):
+        yield from remedy_blocks(view, finding, "a")
     places = list(dict.fromkeys((finding.provenance, *finding.evidence)))
     if finding.line and not any((place.source, place.line) == (finding.path, finding.line) for place in places):
         places.append(Provenance("declared", finding.path, finding.line))

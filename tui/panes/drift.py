@@ -6,40 +6,53 @@ from textual.binding import BindingType
 
 from ...core.checks.acceptance import acceptance, is_accepted
 from ...core.checks.check import Finding
-from ...core.checks.suggestion import Suggestion
-from ...core.text import count, list_some
-from ..content.drift import drift_page
+from ..content.drift import Fold, drift_page
 from ..keys import bindings
 from ..page import Page
 from ..screens.dialogs import Prompt
 from ..triage import REASON
 from ..view import View
-from ..worker import BackgroundWorker
-from .tab import Tab
+from .fixing import FixingTab
 
 
-class DriftPane(Tab):
+class DriftPane(FixingTab):
     BINDINGS: ClassVar[list[BindingType]] = bindings("drift")
 
-    def on_mount(self) -> None:
-        self._fixes = BackgroundWorker(self, keep_all=True)
+    _is_unfolded = False
+    _was_visited = False
+
+    def on_focus(self) -> None:
+        self._was_visited = True
 
     def build(self, view: View) -> Page:
-        return drift_page(view)
+        return drift_page(view, is_unfolded=self._is_unfolded)
+
+    def take(self, view: View, page: Page) -> None:
+        # Until the person comes here the cursor is not theirs, and it should not hide what arrives above it.
+        if not self._was_visited:
+            self.cursor_to_top()
+        super().take(view, page)
+
+    def follow(self) -> None:
+        if self.row and isinstance(self.row.item, Fold):
+            self._is_unfolded = not self._is_unfolded
+            self.rebuild()
+        else:
+            super().follow()
 
     def action_accept(self) -> None:
-        view, finding = self.view, self.row.item if self.row else None
-        if view and isinstance(finding, Finding):
-            self._fixes.submit(lambda: view.queue.fixes_for([finding]), self._stage)
+        if findings := self._findings:
+            self.stage_fixes(findings)
 
     def action_accept_kind(self) -> None:
-        view, finding = self.view, self.row.item if self.row else None
-        if view and isinstance(finding, Finding):
-            alike = [other for other in view.snapshot.findings if other.check is finding.check and view.concerns(other)]
-            self._fixes.submit(lambda: view.queue.fixes_for(alike), self._stage)
+        if (view := self.view) and (findings := self._findings):
+            check = findings[0].check
+            self.stage_fixes([other for other in view.snapshot.findings if other.check is check and view.concerns(other)])
 
     def action_reject(self) -> None:
         view, finding = self.view, self.row.item if self.row else None
+        if isinstance(finding, Fold):
+            self.notify("This row stands for several findings. Enter lists them.")
         if not view or not isinstance(finding, Finding):
             return
         if is_accepted(view.snapshot, finding):
@@ -53,10 +66,8 @@ class DriftPane(Tab):
         message = f"It will no longer fail `driftmap check`.\n{REASON}"
         self.handoff.ask(Prompt(f"Dismiss {finding.code}", message), given)
 
-    def _stage(self, fixes: list[Suggestion]) -> None:
-        if fixes:
-            self.triage.stage(fixes)
-            files = list_some(list(dict.fromkeys(fix.path for fix in fixes)))
-            self.notify(f"Staged {count(len(fixes), 'edit')} to {files}. w reviews and writes.")
-        else:
-            self.notify("No edit to a contract is suggested for this. e opens the line.")
+    @property
+    def _findings(self) -> list[Finding]:
+        """The findings that the row under the cursor stands for."""
+        item = self.row.item if self.row else None
+        return list(item.findings) if isinstance(item, Fold) else [item] if isinstance(item, Finding) else []

@@ -1,5 +1,7 @@
 """What the explorer's lists share."""
 
+from textual.message import Message
+
 from ...core.provenance import Provenance
 from ..handoff import Handoff
 from ..page import Detail, Page
@@ -14,6 +16,20 @@ class Pane(RowList):
     """Its id is its context in the key table."""
 
     WORKING = "Working…"
+
+    class Followed(Message):
+        """Asks for a path to be selected or, with none, for the detail."""
+
+        def __init__(self, path: str) -> None:
+            super().__init__()
+            self.path = path
+
+    class Opened(Message):
+        """Asks for the editor."""
+
+        def __init__(self, place: Provenance | None) -> None:
+            super().__init__()
+            self.place = place
 
     def __init__(self, id: str, handoff: Handoff, triage: Triage) -> None:
         super().__init__(id)
@@ -31,9 +47,14 @@ class Pane(RowList):
     def take(self, view: View, page: Page) -> None:
         """The cursor stays where it is until the selection changes."""
         moved, self._shown_for = view.selection != self._shown_for, view.selection
+        keep = self.first_key(view, page) if moved else None
         if moved:
             self.cursor = 0
-        self.show(page, keep="" if moved else None)
+        self.show(page, keep=keep)
+
+    def first_key(self, view: View, page: Page) -> str:
+        """Return the key of the row on which the cursor starts for a new selection, or nothing for the first row."""
+        return ""
 
     def cursor_to_top(self) -> None:
         """Put the cursor on the first row of the next page, as for a new selection."""
@@ -51,6 +72,9 @@ class Pane(RowList):
     @property
     def place(self) -> Provenance | None:
         return self.row.place if self.row else None
+
+    def follow(self) -> None:
+        self.post_message(self.Followed(self.row.follow if self.row else ""))
 
     def copy(self) -> None:
         if row := self.row:

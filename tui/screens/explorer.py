@@ -11,6 +11,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.screen import Screen
 
+from ...core.provenance import Provenance
 from ...core.repository import paths
 from ..content.edges import EdgePages, edge_pages
 from ..feed import Progressed, Scanned, SnapshotFeed, WatchLost
@@ -21,7 +22,8 @@ from ..panes.drift import DriftPane
 from ..panes.impact import ImpactPane
 from ..panes.pane import Pane
 from ..panes.queue import QueuePane
-from ..panes.reading import ContractPane, GapsPane
+from ..panes.contract import ContractPane
+from ..panes.gaps import GapsPane
 from ..panes.slice import SlicePane
 from ..panes.tree import TreePane
 from ..triage import FilesChanged, StagingChanged, Triage
@@ -83,13 +85,14 @@ class Explorer(Screen[None]):
     # Snapshots and the selection.
 
     def on_progressed(self, event: Progressed) -> None:
-        self._header.progress(event.done, event.total)
+        self._header.progress(event.activity)
 
     def on_scanned(self, event: Scanned) -> None:
         view = event.view
         if not self.view or view.snapshot is not self.view.snapshot:
             self.boundaries.load(view, event.rows)
             self._present(replace(view, opinions=self.view.opinions if self.view else ()))
+        self._header.progress("" if view.proof else "Checking statements")
         self._show_header()
 
     def on_watch_lost(self, event: WatchLost) -> None:
@@ -110,6 +113,12 @@ class Explorer(Screen[None]):
         if self.view:
             others = (opinion for opinion in self.view.opinions if opinion.package.focus != event.opinion.package.focus)
             self._present(replace(self.view, opinions=(event.opinion, *others)))
+
+    def on_pane_followed(self, event: Pane.Followed) -> None:
+        if event.path:
+            self.select(event.path)
+        else:
+            self.action_detail()
 
     def on_tree_pane_marked(self) -> None:
         if self.view:
@@ -151,8 +160,11 @@ class Explorer(Screen[None]):
         def take(pages: EdgePages) -> None:
             self.panes["depends"].take(view, pages.depends)
             self.panes["used"].take(view, pages.used)
-            # Only now, since it would slow the panes.
-            self._tally.submit(lambda: view.queue.size, self._tallied)
+            # Only now, since either would slow the panes.
+            if view.proof:
+                self._tally.submit(lambda: view.queue.size, self._tallied)
+            else:
+                self.feed.add_verdicts()
 
         self._edges.submit(lambda: edge_pages(view), take)
         for pane in self.panes.values():
@@ -225,10 +237,7 @@ class Explorer(Screen[None]):
         self.query_one(FilterBox).open(self.pane)
 
     def action_follow(self) -> None:
-        if self.pane.row and self.pane.row.follow:
-            self.select(self.pane.row.follow)
-        else:
-            self.action_detail()
+        self.pane.follow()
 
     def action_back(self) -> None:
         if self._visited:
@@ -238,7 +247,12 @@ class Explorer(Screen[None]):
         self.pane.copy()
 
     def action_edit(self) -> None:
-        place = self.pane.place
+        self._edit(self.pane.place)
+
+    def on_pane_opened(self, event: Pane.Opened) -> None:
+        self._edit(event.place)
+
+    def _edit(self, place: Provenance | None) -> None:
         if place and self.view and place.source not in self.view.snapshot.tree.directories:
             self.handoff.edit(place)
             self.feed.refresh([place.source])

@@ -22,6 +22,12 @@ _LEGEND = {
         "inferred": "A guess, with no authority until you confirm it.",
         "memory": "An agent's notes: never an edge, owner or rule.",
     },
+    "Statements": {
+        "holds": "The repository bears it out.",
+        "broken": "The repository, or its history, shows that it is untrue.",
+        "doubtful": "What it names is not there, and nothing shows that it ever was.",
+        "unchecked": "It could not be checked. The detail says why.",
+    },
     "Edges (the number counts imports; the tree counts ✗ ↓ ↑ below each path)": MEANINGS,
     "Impact": {
         "breaks": "A chain of runtime imports.",

@@ -1,27 +1,38 @@
 """The explorer's top line: which repository this is, and how it stands."""
 
 from ...core.repository.history import describe_basis
-from ...core.suggestions import QUEUE_LIMIT
-from ..content.drift import drift_summary
+from ..content.standing import standing_lines
 from ..page import Line
 from ..view import View
 from .bars import Bar
+from .paint import width_of
 
 
 class Header(Bar):
     def __init__(self, name: str) -> None:
         super().__init__()
         self._title: Line = (("driftmap  ", "key"), (name, "strong"))
-        self.label, self.aside = self._title, (("Scanning…", "muted"),)
+        self._view: View | None = None
+        self._activity = "Scanning"
         self.watching = True
         self.to_triage = 0
+        self.on_resize()
 
-    def progress(self, done: int, total: int) -> None:
-        self.show(self.label, ((f"Reading {done:,} of {total:,} source files", "muted"),))
+    def progress(self, activity: str) -> None:
+        """Say what is being done, in place of what was checked. An empty text ends that."""
+        self._activity = activity
+        self.on_resize()
 
     def describe(self, view: View) -> None:
-        basis = describe_basis(view.snapshot.basis) + ("" if self.watching else " · R rescans")
-        waiting = f"{QUEUE_LIMIT}+" if self.to_triage > QUEUE_LIMIT else self.to_triage
-        queue = (f"{len(view.staged):,} staged", "added") if view.staged else (f"{waiting} to triage", "inferred")
-        more = ((" · ", "muted"), queue) if view.staged or self.to_triage else ()
-        self.show((*self._title, (f"  {basis}", "muted")), (*drift_summary(view.snapshot), *more))
+        self._view = view
+        self.on_resize()
+
+    def on_resize(self) -> None:
+        if self._view is None:
+            self.show(self._title, ((f"{self._activity}…", "muted"),))
+            return
+        basis = describe_basis(self._view.snapshot.basis) + ("" if self.watching else " · R rescans")
+        label = (*self._title, (f"  {basis}", "muted"))
+        lines = standing_lines(self._view, self._activity, self.to_triage)
+        room = self.size.width - width_of(label) - 4
+        self.show(label, next((line for line in lines if width_of(line) <= room), lines[-1]))

@@ -10,7 +10,7 @@ from textual.widget import Widget
 
 from ...core.text import one_line
 from ...themes.palettes import DARK, PALETTES, Palette
-from ..page import Line
+from ..page import Line, TextLine
 
 _MIN_LABEL = 14
 
@@ -64,3 +64,18 @@ def strip(line: Line, width: int, palette: Palette, background: Style) -> Strip:
 def justified_strip(gutter: str, label: Line, aside: Line, width: int, palette: Palette, background: Style) -> Strip:
     """Most lines are drawn again and again, unchanged."""
     return strip(((gutter, "accent"), *justify(label, aside, width - 2)), width, palette, background)
+
+
+def text_strip(line: TextLine, current: str, has_focus: bool, width: int, palette: Palette, background: Style) -> Strip:
+    """Draw a line of a text. The row whose key is `current` is in reverse video, which needs no colour."""
+    is_current = any(current in piece.keys for piece in line.pieces)
+    chosen = Style(reverse=True) if has_focus else Style(underline=True)
+    if is_current:
+        background += Style(bgcolor=palette.cursor if has_focus else palette.panel)
+    margin = (("▌" if is_current and has_focus else " ", "accent"), *line.gutter)
+    segments = [Segment(text, background + palette.styles[style]) for text, style in margin]
+    segments += (
+        Segment(text, background + palette.styles[style] + (chosen if current in keys else None))
+        for text, style, keys in line.pieces
+    )
+    return Strip(segments).adjust_cell_length(width, background)

@@ -1,0 +1,86 @@
+"""A contract's text, with each statement marked by its verdict."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from ...core.legend import MARKS
+from ...core.proof.statement import WORST_FIRST, CheckedStatement
+from ...core.text import lines
+from ..page import Piece, TextLine
+
+_LONGEST_LINE = 4000
+_TABLE_PADDING = re.compile(r"( ) +|(---)-+")
+
+
+class _Stretch(NamedTuple):
+    """The part of one line that a statement covers."""
+
+    start: int
+    end: int
+    key: str
+    statement: CheckedStatement
+    is_first: bool
+
+
+def style_of(statement: CheckedStatement) -> str:
+    return "waived" if statement.waiver else statement.verdict
+
+
+def marked_text(text: str, statements: Mapping[str, CheckedStatement]) -> Iterator[TextLine]:
+    """Yield the lines of a text, given its statements by their rows' keys.
+
+    A mark stands before the words of each statement. One that a whole sentence or list makes is named after its line.
+    """
+    rows = lines(text.removeprefix("\ufeff"))
+    stretches: dict[int, list[_Stretch]] = defaultdict(list)
+    tags: dict[int, dict[str, CheckedStatement]] = defaultdict(dict)
+    for key, statement in statements.items():
+        span = statement.span
+        if span is None or statement.kind == "inventory":
+            tags[statement.line][key] = statement
+            continue
+        for number in range(span.line, span.end_line + 1):
+            end = span.end_column if number == span.end_line else len(rows[number - 1])
+            is_first = number == span.line
+            stretches[number].append(_Stretch(span.column if is_first else 0, end, key, statement, is_first))
+    is_fenced = False
+    for number, row in enumerate(rows, 1):
+        is_fence = row.lstrip().startswith(("```", "~~~"))
+        is_fenced ^= is_fence
+        style = "muted" if is_fence else "key" if row.startswith("#") and not is_fenced else ""
+        pieces = list(_pieces(row, style, stretches[number]))
+        for key, statement in tags[number].items():
+            word = "complete" if statement.kind == "dependency" else statement.kind
+            pieces += (Piece(" "), Piece(f"‹{_glyph(statement)}{word}›", style_of(statement), frozenset([key])))
+        here = [*(stretch.statement for stretch in stretches[number]), *tags[number].values()]
+        worst = min((found for found in here if found.needs_attention), key=_badness, default=None)
+        flag = (_glyph(worst), worst.verdict) if worst else (" ", "")
+        yield TextLine((flag, (f"{number:>{len(str(len(rows)))}} ", "muted")), pieces)
+
+
+def _pieces(row: str, style: str, stretches: Sequence[_Stretch]) -> Iterator[Piece]:
+    """Where statements overlap, as a command and its argument do, the innermost gives the colour."""
+    is_table = row.startswith("|")
+    for start, end in pairwise(sorted({0, len(row), *(edge for stretch in stretches for edge in stretch[:2])})):
+        over = [stretch for stretch in stretches if stretch.start <= start < stretch.end]
+        for stretch in over:
+            if stretch.start == start and stretch.is_first:
+                yield Piece(_glyph(stretch.statement), style_of(stretch.statement), frozenset([stretch.key]))
+        inner = min(over, key=lambda stretch: (stretch.end - stretch.start, _badness(stretch.statement)), default=None)
+        words = row[start:end][:_LONGEST_LINE].expandtabs(4)
+        yield Piece(
+            _TABLE_PADDING.sub(r"\1\2", words) if is_table else words,
+            style_of(inner.statement) if inner else style,
+            frozenset(stretch.key for stretch in over),
+        )
+
+
+def _glyph(statement: CheckedStatement) -> str:
+    return MARKS[statement.verdict].glyph
+
+
+def _badness(statement: CheckedStatement) -> int:
+    return WORST_FIRST.index(statement.verdict)

@@ -1,0 +1,63 @@
+"""The rows of a contract's statements, and the evidence behind each."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from ...core.legend import MARKS
+from ...core.proof.statement import CheckedStatement
+from ...core.provenance import Provenance
+from ..page import Block, Excerpt, Para, Row, para
+from ..view import View
+from .breakage import breakage_blocks, remedy_blocks
+from .marked_text import style_of
+from .names import marked
+
+
+def keyed(statements: Sequence[CheckedStatement]) -> dict[str, CheckedStatement]:
+    """Give each statement a key that outlasts a moved line and a changed verdict."""
+    seen: Counter[str] = Counter()
+    by_key: dict[str, CheckedStatement] = {}
+    for statement in statements:
+        name = f"{statement.path}\0{statement.text}\0"
+        seen[name] += 1
+        by_key[f"{name}{seen[name]}"] = statement
+    return by_key
+
+
+def statement_row(view: View, key: str, statement: CheckedStatement) -> Row:
+    glyph, word = MARKS[statement.verdict]
+    return Row(
+        key,
+        ((f" {glyph} ", style_of(statement)), (statement.text, "")),
+        ((f"{statement.kind} ", "muted"), (word, style_of(statement))),
+        partial(_detail, view, statement),
+        place=statement.provenance,
+        item=statement,
+        copy=f"{statement.provenance.place}: {statement.text} ({word}). {statement.reason}.",
+    )
+
+
+def evidence_of(view: View, statement: CheckedStatement) -> list[Provenance]:
+    """Return the places to look at, the best first. For what is gone, those are where it went or where it was.
+
+    This may search the files, so it is for a worker thread.
+    """
+    best = view.proof.with_best_evidence([statement])[0] if view.proof else statement
+    breakage = statement.judgement and statement.judgement.breakage
+    left = (breakage.successor if statement.kind == "path" else breakage.was_at,) if breakage else ()
+    return list(best.evidence) or [Provenance("discovered", path) for path in left if path and path in view.snapshot.tree]
+
+
+def _detail(view: View, statement: CheckedStatement) -> Iterator[Block]:
+    finding = statement.finding
+    about = "  ".join(filter(None, (statement.kind, finding and finding.code, statement.waiver)))
+    yield Para((marked(statement.verdict), (f"  {about}", "muted")))
+    yield para(statement.text, "strong")
+    yield para(f"{statement.reason}.")
+    yield from breakage_blocks(statement.judgement)
+    if statement.verdict == "broken" and not statement.waiver:
+        yield from remedy_blocks(view, finding, "f")
+    if evidence := evidence_of(view, statement):
+        yield para()
+        yield Excerpt(evidence)

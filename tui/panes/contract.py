@@ -1,0 +1,103 @@
+"""The Contract tab: the proof of the selection's contract, or what an agent loads for it."""
+
+from collections.abc import Callable
+from typing import ClassVar
+
+from textual.binding import BindingType
+
+from ...core.declared.agents.table import AGENTS
+from ...core.proof.statement import CheckedStatement, Tally
+from ...core.provenance import Provenance
+from ..content.contract import contract_page
+from ..content.statements import evidence_of
+from ..keys import bindings
+from ..page import Page, Row
+from ..view import View
+from .fixing import FixingTab
+
+
+class ContractPane(FixingTab):
+    BINDINGS: ClassVar[list[BindingType]] = bindings("contract")
+
+    _agent: str | None = None
+
+    def on_mount(self) -> None:
+        self._left_at: dict[str, str] = {}
+        """For each selection from which a row was followed, that row's key. Backspace comes back to it."""
+
+    def build(self, view: View) -> Page:
+        if (agent := self._agent) is None:
+            return contract_page(view)
+        from ..content.context import context_page  # The token counter is slow to import.
+
+        return context_page(view, agent)
+
+    def first_key(self, view: View, page: Page) -> str:
+        """While the same contract shows, the cursor stays on its statement. A selected document gets the cursor."""
+        is_same = bool(self._statement and page.layout and self.page.rows[0].key == page.rows[0].key)
+        return self._left_at.pop(view.selection, self.row.key if self.row and is_same else view.selection)
+
+    def follow(self) -> None:
+        if self.view and self.row:
+            self._left_at[self.view.selection] = self.row.key
+        if self._statement:
+            self._with_evidence(lambda place: self.post_message(self.Followed(place.source)))
+        else:
+            super().follow()
+
+    def action_edit_evidence(self) -> None:
+        self._with_evidence(lambda place: self.post_message(self.Opened(place)))
+
+    def action_fix(self) -> None:
+        statement = self._statement
+        if statement and statement.needs_attention:
+            self.stage_fixes([statement.finding] if statement.finding else [])
+        else:
+            self.notify("There is nothing to fix here. n goes to the next statement that is broken or doubtful.")
+
+    def action_next_problem(self, step: int) -> None:
+        total = len(self.rows)
+        around = ((self.cursor + step * distance) % total for distance in range(1, total + 1))
+        # The first row stands for the contract whose statements follow it.
+        found = next((at for at in around if _needs_attention(self.rows[at]) and (at or not self.page.layout)), None)
+        if found is not None:
+            self.go(found)
+        elif self.view and self.view.proof:
+            self.notify("No statement here is broken or doubtful.")
+        else:
+            self.notify("The statements are still being checked.")
+
+    def action_documents(self) -> None:
+        first = next((at for at, row in enumerate(self.rows) if not row.key), None)
+        if first is None:
+            self.notify("No other document bears on the selection.")
+        else:
+            self.go(0 if self.cursor > first else first)
+
+    def action_step_agent(self, step: int) -> None:
+        choices = [None, *(agent.name for agent in AGENTS)]
+        self._agent = choices[(choices.index(self._agent) + step) % len(choices)]
+        self.cursor_to_top()
+        self.rebuild()
+
+    @property
+    def _statement(self) -> CheckedStatement | None:
+        return self.row.item if self.row and isinstance(self.row.item, CheckedStatement) else None
+
+    def _with_evidence(self, then: Callable[[Provenance], object]) -> None:
+        view, statement = self.view, self._statement
+
+        def found(places: list[Provenance]) -> None:
+            if places:
+                then(places[0])
+            else:
+                self.notify("This row has no evidence to go to. e opens its own line.")
+
+        self.requests.submit(lambda: evidence_of(view, statement) if view and statement else [], found)
+
+
+def _needs_attention(row: Row) -> bool:
+    """Another document counts if it has a broken statement."""
+    if isinstance(row.item, Tally):
+        return row.item.broken > 0
+    return isinstance(row.item, CheckedStatement) and row.item.needs_attention

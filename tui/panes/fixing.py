@@ -1,0 +1,26 @@
+"""What the tabs that list untrue things share: staging the edits that mend them."""
+
+from collections.abc import Sequence
+
+from ...core.checks.check import Finding
+from ...core.checks.suggestion import Suggestion
+from ...core.text import count, list_some
+from ..worker import BackgroundWorker
+from .tab import Tab
+
+
+class FixingTab(Tab):
+    def on_mount(self) -> None:
+        self.requests = BackgroundWorker(self, keep_all=True)
+
+    def stage_fixes(self, findings: Sequence[Finding]) -> None:
+        if view := self.view:
+            self.requests.submit(lambda: view.queue.fixes_for(findings), self._stage)
+
+    def _stage(self, fixes: list[Suggestion]) -> None:
+        if fixes:
+            self.triage.stage(fixes)
+            files = list_some(list(dict.fromkeys(fix.path for fix in fixes)))
+            self.notify(f"Staged {count(len(fixes), 'edit')} to {files}. w reviews and writes.")
+        else:
+            self.notify("No edit to a contract is suggested: only a person can mend this. e opens the line.")
