@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ..core.errors import DriftmapError
+from .demo_history import add_history
 
 _SAMPLE = Path(__file__).with_name("sample")
 
@@ -22,7 +23,14 @@ def copy_sample(destination: Path) -> Path:
     return destination.resolve()
 
 
+def make_demo(destination: Path) -> Path:
+    """Copy the sample, and give it its history."""
+    root = copy_sample(destination)
+    add_history(root)
+    return root
+
+
 @contextmanager
 def temporary_sample() -> Generator[Path]:
     with tempfile.TemporaryDirectory(prefix="driftmap-demo-") as folder:
-        yield copy_sample(Path(folder, "shop"))
+        yield make_demo(Path(folder, "shop"))

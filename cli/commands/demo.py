@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from ...workspace.demo import copy_sample, temporary_sample
+from ...workspace.demo import make_demo, temporary_sample
 from ..call import Call
 from ..launch import open_explorer, theme_option
 from ..terminal import text
@@ -20,7 +20,7 @@ def command(root: Path | None, as_json: bool, theme: str) -> None:
         if root is None and not as_json:
             open_explorer(temporary, theme)
             return
-        call = Call("demo", copy_sample(root) if root else temporary, as_json)
+        call = Call("demo", make_demo(root) if root else temporary, as_json)
         call.answer(
             lambda: {"files": call.snapshot.tree.sorted_files},
             lambda: [text(f"The sample is in {root}. Try `driftmap check --root {root}`.")],

@@ -1,0 +1,7 @@
+.PHONY: check test
+
+check:
+	ruff check src tests
+
+test:
+	pytest
