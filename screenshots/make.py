@@ -13,7 +13,8 @@ from driftmap.workspace.demo import temporary_sample
 WIDE, SMALL = (132, 36), (80, 24)
 PAY = ["g", *"pay", "enter"]
 SHOTS = {
-    "explorer": (WIDE, "dark", [*PAY, "4"]),
+    "explorer": (WIDE, "dark", ["4", *"jjj"]),
+    "proof": (WIDE, "dark", ["8", "n", "n"]),
     "queue": (WIDE, "dark", ["5", "a"]),
     "review": (WIDE, "dark", ["5", "A", "A", "w"]),
     "impact": (WIDE, "dark", ["g", *"ledger", "enter", "6", *"jjjjjjj"]),

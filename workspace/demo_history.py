@@ -40,7 +40,7 @@ _STEPS = (
     _Step(
         "Rename the emails package to mail",
         moves=(("src/shop/emails/", "src/shop/mail/"),),
-        rewordings=(("..emails", "..mail"),),
+        rewordings=(("shop.emails", "shop.mail"),),
     ),
     _Step("Keep the schema beside its queries", moves=(("src/shop/schema.sql", "src/shop/db/schema.sql"),)),
     _Step("Call the lint target check", rewordings=(("lint:", "check:"), (".PHONY: lint", ".PHONY: check"))),
@@ -55,7 +55,9 @@ def add_history(root: Path) -> None:
     """
     files = {path.relative_to(root).as_posix(): path.read_bytes() for path in root.rglob("*") if path.is_file()}
     try:
-        git.run(root, "init", "--template=", "--initial-branch=main", "--object-format=sha1", variables=_WITHOUT_SETTINGS)
+        git.run(
+            root, "init", "--template=", "--initial-branch=main", "--object-format=sha1", variables=_WITHOUT_SETTINGS
+        )
         git.run(root, "fast-import", "--quiet", variables=_WITHOUT_SETTINGS, given=b"".join(_commits(files)))
         git.run(root, "reset", "--quiet", variables=_WITHOUT_SETTINGS)
     except git.GitFailed:

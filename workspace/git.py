@@ -63,11 +63,11 @@ def environment() -> dict[str, str]:
     return kept | {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1", "LC_ALL": "C"}
 
 
-def run(root: Path, *arguments: str, variables: dict[str, str] | None = None) -> str:
+def run(root: Path, *arguments: str, variables: dict[str, str] | None = None, given: bytes = b"") -> str:
     """Put `--end-of-options` before a user's revision, and `--` before paths."""
     if (version := _version(os.environ.get("PATH"))) < _OLDEST:
         raise GitFailed("git {}.{} is too old: driftmap needs {}.{}".format(*version, *_OLDEST))
-    return _run(command(root, *arguments), variables)
+    return _run(command(root, *arguments), variables, given)
 
 
 @cache
@@ -76,12 +76,12 @@ def _version(_search_path: str | None) -> tuple[int, ...]:
     return tuple(map(int, numbers[:2]))
 
 
-def _run(words: list[str], variables: dict[str, str] | None = None) -> str:
+def _run(words: list[str], variables: dict[str, str] | None = None, given: bytes = b"") -> str:
     try:
         done = subprocess.run(
             words,
             capture_output=True,
-            stdin=subprocess.DEVNULL,
+            input=given,
             env=environment() | (variables or {}),
             check=False,
         )

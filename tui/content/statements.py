@@ -46,7 +46,9 @@ def evidence_of(view: View, statement: CheckedStatement) -> list[Provenance]:
     best = view.proof.with_best_evidence([statement])[0] if view.proof else statement
     breakage = statement.judgement and statement.judgement.breakage
     left = (breakage.successor if statement.kind == "path" else breakage.was_at,) if breakage else ()
-    return list(best.evidence) or [Provenance("discovered", path) for path in left if path and path in view.snapshot.tree]
+    return list(best.evidence) or [
+        Provenance("discovered", path) for path in left if path and path in view.snapshot.tree
+    ]
 
 
 def _detail(view: View, statement: CheckedStatement) -> Iterator[Block]:

@@ -47,7 +47,9 @@ class DriftPane(FixingTab):
     def action_accept_kind(self) -> None:
         if (view := self.view) and (findings := self._findings):
             check = findings[0].check
-            self.stage_fixes([other for other in view.snapshot.findings if other.check is check and view.concerns(other)])
+            self.stage_fixes(
+                [other for other in view.snapshot.findings if other.check is check and view.concerns(other)]
+            )
 
     def action_reject(self) -> None:
         view, finding = self.view, self.row.item if self.row else None

@@ -18,12 +18,12 @@ from ..feed import Progressed, Scanned, SnapshotFeed, WatchLost
 from ..handoff import Handoff
 from ..inquiries import Inquiries, OpinionGiven
 from ..keys import bindings
+from ..panes.contract import ContractPane
 from ..panes.drift import DriftPane
+from ..panes.gaps import GapsPane
 from ..panes.impact import ImpactPane
 from ..panes.pane import Pane
 from ..panes.queue import QueuePane
-from ..panes.contract import ContractPane
-from ..panes.gaps import GapsPane
 from ..panes.slice import SlicePane
 from ..panes.tree import TreePane
 from ..triage import FilesChanged, StagingChanged, Triage
