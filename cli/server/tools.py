@@ -113,7 +113,8 @@ class McpTools:
 
     def check(self, path: Place = repository_paths.ROOT) -> Json:
         """Where the AGENTS.md files and the code disagree, worst first: broken bans, undeclared or stale
-        dependencies, dead paths, names and commands. Use it after a change. `path` keeps the findings in or about that path."""
+        dependencies, dead paths, names and commands. Use it after a change. `path` keeps the findings in or about that
+        path."""
         snapshot = self._repository.now().snapshot
         under = self._repository.path(snapshot, path)
         findings = [
