@@ -25,7 +25,7 @@ def check_citations(snapshot: Snapshot, findings: FindingIndex) -> Iterator[Chec
                 "citation",
                 citation.tag,
                 _VERDICTS.get(verdict, "unchecked"),
-                reason,
+                reason if target else reason[:1].upper() + reason[1:],
                 (Provenance("discovered", target, None, reason),) if target and target in snapshot.tree else (),
                 by_tag.get(citation.tag),
             )

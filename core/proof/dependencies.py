@@ -33,7 +33,7 @@ def _entry(statement: Statement, edge: Edge | None, findings: FindingIndex) -> C
     source = paths.describe(edge.source)
     if edge.imports:
         evidence = tuple(imported.provenance for imported in edge.imports)
-        return checked("holds", f"{source} imports it: {describe_imports(edge.imports)}", evidence)
+        return checked("holds", f"{source} imports it ({describe_imports(edge.imports)})", evidence)
     if edge.build_file:
         return checked("holds", f"{edge.build_file.source} requires it", (edge.build_file,))
     if edge.blind_spot:

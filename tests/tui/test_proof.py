@@ -38,7 +38,7 @@ async def test_each_statement_is_marked_and_keys_step_through_them(shop):
     async with exploring(shop) as person:
         await person.press("8")
         drawn = person.drawn("#contract")
-        assert "✓`transfer()`" in drawn and "✗`format_price()`" in drawn and "‹○owner›" in drawn
+        assert "✓`transfer()`" in drawn and "✗`format_price()`" in drawn and "‹○\xa0owner›" in drawn
         stops = []
         for _ in range(5):
             await person.press("n")

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 from ...core.checks.check import Finding
 from ...core.verdicts.judgement import Judgement
-from ..page import Block, field, para
+from ..page import Block, Line, Para, para
 from ..view import View
+
+_INDENT: Line = (("  ", ""),)
 
 
 def breakage_blocks(judgement: Judgement | None) -> Iterator[Block]:
@@ -15,16 +17,17 @@ def breakage_blocks(judgement: Judgement | None) -> Iterator[Block]:
     title = "Added by" if kind == "inventory" else "Broken by"
     yield para()
     if commit:
-        yield field(title, (f"{commit.id[:7]} ", "accent"), (commit.subject, "strong"))
-        yield field("", (f"{commit.author}, {commit.date}", "muted"))
+        yield _labelled(title, ((commit.id[:7], "accent"),))
+        yield Para(((commit.subject, "strong"),), _INDENT)
+        yield Para(((f"{commit.author}, {commit.date}", "muted"),), _INDENT)
     elif breakage.is_uncommitted:
-        yield field(title, ("uncommitted work", "changed"))
+        yield _labelled(title, (("uncommitted work", "changed"),))
     else:
-        yield field(title, ("a commit after ", ""), (breakage.witness[:7], "accent"))
+        yield _labelled(title, (("a commit after ", ""), (breakage.witness[:7], "accent")))
     if kind not in ("path", "inventory") and breakage.was_at:
-        yield field("Was in", (breakage.was_at, ""))
+        yield _labelled("Was in", ((breakage.was_at, ""),))
     if breakage.successor:
-        yield field("Moved to" if kind == "path" else "Became", (breakage.successor, "added"))
+        yield _labelled("Moved to" if kind == "path" else "Became", ((breakage.successor, "added"),))
 
 
 def remedy_blocks(view: View, finding: Finding | None, fix_key: str) -> Iterator[Block]:
@@ -32,7 +35,14 @@ def remedy_blocks(view: View, finding: Finding | None, fix_key: str) -> Iterator
     fixes = [fix for fix in view.queue.fixes_for([finding]) if fix.edit] if finding else []
     yield para()
     if fixes:
-        yield field("Fix", (f"{fixes[0].description}. ", ""), (fix_key, "key"), (" stages it.", "muted"))
+        yield Para(((fix_key, "key"), (" stages the fix: ", "muted"), (f"{fixes[0].description}.", "")))
+    elif finding and finding.imports:
+        yield para(f"No edit is suggested. {finding.check.advice}.")
     else:
         words = "No edit is suggested: only a person can reword it. "
-        yield field("Fix", (words, ""), ("e", "key"), (" opens the sentence.", "muted"))
+        yield Para(((words, ""), ("e", "key"), (" opens the sentence.", "muted")))
+
+
+def _labelled(label: str, line: Line) -> Para:
+    """The detail may be narrow, so the label takes no column of its own."""
+    return Para(((f"{label} ", "muted"), *line))

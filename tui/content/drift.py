@@ -32,10 +32,8 @@ def drift_page(view: View, *, is_unfolded: bool) -> Page:
     snapshot = view.snapshot
     here = [finding for finding in snapshot.all_findings if view.concerns(finding)]
     dismissed = [finding for finding in here if is_accepted(snapshot, finding)]
-    still_open = [finding for finding in here if not is_accepted(snapshot, finding)]
     rows = change_rows(view, partial(_row, view))
-    # Within a severity, what history shows to be broken comes first.
-    still_open.sort(key=lambda finding: (SEVERITIES.index(finding.severity), not _is_witnessed(finding)))
+    still_open = _by_urgency([finding for finding in here if not is_accepted(snapshot, finding)])
     for group, title in GROUP_TITLES.items():
         section = _section(view, title, group, [finding for finding in still_open if finding.group == group])
         rows += _folded(section, is_unfolded) if group == "notes" else section
@@ -60,8 +58,15 @@ def _section(view: View, title: str, group: DriftGroup, findings: Sequence[Findi
     )
 
 
-def _is_witnessed(finding: Finding) -> bool:
-    return finding.judgement is not None and finding.judgement.breakage is not None
+def _by_urgency(findings: Sequence[Finding]) -> list[Finding]:
+    """Within a severity, what history shows to be broken comes first, and of that the latest."""
+
+    def recency(finding: Finding) -> tuple[int, bool, bool, str]:
+        breakage = finding.judgement and finding.judgement.breakage
+        date = finding.broken_by.date if finding.broken_by else ""
+        return -SEVERITIES.index(finding.severity), bool(breakage), bool(breakage and breakage.is_uncommitted), date
+
+    return sorted(findings, key=recency, reverse=True)
 
 
 def _folded(rows: Sequence[Row], is_unfolded: bool) -> list[Row]:
@@ -94,7 +99,7 @@ def _row(view: View, finding: Finding, group: DriftGroup) -> Row:
         statement = finding.judgement.statement
         said = finding.target if statement.kind == "inventory" else statement.reference.written
         # The statement is the news, and a row has little room, so the contract is named by its last part.
-        label = ((f"{short(subject)}: ", "muted"), (said or "", ""))
+        label = (("" if subject == paths.ROOT else f"{short(subject)}: ", "muted"), (said or "", ""))
     elif finding.target and finding.check.is_about_target:
         label = arrow(subject, finding.target)
     else:
@@ -102,7 +107,7 @@ def _row(view: View, finding: Finding, group: DriftGroup) -> Row:
     return Row(
         finding.id,
         ((f" {GLYPHS.get(group, '·')} ", group), *label),
-        ((finding.check.label, "muted"), (f" {finding.broken_by.id[:7]}" if finding.broken_by else "", "accent")),
+        ((finding.broken_by.id[:7], "accent") if finding.broken_by else (finding.check.label, "muted"),),
         partial(_detail, view, finding),
         contract.directory if contract else finding.path,
         Provenance(finding.provenance.kind, finding.path, finding.line),

@@ -54,7 +54,7 @@ def marked_text(text: str, statements: Mapping[str, CheckedStatement]) -> Iterat
         pieces = list(_pieces(row, style, stretches[number]))
         for key, statement in tags[number].items():
             word = "complete" if statement.kind == "dependency" else statement.kind
-            pieces += (Piece(" "), Piece(f"‹{_glyph(statement)}{word}›", style_of(statement), frozenset([key])))
+            pieces += (Piece(" "), Piece(f"‹{_glyph(statement)}\xa0{word}›", style_of(statement), frozenset([key])))
         here = [*(stretch.statement for stretch in stretches[number]), *tags[number].values()]
         worst = min((found for found in here if found.needs_attention), key=_badness, default=None)
         flag = (_glyph(worst), worst.verdict) if worst else (" ", "")

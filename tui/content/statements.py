@@ -55,7 +55,8 @@ def _detail(view: View, statement: CheckedStatement) -> Iterator[Block]:
     finding = statement.finding
     about = "  ".join(filter(None, (statement.kind, finding and finding.code, statement.waiver)))
     yield Para((marked(statement.verdict), (f"  {about}", "muted")))
-    yield para(statement.text, "strong")
+    if statement.span is None:
+        yield para(statement.text, "strong")
     yield para(f"{statement.reason}.")
     yield from breakage_blocks(statement.judgement)
     if statement.verdict == "broken" and not statement.waiver:

@@ -9,7 +9,7 @@ from ...core.text import one_line
 from ..page import Piece, Row, TextLine
 from .paint import width_of
 
-_WORD = re.compile(r"\S+|\s+")
+_WORD = re.compile("[^ ]+| +")
 _HANG = re.compile(r"[\s│├└─]*(?:(?:[-*+>|]|\d+[.)]) )?")
 
 
@@ -51,7 +51,7 @@ def _wrap(line: TextLine, width: int) -> Iterator[TextLine]:
     for word in _words(pieces, room - indent):
         size = sum(cell_len(piece.text) for piece in word)
         if used + size > room:
-            if word[0].text.isspace():
+            if word[0].text[0] == " ":
                 used = room
                 continue
             yield TextLine(gutter, filled)
@@ -68,7 +68,7 @@ def _words(pieces: Sequence[Piece], longest: int) -> Iterator[list[Piece]]:
     for piece in pieces:
         for run in _WORD.findall(piece.text):
             for text in [run] if 2 * len(run) < longest else chop_cells(run, longest - 1):
-                if word and (text.isspace() or word[-1].text.isspace() or size + cell_len(text) > longest):
+                if word and (" " in (text[0], word[-1].text[0]) or size + cell_len(text) > longest):
                     yield word
                     word, size = [], 0
                 word.append(Piece(text, piece.style, piece.keys))
