@@ -25,7 +25,9 @@ class Proof:
             for check in (_judged, check_dependencies, check_rules, check_owners, check_citations)
             for statement in check(snapshot, findings)
         )
-        self.statements = sorted(found, key=_reading_order)
+        skills = snapshot.declared.skills
+        self.statements = sorted(found, key=lambda statement: (statement.path in skills, _reading_order(statement)))
+        """In the order in which they are written, the contracts' before the skills'."""
         self._by_file: dict[str, list[CheckedStatement]] = defaultdict(list)
         for statement in self.statements:
             self._by_file[statement.path].append(statement)

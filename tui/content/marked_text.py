@@ -12,7 +12,9 @@ from ...core.text import lines
 from ..page import Piece, TextLine
 
 _LONGEST_LINE = 4000
-_TABLE_PADDING = re.compile(r"( ) +|(---)-+")
+_PADDING = re.compile(r"(?<![ │])(  ) +|(---)-+")
+"""What aligns a table's columns or a tree's remarks. Wrapped lines cannot stay aligned, so it only wastes room."""
+_INDENT = re.compile(r"[\s│|]*")
 
 
 class _Stretch(NamedTuple):
@@ -63,8 +65,8 @@ def marked_text(text: str, statements: Mapping[str, CheckedStatement]) -> Iterat
 
 def _pieces(row: str, style: str, stretches: Sequence[_Stretch]) -> Iterator[Piece]:
     """Where statements overlap, as a command and its argument do, the innermost gives the colour."""
-    is_table = row.startswith("|")
-    for start, end in pairwise(sorted({0, len(row), *(edge for stretch in stretches for edge in stretch[:2])})):
+    indent = found.end() if (found := _INDENT.match(row)) else 0
+    for start, end in pairwise(sorted({0, indent, len(row), *(edge for stretch in stretches for edge in stretch[:2])})):
         over = [stretch for stretch in stretches if stretch.start <= start < stretch.end]
         for stretch in over:
             if stretch.start == start and stretch.is_first:
@@ -72,7 +74,7 @@ def _pieces(row: str, style: str, stretches: Sequence[_Stretch]) -> Iterator[Pie
         inner = min(over, key=lambda stretch: (stretch.end - stretch.start, _badness(stretch.statement)), default=None)
         words = row[start:end][:_LONGEST_LINE].expandtabs(4)
         yield Piece(
-            _TABLE_PADDING.sub(r"\1\2", words) if is_table else words,
+            _PADDING.sub(r"\1\2", words) if start >= indent else words,
             style_of(inner.statement) if inner else style,
             frozenset(stretch.key for stretch in over),
         )
