@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ..repository import paths
+from ..repository.history import Reach
 from ..snapshot import Snapshot
 from .citations import check_citations
 from .dependencies import check_dependencies
@@ -31,7 +32,7 @@ class Proof:
         self._by_file: dict[str, list[CheckedStatement]] = defaultdict(list)
         for statement in self.statements:
             self._by_file[statement.path].append(statement)
-        self._reach = limited_reach(self.statements, snapshot.history)
+        self._reach: Reach | None = limited_reach(self.statements, snapshot.history)
         self.summary = self.tally(self.statements)
 
     def tally(self, statements: Sequence[CheckedStatement]) -> Tally:

@@ -31,7 +31,7 @@ def contract_page(view: View) -> Page:
     rows = [title, *(statement_row(view, key, statement) for key, statement in statements.items()), *documents]
     layout = [title, *marked_text(contract.text, statements), TextLine((), ()), *documents]
     others = sum(bool(row.key) for row in documents)
-    note = " · ".join(filter(None, (others and f"d: {others:,} more to read", "a: what each agent loads")))
+    note = (f"d: {others:,} more to read · " if others else "") + "a: what each agent loads"
     return Page(rows, note=note, layout=layout)
 
 
