@@ -1,0 +1,48 @@
+"""What the detail says of something untrue: the commit that broke it, and how it can be mended."""
+
+from collections.abc import Iterator
+
+from ...core.checks.check import Finding
+from ...core.verdicts.judgement import Judgement
+from ..page import Block, Line, Para, para
+from ..view import View
+
+_INDENT: Line = (("  ", ""),)
+
+
+def breakage_blocks(judgement: Judgement | None) -> Iterator[Block]:
+    if judgement is None or (breakage := judgement.breakage) is None:
+        return
+    kind, commit = judgement.statement.kind, breakage.commit
+    title = "Added by" if kind == "inventory" else "Broken by"
+    yield para()
+    if commit:
+        yield _labelled(title, ((commit.id[:7], "accent"),))
+        yield Para(((commit.subject, "strong"),), _INDENT)
+        yield Para(((f"{commit.author}, {commit.date}", "muted"),), _INDENT)
+    elif breakage.is_uncommitted:
+        yield _labelled(title, (("uncommitted work", "changed"),))
+    else:
+        yield _labelled(title, (("a commit after ", ""), (breakage.witness[:7], "accent")))
+    if kind not in ("path", "inventory") and breakage.was_at:
+        yield _labelled("Was in", ((breakage.was_at, ""),))
+    if breakage.successor:
+        yield _labelled("Moved to" if kind == "path" else "Became", ((breakage.successor, "added"),))
+
+
+def remedy_blocks(view: View, finding: Finding | None, fix_key: str) -> Iterator[Block]:
+    """Say which edit `fix_key` would stage, or that there is none."""
+    fixes = [fix for fix in view.queue.fixes_for([finding]) if fix.edit] if finding else []
+    yield para()
+    if fixes:
+        yield Para(((fix_key, "key"), (" stages the fix: ", "muted"), (f"{fixes[0].description}.", "")))
+    elif finding and finding.imports:
+        yield para(f"No edit is suggested. {finding.check.advice}.")
+    else:
+        words = "No edit is suggested: only a person can reword it. "
+        yield Para(((words, ""), ("e", "key"), (" opens the sentence.", "muted")))
+
+
+def _labelled(label: str, line: Line) -> Para:
+    """The detail may be narrow, so the label takes no column of its own."""
+    return Para(((f"{label} ", "muted"), *line))
