@@ -1,0 +1,1 @@
+"""Architecture rules, as contracts and the config state them."""

@@ -1,0 +1,1 @@
+"""The ways in which one file bears on another with no import."""

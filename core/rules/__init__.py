@@ -1,0 +1,1 @@
+"""Every rule with its status, and drafts of new ones."""
