@@ -1,1 +1,0 @@
-"""Finding definitions by name, and resolving the references to them."""

@@ -1,1 +1,0 @@
-"""Architecture rules, as contracts and the config state them."""

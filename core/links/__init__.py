@@ -1,1 +1,0 @@
-"""The ways in which one file bears on another with no import."""

@@ -1,1 +1,0 @@
-"""Every rule with its status, and drafts of new ones."""
