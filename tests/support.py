@@ -6,6 +6,7 @@ import subprocess
 import sys
 from contextlib import chdir, redirect_stderr, redirect_stdout
 from io import StringIO
+from itertools import takewhile
 from typing import NamedTuple
 from unittest.mock import patch
 
@@ -23,11 +24,13 @@ def snapshot_of(files):
 
 
 def write(root, files):
-    """A value of None deletes the file."""
+    """A value of None deletes the file, and the folders that this leaves empty, as git does."""
     for name, content in files.items():
         path = root / name
         if content is None:
             path.unlink()
+            for folder in takewhile(lambda above: above != root and not any(above.iterdir()), path.parents):
+                folder.rmdir()
             continue
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content.encode() if isinstance(content, str) else content)

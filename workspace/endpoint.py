@@ -1,13 +1,13 @@
 """Which model reviews. Only the user says so: a repository that could would choose where its reader's key goes."""
 
 import os
-import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
+import tomli
 from platformdirs import user_config_path
 
 from ..core.errors import DriftmapError
@@ -109,7 +109,7 @@ def _saved() -> _Saved:
     path = settings_path()
     try:
         # A relative XDG_CONFIG_HOME would be read from the current directory, which is the repository.
-        loaded = tomllib.loads(path.read_text("utf-8-sig")) if path.is_absolute() else {}
+        loaded = tomli.loads(path.read_text("utf-8-sig")) if path.is_absolute() else {}
     except (FileNotFoundError, NotADirectoryError):
         loaded = {}
     except (OSError, ValueError, RecursionError) as error:

@@ -16,6 +16,8 @@ _RAW = (*PLAIN, "--raw", "-r", "-z", "--no-renames", "--no-abbrev", "--root")
 _COMMIT = ("--encoding=UTF-8", "--no-notes", "--format=%x00%x00%H%x00%aN%x00%as%x00%s%x00")
 _HEADER = re.compile(r"\0\0(\w{40,})\0([^\0]*)\0([\d-]*)\0([^\0]*)\0")
 _CHANGE = re.compile(r":\d+ \d+ (\w+) (\w+) \w\0([^\0]+)\0")
+_BARE_HEADER = re.compile(r"\0\0(\w{40,})(?=\0)")
+_LATER_CONTENT = re.compile(r":\d+ \d+ \w+ (?:0+|(\w+)) \w\0([^\0]+)\0")
 _RECORD = re.compile(rf"{_HEADER.pattern}|{_CHANGE.pattern}")
 
 
@@ -34,12 +36,17 @@ class GitPast:
         return self._uncommitted
 
     def differences(self, commits: Collection[str]) -> Mapping[str, Mapping[str, str | None]]:
-        found: dict[str, dict[str, str | None]] = {}
+        if not commits:
+            return {}
         # git takes the second commit of a line for the parent of the first.
         pairs = [f"{commit} {self.tip}" for commit in commits]
-        for edit in self._edits("diff-tree", given=pairs) if pairs else ():
-            found.setdefault(edit.commit.id, {})[edit.path] = edit.after
-        return found
+        with git.streamed(self.root, "diff-tree", *_RAW, "--format=%x00%x00%H", "--stdin", given=pairs) as output:
+            # There may be a hundred thousand changes, so no record is made of each.
+            _, *fields = _BARE_HEADER.split(output.read().decode("utf-8", "replace"))
+        return {
+            commit: {path: after or None for after, path in _LATER_CONTENT.findall(changes)}
+            for commit, changes in zip(fields[::2], fields[1::2], strict=True)
+        }
 
     def edits(self, files: Collection[str], since: Collection[str] = ()) -> Sequence[FileEdit]:
         if not (self.tip and files):
@@ -47,7 +54,9 @@ class GitPast:
         start = self.ask("merge-base", "--octopus", *since).split() if since else ()
         places = (f":(literal){file}" for file in sorted(files) if "\n" not in file)
         given = [self.tip, *(f"^{commit}" for commit in start), "--", *places]
-        log = self._edits("-c", "log.follow=false", "log", "--no-merges", given=given)
+        # git would pass over a merged branch in which a file both came and went.
+        breadth = ("--full-history",) if since else ()
+        log = self._edits("-c", "log.follow=false", "log", "--no-merges", *breadth, given=given)
         return list(log if since else self._until_made(log, files))
 
     def edits_in(self, commits: Collection[Commit]) -> Sequence[FileEdit]:

@@ -3,11 +3,12 @@
 import ast
 import configparser
 import re
-import tomllib
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import cast
+
+import tomli
 
 from ...core.repository import paths
 from ..interface import Project
@@ -59,7 +60,7 @@ def read_settings(project: Project, directory: str) -> Settings:
         return paths.child(directory, name)
 
     settings = Settings(directory)
-    pyproject = project.load(path("pyproject.toml"), tomllib.loads)
+    pyproject = project.load(path("pyproject.toml"), tomli.loads)
     setup_cfg = project.load(path("setup.cfg"), _ini, configparser.Error)
     _pyproject(settings, pyproject)
     _setup_cfg(settings, setup_cfg)
@@ -67,7 +68,7 @@ def read_settings(project: Project, directory: str) -> Settings:
     pytest = [_at(pyproject, "tool", "pytest"), _at(pyproject, "tool", "pytest", "ini_options")]
     pytest.append(_at(setup_cfg, "tool:pytest"))
     for name in PYTEST_FILES:
-        parse = tomllib.loads if name.endswith(".toml") else _ini
+        parse = tomli.loads if name.endswith(".toml") else _ini
         pytest.append(_at(project.load(path(name), parse, configparser.Error), "pytest"))
     for section in pytest:
         given = _at(section, "pythonpath")

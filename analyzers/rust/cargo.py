@@ -1,9 +1,10 @@
 """The crates that each Cargo.toml describes, and what each of them may name."""
 
-import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, cast
+
+import tomli
 
 from ...core.code.model import Package, Requirement
 from ...core.provenance import Provenance
@@ -55,7 +56,7 @@ class Cargo:
     def __init__(self, project: Project) -> None:
         self._tree = project.tree
         self._manifests: dict[str, Table] = {
-            paths.parent(path): project.load(path, tomllib.loads) or {} for path in project.tree.named("Cargo.toml")
+            paths.parent(path): project.load(path, tomli.loads) or {} for path in project.tree.named("Cargo.toml")
         }
         self.packages = dict.fromkeys(directory for directory in self._manifests if self.name(directory))
 

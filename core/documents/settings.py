@@ -1,9 +1,10 @@
 """TOML and YAML files of settings, with the line of each key."""
 
 import re
-import tomllib
 from collections.abc import Callable
 from typing import NamedTuple, cast
+
+import tomli
 
 from ..errors import Malformed, Missing, Unreadable
 from ..repository import paths
@@ -84,4 +85,4 @@ def _parse_json(text: str) -> object:
         raise ValueError("it is not JSON") from error
 
 
-_PARSERS: dict[str, Callable[[str], object]] = {".toml": tomllib.loads, ".json": _parse_json}
+_PARSERS: dict[str, Callable[[str], object]] = {".toml": tomli.loads, ".json": _parse_json}

@@ -65,7 +65,7 @@ def _judged(snapshot: Snapshot, findings: FindingIndex) -> Iterator[CheckedState
         yield CheckedStatement(
             statement.provenance,
             statement.kind,
-            statement.reference.written,
+            statement.provenance.detail if statement.kind == "command" else statement.reference.written,
             judgement.verdict,
             judgement.reason,
             judgement.evidence,

@@ -37,6 +37,8 @@ class Breakage(NamedTuple):
     is_uncommitted: bool = False
     successor: str | None = None
     """Where the path went, or the name that took the name's place."""
+    was_moved: bool = False
+    """Whether the commit moved the path. With no `successor`, it has since left that place too."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -10,11 +10,9 @@ from ..provenance import Provenance
 from ..repository import paths
 from .excuses import excuse
 from .judgement import Grounds, Judgement
-from .words import Search, is_searched
+from .words import Search, is_distinctive, is_searched
 
 _SEPARATOR = re.compile(r"\.|::|#|->")
-_DISTINCTIVE = re.compile(r"[^\W_][_-][^\W_]|[a-z][A-Z]")
-"""A name of several words is unlikely to mean two things."""
 _RECEIVERS = ("self", "this", "cls", "crate", "super")
 
 _Use = tuple[Contract, Statement, NameUse]
@@ -62,6 +60,13 @@ def _search(part: str, under: str = paths.ROOT) -> Search:
     return Search(tuple((spelling,) for spelling in dict.fromkeys(spellings)), under)
 
 
+def _as_written(part: str) -> Search:
+    """Another spelling may keep a name alive, but it is too weak to show that the name ever was."""
+    word = part.lstrip("-")
+    spellings = (word, word.replace("-", "_")) if part.startswith("--") else (word,)
+    return Search(tuple((spelling,) for spelling in dict.fromkeys(spellings)))
+
+
 class _NameJudge:
     def __init__(self, grounds: Grounds, uses: Sequence[_Use]) -> None:
         self._grounds, self._uses = grounds, uses
@@ -106,9 +111,9 @@ class _NameJudge:
             return judged("unchecked", "It may be in a file that is not checked out, or cannot be read", use.name)
         part = (gone or astray)[-1]
         if gone:
-            is_vague = len(parts) > 1 and not _DISTINCTIVE.search(part)
+            is_vague = len(parts) > 1 and not is_distinctive(part)
             neighbours = parts[max(0, parts.index(part) - 1) :][:2]
-            question = Search((tuple(neighbours),)) if is_vague else _search(part)
+            question = Search((tuple(neighbours),)) if is_vague else _as_written(part)
             return judged("doubtful", f"`{part}` is not in the code", use.name, question=question)
         verdict = "broken" if use.is_qualified else "doubtful"
         evidence = (Provenance("discovered", where, None, f"lacks {part}"),)

@@ -28,6 +28,7 @@ def trace_paths(grounds: Grounds, history: History, witnesses: Mapping[str, str]
             if place == path:
                 traced[path] = traced[path]._replace(commit=commit)
             if commit and (home := home_after(history.renames(commit.id), place)):
+                traced[path] = traced[path]._replace(was_moved=True)
                 if home in grounds.tree:
                     traced[path] = traced[path]._replace(successor=home)
                 else:

@@ -46,13 +46,13 @@ class PastState:
 
     @cached_property
     def _above_changed(self) -> set[str]:
-        files = [path for path, content in self.contents.items() if content]
-        return {*files, *(above for folder in set(map(paths.parent, files)) for above in paths.lineage(folder))}
+        return _with_folders([path for path, content in self.contents.items() if content])
 
     @cached_property
     def _gone(self) -> set[str]:
         tree = self._grounds.tree
-        gone = self._above_changed - tree.files - tree.directories
+        files = [path for path in self.contents.keys() - tree.files if self.contents[path]]
+        gone = _with_folders(files) - tree.files - tree.directories
         return {path for path in gone if tree.real_path(path) not in tree} if tree.links else gone
 
     @cached_property
@@ -61,6 +61,10 @@ class PastState:
         for path in sorted(self._gone):
             by_name.setdefault(paths.name(path), []).append(path)
         return by_name
+
+
+def _with_folders(files: Collection[str]) -> set[str]:
+    return {*files, *(above for folder in set(map(paths.parent, files)) for above in paths.lineage(folder))}
 
 
 class PastStates:

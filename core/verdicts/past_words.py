@@ -9,13 +9,16 @@ from ..repository import paths
 from ..repository.history import FileEdit, History
 from ..repository.samples import is_sample
 from .comments import without_comments
-from .definitions import Sighting, best_sighting
+from .definitions import Role, Sighting, best_sighting
 from .judgement import Breakage, Grounds
 from .past_states import PastState
-from .words import Search, Searcher, holds_word, is_searched, size_limit
+from .words import Search, Searcher, is_distinctive, is_searched, size_limit
 
 _MOST_MOVES = 4
 _TESTS = re.compile(r"(?i)(?:^|[/_.-])(?:tests?|specs?|e2e)[/_.-]")
+_MANIFESTS = re.compile(
+    r"(?:^|/)(?:package\.json|composer\.json|pyproject\.toml|requirements[\w.-]*\.txt|Cargo\.toml|go\.mod|Gemfile)$"
+)
 
 
 class Holder(NamedTuple):
@@ -49,11 +52,27 @@ def find_holders(
         searcher = searchers[commits[0]] if len(commits) == 1 else any_searcher
         for search in searcher.satisfied_by(path, data):
             seen = best_sighting(without_comments(path, data), search)
-            rank = bool(_TESTS.search(path)), seen.rank if seen else 3, path
+            if seen is None or not _shows_own_name(search, seen, path):
+                continue
+            rank = bool(_TESTS.search(path)), seen.role, path
             for key in ((commit, search) for commit in commits if search in asked[commit]):
                 entry = rank, Holder(key[0], path, content)
                 best[key] = min(best.get(key, entry), entry)
     return {key: holder for key, (_, holder) in best.items() if not _may_still_hold(grounds, holder.path)}
+
+
+def _shows_own_name(search: Search, seen: Sighting, path: str) -> bool:
+    """Tell whether a line shows that a name was the repository's own, and no library's or a word of English.
+
+    The less a name stands out, the more the line must look like its definition.
+    """
+    word = seen.word
+    if search.under != paths.ROOT or _MANIFESTS.search(path) or (word.isupper() and is_distinctive(word)):
+        return True
+    if is_distinctive(word):
+        return seen.role <= Role.QUOTED
+    is_plain = word.islower() and len(search.choices[0]) == 1
+    return seen.role <= (Role.DECLARED if is_plain else Role.ASSIGNED) and not _TESTS.search(path)
 
 
 def _may_testify(grounds: Grounds, path: str) -> bool:
@@ -135,7 +154,7 @@ def _find_moved(
         edit = edits[content]
         for search in searchers[edit.commit.id].satisfied_by(edit.path, data):
             seen = best_sighting(without_comments(edit.path, data), search)
-            if seen and (seen.rank < 2 or not removals[search].after) and not _TESTS.search(edit.path):
+            if seen and (seen.role <= Role.ASSIGNED or not removals[search].after) and not _TESTS.search(edit.path):
                 moved.setdefault(search, Holder(edit.commit.id, edit.path, content))
     return moved
 
@@ -149,7 +168,8 @@ def find_new_name(search: Search, path: str, before: bytes, after: bytes) -> str
     pieces = [re.escape(piece) for piece in seen.text.strip().split(seen.word.encode())]
     line = re.compile(rb"^[ \t]*%s([\w:-]+)%s[ \t]*$" % (pieces[0], rb"(?:\1)".join(pieces[1:])), re.MULTILINE)
     names = {name.decode() for name in line.findall(new)}
-    fresh = [name for name in names if not holds_word(old, name)]
+    earlier = {name: best_sighting(old, Search.for_word(name)) for name in names}
+    fresh = [name for name, other in earlier.items() if other is None or other.role > seen.role]
     # If another line of the same form went too, there is no telling which of the two was renamed.
     lost = [name for name in set(line.findall(old)) if name.decode() not in names]
     return fresh[0] if len(fresh) == len(lost) == 1 else None

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from ..declared.config import Config
 from ..declared.contracts.contract import StatementKind
+from ..declared.names.spelling import spelled
 from ..provenance import Provenance
 from ..repository import paths
 from ..repository.history import History
@@ -18,6 +19,7 @@ from .past_states import PastStates
 from .paths import judge_missing_dependencies, judge_paths
 from .values import judge_values
 from .witnesses import Progress, Testimony, Witnesses
+from .words import Search
 
 _Judge = Callable[[Grounds], Iterable[Judgement]]
 _JUDGES: dict[StatementKind, _Judge] = {
@@ -84,12 +86,24 @@ class Verdicts:
         witnesses = Witnesses(self.grounds, self._history, states, self._testimony)
         authorship = witnesses.authorship([*asking, *undated])
         breakages = witnesses.hear(asking, authorship, progress) if asking else {}
+        for judgement in self._made_at_run_time(breakages):
+            del breakages[judgement]
         replaced = set(undated)
         kept = (judgement for judgement in judgements if judgement not in replaced)
         return [
             *(self._broken(found, breakages[found]) if found in breakages else found for found in kept),
             *date_inventories(undated, self._history, authorship, states),
         ]
+
+    def _made_at_run_time(self, witnessed: Iterable[Judgement]) -> list[Judgement]:
+        """A bare file name that the code still spells is one that it reads or writes, whatever was once committed."""
+        searches = {
+            found: Search.for_word(spelled(found.statement.reference))
+            for found in witnessed
+            if isinstance(found.question, PathSearch) and _is_bare_name_in_prose(found)
+        }
+        homes = self.grounds.words.find(set(searches.values()))
+        return [found for found, search in searches.items() if homes[search]]
 
     def _broken(self, judgement: Judgement, breakage: Breakage) -> Judgement:
         if not isinstance(judgement.question, PathSearch):
@@ -109,6 +123,13 @@ class Verdicts:
             evidence=(Provenance("discovered", successor, None, "is where it went"),) if successor else (),
             breakage=breakage._replace(successor=successor),
         )
+
+
+def _is_bare_name_in_prose(judgement: Judgement) -> bool:
+    statement = judgement.statement
+    written = statement.reference.written
+    is_prose = statement.reference.form in ("code", "bare") and not statement.opens_entry
+    return is_prose and judgement.verdict == "doubtful" and "." in written and "/" not in written
 
 
 def _in_skill(judgement: Judgement) -> Judgement:

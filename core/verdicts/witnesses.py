@@ -75,10 +75,11 @@ class Witnesses:
         contract, statement = judgement.contract, judgement.statement
         assert judgement.question
         line = self._lines(contract.text)[statement.span.line - 1].removeprefix("\ufeff").strip()
-        written = statement.reference.written
-        return _Question(
-            contract.path, contract.directory, line, written, judgement.question, may_tell_history(statement)
-        )
+        search, names = judgement.question, self._grounds.declared.names
+        # A line that was rewritten after a move may mean the path that now ends in the same way.
+        has_namesake = isinstance(search, PathSearch) and bool(search.tail and names.ending_in(search.tail))
+        needs_own_line = has_namesake or may_tell_history(statement)
+        return _Question(contract.path, contract.directory, line, statement.reference.written, search, needs_own_line)
 
     def _in_uncommitted_work(self, questions: Iterable[_Question]) -> Iterator[tuple[_Question, Breakage | None]]:
         """Answer for the things that the last commit has."""

@@ -20,7 +20,9 @@ def describe_breakage(judgement: Judgement) -> str:
     if kind == "inventory":
         event = "It was added"
     elif kind == "path":
-        event = f"It moved to {successor}" if successor else "It was deleted"
+        event = (
+            f"It moved to {successor}" if successor else f"It was {'moved away' if breakage.was_moved else 'deleted'}"
+        )
     else:
         event = f"It became `{successor}` in {breakage.was_at}" if successor else f"It left {breakage.was_at}"
     if breakage.commit:

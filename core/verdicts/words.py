@@ -25,8 +25,11 @@ _NOT_CODE = frozenset(
 _RECORDS = re.compile(
     r"[-.]lock\.|shrinkwrap|\.min\.|^(?:change(?:log|s)|news|history|license)(?:\.json)?$", re.IGNORECASE
 )
+_ABOUT_CONTRACTS = re.compile(r"(?:^|/)\.(?:driftmap/|(?:cursor|windsurf|cline)rules$)")
+"""Our own decisions quote the names that are gone, and these contracts have no extension to know them by."""
 _TEXT_MANIFESTS = re.compile(r"requirements|constraints|CMakeLists")
 _TO_SPACES = bytes(byte if byte > 127 or chr(byte).isalnum() or byte == ord("_") else 32 for byte in range(256))
+_SEVERAL_WORDS = re.compile(r"[^\W_][_/-][^\W_]|[a-z][A-Z]")
 _FEW = 12
 """Up to this many words are faster to look for one by one than by splitting the file."""
 
@@ -44,11 +47,17 @@ class Search(NamedTuple):
         return Search(((word,),), under)
 
 
+def is_distinctive(word: str) -> bool:
+    """Tell whether a name is made of several words, and so is unlikely to mean two things."""
+    return _SEVERAL_WORDS.search(word) is not None
+
+
 def is_searched(path: str) -> bool:
     extension = paths.extension(path)
     if extension == ".txt":
         return _TEXT_MANIFESTS.search(path) is not None
-    return not (extension in _NOT_CODE or is_markdown(path) or _RECORDS.search(paths.name(path)))
+    is_prose = is_markdown(path) or _ABOUT_CONTRACTS.search(path)
+    return not (extension in _NOT_CODE or is_prose or _RECORDS.search(paths.name(path)))
 
 
 def size_limit(path: str) -> int:
@@ -73,9 +82,9 @@ def holds_word(data: bytes, word: str) -> bool:
 
 
 @lru_cache(maxsize=1 << 14)
-def _key_of(word: str) -> bytes:
-    """Return the longest piece that splitting a file makes of a word."""
-    return max(word.encode().translate(_TO_SPACES).split(), key=len, default=b"")
+def _pieces_of(search: Search) -> tuple[frozenset[bytes], ...]:
+    """Return, for each way to satisfy a search, the pieces that splitting a file makes of its words."""
+    return tuple(frozenset(" ".join(words).encode().translate(_TO_SPACES).split() or [b""]) for words in search.choices)
 
 
 class Searcher:
@@ -97,23 +106,26 @@ class Searcher:
                 del self._by_key[key]
 
     def satisfied_by(self, path: str, data: bytes) -> list[Search]:
-        candidates = [search for search in self.candidates_in(path, data) if _is_satisfied(search, data)]
+        candidates = [search for search in self._candidates_in(path, data) if _is_satisfied(search, data)]
         if not candidates or b"\0" in data:
             return []
         code = without_comments(path, data)
         return [search for search in candidates if _is_satisfied(search, code)]
 
-    def candidates_in(self, path: str, data: bytes) -> set[Search]:
+    def _candidates_in(self, path: str, data: bytes) -> set[Search]:
         """Return the searches that a file may satisfy, by a quick look."""
         if len(self._by_key) <= _FEW:
-            keys = {key for key in self._by_key if key in data}
+            found = {search for key, searches in self._by_key.items() if key in data for search in searches}
         else:
-            keys = self._by_key.keys() & data.translate(_TO_SPACES).split()
-        return {search for key in keys for search in self._by_key[key] if paths.holds(search.under, path)}
+            pieces = set(data.translate(_TO_SPACES).split())
+            keyed = (search for key in pieces & self._by_key.keys() for search in self._by_key[key])
+            found = {search for search in keyed if any(map(pieces.issuperset, _pieces_of(search)))}
+        return {search for search in found if paths.holds(search.under, path)}
 
     @staticmethod
     def _keys(search: Search) -> set[bytes]:
-        return {max(map(_key_of, words), key=len) for words in search.choices}
+        """The longest piece is likely to be the rarest."""
+        return {max(sorted(pieces), key=len) for pieces in _pieces_of(search)}
 
 
 def _is_satisfied(search: Search, data: bytes) -> bool:

@@ -18,6 +18,7 @@ CALLS = {
     "graph": [],
     "imports": [],
     "check": [],
+    "statements": ["src/shop/pay", "--all"],
     "discover": [],
     "apply": ["src/shop/pay/AGENTS.md"],
     "dismiss": ["--list"],

@@ -29,6 +29,7 @@ CALLS = {
     "why": ({"source": "tests", "target": "db"}, "why tests db"),
     "neighbours": ({"path": "pay"}, "graph pay"),
     "check": ({}, "check"),
+    "statements": ({"path": "pay", "verdict": "broken"}, "statements pay --verdict broken"),
     "claim": ({"text": "pay ui"}, "claim pay ui"),
     "gaps": ({}, "gaps"),
     "context": (

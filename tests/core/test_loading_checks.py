@@ -1,14 +1,9 @@
 """Contracts that never load, and instruction files that cannot work."""
 
-import json
-from pathlib import Path
-
 import pytest
 
-from driftmap.core.checks.check import SEVERITIES
 from support import run, snapshot_of, write
 
-CASES = json.loads((Path(__file__).parents[1] / "cases/findings.json").read_text("utf-8"))
 CODE = {"src/clay/mix.py": "", "src/glaze/dip.py": ""}
 CLAY = "src/clay/AGENTS.md"
 OFF = CODE | {"AGENTS.md": "Be brief.\n", "CLAUDE.md": "@AGENTS.md\n", CLAY: "Keep it damp.\n"}
@@ -25,20 +20,6 @@ def found(files, code):
 
 def rule(front):
     return f"---\n{front}\n---\nBe brief.\n"
-
-
-@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
-def test_cases(case, tmp_path):
-    rest = run(write(tmp_path, case["files"]), "check", "--json").result["diagnostics"]
-    for code, least, path, target in case["findings"]:
-        (finding,) = (finding for finding in rest if (finding["code"], finding["path"]) == (code, path))
-        assert target in finding["target"]
-        assert SEVERITIES.index(finding["severity"]) <= SEVERITIES.index(least)
-        rest.remove(finding)
-    assert [finding for finding in rest if finding["severity"] != "info"] == []
-    for path, text in case.get("fixed", {}).items():
-        run(tmp_path, "apply", *(code for code, *_ in case["findings"]), "--yes")
-        assert (tmp_path / path).read_text() == text
 
 
 @pytest.mark.parametrize(

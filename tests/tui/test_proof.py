@@ -30,7 +30,7 @@ async def test_the_first_screen_shows_what_broke_and_the_commits(shop, size):
         drawn = person.drawn("#drift")
         witnessed = [finding for finding in person.explorer.view.snapshot.findings if finding.broken_by]
         assert sum(finding.broken_by.id[:7] in drawn for finding in witnessed) >= 3
-        assert " hold, 8 broken" in person.drawn("Header")
+        assert " hold, 9 broken" in person.drawn("Header")
 
 
 @in_loop

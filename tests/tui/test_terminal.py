@@ -57,7 +57,7 @@ class Terminal:
 def test_the_demo_opens_and_leaves_nothing_behind(tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     terminal = Terminal("demo")
-    terminal.expect(b"2 violations")
+    terminal.expect(b"to triage")
     assert list(tmp_path.iterdir())
     terminal.leave(b"q")
     assert not list(tmp_path.iterdir())
@@ -75,9 +75,9 @@ def test_ctrl_c_restores_the_terminal_and_leaves_no_process(tmp_path, moment):
     ("name", "moment"),
     [
         ("SIGTERM", b"\x1b[?1049h"),
-        ("SIGTERM", b"2 violations"),
-        ("SIGHUP", b"2 violations"),
-        ("SIGQUIT", b"2 violations"),
+        ("SIGTERM", b"to triage"),
+        ("SIGHUP", b"to triage"),
+        ("SIGQUIT", b"to triage"),
     ],
 )
 def test_a_signal_restores_the_terminal_and_leaves_nothing_behind(tmp_path, monkeypatch, name, moment):
@@ -92,7 +92,7 @@ def test_a_signal_restores_the_terminal_and_leaves_nothing_behind(tmp_path, monk
 def test_the_explorer_ends_when_its_terminal_is_closed(tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     terminal = Terminal("demo")
-    terminal.expect(b"2 violations")
+    terminal.expect(b"to triage")
     os.close(terminal.ours)
     terminal.process.send_signal(signal.SIGHUP)
     # If a frame was being written just then, only the alarm can end it.

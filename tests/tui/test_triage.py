@@ -52,7 +52,7 @@ async def test_a_finding_is_fixed_from_the_drift_panel(demo):
         await person.press("4", "a")
         assert "No edit" in person.told[-1]
         await person.press("j", "a")
-        assert [entry.target for entry in person.explorer.triage.staged.values()] == ["src/shop/log"]
+        assert [entry.target for entry in person.explorer.triage.staged.values()] == ["src/shop/fraud"]
 
 
 @in_loop

@@ -98,7 +98,9 @@ class _CommandReader:
                 may_be_prose=may_be_prose,
                 context=self._contexts.of(passage),
             )
-            yield statement_in(self.reading, passage, _reference(passage, word), "command")._replace(detail=detail)
+            statement = statement_in(self.reading, passage, _reference(passage, word), "command")
+            whole = " ".join(other.text for other in words if other.start <= word.start)
+            yield statement._replace(detail=detail, provenance=self.reading.provenance(statement.span.line, whole))
         taken = {word.start for word in moves} | {word.start for word, use in invocation.named if not use.earlier}
         arguments = path_arguments(words, self.reading.names.extensions)
         # A script that runs in a workspace's package reads its arguments from there.

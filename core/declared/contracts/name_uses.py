@@ -56,5 +56,7 @@ def stated_places(reading: ContractReading, tokens: Tokens) -> Iterator[tuple[Re
         is_alone = len(read_series(tokens, at)[0]) == 1 if path else False
         if path and is_alone and (is_linked or (is_bracketed and token_at(tokens, at + 1).text == ")")):
             place = reading.resolve(path)
-            if place and (place in reading.names.tree.files or (is_linked and "/" in path.written)):
+            # A bare name that several files have stands for a kind of file.
+            is_kind = "/" not in path.written and len(reading.names.ending_in(spelled(path))) > 1
+            if place and not is_kind and (place in reading.names.tree.files or (is_linked and "/" in path.written)):
                 yield from ((member.reference, place) for member in members)

@@ -1,6 +1,6 @@
 """Turning each reference of a contract into a statement, with its place in the file and its tags."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import get_args
 
@@ -28,7 +28,7 @@ def read_statements(reading: ContractReading, dependencies: Iterable[ListedDepen
     listed: dict[Passage, dict[Reference, ListedDependency]] = defaultdict(dict)
     for entry in dependencies:
         listed[entry.passage].setdefault(entry.reference, entry)
-    inventories = {passage.parent for passage in reading.passages if _opens_with_existing_path(reading, passage)}
+    inventories = _lists_of_existing_paths(reading)
     return tuple(
         statement
         for passage in reading.passages
@@ -146,12 +146,18 @@ def _opening_reference(passage: Passage) -> Reference | None:
     return reference
 
 
-def _opens_with_existing_path(reading: ContractReading, passage: Passage) -> bool:
-    reference = _opening_reference(passage)
-    if reference is None:
-        return False
-    name = spelled(reference)
-    return bool(reading.resolve(reference) or (name.strip("./") and reading.names.ending_in(name)))
+def _lists_of_existing_paths(reading: ContractReading) -> set[Passage | None]:
+    """Return the parent of each list in which some entries, and at least a third, open with a path that exists."""
+    existing: Counter[Passage | None] = Counter()
+    missing: Counter[Passage | None] = Counter()
+    for passage in reading.passages:
+        if reference := _opening_reference(passage):
+            name = spelled(reference)
+            if reading.resolve(reference) or (name.strip("./") and reading.names.ending_in(name)):
+                existing[passage.parent] += 1
+            elif looks_like_path(reading.names, reference):
+                missing[passage.parent] += 1
+    return {parent for parent, number in existing.items() if number * 2 >= missing[parent]}
 
 
 def base_of(reading: ContractReading, passage: Passage, base: str) -> str:

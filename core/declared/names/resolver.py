@@ -134,6 +134,9 @@ class NameResolver:
         """Tell whether a path that is not in the tree may be there all the same: ignored, linked, or in a submodule."""
         if self._ignore.ignores(path) or self._ignore.ignores(path, directory=True):
             return True
+        # A pattern such as `cache/*` hides all that a directory holds, and git keeps no empty directory.
+        if not paths.extension(path) and self._ignore.ignores(paths.child(path, "any")):
+            return True
         if any(paths.child(above, IGNORE_FILE) in self.tree.absent for above in paths.lineage(path)):
             return True
         for step in {path, [step for step in paths.lineage(path) if step not in self.tree][-1]}:

@@ -1,8 +1,9 @@
 """The packages that `cargo -p` can name."""
 
 import re
-import tomllib
 from typing import cast
+
+import tomli
 
 from ...errors import Unreadable
 from ...repository import paths
@@ -24,7 +25,7 @@ def read_crates(files: TaskFiles, top: str, directory: str) -> Targets:
     for path in manifests:
         try:
             text = files.text(path)
-            manifest = tomllib.loads(text)
+            manifest = tomli.loads(text)
         except (Unreadable, ValueError, RecursionError) as error:
             if not is_sample(path):
                 cause = error if isinstance(error, Unreadable) else "it is not TOML"
