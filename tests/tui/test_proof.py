@@ -53,7 +53,8 @@ async def test_each_statement_is_marked_and_keys_step_through_them(shop):
         await person.press("N", "N")
         assert "Keep the schema beside its queries driftmap demo, 2025-01-29" in person.detail
         assert "Moved to src/shop/db/schema.sql" in person.detail
-        await person.press("/", *"broken name", "enter")
+        await person.press("slash")
+        await person.type("broken name")
         assert person.rows("contract") == ["✗ format_price() name broken"]
 
 
