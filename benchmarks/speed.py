@@ -59,7 +59,8 @@ def cost(command, folder):
     start = time.perf_counter()
     with subprocess.Popen(command, cwd=folder, env=ENVIRONMENT, stdout=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    # `check` exits with 1 when it finds an error.
+    if status and ("check" not in command or os.waitstatus_to_exitcode(status) != 1):
         sys.exit(f"{' '.join(map(str, command))} failed.")
     megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, megabytes)

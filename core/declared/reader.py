@@ -17,7 +17,7 @@ from .config_bans import expand_bans
 from .contracts.contract import Contract, Placement, Scope
 from .contracts.files import ContractFile, find_contracts
 from .contracts.guidance import Guide, find_guides
-from .contracts.reader import read_contract
+from .contracts.reader import read_contract, read_skill
 from .deliverables.deliverable import Deliverable
 from .deliverables.reader import Deliverables
 from .model import Ban, Dependency, Owner, Relation
@@ -88,15 +88,18 @@ class Declared:
         return [contract for contract in on_disk if not is_sample(contract.path)]
 
     @cached_property
-    def skills(self) -> dict[str, Contract]:
-        """The skills, read for their statements alone. A skill declares nothing."""
-        skills: dict[str, Contract] = {}
+    def skill_files(self) -> dict[str, ContractFile]:
+        files: dict[str, ContractFile] = {}
         for path, guide in self.guides.items():
             if guide.kind == "skill" and not (path in self.by_any_name or is_sample(path)):
                 document = self.instructions.document(path)
-                if document.path not in skills and document.path in self.names.tree and not document.problem:
-                    skills[document.path] = self.read(document.path, document.text)
-        return skills
+                if (real := document.path) in self.names.tree and not document.problem:
+                    files[real] = ContractFile(Placement(real, Scope(paths.parent(real))), document.text)
+        return files
+
+    @cached_property
+    def skills(self) -> dict[str, Contract]:
+        return {path: read_skill(file, self.names, self.rejected_ids) for path, file in self.skill_files.items()}
 
     @property
     def boundary_files(self) -> dict[str, str]:

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from ..declared.agents.table import AGENTS_MD
-from ..declared.contracts.contract import Contract
+from ..declared.contracts.contract import Placement
 from ..repository import paths
 from ..repository.history import Commit, FileEdit, History
 from ..repository.source import DOCUMENT_LIMIT
-from .words import holds_word
+from .words import Search, Searcher
 
 _EARLIER_NAMES = (AGENTS_MD, "CLAUDE.md")
 """A contract has often had the other of these names, and a line has often come down from the contract above."""
@@ -18,14 +18,19 @@ _EARLIER_NAMES = (AGENTS_MD, "CLAUDE.md")
 class Authorship:
     """Reads every version of some contracts once. That is much faster than `git blame` for each."""
 
-    def __init__(self, history: History, contracts: Iterable[Contract]) -> None:
+    def __init__(self, history: History, contracts: Iterable[Placement]) -> None:
         self._history = history
         self.files = frozenset(
             path
             for contract in contracts
-            for above in paths.lineage(contract.directory)
+            for above in paths.lineage(contract.scope.directory)
             for path in (contract.path, *(paths.child(above, name) for name in _EARLIER_NAMES))
         )
+
+    def prepare(self) -> None:
+        """Have the history sought while other work goes on."""
+        if "_edits" not in vars(self):
+            self._history.expect_edits(self.files)
 
     def written_at(self, path: str, line: str) -> Commit | None:
         """Return the last commit that put a line into a contract, if any did."""
@@ -34,9 +39,15 @@ class Authorship:
         added = (edit for edit in edits if wanted in self._text(edit.after) and wanted not in self._text(edit.before))
         return next((edit.commit for edit in added), None)
 
-    def first_mentioned_at(self, written: str) -> Commit | None:
-        mentions = (edit.commit for edit in reversed(self._edits) if holds_word(self._text(edit.after), written))
-        return next(mentions, None)
+    def first_mentions(self, words: Iterable[str]) -> dict[str, Commit]:
+        """Return the first commit at which any of the contracts had each word."""
+        searches = {Search.for_word(word): word for word in words}
+        searcher, first = Searcher(searches), dict[str, Commit]()
+        for edit in reversed(self._edits):
+            for search in searcher.satisfied_by(edit.path, self._text(edit.after)):
+                first[searches[search]] = edit.commit
+                searcher.drop(search)
+        return first
 
     def newest(self, commits: Iterable[Commit]) -> Commit:
         return min(commits, key=self._ages.__getitem__)

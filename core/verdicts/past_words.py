@@ -50,8 +50,9 @@ def find_holders(
         path = files[content]
         commits = users[path, content]
         searcher = searchers[commits[0]] if len(commits) == 1 else any_searcher
-        for search in searcher.satisfied_by(path, data):
-            seen = best_sighting(without_comments(path, data), search)
+        code, found = searcher.run(path, data)
+        for search in found:
+            seen = best_sighting(code, search)
             if seen is None or not _shows_own_name(search, seen, path):
                 continue
             rank = bool(_TESTS.search(path)), seen.role, path
@@ -152,8 +153,9 @@ def _find_moved(
     moved: dict[Search, Holder] = {}
     for content, data in history.read({content: size_limit(edit.path) for content, edit in edits.items()}):
         edit = edits[content]
-        for search in searchers[edit.commit.id].satisfied_by(edit.path, data):
-            seen = best_sighting(without_comments(edit.path, data), search)
+        code, found = searchers[edit.commit.id].run(edit.path, data)
+        for search in found:
+            seen = best_sighting(code, search)
             if seen and (seen.role <= Role.ASSIGNED or not removals[search].after) and not _TESTS.search(edit.path):
                 moved.setdefault(search, Holder(edit.commit.id, edit.path, content))
     return moved

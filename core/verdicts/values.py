@@ -73,14 +73,16 @@ def _find_settings(grounds: Grounds, names: Iterable[str]) -> Mapping[str, list[
     searches = {Search.for_word(word): word for words in spellings.values() for word in words}
     by_word: dict[str, list[Setting]] = defaultdict(list)
     in_code: set[str] = set()
-    for path, data, found in grounds.words.find_all(searches) if searches else ():
-        if not (
-            grounds.code.is_test(path) or is_sample(path) or is_example(paths.parent(path)) or is_secret_file(path)
-        ):
-            text = data.decode(errors="replace").replace("\r\n", "\n")
-            for search in found:
-                by_word[searches[search]] += settings_of(path, text, searches[search])
-                in_code.update([searches[search]] if path in grounds.code.files else ())
+
+    def may_set(path: str) -> bool:
+        is_aside = grounds.code.is_test(path) or is_sample(path) or is_example(paths.parent(path))
+        return not (is_aside or is_secret_file(path))
+
+    for path, data, found in grounds.words.find_all(searches, may_set):
+        text = data.decode(errors="replace").replace("\r\n", "\n")
+        for search in found:
+            by_word[searches[search]] += settings_of(path, text, searches[search])
+            in_code.update([searches[search]] if path in grounds.code.files else ())
 
     def ranked(setting: Setting, words: Sequence[str]) -> Setting:
         """What a script or a compose file falls back on is one deployment's choice, if the code reads the name."""

@@ -1,7 +1,7 @@
 """All the verdicts of one state of the repository."""
 
 import threading
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ..declared.config import Config
@@ -69,30 +69,42 @@ class Verdicts:
         with self._turn:
             if self._settled is None:
                 progress("Checking statements")
-                skills = self.grounds.declared.skills
-                grounds = replace(self.grounds, contracts=[*self.grounds.contracts, *skills.values()])
-                judged = (judgement for judge in _JUDGES.values() for judgement in judge(grounds))
-                cautious = [_in_skill(found) if found.contract.path in skills else found for found in judged]
-                heard = self._with_witnesses(cautious, progress) if self._history.tip else cautious
+                states = PastStates(self.grounds, self._config, self._history)
+                witnesses = Witnesses(self.grounds, self._history, states, self._testimony)
+                judged: list[Judgement] = []
+                for judgement in self._judge():
+                    if judgement.question or _is_undated(judgement):
+                        witnesses.authorship.prepare()
+                    judged.append(judgement)
+                heard = self._with_witnesses(judged, witnesses, states, progress) if self._history.tip else judged
                 self._settled = sorted(heard, key=lambda found: (found.contract.path, found.statement.span))
             return self._settled
 
-    def _with_witnesses(self, judgements: Sequence[Judgement], progress: Progress) -> list[Judgement]:
+    def _judge(self) -> Iterator[Judgement]:
+        """The contracts' paths come first. They are quick, and if one fails, git can work while the rest is judged."""
+        grounds = self.grounds
+        yield from judge_paths(grounds)
+        skills = grounds.declared.skills
+        yield from map(_in_skill, judge_paths(replace(grounds, contracts=list(skills.values()))))
+        both = replace(grounds, contracts=[*grounds.contracts, *skills.values()])
+        for judge in (judge for kind, judge in _JUDGES.items() if kind != "path"):
+            yield from (_in_skill(found) if found.contract.path in skills else found for found in judge(both))
+
+    def _with_witnesses(
+        self, judgements: Sequence[Judgement], witnesses: Witnesses, states: PastStates, progress: Progress
+    ) -> list[Judgement]:
         asking = [judgement for judgement in judgements if judgement.question]
-        undated = [found for found in judgements if (found.statement.kind, found.verdict) == ("inventory", "unchecked")]
+        undated = list(filter(_is_undated, judgements))
         if not (asking or undated):
             return list(judgements)
-        states = PastStates(self.grounds, self._config, self._history)
-        witnesses = Witnesses(self.grounds, self._history, states, self._testimony)
-        authorship = witnesses.authorship([*asking, *undated])
-        breakages = witnesses.hear(asking, authorship, progress) if asking else {}
+        breakages = witnesses.hear(asking, progress) if asking else {}
         for judgement in self._made_at_run_time(breakages):
             del breakages[judgement]
         replaced = set(undated)
         kept = (judgement for judgement in judgements if judgement not in replaced)
         return [
             *(self._broken(found, breakages[found]) if found in breakages else found for found in kept),
-            *date_inventories(undated, self._history, authorship, states),
+            *date_inventories(undated, self._history, witnesses.authorship, states),
         ]
 
     def _made_at_run_time(self, witnessed: Iterable[Judgement]) -> list[Judgement]:
@@ -123,6 +135,10 @@ class Verdicts:
             evidence=(Provenance("discovered", successor, None, "is where it went"),) if successor else (),
             breakage=breakage._replace(successor=successor),
         )
+
+
+def _is_undated(judgement: Judgement) -> bool:
+    return (judgement.statement.kind, judgement.verdict) == ("inventory", "unchecked")
 
 
 def _is_bare_name_in_prose(judgement: Judgement) -> bool:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from ..repository.history import History
@@ -46,18 +46,18 @@ class Witnesses:
         self._grounds, self._history, self._states, self._testimony = grounds, history, states, testimony
         self._lines = cache(lines)
 
-    def authorship(self, judgements: Iterable[Judgement]) -> Authorship:
-        """Return the authorship of the judgements' contracts, which is read again only for a new commit or contract."""
-        wanted = Authorship(self._history, {found.contract.path: found.contract for found in judgements}.values())
+    @cached_property
+    def authorship(self) -> Authorship:
+        """The authorship of all contracts and skills, which is read again only for a new commit or file."""
+        files = (*self._grounds.contracts, *self._grounds.declared.skill_files.values())
+        wanted = Authorship(self._history, [file.placement for file in files])
         known = self._testimony.authorship.get(self._history.tip)
         if known is None or not known.files >= wanted.files:
             known = wanted
             self._testimony.authorship = {self._history.tip: known}
         return known
 
-    def hear(
-        self, judgements: Sequence[Judgement], authorship: Authorship, progress: Progress
-    ) -> dict[Judgement, Breakage]:
+    def hear(self, judgements: Sequence[Judgement], progress: Progress) -> dict[Judgement, Breakage]:
         """Return what broke each failing statement that has a witness."""
         questions = {judgement: self._question(judgement) for judgement in judgements}
         history, answers = self._history, self._testimony.answers
@@ -66,7 +66,7 @@ class Witnesses:
             question: (history.tip, history.base, question) for question in questions.values() if question not in found
         }
         if new := [question for question, key in keys.items() if key not in answers]:
-            heard = self._in_commits(new, authorship, progress)
+            heard = self._in_commits(new, progress)
             answers.update((keys[question], heard.get(question)) for question in new)
         found.update((question, answers[key]) for question, key in keys.items())
         return {judgement: breakage for judgement, question in questions.items() if (breakage := found[question])}
@@ -99,16 +99,15 @@ class Witnesses:
                 successor = find_new_name(question.search, holder.path, before, after)
                 yield question, Breakage(tip, holder.path, is_uncommitted=True, successor=successor)
 
-    def _in_commits(
-        self, questions: Sequence[_Question], authorship: Authorship, progress: Progress
-    ) -> dict[_Question, Breakage]:
-        history = self._history
+    def _in_commits(self, questions: Sequence[_Question], progress: Progress) -> dict[_Question, Breakage]:
+        history, authorship = self._history, self.authorship
         progress("Reading the contracts' history")
         at_base = self._said_at(history.base, questions) if history.base else ()
+        mentions = authorship.first_mentions(question.written for question in questions)
         commits: dict[_Question, list[str]] = {}
         for question in questions:
             written = authorship.written_at(question.contract, question.line)
-            first = None if question.needs_own_line else authorship.first_mentioned_at(question.written)
+            first = None if question.needs_own_line else mentions.get(question.written)
             own = (history.base if question in at_base else None, written and written.id, first and first.id)
             commits[question] = [commit for commit in dict.fromkeys(own) if commit and commit != history.tip]
         progress(f"Seeking witnesses for {count(len(questions), 'statement')}")
@@ -117,6 +116,7 @@ class Witnesses:
         by_search = {question.search: found for question, found in sightings.items() if found.content}
         holders = {search: found for search, found in by_search.items() if isinstance(search, Search)}
         gone = {found.path: found.commit for found in sightings.values() if not found.content}
+        history.expect_edits(gone, gone.values())
         of_words, of_paths = trace_words(history, holders), trace_paths(self._grounds, history, gone)
         return {
             question: of_words[question.search]

@@ -3,9 +3,11 @@
 import re
 import threading
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import NamedTuple
+
+from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 from ..code.model import Code
 from ..documents.file_names import is_markdown
@@ -30,8 +32,8 @@ _ABOUT_CONTRACTS = re.compile(r"(?:^|/)\.(?:driftmap/|(?:cursor|windsurf|cline)r
 _TEXT_MANIFESTS = re.compile(r"requirements|constraints|CMakeLists")
 _TO_SPACES = bytes(byte if byte > 127 or chr(byte).isalnum() or byte == ord("_") else 32 for byte in range(256))
 _SEVERAL_WORDS = re.compile(r"[^\W_][_/-][^\W_]|[a-z][A-Z]")
-_FEW = 12
-"""Up to this many words are faster to look for one by one than by splitting the file."""
+_FEW_WORDS = 1000
+"""Up to this many words, the faster kind of automaton repays the time and memory that it takes to build."""
 
 
 class Search(NamedTuple):
@@ -81,51 +83,53 @@ def holds_word(data: bytes, word: str) -> bool:
     return next(word_starts(data, word), None) is not None
 
 
-@lru_cache(maxsize=1 << 14)
-def _pieces_of(search: Search) -> tuple[frozenset[bytes], ...]:
-    """Return, for each way to satisfy a search, the pieces that splitting a file makes of its words."""
-    return tuple(frozenset(" ".join(words).encode().translate(_TO_SPACES).split() or [b""]) for words in search.choices)
+def _spaced(text: bytes) -> bytes:
+    """Put a space in place of each byte that is no part of a word, and one at each end."""
+    return b" %s " % text.translate(_TO_SPACES)
 
 
 class Searcher:
-    """Runs many searches over one file after another."""
+    """Runs many searches over one file after another, with one pass over each file."""
 
     def __init__(self, searches: Iterable[Search]) -> None:
-        self._by_key: dict[bytes, set[Search]] = defaultdict(set)
-        for search in searches:
-            for key in self._keys(search):
-                self._by_key[key].add(search)
+        self._searches = set(searches)
+        self._build()
 
     def __bool__(self) -> bool:
-        return bool(self._by_key)
+        return bool(self._searches)
 
     def drop(self, search: Search) -> None:
-        for key in self._keys(search):
-            self._by_key[key].discard(search)
-            if not self._by_key[key]:
-                del self._by_key[key]
+        self._searches.remove(search)
+        # The common words are dropped first, and each of their matches costs time until the automaton forgets them.
+        if len(self._searches) < self._built_for // 2:
+            self._build()
 
     def satisfied_by(self, path: str, data: bytes) -> list[Search]:
+        return self.run(path, data)[1]
+
+    def run(self, path: str, data: bytes) -> tuple[bytes, list[Search]]:
+        """Return the searches that a file satisfies and, if there are any, its text without comments."""
         candidates = [search for search in self._candidates_in(path, data) if _is_satisfied(search, data)]
         if not candidates or b"\0" in data:
-            return []
+            return b"", []
         code = without_comments(path, data)
-        return [search for search in candidates if _is_satisfied(search, code)]
+        return code, [search for search in candidates if _is_satisfied(search, code)]
+
+    def _build(self) -> None:
+        numbers: dict[bytes, int] = {}
+        self._choices: dict[int, list[tuple[set[int], Search]]] = defaultdict(list)
+        for search in self._searches:
+            for words in search.choices:
+                needed = [numbers.setdefault(_spaced(word.encode()), len(numbers)) for word in words]
+                self._choices[needed[0]].append((set(needed), search))
+        kind = Implementation.DFA if len(numbers) <= _FEW_WORDS else Implementation.ContiguousNFA
+        self._automaton, self._built_for = BytesAhoCorasick(numbers, implementation=kind), len(self._searches)
 
     def _candidates_in(self, path: str, data: bytes) -> set[Search]:
-        """Return the searches that a file may satisfy, by a quick look."""
-        if len(self._by_key) <= _FEW:
-            found = {search for key, searches in self._by_key.items() if key in data for search in searches}
-        else:
-            pieces = set(data.translate(_TO_SPACES).split())
-            keyed = (search for key in pieces & self._by_key.keys() for search in self._by_key[key])
-            found = {search for search in keyed if any(map(pieces.issuperset, _pieces_of(search)))}
-        return {search for search in found if paths.holds(search.under, path)}
-
-    @staticmethod
-    def _keys(search: Search) -> set[bytes]:
-        """The longest piece is likely to be the rarest."""
-        return {max(sorted(pieces), key=len) for pieces in _pieces_of(search)}
+        """Return the searches that a file may satisfy, by a look that cannot tell one mark from another."""
+        seen = {number for number, _, _ in self._automaton.find_matches_as_indexes(_spaced(data), overlapping=True)}
+        found = {search for number in seen for needed, search in self._choices.get(number, ()) if needed <= seen}
+        return {search for search in found & self._searches if paths.holds(search.under, path)}
 
 
 def _is_satisfied(search: Search, data: bytes) -> bool:
@@ -166,12 +170,15 @@ class WordIndex:
             self._search(waiting - unsure, self.files_for(waiting - unsure))
             return {search: self._found[search] for search in searches}
 
-    def find_all(self, searches: Collection[Search]) -> Iterator[tuple[str, bytes, list[Search]]]:
+    def find_all(
+        self, searches: Collection[Search], is_wanted: Callable[[str], bool] = bool
+    ) -> Iterator[tuple[str, bytes, list[Search]]]:
         """Yield every file that satisfies any of the searches, with its text without comments, and those searches."""
         searcher = Searcher(searches)
-        for path, data in self.read(self.files_for(searches)):
-            if found := searcher.satisfied_by(path, data):
-                yield path, without_comments(path, data), found
+        for path, data in self.read(filter(is_wanted, self.files_for(searches))):
+            code, found = searcher.run(path, data)
+            if found:
+                yield path, code, found
 
     def files_for(self, searches: Collection[Search]) -> list[str]:
         """Return the files to look in: source code first, then tests, then the rest."""

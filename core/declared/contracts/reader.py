@@ -1,6 +1,6 @@
 """From a contract's text to what it declares."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Iterable, Mapping
 from operator import attrgetter
 
 from ...documents.citations import citations_in
@@ -8,7 +8,7 @@ from ...documents.markdown import read_markdown
 from ..names.resolver import NameResolver
 from .bans import read_bans
 from .commands import read_commands
-from .contract import Contract
+from .contract import Contract, Statement
 from .dependencies import read_dependencies
 from .files import ContractFile
 from .guidance import Guide, read_requires
@@ -25,17 +25,14 @@ def read_contract(
 ) -> Contract:
     if file.problem:
         return Contract(file.placement, problem=file.problem)
-    document = read_markdown(file.text.removeprefix("\ufeff"))
-    reading = ContractReading(file.placement, document.passages, document.code_blocks, names, rejected_ids)
+    reading = _start_reading(file, names, rejected_ids)
     listed = read_dependencies(reading)
     statements = read_statements(reading, listed.entries)
-    of_paths = (*statements, *read_trees(reading))
-    further = (*read_inventories(names, of_paths), *read_commands(reading), *read_values(reading))
     bans, unconfirmed_bans = read_bans(reading)
     return Contract(
         file.placement,
         file.text,
-        statements=tuple(sorted((*of_paths, *further), key=attrgetter("span"))),
+        statements=_with_further_statements(reading, statements),
         dependencies=listed.dependencies,
         list_line=listed.list_line,
         bans=bans,
@@ -44,5 +41,24 @@ def read_contract(
         owns=read_owns(reading),
         requires=read_requires(reading, guides),
         mentions=first_mentions(reading, statements),
-        citations=tuple(citations_in(document.passages)),
+        citations=tuple(citations_in(reading.passages)),
     )
+
+
+def read_skill(file: ContractFile, names: NameResolver, rejected_ids: Container[str]) -> Contract:
+    """Read a skill for its statements alone, since a skill declares nothing."""
+    reading = _start_reading(file, names, rejected_ids)
+    return Contract(
+        file.placement, file.text, statements=_with_further_statements(reading, read_statements(reading, ()))
+    )
+
+
+def _start_reading(file: ContractFile, names: NameResolver, rejected_ids: Container[str]) -> ContractReading:
+    document = read_markdown(file.text.removeprefix("\ufeff"))
+    return ContractReading(file.placement, document.passages, document.code_blocks, names, rejected_ids)
+
+
+def _with_further_statements(reading: ContractReading, of_references: Iterable[Statement]) -> tuple[Statement, ...]:
+    of_paths = (*of_references, *read_trees(reading))
+    further = (*read_inventories(reading.names, of_paths), *read_commands(reading), *read_values(reading))
+    return tuple(sorted((*of_paths, *further), key=attrgetter("span")))
