@@ -17,8 +17,6 @@ _RAW = (*PLAIN, "--raw", "-r", "-z", "--no-renames", "--no-abbrev", "--root")
 _COMMIT = ("--encoding=UTF-8", "--no-notes", "--format=%x00%x00%H%x00%aN%x00%as%x00%s%x00")
 _HEADER = re.compile(r"\0\0(\w{40,})\0([^\0]*)\0([\d-]*)\0([^\0]*)\0")
 _CHANGE = re.compile(r":\d+ \d+ (\w+) (\w+) \w\0([^\0]+)\0")
-_BARE_HEADER = re.compile(r"\0\0(\w{40,})(?=\0)")
-_LATER_CONTENT = re.compile(r":\d+ \d+ \w+ (?:0+|(\w+)) \w\0([^\0]+)\0")
 _RECORD = re.compile(rf"{_HEADER.pattern}|{_CHANGE.pattern}")
 
 
@@ -43,11 +41,14 @@ class GitPast:
         # git takes the second commit of a line for the parent of the first.
         pairs = [f"{commit} {self.tip}" for commit in commits]
         with git.streamed(self.root, "diff-tree", *_RAW, "--format=%x00%x00%H", "--stdin", given=pairs) as output:
-            # There may be a hundred thousand changes, so no record is made of each.
-            _, *fields = _BARE_HEADER.split(output.read().decode("utf-8", "replace"))
+            records = output.read().decode("utf-8", "replace").split("\0\0")[1:]
+        # There may be a hundred thousand changes, so no record is made of each.
         return {
-            commit: {path: after or None for after, path in _LATER_CONTENT.findall(changes)}
-            for commit, changes in zip(fields[::2], fields[1::2], strict=True)
+            commit: {
+                path: None if change[-1] == "D" else change[-2 - len(commit) : -2]
+                for change, path in zip(fields[::2], fields[1::2], strict=False)
+            }
+            for commit, *fields in (record.strip("\0").split("\0") for record in records)
         }
 
     def edits(self, files: Collection[str], since: Collection[str] = ()) -> Sequence[FileEdit]:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from ..repository import paths
@@ -43,14 +44,16 @@ def find_holders(
     may_testify = {path for path in {path for path, _ in users} if _may_testify(grounds, path)}
     # git unpacks the versions of one file fastest when they are asked for together.
     files = {content: path for path, content in sorted(users) if path in may_testify}
-    searchers = {commit: Searcher(searches) for commit, searches in asked.items()}
-    any_searcher = Searcher(search for searches in asked.values() for search in searches)
+
+    @cache
+    def searcher_for(*commits: str) -> Searcher:
+        return Searcher(search for commit in commits for search in asked[commit])
+
     best: dict[tuple[str, Search], tuple[tuple[bool, int, str], Holder]] = {}
     for content, data in history.read({content: size_limit(path) for content, path in files.items()}):
         path = files[content]
         commits = users[path, content]
-        searcher = searchers[commits[0]] if len(commits) == 1 else any_searcher
-        code, found = searcher.run(path, data)
+        code, found = searcher_for(*commits).run(path, data)
         for search in found:
             seen = best_sighting(code, search)
             if seen is None or not _shows_own_name(search, seen, path):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from ahocorasick_rs import BytesAhoCorasick, Implementation
+from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 
 from ..code.model import Code
 from ..documents.file_names import is_markdown
@@ -32,8 +32,10 @@ _ABOUT_CONTRACTS = re.compile(r"(?:^|/)\.(?:driftmap/|(?:cursor|windsurf|cline)r
 _TEXT_MANIFESTS = re.compile(r"requirements|constraints|CMakeLists")
 _TO_SPACES = bytes(byte if byte > 127 or chr(byte).isalnum() or byte == ord("_") else 32 for byte in range(256))
 _SEVERAL_WORDS = re.compile(r"[^\W_][_/-][^\W_]|[a-z][A-Z]")
-_FEW_WORDS = 1000
+_TABULATED_WORDS = 1000
 """Up to this many words, the faster kind of automaton repays the time and memory that it takes to build."""
+_VECTORISED_WORDS = 64
+"""Up to this many, the library can tell ten times faster that a file has none of them, even as a part of a word."""
 
 
 class Search(NamedTuple):
@@ -122,11 +124,16 @@ class Searcher:
             for words in search.choices:
                 needed = [numbers.setdefault(_spaced(word.encode()), len(numbers)) for word in words]
                 self._choices[needed[0]].append((set(needed), search))
-        kind = Implementation.DFA if len(numbers) <= _FEW_WORDS else Implementation.ContiguousNFA
+        rarest = {max(words, key=len).encode() for search in self._searches for words in search.choices}
+        is_few, small = len(rarest) <= _VECTORISED_WORDS, Implementation.ContiguousNFA
+        self._sieve = BytesAhoCorasick(rarest, MatchKind.LeftmostFirst, small) if is_few else None
+        kind = small if is_few or len(numbers) > _TABULATED_WORDS else Implementation.DFA
         self._automaton, self._built_for = BytesAhoCorasick(numbers, implementation=kind), len(self._searches)
 
     def _candidates_in(self, path: str, data: bytes) -> set[Search]:
         """Return the searches that a file may satisfy, by a look that cannot tell one mark from another."""
+        if self._sieve and not self._sieve.find_matches_as_indexes(data):
+            return set()
         seen = {number for number, _, _ in self._automaton.find_matches_as_indexes(_spaced(data), overlapping=True)}
         found = {search for number in seen for needed, search in self._choices.get(number, ()) if needed <= seen}
         return {search for search in found & self._searches if paths.holds(search.under, path)}
