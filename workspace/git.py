@@ -3,8 +3,9 @@
 import os
 import re
 import subprocess
+import sys
 from collections.abc import Generator, Iterable
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -101,13 +102,23 @@ def streamed(root: Path, *arguments: str, given: Iterable[str] = ()) -> Generato
         lines.seek(0)
         words = command(root, *arguments)
         with subprocess.Popen(
-            words, stdin=lines, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment()
+            words, bufsize=1 << 16, stdin=lines, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, env=environment()
         ) as process:
             try:
                 assert process.stdout
+                _widen(process.stdout)
                 yield process.stdout
             finally:
                 process.kill()
+
+
+def _widen(pipe: IO[bytes]) -> None:
+    """Let git run further ahead of its reader, where the system allows it."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(OSError):
+            fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 1 << 20)
 
 
 def prefix(root: Path) -> str:

@@ -41,15 +41,14 @@ class GitPast:
         # git takes the second commit of a line for the parent of the first.
         pairs = [f"{commit} {self.tip}" for commit in commits]
         with git.streamed(self.root, "diff-tree", *_RAW, "--format=%x00%x00%H", "--stdin", given=pairs) as output:
-            records = output.read().decode("utf-8", "replace").split("\0\0")[1:]
-        # There may be a hundred thousand changes, so no record is made of each.
-        return {
-            commit: {
-                path: None if change[-1] == "D" else change[-2 - len(commit) : -2]
-                for change, path in zip(fields[::2], fields[1::2], strict=False)
+            # There may be a hundred thousand changes, so no record is made of each.
+            return {
+                commit: {
+                    path: None if change[-1] == "D" else change[-2 - len(commit) : -2]
+                    for change, path in zip(fields[::2], fields[1::2], strict=False)
+                }
+                for commit, *fields in _fields_by_commit(output)
             }
-            for commit, *fields in (record.strip("\0").split("\0") for record in records)
-        }
 
     def edits(self, files: Collection[str], since: Collection[str] = ()) -> Sequence[FileEdit]:
         expected = self._expected.pop((frozenset(files), frozenset(since)), None)
@@ -159,6 +158,15 @@ class GitPast:
         except git.GitFailed:
             return {}
         return {path: self._files.get(path) for path in (path.removeprefix(prefix) for path in status.changed)}
+
+
+def _fields_by_commit(output: IO[bytes]) -> Iterator[list[str]]:
+    """Yield what git says of each commit, while it works on the next. Two zero bytes stand before each."""
+    rest, is_open = b"", True
+    while is_open:
+        is_open = bool(chunk := output.read(1 << 19))
+        *whole, rest = (rest + (chunk or b"\0\0")).split(b"\0\0")
+        yield from (record.decode("utf-8", "replace").strip("\0").split("\0") for record in whole if record)
 
 
 def _records(output: IO[bytes]) -> Iterator[re.Match[str]]:

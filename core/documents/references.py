@@ -49,6 +49,8 @@ def find_references(text: str, line: int, definitions: Mapping[str, str]) -> Ite
     """
     position = 0
     for piece in _PIECES.finditer(text):
+        if piece[0].isalpha():
+            continue
         start, end = piece.span()
         if piece["bare"] is not None:
             bare = _without_emphasis(piece["bare"])

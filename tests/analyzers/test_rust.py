@@ -90,3 +90,9 @@ def test_a_manifest_of_the_wrong_shape_loses_no_module():
 def test_outline():
     source = "pub struct A { x: u8 }\nimpl T for A { fn f(&self) -> u8 { 1 } }"
     assert outline("a.rs", source) == ["pub struct A", "  x: u8", "impl T for A", "  fn f(&self) -> u8"]
+
+
+def test_a_manifest_may_spread_an_inline_table_over_lines_as_toml_1_1_allows():
+    manifest = cargo("app", '[dependencies]\nkit = {\n  path = "kit",\n}\n')
+    found = resolved(CRATE | {"Cargo.toml": manifest, "src/user.rs": "use kit::part::X;"})
+    assert found == resolved(CRATE | {"src/user.rs": "use kit::part::X;"})

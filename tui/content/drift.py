@@ -97,7 +97,8 @@ def _row(view: View, finding: Finding, group: DriftGroup) -> Row:
     subject = contract.directory if contract and is_only else finding.path
     if finding.judgement:
         statement = finding.judgement.statement
-        said = finding.target if statement.kind == "inventory" else statement.reference.written
+        whole = {"inventory": finding.target, "command": statement.provenance.detail}
+        said = whole.get(statement.kind, statement.reference.written)
         # The statement is the news, and a row has little room, so the contract is named by its last part.
         label = (("" if subject == paths.ROOT else f"{short(subject)}: ", "muted"), (said or "", ""))
     elif finding.target and finding.check.is_about_target:

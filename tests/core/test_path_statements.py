@@ -1,0 +1,52 @@
+"""The paths and names that are wrong on the evidence of the files alone."""
+
+import pytest
+
+from support import snapshot_of
+
+FILES = {
+    "src/clay.py": "class Wheel:\n    def spin(self):\n        pass\n",
+    "src/kiln/heat.py": "DEGREES = 1200\n",
+    "lib/glaze.py": "COATS = 2\n",
+    "docs/guide.md": "# Guide\n\n## Firing & cooling\n\n## Notes\n\n## Notes\n\n<a id='older'></a>\n",
+}
+
+
+def faults(text, at="AGENTS.md"):
+    findings = snapshot_of({**FILES, at: text}).findings
+    return [finding.target for finding in findings if finding.severity != "info"]
+
+
+@pytest.mark.parametrize("anchor", ["guide", "firing--cooling", "Firing-Cooling", "notes-1", "older", "L3"])
+def test_a_link_to_a_heading_or_line_that_exists_holds(anchor):
+    assert faults(f"See [the guide](docs/guide.md#{anchor}).\n") == []
+
+
+@pytest.mark.parametrize(
+    "text", ["See [it](docs/guide.md#glazing).", "See [it](src/clay.py#L40).", "See `src/clay.py:40`."]
+)
+def test_a_missing_heading_or_a_line_past_the_end_is_broken(text):
+    [judgement] = snapshot_of({**FILES, "AGENTS.md": text}).verdicts.all
+    assert judgement.verdict == "broken"
+
+
+@pytest.mark.parametrize("top", ["pots/", ".", ""])
+@pytest.mark.parametrize(
+    "drawing",
+    [
+        "├── src/\n│   ├── clay.py   # shapes\n│   ├── glaze.py\n│   └── kiln/\n│       └── heat.py\n└── lib/\n",
+        "|-- src/\n|   |-- clay.py\n|   |-- glaze.py\n|   `-- kiln/\n|       `-- heat.py\n`-- lib/\n",
+        "  src/\n    clay.py\n    glaze.py\n    kiln/\n      heat.py\n  lib/\n",
+    ],
+)
+def test_a_trees_entry_is_placed_by_its_indentation_and_not_by_a_namesake(top, drawing):
+    assert faults(f"```\n{top}\n{drawing}```\n") == ["src/glaze.py"]
+
+
+def test_a_tree_of_some_other_project_is_no_drift():
+    assert faults("```\nmy-app/\n├── main.py\n├── views/\n│   └── home.py\n└── setup.cfg\n```\n") == []
+
+
+@pytest.mark.parametrize(("name", "is_broken"), [("Wheel", False), ("Wheel.spin", False), ("DEGREES", True)])
+def test_a_name_after_its_path_needs_no_witness(name, is_broken):
+    assert len(faults(f"Start at `src/clay.py::{name}`.\n")) == is_broken
