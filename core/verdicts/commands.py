@@ -9,7 +9,7 @@ from ..declared.contracts.contract import Contract, Statement
 from ..documents.lexicon import Tag
 from ..provenance import Provenance
 from ..repository import paths
-from ..repository.samples import is_sample
+from ..repository.samples import is_example, is_sample
 from .excuses import excuse
 from .judgement import Grounds, Judgement
 from .tasks.catalogue import KINDS, Catalogue
@@ -78,7 +78,11 @@ class CommandJudge:
         if use.is_package or not use.directories or (is_placed and not _is_shared(use, name)):
             return None
         places = (targets.defined.get(name) for targets in self._catalogue.all_of(use.runner))
-        return max(filter(None, places), key=lambda place: _is_named(use, place.source), default=None)
+
+        def likelihood(place: Provenance) -> tuple[bool, bool]:
+            return _is_named(use, place.source), not is_example(paths.parent(place.source))
+
+        return max(filter(None, places), key=likelihood, default=None)
 
     def _why_unchecked(self, statement: Statement, use: CommandUse, read: Sequence[Targets], name: str) -> str:
         if not use.directories:

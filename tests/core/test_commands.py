@@ -305,3 +305,9 @@ def test_a_huge_odd_block_is_read_to_its_end(piece):
 )
 def test_a_huge_odd_task_file_is_read_to_its_end(name, text):
     assert verdicts("`make lint`, `just lint`", {name: "lint:\n" + text}).count("holds") == 1
+
+
+def test_a_script_that_only_sub_projects_have_points_to_one_that_is_no_example():
+    files = {**WORKSPACE, "examples/first/package.json": package("first", "warp"), "AGENTS.md": "Run `npm run warp`."}
+    [judgement] = judgements(files)
+    assert judgement.reason.endswith("though packages/loom/package.json has")
