@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
 from typing import IO
@@ -27,7 +26,6 @@ class GitPast:
         self.root, self.basis, self.base = root, basis, base
         self.tip = basis.commit
         self._renames: dict[str | None, dict[str, str]] = {}
-        self._expected: dict[tuple[frozenset[str], frozenset[str]], Future[Sequence[FileEdit]]] = {}
 
     def reach(self) -> Reach:
         return self._reach
@@ -51,14 +49,15 @@ class GitPast:
             }
 
     def edits(self, files: Collection[str], since: Collection[str] = ()) -> Sequence[FileEdit]:
-        expected = self._expected.pop((frozenset(files), frozenset(since)), None)
-        return expected.result() if expected else self._log_edits(files, since)
-
-    def expect_edits(self, files: Collection[str], since: Collection[str] = ()) -> None:
-        if files and (key := (frozenset(files), frozenset(since))) not in self._expected:
-            thread = ThreadPoolExecutor(1)
-            self._expected[key] = thread.submit(self._log_edits, *key)
-            thread.shutdown(wait=False)
+        if not (self.tip and files):
+            return ()
+        start = self.ask("merge-base", "--octopus", *since).split() if since else ()
+        places = (f":(literal){file}" for file in sorted(files) if "\n" not in file)
+        given = [self.tip, *(f"^{commit}" for commit in start), "--", *places]
+        # git would pass over a merged branch in which a file both came and went.
+        breadth = ("--full-history",) if since else ()
+        log = self._edits("-c", "log.follow=false", "log", "--no-merges", *breadth, given=given)
+        return list(log if since else self._until_made(log, files))
 
     def edits_in(self, commits: Collection[Commit]) -> Sequence[FileEdit]:
         return list(self._edits("diff-tree", given=[commit.id for commit in commits])) if commits else ()
@@ -67,7 +66,8 @@ class GitPast:
         if commit not in self._renames:
             what = ("diff-tree", "-r", "--no-commit-id", commit) if commit else ("diff-index", "--cached", "HEAD")
             # Finding a file that was moved unchanged needs no content, which a partial clone may lack.
-            for likeness in ("-M", "-M100%"):
+            listed = ""
+            for likeness in ("-M", "-M100%") if self._is_partial else ("-M",):
                 if listed := self.ask(*what, *PLAIN, likeness, "--diff-filter=R", "--name-status", "-z", "--"):
                     break
             fields = listed.split("\0")
@@ -93,17 +93,6 @@ class GitPast:
             return git.run(self.root, "-c", "core.quotePath=false", *arguments)
         except git.GitFailed:
             return ""
-
-    def _log_edits(self, files: Collection[str], since: Collection[str]) -> Sequence[FileEdit]:
-        if not (self.tip and files):
-            return ()
-        start = self.ask("merge-base", "--octopus", *since).split() if since else ()
-        places = (f":(literal){file}" for file in sorted(files) if "\n" not in file)
-        given = [self.tip, *(f"^{commit}" for commit in start), "--", *places]
-        # git would pass over a merged branch in which a file both came and went.
-        breadth = ("--full-history",) if since else ()
-        log = self._edits("-c", "log.follow=false", "log", "--no-merges", *breadth, given=given)
-        return list(log if since else self._until_made(log, files))
 
     def _until_made(self, edits: Iterable[FileEdit], files: Collection[str]) -> Iterator[FileEdit]:
         """Stop at the commit before which none of the files existed, since git would search all the rest in vain."""

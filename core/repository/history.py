@@ -64,10 +64,6 @@ class History(Protocol):
         """
         ...
 
-    def expect_edits(self, files: Collection[str], since: Collection[str] = ()) -> None:
-        """Say that `edits` will be asked this, so that the answer can be sought while other work goes on."""
-        ...
-
     def edits_in(self, commits: Collection[Commit]) -> Sequence[FileEdit]:
         """Return all that some commits did."""
         ...
@@ -108,9 +104,6 @@ class NoHistory:
 
     def edits(self, files: Collection[str], since: Collection[str] = ()) -> Sequence[FileEdit]:
         return ()
-
-    def expect_edits(self, files: Collection[str], since: Collection[str] = ()) -> None:
-        pass
 
     def edits_in(self, commits: Collection[Commit]) -> Sequence[FileEdit]:
         return ()

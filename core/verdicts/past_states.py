@@ -22,10 +22,10 @@ class PastState:
 
     def find_path(self, search: PathSearch, directory: str) -> str | None:
         """Return the path that a search would have found then, and that is gone now."""
-        if placed := next((place for place in search.places if place in self._gone), None):
+        if placed := next((place for place in search.places if self._is_gone(place)), None):
             return placed
         tail = f"/{search.tail}"
-        endings = [path for path in self._gone_by_name.get(paths.name(tail), ()) if f"/{path}".endswith(tail)]
+        endings = [path for path in self._gone_named(paths.name(tail)) if f"/{path}".endswith(tail)]
         near = [
             path for path in endings if ("/" in search.tail or paths.holds(directory, path)) and not is_sample(path)
         ]
@@ -35,7 +35,7 @@ class PastState:
     def find_namesake(self, search: Search) -> str | None:
         """Return the one directory that was named after a word, as a skill's or a plug-in's is, and is gone now."""
         words = (words[0] for words in search.choices if len(words) == 1)
-        named = (path for word in words for path in self._gone_by_name.get(word, ()) if path not in self.contents)
+        named = (path for word in words for path in self._gone_named(word) if path not in self.contents)
         found = [path for path in named if paths.holds(search.under, path) and not is_sample(path)]
         return found[0] if len(found) == 1 else None
 
@@ -44,21 +44,28 @@ class PastState:
         files = self._grounds.tree.files_under(path)
         return path in self._above_changed or any(file not in self.contents for file in files)
 
+    def _is_gone(self, path: str) -> bool:
+        """A folder that became a link looks deleted to git."""
+        tree = self._grounds.tree
+        return path in self._deleted and tree.real_path(path) not in tree
+
+    def _gone_named(self, name: str) -> list[str]:
+        return sorted(filter(self._is_gone, self._deleted_by_name.get(name, ())))
+
     @cached_property
     def _above_changed(self) -> set[str]:
         return _with_folders([path for path, content in self.contents.items() if content])
 
     @cached_property
-    def _gone(self) -> set[str]:
+    def _deleted(self) -> set[str]:
         tree = self._grounds.tree
         files = [path for path in self.contents.keys() - tree.files if self.contents[path]]
-        gone = _with_folders(files) - tree.files - tree.directories
-        return {path for path in gone if tree.real_path(path) not in tree} if tree.links else gone
+        return _with_folders(files) - tree.files - tree.directories
 
     @cached_property
-    def _gone_by_name(self) -> dict[str, list[str]]:
+    def _deleted_by_name(self) -> dict[str, list[str]]:
         by_name: dict[str, list[str]] = {}
-        for path in sorted(self._gone):
+        for path in self._deleted:
             by_name.setdefault(paths.name(path), []).append(path)
         return by_name
 

@@ -10,6 +10,7 @@ from ..declared.names.spelling import spelled
 from ..provenance import Provenance
 from ..repository import paths
 from ..repository.history import History
+from .background import in_background
 from .commands import judge_commands
 from .definitions import find_definitions
 from .inventories import date_inventories, judge_inventories
@@ -73,7 +74,7 @@ class Verdicts:
                 witnesses = Witnesses(self.grounds, self._history, states, self._testimony)
                 judged: list[Judgement] = []
                 for judgement in self._judge():
-                    if judgement.question or _is_undated(judgement):
+                    if self._history.tip and (judgement.question or _is_undated(judgement)):
                         witnesses.authorship.prepare()
                     judged.append(judgement)
                 heard = self._with_witnesses(judged, witnesses, states, progress) if self._history.tip else judged
@@ -97,6 +98,7 @@ class Verdicts:
         undated = list(filter(_is_undated, judgements))
         if not (asking or undated):
             return list(judgements)
+        dated = in_background(lambda: list(date_inventories(undated, self._history, witnesses.authorship, states)))
         breakages = witnesses.hear(asking, progress) if asking else {}
         for judgement in self._made_at_run_time(breakages):
             del breakages[judgement]
@@ -104,7 +106,7 @@ class Verdicts:
         kept = (judgement for judgement in judgements if judgement not in replaced)
         return [
             *(self._broken(found, breakages[found]) if found in breakages else found for found in kept),
-            *date_inventories(undated, self._history, witnesses.authorship, states),
+            *dated.result(),
         ]
 
     def _made_at_run_time(self, witnessed: Iterable[Judgement]) -> list[Judgement]:

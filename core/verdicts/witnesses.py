@@ -10,6 +10,7 @@ from ..repository.history import History
 from ..repository.source import DOCUMENT_LIMIT
 from ..text import count, lines
 from .authorship import Authorship
+from .background import in_background
 from .excuses import may_tell_history
 from .judgement import Breakage, Grounds, Judgement, PathSearch
 from .past_paths import trace_paths, trace_uncommitted_path
@@ -116,8 +117,8 @@ class Witnesses:
         by_search = {question.search: found for question, found in sightings.items() if found.content}
         holders = {search: found for search, found in by_search.items() if isinstance(search, Search)}
         gone = {found.path: found.commit for found in sightings.values() if not found.content}
-        history.expect_edits(gone, gone.values())
-        of_words, of_paths = trace_words(history, holders), trace_paths(self._grounds, history, gone)
+        tracing = in_background(lambda: trace_paths(self._grounds, history, gone))
+        of_words, of_paths = trace_words(history, holders), tracing.result()
         return {
             question: of_words[question.search]
             if isinstance(question.search, Search) and found.content

@@ -219,7 +219,7 @@ def test_a_name_may_be_in_what_a_sparse_checkout_leaves_out(root):
 
 def test_no_history_is_read_while_every_statement_holds(root, monkeypatch):
     asked = []
-    for name in ("edits", "expect_edits", "differences", "renames", "read"):
+    for name in ("edits", "differences", "renames", "read"):
         method = getattr(GitPast, name)
         monkeypatch.setattr(GitPast, name, lambda *given, n=name, m=method: asked.append(n) or m(*given))
     assert (drift(root), asked) == ({}, [])
