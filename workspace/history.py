@@ -3,18 +3,19 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from ..core.errors import Unreadable
 from ..core.repository import paths
-from ..core.repository.history import Basis, Commit, Move, home_after
+from ..core.repository.history import Basis, Commit, History, Move, home_after
 from ..core.repository.source import read_code
 from ..core.text import lines
+from .commit_log import PLAIN
 from .disk import DiskSource
-from .past import PLAIN, GitPast
+from .past import GitPast
 
 _COMMITS = 2000
 _STEPS = 8
@@ -33,8 +34,8 @@ class GitHistory(GitPast):
     With no git, no commits or a shallow clone, it knows less and nothing fails. Make a new one for each scan.
     """
 
-    def __init__(self, root: Path, basis: Basis, base: str | None = None) -> None:
-        super().__init__(root, basis, base)
+    def __init__(self, root: Path, basis: Basis, base: str | None = None, earlier: History | None = None) -> None:
+        super().__init__(root, basis, base, earlier)
         self._source = DiskSource(root)
 
     def moves(self, path: str) -> Sequence[Move]:
@@ -72,22 +73,14 @@ class GitHistory(GitPast):
     def _log(self) -> _Log:
         touched: dict[str, list[Commit]] = defaultdict(list)
         deleted: dict[str, str] = {}
-        for commit, changes in self._changes():
-            for directory in {above for _, path in changes for above in paths.lineage(paths.parent(path))}:
-                touched[directory].append(commit)
-            for gone in {above for status, path in changes if status == "D" for above in paths.lineage(path)}:
-                deleted.setdefault(gone, commit.id)
-        return _Log(touched, deleted)
-
-    def _changes(self) -> Iterator[tuple[Commit, list[tuple[str, str]]]]:
         # A shallow clone's oldest commit seems to add every file, which would make its author the owner of all.
-        shallow = self.reach() == "shallow"
-        options = ("--no-merges", "--no-renames", "--name-status", "-z", f"-{_COMMITS}")
-        log = self.ask("log", *options, *PLAIN, "--root", "--format=%x00%x00%H%x00%P%x00%aN", "HEAD", "--")
-        for id, parents, author, rest in re.findall(r"\0\0(\w{40,})\0(\w*)\0([^\0]*)\0?\n?((?:\w\0[^\0]+\0)*)", log):
-            if parents or not shallow:
-                fields = rest.split("\0")
-                yield Commit(id, author), list(zip(fields[::2], fields[1::2], strict=False))
+        is_shallow = self.reach() == "shallow"
+        for entry in (entry for entry in self._commits.latest(_COMMITS) if entry.parents or not is_shallow):
+            for directory in {above for path in entry.changes for above in paths.lineage(paths.parent(path))}:
+                touched[directory].append(entry.commit)
+            for gone in {above for path in entry.deleted() for above in paths.lineage(path)}:
+                deleted.setdefault(gone, entry.commit.id)
+        return _Log(touched, deleted)
 
     @cached_property
     def _added_lines(self) -> dict[str, set[str]]:

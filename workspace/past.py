@@ -1,30 +1,25 @@
 """What earlier commits held, from git's objects. Each question costs one or two calls, however much it asks about."""
 
-import os
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import IO
 
-from ..core.repository.history import Basis, Commit, FileEdit, Reach
+from ..core.repository.history import Basis, Commit, FileEdit, History, Reach
 from . import git
-
-PLAIN = ("--relative", "--no-ext-diff", "--no-textconv", "--no-color")
-"""With these, a diff has paths from the root, and runs no program that the repository's config names."""
-_RAW = (*PLAIN, "--raw", "-r", "-z", "--no-renames", "--no-abbrev", "--root")
-_COMMIT = ("--encoding=UTF-8", "--no-notes", "--format=%x00%x00%H%x00%aN%x00%as%x00%s%x00")
-_HEADER = re.compile(r"\0\0(\w{40,})\0([^\0]*)\0([\d-]*)\0([^\0]*)\0")
-_CHANGE = re.compile(r":\d+ \d+ (\w+) (\w+) \w\0([^\0]+)\0")
-_RECORD = re.compile(rf"{_HEADER.pattern}|{_CHANGE.pattern}")
+from .commit_log import PLAIN, CommitLog, raw_records
 
 
 class GitPast:
     """The part of `History` that witnesses need."""
 
-    def __init__(self, root: Path, basis: Basis, base: str | None = None) -> None:
+    def __init__(self, root: Path, basis: Basis, base: str | None = None, earlier: History | None = None) -> None:
+        """`earlier` is the history of the scan before, whose commits need not be read again."""
         self.root, self.basis, self.base = root, basis, base
         self.tip = basis.commit
+        self._commits: CommitLog = CommitLog(root, self.tip)
+        if isinstance(earlier, GitPast) and earlier.tip == self.tip:
+            self._commits = earlier._commits
         self._renames: dict[str | None, dict[str, str]] = {}
 
     def reach(self) -> Reach:
@@ -38,29 +33,26 @@ class GitPast:
             return {}
         # git takes the second commit of a line for the parent of the first.
         pairs = [f"{commit} {self.tip}" for commit in commits]
-        with git.streamed(self.root, "diff-tree", *_RAW, "--format=%x00%x00%H", "--stdin", given=pairs) as output:
-            # There may be a hundred thousand changes, so no record is made of each.
-            return {
-                commit: {
-                    path: None if change[-1] == "D" else change[-2 - len(commit) : -2]
-                    for change, path in zip(fields[::2], fields[1::2], strict=False)
-                }
-                for commit, *fields in _fields_by_commit(output)
-            }
+        # There may be a hundred thousand changes, so no record is made of each.
+        return {
+            commit: {path: None if change[-1] == "D" else change[-2 - len(commit) : -2] for path, change in changes}
+            for commit, changes in raw_records(self.root, ("diff-tree",), "%H", pairs)
+        }
 
     def edits(self, files: Collection[str], since: Collection[str] = ()) -> Sequence[FileEdit]:
         if not (self.tip and files):
             return ()
-        start = self.ask("merge-base", "--octopus", *since).split() if since else ()
-        places = (f":(literal){file}" for file in sorted(files) if "\n" not in file)
-        given = [self.tip, *(f"^{commit}" for commit in start), "--", *places]
-        # git would pass over a merged branch in which a file both came and went.
-        breadth = ("--full-history",) if since else ()
-        log = self._edits("-c", "log.follow=false", "log", "--no-merges", *breadth, given=given)
-        return list(log if since else self._until_made(log, files))
+        if not since:
+            return self._commits.until_made(files, self._files.keys() & files)
+        entries = self._commits.since({self._fork if commit == self.base else commit for commit in since})
+        folders = tuple(f"{file}/" for file in files)
+        changed = set[str]().union(*(entry.changes for entry in entries))
+        wanted = {path for path in changed if path in files or path.startswith(folders)}
+        return [entry.edit(path) for entry in entries for path in sorted(entry.changes.keys() & wanted)]
 
     def edits_in(self, commits: Collection[Commit]) -> Sequence[FileEdit]:
-        return list(self._edits("diff-tree", given=[commit.id for commit in commits])) if commits else ()
+        entries = (self._commits.entry(commit.id) for commit in sorted(commits))
+        return [entry.edit(path) for entry in entries for path in entry.changes]
 
     def renames(self, commit: str | None) -> Mapping[str, str]:
         if commit not in self._renames:
@@ -94,23 +86,10 @@ class GitPast:
         except git.GitFailed:
             return ""
 
-    def _until_made(self, edits: Iterable[FileEdit], files: Collection[str]) -> Iterator[FileEdit]:
-        """Stop at the commit before which none of the files existed, since git would search all the rest in vain."""
-        existing = self._files.keys() & files
-        for edit in edits if existing else ():
-            yield edit
-            existing = existing | {edit.path} if edit.before else existing - {edit.path}
-            if not (existing or any(other.before for other in self.edits_in([edit.commit]) if other.path in files)):
-                return
-
-    def _edits(self, *command: str, given: Iterable[str]) -> Iterator[FileEdit]:
-        commit = Commit("", "")
-        with git.streamed(self.root, *command, *_RAW, *_COMMIT, "--stdin", given=given) as output:
-            for record in _records(output):
-                if record[1]:
-                    commit = Commit(*(_readable(field) for field in record.groups()[:4]))
-                else:
-                    yield FileEdit(commit, _readable(record[7]), _content(record[5]), _content(record[6]))
+    @cached_property
+    def _fork(self) -> str:
+        """Where the tip's line left the base's, which may have gone on since."""
+        return self.ask("merge-base", self.tip or "", self.base or "").strip()
 
     @cached_property
     def _reach(self) -> Reach:
@@ -147,32 +126,3 @@ class GitPast:
         except git.GitFailed:
             return {}
         return {path: self._files.get(path) for path in (path.removeprefix(prefix) for path in status.changed)}
-
-
-def _fields_by_commit(output: IO[bytes]) -> Iterator[list[str]]:
-    """Yield what git says of each commit, while it works on the next. Two zero bytes stand before each."""
-    rest, is_open = b"", True
-    while is_open:
-        is_open = bool(chunk := output.read(1 << 19))
-        *whole, rest = (rest + (chunk or b"\0\0")).split(b"\0\0")
-        yield from (record.decode("utf-8", "replace").strip("\0").split("\0") for record in whole if record)
-
-
-def _records(output: IO[bytes]) -> Iterator[re.Match[str]]:
-    """Yield each commit's header and each changed file as soon as it has come whole."""
-    rest = ""
-    while chunk := os.read(output.fileno(), 1 << 18):
-        text, done = rest + chunk.decode("latin-1"), 0
-        # A header that is cut short is no match yet, so nothing after it can be.
-        for record in _RECORD.finditer(text):
-            yield record
-            done = record.end()
-        rest = text[done:]
-
-
-def _content(id: str) -> str | None:
-    return id if id.strip("0") else None
-
-
-def _readable(field: str) -> str:
-    return field if field.isascii() else field.encode("latin-1").decode("utf-8", "replace")

@@ -49,9 +49,9 @@ def scan_directory(root: Path, progress: Progress | None = None) -> Snapshot:
         return _scan(source, checkout, _history_of(source.root, checkout), progress)
 
 
-def _history_of(root: Path, checkout: Checkout) -> History:
+def _history_of(root: Path, checkout: Checkout, earlier: History | None = None) -> History:
     """A root that git ignores has no past, whatever commit the repository around it is at."""
-    return GitHistory(root, checkout.basis) if checkout.is_listed_by_git else NoHistory()
+    return GitHistory(root, checkout.basis, earlier=earlier) if checkout.is_listed_by_git else NoHistory()
 
 
 def _scan(source: Source, checkout: Checkout, history: History, progress: Progress | None) -> Snapshot:
@@ -135,9 +135,8 @@ class Scanner:
                 linker = Linker(source, tree)
             readings = _read(source, linker, old.readings if old else {}, changed, progress)
             code = linker.link(readings, _nameable([*checkout.listing.unknowns, *left_out]), changed)
-        snapshot = Snapshot(
-            source, checkout.basis, checkout.config, linker.tree, code, _history_of(self.root, checkout)
-        )
+        history = _history_of(self.root, checkout, old.snapshot.history if old else None)
+        snapshot = Snapshot(source, checkout.basis, checkout.config, linker.tree, code, history)
         if old:
             snapshot.inherit_searches(old.snapshot, changed)
         self._state = _State(disk_state, linker, left_out, readings, snapshot)

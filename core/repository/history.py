@@ -65,7 +65,7 @@ class History(Protocol):
         ...
 
     def edits_in(self, commits: Collection[Commit]) -> Sequence[FileEdit]:
-        """Return all that some commits did."""
+        """Return all that some commits did. They are among those that `edits` gave."""
         ...
 
     def renames(self, commit: str | None) -> Mapping[str, str]:

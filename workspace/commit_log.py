@@ -1,0 +1,117 @@
+"""What every commit changed, read once and only as far back as a question needs.
+
+One log of all files costs about as much as one that is limited to a few, and then answers every question.
+"""
+
+import threading
+from collections import defaultdict
+from collections.abc import Collection, Generator, Iterator
+from contextlib import closing
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from ..core.repository.history import Commit, FileEdit
+from . import git
+
+PLAIN = ("--relative", "--no-ext-diff", "--no-textconv", "--no-color")
+"""With these, a diff has paths from the root, and runs no program that the repository's config names."""
+_RAW = (*PLAIN, "--raw", "-r", "-z", "--no-renames", "--no-abbrev", "--root")
+_LOG = ("-c", "log.follow=false", "log", "--encoding=UTF-8", "--no-notes", "--full-history", "--sparse")
+
+
+class Entry(NamedTuple):
+    commit: Commit
+    parents: list[str]
+    changes: dict[str, str]
+    """Git's line for each file that changed. A merge has none."""
+
+    def edit(self, path: str) -> FileEdit:
+        before, after = (id if id.strip("0") else None for id in self.changes[path].split()[2:4])
+        return FileEdit(self.commit, path, before, after)
+
+    def deleted(self) -> list[str]:
+        return [path for path, change in self.changes.items() if change.endswith("D")]
+
+
+class CommitLog:
+    """The commits behind one tip. Any thread may ask."""
+
+    def __init__(self, root: Path, tip: str | None) -> None:
+        self._root, self._tips = root, frozenset([tip] if tip else ())
+        self._entries: dict[str, Entry] = {}
+        self._unread = set(self._tips)
+        """The commits at which reading goes on."""
+        self._turn = threading.Lock()
+
+    def entry(self, commit: str) -> Entry:
+        """Return a commit that an earlier answer had."""
+        return self._entries[commit]
+
+    def latest(self, count: int) -> list[Entry]:
+        """Return the newest commits that are no merges."""
+        with closing(self._walk()) as entries:
+            return list(islice((entry for entry in entries if len(entry.parents) < 2), count))
+
+    def since(self, commits: Collection[str]) -> list[Entry]:
+        """Return the commits that are not behind all of these, newest first.
+
+        Dates cannot tell: a branch may be older than a commit, and be merged after it.
+        """
+        reached: dict[str, int] = defaultdict(int, {commit: 1 << bit for bit, commit in enumerate(set(commits))})
+        by_all, seen, awaited = (1 << len(reached)) - 1, dict[str, Entry](), set(self._tips)
+        with closing(self._walk()) as entries:
+            for entry in entries:
+                seen[entry.commit.id] = entry
+                awaited.remove(entry.commit.id)
+                awaited.update(parent for parent in entry.parents if parent not in seen)
+                marks, behind = reached[entry.commit.id], [*entry.parents]
+                # Where dates are equal or wrong, a parent has come before its child.
+                while behind:
+                    if marks & ~reached[commit := behind.pop()]:
+                        reached[commit] |= marks
+                        behind += seen[commit].parents if commit in seen else ()
+                if all(reached[commit] == by_all for commit in awaited):
+                    break
+        return [entry for commit, entry in seen.items() if reached[commit] != by_all]
+
+    def until_made(self, files: Collection[str], existing: Collection[str]) -> list[FileEdit]:
+        """Return the edits to some files, back to the commit before which none of them existed."""
+        wanted, existing, edits = set(files), set(existing), list[FileEdit]()
+        with closing(self._walk()) as entries:
+            while existing and (entry := next(entries, None)):
+                for edit in map(entry.edit, sorted(entry.changes.keys() & wanted)):
+                    edits.append(edit)
+                    (existing.add if edit.before else existing.discard)(edit.path)
+        return edits
+
+    def _walk(self) -> Generator[Entry]:
+        """Yield the commits, newest first. Other threads wait until it is closed."""
+        with self._turn:
+            yield from self._entries.values()
+            if not self._unread:
+                return
+            given = [*sorted(self._unread), "--", "."]
+            with closing(raw_records(self._root, _LOG, "%H %P%n%aN%n%as%n%s", given)) as records:
+                for header, changes in records:
+                    ids, *details = header.split("\n", 3)
+                    commit, *parents = ids.split()
+                    if commit not in self._entries:
+                        entry = self._entries[commit] = Entry(Commit(commit, *details), parents, dict(changes))
+                        self._unread.discard(commit)
+                        self._unread.update(parent for parent in parents if parent not in self._entries)
+                        yield entry
+
+
+def raw_records(
+    root: Path, command: Collection[str], header: str, given: Collection[str]
+) -> Generator[tuple[str, Iterator[tuple[str, str]]]]:
+    """Yield each commit's header and its files, each with git's line for it, while git works on the next commit."""
+    with git.streamed(root, *command, *_RAW, f"--format=%x00%x00{header}", "--stdin", given=given) as output:
+        rest, is_open = b"", True
+        while is_open:
+            is_open = bool(chunk := output.read(1 << 17))
+            *whole, rest = (rest + (chunk or b"\0\0")).split(b"\0\0")
+            for record in filter(None, whole):
+                first, *fields = record.decode("utf-8", "replace").strip("\0").split("\0")
+                yield first, zip(fields[1::2], fields[::2], strict=False)
