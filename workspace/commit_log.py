@@ -7,7 +7,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Collection, Generator, Iterator
 from contextlib import closing
-from itertools import islice
+from itertools import filterfalse, islice, starmap
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,13 +25,11 @@ class Entry(NamedTuple):
     parents: list[str]
     changes: dict[str, str]
     """Git's line for each file that changed. A merge has none."""
+    deleted: list[str]
 
     def edit(self, path: str) -> FileEdit:
         before, after = (id if id.strip("0") else None for id in self.changes[path].split()[2:4])
         return FileEdit(self.commit, path, before, after)
-
-    def deleted(self) -> list[str]:
-        return [path for path, change in self.changes.items() if change.endswith("D")]
 
 
 class CommitLog:
@@ -64,7 +62,7 @@ class CommitLog:
             for entry in entries:
                 seen[entry.commit.id] = entry
                 awaited.remove(entry.commit.id)
-                awaited.update(parent for parent in entry.parents if parent not in seen)
+                awaited.update(filterfalse(seen.__contains__, entry.parents))
                 marks, behind = reached[entry.commit.id], [*entry.parents]
                 # Where dates are equal or wrong, a parent has come before its child.
                 while behind:
@@ -93,14 +91,19 @@ class CommitLog:
                 return
             given = [*sorted(self._unread), "--", "."]
             with closing(raw_records(self._root, _LOG, "%H %P%n%aN%n%as%n%s", given)) as records:
-                for header, changes in records:
-                    ids, *details = header.split("\n", 3)
-                    commit, *parents = ids.split()
-                    if commit not in self._entries:
-                        entry = self._entries[commit] = Entry(Commit(commit, *details), parents, dict(changes))
-                        self._unread.discard(commit)
-                        self._unread.update(parent for parent in parents if parent not in self._entries)
+                for entry in starmap(_entry, records):
+                    if entry.commit.id not in self._entries:
+                        self._entries[entry.commit.id] = entry
+                        self._unread.discard(entry.commit.id)
+                        self._unread.update(filterfalse(self._entries.__contains__, entry.parents))
                         yield entry
+
+
+def _entry(header: str, files: Iterator[tuple[str, str]]) -> Entry:
+    ids, *details = header.split("\n", 3)
+    (commit, *parents), changes = ids.split(), dict(files)
+    deleted = [path for path, change in changes.items() if change[-1] == "D"]
+    return Entry(Commit(commit, *details), parents, changes, deleted)
 
 
 def raw_records(

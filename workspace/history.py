@@ -78,7 +78,7 @@ class GitHistory(GitPast):
         for entry in (entry for entry in self._commits.latest(_COMMITS) if entry.parents or not is_shallow):
             for directory in {above for path in entry.changes for above in paths.lineage(paths.parent(path))}:
                 touched[directory].append(entry.commit)
-            for gone in {above for path in entry.deleted() for above in paths.lineage(path)}:
+            for gone in {above for path in entry.deleted for above in paths.lineage(path)}:
                 deleted.setdefault(gone, entry.commit.id)
         return _Log(touched, deleted)
 

@@ -1,13 +1,17 @@
 """What earlier commits held, from git's objects. Each question costs one or two calls, however much it asks about."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
 
+from ..core.repository import paths
 from ..core.repository.history import Basis, Commit, FileEdit, History, Reach
 from . import git
-from .commit_log import PLAIN, CommitLog, raw_records
+from .commit_log import PLAIN, CommitLog, Entry, raw_records
+
+_DIFFS_AT_ONCE = 2
 
 
 class GitPast:
@@ -29,26 +33,29 @@ class GitPast:
         return self._uncommitted
 
     def differences(self, commits: Collection[str]) -> Mapping[str, Mapping[str, str | None]]:
-        if not commits:
-            return {}
         # git takes the second commit of a line for the parent of the first.
         pairs = [f"{commit} {self.tip}" for commit in commits]
-        # There may be a hundred thousand changes, so no record is made of each.
-        return {
-            commit: {path: None if change[-1] == "D" else change[-2 - len(commit) : -2] for path, change in changes}
-            for commit, changes in raw_records(self.root, ("diff-tree",), "%H", pairs)
-        }
+        with ThreadPoolExecutor(_DIFFS_AT_ONCE) as threads:
+            shares = threads.map(self._compare, (pairs[first::_DIFFS_AT_ONCE] for first in range(_DIFFS_AT_ONCE)))
+            return {commit: contents for share in shares for commit, contents in share.items()}
 
     def edits(self, files: Collection[str], since: Collection[str] = ()) -> Sequence[FileEdit]:
         if not (self.tip and files):
             return ()
         if not since:
             return self._commits.until_made(files, self._files.keys() & files)
-        entries = self._commits.since({self._fork if commit == self.base else commit for commit in since})
-        folders = tuple(f"{file}/" for file in files)
-        changed = set[str]().union(*(entry.changes for entry in entries))
-        wanted = {path for path in changed if path in files or path.startswith(folders)}
-        return [entry.edit(path) for entry in entries for path in sorted(entry.changes.keys() & wanted)]
+        entries = self._since(since)
+        wanted = set(_within(files, set[str]().union(*(entry.changes for entry in entries))))
+        touching = (entry for entry in entries if not entry.changes.keys().isdisjoint(wanted))
+        return [entry.edit(path) for entry in touching for path in sorted(entry.changes.keys() & wanted)]
+
+    def deletions(self, places: Collection[str], since: Collection[str]) -> Mapping[str, Commit]:
+        waiting, found = set(places), dict[str, Commit]()
+        for entry in (entry for entry in self._since(since) if entry.deleted):
+            gone = {above for path in _within(waiting, entry.deleted) for above in paths.lineage(path)} & waiting
+            found |= dict.fromkeys(gone, entry.commit)
+            waiting -= gone
+        return found
 
     def edits_in(self, commits: Collection[Commit]) -> Sequence[FileEdit]:
         entries = (self._commits.entry(commit.id) for commit in sorted(commits))
@@ -85,6 +92,16 @@ class GitPast:
             return git.run(self.root, "-c", "core.quotePath=false", *arguments)
         except git.GitFailed:
             return ""
+
+    def _compare(self, pairs: Sequence[str]) -> dict[str, dict[str, str | None]]:
+        """There may be a hundred thousand changes, so no record is made of each."""
+        return {
+            commit: {path: None if change[-1] == "D" else change[-2 - len(commit) : -2] for path, change in changes}
+            for commit, changes in (raw_records(self.root, ("diff-tree",), "%H", pairs) if pairs else ())
+        }
+
+    def _since(self, commits: Collection[str]) -> list[Entry]:
+        return self._commits.since({self._fork if commit == self.base else commit for commit in commits})
 
     @cached_property
     def _fork(self) -> str:
@@ -126,3 +143,8 @@ class GitPast:
         except git.GitFailed:
             return {}
         return {path: self._files.get(path) for path in (path.removeprefix(prefix) for path in status.changed)}
+
+
+def _within(places: Collection[str], files: Iterable[str]) -> list[str]:
+    folders = tuple(f"{place}/" for place in places)
+    return [file for file in files if file in places or file.startswith(folders)]

@@ -64,6 +64,10 @@ class History(Protocol):
         """
         ...
 
+    def deletions(self, places: Collection[str], since: Collection[str]) -> Mapping[str, Commit]:
+        """Return the last commit that deleted each of some files, or a file in each of some directories."""
+        ...
+
     def edits_in(self, commits: Collection[Commit]) -> Sequence[FileEdit]:
         """Return all that some commits did. They are among those that `edits` gave."""
         ...
@@ -104,6 +108,9 @@ class NoHistory:
 
     def edits(self, files: Collection[str], since: Collection[str] = ()) -> Sequence[FileEdit]:
         return ()
+
+    def deletions(self, places: Collection[str], since: Collection[str]) -> Mapping[str, Commit]:
+        return {}
 
     def edits_in(self, commits: Collection[Commit]) -> Sequence[FileEdit]:
         return ()

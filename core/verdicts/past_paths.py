@@ -18,10 +18,8 @@ def trace_paths(grounds: Grounds, history: History, witnesses: Mapping[str, str]
     for _ in range(_MOST_MOVES):
         if not trails:
             break
-        edits = history.edits({place for place, _ in trails.values()}, {since for _, since in trails.values()})
-        deletions = {
-            above: edit.commit for edit in reversed(edits) if not edit.after for above in paths.lineage(edit.path)
-        }
+        places, commits = zip(*trails.values(), strict=True)
+        deletions = history.deletions(set(places), set(commits))
         following, trails = trails, {}
         for path, (place, _) in following.items():
             commit = deletions.get(place)

@@ -16,6 +16,7 @@ from .past_states import PastState
 from .words import Search, Searcher, is_distinctive, is_searched, size_limit
 
 _MOST_MOVES = 4
+_FIRST_EDITS = 8
 _TESTS = re.compile(r"(?i)(?:^|[/_.-])(?:tests?|specs?|e2e)[/_.-]")
 _MANIFESTS = re.compile(
     r"(?:^|/)(?:package\.json|composer\.json|pyproject\.toml|requirements[\w.-]*\.txt|Cargo\.toml|go\.mod|Gemfile)$"
@@ -96,19 +97,8 @@ def trace_words(history: History, holders: Mapping[Search, Holder]) -> dict[Sear
     for _ in range(_MOST_MOVES):
         if not holders:
             break
-        edits = history.edits(
-            {holder.path for holder in holders.values()}, {holder.commit for holder in holders.values()}
-        )
-        versions: dict[str, list[FileEdit]] = defaultdict(list)
-        for edit in edits:
-            versions[edit.path].append(edit)
         reader = _Contents(history)
-        reader.load(edits)
-        removals = {
-            search: edit
-            for search, holder in holders.items()
-            if (edit := _removal(reader, search, versions[holder.path]))
-        }
+        removals = _find_removals(history, reader, holders)
         beside = history.edits_in({edit.commit for edit in removals.values()})
         holders = _find_moved(history, removals, beside)
         for search, edit in removals.items():
@@ -131,6 +121,24 @@ class _Contents:
 
     def has(self, content: str | None) -> bool:
         return content in self._data
+
+
+def _find_removals(history: History, contents: _Contents, holders: Mapping[Search, Holder]) -> dict[Search, FileEdit]:
+    """Most words left in one of their file's last edits, so older versions are read only for those that did not."""
+    waiting = {search: holder.path for search, holder in holders.items()}
+    versions: dict[str, list[FileEdit]] = defaultdict(list)
+    for edit in history.edits(set(waiting.values()), {holder.commit for holder in holders.values()}):
+        versions[edit.path].append(edit)
+    removals: dict[Search, FileEdit] = {}
+    start, stop = 0, _FIRST_EDITS
+    while edits := {path: some for path in waiting.values() if (some := versions[path][start:stop])}:
+        contents.load(edit for some in edits.values() for edit in some)
+        for search, path in list(waiting.items()):
+            if edit := _removal(contents, search, edits.get(path, ())):
+                removals[search] = edit
+                del waiting[search]
+        start, stop = stop, stop * _FIRST_EDITS
+    return removals
 
 
 def _removal(contents: _Contents, search: Search, edits: Sequence[FileEdit]) -> FileEdit | None:

@@ -4,7 +4,7 @@ import re
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
@@ -56,6 +56,7 @@ def is_distinctive(word: str) -> bool:
     return _SEVERAL_WORDS.search(word) is not None
 
 
+@lru_cache(1 << 15)
 def is_searched(path: str) -> bool:
     extension = paths.extension(path)
     if extension == ".txt":
