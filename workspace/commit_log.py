@@ -54,7 +54,8 @@ class CommitLog:
     def since(self, commits: Collection[str]) -> list[Entry]:
         """Return the commits that are not behind all of these, newest first.
 
-        Dates cannot tell: a branch may be older than a commit, and be merged after it.
+        Dates cannot tell: a branch may be older than a commit, and be merged after it. Where dates are wrong, a few
+        earlier commits may come too.
         """
         reached: dict[str, int] = defaultdict(int, {commit: 1 << bit for bit, commit in enumerate(set(commits))})
         by_all, seen, awaited = (1 << len(reached)) - 1, dict[str, Entry](), set(self._tips)

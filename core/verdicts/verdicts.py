@@ -76,6 +76,7 @@ class Verdicts:
                 for judgement in self._judge():
                     if self._history.tip and (judgement.question or _is_undated(judgement)):
                         witnesses.authorship.prepare()
+                        self.grounds.words.expect(_spellings([judgement]).values())
                     judged.append(judgement)
                 heard = self._with_witnesses(judged, witnesses, states, progress) if self._history.tip else judged
                 self._settled = sorted(heard, key=lambda found: (found.contract.path, found.statement.span))
@@ -111,11 +112,7 @@ class Verdicts:
 
     def _made_at_run_time(self, witnessed: Iterable[Judgement]) -> list[Judgement]:
         """A bare file name that the code still spells is one that it reads or writes, whatever was once committed."""
-        searches = {
-            found: Search.for_word(spelled(found.statement.reference))
-            for found in witnessed
-            if isinstance(found.question, PathSearch) and _is_bare_name_in_prose(found)
-        }
+        searches = _spellings(witnessed)
         homes = self.grounds.words.find(set(searches.values()))
         return [found for found, search in searches.items() if homes[search]]
 
@@ -141,6 +138,12 @@ class Verdicts:
 
 def _is_undated(judgement: Judgement) -> bool:
     return (judgement.statement.kind, judgement.verdict) == ("inventory", "unchecked")
+
+
+def _spellings(judgements: Iterable[Judgement]) -> dict[Judgement, Search]:
+    """Return a search of the code for each missing file that prose gives by its bare name."""
+    bare = (found for found in judgements if isinstance(found.question, PathSearch) and _is_bare_name_in_prose(found))
+    return {found: Search.for_word(spelled(found.statement.reference)) for found in bare}
 
 
 def _is_bare_name_in_prose(judgement: Judgement) -> bool:

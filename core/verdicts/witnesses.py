@@ -112,13 +112,19 @@ class Witnesses:
             own = (history.base if question in at_base else None, written and written.id, first and first.id)
             commits[question] = [commit for commit in dict.fromkeys(own) if commit and commit != history.tip]
         progress(f"Seeking witnesses for {count(len(questions), 'statement')}")
-        sightings = self._look(commits)
-        progress(f"Finding what broke {count(len(sightings), 'statement')}")
+        self._states.at({commit for some in commits.values() for commit in some})
+        of_words = {question: some for question, some in commits.items() if isinstance(question.search, Search)}
+        of_paths = {question: some for question, some in commits.items() if question not in of_words}
+        tracing = in_background(lambda: self._trace(self._look(of_paths)))
+        sightings = self._look(of_words)
+        progress("Finding what broke them")
+        return self._trace(sightings) | tracing.result()
+
+    def _trace(self, sightings: Mapping[_Question, Holder]) -> dict[_Question, Breakage]:
         by_search = {question.search: found for question, found in sightings.items() if found.content}
         holders = {search: found for search, found in by_search.items() if isinstance(search, Search)}
         gone = {found.path: found.commit for found in sightings.values() if not found.content}
-        tracing = in_background(lambda: trace_paths(self._grounds, history, gone))
-        of_words, of_paths = trace_words(history, holders), tracing.result()
+        of_words, of_paths = trace_words(self._history, holders), trace_paths(self._grounds, self._history, gone)
         return {
             question: of_words[question.search]
             if isinstance(question.search, Search) and found.content

@@ -152,6 +152,7 @@ class WordIndex:
         self._found: dict[Search, str | None] = {}
         self._unsure: dict[Search, frozenset[str]] = {}
         """The searches that found nothing, each with the files that have changed since."""
+        self._expected: set[Search] = set()
         self._turn = threading.Lock()
 
     def after(self, source: Source, tree: Tree, code: Code, changed: Collection[str]) -> "WordIndex":
@@ -168,10 +169,15 @@ class WordIndex:
                 later._found[search] = file
         return later
 
+    def expect(self, searches: Iterable[Search]) -> None:
+        """Run these along with the next searches, which saves them a pass of their own."""
+        with self._turn:
+            self._expected.update(searches)
+
     def find(self, searches: Collection[Search]) -> Mapping[Search, str | None]:
         """Return a file that satisfies each search, or None. It is the first such file only in a new index."""
         with self._turn:
-            waiting = {search for search in searches if search not in self._found}
+            waiting = self._expected.union(searches).difference(self._found) if searches else set[Search]()
             unsure = {search for search in waiting if search in self._unsure}
             changed = {file for files in {self._unsure[search] for search in unsure} for file in files}
             self._search(unsure, sorted(filter(is_searched, changed & self._tree.files)))

@@ -118,6 +118,34 @@ def test_a_name_is_followed_into_another_file_to_the_commit_that_ended_it(root):
     assert story(root) == {"throw_pot": (broke, "shape_pot")}
 
 
+def test_the_last_removal_is_named_however_many_edits_came_after_it(root):
+    commit(root, {"src/clay.py": REMOVED})
+    commit(root, {"src/clay.py": CLAY})
+    broke = commit(root, {"src/clay.py": RENAMED})
+    for number in range(10):
+        commit(root, {"src/clay.py": f"{RENAMED}HEAT = {number}\n"})
+    assert story(root) == {"throw_pot": (broke, "shape_pot")}
+
+
+def test_a_branch_that_is_older_than_the_sentence_breaks_it_when_it_is_merged(tmp_path):
+    commit(tmp_path, {"src/clay.py": CLAY, "src/glaze.py": GLAZE})
+    git(tmp_path, "switch", "-c", "older")
+    git(tmp_path, "mv", "src/glaze.py", "src/coats.py")
+    broke = commit(tmp_path, {"src/clay.py": RENAMED})
+    git(tmp_path, "switch", "main")
+    commit(tmp_path, {"AGENTS.md": SAYS})
+    git(tmp_path, "merge", "older")
+    assert story(tmp_path) == {"throw_pot": (broke, "shape_pot"), "src/glaze.py": (broke, "src/coats.py")}
+
+
+def test_the_base_of_a_change_may_have_gone_on(root):
+    git(root, "branch", "work")
+    commit(root, {"src/wheel.py": ""})
+    git(root, "switch", "work")
+    broke = commit(root, {"src/clay.py": RENAMED})
+    assert story(root, "--since", "main") == {"throw_pot": (broke, "shape_pot")}
+
+
 def test_no_new_name_is_guessed_where_more_than_the_name_changed(root):
     broke = commit(root, {"src/clay.py": RENAMED.replace("(clay)", "(clay, speed)")})
     assert story(root) == {"throw_pot": (broke, None)}
@@ -219,7 +247,7 @@ def test_a_name_may_be_in_what_a_sparse_checkout_leaves_out(root):
 
 def test_no_history_is_read_while_every_statement_holds(root, monkeypatch):
     asked = []
-    for name in ("edits", "differences", "renames", "read"):
+    for name in ("edits", "deletions", "differences", "renames", "read"):
         method = getattr(GitPast, name)
         monkeypatch.setattr(GitPast, name, lambda *given, n=name, m=method: asked.append(n) or m(*given))
     assert (drift(root), asked) == ({}, [])
