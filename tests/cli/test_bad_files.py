@@ -38,7 +38,7 @@ def unknowns(root):
         ("a.py", b"#" * (CODE_LIMIT + 1), "over the limit of 2,048 KB"),
         ("a.py", "".join(f"{' ' * depth}if x:\n" for depth in range(600)) + "(", "indented too deeply"),
         ("pyproject.toml", "[project", "Expected ']'"),
-        ("pyproject.toml", "a = " + "[" * 20_000, "recursion"),
+        ("pyproject.toml", "a = " + "[" * 20_000, "nested more than"),
         ("setup.cfg", "no section", "no section headers"),
         ("setup.py", "setup(name=)", "syntax"),
         ("package.json", "{", ""),
