@@ -5,12 +5,13 @@ One log of all files costs about as much as one that is limited to a few, and th
 
 import threading
 from collections import defaultdict
-from collections.abc import Collection, Generator, Iterator
+from collections.abc import Collection, Generator, Iterable, Iterator
 from contextlib import closing
 from itertools import filterfalse, islice, starmap
 from pathlib import Path
 from typing import NamedTuple
 
+from ..core.repository import paths
 from ..core.repository.history import Commit, FileEdit
 from . import git
 
@@ -98,6 +99,15 @@ class CommitLog:
                         self._unread.discard(entry.commit.id)
                         self._unread.update(filterfalse(self._entries.__contains__, entry.parents))
                         yield entry
+
+
+def last_deletions(entries: Iterable[Entry]) -> dict[str, Commit]:
+    """Return the last commit that deleted each path or a file under it. The newest entry must come first."""
+    found: dict[str, Commit] = {}
+    for entry in (entry for entry in entries if entry.deleted):
+        for path in paths.with_folders(entry.deleted):
+            found.setdefault(path, entry.commit)
+    return found
 
 
 def _entry(header: str, files: Iterator[tuple[str, str]]) -> Entry:

@@ -6,26 +6,19 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from ..core.errors import Unreadable
 from ..core.repository import paths
 from ..core.repository.history import Basis, Commit, History, Move, home_after
 from ..core.repository.source import read_code
 from ..core.text import lines
-from .commit_log import PLAIN
+from .commit_log import PLAIN, last_deletions
 from .disk import DiskSource
 from .past import GitPast
 
 _COMMITS = 2000
 _STEPS = 8
 _BOT = re.compile(r"\bbot\b|dependabot|renovate|github[- ]actions", re.IGNORECASE)
-
-
-class _Log(NamedTuple):
-    commits_by_directory: dict[str, list[Commit]]
-    last_deletions: dict[str, str]
-    """For each path, the last commit that deleted it or a file under it."""
 
 
 class GitHistory(GitPast):
@@ -48,9 +41,7 @@ class GitHistory(GitPast):
         return found
 
     def commits(self, directory: str) -> Sequence[Commit]:
-        return [
-            commit for commit in self._log.commits_by_directory.get(directory, ()) if not _BOT.search(commit.author)
-        ]
+        return [commit for commit in self._commits_by_directory.get(directory, ()) if not _BOT.search(commit.author)]
 
     def is_new(self, path: str, line: int) -> bool:
         # By its text, since uncommitted edits may have moved it.
@@ -63,24 +54,25 @@ class GitHistory(GitPast):
             return False
 
     def _move(self, path: str) -> Move | None:
-        deleted = self._log.last_deletions.get(path)
-        for commit in (None, deleted) if deleted else (None,):
+        deleted = self._last_deletions.get(path)
+        for commit in (None, deleted.id) if deleted else (None,):
             if home := home_after(self.renames(commit), path):
                 return Move(home, commit)
         return None
 
     @cached_property
-    def _log(self) -> _Log:
+    def _last_deletions(self) -> dict[str, Commit]:
+        return last_deletions(self._commits.latest(_COMMITS))
+
+    @cached_property
+    def _commits_by_directory(self) -> dict[str, list[Commit]]:
         touched: dict[str, list[Commit]] = defaultdict(list)
-        deleted: dict[str, str] = {}
         # A shallow clone's oldest commit seems to add every file, which would make its author the owner of all.
         is_shallow = self.reach() == "shallow"
         for entry in (entry for entry in self._commits.latest(_COMMITS) if entry.parents or not is_shallow):
             for directory in {above for path in entry.changes for above in paths.lineage(paths.parent(path))}:
                 touched[directory].append(entry.commit)
-            for gone in {above for path in entry.deleted for above in paths.lineage(path)}:
-                deleted.setdefault(gone, entry.commit.id)
-        return _Log(touched, deleted)
+        return touched
 
     @cached_property
     def _added_lines(self) -> dict[str, set[str]]:

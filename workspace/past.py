@@ -1,15 +1,14 @@
 """What earlier commits held, from git's objects. Each question costs one or two calls, however much it asks about."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
 
-from ..core.repository import paths
 from ..core.repository.history import Basis, Commit, FileEdit, History, Reach
 from . import git
-from .commit_log import PLAIN, CommitLog, Entry, raw_records
+from .commit_log import PLAIN, CommitLog, Entry, last_deletions, raw_records
 
 _DIFFS_AT_ONCE = 2
 
@@ -44,18 +43,14 @@ class GitPast:
             return ()
         if not since:
             return self._commits.until_made(files, self._files.keys() & files)
-        entries = self._since(since)
-        wanted = set(_within(files, set[str]().union(*(entry.changes for entry in entries))))
-        touching = (entry for entry in entries if not entry.changes.keys().isdisjoint(wanted))
-        return [entry.edit(path) for entry in touching for path in sorted(entry.changes.keys() & wanted)]
+        entries, folders = self._since(since), tuple(f"{file}/" for file in files)
+        changed = set[str]().union(*(entry.changes for entry in entries))
+        wanted = {path for path in changed if path in files or path.startswith(folders)}
+        return [entry.edit(path) for entry in entries for path in sorted(entry.changes.keys() & wanted)]
 
     def deletions(self, places: Collection[str], since: Collection[str]) -> Mapping[str, Commit]:
-        waiting, found = set(places), dict[str, Commit]()
-        for entry in (entry for entry in self._since(since) if entry.deleted):
-            gone = {above for path in _within(waiting, entry.deleted) for above in paths.lineage(path)} & waiting
-            found |= dict.fromkeys(gone, entry.commit)
-            waiting -= gone
-        return found
+        found = last_deletions(self._since(since))
+        return {place: found[place] for place in places if place in found}
 
     def edits_in(self, commits: Collection[Commit]) -> Sequence[FileEdit]:
         entries = (self._commits.entry(commit.id) for commit in sorted(commits))
@@ -143,8 +138,3 @@ class GitPast:
         except git.GitFailed:
             return {}
         return {path: self._files.get(path) for path in (path.removeprefix(prefix) for path in status.changed)}
-
-
-def _within(places: Collection[str], files: Iterable[str]) -> list[str]:
-    folders = tuple(f"{place}/" for place in places)
-    return [file for file in files if file in places or file.startswith(folders)]

@@ -2,7 +2,7 @@
 
 import posixpath
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 ROOT = "."
 
@@ -62,6 +62,11 @@ def lineage(path: str) -> Iterator[str]:
         yield path
         path = path.rpartition("/")[0] or ROOT
     yield ROOT
+
+
+def with_folders(files: Collection[str]) -> set[str]:
+    """Return some files and every directory above them."""
+    return {*files, *(above for folder in set(map(parent, files)) for above in lineage(folder))}
 
 
 def relative(directory: str, path: str) -> str:

@@ -1,5 +1,6 @@
 """Earlier states of the repository, each known by how it differs from the files as they are now."""
 
+import threading
 from collections.abc import Collection, Mapping
 from functools import cached_property
 
@@ -54,13 +55,13 @@ class PastState:
 
     @cached_property
     def _above_changed(self) -> set[str]:
-        return _with_folders([path for path, content in self.contents.items() if content])
+        return paths.with_folders([path for path, content in self.contents.items() if content])
 
     @cached_property
     def _deleted(self) -> set[str]:
         tree = self._grounds.tree
         files = [path for path in self.contents.keys() - tree.files if self.contents[path]]
-        return _with_folders(files) - tree.files - tree.directories
+        return paths.with_folders(files) - tree.files - tree.directories
 
     @cached_property
     def _deleted_by_name(self) -> dict[str, list[str]]:
@@ -70,24 +71,26 @@ class PastState:
         return by_name
 
 
-def _with_folders(files: Collection[str]) -> set[str]:
-    return {*files, *(above for folder in set(map(paths.parent, files)) for above in paths.lineage(folder))}
-
-
 class PastStates:
     def __init__(self, grounds: Grounds, config: Config, history: History) -> None:
         self._grounds, self._ignore, self._history = grounds, config.ignore, history
         self._states: dict[str, PastState] = {}
+        self._turn = threading.Lock()
 
     def at(self, commits: Collection[str]) -> Mapping[str, PastState]:
         """Return the state of each commit. One whose files a partial clone cannot list is left out."""
-        history = self._history
-        if new := sorted(set(commits) - self._states.keys()):
-            differences = {**history.differences([commit for commit in new if commit != history.tip])}
-            differences |= {commit: {} for commit in new if commit == history.tip}
-            for commit, committed in differences.items():
-                contents = {**history.uncommitted(), **committed}
-                if self._ignore:
-                    contents = {path: contents[path] for path in select_files(list(contents), self._ignore)}
-                self._states[commit] = PastState(self._grounds, contents)
-        return {commit: self._states[commit] for commit in commits if commit in self._states}
+        with self._turn:
+            if new := sorted(set(commits) - self._states.keys()):
+                self._states |= self._read(new)
+            return {commit: self._states[commit] for commit in commits if commit in self._states}
+
+    def _read(self, commits: Collection[str]) -> dict[str, PastState]:
+        history, states = self._history, dict[str, PastState]()
+        differences = {**history.differences([commit for commit in commits if commit != history.tip])}
+        differences |= {commit: {} for commit in commits if commit == history.tip}
+        for commit, committed in differences.items():
+            contents = {**history.uncommitted(), **committed}
+            if self._ignore:
+                contents = {path: contents[path] for path in select_files(list(contents), self._ignore)}
+            states[commit] = PastState(self._grounds, contents)
+        return states

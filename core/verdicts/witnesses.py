@@ -14,7 +14,7 @@ from .background import in_background
 from .excuses import may_tell_history
 from .judgement import Breakage, Grounds, Judgement, PathSearch
 from .past_paths import trace_paths, trace_uncommitted_path
-from .past_states import PastStates
+from .past_states import PastState, PastStates
 from .past_words import Holder, find_holders, find_new_name, trace_words
 from .words import Search, holds_word, size_limit
 
@@ -87,7 +87,7 @@ class Witnesses:
         history, tip = self._history, self._history.tip
         if not (tip and history.uncommitted()):
             return
-        sightings = self._look({question: [tip] for question in questions})
+        sightings = self._look({question: [tip] for question in questions}, self._states.at([tip]))
         said = self._said_at(tip, sightings)
         for question, holder in sightings.items():
             if question not in said:
@@ -112,11 +112,11 @@ class Witnesses:
             own = (history.base if question in at_base else None, written and written.id, first and first.id)
             commits[question] = [commit for commit in dict.fromkeys(own) if commit and commit != history.tip]
         progress(f"Seeking witnesses for {count(len(questions), 'statement')}")
-        self._states.at({commit for some in commits.values() for commit in some})
+        states = self._states.at({commit for some in commits.values() for commit in some})
         of_words = {question: some for question, some in commits.items() if isinstance(question.search, Search)}
         of_paths = {question: some for question, some in commits.items() if question not in of_words}
-        tracing = in_background(lambda: self._trace(self._look(of_paths)))
-        sightings = self._look(of_words)
+        tracing = in_background(lambda: self._trace(self._look(of_paths, states)))
+        sightings = self._look(of_words, states)
         progress("Finding what broke them")
         return self._trace(sightings) | tracing.result()
 
@@ -132,9 +132,10 @@ class Witnesses:
             for question, found in sightings.items()
         }
 
-    def _look(self, commits: Mapping[_Question, Sequence[str]]) -> dict[_Question, Holder]:
+    def _look(
+        self, commits: Mapping[_Question, Sequence[str]], states: Mapping[str, PastState]
+    ) -> dict[_Question, Holder]:
         """Return where each question's thing was, at the first of its commits that had it."""
-        states = self._states.at({commit for some in commits.values() for commit in some})
         searches: dict[str, set[Search]] = defaultdict(set)
         for question, some in commits.items():
             for commit in some:
