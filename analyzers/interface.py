@@ -13,6 +13,9 @@ from ..core.repository.tree import Tree
 
 Parsed = TypeVar("Parsed")
 
+MODULE_DECLARATION = "mod"
+"""The `form` of an import that only makes its target a part of the importer."""
+
 
 class WrittenImport(NamedTuple):
     """An import as it is written, before it is resolved."""

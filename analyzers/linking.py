@@ -1,17 +1,19 @@
 """Resolves every file's references, and later only those that a change can have touched."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from functools import partial
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cache, partial
 from itertools import chain
 from typing import Any, NamedTuple, cast
 
-from ..core.code.model import Code, Import, ImportKind, Package, Requirement, ThirdParty, Unknown
+from ..core.code.model import Code, Import, ImportKind, ImportStatement, Package, Requirement, ThirdParty, Unknown
 from ..core.repository import paths
 from ..core.repository.source import CODE_LIMIT, Source
 from ..core.repository.tree import Tree
 from ..core.text import count
 from .analysis import Reading, cause
-from .interface import NOTHING, Project, Resolution, Resolver
+from .interface import MODULE_DECLARATION, NOTHING, Project, Resolution, Resolver
 from .registry import BY_EXTENSION, LANGUAGES, UNSUPPORTED, analyzer, language_of
 
 _make_import: Callable[[tuple[object, ...]], Import] = partial(cast(Any, tuple).__new__, Import)
@@ -76,6 +78,15 @@ class _Language:
         for path in own:
             self.links[path] = self._link(path, readings[path])
         return len(self.problems) == before
+
+    def statements(self, path: str, reading: Reading) -> Iterator[ImportStatement]:
+        for reference in reading.extract.references:
+            spec, line, kind, names, is_test, form, *_ = reference
+            with suppress(Exception):  # Linking has reported it.
+                targets, package, problem, for_tests = self._resolve(path, reference)
+                if not problem:
+                    test = reading.file.test or is_test or for_tests
+                    yield ImportStatement(spec, line, kind, test, names, targets, package, form == MODULE_DECLARATION)
 
     def _link(self, path: str, reading: Reading) -> _Links:
         imports: dict[tuple[str, int, ImportKind, bool], Import] = {}
@@ -154,4 +165,20 @@ class Linker:
                 chain(*(language.packages for language in languages)), key=lambda package: package.directory
             ),
             requirements=sorted({found for language in languages for found in language.requirements}),
+            statements_of=partial(_statements_of, dict(self._languages), readings),
+            importers_by_spec=cache(partial(_importers_by_spec, readings)),
         )
+
+
+def _statements_of(
+    languages: Mapping[str, _Language], readings: Mapping[str, Reading], path: str
+) -> list[ImportStatement]:
+    return list(languages[readings[path].file.language].statements(path, readings[path]))
+
+
+def _importers_by_spec(readings: Mapping[str, Reading]) -> dict[str, list[str]]:
+    importers: dict[str, list[str]] = defaultdict(list)
+    for path, reading in readings.items():
+        for reference in reading.extract.references:
+            importers[reference.spec].append(path)
+    return importers

@@ -65,7 +65,7 @@ ROWS = {
     "delete": Row(dead_paths, 300, APPLY),
     "replace": Row(moved_paths, 300, APPLY),
     "empty": Row(unused_dependencies, 300, APPLY),
-    "ban": Row(unclear_rules, 300, APPLY),
+    "rules": Row(unclear_rules, 300, ("rules",)),
 }
 
 

@@ -1,7 +1,7 @@
 """The JSON forms that several commands share. Programs rely on every key."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -11,8 +11,9 @@ from ..core.snapshot import Snapshot
 
 if TYPE_CHECKING:
     from ..core.checks.check import Finding
-    from ..core.declared.model import Ban
+    from ..core.declared.rules.rule import Ban, Rule
     from ..core.graph.edges import AnyEdge
+    from ..core.proof.rules import CheckedRule
     from ..core.proof.statement import Tally
 
 Json = dict[str, Any]
@@ -84,6 +85,17 @@ def ban_json(ban: "Ban") -> Json:
     return {"from": ban.source, "to": ban.target, "provenance": provenance_json(ban.provenance)}
 
 
+def rule_words_json(rule: "Rule") -> Json:
+    from ..core.declared.rules.wording import describe_reading
+
+    return {
+        "kind": rule.reading and rule.reading.kind,
+        "text": rule.text,
+        "reading": rule.reading and describe_reading(rule.reading),
+        "provenance": provenance_json(rule.provenance),
+    }
+
+
 def finding_json(finding: "Finding") -> Json:
     return {
         "id": finding.id,
@@ -97,8 +109,15 @@ def finding_json(finding: "Finding") -> Json:
         "broken_by": finding.broken_by and finding.broken_by.id,
         "breaking_commit": finding.broken_by and finding.broken_by._asdict(),
         "moved_to": finding.moved_to,
+        "rule": finding.rule and finding.rule.id,
     }
 
 
 def tally_json(tally: "Tally") -> Json:
     return tally._asdict() | {"total": tally.total}
+
+
+def rule_counts_json(rules: "Sequence[CheckedRule]") -> Json:
+    from ..core.proof.rules import count_rules
+
+    return {**count_rules(rules), "total": len(rules)}

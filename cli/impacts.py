@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import click
 from rich.text import Text
 
-from ..core.declared.model import Ban
+from ..core.declared.rules.rule import Ban
 from ..core.impact import Dependent, Impact, ImpactLink, OwnerShare
 from ..core.impact.wording import (
     TESTS_TITLE,

@@ -21,6 +21,8 @@ COMMANDS = (
     "imports",
     "check",
     "statements",
+    "rules",
+    "confirm",
     "discover",
     "apply",
     "dismiss",

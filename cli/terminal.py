@@ -14,9 +14,9 @@ from ..core.text import count, one_line
 
 _COLOURS = {
     "blue": ("declared", "backed", "unverifiable", "relation", "types"),
-    "green": ("discovered", "holds"),
+    "green": ("discovered", "holds", "kept"),
     "magenta": ("inferred", "unbacked"),
-    "yellow": ("undeclared", "warning", "may-break", "doubtful"),
+    "yellow": ("undeclared", "warning", "may-break", "doubtful", "unconfirmed"),
     "red": ("banned", "reversed", "error", "breaks", "broken"),
     "cyan": ("memory", "review"),
     "dim": ("tests", "info", "unchecked"),

@@ -12,6 +12,7 @@ from ..core.errors import DriftmapError
 from ..core.repository import paths
 from ..core.snapshot import Snapshot
 from ..core.suggestions.queue import candidates, checked
+from ..core.suggestions.restated_bans import restated_bans
 from ..core.text import lines, list_some, printable
 from ..workspace.links import hard_links, link_target
 from ..workspace.tokens import count_tokens
@@ -37,6 +38,10 @@ def choose(call: Call, names: Sequence[str], noun: str = "suggestion") -> list[S
     for suggestion in (suggestion for group in groups for suggestion in group):
         by_code.setdefault((suggestion.code or suggestion.id).lower(), []).append(suggestion)
     by_id = {suggestion.id: [suggestion] for group in groups for suggestion in group}
+    unoffered = (
+        candidates(call.snapshot, [restated_bans]) if any(normal_id(name) not in by_id for name in names) else []
+    )
+    by_id |= {suggestion.id: [suggestion] for group in unoffered for suggestion in group}
     wanted: set[str] = set()
     for name in names:
         places = (_for_place(call.snapshot, by_path, path) for path in _readings(call, name))
@@ -44,7 +49,7 @@ def choose(call: Call, names: Sequence[str], noun: str = "suggestion") -> list[S
         if not found:
             raise DriftmapError(_not_found(call, name, noun))
         wanted.update(suggestion.id for suggestion in found)
-    parts = ([suggestion for suggestion in group if suggestion.id in wanted] for group in groups)
+    parts = ([suggestion for suggestion in group if suggestion.id in wanted] for group in (*groups, *unoffered))
     return [suggestion for part in parts if part for suggestion in checked(call.snapshot, part)]
 
 

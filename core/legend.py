@@ -36,6 +36,9 @@ MARKS: dict[str, Mark] = {
     "broken": Mark("✗", "broken"),
     "doubtful": Mark("?", "doubtful"),
     "unchecked": Mark("○", "unchecked"),
+    # A rule's status, where it is no verdict.
+    "kept": Mark("✓", "kept"),
+    "unconfirmed": Mark("?", "unconfirmed"),
     # A link's severity.
     "breaks": Mark("▲", "breaks"),
     "may-break": Mark("△", "may-break"),

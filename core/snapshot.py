@@ -41,7 +41,7 @@ class Snapshot:
     def declared(self) -> "Declared":
         from .declared.reader import read_declared
 
-        return read_declared(self.source, self.tree, self.code, self.config, self.decisions.rejected_ids)
+        return read_declared(self.source, self.tree, self.code, self.config, self.decisions.about_rules)
 
     @cached_property
     def graph(self) -> "Graph":

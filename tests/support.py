@@ -82,3 +82,14 @@ def commit(root, files, message="Change", author="Test"):
     git(root, "add", "-A")
     git(root, "commit", "--allow-empty", "-m", message, author=author)
     return git(root, "rev-parse", "HEAD")
+
+
+def unconfirmed_bans(contract):
+    """Each source, target and doubt of a contract's unconfirmed bans on paths."""
+    return [
+        (source.pattern, target.pattern, rule.doubt)
+        for rule in contract.rules
+        if rule.is_unconfirmed and rule.reading.kind == "ban"
+        for target in rule.reading.targets
+        for source in rule.reading.sources
+    ]

@@ -34,11 +34,11 @@ class Palette:
             (self.muted, "muted tests info notes unchecked waived"),
             (self.accent, "accent changed"),
             (self.declared, "declared backed unverifiable relation types"),
-            (self.discovered, "discovered added holds"),
+            (self.discovered, "discovered added holds kept"),
             (self.inferred, "inferred"),
             (self.memory, "memory review"),
             (self.violation, "banned reversed error breaks violations removed broken"),
-            (self.behind, "undeclared warning may-break behind not-loaded problems doubtful"),
+            (self.behind, "undeclared warning may-break behind not-loaded problems doubtful unconfirmed"),
             (self.ahead, "unbacked ahead"),
         )
         styles = {name: Style(color=colour) for colour, names in meanings for name in names.split()}

@@ -46,7 +46,11 @@ PANES = {
 }
 """The panes by id, in the order of their digits."""
 
-TITLES = {"app": "Everywhere", "move": "Moving", "explorer": "Explorer"} | PANES | {"map": "Map", "review": "Review"}
+TITLES = (
+    {"app": "Everywhere", "move": "Moving", "explorer": "Explorer"}
+    | PANES
+    | {"map": "Map", "rules": "Rules", "review": "Review"}
+)
 
 KEYS: dict[str, tuple[Key, ...]] = {
     "app": (
@@ -69,13 +73,14 @@ KEYS: dict[str, tuple[Key, ...]] = {
         Key("slash", "filter", "Filter this pane", "filter"),
         Key("g", "go_to", "Go to any file or directory", "go to"),
         Key("m", "map", "Map the selected directory", "map"),
+        Key("L", "rules", "List the selection's rules, and what breaks them", "rules"),
         Key("y", "copy", "Copy the row, suggestion or slice", "copy"),
         Key("e", "edit", "Open the row's line in $EDITOR", "edit"),
         Key("W", "why", "Ask why the selection depends on another path"),
         Key("C", "claim", "Find a rule or note, with its grounds and evidence"),
         Key("v", "second_opinion", "Ask a model about the selection's contract, or the suggestion"),
         Key("w", "review", "Review the staged edits, then write or copy them"),
-        Key("u", "undo", "Undo the last accept, reject or write"),
+        Key("u", "undo", "Undo the last accept, decision or write"),
         Key("z", "zoom", "Zoom this pane, or unzoom", "zoom"),
         Key("escape", "back_out", "Clear the filter, unzoom, or return to the tree"),
         *(Key(str(digit), f"pane('{id}')", f"Show {title}") for digit, (id, title) in enumerate(PANES.items(), 1)),
@@ -93,10 +98,14 @@ KEYS: dict[str, tuple[Key, ...]] = {
         Key("h,left", "close", "Close the directory, or step out of it"),
         Key("space", "mark", "Mark the path, to join it to impact and slices", "mark"),
     ),
+    "depends": (Key("b", "ban", "Draft a ban on the edge, here or in Used by", "ban"),),
+    "used": (Key("b", "ban", "", "ban"),),
     "drift": (
         Key("a", "accept", "Accept the suggestion that fixes the finding", "fix"),
         Key("A", "accept_kind", "Accept the fixes of all the findings with this code", "fix all"),
         Key("x", "reject", "Dismiss the finding with a reason, or restore it", "dismiss"),
+        Key("c", "confirm(False)", "Confirm the reading of an unconfirmed rule", "confirm"),
+        Key("s", "confirm(True)", "Choose the unconfirmed rule's subject, and confirm it"),
     ),
     "queue": (
         Key("a", "accept", "Accept the suggestion: stage its edit, or unstage it", "accept"),
@@ -141,6 +150,9 @@ KEYS: dict[str, tuple[Key, ...]] = {
         Key("n", "next_cell(1)", "Next filled cell", "next cell"),
         Key("N", "next_cell(-1)", "Previous filled cell"),
         Key("c", "cycle", "List the imports whose removal would break the row's cycle", "cycle"),
+        Key("b", "ban", "Draft a ban: the row must not import the column", "ban"),
+        Key("L", "layers", "Draft today's order of layers as a rule", "layers"),
+        Key("w", "review", "Review the staged edits"),
         Key("g", "go_to", "Go to a row", "go to"),
         Key("s", "toggle_order", "Sort the columns by use, or mirror the rows", "sort"),
         Key("t", "toggle_tests", "Show or hide tests"),
@@ -148,6 +160,15 @@ KEYS: dict[str, tuple[Key, ...]] = {
         Key("l,right", "across(1)", "Right"),
         Key("y", "copy", "Copy the map as Mermaid"),
         Key("escape,q,m", "close", "Close the map", "close"),
+    ),
+    "rules": (
+        Key("c", "confirm(False)", "Confirm the reading of an unconfirmed rule", "confirm"),
+        Key("s", "confirm(True)", "Choose the unconfirmed rule's subject, and confirm it", "subject"),
+        Key("x", "reject", "Reject the rule, or take back what was decided about it", "reject"),
+        Key("u", "undo", "Undo the last decision"),
+        Key("enter", "follow", "Select the first file that breaks the rule, or else its contract", "follow"),
+        Key("e", "edit", "Open the rule's line in $EDITOR", "edit"),
+        Key("escape,q,L", "close", "Close the list", "close"),
     ),
     "review": (
         Key("w", "write", "Write the edits to disk", "write"),
@@ -173,4 +194,5 @@ def bindings(*contexts: str) -> list[BindingType]:
 
 def documented() -> list[tuple[str, list[Key]]]:
     """Return each context's title and keys, for the help and the docs."""
-    return [(TITLES[context], [key for key in keys if key.help]) for context, keys in KEYS.items() if context in TITLES]
+    explained = {context: [key for key in keys if key.help] for context, keys in KEYS.items() if context in TITLES}
+    return [(TITLES[context], keys) for context, keys in explained.items() if keys]

@@ -54,11 +54,11 @@ class Triage:
         self._steps.append(_Step("unstaging", self._restager()))
         self._drop(ids)
 
-    def decide(self, decision: Decision) -> None:
-        """Reject a suggestion, or accept a finding."""
+    def decide(self, decision: Decision, name: str = "the dismissal") -> None:
+        """Reject a suggestion, accept a finding, or confirm a rule."""
 
         def done(saved: FileChange) -> None:
-            self._steps.append(_Step("the dismissal", partial(self._unsave, saved, self._restager())))
+            self._steps.append(_Step(name, partial(self._unsave, saved, self._restager())))
             self._drop([decision.id])
 
         self._change_decisions(lambda: decisions.save(self._root, add=[decision]), done)

@@ -5,7 +5,9 @@ A scope is a number: 0 is the file, and the rest are its inline modules and the 
 
 from typing import NamedTuple
 
-USE, PATH, MOD, EXTERN, INCLUDE, BLOCK = "use", "path", "mod", "extern", "include", "block"
+from ..interface import MODULE_DECLARATION
+
+USE, PATH, MOD, EXTERN, INCLUDE, BLOCK = "use", "path", MODULE_DECLARATION, "extern", "include", "block"
 """An import's `form` is one of the first five. PATH is any path outside a `use`."""
 
 

@@ -4,11 +4,12 @@ from typing import TYPE_CHECKING
 import click
 
 from ...core.checks.check import Finding
+from ...core.proof.listing import Proof
 from ...core.snapshot import Snapshot
 from ..call import Call, headless
-from ..forms import Json, finding_json, tally_json
+from ..forms import Json, finding_json, rule_counts_json, tally_json
 from ..reports import REPORTS
-from ..reports.summary import by_severity, count_accepted, grouped, what_was_checked
+from ..reports.summary import by_severity, count_accepted, grouped
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -38,7 +39,7 @@ def command(call: Call, since: str | None, strict: bool, form: str | None, every
 
 
 def result(snapshot: Snapshot, findings: Sequence[Finding]) -> Json:
-    severities = by_severity(findings)
+    severities, proof = by_severity(findings), Proof(snapshot)
     return {
         "diagnostics": [finding_json(finding) for finding in findings],
         "summary": {
@@ -47,7 +48,8 @@ def result(snapshot: Snapshot, findings: Sequence[Finding]) -> Json:
             "infos": severities["info"],
             "accepted": count_accepted(snapshot),
             "contracts": len(snapshot.declared.contracts),
-            "statements": tally_json(what_was_checked(snapshot)),
+            "statements": tally_json(proof.summary),
+            "rules": rule_counts_json(proof.rules),
             "groups": {group: len(members) for group, members in grouped(findings).items()},
         },
     }

@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 import click
 from rich.text import Text
 
-from ...core.checks.acceptance import acceptance, rejection
+from ...core.checks.acceptance import acceptance, rejection, rule_rejection
 from ...core.checks.decisions import DECISIONS, Decision
 from ...core.errors import DriftmapError
 from ...core.text import count
@@ -21,7 +21,7 @@ from ..triage import choose, normal_id
 @click.option("--list", "listing", is_flag=True, help="List the decisions made so far.")
 @click.option("--restore", is_flag=True, help="Take back the decisions named.")
 def command(call: Call, names: tuple[str, ...], reason: str, every_finding: bool, listing: bool, restore: bool) -> None:
-    """Reject suggestions or accept findings, so that they stay gone.
+    """Reject suggestions and rules, or accept findings, so that they stay gone.
 
     A PATH is a contract, and names all of its suggestions. A CODE, such as ACC022, names all findings that have it.
     """
@@ -63,10 +63,18 @@ def _new(call: Call, names: Sequence[str], reason: str, every_finding: bool) -> 
         )
     ]
     again = [replace(decision, reason=reason.strip()) for decision in snapshot.decisions if decision.id in keys]
-    known = {entry.id for entry in (*findings, *again)} | {finding.code.lower() for finding in snapshot.all_findings}
-    suggestions = choose(call, [name for name in names if normal_id(name) not in known], "suggestion or finding")
+    rules = [rule for rule in snapshot.declared.own_rules if rule.id in keys]
+    if written := next((rule for rule in rules if rule.is_in_config), None):
+        raise DriftmapError(
+            f"{written.id} is a rule of the config. To lift it, delete it from {written.provenance.place}."
+        )
+    known = {entry.id for entry in (*findings, *again, *rules)} | {
+        finding.code.lower() for finding in snapshot.all_findings
+    }
+    suggestions = choose(call, [name for name in names if normal_id(name) not in known], "suggestion, finding or rule")
     made = (
         *again,
+        *(rule_rejection(rule, reason) for rule in rules),
         *(acceptance(snapshot, finding, reason) for finding in findings),
         *(rejection(s, reason) for s in suggestions),
     )

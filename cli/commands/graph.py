@@ -80,7 +80,7 @@ def result(snapshot: Snapshot, selection: str | None, edges: Sequence[AnyEdge]) 
     bans = [
         ban
         for ban in snapshot.declared.bans
-        if selection is None or ban.binds(selection) or paths.holds(selection, ban.source)
+        if selection is None or ban.sources.covers(selection) or paths.holds(selection, ban.source)
     ]
     return {
         "nodes": [_node(snapshot, id, outside) for id in sorted(nodes | {claim.target for _, claim in owned})],

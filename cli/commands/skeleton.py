@@ -7,14 +7,14 @@ from ...core.repository import paths
 from ...core.slices.skeleton import Skeleton, SkeletonEntry, skeleton
 from ...workspace.slicer import Slicer
 from ..call import Call, headless
-from ..forms import Json, ban_json, edge_json, provenance_json
+from ..forms import Json, ban_json, edge_json, provenance_json, rule_words_json
 
 
 @headless
 @click.argument("path", required=False)
 @click.option("--budget", type=int, metavar="N", help="Tokens at most. Default: no limit.")
 def command(call: Call, path: str | None, budget: int | None) -> None:
-    """Print the purposes, bans, owners and dependencies of the repository or PATH, with no code."""
+    """Print the purposes, rules, owners and dependencies of the repository or PATH, with no code."""
     made = skeleton(Slicer(call.snapshot), call.path(path) if path else paths.ROOT, inf if budget is None else budget)
     call.answer(lambda: result(made), lambda: made.text)
 
@@ -35,6 +35,7 @@ def _entry(entry: SkeletonEntry) -> Json:
         "name": entry.name or paths.name(entry.id),
         "purpose": entry.purpose and {"text": entry.purpose.detail, "provenance": provenance_json(entry.purpose)},
         "owners": [{"name": owner.name, "provenance": provenance_json(owner.provenance)} for owner in entry.owners],
+        "rules": [{"id": rule.id, **rule_words_json(rule)} for rule in entry.rules],
         "bans": [ban_json(ban) for ban in entry.bans],
         "depends_on": [edge_json(edge) for edge in entry.depends_on],
     }

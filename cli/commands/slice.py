@@ -19,7 +19,7 @@ from ..forms import Json, edge_json, provenance_json
 @click.option("--task", default="", metavar="TEXT", help="What the agent is to do. Its words rank the files.")
 @click.option("--budget", type=int, default=DEFAULT_BUDGET, show_default=True, metavar="N", help="Tokens at most.")
 @click.option("--pin", multiple=True, metavar="PATH", help="Serve this first, in full if it fits. Repeatable.")
-@click.option("--exclude", multiple=True, metavar="PATH", help="Leave this out; bans still come. Repeatable.")
+@click.option("--exclude", multiple=True, metavar="PATH", help="Leave this out; rules still come. Repeatable.")
 @click.option("--inferred", is_flag=True, help="Add driftmap's unconfirmed guesses, labelled as such.")
 @click.option("--copy", is_flag=True, help="Also copy the text to the clipboard.")
 def command(

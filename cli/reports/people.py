@@ -7,11 +7,13 @@ from rich.text import Text
 
 from ...core.checks.check import GROUP_TITLES, Check, Finding
 from ...core.legend import MARKS
+from ...core.proof.listing import Proof
+from ...core.proof.rules import describe_rule_counts
 from ...core.proof.wording import describe_tally
 from ...core.snapshot import Snapshot
 from ...core.text import count
 from ..terminal import text
-from .summary import count_accepted, grouped, totals, what_was_checked
+from .summary import count_accepted, grouped, totals
 
 _SHOWN = {"error": 20, "warning": 10, "info": 2}
 """How many findings of one code are listed without `--all`."""
@@ -52,8 +54,11 @@ def _closing(snapshot: Snapshot, findings: Sequence[Finding], since: str | None)
     if since is None and not contracts:
         said = f"{totals(findings) if findings else 'No findings'}: there is no AGENTS.md to check the code against."
     yield text(said + (f" {accepted:,} accepted (`driftmap dismiss --list`)." if accepted else ""), "bold")
-    if (checked := what_was_checked(snapshot)).total or contracts:
-        yield text(("In all: " if since else "") + describe_tally(checked))
+    proof = Proof(snapshot)
+    if proof.summary.total or contracts:
+        yield text(("In all: " if since else "") + describe_tally(proof.summary))
+    if proof.rules:
+        yield text(f"{describe_rule_counts(proof.rules)} (`driftmap rules`).")
     if any(finding.severity != "info" for finding in findings):
         yield text("`driftmap discover` suggests fixes, and `driftmap dismiss ID` accepts a finding.", "dim")
     elif since is None and not contracts and snapshot.code.imports:

@@ -23,6 +23,7 @@ from ..commands import check, gaps, graph, search, touches, why
 from ..commands import claim as claim_command
 from ..commands import context as context_command
 from ..commands import impact as impact_command
+from ..commands import rules as rules_command
 from ..commands import statements as statements_command
 from ..commands.context import AGENT_HELP
 from ..forms import Json, envelope
@@ -49,7 +50,7 @@ class McpTools:
         exclude: Annotated[Sequence[Place], Field(description="Left out, such as files you have read.")] = (),
         inferred: Annotated[bool, Field(description="Add unconfirmed guesses, labelled.")] = False,
     ) -> Budgeted:
-        """Start a task here. Markdown within a token budget: the import bans and AGENTS.md passages that govern the
+        """Start a task here. Markdown within a token budget: the import rules and AGENTS.md passages that govern the
         paths or task, their dependencies and dependents, then the most relevant files, outlined or in full."""
         slicer = self._repository.now()
         selected, pinned, excluded = (self._paths(slicer.snapshot, given) for given in (paths, pin, exclude))
@@ -57,7 +58,7 @@ class McpTools:
         return Budgeted(lambda tokens: slicer.cut(replace(request, budget=tokens)).text, budget)
 
     def skeleton(self, path: Place = repository_paths.ROOT, budget: Budget = DEFAULT_BUDGET) -> Budgeted:
-        """The architecture with no code, as Markdown: each boundary's purpose, import bans, owners and dependencies."""
+        """The architecture with no code, as Markdown: each boundary's purpose, rules, owners and dependencies."""
         slicer = self._repository.now()
         selection = self._repository.path(slicer.snapshot, path)
         return Budgeted(lambda tokens: skeleton(slicer, selection, tokens).text, budget)
@@ -112,7 +113,7 @@ class McpTools:
         )
 
     def check(self, path: Place = repository_paths.ROOT) -> Json:
-        """Where the AGENTS.md files and the code disagree, worst first: broken bans, undeclared or stale
+        """Where the AGENTS.md files and the code disagree, worst first: broken rules, undeclared or stale
         dependencies, dead paths, names and commands. Use it after a change. `path` keeps the findings in or about that
         path."""
         snapshot = self._repository.now().snapshot
@@ -139,6 +140,13 @@ class McpTools:
         under = self._repository.path(snapshot, path)
         chosen = statements_command.select(snapshot, under, [verdict] if verdict else [], [kind] if kind else [])
         return envelope("statements", snapshot, statements_command.result(chosen))
+
+    def rules(self, path: Place = repository_paths.ROOT) -> Json:
+        """The import rules that bind or name a path (bans, allow-lists, layers and so on), each with its sentence, its
+        reading, its status and the imports that break it. Use it before you add an import between two parts."""
+        snapshot = self._repository.now().snapshot
+        chosen = rules_command.select(snapshot, self._repository.path(snapshot, path))
+        return envelope("rules", snapshot, rules_command.result(chosen))
 
     def claim(
         self, text: Annotated[str, Field(description="Words of a rule or note, or its path.", max_length=4096)]

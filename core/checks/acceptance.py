@@ -3,6 +3,8 @@
 from collections.abc import Collection
 
 from ..code.model import Import
+from ..declared.rules.rule import RULE, Reading, Rule
+from ..declared.rules.tables import table_of
 from ..graph.edges import describe_imports
 from ..repository import paths
 from .check import Facts, Finding
@@ -29,6 +31,18 @@ def acceptance(facts: Facts, finding: Finding, reason: str = "") -> Decision:
 
 def rejection(suggestion: Suggestion, reason: str = "") -> Decision:
     return Decision(suggestion.id, "rejected", suggestion.kind, suggestion.path, suggestion.target, reason.strip())
+
+
+def confirmation(rule: Rule, reading: Reading, reason: str = "") -> Decision:
+    """Store a reading of a rule's sentence, which is then enforced."""
+    table = table_of(reading)
+    return Decision(
+        rule.id, "confirmed", RULE, rule.provenance.source, None, reason.strip(), sentence=rule.text, rule=table
+    )
+
+
+def rule_rejection(rule: Rule, reason: str = "") -> Decision:
+    return Decision(rule.id, "rejected", RULE, rule.provenance.source, None, reason.strip(), sentence=rule.text)
 
 
 def is_accepted(facts: Facts, finding: Finding) -> bool:

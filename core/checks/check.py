@@ -9,6 +9,7 @@ from ..code.model import Code, Import
 from ..declared.config import Config
 from ..declared.contracts.contract import Statement
 from ..declared.reader import Declared
+from ..declared.rules.rule import Rule
 from ..graph.cycles import Pair
 from ..graph.edges import Edge
 from ..graph.graph import Graph
@@ -114,6 +115,7 @@ class Check:
         imports: Sequence[Import] = (),
         subject: str = "",
         statements: Iterable[Statement] = (),
+        rule: Rule | None = None,
     ) -> "Finding":
         """Make a finding. It is reported where its provenance points, unless `at` gives another place."""
         place = at or provenance
@@ -130,6 +132,7 @@ class Check:
             offenders=tuple(imported.provenance for imported in imports),
             subject=subject,
             statements=tuple(statements),
+            rule=rule,
             is_unsure=severity not in (None, self.severity),
         )
 
@@ -147,7 +150,7 @@ class Finding:
     context: tuple[Provenance, ...]
     """Further places to look."""
     imports: tuple[Import, ...]
-    """The imports that are each at fault, such as those that break a ban. Accepting some does not accept the rest."""
+    """The imports that are each at fault, such as those that break a rule. Accepting some does not accept the rest."""
     offenders: tuple[Provenance, ...]
     """The places of those imports, without any that are accepted or that an earlier revision had."""
     subject: str
@@ -156,6 +159,8 @@ class Finding:
     """The statements that it is about, which a fix would edit."""
     judgement: Judgement | None = field(default=None, compare=False)
     """The verdict behind it, for a finding about a statement."""
+    rule: Rule | None = field(default=None, compare=False)
+    """The rule that is broken."""
     is_unsure: bool = False
     """Whether its check rated it below its usual severity, whatever the config then made of it."""
 

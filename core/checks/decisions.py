@@ -1,4 +1,4 @@
-"""The suggestions that people rejected and the findings that they accepted.
+"""The suggestions that people rejected, the findings that they accepted and the rules that they confirmed.
 
 The file is committed and merged like code, and must open in every later version. So each line stands alone, carries
 its own version, and is kept byte for byte unless its own decision changes.
@@ -12,7 +12,10 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple, cast
 
 from ..declared.problems import Mistake
+from ..declared.rules.decided import Confirmation, RuleDecisions
+from ..declared.rules.tables import Table, TableMistake, read_table
 from ..documents.conflicts import first_conflict_line
+from ..documents.settings import as_table
 from ..errors import Missing, Refused, Unreadable
 from ..provenance import Provenance
 from ..repository.source import Source
@@ -22,24 +25,29 @@ from .known_imports import KnownImport
 DECISIONS = ".driftmap/decisions.jsonl"
 DECISIONS_LIMIT = 32 * 1024 * 1024
 VERSION = 1
+_TEXT_KEYS = ("id", "kind", "path", "target", "reason", "sentence")
 _BOM = b"\xef\xbb\xbf"
 
 
 @dataclass(frozen=True, slots=True)
 class Decision:
     id: str
-    decision: Literal["rejected", "accepted"]
+    decision: Literal["rejected", "accepted", "confirmed"]
     kind: str = ""
     """A suggestion's kind or a finding's code."""
     path: str = ""
     target: str | None = None
     reason: str = ""
     files: tuple[str, ...] = ()
-    """For a broken ban, the files that were accepted. Any other file that breaks it is reported."""
+    """For a broken rule, the files that were accepted. Any other file that breaks it is reported."""
     imports: Mapping[str, tuple[KnownImport, ...]] = field(default_factory=dict[str, tuple[KnownImport, ...]])
     """The imports that were accepted in each of those files. A file that is left out is accepted whole."""
     fingerprints: Mapping[str, str] = field(default_factory=dict[str, str])
     """What each of those files is known by if it is renamed."""
+    sentence: str = ""
+    """For a rule, its sentence. The decision holds only while the contract has that."""
+    rule: Table | None = None
+    """The reading that was confirmed, in the keys of a `[[rules]]` table."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +68,14 @@ class Decisions:
     @cached_property
     def rejected_ids(self) -> frozenset[str]:
         return frozenset(id for id, decision in self.by_id.items() if decision.decision == "rejected")
+
+    @cached_property
+    def about_rules(self) -> RuleDecisions:
+        confirmed = (decision for decision in self.by_id.values() if decision.decision == "confirmed")
+        return RuleDecisions(
+            self.rejected_ids,
+            [Confirmation(made.id, made.path, made.sentence, read_table(made.rule)) for made in confirmed if made.rule],
+        )
 
     def rejects(self, id: str) -> bool:
         return id in self.rejected_ids
@@ -126,7 +142,7 @@ def _unknown_decisions(lines: Iterable[_Line]) -> Iterator[Mistake]:
         if line.unknown is not None:
             by_value.setdefault(line.unknown, []).append(line)
     for value, alike in by_value.items():
-        cause = f'`decision` is {json.dumps(value[:80], ensure_ascii=False)}, not "accepted" or "rejected"'
+        cause = f'`decision` is {json.dumps(value[:80], ensure_ascii=False)}, not "accepted", "rejected" or "confirmed"'
         yield _ignored(alike, cause, "Correct it, or upgrade driftmap.")._replace(subject=f"{DECISIONS}:{value}")
 
 
@@ -188,10 +204,10 @@ def _line(number: int, raw: bytes) -> _Line:
         return _Line(number, raw, fault=f"it has version {version}, and this driftmap knows {VERSION}", newer=True)
     if not isinstance(record.get("decision"), str):
         return _Line(number, raw, fault="`decision` is not text")
-    if record["decision"] not in ("rejected", "accepted"):
+    if record["decision"] not in ("rejected", "accepted", "confirmed"):
         # Room for other decisions, without a new version.
         return _Line(number, raw, unknown=record["decision"])
-    texts = {key: record[key] for key in ("id", "kind", "path", "target", "reason") if record.get(key) is not None}
+    texts = {key: record[key] for key in _TEXT_KEYS if record.get(key) is not None}
     if wrong := next((key for key in ("id", *texts) if not isinstance(texts.get(key), str)), None):
         return _Line(number, raw, fault=f"`{wrong}` is not text")
     files, imports, fingerprints = record.get("files", []), record.get("imports", {}), record.get("fingerprints", {})
@@ -201,9 +217,15 @@ def _line(number: int, raw: bytes) -> _Line:
         return _Line(number, raw, fault="`imports` does not give a list of imports for each file")
     if not _is_object_of(fingerprints, _is_text):
         return _Line(number, raw, fault="`fingerprints` does not give a text for each file")
+    rule = as_table(record.get("rule")) if record["decision"] == "confirmed" else None
+    if record["decision"] == "confirmed":
+        try:
+            read_table(rule or {})
+        except TableMistake as error:
+            return _Line(number, raw, fault=f"its `rule` {error}")
     known = {file: tuple(tuple[str, ...](one) for one in listed) for file, listed in imports.items()}
     decision = Decision(
-        decision=record["decision"], files=tuple(files), imports=known, fingerprints=fingerprints, **texts
+        decision=record["decision"], files=tuple(files), imports=known, fingerprints=fingerprints, rule=rule, **texts
     )
     return _Line(number, raw, decision)
 
@@ -259,7 +281,10 @@ def _revised(old: Iterable[_Line], latest: Decision) -> _Line:
         "reason": decision.reason,
     }
     offenders = {"files": decision.files, "imports": decision.imports, "fingerprints": decision.fingerprints}
-    ours |= {key: value for key, value in offenders.items() if value}
+    confirmed = {"sentence": decision.sentence, "rule": decision.rule}
+    if decision.decision != "confirmed":
+        record.pop("rule", None)
+    ours |= {key: value for key, value in (*offenders.items(), *confirmed.items()) if value}
     text = json.dumps(ours | {key: record[key] for key in record if key not in ours}, ensure_ascii=False)
     # A file name that is not UTF-8 holds lone surrogates, and this writes them as JSON escapes.
     return _Line(0, text.encode(errors="backslashreplace"), decision)

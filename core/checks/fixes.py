@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from ..declared.contracts.contract import Statement
+from ..declared.rules.rule import Reading
+from .decisions import Decision
 
 
 class Meaning(NamedTuple):
@@ -87,6 +89,21 @@ class DeleteTreeLines:
 
     statements: tuple[Statement, ...]
 
+
+@dataclass(frozen=True, slots=True)
+class AddRule:
+    """Add a `[[rules]]` table to the config."""
+
+    reading: Reading
+
+
+@dataclass(frozen=True, slots=True)
+class AddDecisions:
+    decisions: tuple[Decision, ...]
+
+
+SettingsEdit = AddRule | AddDecisions
+"""An edit to one of driftmap's own files, and not to a contract."""
 
 Edit = (
     CreateFile

@@ -6,8 +6,8 @@ from dataclasses import replace
 from ..declared.config import Config
 from .check import SEVERITIES, Change, Check, Facts, Finding
 from .kinds import (
-    broken_ban,
     broken_citation,
+    broken_rule,
     changed_owner,
     contract_not_text,
     cycle,
@@ -24,6 +24,7 @@ from .kinds import (
     outside_dependency,
     reversed_dependency,
     rival_claim,
+    unconfirmed_rule,
     unlisted_dependency,
     unlisted_member,
     unloaded_contract,
@@ -46,7 +47,7 @@ CHECKS: list[Check] = [
     unused_dependency.CHECK,
     reversed_dependency.CHECK,
     unlisted_dependency.CHECK,
-    broken_ban.CHECK,
+    broken_rule.CHECK,
     rival_claim.CHECK,
     unowned_dependency.CHECK,
     changed_owner.CHECK,
@@ -64,6 +65,7 @@ CHECKS: list[Check] = [
     unlisted_member.CHECK,
     unloaded_contract.CHECK,
     unworkable_file.CHECK,
+    unconfirmed_rule.CHECK,
 ]
 
 

@@ -9,7 +9,7 @@ from ..documents.writing import with_condition
 from ..errors import DriftmapError
 from ..provenance import Provenance, stable_id
 from ..text import printable
-from .fixes import AddDependencies, CreateFile, Edit
+from .fixes import AddDependencies, CreateFile, Edit, SettingsEdit
 
 
 class Point(NamedTuple):
@@ -48,6 +48,8 @@ class Suggestion:
     weight: Weight
     edit: Edit | None = None
     """What to write, or None if a person has to paste it."""
+    settings_edit: SettingsEdit | None = None
+    """What to write in place of an `edit`, if the file is the config or the decisions."""
     why_paste_only: str = ""
     text: str | Callable[[], str] = ""
     """The text to paste, before any condition. The queue fills it in from the edit.

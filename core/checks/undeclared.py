@@ -21,38 +21,36 @@ _MOST_NAMED = 5
 def suggest_dependencies(facts: Facts, contract: Contract) -> Iterator[Suggestion]:
     undeclared = facts.graph.undeclared_imports.get(contract.path, {})
     own = {target: found for target, imports in undeclared.items() if (found := own_imports(facts, imports))}
-    ruled_out = ruled_out_for(facts, contract.directory) if own else frozenset[str]()
+    ruled_out = RuledOut(facts, contract.directory)
     singles = [
         _suggest_one(facts, contract, target, imports, len(undeclared) - 1)
         for target, imports in own.items()
-        if not facts.graph.is_banned(contract.directory, target) and not reaches_any(imports, ruled_out)
+        if not (facts.graph.rules.is_banned(contract.directory, target) or ruled_out.holds_any(imports))
     ]
     wanted = [suggestion for suggestion in singles if not facts.decisions.rejects(suggestion.id)]
     yield from singles if len(wanted) <= _MOST_ROWS else [_suggest_all(contract, wanted, own)]
 
 
-def ruled_out_for(facts: Facts, directory: str) -> frozenset[str]:
-    """Return the paths that a directory is never offered as dependencies.
+class RuledOut:
+    """The imports of a directory that are never offered as dependencies.
 
-    They are those that a negation in its own contracts bears on, and the targets of the unconfirmed bans on it.
+    They are those of a path that a negation in its own contracts bears on, and those that break an unconfirmed rule.
     """
-    negated = (
-        statement.target
-        for contract in facts.declared.contracts_in(directory)
-        for statement in contract.statements
-        if statement.is_ruled_out and statement.target and not paths.holds(statement.target, directory)
-    )
-    doubted = (
-        ban.target
-        for contract in facts.declared.governing(directory)
-        for ban in contract.unconfirmed_bans
-        if paths.holds(ban.source, directory) and not paths.holds(ban.target, directory)
-    )
-    return frozenset((*negated, *doubted))
 
+    def __init__(self, facts: Facts, directory: str) -> None:
+        self._rules = facts.graph.rules
+        self._negated = {
+            statement.target
+            for contract in facts.declared.contracts_in(directory)
+            for statement in contract.statements
+            if statement.is_ruled_out and statement.target and not paths.holds(statement.target, directory)
+        }
 
-def reaches_any(imports: Iterable[Import], places: frozenset[str]) -> bool:
-    return bool(places) and any(not places.isdisjoint(paths.lineage(found.target)) for found in imports)
+    def holds_any(self, imports: Iterable[Import]) -> bool:
+        doubted, negated = self._rules.doubted_imports, self._negated
+        return any(
+            found in doubted or (negated and not negated.isdisjoint(paths.lineage(found.target))) for found in imports
+        )
 
 
 def _suggest_one(facts: Facts, contract: Contract, target: str, imports: Sequence[Import], others: int) -> Suggestion:
@@ -90,9 +88,10 @@ def _first_mention(contract: Contract, target: str) -> Provenance | None:
 
 def _doubts(facts: Facts, contract: Contract, target: str, imports: Sequence[Import]) -> Iterator[Point]:
     first = imports[0].provenance
-    for doubted in contract.unconfirmed_bans:
-        if paths.holds(target, doubted.target) or paths.holds(doubted.target, target):
-            yield Point("The contract may mean to ban a part of it", doubted.provenance)
+    for rule in contract.rules:
+        doubted = rule.reading.targets if rule.is_unconfirmed and rule.reading and rule.reading.kind == "ban" else ()
+        if any(place.overlaps(target) for place in doubted):
+            yield Point("The contract may mean to ban a part of it", rule.provenance)
     for ban in facts.graph.ban_index.between(contract.directory, target):
         yield Point(f"{ban.sentence}; that ban would still hold", ban.provenance)
     kinds = {found.kind for found in imports}

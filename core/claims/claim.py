@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from ..declared.model import NEEDS, Ban
+from ..declared.model import NEEDS
 from ..declared.notes.note import GROUNDS, CalloutKind, Note, NoteRelation, RelationKind
+from ..declared.rules.rule import Ban
 from ..documents.references import find_links
 from ..documents.words import query_words, spaced
 from ..errors import DriftmapError
@@ -160,7 +161,9 @@ class _CaseBuilder:
         direct = [*self._own(path, *GROUNDS), *self._naming(path, "used in"), *(self._cited(ban) if ban else ())]
         grounds, evidence = self._deepen(path, direct), self._own(path, "evidence")
         bound = (
-            [ClaimLink(ban.source if ban.sources is None else None, ban.source, "binds", "", provenance)] if ban else []
+            [ClaimLink(ban.source if ban.source in ban.sources.matches else None, ban.source, "binds", "", provenance)]
+            if ban
+            else []
         )
         used = [*bound, *self._own(path, "used in"), *self._naming(path, *GROUNDS, "evidence", NEEDS)]
         against = [*self._own(path, "contradicts"), *self._naming(path, "contradicts"), *self._violations(ban)]
@@ -203,7 +206,13 @@ class _CaseBuilder:
 
     def _violations(self, ban: Ban | None) -> Iterator[ClaimLink]:
         for edge in self._snapshot.graph.violations if ban else ():
-            if ban and edge.rule == ban.provenance and ban.forbids(edge.imports[0].source, edge.imports[0].target):
+            first = edge.imports[0]
+            if (
+                ban
+                and edge.rule == ban.provenance
+                and ban.sources.covers(first.source)
+                and ban.targets.covers(edge.target)
+            ):
                 yield from (
                     ClaimLink(imported.source, imported.source, "imports", imported.target, imported.provenance)
                     for imported in edge.imports

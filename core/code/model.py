@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
 from typing import Literal, NamedTuple, TypeVar
@@ -92,6 +92,21 @@ class ThirdParty(NamedTuple):
         return Provenance("discovered", self.source, self.line, f"import of {self.package}")
 
 
+class ImportStatement(NamedTuple):
+    """An import as it is written, with where it leads. With no target and no package, it is the standard library's."""
+
+    spec: str
+    line: int
+    kind: ImportKind
+    test: bool
+    names: tuple[str, ...]
+    targets: tuple[str, ...]
+    package: str
+    """The third-party package that it takes from."""
+    is_declaration: bool
+    """Whether it only makes its target a part of the importer, as Rust's `mod` does."""
+
+
 @dataclass(frozen=True)
 class Code:
     """All that the analyzers found. Every sequence is sorted."""
@@ -104,6 +119,10 @@ class Code:
     packages: Sequence[Package] = ()
     """The packages, sorted by directory only. Each directory's own manifest name comes before its other names."""
     requirements: Sequence[Requirement] = ()
+    statements_of: Callable[[str], Sequence[ImportStatement]] = field(default=lambda _: (), compare=False, repr=False)
+    """Gives those of a source file's imports that resolve. Few questions need them, so they are not kept."""
+    importers_by_spec: Callable[[], Mapping[str, Sequence[str]]] = field(default=dict, compare=False, repr=False)
+    """Gives the files that write each import, such as `os.path`, wherever it leads."""
 
     def is_test(self, path: str) -> bool:
         return path in self.files and self.files[path].test

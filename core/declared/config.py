@@ -3,30 +3,27 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 from typing import Literal, NamedTuple, cast, get_args
 
 from ..documents.settings import Position, SettingsFile, as_table
-from ..errors import Malformed, Missing, Unreadable
-from ..provenance import Provenance
+from ..errors import Malformed, Missing
+from ..provenance import Provenance, stable_id
 from ..repository import paths
 from ..repository.source import Source
 from ..repository.tree import Tree
 from ..text import list_some
 from .problems import Mistake
+from .rules.rule import RULE, Reading, Rule
+from .rules.tables import TableMistake, read_places, read_table
+from .rules.wording import describe_reading
 
 CONFIG = ".driftmap/config.toml"
 ACC_CONFIG = ".acc/config/config.yaml"
 
-_KEYS = ("version", "ignore", "forbidden_deps", "severity")
-_RULE_KEYS = ("from", "to", "reason")
-
-
-class ForbiddenDependency(NamedTuple):
-    """A ban in a config. Each end is a root-relative path or glob."""
-
-    source: str
-    target: str
-    provenance: Provenance
+_KEYS = ("version", "ignore", "rules", "forbidden_deps", "severity")
+_BAN_KEYS = ("from", "to", "reason")
+_NOT_ENFORCED = "It is not enforced until mended."
 
 
 Level = Literal["error", "warning", "info", "off"]
@@ -43,7 +40,8 @@ class SeveritySetting(NamedTuple):
 @dataclass(frozen=True)
 class Config:
     ignore: tuple[str, ...] = ()
-    forbidden: tuple[ForbiddenDependency, ...] = ()
+    rules: tuple[Rule, ...] = ()
+    """The rules as they are written. Their places match nothing until they are located in a tree."""
     severities: tuple[SeveritySetting, ...] = ()
     mistakes: tuple[Mistake, ...] = ()
 
@@ -55,10 +53,16 @@ def read_config(source: Source) -> Config:
     files = [_ConfigFile(source, CONFIG), _ConfigFile(source, ACC_CONFIG)]
     return Config(
         tuple(pattern for file in files for pattern in file.ignore()),
-        tuple(rule for file in files for rule in file.forbidden()),
+        (*(rule for file in files for rule in file.forbidden()), *files[0].rules()),
         tuple(files[0].severities()),
         tuple(mistake for file in files for mistake in file.mistakes),
     )
+
+
+def config_rule(reading: Reading, path: str, line: int | None = None, reason: object = None) -> Rule:
+    said, why = describe_reading(reading), reason if isinstance(reason, str) else ""
+    provenance = Provenance("declared", path, line, f"{said}: {why}" if why else said)
+    return Rule(stable_id(RULE, path, said), provenance, said, reading, reason=why, is_in_config=True)
 
 
 def misnamed_configs(tree: Tree) -> Iterator[Mistake]:
@@ -104,24 +108,44 @@ class _ConfigFile:
             message = f"Entry {number} of `ignore` is not a .gitignore pattern in quotes."
             self._report(position.line, f"ignore[{number}]", message)
 
-    def forbidden(self) -> Iterator[ForbiddenDependency]:
+    def forbidden(self) -> Iterator[Rule]:
         entries, position = self._list("forbidden_deps")
         for number, entry in enumerate(entries, 1):
-            rule, key = as_table(entry) or {}, f"forbidden_deps[{number}]"
-            position = self._settings.after(next(iter(rule), ""), position)
-            line = position.line
+            table, key = as_table(entry) or {}, f"forbidden_deps[{number}]"
+            position = self._settings.after(next(iter(table), ""), position)
             try:
-                if unknown := [name for name in rule if name not in _RULE_KEYS and self._path == CONFIG]:
-                    raise Unreadable(f"has the unknown key `{unknown[0]}`; the keys are `from`, `to` and `reason`")
-                sources, targets = _patterns(rule, "from"), _patterns(rule, "to")
-            except Unreadable as error:
-                self._report(line, key, f"Rule {number} of `forbidden_deps` {error}. It is not enforced until mended.")
+                if unknown := next((name for name in table if name not in _BAN_KEYS and self._path == CONFIG), None):
+                    raise TableMistake(
+                        unknown, f"has the unknown key `{unknown}`; the keys are `from`, `to` and `reason`"
+                    )
+                sources, targets = read_places(table.get("from"), "from"), read_places(table.get("to"), "to")
+            except TableMistake as error:
+                self._report(position.line, key, f"Rule {number} of `forbidden_deps` {error}. {_NOT_ENFORCED}")
                 continue
-            reason = f": {rule['reason']}" if isinstance(rule.get("reason"), str) else ""
-            for source in sources:
-                for target in targets:
-                    said = f"{source} must not import {target}{reason}"
-                    yield ForbiddenDependency(source, target, Provenance("declared", self._path, line, said))
+            for source, target in product(sources, targets):
+                yield config_rule(Reading("ban", (source,), (target,)), self._path, position.line, table.get("reason"))
+
+    def rules(self) -> Iterator[Rule]:
+        entries, position = self._list("rules")
+        headers = self._settings.table_lines("rules") if entries else []
+        for number, entry in enumerate(entries, 1):
+            table = as_table(entry) or {}
+            # Inline tables have no headers, so each is found by its first key.
+            has_headers = len(headers) == len(entries)
+            position = (
+                Position(headers[number - 1])
+                if has_headers
+                else self._settings.key_after(next(iter(table), ""), position)
+            )
+            try:
+                yield config_rule(read_table(table), self._path, position.line, table.get("reason"))
+            except TableMistake as error:
+                line = (
+                    self._settings.key_after(error.key, Position(position.line)).line
+                    if error.key in table
+                    else position.line
+                )
+                self._report(line, f"rules[{number}].{error.key}", f"Rule {number} of `rules` {error}. {_NOT_ENFORCED}")
 
     def severities(self) -> Iterator[SeveritySetting]:
         if "severity" not in self._values:
@@ -161,15 +185,3 @@ class _ConfigFile:
 
     def _report(self, line: int | None, key: str, message: str) -> None:
         self.mistakes.append(Mistake(Provenance("declared", self._path, line, key), message, f"{self._path}:{key}"))
-
-
-def _patterns(rule: dict[str, object], key: str) -> list[str]:
-    value = rule.get(key)
-    entries = cast("list[object]", value) if isinstance(value, list) else [value]
-    written = [entry.strip() for entry in entries if isinstance(entry, str) and entry.strip()]
-    if not written or len(written) < len(entries):
-        raise Unreadable(f"needs `{key}`, as a path, a glob or a list of them")
-    normal = [paths.from_root(entry) for entry in written]
-    if any(map(paths.escapes, normal)):
-        raise Unreadable(f"has a `{key}` outside the repository")
-    return [re.sub(r"(?:^|/)\*\*(?:/\*)?$", "", entry) or paths.ROOT for entry in normal]

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from ..provenance import Provenance
-from ..repository import paths
 
 LinkSeverity = Literal["breaks", "may-break", "types", "review"]
 """How badly a dependent suffers when what it depends on changes, strongest first."""
@@ -12,9 +11,6 @@ LinkSeverity = Literal["breaks", "may-break", "types", "review"]
 LINK_SEVERITIES: tuple[LinkSeverity, ...] = get_args(LinkSeverity)
 NEEDS = "needs"
 """The relation of a deliverable to its supplier."""
-
-RULE = "rule"
-"""The kind of the suggestion to enforce an unconfirmed ban."""
 
 _POINTERS = ("part of", "see also")
 
@@ -57,55 +53,6 @@ class Relation:
 
 
 @dataclass(frozen=True, slots=True)
-class Ban:
-    """Nothing under `source` may import anything under `target`.
-
-    Either may be a glob, and then `sources` or `targets` holds the paths that it matches.
-    """
-
-    source: str
-    target: str
-    provenance: Provenance
-    sources: frozenset[str] | None = None
-    targets: frozenset[str] | None = None
-    directory: str | None = None
-    """For a ban that binds a rule's globs, the directory that stands for all of them in its finding."""
-
-    @property
-    def sentence(self) -> str:
-        return f"{self.source} must not import {self.target}"
-
-    @property
-    def wording(self) -> str:
-        """The words that declare it, on one line."""
-        return " ".join(self.provenance.detail.split())
-
-    def binds_any_of(self, path: str) -> bool:
-        """Tell whether it binds a path, or anything under it."""
-        bound = (self.source,) if self.sources is None else (self.source, *self.sources)
-        return self.binds(path) or any(paths.holds(path, source) for source in bound)
-
-    def binds(self, path: str) -> bool:
-        return _match(self.source, self.sources, path) is not None
-
-    def forbids(self, importer: str, imported: str) -> str | None:
-        """Return the banned path that this import reaches into, if the ban forbids it."""
-        bound = _match(self.source, self.sources, importer)
-        target = _match(self.target, self.targets, imported)
-        if bound is None or target is None:
-            return None
-        # A ban on a directory above the bound one means the rest of that directory.
-        inner = bound if paths.holds(target, bound) else target
-        return None if paths.holds(inner, importer) and paths.holds(inner, imported) else target
-
-
-def _match(pattern: str, matches: frozenset[str] | None, path: str) -> str | None:
-    if matches is None:
-        return pattern if paths.holds(pattern, path) else None
-    return next((above for above in reversed(list(paths.lineage(path))) if above in matches), None)
-
-
-@dataclass(frozen=True, slots=True)
 class Owner:
     name: str
     provenance: Provenance
@@ -117,13 +64,3 @@ class Mention:
 
     target: str
     provenance: Provenance
-
-
-@dataclass(frozen=True, slots=True)
-class UnconfirmedBan:
-    """A sentence that reads like a ban but leaves a doubt. It is offered as a suggestion, and never enforced."""
-
-    source: str
-    target: str
-    provenance: Provenance
-    doubt: str

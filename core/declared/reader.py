@@ -1,7 +1,7 @@
 """Gathering all that the repository says about itself, which is the declared half of a snapshot."""
 
-from collections.abc import Container, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ..code.model import Code
@@ -13,19 +13,21 @@ from ..repository.tree import Tree
 from .agents.instructions import Instructions
 from .codeowners import CodeOwners
 from .config import Config, misnamed_configs
-from .config_bans import expand_bans
 from .contracts.contract import Contract, Placement, Scope
 from .contracts.files import ContractFile, find_contracts
 from .contracts.guidance import Guide, find_guides
 from .contracts.reader import read_contract, read_skill
 from .deliverables.deliverable import Deliverable
 from .deliverables.reader import Deliverables
-from .model import Ban, Dependency, Owner, Relation
+from .model import Dependency, Owner, Relation
 from .names.links import LinkResolver
 from .names.resolver import NameResolver
 from .notes.note import Note
 from .notes.reader import read_notes
 from .problems import MissingTarget, Mistake, UnreadNote
+from .rules.decided import RuleDecisions
+from .rules.rule import Ban, Rule, bans_of
+from .rules.tables import locate
 
 
 @dataclass(frozen=True)
@@ -42,21 +44,34 @@ class Declared:
     codeowners: CodeOwners
     names: NameResolver
     links: LinkResolver
-    rejected_ids: Container[str]
+    decisions: RuleDecisions
     dependencies: tuple[Dependency, ...]
     relations: tuple[Relation, ...]
-    config_bans: tuple[Ban, ...]
+    config_rules: tuple[Rule, ...]
     mistakes: tuple[Mistake, ...]
     unread_notes: tuple[UnreadNote, ...]
     missing_targets: tuple[MissingTarget, ...]
 
     @cached_property
-    def bans(self) -> tuple[Ban, ...]:
-        """Every ban. Where several forbid one import, the first is the one that a finding names."""
+    def rules(self) -> list[Rule]:
+        """Every rule. Where several are alike and forbid one import, the first is the one that a finding names."""
         main = {contract.path: contract for contract in self.main_contracts}
         others = (contract for contract in self.contracts.values() if contract.path not in main)
-        main_bans = (ban for contract in main.values() for ban in contract.bans)
-        return (*main_bans, *self.config_bans, *(ban for contract in others for ban in contract.bans))
+        main_rules = (rule for contract in main.values() for rule in contract.rules)
+        return [*main_rules, *self.config_rules, *(rule for contract in others for rule in contract.rules)]
+
+    @cached_property
+    def own_rules(self) -> list[Rule]:
+        """The rules without those of the contracts among test data and templates."""
+        return [rule for rule in self.rules if not is_sample(rule.provenance.source)]
+
+    @cached_property
+    def enforced_rules(self) -> list[Rule]:
+        return [rule for rule in self.own_rules if rule.is_enforced]
+
+    @cached_property
+    def bans(self) -> list[Ban]:
+        return bans_of(self.rules)
 
     @cached_property
     def main_contracts(self) -> list[Contract]:
@@ -99,7 +114,7 @@ class Declared:
 
     @cached_property
     def skills(self) -> dict[str, Contract]:
-        return {path: read_skill(file, self.names, self.rejected_ids) for path, file in self.skill_files.items()}
+        return {path: read_skill(file, self.names) for path, file in self.skill_files.items()}
 
     @property
     def boundary_files(self) -> dict[str, str]:
@@ -145,7 +160,7 @@ class Declared:
         """Return what the contract at `path` would declare if it held `text`. The file need not exist."""
         known = self.contracts.get(path)
         placement = known.placement if known else Placement(path, Scope(paths.parent(path)))
-        return read_contract(ContractFile(placement, text), self.names, self.guides, self.rejected_ids)
+        return read_contract(ContractFile(placement, text), self.names, self.guides, self.decisions)
 
     @cached_property
     def _by_directory(self) -> Mapping[str, Sequence[tuple[Scope, Contract]]]:
@@ -174,11 +189,11 @@ class Declared:
         return claimed | governed
 
 
-def read_declared(source: Source, tree: Tree, code: Code, config: Config, rejected_ids: Container[str]) -> Declared:
+def read_declared(source: Source, tree: Tree, code: Code, config: Config, decisions: RuleDecisions) -> Declared:
     names, guides, codeowners = NameResolver(source, tree, code), find_guides(tree), CodeOwners(source, tree)
     instructions = Instructions(source, tree)
     files = find_contracts(instructions)
-    contracts = {file.placement.path: read_contract(file, names, guides, rejected_ids) for file in files}
+    contracts = {file.placement.path: read_contract(file, names, guides, decisions) for file in files}
     deliverables, links = Deliverables(names), LinkResolver(names)
     notes = read_notes(source, tree, links, contracts)
     return Declared(
@@ -190,14 +205,22 @@ def read_declared(source: Source, tree: Tree, code: Code, config: Config, reject
         codeowners=codeowners,
         names=names,
         links=links,
-        rejected_ids=rejected_ids,
+        decisions=decisions,
         dependencies=tuple(dependency for contract in contracts.values() for dependency in contract.dependencies),
         relations=(
             *(relation for note in notes.by_path.values() for relation in note.graph_relations),
             *(relation for deliverable in deliverables.by_directory.values() for relation in deliverable.relations),
         ),
-        config_bans=tuple(expand_bans(tree, config.forbidden)),
+        config_rules=tuple(_located(config.rules, tree).values()),
         mistakes=(*config.mistakes, *misnamed_configs(tree), *codeowners.mistakes, *deliverables.mistakes),
         unread_notes=tuple(notes.unread),
         missing_targets=(*notes.missing_targets, *deliverables.missing_targets),
     )
+
+
+def _located(rules: Sequence[Rule], tree: Tree) -> dict[str, Rule]:
+    """Return a config's rules by id. Of two that say the same, the first is kept."""
+    located: dict[str, Rule] = {}
+    for rule in rules:
+        located.setdefault(rule.id, replace(rule, reading=rule.reading and locate(rule.reading, tree)))
+    return located

@@ -67,13 +67,34 @@ GrammarTag = Literal[
     "owns",
     "no-import",  # over HTTP, as a subprocess: a use that leaves no import behind
     "data",  # fields: under it, an owner is a field of a record
+    "standard-library",
+    "zero",  # zero: counts imports, as "no" does, and denies nothing else
+    "everything",  # anything: a ban on it leaves only what is excepted
+    "other",  # other, external: all but the code that is spoken of
+    "mutual",  # each other
+    "cycle",
+    "layering",  # layers
+    "one-way",  # direction, inward: said of dependencies, it tells what arrows mean
+    "downward",  # top to bottom
+    "upward",  # bottom to top
+    "route",  # through
+    "inside",  # in, within
+    "agent",  # by, from: leads to the importer in a passive sentence
+    "directness",  # directly: something else may import the target on the subject's behalf
+    "typing",  # types: a rule that mentions them probably lets them be imported
+    "loading",  # at module level: a rule that says so lets a function import what it likes
+    "importing-self",  # import this: a verb, with the contract's directory as its target
+    "outside",  # outside: what follows is the one part that is not meant
+    "addition",  # also: a permission with it is no whole list
+    "flowing",  # flow, point: what dependencies do along a chain of arrows
+    "seat",  # place: "the only place that imports"
 ]
 """What the words do in a sentence or a label."""
 
 Tag = MeaningTag | GrammarTag
 
-_UNITS = "module|package|crate|directory|folder|layer|code|project"
-_SELVES = f"{_UNITS}|library|component|service|app|boundary|subsystem|plugin|feature"
+_UNITS = "module|package|crate|directory|folder|code|project"
+_SELVES = f"{_UNITS}|layer|library|component|service|app|boundary|subsystem|plugin|feature"
 _CHANNELS = "http|https|grpc|rpc|json-rpc|ipc|rest|graphql|stdio|websocket|websockets"
 _FULFILS = "implement|implements|satisfy|satisfies"
 _INTERFACES = "interface|interfaces|protocol|protocols"
@@ -93,9 +114,11 @@ LEXICON: dict[tuple[Tag, ...], str] = {
     ("negation", "absent", "exception"): "not yet",
     ("obligation",): "must, should, shall, do",
     ("permission",): "may, can, allowed, permitted, ok, okay",
-    ("auxiliary",): """is, are, be, does, have, take, introduce, ever, directly, indirectly, also, still, strictly,
+    ("auxiliary",): """is, are, be, does, have, take, introduce, ever, indirectly, still, strictly,
         absolutely, please, always, at all, anywhere, in any form|way, under any circumstances, at any time|cost,
         for any reason, no|without exception|exceptions, as well""",
+    ("auxiliary", "addition"): "also",
+    ("auxiliary", "directness"): "directly",
     ("auxiliary", "preposition"): "to",
     ("auxiliary", "creation"): "add",
     ("auxiliary", "internal"): "direct",
@@ -112,8 +135,12 @@ LEXICON: dict[tuple[Tag, ...], str] = {
     ("inbound",): """consumed|required|needed|loaded by, depended, depended on|upon, depended on|upon by, dependent,
         dependents, importer, importers, downstream, inbound, incoming, afferent, reverse, ←,
         export|exports|exported|expose|exposes|exposed|provide|provides|provided to""",
-    ("inbound", "self"): """→ this, depend|depends on|upon this|us, import|imports from this|us,
-        import|imports|use|uses|call|calls|consume|consumes this|us""",
+    ("inbound", "self"): "→ this, use|uses|call|calls|consume|consumes this|us",
+    (
+        "inbound",
+        "self",
+        "importing-self",
+    ): "depend|depends on|upon this|us, import|imports from this|us, import|imports this|us",
     ("inbound", "audience"): "consumer, consumers, caller, callers",
     ("inbound", "depending", "passive"): "imported by",
     ("inbound", "using", "passive"): "used|called by",
@@ -144,9 +171,10 @@ LEXICON: dict[tuple[Tag, ...], str] = {
     ("not-files", "aside"): "export, exports",
     ("condition",): "if",
     ("condition", "preposition"): "when, whenever, where, while, until, once",
-    ("qualifier",): """top-level, module-level, top|module level, module scope, at import time,
-        type-only, type|value|runtime|static|eager import|imports, eagerly, statically, production code,
-        as a rule|value|default, as values,
+    ("qualifier", "loading"): """top-level, module-level, top|module level, module scope, at import time,
+        static|eager import|imports, eagerly, statically""",
+    ("qualifier", "typing"): "type-only, type|value|runtime import|imports, as a value, as values",
+    ("qualifier",): """production code, as a rule|default,
         mostly, usually, generally, normally, typically, ideally, preferably, by default, going forward, from now on""",
     ("qualifier", "creation"): "new code|files|modules|imports|work",
     ("exception",): """except, excepted, excepting, exception, exceptions, unless, other than, apart|aside from,
@@ -159,24 +187,34 @@ LEXICON: dict[tuple[Tag, ...], str] = {
     ("reason", "widening"): "even, not even, including, in particular, especially",
     ("widening",): "included, too, count, counts",
     ("reason", "negation", "advice"): "to avoid",
-    ("alternative",): "instead, rather, prefer, through, via",
+    ("alternative",): "instead, rather, prefer",
+    ("alternative", "route"): "through, via",
     ("self",): f"here, this {_SELVES}, this * {_SELVES}, the current {_SELVES}",
     ("other-action",): """edit, editing, hand-edit, modify, modifying, change, commit, delete, remove, rename, move,
-        put, place, bypass, bypassing, skip, duplicate, reimplement, forget""",
+        put, bypass, bypassing, skip, duplicate, reimplement, forget""",
+    ("other-action", "seat"): "place",
+    ("seat",): "places, location, one",
     ("other-action", "aside"): "update, updates, updating",
     ("nothing",): "n/a, leaf, nobody, no one",
     ("placeholder",): "tbd, unknown, unassigned, string",
     ("only",): "only, solely, exclusively",
-    ("contrast",): "but, outside, beyond, without",
+    ("contrast",): "but, without",
+    ("contrast", "outside"): "outside, beyond",
     ("joiner",): "and, or, nor, plus, &, +, /",
     ("break",): ";, :, —, (, )",
-    ("preposition",): "at, for, by, with, during, before, after, across, among, between",
-    ("preposition", "filler"): "from, in, into, inside, within, under, on, upon, of",
-    ("filler",): """the, a, an, any, all, either, both, anything, everything, following, what, etc, i.e, namely,
+    ("preposition",): "at, for, with, during, before, after",
+    ("preposition", "agent"): "by",
+    ("preposition", "mutual"): "across, among, between",
+    ("preposition", "filler"): "into, on, upon, of",
+    ("preposition", "filler", "agent"): "from",
+    ("preposition", "filler", "inside"): "in, inside, within, under",
+    ("filler", "everything"): "anything, everything",
+    ("filler",): """the, a, an, any, all, either, both, following, what, etc, i.e, namely,
         the|this repo's|repository's, not only""",
     ("pronoun",): "its, we, you, this, that, these, those, which, doing so",
     ("pronoun", "it"): "it, they, them",
     ("unit",): f"{_UNITS}, file, namespace",
+    ("unit", "layering"): "layer",
     ("parts",): """modules, packages, crates, components, directories, folders, files, services, apps, plugins,
         submodules, subpackages, subdirectories, subfolders, sub-modules, sub-packages, sub-directories""",
     ("part",): """frontend, front-end, backend, back-end, client, server, ui, api, cli, web, mobile, database, domain,
@@ -187,18 +225,37 @@ LEXICON: dict[tuple[Tag, ...], str] = {
         invariants, guideline, guidelines, guardrail, guardrails, guard rail|rails, principle, principles, pitfall,
         pitfalls, restriction, restrictions, requirement, requirements, policy, policies, boundary, boundaries,
         prohibitions, laws, commandments, directives, red lines, non-negotiable|non-negotiables, non negotiables,
-        do|dos|do's and|& don't|don'ts|donts, do|dos|do's / don't|don'ts, layer dependency|dependencies""",
+        do|dos|do's and|& don't|don'ts|donts, do|dos|do's / don't|don'ts""",
+    ("rules", "layering", "one-way"): "layer dependency|dependencies",
     ("general",): """pattern, patterns, mistake, mistakes, standard, standards, practice, practices, instruction,
         instructions, warning, warnings, caution, caveat, caveats, limit, limits, contract, contracts, thing, things,
-        agent, agents, ai, do's, dos, responsibility, responsibilities, architecture, architectural, layering, style,
-        design, overview, purpose, scope, summary, guidance, direction, isolation, hard, general, critical, important,
+        agent, agents, ai, do's, dos, responsibility, responsibilities, architecture, architectural, style,
+        design, overview, purpose, scope, summary, guidance, isolation, hard, general, critical, important,
         global, common, best, strict, golden, coding, development, working, remember, reminder""",
-    ("general", "unit"): "layers",
+    ("general", "unit", "layering"): "layers",
+    ("general", "layering"): "layering",
+    ("layering",): "layered, hierarchy",
+    ("general", "one-way"): "direction",
+    ("one-way",): "one way|direction, one-way, unidirectional, inward, inwards, downward, downwards",
+    ("downward",): """top|highest|high to bottom|lowest|low, top-down, top-to-bottom, highest|outermost|top first,
+        outer|outermost to inner|innermost""",
+    ("upward",): """bottom|lowest|low to top|highest|high, bottom-up, bottom-to-top, lowest|innermost|bottom first,
+        inner|innermost to outer|outermost""",
+    ("standard-library",): """stdlib, std, standard|std library|libraries|lib, built-ins, builtins,
+        python|go|rust|node|java stdlib|built-ins|builtins, python|go|rust|node|java standard library""",
+    ("flowing",): "flow, flows, point, points, go, goes, runs",
+    ("zero",): "zero",
+    ("other",): "other, another, others",
+    ("mutual",): "each other|other's, one another|another's",
+    ("cycle",): "circular, cyclic, cyclical, cycle, cycles",
     ("general", "aside"): "note, notes",
     ("general", "internal"): "key, main, core, local, internal",
-    ("internal",): "workspace, in-repo, first-party, monorepo, sibling, upstream, outbound",
-    ("third-party",): "external, third-party, third party, 3rd, 3rd-party, pypi, npm, pip",
-    ("aside",): """see, run, install, installs, installed, installing, installation, related, exported, provide,
+    ("internal",): "workspace, in-repo, first-party, monorepo, upstream, outbound",
+    ("internal", "other"): "sibling",
+    ("third-party", "other"): "external",
+    ("third-party",): "third-party, third party, 3rd, 3rd-party, pypi, npm, pip",
+    ("aside", "flowing"): "run",
+    ("aside",): """see, install, installs, installed, installing, installation, related, exported, provide,
         provides, expose, exposes, exposed""",
     ("owner",): """owner, owners, maintainer, maintainers, codeowner, codeowners,
         code|team|module|package|primary owner|owners|maintainer|maintainers""",
@@ -213,6 +270,7 @@ LEXICON: dict[tuple[Tag, ...], str] = {
     ("no-import", "self"): f"this|we {_FULFILS}, this * {_FULFILS}, implemented here",
     ("data",): """field, fields, column, columns, param, params, parameter, parameters, argument, arguments, option,
         options, props, properties, schema, role, roles, input, inputs, model, models, entity, entities, relations,
-        relationships, attribute, attributes, table, tables, type, types, struct, structs""",
+        relationships, attribute, attributes, table, tables, struct, structs""",
+    ("data", "typing"): "type, types",
 }
 """Phrases in lower case, set apart by commas. `a|b` is either word, and `*` is any one word. The longest match wins."""

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from .references import CODE_SPAN, Reference
-from .sentences import Sentence, read_sentences
+from .sentences import Sentence, read_sentences, split_sentences
 from .tokens import CELL_EDGE, Tokens, read_tokens, split_at
 
 PassageKind = Literal["heading", "paragraph", "item", "header", "row", "code"]
@@ -17,6 +17,7 @@ BOLD_LINE_LEVEL = 7
 """A line in bold heads what follows it, and ranks below every real heading."""
 CELL_JOINER = " | "
 
+_LONGEST_SPLIT = 8000
 _WITHDRAWN = re.compile(rf"{CODE_SPAN}|(?P<gone><!--(?:(?!<!--)[\s\S])*?-->|~~[^~]{{1,400}}~~)")
 
 
@@ -111,6 +112,11 @@ class Passage:
 
     def quote(self) -> str:
         return " ".join(self.text[:2000].split())
+
+    def quote_sentence(self, number: int) -> str:
+        """Return one sentence as it is written or, where that cannot be told apart, the whole passage."""
+        written = split_sentences(self.text[:_LONGEST_SPLIT]) if self.kind in ("item", "paragraph") else []
+        return written[number][:2000] if len(written) == len(self.sentences) else self.quote()
 
     def span_of(self, reference: Reference) -> TextSpan:
         """Return where one of its references stands in the file, with the reference's markup."""

@@ -45,8 +45,17 @@ class SettingsFile:
         """Return where a word next ends, or `start`. The search is short, as a file may have many mistakes."""
         return self._find(word, start, min(len(self._rows), start.line + _NEARBY_LINES))
 
-    def _find(self, word: str, start: Position, last_line: int) -> Position:
-        pattern = re.compile(rf"(?<![\w/.-]){re.escape(word).replace('_', '[_-]')}(?![\w/-])", re.IGNORECASE)
+    def key_after(self, key: str, start: Position) -> Position:
+        """Return where a TOML key next ends, or `start`."""
+        return self._find(key, start, min(len(self._rows), start.line + _NEARBY_LINES), r"""(?=["']?\s*=)""")
+
+    def table_lines(self, key: str) -> list[int]:
+        """Return the line of each `[[key]]` of a TOML file."""
+        header = re.compile(rf"""\s*\[\[\s*["']?{re.escape(key)}["']?\s*\]\]""", re.IGNORECASE)
+        return [number for number, row in enumerate(self._rows, 1) if header.match(row)]
+
+    def _find(self, word: str, start: Position, last_line: int, ending: str = r"(?![\w/-])") -> Position:
+        pattern = re.compile(rf"(?<![\w/.-]){re.escape(word).replace('_', '[_-]')}{ending}", re.IGNORECASE)
         for number in range(start.line, last_line + 1) if word else ():
             column = start.column if number == start.line else 0
             if match := pattern.search(self._rows[number - 1].partition("#")[0], column):

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from .lexicon import LEXICON, Tag
 from .references import SLOT, Reference
 
-_WORD_OR_SIGN = re.compile(r"n/a\b|\w[\w']*(?:[-.]\w[\w']*)*|-*>|-+|[^\s.']")
-_SAME_SIGN = {"-": "—", "--": "—", "---": "—", "->": "→", "-->": "→", ">": "→"}
+_WORD_OR_SIGN = re.compile(r"n/a\b|\w[\w']*(?:[-.]\w[\w']*)*|-*>|<-+|-+|[^\s.']")
+_SAME_SIGN = {"-": "—", "--": "—", "---": "—", "->": "→", "-->": "→", ">": "→", "<-": "←", "<--": "←"}
 _NO_TAGS: frozenset[Tag] = frozenset()
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..checks.fixes import AppendLine
-from ..declared.model import Ban
+from ..repository.globs import Glob
 from .draft import Draft, EditResult
 from .meaning import first_that_reads_back, refuse_broken_ban
 
@@ -13,7 +13,7 @@ def needs_appending(edit: AppendLine, draft: Draft) -> bool:
     if edit.meaning in known or (edit.is_only_of_kind and any(meaning.kind == edit.meaning.kind for meaning in known)):
         return False
     if edit.meaning.kind == "ban":
-        refuse_broken_ban(draft, Ban(edit.meaning.source, edit.meaning.target, draft.contract.list_provenance))
+        refuse_broken_ban(draft, Glob.of(edit.meaning.source), Glob.of(edit.meaning.target))
     return True
 
 

@@ -4,9 +4,10 @@ from collections.abc import Iterable
 
 from ..checks.fixes import Meaning
 from ..declared.contracts.contract import Contract
-from ..declared.model import Ban
+from ..declared.rules.rule import Reading
 from ..graph.graph import Graph
 from ..repository import paths
+from ..repository.globs import Glob
 from .draft import Draft, EditResult, PasteOnly
 
 
@@ -25,10 +26,10 @@ def refuse_new_errors(before: Draft, after: Draft) -> None:
     gained = after.meanings - before.meanings
     for ban in contract.bans:
         if Meaning("ban", ban.target, ban.source) in gained:
-            refuse_broken_ban(after, ban)
+            refuse_broken_ban(after, ban.sources, ban.targets)
     for meaning in sorted(gained):
         kind, target = meaning.kind, meaning.target
-        if kind == "dependency" and graph.is_banned(contract.directory, target):
+        if kind == "dependency" and graph.rules.is_banned(contract.directory, target):
             raise PasteOnly(f"a ban forbids {target}")
         if kind == "dependency" and _is_reversed(graph, contract.directory, target):
             raise PasteOnly(f"the imports run from {target}, not to it")
@@ -36,8 +37,8 @@ def refuse_new_errors(before: Draft, after: Draft) -> None:
             raise PasteOnly(f"another contract claims {target}")
 
 
-def refuse_broken_ban(draft: Draft, ban: Ban) -> None:
-    if draft.snapshot.graph.breaking_imports(ban):
+def refuse_broken_ban(draft: Draft, sources: Glob, targets: Glob) -> None:
+    if draft.snapshot.graph.rules.breaches_of(Reading("ban", (sources,), (targets,))):
         raise PasteOnly("the code breaks this ban, so writing it would make `check` fail")
 
 

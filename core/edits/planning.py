@@ -12,6 +12,7 @@ from ..snapshot import Snapshot
 from .batches import carry_out_in_turn
 from .change import FileChange, PasteReady
 from .draft import Draft, PasteOnly
+from .settings import change_settings
 
 
 def plan(snapshot: Snapshot, suggestions: Iterable[Suggestion]) -> list[FileChange]:
@@ -53,6 +54,8 @@ def _order(suggestion: Suggestion) -> tuple[int, str, str]:
 
 
 def _change(snapshot: Snapshot, path: str, suggestions: Sequence[Suggestion]) -> FileChange:
+    if suggestions[0].settings_edit:
+        return change_settings(snapshot, path, suggestions)
     try:
         draft = original = Draft.read(snapshot, path)
     except PasteOnly as why:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from ..declared.model import Ban
+from ..declared.rules.rule import Ban
 from ..repository import paths
 
 
@@ -14,7 +14,7 @@ class BanIndex:
         self._inside: dict[tuple[str, str], list[int]] = defaultdict(list)
         for number, ban in enumerate(bans):
             for target in paths.lineage(ban.target):
-                for bound in (ban.source,) if ban.sources is None else ban.sources:
+                for bound in ban.sources.matches:
                     self._binding[bound, target].append(number)
                 for above in paths.lineage(ban.source):
                     self._inside[above, target].append(number)

@@ -9,7 +9,7 @@ from ..provenance import Provenance
 from ..repository import paths
 from ..repository.tree import Tree
 
-_AUTOLOADING = {"ruby"}
+AUTOLOADING = {"ruby"}
 _MINOR_SHARE = 0.1
 
 
@@ -36,7 +36,7 @@ def blind_spot(tree: Tree, code: Code, dependency: Dependency) -> str:
         return "the two share no analysed language"
     if not dependency.needs_import:
         return "its entry says that the use is no import"
-    if shared <= _AUTOLOADING:
+    if shared <= AUTOLOADING:
         return "its language can load code with no import"
     named = re.compile(rf"\b{re.escape(paths.name(target))}\b")
     for unknown in code.unknowns:

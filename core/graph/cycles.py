@@ -43,6 +43,17 @@ def lightest_cut(weights: Weights) -> list[Pair]:
     return sorted(_needed(order, weights))
 
 
+def cut_of_all_cycles(weights: Weights) -> set[Pair]:
+    """Return the lightest cut of each cycle among some links."""
+    onward: dict[str, list[str]] = defaultdict(list)
+    for source, target in weights:
+        onward[source].append(target)
+    cycles = (
+        {pair: weights[pair] for pair in weights if members.issuperset(pair)} for members in strong_components(onward)
+    )
+    return {pair for cycle in cycles for pair in lightest_cut(cycle)}
+
+
 def _best_order(members: Sequence[str], weights: Weights) -> list[str]:
     """Return the order with the least weight running backwards, from the best order of each subset."""
     best: list[tuple[int, tuple[str, ...]]] = [(0, ())]

@@ -29,7 +29,7 @@ class Edge:
     imports: tuple[Import, ...] = ()
     condition: str = ""
     rule: Provenance | None = None
-    """The ban or the dependency list that the imports break."""
+    """The rule or the dependency list that the imports break."""
     build_file: Provenance | None = None
     """The build file that backs a declaration for which there is no import."""
     blind_spot: str = ""

@@ -1,15 +1,16 @@
 """The truth table: each import judged against its nearest contract, and edges as views of the imports."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
 from ..code.model import Code, Import
 from ..declared.contracts.contract import Contract
-from ..declared.model import NEEDS, Ban, Dependency, Relation, UnconfirmedBan
+from ..declared.model import NEEDS, Dependency, Relation
 from ..declared.reader import Declared
+from ..declared.rules.rule import Rule
 from ..repository import paths
 from ..repository.samples import is_sample
 from ..repository.tree import Tree
@@ -17,6 +18,7 @@ from .ban_index import BanIndex
 from .blind_spots import blind_spot, find_build_file
 from .boundaries import Boundaries
 from .edges import Edge, EdgeStatus, once_each, sort_edges
+from .rules.book import RuleBook
 
 Ends = Callable[[str, str], tuple[str, str] | None]
 """A function from the two ends of an import or declaration to the edge that it belongs to, if any."""
@@ -27,19 +29,10 @@ _WORST_FIRST: tuple[EdgeStatus, ...] = ("banned", "undeclared", "discovered", "b
 
 class ImportVerdict(NamedTuple):
     status: EdgeStatus
-    ban: Ban | None = None
-    banned: str = ""
+    broken_rule: Rule | None = None
     contract: Contract | None = None
     """The contract whose directory the import leaves."""
     dependency: Dependency | None = None
-
-
-class _Rules(NamedTuple):
-    """What a file's imports are judged against."""
-
-    contracts: Sequence[Contract]
-    """The nearest, which share a directory. One that has a dependency list comes first."""
-    bans: Sequence[Ban]
 
 
 _DISCOVERED = ImportVerdict("discovered")
@@ -54,30 +47,24 @@ class Graph:
         self.boundaries = Boundaries(
             declared.boundary_files, code, {at: deliverable.name for at, deliverable in declared.deliverables.items()}
         )
-        self._bans: dict[str, list[Ban]] = defaultdict(list)
-        for ban in declared.bans:
-            if not is_sample(ban.provenance.source):
-                for bound in {ban.source} if ban.sources is None else ban.sources:
-                    self._bans[bound].append(ban)
+        self.rules = RuleBook(declared.names, declared.own_rules)
         self._manifests = frozenset(code.manifests)
         self._unread_packages = frozenset(map(paths.parent, self._manifests & tree.absent))
-        self._rules: dict[str, _Rules] = {}
+        self._contracts: dict[str, Sequence[Contract]] = {}
         self._leaving: dict[str, dict[str, list[Import]]] = {}
         self._singled_out = {
-            *self._bans,
-            *(
-                path
-                for contract in declared.contracts.values()
-                for scope in contract.placement.scopes
-                for path in scope.roots
-            ),
+            path
+            for contract in declared.contracts.values()
+            for scope in contract.placement.scopes
+            for path in scope.roots
         }
 
     def judge(self, found: Import) -> ImportVerdict:
-        contracts, bans = self._rules.get(found.source) or self._rules_for(found.source)
-        for ban in () if found.test else bans:
-            if banned := ban.forbids(found.source, found.target):
-                return ImportVerdict("banned", ban, banned)
+        if self.rules.blamed and (blame := self.rules.blamed.get(found)):
+            return ImportVerdict("banned", blame[0])
+        contracts = self._contracts.get(found.source)
+        if contracts is None:
+            contracts = self._contracts_for(found.source)
         if not contracts:
             return _TESTS if found.test else _DISCOVERED
         directory = contracts[0].directory
@@ -97,12 +84,12 @@ class Graph:
 
     @cached_property
     def verdicts(self) -> list[tuple[Import, ImportVerdict]]:
-        """The imports that break a ban or cross a boundary; no other can be drift."""
-        nearest = self.boundaries.nearest_of
+        """The imports that break a rule or cross a boundary; no other can be drift."""
+        nearest, blamed = self.boundaries.nearest_of, self.rules.blamed
         crossing = (
             imported
             for imported in self.code.imports
-            if nearest[imported.source] != nearest[imported.target] or (self._bans and self.judge(imported).ban)
+            if nearest[imported.source] != nearest[imported.target] or (blamed and imported in blamed)
         )
         return [(imported, self.judge(imported)) for imported in crossing]
 
@@ -142,22 +129,18 @@ class Graph:
 
     @cached_property
     def violations(self) -> list[Edge]:
-        """The edges that break a ban, one for each ban and banned target. The globs of one rule count as one ban."""
-        groups: dict[Hashable, tuple[Ban, str, list[Import]]] = {}
-        for imported, verdict in self.verdicts:
-            if ban := verdict.ban:
-                key = ban if ban.directory is None else (ban.provenance, ban.directory)
-                groups.setdefault((key, verdict.banned), (ban, verdict.banned, []))[2].append(imported)
+        """The edges that break a rule. An import of a package makes no edge."""
         return [
             Edge(
-                ban.directory or _bound(ban, found),
-                target,
+                found.source,
+                found.target,
                 "banned",
-                found[0].provenance,
-                tuple(found),
-                rule=ban.provenance,
+                found.imports[0].provenance,
+                found.imports,
+                rule=found.rule.provenance,
             )
-            for ban, target, found in groups.values()
+            for found in self.rules.violations
+            if found.target in self.tree and not found.breaches[0].is_package
         ]
 
     def roll_up(self, imports: Iterable[Import], ends: Ends) -> list[Edge]:
@@ -193,15 +176,6 @@ class Graph:
             self._leaving[target] = by_place
         return self._leaving[target].get(source, [])
 
-    def breaking_imports(self, ban: Ban | UnconfirmedBan) -> list[Import]:
-        """Return the imports that would break a ban on one path, whether or not it is enforced."""
-        rule = ban if isinstance(ban, Ban) else Ban(ban.source, ban.target, ban.provenance)
-        imports = self.code.imports_from(ban.source)
-        return [found for found in imports if not found.test and rule.forbids(found.source, found.target)]
-
-    def is_banned(self, source: str, target: str) -> bool:
-        return any(ban.forbids(source, target) for above in paths.lineage(source) for ban in self._bans.get(above, ()))
-
     @cached_property
     def ban_index(self) -> BanIndex:
         return BanIndex(self.declared.bans)
@@ -220,10 +194,11 @@ class Graph:
         )
         return file is not None and file.origin == "vendored"
 
-    def _rules_for(self, file: str) -> _Rules:
-        # The files of a directory share their rules, unless a glob or a ban picks out one of them.
+    def _contracts_for(self, file: str) -> Sequence[Contract]:
+        """Return the nearest contracts, which share a directory. One that has a dependency list comes first."""
+        # The files of a directory share their contracts, unless a glob picks out one of them.
         place = file if file in self._singled_out else paths.parent(file)
-        if place not in self._rules:
+        if place not in self._contracts:
             # A rule for some globs takes over from the contract above it only if it has a list of its own.
             over = [
                 (scope, contract)
@@ -234,12 +209,9 @@ class Graph:
             nearest = [
                 contract for scope, contract in over if over[0][0].directory == scope.directory == contract.directory
             ]
-            self._rules[place] = _Rules(
-                sorted(nearest, key=lambda contract: contract.list_line is None),
-                [ban for above in paths.lineage(place) for ban in self._bans.get(above, ())],
-            )
-        self._rules[file] = self._rules[place]
-        return self._rules[file]
+            self._contracts[place] = sorted(nearest, key=lambda contract: contract.list_line is None)
+        self._contracts[file] = self._contracts[place]
+        return self._contracts[file]
 
     def _declared_edge(self, dependency: Dependency) -> Edge:
         source, target = dependency.source, dependency.target
@@ -263,15 +235,11 @@ def _covers(dependency: Dependency, imported: Import) -> bool:
     return not (paths.holds(inner, imported.source) and paths.holds(inner, imported.target))
 
 
-def _bound(ban: Ban, imports: Sequence[Import]) -> str:
-    return ban.source if ban.sources is None else next(p for p in paths.lineage(imports[0].source) if p in ban.sources)
-
-
 def _group(judged: Iterable[tuple[Import, ImportVerdict]], ends: Ends) -> list[Edge]:
     groups: dict[tuple[str, str, bool], list[tuple[Import, ImportVerdict]]] = defaultdict(list)
     for imported, verdict in judged:
         if pair := ends(imported.source, imported.target):
-            groups[*pair, verdict.ban is not None].append((imported, verdict))
+            groups[*pair, verdict.broken_rule is not None].append((imported, verdict))
     return [_edge(source, target, members) for (source, target, _), members in groups.items()]
 
 
@@ -281,7 +249,7 @@ def _edge(source: str, target: str, members: list[tuple[Import, ImportVerdict]])
     imports = tuple(imported for imported, _ in members)
     if verdict.dependency:
         return Edge(source, target, "backed", verdict.dependency.provenance, imports, verdict.dependency.condition)
-    rule = verdict.ban.provenance if verdict.ban else None
+    rule = verdict.broken_rule.provenance if verdict.broken_rule else None
     if verdict.status == "undeclared" and verdict.contract:
         rule = verdict.contract.list_provenance
     return Edge(source, target, verdict.status, first.provenance, imports, rule=rule)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..code.model import Import
 from ..declared.model import Relation
-from .cycles import EXACT_LIMIT, Pair, lightest_cut, strong_components
+from .cycles import EXACT_LIMIT, Pair, cut_of_all_cycles, lightest_cut, strong_components
 from .edges import EDGE_STATUSES, AnyEdge, Edge, EdgeType, imports_of
 from .graph import Graph
 from .selection import among_children, fork
@@ -80,6 +80,20 @@ def matrix(graph: Graph, directory: str) -> Matrix:
     ]
     children.sort(key=lambda child: (child.instability is None, -child.layer, head.get(child.path, child.path)))
     return Matrix(directory, children, cells, cycles)
+
+
+def layer_order(matrix: Matrix) -> list[list[str]]:
+    """Return the children that import each other as layers, highest first. Only the cycles' cuts break the order."""
+    links = {
+        pair: weight
+        for pair, edge in matrix.cells.items()
+        if matrix.directory not in pair and (weight := sum(not found.test for found in imports_of(edge)))
+    }
+    cut = cut_of_all_cycles(links)
+    by_height: dict[int, list[str]] = defaultdict(list)
+    for path, height in sorted(_layers(links.keys() - cut).items()):
+        by_height[height].append(path)
+    return [by_height[height] for height in sorted(by_height, reverse=True)]
 
 
 def by_ends(edges: Iterable[EdgeType]) -> dict[Pair, EdgeType]:

@@ -9,7 +9,7 @@ from .graph import Graph
 
 def depends_on(graph: Graph, selection: str) -> list[AnyEdge]:
     own = once_each(edge for edge in graph.declared_edges if edge.source == selection)
-    shown = {imported for edge in own for imported in edge.imports if not graph.judge(imported).ban}
+    shown = {imported for edge in own for imported in edge.imports if not graph.judge(imported).broken_rule}
     declared = {edge.target for edge in own}
 
     def ends(source: str, target: str) -> tuple[str, str] | None:

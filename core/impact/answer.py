@@ -8,7 +8,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..declared.contracts.contract import Contract
-from ..declared.model import Ban, Owner
+from ..declared.model import Owner
+from ..declared.rules.rule import Ban
 from ..graph.cycles import strong_components
 from ..repository.paths import ROOT, lineage, name, parent
 from ..snapshot import Snapshot
@@ -71,8 +72,8 @@ class Impact:
         return [
             ban
             for ban in self.snapshot.declared.bans
-            if any(path in holders for path in (ban.sources if ban.sources is not None else (ban.source,)))
-            or any(holders.get(path) == 0 for path in (ban.targets if ban.targets is not None else (ban.target,)))
+            if any(path in holders for path in ban.sources.matches)
+            or any(holders.get(path) == 0 for path in ban.targets.matches)
         ]
 
     @cached_property

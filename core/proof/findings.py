@@ -8,6 +8,7 @@ from ..checks.check import Check, Finding
 from ..checks.registry import run_checks_that_are_off
 from ..code.model import Import
 from ..declared.contracts.contract import Statement
+from ..declared.rules.rule import Rule
 from ..snapshot import Snapshot
 from .statement import Waiver
 
@@ -34,10 +35,15 @@ class FindingIndex:
         found = self._by_key.get((statement.provenance.source, statement.span, statement.kind), ())
         return min(found, key=lambda finding: finding.target != target, default=None)
 
-    def of_imports(self, imports: Sequence[Import]) -> Finding | None:
-        """Return a finding that blames one of the imports, and if possible one that is still open."""
-        found = {finding.id: finding for imported in imports for finding in self._by_key.get(imported, ())}
-        return min(found.values(), key=lambda finding: self.waiver(finding) is not None, default=None)
+    def of_rule(self, rule: Rule, imports: Sequence[Import]) -> Finding | None:
+        """Return a finding that blames one of the imports that break a rule, and if possible one that is still open."""
+        blaming = {finding.id: finding for imported in imports for finding in self._by_key.get(imported, ())}
+        found = (
+            one
+            for one in blaming.values()
+            if one.rule and (one.rule.id == rule.id or (rule.is_enforced and one.rule.is_enforced))
+        )
+        return min(found, key=lambda finding: self.waiver(finding) is not None, default=None)
 
     def waiver(self, finding: Finding) -> Waiver | None:
         if self._snapshot.config.level_of(finding.code) == "off":

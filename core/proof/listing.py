@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from ..repository import paths
 from ..repository.history import Reach
@@ -11,7 +12,7 @@ from .citations import check_citations
 from .dependencies import check_dependencies
 from .findings import FindingIndex
 from .owners import check_owners
-from .rules import check_rules
+from .rules import as_statements, check_rules
 from .statement import WORST_FIRST, CheckedStatement, Tally, limited_reach, tally
 
 
@@ -21,10 +22,11 @@ class Proof:
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
         findings = FindingIndex(snapshot)
+        self.rules = check_rules(snapshot, findings)
+        checks = (_judged, check_dependencies, check_owners, check_citations)
         found = (
             replace(statement, waiver=findings.waiver(statement.finding)) if statement.finding else statement
-            for check in (_judged, check_dependencies, check_rules, check_owners, check_citations)
-            for statement in check(snapshot, findings)
+            for statement in chain(*(check(snapshot, findings) for check in checks), as_statements(self.rules))
         )
         skills = snapshot.declared.skills
         self.statements = sorted(found, key=lambda statement: (statement.path in skills, _reading_order(statement)))

@@ -19,9 +19,18 @@ class Glob(NamedTuple):
     """The glob, relative to the root."""
     matches: frozenset[str]
 
+    @staticmethod
+    def of(path: str) -> "Glob":
+        """Make the glob that matches one existing path."""
+        return Glob(path, frozenset([path]))
+
+    def covers(self, path: str) -> bool:
+        """Tell whether it matches a path, or a directory above it."""
+        return not self.matches.isdisjoint(paths.lineage(path))
+
     def overlaps(self, path: str) -> bool:
-        """Tell whether it matches a path, or anything under it."""
-        return not self.matches.isdisjoint(paths.lineage(path)) or any(paths.holds(path, one) for one in self.matches)
+        """Tell whether it covers a path, or matches anything under it."""
+        return self.covers(path) or any(paths.holds(path, one) for one in self.matches)
 
 
 def matching(tree: Tree, pattern: str, *, ignore_case: bool = False) -> frozenset[str]:

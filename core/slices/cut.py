@@ -1,8 +1,9 @@
 """Cutting a slice: first what must come, then breadth, then depth."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from ..declared.model import Ban
+from ..declared.rules.rule import Rule
 from ..repository import paths
 from . import layout
 from .candidates import BREADTH, Candidates
@@ -10,7 +11,7 @@ from .files import FileViews
 from .model import PARTS, Dropped, Item, Part, Request, Slice
 from .notes import grounds
 from .packing import PackedPiece, Packing, Piece
-from .rules import ban_piece
+from .rules import rule_piece
 from .tools import SliceTools
 
 # Shares of the budget that are served before the code. What the code leaves is offered to them again.
@@ -58,22 +59,23 @@ class _Cut:
         if piece.provenance:
             yield layout.heading(piece)
             if piece.part == "code":
-                yield from self._bans(piece.path)
+                yield from self._rules(piece.path)
             if piece.part in ("code", "contract"):
                 for path in grounds(self.tools.snapshot, self.tools.reader, piece.path):
                     yield self.candidates.view(path, f"{piece.path} depends on it").summary()
 
-    def _bans(self, path: str) -> Iterator[Piece]:
-        """A path that several globs of one rule match comes with one of them."""
-        firsts: dict[tuple[str, str, str], Ban] = {}
-        for ban in self.tools.snapshot.declared.bans:
-            if ban.binds(path):
-                firsts.setdefault((ban.directory or ban.source, ban.target, ban.wording), ban)
-        return (ban_piece(ban, self.tools.reader) for ban in firsts.values())
+    def _rules(self, path: str) -> Iterator[Piece]:
+        """Where the rule files of several agents say the same, each for its own globs, a path comes with one."""
+        firsts: dict[object, Rule] = {}
+        for rule in self.tools.snapshot.declared.rules:
+            if rule.is_enforced and rule.reading and rule.binds(path):
+                reading = replace(rule.reading, sources=()) if rule.directory else rule.reading
+                firsts.setdefault((reading, rule.directory, rule.wording), rule)
+        return (rule_piece(rule, self.tools.reader) for rule in firsts.values())
 
     def _required(self) -> Iterator[Piece]:
         for path in self.request.paths or (paths.ROOT,):
-            yield from self._bans(path)
+            yield from self._rules(path)
         named = {*self.request.paths, *self.request.pinned}
         yield from (view.name() for view in self.candidates.sources if view.path in named)
 

@@ -24,12 +24,12 @@ class Request:
     pinned: frozenset[str] = frozenset()
     """The paths to serve first, in full where that fits. A pin beats an exclusion."""
     excluded: frozenset[str] = frozenset()
-    """The files or directories to leave out. Excluding a contract drops its prose, never its bans."""
+    """The files or directories to leave out. Excluding a contract drops its prose, never its rules."""
     inferred: bool = False
 
 
 class Item(NamedTuple):
-    """A ban, a passage of a contract or of memory, a link, or a file."""
+    """A rule, a passage of a contract or of memory, a link, or a file."""
 
     path: str
     detail: Detail
@@ -63,7 +63,7 @@ class Slice:
 class BudgetTooSmall(DriftmapError):
     def __init__(self, smallest: int) -> None:
         super().__init__(
-            "The budget cannot hold what was asked for with the bans that govern it and the notes that it rests on. "
+            "The budget cannot hold what was asked for with the rules that govern it and the notes that it rests on. "
             f"The smallest budget that works is {smallest} tokens."
         )
         self.smallest = smallest

@@ -1,6 +1,7 @@
-"""The bans that govern a path, quoted from where they are declared."""
+"""The rules that bind a path, quoted from where they are declared."""
 
-from ..declared.model import Ban
+from ..declared.rules.rule import Rule
+from ..declared.rules.wording import describe_reading
 from ..documents.writing import code_span
 from ..provenance import Provenance
 from ..repository import paths
@@ -16,19 +17,21 @@ def place_name(path: str) -> str:
     return "the repository" if path == paths.ROOT else code_span(path)
 
 
-def ban_line(ban: Ban, reader: SliceReader) -> str:
-    """A ban in a withheld file still binds, so it comes without its wording."""
-    wording = "" if reader.refusal(ban.provenance.source) else ban.wording
+def rule_line(rule: Rule, reader: SliceReader) -> str:
+    """A rule in a withheld file still binds, so it comes without its wording."""
+    assert rule.reading, "only an enforced rule is quoted"
+    wording = "" if reader.refusal(rule.provenance.source) else rule.wording
     quote = f": {code_span(wording)}" if wording else ""
-    return f"- {place_name(ban.source)} must not import {code_span(ban.target)} {cite(ban.provenance)}{quote}\n"
+    return f"- {describe_reading(rule.reading, code_span)} {cite(rule.provenance)}{quote}\n"
 
 
-def ban_piece(ban: Ban, reader: SliceReader) -> Piece:
+def rule_key(rule: Rule) -> tuple[str, str]:
+    """Return what a rule shares with another contract's that says the same in the same words."""
+    return describe_reading(rule.reading) if rule.reading else "", rule.wording
+
+
+def rule_piece(rule: Rule, reader: SliceReader) -> Piece:
+    said, wording = rule_key(rule)
     return Piece(
-        ("rules", ban.source, ban.target, ban.wording),
-        "rules",
-        ban_line(ban, reader),
-        ban.provenance,
-        ban.provenance.source,
-        ban.sentence,
+        ("rules", said, wording), "rules", rule_line(rule, reader), rule.provenance, rule.provenance.source, said
     )

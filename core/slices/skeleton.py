@@ -1,4 +1,4 @@
-"""The repository's decision layer, with no code: each boundary's purpose, bans, owners and dependencies."""
+"""The repository's decision layer, with no code: each boundary's purpose, rules, owners and dependencies."""
 
 import re
 from collections import defaultdict
@@ -8,8 +8,9 @@ from math import inf
 from textwrap import shorten
 from typing import NamedTuple
 
-from ..declared.model import Ban, Owner
+from ..declared.model import Owner
 from ..declared.notes.note import Note
+from ..declared.rules.rule import Ban, Reading, Rule
 from ..documents.markdown import read_markdown
 from ..documents.passages import BOLD_LINE_LEVEL
 from ..documents.writing import code_span
@@ -25,7 +26,7 @@ from .links import edge_line, links_inside, owner_line, showable
 from .notes import callout_lines, relation_lines
 from .packing import Packing, Piece
 from .reader import SliceReader
-from .rules import ban_line, cite, place_name
+from .rules import cite, place_name, rule_key, rule_line
 from .tools import SliceTools
 
 _PURPOSE_HEADING = re.compile(r"purpose|overview|\babout\b|^what (?:this|it) is|summary", re.IGNORECASE)
@@ -38,7 +39,7 @@ _PURPOSE_WIDTH = 240
 
 @dataclass
 class SkeletonEntry:
-    """A boundary, a note, or another path that a ban or an edge starts from."""
+    """A boundary, a note, or another path that a rule or an edge starts from."""
 
     id: str
     name: str = ""
@@ -46,6 +47,7 @@ class SkeletonEntry:
     """Its detail is the contract's own wording."""
     owners: Sequence[Owner] = ()
     """Its owners, which are left empty where they are those of the boundary above."""
+    rules: list[Rule] = field(default_factory=list[Rule])
     bans: list[Ban] = field(default_factory=list[Ban])
     depends_on: list[AnyEdge] = field(default_factory=list[AnyEdge])
     note: Note | None = None
@@ -63,7 +65,7 @@ class Skeleton(NamedTuple):
 def skeleton(tools: SliceTools, path: str = paths.ROOT, budget: float = inf) -> Skeleton:
     """Write the skeleton.
 
-    Under a budget, bans and callouts come first, then purposes, owners and each boundary's strongest edges.
+    Under a budget, rules and callouts come first, then purposes, owners and each boundary's strongest edges.
     """
     entries = _entries(tools.snapshot, tools.reader, path)
     headings = {entry.id: _heading(entry) for entry in entries}
@@ -101,10 +103,11 @@ def _entries(snapshot: Snapshot, reader: SliceReader, path: str) -> list[Skeleto
                 next(filter(None, (_purpose(text, reader.text(text)) for text in texts)), None),
                 [] if inherited else [owner for owner in owners if not reader.refusal(owner.provenance.source)],
             )
-    said: dict[tuple[str, str, str], Ban] = {}
+    for rule in {rule_key(rule): rule for rule in reversed(declared.enforced_rules)}.values():
+        if rule.reading and (rule.binds(path) or any(place.overlaps(path) for place in rule.reading.bound)):
+            found[_home(snapshot, rule.reading)].rules.insert(0, rule)
     for ban in declared.bans:
-        is_first = said.setdefault((ban.source, ban.target, ban.wording), ban) is ban
-        if is_first and ban.binds_any_of(path) and not is_sample(ban.provenance.source):
+        if ban.sources.overlaps(path) and not is_sample(ban.provenance.source):
             found[ban.source].bans.append(ban)
     for note in declared.notes.values():
         if paths.holds(path, note.path) and (note.callouts or note.relations) and not reader.refusal(note.path):
@@ -114,6 +117,19 @@ def _entries(snapshot: Snapshot, reader: SliceReader, path: str) -> list[Skeleto
     for id, entry in found.items():
         entry.id = id
     return [found[id] for id in sorted(found)]
+
+
+def _home(snapshot: Snapshot, reading: Reading) -> str:
+    """Return the entry under which a rule stands: its one subject or target, or else the boundary around them."""
+    places = (reading.targets if reading.kind in ("protected", "entry") else ()) or reading.bound
+    if len(places) == 1:
+        return places[0].pattern
+    around = (
+        above
+        for above in paths.lineage(places[0].pattern)
+        if all(paths.holds(above, place.pattern) for place in places)
+    )
+    return snapshot.graph.boundaries.nearest(next(around))
 
 
 def _edges(snapshot: Snapshot, reader: SliceReader, path: str) -> list[AnyEdge]:
@@ -157,7 +173,7 @@ def _pieces(entry: SkeletonEntry, reader: SliceReader) -> Iterator[Piece]:
     """Each key is the boundary, then the place of the line both in the text and in the queue for the budget."""
     purposes = [f"- Purpose {cite(entry.purpose)}: {code_span(entry.purpose.detail)}\n"] if entry.purpose else []
     kinds = (
-        [*(ban_line(ban, reader) for ban in entry.bans), *(callout_lines(entry.note) if entry.note else ())],
+        [*(rule_line(rule, reader) for rule in entry.rules), *(callout_lines(entry.note) if entry.note else ())],
         purposes,
         [owner_line(owner, entry.id) for owner in entry.owners],
         [edge_line(edge) for edge in entry.depends_on],

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from ..checks.evidence import discovered_at, imports_point, is_own, own_imports
 from ..checks.fixes import CreateFile
 from ..checks.suggestion import Point, Suggestion, Urgency, Weight
-from ..checks.undeclared import reaches_any, ruled_out_for
+from ..checks.undeclared import RuledOut
 from ..code.model import Import
 from ..declared.agents.pointers import IMPORT, agents_in_use, blockages
 from ..declared.agents.table import AGENTS_MD
@@ -66,7 +66,7 @@ def _dependencies(snapshot: Snapshot, directory: str) -> dict[str, list[Import]]
     graph = snapshot.graph
     found: dict[str, list[Import]] = defaultdict(list)
     for imported in snapshot.code.imports_from(directory):
-        if not imported.test and not paths.holds(directory, imported.target) and not graph.judge(imported).ban:
+        if not imported.test and not paths.holds(directory, imported.target) and not graph.judge(imported).broken_rule:
             governing = snapshot.declared.governing(imported.source)
             if not governing or not paths.holds(directory, governing[0].directory):
                 found[graph.boundaries.far_end(directory, imported.target)].append(imported)
@@ -77,11 +77,7 @@ def _offer(snapshot: Snapshot, directory: str, crossing: Sequence[Import], weigh
     dependencies = _dependencies(snapshot, directory)
     users = own_imports(snapshot, (imported for imported in crossing if not paths.holds(directory, imported.source)))
     uses = own_imports(snapshot, (imported for imports in dependencies.values() for imported in imports))
-    if (
-        len(dependencies) > _LONGEST_LIST
-        or not (users or uses)
-        or reaches_any(uses, ruled_out_for(snapshot, directory))
-    ):
+    if len(dependencies) > _LONGEST_LIST or not (users or uses) or RuledOut(snapshot, directory).holds_any(uses):
         return
     path = paths.child(directory, AGENTS_MD)
     case_for = [imports_point(users, " elsewhere", "It is used by ")] if users else []

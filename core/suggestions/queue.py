@@ -18,14 +18,12 @@ from ..snapshot import Snapshot
 from .contracts import missing_contracts
 from .links import missing_links
 from .owners import unknown_owners
-from .rules import suggest_bans
 
 Producer = Callable[[Snapshot], Iterable[Suggestion]]
 """A source of suggestions. One that gives no `edit` sets `text` and `why_paste_only` itself."""
 
 PRODUCERS: tuple[Producer, ...] = (
     lambda snapshot: suggest_fixes(snapshot, snapshot.findings),
-    suggest_bans,
     missing_contracts,
     unknown_owners,
     missing_links,

@@ -19,6 +19,7 @@ CALLS = {
     "imports": [],
     "check": [],
     "statements": ["src/shop/pay", "--all"],
+    "rules": [],
     "discover": [],
     "apply": ["src/shop/pay/AGENTS.md"],
     "dismiss": ["--list"],
@@ -38,7 +39,7 @@ CALLS = {
 
 
 def test_every_headless_command_is_called_below():
-    assert set(COMMANDS) - set(CALLS) == {"explore", "demo", "mcp"}
+    assert set(COMMANDS) - set(CALLS) == {"explore", "demo", "mcp", "confirm"}
 
 
 @pytest.fixture(scope="module")

@@ -30,6 +30,7 @@ CALLS = {
     "neighbours": ({"path": "pay"}, "graph pay"),
     "check": ({}, "check"),
     "statements": ({"path": "pay", "verdict": "broken"}, "statements pay --verdict broken"),
+    "rules": ({"path": "pay"}, "rules pay"),
     "claim": ({"text": "pay ui"}, "claim pay ui"),
     "gaps": ({}, "gaps"),
     "context": (

@@ -125,7 +125,7 @@ def test_sarif(root):
 
 def test_github_annotations(root):
     first = run(root, "check", "--format", "github").out.splitlines()[0]
-    assert first.startswith("::error file=src/pay/[a]%2C b%25.ts,line=3,title=ACC024 Import breaks a ban::src/pay ")
+    assert first.startswith("::error file=src/pay/[a]%2C b%25.ts,line=3,title=ACC024 Import breaks a rule::src/pay ")
 
 
 def test_markdown_report(root):

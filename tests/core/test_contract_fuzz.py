@@ -50,7 +50,7 @@ TEXTS = st.builds(lambda opening, pieces: opening + "".join(pieces), OPENINGS, s
 @given(TEXTS, st.sampled_from(["AGENTS.md", "src/pay/AGENTS.md"]))
 def test_any_contract(text, path):
     contract = SNAPSHOT.declared.read(path, text)
-    facts = (*contract.dependencies, *contract.bans, *contract.unconfirmed_bans, *contract.mentions, *contract.owns)
+    facts = (*contract.dependencies, *contract.bans, *contract.mentions, *contract.owns)
     assert all(fact.target in SNAPSHOT.tree for fact in facts)
     assert all(statement.absence.path not in SNAPSHOT.tree for statement in contract.statements if statement.absence)
     assert all(

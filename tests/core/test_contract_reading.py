@@ -2,7 +2,7 @@
 
 import pytest
 
-from support import snapshot_of
+from support import snapshot_of, unconfirmed_bans
 
 CONTRACT = "src/pay/AGENTS.md"
 FILES = {
@@ -139,7 +139,7 @@ def test_of_several_places_the_imported_one_wins():
 def test_clear_bans(read, text, path, bans):
     contract = read(text, path)
     assert [f"{ban.source}>{ban.target}".replace("src/", "") for ban in contract.bans] == bans
-    assert contract.unconfirmed_bans == ()
+    assert unconfirmed_bans(contract) == []
 
 
 @pytest.mark.parametrize(
@@ -166,12 +166,12 @@ def test_clear_bans(read, text, path, bans):
         ("## Dependencies\nAvoid:\n- `src/ui`", CONTRACT, "pay>ui", "advises"),
     ],
 )
-def test_unclear_bans_are_offered_and_not_enforced(read, text, path, rule, doubt):
+def test_unclear_bans_are_read_and_not_enforced(read, text, path, rule, doubt):
     contract = read(text, path)
-    (found,) = contract.unconfirmed_bans
-    assert f"{found.source}>{found.target}".replace("src/", "") == rule
-    assert doubt in found.doubt
-    assert contract.bans == ()
+    [(source, target, found)] = unconfirmed_bans(contract)
+    assert f"{source}>{target}".replace("src/", "") == rule
+    assert doubt in found
+    assert contract.bans == []
 
 
 @pytest.mark.parametrize(

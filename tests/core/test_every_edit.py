@@ -26,6 +26,8 @@ from driftmap.core.edits import plan
 from driftmap.core.edits.draft import Draft, PasteOnly
 from driftmap.core.edits.operations import carry_out
 from driftmap.core.suggestions import suggest
+from driftmap.core.suggestions.queue import PRODUCERS
+from driftmap.core.suggestions.restated_bans import restated_bans
 from support import run, snapshot_of, write
 
 CONTRACT = "app/AGENTS.md"
@@ -188,7 +190,7 @@ def test_many_edits_to_a_contract_take_no_more_readings_than_few(monkeypatch):
         files = {path.format(n): "" for path in ("p{}/x.ts", "q{}/x.ts", "app/in/moved{}.ts") for n in range(size)}
         snapshot = snapshot_of(files | {CONTRACT: text})
         readings.clear()
-        [change] = plan(snapshot, suggest(snapshot, None))
+        [change] = plan(snapshot, suggest(snapshot, None, (*PRODUCERS, restated_bans)))
         assert len(change.ids) == 4 * size and b"## Dependencies\n\n- None.\n" in change.after
         return len(readings)
 

@@ -42,7 +42,7 @@ def test_each_entry_of_a_list_has_a_verdict_and_so_has_the_list():
     [
         ("Must not import `src/c/`.", ("holds", None, [])),
         ("Must not import `src/b/`.", ("broken", "ACC024", ["src/a/x.py:1"])),
-        ("Avoid importing `src/b/`.", ("unchecked", None, ["src/a/x.py:1"])),
+        ("Avoid importing `src/b/`.", ("unchecked", "DM010", ["src/a/x.py:1"])),
     ],
 )
 def test_a_ban_is_kept_broken_or_unconfirmed(text, expected):

@@ -9,7 +9,8 @@ from driftmap.core.checks.acceptance import rejection
 from driftmap.core.checks.decisions import DECISIONS, rewritten
 from driftmap.core.documents.tokens import lexicon_phrases, read_tokens
 from driftmap.core.suggestions import suggest
-from support import snapshot_of
+from driftmap.core.suggestions.restated_bans import restated_bans
+from support import snapshot_of, unconfirmed_bans
 
 CONTRACT = "src/pay/AGENTS.md"
 FILES = {
@@ -29,7 +30,9 @@ def enforced(text, path=CONTRACT):
 
 
 def unconfirmed(text, path=CONTRACT):
-    return [f"{ban.source}>{ban.target}".replace("src/", "") for ban in DECLARED.read(path, text).unconfirmed_bans]
+    return [
+        f"{source}>{target}".replace("src/", "") for source, target, _ in unconfirmed_bans(DECLARED.read(path, text))
+    ]
 
 
 def offered(text, path=CONTRACT):
@@ -205,10 +208,10 @@ def test_a_statement_has_its_span_and_the_tags_that_are_handed_down():
     assert (statements[0].tags, statements[0].label_tags) == ({"example"}, {"other-time"})
 
 
-def test_a_ban_is_not_offered_for_a_plain_word_in_a_fact_or_for_tests():
+def test_a_ban_is_not_shown_for_a_plain_word_in_a_fact_or_for_tests():
     assert unconfirmed("The server does not import cards from this module.") == []
     files = FILES | {"tests/AGENTS.md": "Do not use `src/ui`.", "tests/a.test.ts": "import '../src/db/ledger';"}
-    assert [suggestion for suggestion in suggest(snapshot_of(files)) if suggestion.kind == "rule"] == []
+    assert [finding for finding in snapshot_of(files).findings if finding.code == "DM010"] == []
 
 
 @pytest.mark.parametrize(
@@ -224,9 +227,10 @@ def test_a_ban_is_not_offered_for_a_plain_word_in_a_fact_or_for_tests():
     ],
 )
 def test_a_rejected_rule_stays_unenforced_and_silent_until_it_is_put_plainly(text, is_enforced):
-    offers = suggest(snapshot_of(FILES | {CONTRACT: "Avoid importing `src/ui`."}))
-    stored = rewritten(b"", [rejection(offer) for offer in offers if offer.kind == "rule"])
+    offers = restated_bans(snapshot_of(FILES | {CONTRACT: "Avoid importing `src/ui`."}))
+    stored = rewritten(b"", [rejection(offer) for offer in offers])
     assert enforced(text) == ["pay>ui"]
     snapshot = snapshot_of(FILES | {CONTRACT: text, DECISIONS: stored})
     assert any(finding.code == "ACC024" for finding in snapshot.findings) == is_enforced
+    assert [finding for finding in snapshot.findings if finding.code == "DM010"] == []
     assert [offer for offer in suggest(snapshot) if (offer.path, offer.target) == (CONTRACT, "src/ui")] == []

@@ -22,7 +22,7 @@ def rule(front, body=BAN):
 
 
 def offenders(snapshot):
-    return {place.source for finding in snapshot.findings for place in finding.offenders}
+    return {place.source for finding in snapshot.findings if finding.code == "ACC024" for place in finding.offenders}
 
 
 def link(root, path, target):

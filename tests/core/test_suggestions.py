@@ -171,15 +171,6 @@ def test_a_name_is_trusted_only_if_unique():
     assert "cards" not in applied(contract, "stale-path", more={"src/ui/cards.ts": "", "src/db/cards.ts": ""})
 
 
-def test_an_unclear_rule_is_written_only_if_the_code_keeps_it():
-    text = applied(COMPLETE + "\n## Rules\n\nNever import `src/ui/`, except in emergencies.\n", "rule")
-    assert [(ban.source, ban.target) for ban in snapshot_of(CODE | {PAY: text}).declared.bans] == [
-        ("src/pay", "src/ui")
-    ]
-    [broken] = queue(CODE | {PAY: "Never import `src/log/`, except in emergencies.\n"}, "rule")
-    assert broken.edit is None and "would break it" in against(broken)
-
-
 def test_new_contracts_are_few_true_and_do_not_come_back():
     files = {f"lib/p{n}/x.ts": "".join(f'import "../p{m}/x";\n' for m in range(n % 4)) for n in range(40)}
     changes = plan(snapshot_of(files), queue(files, "missing-contract"))

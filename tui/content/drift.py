@@ -18,6 +18,7 @@ from ..view import View
 from .breakage import breakage_blocks, remedy_blocks
 from .change import change_rows
 from .names import arrow, marked, short
+from .rules import confirming_hint
 
 GLYPHS: dict[DriftGroup, str] = {"violations": "✗", "ahead": "↑", "behind": "↓", "not-loaded": "∅", "problems": "!"}
 
@@ -101,6 +102,8 @@ def _row(view: View, finding: Finding, group: DriftGroup) -> Row:
         said = whole.get(statement.kind, statement.reference.written)
         # The statement is the news, and a row has little room, so the contract is named by its last part.
         label = (("" if subject == paths.ROOT else f"{short(subject)}: ", "muted"), (said or "", ""))
+    elif finding.rule and finding.rule.is_unconfirmed and finding.target:
+        label = arrow(view.snapshot.graph.rules.open_breaches(finding.rule)[0].source, finding.target)
     elif finding.target and finding.check.is_about_target:
         label = arrow(subject, finding.target)
     else:
@@ -125,6 +128,8 @@ def _detail(view: View, finding: Finding) -> Iterator[Block]:
     yield from breakage_blocks(finding.judgement)
     if finding.judgement and not is_accepted(view.snapshot, finding):
         yield from remedy_blocks(view, finding, "a")
+    if finding.rule and finding.rule.is_unconfirmed:
+        yield confirming_hint(finding.rule)
     places = list(dict.fromkeys((finding.provenance, *finding.evidence)))
     if finding.line and not any((place.source, place.line) == (finding.path, finding.line) for place in places):
         places.append(Provenance("declared", finding.path, finding.line))

@@ -27,7 +27,7 @@ from ..view import View
 from .names import arrow, glyph, marked, short
 
 MEANINGS: dict[EdgeStatus, str] = {
-    "banned": "A violation: these imports break a ban.",
+    "banned": "A violation: these imports break a rule.",
     "reversed": "A violation: declared this way, but imported only the other way.",
     "undeclared": "Docs behind code: the contract's dependency list leaves this out.",
     "unbacked": "Docs ahead of code: declared, but nothing imports it.",
@@ -114,6 +114,7 @@ def _row(view: View, edge: AnyEdge, label: Line, follow: str, digits: int) -> Ro
         partial(edge_detail, edge),
         "" if leaves_repository(edge) and follow == edge.target else follow,
         imports_of(edge)[0].provenance if imports_of(edge) else edge.provenance,
+        edge,
     )
 
 

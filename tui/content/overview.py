@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ...analyzers.analysis import outline
+from ...core.declared.rules.wording import describe_reading
 from ...core.provenance import Provenance
 from ...core.repository import paths
 from ...core.snapshot import Snapshot
@@ -84,8 +85,10 @@ def _rules(snapshot: Snapshot, path: str) -> Iterator[Block]:
         yield field("Contract", (governing[0].path, "declared"), (" inherited", "muted"))
     for owner in snapshot.declared.owners(path):
         yield field("Owner", (owner.name, "declared"), _from(owner.provenance, path))
-    for ban in [ban for ban in snapshot.declared.bans if ban.binds(path)][:_MOST_NAMES]:
-        yield field("Ban", (ban.target, "banned"), _from(ban.provenance, path))
+    for rule in [rule for rule in snapshot.declared.enforced_rules if rule.binds(path)][:_MOST_NAMES]:
+        yield field(
+            "Rule", (describe_reading(rule.reading) if rule.reading else "", "declared"), _from(rule.provenance, path)
+        )
     if path in snapshot.memory:
         yield field("Memory", marked("memory"), _from(snapshot.memory[path], path))
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
+from ...core.checks.decisions import DECISIONS
+from ...core.declared.config import CONFIG
 from ...core.edits import FileChange
 from ...core.text import count, list_some
 from ...workspace.tokens import count_tokens
@@ -44,9 +46,11 @@ def _detail(change: FileChange, link: str | None, hard_links: Sequence[str]) -> 
     if hard_links:
         yield para(f"This is hard-linked: writing also changes {list_some(hard_links)}.", "warning")
     if change.writes:
-        yield Para(
-            ((f"{change.token_cost(count_tokens):+,} tokens", "accent"), (" on each task that reads it", "muted"))
-        )
+        if change.path == DECISIONS:
+            yield para("These accept the imports that break the new rule today. x leaves them out.", "muted")
+        elif change.path != CONFIG:
+            cost = f"{change.token_cost(count_tokens):+,} tokens"
+            yield Para(((cost, "accent"), (" on each task that reads it", "muted")))
         yield para()
         yield diff_listing(change)
     elif not change.paste_only:

@@ -44,6 +44,9 @@ class DriftPane(FixingTab):
         if findings := self._findings:
             self.stage_fixes(findings)
 
+    def action_confirm(self, asks_subject: bool) -> None:
+        self.rule_actions.confirm(next((finding.rule for finding in self._findings), None), asks_subject=asks_subject)
+
     def action_accept_kind(self) -> None:
         if (view := self.view) and (findings := self._findings):
             check = findings[0].check

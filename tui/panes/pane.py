@@ -5,6 +5,7 @@ from textual.message import Message
 from ...core.provenance import Provenance
 from ..handoff import Handoff
 from ..page import Detail, Page
+from ..rule_actions import RuleActions
 from ..triage import Triage
 from ..view import View
 from ..widgets.row_list import RowList
@@ -31,9 +32,9 @@ class Pane(RowList):
             super().__init__()
             self.place = place
 
-    def __init__(self, id: str, handoff: Handoff, triage: Triage) -> None:
+    def __init__(self, id: str, handoff: Handoff, triage: Triage, rule_actions: RuleActions) -> None:
         super().__init__(id)
-        self.handoff, self.triage = handoff, triage
+        self.handoff, self.triage, self.rule_actions = handoff, triage, rule_actions
         self.view: View | None = None
         self.page = Page(empty="Scanning…")
         self._shown_for: str | None = None

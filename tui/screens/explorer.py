@@ -20,12 +20,14 @@ from ..inquiries import Inquiries, OpinionGiven
 from ..keys import bindings
 from ..panes.contract import ContractPane
 from ..panes.drift import DriftPane
+from ..panes.edges import EdgePane
 from ..panes.gaps import GapsPane
 from ..panes.impact import ImpactPane
 from ..panes.pane import Pane
 from ..panes.queue import QueuePane
 from ..panes.slice import SlicePane
 from ..panes.tree import TreePane
+from ..rule_actions import RuleActions
 from ..triage import FilesChanged, StagingChanged, Triage
 from ..view import View
 from ..widgets.bars import KeyBar
@@ -35,12 +37,14 @@ from ..widgets.panes_grid import TABS, PanesGrid
 from ..widgets.row_list import RowList
 from ..widgets.tabs import TabFrame
 from ..worker import BackgroundWorker
+from .rules import RulesScreen
 
 _HOLD_SECONDS = 0.04
+_NEED_A_SCAN = ("go_to", "map", "rules", "why", "claim", "second_opinion", "review", "copy", "edit")
 _PANES: dict[str, type[Pane]] = {
     "tree": TreePane,
-    "depends": Pane,
-    "used": Pane,
+    "depends": EdgePane,
+    "used": EdgePane,
     "drift": DriftPane,
     "queue": QueuePane,
     "impact": ImpactPane,
@@ -60,7 +64,8 @@ class Explorer(Screen[None]):
         self.triage = Triage(self, root)
         self.feed = SnapshotFeed(self, root, since, watch=watch)
         self.view: View | None = None
-        self.panes = {id: kind(id, handoff, self.triage) for id, kind in _PANES.items()}
+        self._rule_actions = RuleActions(self, handoff, self.triage)
+        self.panes = {id: kind(id, handoff, self.triage, self._rule_actions) for id, kind in _PANES.items()}
         self.pane = self.panes["tree"]
         """The list that last had the cursor."""
         self.grid = PanesGrid(self.panes)
@@ -92,6 +97,9 @@ class Explorer(Screen[None]):
         if not self.view or view.snapshot is not self.view.snapshot:
             self.boundaries.load(view, event.rows)
             self._present(replace(view, opinions=self.view.opinions if self.view else ()))
+            for screen in self.app.screen_stack:  # pyright: ignore[reportUnknownMemberType]
+                if isinstance(screen, RulesScreen) and self.view:
+                    screen.present(self.view)
         self._header.progress("" if view.proof else "Checking statements")
         self._show_header()
 
@@ -199,7 +207,7 @@ class Explorer(Screen[None]):
     # Keys.
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if self.view is None and action in ("go_to", "map", "why", "claim", "second_opinion", "review", "copy", "edit"):
+        if self.view is None and action in _NEED_A_SCAN:
             self.notify("The scan is still running.")
             return False
         return True
@@ -274,7 +282,13 @@ class Explorer(Screen[None]):
 
         if view := self.view:
             directory = paths.parent(view.selection) if view.selection in view.snapshot.tree.files else view.selection
-            self.handoff.ask(MapScreen(view.snapshot, directory, self.handoff), self.select)
+            self.handoff.ask(
+                MapScreen(view.snapshot, directory, self.handoff, self._rule_actions, self.action_review), self.select
+            )
+
+    def action_rules(self) -> None:
+        if self.view:
+            self.handoff.ask(RulesScreen(self.view, self.handoff, self._rule_actions, self.triage.undo), self.select)
 
     def action_why(self) -> None:
         if self.view:

@@ -28,6 +28,10 @@ _LEGEND = {
         "doubtful": "What it names is not there, and nothing shows that it ever was.",
         "unchecked": "It could not be checked. The detail says why.",
     },
+    "Rules": {
+        "kept": "It is enforced, and no import breaks it.",
+        "unconfirmed": "Our best reading of an unclear sentence. It is not enforced until you confirm it.",
+    },
     "Edges (the number counts imports; the tree counts ✗ ↓ ↑ below each path)": MEANINGS,
     "Impact": {
         "breaks": "A chain of runtime imports.",

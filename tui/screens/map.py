@@ -1,5 +1,6 @@
 """The map: a dependency matrix of a directory's children."""
 
+from collections.abc import Callable
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -16,6 +17,7 @@ from ..content.matrix import MatrixLayout, cell_page, cycle_page
 from ..handoff import Handoff
 from ..keys import bindings
 from ..page import Page
+from ..rule_actions import RuleActions
 from ..widgets.bars import Bar, KeyBar
 from ..widgets.matrix_view import MatrixView
 from ..worker import BackgroundWorker
@@ -29,9 +31,17 @@ class MapScreen(ModalScreen[str | None]):
     BINDINGS: ClassVar[list[BindingType]] = bindings("map")
     CONTEXT = "map"
 
-    def __init__(self, snapshot: Snapshot, directory: str, handoff: Handoff) -> None:
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        directory: str,
+        handoff: Handoff,
+        rule_actions: RuleActions,
+        review: Callable[[], None],
+    ) -> None:
         super().__init__(classes="full")
         self._snapshot, self._directory, self._handoff = snapshot, directory, handoff
+        self._rule_actions, self._review = rule_actions, review
         self.grid = MatrixView()
         self._title, self._cell, self._about = Bar(), Bar(), Bar()
         self._worker = BackgroundWorker(self)
@@ -108,6 +118,22 @@ class MapScreen(ModalScreen[str | None]):
         if sheet := self.grid.sheet:
             nodes, edges = sorted(child.path for child in sheet.children), list(sheet.cells.values())
             self._handoff.copy(lambda: (mermaid(nodes, edges), "the map as Mermaid"))
+
+    def action_ban(self) -> None:
+        if (sheet := self.grid.sheet) and sheet.children:
+            source, target = (sheet.children[index].path for index in (self.grid.row, sheet.columns[self.grid.column]))
+            if source == target:
+                self.notify("This cell is on the diagonal. Move to the column that the row must not import.")
+            else:
+                self._rule_actions.draft_ban(self._snapshot, source, target)
+
+    def action_layers(self) -> None:
+        if sheet := self.grid.sheet:
+            self._rule_actions.draft_layers(self._snapshot, sheet.matrix)
+
+    def action_review(self) -> None:
+        self.dismiss()
+        self._review()
 
     def action_close(self) -> None:
         self.dismiss()

@@ -24,7 +24,7 @@ def _fix(facts: Facts, findings: Sequence[Finding]) -> Iterator[Suggestion]:
 
 def _may_depend(facts: Facts, contract: Contract, target: str) -> bool:
     is_listed = any(dependency.target == target for dependency in contract.dependencies)
-    return not (is_listed or target == contract.directory or facts.graph.is_banned(contract.directory, target))
+    return not (is_listed or target == contract.directory or facts.graph.rules.is_banned(contract.directory, target))
 
 
 CHECK = Check(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from ...declared.model import Ban
+from ...declared.rules.rule import Rule
 from ..check import Check, Facts, Finding
 from ..fixes import Replacement, ReplaceSpans
 from ..successors import can_name, find_successor, suggest_deletion, suggest_replacement, suggest_successor
@@ -14,16 +14,16 @@ def _find(facts: Facts) -> Iterator[Finding]:
     listed = {(found.contract.path, found.subject) for found in facts.verdicts.failing("dependency")}
     others = (found for found in facts.verdicts.failing("path") if (found.contract.path, found.subject) not in listed)
     yield from findings_of(CHECK, others, lambda _: "Correct the path, or remove the mention.")
-    yield from _in_config(facts.declared.config_bans)
+    yield from _in_config(facts.declared.config_rules)
 
 
-def _in_config(bans: Iterable[Ban]) -> Iterable[Finding]:
+def _in_config(rules: Iterable[Rule]) -> Iterable[Finding]:
     findings: dict[tuple[str, str], Finding] = {}
-    for ban in bans:
-        for end, matches in ((ban.source, ban.sources), (ban.target, ban.targets)):
-            if matches == frozenset():
-                message = f"`forbidden_deps` names {end}, which matches nothing. Correct the path, or remove the rule."
-                findings.setdefault((ban.provenance.source, end), CHECK.finding(ban.provenance, message, end))
+    for rule in rules:
+        for pattern, matches in rule.reading.places if rule.reading else ():
+            if not matches:
+                message = f"A rule names {pattern}, which matches nothing. Correct the path, or remove the rule."
+                findings.setdefault((rule.provenance.source, pattern), CHECK.finding(rule.provenance, message, pattern))
     return findings.values()
 
 

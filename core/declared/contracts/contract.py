@@ -12,8 +12,9 @@ from ...errors import Unreadable
 from ...provenance import Provenance
 from ...repository import paths
 from ...repository.globs import Glob
-from ..model import Ban, Dependency, Mention, Owner, UnconfirmedBan
+from ..model import Dependency, Mention, Owner
 from ..names.absence import Absence
+from ..rules.rule import Ban, Rule, bans_of
 from .command_use import CommandUse
 from .details import Inventory, NameUse, TreeEntry
 from .stated_value import StatedValue
@@ -42,7 +43,7 @@ class Scope:
     def covers(self, path: str) -> bool:
         if not self.globs:
             return paths.holds(self.directory, path)
-        return any(not glob.matches.isdisjoint(paths.lineage(path)) for glob in self.globs)
+        return any(glob.covers(path) for glob in self.globs)
 
     def overlaps(self, path: str) -> bool:
         """Tell whether it covers a path or, by a glob, some of what lies under it."""
@@ -127,8 +128,7 @@ class Contract:
     dependencies: tuple[Dependency, ...] = ()
     list_line: int | None = None
     """The line of the heading or label over a complete dependency list, if there is one."""
-    bans: tuple[Ban, ...] = ()
-    unconfirmed_bans: tuple[UnconfirmedBan, ...] = ()
+    rules: tuple[Rule, ...] = ()
     owners: tuple[Owner, ...] = ()
     owns: tuple[Mention, ...] = ()
     requires: tuple[Mention, ...] = ()
@@ -148,6 +148,10 @@ class Contract:
     @property
     def directory(self) -> str:
         return self.placement.scope.directory
+
+    @property
+    def bans(self) -> list[Ban]:
+        return bans_of(self.rules)
 
     @property
     def list_provenance(self) -> Provenance:

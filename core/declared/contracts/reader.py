@@ -1,12 +1,12 @@
 """From a contract's text to what it declares."""
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from operator import attrgetter
 
 from ...documents.citations import citations_in
 from ...documents.markdown import read_markdown
 from ..names.resolver import NameResolver
-from .bans import read_bans
+from ..rules.decided import RuleDecisions, as_decided
 from .commands import read_commands
 from .contract import Contract, Statement
 from .dependencies import read_dependencies
@@ -15,28 +15,28 @@ from .guidance import Guide, read_requires
 from .inventories import read_inventories
 from .ownership import read_owners, read_owns
 from .reading import ContractReading
+from .rules.reader import read_rules
 from .statements import first_mentions, read_statements
 from .trees import read_trees
 from .values import read_values
 
 
 def read_contract(
-    file: ContractFile, names: NameResolver, guides: Mapping[str, Guide], rejected_ids: Container[str]
+    file: ContractFile, names: NameResolver, guides: Mapping[str, Guide], decisions: RuleDecisions
 ) -> Contract:
     if file.problem:
         return Contract(file.placement, problem=file.problem)
-    reading = _start_reading(file, names, rejected_ids)
+    reading = _start_reading(file, names)
     listed = read_dependencies(reading)
     statements = read_statements(reading, listed.entries)
-    bans, unconfirmed_bans = read_bans(reading)
+    rules = read_rules(reading, listed.list_line is not None, decisions.rejected_ids)
     return Contract(
         file.placement,
         file.text,
         statements=_with_further_statements(reading, statements),
         dependencies=listed.dependencies,
         list_line=listed.list_line,
-        bans=bans,
-        unconfirmed_bans=unconfirmed_bans,
+        rules=as_decided(rules, decisions, names.tree),
         owners=read_owners(reading),
         owns=read_owns(reading),
         requires=read_requires(reading, guides),
@@ -45,17 +45,17 @@ def read_contract(
     )
 
 
-def read_skill(file: ContractFile, names: NameResolver, rejected_ids: Container[str]) -> Contract:
+def read_skill(file: ContractFile, names: NameResolver) -> Contract:
     """Read a skill for its statements alone, since a skill declares nothing."""
-    reading = _start_reading(file, names, rejected_ids)
+    reading = _start_reading(file, names)
     return Contract(
         file.placement, file.text, statements=_with_further_statements(reading, read_statements(reading, ()))
     )
 
 
-def _start_reading(file: ContractFile, names: NameResolver, rejected_ids: Container[str]) -> ContractReading:
+def _start_reading(file: ContractFile, names: NameResolver) -> ContractReading:
     document = read_markdown(file.text.removeprefix("\ufeff"))
-    return ContractReading(file.placement, document.passages, document.code_blocks, names, rejected_ids)
+    return ContractReading(file.placement, document.passages, document.code_blocks, names)
 
 
 def _with_further_statements(reading: ContractReading, of_references: Iterable[Statement]) -> tuple[Statement, ...]:

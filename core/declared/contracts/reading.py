@@ -1,6 +1,6 @@
 """One contract while it is being read."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -18,8 +18,6 @@ class ContractReading:
     passages: Sequence[Passage]
     code_blocks: Sequence[Passage]
     names: NameResolver
-    rejected_ids: Container[str]
-    """The ids of the suggestions that people have rejected."""
 
     @property
     def path(self) -> str:
@@ -33,6 +31,14 @@ class ContractReading:
     def ruled_out(self) -> frozenset[Reference]:
         """The references that a negation bears on."""
         return frozenset(reference for passage in self.passages for reference in find_ruled_out(passage))
+
+    @cached_property
+    def children(self) -> Mapping[Passage | None, Sequence[Passage]]:
+        """The passages that hang directly from each heading, label or item."""
+        children: dict[Passage | None, list[Passage]] = {}
+        for passage in self.passages:
+            children.setdefault(passage.parent, []).append(passage)
+        return children
 
     def resolve(self, reference: Reference) -> str | None:
         for base in self.placement.bases(reference):

@@ -14,6 +14,7 @@ from ...repository.ignore import IGNORE_FILE, IgnoreRules
 from ...repository.samples import is_sample
 from ...repository.source import Source
 from ...repository.tree import Tree
+from ..rules.packages import PackageIndex
 from .ids import DeliverableIds
 from .spelling import places, spelled, within_root
 
@@ -29,6 +30,7 @@ class NameResolver:
         self.tree = tree
         self.code = code
         self.deliverable_ids = DeliverableIds()
+        self.outside_packages = PackageIndex(code)
         self._ignore = IgnoreRules(source, (), tree.outer_ignore_files)
         self._resolved: dict[tuple[str, str, str], str | None] = {}
         self._imported: dict[str, frozenset[str]] = {}
@@ -75,6 +77,17 @@ class NameResolver:
             path for stem in (word, f"{word}s", word.removesuffix("s")) for path in self._by_stem.get(stem, ())
         )
         return any(paths.holds(directory, paths.parent(path)) and self.holds_code(path) for path in namesakes)
+
+    def parts_named(self, directory: str, name: str) -> list[str]:
+        """Return the directories and source files under a directory that end in a name, tests and samples aside."""
+        inside = (path for path in self.ending_in(name) if paths.holds(directory, path) and not is_sample(f"{path}/"))
+        found = [path for path in inside if any(map(self._is_own_code, self.tree.files_under(path)))]
+        folders = [path for path in found if path in self.tree.directories]
+        return folders or [path for path in found if paths.extension(name)]
+
+    def _is_own_code(self, path: str) -> bool:
+        file = self.code.files.get(path)
+        return file is not None and not file.test and file.origin != "vendored"
 
     def holds_code(self, path: str) -> bool:
         return any(file in self.code.files for file in self.tree.files_under(path))

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ...documents.lexicon import Tag
-from ...documents.tokens import Tokens, has, read_tokens, skip, split_at, token_at
-from .negation import PREDICATE_TAGS, VERB_TAGS, verdict_end
-from .series import Member, Series, bracket_end, next_member, read_series
+from ....documents.lexicon import Tag
+from ....documents.tokens import Tokens, has, read_tokens, skip, split_at, token_at
+from ..negation import PREDICATE_TAGS, VERB_TAGS, verdict_end
+from ..series import Member, Series, bracket_end, next_member, read_series
 
 NOUN_TAGS: tuple[Tag, ...] = ("unit", "parts", "part")
 
-_LONGEST_SENTENCE = 400
+LONGEST_SENTENCE = 400
 """How many tokens are read. Every verb is tried, so only a sentence of a human length can be read to its end."""
 _LONGEST_DESCRIPTION = 6
 _ENDS_DESCRIPTION: tuple[Tag, ...] = (
@@ -29,6 +29,8 @@ class Prohibition(NamedTuple):
     descriptions: list[Tokens]
     """The plain words among the targets, such as "the storage layer"."""
     rest: Tokens
+    is_noun: bool = False
+    """Whether it has the form "no T imports", where T may be a kind of import and not a target."""
 
 
 class _Targets(NamedTuple):
@@ -38,11 +40,14 @@ class _Targets(NamedTuple):
 
 
 def find_prohibitions(tokens: Tokens) -> Iterator[Prohibition]:
-    tokens, end = tokens[:_LONGEST_SENTENCE], 0
-    if not has(tokens, "negation"):
+    tokens, end = tokens[:LONGEST_SENTENCE], 0
+    if not has(tokens, "negation", "zero"):
         return
     for index, token in enumerate(tokens):
-        if index >= end and token.has(*VERB_TAGS):
+        if index >= end and token.has("quantifier", "zero") and (counted := _read_counted(tokens, index)):
+            end = len(tokens) - len(counted.rest)
+            yield counted
+        elif index >= end and token.has(*VERB_TAGS):
             start, end = _predicate_around(tokens, index)
             read = _read_passive if has(tokens[start:end], "passive") else _read_active
             if prohibition := read(tokens, start, end):
@@ -89,6 +94,19 @@ def _read_active(tokens: Tokens, start: int, end: int) -> Prohibition | None:
     end = skip(tokens, end, "unit", "parts")
     if members and (last := verdict_end(tokens, end)) and has(tokens[end:last], "obligation", "permission", "advice"):
         return Prohibition(before, [*predicate, *tokens[end:last]], members, descriptions, tokens[last:])
+    return None
+
+
+def _read_counted(tokens: Tokens, start: int) -> Prohibition | None:
+    """Read "no T imports". With a target after it, as in "no new imports from T", it is read as a verb is."""
+    members, descriptions, noun = _read_targets(tokens, start + 1)
+    is_plural = token_at(tokens, noun).has("depending") and token_at(tokens, noun).has("not-files", "list-title")
+    end = skip(tokens, noun + 1, "auxiliary", "permission")
+    has_object = token_at(tokens, end).reference or (
+        token_at(tokens, end).has("filler") and not token_at(tokens, end).has("inside")
+    )
+    if (members or descriptions) and is_plural and not has_object and " " not in tokens[noun].text:
+        return Prohibition(tokens[:start], [tokens[start], tokens[noun]], members, descriptions, tokens[end:], True)
     return None
 
 

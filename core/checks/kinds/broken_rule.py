@@ -1,0 +1,46 @@
+"""An import breaks a rule."""
+
+from collections.abc import Iterator
+
+from ...declared.rules.wording import describe_reading
+from ...graph.edges import describe_imports
+from ...graph.rules.book import Violation
+from ..check import Check, Facts, Finding
+
+
+def find(facts: Facts) -> Iterator[Finding]:
+    for violation in facts.graph.rules.violations:
+        rule, imports = violation.rule, violation.imports
+        chain = (imported.provenance for imported in violation.breaches[0].chain)
+        yield CHECK.finding(
+            imports[0].provenance,
+            _message(violation),
+            violation.target,
+            evidence=[rule.provenance, *chain],
+            imports=imports,
+            subject=f"{rule.provenance.source}:{violation.source}",
+            rule=rule,
+        )
+
+
+def _message(violation: Violation) -> str:
+    rule, chain = violation.rule, violation.breaches[0].chain
+    assert rule.reading, "an enforced rule has a reading"
+    verb = f"reaches {violation.target} through {chain[0].source}" if chain else f"imports {violation.target}"
+    fact = f"{violation.source} {verb} ({describe_imports(violation.imports)})"
+    if rule.reading.kind == "ban":
+        return f"{fact}, which {rule.provenance.place} bans. Remove the import, or lift the ban."
+    said = describe_reading(rule.reading)
+    return f"{fact}, but {rule.provenance.place} says that {said}. Remove the import, or change the rule."
+
+
+CHECK = Check(
+    code="ACC024",
+    severity="error",
+    title="Import breaks a rule",
+    label="banned",
+    group="violations",
+    meaning="An import breaks a rule",
+    advice="Remove the import, or change the rule",
+    find=find,
+)

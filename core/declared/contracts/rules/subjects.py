@@ -1,0 +1,215 @@
+"""Which code a rule binds."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ....documents.lexicon import Tag
+from ....documents.passages import Passage
+from ....documents.references import Reference
+from ....documents.tokens import Tokens, first_reference_index, has, references_in, split_at, token_at
+from ....repository import paths
+from ....repository.globs import Glob
+from ...rules.rule import Places
+from ..dependency_lists import is_list_head
+from ..labels import has_only_general_words, is_general, label_may_narrow
+from ..negation import VERB_TAGS
+from ..qualifiers import opens_with_limit
+from ..reading import ContractReading
+from .clause import Clause
+from .prohibitions import find_prohibitions
+from .terms import term_of, term_of_word, term_of_words
+
+_SUBJECT_TAGS: tuple[Tag, ...] = ("self", "pronoun", "unit", "parts", "filler", "auxiliary")
+_LIMITING_TAGS: tuple[Tag, ...] = (
+    "qualifier",
+    "exception",
+    "condition",
+    "other-time",
+    "changing",
+    "example",
+    "audience",
+)
+_LONGEST_SUBJECT = 14
+"""The most tokens before a predicate. Further into a sentence, the words describe a design and lay down no rule."""
+_MOST_LIKELY = 8
+UNCLEAR = "it is not clear which code the rule binds"
+
+
+class Subject(NamedTuple):
+    sources: Places
+    doubt: str = ""
+    is_stated: bool = False
+    """Whether the sentence itself names it."""
+    exempt: Places = ()
+
+
+def read_subject(clause: Clause, before: Tokens) -> Subject:
+    """Read the words before a rule's predicate."""
+    reading, passage = clause.reading, clause.opener
+    here = reading.directory
+    words = list(before)
+    while words and (
+        words[-1].is_punctuation or words[-1].text == "→" or words[-1].has("joiner", "contrast", "reason")
+    ):
+        words.pop()
+    start = _subject_start(words)
+    preface, subject = words[:start], words[start:]
+    if preface and not (preface[-1].is_punctuation or preface[-1].has("joiner", "contrast", "reason")):
+        if len(words) == len(before):
+            return _in_plain_words(reading, words)
+        preface, subject = words, []
+    if references_in(subject) or has(subject, "self"):
+        named = (
+            named_subject(reading, references_in(subject)) if references_in(subject) else Subject(_at(here), "", True)
+        )
+        if token_at(preface, len(preface) - 1).has("outside"):
+            around = read_subject(clause, preface[:-1])
+            return around._replace(
+                doubt=around.doubt or named.doubt or ("" if named.sources else UNCLEAR),
+                is_stated=True,
+                exempt=named.sources,
+            )
+        is_limited = has(preface, *_LIMITING_TAGS) or opens_with_limit(preface)
+        return named._replace(doubt=UNCLEAR) if is_limited else named
+    # "Services" is what a directory may call its own parts, unless one of those has the name.
+    if (
+        has(subject, "parts")
+        and (named := _in_plain_words(reading, subject)).is_stated
+        and _is_part(reading, named.sources)
+    ):
+        return named
+    if has(preface, "self") and not references_in(preface) and not has(preface, *_LIMITING_TAGS):
+        return Subject(_at(here), "", True)
+    is_description = (
+        has(preface[:1], "pronoun") and has(preface[1:2], "auxiliary") and not has(preface, *_LIMITING_TAGS)
+    )
+    if references_in(preface) or not (is_description or is_general(reading, passage, preface)):
+        return _in_plain_words(reading, words)
+    return _implied_subject(clause)
+
+
+def named_subject(reading: ContractReading, references: Iterable[Reference]) -> Subject:
+    terms = [term for reference in references if (term := term_of(reading, reference)) and term.places]
+    sources = tuple(place for term in terms for place in term.places)
+    is_inside = all(paths.holds(reading.directory, path) for place in sources for path in place.matches)
+    doubt = next((term.doubt for term in terms if term.doubt), "")
+    return Subject(sources, doubt if is_inside else "it binds code outside this contract's directory", True)
+
+
+def likely_subjects(clause: Clause, before: Tokens, subject: Subject) -> tuple[str, ...]:
+    """Return what a person may choose from: the best reading, what the words and labels name, and the whole."""
+    reading = clause.reading
+    nearby = [*before[-_LONGEST_SUBJECT:], *clause.passage.tokens[:1]] if subject.doubt else []
+    for label in clause.opener.above() if subject.doubt else ():
+        nearby += () if label.is_title else label.tokens[:_LONGEST_SUBJECT]
+    terms = (
+        term_of(reading, token.reference) if token.reference else term_of_word(reading, token.text)
+        for token in nearby
+        if token.reference or (token.is_word and not token.has("unit", "filler", "preposition", "auxiliary"))
+    )
+    places = (*subject.sources, *(place for term in terms if term for place in term.places))
+    coded = (place.pattern for place in places if any(map(reading.names.holds_code, place.matches)))
+    return tuple(dict.fromkeys([*list(dict.fromkeys(coded))[:_MOST_LIKELY], reading.directory]))
+
+
+def _subject_start(words: Tokens) -> int:
+    """Return where a subject made of references and words such as "code in this package" starts."""
+    start = len(words)
+    while start:
+        token = words[start - 1]
+        joins_references = token.has("joiner") and references_in(words[max(0, start - 3) : start])
+        if not (token.reference or token.has(*_SUBJECT_TAGS) or (joins_references and references_in(words[start:]))):
+            break
+        start -= 1
+    # In "`a` imports `b`, and `c` must not", the first reference that was passed is the object of an earlier verb.
+    if token_at(words, start - 1).has(*VERB_TAGS):
+        commas = (
+            index
+            for index in range(start, len(words) - 1)
+            if words[index].text == "," and words[index + 1].has("joiner")
+        )
+        return next((index + 2 for index in commas), start)
+    return start
+
+
+def _in_plain_words(reading: ContractReading, words: Tokens) -> Subject:
+    here = _at(reading.directory)
+    last = split_at(words, ":", ";", "—")[-1]
+    if not references_in(last) and (term := term_of_words(reading, last)) and term.places:
+        doubt = "" if term.places == here else "the subject is a plain word, which may not mean the directory"
+        return Subject(term.places, doubt, True)
+    if len(words) > _LONGEST_SUBJECT:
+        return Subject(())
+    if references := references_in(words):
+        if has(words[: first_reference_index(words)], "exception"):
+            return Subject(here, UNCLEAR, exempt=named_subject(reading, references).sources)
+        if (named := named_subject(reading, references)).sources:
+            return Subject(named.sources[:1], UNCLEAR)
+        if any("/" in reference.written for reference in references):
+            return Subject(())
+    # In "domain logic", the first word is the likeliest to name a part.
+    first = next((token for token in last if token.is_word and not token.has(*_SUBJECT_TAGS)), None)
+    term = term_of_word(reading, first.text) if first else None
+    return Subject(term.places if term and _is_part(reading, term.places) else here, UNCLEAR)
+
+
+def _is_part(reading: ContractReading, places: Places) -> bool:
+    here = reading.directory
+    return bool(places) and all(place.pattern != here and paths.holds(here, place.pattern) for place in places)
+
+
+def _implied_subject(clause: Clause) -> Subject:
+    """With no subject, a rule is about the contract's directory, unless what comes before is about a part of it."""
+    reading, here = clause.reading, clause.reading.directory
+    # The passage's first sentence may say what a later one is about.
+    has_earlier = clause.number > 0 and not any(find_prohibitions(clause.passage.tokens))
+    earlier = clause.passage if has_earlier or _opens_with_name(clause) else None
+    for label in filter(None, (earlier, *clause.opener.above())):
+        if part := _part_named_by(reading, label):
+            is_sure = label is not earlier and _is_only_a_name(reading, label, part)
+            return Subject(_at(part), "" if is_sure else f"it follows words about {part}, and may bind only that")
+        if label is not earlier and not is_list_head(label) and label_may_narrow(reading, label):
+            whole = "the repository" if here == paths.ROOT else "the directory"
+            return Subject(_at(here), f"it has no subject, and its section may be about one part of {whole}")
+    if reading.placement.scope.is_on_request:
+        return Subject(_at(here), "it has no subject, and its file loads only for some tasks")
+    return Subject(_at(here))
+
+
+def _opens_with_name(clause: Clause) -> bool:
+    """Tell whether the passage is an entry about a path, and the clause one of its later sentences."""
+    tokens = clause.passage.tokens
+    return clause.number > 0 and bool(token_at(tokens, 0).reference)
+
+
+def _part_named_by(reading: ContractReading, label: Passage) -> str | None:
+    """Return the part of the contract's directory that a label is about."""
+    terms = [term_of(reading, reference) for reference in label.sentences[0].references[:1]]
+    named = [
+        place.pattern
+        for term in terms
+        if term and not term.places[1:]
+        for place in term.places
+        if place.pattern in place.matches
+    ]
+    named.append(reading.resolve_word(label.title) or "")
+    if not label.is_title and not has_only_general_words(reading, label, label.title_tokens):
+        term = term_of_words(reading, label.title_tokens)
+        named += [place.pattern for place in term.places[:1]] if term else []
+    return next(
+        (path for path in named if path and path != reading.directory and paths.holds(reading.directory, path)), None
+    )
+
+
+def _is_only_a_name(reading: ContractReading, label: Passage, part: str) -> bool:
+    """Tell a label such as "Domain layer (`src/domain/`)" from one that says something of the part."""
+    own = set(part.lower().split("/"))
+    others = [
+        token for token in label.tokens if token.is_word and not (token.text in own or token.has("unit", "rules"))
+    ]
+    is_directory = part in reading.names.tree.directories
+    return is_directory and len(label.sentences) == len(label.sentences[0].references) == 1 and not others
+
+
+def _at(path: str) -> Places:
+    return (Glob.of(path),)

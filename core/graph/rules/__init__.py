@@ -1,0 +1,1 @@
+"""Holding the imports against the rules."""

@@ -1,0 +1,66 @@
+"""The rows of the list of rules."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import groupby
+
+from ...core.declared.rules.rule import Rule
+from ...core.legend import MARKS
+from ...core.proof.rules import CheckedRule, describe_rule_counts
+from ...core.repository import paths
+from ..page import Block, Excerpt, Page, Para, Row, field, heading, para
+from .names import marked
+
+_MOST_LINES = 200
+_EMPTY = (
+    "There are no rules here. Write one in an AGENTS.md, such as “Must not import `src/ui`.”, or draft one: b on an "
+    "edge or in the map bans it, and L in the map keeps today's layers."
+)
+
+
+def rules_page(rules: Sequence[CheckedRule], selection: str) -> Page:
+    rows: list[Row] = []
+    for status, group in groupby(rules, key=lambda found: found.status):
+        members = list(group)
+        rows += [heading(status.capitalize(), status, f"{len(members):,}"), *map(_row, members)]
+    return Page(rows, _EMPTY, describe_rule_counts(rules) if rules else "", f"Rules of {paths.describe(selection)}")
+
+
+def confirming_hint(rule: Rule) -> Para:
+    choice = ", s chooses its subject first" if rule.has_choice_of_subject and rule.subjects[1:] else ""
+    return para(f"c confirms this reading{choice}. The contract stays as it is.", "muted")
+
+
+def _row(found: CheckedRule) -> Row:
+    rule, breaches = found.rule, found.breaches
+    return Row(
+        rule.id,
+        (
+            (f" {MARKS[found.status].glyph} ", found.status),
+            (found.reading or rule.text, "" if found.reading else "muted"),
+        ),
+        ((f"{len(breaches):,}" if breaches else rule.decision or "", "waived" if found.waiver else found.status),),
+        partial(_detail, found),
+        breaches[0].imported.source if breaches else rule.provenance.source,
+        rule.provenance,
+        found,
+    )
+
+
+def _detail(found: CheckedRule) -> Iterator[Block]:
+    rule = found.rule
+    about = "  ".join(filter(None, (rule.reading and rule.reading.kind, rule.decision, found.waiver, rule.id)))
+    yield Para((marked(found.status), (f"  {about}", "muted")))
+    if said := rule.reason if rule.is_in_config else rule.text:
+        yield field("It says", (said, "declared"))
+    if found.reading:
+        yield field("We read", (found.reading, "strong"))
+    yield para(f"{found.reason}.")
+    if rule.is_unconfirmed:
+        yield confirming_hint(rule)
+    yield para()
+    yield Excerpt([rule.provenance])
+    if found.breaches:
+        steps = (step for breach in found.breaches[:_MOST_LINES] for step in (breach.imported, *breach.chain))
+        yield para()
+        yield Excerpt(list(dict.fromkeys(step.provenance for step in steps)))
