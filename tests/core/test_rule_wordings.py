@@ -66,6 +66,7 @@ ENFORCED = [
     (ROOT, "| Part | May be imported by |\n|-|-|\n| `src/db` | `src/web` |", "only web may import db"),
     (ROOT, "| Part | Must not be imported by |\n|-|-|\n| `src/db` | `src/web` |", "web must not import db"),
     (ROOT, "`src/domain` imports nothing from `src/db`.", "domain must not import db"),
+    (ROOT, "`features/*/api.py` must not import `db`.", "**/features/*/api.py must not import db"),
     (ROOT, "Only `src/db` may import `sqlalchemy`.", "only db may import the package sqlalchemy"),
     (ROOT, "`src/db` may only be imported by `src/services`.", "only services may import db"),
     (ROOT, "`src/db` is the only module that imports `sqlalchemy`.", "only db may import the package sqlalchemy"),
@@ -123,6 +124,9 @@ def test_no_rule_of_another_time_is_enforced(path, text, reading):
         (WEB, "Import from `src/db` only.", "web may import only db in the repository"),
         (ROOT, "- `src/web` can import from `src/db`", "web may import only db in the repository"),
         (ROOT, "## Frontend\nOnly `src/db` may import `sqlalchemy`.", "only db may import the package sqlalchemy"),
+        (ROOT, "Components must not import `src/db`.", "the repository must not import db"),
+        (ROOT, "Rule: domain and db must not import `src/web`.", "domain and db must not import web"),
+        (DOMAIN, "It must not depend on web, services or DNS/GeoIP tools.", "domain must not import web or services"),
         (DOMAIN, "No external dependencies.", "domain may import no third-party package"),
         (ROOT, "Standard library only.", "the repository may import only the standard library"),
         (ROOT, "Features must not import each other.", "the matches of features/* must not import each other"),
@@ -161,6 +165,8 @@ def test_a_rule_that_is_not_understood_is_listed(text):
     [
         "No new dependencies without asking.",
         "Don't rename imports.",
+        "## Rules\n- Any layer can import from `src/db`",
+        "## Rules\n- `src/web` may import `src/db` for migrations",
         "- `src/web` may also import `src/db`",
         *(
             f"{lead}: `src/db` → `src/services` → `src/web`"
@@ -201,3 +207,14 @@ def test_arrows_that_the_code_runs_against_are_not_enforced():
 def test_a_rule_quotes_its_own_sentence():
     text = "**Keep it pure.** Never import `a. b` or `src/db`. It is slow, e.g. at start."
     assert [rule.text for rule in DECLARED.read(WEB, text).rules] == ["Never import `a. b` or `src/db`."]
+
+
+def test_an_alias_means_its_directory_whether_or_not_anything_uses_it():
+    files = {
+        "tsconfig.json": '{"compilerOptions": {"paths": {"~app/*": ["./src/app/*"]}}}',
+        "src/app/x.ts": "",
+        "src/ui/x.ts": "",
+    }
+    files |= {"src/db/x.ts": "import '~app/x';", "src/db/AGENTS.md": "Never import `~app/*`, `@ui/*` or `@aws-sdk/*`."}
+    [rule] = snapshot_of(files).declared.rules
+    assert describe_reading(rule.reading) == "src/db must not import src/app, src/ui or the package @aws-sdk"

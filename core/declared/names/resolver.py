@@ -85,6 +85,23 @@ class NameResolver:
         folders = [path for path in found if path in self.tree.directories]
         return folders or [path for path in found if paths.extension(name)]
 
+    def aliased_path(self, name: str) -> str | None:
+        """Return the path that an alias such as `@domain` stands for, as the imports that start with it show."""
+        prefix = name.rstrip("/") + "/"
+        for spec, files in self.code.importers_by_spec().items() if name[0] in "@~#$" else ():
+            if f"{spec}/".startswith(prefix):
+                targets = (
+                    path
+                    for found in self.code.statements_of(files[0])
+                    if found.spec == spec and not found.package
+                    for path in found.targets
+                )
+                last = paths.name(prefix.rstrip("/")).lstrip("@~#$")
+                return next(
+                    (above for target in targets for above in paths.lineage(target) if paths.name(above) == last), None
+                )
+        return None
+
     def _is_own_code(self, path: str) -> bool:
         file = self.code.files.get(path)
         return file is not None and not file.test and file.origin != "vendored"

@@ -116,14 +116,12 @@ def _is_plain(clause: Clause, prohibition: Prohibition, rest: Tokens) -> bool:
 
 def _targets(clause: Clause, prohibition: Prohibition) -> Iterator[_Target]:
     reading, is_import = clause.reading, has(prohibition.predicate, "depending")
-    for member in prohibition.members:
-        term = term_of(reading, member.reference)
+    terms = [term_of(reading, member.reference) for member in prohibition.members]
+    for member, term in zip(prohibition.members, terms, strict=True):
         # What must not be "used" is often a function, which may share its name with a package or a far directory.
         if term and (is_import or (not term.is_guess and any(map(reading.names.holds_code, _matches(term))))):
             yield _Target(term, member.reference.line, find_qualifier([COLON, *member.remark]) or term.doubt)
-    is_by_words = is_import and not (
-        prohibition.members or (_is_fact(prohibition.predicate) and not prohibition.is_noun)
-    )
+    is_by_words = is_import and not (any(terms) or (_is_fact(prohibition.predicate) and not prohibition.is_noun))
     for words in prohibition.descriptions if is_by_words else ():
         path = None if prohibition.is_noun and words[1:] else reading.resolve_word(words[0].text)
         if term := Term((Glob.of(path),)) if path else term_of_words(reading, words):

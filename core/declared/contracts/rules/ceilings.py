@@ -13,7 +13,7 @@ from ..qualifiers import find_qualifier
 from .clause import Clause, Proposal
 from .prohibitions import find_prohibitions
 from .remarks import narrowed, remark_doubt, section_doubt
-from .subjects import Subject, likely_subjects, read_subject
+from .subjects import UNCLEAR, Subject, likely_subjects, read_subject
 from .terms import TermList, read_terms
 
 _MODAL_TAGS: tuple[Tag, ...] = ("only", "permission", "obligation", "auxiliary", "negation")
@@ -166,7 +166,9 @@ def _is_exclusive_subject(before: Tokens) -> bool:
 def _is_allow_list(clause: Clause, ceiling: _Ceiling, subject: Subject) -> bool:
     """Tell a permission that is an entry about one part, or stands among rules, from one that is made in passing."""
     has_paths = bool(ceiling.allowed.places) or ceiling.allowed.has_standard_library
-    return has_paths and (_is_entry(clause, subject) or _is_among_rules(clause, ceiling))
+    is_anyone = not (subject.is_stated or token_at(ceiling.before, len(ceiling.before) - 1).is_punctuation)
+    is_aside = is_anyone or subject.doubt == UNCLEAR or not token_at(ceiling.rest, 0).is_punctuation
+    return has_paths and not is_aside and (_is_entry(clause, subject) or _is_among_rules(clause, ceiling))
 
 
 def _is_among_rules(clause: Clause, ceiling: _Ceiling) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ....documents.lexicon import Tag
-from ....documents.tokens import Tokens, has, read_tokens, skip, split_at, token_at
+from ....documents.tokens import Token, Tokens, has, read_tokens, skip, split_at, token_at
 from ..negation import PREDICATE_TAGS, VERB_TAGS, verdict_end
 from ..series import Member, Series, bracket_end, next_member, read_series
 
@@ -129,7 +129,7 @@ def _read_targets(tokens: Tokens, index: int) -> _Targets:
     pending: list[Tokens] = []
     end = index
     while index < len(tokens):
-        while index < len(tokens) and (tokens[index].text == ":" or tokens[index].has("filler", "unit", "parts")):
+        while index < len(tokens) and _leads_up(tokens[index]):
             index += 1
         start = index
         while index < len(tokens) and not tokens[index].reference and not tokens[index].has(*_ENDS_DESCRIPTION):
@@ -146,6 +146,10 @@ def _read_targets(tokens: Tokens, index: int) -> _Targets:
             members, descriptions, pending, end = [*members, *found], [*descriptions, *pending], [], after
         index = next_member(tokens, bracket_end(tokens, skip(tokens, after, "unit", "parts")))
     return _Targets(members, descriptions, end)
+
+
+def _leads_up(token: Token) -> bool:
+    return token.text == ":" or (token.has("filler", "unit", "parts") and not token.has("part"))
 
 
 def _references_after(tokens: Tokens, index: int, description: Tokens) -> Series:

@@ -71,12 +71,9 @@ def read_subject(clause: Clause, before: Tokens) -> Subject:
             )
         is_limited = has(preface, *_LIMITING_TAGS) or opens_with_limit(preface)
         return named._replace(doubt=UNCLEAR) if is_limited else named
-    # "Services" is what a directory may call its own parts, unless one of those has the name.
-    if (
-        has(subject, "parts")
-        and (named := _in_plain_words(reading, subject)).is_stated
-        and _is_part(reading, named.sources)
-    ):
+    # "Modules" are all of a directory, and "services" are a part of it.
+    named = _in_plain_words(reading, subject) if has(subject, "parts") else None
+    if named and (has(subject, "part") or (named.is_stated and _is_part(reading, named.sources))):
         return named
     if has(preface, "self") and not references_in(preface) and not has(preface, *_LIMITING_TAGS):
         return Subject(_at(here), "", True)
@@ -135,9 +132,12 @@ def _subject_start(words: Tokens) -> int:
 def _in_plain_words(reading: ContractReading, words: Tokens) -> Subject:
     here = _at(reading.directory)
     last = split_at(words, ":", ";", "—")[-1]
-    if not references_in(last) and (term := term_of_words(reading, last)) and term.places:
-        doubt = "" if term.places == here else "the subject is a plain word, which may not mean the directory"
-        return Subject(term.places, doubt, True)
+    terms = [] if references_in(last) else [term_of_words(reading, name) for name in split_at(last, ",", "and") if name]
+    if terms and all(term and term.places for term in terms):
+        places = tuple(place for term in terms if term for place in term.places)
+        return Subject(
+            places, "" if places == here else "the subject is a plain word, which may not mean the directory", True
+        )
     if len(words) > _LONGEST_SUBJECT:
         return Subject(())
     if references := references_in(words):

@@ -7,7 +7,7 @@ from ....documents.lexicon import Tag
 from ....documents.references import Reference
 from ....documents.tokens import Token, Tokens, has, read_tokens, references_in, skip, token_at
 from ....repository import paths
-from ....repository.globs import Glob
+from ....repository.globs import Glob, matching_parts
 from ...names.spelling import spelled
 from ...rules.rule import Places
 from ..reading import ContractReading
@@ -19,7 +19,7 @@ _PACKAGE = re.compile(r"@[\w.-]+(?:/[\w.-]+)*/?|[a-z\d.-]+\.[a-z]+/[\w./-]+|(?:n
 """The shape of a name that can be taken for a package though nothing imports it. `get_db` and `src/gone` lack it."""
 _NOUN_TAGS: tuple[Tag, ...] = ("unit", "parts", "filler")
 _ENDS_TERM: tuple[Tag, ...] = (
-    *("joiner", "break", "only", "negation", "obligation", "permission", "depending", "preposition"),
+    *("joiner", "break", "only", "negation", "obligation", "permission", "depending", "preposition", "auxiliary"),
     *("condition", "exception", "reason", "alternative", "contrast", "qualifier", "example"),
 )
 _LONGEST_TERM = 6
@@ -69,10 +69,20 @@ def term_of(reading: ContractReading, reference: Reference) -> Term | None:
     name = spelled(reference)
     if not name.strip("./*") or " " in name or reference.form in ("link", "include"):
         return None
+    if "*" in name:
+        # A glob may start anywhere below the contract, as a plain name may.
+        pattern = paths.join(reading.directory, "**", name)
+        if "/" in name and name[0] != "*" and (matches := matching_parts(names.tree, pattern)):
+            return Term((Glob(pattern, matches),), is_guess=True)
+    if aliased := names.aliased_path(name):
+        return Term((Glob.of(aliased),))
     if not reference.written.endswith("/") and names.outside_packages.is_imported(name):
         return Term(package=name.rstrip("/"))
     if found := _searched(names.parts_named(reading.directory, name)):
         return found
+    # With no package after it, `@domain/*` is as likely an alias that nothing uses yet as a scope.
+    if name.startswith("@") and names.parts_named(paths.ROOT, name[1:]):
+        return _searched(names.parts_named(paths.ROOT, name[1:]))
     is_file = "/" not in name and paths.extension(name) in names.extensions
     if reference.form == "code" and _PACKAGE.fullmatch(name) and not (is_file or names.with_stem(name)):
         return Term(package=name.rstrip("/"), is_guess=True)
