@@ -218,3 +218,15 @@ def test_an_alias_means_its_directory_whether_or_not_anything_uses_it():
     files |= {"src/db/x.ts": "import '~app/x';", "src/db/AGENTS.md": "Never import `~app/*`, `@ui/*` or `@aws-sdk/*`."}
     [rule] = snapshot_of(files).declared.rules
     assert describe_reading(rule.reading) == "src/db must not import src/app, src/ui or the package @aws-sdk"
+
+
+@pytest.mark.parametrize(("more", "target"), [({"src/main.ts": ""}, "src"), ({}, "kit/src")])
+def test_a_package_is_not_kept_from_its_own_sources(more, target):
+    files = {
+        "kit/src/a.ts": "",
+        "kit/src/b.ts": "",
+        "kit/build.ts": "",
+        "kit/AGENTS.md": "This package cannot import `src/**`.",
+    }
+    [rule] = snapshot_of(files | more).declared.rules
+    assert (rule.reading.targets[0].pattern, rule.is_enforced) == (target, False)

@@ -81,7 +81,7 @@ class NameResolver:
     def parts_named(self, directory: str, name: str) -> list[str]:
         """Return the directories and source files under a directory that end in a name, tests and samples aside."""
         inside = (path for path in self.ending_in(name) if paths.holds(directory, path) and not is_sample(f"{path}/"))
-        found = [path for path in inside if any(map(self._is_own_code, self.tree.files_under(path)))]
+        found = [path for path in inside if any(map(self.is_own_code, self.tree.files_under(path)))]
         folders = [path for path in found if path in self.tree.directories]
         return folders or [path for path in found if paths.extension(name)]
 
@@ -102,7 +102,7 @@ class NameResolver:
                 )
         return None
 
-    def _is_own_code(self, path: str) -> bool:
+    def is_own_code(self, path: str) -> bool:
         file = self.code.files.get(path)
         return file is not None and not file.test and file.origin != "vendored"
 

@@ -7,14 +7,18 @@ alternative or a description of the target. Any doubt leaves it unconfirmed.
 from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
+from ....documents.references import Reference
 from ....documents.tokens import COLON, Tokens, has, references_in, skip, token_at
 from ....provenance import stable_id
 from ....repository import paths
 from ....repository.globs import Glob
-from ...rules.rule import RULE, Reading
+from ...names.spelling import places as places_of
+from ...names.spelling import spelled
+from ...rules.rule import RULE, Reading, covers
 from ..dependency_lists import place_in_list
 from ..labels import has_only_general_words
 from ..qualifiers import NARROWED, find_qualifier
+from ..reading import ContractReading
 from ..series import read_series
 from .clause import DEPENDING, Clause, Proposal
 from .exclusions import is_exclusion, read_exclusion
@@ -37,10 +41,10 @@ def read_ban(clause: Clause, prohibition: Prohibition, rejected_ids: Container[s
         prohibition = prohibition._replace(predicate=[*prohibition.predicate, *DEPENDING])
     predicate = prohibition.predicate
     is_import = has(predicate, "depending")
-    targets = list(_targets(clause, prohibition))
-    if not (targets or is_import):
+    if not (prohibition.members or is_import):
         return []
     subject, rest = _subject_and_rest(clause, prohibition)
+    targets = list(_targets(clause, prohibition, subject))
     # A verb such as "use" is loose enough. With a second doubt of this kind, the sentence is no rule about imports.
     if not is_import and (subject.doubt or _is_fact(predicate)):
         return []
@@ -114,9 +118,9 @@ def _is_plain(clause: Clause, prohibition: Prohibition, rest: Tokens) -> bool:
     )
 
 
-def _targets(clause: Clause, prohibition: Prohibition) -> Iterator[_Target]:
+def _targets(clause: Clause, prohibition: Prohibition, subject: Subject) -> Iterator[_Target]:
     reading, is_import = clause.reading, has(prohibition.predicate, "depending")
-    terms = [term_of(reading, member.reference) for member in prohibition.members]
+    terms = [_outward(reading, member.reference, subject) for member in prohibition.members]
     for member, term in zip(prohibition.members, terms, strict=True):
         # What must not be "used" is often a function, which may share its name with a package or a far directory.
         if term and (is_import or (not term.is_guess and any(map(reading.names.holds_code, _matches(term))))):
@@ -126,6 +130,25 @@ def _targets(clause: Clause, prohibition: Prohibition) -> Iterator[_Target]:
         path = None if prohibition.is_noun and words[1:] else reading.resolve_word(words[0].text)
         if term := Term((Glob.of(path),)) if path else term_of_words(reading, words):
             yield _Target(term, clause.passage.line, PLAIN_WORD)
+
+
+def _outward(reading: ContractReading, reference: Reference, subject: Subject) -> Term | None:
+    """A name is read from the nearest directory, but code is seldom told to keep away from its own parts.
+
+    So a namesake further out is the likelier meaning, and a part that is most of the code is in doubt.
+    """
+    term, names = term_of(reading, reference), reading.names
+    if (
+        not (term and term.places and covers(subject.sources, own := term.places[0].pattern))
+        or own not in names.tree.directories
+    ):
+        return term
+    outer = (path for path in places_of(names.tree, reading.directory, spelled(reference)) if path in names.tree)
+    if namesake := next((path for path in outer if not covers(subject.sources, path)), None):
+        return Term((Glob.of(namesake),), doubt="its target is also the name of a part of the code that it binds")
+    bound = next(place.pattern for place in subject.sources if place.covers(own))
+    inner, whole = (sum(map(names.is_own_code, names.tree.files_under(path))) for path in (own, bound))
+    return term._replace(doubt="its target is most of the code that it binds") if inner * 2 > whole else term
 
 
 def _matches(term: Term) -> Iterator[str]:

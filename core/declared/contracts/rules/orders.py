@@ -190,7 +190,8 @@ def _layers(reading: ContractReading, segments: Sequence[Tokens]) -> list[_Layer
 
 
 def _holds_code(reading: ContractReading, term: Term) -> bool:
-    return any(reading.names.holds_code(path) for place in term.places for path in place.matches)
+    files = (file for place in term.places for path in place.matches for file in reading.names.tree.files_under(path))
+    return any(map(reading.names.is_own_code, files))
 
 
 def _layer(

@@ -152,5 +152,11 @@ def _take(reading: ContractReading, words: Tokens, remark: Tokens, terms: list[T
 
 
 def _searched(found: list[str]) -> Term | None:
+    """Of several namesakes, those nearest the top are the likeliest."""
     doubt = "several directories have a name that it gives" if found[1:] else ""
-    return Term(tuple(map(Glob.of, found)), doubt=doubt, is_guess=True) if found else None
+    least = min((path.count("/") for path in found), default=0)
+    return (
+        Term(tuple(Glob.of(path) for path in found if path.count("/") == least), doubt=doubt, is_guess=True)
+        if found
+        else None
+    )
