@@ -67,6 +67,11 @@ ENFORCED = [
     (ROOT, "| Part | Must not be imported by |\n|-|-|\n| `src/db` | `src/web` |", "web must not import db"),
     (ROOT, "`src/domain` imports nothing from `src/db`.", "domain must not import db"),
     (ROOT, "`features/*/api.py` must not import `db`.", "**/features/*/api.py must not import db"),
+    (ROOT, "`src/domain` holds the model. It must not import `src/db`.", "domain must not import db"),
+    (ROOT, "### Functional core (`src/domain`)\nMust not import `src/db`.", "domain must not import db"),
+    (DOMAIN, "### Odds\nDo not import `src/db` here.", "domain must not import db"),
+    (DOMAIN, "You MUST NOT import from web, services or db.", "domain must not import web, services or db"),
+    (ROOT, "Dependency direction:\n```\nweb → services → db\n```", ORDER),
     (ROOT, "Only `src/db` may import `sqlalchemy`.", "only db may import the package sqlalchemy"),
     (ROOT, "`src/db` may only be imported by `src/services`.", "only services may import db"),
     (ROOT, "`src/db` is the only module that imports `sqlalchemy`.", "only db may import the package sqlalchemy"),
@@ -127,6 +132,9 @@ def test_no_rule_of_another_time_is_enforced(path, text, reading):
         (ROOT, "Components must not import `src/db`.", "the repository must not import db"),
         (ROOT, "Rule: domain and db must not import `src/web`.", "domain and db must not import web"),
         (DOMAIN, "It must not depend on web, services or DNS/GeoIP tools.", "domain must not import web or services"),
+        (DOMAIN, "- Third-party: none (stdlib only)", "domain may import no third-party package"),
+        (WEB, "**External deps:** `requests` only.", "web may import no third-party package but the package requests"),
+        (ROOT, "- `src/db` — rows. Never import `sqlalchemy`.", "db must not import the package sqlalchemy"),
         (DOMAIN, "No external dependencies.", "domain may import no third-party package"),
         (ROOT, "Standard library only.", "the repository may import only the standard library"),
         (ROOT, "Features must not import each other.", "the matches of features/* must not import each other"),
@@ -150,6 +158,10 @@ def test_an_unclear_rule_gets_its_best_reading_and_is_not_enforced(path, text, r
         "Never import a database driver.",
         "Never import `get_session`.",
         "No `default` imports.",
+        "Feature-to-feature imports are forbidden.",
+        "It must be pure: no side effects, no framework imports.",
+        "All imports from outside must go through the facade.",
+        "Do not deep-import another feature's internals.",
         "Never import `requests` in tests.",
         "Each package may depend only on those above it.",
         "`src/gone` must not import `src/db`.",
@@ -230,3 +242,9 @@ def test_a_package_is_not_kept_from_its_own_sources(more, target):
     }
     [rule] = snapshot_of(files | more).declared.rules
     assert (rule.reading.targets[0].pattern, rule.is_enforced) == (target, False)
+
+
+def test_a_go_package_may_not_speak_for_the_packages_under_it():
+    files = {"db/a.go": "package db", "db/sql/a.go": 'package sql\nimport "database/sql"'}
+    [rule] = snapshot_of(files | {"db/AGENTS.md": "Do not import `database/sql` here."}).declared.rules
+    assert rule.is_unconfirmed

@@ -24,8 +24,8 @@ from .clause import DEPENDING, Clause, Proposal
 from .exclusions import is_exclusion, read_exclusion
 from .prohibitions import Prohibition
 from .remarks import named_paths, narrowed, remark_doubt, section_doubt
-from .subjects import Subject, likely_subjects, named_subject, read_subject
-from .terms import PLAIN_WORD, Term, term_of, term_of_words
+from .subjects import Subject, likely_subjects, named_subject, own_package_doubt, read_subject
+from .terms import PLAIN_WORD, Term, are_siblings, term_of, term_of_words
 
 
 class _Target(NamedTuple):
@@ -112,6 +112,7 @@ def _is_plain(clause: Clause, prohibition: Prohibition, rest: Tokens) -> bool:
     )
     return (
         is_set_off
+        and bool(prohibition.members)
         and not has(before, "break")
         and has_only_general_words(reading, clause.opener, before)
         and (has_subject or all(is_general))
@@ -126,10 +127,14 @@ def _targets(clause: Clause, prohibition: Prohibition, subject: Subject) -> Iter
         if term and (is_import or (not term.is_guess and any(map(reading.names.holds_code, _matches(term))))):
             yield _Target(term, member.reference.line, find_qualifier([COLON, *member.remark]) or term.doubt)
     is_by_words = is_import and not (any(terms) or (_is_fact(prohibition.predicate) and not prohibition.is_noun))
-    for words in prohibition.descriptions if is_by_words else ():
-        path = None if prohibition.is_noun and words[1:] else reading.resolve_word(words[0].text)
-        if term := Term((Glob.of(path),)) if path else term_of_words(reading, words):
-            yield _Target(term, clause.passage.line, PLAIN_WORD)
+    described = [_described(reading, words, prohibition.is_noun) for words in prohibition.descriptions if is_by_words]
+    is_sure = all(len(words) == 1 for words in prohibition.descriptions) and are_siblings(described)
+    yield from (_Target(term, clause.passage.line, "" if is_sure else PLAIN_WORD) for term in described if term)
+
+
+def _described(reading: ContractReading, words: Tokens, is_noun: bool) -> Term | None:
+    path = None if is_noun and words[1:] else reading.resolve_word(words[0].text)
+    return Term((Glob.of(path),)) if path else term_of_words(reading, words)
 
 
 def _outward(reading: ContractReading, reference: Reference, subject: Subject) -> Term | None:
@@ -173,7 +178,10 @@ def _subject_and_rest(clause: Clause, prohibition: Prohibition) -> tuple[Subject
         return subject, rest[skip(rest, named.end, "unit", "parts", "auxiliary") :]
     subject = read_subject(clause, prohibition.before)
     if token_at(rest, start).has("self"):
-        return subject._replace(is_stated=True), rest[skip(rest, start + 1, "auxiliary") :]
+        is_here = subject.sources == (Glob.of(reading.directory),) and not prohibition.before
+        return subject._replace(
+            doubt="" if is_here and reading.directory != paths.ROOT else subject.doubt, is_stated=True
+        ), rest[skip(rest, start + 1, "auxiliary") :]
     # Tests are exempt from every rule, so one that is only about them binds nothing.
     if (
         has(rest[end:start], "inside")
@@ -214,7 +222,10 @@ def _reach_doubt(clause: Clause, prohibition: Prohibition, subject: Subject, ter
             return "it points to a way in through the same package"
         is_replaced = bool(others) and all(other and other.package for other in others)
         is_wrapped = has(clause.tokens, "directness") or (bool(alternatives) and not is_replaced)
-        return "something here may have to import it for the rest" if is_wrapped and not subject.is_stated else ""
+        is_in_doubt = is_wrapped and not subject.is_stated
+        return (
+            "something here may have to import it for the rest" if is_in_doubt else own_package_doubt(clause, subject)
+        )
     routes = [path for words in alternatives for path in named_paths(clause, words)]
     target = term.places[0].pattern
     if any(route != target and paths.holds(target, route) for route in routes):

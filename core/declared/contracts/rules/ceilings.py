@@ -13,8 +13,8 @@ from ..qualifiers import find_qualifier
 from .clause import Clause, Proposal
 from .prohibitions import find_prohibitions
 from .remarks import narrowed, remark_doubt, section_doubt
-from .subjects import UNCLEAR, Subject, likely_subjects, read_subject
-from .terms import TermList, read_terms
+from .subjects import UNCLEAR, Subject, likely_subjects, own_package_doubt, read_subject
+from .terms import Term, TermList, read_terms
 
 _MODAL_TAGS: tuple[Tag, ...] = ("only", "permission", "obligation", "auxiliary", "negation")
 _COMMA = read_tokens(",")
@@ -101,6 +101,8 @@ def _find_ceilings(clause: Clause) -> Iterator[_Ceiling]:
             found = _around_verb(clause, index)
         elif index >= end and token.has("standard-library"):
             found = _around_standard_library(clause, index)
+        elif index == 0 and token.has("third-party"):
+            found = _after_third_party(clause)
         if found:
             end = len(tokens) - len(found.rest)
             yield found
@@ -158,6 +160,21 @@ def _around_standard_library(clause: Clause, index: int) -> _Ceiling | None:
     return None
 
 
+def _after_third_party(clause: Clause) -> _Ceiling | None:
+    """Read a label such as "Third-party: none" or "External dependencies: `a` only"."""
+    tokens = clause.tokens
+    colon = skip(tokens, 1, "depending", "parts")
+    allowed = read_terms(clause.reading, tokens, colon + 1)
+    is_trailing = token_at(tokens, allowed.end).has("only")
+    if token_at(tokens, colon) != COLON or not (allowed.has_nothing or is_trailing):
+        return None
+    # It says nothing of the repository's own code, so all of that stays open.
+    named = allowed._replace(
+        terms=[Term(EVERYWHERE), *(term for term in allowed.terms if term.package)], has_standard_library=True
+    )
+    return _Ceiling((), tokens[:colon], named, (), True)
+
+
 def _is_exclusive_subject(before: Tokens) -> bool:
     """Tell "only S may import T", which limits who imports T."""
     return has(split_at(before, ":", ";", "—")[-1], "only")
@@ -185,6 +202,8 @@ def _is_entry(clause: Clause, subject: Subject) -> bool:
 
 def _scope_doubt(clause: Clause, ceiling: _Ceiling, subject: Subject) -> str:
     allowed, passage = ceiling.allowed, clause.passage
+    if has(ceiling.predicate, "third-party"):
+        return "it is worded as a fact, and may not be a rule"
     if not ceiling.is_closed:
         has_ban = any(has(cell.title, "negation") for cell in passage.cells) or any(
             ban.members for sentence in passage.sentences for ban in find_prohibitions(sentence.tokens)
@@ -196,7 +215,7 @@ def _scope_doubt(clause: Clause, ceiling: _Ceiling, subject: Subject) -> str:
     if any(term.package and term.is_guess for term in allowed.terms) and not allowed.has_standard_library:
         return "it names something that is neither a path nor a package that the code imports"
     if subject.is_stated:
-        return ""
+        return own_package_doubt(clause, subject)
     if subject.sources == EVERYWHERE:
         return "it has no subject, and may not be about every script and tool"
     # "Import only from `index.ts`" tells how to reach one thing, and not all that may be reached.

@@ -18,7 +18,7 @@ from ..qualifiers import NARROWED
 from ..reading import ContractReading
 from .clause import NOT_UNDERSTOOD, Clause, Proposal
 from .remarks import remark_doubt, section_doubt
-from .terms import Term, term_of, term_of_word, term_of_words
+from .terms import PLAIN_WORD, Term, are_siblings, term_of, term_of_word, term_of_words
 
 _FORWARD, _BACKWARD = "→", "←"
 ARROW = re.compile(r"[→←⟶⇒↓↑▼▲]|[-=]>|<-| > ")
@@ -53,19 +53,18 @@ def read_orders(clause: Clause) -> Iterator[Proposal]:
 
 
 def read_fenced_orders(clause: Clause, lead_in: Tokens) -> Iterator[Proposal]:
-    """Read a code block under some words. A drawing is loose, so its reading always leaves a doubt."""
+    """Read a code block under some words. A drawing of several lines is loose, so its reading leaves a doubt."""
     rows = [row for row in clause.passage.text.splitlines() if row.strip()]
     if not _speaks_of_order(lead_in) or len(rows) > _LONGEST_FENCE or any("├─" in row for row in rows):
         return
     lines = [read_sentences(re.split(r"\s#|//", row)[0], clause.passage.line, {})[0].tokens for row in rows]
+    doubt = "it is read from a drawing" if rows[1:] else ""
     vertical = {_VERTICAL[sign] for row in rows for sign in row if sign in _VERTICAL}
     if len(vertical) == 1:
         arrow = read_tokens(vertical.pop())
         named = [line for line, row in zip(lines, rows, strict=True) if line and not set(row) & _VERTICAL.keys()]
         lines = [[token for line in named for token in (*arrow, *_first_name(line))][1:]]
-    found = [
-        proposal for line in lines for proposal in _read_chains(clause, line, lead_in, "it is read from a drawing")
-    ]
+    found = [proposal for line in lines for proposal in _read_chains(clause, line, lead_in, doubt)]
     yield from [proposal for proposal in found if proposal.reading] or found[:1]
 
 
@@ -260,7 +259,9 @@ def _order(clause: Clause, layers: Sequence[_Layer], meaning: Tokens, doubt: str
             "most imports run against its arrows, which may mean that one part is used by the next" if is_turned else ""
         )
         or doubt
-        or next((term.doubt for term in terms if term.doubt), "")
+        or next(
+            (term.doubt for term in terms if term.doubt and not (term.doubt == PLAIN_WORD and are_siblings(terms))), ""
+        )
         or ("" if is_stated else "it does not say that its arrows are imports")
         or (
             "one of its layers lies inside another"

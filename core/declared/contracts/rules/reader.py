@@ -79,7 +79,9 @@ class _ClauseReader:
         if "cycle" in tags and (proposals := read_cycle_ban(clause)):
             return proposals
         proposals = [] if tags.isdisjoint(("negation", "zero")) else self._bans(clause)
-        if not tags.isdisjoint(_LIMITING_TAGS) and not tags.isdisjoint(("depending", "standard-library")):
+        if not tags.isdisjoint(_LIMITING_TAGS) and not tags.isdisjoint(
+            ("depending", "standard-library", "third-party")
+        ):
             guard = read_guard(clause) if "only" in tags or "passive" in tags else None
             proposals += [guard] if guard else read_ceilings(clause, self._has_dependency_list)
         if not tags.isdisjoint(_ORDERING_TAGS) or ARROW.search(clause.passage.text):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ....documents.lexicon import Tag
 from ....documents.passages import Passage
-from ....documents.references import Reference
+from ....documents.references import SLOT, Reference
 from ....documents.tokens import Tokens, first_reference_index, has, references_in, split_at, token_at
 from ....repository import paths
 from ....repository.globs import Glob
@@ -82,7 +82,7 @@ def read_subject(clause: Clause, before: Tokens) -> Subject:
     )
     if references_in(preface) or not (is_description or is_general(reading, passage, preface)):
         return _in_plain_words(reading, words)
-    return _implied_subject(clause)
+    return _implied_subject(clause, has(subject, "it"))
 
 
 def named_subject(reading: ContractReading, references: Iterable[Reference]) -> Subject:
@@ -107,6 +107,19 @@ def likely_subjects(clause: Clause, before: Tokens, subject: Subject) -> tuple[s
     places = (*subject.sources, *(place for term in terms if term for place in term.places))
     coded = (place.pattern for place in places if any(map(reading.names.holds_code, place.matches)))
     return tuple(dict.fromkeys([*list(dict.fromkeys(coded))[:_MOST_LIKELY], reading.directory]))
+
+
+def own_package_doubt(clause: Clause, subject: Subject) -> str:
+    """In Go and Java, "this package" is a directory's own files, and the packages under it may be free of the rule."""
+    names, here = clause.reading.names, clause.reading.directory
+    if not has(clause.tokens, "self") or subject.sources != _at(here):
+        return ""
+    children = names.tree.children(here)
+    is_package = any(names.code.files[child].scope for child in children if child in names.code.files)
+    has_inner = any(child in names.tree.directories and names.holds_code(child) for child in children)
+    return (
+        "it may bind only this package's own files, and not the packages under it" if is_package and has_inner else ""
+    )
 
 
 def _subject_start(words: Tokens) -> int:
@@ -158,7 +171,7 @@ def _is_part(reading: ContractReading, places: Places) -> bool:
     return bool(places) and all(place.pattern != here and paths.holds(here, place.pattern) for place in places)
 
 
-def _implied_subject(clause: Clause) -> Subject:
+def _implied_subject(clause: Clause, has_pronoun: bool) -> Subject:
     """With no subject, a rule is about the contract's directory, unless what comes before is about a part of it."""
     reading, here = clause.reading, clause.reading.directory
     # The passage's first sentence may say what a later one is about.
@@ -166,7 +179,11 @@ def _implied_subject(clause: Clause) -> Subject:
     earlier = clause.passage if has_earlier or _opens_with_name(clause) else None
     for label in filter(None, (earlier, *clause.opener.above())):
         if part := _part_named_by(reading, label):
-            is_sure = label is not earlier and _is_only_a_name(reading, label, part)
+            is_sure = (
+                _carries_subject(clause, part, has_pronoun)
+                if label is earlier
+                else _is_only_a_name(reading, label, part)
+            )
             return Subject(_at(part), "" if is_sure else f"it follows words about {part}, and may bind only that")
         if label is not earlier and not is_list_head(label) and label_may_narrow(reading, label):
             whole = "the repository" if here == paths.ROOT else "the directory"
@@ -201,14 +218,36 @@ def _part_named_by(reading: ContractReading, label: Passage) -> str | None:
     )
 
 
+def _carries_subject(clause: Clause, part: str, has_pronoun: bool) -> bool:
+    """Tell whether "It must not import" or "Never imports" goes on from a sentence that opens with a part."""
+    opening = clause.passage.sentences[0]
+    is_about_part = len(opening.references) == 1 and bool(token_at(opening.tokens, 0).reference)
+    is_third_person = any({"depending", "not-files"} <= token.tags for token in clause.tokens[:2]) and not has(
+        clause.tokens[:1], "quantifier"
+    )
+    return (
+        clause.number == 1
+        and is_about_part
+        and part in clause.reading.names.tree.directories
+        and (has_pronoun or is_third_person)
+    )
+
+
 def _is_only_a_name(reading: ContractReading, label: Passage, part: str) -> bool:
     """Tell a label such as "Domain layer (`src/domain/`)" from one that says something of the part."""
-    own = set(part.lower().split("/"))
-    others = [
-        token for token in label.tokens if token.is_word and not (token.text in own or token.has("unit", "rules"))
-    ]
+    own, tokens = set(part.lower().split("/")), label.tokens
+    others = [token for token in tokens if token.is_word and not (token.text in own or token.has("unit", "rules"))]
+    # A heading may describe its directory, if either the path or the description stands in brackets.
+    is_titled = label.kind == "heading" and not has(tokens, *_LIMITING_TAGS, "using", "depending", "negation")
+    is_glossed = len(label.title_tokens) == 1 == len(references_in(label.title_tokens)) or label.sentences[
+        0
+    ].words.endswith(f"({SLOT})")
     is_directory = part in reading.names.tree.directories
-    return is_directory and len(label.sentences) == len(label.sentences[0].references) == 1 and not others
+    return (
+        is_directory
+        and len(label.sentences) == len(label.sentences[0].references) == 1
+        and (not others or (is_titled and is_glossed))
+    )
 
 
 def _at(path: str) -> Places:

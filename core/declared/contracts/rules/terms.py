@@ -1,6 +1,7 @@
 """What a name in a rule stands for: paths of the repository, or a package from outside it."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ....documents.lexicon import Tag
@@ -108,6 +109,12 @@ def term_of_words(reading: ContractReading, words: Tokens) -> Term | None:
     own = [token for token in words if token.is_word and not token.has(*_NOUN_TAGS, "auxiliary")]
     own = own or [token for token in words if token.has("parts")]
     return term_of_word(reading, own[0].text) if len(own) == 1 else None
+
+
+def are_siblings(terms: Sequence[Term | None]) -> bool:
+    """Tell whether several words each name one directory, all side by side. That is too much to be chance."""
+    homes = {paths.parent(term.places[0].pattern) if term and len(term.places) == 1 else None for term in terms}
+    return len(terms) > 1 and len(homes) == 1 and None not in homes
 
 
 def read_terms(reading: ContractReading, tokens: Tokens, start: int) -> TermList:
