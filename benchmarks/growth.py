@@ -46,11 +46,6 @@ def unused_dependencies(size: int) -> Files:
     return files | {f"src/p{n}/main.ts": "" for n in range(size)}
 
 
-def unclear_rules(size: int) -> Files:
-    rules = "".join(f"- Never import `src/p{n}/`, except in emergencies.\n" for n in range(size))
-    return {CONTRACT: f"## Rules\n\n{rules}", "src/app/main.ts": ""} | {f"src/p{n}/main.ts": "" for n in range(size)}
-
-
 class Row(NamedTuple):
     generate: Callable[[int], Files]
     smallest: int
@@ -65,7 +60,6 @@ ROWS = {
     "delete": Row(dead_paths, 300, APPLY),
     "replace": Row(moved_paths, 300, APPLY),
     "empty": Row(unused_dependencies, 300, APPLY),
-    "rules": Row(unclear_rules, 300, ("rules",)),
 }
 
 

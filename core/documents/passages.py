@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from .references import CODE_SPAN, Reference
-from .sentences import Sentence, read_sentences, split_sentences
+from .sentences import Sentence, read_sentences, sentence_starts
 from .tokens import CELL_EDGE, Tokens, read_tokens, split_at
 
 PassageKind = Literal["heading", "paragraph", "item", "header", "row", "code"]
@@ -113,10 +113,14 @@ class Passage:
     def quote(self) -> str:
         return " ".join(self.text[:2000].split())
 
-    def quote_sentence(self, number: int) -> str:
-        """Return one sentence as it is written or, where that cannot be told apart, the whole passage."""
-        written = split_sentences(self.text[:_LONGEST_SPLIT]) if self.kind in ("item", "paragraph") else []
-        return written[number][:2000] if len(written) == len(self.sentences) else self.quote()
+    def quote_sentence(self, number: int) -> tuple[int, str]:
+        """Return one sentence's line and its text as written or, where it cannot be told apart, the whole passage's."""
+        is_prose = self.kind in ("item", "paragraph") and len(self.text) <= _LONGEST_SPLIT
+        starts = sentence_starts(self.text) if is_prose else []
+        if not starts or len(starts) != len(self.sentences):
+            return self.line, self.quote()
+        start, end = [*starts, len(self.text)][number : number + 2]
+        return self.line + self.text.count("\n", 0, start), " ".join(self.text[start:end].split())[:2000]
 
     def span_of(self, reference: Reference) -> TextSpan:
         """Return where one of its references stands in the file, with the reference's markup."""

@@ -4,13 +4,12 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 from .references import SLOT, Reference, find_references
 from .tokens import Token, read_tokens
 
 _END = re.compile(r" (?<=[.!?] )(?<!e\.g\. )(?<!i\.e\. )(?<!etc\. )(?<!\d\. )")
-_WRITTEN_END = re.compile(r"""(?:[!?]|(?<!e\.g)(?<!i\.e)(?<!etc)(?<!\d)\.)[*_"”]* """, re.IGNORECASE)
+_WRITTEN_END = re.compile(r"""(?:[!?]|(?<!e\.g)(?<!i\.e)(?<!etc)(?<!\d)\.)[*_"”]*\s+""", re.IGNORECASE)
 _SIGNS = str.maketrans(
     {"’": "'", "–": "—", "：": ":"} | dict.fromkeys("❌🚫⛔✗✘", " never ") | dict.fromkeys("⟶⇒➜➔►▶", "→")
 )
@@ -30,12 +29,11 @@ class Sentence:
         return read_tokens(self.words, self.references)
 
 
-def split_sentences(text: str) -> list[str]:
-    """Split a text into its sentences as they are written, with their markup."""
-    spaced = " ".join(text.split())
-    spans = [(found.start, found.end) for found in find_references(spaced, 1, {})]
-    ends = [end.end() for end in _WRITTEN_END.finditer(spaced) if not any(a <= end.start() < b for a, b in spans)]
-    return [spaced[start:end].strip() for start, end in pairwise([0, *ends, len(spaced)])]
+def sentence_starts(text: str) -> list[int]:
+    """Return where each sentence starts in a text as it is written, with its markup."""
+    spans = [(found.start, found.end) for found in find_references(text, 1, {})]
+    ends = (end for end in _WRITTEN_END.finditer(text.rstrip()) if not any(a <= end.start() < b for a, b in spans))
+    return [0, *(end.end() for end in ends)]
 
 
 def read_sentences(text: str, line: int, definitions: Mapping[str, str]) -> tuple[Sentence, ...]:

@@ -158,6 +158,7 @@ def test_an_unclear_rule_gets_its_best_reading_and_is_not_enforced(path, text, r
         "Never import a database driver.",
         "Never import `get_session`.",
         "No `default` imports.",
+        "`gone/` imports only from `lost/`.",
         "Feature-to-feature imports are forbidden.",
         "It must be pure: no side effects, no framework imports.",
         "All imports from outside must go through the facade.",
@@ -217,8 +218,15 @@ def test_arrows_that_the_code_runs_against_are_not_enforced():
 
 
 def test_a_rule_quotes_its_own_sentence():
-    text = "**Keep it pure.** Never import `a. b` or `src/db`. It is slow, e.g. at start."
-    assert [rule.text for rule in DECLARED.read(WEB, text).rules] == ["Never import `a. b` or `src/db`."]
+    text = "**Keep it pure.**\nNever import `a. b`\nor a driver. It is slow, e.g. at start."
+    [rule] = DECLARED.read(WEB, text).rules
+    assert (rule.provenance.line, rule.text) == (2, "Never import `a. b` or a driver.")
+
+
+def test_a_heading_that_names_several_directories_leaves_a_doubt():
+    files = {"a/core/x.py": "", "b/core/x.py": "", ROOT: "### Core (`core/`)\nNever import `requests` or `b/`."}
+    [rule] = snapshot_of(files).declared.rules
+    assert (describe_reading(rule.reading), rule.is_enforced) == ("a/core and b/core must not import b", False)
 
 
 def test_an_alias_means_its_directory_whether_or_not_anything_uses_it():

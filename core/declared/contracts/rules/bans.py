@@ -30,7 +30,7 @@ from .terms import PLAIN_WORD, Term, are_siblings, term_of, term_of_words
 
 class _Target(NamedTuple):
     term: Term
-    line: int
+    line: int | None
     doubt: str = ""
 
 
@@ -129,7 +129,7 @@ def _targets(clause: Clause, prohibition: Prohibition, subject: Subject) -> Iter
     is_by_words = is_import and not (any(terms) or (_is_fact(prohibition.predicate) and not prohibition.is_noun))
     described = [_described(reading, words, prohibition.is_noun) for words in prohibition.descriptions if is_by_words]
     is_sure = all(len(words) == 1 for words in prohibition.descriptions) and are_siblings(described)
-    yield from (_Target(term, clause.passage.line, "" if is_sure else PLAIN_WORD) for term in described if term)
+    yield from (_Target(term, None, "" if is_sure else PLAIN_WORD) for term in described if term)
 
 
 def _described(reading: ContractReading, words: Tokens, is_noun: bool) -> Term | None:

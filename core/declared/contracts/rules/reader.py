@@ -131,10 +131,7 @@ def _in_fences(reading: ContractReading) -> Iterator[tuple[Clause, Proposal]]:
 def _as_rules(clause: Clause, proposal: Proposal) -> Iterator[Rule]:
     """A rule on a contract's own directory binds all that the contract governs, and only that."""
     contract, passage, reading = clause.reading, clause.passage, proposal.reading
-    placement, text = (
-        contract.placement,
-        passage.quote() if passage.kind == "code" else passage.quote_sentence(clause.number),
-    )
+    placement, (line, text) = contract.placement, passage.quote_sentence(clause.number)
     own = Glob.of(contract.directory)
     variants: list[tuple[Reading | None, str | None]] = [(reading, None)]
     if reading and reading.kind in ("ban", "only") and own in reading.sources:
@@ -149,7 +146,7 @@ def _as_rules(clause: Clause, proposal: Proposal) -> Iterator[Rule]:
     for variant, directory in variants:
         yield Rule(
             id=stable_id(RULE, placement.name_at(), text, json.dumps(variant and table_of(variant), sort_keys=True)),
-            provenance=contract.provenance(proposal.line or passage.line, passage.quote()),
+            provenance=contract.provenance(proposal.line or line, passage.quote()),
             text=text,
             reading=variant,
             doubt=proposal.doubt,

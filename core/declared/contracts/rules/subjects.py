@@ -17,7 +17,7 @@ from ..qualifiers import opens_with_limit
 from ..reading import ContractReading
 from .clause import Clause
 from .prohibitions import find_prohibitions
-from .terms import term_of, term_of_word, term_of_words
+from .terms import Term, term_of, term_of_word, term_of_words
 
 _SUBJECT_TAGS: tuple[Tag, ...] = ("self", "pronoun", "unit", "parts", "filler", "auxiliary")
 _LIMITING_TAGS: tuple[Tag, ...] = (
@@ -178,13 +178,16 @@ def _implied_subject(clause: Clause, has_pronoun: bool) -> Subject:
     has_earlier = clause.number > 0 and not any(find_prohibitions(clause.passage.tokens))
     earlier = clause.passage if has_earlier or _opens_with_name(clause) else None
     for label in filter(None, (earlier, *clause.opener.above())):
-        if part := _part_named_by(reading, label):
+        if parts := _parts_named_by(reading, label):
+            part = parts[0].pattern
             is_sure = (
                 _carries_subject(clause, part, has_pronoun)
                 if label is earlier
                 else _is_only_a_name(reading, label, part)
             )
-            return Subject(_at(part), "" if is_sure else f"it follows words about {part}, and may bind only that")
+            return Subject(
+                parts, "" if is_sure and not parts[1:] else f"it follows words about {part}, and may bind only that"
+            )
         if label is not earlier and not is_list_head(label) and label_may_narrow(reading, label):
             whole = "the repository" if here == paths.ROOT else "the directory"
             return Subject(_at(here), f"it has no subject, and its section may be about one part of {whole}")
@@ -199,23 +202,15 @@ def _opens_with_name(clause: Clause) -> bool:
     return clause.number > 0 and bool(token_at(tokens, 0).reference)
 
 
-def _part_named_by(reading: ContractReading, label: Passage) -> str | None:
-    """Return the part of the contract's directory that a label is about."""
+def _parts_named_by(reading: ContractReading, label: Passage) -> Places:
+    """Return the part of the contract's directory that a label is about, or all that have its name."""
     terms = [term_of(reading, reference) for reference in label.sentences[0].references[:1]]
-    named = [
-        place.pattern
-        for term in terms
-        if term and not term.places[1:]
-        for place in term.places
-        if place.pattern in place.matches
-    ]
-    named.append(reading.resolve_word(label.title) or "")
+    if path := reading.resolve_word(label.title):
+        terms.append(Term(_at(path)))
     if not label.is_title and not has_only_general_words(reading, label, label.title_tokens):
-        term = term_of_words(reading, label.title_tokens)
-        named += [place.pattern for place in term.places[:1]] if term else []
-    return next(
-        (path for path in named if path and path != reading.directory and paths.holds(reading.directory, path)), None
-    )
+        terms.append(term_of_words(reading, label.title_tokens))
+    plain = (term.places for term in terms if term and all(place.pattern in place.matches for place in term.places))
+    return next((places for places in plain if _is_part(reading, places)), ())
 
 
 def _carries_subject(clause: Clause, part: str, has_pronoun: bool) -> bool:

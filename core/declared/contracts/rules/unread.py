@@ -1,6 +1,6 @@
 """Telling a sentence that lays down a rule about imports, though no reader understands it."""
 
-from ....documents.tokens import Token, Tokens, has, skip, split_at
+from ....documents.tokens import Token, Tokens, has, references_in, skip, split_at
 from ..negation import verdict_end
 
 _NEAR = 4
@@ -42,6 +42,12 @@ def _lays_down(clause: Tokens) -> bool:
         ):
             return True
         is_limited = has(before, "permission", "obligation", "pronoun") and has([*clause[:1], *before, *after], "only")
+        if (
+            has([*before[-1:], *after[:1]], "only")
+            and references_in(after)
+            and token.has("not-files", "relying", "list-title")
+        ):
+            return True
         if _is_verb(token, before) and (is_limited or (is_forbidden and not has(before, "quantifier"))):
             return True
     return False
