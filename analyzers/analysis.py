@@ -22,7 +22,8 @@ def read_file(source: Source, path: str, language: str) -> Reading:
         data = read_code(source, path)
         extract = analyzer(language).extract(path, data)
     except Exception as error:  # Not even a fault in an analyzer may stop the run.
-        extract = Extract(problem=cause(error))
+        # Nothing imports a notebook, and its outputs often make it too large, which is no fault to report.
+        extract = Extract(problem="" if isinstance(error, Unreadable) and path.endswith(".ipynb") else cause(error))
     return reading(path, language, extract, data)
 
 

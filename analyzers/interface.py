@@ -16,6 +16,9 @@ Parsed = TypeVar("Parsed")
 MODULE_DECLARATION = "mod"
 """The `form` of an import that only makes its target a part of the importer."""
 
+NAMED = "named"
+"""The `form` of a name in the code, which is an import only if it leads to a file of the repository."""
+
 
 class WrittenImport(NamedTuple):
     """An import as it is written, before it is resolved."""

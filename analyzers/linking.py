@@ -3,17 +3,18 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cache, partial
+from functools import cached_property, partial
 from itertools import chain
 from typing import Any, NamedTuple, cast
 
 from ..core.code.model import Code, Import, ImportKind, ImportStatement, Package, Requirement, ThirdParty, Unknown
+from ..core.code.names import FileNames
 from ..core.repository import paths
 from ..core.repository.source import CODE_LIMIT, Source
 from ..core.repository.tree import Tree
 from ..core.text import count
 from .analysis import Reading, cause
-from .interface import MODULE_DECLARATION, NOTHING, Project, Resolution, Resolver
+from .interface import MODULE_DECLARATION, NAMED, NOTHING, Project, Resolution, Resolver, WrittenImport
 from .registry import BY_EXTENSION, LANGUAGES, UNSUPPORTED, analyzer, language_of
 
 _make_import: Callable[[tuple[object, ...]], Import] = partial(cast(Any, tuple).__new__, Import)
@@ -84,9 +85,14 @@ class _Language:
             spec, line, kind, names, is_test, form, *_ = reference
             with suppress(Exception):  # Linking has reported it.
                 targets, package, problem, for_tests = self._resolve(path, reference)
-                if not problem:
+                if not problem and (targets or form != NAMED):
                     test = reading.file.test or is_test or for_tests
                     yield ImportStatement(spec, line, kind, test, names, targets, package, form == MODULE_DECLARATION)
+
+    def targets(self, path: str, reference: WrittenImport) -> tuple[str, ...]:
+        with suppress(Exception):  # Linking has reported it.
+            return self._resolve(path, reference).targets
+        return ()
 
     def _link(self, path: str, reading: Reading) -> _Links:
         imports: dict[tuple[str, int, ImportKind, bool], Import] = {}
@@ -165,20 +171,33 @@ class Linker:
                 chain(*(language.packages for language in languages)), key=lambda package: package.directory
             ),
             requirements=sorted({found for language in languages for found in language.requirements}),
-            statements_of=partial(_statements_of, dict(self._languages), readings),
-            importers_by_spec=cache(partial(_importers_by_spec, readings)),
+            reader=_Reader(dict(self._languages), readings),
         )
 
 
-def _statements_of(
-    languages: Mapping[str, _Language], readings: Mapping[str, Reading], path: str
-) -> list[ImportStatement]:
-    return list(languages[readings[path].file.language].statements(path, readings[path]))
+class _Reader:
+    def __init__(self, languages: Mapping[str, _Language], readings: Mapping[str, Reading]) -> None:
+        self._languages, self._readings = languages, readings
 
+    def statements_of(self, path: str) -> list[ImportStatement]:
+        reading = self._readings[path]
+        return list(self._languages[reading.file.language].statements(path, reading))
 
-def _importers_by_spec(readings: Mapping[str, Reading]) -> dict[str, list[str]]:
-    importers: dict[str, list[str]] = defaultdict(list)
-    for path, reading in readings.items():
-        for reference in reading.extract.references:
-            importers[reference.spec].append(path)
-    return importers
+    def importers_by_spec(self) -> dict[str, list[str]]:
+        return self._importers
+
+    def names_of(self, path: str, data: bytes) -> FileNames:
+        from .parsed_names import ParsedNames
+
+        if reading := self._readings.get(path):
+            targets = partial(self._languages[reading.file.language].targets, path)
+            return ParsedNames(path, data, reading.extract.references, targets)
+        return ParsedNames(path, data, (), lambda _reference: ())
+
+    @cached_property
+    def _importers(self) -> dict[str, list[str]]:
+        importers: dict[str, list[str]] = defaultdict(list)
+        for path, reading in self._readings.items():
+            for reference in reading.extract.references:
+                importers[reference.spec].append(path)
+        return importers

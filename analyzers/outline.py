@@ -27,18 +27,33 @@ def signatures(
     statements, class bodies) are only looked through.
     """
     found: list[Definition] = []
-    stack = [(node, 0, False) for node in reversed(root.named_children)]
+    stack = [(node, first, 0, False) for node, first in _children(root)]
     while stack:
-        node, depth, is_member = stack.pop()
+        node, first, depth, is_member = stack.pop()
         if node.type in definitions or node.type in containers:
             name, kind = describe_node(node, data, is_member)
-            found.append(Definition(name, kind, line(node), last_line(node), depth, _head(node, data)))
+            found.append(
+                Definition(name, kind, line(node), last_line(node), depth, _head(node, data), line(node) - first)
+            )
             is_member = kind == "class" if node.type in containers else is_member
         if node.type in containers or node.type in wrappers or node.is_error:
             stack.extend(
-                (child, depth + (node.type in containers), is_member) for child in reversed(node.named_children)
+                (child, first, depth + (node.type in containers), is_member) for child, first in _children(node)
             )
     return found
+
+
+def _children(parent: Node) -> list[tuple[Node, int]]:
+    """Return the children, last first, each with the line on which its decorators or attributes start."""
+    found: list[tuple[Node, int]] = []
+    first = 0
+    for child in parent.named_children:
+        if child.type in ("decorator", "attribute_item"):
+            first = first or line(child)
+        else:
+            found.append((child, first or line(child)))
+            first = 0
+    return found[::-1]
 
 
 def _head(node: Node, data: bytes) -> str:

@@ -3,7 +3,7 @@
 import re
 import threading
 import time
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, cast
 
 from tree_sitter import Language, Node, Parser, Point
@@ -33,6 +33,12 @@ def parse(name: str, data: bytes) -> Node:
     """Return the root of the tree, which may hold errors."""
     if len(data) < 1024:
         return _short_parser(name, threading.get_ident()).parse(data).root_node
+    return _parse_long(name, data)
+
+
+@lru_cache(maxsize=2)
+def _parse_long(name: str, data: bytes) -> Node:
+    """The last trees are kept, since a file's outline is often asked for right after its names."""
     if name == "python" and _ABSURD_INDENT.search(data):
         raise Unreadable("it is indented too deeply to parse")
     parser = Parser(grammar(name))

@@ -17,10 +17,10 @@ class Language(NamedTuple):
 
 
 LANGUAGES = (
-    Language("python", (".py", ".pyi"), ("pyproject.toml", "setup.py")),
+    Language("python", (".py", ".pyi", ".ipynb"), ("pyproject.toml", "setup.py")),
     Language(
         "typescript",
-        (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".vue", ".svelte"),
+        (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".vue", ".svelte", ".astro", ".mdx"),
         ("package.json",),
     ),
     Language("go", (".go",), ("go.mod",)),
@@ -34,7 +34,7 @@ LANGUAGES = (
 
 UNSUPPORTED = frozenset(
     f".{extension}"
-    for extension in "astro clj cr dart elm erl ex fs groovy hs jl lua m ml mm nim pm r scala sol swift vb zig".split()  # noqa: SIM905
+    for extension in "clj cr dart elm erl ex fs groovy hs jl lua m ml mm nim pm r scala sol swift vb zig".split()  # noqa: SIM905
 )
 """Extensions of languages that have imports but no analyzer. Data, prose and shell scripts hide no edges."""
 

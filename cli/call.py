@@ -43,6 +43,9 @@ class Call:
                 return inside
         return self.snapshot.require(given)
 
+    def subject(self, given: str) -> str:
+        return self.snapshot.require_subject(given, self.path)
+
     def answer(
         self,
         result: Callable[[], Json],

@@ -9,16 +9,20 @@ from rich.text import Text
 
 from ..core.declared.rules.rule import Ban
 from ..core.impact import Dependent, Impact, ImpactLink, OwnerShare
+from ..core.impact.commands import commands_for
+from ..core.impact.link_wording import describe_link
 from ..core.impact.wording import (
     TESTS_TITLE,
+    describe_bound,
     describe_cycle,
     describe_hops,
-    describe_link,
     describe_no_impact,
     describe_severities,
     describe_share,
     describe_totals,
 )
+from ..core.uses.model import split_id
+from .definitions import definitions_json, uses_text
 from .forms import Json, ban_json, provenance_json
 from .listing import ROW_LIMIT, section
 from .terminal import mark, text
@@ -63,6 +67,10 @@ def impact_json(impact: Impact) -> Json:
             for dependent, via in zip(impact.dependents, _vias(impact.dependents), strict=True)
         ],
         "affected_tests": list(impact.affected_tests),
+        "tests": [test._asdict() for test in impact.tests],
+        "test_commands": [command._asdict() for command in impact.commands],
+        **definitions_json(impact.snapshot, impact.definitions, impact.uses),
+        "uses_cut_at_hop": impact.walk.cut_at,
         "boundaries": impact.boundaries,
         "contracts": [contract.path for contract in impact.contracts],
         "bans": [ban_json(ban) for ban in impact.bans],
@@ -94,8 +102,14 @@ def _vias(dependents: Sequence[Dependent]) -> Iterator[list[str]]:
 
 
 def impact_text(impact: Impact, limit: int | None) -> Iterator[Text]:
+    if impact.definitions:
+        yield from uses_text(impact.snapshot, impact.definitions, impact.uses, limit)
+        yield Text()
     yield from _summary(impact)
-    yield from section(TESTS_TITLE, impact.affected_tests, lambda path: [path], limit)
+    if bound := describe_bound(impact):
+        yield text(bound, "dim")
+    yield from section(TESTS_TITLE, impact.tests, lambda test: [test.path, test.tier, text(test.reason, "dim")], limit)
+    yield from _commands(impact, limit)
     yield from section("Owners", impact.owners, _owner_row, limit)
     if len(impact.dependents) > ROW_LIMIT:
         yield from section("Where", list(impact.areas.items()), _area_row, limit)
@@ -113,6 +127,15 @@ def impact_text(impact: Impact, limit: int | None) -> Iterator[Text]:
         lambda members: [describe_cycle(members, limit and _CYCLE_MEMBERS_LISTED)],
         limit and _CYCLES_LISTED,
     )
+
+
+def _commands(impact: Impact, limit: int | None) -> Iterator[Text]:
+    """A short answer runs the tests that it lists."""
+    is_part = limit is not None and len(impact.tests) > limit
+    commands = commands_for(impact.snapshot, impact.affected_tests[:limit]) if is_part else impact.commands
+    title = f"To run the first {limit}" if is_part else "To run them"
+    if commands:
+        yield from (Text(), text(title, "bold"), *(text(f"  {command.from_root}") for command in commands))
 
 
 def _summary(impact: Impact) -> Iterator[Text]:
@@ -134,7 +157,7 @@ def _area_row(area: tuple[str, Sequence[Dependent]]) -> list[Text | str]:
 
 
 def link_cells(link: ImpactLink) -> list[Text | str]:
-    own = link.provenance.source == link.source
+    own = link.provenance.source == split_id(link.source)[0]
     said = describe_link(link) if own else f"{describe_link(link)} in {link.provenance.place}"
     return [link.provenance.place if own else link.source, text(said, "dim")]
 

@@ -27,6 +27,7 @@ COMMANDS = (
     "apply",
     "dismiss",
     "audit",
+    "uses",
     "impact",
     "touches",
     "why",

@@ -1,10 +1,11 @@
 """One state of a repository. The explorer, the commands and the MCP server are three views of it."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from .code.literals import Literals
 from .code.model import Code
 from .declared.config import Config
 from .errors import Missing, Unreadable
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from .checks.decisions import Decisions
     from .declared.reader import Declared
     from .graph.graph import Graph
+    from .uses.finder import UseFinder
     from .verdicts.verdicts import Verdicts
     from .verdicts.witnesses import Testimony
     from .verdicts.words import WordIndex
@@ -57,6 +59,16 @@ class Snapshot:
         declared = self.declared
         grounds = Grounds(self.source, self.tree, self.code, declared, self._words, declared.own_contracts)
         return Verdicts(grounds, self.config, self.history, self._testimony)
+
+    @cached_property
+    def uses(self) -> "UseFinder":
+        from .uses.finder import UseFinder
+
+        return UseFinder(self.source, self.code)
+
+    @cached_property
+    def literals(self) -> Literals:
+        return Literals(self.source)
 
     @cached_property
     def _words(self) -> "WordIndex":
@@ -114,13 +126,21 @@ class Snapshot:
     def with_history(self, history: History) -> "Snapshot":
         twin = replace(self, history=history)
         vars(twin).update(declared=self.declared, graph=self.graph, _words=self._words, _testimony=self._testimony)
+        vars(twin).update(literals=self.literals, uses=self.uses)
         return twin
 
     def inherit_searches(self, other: "Snapshot", changed: Collection[str]) -> None:
         """Start from what another snapshot has searched for. Of the files that both have, only `changed` differ."""
+        if "literals" in vars(other):
+            vars(self).update(literals=other.literals.after(self.source, changed))
         if "_words" in vars(other):
             words = other._words.after(self.source, self.tree, self.code, changed)
             vars(self).update(_words=words, _testimony=other._testimony)
+
+    def require_subject(self, given: str, read_path: Callable[[str], str]) -> str:
+        """Return the normal form of a path, which `read_path` reads, or of a `path::name`. Raises `DriftmapError`."""
+        path, _, name = given.partition("::")
+        return self.uses.require(read_path(path), name).id if name and given not in self.tree else read_path(given)
 
     def require(self, path: str) -> str:
         """Return the normal form of a root-relative path or a deliverable's id. Raises `DriftmapError`."""

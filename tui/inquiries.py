@@ -11,6 +11,7 @@ from ..core.checks.suggestion import Suggestion
 from ..core.repository import paths
 from ..core.snapshot import Snapshot
 from ..core.text import count
+from ..core.uses.model import SEPARATOR
 from .content.impact import why_page
 from .handoff import Handoff
 from .page import Page
@@ -36,7 +37,7 @@ class Inquiries:
         self._worker, self._model = BackgroundWorker(owner), BackgroundWorker(owner, keep_all=True)
 
     def go_to(self, snapshot: Snapshot) -> None:
-        self._handoff.ask(Picker("Go to", _every_path(snapshot)), self._select)
+        self._handoff.ask(Picker("Go to", _every_path(snapshot), more=partial(_definitions, snapshot)), self._select)
 
     def why(self, snapshot: Snapshot, source: str) -> None:
         def picked(target: str | None) -> None:
@@ -46,7 +47,10 @@ class Inquiries:
         if source == paths.ROOT:
             self._owner.notify("Select a file or directory first, then ask why it depends on another.")
         else:
-            self._handoff.ask(Picker(f"Why does {source} depend on…", _every_path(snapshot)), picked)
+            self._handoff.ask(
+                Picker(f"Why does {source} depend on…", _every_path(snapshot), more=partial(_definitions, snapshot)),
+                picked,
+            )
 
     def claim(self, snapshot: Snapshot, selection: str) -> None:
         from ..core.claims.claim import find_claims
@@ -110,6 +114,10 @@ class Inquiries:
         self._worker.submit(
             make, lambda page: self._handoff.ask(ListScreen(page, snapshot.source, self._handoff), self._select)
         )
+
+
+def _definitions(snapshot: Snapshot) -> list[str]:
+    return [f"{path}{SEPARATOR}{name}" for path, name in snapshot.uses.likely]
 
 
 def _every_path(snapshot: Snapshot) -> list[str]:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from ..core.proof.listing import Proof
     from ..core.review import Opinion
     from ..core.snapshot import Snapshot
+    from ..core.uses.model import Defined
     from .content.queue import Queue
 
 
@@ -26,11 +27,18 @@ class View:
     """The comparison with the revision of `--since`."""
     new_imports: frozenset[tuple[str, str]] = frozenset()
     selection: str = paths.ROOT
+    definition: "Defined | None" = None
+    """The selected definition, which lies in the file `selection`."""
     marked: frozenset[str] = frozenset()
     staged: "Mapping[str, Suggestion]" = field(default_factory=dict[str, "Suggestion"])
 
     opinions: "tuple[Opinion, ...]" = ()
     """What a model has said since the explorer opened, newest first."""
+
+    @property
+    def key(self) -> str:
+        """The tree's row: the selection, or the definition in it."""
+        return self.definition.id if self.definition else self.selection
 
     @property
     def subjects(self) -> tuple[str, ...]:

@@ -1,14 +1,18 @@
 """A C# file's using directives, and the namespaces, types and extension methods that it declares."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 
 from tree_sitter import Node
 
 from ...core.repository import paths
 from ..braces import BLOCK_COMMENT, CHARACTER, LINE_COMMENT, STRING, Literals, dotted, numbered, top_level
-from ..interface import Extract, WrittenImport
+from ..interface import NAMED, Extract, WrittenImport
 from ..parsing import decoded, parse
+
+GLOBAL = "global:"
+"""Starts the entry of `declares` for a namespace that every file of the project uses."""
 
 _RAW = tuple(rb'%b(?:[^"]++|"(?!%b))*+"*' % (b'"' * count, b'"' * (count - 1)) for count in (6, 5, 4, 3))
 _STRINGS = (
@@ -52,6 +56,7 @@ _THIS = re.compile(rb"\(\s*+(?:\[[^\[\]]*+\]\s*+)?(?:(?:ref|in)\s++)?this\s++(?!
 _METHOD = re.compile(rb"\b(\w++)\s*+(?:<[\w\s,]*+>\s*+)?\Z")
 _METHOD_BYTES = 160
 _USED = re.compile(rb"[.A-Z\x80-\xff](?:(?<=\.)(?=[A-Z])|(?<!\.)(?<![\w\x80-\xff].))[\w\x80-\xff]*+")
+_CAPITALISED = re.compile(rb"[A-Z](?<![\w.@].)\w*+(?:\.[A-Z]\w*+)*+")
 _NAMES = ("identifier", "qualified_name", "generic_name", "alias_qualified_name")
 
 
@@ -85,7 +90,24 @@ def extract(path: str, data: bytes) -> Extract:
         WrittenImport(name, line, names=_names(form, name), form=form, scope=inside, used_words=words)
         for name, line, form, inside in usings
     )
-    return Extract(references, tuple(declared), _scope(path, namespaces[0]) if namespaces else "")
+    if namespaces:
+        references += tuple(_unimported(code, namespaces[0], usings))
+    shared = [f"{GLOBAL}{name}" for name, _, form, _ in usings if form == "global"]
+    return Extract(references, (*declared, *shared), _scope(path, namespaces[0]) if namespaces else "")
+
+
+def _unimported(code: bytes, namespace: str, usings: list[tuple[str, int, str, str]]) -> Iterator[WrittenImport]:
+    """Yield the first place of each capitalised name, which may be a type that the file sees with no `using`.
+
+    Its `used_words` are the namespaces that the file's own directives cover.
+    """
+    covered = " ".join(name for name, _, form, _ in usings if form == "namespace")
+    seen: set[bytes] = set()
+    directives = {line for _, line, _, _ in usings}
+    for line, match in numbered(_CAPITALISED, code):
+        if match[0] not in seen and line not in directives and not code.endswith(b"namespace ", 0, match.start()):
+            seen.add(match[0])
+            yield WrittenImport(decoded(match[0]), line, form=NAMED, scope=namespace, used_words=covered)
 
 
 @lru_cache(maxsize=1 << 16)

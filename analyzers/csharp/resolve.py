@@ -8,7 +8,8 @@ from ...core.code.model import Package, Requirement
 from ...core.provenance import Provenance
 from ...core.repository import paths
 from ..builds import namespace_packages, prefixes, several
-from ..interface import NOTHING, Project, Resolution, WrittenImport
+from ..interface import NAMED, NOTHING, Project, Resolution, WrittenImport
+from .extract import GLOBAL
 from .projects import Projects, is_test
 
 _PLATFORM = ("System", "Microsoft", "Windows")
@@ -20,8 +21,12 @@ class Resolver:
         self._projects = project.once(Projects)
         self._types: dict[str, list[str]] = defaultdict(list)
         self._namespaces: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+        self._global: dict[str, list[str]] = defaultdict(list)
         for path, extract in project.extracts.items():
             for namespace, _, name in (declare.partition(" ") for declare in extract.declares):
+                if namespace.startswith(GLOBAL):
+                    self._global[self._projects.home(paths.parent(path))].append(namespace.removeprefix(GLOBAL))
+                    continue
                 self._namespaces[namespace][path].update((name, name.removesuffix("Attribute")))
                 self._types[f"{namespace}.{name}" if namespace else name].append(path)
         # A namespace exists as soon as one inside it does.
@@ -32,10 +37,15 @@ class Resolver:
                 self._holders[name] |= homes
         self._qualified = cache(self._qualify)
         self._parts = cache(self._directories)
+        self._words = {part for name in self._types for part in name.split(".")}
 
     def __call__(self, path: str, reference: WrittenImport) -> Resolution:
         form, inside, words = reference.form, reference.scope, reference.used_words
+        if form == NAMED and reference.spec.partition(".")[0] not in self._words:
+            return NOTHING
         home = self._projects.home(paths.parent(path))
+        if form == NAMED:
+            return self._named(home, inside, reference.spec, words.split())
         name = self._qualified(home, inside, reference.spec)
         if form not in ("namespace", "global") and (found := self._type(home, name)):
             return found
@@ -50,6 +60,19 @@ class Resolver:
         if found != NOTHING or (parts and not foreign) or form == "argument":
             return found
         return self._outside(home, name, form)
+
+    def _named(self, home: str, inside: str, spec: str, covered: list[str]) -> Resolution:
+        """Find a type by its whole name, in an enclosing namespace or through a global using.
+
+        One in the file's own namespace is a neighbour, and one that its own directives cover is imported already.
+        """
+        for outer in (*reversed(prefixes(inside)), "", *covered, *self._global.get(home, ())):
+            for name in (f"{outer}.{start}" if outer else start for start in prefixes(spec)):
+                if visible := self._visible(home, self._types.get(name, [])):
+                    if name.rpartition(".")[0] in (inside, *covered):
+                        return NOTHING
+                    return Resolution(self._choose(home, {file: paths.parent(file) for file in visible}).targets)
+        return NOTHING
 
     def _used(self, home: str, parts: dict[str, set[str]], words: str) -> Resolution:
         """Return the directories that declare a name among the words."""
@@ -145,6 +168,7 @@ def packages(project: Project) -> Iterator[Package]:
         for path, extract in project.extracts.items()
         if not is_test(path)
         for declare in extract.declares
+        if not declare.startswith(GLOBAL)
     )
     for package in namespace_packages(declared, "namespace"):
         if package.name not in taken and package.name.partition(".")[0] not in _PLATFORM:

@@ -1,5 +1,7 @@
 """Go: an import names a package, which is a directory of a module."""
 
+import re
+
 from ...core.code.definitions import Definition
 from ..interface import Analyzer
 from ..outline import signatures
@@ -8,6 +10,7 @@ from .extract import extract
 from .modules import packages, requirements
 from .resolve import is_testdata, resolver
 
+_RECEIVER = re.compile(r"func ?\((?:\w+ )? ?\*? ?(\w+)")
 _MEMBERS = {"const_spec", "var_spec", "type_alias", "field_declaration", "method_elem", "type_elem"}
 _GROUPS = {"var_spec_list", "struct_type", "interface_type", "field_declaration_list"}
 
@@ -31,10 +34,10 @@ def outline(_path: str, data: bytes) -> list[Definition]:
                 for definition in members
             )
     functions = {"function_declaration", "method_declaration"}
-    return sorted(
-        found + signatures(root, data, definitions=functions, containers=(), wrappers=()),
-        key=lambda definition: definition.line,
-    )
+    for function in signatures(root, data, definitions=functions, containers=(), wrappers=()):
+        receiver = _RECEIVER.match(function.signature)
+        found.append(function._replace(owner=receiver[1]) if receiver else function)
+    return sorted(found, key=lambda definition: definition.line)
 
 
 ANALYZER = Analyzer(extract, resolver, is_test, packages, outline, requirements)

@@ -5,12 +5,13 @@ from functools import lru_cache
 
 from ...core.repository import paths
 from ..braces import BLOCK_COMMENT, CHARACTER, LINE_COMMENT, STRING, Literals, dotted, numbered, top_level
-from ..interface import Extract, WrittenImport
+from ..interface import NAMED, Extract, WrittenImport
 from ..parsing import decoded, parse
 from .layout import source_set
 
 CALLABLE = "()"
 """The ending of the declared name of a function or property. Unlike a type's name, several files may share it."""
+
 
 _TEXT_BLOCK = rb'"""(?:[^"\\]++|\\[\s\S]|"(?!""))*+(?:""")?'
 JAVA = Literals({"code": (LINE_COMMENT, BLOCK_COMMENT, _TEXT_BLOCK, STRING, CHARACTER)})
@@ -68,6 +69,9 @@ _KOTLIN_DECLARATION = re.compile(
 _PRIVATE = re.compile(rb"\bprivate(?:\s++(?!set\b|get\b)[a-z]++)*+\s++\Z")
 _MODIFIERS_BYTES = 48
 _JVM_NAME = re.compile(rb'^[ \t]*+@file\s*+:[^"\n]{0,200}?\bJvmName\s*+\(\s*+(?:name\s*+=\s*+)?"([^"\n]+)"', re.M)
+_QUALIFIED_END = re.compile(rb"\.[A-Z][a-z\dA-Z]*+(?!_)")
+_PACKAGE_BACKWARDS = re.compile(rb"[a-z\d_]++(?:\.[a-z\d_]++)*+(?![\w.$])")
+_LONGEST_PACKAGE = 200
 _WORD = re.compile(rb"[\w$\x80-\xff]+")
 
 
@@ -82,10 +86,11 @@ def extract(path: str, data: bytes) -> Extract:
     java = is_java(path)
     code = (JAVA if java else KOTLIN).blank(data)
     top = top_level(code, parentheses=not java)
-    package = ""
+    package, body = "", 0
     references: list[WrittenImport] = []
     for line, match in numbered(_STATEMENT, top):
         name = _name("java" if java else "kotlin", match[0])
+        body = max(body, code.find(match[0], body) + len(match[0]))
         if match[0].startswith(b"package"):
             package = name
         elif "." in name or (name and name != "module" and top[match.start() - 1 : match.start()] in b"\n;"):
@@ -97,9 +102,22 @@ def extract(path: str, data: bytes) -> Extract:
         references = [
             written._replace(used_words=words) if written.spec.endswith("*") else written for written in references
         ]
+    references += _qualified(code, body, {written.spec for written in references})
     names = map(decoded, _JAVA_TYPE.findall(top)) if java else _kotlin_names(path, data, top)
     scope = f"{source_set(path)[0]}:{package}"
     return Extract(tuple(references), (package, *sorted(set(names))), scope)
+
+
+def _qualified(code: bytes, start: int, imported: set[str]) -> list[WrittenImport]:
+    """Return the first place of each type that the code names in full, and does not import."""
+    found: dict[str, WrittenImport] = {}
+    for match in _QUALIFIED_END.finditer(code, start):
+        package = _PACKAGE_BACKWARDS.match(code[max(match.start() - _LONGEST_PACKAGE, 0) : match.start()][::-1])
+        name = decoded(package[0][::-1] + match[0]) if package else ""
+        if name and name not in imported and name not in found:
+            line = code.count(b"\n", 0, match.start()) + 1
+            found[name] = WrittenImport(name, line, names=(decoded(match[0][1:]),), form=NAMED)
+    return list(found.values())
 
 
 @lru_cache(maxsize=1 << 16)

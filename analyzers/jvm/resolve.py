@@ -8,7 +8,7 @@ from ...core.code.model import Package, Requirement
 from ...core.provenance import Provenance
 from ...core.repository import paths
 from ..builds import namespace_packages, prefixes, several
-from ..interface import NOTHING, Project, Resolution, WrittenImport
+from ..interface import NAMED, NOTHING, Project, Resolution, WrittenImport
 from .classpath import Classpath, Unit, read_modules
 from .extract import CALLABLE
 from .layout import is_test
@@ -33,6 +33,9 @@ class Resolver:
 
     def __call__(self, path: str, reference: WrittenImport) -> Resolution:
         unit, spec = self._classpath.unit(path), reference.spec
+        if reference.form == NAMED:
+            # What only looks like a qualified name, such as a variable's constant, leads nowhere and is no problem.
+            return Resolution(self._named(unit, spec).targets) if spec in self._declaring else NOTHING
         parts = self._parts(unit, spec[:-2]) if spec.endswith(".*") else None
         if not parts:
             return self._named(unit, spec)

@@ -9,12 +9,16 @@ from ..interface import Extract, WrittenImport, make_written_import
 from ..parsing import parse
 from .blocks import line_kinds
 from .masking import is_unbalanced, mask
+from .notebooks import code_of
+from .path_edits import added_directories
 from .statement import read_statement
 
 SCRIPT = "script"
 EXTENDS_PATH = "extends its package's path"
 EDITS_PATH = "edits sys.path"
+ADDS_PATH = "puts on sys.path: "
 
+_MODULES = (b"importlib", b"builtins")
 _REST = rb"(?:[^\n;(\\#]++|\\\n|\((?:[^()#]++|#.*+)*+\))*+"
 # The word may be in a comment among a statement's names, so the names that follow it are taken too.
 _LAST_WORD = re.compile(
@@ -28,12 +32,17 @@ _CALL = re.compile(
     rb"""\b(import_module|__import__)\s*+\(\s*+(?:name\s*+=\s*+)?["']([\w.\x80-\xff]++)["']\s*+"""
     rb"""(?:\)|,\s*+(?:package\s*+=\s*+)?(?:["']([\w.\x80-\xff]++)["']|(\w++))?\s*+([,)])?)"""
 )
+_ALIAS = re.compile(rb"\bfrom importlib import [\w\s,(]*?\bimport_module as (\w++)")
+_RECEIVER = re.compile(rb"(\w*+)[ \t]*+\.\s*+\Z")
 _MAIN = re.compile(rb"""\nif[ (]+(?:__name__\s*==\s*["']__main__|["']__main__["']\s*==\s*__name__)""")
 _EXTENDS = re.compile(rb"extend_path\(\s*__path__|declare_namespace\(\s*__name__")
 _EDITS = re.compile(rb"sys\.path(?:\.(?:insert|append|extend)\b|\s*\+=|\[:0\])")
 
 
 def extract(path: str, data: bytes) -> Extract:
+    data = code_of(path, data)
+    if b"import_module as" in data and (alias := _ALIAS.search(data)):
+        data = re.sub(rb"(?<![\w.])%b\(" % alias[1], b"import_module(", data)
     masked = b"\n" + mask(data[: _end_of_imports(data)])
     references, broken_line = _statements(masked)
     if b"import_" in masked:
@@ -85,6 +94,9 @@ def _calls(path: str, masked: bytes) -> Iterator[WrittenImport]:
     for match in _CALL.finditer(masked):
         line += masked.count(b"\n", counted, match.start())
         counted = match.start()
+        receiver = _RECEIVER.search(masked, max(match.start() - 80, 0), match.start())
+        if receiver and receiver[1] not in _MODULES and b"importlib as %b" % receiver[1] not in masked:
+            continue
         function, name, package, variable, closed = (part.decode("utf-8", "replace") for part in match.groups(b""))
         if not name.startswith("."):
             yield WrittenImport(name, line, "dynamic")
@@ -106,3 +118,5 @@ def _traits(path: str, data: bytes, masked: bytes, references: list[WrittenImpor
         yield EXTENDS_PATH
     if b"sys.path" in masked and _EDITS.search(masked):
         yield EDITS_PATH
+    if path.endswith("conftest.py") and b"sys.path" in data:
+        yield from (ADDS_PATH + directory for directory in added_directories(path, data))

@@ -3,6 +3,7 @@
 from ...core.code.definitions import Definition
 from ..outline import signatures
 from ..parsing import parse
+from .notebooks import code_of
 
 _CONDITIONAL = (
     *("if_statement", "elif_clause", "else_clause"),
@@ -10,15 +11,19 @@ _CONDITIONAL = (
 )
 
 
-def outline(_path: str, data: bytes) -> list[Definition]:
-    found = signatures(
+def outline(path: str, data: bytes) -> list[Definition]:
+    return [found for found in definitions(path, data) if found.depth or _is_listed(found.signature)]
+
+
+def definitions(path: str, data: bytes) -> list[Definition]:
+    data = code_of(path, data)
+    return signatures(
         parse("python", data),
         data,
         definitions=("function_definition", "type_alias_statement", "assignment"),
         containers=("class_definition",),
         wrappers=("decorated_definition", "block", "expression_statement", *_CONDITIONAL),
     )
-    return [definition for definition in found if definition.depth or _is_listed(definition.signature)]
 
 
 def _is_listed(text: str) -> bool:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...core.repository import paths
 from ..interface import NOTHING, Project, Resolution, Resolver, WrittenImport
-from .extract import EDITS_PATH, SCRIPT
+from .extract import ADDS_PATH, EDITS_PATH, SCRIPT
 from .modules import Module, Mounts
 from .projects import Projects
 from .search import SearchPath, SearchPaths, mounts_of, roots_of
@@ -27,7 +27,7 @@ class _Resolver:
         self._extracts = project.extracts
         self._projects = project.once(Projects)
         self._modules = self._projects.modules
-        self._searches = SearchPaths(self._projects)
+        self._searches = SearchPaths(self._projects, cache(self._added_in))
         self._importer = cache(self._importer_at)
         self._absolute = cache(self._resolve_absolute)
         self._relative = cache(self._resolve_relative)
@@ -47,6 +47,11 @@ class _Resolver:
         if edits_path and found.third_party in self._loose:
             return self._doubt(search, found)
         return found
+
+    def _added_in(self, directory: str) -> list[str]:
+        conftest = self._extracts.get(paths.child(directory, "conftest.py"))
+        traits = conftest.declares if conftest else ()
+        return [trait.removeprefix(ADDS_PATH) for trait in traits if trait.startswith(ADDS_PATH)]
 
     def _doubt(self, search: SearchPath, found: Resolution) -> Resolution:
         if found.third_party.lower() in search.environment.outside:

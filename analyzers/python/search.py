@@ -1,6 +1,6 @@
 """Where a file's absolute imports are looked for: its `sys.path`, as far as the repository shows it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -47,7 +47,9 @@ class SearchPath:
 
 
 class SearchPaths:
-    def __init__(self, projects: Projects) -> None:
+    def __init__(self, projects: Projects, added: Callable[[str], Sequence[str]]) -> None:
+        """`added` gives what the conftest.py in a directory puts on the path."""
+        self._added = added
         self._projects = projects
         self._modules = projects.modules
         self.of = cache(self._of)
@@ -58,7 +60,8 @@ class SearchPaths:
     def _of(self, directory: str, script: bool) -> SearchPath:
         environment = self._environment(self._projects.around(directory)[0].directory)
         own = [directory] if script and directory not in self._modules.packages else []
-        found = [(place, True) for place in own] + list(self._places(directory, environment.own))
+        added = [place for above in paths.lineage(directory) for place in self._added(above)]
+        found = [(place, True) for place in (*own, *added)] + list(self._places(directory, environment.own))
         # A script inside a package may be run either way, so its siblings come last.
         found += [(place, False) for place in (*environment.roots, *[directory] * script)]
         first = tuple(dict.fromkeys(place for place, is_first in found if is_first))

@@ -14,6 +14,7 @@ from tree_sitter import Node
 from ...core.code.model import ImportKind
 from ..interface import Extract, WrittenImport
 from ..parsing import line, parse, text
+from .autoloading import constants, underscored
 from .values import HERE, arguments, value
 
 RELATIVE, SEARCHED, LOADED = "relative", "searched", "loaded"
@@ -25,11 +26,15 @@ _CANDIDATE = re.compile(
 )
 _OPENING = re.compile(rb"""(?:[ \t]*+(?:require(?:_relative)?[ ](?:"[\w./-]++"|'[\w./-]++')[ \t]*+)?(?:#.*+)?\n)*+""")
 _OPENING_CALL = re.compile(rb"^[ \t]*+(require\S*+ \S++)", re.MULTILINE)
-_WORD_EDGE = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _DEEPEST = 200
 
 
-def extract(_path: str, data: bytes) -> Extract:
+def extract(path: str, data: bytes) -> Extract:
+    found = _calls(data)
+    return found._replace(references=(*found.references, *constants(path, data)))
+
+
+def _calls(data: bytes) -> Extract:
     opening = _OPENING.match(data)
     end = opening.end() if opening else 0
     starts = [found.start() for found in _CANDIDATE.finditer(data, end) if _may_be_call(data, found.start())]
@@ -103,7 +108,7 @@ def _conventional_path(constant: str, around: list[Node], data: bytes) -> str | 
             if verb == "autoload_at" or not place:
                 return place
             parts.append(place)
-    return _WORD_EDGE.sub("_", "/".join(reversed(parts))).lower()
+    return underscored("/".join(reversed(parts)))
 
 
 def _ancestors(node: Node) -> list[Node]:

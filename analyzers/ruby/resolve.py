@@ -5,7 +5,8 @@ from functools import cache
 
 from ...core.repository import paths
 from ..builds import nearest
-from ..interface import NOTHING, Project, Resolution, Resolver, WrittenImport
+from ..interface import NAMED, NOTHING, Project, Resolution, Resolver, WrittenImport
+from .autoloading import Autoloader
 from .extract import LOADED, RELATIVE
 from .gems import Bundle, read_bundles
 
@@ -32,6 +33,7 @@ def resolver(project: Project) -> Resolver:
 class _Repository:
     def __init__(self, project: Project) -> None:
         self._tree = project.tree
+        self._autoloader = Autoloader(project.tree)
         self._bundles = {paths.ROOT: Bundle(paths.ROOT)} | project.once(read_bundles)
         self._gems: dict[str, list[Bundle]] = defaultdict(list)
         for bundle in self._bundles.values():
@@ -46,6 +48,8 @@ class _Repository:
 
     def resolve(self, path: str, reference: WrittenImport) -> Resolution:
         form, spec = reference.form, reference.spec
+        if form == NAMED:
+            return Resolution(self._autoloader.find(path, reference))
         if spec.endswith((".so", ".bundle")) or spec.startswith(("/", "~")):
             return NOTHING
         file = spec if spec.endswith((".rb", ".rake")) else f"{spec}.rb"

@@ -49,18 +49,20 @@ _WRAPPERS = (
     "lexical_declaration",
     "variable_declaration",
 )
+_VARIABLES = ("lexical_declaration", "variable_declaration")
+_IMPORTED = re.compile(rb"require\(|await import\(")
 _TEST_CALLS = (b"describe", b"it", b"test", b"suite")
 
 
-def outline(path: str, data: bytes) -> list[Definition]:
+def outline(path: str, data: bytes, *, every_variable: bool = False) -> list[Definition]:
     return [
         found._replace(line=found.line + script.lines_above, end_line=found.end_line + script.lines_above)
         for script in scripts(path, data)
-        for found in _signatures(parse(script.grammar, script.data), script.data)
+        for found in _signatures(parse(script.grammar, script.data), script.data, every_variable)
     ]
 
 
-def _signatures(root: Node, data: bytes) -> Iterator[Definition]:
+def _signatures(root: Node, data: bytes, every_variable: bool) -> Iterator[Definition]:
     stack = [(node, 0) for node in reversed(root.named_children)]
     while stack:
         node, depth = stack.pop()
@@ -69,7 +71,8 @@ def _signatures(root: Node, data: bytes) -> Iterator[Definition]:
             continue
         core = _core(node)
         suite = _test_body(core, data)
-        if not suite and not _listed(node, core, data):
+        is_variable = every_variable and node.type in _VARIABLES and not _IMPORTED.match(data, core.start_byte)
+        if not (suite or is_variable or _listed(node, core, data)):
             continue
         body = suite or _body(core)
         first = next((child for child in node.children if child.type not in ("decorator", "comment")), node)

@@ -8,6 +8,7 @@ from ...core.repository import paths
 from ...core.repository.ignore import IgnoreRules
 from ..interface import NOTHING, Project, Resolution, WrittenImport
 from ..shapes import string, strings
+from .aliases import runner_aliases
 from .files import Files, Mode
 from .manifests import Manifest, Manifests, PackageLink, split_specifier
 from .patterns import best_key, mapped_targets
@@ -26,6 +27,7 @@ class ModuleResolver:
         self._configs = Configs(project, self._manifests)
         self._files = Files(project.tree, self._manifests, self._configs)
         self._frameworks = framework_aliases(project.tree)
+        self._runners = runner_aliases(project)
         self._ignore = IgnoreRules(project.source, (), project.tree.outer_ignore_files)
         self._importer = lru_cache(1)(self._describe_importer)
         self._answer = cache(self._work_out)
@@ -76,7 +78,7 @@ class ModuleResolver:
 
     def _find_home(self, directory: str) -> str:
         """Return the nearest package or framework project: a bare name means the same throughout it."""
-        homes = (self._manifests.by_directory, self._frameworks)
+        homes = (self._manifests.by_directory, self._frameworks, self._runners)
         return next((step for step in paths.lineage(directory) if any(step in home for home in homes)), paths.ROOT)
 
     def _bare_name(self, home: str, config: Config, spec: str, mode: Mode) -> Resolution:
@@ -94,6 +96,10 @@ class ModuleResolver:
         found, link = self._installed(home, spec, mode)
         if found.targets or link.declared:
             return found
+        # A bundler's alias comes last, since the config may serve only some of the project's builds.
+        bundled = (place for above in paths.lineage(home) for place in _substitute(self._runners.get(above, {}), spec))
+        if meant := self._first(bundled, mode):
+            return meant
         if VIRTUAL.match(spec) or (not found.third_party and best_key(self._ambient, spec)):
             return NOTHING
         if aliased and (best_key(config.aliases, spec) or ("",))[0] != "*":

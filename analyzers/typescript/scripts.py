@@ -15,6 +15,13 @@ _TAG = re.compile(
     re.DOTALL | re.VERBOSE,
 )
 _ATTRIBUTE = re.compile(rb"""([\w:-]++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^\s"']++)))?""")
+_FRONT_MATTER = re.compile(rb"\s*+---[ \t]*+\n(.*?)^---", re.DOTALL | re.MULTILINE)
+_FENCE_OR_MODULE_CODE = re.compile(
+    rb"^[ \t]*+(?P<fence>`{3,}+|~{3,}+)(?s:.*?)(?:^[ \t]*+(?P=fence)|\Z)"
+    rb"|(?:\A|(?<=\n\n)|(?<=---\n))(?P<code>(?:import|export)\s(?:.++\n?)++)",
+    re.MULTILINE,
+)
+"""In MDX, code is a paragraph that starts with `import` or `export`."""
 
 
 class Script(NamedTuple):
@@ -37,12 +44,19 @@ class Script(NamedTuple):
 
 def scripts(path: str, data: bytes) -> list[Script]:
     extension = paths.extension(path)
+    if extension == ".astro":
+        front = _FRONT_MATTER.match(data)
+        above = [Script(front[1], ".ts", data.count(b"\n", 0, front.start(1)))] if front else []
+        return [*above, *(block._replace(dialect=".ts") for block in _blocks(data, front.end() if front else 0))]
+    if extension == ".mdx":
+        statements = (found for found in _FENCE_OR_MODULE_CODE.finditer(data) if found["code"])
+        return [Script(found["code"], ".jsx", data.count(b"\n", 0, found.start())) for found in statements]
     return list(_blocks(data)) if extension in (".vue", ".svelte") else [Script(data, extension)]
 
 
-def _blocks(data: bytes) -> Iterator[Script]:
+def _blocks(data: bytes, at: int = 0) -> Iterator[Script]:
     """A script nested in the markup is the page's, not the component's."""
-    at = depth = counted = lines = 0
+    depth = counted = lines = 0
     while tag := _TAG.search(data, at):
         at = tag.end()
         if not tag["name"]:

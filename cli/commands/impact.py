@@ -17,9 +17,10 @@ from ..terminal import text
 @link_options
 @all_option
 def command(call: Call, paths: Sequence[str], depth: int | None, tests: bool, types: bool, limit: int | None) -> None:
-    """Show what is affected if PATHS change, how badly, and why."""
-    found = impact(call.snapshot, [call.path(path) for path in paths], depth=depth, tests=tests, types=types)
-    title = f"Impact of {', '.join(found.paths)}" + (f", to hop {depth}" if depth else "")
+    """Show what is affected if PATHS change, how badly, and why. `path::name` is one definition."""
+    found = impact(call.snapshot, [call.subject(path) for path in paths], depth=depth, tests=tests, types=types)
+    shown = [defined.id for defined in found.definitions] if found.is_by_name else found.paths
+    title = f"Impact of {', '.join(shown)}" + (f", to hop {depth}" if depth else "")
     call.answer(lambda: impact_json(found), lambda: [text(title, "bold"), *impact_text(found, limit)])
 
 

@@ -20,8 +20,8 @@ from ..terminal import columns, mark, text
 @click.option("--limit", type=click.IntRange(1, 1000), default=CHAIN_LIMIT, metavar="N", help="Show at most N chains.")
 @link_options
 def command(call: Call, source: str, target: str, limit: int, tests: bool, types: bool) -> None:
-    """Show the shortest chains by which FROM depends on TO."""
-    snapshot, source, target = call.snapshot, call.path(source), call.path(target)
+    """Show the shortest chains by which FROM depends on TO. Either may be `path::name`."""
+    snapshot, source, target = call.snapshot, call.subject(source), call.subject(target)
     found = why(snapshot, source, target, limit=limit, tests=tests, types=types)
     reverse = not found.chains and bool(why(snapshot, target, source, limit=1, tests=tests, types=types).chains)
     call.answer(lambda: _json(found), lambda: _plain(found, reverse))

@@ -5,6 +5,7 @@ A tool returns its whole `Answer`, and the server bounds it.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Annotated
 
 from pydantic import Field
@@ -25,6 +26,7 @@ from ..commands import context as context_command
 from ..commands import impact as impact_command
 from ..commands import rules as rules_command
 from ..commands import statements as statements_command
+from ..commands import uses as uses_command
 from ..commands.context import AGENT_HELP
 from ..forms import Json, envelope
 from .bounds import Budgeted
@@ -33,6 +35,7 @@ from .repository import Repository
 Place = Annotated[
     str, Field(description="A file or directory, relative to the root, or a deliverable's id.", max_length=4096)
 ]
+Subject = Annotated[str, Field(description="A path as for the other tools, or `path::name`.", max_length=4096)]
 Budget = Annotated[int, Field(description="Tokens at most. It is lowered if the answer would not arrive whole.")]
 Depth = Annotated[int | None, Field(description="Follow at most this many hops.", ge=1)]
 
@@ -81,11 +84,20 @@ class McpTools:
         slicer = self._repository.now()
         return envelope("search", slicer.snapshot, search.result(slicer.search(text, limit)))
 
-    def impact(self, paths: Annotated[Sequence[Place], Field(min_length=1)], depth: Depth = None) -> Json:
-        """What is affected if these paths change: dependents by hop and severity with their chains, and the tests
-        to run."""
+    def uses(
+        self, name: Annotated[str, Field(description="`refund`, `Cart.total` or `path::name`.", max_length=4096)]
+    ) -> Json:
+        """Where a function, class or other definition is used, through any alias or re-export, and which AGENTS.md
+        statements name it. A name with several definitions gives those, and no uses."""
         snapshot = self._repository.now().snapshot
-        return envelope("impact", snapshot, impact_command.result(snapshot, self._paths(snapshot, paths), depth))
+        found = uses_command.select(snapshot, name, partial(self._repository.path, snapshot))
+        return envelope("uses", snapshot, uses_command.result(snapshot, found))
+
+    def impact(self, paths: Annotated[Sequence[Subject], Field(min_length=1)], depth: Depth = None) -> Json:
+        """What is affected if these paths change: dependents by hop and severity with their chains, and the tests
+        to run, with their commands."""
+        snapshot = self._repository.now().snapshot
+        return envelope("impact", snapshot, impact_command.result(snapshot, self._subjects(snapshot, paths), depth))
 
     def touches(
         self,
@@ -96,13 +108,13 @@ class McpTools:
         root = self._repository.root
         span = span_of(root, rev)
         after = snapshot_at(root, span.after) if span.after else self._repository.now().snapshot
-        found, unknowns = touches.trace(root, span, after, depth, LinkFilter())
-        return envelope("touches", after, touches.result(span, found, unknowns), unknowns)
+        traced = touches.trace(root, span, after, depth, LinkFilter())
+        return envelope("touches", after, touches.result(span, traced), traced.unknowns)
 
-    def why(self, source: Place, target: Place) -> Json:
+    def why(self, source: Subject, target: Subject) -> Json:
         """The shortest chains of imports and declarations by which `source` depends on `target`."""
         snapshot = self._repository.now().snapshot
-        return envelope("why", snapshot, why.result(snapshot, *self._paths(snapshot, (source, target))))
+        return envelope("why", snapshot, why.result(snapshot, *self._subjects(snapshot, (source, target))))
 
     def neighbours(self, path: Place) -> Json:
         """What a path depends on and what uses it, each edge declared or discovered, with the bans that concern it."""
@@ -160,6 +172,9 @@ class McpTools:
         """What is not known: files and imports that could not be analysed, and what the repository has not declared."""
         snapshot = self._repository.now().snapshot
         return envelope("gaps", snapshot, gaps.result(snapshot))
+
+    def _subjects(self, snapshot: Snapshot, given: Iterable[str]) -> list[str]:
+        return [snapshot.require_subject(subject, partial(self._repository.path, snapshot)) for subject in given]
 
     def _paths(self, snapshot: Snapshot, given: Iterable[str]) -> list[str]:
         return [self._repository.path(snapshot, path) for path in given]

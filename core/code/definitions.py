@@ -18,3 +18,7 @@ class Definition(NamedTuple):
     """The nesting: 0 at the top level, 1 for a member, and so on."""
     signature: str
     """Its text up to its body, on one line."""
+    lines_above: int = 0
+    """How many lines its decorators or attributes take before `line`."""
+    owner: str = ""
+    """The type that it is a method of, where it stands outside that type, as in Go."""

@@ -5,10 +5,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple, Protocol, TypeVar
 
 from ..provenance import Provenance
 from ..repository import paths
+from .names import FileNames
 
 _SOURCE = attrgetter("source")
 _TARGET = attrgetter("target")
@@ -107,11 +108,28 @@ class ImportStatement(NamedTuple):
     """Whether it only makes its target a part of the importer, as Rust's `mod` does."""
 
 
+class CodeReader(Protocol):
+    """Answers what few questions need, and the scan therefore does not keep."""
+
+    def statements_of(self, path: str) -> Sequence[ImportStatement]:
+        """Return those of a source file's imports that resolve."""
+        ...
+
+    def importers_by_spec(self) -> Mapping[str, Sequence[str]]:
+        """Return the files that write each import, such as `os.path`, wherever it leads."""
+        ...
+
+    def names_of(self, path: str, data: bytes) -> FileNames:
+        """Return the names in a source file with this text. It need not be one that was scanned."""
+        ...
+
+
 @dataclass(frozen=True)
 class Code:
     """All that the analyzers found. Every sequence is sorted."""
 
     files: Mapping[str, CodeFile]
+    reader: CodeReader = field(compare=False, repr=False)
     imports: Sequence[Import] = ()
     third_party: Sequence[ThirdParty] = ()
     unknowns: Sequence[Unknown] = ()
@@ -119,10 +137,6 @@ class Code:
     packages: Sequence[Package] = ()
     """The packages, sorted by directory only. Each directory's own manifest name comes before its other names."""
     requirements: Sequence[Requirement] = ()
-    statements_of: Callable[[str], Sequence[ImportStatement]] = field(default=lambda _: (), compare=False, repr=False)
-    """Gives those of a source file's imports that resolve. Few questions need them, so they are not kept."""
-    importers_by_spec: Callable[[], Mapping[str, Sequence[str]]] = field(default=dict, compare=False, repr=False)
-    """Gives the files that write each import, such as `os.path`, wherever it leads."""
 
     def is_test(self, path: str) -> bool:
         return path in self.files and self.files[path].test

@@ -11,10 +11,14 @@ from ..declared.contracts.contract import Contract
 from ..declared.model import Owner
 from ..declared.rules.rule import Ban
 from ..graph.cycles import strong_components
-from ..repository.paths import ROOT, lineage, name, parent
+from ..repository.paths import ROOT, lineage, parent
 from ..snapshot import Snapshot
-from .dependents import Dependent, find_dependents
+from ..uses.model import Defined, Use, split_id
+from ..uses.walk import Walk, walk
+from .commands import RunCommand, commands_for
+from .dependents import Dependent, find_dependents, users_along
 from .links import RANKS, LinkFilter, LinkGroup, covered, impact_index
+from .tests import ChosenTest, fallback_tests, ranked_tests
 
 
 class Totals(NamedTuple):
@@ -41,9 +45,27 @@ class Impact:
     paths: Sequence[str]
     dependents: Sequence[Dependent]
     """The dependents by hop, then severity, then path, with tests after the other files of a hop and severity."""
-    affected_tests: Sequence[str]
-    """The tests to run, nearest first, starting with those among the changed files."""
+    tests: Sequence[ChosenTest]
+    """The tests to run, by tier and then nearest first."""
     wanted: LinkFilter
+    definitions: Sequence[Defined] = ()
+    """The definitions that were asked for, or that changed."""
+    walk: Walk = field(default_factory=Walk)
+    is_by_name: bool = False
+    """Whether only definitions were asked for, so that the dependents are their users and not their files'."""
+
+    @cached_property
+    def affected_tests(self) -> list[str]:
+        return [test.path for test in self.tests]
+
+    @cached_property
+    def commands(self) -> list[RunCommand]:
+        return commands_for(self.snapshot, self.affected_tests)
+
+    @cached_property
+    def uses(self) -> list[Use]:
+        """The direct uses of the definitions."""
+        return [use for defined in self.definitions for use in self.snapshot.uses.uses(defined)]
 
     @cached_property
     def boundaries(self) -> list[str]:
@@ -95,7 +117,7 @@ class Impact:
         # A group is a node of its own, so a package's files and importers are not joined pair by pair.
         onward: dict[str | LinkGroup, Sequence[str | LinkGroup]] = {}
         for path in hops:
-            onward[path] = groups = [group for group in index.groups(path) if not group.neighbours]
+            onward[path] = groups = [group for group in index.groups(path) if not group.is_implicit]
             for group in groups:
                 if group not in onward:
                     links = (
@@ -133,21 +155,37 @@ class Impact:
 
 
 def impact(
-    snapshot: Snapshot, paths: Iterable[str], *, depth: int | None = None, tests: bool = True, types: bool = True
+    snapshot: Snapshot,
+    subjects: Iterable[str],
+    *,
+    depth: int | None = None,
+    tests: bool = True,
+    types: bool = True,
+    changed: Sequence[Defined] = (),
 ) -> Impact:
-    """Find what a change to some paths affects.
+    """Find what a change to some paths, or definitions given as `path::name`, affects.
 
-    `depth` is the longest chain that counts; `tests` and `types` say whether to follow those links.
+    `depth` is the longest chain that counts; `tests` and `types` say whether to follow those links. `changed` are the
+    definitions that are known to change within the paths.
     """
-    selected, wanted = sorted(set(paths)), LinkFilter(tests, types)
-    changed = covered(snapshot, selected)
-    dependents, tested = find_dependents(impact_index(snapshot), snapshot.code.files, changed, depth, wanted)
-    dependents.sort(key=lambda dependent: (dependent.hop, RANKS[dependent.severity], dependent.is_test, dependent.path))
+    given, wanted = sorted(set(subjects)), LinkFilter(tests, types)
+    whole = [subject for subject in given if subject in snapshot.tree or not split_id(subject)[1]]
+    named = [snapshot.uses.require(*split_id(subject)) for subject in sorted({*given} - {*whole})]
+    selected = sorted({*whole, *(defined.path for defined in named)})
+    definitions = [*named, *changed]
+    walked = walk(snapshot.uses, definitions, depth) if definitions else Walk()
+
+    def by_file(paths: Iterable[str]) -> tuple[list[Dependent], dict[str, int]]:
+        return find_dependents(impact_index(snapshot), snapshot.code.files, covered(snapshot, paths), depth, wanted)
+
+    dependents, hops = by_file(selected)
+    chosen: list[ChosenTest] = []
     if tests:
-        tested |= {path: 0 for path in changed if snapshot.code.is_test(path)}
-    for path, hop in list(tested.items()):
-        # pytest loads it for every test below, and none of them imports it.
-        if name(path) == "conftest.py":
-            below = snapshot.tree.files_under(parent(path))
-            tested = {test: hop for test in below if test.endswith(".py") and snapshot.code.is_test(test)} | tested
-    return Impact(snapshot, selected, dependents, sorted(tested, key=lambda path: (tested[path], path)), wanted)
+        hops |= {path: 0 for path in covered(snapshot, selected) if snapshot.code.is_test(path)}
+        chosen = ranked_tests(selected, hops, dependents, walked)
+        chosen += fallback_tests(snapshot, selected, [test.path for test in chosen]) if depth is None else ()
+    if named:
+        users = users_along(walked, snapshot.code, wanted)
+        dependents = list({dependent.path: dependent for dependent in (*users, *by_file(whole)[0])}.values())
+    dependents.sort(key=lambda dependent: (dependent.hop, RANKS[dependent.severity], dependent.is_test, dependent.path))
+    return Impact(snapshot, selected, dependents, chosen, wanted, definitions, walked, bool(named) and not whole)

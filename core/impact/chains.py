@@ -10,6 +10,8 @@ from ..declared.model import LINK_SEVERITIES, LinkSeverity
 from ..errors import DriftmapError
 from ..repository import paths
 from ..snapshot import Snapshot
+from ..uses.model import split_id
+from ..uses.walk import Step, walk
 from .links import RANKS, ImpactIndex, ImpactLink, IncomingLink, LinkFilter, LinkGroup, covered, impact_index
 
 CHAIN_LIMIT = 5
@@ -35,6 +37,8 @@ class Why(NamedTuple):
     """The chains, all of one length and strongest first. There are none if `source` does not depend on `target`."""
     more: bool
     """Whether the limit left out other chains of that length."""
+    is_cut_short: bool = False
+    """Whether a search by definitions met its bound, so that a longer chain may have been missed."""
 
 
 @dataclass(slots=True)
@@ -57,6 +61,8 @@ def why(
     """
     if source == target:
         raise DriftmapError(f"{source} is both ends of the chain. Give two different paths.")
+    if any(end not in snapshot.tree and split_id(end)[1] for end in (source, target)):
+        return _why_by_name(snapshot, source, target, limit)
     goals = covered(snapshot, [target])
     if paths.holds(target, source):
         goals = [path for path in goals if not paths.holds(source, path) and not paths.holds(path, source)]
@@ -64,6 +70,37 @@ def why(
     starts.sort(key=lambda way: (way.rank, way.link.test, way.link.source))
     chains = list(islice(_chains(starts, ways), limit + 1))
     return Why(source, target, sorted(chains[:limit], key=lambda chain: RANKS[chain.severity]), len(chains) > limit)
+
+
+def _why_by_name(snapshot: Snapshot, source: str, target: str, limit: int) -> Why:
+    """Follow uses. A target that is a path stands for all its definitions."""
+    finder, (path, name), (goal, goal_name) = snapshot.uses, split_id(source), split_id(target)
+    files = snapshot.tree.files_under(goal)
+    starts = (
+        [finder.require(goal, goal_name)]
+        if goal_name
+        else [found for file in files for found in finder.definitions(file) if not found.is_member]
+    )
+    user = finder.require(path, name).chain if name else ()
+    walked = walk(finder, starts)
+    ends = [
+        step
+        for step in walked.steps
+        if paths.holds(path, step.use.path) and (step.use.within.chain if step.use.within else ())[: len(user)] == user
+    ]
+    nearest = [step for step in ends if step.hop == ends[0].hop]
+    nearest.sort(key=lambda step: (not step.is_certain, step.use.is_import))
+    chains = [Chain(list(_links_from(step))) for step in nearest[:limit]]
+    return Why(source, target, chains, len(nearest) > limit, walked.cut_at is not None)
+
+
+def _links_from(step: Step | None) -> Iterator[ImpactLink]:
+    while step:
+        use = step.use
+        yield ImpactLink(
+            use.within.id if use.within else use.path, use.target, LINK_SEVERITIES[0 if use.resolved else 1], use
+        )
+        step = step.previous
 
 
 def _search(

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ..code.model import CodeFile
+from ..code.model import Code, CodeFile
 from ..declared.model import LINK_SEVERITIES, LinkSeverity
 from ..provenance import Provenance
+from ..uses.walk import Walk
 from .links import ImpactIndex, ImpactLink, IncomingLink, LinkFilter, LinkGroup
 
 
@@ -84,6 +85,22 @@ def find_dependents(
                         done.add(path)
                         frontier.append((path, step))
     return list(found.values()), tested
+
+
+def users_along(walk: Walk, code: Code, wanted: LinkFilter) -> list[Dependent]:
+    """Return the other files that a walk by definitions reaches, each by its surest chain and the shortest of those."""
+    made: dict[int, Dependent] = {}
+    found: dict[str, Dependent] = {}
+    for step in walk.steps:
+        use, severity = step.use, LINK_SEVERITIES[0 if step.is_certain else 1]
+        previous = made.get(id(step.previous))
+        link = ImpactLink(use.path, use.of.path, LINK_SEVERITIES[0 if use.resolved else 1], use)
+        made[id(step)] = dependent = Dependent(use.path, step.hop, severity, code.is_test(use.path), link, previous)
+        is_better = use.path not in found or (step.is_certain and found[use.path].severity != severity)
+        if is_better and (wanted.tests or not use.is_test):
+            found[use.path] = dependent
+    homes = {step.use.of.path for step in walk.steps if step.hop == 1}
+    return [dependent for path, dependent in found.items() if path not in homes]
 
 
 def _open(groups: Sequence[LinkGroup], opened: set[LinkGroup]) -> Iterator[IncomingLink]:

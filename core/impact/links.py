@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, proxy
 
 from ..code.model import CodeFile, Import, ImportKind
 from ..declared.model import LINK_SEVERITIES, Dependency, LinkSeverity, Mention, Relation
@@ -12,6 +12,10 @@ from ..graph.graph import Graph
 from ..provenance import Provenance
 from ..repository import paths
 from ..snapshot import Snapshot
+from ..uses.model import Use
+from .loaded import loaded_links
+from .loading import Loading
+from .named import named_links
 
 RANKS = {severity: rank for rank, severity in enumerate(LINK_SEVERITIES)}
 """Each severity as a number. Lower is stronger."""
@@ -26,7 +30,7 @@ _IMPORT_RANKS: dict[ImportKind, int] = {
 CODE_PATH = "is built from"
 """How a deliverable stands to the files that its `code_paths` match."""
 
-Cause = Import | Dependency | Relation | Mention | None
+Cause = Import | Dependency | Relation | Mention | Loading | Use | None
 """What makes a link. None stands for a neighbour in one package, which needs no import."""
 
 
@@ -39,9 +43,11 @@ class ImpactLink(NamedTuple):
     cause: Cause
 
     @property
-    def kind(self) -> ImportKind | Literal["declared", "mention", "same-package"]:
-        if isinstance(self.cause, Import):
+    def kind(self) -> ImportKind | Literal["declared", "mention", "same-package", "literal", "loaded", "use"]:
+        if isinstance(self.cause, Import | Loading):
             return self.cause.kind
+        if isinstance(self.cause, Use):
+            return "use"
         return "same-package" if self.cause is None else "mention" if isinstance(self.cause, Mention) else "declared"
 
     @property
@@ -77,15 +83,22 @@ class LinkGroup:
     """The uses that some paths share. A search opens each group once, which keeps a large package linear."""
 
     links: list[IncomingLink] = field(default_factory=list[IncomingLink])
-    neighbours: bool = False
+    is_implicit: bool = False
+    """Whether its links are of a kind that nobody writes as a dependency, and so make no cycle."""
 
 
 class ImpactIndex:
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, snapshot: Snapshot) -> None:
+        graph = snapshot.graph
+        # The index is kept for as long as its snapshot lives, so it must not keep that alive.
+        self._snapshot: Snapshot = proxy(snapshot)
         self._files = graph.code.files
+        self._named: dict[str, list[Loading]] = defaultdict(list)
+        for loading in named_links(snapshot):
+            self._named[loading.target].append(loading)
         self._exact: dict[str, LinkGroup] = defaultdict(LinkGroup)
         self._packages: dict[tuple[str, str], LinkGroup] = defaultdict(LinkGroup)
-        self._scopes: dict[tuple[str, bool], LinkGroup] = defaultdict(lambda: LinkGroup(neighbours=True))
+        self._scopes: dict[tuple[str, bool], LinkGroup] = defaultdict(lambda: LinkGroup(is_implicit=True))
         self._under: dict[str, dict[str | None, LinkGroup]] = defaultdict(lambda: defaultdict(LinkGroup))
         """By declared target, then by the directory inside it whose own files do not count, if any."""
         self._groups: dict[str, list[LinkGroup]] = {}
@@ -112,6 +125,11 @@ class ImpactIndex:
             for inner, group in self._under.get(above, {}).items():
                 if inner is None or not paths.holds(inner, path):
                     yield group
+        if path in self._snapshot.tree.files:
+            loadings = (*self._named.get(path, ()), *loaded_links(self._snapshot, path))
+            is_test = self._snapshot.code.is_test
+            links = [IncomingLink(found.source, RANKS["may-break"], found, is_test(found.source)) for found in loadings]
+            yield LinkGroup(links, is_implicit=True) if links else None
 
     def _add_imports(self, graph: Graph) -> None:
         files, directories = self._files, graph.tree.directories
@@ -197,7 +215,7 @@ _LINKS: WeakKeyDictionary[Snapshot, ImpactIndex] = WeakKeyDictionary()
 def impact_index(snapshot: Snapshot) -> ImpactIndex:
     """Return a snapshot's index, which is built once and dropped with the snapshot."""
     if snapshot not in _LINKS:
-        _LINKS[snapshot] = ImpactIndex(snapshot.graph)
+        _LINKS[snapshot] = ImpactIndex(snapshot)
     return _LINKS[snapshot]
 
 

@@ -3,17 +3,20 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from ..declared.model import LINK_SEVERITIES, LinkSeverity, Relation
+from ..declared.model import LINK_SEVERITIES, LinkSeverity
 from ..legend import MARKS
 from ..text import count
 from .answer import Impact, OwnerShare, Totals
 from .chains import Why
 from .dependents import Dependent
-from .links import ImpactLink
 
 TESTS_TITLE = "Tests to run"
 _HOPS_COUNTED = 8
-_VERBS = {"declared": "declares", "mention": "names", "same-package": "shares a package with", "runtime": "imports"}
+TIER_TITLES: dict[str, str] = {
+    "uses": "reach a changed definition",
+    "imports": "reach a changed file",
+    "fallback": "are a guess: nothing links them to the change",
+}
 
 
 def describe_no_impact(impact: Impact) -> str:
@@ -21,6 +24,12 @@ def describe_no_impact(impact: Impact) -> str:
 
 
 def describe_subject(impact: Impact) -> str:
+    if impact.is_by_name:
+        return (
+            impact.definitions[0].id
+            if len(impact.definitions) == 1
+            else f"these {len(impact.definitions):,} definitions"
+        )
     return impact.paths[0] if len(impact.paths) == 1 else f"these {len(impact.paths):,} paths"
 
 
@@ -52,13 +61,14 @@ def describe_hops(dependents: Sequence[Dependent]) -> str:
     return "   ".join(f"{labels.get(hop, hop)}: {counts[hop]:,}" for hop in sorted(counts))
 
 
-def describe_link(link: ImpactLink) -> str:
-    """Return what follows the dependent's name in a sentence, such as "imports src/db (type-only)"."""
-    if isinstance(link.cause, Relation):
-        condition = f" ({link.cause.condition})" if link.cause.condition else ""
-        return f"{link.cause.kind} {link.cause.target}{condition}"
-    target = link.cause.target if link.cause else link.target
-    return f"{_VERBS[link.kind]} {target}" if link.kind in _VERBS else f"imports {target} ({link.kind})"
+def describe_bound(impact: Impact) -> str:
+    """Say where the search by definitions stopped short, if it did."""
+    hop = impact.walk.cut_at
+    return (
+        f"Uses were followed in full to hop {hop - 1}, where the search met its bound. No test is left out."
+        if hop
+        else ""
+    )
 
 
 def describe_share(share: OwnerShare) -> str:
@@ -71,6 +81,8 @@ def describe_cycle(members: Sequence[str], limit: int | None) -> str:
 
 
 def describe_chains(why: Why) -> str:
+    if not why.chains and why.is_cut_short:
+        return f"No chain from {why.source} to {why.target} was found before the search met its bound."
     if not why.chains:
         return f"No chain: {why.source} does not depend on {why.target}."
     return f"{why.source} depends on {why.target}, in {count(len(why.chains[0].links), 'hop')}"

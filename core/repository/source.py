@@ -44,3 +44,11 @@ def read_code(source: Source, path: str) -> bytes:
     if b"\r" in data:
         data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return data.removeprefix(b"\xef\xbb\xbf")
+
+
+def read_or_nothing(source: Source, path: str) -> str:
+    """Return a document that only adds to an answer, and is empty if it cannot be read."""
+    try:
+        return read_document(source, path)
+    except Unreadable:
+        return ""

@@ -16,7 +16,7 @@ from ..suggestions import suggest
 from ..text import count
 from .packing import Piece
 from .reader import SliceReader
-from .rules import cite, place_name
+from .rules import cite, place_name, rule_piece
 from .tools import SliceTools, remembered
 
 _NOTED = ("banned", "reversed", "undeclared", "unbacked", "tests")
@@ -114,8 +114,14 @@ def _required_pieces(snapshot: Snapshot, reader: SliceReader, focus: Sequence[st
 
 @remembered
 def inferred_pieces(tools: SliceTools, focus: tuple[str, ...]) -> list[Piece]:
-    """Return driftmap's suggestions for the contracts at, above and under these paths."""
-    found: list[Piece] = []
+    """Return the unconfirmed rules and the suggestions for the contracts at, above and under these paths."""
+    found = [
+        rule_piece(rule, tools.reader)._replace(key=("inferred", rule.id), part="links")
+        for rule in tools.snapshot.declared.rules
+        if rule.reading
+        and not rule.is_enforced
+        and any(place.overlaps(path) for place in rule.reading.bound for path in focus)
+    ]
     for suggestion in suggest(tools.snapshot.without_history()):
         place = paths.parent(suggestion.path)
         near = any(paths.holds(place, path) or paths.holds(path, place) for path in focus)

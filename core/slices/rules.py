@@ -19,7 +19,7 @@ def place_name(path: str) -> str:
 
 def rule_line(rule: Rule, reader: SliceReader) -> str:
     """A rule in a withheld file still binds, so it comes without its wording."""
-    assert rule.reading, "only an enforced rule is quoted"
+    assert rule.reading, "only a rule that is understood is quoted"
     wording = "" if reader.refusal(rule.provenance.source) else rule.wording
     quote = f": {code_span(wording)}" if wording else ""
     return f"- {describe_reading(rule.reading, code_span)} {cite(rule.provenance)}{quote}\n"

@@ -80,7 +80,7 @@ def test_a_symlink_is_reported_at_its_real_file(tmp_path):
 def test_rules_have_the_texts_that_github_requires(tmp_path):
     rules = {rule["id"]: rule for rule in sarif_run(write(tmp_path, FILES))["tool"]["driver"]["rules"]}
     assert rules["ACC024"]["fullDescription"] == {"text": "An import breaks a rule."}
-    assert rules["ACC024"]["help"] == {"text": "Remove the import, or lift the ban."}
+    assert rules["ACC024"]["help"] == {"text": "Remove the import, or change the rule."}
     assert all(0 < len(text) < 1024 for check in CHECKS for text in (check.title, check.meaning, check.advice))
 
 

@@ -17,7 +17,7 @@ def test_a_releases_config_and_decisions_keep_their_meaning(demo, release):
     shutil.copy(release / "config.toml", demo / ".driftmap")
     before = scan_directory(demo)
     assert "web/kit" not in before.tree
-    assert [ban.source for ban in before.declared.config_bans] == ["src/shop/admin"]
+    assert [rule.reading.sources[0].pattern for rule in before.declared.config_rules] == ["src/shop/admin"]
     offered = {item.id for item in (*before.findings, *suggest(before))}
 
     shutil.copy(release / "decisions.jsonl", demo / ".driftmap")

@@ -25,6 +25,7 @@ from ...core.text import count
 from ..page import Block, Excerpt, Line, Page, Para, Row, field, heading, para
 from ..view import View
 from .names import arrow, glyph, marked, short
+from .uses import used_page, uses_page
 
 MEANINGS: dict[EdgeStatus, str] = {
     "banned": "A violation: these imports break a rule.",
@@ -45,6 +46,8 @@ class EdgePages(NamedTuple):
 
 def edge_pages(view: View) -> EdgePages:
     """A directory that only tests and declarations reach, or nothing does, shows the edges among its children."""
+    if view.definition:
+        return EdgePages(used_page(view, view.definition), uses_page(view, view.definition))
     graph, selection = view.snapshot.graph, view.selection
     outgoing, incoming = depends_on(graph, selection), used_by(graph, selection)
     if not any(file in graph.code.files for file in graph.tree.files_under(selection)):

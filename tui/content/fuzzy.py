@@ -8,7 +8,7 @@ from collections.abc import Sequence
 def best_paths(candidates: Sequence[str], query: str, limit: int = 200) -> list[str]:
     """Rank paths: whole names first, then names that start with or hold the query, then scattered letters.
 
-    Short paths win ties.
+    Paths win ties against definitions, and short ones against long ones.
     """
     wanted = "".join(query.casefold().replace("\\", "/").split()).removeprefix("./").rstrip("/")
     if not wanted:
@@ -16,8 +16,9 @@ def best_paths(candidates: Sequence[str], query: str, limit: int = 200) -> list[
     # Each gap excludes the letter after it, so the pattern cannot backtrack.
     scattered = re.compile("".join(f"[^{re.escape(letter)}]*+{re.escape(letter)}" for letter in wanted))
 
-    def rank(path: str) -> tuple[int, int, str]:
+    def rank(path: str) -> tuple[int, bool, int, str]:
         folded = path.casefold().replace(" ", "")
+        folded = folded if ":" in wanted else folded.replace("::", "/")
         name = folded.rpartition("/")[2]
         tests = (
             f"/{folded}".endswith(f"/{wanted}"),
@@ -27,6 +28,6 @@ def best_paths(candidates: Sequence[str], query: str, limit: int = 200) -> list[
             scattered.match(name) is not None,
             True,
         )
-        return tests.index(True), len(path), path
+        return tests.index(True), "::" in path, len(path), path
 
     return heapq.nsmallest(limit, (path for path in candidates if scattered.match(path.casefold())), key=rank)

@@ -6,13 +6,15 @@ from itertools import groupby
 
 from ...core.declared.model import LINK_SEVERITIES
 from ...core.impact import Dependent, Impact, ImpactLink, impact, why
+from ...core.impact.link_wording import describe_link
 from ...core.impact.touches import with_deleted
 from ...core.impact.wording import (
     TESTS_TITLE,
+    TIER_TITLES,
+    describe_bound,
     describe_chains,
     describe_cycle,
     describe_hops,
-    describe_link,
     describe_no_impact,
     describe_severities,
     describe_share,
@@ -20,9 +22,12 @@ from ...core.impact.wording import (
     describe_totals,
 )
 from ...core.legend import MARKS
+from ...core.proof.naming import naming
 from ...core.repository import paths
 from ...core.snapshot import Snapshot
 from ...core.text import count
+from ...core.uses.changes import changed_definitions
+from ...core.uses.model import Defined
 from ..page import Block, Excerpt, Line, Page, Para, Row, field, heading, para
 from ..view import View
 from .names import glyph, marked, tail
@@ -35,13 +40,41 @@ _MOST_MEMBERS = 3
 def impact_of(view: View, depth: int | None, tests: bool, types: bool) -> Impact:
     """Return the impact of the selection or, at the root of a comparison, of everything that changed."""
     snapshot, subjects, change = view.snapshot, view.subjects, view.comparison
-    if change and subjects == (paths.ROOT,):
+    changed: list[Defined] = []
+    if view.definition and not view.marked:
+        subjects = [view.definition.id]
+    elif change and subjects == (paths.ROOT,):
         snapshot = with_deleted(snapshot, change.before, change.files)
         subjects = [path for path in change.files if path in snapshot.tree]
-    return impact(snapshot, subjects, depth=depth, tests=tests, types=types)
+        changes = changed_definitions(snapshot.uses, change.before.source, view.snapshot.source, subjects)
+        changed = [one.defined for one in changes]
+    return impact(snapshot, subjects, depth=depth, tests=tests, types=types, changed=changed)
 
 
-def impact_page(found: Impact, depth: int | None) -> Page:
+def _changed_rows(view: View, found: Impact) -> list[Row]:
+    """List the changed definitions, each with its users and the statements that name it."""
+
+    def detail(defined: Defined) -> Iterator[Block]:
+        statements = naming(view.proof.statements, [defined]) if view.proof else []
+        places = [one.provenance for one in (*statements, *found.snapshot.uses.uses(defined))]
+        yield para(defined.id, "strong")
+        yield Excerpt(places, context=False) if places else para("Nothing names it.", "muted")
+
+    rows = [
+        Row(
+            defined.id,
+            ((" Δ ", "changed"), (defined.name, ""), (f"  {tail(defined.path)}", "muted")),
+            ((count(len(found.snapshot.uses.uses(defined)), "use"), "muted"),),
+            partial(detail, defined),
+            defined.id,
+            defined.provenance,
+        )
+        for defined in found.definitions
+    ]
+    return [heading("Changed definitions", aside=f"{len(rows):,}"), *rows] if rows and not found.is_by_name else []
+
+
+def impact_page(view: View, found: Impact, depth: int | None) -> Page:
     settings = ["all hops" if depth is None else count(depth, "hop")]
     settings += [f"no {name}" for name, wanted in zip(("tests", "type-only"), found.wanted, strict=True) if not wanted]
     note = " · ".join(settings)
@@ -49,13 +82,15 @@ def impact_page(found: Impact, depth: int | None) -> Page:
         return Page(
             (), "Select a file or directory, or mark several with Space, to see what a change would affect.", note
         )
-    if not found.dependents and not found.affected_tests:
+    changed = _changed_rows(view, found)
+    if not found.dependents and not found.affected_tests and not changed:
         return Page((), describe_no_impact(found), note)
     totals = found.totals
     rows = [Row("\0totals", ((f"{count(totals.files, 'file')} affected", "strong"),), (), partial(_summary, found))]
     if found.affected_tests:
         label = (glyph("tests"), (f"{count(totals.tests, 'test')} to run", ""))
-        rows.append(Row("\0tests", label, (), partial(_tests, found), copy="\n".join(found.affected_tests)))
+        rows.append(Row("\0tests", label, (), partial(_tests, found), item=found))
+    rows += changed
     for hop, group in groupby(found.dependents, key=lambda dependent: dependent.hop):
         members = [_row(dependent) for dependent in group]
         rows += [heading(f"Hop {hop}", aside=f"{len(members):,}"), *members]
@@ -115,6 +150,8 @@ def _summary(found: Impact) -> Iterator[Block]:
     yield field("By hop", (describe_hops(found.dependents), ""))
     yield field("Reaches", (describe_totals(found.totals), ""))
     owners = [((share.owner.name, "declared"), (f" {describe_share(share)}", "muted")) for share in found.owners]
+    if bound := describe_bound(found):
+        yield para(bound, "muted")
     yield from _some("Owner", owners)
     yield from _some("Contract", [((contract.path, "declared"),) for contract in found.contracts])
     yield from _some("Ban", [((ban.sentence, "banned"),) for ban in found.bans])
@@ -131,5 +168,7 @@ def _some(name: str, entries: Sequence[Line]) -> Iterator[Block]:
 
 
 def _tests(found: Impact) -> Iterator[Block]:
-    yield Para(((f"{TESTS_TITLE}, nearest first", "strong"), ("  y copies the list", "muted")))
-    yield from map(para, found.affected_tests[:1000])
+    yield Para(((f"{TESTS_TITLE}, nearest first", "strong"), ("  y copies their commands", "muted")))
+    for tier, group in groupby(found.tests[:1000], key=lambda test: test.tier):
+        yield from (para(), para(f"These {TIER_TITLES[tier]}", "accent"))
+        yield from (Para(((test.path, ""), (f"  {test.reason}", "muted"))) for test in group)

@@ -9,6 +9,7 @@ from ...core.graph.selection import fork
 from ...core.repository import paths
 from ...core.repository.samples import is_sample
 from ...core.snapshot import Snapshot
+from ...core.uses.model import Defined
 from ..page import Line, Row, Span
 from .drift import GLYPHS
 from .names import glyph
@@ -67,10 +68,15 @@ class TreeRows:
         while stack:
             path, name, depth = stack.pop()
             is_open = path in opened
-            toggle = "  " if path in self._tree.files else "▾ " if is_open else "▸ "
+            definitions = self.definitions(path) if is_open else []
+            toggle = "  " if path in self._tree.files and not definitions else "▾ " if is_open else "▸ "
             yield self._row(path, (("  " * max(0, depth - 1) + " " * bool(depth) + toggle, "muted"),), name, marked)
+            yield from (_definition_row(defined, depth) for defined in definitions)
             children = sorted(self._tree.children(path), key=self._order, reverse=True) if is_open else ()
             stack.extend((end, paths.relative(path, end), depth + 1) for end in map(self.row_for, children))
+
+    def definitions(self, path: str) -> list[Defined]:
+        return self._snapshot.uses.definitions(path) if path in self._snapshot.code.files else []
 
     def matching(self, text: str, marked: Collection[str]) -> list[Row]:
         words = text.casefold().split()
@@ -100,6 +106,16 @@ class TreeRows:
         drift = self._drift.get(path, Counter[DriftGroup]())
         aside += [(f" {GLYPHS[group]}{drift[group]}", group) for group in GLYPHS if group in drift]
         return Row(path, (*indent, sign, (name, style)), tuple(aside), follow=path)
+
+
+def _definition_row(defined: Defined, depth: int) -> Row:
+    """A member is written with its class, since in Go and Rust it need not follow that class."""
+    indent = "  " * depth + "   "
+    name = defined.name + "()" * (defined.kind in ("function", "method"))
+    label = ((indent, ""), (name, "declared" if defined.kind in ("class", "type") else ""))
+    return Row(
+        defined.id, label, ((str(defined.line), "muted"),), follow=defined.id, place=defined.provenance, item=defined
+    )
 
 
 def _lineages(starts: Collection[str]) -> set[str]:

@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from textual.binding import BindingType
 
-from ...core.impact import Dependent
+from ...core.impact import Dependent, Impact
 from ..content.impact import impact_of, impact_page
 from ..keys import bindings
 from ..page import Page
@@ -21,7 +21,21 @@ class ImpactPane(Tab):
 
     def build(self, view: View) -> Page:
         depth = self._depth
-        return impact_page(impact_of(view, depth, self._tests, self._types), depth)
+        return impact_page(view, impact_of(view, depth, self._tests, self._types), depth)
+
+    def copy(self) -> None:
+        """The tests are copied as commands or, where no runner is known, as a list."""
+        found = self.row and self.row.item
+        if not isinstance(found, Impact):
+            super().copy()
+            return
+
+        def text() -> tuple[str, str]:
+            if found.commands:
+                return "\n".join(command.from_root for command in found.commands), "the test commands"
+            return "\n".join(found.affected_tests), "the list of tests"
+
+        self.handoff.copy(text)
 
     def action_step(self, step: int) -> None:
         """Step the depth. One more than the deepest that there is means all hops."""

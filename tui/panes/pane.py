@@ -47,7 +47,7 @@ class Pane(RowList):
 
     def take(self, view: View, page: Page) -> None:
         """The cursor stays where it is until the selection changes."""
-        moved, self._shown_for = view.selection != self._shown_for, view.selection
+        moved, self._shown_for = view.key != self._shown_for, view.key
         keep = self.first_key(view, page) if moved else None
         if moved:
             self.cursor = 0
@@ -64,7 +64,7 @@ class Pane(RowList):
     @property
     def is_stale(self) -> bool:
         """Whether the rows are still to come, or those of an earlier selection."""
-        return self.view is None or self.view.selection != self._shown_for
+        return self.view is None or self.view.key != self._shown_for
 
     @property
     def detail(self) -> Detail | None:
@@ -85,6 +85,6 @@ class Pane(RowList):
             self.notify("There is no row to copy.")
 
     def _admit_delay(self, view: View) -> None:
-        if self.is_stale and self.view and self.view.selection == view.selection:
+        if self.is_stale and self.view and self.view.key == view.key:
             self._shown_for = None
             self.show(Page(empty=self.WORKING))

@@ -8,8 +8,10 @@ from textual.message import Message
 
 from ...core.provenance import Provenance
 from ...core.repository import paths
+from ...core.uses.model import Defined, split_id
 from ..content.overview import overview
 from ..content.tree import TreeRows
+from ..content.uses import definition_detail
 from ..keys import bindings
 from ..page import Detail, Page
 from ..view import View
@@ -47,20 +49,28 @@ class TreePane(Pane):
             self.cursor = 0
             self._list("")
         else:
-            self._reveal(self.view.selection if self.view else paths.ROOT)
+            self._reveal(self.view.key if self.view else paths.ROOT)
 
     @property
     def is_stale(self) -> bool:
         return self.view is None
 
     @property
+    def definition(self) -> Defined | None:
+        return self.row.item if self.row and isinstance(self.row.item, Defined) else None
+
+    @property
     def detail(self) -> Detail | None:
+        if self.view and self.definition:
+            return partial(definition_detail, self.view, self.definition)
         return partial(overview, self.view.snapshot, self.row.key) if self.view and self.row else None
 
     @property
     def place(self) -> Provenance | None:
         if not self.view or not self.row:
             return None
+        if self.definition:
+            return self.definition.provenance
         if self.row.key in self.view.snapshot.tree.files:
             return Provenance("discovered", self.row.key)
         return next(
@@ -70,12 +80,12 @@ class TreePane(Pane):
     def action_toggle_open(self) -> None:
         if self.row and self.filter:
             self.select(self.row.key)
-        elif self.row:
+        elif self.row and not self.definition:
             self._opened ^= {self.row.key}
             self._list()
 
     def action_open(self) -> None:
-        if not self.view or not self.row or self.row.key in self.view.snapshot.tree.files:
+        if not self.view or not self.row or self._is_leaf(self.row.key):
             return
         if self.row.key in self._opened:
             self.action_move(1)
@@ -85,25 +95,34 @@ class TreePane(Pane):
     def action_close(self) -> None:
         if not self.view or not self.row or self.filter:
             return
-        if self.row.key in self._opened and self.row.key not in self.view.snapshot.tree.files:
+        if self.row.key in self._opened and not self._is_leaf(self.row.key):
             self.action_toggle_open()
             return
-        above = set(paths.lineage(paths.parent(self.row.key)))
+        above = set(paths.lineage(self.definition.path if self.definition else paths.parent(self.row.key)))
         self.go(next(index for index in range(self.cursor, -1, -1) if self.rows[index].key in above))
 
     def action_mark(self) -> None:
         if self.row:
-            self.marked ^= {self.row.key}
+            self.marked ^= {self.definition.path if self.definition else self.row.key}
             self._list()
             self.post_message(self.Marked())
 
-    def _reveal(self, path: str) -> None:
+    def _reveal(self, key: str) -> None:
         if self._rows and self.view:
+            snapshot = self.view.snapshot
+            path, name = (key, "") if key in snapshot.tree else split_id(key)
             there = next(above for above in paths.lineage(path) if above in self.view.snapshot.tree)
             there = there if self.filter else self._rows.row_for(there)
             if there != paths.ROOT:
                 self._opened |= set(paths.lineage(paths.parent(there)))
+            if name and not self.filter and (found := snapshot.uses.named(name, path)):
+                self._opened |= {path}
+                there = found[0].id
             self._list(there)
+
+    def _is_leaf(self, key: str) -> bool:
+        is_directory = self.view and key in self.view.snapshot.tree.directories
+        return not (is_directory or (self._rows and self._rows.definitions(key)))
 
     def _list(self, keep: str | None = None) -> None:
         if self._rows:

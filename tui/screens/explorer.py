@@ -13,6 +13,7 @@ from textual.screen import Screen
 
 from ...core.provenance import Provenance
 from ...core.repository import paths
+from ...core.uses.model import split_id
 from ..content.edges import EdgePages, edge_pages
 from ..feed import Progressed, Scanned, SnapshotFeed, WatchLost
 from ..handoff import Handoff
@@ -134,7 +135,7 @@ class Explorer(Screen[None]):
 
     def on_row_list_moved(self, event: RowList.Moved) -> None:
         self.grid.label(event.rows)
-        if self.view and event.rows.row and event.rows is self.boundaries and event.rows.row.key != self.view.selection:
+        if self.view and event.rows.row and event.rows is self.boundaries and event.rows.row.key != self.view.key:
             self._present(self.view)
         if event.rows is self._detailed:
             self._show_detail()
@@ -154,16 +155,19 @@ class Explorer(Screen[None]):
     def select(self, path: str | None) -> None:
         """Jump to a path, so that Backspace comes back."""
         if self.view and path:
-            if path not in self.view.snapshot.tree:
+            if path not in self.view.snapshot.tree and split_id(path)[0] not in self.view.snapshot.tree:
                 self.notify(f"{path} is not in the repository now.")
                 return
-            self._visited.append(self.view.selection)
+            self._visited.append(self.view.key)
             self.boundaries.select(path)
 
     def _present(self, view: View) -> None:
         tree = self.boundaries
-        selection = tree.row.key if tree.row else paths.ROOT
-        view = self.view = replace(view, selection=selection, marked=tree.marked, staged=self.triage.staged)
+        defined = tree.definition
+        selection = defined.path if defined else tree.row.key if tree.row else paths.ROOT
+        view = self.view = replace(
+            view, selection=selection, definition=defined, marked=tree.marked, staged=self.triage.staged
+        )
 
         def take(pages: EdgePages) -> None:
             self.panes["depends"].take(view, pages.depends)
@@ -292,7 +296,7 @@ class Explorer(Screen[None]):
 
     def action_why(self) -> None:
         if self.view:
-            self._inquiries.why(self.view.snapshot, self.view.selection)
+            self._inquiries.why(self.view.snapshot, self.view.key)
 
     def action_claim(self) -> None:
         if self.view:

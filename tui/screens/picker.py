@@ -1,6 +1,7 @@
 """Choosing a path or a command by a few of its letters."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -23,8 +24,16 @@ class Picker(ModalScreen[str | None]):
         Binding("enter", "choose", priority=True),
     ]
 
-    def __init__(self, title: str, candidates: Sequence[str], keys: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        title: str,
+        candidates: Sequence[str],
+        keys: Mapping[str, str] | None = None,
+        more: Callable[[], Sequence[str]] = tuple,
+    ) -> None:
+        """`more` gives further candidates, which take time to find and are searched only by three letters or more."""
         super().__init__()
+        self._more = cache(more)
         self._title, self._candidates, self._keys = title, candidates, keys or {}
         self._input = Input(placeholder="Type a few letters", compact=True)
         self._list = RowList()
@@ -49,12 +58,11 @@ class Picker(ModalScreen[str | None]):
     def action_choose(self) -> None:
         listed = [self._list.row.key] if self._list.row else []
         # Enter can come before the list has caught up with the typing.
-        if (
-            chosen := listed
-            if self._listed == self._input.value
-            else best_paths(self._candidates, self._input.value, 1)
-        ):
+        if chosen := listed if self._listed == self._input.value else self._best(self._input.value):
             self.dismiss(chosen[0])
+
+    def _best(self, query: str) -> list[str]:
+        return best_paths([*self._candidates, *(self._more() if len(query) > 2 else ())], query)
 
     def _search(self) -> None:
         query = self._input.value
@@ -69,4 +77,4 @@ class Picker(ModalScreen[str | None]):
                 keep="",
             )
 
-        self._worker.submit(lambda: best_paths(self._candidates, query), show)
+        self._worker.submit(lambda: self._best(query), show)

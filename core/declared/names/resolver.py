@@ -88,11 +88,11 @@ class NameResolver:
     def aliased_path(self, name: str) -> str | None:
         """Return the path that an alias such as `@domain` stands for, as the imports that start with it show."""
         prefix = name.rstrip("/") + "/"
-        for spec, files in self.code.importers_by_spec().items() if name[0] in "@~#$" else ():
+        for spec, files in self.code.reader.importers_by_spec().items() if name[0] in "@~#$" else ():
             if f"{spec}/".startswith(prefix):
                 targets = (
                     path
-                    for found in self.code.statements_of(files[0])
+                    for found in self.code.reader.statements_of(files[0])
                     if found.spec == spec and not found.package
                     for path in found.targets
                 )

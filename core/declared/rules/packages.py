@@ -28,10 +28,12 @@ class PackageIndex:
         """Yield the imports of a package, each with its file, in the files that are wanted."""
         by_package = (files for package, files in self._importers_by_package.items() if _names_package(name, package))
         by_spec = (
-            files for spec, files in self._code.importers_by_spec().items() if spec[:1] != "." and _overlap(name, spec)
+            files
+            for spec, files in self._code.reader.importers_by_spec().items()
+            if spec[:1] != "." and _overlap(name, spec)
         )
         for file in filter(is_wanted, sorted(set[str]().union(*by_package, *by_spec))):
-            for statement in self._code.statements_of(file):
+            for statement in self._code.reader.statements_of(file):
                 if (statement.package or not statement.targets) and names_import(name, statement):
                     yield file, statement
 

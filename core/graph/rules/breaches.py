@@ -46,7 +46,7 @@ class _Search:
         self._reading, self._fence = reading, fence
         self._tree, self._code, self._packages = names.tree, names.code, names.outside_packages
         self._manifests = frozenset(self._code.manifests if reading.kind == "only" else ())
-        self._statements = cache(self._code.statements_of)
+        self._statements = cache(self._code.reader.statements_of)
         self._side_of = cache(self._find_side)
 
     def of_paths(self) -> Iterator[Breach]:

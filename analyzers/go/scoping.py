@@ -1,0 +1,62 @@
+"""How Go binds and uses names."""
+
+from collections.abc import Iterator
+
+from tree_sitter import Node
+
+from ...core.code.names import EVERYTHING, PACKAGE_NAME, Binding
+from ..interface import WrittenImport
+from ..name_syntax import ParsedFile, Syntax
+from ..parsing import line
+
+_KEYED_BY_VALUE = ("map_type", "slice_type", "array_type", "implicit_length_array_type")
+_ASSIGNING = ("short_var_declaration", "range_clause", "receive_statement")
+
+
+def _bindings(file: ParsedFile) -> Iterator[Binding]:
+    stack = [node for node in file.root.named_children if node.type == "import_declaration"]
+    while stack:
+        node = stack.pop()
+        if node.type == "import_spec":
+            name = file.text(node.child_by_field_name("name")) or PACKAGE_NAME
+            targets = file.targets(WrittenImport(file.text(node.child_by_field_name("path"))[1:-1], line(node)))
+            yield Binding((EVERYTHING if name == "." else name,), targets, (), line(node))
+        else:
+            stack += node.named_children
+
+
+def _reread(file: ParsedFile, lineage: list[Node]) -> bool | None:
+    """A bare key in a literal is a struct's field, unless the literal's type shows a map or an array."""
+    if len(lineage) < 5 or lineage[2].type != "keyed_element" or lineage[2].named_child(0) != lineage[1]:
+        return None
+    elided = 0
+    for node in lineage[4:]:
+        elided += node.type == "literal_value"
+        if node.type == "composite_literal":
+            kind = node.child_by_field_name("type")
+            for _ in range(elided):
+                kind = kind and (kind.child_by_field_name("element") or kind.child_by_field_name("value"))
+            return None if kind and kind.type in _KEYED_BY_VALUE else False
+    return False
+
+
+SYNTAX = Syntax(
+    lambda _path, data: ("go", data),
+    bindings=_bindings,
+    imports=("import_declaration", "package_clause"),
+    selves=(),
+    members=("field_identifier", "label_name"),
+    binders={
+        **dict.fromkeys(("function_declaration", "var_spec", "const_spec", "type_spec", "type_alias"), "name"),
+        **dict.fromkeys(("parameter_declaration", "variadic_parameter_declaration"), "name"),
+        **dict.fromkeys(_ASSIGNING, "left"),
+        "type_parameter_declaration": "name",
+        "type_switch_statement": "alias",
+    },
+    patterns=("expression_list",),
+    scopes={"function_declaration", "method_declaration", "func_literal", "block", "type_spec"}
+    | {"if_statement", "for_statement", "expression_switch_statement", "type_switch_statement"}
+    | {"expression_case", "type_case", "communication_case", "default_case", "function_type", "method_elem"},
+    sequential=(*_ASSIGNING, "var_spec", "const_spec", "type_switch_statement"),
+    reread=_reread,
+)

@@ -1,0 +1,82 @@
+"""What a language's `scoping` module provides, as `SYNTAX`."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from ..core.code.definitions import Definition
+from ..core.code.names import Binding
+from .interface import WrittenImport
+from .parsing import text
+
+ANY_FIELD = "*"
+
+
+class ParsedFile(NamedTuple):
+    path: str
+    data: bytes
+    root: Node
+    references: Sequence[WrittenImport]
+    targets: Callable[[WrittenImport], tuple[str, ...]]
+    """Says where an import in this file leads."""
+
+    def text(self, node: Node | None) -> str:
+        return text(node, self.data) if node else ""
+
+    def lineages(self, word: bytes) -> Iterator[tuple[int, list[Node]]]:
+        """Yield each place where a word stands whole, with the nodes that hold it, the innermost first."""
+        data, start = self.data, -1
+        while (start := data.find(word, start + 1)) >= 0:
+            if not is_letter(data[start - 1 : start]) and not is_letter(
+                data[start + len(word) : start + len(word) + 1]
+            ):
+                yield start, self.lineage(start, start + len(word))
+
+    def lineage(self, start: int, end: int) -> list[Node]:
+        leaf = self.root.descendant_for_byte_range(start, end) or self.root
+        found = [self.root]
+        while found[-1] != leaf and (child := found[-1].child_with_descendant(leaf)):
+            found.append(child)
+        return found[::-1]
+
+
+def is_letter(byte: bytes) -> bool:
+    return byte.isalnum() or byte == b"_" or byte >= b"\x80"
+
+
+@dataclass(frozen=True)
+class Syntax:
+    """The collections hold node types. With only a grammar, every identifier is a use and no scope is known."""
+
+    grammar: Callable[[str, bytes], tuple[str, bytes]]
+    """Gives a file's grammar, and its code on the lines that it has in the file."""
+    definitions: Callable[[str, bytes], list[Definition]] | None = None
+    """Gives all definitions, if the outline leaves some out."""
+    bindings: Callable[[ParsedFile], Iterable[Binding]] = lambda _file: ()
+    imports: Collection[str] = ()
+    """The statements in which words are bindings, and no occurrences."""
+    separators: tuple[bytes, ...] = (b".",)
+    """What stands between a qualifier and a name."""
+    value_separators: tuple[bytes, ...] = ()
+    """Those separators whose left side is never a module or a type."""
+    selves: Collection[str] = ("this",)
+    """The words for the object or the type that a method belongs to."""
+    modules: Collection[str] = ()
+    """Those of them that mean a module where no value stands before the separator."""
+    members: Collection[str] = ()
+    """The identifiers that refer to something only after a separator."""
+    binders: Mapping[str, str] = field(default_factory=dict[str, str])
+    """What declares a name, each with the field that holds the name or the pattern."""
+    patterns: Collection[str] = ()
+    """What may stand between a binder and its names."""
+    scopes: Collection[str] = ()
+    sequential: Collection[str] = ()
+    """The binders whose names are visible only after them."""
+    labels: Mapping[str, str] = field(default_factory=dict[str, str])
+    """What holds a name that is neither a use nor a variable, such as a keyword argument's, each with its field."""
+    reread: Callable[[ParsedFile, list[Node]], bool | None] = lambda _file, _lineage: None
+    """Says whether a word is a use where its node's type misleads, and else gives None."""
+    closed_scopes: Collection[str] = ()
+    """The scopes whose names are out of sight in the methods inside them."""

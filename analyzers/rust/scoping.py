@@ -1,0 +1,75 @@
+"""How Rust binds and uses names."""
+
+from collections.abc import Iterator
+
+from ...core.code.names import EVERYTHING, Binding, Chain
+from ...core.repository import paths
+from ..name_syntax import ANY_FIELD, ParsedFile, Syntax
+from ..parsing import line
+from .facts import MOD, PATH, USE
+from .uses import leaves
+
+_RELATIVE = ("crate", "$crate", "self", "super")
+_ITEMS = ("function", "struct", "enum", "union", "trait", "type", "const", "static")
+_SEQUENTIAL = ("let_declaration", "let_condition", "for_expression")
+
+
+def _bindings(file: ParsedFile) -> Iterator[Binding]:
+    for reference in file.references:
+        if reference.form == MOD:
+            yield Binding((reference.spec,), file.targets(reference), (), reference.line, reference.spec)
+        elif reference.form == PATH:
+            for target in file.targets(reference):
+                yield Binding(_split(reference.spec, target)[0], (target,), (), reference.line)
+    written = [reference for reference in file.references if reference.form == USE]
+    for _, lineage in file.lineages(b"use"):
+        if lineage[0].type != "use" or lineage[1].type != "use_declaration":
+            continue
+        declaration, holder = lineage[1:3]
+        for leaf in leaves(declaration, file.data):
+            same = (reference for reference in written if reference.spec == leaf.path)
+            reference = min(same, key=lambda reference: abs(reference.line - line(declaration)), default=None)
+            word = leaf.path.rpartition(":")[2].encode()
+            place = max(file.data.find(word, declaration.start_byte, declaration.end_byte), declaration.start_byte)
+            number = line(declaration) + file.data.count(b"\n", declaration.start_byte, place)
+            exported = "" if holder.type == "block" else leaf.name
+            visible = (holder.start_byte, holder.end_byte)
+            targets = file.targets(reference) if reference else ()
+            for target in targets:
+                yield Binding((leaf.name,), (target,), _split(leaf.path, target)[1], number, exported, *visible)
+            if not targets and leaf.name != EVERYTHING:
+                yield Binding((leaf.name,), (), (), number, exported, *visible)
+
+
+def _split(path: str, target: str) -> tuple[Chain, Chain]:
+    """Split a path into what names the module of a file, and what is taken from that file."""
+    parts = tuple(path.lstrip(":").replace("$crate", "crate").split("::"))
+    module = paths.name(target.removesuffix("/mod.rs")).removesuffix(".rs")
+    named = (index for index, part in enumerate(parts, 1) if part in _RELATIVE or part == module)
+    # A function may have its module's name, as in `parse::parse`.
+    length = max((index for index in named if index < 2 or parts[index - 2] != module), default=1)
+    return parts[:length], parts[length:]
+
+
+SYNTAX = Syntax(
+    lambda _path, data: ("rust", data),
+    bindings=_bindings,
+    imports=("use_declaration",),
+    separators=(b"::", b"."),
+    value_separators=(b".",),
+    selves=("self", "Self"),
+    modules=("self",),
+    members=("field_identifier", "shorthand_field_identifier"),
+    binders={
+        **dict.fromkeys((*(f"{item}_item" for item in _ITEMS), "macro_definition", "type_parameter"), "name"),
+        **dict.fromkeys((*_SEQUENTIAL, "parameter"), "pattern"),
+        "closure_parameters": ANY_FIELD,
+    },
+    patterns={"tuple_pattern", "tuple_struct_pattern", "slice_pattern", "mut_pattern", "ref_pattern"}
+    | {"reference_pattern", "struct_pattern", "field_pattern"},
+    scopes={"block", "function_item", "closure_expression", "for_expression", "if_expression", "while_expression"}
+    | {"impl_item", "trait_item", "struct_item", "enum_item", "function_signature_item"},
+    sequential=_SEQUENTIAL,
+    labels=dict.fromkeys(("enum_variant", "mod_item", "function_signature_item", "associated_type"), "name"),
+    closed_scopes=("impl_item", "trait_item"),
+)

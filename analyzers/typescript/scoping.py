@@ -1,0 +1,164 @@
+"""How TypeScript and JavaScript bind and use names, in modules and in CommonJS."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from tree_sitter import Node
+
+from ...core.code.names import EVERYTHING, Binding
+from ..name_syntax import ANY_FIELD, ParsedFile, Syntax
+from ..parsing import line
+from ..scopes import scope_in
+from .outline import outline
+from .scripts import scripts
+
+_DEFAULT = "default"
+_FUNCTIONS = (
+    *("function_declaration", "generator_function_declaration", "function_expression", "generator_function"),
+    *("function_signature", "arrow_function", "method_definition", "method_signature", "abstract_method_signature"),
+    *("call_signature", "construct_signature", "function_type", "constructor_type"),
+)
+_TYPES = ("class_declaration", "abstract_class_declaration", "interface_declaration", "type_alias_declaration")
+
+
+def _grammar(path: str, data: bytes) -> tuple[str, bytes]:
+    found = scripts(path, data)
+    code = b""
+    for script in found:
+        code += b"\n" * (script.lines_above - code.count(b"\n")) + script.data
+    return found[0].grammar if found else "tsx", code
+
+
+def _bindings(file: ParsedFile) -> Iterator[Binding]:
+    written = {reference.spec: reference for reference in file.references}
+
+    def targets(literal: Node | None) -> tuple[str, ...]:
+        reference = written.get(file.text(literal)[1:-1])
+        return file.targets(reference) if reference else ()
+
+    for statement in file.root.named_children:
+        source = statement.child_by_field_name("source")
+        if statement.type == "import_statement":
+            yield from _imported(file, statement, targets(source or _required_by(statement)))
+        elif statement.type == "export_statement":
+            yield from _exported(file, statement, targets(source) if source else (file.path,))
+        elif file.data.startswith((b"module.exports", b"exports."), statement.start_byte):
+            yield from _assigned_exports(file, statement.named_children[0])
+    for keyword in (b"require", b"import"):
+        for _, lineage in file.lineages(keyword):
+            arguments = lineage[1].child_by_field_name("arguments") if len(lineage) > 2 else None
+            if arguments and (found := targets(arguments.named_child(0) if arguments.named_child_count else None)):
+                yield from _loaded(file, lineage[2:], found)
+
+
+def _required_by(statement: Node) -> Node | None:
+    clause = next((child for child in statement.children if child.type == "import_require_clause"), None)
+    return clause and clause.child_by_field_name("source")
+
+
+def _imported(file: ParsedFile, node: Node, targets: tuple[str, ...]) -> Iterator[Binding]:
+    for child in node.named_children:
+        if child.type == "import_specifier":
+            name, alias = _name_and_alias(file, child)
+            yield Binding((alias,), targets, (name,), line(child))
+        elif child.type != "identifier":
+            yield from _imported(file, child, targets)
+        else:
+            # The default import of a CommonJS module is the module, and what it assigns as a whole is its default.
+            yield Binding((file.text(child),), targets, (), line(child))
+            if node.type != "namespace_import":
+                yield Binding((file.text(child),), targets, (_DEFAULT,), line(child))
+
+
+def _exported(file: ParsedFile, statement: Node, targets: tuple[str, ...]) -> Iterator[Binding]:
+    is_default = any(child.type in (_DEFAULT, "=") for child in statement.children)
+    for child in statement.children:
+        if child.type == "*":
+            yield Binding((), targets, (), line(child), EVERYTHING)
+        elif child.type == "namespace_export":
+            yield Binding((), targets, (), line(child), file.text(child.children[-1]))
+        elif child.type == "export_clause":
+            for specifier in (entry for entry in child.named_children if entry.type == "export_specifier"):
+                name, alias = _name_and_alias(file, specifier)
+                yield Binding((), targets, (name,), line(specifier), alias)
+        elif child.is_named and child.type not in ("comment", "decorator", "string"):
+            for name in list(_declared_names(file, child)) or [_DEFAULT] * is_default:
+                yield Binding((), targets, (name,), line(child), _DEFAULT if is_default else name)
+
+
+def _declared_names(file: ParsedFile, node: Node) -> Iterator[str]:
+    if node.type in ("identifier", "type_identifier", "shorthand_property_identifier_pattern"):
+        yield file.text(node)
+    elif inner := node.child_by_field_name("value" if node.type == "pair_pattern" else "name"):
+        yield from _declared_names(file, inner)
+    elif node.type.endswith(("_declaration", "_pattern")):
+        for child in node.named_children:
+            yield from _declared_names(file, child)
+
+
+def _assigned_exports(file: ParsedFile, assignment: Node) -> Iterator[Binding]:
+    value, own = assignment.child_by_field_name("right"), (file.path,)
+    name = file.text(assignment.child_by_field_name("left")).removeprefix("module.").removeprefix("exports").lstrip(".")
+    if value and value.type == "object" and not name:
+        for entry in value.named_children:
+            key = file.text(entry.child_by_field_name("key") or entry.child_by_field_name("name") or entry)
+            taken = file.text(entry.child_by_field_name("value"))
+            yield Binding((), own, (taken if taken.isidentifier() else key,), line(entry), key)
+    elif value:
+        taken = file.text(value) if value.type == "identifier" else name or "exports"
+        yield Binding((), own, (taken,), line(value), name or _DEFAULT)
+
+
+def _loaded(file: ParsedFile, around: list[Node], targets: tuple[str, ...]) -> Iterator[Binding]:
+    """Read what is taken from the result of `require(…)` or `import(…)`."""
+    holders = [node for node in around if node.type not in ("await_expression", "parenthesized_expression")]
+    taken: tuple[str, ...] = ()
+    if holders[0].type == "member_expression":
+        taken = (file.text(holders.pop(0).child_by_field_name("property")),)
+    pattern = holders[0].child_by_field_name("name") if holders[0].type == "variable_declarator" else None
+    scope = scope_in(around, SYNTAX) or file.root
+    bind = partial(Binding, targets=targets, line=line(around[0]), start=scope.start_byte, end=scope.end_byte)
+    if pattern is None:
+        is_passed_on = not taken and file.text(holders[0].child_by_field_name("left")) == "module.exports"
+        yield bind((), taken=taken, exported=EVERYTHING if is_passed_on else "")
+    elif pattern.type == "identifier":
+        yield from (bind((file.text(pattern),), taken=chain) for chain in {taken, taken or (_DEFAULT,)})
+    else:
+        for entry in pattern.named_children:
+            key, local = (file.text(entry.child_by_field_name(name) or entry) for name in ("key", "value"))
+            yield bind((local,), taken=(*taken, key), line=line(entry))
+
+
+def _name_and_alias(file: ParsedFile, specifier: Node) -> tuple[str, str]:
+    name = file.text(specifier.child_by_field_name("name"))
+    return name, file.text(specifier.child_by_field_name("alias")) or name
+
+
+def _reread(file: ParsedFile, lineage: list[Node]) -> bool | None:
+    """A tag in lower case is HTML's, and an export's names are bindings."""
+    parent = lineage[1].type if len(lineage) > 1 else ""
+    is_html = parent.startswith("jsx_") and parent.endswith("_element") and file.text(lineage[0])[:1].islower()
+    return False if is_html or parent in ("export_specifier", "namespace_export") else None
+
+
+SYNTAX = Syntax(
+    _grammar,
+    partial(outline, every_variable=True),
+    _bindings,
+    imports=("import_statement",),
+    separators=(b"?.", b"!.", b"."),
+    members=("property_identifier", "statement_identifier"),
+    binders={
+        **dict.fromkeys((*_FUNCTIONS[:5], *_TYPES, "enum_declaration", "internal_module"), "name"),
+        **dict.fromkeys(("variable_declarator", "type_parameter", "mapped_type_clause"), "name"),
+        **dict.fromkeys(("required_parameter", "optional_parameter"), "pattern"),
+        **dict.fromkeys(("arrow_function", "catch_clause"), "parameter"),
+        "for_in_statement": "left",
+        "infer_type": ANY_FIELD,
+    },
+    patterns={"object_pattern", "array_pattern", "rest_pattern", "pair_pattern"}
+    | {"assignment_pattern", "object_assignment_pattern"},
+    scopes={*_FUNCTIONS, *_TYPES, "statement_block", "for_statement", "for_in_statement", "catch_clause"},
+    labels=dict.fromkeys(("required_parameter", "optional_parameter", "index_signature"), "name"),
+    reread=_reread,
+)

@@ -1,0 +1,1 @@
+"""Definitions by name, and where each is used."""

@@ -1,0 +1,87 @@
+"""The source files of a snapshot, each read and parsed at most once while it is in use."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+
+from ..code.model import Code
+from ..code.names import FileNames
+from ..errors import Unreadable
+from ..repository import paths
+from ..repository.source import Source, read_code
+from .model import Defined, placed
+
+_PARSED_FILES = 600
+_READ_FILES = 20_000
+_LINE_WIDTH = 100
+
+
+class SourceFiles:
+    def __init__(self, source: Source, code: Code) -> None:
+        self._source, self.code = source, code
+        self.data = lru_cache(_READ_FILES)(self._read)
+        self._lines = lru_cache(1)(self._split)
+        self.names = lru_cache(_PARSED_FILES)(self._names)
+        self.definitions = lru_cache(_READ_FILES)(self._definitions)
+
+    def holds(self, path: str, word: str) -> bool:
+        """Tell whether a file has a word, perhaps only as a part of a longer one."""
+        return word.encode() in self.data(path)
+
+    def line(self, path: str, number: int) -> str:
+        return b"".join(self._lines(path)[number - 1 : number]).decode("utf-8", "replace").strip()[:_LINE_WIDTH]
+
+    def within(self, path: str, line: int) -> Defined | None:
+        definitions = self.definitions(path)
+        before = definitions[: bisect_right(definitions, line, key=lambda found: found.first_line)]
+        return next((found for found in reversed(before) if line <= found.end_line), None)
+
+    def at(self, place: str) -> Sequence[str]:
+        """Return a source file itself, or those directly in a directory."""
+        return [place] if place in self.code.files else self._by_directory.get(place, ())
+
+    def package(self, path: str) -> str:
+        """Return the name of the package that a file declares itself a part of, if its language has such."""
+        return self.code.files[path].scope.rpartition(":")[2]
+
+    def neighbours(self, path: str) -> Sequence[str]:
+        """Return the files that see a file's names with no import."""
+        return self._neighbourhoods.get(self.neighbourhood(path), ())
+
+    def neighbourhood(self, path: str) -> str:
+        """On the JVM, a package's tests lie in another source set and still see it."""
+        file = self.code.files[path]
+        return f"jvm:{self.package(path)}" if file.language == "jvm" else file.scope
+
+    @cached_property
+    def _by_directory(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = defaultdict(list)
+        for path in self.code.files:
+            found[paths.parent(path)].append(path)
+        return found
+
+    @cached_property
+    def _neighbourhoods(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = defaultdict(list)
+        for path, file in self.code.files.items():
+            if file.scope:
+                found[self.neighbourhood(path)].append(path)
+        return found
+
+    def _read(self, path: str) -> bytes:
+        try:
+            return read_code(self._source, path)
+        except Unreadable:
+            return b""
+
+    def _split(self, path: str) -> list[bytes]:
+        return self.data(path).split(b"\n")
+
+    def _names(self, path: str) -> FileNames:
+        return self.code.reader.names_of(path, self.data(path))
+
+    def _definitions(self, path: str) -> list[Defined]:
+        if path not in self.code.files:
+            return []
+        return sorted(placed(path, self.names(path).definitions()), key=lambda found: found.first_line)

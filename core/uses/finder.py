@@ -1,0 +1,122 @@
+"""A snapshot's definitions and uses. All is found when first asked for, and kept only in memory."""
+
+import re
+from collections.abc import Iterator
+from difflib import get_close_matches
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from ..code.model import Code
+from ..code.names import EVERYTHING, Chain
+from ..errors import DriftmapError
+from ..repository.source import Source
+from .files import SourceFiles
+from .model import SEPARATOR, Defined, Use
+from .search import UseSearch
+
+_KEPT_SEARCHES = 2000
+_SUGGESTED = 5
+_WORD = re.compile(rb"[A-Za-z_$\x80-\xff][\w$\x80-\xff]*+")
+_LOOKS_DEFINED = re.compile(
+    rb"\n[ \t]{0,4}(?:(?:[a-z]++(?:\(\w++\))? )*?(?:def|class|function\*?|func(?: \([^()\n]*+\))?|fn|fun|type|struct"
+    rb"|enum|trait|interface|record|object|module) (\w++)|(?:export|pub) (?:const|let|static) (\w++))"
+)
+
+
+class Search(NamedTuple):
+    uses: list[Use]
+    files: int
+    """How many files it had to parse, which is what a walk counts against its bound."""
+
+
+class UseFinder:
+    def __init__(self, source: Source, code: Code) -> None:
+        self.files = SourceFiles(source, code)
+        self.search = lru_cache(_KEPT_SEARCHES)(self._search)
+
+    def uses(self, defined: Defined) -> list[Use]:
+        """Return the direct uses: those outside tests first, and the resolved before those matched by name."""
+        return self.search(defined).uses
+
+    def definitions(self, path: str) -> list[Defined]:
+        """Return one definition for each name in a file. Of overloads, or a type and its `impl` blocks, the first."""
+        found: dict[Chain, Defined] = {}
+        for defined in sorted(self.files.definitions(path), key=lambda defined: defined.is_extension):
+            found.setdefault(defined.chain, defined)
+        return sorted(found.values(), key=lambda defined: defined.line)
+
+    def named(self, name: str, path: str | None = None) -> list[Defined]:
+        """Return the definitions that a name may mean, in one file or in all. A whole name beats the end of one."""
+        chain = tuple(re.split(r"::|[.#]", name.strip().removesuffix("()")))
+        holders = [path] if path else (path for path in self.files.code.files if self.files.holds(path, chain[-1]))
+        found = [
+            defined
+            for holder in holders
+            for defined in self.definitions(holder)
+            if defined.chain[-len(chain) :] == chain or defined.name == name
+        ]
+        if path:
+            return [defined for defined in found if defined.name in (name, ".".join(chain))] or found
+        # An `impl` block for another file's type does not define it.
+        return [defined for defined in found if not defined.is_extension] or found
+
+    def require(self, path: str, name: str) -> Defined:
+        """Return the one definition that `path::name` means. Raises `DriftmapError`."""
+        if path not in self.files.code.files:
+            raise DriftmapError(f"{path} is not a source file, so {SEPARATOR}{name} names nothing in it.")
+        found = self.named(name, path)
+        if len(found) > 1:
+            raise DriftmapError(f"{name} could be {' or '.join(defined.id for defined in found[:_SUGGESTED])}.")
+        if not found:
+            raise self.unknown(name, path)
+        return found[0]
+
+    def unknown(self, name: str, path: str | None = None) -> DriftmapError:
+        known = [defined.name for defined in self.definitions(path)] if path else [word for _, word in self.likely]
+        folded = {word.casefold(): word for word in known}
+        near = [folded[word] for word in get_close_matches(name.casefold(), folded, _SUGGESTED)]
+        hint = f" The nearest: {', '.join(near)}." if near else ""
+        return DriftmapError(f"{path or 'The repository'} has no definition of {name}.{hint}")
+
+    @cached_property
+    def likely(self) -> list[tuple[str, str]]:
+        """The files and names of what looks like a definition, found without parsing."""
+        written = (path for path, file in self.files.code.files.items() if file.origin == "written")
+        found = ((path, match) for path in written for match in _LOOKS_DEFINED.findall(b"\n" + self.files.data(path)))
+        return list(dict.fromkeys((path, b"".join(match).decode()) for path, match in found))
+
+    def used_by(self, user: Defined) -> list[Use]:
+        """Return the uses that a definition makes of top-level definitions, by their lines."""
+        lines = self.files.data(user.path).split(b"\n")[user.first_line - 1 : user.end_line]
+        words = {word.decode("utf-8", "replace") for word in _WORD.findall(b"\n".join(lines))}
+        bindings = self.files.names(user.path).bindings()
+        words.update([binding.taken[-1] for binding in bindings if binding.taken and words.intersection(binding.local)])
+        found = (
+            use
+            for defined in self._in_sight(user.path, words)
+            if defined.chain != user.chain
+            for use in UseSearch(self.files, defined, only=user.path).run()
+            if use.path == user.path and user.first_line <= use.line <= user.end_line
+        )
+        return sorted(found, key=lambda use: (use.line, use.of.id))
+
+    def _in_sight(self, start: str, words: set[str]) -> Iterator[Defined]:
+        """Yield the top-level definitions with one of some names that a file imports, directly or as passed on."""
+        code = self.files.code
+        seen = dict.fromkeys((start, *self.files.neighbours(start)))
+        queue = [start]
+        for path in queue:
+            for imported in code.imports_from(path):
+                if path == start or EVERYTHING in imported.names or words.intersection(imported.names):
+                    fresh = [target for target in self.files.at(imported.target) if target not in seen]
+                    seen.update(dict.fromkeys(fresh))
+                    queue += fresh
+        for path in seen:
+            if not words.isdisjoint(word.decode("utf-8", "replace") for word in _WORD.findall(self.files.data(path))):
+                yield from (
+                    found for found in self.definitions(path) if not found.is_member and found.chain[-1] in words
+                )
+
+    def _search(self, defined: Defined) -> Search:
+        search = UseSearch(self.files, defined)
+        return Search(search.run(), search.files_searched)

@@ -1,0 +1,36 @@
+from support import commit, run, write
+
+FILES = {
+    "AGENTS.md": "Call `grow_reed()` to start.\n",
+    "reed.py": "def grow_reed(): ...\ndef wilt(): ...\n",
+    "weed.py": "def wilt(): ...\n",
+    "bank.py": "from reed import grow_reed\ndef spring():\n    grow_reed()\n",
+    "test_bank.py": "import bank\ndef test_it():\n    bank.spring()\n",
+}
+
+
+def test_uses_gives_each_use_and_the_statements_that_name_it(tmp_path):
+    found = run(write(tmp_path, FILES), "uses", "grow_reed", "--json").result
+    assert found["definitions"] == [
+        {"path": "reed.py", "name": "grow_reed", "kind": "function", "line": 1, "end_line": 1}
+    ]
+    assert [(use["path"], use["line"], use["within"]) for use in found["uses"]] == [
+        ("bank.py", 1, None),
+        ("bank.py", 3, "spring"),
+    ]
+    assert found["statements"] == [{"path": "AGENTS.md", "line": 1, "text": "grow_reed()", "verdict": "holds"}]
+
+
+def test_an_ambiguous_name_gives_the_candidates(tmp_path):
+    found = run(write(tmp_path, FILES), "uses", "wilt", "--json").result
+    assert [row["path"] for row in found["definitions"]] == ["reed.py", "weed.py"]
+    assert len(run(tmp_path, "uses", "weed.py::wilt", "--json").result["definitions"]) == 1
+
+
+def test_touches_finds_who_still_uses_a_removed_definition(tmp_path):
+    commit(tmp_path, FILES)
+    found = run(write(tmp_path, {"reed.py": "def wilt(): ...\n"}), "touches", "--json").result
+    assert [(row["name"], row["change"]) for row in found["definitions"]] == [("grow_reed", "removed")]
+    assert [use["line"] for use in found["uses"]] == [1, 3]
+    assert [test["tier"] for test in found["tests"]] == ["uses"]
+    assert found["test_commands"] == [{"directory": ".", "command": "pytest test_bank.py"}]
