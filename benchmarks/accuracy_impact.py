@@ -8,7 +8,9 @@ from functools import partial
 import corpora
 from accuracy import module_file
 
-from driftmap.core.impact import impact
+from driftmap.core.code.model import Import
+from driftmap.core.impact.dependents import find_dependents
+from driftmap.core.impact.links import LinkFilter, impact_index
 from driftmap.core.repository.history import Basis
 from driftmap.workspace.disk import DiskSource
 from driftmap.workspace.scan import scan
@@ -19,6 +21,11 @@ sys.path.insert(0, ".")
 graph = grimp.build_graph("django", cache_dir=None)
 print(json.dumps({module: sorted(graph.find_downstream_modules(module)) for module in graph.modules}))
 """
+
+
+class OnlyImports(LinkFilter):
+    def allows(self, link):
+        return isinstance(link.cause, Import)
 
 
 def main():
@@ -38,7 +45,9 @@ def main():
 
 
 def report(title, snapshot, oracle):
-    ours = {path: {dependent.path for dependent in impact(snapshot, [path]).dependents} for path in oracle}
+    index, files = impact_index(snapshot), snapshot.code.files
+    found = {path: find_dependents(index, files, [path], None, OnlyImports())[0] for path in oracle}
+    ours = {path: {dependent.path for dependent in dependents} for path, dependents in found.items()}
     differing = [path for path in sorted(oracle) if ours[path] != oracle[path]]
     extra = sum(len(ours[path] - oracle[path]) for path in differing)
     missing = sum(len(oracle[path] - ours[path]) for path in differing)

@@ -20,7 +20,8 @@ import corpora
 from driftmap.core.impact import impact
 from driftmap.workspace.scan import scan_directory
 
-SUITES = ("flask==3.1.1", "marshmallow==4.0.0", "rich==12.0.0")
+SUITES = ("sqlparse==0.5.3", "tomlkit==0.13.2", "markdown==3.7")
+"""The ranking was tuned on others: flask==3.1.1, jinja2==3.1.6, marshmallow==4.0.0 and click==8.1.8."""
 TOOLS = ("pytest==8.3.5", "simplejson", "tzdata", "attrs", "asgiref", "python-dotenv")
 SAMPLE = 150
 PLUGIN = """

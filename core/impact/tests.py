@@ -1,6 +1,7 @@
 """The tests to run for a change, in tiers, each with its reason."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
@@ -15,6 +16,8 @@ from .loaded import files_of
 
 Tier = Literal["uses", "imports", "fallback"]
 _DOCUMENTS = (".rst", ".adoc", ".txt", ".png", ".jpg", ".gif", ".svg", ".pdf", "LICENSE")
+_HOP_WEIGHT, _REPEAT_POWER, _OWN_WEIGHT = 0.4, 0.3, 4
+"""These were chosen by traces of the suites of Flask, Jinja, marshmallow and Click."""
 _TEST_AFFIX = re.compile(r"^tests?_|[._](?:tests?|spec)$|Tests?$")
 
 
@@ -33,12 +36,12 @@ def ranked_tests(
     def is_foreign(test: str) -> bool:
         return test not in changed and _TEST_AFFIX.sub("", _stem(test)) not in stems
 
-    first: dict[str, Step] = {}
-    for step in sorted(walk.steps, key=_distance):
+    steps: dict[str, list[Step]] = defaultdict(list)
+    for step in walk.steps:
         if step.use.is_test:
-            first.setdefault(step.use.path, step)
-    using = sorted(first, key=lambda path: (_distance(first[path]), is_foreign(path), hops.get(path, 0), path))
-    found = {path: ChosenTest(path, "uses", _describe_step(first[path])) for path in using}
+            steps[step.use.path].append(step)
+    using = sorted(steps, key=lambda path: (-_closeness(steps[path]) * (1 if is_foreign(path) else _OWN_WEIGHT), path))
+    found = {path: ChosenTest(path, "uses", _describe_step(steps[path][0])) for path in using}
     links = {dependent.path: dependent.link for dependent in dependents}
     for path in sorted(hops.keys() - found.keys(), key=lambda path: (hops[path], is_foreign(path), path)):
         reason = describe_link(links[path]) if hops[path] and path in links else "is part of the change"
@@ -88,8 +91,10 @@ def _reaches_a_test(snapshot: Snapshot, start: str) -> bool:
     return snapshot.code.is_test(start)
 
 
-def _distance(step: Step) -> int:
-    return step.hop
+def _closeness(steps: Iterable[Step]) -> float:
+    """Each definition that a test uses counts, a near one most. Using it many times adds little."""
+    counts = Counter((step.hop, step.use.target) for step in steps)
+    return sum(_HOP_WEIGHT**hop * times**_REPEAT_POWER for (hop, _), times in counts.items())
 
 
 def _describe_step(step: Step) -> str:

@@ -1,5 +1,7 @@
 """The rules that bind a path, quoted from where they are declared."""
 
+from dataclasses import replace
+
 from ..declared.rules.rule import Rule
 from ..declared.rules.wording import describe_reading
 from ..documents.writing import code_span
@@ -22,7 +24,8 @@ def rule_line(rule: Rule, reader: SliceReader) -> str:
     assert rule.reading, "only a rule that is understood is quoted"
     wording = "" if reader.refusal(rule.provenance.source) else rule.wording
     quote = f": {code_span(wording)}" if wording else ""
-    return f"- {describe_reading(rule.reading, code_span)} {cite(rule.provenance)}{quote}\n"
+    place = rule.provenance if rule.is_enforced else replace(rule.provenance, kind="inferred")
+    return f"- {describe_reading(rule.reading, code_span)} {cite(place)}{quote}\n"
 
 
 def rule_key(rule: Rule) -> tuple[str, str]:

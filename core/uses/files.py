@@ -1,5 +1,6 @@
 """The source files of a snapshot, each read and parsed at most once while it is in use."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
@@ -17,6 +18,13 @@ _READ_FILES = 20_000
 _LINE_WIDTH = 100
 
 
+@lru_cache(_READ_FILES)
+def _whole(word: str) -> re.Pattern[bytes]:
+    """Looking behind after the word lets the search skip to its first letters."""
+    written = re.escape(word.encode())
+    return re.compile(rb"%b(?<!\w%b)(?!\w)" % (written, written))
+
+
 class SourceFiles:
     def __init__(self, source: Source, code: Code) -> None:
         self._source, self.code = source, code
@@ -26,8 +34,8 @@ class SourceFiles:
         self.definitions = lru_cache(_READ_FILES)(self._definitions)
 
     def holds(self, path: str, word: str) -> bool:
-        """Tell whether a file has a word, perhaps only as a part of a longer one."""
-        return word.encode() in self.data(path)
+        """Tell whether a file has a word, whole. It may be in a comment or a string."""
+        return _whole(word).search(self.data(path)) is not None
 
     def line(self, path: str, number: int) -> str:
         return b"".join(self._lines(path)[number - 1 : number]).decode("utf-8", "replace").strip()[:_LINE_WIDTH]
@@ -63,10 +71,12 @@ class SourceFiles:
 
     @cached_property
     def _neighbourhoods(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = defaultdict(list)
+        by_scope: dict[str, list[str]] = defaultdict(list)
         for path, file in self.code.files.items():
-            if file.scope:
-                found[self.neighbourhood(path)].append(path)
+            by_scope[file.scope].append(path)
+        found: dict[str, list[str]] = defaultdict(list)
+        for scope, members in by_scope.items():
+            found[self.neighbourhood(members[0])] += members if scope else ()
         return found
 
     def _read(self, path: str) -> bytes:

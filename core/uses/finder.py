@@ -1,7 +1,6 @@
 """A snapshot's definitions and uses. All is found when first asked for, and kept only in memory."""
 
 import re
-from collections.abc import Iterator
 from difflib import get_close_matches
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -89,33 +88,36 @@ class UseFinder:
         """Return the uses that a definition makes of top-level definitions, by their lines."""
         lines = self.files.data(user.path).split(b"\n")[user.first_line - 1 : user.end_line]
         words = {word.decode("utf-8", "replace") for word in _WORD.findall(b"\n".join(lines))}
-        bindings = self.files.names(user.path).bindings()
-        words.update([binding.taken[-1] for binding in bindings if binding.taken and words.intersection(binding.local)])
+        carriers = self._carriers(user.path, words)
+        homes = (path for path in (*carriers, *self.files.neighbours(user.path)) if self._has_any(path, words))
         found = (
             use
-            for defined in self._in_sight(user.path, words)
-            if defined.chain != user.chain
-            for use in UseSearch(self.files, defined, only=user.path).run()
+            for home in dict.fromkeys(homes)
+            for defined in self.definitions(home)
+            if not defined.is_member and defined.chain[-1] in words and defined != user
+            for use in UseSearch(self.files, defined, only=carriers).run()
             if use.path == user.path and user.first_line <= use.line <= user.end_line
         )
         return sorted(found, key=lambda use: (use.line, use.of.id))
 
-    def _in_sight(self, start: str, words: set[str]) -> Iterator[Defined]:
-        """Yield the top-level definitions with one of some names that a file imports, directly or as passed on."""
-        code = self.files.code
-        seen = dict.fromkeys((start, *self.files.neighbours(start)))
-        queue = [start]
+    def _carriers(self, start: str, words: set[str]) -> set[str]:
+        """Return a file and those that may bring it some names. `words` gains what they are called on the way."""
+        found, queue = {start}, [start]
         for path in queue:
-            for imported in code.imports_from(path):
-                if path == start or EVERYTHING in imported.names or words.intersection(imported.names):
-                    fresh = [target for target in self.files.at(imported.target) if target not in seen]
-                    seen.update(dict.fromkeys(fresh))
-                    queue += fresh
-        for path in seen:
-            if not words.isdisjoint(word.decode("utf-8", "replace") for word in _WORD.findall(self.files.data(path))):
-                yield from (
-                    found for found in self.definitions(path) if not found.is_member and found.chain[-1] in words
-                )
+            bindings = self.files.names(path).bindings() if self._has_any(path, words) else ()
+            named = [one for one in bindings if words.intersection(one.local[:1] if path == start else [one.exported])]
+            words.update(binding.taken[-1] for binding in named if binding.taken)
+            imports = self.files.code.imports_from(path)
+            whole = (own.target for own in imports if EVERYTHING in own.names or (path == start and not own.names))
+            for place in (*(target for binding in named for target in binding.targets), *whole):
+                fresh = [target for target in self.files.at(place) if target not in found]
+                found.update(fresh)
+                # A package that is imported as a directory passes no names on.
+                queue += (target for target in fresh if target == place)
+        return found
+
+    def _has_any(self, path: str, words: set[str]) -> bool:
+        return any(self.files.holds(path, word) for word in words)
 
     def _search(self, defined: Defined) -> Search:
         search = UseSearch(self.files, defined)

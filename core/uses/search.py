@@ -14,8 +14,8 @@ _FIXTURE = re.compile(rb"@(?:\w+\.)*fixture\b")
 
 
 class UseSearch:
-    def __init__(self, files: SourceFiles, goal: Defined, only: str | None = None) -> None:
-        """With `only`, no other file is searched."""
+    def __init__(self, files: SourceFiles, goal: Defined, only: Collection[str] | None = None) -> None:
+        """With `only`, no other files are searched."""
         self._files, self._goal, self._only = files, goal, only
         self._language = files.code.files[goal.path].language
         self._is_resolved = self._language in RESOLVED
@@ -32,7 +32,7 @@ class UseSearch:
         for start, word in names:
             candidates = self._candidates(start, word)
             self._reach.update(candidates)
-            for path in [self._only] if self._only else candidates:
+            for path in candidates if self._only is None else filter(self._only.__contains__, candidates):
                 if (path, word) in searched or not self._may_write(path, word):
                     continue
                 searched.add((path, word))
@@ -63,8 +63,22 @@ class UseSearch:
         return found
 
     def _may_write(self, path: str, word: str) -> bool:
-        """A default import does not spell the word `default`."""
-        return word == "default" or self._files.holds(path, word)
+        """Tell whether a file is worth parsing. A default import does not spell the word `default`."""
+        if word == "default" or not self._files.holds(path, word):
+            return word == "default"
+        if self._language != "go" or self._goal.is_member:
+            return True
+        # Go writes a name bare in its own package, and elsewhere after its package's name or an alias of that.
+        files, name = self._files, re.escape(word.encode())
+        if files.neighbourhood(path) == files.neighbourhood(self._goal.path):
+            return re.search(rb"%b(?<!\w%b)(?<![^.]\.%b)(?!\w)" % (name, name, name), files.data(path)) is not None
+        lines = (
+            files.line(path, own.line)
+            for own in files.code.imports_from(path)
+            if own.target == paths.parent(self._goal.path)
+        )
+        is_renamed = not all(line.removeprefix("import").lstrip().startswith('"') for line in lines)
+        return is_renamed or files.holds(path, f"{files.package(self._goal.path)}.{word}")
 
     def _uses_in(self, path: str, word: str) -> Iterator[Use]:
         for occurrence in self._files.names(path).occurrences(word):

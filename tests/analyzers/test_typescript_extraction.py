@@ -217,7 +217,9 @@ def test_outline_of_commonjs_tests_and_components():
     suite = 'describe("cart", () => { const a = () => 1; it("adds", () => { go(); }); });'
     assert outline(suite) == ['describe("cart", () =>', '  it("adds", () =>']
     component = b'<template/>\n<script setup lang="ts">\nconst p = defineProps<{ a: 1 }>();\n</script>'
-    assert ANALYZER.outline("a.vue", component) == [("p", "variable", 3, 3, 0, "const p = defineProps<{ a: 1 }>()")]
+    assert [found[:6] for found in ANALYZER.outline("a.vue", component)] == [
+        ("p", "variable", 3, 3, 0, "const p = defineProps<{ a: 1 }>()")
+    ]
 
 
 def test_recognising_tests():

@@ -25,6 +25,7 @@ CALLS = {
     "dismiss": ["--list"],
     "audit": [],
     "impact": ["src/shop/db"],
+    "uses": ["charge"],
     "touches": [],
     "why": ["src/shop/checkout", "src/shop/log"],
     "diff": ["HEAD"],

@@ -25,6 +25,7 @@ CALLS = {
     "skeleton": ({}, "skeleton"),
     "search": ({"text": "postEntry"}, "search postEntry"),
     "impact": ({"paths": ["db/ledger.py"]}, "impact db/ledger.py"),
+    "uses": ({"name": "db/ledger.py::post_entry"}, "uses db/ledger.py::post_entry"),
     "touches": ({"rev": "HEAD"}, "touches HEAD"),
     "why": ({"source": "tests", "target": "db"}, "why tests db"),
     "neighbours": ({"path": "pay"}, "graph pay"),

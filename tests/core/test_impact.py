@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from driftmap.core.code.model import Code, CodeFile, Import
+from driftmap.core.code.model import CodeFile, Import
 from driftmap.core.declared.model import LINK_SEVERITIES, Relation
 from driftmap.core.errors import DriftmapError
 from driftmap.core.impact import impact, why
@@ -18,7 +18,10 @@ SEVERITY_OF = {"runtime": "breaks", "deferred": "may-break", "dynamic": "may-bre
 
 def built(files, imports=(), declarations=(), notes=()):
     """A snapshot of given facts, whatever any analyzer would find."""
-    snapshot = replace(snapshot_of({}), tree=Tree([*files, *notes]), code=Code(files, sorted(imports)))
+    empty = snapshot_of({})
+    snapshot = replace(
+        empty, tree=Tree([*files, *notes]), code=replace(empty.code, files=files, imports=sorted(imports))
+    )
     vars(snapshot)["declared"] = replace(snapshot.declared, relations=tuple(declarations))
     return snapshot
 

@@ -197,11 +197,11 @@ def test_vendored_code_needs_no_entry_but_can_be_banned():
     ("files", "code", "why"),
     [
         ({"a/s.rb": "B.new\n", "b/b.rb": "require_relative '../a/s'\n"}, "ACC013", "with no import"),
-        ({"a/p.astro": "", "a/x.ts": "", "b/y.ts": ""}, "ACC013", ".astro files have no analyzer"),
+        ({"a/p.swift": "", "a/x.ts": "", "b/y.ts": ""}, "ACC013", ".swift files have no analyzer"),
         ({"a/x.ts": b"\0", "b/y.ts": ""}, "ACC013", "a/x.ts was not analysed"),
         ({"a/x.ts": "import '@/b/y'\n", "b/y.ts": ""}, "ACC013", "did not resolve"),
         ({"a/x.ts": "", "b/y.py": "", "b/eslint.config.js": ""}, "ACC013", "share no analysed language"),
-        ({"a/x.ts": "import './gone'\n", "b/y.ts": "", "c/p.astro": "", "c/z.ts": b"\0"}, "ACC020", "imports nothing"),
+        ({"a/x.ts": "import './gone'\n", "b/y.ts": "", "c/p.swift": "", "c/z.ts": b"\0"}, "ACC020", "imports nothing"),
     ],
 )
 def test_a_declaration_is_stale_only_where_an_import_would_have_been_seen(files, code, why):

@@ -43,7 +43,8 @@ SAMPLES = {
         "go.mod": "module example.org/barn\n",
         "hay/hay.go": "package straw\nfunc Bale() {}\n",
         "hay/more.go": "package straw\nvar a = Bale // USE\nvar b = T{Bale: 1}\nfunc f(Bale int) { g(Bale) }\n",
-        "a/a.go": 'package a\nimport "example.org/barn/hay"\nvar a = straw.Bale // USE\nfunc f(straw T) { straw.Bale() }\n',
+        "a/a.go": 'package a\nimport "example.org/barn/hay"\nvar a = straw.Bale // USE\n'
+        "func f(straw T) { straw.Bale() }\n",
         "b/b.go": 'package b\nimport h "example.org/barn/hay"\nvar a = h.Bale // USE\nvar b = Bale\n',
     },
     "src/anvil.rs::strike": {
@@ -109,8 +110,10 @@ def test_an_unknown_or_ambiguous_name_says_what_there_is():
 
 
 def test_only_the_definitions_whose_own_lines_differ_have_changed():
-    before = "def moved(): ...\nclass A:\n    def same(self): ...\n    def edited(self): ...\ndef gone(): ...\ndef f(): ...\n"
-    after = "class A:\n    def same(self): ...\n\n    def edited(self): 1\ndef moved(): ...\n@cache\ndef f(): ...\nNEW = 1\n"
+    before = "def moved(): ...\nclass A:\n    def same(self): ...\n    def edited(self): ...\n"
+    before += "def gone(): ...\ndef f(): ...\n"
+    after = "class A:\n    def same(self): ...\n\n    def edited(self): 1\n"
+    after += "def moved(): ...\n@cache\ndef f(): ...\nNEW = 1\n"
     snapshot = snapshot_of({"a.py": after})
     found = changed_definitions(snapshot.uses, MemorySource({"a.py": before}), snapshot.source, ["a.py"])
     assert [(one.defined.name, one.change) for one in found] == [

@@ -13,15 +13,19 @@ _GRAMMARS = {".java": "java", ".kt": "kotlin", ".cs": "csharp", ".c": "c"}
 
 
 def narrowed(path, data):
-    """Less what is not read from the syntax alone: Kotlin's facade class, and the type arguments of an alias."""
+    """Less what is not read from the syntax alone: Kotlin's facade class, an alias's arguments, names in code."""
     extract = analyzer(language_of(path)).extract(path, data)
-    imports = [(reference.spec, reference.line) for reference in extract.references if reference.form != "argument"]
+    imports = [
+        (reference.spec, reference.line)
+        for reference in extract.references
+        if reference.form not in ("argument", "named")
+    ]
     declared = set(extract.declares)
     if path.endswith(".kt"):
         facades = {name.decode() for name in re.findall(rb'@file:.*JvmName\("(.*?)"', data)}
         declared = {name for name in declared if not name.endswith("Kt()") and name[:-2] not in facades}
     if path.endswith(".cs"):
-        declared = {name.partition(" ")[2] if " ." in name else name for name in declared}
+        declared = {name.partition(" ")[2] if " ." in name else name for name in declared if " " in name}
     return imports, declared
 
 

@@ -9,7 +9,7 @@ _CALLS = Query(grammar("ruby"), "[(call) (binary)] @call")
 
 
 def fast_path(extract):
-    return sorted(extract.references), sorted(extract.declares)
+    return sorted(found for found in extract.references if found.form != "named"), sorted(extract.declares)
 
 
 def full_parse(data):
