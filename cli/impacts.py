@@ -158,7 +158,11 @@ def _area_row(area: tuple[str, Sequence[Dependent]]) -> list[Text | str]:
 
 def link_cells(link: ImpactLink) -> list[Text | str]:
     own = link.provenance.source == split_id(link.source)[0]
-    said = describe_link(link) if own else f"{describe_link(link)} in {link.provenance.place}"
+    said = (
+        describe_link(link)
+        if own or link.provenance.line is None
+        else f"{describe_link(link)} in {link.provenance.place}"
+    )
     return [link.provenance.place if own else link.source, text(said, "dim")]
 
 

@@ -65,7 +65,7 @@ class Impact:
     @cached_property
     def uses(self) -> list[Use]:
         """The direct uses of the definitions."""
-        return [use for defined in self.definitions for use in self.snapshot.uses.uses(defined)]
+        return [step.use for step in self.walk.steps if step.hop == 1]
 
     @cached_property
     def boundaries(self) -> list[str]:

@@ -64,11 +64,7 @@ def describe_hops(dependents: Sequence[Dependent]) -> str:
 def describe_bound(impact: Impact) -> str:
     """Say where the search by definitions stopped short, if it did."""
     hop = impact.walk.cut_at
-    return (
-        f"Uses were followed in full to hop {hop - 1}, where the search met its bound. No test is left out."
-        if hop
-        else ""
-    )
+    return f"The search for uses met its bound at hop {hop}. Every test is still listed." if hop else ""
 
 
 def describe_share(share: OwnerShare) -> str:

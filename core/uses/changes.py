@@ -10,6 +10,9 @@ from ..repository.source import Source, read_code
 from .finder import UseFinder
 from .model import Defined, placed
 
+MOST_FILES = 300
+"""A change of more source files is answered by files alone, since each would be parsed twice."""
+
 
 class ChangedDefinition(NamedTuple):
     defined: Defined
@@ -22,7 +25,9 @@ def changed_definitions(
 ) -> list[ChangedDefinition]:
     """A class counts only for its own lines, and one that only moved does not count."""
     files = finder.files.code.files
-    written = (path for path in paths if path in files and files[path].language and files[path].origin == "written")
+    written = [path for path in paths if path in files and files[path].language and files[path].origin == "written"]
+    if len(written) > MOST_FILES:
+        return []
     found = [change for path in written for change in _in_file(finder, before, after, path)]
     order = ("removed", "changed", "added")
     return sorted(found, key=lambda one: (finder.files.code.is_test(one.defined.path), order.index(one.change)))

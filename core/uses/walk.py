@@ -6,7 +6,7 @@ from typing import NamedTuple
 from .finder import UseFinder
 from .model import Defined, Use
 
-FILE_BOUND = 2000
+FILE_BOUND = 1000
 """A walk starts no further search once it has searched this many files, each counted once for each name."""
 
 
@@ -36,7 +36,7 @@ def walk(finder: UseFinder, starts: Iterable[Defined], depth: int | None = None)
         hop = previous.hop + 1 if previous else 1
         if depth is not None and hop > depth:
             break
-        if searched >= FILE_BOUND and previous:
+        if searched >= FILE_BOUND:
             return Walk(steps, hop)
         uses, files = finder.search(defined)
         searched += files

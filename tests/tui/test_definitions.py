@@ -12,7 +12,7 @@ FILES = {
 async def test_a_definition_fills_the_panes_with_its_uses(tmp_path):
     async with exploring(write(tmp_path, FILES)) as person:
         await person.go("grow_reed")
-        assert [row for row in person.rows("tree") if "()" in row] == ["grow_reed() 1", "wilt() 2"]
+        assert [row for row in person.rows("tree") if "()" in row] == ["grow_reed()", "wilt()"]
         assert [row for row in person.rows("used") if ":" in row] == [
             "■ AGENTS.md:1 holds",
             "● bank.py:1 from reed import grow_reed",

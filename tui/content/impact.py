@@ -1,5 +1,6 @@
 """The rows of impact, and of why one path depends on another."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import groupby
@@ -27,7 +28,7 @@ from ...core.repository import paths
 from ...core.snapshot import Snapshot
 from ...core.text import count
 from ...core.uses.changes import changed_definitions
-from ...core.uses.model import Defined
+from ...core.uses.model import Defined, Use
 from ..page import Block, Excerpt, Line, Page, Para, Row, field, heading, para
 from ..view import View
 from .names import glyph, marked, tail
@@ -53,18 +54,21 @@ def impact_of(view: View, depth: int | None, tests: bool, types: bool) -> Impact
 
 def _changed_rows(view: View, found: Impact) -> list[Row]:
     """List the changed definitions, each with its users and the statements that name it."""
+    uses: dict[Defined, list[Use]] = defaultdict(list)
+    for use in found.uses:
+        uses[use.of].append(use)
 
     def detail(defined: Defined) -> Iterator[Block]:
         statements = naming(view.proof.statements, [defined]) if view.proof else []
-        places = [one.provenance for one in (*statements, *found.snapshot.uses.uses(defined))]
+        places = [one.provenance for one in (*statements, *uses[defined])]
         yield para(defined.id, "strong")
-        yield Excerpt(places, context=False) if places else para("Nothing names it.", "muted")
+        yield Excerpt(places, context=False) if places else para(describe_bound(found) or "Nothing names it.", "muted")
 
     rows = [
         Row(
             defined.id,
             ((" Δ ", "changed"), (defined.name, ""), (f"  {tail(defined.path)}", "muted")),
-            ((count(len(found.snapshot.uses.uses(defined)), "use"), "muted"),),
+            ((count(len(uses[defined]), "use") if uses[defined] or found.walk.cut_at != 1 else "", "muted"),),
             partial(detail, defined),
             defined.id,
             defined.provenance,

@@ -1,7 +1,7 @@
 """The boundary tree's rows."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 
 from ...core.checks.check import DriftGroup
@@ -71,7 +71,7 @@ class TreeRows:
             definitions = self.definitions(path) if is_open else []
             toggle = "  " if path in self._tree.files and not definitions else "▾ " if is_open else "▸ "
             yield self._row(path, (("  " * max(0, depth - 1) + " " * bool(depth) + toggle, "muted"),), name, marked)
-            yield from (_definition_row(defined, depth) for defined in definitions)
+            yield from _definition_rows(definitions, depth)
             children = sorted(self._tree.children(path), key=self._order, reverse=True) if is_open else ()
             stack.extend((end, paths.relative(path, end), depth + 1) for end in map(self.row_for, children))
 
@@ -108,14 +108,17 @@ class TreeRows:
         return Row(path, (*indent, sign, (name, style)), tuple(aside), follow=path)
 
 
-def _definition_row(defined: Defined, depth: int) -> Row:
-    """A member is written with its class, since in Go and Rust it need not follow that class."""
-    indent = "  " * depth + "   "
-    name = defined.name + "()" * (defined.kind in ("function", "method"))
-    label = ((indent, ""), (name, "declared" if defined.kind in ("class", "type") else ""))
-    return Row(
-        defined.id, label, ((str(defined.line), "muted"),), follow=defined.id, place=defined.provenance, item=defined
-    )
+def _definition_rows(definitions: Sequence[Defined], depth: int) -> Iterator[Row]:
+    """A member is indented under its class, or written with it where it does not follow it, as in Go and Rust."""
+    above: tuple[str, ...] = ()
+    for defined in definitions:
+        outer = defined.chain[:-1]
+        is_under = above[: len(outer)] == outer
+        above = defined.chain if is_under else ()
+        name = (defined.chain[-1] if is_under else defined.name) + "()" * (defined.kind in ("function", "method"))
+        indent = "  " * (depth + len(outer) * is_under) + "   "
+        label = ((indent, ""), (name, "declared" if defined.kind in ("class", "type") else ""))
+        yield Row(defined.id, label, follow=defined.id, place=defined.provenance, item=defined)
 
 
 def _lineages(starts: Collection[str]) -> set[str]:
