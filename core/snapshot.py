@@ -64,7 +64,7 @@ class Snapshot:
     def uses(self) -> "UseFinder":
         from .uses.finder import UseFinder
 
-        return UseFinder(self.source, self.code)
+        return UseFinder(self.source, self.tree, self.code)
 
     @cached_property
     def literals(self) -> Literals:

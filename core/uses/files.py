@@ -11,6 +11,7 @@ from ..code.names import FileNames
 from ..errors import Unreadable
 from ..repository import paths
 from ..repository.source import Source, read_code
+from ..repository.tree import Tree
 from .model import Defined, placed
 
 _PARSED_FILES = 600
@@ -26,8 +27,8 @@ def _whole(word: str) -> re.Pattern[bytes]:
 
 
 class SourceFiles:
-    def __init__(self, source: Source, code: Code) -> None:
-        self._source, self.code = source, code
+    def __init__(self, source: Source, tree: Tree, code: Code) -> None:
+        self._source, self._tree, self.code = source, tree, code
         self.data = lru_cache(_READ_FILES)(self._read)
         self._lines = lru_cache(1)(self._split)
         self.names = lru_cache(_PARSED_FILES)(self._names)
@@ -47,7 +48,8 @@ class SourceFiles:
 
     def at(self, place: str) -> Sequence[str]:
         """Return a source file itself, or those directly in a directory."""
-        return [place] if place in self.code.files else self._by_directory.get(place, ())
+        under = self._tree.files_under(place)
+        return [path for path in under if place in (path, paths.parent(path)) and path in self.code.files]
 
     def package(self, path: str) -> str:
         """Return the name of the package that a file declares itself a part of, if its language has such."""
@@ -55,7 +57,10 @@ class SourceFiles:
 
     def neighbours(self, path: str) -> Sequence[str]:
         """Return the files that see a file's names with no import."""
-        return self._neighbourhoods.get(self.neighbourhood(path), ())
+        file = self.code.files[path]
+        if file.scope and file.language == "go":
+            return [other for other in self.at(paths.parent(path)) if self.code.files[other].scope == file.scope]
+        return self._neighbourhoods[self.neighbourhood(path)] if file.scope else ()
 
     def neighbourhood(self, path: str) -> str:
         """On the JVM, a package's tests lie in another source set and still see it."""
@@ -63,20 +68,10 @@ class SourceFiles:
         return f"jvm:{self.package(path)}" if file.language == "jvm" else file.scope
 
     @cached_property
-    def _by_directory(self) -> dict[str, list[str]]:
+    def _neighbourhoods(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = defaultdict(list)
         for path in self.code.files:
-            found[paths.parent(path)].append(path)
-        return found
-
-    @cached_property
-    def _neighbourhoods(self) -> dict[str, list[str]]:
-        by_scope: dict[str, list[str]] = defaultdict(list)
-        for path, file in self.code.files.items():
-            by_scope[file.scope].append(path)
-        found: dict[str, list[str]] = defaultdict(list)
-        for scope, members in by_scope.items():
-            found[self.neighbourhood(members[0])] += members if scope else ()
+            found[self.neighbourhood(path)].append(path)
         return found
 
     def _read(self, path: str) -> bytes:

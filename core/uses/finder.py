@@ -9,6 +9,7 @@ from ..code.model import Code
 from ..code.names import EVERYTHING, Chain
 from ..errors import DriftmapError
 from ..repository.source import Source
+from ..repository.tree import Tree
 from .files import SourceFiles
 from .model import SEPARATOR, Defined, Use
 from .search import UseSearch
@@ -29,8 +30,8 @@ class Search(NamedTuple):
 
 
 class UseFinder:
-    def __init__(self, source: Source, code: Code) -> None:
-        self.files = SourceFiles(source, code)
+    def __init__(self, source: Source, tree: Tree, code: Code) -> None:
+        self.files = SourceFiles(source, tree, code)
         self.search = lru_cache(_KEPT_SEARCHES)(self._search)
 
     def uses(self, defined: Defined) -> list[Use]:

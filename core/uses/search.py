@@ -48,7 +48,10 @@ class UseSearch:
         return sorted(found.values(), key=lambda use: (use.is_test, not use.resolved, use.path, use.line))
 
     def _candidates(self, start: str, word: str) -> list[str]:
-        if self._goal.is_member or not self._is_resolved:
+        if self._language == "go" and not word[0].isupper():
+            # Go exports only the names that start with a capital.
+            found = [start, *self._files.neighbours(start)]
+        elif self._goal.is_member or not self._is_resolved:
             found = reaching(self._files, start)
         else:
             found = passing_on(self._files, start, word)
