@@ -33,7 +33,9 @@ def signatures(
         if node.type in definitions or node.type in containers:
             name, kind = describe_node(node, data, is_member)
             found.append(
-                Definition(name, kind, line(node), last_line(node), depth, _head(node, data), line(node) - first)
+                Definition(
+                    name, kind, line(node), last_line(node), depth, _head(node, data), first and line(node) - first
+                )
             )
             is_member = kind == "class" if node.type in containers else is_member
         if node.type in containers or node.type in wrappers or node.is_error:
@@ -44,14 +46,14 @@ def signatures(
 
 
 def _children(parent: Node) -> list[tuple[Node, int]]:
-    """Return the children, last first, each with the line on which its decorators or attributes start."""
+    """Return the children, last first, each with the line on which its decorators or attributes start, or 0."""
     found: list[tuple[Node, int]] = []
     first = 0
     for child in parent.named_children:
         if child.type in ("decorator", "attribute_item"):
             first = first or line(child)
         else:
-            found.append((child, first or line(child)))
+            found.append((child, first))
             first = 0
     return found[::-1]
 

@@ -22,6 +22,7 @@ import corpora
 from accuracy_typescript import COMPILER, sources
 
 from driftmap.core.uses.finder import UseFinder
+from driftmap.workspace.collector import collect_rarely
 from driftmap.workspace.scan import scan_directory
 
 PYRIGHT = "pyright@1.1.405"
@@ -115,8 +116,9 @@ def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("language", choices=("python", "typescript", "go"))
     parser.add_argument("corpus", nargs="?")
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seed", type=int, default=2)
     options = parser.parse_args()
+    collect_rarely()
     root, seen, oracle = corpus_of(options.language, options.corpus)
     snapshot = scan_directory(root)
     own = (path for path, file in snapshot.code.files.items() if file.language == options.language)

@@ -126,7 +126,7 @@ class Snapshot:
     def with_history(self, history: History) -> "Snapshot":
         twin = replace(self, history=history)
         vars(twin).update(declared=self.declared, graph=self.graph, _words=self._words, _testimony=self._testimony)
-        vars(twin).update(literals=self.literals, uses=self.uses)
+        vars(twin).update(literals=self.literals)
         return twin
 
     def inherit_searches(self, other: "Snapshot", changed: Collection[str]) -> None:
