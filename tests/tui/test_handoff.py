@@ -85,3 +85,11 @@ async def test_the_editor_opens_at_the_line_and_its_edit_shows(demo, tmp_path, m
         monkeypatch.setenv("EDITOR", f"{sys.executable} {editor}")
         await person.press("e")
         assert not any("banned" in row for row in person.rows("drift"))
+
+
+@in_loop
+async def test_the_tests_of_a_definition_are_copied_as_a_command(demo, clipboard):
+    async with exploring(demo) as person:
+        await person.go("cart.py::Cart")
+        await person.press("6", "down", "y")
+        assert clipboard == ["pytest tests/test_cart.py"]

@@ -67,7 +67,7 @@ def _changed_rows(view: View, found: Impact) -> list[Row]:
     rows = [
         Row(
             defined.id,
-            ((" Δ ", "changed"), (defined.name, ""), (f"  {tail(defined.path)}", "muted")),
+            ((" Δ ", "changed"), (defined.name, ""), ("  ", ""), (tail(defined.path), "muted")),
             ((count(len(uses[defined]), "use") if uses[defined] or found.walk.cut_at != 1 else "", "muted"),),
             partial(detail, defined),
             defined.id,

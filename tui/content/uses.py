@@ -34,7 +34,7 @@ def used_page(view: View, defined: Defined) -> Page:
     rows = [
         Row(
             target.id,
-            (glyph(uses[0].provenance.kind), (target.name, ""), (f"  {tail(target.path)}", "muted")),
+            (glyph(uses[0].provenance.kind), (target.name, ""), ("  ", ""), (tail(target.path), "muted")),
             ((f"line {uses[0].line}", "muted"),),
             partial(_evidence, f"{defined.name} uses {target.id}", uses),
             target.id,
