@@ -4,8 +4,7 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from ..errors import Unreadable
-from ..repository.source import Source, read_code
+from ..repository.source import Source, read_code_or_nothing
 
 _STRING = re.compile(rb"""["']([\w@*-]*+[./][\w@.*/:-]{1,200}+|CARGO_BIN_EXE_[\w-]++)(?:\?\w*+)?["']""")
 _STYLE = re.compile(rb"""(?:@(?:use|import|forward)\s++["']|url\(["']?)([\w./-]++)""")
@@ -36,10 +35,7 @@ class Literals:
         return self._known[path]
 
     def _read(self, path: str) -> list[Spelled]:
-        try:
-            data = read_code(self._source, path)
-        except Unreadable:
-            return []
+        data = read_code_or_nothing(self._source, path)
         found: dict[bytes, int] = {}
         line, counted = 1, 0
         for match in (_STYLE if path.endswith(STYLESHEETS) else _STRING).finditer(data):

@@ -60,6 +60,11 @@ class CodeFile(NamedTuple):
     scope: str = ""
     """Files with the same scope use each other with no import (a Go or Java package). Empty if there is none."""
 
+    @property
+    def package(self) -> str:
+        """The name of the package that it declares itself a part of, if its language has such."""
+        return self.scope.rpartition(":")[2]
+
 
 class Package(NamedTuple):
     """A name by which a contract may mean a directory: a distribution, crate, module path or import name."""

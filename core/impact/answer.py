@@ -175,17 +175,20 @@ def impact(
     definitions = [*named, *changed]
     walked = walk(snapshot.uses, definitions, depth) if definitions else Walk()
 
-    def by_file(paths: Iterable[str]) -> tuple[list[Dependent], dict[str, int]]:
-        return find_dependents(impact_index(snapshot), snapshot.code.files, covered(snapshot, paths), depth, wanted)
+    def by_file(paths: Sequence[str]) -> tuple[list[Dependent], dict[str, int]]:
+        return find_dependents(impact_index(snapshot), snapshot.code.files, paths, depth, wanted)
 
-    dependents, hops = by_file(selected)
+    inside = covered(snapshot, selected)
+    dependents, hops = by_file(inside)
     chosen: list[ChosenTest] = []
     if tests:
-        hops |= {path: 0 for path in covered(snapshot, selected) if snapshot.code.is_test(path)}
+        hops |= {path: 0 for path in inside if snapshot.code.is_test(path)}
         chosen = ranked_tests(selected, hops, dependents, walked)
         chosen += fallback_tests(snapshot, selected, [test.path for test in chosen]) if depth is None else ()
     if named:
         users = users_along(walked, snapshot.code, wanted)
-        dependents = list({dependent.path: dependent for dependent in (*users, *by_file(whole)[0])}.values())
+        dependents = list(
+            {dependent.path: dependent for dependent in (*users, *by_file(covered(snapshot, whole))[0])}.values()
+        )
     dependents.sort(key=lambda dependent: (dependent.hop, RANKS[dependent.severity], dependent.is_test, dependent.path))
     return Impact(snapshot, selected, dependents, chosen, wanted, definitions, walked, bool(named) and not whole)

@@ -118,7 +118,7 @@ class _Runners:
         if not _JVM_TEST.fullmatch(name):
             return None
         module = self._homes(test, "pom.xml", "build.gradle", "build.gradle.kts")[0]
-        whole = f"{self._snapshot.uses.files.package(test)}.{name}".lstrip(".")
+        whole = f"{self._snapshot.code.files[test].package}.{name}".lstrip(".")
         if paths.child(module, "pom.xml") in tree:
             top = [home for home in self._homes(test, "pom.xml") if paths.child(home, "pom.xml") in tree][-1]
             program = "./mvnw" if paths.child(top, "mvnw") in tree else "mvn"

@@ -101,7 +101,7 @@ class Spellings:
         for path, file in self._code.files.items():
             stem = path.rpartition(".")[0].removesuffix("/__init__")
             if file.language == "jvm":
-                found[f"{file.scope.rpartition(':')[2]}.{paths.name(stem)}"].append(path)
+                found[f"{file.package}.{paths.name(stem)}"].append(path)
             elif path.endswith(".py"):
                 above = (
                     folder

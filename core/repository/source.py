@@ -52,3 +52,11 @@ def read_or_nothing(source: Source, path: str) -> str:
         return read_document(source, path)
     except Unreadable:
         return ""
+
+
+def read_code_or_nothing(source: Source, path: str) -> bytes:
+    """Return code that only adds to an answer, and is empty if it cannot be read."""
+    try:
+        return read_code(source, path)
+    except Unreadable:
+        return b""

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from ..code.names import Chain
-from ..errors import Unreadable
-from ..repository.source import Source, read_code
+from ..repository.source import Source, read_code_or_nothing
 from .finder import UseFinder
 from .model import Defined, placed
 
@@ -35,20 +34,18 @@ def changed_definitions(
 
 def _in_file(finder: UseFinder, before: Source | None, after: Source, path: str) -> Iterator[ChangedDefinition]:
     old, new = (_texts(finder, source, path) for source in (before, after))
+    came_or_went = old.keys() ^ new.keys()
     for chain, (defined, text) in (old | new).items():
-        if chain not in old or chain not in new:
+        if chain in came_or_went:
             # The members of a class that came or went as a whole need no mention.
-            if chain[:-1] not in (old.keys() ^ new.keys()):
+            if chain[:-1] not in came_or_went:
                 yield ChangedDefinition(defined, "added" if chain in new else "removed")
         elif text != old[chain][1]:
             yield ChangedDefinition(defined, "changed")
 
 
 def _texts(finder: UseFinder, source: Source | None, path: str) -> dict[Chain, tuple[Defined, Sequence[bytes]]]:
-    try:
-        data = read_code(source, path) if source else b""
-    except Unreadable:
-        data = b""
+    data = read_code_or_nothing(source, path) if source else b""
     definitions = list(placed(path, finder.files.code.reader.names_of(path, data).definitions()))
     owners: dict[int, list[Defined]] = {}
     for defined in definitions:

@@ -4,13 +4,12 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 from ..code.model import Code
 from ..code.names import FileNames
-from ..errors import Unreadable
 from ..repository import paths
-from ..repository.source import Source, read_code
+from ..repository.source import Source, read_code_or_nothing
 from ..repository.tree import Tree
 from .model import Defined, placed
 
@@ -28,8 +27,8 @@ def _whole(word: str) -> re.Pattern[bytes]:
 
 class SourceFiles:
     def __init__(self, source: Source, tree: Tree, code: Code) -> None:
-        self._source, self._tree, self.code = source, tree, code
-        self.data = lru_cache(_READ_FILES)(self._read)
+        self._tree, self.code = tree, code
+        self.data = lru_cache(_READ_FILES)(partial(read_code_or_nothing, source))
         self._lines = lru_cache(1)(self._split)
         self.names = lru_cache(_PARSED_FILES)(self._names)
         self.definitions = lru_cache(_READ_FILES)(self._definitions)
@@ -51,10 +50,6 @@ class SourceFiles:
         under = self._tree.files_under(place)
         return [path for path in under if place in (path, paths.parent(path)) and path in self.code.files]
 
-    def package(self, path: str) -> str:
-        """Return the name of the package that a file declares itself a part of, if its language has such."""
-        return self.code.files[path].scope.rpartition(":")[2]
-
     def neighbours(self, path: str) -> Sequence[str]:
         """Return the files that see a file's names with no import."""
         file = self.code.files[path]
@@ -65,7 +60,7 @@ class SourceFiles:
     def neighbourhood(self, path: str) -> str:
         """On the JVM, a package's tests lie in another source set and still see it."""
         file = self.code.files[path]
-        return f"jvm:{self.package(path)}" if file.language == "jvm" else file.scope
+        return f"jvm:{file.package}" if file.language == "jvm" else file.scope
 
     @cached_property
     def _neighbourhoods(self) -> dict[str, list[str]]:
@@ -73,12 +68,6 @@ class SourceFiles:
         for path in self.code.files:
             found[self.neighbourhood(path)].append(path)
         return found
-
-    def _read(self, path: str) -> bytes:
-        try:
-            return read_code(self._source, path)
-        except Unreadable:
-            return b""
 
     def _split(self, path: str) -> list[bytes]:
         return self.data(path).split(b"\n")

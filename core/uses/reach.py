@@ -15,7 +15,7 @@ _PASS_NAMES_ON = frozenset(("python", "typescript", "rust"))
 def passing_on(files: SourceFiles, start: str, word: str) -> list[str]:
     """Return a file and those that may take a name from it, directly or through others that pass it on."""
     found = dict.fromkeys((start, *files.neighbours(start)))
-    carriers = {start: None}
+    carriers = {start}
     queue = [start]
     for carrier in queue:
         for imported in _imports_of(files, carrier):
@@ -24,7 +24,7 @@ def passing_on(files: SourceFiles, start: str, word: str) -> list[str]:
             if path not in carriers and files.code.files[path].language in _PASS_NAMES_ON:
                 is_whole = not imported.names or EVERYTHING in imported.names or paths.name(path).startswith(_BARRELS)
                 if is_whole or word in imported.names or files.holds(path, word):
-                    carriers[path] = None
+                    carriers.add(path)
                     queue.append(path)
     return list(found)
 

@@ -18,7 +18,7 @@ class Resolution:
     def __init__(self, files: SourceFiles, goal: Defined, reach: Collection[str]) -> None:
         self._files, self._goal, self._reach = files, goal, reach
         self._language = files.code.files[goal.path].language
-        self._package = tuple(files.package(goal.path).split("."))
+        self._package = tuple(files.code.files[goal.path].package.split("."))
         self._seen: set[tuple[str, Chain, bool]] = set()
         self._depth = 0
 

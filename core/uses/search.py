@@ -81,7 +81,7 @@ class UseSearch:
             if own.target == paths.parent(self._goal.path)
         )
         is_renamed = not all(line.removeprefix("import").lstrip().startswith('"') for line in lines)
-        return is_renamed or files.holds(path, f"{files.package(self._goal.path)}.{word}")
+        return is_renamed or files.holds(path, f"{files.code.files[self._goal.path].package}.{word}")
 
     def _uses_in(self, path: str, word: str) -> Iterator[Use]:
         for occurrence in self._files.names(path).occurrences(word):
