@@ -14,6 +14,7 @@ from ..core.repository.source import CODE_LIMIT, Source
 from ..core.repository.tree import Tree
 from ..core.text import count
 from .analysis import Reading, cause
+from .excerpting import excerpt
 from .interface import MODULE_DECLARATION, NAMED, NOTHING, Project, Resolution, Resolver, WrittenImport
 from .registry import BY_EXTENSION, LANGUAGES, UNSUPPORTED, analyzer, language_of
 
@@ -193,6 +194,13 @@ class _Reader:
             targets = partial(self._languages[reading.file.language].targets, path)
             return ParsedNames(path, data, reading.extract.references, targets)
         return ParsedNames(path, data, (), lambda _reference: ())
+
+    def excerpt(self, path: str, data: bytes, words: Collection[str]) -> bytes:
+        from .parsed_names import syntax_of
+
+        reading = self._readings.get(path)
+        declaration = reading and syntax_of(reading.file.language).declaration
+        return excerpt(data, words, declaration) if declaration else data
 
     @cached_property
     def _importers(self) -> dict[str, list[str]]:

@@ -1,5 +1,6 @@
 """What a language's `scoping` module provides, as `SYNTAX`."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -80,3 +81,5 @@ class Syntax:
     """Says whether a word is a use where its node's type misleads, and else gives None."""
     closed_scopes: Collection[str] = ()
     """The scopes whose names are out of sight in the methods inside them."""
+    declaration: re.Pattern[bytes] | None = None
+    """The start of a top-level statement that binds only its own name, and that a search for another can skip."""

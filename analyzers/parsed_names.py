@@ -21,6 +21,10 @@ _WORD_BACKWARDS = re.compile(rb"[\w$\x80-\xff]*+")
 _LOOK_BEHIND = 200
 
 
+def syntax_of(language: str) -> Syntax:
+    return import_module(f".{language}.scoping", __package__).SYNTAX
+
+
 class ParsedNames:
     def __init__(
         self,
@@ -31,7 +35,7 @@ class ParsedNames:
     ) -> None:
         self._path, self._data, self._references, self._targets = path, data, references, targets
         self._language = language_of(path) or ""
-        self._syntax: Syntax = import_module(f".{self._language}.scoping", __package__).SYNTAX
+        self._syntax = syntax_of(self._language)
         self._declarations = cache(self._find_declarations)
         self._occurrences = cache(self._find_occurrences)
 

@@ -1,5 +1,6 @@
 """How Go binds and uses names."""
 
+import re
 from collections.abc import Iterator
 
 from tree_sitter import Node
@@ -59,4 +60,5 @@ SYNTAX = Syntax(
     | {"expression_case", "type_case", "communication_case", "default_case", "function_type", "method_elem"},
     sequential=(*_ASSIGNING, "var_spec", "const_spec", "type_switch_statement"),
     reread=_reread,
+    declaration=re.compile(rb"(?:func|type|var|const)\b"),
 )

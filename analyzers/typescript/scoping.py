@@ -1,5 +1,6 @@
 """How TypeScript and JavaScript bind and use names, in modules and in CommonJS."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -161,4 +162,5 @@ SYNTAX = Syntax(
     scopes={*_FUNCTIONS, *_TYPES, "statement_block", "for_statement", "for_in_statement", "catch_clause"},
     labels=dict.fromkeys(("required_parameter", "optional_parameter", "index_signature"), "name"),
     reread=_reread,
+    declaration=re.compile(rb"/\*|(?:(?:export|declare|async) )*(?:const|let|function|class|interface|type) \w"),
 )

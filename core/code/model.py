@@ -1,7 +1,7 @@
 """What the analyzers found: the discovered half of a snapshot."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
@@ -126,6 +126,10 @@ class CodeReader(Protocol):
 
     def names_of(self, path: str, data: bytes) -> FileNames:
         """Return the names in a source file with this text. It need not be one that was scanned."""
+        ...
+
+    def excerpt(self, path: str, data: bytes, words: Collection[str]) -> bytes:
+        """Return a text that is quicker to parse, in which some words mean the same and stand on the same lines."""
         ...
 
 

@@ -11,7 +11,7 @@ from ..declared.contracts.contract import Contract
 from ..declared.model import Owner
 from ..declared.rules.rule import Ban
 from ..graph.cycles import strong_components
-from ..repository.paths import ROOT, lineage, parent
+from ..repository.paths import ROOT, lineage, name, parent
 from ..snapshot import Snapshot
 from ..uses.model import Defined, Use, split_id
 from ..uses.walk import Walk, walk
@@ -19,6 +19,8 @@ from .commands import RunCommand, commands_for
 from .dependents import Dependent, find_dependents, users_along
 from .links import RANKS, LinkFilter, LinkGroup, covered, impact_index
 from .tests import ChosenTest, fallback_tests, ranked_tests
+
+_CONFTEST = "conftest.py"
 
 
 class Totals(NamedTuple):
@@ -175,15 +177,18 @@ def impact(
     definitions = [*named, *changed]
     walked = walk(snapshot.uses, definitions, depth) if definitions else Walk()
 
-    def by_file(paths: Sequence[str]) -> tuple[list[Dependent], dict[str, int]]:
-        return find_dependents(impact_index(snapshot), snapshot.code.files, paths, depth, wanted)
+    def by_file(paths: Sequence[str], most: int | None = depth) -> tuple[list[Dependent], dict[str, int]]:
+        return find_dependents(impact_index(snapshot), snapshot.code.files, paths, most, wanted)
 
     inside = covered(snapshot, selected)
     dependents, hops = by_file(inside)
     chosen: list[ChosenTest] = []
     if tests:
         hops |= {path: 0 for path in inside if snapshot.code.is_test(path)}
-        chosen = ranked_tests(selected, hops, dependents, walked)
+        # A conftest.py runs nothing by itself, so its tests come with it even at the last hop.
+        beyond = by_file(inside, depth + 1)[0] if depth and any(name(path) == _CONFTEST for path in hops) else []
+        run = [test for test in beyond if test.is_test and name(test.link.target) == _CONFTEST]
+        chosen = ranked_tests(selected, {test.path: test.hop for test in run} | hops, [*run, *dependents], walked)
         chosen += fallback_tests(snapshot, selected, [test.path for test in chosen]) if depth is None else ()
     if named:
         users = users_along(walked, snapshot.code, wanted)

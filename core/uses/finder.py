@@ -19,7 +19,8 @@ _SUGGESTED = 5
 _WORD = re.compile(rb"[A-Za-z_$\x80-\xff][\w$\x80-\xff]*+")
 _LOOKS_DEFINED = re.compile(
     rb"\n[ \t]{0,4}(?:(?:[a-z]++(?:\(\w++\))? )*?(?:def|class|function\*?|func(?: \([^()\n]*+\))?|fn|fun|type|struct"
-    rb"|enum|trait|interface|record|object|module) (\w++)|(?:export|pub) (?:const|let|static) (\w++))"
+    rb"|enum|trait|interface|record|object|module) (\w++)|(?:export|pub) (?:const|let|static) (\w++)"
+    rb"|(?:public|protected|private|static) [^=(\n;]*[ *](\w++)\()"
 )
 
 

@@ -1,32 +1,46 @@
 """The files that may use a definition, by imports alone."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from ..code.model import Import
 from ..code.names import EVERYTHING
 from ..repository import paths
 from .files import SourceFiles
+from .writing import may_export
 
 _BARRELS = ("__init__.", "index.", "lib.rs", "mod.rs", "main.rs")
 """Files that often pass on a whole module under its own name."""
 _PASS_NAMES_ON = frozenset(("python", "typescript", "rust"))
 
 
-def passing_on(files: SourceFiles, start: str, word: str) -> list[str]:
-    """Return a file and those that may take a name from it, directly or through others that pass it on."""
-    found = dict.fromkeys((start, *files.neighbours(start)))
+def passing_on(files: SourceFiles, start: str, word: str) -> dict[str, list[Import]]:
+    """Return a file and those that may take a name from it, directly or through others that pass it on.
+
+    Each comes with the imports that may bring the name, which are none for the file and its neighbours.
+    """
+    near = (start, *files.neighbours(start))
+    found: dict[str, list[Import]] = defaultdict(list)
     carriers = {start}
     queue = [start]
     for carrier in queue:
         for imported in _imports_of(files, carrier):
-            path = imported.source
-            found[path] = None
-            if path not in carriers and files.code.files[path].language in _PASS_NAMES_ON:
-                is_whole = not imported.names or EVERYTHING in imported.names or paths.name(path).startswith(_BARRELS)
-                if is_whole or word in imported.names or files.holds(path, word):
-                    carriers.add(path)
-                    queue.append(path)
-    return list(found)
+            found[imported.source].append(imported)
+            if imported.source not in carriers and _passes_on(files, imported, word):
+                carriers.add(imported.source)
+                queue.append(imported.source)
+    return {path: [] for path in near} | {path: imports for path, imports in found.items() if path not in near}
+
+
+def _passes_on(files: SourceFiles, imported: Import, word: str) -> bool:
+    path, language = imported.source, files.code.files[imported.source].language
+    if language not in _PASS_NAMES_ON:
+        return False
+    if paths.name(path).startswith(_BARRELS) or word in imported.names:
+        return True
+    if language == "typescript":
+        return may_export(files, imported, word)
+    return not imported.names or EVERYTHING in imported.names or files.holds(path, word)
 
 
 def reaching(files: SourceFiles, start: str) -> list[str]:

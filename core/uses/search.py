@@ -3,12 +3,14 @@
 import re
 from collections.abc import Collection, Iterator
 
+from ..code.model import Import
 from ..code.names import EVERYTHING, Binding, Occurrence
 from ..repository import paths
 from .files import SourceFiles
 from .model import Defined, Use
 from .reach import passing_on, reaching
 from .resolution import RESOLVED, Resolution
+from .writing import is_written_bare, may_take
 
 _FIXTURE = re.compile(rb"@(?:\w+\.)*fixture\b")
 
@@ -17,6 +19,7 @@ class UseSearch:
     def __init__(self, files: SourceFiles, goal: Defined, only: Collection[str] | None = None) -> None:
         """With `only`, no other files are searched."""
         self._files, self._goal, self._only = files, goal, only
+        self._whole_files = files
         self._language = files.code.files[goal.path].language
         self._is_resolved = self._language in RESOLVED
         self._reach: set[str] = set()
@@ -30,10 +33,11 @@ class UseSearch:
         names = [(self._goal.path, self._goal.chain[-1])]
         searched: set[tuple[str, str]] = set()
         for start, word in names:
+            self._narrow_to({name for _, name in names})
             candidates = self._candidates(start, word)
             self._reach.update(candidates)
             for path in candidates if self._only is None else filter(self._only.__contains__, candidates):
-                if (path, word) in searched or not self._may_write(path, word):
+                if (path, word) in searched or not self._may_write(path, word, candidates[path]):
                     continue
                 searched.add((path, word))
                 self.files_searched += 1
@@ -47,41 +51,37 @@ class UseSearch:
                         found[path, use.line] = use
         return sorted(found.values(), key=lambda use: (use.is_test, not use.resolved, use.path, use.line))
 
-    def _candidates(self, start: str, word: str) -> list[str]:
+    def _narrow_to(self, words: set[str]) -> None:
+        """A search of given files is one of many, which share each whole file. A default import may have any name."""
+        is_whole = self._only is not None or "default" in words
+        self._files = self._whole_files if is_whole else self._whole_files.about({*words, *self._goal.chain})
+        self._resolution = Resolution(self._files, self._goal, self._reach)
+
+    def _candidates(self, start: str, word: str) -> dict[str, list[Import]]:
+        """Return the files that may use the definition, with the imports that alone can bring it to each."""
         if self._language == "go" and not word[0].isupper():
             # Go exports only the names that start with a capital.
-            found = [start, *self._files.neighbours(start)]
-        elif self._goal.is_member or not self._is_resolved:
-            found = reaching(self._files, start)
+            return {path: [] for path in (start, *self._files.neighbours(start))}
+        if self._goal.is_member or not self._is_resolved:
+            found: dict[str, list[Import]] = {path: [] for path in reaching(self._files, start)}
         else:
             found = passing_on(self._files, start, word)
         if self._is_fixture:
             # pytest offers the fixtures of a conftest.py to every test below it.
             homes = {paths.parent(path) for path in found if paths.name(path) == "conftest.py"}
-            found += [
-                path
-                for path, file in self._files.code.files.items()
-                if file.test and file.language == "python" and not homes.isdisjoint(paths.lineage(path))
-            ]
+            for path, file in self._files.code.files.items():
+                if file.test and file.language == "python" and not homes.isdisjoint(paths.lineage(path)):
+                    found[path] = []
         return found
 
-    def _may_write(self, path: str, word: str) -> bool:
+    def _may_write(self, path: str, word: str, imports: list[Import]) -> bool:
         """Tell whether a file is worth parsing. A default import does not spell the word `default`."""
         if word == "default" or not self._files.holds(path, word):
             return word == "default"
-        if self._language != "go" or self._goal.is_member:
-            return True
-        # Go writes a name bare in its own package, and elsewhere after its package's name or an alias of that.
-        files, name = self._files, re.escape(word.encode())
-        if files.neighbourhood(path) == files.neighbourhood(self._goal.path):
-            return re.search(rb"%b(?<!\w%b)(?<![^.]\.%b)(?!\w)" % (name, name, name), files.data(path)) is not None
-        lines = (
-            files.line(path, own.line)
-            for own in files.code.imports_from(path)
-            if own.target == paths.parent(self._goal.path)
-        )
-        is_renamed = not all(line.removeprefix("import").lstrip().startswith('"') for line in lines)
-        return is_renamed or files.holds(path, f"{files.code.files[self._goal.path].package}.{word}")
+        if imports:
+            return any(may_take(self._files, imported, word) for imported in imports)
+        # Within its own package, Go writes a name bare.
+        return self._language != "go" or self._goal.is_member or is_written_bare(self._files, path, word)
 
     def _uses_in(self, path: str, word: str) -> Iterator[Use]:
         for occurrence in self._files.names(path).occurrences(word):
@@ -115,7 +115,7 @@ class UseSearch:
 
     def _is_in_sight(self, occurrence: Occurrence) -> bool:
         """Tell whether a class or a module around an occurrence, in the definition's own file, leads to it."""
-        goal, within = self._goal, self._files.within(self._goal.path, occurrence.line)
+        goal = self._goal
         if occurrence.root == "self":
             rest = occurrence.chain[1:]
         elif occurrence.root != "value" and (self._language == "jvm" or not goal.is_member):
@@ -123,7 +123,9 @@ class UseSearch:
         else:
             return False
         around = goal.chain[: -len(rest)]
-        return bool(within and around and (*around, *rest) == goal.chain and within.chain[: len(around)] == around)
+        is_named = bool(around) and (*around, *rest) == goal.chain
+        within = self._files.within(goal.path, occurrence.line) if is_named else None
+        return bool(within and within.chain[: len(around)] == around)
 
     def _bindings_of(self, path: str, words: Collection[str]) -> list[Binding]:
         """Return a file's imports and exports that take the definition under one of some words."""

@@ -274,3 +274,10 @@ def test_the_index_does_not_keep_a_snapshot_alive():
 def test_the_tests_below_an_affected_conftest_are_to_be_run():
     files = {"log.py": "", "tests/a/conftest.py": "import log\n", "tests/a/test_x.py": "", "tests/b/test_y.py": ""}
     assert impact(snapshot_of(files), ["log.py"]).affected_tests == ["tests/a/conftest.py", "tests/a/test_x.py"]
+
+
+def test_a_depth_that_reaches_a_conftest_keeps_the_tests_below_it():
+    files = {"log.py": "", "tests/conftest.py": "import log\n", "tests/test_x.py": "", "other/test_y.py": ""}
+    found = impact(snapshot_of(files), ["log.py"], depth=1)
+    assert found.affected_tests == ["tests/conftest.py", "tests/test_x.py"]
+    assert [dependent.path for dependent in found.dependents] == ["tests/conftest.py"]

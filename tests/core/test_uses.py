@@ -1,5 +1,7 @@
 """In each sample, a line that uses the definition ends in `USE`, and one that only matches its name in `NAMED`."""
 
+import re
+
 import pytest
 
 from driftmap.core.errors import DriftmapError
@@ -122,3 +124,42 @@ def test_only_the_definitions_whose_own_lines_differ_have_changed():
         ("f", "changed"),
         ("NEW", "added"),
     ]
+
+
+@pytest.mark.parametrize("subject", [subject for subject in SAMPLES if re.search(r"\.(go|ts)::", subject)])
+def test_long_files_give_the_uses_that_short_ones_do(subject):
+    def uses(files):
+        finder = snapshot_of(files).uses
+        return [(use.path, use.line, use.within) for use in finder.uses(finder.require(*subject.split("::")))]
+
+    def filler(path):
+        form = "func other{}() {{}}\n" if path.endswith(".go") else "export function other{}() {{}}\n"
+        return "".join(map(form.format, range(400))) if path.endswith((".go", ".ts", ".tsx", ".js")) else ""
+
+    files = SAMPLES[subject]
+    assert uses({path: text + filler(path) for path, text in files.items()}) == uses(files) != []
+
+
+def test_code_inside_a_long_files_string_stays_a_string():
+    filler = "".join(f"func other{number}() {{}}\n" for number in range(400))
+    user = f"package p\nvar text = `\nfunc a() {{ grow() }}\nfunc b() {{}}\n`\n{filler}func c() {{ grow() }}\n"
+    finder = snapshot_of({"go.mod": "module m\n", "a.go": "package p\nfunc grow() {}\n", "b.go": user}).uses
+    assert [(use.line, use.within.name) for use in finder.uses(finder.require("a.go", "grow"))] == [(406, "c")]
+
+
+def test_a_module_that_is_imported_whole_and_exported_again_passes_its_names_on():
+    files = {
+        "oar.ts": "export const row = 1\n",
+        "boat.ts": "import * as oar from './oar'\nexport { oar as blade }\n",
+        "a.ts": "import {\n  blade as b,\n} from './boat'\nb\n  .row\n",
+        "b.ts": "import * as oar from './oar'\nother.row\n",
+    }
+    finder = snapshot_of(files).uses
+    search = finder.search(finder.require("oar.ts", "row"))
+    assert [(use.path, use.line) for use in search.uses] == [("a.ts", 5)]
+    assert search.files == 2
+
+
+def test_go_to_knows_a_java_method():
+    finder = snapshot_of({"A.java": "class A {\n    public List<String> names(int a) { return of(a); }\n}\n"}).uses
+    assert finder.likely == [("A.java", "A"), ("A.java", "names")]
