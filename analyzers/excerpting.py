@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 _SHORT_FILE = 4096
-_BEFORE_STATEMENT = re.compile(rb"\n(?=[^\s)\]}>|&?:.])")
+_BEFORE_STATEMENT = re.compile(rb"\n(?=[\w@/])")
 _PAIRS = ((b"{", b"}"), (b"(", b")"), (b"/*", b"*/"))
 
 
@@ -20,10 +20,12 @@ def excerpt(data: bytes, words: Collection[str], declaration: re.Pattern[bytes])
         b"\n" * statement.count(b"\n")
         if declaration.match(statement)
         and not before.startswith(b"@")
+        # Anything else that follows may be the rest of this declaration.
+        and (declaration.match(after) or after.startswith(b"//"))
         and not wanted.search(statement)
         and _is_closed(statement)
         else statement
-        for before, statement in zip([b"", *statements], statements, strict=False)
+        for before, statement, after in zip([b"", *statements], statements, [*statements[1:], b""], strict=False)
     )
 
 

@@ -163,3 +163,12 @@ def test_a_module_that_is_imported_whole_and_exported_again_passes_its_names_on(
 def test_go_to_knows_a_java_method():
     finder = snapshot_of({"A.java": "class A {\n    public List<String> names(int a) { return of(a); }\n}\n"}).uses
     assert finder.likely == [("A.java", "A"), ("A.java", "names")]
+
+
+@pytest.mark.parametrize("rest", ["(\n  b: string\n): void => {}", "{}", "extends Base {}"])
+def test_a_declaration_that_goes_on_at_the_margin_is_not_cut_in_two(rest):
+    opening = {"(": "export const curried = <A>(a: A) =>", "{": "export interface Wide", "e": "export class Tall"}
+    declarations = "".join(f"{opening[rest[0]]}\n{rest}\n" for _ in range(200))
+    oar = f"{declarations}export const row = 1\n"
+    kept = snapshot_of({"oar.ts": oar}).code.reader.excerpt("oar.ts", oar.encode(), ["row"]).decode()
+    assert kept.count(opening[rest[0]]) == kept.count(rest) and "const row" in kept
