@@ -1,0 +1,100 @@
+"""A file as chunks: short definitions whole, long ones by their blocks, and what lies between them."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+from ..code.definitions import Definition
+from ..uses.model import Defined, placed
+
+_LONGEST = 16
+"""The most lines in a chunk, unless a signature alone is longer."""
+_LONGEST_SIGNATURE = 200
+_COMMENT = ("#", "//", "/*", "*")
+_GOES_ON = re.compile(r"\s*(?:[)\]}.?:|&]|(?:else|elif|except|finally|catch|end|rescue)\b)")
+_ENDS_SIGNATURE = re.compile(r"(?:[{:;}]|=>?)\s*(?:(?:#|//).*)?$")
+_LITERAL = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)'|'[(\[\])]+'|\s(?:#|//) .*""")
+
+
+class Chunk(NamedTuple):
+    start: int
+    end: int
+    """Its last line. Lines count from 1."""
+    around: tuple[Defined, ...] = ()
+    """The definitions that it is, or is a part of, outermost first."""
+
+    @property
+    def holder(self) -> Defined | None:
+        return self.around[-1] if self.around else None
+
+    @property
+    def lines(self) -> range:
+        return range(self.start, self.end + 1)
+
+
+def split_file(
+    path: str, rows: Sequence[str], definitions: Sequence[Definition], imports: Collection[int]
+) -> list[Chunk]:
+    """Return the chunks in order. The file's head, up to the end of the imports that start it, is in none."""
+    named = sorted(placed(path, definitions), key=lambda defined: (defined.first_line, -defined.end_line))
+    first = named[0].first_line if named else len(rows)
+    last_import = max((line for line in imports if line < first), default=0)
+    head = next((line for line in range(last_import, first) if last_import and not rows[line - 1].strip()), last_import)
+    return list(_split(rows, Chunk(head + 1, len(rows)), named))
+
+
+def signature_lines(rows: Sequence[str], line: int, end_line: int) -> range:
+    """Return the lines from the start of a definition to the first at which its parameters are closed."""
+    depth = 0
+    for number in range(line, min(end_line, line + _LONGEST_SIGNATURE, len(rows)) + 1):
+        code = _LITERAL.sub("", rows[number - 1])
+        depth += sum(map(code.count, "([")) - sum(map(code.count, ")]"))
+        following = "".join(rows[number : number + 1]).strip()
+        goes_on = code.rstrip().endswith((",", "<")) or following.startswith(("{", ">", "where", "extends", "throws"))
+        if depth <= 0 and (_ENDS_SIGNATURE.search(code) or not goes_on):
+            return range(line, number + 1)
+    return range(line, line + 1)
+
+
+def with_comment(rows: Sequence[str], start: int, floor: int = 1) -> int:
+    """Return the first line of the comment that stands right above a line, or else that line."""
+    while start > floor and rows[start - 2].lstrip().startswith(_COMMENT):
+        start -= 1
+    return start
+
+
+def _split(rows: Sequence[str], whole: Chunk, inside: Sequence[Defined]) -> Iterator[Chunk]:
+    line = whole.start
+    for index, defined in enumerate(inside):
+        if defined.first_line < line:
+            continue
+        start, end = with_comment(rows, defined.first_line, line), min(defined.end_line, whole.end)
+        yield from _blocks(rows, whole._replace(start=line, end=start - 1))
+        # The empty lines after a definition go with it, so that neighbours join into one run.
+        while end < whole.end and not rows[end].strip():
+            end += 1
+        members = [member for member in inside[index + 1 :] if member.first_line <= defined.end_line]
+        own = Chunk(start, end, (*whole.around, defined))
+        yield from _split(rows, own, members) if len(own.lines) > _LONGEST else [own]
+        line = end + 1
+    yield from _blocks(rows, whole._replace(start=line))
+
+
+def _blocks(rows: Sequence[str], whole: Chunk) -> Iterator[Chunk]:
+    """Cut at the least indented statement within reach, best after an empty line, and never in a signature."""
+    holder, start = whole.holder, whole.start
+    signature = signature_lines(rows, holder.line, holder.end_line) if holder else range(0)
+
+    def badness(line: int) -> tuple[bool, int, bool, int]:
+        row, before = rows[line - 1], rows[line - 2].strip()
+        is_inside = not row.strip() or bool(_GOES_ON.match(row)) or before.startswith(_COMMENT[:2])
+        return is_inside, len(row) - len(row.lstrip()), bool(before), -line
+
+    while start <= whole.end:
+        cut = whole.end + 1
+        if cut - start > _LONGEST:
+            cut = min(range(start + _LONGEST // 3, min(start + _LONGEST, cut - _LONGEST // 4) + 1), key=badness)
+            cut = min(signature.stop, whole.end + 1) if cut in signature[1:] else cut
+        if any(map(str.strip, rows[start - 1 : cut - 1])):
+            yield whole._replace(start=start, end=cut - 1)
+        start = cut
