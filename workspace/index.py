@@ -73,12 +73,17 @@ class Index:
 
 def match(texts: Sequence[str], words: Sequence[str]) -> list[float]:
     """Score a few texts among themselves by BM25, from 0 to 1 for the best."""
-    if not texts or not words:
-        return [0.0] * len(texts)
+    return match_each(texts, [words])[0]
+
+
+def match_each(texts: Sequence[str], queries: Sequence[Sequence[str]]) -> list[list[float]]:
+    """Answer several queries as `match` does, reading the texts once."""
+    if not texts or not any(queries):
+        return [[0.0] * len(texts) for _ in queries]
     with closing(sqlite3.connect(":memory:")) as database:
         database.execute(f"CREATE VIRTUAL TABLE texts USING fts5(body, content = '', {_TOKENIZER})")
         database.executemany("INSERT INTO texts (rowid, body) VALUES (?, ?)", enumerate(map(separated, texts)))
-        rows = database.execute("SELECT rowid, -bm25(texts) FROM texts WHERE texts MATCH ?", (_any_of(words),))
-        scores: dict[int, float] = dict(rows)
-    best = max(scores.values(), default=1)
-    return [scores.get(row, 0) / best for row in range(len(texts))]
+        select = "SELECT rowid, -bm25(texts) FROM texts WHERE texts MATCH ?"
+        found = [dict[int, float](database.execute(select, (_any_of(terms),)) if terms else ()) for terms in queries]
+    bests = (max(scores.values(), default=1) for scores in found)
+    return [[scores.get(row, 0) / best for row in range(len(texts))] for scores, best in zip(found, bests, strict=True)]

@@ -12,6 +12,7 @@ from ..analyzers.analysis import outline
 from ..core.code.definitions import Definition
 from ..core.documents.file_names import is_markdown
 from ..core.errors import DriftmapError, Unreadable
+from ..core.proof.listing import Proof
 from ..core.repository import paths
 from ..core.repository.ignore import IgnoreRules
 from ..core.repository.memory import MemorySource
@@ -25,7 +26,7 @@ from ..core.snapshot import Snapshot
 from . import git
 from .checkout import private_paths
 from .disk import DiskSource
-from .index import Index, match
+from .index import Index, match, match_each
 from .tokens import count_tokens
 
 _SETTLED_NS = 2_000_000_000
@@ -38,6 +39,7 @@ class Slicer:
 
     count = staticmethod(count_tokens)
     match = staticmethod(match)
+    match_each = staticmethod(match_each)
 
     def __init__(self, snapshot: Snapshot, previous: "Slicer | None" = None) -> None:
         """`previous` is the slicer of an earlier snapshot; its work on the files that did not change is kept."""
@@ -61,6 +63,11 @@ class Slicer:
         """Do now the slow work that the first cut or search would do."""
         self.count("")
         self.index.scores(())
+        self.proof.in_file(paths.ROOT)
+
+    @cached_property
+    def proof(self) -> Proof:
+        return Proof(self.snapshot.without_history())
 
     @property
     def index(self) -> Index:

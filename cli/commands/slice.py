@@ -32,10 +32,13 @@ def command(
     inferred: bool,
     copy: bool,
 ) -> None:
-    """Cut the context that PATH or a task needs, within a token budget."""
+    """Cut the context that PATH or a task needs, within a token budget.
+
+    Any PATH may be a definition, as in src/pay.py::charge.
+    """
     slicer = Slicer(call.snapshot)
-    pinned, excluded = frozenset(map(call.path, pin)), frozenset(map(call.path, exclude))
-    made = slicer.cut(Request(tuple(map(call.path, paths)), task, budget, pinned, excluded, inferred))
+    pinned, excluded = frozenset(map(call.subject, pin)), frozenset(map(call.subject, exclude))
+    made = slicer.cut(Request(tuple(map(call.subject, paths)), task, budget, pinned, excluded, inferred))
     # Printed first, so that the text is not lost where there is no clipboard.
     call.answer(lambda: result(slicer, made), lambda: made.text)
     if copy:
@@ -61,6 +64,7 @@ def result(slicer: Slicer, made: Slice) -> Json:
         "parts": dict(made.parts),
         "items": _items(made),
         "dropped": [dropped._asdict() for dropped in made.dropped],
+        "test_commands": list(made.test_commands),
         "focus": list(made.focus),
         "governed_by": [contract.path for contract in contracts],
         "owns": targets(claim for contract in contracts[:1] for claim in contract.owns),
@@ -80,9 +84,9 @@ def _items(made: Slice) -> list[Json]:
     """Give one item for each file: the code, most relevant first, then the files that are quoted."""
     by_path: dict[str, list[Item]] = {}
     for item in sorted(made.items, key=lambda item: item.part != "code"):
-        if item.part != "links":
+        if item.part not in ("links", "tests"):
             by_path.setdefault(item.path, []).append(item)
-    cut_short = {dropped.path for dropped in made.dropped if dropped.part != "links"}
+    cut_short = {dropped.path for dropped in made.dropped if dropped.part not in ("links", "tests")}
     return [_item(items, whole=path not in cut_short) for path, items in by_path.items()]
 
 
@@ -95,4 +99,6 @@ def _item(items: list[Item], *, whole: bool) -> Json:
         "reason": first.reason,
         "part": first.part,
         "provenance": provenance_json(first.provenance),
+        "lines": [list(run) for run in first.lines],
+        "definitions": [defined.name for defined in first.definitions],
     }

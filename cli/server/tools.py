@@ -54,9 +54,10 @@ class McpTools:
         inferred: Annotated[bool, Field(description="Add unconfirmed guesses, labelled.")] = False,
     ) -> Budgeted:
         """Start a task here. Markdown within a token budget: the import rules and AGENTS.md passages that govern the
-        paths or task, their dependencies and dependents, then the most relevant files, outlined or in full."""
+        paths or task, their links, the most relevant code, and its test commands. A definition that the task names,
+        or that is given as path::name, comes whole with its call sites."""
         slicer = self._repository.now()
-        selected, pinned, excluded = (self._paths(slicer.snapshot, given) for given in (paths, pin, exclude))
+        selected, pinned, excluded = (self._subjects(slicer.snapshot, given) for given in (paths, pin, exclude))
         request = Request(tuple(selected), task, budget, frozenset(pinned), frozenset(excluded), inferred)
         return Budgeted(lambda tokens: slicer.cut(replace(request, budget=tokens)).text, budget)
 

@@ -32,6 +32,7 @@ MeaningTag = Literal[
 
 GrammarTag = Literal[
     "obligation",  # must; with a negation it makes an order
+    "order",  # must, never, always: an instruction that leaves no choice
     "permission",  # may
     "modal",  # will: hints at another time only in a rule
     "locating",  # defined, lives: leads from a name to the file that has it
@@ -101,9 +102,10 @@ _INTERFACES = "interface|interfaces|protocol|protocols"
 
 LEXICON: dict[tuple[Tag, ...], str] = {
     ("negation",): "not, neither, doesn't, didn't, isn't, aren't, wasn't, won't, hasn't, haven't, has no",
-    ("negation", "obligation"): """don't, dont, don'ts, cannot, can't, mustn't, shouldn't, forbidden, banned,
-        prohibited, disallowed, off-limits, off limits, under no circumstances""",
-    ("negation", "obligation", "refusal"): "never",
+    ("negation", "obligation"): "cannot, can't",
+    ("negation", "obligation", "order"): """don't, dont, don'ts, mustn't, shouldn't, forbidden, banned, prohibited,
+        disallowed, off-limits, off limits, under no circumstances""",
+    ("negation", "obligation", "refusal", "order"): "never",
     ("negation", "obligation", "refusal", "quantifier"): "no",
     ("refusal",): "false",
     ("negation", "obligation", "quantifier", "nothing"): "nothing, none",
@@ -112,10 +114,13 @@ LEXICON: dict[tuple[Tag, ...], str] = {
     ("negation", "other-time"): "no longer",
     ("negation", "absent"): "not committed|implemented",
     ("negation", "absent", "exception"): "not yet",
-    ("obligation",): "must, should, shall, do",
+    ("obligation",): "should, do",
+    ("obligation", "order"): "must, shall",
+    ("order",): "mandatory",
+    ("auxiliary", "order"): "always",
     ("permission",): "may, can, allowed, permitted, ok, okay",
     ("auxiliary",): """is, are, be, does, have, take, introduce, ever, indirectly, still, strictly,
-        absolutely, please, always, at all, anywhere, in any form|way, under any circumstances, at any time|cost,
+        absolutely, please, at all, anywhere, in any form|way, under any circumstances, at any time|cost,
         for any reason, no|without exception|exceptions, as well""",
     ("auxiliary", "addition"): "also",
     ("auxiliary", "directness"): "directly",

@@ -4,8 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from ..code.definitions import Definition
-from ..uses.model import Defined, placed
+from ..uses.model import Defined
 
 _LONGEST = 16
 """The most lines in a chunk, unless a signature alone is longer."""
@@ -13,6 +12,7 @@ _LONGEST_SIGNATURE = 200
 _COMMENT = ("#", "//", "/*", "*")
 _GOES_ON = re.compile(r"\s*(?:[)\]}.?:|&]|(?:else|elif|except|finally|catch|end|rescue)\b)")
 _ENDS_SIGNATURE = re.compile(r"(?:[{:;}]|=>?)\s*(?:(?:#|//).*)?$")
+_OPENS_BODY = re.compile(r"(?:\)|=>)\s*\{\s*$")
 _LITERAL = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)'|'[(\[\])]+'|\s(?:#|//) .*""")
 
 
@@ -32,11 +32,9 @@ class Chunk(NamedTuple):
         return range(self.start, self.end + 1)
 
 
-def split_file(
-    path: str, rows: Sequence[str], definitions: Sequence[Definition], imports: Collection[int]
-) -> list[Chunk]:
+def split_file(rows: Sequence[str], definitions: Sequence[Defined], imports: Collection[int]) -> list[Chunk]:
     """Return the chunks in order. The file's head, up to the end of the imports that start it, is in none."""
-    named = sorted(placed(path, definitions), key=lambda defined: (defined.first_line, -defined.end_line))
+    named = sorted(definitions, key=lambda defined: (defined.first_line, -defined.end_line))
     first = named[0].first_line if named else len(rows)
     last_import = max((line for line in imports if line < first), default=0)
     head = next((line for line in range(last_import, first) if last_import and not rows[line - 1].strip()), last_import)
@@ -51,7 +49,7 @@ def signature_lines(rows: Sequence[str], line: int, end_line: int) -> range:
         depth += sum(map(code.count, "([")) - sum(map(code.count, ")]"))
         following = "".join(rows[number : number + 1]).strip()
         goes_on = code.rstrip().endswith((",", "<")) or following.startswith(("{", ">", "where", "extends", "throws"))
-        if depth <= 0 and (_ENDS_SIGNATURE.search(code) or not goes_on):
+        if _OPENS_BODY.search(code) or (depth <= 0 and (_ENDS_SIGNATURE.search(code) or not goes_on)):
             return range(line, number + 1)
     return range(line, line + 1)
 

@@ -1,47 +1,44 @@
 """A file at each level of detail."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
-from ..documents.file_names import is_markdown
 from ..documents.writing import code_span, fence
 from ..provenance import Provenance
 from ..repository import paths
-from ..text import lines, printable
+from ..text import printable
+from ..uses.model import Defined
+from .asked import Asked
+from .listing import Listing, listing
 from .model import Detail
 from .notes import digest
-from .packing import Piece
-from .prose import passages
+from .packing import Piece, Shown
 from .tools import SliceTools
 
-_LINE_WIDTH = 160
-_LOOSE_LINES = 400
-_GOOD_MATCH = 0.5
-# Levels of detail: a signature adds 1.
-_BODY = 1 << 20
 _FULL = 1 << 40
+"""The level of a whole file. Below it, a signature adds 1 and a written line adds 2."""
 
 
-class _OutlineRow(NamedTuple):
-    """A definition's signature or, in a file that defines nothing, a heading or a line."""
-
-    line: int
-    depth: int
-    text: str
+def written(*spans: Iterable[int]) -> Shown:
+    return Shown(lines=frozenset[int]().union(*spans))
 
 
 class FileViews:
-    def __init__(self, tools: SliceTools, path: str, reason: str, words: Sequence[str]) -> None:
+    def __init__(self, tools: SliceTools, asked: Asked, path: str, reason: str) -> None:
         self.path = path
         self._tools = tools
+        self._asked = asked
         self._reason = reason
-        self._words = words
         self._costs: dict[int, int] = {}
 
     @cached_property
-    def text(self) -> str:
-        return self._tools.reader.text(self.path)
+    def listing(self) -> Listing:
+        return listing(self._tools, self.path)
+
+    @cached_property
+    def hidden(self) -> frozenset[int]:
+        """The lines of the definitions that are excluded."""
+        return self._asked.hidden_lines(self.path)
 
     def name(self) -> Piece:
         return self._piece("path", 0, f"- {code_span(self.path)}\n")
@@ -50,32 +47,57 @@ class FileViews:
         """Return a note's summary, or the name of any other file."""
         return self._block("outline", 1, "summary", self._digest, "") if self._digest else self.name()
 
-    def outline(self, tokens: float, for_bodies: float = 0) -> Piece:
-        """Return as many of the most relevant signatures as `tokens` holds, and at least one.
-
-        `for_bodies` more are spent on writing out those definitions that match the words best.
-        """
-        if not self._signatures or (self._digest and tokens <= 0):
+    def part(self, shown: Shown) -> Piece:
+        shown = Shown(shown.signatures - self.hidden, shown.lines - self.hidden)
+        if not (body := self.listing.write(shown)):
             return self.summary()
-        rows: dict[int, str] = {}
-        for chain in self._by_relevance:
-            new = [index for index in chain if index not in rows]
-            tokens -= sum(map(self._cost, new))
-            if tokens < 0 and rows:
-                break
-            rows |= {index: self._row(index) for index in new}
-        bodies = self._bodies(list(rows), for_bodies) if for_bodies > 0 else {}
-        total = len(self._signatures)
-        note = "outline" if len(rows) == total else f"outline, {len(rows)} of {total}"
-        note += f", {len(bodies)} written out" if bodies else ""
-        body = "".join(row for _, row in sorted((rows | bodies).items()))
-        return self._block("outline", len(bodies) * _BODY + len(rows) + 1, note, self._digest + body, "")
+        total = len(self.listing.outline)
+        outline = "outline" if len(shown.signatures) >= total else f"outline, {len(shown.signatures)} of {total}"
+        level = len(shown.signatures | shown.lines) + len(shown.lines) + 1
+        block = self._block("outline", level, "excerpts" if shown.lines else outline, self._digest + body, "")
+        return block._replace(shown=shown)
 
     def full(self) -> Piece:
-        if not self.text.strip():
-            return self.name()
+        text, everything = self.listing.text, written(range(1, len(self.listing.rows) + 1))
+        if self.hidden or not text.strip():
+            return self.part(everything)
         language = paths.extension(self.path)[1:]
-        return self._block("full", _FULL, "full", self.text, language if language.isalnum() else "")
+        return self._block("full", _FULL, "full", text, language if language.isalnum() else "")._replace(
+            shown=everything
+        )
+
+    def signatures(self, tokens: float, within: range | None = None) -> Shown:
+        """Return as many of the most relevant signatures as `tokens` holds, and at least one but for a note."""
+        if self._digest and tokens <= 0:
+            return Shown()
+        outline, chosen = self.listing.outline, set[int]()
+        for chain in self._by_relevance:
+            line = outline[chain[-1]].line
+            if line not in self.hidden and (within is None or line in within):
+                tokens -= sum(self._cost(index) for index in chain if index not in chosen)
+                if tokens < 0 and chosen:
+                    break
+                chosen.update(chain)
+        return Shown(frozenset(outline[index].line for index in chosen))
+
+    def definition(self, defined: Defined, tokens: float) -> Shown:
+        """Return a definition whole or, if it is too long, its signature, its members' and its best blocks."""
+        source = self.listing
+        overloads = source.overloads(defined)
+        spans = [source.span(overload) for overload in overloads]
+        if sum(map(source.estimate, spans)) <= tokens:
+            return written(*spans)
+        shown = written(*map(source.signature, overloads))
+        longest = max(spans, key=len)
+        if any(other.line in longest and len(other.chain) > len(defined.chain) for other in source.definitions):
+            tokens /= 2
+            shown |= self.signatures(tokens, longest)
+        first, *blocks = [chunk.lines for chunk in source.chunks if chunk.start in longest] or [range(0)]
+        matches = self._tools.match(list(map(source.text_of, blocks)), self._asked.words)
+        for block in (first, *(blocks[index] for index in _best_first(matches))):
+            if (cost := source.estimate(block)) <= tokens:
+                shown, tokens = shown | written(block), tokens - cost
+        return shown
 
     @cached_property
     def _digest(self) -> str:
@@ -83,53 +105,22 @@ class FileViews:
         return digest(note) if note else ""
 
     @cached_property
-    def _signatures(self) -> Sequence[_OutlineRow]:
-        """A file that defines nothing is outlined by its headings, or else by its least indented lines."""
-        if not self.text:
-            return []
-        if found := self._tools.outline(self.path):
-            return [_OutlineRow(definition.line, definition.depth, definition.signature) for definition in found]
-        if is_markdown(self.path):
-            titles = {section.title: section.line for section in reversed(passages(self.text)) if section.title}
-            if titles:
-                return sorted(_OutlineRow(line, 0, title[:_LINE_WIDTH]) for title, line in titles.items())
-        rows = enumerate(lines(self.text)[:_LOOSE_LINES], 1)
-        filled = [_OutlineRow(number, 0, row.strip()[:_LINE_WIDTH]) for number, row in rows if row.strip()]
-        return [row for row in filled if any(map(str.isalnum, row.text))] or filled
-
-    @cached_property
     def _by_relevance(self) -> list[list[int]]:
         """The indexes of each signature and of those that enclose it, the most relevant first."""
-        matches = self._tools.match([row.text for row in self._signatures], self._words)
-        chain: list[int] = []
-        scored: list[tuple[float, list[int]]] = []
-        for index, signature in enumerate(self._signatures):
-            chain = [*chain[: signature.depth], index]
+        outline = self.listing.outline
+        matches = self._tools.match([row.text for row in outline], self._asked.words)
+        chains: list[list[int]] = [[]]
+        scores: list[float] = []
+        for index, signature in enumerate(outline):
+            chains.append([*chains[-1][: signature.depth], index])
             private = " _" in signature.text.partition("(")[0]
-            scored.append((matches[index] - 0.1 * signature.depth - 0.15 * private, chain))
-        return [group for _, group in sorted(scored, key=lambda scored: -scored[0])]
-
-    def _bodies(self, shown: Sequence[int], tokens: float) -> dict[int, str]:
-        rows = lines(self.text)
-        starts = [*(row.line for row in self._signatures), len(rows) + 1]
-        texts = {index: _definition(rows[starts[index] - 1 : starts[index + 1] - 1]) for index in shown}
-        long = {index: text for index, text in texts.items() if "\n" in text}
-        matches = dict(zip(long, self._tools.match(list(long.values()), self._words), strict=True))
-        bodies: dict[int, str] = {}
-        for index in sorted(long, key=lambda index: -matches[index]):
-            written = f"{starts[index]}:\n{long[index]}\n"
-            if matches[index] >= _GOOD_MATCH and (cost := self._tools.count(written)) <= tokens:
-                bodies[index], tokens = written, tokens - cost
-        return bodies
+            scores.append(matches[index] - 0.1 * signature.depth - 0.15 * private)
+        return [chains[index + 1] for index in _best_first(scores)]
 
     def _cost(self, index: int) -> int:
         if index not in self._costs:
-            self._costs[index] = self._tools.count(self._row(index))
+            self._costs[index] = self._tools.count(self.listing.outline[index].written)
         return self._costs[index]
-
-    def _row(self, index: int) -> str:
-        row = self._signatures[index]
-        return f"{row.line}: {'  ' * row.depth}{row.text}\n"
 
     def _block(self, detail: Detail, level: int, note: str, body: str, language: str) -> Piece:
         return self._piece(detail, level, f"{code_span(self.path)} ({note})\n{fence(printable(body), language)}\n\n")
@@ -139,8 +130,5 @@ class FileViews:
         return Piece(("code", self.path), "code", text, provenance, self.path, self._reason, detail, level)
 
 
-def _definition(rows: Sequence[str]) -> str:
-    """Return those of the rows between two signatures that come before the next one's decorators and comments."""
-    indents = [len(row) - len(row.lstrip()) if row.strip() else None for row in rows]
-    after_gaps = (n for n in range(1, len(rows)) if indents[n - 1] is None and indents[n] == indents[0])
-    return "\n".join(rows[: next(after_gaps, None)]).rstrip()
+def _best_first(scores: Sequence[float]) -> list[int]:
+    return sorted(range(len(scores)), key=lambda index: -scores[index])

@@ -16,7 +16,8 @@ _HEADINGS = {
     "memory": "Memory (agents' notes: orientation, never a rule)",
     "links": "Links (→ is “depends on”)",
     "inferred": "Inferred (guesses that nobody has confirmed)",
-    "code": "Code (discovered; outlines give line numbers)",
+    "code": "Code (discovered; by line number)",
+    "tests": "Tests to run",
 }
 _GROUPS = list(_HEADINGS)
 _NAMED_PATHS = 5
@@ -56,6 +57,7 @@ def in_order(held: Iterable[PackedPiece], places: Mapping[str, int]) -> list[Pac
 
 def closing(dropped: Sequence[Dropped], unknowns: int) -> str:
     nouns = {"code": "related file", "contract": "contract passage", "memory": "memory passage", "links": "link"}
+    nouns["tests"] = "test command"
     totals = {noun: sum(piece.part == part for piece in dropped) for part, noun in nouns.items()}
     left = ", ".join(count(total, noun) for noun, total in totals.items() if total) or "nothing"
     unseen = f" Not analysed: {count(unknowns, 'import or file', 'imports or files')} here." if unknowns else ""

@@ -6,9 +6,10 @@ from typing import Literal, NamedTuple, get_args
 
 from ..errors import DriftmapError
 from ..provenance import Provenance
+from ..uses.model import Defined
 
 Detail = Literal["path", "outline", "full"]
-Part = Literal["rules", "contract", "memory", "links", "code"]
+Part = Literal["rules", "contract", "memory", "links", "code", "tests"]
 
 PARTS: tuple[Part, ...] = get_args(Part)
 DEFAULT_BUDGET = 8000
@@ -19,6 +20,7 @@ class Request:
     """What a slice is asked for. With no path and no task, it is about the whole repository."""
 
     paths: tuple[str, ...] = ()
+    """Here, and among the pins and exclusions, a definition is given as `path::name`."""
     task: str = ""
     budget: int = DEFAULT_BUDGET
     pinned: frozenset[str] = frozenset()
@@ -29,7 +31,7 @@ class Request:
 
 
 class Item(NamedTuple):
-    """A rule, a passage of a contract or of memory, a link, or a file."""
+    """A rule, a passage of a contract or of memory, a link, a file, or a command that runs tests."""
 
     path: str
     detail: Detail
@@ -37,6 +39,10 @@ class Item(NamedTuple):
     reason: str
     part: Part
     provenance: Provenance
+    lines: tuple[tuple[int, int], ...] = ()
+    """The first and last line of each run of a file that stands as it is written."""
+    definitions: tuple[Defined, ...] = ()
+    """The definitions that those lines belong to."""
 
 
 class Dropped(NamedTuple):
@@ -58,6 +64,7 @@ class Slice:
     dropped: tuple[Dropped, ...]
     focus: tuple[str, ...]
     """The paths whose links are shown: those asked for, or else the best matches of the task."""
+    test_commands: tuple[str, ...] = ()
 
 
 class BudgetTooSmall(DriftmapError):

@@ -9,6 +9,18 @@ from ..provenance import Provenance
 from .model import BudgetTooSmall, Detail, Part
 
 
+class Shown(NamedTuple):
+    """A part of a file, by line numbers."""
+
+    signatures: frozenset[int] = frozenset()
+    """The lines that stand as rows of an outline."""
+    lines: frozenset[int] = frozenset()
+    """The lines that stand as they are written."""
+
+    def __or__(self, other: "Shown") -> "Shown":
+        return Shown(self.signatures | other.signatures, self.lines | other.lines)
+
+
 class Piece(NamedTuple):
     """One block of a slice's text, at one level of detail."""
 
@@ -24,6 +36,7 @@ class Piece(NamedTuple):
     detail: Detail = "full"
     level: int = 0
     """Of two pieces with one key, the higher says all that the lower does, and replaces it."""
+    shown: Shown = Shown()
 
 
 Prerequisites = Callable[[Piece], Iterable[Piece]]

@@ -47,6 +47,8 @@ class Ranked(NamedTuple):
     reason: str
     source: bool
     """Whether it competes for the first places, as tests, documents and generated code do not."""
+    score: float | None = None
+    """Only the leaders have one."""
 
 
 class _Evidence(NamedTuple):
@@ -75,7 +77,8 @@ def rank(tools: SliceTools, selected: tuple[str, ...], task: str) -> list[Ranked
         order = _best_first(rivals, totals)[:_LONGLIST]
         # Size costs a read, so only the leaders get the finer judgement.
         leaders = {path: _judge(tools, path, evidence, nearness) for path in order[: _SHORTLIST[source]]}
-        ranked += [Ranked(path, leaders[path][1], source) for path in sorted(leaders, key=lambda p: -leaders[p][0])]
+        by_score = sorted(leaders.items(), key=lambda leader: -leader[1][0])
+        ranked += [Ranked(path, reason, source, score) for path, (score, reason) in by_score]
         ranked += [Ranked(path, "a weak match", source) for path in order[len(leaders) :]]
     return ranked
 

@@ -24,12 +24,16 @@ _TASK_NAMES = 10
 
 def by_task(tools: SliceTools, task: str) -> dict[str, Scores]:
     words = query_words(task)
-    pairs = list(dict.fromkeys(map(" ".join, pairwise(spaced(task).split()))))
     return {
         "words": tools.index.scores(words),
         "path": tools.index.scores(words, "path"),
-        "phrases": tools.index.scores(pairs[:_MOST_PHRASES]),
+        "phrases": tools.index.scores(phrases(task)),
     }
+
+
+def phrases(task: str) -> list[str]:
+    """Return the pairs of adjacent words."""
+    return list(dict.fromkeys(map(" ".join, pairwise(spaced(task).split()))))[:_MOST_PHRASES]
 
 
 @remembered

@@ -6,6 +6,7 @@ from functools import wraps
 from typing import Any, Protocol, TypeVar, TypeVarTuple
 
 from ..code.definitions import Definition
+from ..proof.listing import Proof
 from ..snapshot import Snapshot
 from .reader import SliceReader
 
@@ -13,7 +14,7 @@ Memo = OrderedDict[Hashable, Any]
 Arguments = TypeVarTuple("Arguments")
 Answer = TypeVar("Answer")
 
-_MEMO_SIZE = 64
+_MEMO_SIZE = 256
 
 
 class TextIndex(Protocol):
@@ -48,6 +49,11 @@ class SliceTools(Protocol):
     @property
     def memo(self) -> Memo: ...
 
+    @property
+    def proof(self) -> Proof:
+        """The statements as the files alone judge them."""
+        ...
+
     def count(self, text: str) -> int:
         """Count the tokens in a text."""
         ...
@@ -56,6 +62,10 @@ class SliceTools(Protocol):
 
     def match(self, texts: Sequence[str], words: Sequence[str]) -> Sequence[float]:
         """Return how well each text matches the words, from 0 to 1 for the best."""
+        ...
+
+    def match_each(self, texts: Sequence[str], queries: Sequence[Sequence[str]]) -> Sequence[Sequence[float]]:
+        """Return what `match` would for each query."""
         ...
 
 

@@ -83,8 +83,11 @@ class UseFinder:
     def likely(self) -> list[tuple[str, str]]:
         """The files and names of what looks like a definition, found without parsing."""
         written = (path for path, file in self.files.code.files.items() if file.origin == "written")
-        found = ((path, match) for path in written for match in _LOOKS_DEFINED.findall(b"\n" + self.files.data(path)))
-        return list(dict.fromkeys((path, b"".join(match).decode()) for path, match in found))
+        return [(path, name) for path in written for name in self.likely_in(path)]
+
+    def likely_in(self, path: str) -> list[str]:
+        found = _LOOKS_DEFINED.findall(b"\n" + self.files.data(path))
+        return list(dict.fromkeys(b"".join(match).decode() for match in found))
 
     def used_by(self, user: Defined) -> list[Use]:
         """Return the uses that a definition makes of top-level definitions, by their lines."""

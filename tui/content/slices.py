@@ -16,6 +16,7 @@ _PARTS: dict[Part, tuple[str, str, str]] = {
     "memory": ("Memory", "▚", "memory"),
     "links": ("Links", "▒", "accent"),
     "code": ("Code", "▆", "discovered"),
+    "tests": ("Tests to run", "░", "muted"),
 }
 
 

@@ -1,0 +1,33 @@
+"""The must and never instructions of a passage."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from ..documents.repeats import Block, find_blocks
+from ..documents.sentences import read_sentences
+
+
+def order_blocks(rows: Sequence[str]) -> list[Block]:
+    """Return the blocks that give an order. One that ends in a colon brings what it leads to, and a heading all."""
+    blocks = find_blocks(rows)
+    found: list[Block] = []
+    is_led_in = False
+    for before, block in pairwise([None, *blocks]):
+        is_item = rows[block.start].lstrip()[:1] in "-*+|0123456789" or block.wording.startswith(("```", "~~~"))
+        is_led_in = is_led_in and (is_item or (before is not None and before.wording.rstrip("*_").endswith(":")))
+        if is_led_in or _is_order(block):
+            if block.is_heading:
+                return blocks
+            found.append(block)
+            is_led_in = is_led_in or block.wording.rstrip("*_").endswith(":")
+    return found
+
+
+def _is_order(block: Block) -> bool:
+    if block.wording.startswith(("```", "~~~")):
+        return False
+    return any(
+        any(token.has("order") for token in sentence.tokens)
+        or any(verb.has("obligation") and after.has("negation") for verb, after in pairwise(sentence.tokens))
+        for sentence in read_sentences(block.wording, 1, {})
+    )
