@@ -13,6 +13,7 @@ from ..core.code.definitions import Definition
 from ..core.documents.file_names import is_markdown
 from ..core.errors import DriftmapError, Unreadable
 from ..core.proof.listing import Proof
+from ..core.proof.statement import CheckedStatement
 from ..core.repository import paths
 from ..core.repository.ignore import IgnoreRules
 from ..core.repository.memory import MemorySource
@@ -63,10 +64,13 @@ class Slicer:
         """Do now the slow work that the first cut or search would do."""
         self.count("")
         self.index.scores(())
-        self.proof.in_file(paths.ROOT)
+        self.statements("")
+
+    def statements(self, path: str) -> Sequence[CheckedStatement]:
+        return self._proof.in_file(path)
 
     @cached_property
-    def proof(self) -> Proof:
+    def _proof(self) -> Proof:
         return Proof(self.snapshot.without_history())
 
     @property

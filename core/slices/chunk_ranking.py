@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from math import log, log1p
 from typing import NamedTuple
 
-from ..documents.words import query_words, spaced
+from ..documents.words import query_words
 from ..uses.model import Defined
 from .chunks import Chunk
 from .listing import listing
@@ -20,7 +20,6 @@ _EVIDENCE = {
     "identifiers": 1.5,
     "name": 1.15,
     "definition": 0.95,
-    "neighbour": 0.27,
     "shared": 0.69,
     "called": 0.48,
     "calls": 0.47,
@@ -29,6 +28,7 @@ _EVIDENCE = {
 """What speaks for a chunk. One for which nothing does is not ranked."""
 _ODDS = {
     "best of file": -1.25,
+    "neighbour": 0.27,
     "place": -0.6,
     "score": 0.43,
     "file size": -0.48,
@@ -132,8 +132,7 @@ class _Links:
             self._written[file.is_given].update(*(read.identifiers for read in _read(tools, file.path)))
             self._defined[file.is_given].update(found.chain[-1] for found in listing(tools, file.path).definitions)
         self._shared = set(filter(_COMPOUND.search, self._written[True] & self._written[False]))
-        in_task = {spaced(name) for name in _IDENTIFIER.findall(task) if _COMPOUND.search(name)}
-        squeezed = {name.replace(" ", "") for name in in_task}
+        squeezed = {name.replace("_", "").lower() for name in _IDENTIFIER.findall(task) if _COMPOUND.search(name)}
         self._in_task = {name for name in self._holders if name.replace("_", "").lower() in squeezed}
         bodies = (listing(tools, found.path).text_of(range(found.line, found.end_line + 1)) for found in named)
         self._in_named = set(_IDENTIFIER.findall("\n".join(bodies)))

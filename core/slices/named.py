@@ -1,7 +1,7 @@
 """The definitions that a task names, and what an agent needs beside each: its uses, its types and a test."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from .tools import SliceTools, remembered
 
 _NAME = re.compile(r"(`?)((?!\d)[\w$]+(?:(?:::|[.#])(?!\d)[\w$]+)*)(\(?)")
 _LOOKS_LIKE_CODE = re.compile(r"[_.:#]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}")
-_MOST_NAMES = 24
+_MOST_WORDS = 100
 _MOST_DEFINITIONS = 4
 _MOST_MEANINGS = 2
 _MOST_HOLDERS = 200
@@ -45,17 +45,18 @@ def named_in_task(tools: SliceTools, task: str, given: tuple[str, ...], best: tu
     """
     marked: list[Defined] = []
     plain: list[Defined] = []
-    for quote, name, call in islice(dict.fromkeys(_NAME.findall(task)), _MOST_NAMES * 4):
+    for quote, name, call in islice(dict.fromkeys(_NAME.findall(task)), _MOST_WORDS):
         chain = tuple(re.split(r"::|[.#]", name))
         if quote or call or _LOOKS_LIKE_CODE.search(name):
             places = (given, best, _likely_holders(tools, chain[-1]))
-            marked += next(filter(None, (_meanings(tools, chain, files) for files in places)), [])[:_MOST_MEANINGS]
+            meanings = (_meanings(tools, chain, files) for files in places)
+            marked += next(filter(None, meanings), list[Defined]())[:_MOST_MEANINGS]
         elif len(found := _meanings(tools, chain, given or best[:_PLAIN_WORD_FILES])) == 1:
             plain += (defined for defined in found if defined.kind not in ("variable", "module"))
     return list(dict.fromkeys(marked or plain))[:_MOST_DEFINITIONS]
 
 
-def _meanings(tools: SliceTools, chain: tuple[str, ...], files: Iterator[str] | Sequence[str]) -> list[Defined]:
+def _meanings(tools: SliceTools, chain: tuple[str, ...], files: Iterable[str]) -> list[Defined]:
     """What stands before the name is its class, or else its module or package."""
     found: dict[str, Defined] = {}
     for path in files:

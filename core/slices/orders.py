@@ -1,25 +1,28 @@
 """The must and never instructions of a passage."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
 from ..documents.repeats import Block, find_blocks
 from ..documents.sentences import read_sentences
 
+_ITEM = re.compile(r"\s*(?:[-*+] |\d+[.)] |\|)|\s+\S")
+
 
 def order_blocks(rows: Sequence[str]) -> list[Block]:
     """Return the blocks that give an order. One that ends in a colon brings what it leads to, and a heading all."""
     blocks = find_blocks(rows)
     found: list[Block] = []
-    is_led_in = False
-    for before, block in pairwise([None, *blocks]):
-        is_item = rows[block.start].lstrip()[:1] in "-*+|0123456789" or block.wording.startswith(("```", "~~~"))
-        is_led_in = is_led_in and (is_item or (before is not None and before.wording.rstrip("*_").endswith(":")))
+    is_led_in = follows_colon = False
+    for block in blocks:
+        is_led_in = is_led_in and (follows_colon or bool(_ITEM.match(rows[block.start])))
+        follows_colon = block.wording.rstrip("*_").endswith(":")
         if is_led_in or _is_order(block):
             if block.is_heading:
                 return blocks
             found.append(block)
-            is_led_in = is_led_in or block.wording.rstrip("*_").endswith(":")
+            is_led_in = is_led_in or follows_colon
     return found
 
 

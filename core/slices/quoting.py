@@ -155,7 +155,7 @@ def _piece(
 def _marks(tools: SliceTools, path: str, lines: Collection[int]) -> str:
     """Warn of the statements that the files contradict. A rule that the code breaks still binds, and gets no mark."""
     found: dict[str, None] = {}
-    for statement in tools.proof.in_file(path):
+    for statement in tools.statements(path):
         if statement.line in lines and statement.needs_attention and statement.kind != "rule":
             sources = (place.source for place in statement.evidence if place.source in tools.snapshot.tree)
             why = "" if any(map(tools.reader.refusal, sources)) else f": {code_span(statement.reason)}"

@@ -6,7 +6,7 @@ from functools import wraps
 from typing import Any, Protocol, TypeVar, TypeVarTuple
 
 from ..code.definitions import Definition
-from ..proof.listing import Proof
+from ..proof.statement import CheckedStatement
 from ..snapshot import Snapshot
 from .reader import SliceReader
 
@@ -49,9 +49,8 @@ class SliceTools(Protocol):
     @property
     def memo(self) -> Memo: ...
 
-    @property
-    def proof(self) -> Proof:
-        """The statements as the files alone judge them."""
+    def statements(self, path: str) -> Sequence[CheckedStatement]:
+        """Return a contract's statements as the files alone judge them."""
         ...
 
     def count(self, text: str) -> int:
