@@ -15,26 +15,26 @@ from .tools import SliceTools, remembered
 
 # The weights were fitted to the places that real commits changed (docs/slices.md).
 _EVIDENCE = {
-    "words": 1.83,
+    "words": 2.08,
     "phrases": 0.6,
-    "identifiers": 1.5,
-    "name": 1.15,
-    "definition": 0.95,
-    "shared": 0.69,
-    "called": 0.48,
-    "calls": 0.47,
-    "named": 0.5,
+    "identifiers": 0.6,
+    "name": 0.93,
+    "definition": 0.99,
+    "shared": 0.59,
+    "called": 0.37,
+    "calls": 0.65,
+    "named": 1.22,
 }
 """What speaks for a chunk. One for which nothing does is not ranked."""
 _ODDS = {
-    "best of file": -1.25,
-    "neighbour": 0.27,
-    "place": -0.6,
-    "score": 0.43,
-    "file size": -0.48,
-    "size": -0.51,
-    "comment": -0.7,
-    "function": 0.26,
+    "best of file": -1.4,
+    "neighbour": 0.19,
+    "place": -0.59,
+    "score": 0.45,
+    "file size": -0.49,
+    "size": -0.49,
+    "comment": -0.76,
+    "function": 0.13,
 }
 """What makes any of its tokens more or less likely to matter."""
 _IDENTIFIER = re.compile(r"[A-Za-z_$][\w$]{2,}")
