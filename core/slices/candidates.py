@@ -129,7 +129,7 @@ class Candidates:
 
     def view(self, path: str, reason: str) -> FileViews:
         if path not in self._views:
-            self._views[path] = FileViews(self._tools, self._asked, path, reason)
+            self._views[path] = FileViews(self._tools, self._asked, path, reason, (n.defined for n in self.named))
         return self._views[path]
 
     @cached_property

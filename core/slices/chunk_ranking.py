@@ -7,6 +7,7 @@ from math import log, log1p
 from typing import NamedTuple
 
 from ..documents.words import query_words
+from ..text import lines
 from ..uses.model import Defined
 from .chunks import Chunk
 from .listing import listing
@@ -39,6 +40,7 @@ _ODDS = {
 """What makes any of its tokens more or less likely to matter."""
 _IDENTIFIER = re.compile(r"[A-Za-z_$][\w$]{2,}")
 _COMPOUND = re.compile(r"[^\W_]_+[^\W_]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}")
+_DOCSTRING = re.compile(r'^[ \t]*r?""".*?"""', re.MULTILINE | re.DOTALL)
 _COMMENT = ("#", "//", "/*", "*")
 
 
@@ -109,9 +111,14 @@ def chunk_signals(
 def _read(tools: SliceTools, path: str) -> list[_Read]:
     source = listing(tools, path)
     found: list[_Read] = []
+    # A docstring counts as a comment.
+    marked = lines(_DOCSTRING.sub(lambda found: "#" + "\n#" * found[0].count("\n"), source.text))
     for chunk in source.chunks:
         text = source.text_of(chunk.lines)
-        rows = [row for row in map(str.strip, text.split("\n")) if row]
+        rows = [row for row in map(str.strip, marked[chunk.start - 1 : chunk.end]) if row]
+        # The bare first line of a class comes anyway, above any of its members.
+        if chunk.holder and len(rows) == 1 and chunk.holder.line == chunk.start and chunk.holder.end_line > chunk.end:
+            continue
         odds = {
             "size": log(source.estimate(chunk.lines) + 4),
             "comment": sum(row.startswith(_COMMENT) for row in rows) / max(1, len(rows)),
@@ -131,21 +138,25 @@ class _Links:
         for file in files:
             self._written[file.is_given].update(*(read.identifiers for read in _read(tools, file.path)))
             self._defined[file.is_given].update(found.chain[-1] for found in listing(tools, file.path).definitions)
+        if named:
+            # The rest of a named definition's file is no more to the point than any other code.
+            bodies = (listing(tools, found.path).text_of(range(found.line, found.end_line + 1)) for found in named)
+            self._written[True] = set(_IDENTIFIER.findall("\n".join(bodies)))
+            self._defined[True] = {found.chain[-1] for found in named}
+        self._has_named = bool(named)
         self._shared = set(filter(_COMPOUND.search, self._written[True] & self._written[False]))
         squeezed = {name.replace("_", "").lower() for name in _IDENTIFIER.findall(task) if _COMPOUND.search(name)}
         self._in_task = {name for name in self._holders if name.replace("_", "").lower() in squeezed}
-        bodies = (listing(tools, found.path).text_of(range(found.line, found.end_line + 1)) for found in named)
-        self._in_named = set(_IDENTIFIER.findall("\n".join(bodies)))
 
     def signals(self, file: Contender, read: _Read) -> dict[str, float]:
         name = read.chunk.holder.chain[-1] if read.chunk.holder else ""
-        across = not file.is_given
+        across = self._has_named or not file.is_given
         return {
             "identifiers": float(not self._in_task.isdisjoint(read.identifiers)),
             "shared": log1p(sum(self._rarity(found, 0.7) for found in sorted(read.identifiers & self._shared))),
             "called": self._rarity(name, 0.3) * (name in self._written[across]),
             "calls": max((self._rarity(found, 0.3) for found in read.identifiers & self._defined[across]), default=0),
-            "named": self._rarity(name, 0.3) * (name in self._in_named),
+            "named": self._rarity(name, 0.3) * (self._has_named and name in self._written[True]),
         }
 
     def _rarity(self, identifier: str, power: float) -> float:

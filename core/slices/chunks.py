@@ -12,6 +12,7 @@ _LONGEST_SIGNATURE = 200
 _COMMENT = ("#", "//", "/*", "*")
 _GOES_ON = re.compile(r"\s*(?:[)\]}.?:|&]|(?:else|elif|except|finally|catch|end|rescue)\b)")
 _ENDS_SIGNATURE = re.compile(r"(?:[{:;}]|=>?)\s*(?:(?:#|//).*)?$")
+_CLOSES = re.compile(r"(?:\W|end)*")
 _OPENS_BODY = re.compile(r"(?:\)|=>)\s*\{\s*$")
 _LITERAL = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)'|'[(\[\])]+'|\s(?:#|//) .*""")
 
@@ -32,13 +33,25 @@ class Chunk(NamedTuple):
         return range(self.start, self.end + 1)
 
 
-def split_file(rows: Sequence[str], definitions: Sequence[Defined], imports: Collection[int]) -> list[Chunk]:
-    """Return the chunks in order. The file's head, up to the end of the imports that start it, is in none."""
+def import_lines(rows: Sequence[str], definitions: Sequence[Defined], imports: Collection[int]) -> range:
+    """Return the paragraphs of imports that stand before the first definition."""
+    first = min((defined.first_line for defined in definitions), default=len(rows))
+    if not (early := [line for line in imports if line < first]):
+        return range(1, 1)
+    start = next((line for line in range(min(early), 1, -1) if not rows[line - 2].strip()), 1)
+    return range(start, next((line for line in range(max(early), first) if not rows[line - 1].strip()), max(early)) + 1)
+
+
+def split_file(rows: Sequence[str], definitions: Sequence[Defined], start: int) -> list[Chunk]:
+    """Return the chunks from a line on, in order. Closing brackets go with what stands before them."""
     named = sorted(definitions, key=lambda defined: (defined.first_line, -defined.end_line))
-    first = named[0].first_line if named else len(rows)
-    last_import = max((line for line in imports if line < first), default=0)
-    head = next((line for line in range(last_import, first) if last_import and not rows[line - 1].strip()), last_import)
-    return list(_split(rows, Chunk(head + 1, len(rows)), named))
+    found: list[Chunk] = []
+    for chunk in _split(rows, Chunk(start, len(rows)), named):
+        if found and _CLOSES.fullmatch("".join(rows[chunk.start - 1 : chunk.end])):
+            found[-1] = found[-1]._replace(end=chunk.end)
+        else:
+            found.append(chunk)
+    return found
 
 
 def signature_lines(rows: Sequence[str], line: int, end_line: int) -> range:
@@ -48,7 +61,9 @@ def signature_lines(rows: Sequence[str], line: int, end_line: int) -> range:
         code = _LITERAL.sub("", rows[number - 1])
         depth += sum(map(code.count, "([")) - sum(map(code.count, ")]"))
         following = "".join(rows[number : number + 1]).strip()
-        goes_on = code.rstrip().endswith((",", "<")) or following.startswith(("{", ">", "where", "extends", "throws"))
+        goes_on = code.rstrip().endswith((",", "<", "where")) or following.startswith(
+            ("{", ">", "where", "extends", "throws")
+        )
         if _OPENS_BODY.search(code) or (depth <= 0 and (_ENDS_SIGNATURE.search(code) or not goes_on)):
             return range(line, number + 1)
     return range(line, line + 1)

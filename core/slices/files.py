@@ -24,11 +24,12 @@ def written(*spans: Iterable[int]) -> Shown:
 
 
 class FileViews:
-    def __init__(self, tools: SliceTools, asked: Asked, path: str, reason: str) -> None:
+    def __init__(self, tools: SliceTools, asked: Asked, path: str, reason: str, named: Iterable[Defined]) -> None:
         self.path = path
         self._tools = tools
         self._asked = asked
         self._reason = reason
+        self._named = [defined for defined in named if defined.path == path]
         self._costs: dict[int, int] = {}
 
     @cached_property
@@ -48,8 +49,16 @@ class FileViews:
         return self._block("outline", 1, "summary", self._digest, "") if self._digest else self.name()
 
     def part(self, shown: Shown) -> Piece:
+        """The named definitions stand first, and all else in the order of the file."""
         shown = Shown(shown.signatures - self.hidden, shown.lines - self.hidden)
-        if not (body := self.listing.write(shown)):
+        first = frozenset[int]().union(
+            *(self.listing.span(one) for d in self._named for one in self.listing.overloads(d))
+        )
+        parts = (
+            Shown(shown.signatures & first, shown.lines & first),
+            Shown(shown.signatures - first, shown.lines - first),
+        )
+        if not (body := "".join(map(self.listing.write, parts))):
             return self.summary()
         total = len(self.listing.outline)
         outline = "outline" if len(shown.signatures) >= total else f"outline, {len(shown.signatures)} of {total}"

@@ -8,7 +8,7 @@ from .candidates import BREADTH, Candidates
 from .chunk_ranking import RankedChunk
 from .files import FileViews, written
 from .model import Part
-from .named import call_site
+from .named import call_site, uses_piece
 from .packing import Packing, Shown
 from .tools import SliceTools
 
@@ -23,6 +23,8 @@ _DEFINITIONS_SHARE = 0.4
 _CALLS_SHARE = 0.2
 _TYPES_SHARE = 0.08
 _TEST_SHARE = 0.05
+_BREADTH_SHARE = 0.15
+_IMPORTS_SHARE = 0.03
 _WHOLE_FILE_SHARE = 0.2
 """A file that was asked for comes whole, whatever the task, if it takes no more than this."""
 _OUTLINES_SHARE = 0.36
@@ -57,9 +59,12 @@ class Filling:
         if not self._asked.aim:
             self._outlines(top[:1], 2 * self._outline)
         self._context()
+        offer(map(uses_piece, candidates.named), _CALLS_SHARE * self._budget / 2)
         self._surroundings()
-        is_broad = self._outlines(top, 0) if not self._asked.aim else self._bodies()
-        if is_broad := self._outlines(top, self._outline) and is_broad:
+        if self._asked.aim:
+            self._bodies()
+        self._outlines([view for view in top if not self._held(view).lines], 0)
+        if is_broad := self._outlines(top, self._outline):
             offer(view.name() for view in candidates.others[:_NAMED_OTHERS])
             # A lesser file is not worth its full text just because that is short.
             for view in top[: max(_DEEPEST, len(self._asked.paths))]:
@@ -113,15 +118,27 @@ class Filling:
                 if use.within:
                     self._definition(use.within, "", _TEST_SHARE * self._budget / len(every))
 
-    def _bodies(self) -> bool:
-        """Offer the chunks that bear on the aim. Tells whether each of the top files has a place."""
-        top, chunks = self._candidates.top, self._candidates.chunks
-        self._outlines([view for view in top if not self._held(view).lines], 0)
+    def _bodies(self) -> None:
+        """Offer a signature of each top file, the short files that were asked for, and the chunks that bear on the aim.
+
+        The first file comes with its imports, since an edit often needs one more.
+        """
+        top = self._candidates.top
+        floor = self._packing.room - _BREADTH_SHARE * self._budget
         for view in top:
-            if view.path in self._asked.request.paths:
-                self._whole(view, _WHOLE_FILE_SHARE * self._budget)
-        self._chunks(chunks, 1)
-        return all(self._packing.holds(view.name()) for view in top)
+            if not self._held(view).lines and self._packing.room > floor:
+                self._outlines([view], 0)
+        for view in top:
+            everything = range(1, len(view.listing.rows) + 1)
+            if (
+                view.path in self._asked.request.paths
+                and view.listing.estimate(everything) <= _WHOLE_FILE_SHARE * self._budget
+            ):
+                self._show(view, written(everything))
+        for view in top[:1]:
+            if view.listing.estimate(view.listing.imports) <= _IMPORTS_SHARE * self._budget:
+                self._show(view, written(view.listing.imports))
+        self._chunks(self._candidates.chunks, 1)
 
     def _chunks(self, chunks: Sequence[RankedChunk], share: float) -> None:
         """Offer the best chunks, for a share of the room. They go in rounds, so that a file is counted few times."""
@@ -156,17 +173,19 @@ class Filling:
         """Offer a file's full text if it fits, or else an outline."""
         return self._whole(view) or self._outlines([view], tokens)
 
-    def _whole(self, view: FileViews, tokens: float | None = None) -> bool:
+    def _whole(self, view: FileViews) -> bool:
         held = self._packing.held.get(view.name().key)
-        room = (self._packing.room if tokens is None else tokens) + (held.tokens if held else 0)
-        may_fit = self._tools.reader.size(view.path) <= room * _MOST_CHARACTERS_A_TOKEN
-        return may_fit and self._packing.offer([view.full()], room - (held.tokens if held else 0))
+        room = self._packing.room + (held.tokens if held else 0)
+        return self._tools.reader.size(view.path) <= room * _MOST_CHARACTERS_A_TOKEN and self._packing.offer(
+            [view.full()]
+        )
 
     def _show(self, view: FileViews, more: Shown) -> bool:
         """Offer more of a file, beside what is held of it. Little short of the whole, offer the whole."""
         shown = self._held(view) | more
         is_nearly_whole = bool(more.lines) and len(shown.lines) >= _NEARLY_WHOLE * len(view.listing.rows)
-        return (is_nearly_whole and self._whole(view)) or self._packing.offer([view.part(shown)])
+        is_broad = all(other is view or self._packing.holds(other.name()) for other in self._candidates.top)
+        return (is_nearly_whole and is_broad and self._whole(view)) or self._packing.offer([view.part(shown)])
 
     def _held(self, view: FileViews) -> Shown:
         held = self._packing.held.get(view.name().key)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..documents.file_names import is_markdown
 from ..text import lines
 from ..uses.model import Defined, placed
-from .chunks import Chunk, signature_lines, split_file, with_comment
+from .chunks import Chunk, import_lines, signature_lines, split_file, with_comment
 from .packing import Shown
 from .prose import passages
 from .tools import SliceTools, remembered
@@ -46,9 +46,14 @@ class Listing:
         self.definitions = list(placed(path, self._outline))
 
     @cached_property
+    def imports(self) -> range:
+        code = self._tools.snapshot.code
+        statements = code.reader.statements_of(self.path) if self.path in code.files else ()
+        return import_lines(self.rows, self.definitions, [statement.line for statement in statements])
+
+    @cached_property
     def chunks(self) -> list[Chunk]:
-        imports = {imported.line for imported in self._tools.snapshot.code.reader.statements_of(self.path)}
-        return split_file(self.rows, self.definitions, imports)
+        return split_file(self.rows, self.definitions, self.imports.stop)
 
     @cached_property
     def outline(self) -> list[OutlineRow]:

@@ -24,7 +24,8 @@ _MOST_HOLDERS = 200
 _PLAIN_WORD_FILES = 2
 _AROUND = 2
 _LONGEST_CALL = 12
-_LISTED_USES = 24
+_LISTED_FILES = 12
+_LISTED_LINES = 6
 
 
 class Named(NamedTuple):
@@ -114,15 +115,16 @@ def call_site(source: Listing, use: Use) -> range:
 def uses_piece(named: Named) -> Piece:
     """List the uses in one line, so that an agent knows whether the slice shows them all."""
     defined = named.defined
-    by_file: dict[tuple[str, bool], list[str]] = {}
-    for use in named.calls[:_LISTED_USES]:
-        by_file.setdefault((use.path, use.resolved), []).append(str(use.line))
+    by_file: dict[tuple[str, bool], set[int]] = {}
+    for use in (*named.calls, *named.tests):
+        by_file.setdefault((use.path, use.resolved), set()).add(use.line)
     places = [
-        code_span(f"{path}:{','.join(dict.fromkeys(numbers))}") + ("" if resolved else " (by name)")
-        for (path, resolved), numbers in by_file.items()
+        code_span(f"{path}:{','.join(map(str, sorted(lines)))}" if len(lines) <= _LISTED_LINES else path)
+        + (f" ({len(lines)} times)" if len(lines) > _LISTED_LINES else "")
+        + ("" if resolved else " (by name)")
+        for (path, resolved), lines in islice(by_file.items(), _LISTED_FILES)
     ]
-    places += [count(len(named.calls) - _LISTED_USES, "more place")] if len(named.calls) > _LISTED_USES else []
-    places += [count(len({use.path for use in named.tests}), "test file")] if named.tests else []
+    places += [count(len(by_file) - _LISTED_FILES, "more file")] if len(by_file) > _LISTED_FILES else []
     text = f"- Uses of {code_span(defined.id)} (discovered): {', '.join(places) or 'none found'}\n"
     reason = f"the uses of {defined.name}"
     return Piece(("links", "", defined.id), "links", text, defined.provenance, defined.path, reason, "path")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from ..documents.repeats import Block, find_blocks
 from ..documents.sentences import read_sentences
@@ -23,7 +23,12 @@ def order_blocks(rows: Sequence[str]) -> list[Block]:
                 return blocks
             found.append(block)
             is_led_in = is_led_in or follows_colon
-    return found
+    return [*found, *(head for block in found for head in _table_head(blocks, block))]
+
+
+def _table_head(blocks: Sequence[Block], row: Block) -> list[Block]:
+    above = takewhile(lambda block: block.wording.startswith("|"), blocks[blocks.index(row) :: -1])
+    return list(above)[-2:]
 
 
 def _is_order(block: Block) -> bool:

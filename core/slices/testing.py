@@ -38,10 +38,14 @@ def command_pieces(
 
 
 def _tests_of(tools: SliceTools, path: str) -> Iterator[str]:
-    """A file that no test imports or is named after has the tests beside it. A Rust file has its crate's."""
+    """Yield the tests named after a file, or else those beside it, or else those that import it.
+
+    A Rust file stands for the tests of its crate.
+    """
     code = tools.snapshot.code
     if code.is_test(path) or (path in code.files and code.files[path].language == "rust"):
         yield path
     scores = signals.by_links(tools, (path,))["tests"]
-    yield from sorted(scores, key=lambda test: (-scores[test], test))
-    yield from () if scores else sorted(filter(code.is_test, tools.snapshot.tree.children(paths.parent(path))))
+    own = [test for test in scores if scores[test] == 1]
+    beside = list(filter(code.is_test, tools.snapshot.tree.children(paths.parent(path))))
+    yield from sorted(own or beside or scores, key=lambda test: (-scores.get(test, 0), test))

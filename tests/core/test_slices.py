@@ -35,7 +35,7 @@ SHOP = {
     "docs/refunds.md": "# Refunds\n\nA refund reverses a charge.\n",
 }
 QUOTES = {"pay": "must not import `ui/`", "pay/card": "Never import `db/`", "db": "must not import `pay/`"}
-PLACES = [".", "pay", "pay/card", "ui", *SHOP]
+PLACES = [".", "pay", "pay/card", "ui", "db/ledger.py::ledger_step_3", "pay/card/visa.py::visa_refund_step_0", *SHOP]
 
 
 @pytest.fixture(scope="module")
@@ -60,7 +60,8 @@ def smallest(slicer, request):
 REQUESTS = st.builds(
     Request,
     paths=st.lists(st.sampled_from(PLACES), max_size=3).map(tuple),
-    task=st.sampled_from(["", "refund a visa charge", "test the ledger", "返金"]) | st.text(max_size=30),
+    task=st.sampled_from(["", "refund a visa charge", "test the ledger", "fix ledger_step_7", "返金"])
+    | st.text(max_size=30),
     budget=st.integers(-5, 400) | st.integers(400, 5000),
     pinned=st.frozensets(st.sampled_from(PLACES), max_size=2),
     excluded=st.frozensets(st.sampled_from(PLACES), max_size=2),
@@ -107,7 +108,8 @@ def test_prerequisites_are_followed_through_chains_and_cycles_or_nothing_is_take
 
 def test_parts_come_in_order_with_their_provenance(shop):
     made = shop.cut(Request(("pay/refund.py",)))
-    assert list(dict.fromkeys(item.part for item in made.items)) == ["rules", "contract", "memory", "links", "code"]
+    parts = ["rules", "contract", "memory", "links", "code", "tests"]
+    assert list(dict.fromkeys(item.part for item in made.items)) == parts
     assert "`pay` must not import `ui` (declared, `pay/AGENTS.md:5`)" in made.text
     assert "`pay/.acc-memory.md:1` (memory)" in made.text
     assert "`pay/charge.py:1` → `pay/refund.py` (discovered)" in made.text
@@ -140,7 +142,7 @@ def test_an_outline_keeps_the_signatures_that_match_with_their_class():
     methods = "".join(f"    def filler_{n}(self): ...\n" for n in range(400))
     files = {"big.py": f"class Other:\n{methods}class Till:\n{methods}    def round_cents(self): ...\n"}
     text = cut(files, "big.py", task="fix rounding", budget=300).text
-    assert re.search(r"402: class Till.*803:   def round_cents", text, re.DOTALL)
+    assert re.search(r"402: class Till.*803:\n.*    def round_cents", text, re.DOTALL)
 
 
 def test_a_file_too_long_for_the_budget_has_its_best_definition_written_out():
@@ -152,7 +154,7 @@ def test_a_file_too_long_for_the_budget_has_its_best_definition_written_out():
         budget=600,
     )
     assert code(made) == {"big.py": "outline"}
-    assert f"1501:\n{wanted}" in made.text and "return total" not in made.text and "@cache" not in made.text
+    assert f"1501-1503:\n{wanted}" in made.text and "return total" not in made.text and "@cache" not in made.text
 
 
 def test_files_that_share_names_or_imports_outrank_mere_neighbours():

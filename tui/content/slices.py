@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from ...core.slices.model import PARTS, Dropped, Item, Part, Request, Slice
+from ...core.uses.model import Defined, split_id
 from ..page import Block, Excerpt, Line, Listing, Page, Row, field, heading, para
 from .names import glyph, marked
 
@@ -33,7 +34,7 @@ def slice_page(cut: Slice) -> Page:
         title, texture, style = _PARTS[part]
         if items := [item for item in cut.items if item.part == part]:
             rows.append(heading(f"{texture} {title}", style, f"{cut.parts.get(part, 0):,}"))
-            rows += [_item_row(request, item) for item in items]
+            rows += [row for item in items for row in (_item_row(request, item), *_definition_rows(request, item))]
     if request.excluded:
         rows += [heading("Excluded", "muted"), *map(_excluded_row, sorted(request.excluded))]
     if dropped := [dropped for dropped in cut.dropped if dropped.path not in request.excluded]:
@@ -51,20 +52,47 @@ def _bar(cut: Slice) -> Line:
 
 def _item_row(request: Request, item: Item) -> Row:
     state = "pinned " if item.path in request.pinned else ""
-    detail = f"{item.detail} " if item.part == "code" else ""
+    detail = f"{'excerpts' if item.lines and item.detail != 'full' else item.detail} " if item.part == "code" else ""
+    labels = {"rules": item.provenance.place, "contract": item.provenance.place, "tests": item.provenance.detail}
     return Row(
-        item.path if item.part == "code" else f"{item.part}:{item.provenance.place}:{item.path}:{item.reason}",
+        item.path
+        if item.part == "code"
+        else f"{item.part}:{item.provenance.place}:{item.path}:{item.reason}:{labels.get(item.part)}",
         (
             (" ", ""),
             glyph(item.provenance.kind),
-            (item.provenance.place if item.part in ("rules", "contract") else item.path, ""),
+            (labels.get(item.part, item.path), ""),
         ),
         ((state, "accent"), (f"{detail}{item.tokens:>5,}", "muted")),
         partial(_item_detail, item),
         item.path,
         item.provenance,
-        item.path,
+        None if item.part == "tests" else item.path,
     )
+
+
+def _definition_rows(request: Request, item: Item) -> Iterator[Row]:
+    """A whole file lists only its pinned definitions."""
+    for defined in item.definitions:
+        is_pinned = defined.id in request.pinned
+        if is_pinned or item.detail != "full":
+            is_whole = any(first <= defined.line and defined.end_line <= last for first, last in item.lines)
+            yield Row(
+                defined.id,
+                (("     ", ""), (defined.name, "muted")),
+                (("pinned " * is_pinned, "accent"), ("whole" if is_whole else "in part", "muted")),
+                partial(_definition_detail, defined),
+                defined.path,
+                defined.provenance,
+                defined.id,
+            )
+
+
+def _definition_detail(defined: Defined) -> Iterator[Block]:
+    yield para(defined.id, "strong")
+    yield para("p pins it whole, and x leaves it out.", "muted")
+    yield para()
+    yield Excerpt([defined.provenance])
 
 
 def _item_detail(item: Item) -> Iterator[Block]:
@@ -85,4 +113,6 @@ def _dropped_row(dropped: Dropped) -> Row:
 
 def _excluded_row(path: str) -> Row:
     detail = [para(path, "strong"), para("You excluded it. x lets it back in.", "muted")]
-    return Row(f"excluded:{path}", ((" × ", "muted"), (path, "muted")), (), lambda: detail, path, item=path)
+    return Row(
+        f"excluded:{path}", ((" × ", "muted"), (path, "muted")), (), lambda: detail, split_id(path)[0], item=path
+    )

@@ -1,12 +1,15 @@
 """The slice: its task, budget, pins and exclusions."""
 
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import BindingType
 
 from ...core.repository import paths
 from ...core.slices.model import Request, Slice
+from ...core.snapshot import Snapshot
+from ...core.uses.model import split_id
 from ..content.slices import slice_page
 from ..handoff import Text
 from ..keys import bindings
@@ -99,11 +102,9 @@ class SlicePane(Tab):
         slicer = self._slicer
         if slicer is None or slicer.snapshot is not view.snapshot:
             slicer = self._slicer = Slicer(view.snapshot, slicer)
-        tree = view.snapshot.tree
-        pinned, excluded = (
-            frozenset(path for path in chosen if path in tree) for chosen in (request.pinned, request.excluded)
-        )
-        subjects = tuple(path for path in view.subjects if path != paths.ROOT)
+        exists = partial(_exists, view.snapshot)
+        pinned, excluded = (frozenset(filter(exists, chosen)) for chosen in (request.pinned, request.excluded))
+        subjects = tuple(id for id in (view.subjects if view.marked else (view.key,)) if id != paths.ROOT)
         return slicer.cut(replace(request, paths=subjects, pinned=pinned, excluded=excluded))
 
     def _text(self, view: View) -> Text:
@@ -115,3 +116,9 @@ class SlicePane(Tab):
             return cut.text, f"the slice ({cut.tokens:,} tokens)"
 
         return make
+
+
+def _exists(snapshot: Snapshot, id: str) -> bool:
+    """A pin or an exclusion may outlive its file or definition."""
+    path, name = split_id(id)
+    return id in snapshot.tree or any(defined.name == name for defined in snapshot.uses.definitions(path))
