@@ -20,6 +20,7 @@ from statistics import fmean, stdev
 from typing import NamedTuple
 
 from driftmap.analyzers.registry import analyzer, language_of
+from driftmap.core.documents.file_names import is_markdown
 from driftmap.core.documents.words import query_words
 from driftmap.core.slices.model import Request
 from driftmap.core.text import lines, printable
@@ -58,7 +59,7 @@ def git(root: Path, *arguments: str) -> str:
 
 def is_source(path: str) -> bool:
     language = language_of(path)
-    return language is not None and not analyzer(language).is_test(path)
+    return language is not None and not is_markdown(path) and not analyzer(language).is_test(path)
 
 
 def tasks(clone: Path) -> Iterator[Task]:

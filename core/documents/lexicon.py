@@ -116,7 +116,7 @@ LEXICON: dict[tuple[Tag, ...], str] = {
     ("negation", "absent", "exception"): "not yet",
     ("obligation",): "should, do",
     ("obligation", "order"): "must, shall",
-    ("order",): "mandatory, required",
+    ("order",): "mandatory",
     ("auxiliary", "order"): "always",
     ("permission",): "may, can, allowed, permitted, ok, okay",
     ("auxiliary",): """is, are, be, does, have, take, introduce, ever, indirectly, still, strictly,

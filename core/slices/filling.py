@@ -149,10 +149,14 @@ class Filling:
             held = {path: self._held(view).lines | view.hidden for path, view in views.items()}
             chunks = [ranked for ranked in chunks if not held[ranked.path].issuperset(ranked.chunk.lines)]
             planned: dict[str, list[range]] = {}
+            misses = 0
             for ranked in chunks:
                 if ranked.tokens + _FRAME <= tokens:
                     planned.setdefault(ranked.path, []).append(ranked.chunk.lines)
                     tokens -= ranked.tokens + _FRAME
+                # A lesser chunk is not worth its place just because it is short.
+                elif (misses := misses + 1) > _MOST_MISSES:
+                    break
             for path, spans in planned.items():
                 self._show(views[path], written(*spans))
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from math import log, sqrt
 
+from ..documents.file_names import is_markdown
 from ..documents.words import query_words, spaced
 from ..repository import paths
 from ..repository.source import DOCUMENT_LIMIT
@@ -39,7 +40,8 @@ def phrases(task: str) -> list[str]:
 @remembered
 def source_files(tools: SliceTools, with_tests: bool) -> frozenset[str]:
     files = tools.snapshot.code.files.items()
-    return frozenset(path for path, file in files if file.origin == "written" and (with_tests or not file.test))
+    written = (path for path, file in files if file.origin == "written" and (with_tests or not file.test))
+    return frozenset(path for path in written if not is_markdown(path))
 
 
 def by_likeness(tools: SliceTools, files: tuple[str, ...], task: str) -> dict[str, Scores]:

@@ -23,7 +23,9 @@ STEPS = "".join(f"    step_{n} = {n}\n" for n in range(40))
 FILES = {
     "AGENTS.md": "# Shop\n\n## Plants\n\n"
     + "The office plants like a little water on Mondays. " * 20
-    + "\n\n## Releases\n\nWe release on Fridays, after lunch.\n\n- Never edit `vendor/`.\n"
+    + "\n\n## Releases\n\n"
+    + "We release on Fridays, after lunch. " * 20
+    + "\n\n- Never edit `vendor/`.\n"
     + "\n## Money\n\nAn `Invoice` lives in `shop/model.py`, and its tax in `shop/tax.py`.\n",
     "vendor/lib.txt": "",
     "pyproject.toml": "",
