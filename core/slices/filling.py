@@ -25,7 +25,7 @@ _TYPES_SHARE = 0.08
 _TEST_SHARE = 0.05
 _BREADTH_SHARE = 0.15
 _IMPORTS_SHARE = 0.03
-_WHOLE_FILE_SHARE = 0.2
+_WHOLE_FILE_SHARE = 0.3
 """A file that was asked for comes whole, whatever the task, if it takes no more than this."""
 _OUTLINES_SHARE = 0.36
 _LARGEST_OUTLINE = 600

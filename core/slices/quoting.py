@@ -157,8 +157,10 @@ def _marks(tools: SliceTools, path: str, lines: Collection[int]) -> str:
     found: dict[str, None] = {}
     for statement in tools.statements(path):
         if statement.line in lines and statement.needs_attention and statement.kind != "rule":
-            sources = (place.source for place in statement.evidence if place.source in tools.snapshot.tree)
-            why = "" if any(map(tools.reader.refusal, sources)) else f": {code_span(statement.reason)}"
+            places = [place for place in statement.evidence if place.source in tools.snapshot.tree]
+            see = "".join(f" (see {code_span(place.place)})" for place in places[:1] if place.source != path)
+            is_withheld = any(tools.reader.refusal(place.source) for place in places)
+            why = "" if is_withheld else f": {code_span(statement.reason)}{see}"
             found[f"- ⚠ {code_span(statement.text)} is {statement.verdict}{why}\n"] = None
     more = f"- ⚠ So are {len(found) - _MOST_MARKS} more in this passage.\n" if len(found) > _MOST_MARKS else ""
     return "".join(list(found)[:_MOST_MARKS]) + more

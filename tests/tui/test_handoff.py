@@ -43,6 +43,22 @@ async def test_items_are_pinned_and_excluded_and_a_tiny_budget_is_explained(demo
 
 
 @in_loop
+async def test_a_definition_in_the_slice_is_pinned_and_excluded(tmp_path, clipboard):
+    bodies = (f"def step_{n}(order):\n    return order.total + {n}\n\n\n" for n in range(1500))
+    (tmp_path / "steps.py").write_text("".join(bodies))
+    async with exploring(tmp_path) as person:
+        await person.press("7", "n")
+        await person.type("fix step_700")
+        await person.press("slash")
+        await person.type("step_700")
+        await person.press("p", "y")
+        assert person.explorer.pane.row.item == "steps.py::step_700"
+        assert "pinned whole" in person.explorer.pane.row.text
+        await person.press("x", "y")
+        assert ["order.total + 700" in text for text in clipboard] == [True, False]
+
+
+@in_loop
 async def test_with_no_clipboard_it_says_so_and_saves_to_a_new_file_only(demo, tmp_path, monkeypatch):
     def refuse(text):
         raise pyperclip.PyperclipException
