@@ -22,22 +22,23 @@ def definitions_json(snapshot: Snapshot, definitions: Sequence[Defined], uses: S
             {"path": found.path, "name": found.name, "kind": found.kind, "line": found.line, "end_line": found.end_line}
             for found in definitions
         ],
-        "uses": [
-            {
-                "path": use.path,
-                "line": use.line,
-                "within": use.within.name if use.within else None,
-                "of": use.target,
-                "resolved": use.resolved,
-                "is_test": use.is_test,
-                "provenance": provenance_json(use.provenance),
-            }
-            for use in uses
-        ],
+        "uses": list(map(use_json, uses)),
         "statements": [
             {"path": found.path, "line": found.line, "text": found.text, "verdict": found.verdict}
             for found in _statements(snapshot, definitions)
         ],
+    }
+
+
+def use_json(use: Use) -> Json:
+    return {
+        "path": use.path,
+        "line": use.line,
+        "within": use.within.name if use.within else None,
+        "of": use.target,
+        "resolved": use.resolved,
+        "is_test": use.is_test,
+        "provenance": provenance_json(use.provenance),
     }
 
 

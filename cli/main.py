@@ -32,6 +32,8 @@ COMMANDS = (
     "touches",
     "why",
     "diff",
+    "hotspots",
+    "report",
     "gaps",
     "slice",
     "search",

@@ -14,10 +14,10 @@ from ..core.text import count, one_line
 
 _COLOURS = {
     "blue": ("declared", "backed", "unverifiable", "relation", "types"),
-    "green": ("discovered", "holds", "kept"),
+    "green": ("discovered", "holds", "kept", "cycle-shrank", "cycle-gone"),
     "magenta": ("inferred", "unbacked"),
-    "yellow": ("undeclared", "warning", "may-break", "doubtful", "unconfirmed"),
-    "red": ("banned", "reversed", "error", "breaks", "broken"),
+    "yellow": ("undeclared", "warning", "may-break", "doubtful", "unconfirmed", "cycle-new", "cycle-grew", "signature"),
+    "red": ("banned", "reversed", "error", "breaks", "broken", "removed"),
     "cyan": ("memory", "review"),
     "dim": ("tests", "info", "unchecked"),
 }

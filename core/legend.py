@@ -39,6 +39,13 @@ MARKS: dict[str, Mark] = {
     # A rule's status, where it is no verdict.
     "kept": Mark("✓", "kept"),
     "unconfirmed": Mark("?", "unconfirmed"),
+    # What a change did to a cycle or a public definition.
+    "cycle-new": Mark("↺", "new"),
+    "cycle-grew": Mark("↺", "grew"),
+    "cycle-shrank": Mark("↻", "shrank"),
+    "cycle-gone": Mark("✓", "gone"),
+    "removed": Mark("−", "removed"),
+    "signature": Mark("Δ", "new signature"),
     # A link's severity.
     "breaks": Mark("▲", "breaks"),
     "may-break": Mark("△", "may-break"),

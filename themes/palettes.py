@@ -34,11 +34,12 @@ class Palette:
             (self.muted, "muted tests info notes unchecked waived"),
             (self.accent, "accent changed"),
             (self.declared, "declared backed unverifiable relation types"),
-            (self.discovered, "discovered added holds kept"),
+            (self.discovered, "discovered added holds kept cycle-shrank cycle-gone"),
             (self.inferred, "inferred"),
             (self.memory, "memory review"),
             (self.violation, "banned reversed error breaks violations removed broken"),
             (self.behind, "undeclared warning may-break behind not-loaded problems doubtful unconfirmed"),
+            (self.behind, "cycle-new cycle-grew signature"),
             (self.ahead, "unbacked ahead"),
         )
         styles = {name: Style(color=colour) for colour, names in meanings for name in names.split()}

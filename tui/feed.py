@@ -43,7 +43,11 @@ class WatchLost(Message):
 
 class SnapshotFeed:
     def __init__(self, owner: Widget, root: Path, since: str | None, *, watch: bool) -> None:
-        self._owner, self._since, self._should_watch = owner, since, watch
+        """`since` is a commit, or two as `A..B`."""
+        start, _, self.end = (since or "").partition("..")
+        """The commit that is shown in place of the working tree, if any."""
+        self._owner, self._since, self._should_watch = owner, start or None, watch and not self.end
+        self._fixed: Snapshot | None = None
         self._scanner = Scanner(root)
         self._worker = BackgroundWorker(owner)
         self._stop = threading.Event()
@@ -83,8 +87,7 @@ class SnapshotFeed:
     def _derive(self) -> tuple[View, TreeRows]:
         with self._lock:
             changed, self._changed = self._changed, set()
-        scanner = self._scanner
-        snapshot = scanner.scan(self._report) if changed is None else scanner.update(changed, self._report)
+        snapshot = self._scan(changed)
         if self._first:
             early = snapshot.without_history()
             return self._with_rows(View(early, Queue(early)))
@@ -93,6 +96,15 @@ class SnapshotFeed:
             self._latest = self._with_rows(self._compared(View(snapshot, Queue(snapshot), Proof(snapshot))))
         return self._latest
 
+    def _scan(self, changed: set[str] | None) -> Snapshot:
+        scanner = self._scanner
+        if not self.end:
+            return scanner.scan(self._report) if changed is None else scanner.update(changed, self._report)
+        from ..workspace.revision import snapshot_at
+
+        self._fixed = self._fixed or snapshot_at(scanner.root, self.end, self._report)
+        return self._fixed
+
     def _with_rows(self, view: View) -> tuple[View, TreeRows]:
         changed_files = view.comparison.files if view.comparison else ()
         return view, TreeRows(view.snapshot, self._scanner.root.name or "/", changed_files, first=self._first)
@@ -100,13 +112,15 @@ class SnapshotFeed:
     def _compared(self, view: View) -> View:
         if self._since is None:
             return view
-        from ..workspace.revision import compare_with_now, snapshot_at
+        from ..workspace.revision import compare_commits, compare_with_now, snapshot_at
 
         absent = view.snapshot.tree.absent_places
         if self._before is None or self._latest is None or self._latest[0].snapshot.tree.absent_places != absent:
             revision = (self._before and self._before.basis.commit) or self._since
             self._before = snapshot_at(self._scanner.root, revision, self._report, view.snapshot)
-        comparison = compare_with_now(self._scanner.root, self._before, view.snapshot)
+        comparison = (compare_commits if self.end else compare_with_now)(
+            self._scanner.root, self._before, view.snapshot
+        )
         now, before = (
             {(imported.source, imported.target) for imported in side.code.imports}
             for side in (view.snapshot, self._before)

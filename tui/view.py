@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ..core.repository import paths
 
 if TYPE_CHECKING:
+    from ..core.activity.activity import Activity
     from ..core.checks.check import Finding
     from ..core.checks.suggestion import Suggestion
     from ..core.compare.comparison import Comparison
@@ -23,6 +24,8 @@ class View:
     queue: "Queue"
     proof: "Proof | None" = None
     """None at first, while the snapshot is one without history and the statements are still being checked."""
+    activity: "Activity | None" = None
+    """None until a year of history has been read, which waits for the verdicts."""
     comparison: "Comparison | None" = None
     """The comparison with the revision of `--since`."""
     new_imports: frozenset[tuple[str, str]] = frozenset()

@@ -1,7 +1,6 @@
 """A repository's past, from git. Each question costs at most one call, made when it is first asked."""
 
 import os
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
@@ -9,16 +8,16 @@ from pathlib import Path
 
 from ..core.errors import Unreadable
 from ..core.repository import paths
-from ..core.repository.history import Basis, Commit, History, Move, home_after
+from ..core.repository.history import Basis, Commit, History, Move, Work, home_after, is_bot
 from ..core.repository.source import read_code
 from ..core.text import lines
 from .commit_log import PLAIN, last_deletions
 from .disk import DiskSource
+from .last_year import LastYear
 from .past import GitPast
 
 _COMMITS = 2000
 _STEPS = 8
-_BOT = re.compile(r"\bbot\b|dependabot|renovate|github[- ]actions", re.IGNORECASE)
 
 
 class GitHistory(GitPast):
@@ -30,6 +29,9 @@ class GitHistory(GitPast):
     def __init__(self, root: Path, basis: Basis, base: str | None = None, earlier: History | None = None) -> None:
         super().__init__(root, basis, base, earlier)
         self._source = DiskSource(root)
+        self._year: LastYear = (
+            earlier._year if isinstance(earlier, GitHistory) and earlier.tip == self.tip else LastYear()
+        )
 
     def moves(self, path: str) -> Sequence[Move]:
         found: list[Move] = []
@@ -41,7 +43,12 @@ class GitHistory(GitPast):
         return found
 
     def commits(self, directory: str) -> Sequence[Commit]:
-        return [commit for commit in self._commits_by_directory.get(directory, ()) if not _BOT.search(commit.author)]
+        return [commit for commit in self._commits_by_directory.get(directory, ()) if not is_bot(commit.author)]
+
+    def last_year(self) -> Sequence[Work]:
+        if self.tip is None:
+            return ()
+        return self._year.read(self.ask, self.tip, self._files, is_shallow=self.reach() == "shallow")
 
     def is_new(self, path: str, line: int) -> bool:
         # By its text, since uncommitted edits may have moved it.

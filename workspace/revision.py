@@ -80,8 +80,20 @@ def compare_revisions(root: Path, revisions: str, progress: Progress | None = No
     """Compare the two ends of a range, or one revision and the working tree."""
     if not (ends := _range(root, revisions)):
         return compare_since(root, resolve(root, revisions), scan_directory(root, progress), progress)
-    before, after = (snapshot_at(root, commit, progress) for commit in ends)
-    return compare(before, witnessed_by(root, before, after), _between(root, *ends).paths)
+    return compare_commits(root, *(snapshot_at(root, commit, progress) for commit in ends))
+
+
+def compare_commits(root: Path, before: Snapshot, after: Snapshot) -> Comparison:
+    changed = _between(root, before.basis.commit, after.basis.commit or "HEAD").paths
+    return compare(before, witnessed_by(root, before, after), changed)
+
+
+def resolve_since(root: Path, revisions: str) -> str:
+    """Return a commit's id, or a range's two as `A..B`. A range that ends at a clean working tree is its start."""
+    if not (ends := _range(root, revisions)):
+        return resolve(root, revisions)
+    work = _uncommitted(root)
+    return ends[0] if work.before == ends[1] and not work.paths else "..".join(ends)
 
 
 def span_of(root: Path, revisions: str | None) -> RevisionRange:

@@ -1,19 +1,28 @@
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from textwrap import indent
 from typing import NamedTuple
 
 import click
 from rich.text import Text
 
 from ...core.checks.check import Finding
-from ...core.compare.comparison import Comparison, EdgeChange
+from ...core.compare.comparison import Comparison
+from ...core.compare.cycles import CycleChange
+from ...core.compare.definitions import DefinitionChange
+from ...core.compare.edges import EdgeChange
+from ...core.compare.wording import count_cycles, describe_cycle, describe_users
 from ...core.declared.model import Relation
-from ...core.documents.writing import code_span, comment_text
+from ...core.documents.writing import code_span, comment_text, fence
 from ...core.graph.edges import AnyEdge, imports_of, mark_of
 from ...core.legend import MARKS
 from ...core.repository.history import describe_basis
-from ...core.text import count
+from ...core.text import count, list_some, one_line
+from ...core.uses.changes import MOST_FILES
+from ...core.verdicts.judgement import Judgement
 from ...workspace.revision import compare_revisions
 from ..call import Call, headless
+from ..definitions import use_json
 from ..forms import Json, edge_json, finding_json
 from ..listing import all_option, section
 from ..progress import scan_progress
@@ -26,6 +35,8 @@ class _Row(NamedTuple):
     subject: str
     said: str = ""
     place: str = ""
+    code: Sequence[str] = ()
+    """Lines of a diff, shown under it."""
 
 
 @headless
@@ -52,6 +63,21 @@ def result(found: Comparison) -> Json:
         "changed_edges": [{"before": edge_json(old), "after": edge_json(new)} for old, new in found.changed],
         "added_inside": [edge_json(edge) for edge in found.added_inside],
         "removed_inside": [edge_json(edge) for edge in found.removed_inside],
+        "cycles": [
+            {
+                "change": cycle.change,
+                "before": list(cycle.before),
+                "after": list(cycle.after),
+                "imports": [imported.provenance.place for imported in cycle.imports],
+            }
+            for cycle in found.cycles
+        ],
+        "definitions": None if found.definitions is None else list(map(_definition_json, found.definitions)),
+        "statements": [
+            {"path": row.source, "line": row.line, "text": one.statement.reference.written, "verdict": one.verdict}
+            for one in found.statements
+            for row in [one.statement.provenance]
+        ],
         "diagnostics": [finding_json(finding) for finding in found.new],
         "resolved": [finding_json(finding) for finding in found.resolved],
         "changed": list(found.files),
@@ -60,15 +86,39 @@ def result(found: Comparison) -> Json:
     }
 
 
-def _sections(found: Comparison) -> dict[str, Sequence[_Row]]:
+def _definition_json(found: DefinitionChange) -> Json:
+    defined = found.after if found.change == "changed" and found.after else found.before
     return {
-        "New findings": [_finding_row(finding) for finding in found.new],
+        "change": found.change,
+        "path": defined.path,
+        "name": defined.name,
+        "kind": defined.kind,
+        "line": defined.line,
+        "before": found.before.signature,
+        "after": found.after.signature if found.after else None,
+        "moved_to": found.after.path if found.after and found.after.path != found.before.path else None,
+        "users": None if found.uses is None else list(dict.fromkeys(use.path for use in found.uses)),
+        "uses": None if found.uses is None else list(map(use_json, found.uses)),
+    }
+
+
+def _sections(found: Comparison) -> dict[str, Sequence[_Row]]:
+    reported = {(finding.path, finding.line) for finding in found.after.all_findings if finding.judgement}
+    unreported = (one for one in found.statements if (one.contract.path, one.statement.provenance.line) not in reported)
+    return {
+        "New findings": [_finding_row(finding) for finding in found.new if not finding.judgement],
+        "Statements that no longer hold": [
+            *(_finding_row(finding) for finding in found.new if finding.judgement),
+            *map(_statement_row, unreported),
+        ],
+        "Cycles": list(map(_cycle_row, found.cycles)),
+        "Public definitions": list(map(_definition_row, found.definitions or ())),
         "Resolved findings": [_finding_row(finding) for finding in found.resolved],
         "Edges added": [_edge_row(edge) for edge in found.added],
         "Edges removed": [_edge_row(edge) for edge in found.removed],
         "Edges changed": [_change_row(change) for change in found.changed],
-        "Added inside a boundary": [_edge_row(edge) for edge in found.added_inside],
-        "Removed inside a boundary": [_edge_row(edge) for edge in found.removed_inside],
+        "Edges added between folders": [_edge_row(edge) for edge in found.added_inside],
+        "Edges removed between folders": [_edge_row(edge) for edge in found.removed_inside],
         "Changed boundaries": [_Row("", boundary) for boundary in found.boundaries],
         "Not mapped": [_Row("", unknown.path, unknown.detail) for unknown in found.unknowns],
     }
@@ -76,6 +126,23 @@ def _sections(found: Comparison) -> dict[str, Sequence[_Row]]:
 
 def _finding_row(finding: Finding) -> _Row:
     return _Row(finding.severity, finding.code, finding.message, finding.place)
+
+
+def _statement_row(found: Judgement) -> _Row:
+    return _Row(found.verdict, found.statement.reference.written, found.reason, found.statement.provenance.place)
+
+
+def _cycle_row(found: CycleChange) -> _Row:
+    place = found.imports[0].provenance.place if found.imports else ""
+    return _Row(f"cycle-{found.change}", list_some(found.after or found.before), describe_cycle(found), place)
+
+
+def _definition_row(found: DefinitionChange) -> _Row:
+    if found.change == "changed" and found.after:
+        code = [f"- {found.before.signature}", f"+ {found.after.signature}"]
+        return _Row("signature", found.after.name, describe_users(found), found.after.provenance.place, code)
+    moved = f"now in {found.after.path}; " if found.after else ""
+    return _Row("removed", found.before.name, moved + describe_users(found), found.before.path)
 
 
 def _edge_row(edge: AnyEdge) -> _Row:
@@ -97,11 +164,20 @@ def _change_row(change: EdgeChange) -> _Row:
 
 def _summary(found: Comparison) -> str:
     added, removed = len(found.added) + len(found.added_inside), len(found.removed) + len(found.removed_inside)
-    files = f"{count(len(found.files), 'file')} changed"
+    changes = Counter(one.change for one in found.definitions or ())
+    parts = {
+        "Cycles": count_cycles(found.cycles),
+        "Public definitions": ", ".join(f"{number:,} {change}" for change, number in changes.items())
+        if found.definitions is not None
+        else f"not compared, since over {MOST_FILES} source files changed",
+        "Statements": f"{len(found.statements):,} no longer true or in doubt" * bool(found.statements),
+    }
+    said = "".join(f" {subject}: {words}." for subject, words in parts.items() if words)
+    files = f"{count(len(found.files), 'file')} changed."
     if not (added or removed or found.changed or found.new or found.resolved):
-        return f"{files}. Edges and findings are as they were."
+        return files + (f"{said} No edge or finding changed." if said else " Edges and findings are as they were.")
     edges = f"Edges: {added:,} added, {removed:,} removed, {len(found.changed):,} changed"
-    return f"{files}. {edges}. Findings: {len(found.new):,} new, {len(found.resolved):,} resolved."
+    return f"{files}{said} {edges}. Findings: {len(found.new):,} new, {len(found.resolved):,} resolved."
 
 
 def _since(found: Comparison) -> str:
@@ -128,6 +204,8 @@ def _markdown(found: Comparison, limit: int | None) -> Iterator[str]:
             word = f"**{MARKS[row.mark].word}**" if row.mark else ""
             parts = (word, code_span(row.subject), comment_text(row.said), row.place and f"({code_span(row.place)})")
             yield f"- {' '.join(filter(None, parts))}\n"
+            if row.code:
+                yield indent(fence("\n".join(map(one_line, row.code)), "diff"), "  ") + "\n"
         if limit and len(rows) > limit:
             yield f"- … and {len(rows) - limit:,} more\n"
     unknowns = len(found.after.code.unknowns)

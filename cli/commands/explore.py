@@ -9,13 +9,13 @@ from ..launch import open_explorer, theme_option
 @click.command()
 @click.argument("directory", metavar="[DIR]", type=Path, required=False)
 @click.option("--root", type=Path, metavar="DIR", help="The same as DIR. Default: the git root above here.")
-@click.option("--since", metavar="REV", help="Mark what has changed since this revision.")
+@click.option("--since", metavar="REV", help="Mark what has changed since this revision, or in a range A..B.")
 @theme_option
 def command(directory: Path | None, root: Path | None, since: str | None, theme: str) -> None:
     """Open the explorer. This is what `driftmap [DIR]` runs."""
     chosen = choose_root(directory or root)
     if since is not None:
-        from ...workspace.revision import resolve
+        from ...workspace.revision import resolve_since
 
-        since = resolve(chosen, since)
+        since = resolve_since(chosen, since)
     open_explorer(chosen, theme, since)

@@ -1,26 +1,24 @@
 """What a change did to the architecture: two snapshots compared."""
 
-import posixpath
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import NamedTuple
+from functools import cached_property
 
 from ..checks.acceptance import is_accepted
 from ..checks.check import SEVERITIES, Change, Finding
+from ..checks.kinds import cycle
 from ..checks.known_imports import KnownImport, as_known, by_file, further_imports
 from ..checks.registry import run_change_checks
-from ..code.model import Import, Unknown
+from ..code.model import Unknown
 from ..errors import Unreadable
-from ..graph.cycles import Pair
-from ..graph.edges import AnyEdge, Edge, without_relations
-from ..graph.graph import Graph
-from ..graph.matrix import by_ends
-from ..graph.selection import among_children, fork
+from ..graph.edges import AnyEdge, Edge
 from ..impact.touches import unmapped
-from ..repository import paths
 from ..snapshot import Snapshot
+from ..verdicts.judgement import Judgement
+from .cycles import CycleChange, cycle_changes
+from .definitions import DefinitionChange, definition_changes
+from .edges import EdgeChange, sides
 from .relations import relation_changes
 from .renames import Moves, renames
 from .statements import EarlierFailures
@@ -28,24 +26,19 @@ from .statements import EarlierFailures
 _Key = tuple[str, ...]
 
 
-class EdgeChange(NamedTuple):
-    """An edge on both sides, whose status, condition, relation or severity differs."""
-
-    before: AnyEdge
-    after: AnyEdge
-
-
 @dataclass(frozen=True)
 class Comparison:
     before: Snapshot
     after: Snapshot
+    moves: Moves
     added: Sequence[AnyEdge]
     """The new edges that `graph` shows: between boundaries or, where there are none, among the root's children."""
     removed: Sequence[AnyEdge]
     changed: Sequence[EdgeChange]
     added_inside: Sequence[Edge]
-    """The other new edges between sibling directories, at any depth inside one boundary, tests aside."""
+    """The other new edges between folders, at any depth, tests aside."""
     removed_inside: Sequence[Edge]
+    cycles: Sequence[CycleChange]
     new: Sequence[Finding]
     """The new findings, worst first, with those that exist only between two revisions."""
     resolved: Sequence[Finding]
@@ -54,6 +47,17 @@ class Comparison:
     boundaries: Sequence[str]
     """The nearest boundary of each of those files, on either side."""
     unmapped: Sequence[Unknown]
+
+    @cached_property
+    def definitions(self) -> list[DefinitionChange] | None:
+        return definition_changes(self.before, self.after, self.files, self.moves)
+
+    @cached_property
+    def statements(self) -> list[Judgement]:
+        """The statements that are broken or doubtful, and were not so before."""
+        earlier = EarlierFailures(self.before, self.after, self.moves)
+        failing = (found for found in self.after.verdicts.settle() if found.verdict in ("broken", "doubtful"))
+        return [found for found in failing if not earlier.includes(found)]
 
     @property
     def unknowns(self) -> list[Unknown]:
@@ -79,30 +83,34 @@ def compare(before: Snapshot, after: Snapshot, suspects: Iterable[str] | None = 
     doubtful = shared if suspects is None else shared.intersection(suspects)
     files = {path for path in doubtful if _edited(before, after, path, suspected=suspects is not None)}
     files |= before.tree.files ^ after.tree.files
-    old, new = _shown_edges(before.graph, after.graph)
-    lost, gained = _inside_changes(before.graph, after.graph)
+    old, new = sides(before.graph, after.graph)
+    lost, gained = old.only_here(new), new.only_here(old)
     stated, withdrawn, reworded = relation_changes(before.graph, after.graph)
     moves = renames(before, after)
-    between = run_change_checks(Change(before, after, old, new, moves, files))
+    cycles = cycle_changes(old, new, moves)
+    # A cycle that only grew or shrank is neither a new finding nor a resolved one.
+    lasting = {member for one in cycles if one.before and one.after for member in (*one.before, *one.after)}
+
+    def is_news(finding: Finding) -> bool:
+        return finding.check is not cycle.CHECK or finding.subject not in lasting
+
+    between = run_change_checks(Change(before, after, old.edges, new.edges, moves, files))
     found = (
-        *_new(before, after, moves),
+        *filter(is_news, _new(before, after, moves)),
         *(finding for finding in between if not is_accepted(after, finding)),
     )
     return Comparison(
         before,
         after,
-        added=[*(edge for pair, edge in new.items() if pair not in old), *stated],
-        removed=[*(edge for pair, edge in old.items() if pair not in new), *withdrawn],
-        changed=[
-            EdgeChange(old[pair], edge)
-            for pair, edge in new.items()
-            if pair in old and (old[pair].status, old[pair].condition) != (edge.status, edge.condition)
-        ]
-        + [EdgeChange(*pair) for pair in reworded],
-        added_inside=[edge for edge in gained if (edge.source, edge.target) not in new],
-        removed_inside=[edge for edge in lost if (edge.source, edge.target) not in old],
+        moves,
+        added=[*gained, *stated],
+        removed=[*lost, *withdrawn],
+        changed=[*new.changed_from(old), *(EdgeChange(*pair) for pair in reworded)],
+        added_inside=new.folders_only_here(old, gained),
+        removed_inside=old.folders_only_here(new, lost),
+        cycles=cycles,
         new=sorted(found, key=lambda finding: (SEVERITIES.index(finding.severity), finding.path, finding.line or 0)),
-        resolved=_resolved(before, after, moves),
+        resolved=list(filter(is_news, _resolved(before, after, moves))),
         files=sorted(files),
         boundaries=sorted(
             {side.graph.boundaries.nearest(path) for side in (before, after) for path in files & side.tree.files}
@@ -180,48 +188,3 @@ def _edited(before: Snapshot, after: Snapshot, path: str, *, suspected: bool) ->
         except Unreadable:
             contents.append(None)
     return suspected if contents == [None, None] else contents[0] != contents[1]
-
-
-def _shown_edges(before: Graph, after: Graph) -> tuple[dict[Pair, Edge], dict[Pair, Edge]]:
-    """Return each side's edges between boundaries or, if neither has any, those where the code first forks."""
-
-    def among(graph: Graph, directory: str) -> dict[Pair, Edge]:
-        return by_ends(without_relations(among_children(graph, directory)))
-
-    if before.edges or after.edges:
-        return by_ends(before.edges), by_ends(after.edges)
-    both = _holder([place for graph in (before, after) if among(graph, place := fork(graph, paths.ROOT))])
-    return among(before, both), among(after, both)
-
-
-def _holder(some: Sequence[str]) -> str:
-    return (posixpath.commonpath(some) if some else "") or paths.ROOT
-
-
-def _inside_changes(before: Graph, after: Graph) -> tuple[list[Edge], list[Edge]]:
-    """Return the edges between sibling directories of one boundary: those only in `before`, and only in `after`."""
-
-    @cache
-    def siblings(source: str, target: str) -> Pair | None:
-        # Both sides' boundaries count, so that a new contract does not make the edges around it seem to go.
-        if any(side.boundaries.nearest(source) != side.boundaries.nearest(target) for side in (before, after)):
-            return None
-        above = _holder((source, target))
-        pair = paths.step_toward(above, source), paths.step_toward(above, target)
-        return None if above in pair else pair
-
-    def grouped(graph: Graph) -> dict[Pair | None, list[Import]]:
-        found: dict[Pair | None, list[Import]] = defaultdict(list)
-        for imported in graph.code.imports:
-            if not imported.test:
-                target = imported.target if imported.target in graph.tree.directories else paths.parent(imported.target)
-                found[siblings(paths.parent(imported.source), target)].append(imported)
-        return found
-
-    def only(graph: Graph, own: Mapping[Pair | None, list[Import]], other: Container[Pair | None]) -> list[Edge]:
-        pairs = {imported: pair for pair, imports in own.items() if pair and pair not in other for imported in imports}
-        ends = {(imported.source, imported.target): pair for imported, pair in pairs.items()}
-        return list(by_ends(graph.roll_up(pairs, lambda source, target: ends.get((source, target)))).values())
-
-    old, new = grouped(before), grouped(after)
-    return only(before, old, new), only(after, new, old)

@@ -1,6 +1,6 @@
 """Which directories are boundaries, and how an import rolls up to an edge."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -27,10 +27,17 @@ class _Nearest(dict[str, str]):
 
 
 class Boundaries:
-    def __init__(self, declaring_files: Mapping[str, str], code: Code, titles: Mapping[str, str]) -> None:
+    def __init__(
+        self,
+        declaring_files: Mapping[str, str],
+        code: Code,
+        titles: Mapping[str, str],
+        further: Iterable[Boundary] = (),
+    ) -> None:
         """`declaring_files` gives the contract or deliverable that makes each of some directories a boundary.
 
-        `titles` gives the names that some of those files have for their directories.
+        `titles` gives the names that some of those files have for their directories. `further` are
+        the boundaries of another revision.
         """
         origins = {paths.ROOT: Provenance("discovered", paths.ROOT, None, "repository root")}
         for manifest in reversed(code.manifests):
@@ -39,9 +46,10 @@ class Boundaries:
         for directory, file in declaring_files.items():
             origins[directory] = Provenance("declared", file, None, paths.name(file))
         names = {package.directory: package.name for package in reversed(code.packages)} | dict(titles)
-        self._by_id = {id: Boundary(id, names.get(id, paths.name(id)), origins[id]) for id in sorted(origins)}
+        own = {id: Boundary(id, names.get(id, paths.name(id)), origin) for id, origin in origins.items()}
+        self._by_id = dict(sorted(({boundary.id: boundary for boundary in further} | own).items()))
         self._far_end_of_directory = lru_cache(4096)(self._descend)
-        self.nearest_of: Mapping[str, str] = _Nearest({id: id for id in origins})
+        self.nearest_of: Mapping[str, str] = _Nearest({id: id for id in self._by_id})
         """`nearest`, for loops in which a call would be most of the cost."""
 
     def __contains__(self, path: str) -> bool:

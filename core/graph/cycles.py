@@ -32,6 +32,18 @@ def strong_components(onward: Mapping[Node, Iterable[Node]]) -> list[set[Node]]:
     return [nodes for nodes in networkx.strongly_connected_components(network) if len(nodes) > 1]
 
 
+def onward_from(pairs: Iterable[Pair]) -> dict[str, list[str]]:
+    onward: dict[str, list[str]] = defaultdict(list)
+    for source, target in pairs:
+        if source != target:
+            onward[source].append(target)
+    return onward
+
+
+def cycles_among(pairs: Iterable[Pair]) -> list[set[str]]:
+    return strong_components(onward_from(pairs))
+
+
 def lightest_cut(weights: Weights) -> list[Pair]:
     """Return links whose removal leaves no cycle, none needless.
 
@@ -45,11 +57,8 @@ def lightest_cut(weights: Weights) -> list[Pair]:
 
 def cut_of_all_cycles(weights: Weights) -> set[Pair]:
     """Return the lightest cut of each cycle among some links."""
-    onward: dict[str, list[str]] = defaultdict(list)
-    for source, target in weights:
-        onward[source].append(target)
     cycles = (
-        {pair: weights[pair] for pair in weights if members.issuperset(pair)} for members in strong_components(onward)
+        {pair: weights[pair] for pair in weights if members.issuperset(pair)} for members in cycles_among(weights)
     )
     return {pair for cycle in cycles for pair in lightest_cut(cycle)}
 

@@ -21,15 +21,15 @@ def _dashed(edge: AnyEdge) -> bool:
     return not imports_of(edge) or has_status(edge, "tests")
 
 
+def mermaid_label(text: str) -> str:
+    return '"' + re.sub(r"[^\w ./,@+✓↑↓-]", lambda match: f"#{ord(match[0])};", one_line(text)) + '"'
+
+
 def mermaid(nodes: Sequence[str], edges: Sequence[AnyEdge]) -> str:
     ids = {node: f"n{index}" for index, node in enumerate(nodes)}
-
-    def quoted(label: str) -> str:
-        return '"' + re.sub(r"[^\w ./,@+✓-]", lambda match: f"#{ord(match[0])};", one_line(label)) + '"'
-
-    rows = [f"{id}[{quoted(node)}]" for node, id in ids.items()]
+    rows = [f"{id}[{mermaid_label(node)}]" for node, id in ids.items()]
     rows += [
-        f"{ids[edge.source]} {'-.->' if _dashed(edge) else '-->'}|{quoted(_label(edge))}| {ids[edge.target]}"
+        f"{ids[edge.source]} {'-.->' if _dashed(edge) else '-->'}|{mermaid_label(_label(edge))}| {ids[edge.target]}"
         for edge in edges
     ]
     rows += [

@@ -16,7 +16,7 @@ from ..repository.samples import is_sample
 from ..repository.tree import Tree
 from .ban_index import BanIndex
 from .blind_spots import blind_spot, find_build_file
-from .boundaries import Boundaries
+from .boundaries import Boundaries, Boundary
 from .edges import Edge, EdgeStatus, once_each, sort_edges
 from .rules.book import RuleBook
 
@@ -40,13 +40,13 @@ _TESTS = ImportVerdict("tests")
 
 
 class Graph:
-    def __init__(self, tree: Tree, code: Code, declared: Declared) -> None:
+    def __init__(self, tree: Tree, code: Code, declared: Declared, further: Iterable[Boundary] = ()) -> None:
+        """`further` are the boundaries of a revision that this one is compared with."""
         self.tree = tree
         self.code = code
         self.declared = declared
-        self.boundaries = Boundaries(
-            declared.boundary_files, code, {at: deliverable.name for at, deliverable in declared.deliverables.items()}
-        )
+        titles = {at: deliverable.name for at, deliverable in declared.deliverables.items()}
+        self.boundaries = Boundaries(declared.boundary_files, code, titles, further)
         self.rules = RuleBook(declared.names, declared.own_rules)
         self._manifests = frozenset(code.manifests)
         self._unread_packages = frozenset(map(paths.parent, self._manifests & tree.absent))

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from ..code.model import Import
 from ..declared.model import Relation
-from .cycles import EXACT_LIMIT, Pair, cut_of_all_cycles, lightest_cut, strong_components
+from .cycles import EXACT_LIMIT, Pair, cut_of_all_cycles, lightest_cut, onward_from, strong_components
 from .edges import EDGE_STATUSES, AnyEdge, Edge, EdgeType, imports_of
 from .graph import Graph
-from .selection import among_children, fork
+from .levels import forbids_cycles, parts_of
+from .selection import among_parts, fork
 
 Edges = Mapping[Pair, AnyEdge]
 """Edges by their source and target."""
@@ -43,10 +44,20 @@ class Cycle(NamedTuple):
     """The cells whose removal would break the cycle, without their tests' imports, lightest first."""
     exact: bool
     """Whether no smaller cut exists. If not, the cut is a heuristic's."""
+    forbidden_by: str = ""
+    """The language that forbids a cycle among these packages, so that this one is only between folders."""
 
     @property
     def imports(self) -> list[Import]:
         return [imported for edge in self.cut for imported in imports_of(edge)]
+
+    @property
+    def by_target(self) -> list[tuple[str, list[Import]]]:
+        """The cut's imports by the file or package that they go to, the most first."""
+        found: dict[str, list[Import]] = defaultdict(list)
+        for imported in self.imports:
+            found[imported.target].append(imported)
+        return sorted(found.items(), key=lambda group: (-len(group[1]), group[0]))
 
 
 @dataclass(frozen=True)
@@ -58,28 +69,31 @@ class Matrix:
     cells: Edges
     cycles: Sequence[Cycle]
     """The cycles, largest first."""
+    is_flat: bool = False
+    """Whether the children are all of the packages under the directory."""
 
 
-def matrix(graph: Graph, directory: str) -> Matrix:
+def matrix(graph: Graph, directory: str, *, flat: bool = False) -> Matrix:
     """Make the map of a directory.
 
     Tests, reversed declarations and pointers have cells, but count toward no layer, measure or cycle.
     """
     directory = fork(graph, directory)
-    cells = by_ends(among_children(graph, directory))
-    links = {pair: link for pair, edge in cells.items() if (link := _as_structure(edge))}
-    cycles = _cycles(links)
+    part_of = parts_of(graph, directory, flat=flat)
+    cells = by_ends(among_parts(graph, directory, part_of))
+    links = {pair: link for pair, edge in cells.items() if (link := as_structure(edge))}
+    cycles = _cycles(graph, links)
     cycle_of = {member: index for index, cycle in enumerate(cycles) for member in cycle.members}
     head = {member: cycles[index].members[0] for member, index in cycle_of.items()}
     layers = _layers((head.get(source, source), head.get(target, target)) for source, target in links)
     fan_out, fan_in = Counter(source for source, _ in links), Counter(target for _, target in links)
-    with_code = (path for path in graph.tree.children(directory) if _holds_code(graph, path))
+    with_code = (part_of(path) for path in graph.tree.files_under(directory) if path in graph.code.files)
     children = [
         Child(path, layers.get(head.get(path, path), 0), fan_in[path], fan_out[path], cycle_of.get(path))
         for path in dict.fromkeys((*cycle_of, *with_code, *(end for pair in cells for end in pair)))
     ]
     children.sort(key=lambda child: (child.instability is None, -child.layer, head.get(child.path, child.path)))
-    return Matrix(directory, children, cells, cycles)
+    return Matrix(directory, children, cells, cycles, flat)
 
 
 def layer_order(matrix: Matrix) -> list[list[str]]:
@@ -107,7 +121,7 @@ def by_ends(edges: Iterable[EdgeType]) -> dict[Pair, EdgeType]:
     return merged
 
 
-def _as_structure(edge: AnyEdge) -> AnyEdge | None:
+def as_structure(edge: AnyEdge) -> AnyEdge | None:
     """Return what an edge counts for in layers and cycles, if it counts at all."""
     if isinstance(edge, Relation):
         return None if edge.is_pointer else edge
@@ -125,28 +139,16 @@ def _precedence(edge: AnyEdge) -> tuple[str, str, int]:
     return edge.source, edge.target, rank
 
 
-def _holds_code(graph: Graph, path: str) -> bool:
-    return any(file in graph.code.files for file in graph.tree.files_under(path))
-
-
-def _onward(pairs: Iterable[Pair]) -> dict[str, list[str]]:
-    onward: dict[str, list[str]] = defaultdict(list)
-    for source, target in pairs:
-        if source != target:
-            onward[source].append(target)
-    return onward
-
-
 def _layers(pairs: Iterable[Pair]) -> dict[str, int]:
-    onward = _onward(pairs)
+    onward = onward_from(pairs)
     layers: dict[str, int] = {}
     for path in TopologicalSorter(onward).static_order():
         layers[path] = max((layers[target] + 1 for target in onward.get(path, ())), default=0)
     return layers
 
 
-def _cycles(links: Edges) -> list[Cycle]:
-    onward = _onward(links)
+def _cycles(graph: Graph, links: Edges) -> list[Cycle]:
+    onward = onward_from(links)
     cycles: list[Cycle] = []
     for members in sorted(map(sorted, strong_components(onward)), key=lambda members: (-len(members), members)):
         inside = set(members)
@@ -156,5 +158,6 @@ def _cycles(links: Edges) -> list[Cycle]:
         cut = sorted(lightest_cut(weights), key=weights.__getitem__)
         layers = _layers(weights.keys() - cut)
         members.sort(key=lambda member: -layers.get(member, 0))
-        cycles.append(Cycle(members, [links[pair] for pair in cut], len(members) <= EXACT_LIMIT))
+        language = forbids_cycles(graph.code, (imported for pair in pairs for imported in imports_of(links[pair])))
+        cycles.append(Cycle(members, [links[pair] for pair in cut], len(members) <= EXACT_LIMIT, language))
     return cycles

@@ -1,6 +1,7 @@
 """Any file or directory's edges, rolled up: what it depends on, what uses it, and how its children connect."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from ..repository import paths
 from .edges import AnyEdge, leaves_repository, once_each, sort_edges
@@ -79,18 +80,16 @@ def _ends_inside(graph: Graph, directory: str, edges: Iterable[AnyEdge]) -> Iter
 
 def among_children(graph: Graph, directory: str) -> list[AnyEdge]:
     """Return the edges among a directory's children. An import of the directory's own package ends at the directory."""
+    return among_parts(graph, directory, partial(paths.step_toward, directory))
+
+
+def among_parts(graph: Graph, directory: str, part_of: Callable[[str], str]) -> list[AnyEdge]:
+    """Return the edges inside a directory, between the parts that its paths belong to."""
 
     def ends(source: str, target: str) -> tuple[str, str] | None:
-        if not _joins_children(directory, source, target) or target not in graph.tree:
+        if not (paths.holds(directory, source) and paths.holds(directory, target) and target in graph.tree):
             return None
-        return paths.step_toward(directory, source), paths.step_toward(directory, target)
+        pair = part_of(source), part_of(target)
+        return None if pair[0] == pair[1] else pair
 
     return sort_edges([*graph.roll_up(graph.code.imports_from(directory), ends), *graph.roll_up_relations(ends)])
-
-
-def _joins_children(directory: str, source: str, target: str) -> bool:
-    return (
-        paths.holds(directory, source)
-        and paths.holds(directory, target)
-        and paths.step_toward(directory, source) != paths.step_toward(directory, target)
-    )

@@ -1,11 +1,17 @@
 """What driftmap asks of a repository's past."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol
 
 from . import paths
+
+_BOT = re.compile(
+    r"(?i:\bbot\b|_bot\b|dependabot|renovate|github[- ]actions|\bcopilot\b|\bopenhands\b|\(aider\))|[a-z]Bot$"
+    r"|(?i:^(?:claude(?: code| (?:opus|sonnet|haiku).*)?|codex|cursor ?agent|devin ai|gemini(?: cli)?|amp)$)"
+)
 
 
 class Commit(NamedTuple):
@@ -14,6 +20,13 @@ class Commit(NamedTuple):
     date: str = ""
     """The author's date, such as `2025-03-14`."""
     subject: str = ""
+
+
+class Work(NamedTuple):
+    """A commit with the files that it changed, by the names that they have at the tip."""
+
+    commit: Commit
+    files: tuple[str, ...]
 
 
 class FileEdit(NamedTuple):
@@ -88,6 +101,10 @@ class History(Protocol):
         """Return the recent commits by people that changed anything under it, newest first."""
         ...
 
+    def last_year(self) -> Sequence[Work]:
+        """Return the year of commits that ends at the tip, newest first, without bots, merges and sweeping changes."""
+        ...
+
     def is_new(self, path: str, line: int) -> bool:
         """Tell whether the line was written in the last commit."""
         ...
@@ -127,8 +144,16 @@ class NoHistory:
     def commits(self, directory: str) -> Sequence[Commit]:
         return ()
 
+    def last_year(self) -> Sequence[Work]:
+        return ()
+
     def is_new(self, path: str, line: int) -> bool:
         return False
+
+
+def is_bot(author: str) -> bool:
+    """Tell whether a name is a program's, such as an updater's or a coding agent's."""
+    return bool(_BOT.search(author))
 
 
 def home_after(renames: Mapping[str, str], path: str) -> str | None:

@@ -5,16 +5,13 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from ..uses.model import Defined
+from ..uses.signatures import signature_lines
 
 _LONGEST = 16
 """The most lines in a chunk, unless a signature alone is longer."""
-_LONGEST_SIGNATURE = 200
 _COMMENT = ("#", "//", "/*", "*")
 _GOES_ON = re.compile(r"\s*(?:[)\]}.?:|&]|(?:else|elif|except|finally|catch|end|rescue)\b)")
-_ENDS_SIGNATURE = re.compile(r"(?:[{:;}]|=>?)\s*(?:(?:#|//).*)?$")
 _CLOSES = re.compile(r"(?:\W|end)*")
-_OPENS_BODY = re.compile(r"(?:\)|=>)\s*\{\s*$")
-_LITERAL = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)'|'[(\[\])]+'|\s(?:#|//) .*""")
 
 
 class Chunk(NamedTuple):
@@ -52,21 +49,6 @@ def split_file(rows: Sequence[str], definitions: Sequence[Defined], start: int) 
         else:
             found.append(chunk)
     return found
-
-
-def signature_lines(rows: Sequence[str], line: int, end_line: int) -> range:
-    """Return the lines from the start of a definition to the first at which its parameters are closed."""
-    depth = 0
-    for number in range(line, min(end_line, line + _LONGEST_SIGNATURE, len(rows)) + 1):
-        code = _LITERAL.sub("", rows[number - 1])
-        depth += sum(map(code.count, "([")) - sum(map(code.count, ")]"))
-        following = "".join(rows[number : number + 1]).strip()
-        goes_on = code.rstrip().endswith((",", "<", "where")) or following.startswith(
-            ("{", ">", "where", "extends", "throws")
-        )
-        if _OPENS_BODY.search(code) or (depth <= 0 and (_ENDS_SIGNATURE.search(code) or not goes_on)):
-            return range(line, number + 1)
-    return range(line, line + 1)
 
 
 def with_comment(rows: Sequence[str], start: int, floor: int = 1) -> int:

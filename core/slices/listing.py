@@ -7,7 +7,8 @@ from typing import NamedTuple
 from ..documents.file_names import is_markdown
 from ..text import lines
 from ..uses.model import Defined, placed
-from .chunks import Chunk, import_lines, signature_lines, split_file, with_comment
+from ..uses.signatures import signature_lines
+from .chunks import Chunk, import_lines, split_file, with_comment
 from .packing import Shown
 from .prose import passages
 from .tools import SliceTools, remembered

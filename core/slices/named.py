@@ -9,7 +9,7 @@ from ..documents.words import spaced
 from ..documents.writing import code_span
 from ..text import count
 from ..uses.model import Defined, Use
-from .chunks import signature_lines
+from ..uses.signatures import signature_lines
 from .listing import Listing, listing
 from .packing import Piece
 from .signals import source_files, stem

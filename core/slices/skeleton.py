@@ -1,24 +1,20 @@
 """The repository's decision layer, with no code: each boundary's purpose, rules, owners and dependencies."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from math import inf
-from textwrap import shorten
 from typing import NamedTuple
 
 from ..declared.model import Owner
 from ..declared.notes.note import Note
+from ..declared.purposes import document_purpose
 from ..declared.rules.rule import Ban, Reading, Rule
-from ..documents.markdown import read_markdown
-from ..documents.passages import BOLD_LINE_LEVEL
 from ..documents.writing import code_span
 from ..graph.edges import AnyEdge, has_status, sort_edges, urgency, without_relations
 from ..provenance import Provenance
 from ..repository import paths
 from ..repository.samples import is_sample
-from ..repository.source import DOCUMENT_LIMIT
 from ..snapshot import Snapshot
 from ..text import count
 from .layout import at_basis, join
@@ -28,13 +24,6 @@ from .packing import Packing, Piece
 from .reader import SliceReader
 from .rules import cite, place_name, rule_key, rule_line
 from .tools import SliceTools
-
-_PURPOSE_HEADING = re.compile(r"purpose|overview|\babout\b|^what (?:this|it) is|summary", re.IGNORECASE)
-# Not purposes: a field, an include, a badge, a lead-in to a list, or what the file says of itself.
-_NO_PURPOSE = re.compile(
-    r"^\W*(?:owners?|owns|depends on|dependencies)\W*:|^(?:@|\[?!\[|<)|:\W*$|^this (?:file|document)\b", re.IGNORECASE
-)
-_PURPOSE_WIDTH = 240
 
 
 @dataclass
@@ -100,7 +89,7 @@ def _entries(snapshot: Snapshot, reader: SliceReader, path: str) -> list[Skeleto
             found[boundary.id] = SkeletonEntry(
                 boundary.id,
                 boundary.name,
-                next(filter(None, (_purpose(text, reader.text(text)) for text in texts)), None),
+                next(filter(None, (document_purpose(text, reader.text(text)) for text in texts)), None),
                 [] if inherited else [owner for owner in owners if not reader.refusal(owner.provenance.source)],
             )
     for rule in {rule_key(rule): rule for rule in reversed(declared.enforced_rules)}.values():
@@ -141,27 +130,6 @@ def _edges(snapshot: Snapshot, reader: SliceReader, path: str) -> list[AnyEdge]:
     if not without_relations(edges):
         edges += without_relations(links_inside(snapshot, reader, path))
     return [edge for edge in edges if not has_status(edge, "tests") and not is_sample(edge.provenance.source)]
-
-
-def _purpose(path: str, text: str) -> Provenance | None:
-    """Return the first paragraph under a heading such as "Purpose", or else the one that opens the document."""
-    document = read_markdown(text if len(text) <= DOCUMENT_LIMIT else "")
-    # The opening ends with the first list, table, code block or heading after the title.
-    later_headings = (heading.line for heading in document.headings if not heading.is_title)
-    blocks = (*(entry.start for entry in document.entries[:1]), *(block.line for block in document.code_blocks[:1]))
-    opening_end = min((*later_headings, *blocks), default=inf)
-    heading, opening = "", None
-    for passage in document.passages:
-        if 0 < passage.level < BOLD_LINE_LEVEL:
-            heading = passage.text
-        elif passage.kind == "paragraph" and not passage.nesting:
-            wording = shorten(passage.text, _PURPOSE_WIDTH, placeholder="…")
-            if wording and not _NO_PURPOSE.search(wording):
-                purpose = Provenance("declared", path, passage.line, wording)
-                if _PURPOSE_HEADING.search(heading):
-                    return purpose
-                opening = opening or (purpose if passage.line <= opening_end else None)
-    return opening
 
 
 def _heading(entry: SkeletonEntry) -> Piece:

@@ -29,6 +29,8 @@ CALLS = {
     "touches": [],
     "why": ["src/shop/checkout", "src/shop/log"],
     "diff": ["HEAD"],
+    "hotspots": [],
+    "report": [],
     "gaps": [],
     "slice": ["src/shop/pay", "--task", "refund", "--budget", "1500"],
     "search": ["ledger transfer"],

@@ -1,9 +1,9 @@
 import pytest
 
 from driftmap.core.errors import DriftmapError
-from driftmap.core.slices.chunks import signature_lines
 from driftmap.core.slices.model import Request
 from driftmap.core.slices.orders import order_blocks
+from driftmap.core.uses.signatures import signature_lines
 from driftmap.workspace.slicer import Slicer
 from support import snapshot_of
 

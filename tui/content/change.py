@@ -5,18 +5,23 @@ from dataclasses import replace
 from functools import partial
 
 from ...core.checks.check import DriftGroup, Finding
+from ...core.compare.cycles import CycleChange
+from ...core.compare.definitions import DefinitionChange
+from ...core.compare.wording import describe_cycle, describe_users
 from ...core.graph.edges import AnyEdge, imports_of
+from ...core.legend import MARKS
 from ...core.repository import paths
-from ..page import Block, Para, Row, heading, para
+from ..page import Block, Excerpt, Listing, Para, Row, heading, para
 from ..view import View
 from .edges import edge_detail
-from .names import arrow
+from .names import arrow, glyph, short
 
 
 def change_rows(view: View, finding_row: Callable[[Finding, DriftGroup], Row]) -> list[Row]:
     change = view.comparison
     if change is None:
         return []
+    is_here = partial(paths.holds, view.selection)
     edges = {
         ("+", "added"): (*change.added, *change.added_inside),
         ("−", "removed"): (*change.removed, *change.removed_inside),
@@ -24,12 +29,14 @@ def change_rows(view: View, finding_row: Callable[[Finding, DriftGroup], Row]) -
     }
     rows = [
         *(_tagged(finding_row(finding, finding.group), "new") for finding in change.new if view.concerns(finding)),
+        *(_cycle_row(found) for found in change.cycles if any(map(is_here, (*found.before, *found.after)))),
+        *(_definition_row(found) for found in change.definitions or () if is_here(found.before.path)),
         *(_resolved(finding_row(finding, "notes"), finding) for finding in change.resolved if view.concerns(finding)),
         *(
             _edge_row(edge, sign, word)
             for (sign, word), found in edges.items()
             for edge in found
-            if paths.holds(view.selection, edge.source) or paths.holds(view.selection, edge.target)
+            if is_here(edge.source) or is_here(edge.target)
         ),
     ]
     since = (change.before.basis.commit or "")[:7]
@@ -43,6 +50,43 @@ def _tagged(row: Row, word: str) -> Row:
 def _resolved(row: Row, finding: Finding) -> Row:
     detail = [para(f"Resolved: {finding.code}", "strong"), para(finding.message, "muted")]
     return replace(_tagged(row, "resolved"), detail=lambda: detail, item=None)
+
+
+def _cycle_row(found: CycleChange) -> Row:
+    members, mark = found.after or found.before, f"cycle-{found.change}"
+    detail = [
+        para(f"A cycle of {len(members):,}: {found.change}", "strong"),
+        para(describe_cycle(found)),
+        *(para(member, "muted") for member in members),
+        para(),
+        Excerpt([imported.provenance for imported in found.imports]),
+    ]
+    label = ((" ", ""), glyph(mark), (", ".join(map(short, members)), ""))
+    place = found.imports[0].provenance if found.imports else None
+    return Row(f"cycle:{members}", label, ((f"cycle {found.change}", mark),), lambda: detail, members[0], place)
+
+
+def _definition_row(found: DefinitionChange) -> Row:
+    mark, now = "removed" if found.change == "removed" else "signature", found.after
+    signatures = f"- {found.before.signature}\n" + (f"+ {now.signature}" if now else "")
+    # The uses of a removed one are lines of the earlier revision.
+    uses = [use.provenance for use in found.uses or () if found.change == "changed"]
+    detail = [
+        para(found.before.id, "strong"),
+        Listing(signatures, "diff"),
+        para(describe_users(found)),
+        para(),
+        Excerpt(uses),
+    ]
+    label = ((" ", ""), glyph(mark), (found.before.name, ""))
+    return Row(
+        f"definition:{found.before.id}",
+        label,
+        ((MARKS[mark].word, mark),),
+        lambda: detail,
+        now.id if now else found.before.path,
+        now and now.provenance,
+    )
 
 
 def _edge_row(edge: AnyEdge, sign: str, word: str) -> Row:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...core.checks.acceptance import is_accepted
 from ...core.checks.check import GROUP_TITLES, SEVERITIES, DriftGroup, Finding
-from ...core.checks.kinds import no_dependency_list
+from ...core.checks.kinds import cycle, no_dependency_list
 from ...core.proof.wording import describe_tally
 from ...core.provenance import Provenance
 from ...core.repository import paths
@@ -36,8 +36,13 @@ def drift_page(view: View, *, is_unfolded: bool) -> Page:
     rows = change_rows(view, partial(_row, view))
     still_open = _by_urgency([finding for finding in here if not is_accepted(snapshot, finding)])
     for group, title in GROUP_TITLES.items():
-        section = _section(view, title, group, [finding for finding in still_open if finding.group == group])
-        rows += _folded(section, is_unfolded) if group == "notes" else section
+        findings = [finding for finding in still_open if finding.group == group]
+        if group == "notes":
+            rows += _section(view, "Cycles", "problems", [found for found in findings if found.check is cycle.CHECK])
+            notes = [found for found in findings if found.check is not cycle.CHECK]
+            rows += _folded(_section(view, title, group, notes), is_unfolded)
+        else:
+            rows += _section(view, title, group, findings)
     rows += _section(view, "Dismissed", "notes", dismissed)
     elsewhere = sum(finding.severity != "info" for finding in snapshot.findings if not view.concerns(finding))
     if not snapshot.declared.contracts:
@@ -104,13 +109,15 @@ def _row(view: View, finding: Finding, group: DriftGroup) -> Row:
         label = (("" if subject == paths.ROOT else f"{short(subject)}: ", "muted"), (said or "", ""))
     elif finding.rule and finding.rule.is_unconfirmed and finding.target:
         label = arrow(view.snapshot.graph.rules.open_breaches(finding.rule)[0].source, finding.target)
+    elif finding.check is cycle.CHECK:
+        label = ((finding.message.partition(" depend on")[0], ""),)
     elif finding.target and finding.check.is_about_target:
         label = arrow(subject, finding.target)
     else:
         label = ((finding.path if subject == paths.ROOT else subject, ""),)
     return Row(
         finding.id,
-        ((f" {GLYPHS.get(group, '·')} ", group), *label),
+        ((f" {'↺' if finding.check is cycle.CHECK else GLYPHS.get(group, '·')} ", group), *label),
         ((finding.broken_by.id[:7], "accent") if finding.broken_by else (finding.check.label, "muted"),),
         partial(_detail, view, finding),
         contract.directory if contract else finding.path,

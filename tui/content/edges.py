@@ -24,6 +24,7 @@ from ...core.repository import paths
 from ...core.text import count
 from ..page import Block, Excerpt, Line, Page, Para, Row, field, heading, para
 from ..view import View
+from .activity import companion_rows
 from .names import arrow, glyph, marked, short
 from .uses import used_page, uses_page
 
@@ -45,9 +46,14 @@ class EdgePages(NamedTuple):
 
 
 def edge_pages(view: View) -> EdgePages:
-    """A directory that only tests and declarations reach, or nothing does, shows the edges among its children."""
     if view.definition:
         return EdgePages(used_page(view, view.definition), uses_page(view, view.definition))
+    inferred = companion_rows(view.activity, view.selection)
+    return EdgePages(*(page._replace(rows=[*page.rows, *inferred]) for page in _linked(view)))
+
+
+def _linked(view: View) -> EdgePages:
+    """A directory that only tests and declarations reach, or nothing does, shows the edges among its children."""
     graph, selection = view.snapshot.graph, view.selection
     outgoing, incoming = depends_on(graph, selection), used_by(graph, selection)
     if not any(file in graph.code.files for file in graph.tree.files_under(selection)):

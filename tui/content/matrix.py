@@ -1,25 +1,29 @@
-"""The lines of the map, and the lists that open from it."""
+"""The lines of the map."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
+from dataclasses import replace
 
-from rich.cells import cell_len, chop_cells, set_cell_size
+from rich.cells import cell_len, set_cell_size
 
-from ...core.code.model import Import
-from ...core.graph.edges import AnyEdge, describe_imports, has_status, imports_of, mark_of
-from ...core.graph.matrix import Child, Matrix
+from ...core.compare.cycles import CycleChange
+from ...core.graph.edges import AnyEdge, Edge, describe_imports, has_status, imports_of, mark_of
+from ...core.graph.layered import part_name
+from ...core.graph.matrix import Matrix
 from ...core.legend import MARKS
 from ...core.repository import paths
-from ...core.text import count, one_line
-from ..page import Block, Excerpt, Line, Page, Row, Span, heading, para
-from .edges import edge_detail
-from .names import arrow, glyph, marked
+from ...core.text import one_line
+from ..page import Line, Span
+from .names import marked
 
-CELL = 5
 HEADS = 3
+_CELL = 5
+_WIDEST_CELL = 14
 _LARGE = 40
 _MEASURES = "  in out   I "
+_LAYER = 3
+_WORD = re.compile(r"[^-_./ ]*[-_./ ]?")
 
 
 class MatrixLayout:
@@ -29,11 +33,29 @@ class MatrixLayout:
     nearly empty, and that brings its cells together.
     """
 
-    def __init__(self, matrix: Matrix, *, tests: bool, by_use: bool | None, folders: frozenset[str]) -> None:
+    def __init__(
+        self,
+        matrix: Matrix,
+        *,
+        tests: bool,
+        by_use: bool | None,
+        folders: frozenset[str],
+        changes: Sequence[CycleChange] = (),
+    ) -> None:
         self.matrix, self.children = matrix, matrix.children
-        self.names = [self._name(child, folders) for child in self.children]
+        self.names = [
+            one_line(part_name(matrix, child.path)) + "/" * (matrix.directory != child.path in folders)
+            for child in self.children
+        ]
         index = {child.path: number for number, child in enumerate(self.children)}
-        shown = {pair: edge for pair, edge in matrix.cells.items() if tests or not has_status(edge, "tests")}
+        self.changes = [found for found in changes if len(index.keys() & {*found.before, *found.after}) > 1]
+        """What became of this map's cycles since the revision that it is compared with."""
+        self._heads = _without_shared_start([name.rstrip("/") for name in self.names])
+        shown = {
+            pair: edge if tests else _without_tests(edge)
+            for pair, edge in matrix.cells.items()
+            if tests or not has_status(edge, "tests")
+        }
         uses = Counter(index[target] for _, target in shown)
         self.by_use = bool(uses) and (len(self.children) > _LARGE if by_use is None else by_use)
         self.columns = sorted(uses, key=lambda child: (-uses[child], child)) if self.by_use else range(len(index))
@@ -51,22 +73,39 @@ class MatrixLayout:
 
     def margin(self, width: int) -> int:
         """Return the cells before the first column."""
-        return self._digits + 4 + self._name_width(width) + len(_MEASURES)
+        return _LAYER + self._digits + 4 + self._name_width(width) + len(_MEASURES)
+
+    def cell_width(self, width: int) -> int:
+        """The columns share the room that there is, until their names fit."""
+        wanted = max((cell_len(self._heads[row]) + 1 for row in self.columns), default=0)
+        return max(_CELL, min(wanted, _WIDEST_CELL, (width - self.margin(width) - 1) // max(1, len(self.columns))))
 
     def heads(self, width: int, columns: range, current: int) -> tuple[Line, ...]:
+        cell = self.cell_width(width)
+
         def line(lead: str, labels: Sequence[str]) -> Line:
             spans = (
-                (" " * (CELL - cell_len(label)) + label, "key" if column == current else "muted")
+                (" " * (cell - cell_len(label)) + label, "key" if column == current else "muted")
                 for column, label in zip(columns, labels, strict=True)
             )
             return ((lead.rjust(self.margin(width)), "muted"), *spans)
 
-        names = [chop_cells(self.names[self.columns[column]].rstrip("/"), CELL - 1) for column in columns]
+        names = [_two_lines(self._heads[self.columns[column]], cell - 1) for column in columns]
         return (
-            line("", [name[0] for name in names]),
-            line("", [set_cell_size("".join(name[1:2]), CELL - 1) for name in names]),
-            line(_MEASURES, [str(self.columns[column] + 1) for column in columns]),
+            line("", [first for first, _ in names]),
+            line("", [second for _, second in names]),
+            line(
+                "layer" + _MEASURES.rjust(self.margin(width) - 5), [str(self.columns[column] + 1) for column in columns]
+            ),
         )
+
+    def band(self, row: int) -> str:
+        """Name a row's layer. Those with no link are in none."""
+        child = self.children[row]
+        return "-" if child.instability is None else str(child.layer)
+
+    def ends_band(self, row: int) -> bool:
+        return row + 1 < len(self.children) and self.band(row) != self.band(row + 1)
 
     def lead(self, row: int, width: int, *, current: bool) -> Line:
         child = self.children[row]
@@ -74,21 +113,23 @@ class MatrixLayout:
         room = self._name_width(width)
         name = self.names[row] if len(self.names[row]) <= room else self.names[row][: room - 1] + "…"
         return (
+            (f"{self.band(row) if not row or self.ends_band(row - 1) else '':>{_LAYER - 1}}│", "accent"),
             (f" {row + 1:>{self._digits}} ", "key" if current else "muted"),
-            ("  " if child.cycle is None else "↺ ", "warning"),
+            (" " if child.cycle is None else "↺", "warning"),
+            self._cycle_change(child.path),
             (set_cell_size(name, room), "key" if current else ""),
             (f"{_short(child.fan_in):>4}{_short(child.fan_out):>4}{instability:>4} ", "muted"),
         )
 
-    def cell(self, row: int, column: int) -> Span:
+    def cell(self, row: int, column: int, width: int) -> Span:
         edge = self.cells.get((row, column))
         if edge is None:
-            return (f"{'╲':>{CELL}}", "muted") if row == self.columns[column] else (f"{'·':>{CELL}}", "rule")
+            return ("╲".rjust(width), "muted") if row == self.columns[column] else ("·".rjust(width), "rule")
         cut = (edge.source, edge.target) in self._cut and has_status(edge, "discovered", "backed")
         text = ("↺" if cut else MARKS[mark_of(edge)].glyph) + (
             _short(len(imports_of(edge))) if imports_of(edge) else ""
         )
-        return f"{text:>{CELL}}", "warning" if cut else mark_of(edge)
+        return text.rjust(width), "warning" if cut else mark_of(edge)
 
     def in_cycle(self, row: int, column: int) -> bool:
         return (
@@ -114,64 +155,50 @@ class MatrixLayout:
             (f"layer {child.layer}, used by {child.fan_in:,}, uses {child.fan_out:,}{instability}", "muted"),
         )
         if child.cycle is not None:
-            about += ((f"  ↺ cycle of {len(self.matrix.cycles[child.cycle].members):,}: c to break", "warning"),)
+            cycle = self.matrix.cycles[child.cycle]
+            members = f"{len(cycle.members):,}" + f" folders, not {cycle.forbidden_by} packages" * bool(
+                cycle.forbidden_by
+            )
+            about += ((f"  ↺ cycle of {members}: c to break", "warning"),)
         return cell, about
 
-    def _name(self, child: Child, folders: frozenset[str]) -> str:
-        own = child.path == self.matrix.directory
-        return "(own files)" if own else one_line(paths.name(child.path)) + "/" * (child.path in folders)
+    def _cycle_change(self, path: str) -> Span:
+        """Mark a row that came into a cycle, or left one."""
+        for found in self.changes:
+            if path in found.after and (path not in found.before or found.joined > 1):
+                return "+", "removed"
+            if path in found.before and path not in found.after:
+                return "−", "added"
+        return " ", ""
 
     def _name_width(self, width: int) -> int:
-        return max(4, min(self._longest, width // 5))
+        return max(4, min(self._longest, max(width // 5, min(width // 3, width - 30 - _CELL * len(self.columns)))))
 
 
 def _short(number: int) -> str:
     return str(number) if number < 1000 else f"{min(99, number // 1000)}k"
 
 
-def cell_page(edge: AnyEdge) -> Page:
-    whole = Row(
-        "\0edge", (glyph(mark_of(edge)), *arrow(edge.source, edge.target)), (), partial(edge_detail, edge), edge.source
-    )
-    return Page(
-        [whole, *_import_rows(imports_of(edge), paths.parent(edge.source))], title=f"{edge.source} → {edge.target}"
-    )
+def _without_tests(edge: AnyEdge) -> AnyEdge:
+    """A cell that only tests make a violation keeps them."""
+    own = tuple(imported for imported in imports_of(edge) if not imported.test)
+    return replace(edge, imports=own) if isinstance(edge, Edge) and (own or edge.status != "banned") else edge
 
 
-def cycle_page(matrix: Matrix, index: int) -> Page:
-    cycle = matrix.cycles[index]
-    rows: list[Row] = []
-    for edge in cycle.cut:
-        label = " → ".join(paths.name(end) for end in (edge.source, edge.target))
-        rows.append(heading(label, aside=count(len(imports_of(edge)), "import")))
-        declared = Row(label, ((" the declaration", ""),), (), partial(edge_detail, edge), edge.source, edge.provenance)
-        rows += _import_rows(imports_of(edge), matrix.directory) or [declared]
-    title = f"Removing {count(len(cycle.imports), 'import')} breaks this cycle of {len(cycle.members):,}"
-    return Page(rows, note="the fewest possible" if cycle.exact else "a heuristic: fewer may do", title=title)
+def _without_shared_start(names: Sequence[str]) -> list[str]:
+    """Drop the first word that most names share, such as a workspace's prefix, and the folders above each."""
+    last = [paths.name(name) for name in names]
+    firsts = Counter(word for name in last if (word := _WORD.findall(name)[0]) != name and not word.endswith("."))
+    return [name.removeprefix(next((w for w, n in firsts.items() if 2 * n > len(last) > 2), "")) for name in last]
 
 
-def _import_rows(imports: Sequence[Import], directory: str) -> list[Row]:
-    by_line: dict[tuple[str, int], Import] = {}
-    for imported in imports:
-        by_line.setdefault((imported.source, imported.line), imported)
-    return [
-        Row(
-            f"{imported.source}:{imported.line}:{imported.target}",
-            (
-                (" ", ""),
-                (
-                    f"{paths.relative(directory, imported.source)}:{imported.line}",
-                    "",
-                ),
-            ),
-            (("test" if imported.test else imported.kind, "muted"),),
-            partial(_import_detail, imported),
-            imported.source,
-            imported.provenance,
-        )
-        for imported in by_line.values()
-    ]
+def _two_lines(name: str, width: int) -> tuple[str, str]:
+    """Break a name between its words only. What still does not fit ends in an ellipsis."""
 
+    def cut(text: str) -> str:
+        return text if cell_len(text) <= width else set_cell_size(text, width - 1) + "…"
 
-def _import_detail(imported: Import) -> list[Block]:
-    return [para(f"A {imported.kind} import of {imported.target}", "strong"), para(), Excerpt([imported.provenance])]
+    words: list[str] = _WORD.findall(name)
+    fitting = max(1, sum(cell_len("".join(words[: end + 1]).rstrip("-_./ ")) <= width for end in range(len(words))))
+    first, rest = "".join(words[:fitting]).rstrip("-_./ "), "".join(words[fitting:])
+    return (cut(first), cut(rest)) if rest else ("", cut(first))

@@ -10,6 +10,8 @@ from ...core.repository import paths
 from ...core.snapshot import Snapshot
 from ...core.text import count
 from ..page import Block, Clipped, Excerpt, Para, Span, WholeFile, field, para
+from ..view import View
+from .activity import activity_fields
 from .names import marked
 
 _MOST_NAMES = 24
@@ -25,10 +27,12 @@ _FIRST_STEPS = {
 }
 
 
-def overview(snapshot: Snapshot, path: str) -> Iterator[Block]:
+def overview(view: View, path: str) -> Iterator[Block]:
+    snapshot = view.snapshot
     is_file = path in snapshot.tree.files
     if is_file and path not in snapshot.code.files:
         yield Para(((path, "strong"), ("  a note: C shows its case" * (path in snapshot.declared.notes), "muted")))
+        yield from activity_fields(view.activity, path)
         yield para()
         yield WholeFile(path)
         return
@@ -50,6 +54,7 @@ def overview(snapshot: Snapshot, path: str) -> Iterator[Block]:
         yield from (field("Check", (check, "")) for check in deliverable.checks)
     yield from _contents(snapshot, path)
     yield from _rules(snapshot, path)
+    yield from activity_fields(view.activity, path)
     yield from _outside(snapshot, path)
     if path == paths.ROOT:
         yield para()

@@ -1,7 +1,7 @@
 """The boundary tree's rows."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import islice
 
 from ...core.checks.check import DriftGroup
@@ -63,7 +63,8 @@ class TreeRows:
             path = children[0]
         return path
 
-    def visible(self, opened: Collection[str], marked: Collection[str]) -> Iterator[Row]:
+    def visible(self, opened: Collection[str], marked: Collection[str], heat: Mapping[str, int]) -> Iterator[Row]:
+        """Siblings go by their `heat`, and then by name."""
         stack = [(paths.ROOT, self._title, 0)]
         while stack:
             path, name, depth = stack.pop()
@@ -72,7 +73,13 @@ class TreeRows:
             toggle = "  " if path in self._tree.files and not definitions else "▾ " if is_open else "▸ "
             yield self._row(path, (("  " * max(0, depth - 1) + " " * bool(depth) + toggle, "muted"),), name, marked)
             yield from _definition_rows(definitions, depth)
-            children = sorted(self._tree.children(path), key=self._order, reverse=True) if is_open else ()
+            children = (
+                sorted(
+                    self._tree.children(path), key=lambda child: (-heat.get(child, 0), self._order(child)), reverse=True
+                )
+                if is_open
+                else ()
+            )
             stack.extend((end, paths.relative(path, end), depth + 1) for end in map(self.row_for, children))
 
     def definitions(self, path: str) -> list[Defined]:

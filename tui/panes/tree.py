@@ -1,14 +1,17 @@
 """The boundary tree. Its cursor is the selection."""
 
+from dataclasses import replace
 from functools import partial
 from typing import ClassVar
 
 from textual.binding import BindingType
 from textual.message import Message
 
+from ...core.activity.wording import describe_gap
 from ...core.provenance import Provenance
 from ...core.repository import paths
 from ...core.uses.model import Defined, split_id
+from ..content.activity import heat_mark
 from ..content.overview import overview
 from ..content.tree import TreeRows
 from ..content.uses import definition_detail
@@ -27,6 +30,7 @@ class TreePane(Pane):
     _rows: TreeRows | None = None
     _opened: frozenset[str] = frozenset()
     marked: frozenset[str] = frozenset()
+    _shows_heat = _sorts_by_heat = False
 
     def load(self, view: View, rows: TreeRows) -> None:
         """Show a new snapshot. If the selected path is gone, the nearest directory above it is selected."""
@@ -36,7 +40,10 @@ class TreePane(Pane):
         self._reveal(self.row.key if self.row else paths.ROOT)
 
     def present(self, view: View) -> None:
+        is_news = self.view is not None and self.view.activity is not view.activity
         self.view = view
+        if is_news and self._shows_heat:
+            self._list()
 
     def select(self, path: str) -> None:
         self.filter = ""
@@ -63,7 +70,7 @@ class TreePane(Pane):
     def detail(self) -> Detail | None:
         if self.view and self.definition:
             return partial(definition_detail, self.view, self.definition)
-        return partial(overview, self.view.snapshot, self.row.key) if self.view and self.row else None
+        return partial(overview, self.view, self.row.key) if self.view and self.row else None
 
     @property
     def place(self) -> Provenance | None:
@@ -107,6 +114,19 @@ class TreePane(Pane):
             self._list()
             self.post_message(self.Marked())
 
+    def action_toggle_heat(self) -> None:
+        self._set_heat(shows=not self._shows_heat, sorts=False)
+
+    def action_toggle_order(self) -> None:
+        self._set_heat(shows=True, sorts=not self._sorts_by_heat)
+
+    def _set_heat(self, *, shows: bool, sorts: bool) -> None:
+        self._shows_heat, self._sorts_by_heat = shows, sorts
+        activity = self.view and self.view.activity
+        if shows and (said := describe_gap(activity) if activity else "The history is still being read."):
+            self.notify(said)
+        self._list()
+
     def _reveal(self, key: str) -> None:
         if self._rows and self.view:
             snapshot = self.view.snapshot
@@ -126,9 +146,15 @@ class TreePane(Pane):
 
     def _list(self, keep: str | None = None) -> None:
         if self._rows:
+            activity = self.view.activity if self.view and self._shows_heat else None
+            heat = activity.heat if activity and self._sorts_by_heat else {}
             rows = (
                 self._rows.matching(self.filter, self.marked)
                 if self.filter
-                else list(self._rows.visible(self._opened, self.marked))
+                else list(self._rows.visible(self._opened, self.marked, heat))
             )
-            self.show(Page(rows, note=f"{len(self.marked):,} marked" if self.marked else ""), keep=keep)
+            if activity:
+                rows = [replace(row, aside=(*row.aside, heat_mark(activity, row.key))) for row in rows]
+            self.show(
+                Page(rows, note=f"{len(self.marked):,} marked" if self.marked else "by heat" * bool(heat)), keep=keep
+            )

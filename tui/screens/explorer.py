@@ -3,6 +3,7 @@
 import asyncio
 import time
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
@@ -11,6 +12,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.screen import Screen
 
+from ...core.activity.activity import Activity
 from ...core.provenance import Provenance
 from ...core.repository import paths
 from ...core.uses.model import split_id
@@ -71,7 +73,7 @@ class Explorer(Screen[None]):
         """The list that last had the cursor."""
         self.grid = PanesGrid(self.panes)
         self._header, self._footer = Header(root.name), KeyBar()
-        self._edges, self._tally = BackgroundWorker(self), BackgroundWorker(self)
+        self._edges, self._tally, self._history = (BackgroundWorker(self) for _ in range(3))
         self._inquiries = Inquiries(self, handoff, self.select)
         self._visited: list[str] = []
 
@@ -96,13 +98,23 @@ class Explorer(Screen[None]):
     def on_scanned(self, event: Scanned) -> None:
         view = event.view
         if not self.view or view.snapshot is not self.view.snapshot:
+            view = replace(view, opinions=self.view.opinions, activity=self.view.activity) if self.view else view
             self.boundaries.load(view, event.rows)
-            self._present(replace(view, opinions=self.view.opinions if self.view else ()))
+            self._present(view)
+            if view.proof:
+                self._history.submit(partial(Activity, view.snapshot, view.activity), self._take_activity)
             for screen in self.app.screen_stack:  # pyright: ignore[reportUnknownMemberType]
                 if isinstance(screen, RulesScreen) and self.view:
                     screen.present(self.view)
         self._header.progress("" if view.proof else "Checking statements")
         self._show_header()
+
+    def _take_activity(self, activity: Activity) -> None:
+        if self.view:
+            self.view = replace(self.view, activity=activity)
+            self.boundaries.present(self.view)
+            self._fill_edges(self.view)
+            self._show_detail()
 
     def on_watch_lost(self, event: WatchLost) -> None:
         self._header.watching = False
@@ -169,6 +181,12 @@ class Explorer(Screen[None]):
             view, selection=selection, definition=defined, marked=tree.marked, staged=self.triage.staged
         )
 
+        self._fill_edges(view)
+        for pane in self.panes.values():
+            pane.present(view)
+        self.run_worker(self._hold_frame, group="frame", exclusive=True)
+
+    def _fill_edges(self, view: View) -> None:
         def take(pages: EdgePages) -> None:
             self.panes["depends"].take(view, pages.depends)
             self.panes["used"].take(view, pages.used)
@@ -179,9 +197,6 @@ class Explorer(Screen[None]):
                 self.feed.add_verdicts()
 
         self._edges.submit(lambda: edge_pages(view), take)
-        for pane in self.panes.values():
-            pane.present(view)
-        self.run_worker(self._hold_frame, group="frame", exclusive=True)
 
     async def _hold_frame(self) -> None:
         """Drawing costs more than filling the panes, so wait a moment for all of them and draw once."""
@@ -286,8 +301,10 @@ class Explorer(Screen[None]):
 
         if view := self.view:
             directory = paths.parent(view.selection) if view.selection in view.snapshot.tree.files else view.selection
+            changes = view.comparison.cycles if view.comparison else ()
             self.handoff.ask(
-                MapScreen(view.snapshot, directory, self.handoff, self._rule_actions, self.action_review), self.select
+                MapScreen(view.snapshot, directory, self.handoff, self._rule_actions, self.action_review, changes),
+                self.select,
             )
 
     def action_rules(self) -> None:
@@ -310,7 +327,9 @@ class Explorer(Screen[None]):
     def action_review(self) -> None:
         from .review import Review
 
-        if self.view and self.triage.staged:
+        if self.feed.end:
+            self.notify(f"This is commit {self.feed.end[:7]}, and edits are written only to the working tree.")
+        elif self.view and self.triage.staged:
             self.handoff.ask(Review(self.root, self.view.snapshot, self.triage, self.handoff), self.select)
         else:
             self.notify("No edits are staged. Accept suggestions in the queue (5) with a.")

@@ -28,7 +28,7 @@ class ListScreen(ModalScreen[str | None]):
         super().__init__(classes="full")
         self.source, self.handoff = source, handoff
         self.rows = RowList()
-        self._first, self._detail = page, DetailView()
+        self._page, self._detail = page, DetailView()
         self._frame = Horizontal(self.rows, self._detail, classes="frame split")
 
     def compose(self) -> ComposeResult:
@@ -36,9 +36,10 @@ class ListScreen(ModalScreen[str | None]):
         yield KeyBar(self.CONTEXT, "app")
 
     def on_mount(self) -> None:
-        self.show(self._first)
+        self.show(self._page)
 
     def show(self, page: Page) -> None:
+        self._page = page
         self._frame.border_title, self._frame.border_subtitle = literal(one_line(page.title)), literal(page.note)
         self.rows.show(page)
 
@@ -53,6 +54,10 @@ class ListScreen(ModalScreen[str | None]):
     def action_edit(self) -> None:
         if self.rows.row and self.rows.row.place:
             self.handoff.edit(self.rows.row.place)
+
+    def action_copy(self) -> None:
+        text = "".join(f"{line}\n" for line in (self._page.title, *(row.copy or row.text for row in self._page.rows)))
+        self.handoff.copy(lambda: (text, "the list"))
 
     def action_close(self) -> None:
         self.dismiss()

@@ -1,19 +1,22 @@
 """The map: a dependency matrix of a directory's children."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.screen import ModalScreen
 
-from ...core.graph.diagrams import mermaid
+from ...core.compare.cycles import CycleChange
+from ...core.compare.wording import count_cycles
+from ...core.graph.layered import layered_diagram
 from ...core.graph.matrix import matrix
 from ...core.graph.selection import fork
 from ...core.repository import paths
 from ...core.snapshot import Snapshot
 from ...core.text import count
-from ..content.matrix import MatrixLayout, cell_page, cycle_page
+from ..content.map_lists import cell_page, cycle_page
+from ..content.matrix import MatrixLayout
 from ..handoff import Handoff
 from ..keys import bindings
 from ..page import Page
@@ -38,6 +41,7 @@ class MapScreen(ModalScreen[str | None]):
         handoff: Handoff,
         rule_actions: RuleActions,
         review: Callable[[], None],
+        changes: Sequence[CycleChange] = (),
     ) -> None:
         super().__init__(classes="full")
         self._snapshot, self._directory, self._handoff = snapshot, directory, handoff
@@ -45,7 +49,8 @@ class MapScreen(ModalScreen[str | None]):
         self.grid = MatrixView()
         self._title, self._cell, self._about = Bar(), Bar(), Bar()
         self._worker = BackgroundWorker(self)
-        self._tests = False
+        self._changes = changes
+        self._tests = self._flat = False
         self._by_use: bool | None = None
 
     def compose(self) -> ComposeResult:
@@ -101,6 +106,10 @@ class MapScreen(ModalScreen[str | None]):
         self._tests = not self._tests
         self._load(self._directory, self._path())
 
+    def action_toggle_flat(self) -> None:
+        self._flat = not self._flat
+        self._load(self._directory, self._path())
+
     def action_toggle_order(self) -> None:
         self._by_use = not (self.grid.sheet and self.grid.sheet.by_use)
         self._load(self._directory, self._path())
@@ -116,8 +125,8 @@ class MapScreen(ModalScreen[str | None]):
 
     def action_copy(self) -> None:
         if sheet := self.grid.sheet:
-            nodes, edges = sorted(child.path for child in sheet.children), list(sheet.cells.values())
-            self._handoff.copy(lambda: (mermaid(nodes, edges), "the map as Mermaid"))
+            diagram = layered_diagram(sheet.matrix)
+            self._handoff.copy(lambda: (f"{diagram.mermaid}  %% {diagram.caption}\n", "the layers as Mermaid"))
 
     def action_ban(self) -> None:
         if (sheet := self.grid.sheet) and sheet.children:
@@ -128,7 +137,9 @@ class MapScreen(ModalScreen[str | None]):
                 self._rule_actions.draft_ban(self._snapshot, source, target)
 
     def action_layers(self) -> None:
-        if sheet := self.grid.sheet:
+        if self._flat:
+            self.notify("Layers are drafted from a directory's children. p shows those again.")
+        elif sheet := self.grid.sheet:
             self._rule_actions.draft_layers(self._snapshot, sheet.matrix)
 
     def action_review(self) -> None:
@@ -150,7 +161,7 @@ class MapScreen(ModalScreen[str | None]):
         self._handoff.ask(ListScreen(page, self._snapshot.source, self._handoff), followed)
 
     def _load(self, directory: str, start_at: str = "") -> None:
-        snapshot, tests, by_use = self._snapshot, self._tests, self._by_use
+        snapshot, tests, by_use, flat = self._snapshot, self._tests, self._by_use, self._flat
 
         def show(sheet: MatrixLayout) -> None:
             self._directory, self.grid.sheet = sheet.matrix.directory, sheet
@@ -166,12 +177,18 @@ class MapScreen(ModalScreen[str | None]):
                     "muted",
                 ),
                 (cycles, "warning"),
+                (f" · {count_cycles(sheet.changes)}" * bool(sheet.changes), "changed"),
             )
-            self._title.show((("Map  ", "key"), (paths.describe(self._directory), "strong")), aside)
+            packages = (f"  {count(len(sheet.children), 'package')}" * flat, "muted")
+            self._title.show((("Map  ", "key"), (paths.describe(self._directory), "strong"), packages), aside)
 
         self._worker.submit(
             lambda: MatrixLayout(
-                matrix(snapshot.graph, directory), tests=tests, by_use=by_use, folders=snapshot.tree.directories
+                matrix(snapshot.graph, directory, flat=flat),
+                tests=tests,
+                by_use=by_use,
+                folders=snapshot.tree.directories,
+                changes=self._changes,
             ),
             show,
         )

@@ -11,7 +11,7 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from ..content.matrix import CELL, HEADS, MatrixLayout
+from ..content.matrix import HEADS, MatrixLayout
 from ..keys import bindings
 from .paint import palette_of, strip
 
@@ -68,7 +68,10 @@ class MatrixView(Widget, can_focus=True):
     def on_click(self, event: events.Click) -> None:
         if self.sheet and event.y >= HEADS:
             across = event.x - self.sheet.margin(self.size.width)
-            self.go(self._top + event.y - HEADS, self.column if across < 0 else self._left + across // CELL)
+            self.go(
+                self._top + event.y - HEADS,
+                self.column if across < 0 else self._left + across // self.sheet.cell_width(self.size.width),
+            )
             if event.chain == 2:
                 self.post_message(events.Key("enter", None))
 
@@ -81,12 +84,14 @@ class MatrixView(Widget, can_focus=True):
         if y < HEADS or row >= len(sheet.children):
             return strip(sheet.heads(width, columns, self.column)[y] if y < HEADS else (), width, palette, plain)
         line = Style(bgcolor=palette.cursor) if row == self.row else Style()
+        line += Style(underline=sheet.ends_band(row))
         segments = [
             Segment(text, plain + line + palette.styles[name])
             for text, name in sheet.lead(row, width, current=row == self.row)
         ]
+        cell = sheet.cell_width(width)
         for column in columns:
-            text, name = sheet.cell(row, column)
+            text, name = sheet.cell(row, column, cell)
             shade = Style(bgcolor=palette.panel) if sheet.in_cycle(row, column) else Style()
             here = (row, column) == (self.row, self.column)
             look = palette.styles["key" if here and name in ("rule", "muted") else name] + Style(reverse=here)
@@ -94,7 +99,7 @@ class MatrixView(Widget, can_focus=True):
         return Strip(segments).adjust_cell_length(width, plain)
 
     def _columns_that_fit(self, sheet: MatrixLayout) -> int:
-        return max(1, (self.size.width - sheet.margin(self.size.width) - 1) // CELL)
+        return max(1, (self.size.width - sheet.margin(self.size.width) - 1) // sheet.cell_width(self.size.width))
 
 
 def _scrolled(start: int, cursor: int, room: int, size: int) -> int:

@@ -6,21 +6,13 @@ from collections.abc import Iterator, Sequence
 from ...declared.model import Relation
 from ...graph.cycles import strong_components
 from ...graph.edges import AnyEdge
-from ...repository import paths
-from ...repository.samples import is_sample
+from ...graph.levels import boundary_links
 from ...text import list_some
 from ..check import Check, Facts, Finding
 
 
 def _find(facts: Facts) -> Iterator[Finding]:
-    boundaries = facts.graph.boundaries
-    between_boundaries = [
-        edge
-        for edge in facts.graph.edges
-        if edge.source in boundaries and edge.target in boundaries and not is_sample(edge.provenance.source)
-        if edge.status != "tests" and not paths.holds(edge.source, edge.target)
-    ]
-    yield from _cycles(between_boundaries, "The map shows what would break it.")
+    yield from _cycles(boundary_links(facts.graph), "The map shows what would break it.")
     relations = [relation for relation in facts.graph.relations if not relation.is_pointer]
     yield from _cycles(relations, "Check that one of them can come first.")
     for source, need in {need.source: need for need in relations if need.source == need.target}.items():

@@ -1,0 +1,98 @@
+"""The levels at which code is seen: each directory's children, its packages, and the boundaries."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from functools import cache, partial
+
+from ..code.model import Code, Import
+from ..repository import paths
+from ..repository.samples import is_example, is_sample
+from .cycles import Pair
+from .edges import Edge
+from .graph import Graph
+
+_MAIN_SHARE = 0.7
+
+
+def child_for(code: Code, directory: str, path: str) -> str:
+    """Return the child that holds a path. The directory itself stands for the loose files of its Go package."""
+    child = paths.step_toward(directory, path)
+    return directory if child in code.files and code.files[child].language == "go" else child
+
+
+def sibling_links(code: Code) -> dict[str, dict[Pair, list[Import]]]:
+    """Return, for each directory, the imports between its children, tests aside."""
+    found: dict[str, dict[Pair, list[Import]]] = defaultdict(lambda: defaultdict(list))
+    for imported in code.imports:
+        if not imported.test:
+            above = next(step for step in paths.lineage(imported.source) if paths.holds(step, imported.target))
+            pair = child_for(code, above, imported.source), child_for(code, above, imported.target)
+            if pair[0] != pair[1]:
+                found[above][pair].append(imported)
+    return found
+
+
+def boundary_links(graph: Graph) -> list[Edge]:
+    """Return the edges that may put boundaries in a cycle."""
+    return [
+        edge
+        for edge in graph.edges
+        if edge.source in graph.boundaries and edge.target in graph.boundaries
+        if edge.status != "tests"
+        and not paths.holds(edge.source, edge.target)
+        and not is_sample(edge.provenance.source)
+    ]
+
+
+def parts_of(graph: Graph, directory: str, *, flat: bool) -> Callable[[str], str]:
+    """Return what gives the row of a path in a directory's map."""
+    return _packages_in(graph, directory) if flat else partial(child_for, graph.code, directory)
+
+
+def _packages_in(graph: Graph, directory: str) -> Callable[[str], str]:
+    """Return what gives a path's package: its manifest's directory where there are several, and else its folder.
+
+    In Go and on the JVM, a package is always a folder.
+    """
+    code = graph.code
+    homes = {paths.parent(file) for file in code.manifests if paths.holds(directory, file) and not is_sample(file)}
+
+    @cache
+    def package_of(path: str) -> str:
+        folder = path if path in graph.tree.directories else paths.parent(path)
+        files = filter(None, map(code.files.get, graph.tree.children(path) or (path,)))
+        if len(homes) < 3 or any(file.scope for file in files):
+            return folder
+        return next(above for above in paths.lineage(folder) if above in homes or above in (directory, paths.ROOT))
+
+    return package_of
+
+
+def forbids_cycles(code: Code, imports: Iterable[Import]) -> str:
+    """Name the language if each of some imports runs between two packages that it would not let form a cycle."""
+    crates = {paths.parent(file) for file in code.manifests if paths.name(file) == "Cargo.toml"}
+
+    def language(imported: Import) -> str:
+        own = code.files[imported.source].language
+        ends = {next(filter(crates.__contains__, paths.lineage(end)), "") for end in imported[:2]}
+        return "Go" if own == "go" else "Rust" if own == "rust" and len(ends) == 2 else ""
+
+    languages = set(map(language, imports))
+    return languages.pop() if len(languages) == 1 else ""
+
+
+def main_code(graph: Graph, directory: str) -> str:
+    """Go down from a directory for as long as one child holds most of its own source files."""
+    code = graph.code
+    files = [
+        path
+        for path in graph.tree.files_under(directory)
+        if (file := code.files.get(path)) and file.origin == "written" and not file.test
+        if not is_sample(path) and not is_example(paths.relative(directory, paths.parent(path)))
+    ]
+    while files:
+        ((child, held),) = Counter(paths.step_toward(directory, path) for path in files).most_common(1)
+        if held < _MAIN_SHARE * len(files) or child in graph.tree.files:
+            break
+        directory, files = child, [path for path in files if paths.holds(child, path)]
+    return directory

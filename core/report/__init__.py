@@ -1,0 +1,1 @@
+"""One page about an architecture, to hand over."""

@@ -1,0 +1,56 @@
+"""The main parts of a directory, and what each is for."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from ..declared.purposes import document_purpose, own_purposes
+from ..graph.levels import main_code, parts_of
+from ..graph.matrix import Matrix, matrix
+from ..provenance import Provenance
+from ..repository import paths
+from ..repository.source import read_or_nothing
+from ..snapshot import Snapshot
+
+_FEWEST_PARTS = 5
+
+
+class Part(NamedTuple):
+    path: str
+    files: int
+    """Its source files, tests aside."""
+    layer: int
+    used_by: int
+
+
+def telling_map(snapshot: Snapshot, directory: str) -> Matrix:
+    """Map the main code or, where that has few parts, its packages."""
+    graph = snapshot.graph
+    nested = matrix(graph, main_code(graph, directory))
+    nested = nested if nested.cells else matrix(graph, directory)
+    if sum(child.instability is not None for child in nested.children) >= _FEWEST_PARTS:
+        return nested
+    return max(nested, matrix(graph, nested.directory, flat=True), key=lambda found: len(found.cells))
+
+
+def parts_in(snapshot: Snapshot, found: Matrix) -> list[Part]:
+    """Return the parts that hold source files, in the map's order."""
+    part_of, sizes = parts_of(snapshot.graph, found.directory, flat=found.is_flat), dict[str, int]()
+    for path in snapshot.tree.files_under(found.directory):
+        if path in snapshot.code.files and not snapshot.code.is_test(path):
+            sizes[part_of(path)] = sizes.get(part_of(path), 0) + 1
+    return [
+        Part(child.path, sizes[child.path], child.layer, child.fan_in)
+        for child in found.children
+        if child.path in sizes
+    ]
+
+
+def purposes_of(snapshot: Snapshot, path: str) -> Iterator[Provenance]:
+    """Yield what a path's contract says that it is for, then its manifests and docstrings, then its README."""
+    read = partial(read_or_nothing, snapshot.source)
+    contracts = (contract.path for contract in snapshot.declared.contracts_in(path) if contract.scope.is_general)
+    readmes = (file for file in snapshot.tree.children(path) if paths.name(file).lower() == "readme.md")
+    yield from filter(None, (document_purpose(file, read(file)) for file in contracts))
+    yield from own_purposes(snapshot.tree, read, path)
+    yield from filter(None, (document_purpose(file, read(file)) for file in readmes))

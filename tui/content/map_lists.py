@@ -1,0 +1,69 @@
+"""The lists that open from the map: a cell's imports, and a cycle's cut."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from ...core.code.model import Import
+from ...core.graph.edges import AnyEdge, imports_of, mark_of
+from ...core.graph.matrix import Matrix
+from ...core.graph.wording import describe_best_move, describe_kind
+from ...core.repository import paths
+from ...core.text import count
+from ..page import Block, Excerpt, Page, Row, heading, para
+from .edges import edge_detail
+from .names import arrow, glyph
+
+
+def cell_page(edge: AnyEdge) -> Page:
+    whole = Row(
+        "\0edge", (glyph(mark_of(edge)), *arrow(edge.source, edge.target)), (), partial(edge_detail, edge), edge.source
+    )
+    return Page(
+        [whole, *_import_rows(imports_of(edge), paths.parent(edge.source))], title=f"{edge.source} → {edge.target}"
+    )
+
+
+def cycle_page(matrix: Matrix, index: int) -> Page:
+    cycle = matrix.cycles[index]
+    said = list(filter(None, (describe_best_move(cycle), describe_kind(cycle))))
+    links = [f"{count(len(imports_of(edge)), 'import')}: {edge.source} → {edge.target}" for edge in cycle.cut[::-1]]
+    summary = [*(para(words, "strong") for words in said), para(), *(para(link, "muted") for link in links)]
+    brief = describe_best_move(cycle, paths.name).partition(". ")[0] or f"{count(len(cycle.cut), 'link')} to cut"
+    rows = [Row("\0cut", ((brief, "accent"),), (), lambda: summary, copy=" ".join(said) or brief)]
+    for target, imports in cycle.by_target:
+        rows.append(heading(f"→ {paths.relative(matrix.directory, target)}", aside=count(len(imports), "import")))
+        rows += _import_rows(imports, matrix.directory)
+    for edge in (edge for edge in cycle.cut if not imports_of(edge)):
+        label = (*arrow(edge.source, edge.target), (" is only declared", "muted"))
+        rows.append(Row(repr(label), label, (), partial(edge_detail, edge), edge.source, edge.provenance))
+    members = f"{len(cycle.members):,}{' folders' * bool(cycle.forbidden_by)}"
+    title = f"Removing {count(len(cycle.imports), 'import')} breaks this cycle of {members}"
+    return Page(rows, note="the fewest possible" if cycle.exact else "a heuristic: fewer may do", title=title)
+
+
+def _import_rows(imports: Sequence[Import], directory: str) -> list[Row]:
+    by_line: dict[tuple[str, int], Import] = {}
+    for imported in imports:
+        by_line.setdefault((imported.source, imported.line), imported)
+    return [
+        Row(
+            f"{imported.source}:{imported.line}:{imported.target}",
+            (
+                (" ", ""),
+                (
+                    f"{paths.relative(directory, imported.source)}:{imported.line}",
+                    "",
+                ),
+            ),
+            (("test" if imported.test else imported.kind, "muted"),),
+            partial(_import_detail, imported),
+            imported.source,
+            imported.provenance,
+            copy=f"- {imported.provenance.place}",
+        )
+        for imported in by_line.values()
+    ]
+
+
+def _import_detail(imported: Import) -> list[Block]:
+    return [para(f"A {imported.kind} import of {imported.target}", "strong"), para(), Excerpt([imported.provenance])]
