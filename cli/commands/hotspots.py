@@ -57,12 +57,13 @@ def _plain(activity: Activity, selection: str, limit: int | None) -> Iterator[Te
         "Tests and other files", [path for path in every if not is_source(path)], row, limit and limit // 2
     )
     pairs = {
-        frozenset((path, other.path)): [f"{path} and {other.path}", count(len(other.commits), "commit")]
+        " and ".join(sorted((path, other.path))): len(other.commits)
         for path in source
         for other in activity.companions(path)
         if not other.is_linked and not activity.snapshot.code.is_test(other.path)
     }
-    yield from section("Change together, with no link between them", list(pairs.values()), list, limit)
+    rows = [[count(pairs[pair], "commit").rjust(11), pair] for pair in sorted(pairs, key=lambda pair: -pairs[pair])]
+    yield from section("Change together, with no link between them", rows, list, limit)
 
 
 def _row(activity: Activity, path: str) -> list[Text | str]:

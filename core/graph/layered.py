@@ -50,10 +50,10 @@ def layered_diagram(matrix: Matrix) -> Diagram:
     both = {(target, source) for source, target in back}
     arrows = [*drawn, *sorted(both.difference(drawn))]
     for index, pair in enumerate(arrows):
-        up = weights.get(pair[::-1], 0) * (pair in both)
-        label = " ".join([f"↓{weights[pair]}"] * (pair in weights) + [f"↑{up}"]) if up else str(weights[pair])
-        is_banned = pair in banned or (up and pair[::-1] in banned)
-        line = "-->" if not up else "<-->" if pair in weights else "-.-"
+        down, up = weights.get(pair), weights[pair[1], pair[0]] if pair in both else 0
+        label = f"↓{down} " * bool(down) + f"↑{up}" if up else str(down)
+        is_banned = pair in banned or (pair in both and (pair[1], pair[0]) in banned)
+        line = "-->" if not up else "<-->" if down else "-.-"
         rows.append(f"{ids[pair[0]]} {line}|{mermaid_label(label + ' banned' * bool(is_banned))}| {ids[pair[1]]}")
         rows += [f"linkStyle {index} stroke:#d1242f,stroke-width:2px"] if up or is_banned else []
     rows += ["classDef cycle stroke:#d1242f,stroke-width:2px"] if matrix.cycles else []

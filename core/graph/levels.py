@@ -2,16 +2,21 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
-from functools import cache, partial
+from functools import cache
+from typing import Literal
 
 from ..code.model import Code, Import
+from ..documents.file_names import is_markdown
 from ..repository import paths
 from ..repository.samples import is_example, is_sample
 from .cycles import Pair
 from .edges import Edge
 from .graph import Graph
 
-_MAIN_SHARE = 0.7
+Grain = Literal["children", "packages", "main parts"]
+"""What a map's rows are. For the main parts, a folder that holds much of the source gives way to its children."""
+
+_MAIN_SHARE = 0.45
 
 
 def child_for(code: Code, directory: str, path: str) -> str:
@@ -44,9 +49,12 @@ def boundary_links(graph: Graph) -> list[Edge]:
     ]
 
 
-def parts_of(graph: Graph, directory: str, *, flat: bool) -> Callable[[str], str]:
+def parts_of(graph: Graph, directory: str, grain: Grain) -> Callable[[str], str]:
     """Return what gives the row of a path in a directory's map."""
-    return _packages_in(graph, directory) if flat else partial(child_for, graph.code, directory)
+    if grain == "packages":
+        return _packages_in(graph, directory)
+    opened = {directory, *(main_folders(graph, directory) if grain == "main parts" else ())}
+    return lambda path: child_for(graph.code, next(filter(opened.__contains__, paths.lineage(path))), path)
 
 
 def _packages_in(graph: Graph, directory: str) -> Callable[[str], str]:
@@ -81,18 +89,24 @@ def forbids_cycles(code: Code, imports: Iterable[Import]) -> str:
     return languages.pop() if len(languages) == 1 else ""
 
 
-def main_code(graph: Graph, directory: str) -> str:
-    """Go down from a directory for as long as one child holds most of its own source files."""
-    code = graph.code
+def main_folders(graph: Graph, directory: str) -> list[str]:
+    """Return the folders under a directory that each hold much of its own source, the outermost first.
+
+    One that has no source in folders of its own is a part, and no group of parts.
+    """
     files = [
         path
         for path in graph.tree.files_under(directory)
-        if (file := code.files.get(path)) and file.origin == "written" and not file.test
+        if (file := graph.code.files.get(path)) and file.origin == "written" and not file.test
         if not is_sample(path) and not is_example(paths.relative(directory, paths.parent(path)))
+        if not is_markdown(path)
     ]
-    while files:
-        ((child, held),) = Counter(paths.step_toward(directory, path) for path in files).most_common(1)
-        if held < _MAIN_SHARE * len(files) or child in graph.tree.files:
-            break
-        directory, files = child, [path for path in files if paths.holds(child, path)]
-    return directory
+    held: Counter[str] = Counter()
+    for folder, number in Counter(map(paths.parent, files)).items():
+        held.update(dict.fromkeys(paths.lineage(folder), number))
+    groups = set(map(paths.parent, held))
+    return sorted(
+        folder
+        for folder, number in held.items()
+        if number >= _MAIN_SHARE * len(files) and folder in groups and not paths.holds(folder, directory)
+    )

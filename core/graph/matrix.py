@@ -11,7 +11,7 @@ from ..declared.model import Relation
 from .cycles import EXACT_LIMIT, Pair, cut_of_all_cycles, lightest_cut, onward_from, strong_components
 from .edges import EDGE_STATUSES, AnyEdge, Edge, EdgeType, imports_of
 from .graph import Graph
-from .levels import forbids_cycles, parts_of
+from .levels import Grain, forbids_cycles, parts_of
 from .selection import among_parts, fork
 
 Edges = Mapping[Pair, AnyEdge]
@@ -69,17 +69,16 @@ class Matrix:
     cells: Edges
     cycles: Sequence[Cycle]
     """The cycles, largest first."""
-    is_flat: bool = False
-    """Whether the children are all of the packages under the directory."""
+    grain: Grain = "children"
 
 
-def matrix(graph: Graph, directory: str, *, flat: bool = False) -> Matrix:
+def matrix(graph: Graph, directory: str, grain: Grain = "children") -> Matrix:
     """Make the map of a directory.
 
     Tests, reversed declarations and pointers have cells, but count toward no layer, measure or cycle.
     """
     directory = fork(graph, directory)
-    part_of = parts_of(graph, directory, flat=flat)
+    part_of = parts_of(graph, directory, grain)
     cells = by_ends(among_parts(graph, directory, part_of))
     links = {pair: link for pair, edge in cells.items() if (link := as_structure(edge))}
     cycles = _cycles(graph, links)
@@ -93,7 +92,7 @@ def matrix(graph: Graph, directory: str, *, flat: bool = False) -> Matrix:
         for path in dict.fromkeys((*cycle_of, *with_code, *(end for pair in cells for end in pair)))
     ]
     children.sort(key=lambda child: (child.instability is None, -child.layer, head.get(child.path, child.path)))
-    return Matrix(directory, children, cells, cycles, flat)
+    return Matrix(directory, children, cells, cycles, grain)
 
 
 def layer_order(matrix: Matrix) -> list[list[str]]:

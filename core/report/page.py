@@ -8,7 +8,7 @@ from ..activity.activity import Activity
 from ..activity.wording import describe_authors, describe_gap, hottest_source
 from ..documents.writing import code_span, comment_text, escape_cell, fence
 from ..graph.layered import layered_diagram, part_name
-from ..graph.matrix import Matrix
+from ..graph.matrix import Matrix, matrix
 from ..graph.wording import describe_best_move, describe_kind
 from ..legend import MARKS
 from ..proof.listing import Proof
@@ -19,7 +19,7 @@ from ..repository import paths
 from ..repository.history import describe_basis
 from ..snapshot import Snapshot
 from ..text import count
-from .parts import parts_in, purposes_of, telling_map
+from .parts import parts_in, purposes_of
 
 _MOST_PARTS = 25
 _MOST_ROWS = 15
@@ -28,12 +28,16 @@ _MOST_CYCLES = 3
 _MOST_MEMBERS = 8
 _SHARED_PURPOSE = 3
 """Words that this many parts share are boilerplate."""
+_BOLD = re.compile(r"\*\*(\w[^*]*)\*\*")
 _LINK = re.compile(r"!?\[([^\]]*)\](?:\([^)]*\)|\[[^\]]*\])")
 
 
 def report(snapshot: Snapshot, path: str, title: str) -> str:
     """`title` names the repository."""
-    proof, found = Proof(snapshot), telling_map(snapshot, paths.parent(path) if path in snapshot.tree.files else path)
+    proof, found = (
+        Proof(snapshot),
+        matrix(snapshot.graph, paths.parent(path) if path in snapshot.tree.files else path, "main parts"),
+    )
     blocks = (
         f"# Architecture of {code_span(title if path == paths.ROOT else path)}",
         *(_prose(purpose.detail) for purpose in list(purposes_of(snapshot, path))[:1]),
@@ -55,12 +59,12 @@ def _parts(snapshot: Snapshot, found: Matrix) -> Iterator[str]:
     if not every:
         yield "There is no source code here."
         return
-    largest = sorted(every, key=lambda part: -part.files - part.used_by)[:_MOST_PARTS]
+    largest = sorted(every, key=lambda part: -part.files - part.used_by / 4)[:_MOST_PARTS]
     purposes = {part: list(purposes_of(snapshot, part.path)) for part in every if part in largest}
     repeats = Counter(words for said in purposes.values() for words in {purpose.detail for purpose in said})
     where = "the repository" if found.directory == paths.ROOT else code_span(found.directory)
     which = f"The {len(largest)} main ones of" if len(every) > len(largest) else "The"
-    yield f"{which} {count(len(every), 'package' if found.is_flat else 'part')} of {where}, from the top layer down."
+    yield f"{which} {count(len(every), 'part')} of {where}, from the top layer down."
     yield _table(
         ("part", "files", "used by", "purpose"),
         [
@@ -157,6 +161,6 @@ def _cited(purpose: Provenance) -> str:
 
 def _prose(text: str) -> str:
     """Keep a text's code spans and the words of its links, and let nothing else in it be markup."""
-    pieces = re.split(r"`+([^`]+)`+", _LINK.sub(r"\1", text).replace("**", ""))
+    pieces = re.split(r"`+([^`]+)`+", _BOLD.sub(r"\1", _LINK.sub(r"\1", text)))
     written = (_code(piece) if index % 2 else comment_text(piece) for index, piece in enumerate(pieces))
     return re.sub(r"(?<!\\)\|", r"\\|", "".join(written))

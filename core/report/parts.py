@@ -5,14 +5,12 @@ from functools import partial
 from typing import NamedTuple
 
 from ..declared.purposes import document_purpose, own_purposes
-from ..graph.levels import main_code, parts_of
-from ..graph.matrix import Matrix, matrix
+from ..graph.levels import parts_of
+from ..graph.matrix import Matrix
 from ..provenance import Provenance
 from ..repository import paths
 from ..repository.source import read_or_nothing
 from ..snapshot import Snapshot
-
-_FEWEST_PARTS = 5
 
 
 class Part(NamedTuple):
@@ -23,19 +21,9 @@ class Part(NamedTuple):
     used_by: int
 
 
-def telling_map(snapshot: Snapshot, directory: str) -> Matrix:
-    """Map the main code or, where that has few parts, its packages."""
-    graph = snapshot.graph
-    nested = matrix(graph, main_code(graph, directory))
-    nested = nested if nested.cells else matrix(graph, directory)
-    if sum(child.instability is not None for child in nested.children) >= _FEWEST_PARTS:
-        return nested
-    return max(nested, matrix(graph, nested.directory, flat=True), key=lambda found: len(found.cells))
-
-
 def parts_in(snapshot: Snapshot, found: Matrix) -> list[Part]:
     """Return the parts that hold source files, in the map's order."""
-    part_of, sizes = parts_of(snapshot.graph, found.directory, flat=found.is_flat), dict[str, int]()
+    part_of, sizes = parts_of(snapshot.graph, found.directory, found.grain), dict[str, int]()
     for path in snapshot.tree.files_under(found.directory):
         if path in snapshot.code.files and not snapshot.code.is_test(path):
             sizes[part_of(path)] = sizes.get(part_of(path), 0) + 1

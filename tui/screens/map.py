@@ -184,7 +184,7 @@ class MapScreen(ModalScreen[str | None]):
 
         self._worker.submit(
             lambda: MatrixLayout(
-                matrix(snapshot.graph, directory, flat=flat),
+                matrix(snapshot.graph, directory, "packages" if flat else "children"),
                 tests=tests,
                 by_use=by_use,
                 folders=snapshot.tree.directories,
