@@ -14,7 +14,7 @@ from ..uses.model import Defined, Use
 from ..uses.signatures import is_public, signature_lines
 from .renames import Moves
 
-MOST_SEARCHES = 100
+_MOST_SEARCHES = 100
 """How many of the definitions have their users looked for."""
 _LAYOUT = re.compile(r"\s(?:#|//) .*|\s|,(?=\s*[)\]}>])|[:{;]\s*$")
 
@@ -39,7 +39,7 @@ class _Offered(NamedTuple):
 def definition_changes(
     before: Snapshot, after: Snapshot, files: Collection[str], moves: Moves
 ) -> list[DefinitionChange] | None:
-    """Return the removed ones first, or None if too many source files changed."""
+    """Return the removed ones first, and the most used, or None if too many source files changed."""
     then, now = ([path for path in files if _is_own_source(side, path)] for side in (before, after))
     if len(then) > MOST_FILES:
         return None
@@ -57,17 +57,21 @@ def definition_changes(
                 kept = moved
             if kept is None:
                 gone.add(chain)
-                # The members of a class that went as a whole need no mention.
-                found += [DefinitionChange("removed", defined, moved and moved.defined)] * (chain[:-1] not in gone)
+                # The members of a class that went as a whole need no mention, nor does a special method.
+                if chain[:-1] not in gone and not (defined.is_member and chain[-1].endswith("__")):
+                    found.append(DefinitionChange("removed", defined, moved and moved.defined))
             elif not signatures <= kept.signatures:
                 found.append(DefinitionChange("changed", defined, kept.defined))
-    found.sort(key=lambda one: one.change != "removed")
-    return [*(_with_uses(before, after, one, moves) for one in found[:MOST_SEARCHES]), *found[MOST_SEARCHES:]]
+    found.sort(key=lambda one: (one.change != "removed", one.before.is_member))
+    found[:_MOST_SEARCHES] = (_with_uses(before, after, one, moves) for one in found[:_MOST_SEARCHES])
+    return sorted(found, key=lambda one: (not one.still_used_in, one.change != "removed", -len(one.uses or ())))
 
 
 def _is_own_source(side: Snapshot, path: str) -> bool:
     file = side.code.files.get(path)
-    return file is not None and file.origin == "written" and not file.test and not is_sample(path)
+    return (
+        file is not None and file.origin == "written" and not (file.test or file.package == "main" or is_sample(path))
+    )
 
 
 def _offered(side: Snapshot, path: str) -> dict[Chain, _Offered]:

@@ -12,6 +12,7 @@ from ..graph.graph import Graph
 from ..graph.matrix import by_ends
 from ..graph.selection import among_children, fork
 from ..repository import paths
+from .renames import Moves
 
 
 class EdgeChange(NamedTuple):
@@ -50,20 +51,22 @@ class Side:
             if old and (old.status, old.condition) != (edge.status, edge.condition):
                 yield EdgeChange(old, edge)
 
-    def folders_only_here(self, other: "Side", listed: Sequence[Edge]) -> list[Edge]:
-        """Return the edges between any two folders that the other side lacks, and that those `listed` do not say.
+    def folders_only_here(self, other: "Side", listed: Sequence[Edge], moves: Moves) -> list[Edge]:
+        """Return the edges between folders that the other side lacks, whose paths `moves` brings to this side's.
 
-        Where folders are not the language's packages, an edge is named by the siblings that it is the first to join.
+        Where folders are the language's packages, each edge between two counts. Elsewhere it counts inside one
+        boundary if no `listed` edge holds it, and is named by the siblings that it is the first to join.
         """
-        said = {frozenset(imported for imported in edge.imports if not imported.test) for edge in listed}
-        named = {(edge.source, edge.target) for edge in listed}
-        joined = named.union(map(_siblings, other._folders))
+        known = {*other._folders, *((moves.get(near, near), moves.get(far, far)) for near, far in other._folders)}
+        said = {imported for edge in listed for imported in edge.imports}
+        named, joined = {(edge.source, edge.target) for edge in listed}, set(map(_siblings, known))
+        nearest = self.graph.boundaries.nearest
         found: dict[Pair, list[Import]] = defaultdict(list)
         for pair, imports in self._folders.items():
-            if pair[0] != pair[1] and pair not in other._folders:
+            if pair[0] != pair[1] and pair not in known:
                 if self.graph.code.files[imports[0].source].scope:
                     found[pair] += imports
-                elif frozenset(imports) not in said:
+                elif nearest(pair[0]) == nearest(pair[1]) and not said.issuperset(imports):
                     found[pair if _siblings(pair) in joined else _siblings(pair)] += imports
         ends = {imported[:2]: pair for pair, imports in found.items() if pair not in named for imported in imports}
         fresh = (imported for imports in found.values() for imported in imports)

@@ -1,6 +1,9 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from driftmap.core.compare.comparison import compare, new_findings
+from driftmap.core.graph.edges import imports_of
 from support import snapshot_of
 
 RECEIPT = "import ui.money\n\ndef receipt(order):\n    total = order.total\n    return ui.money.show(total)\n"
@@ -51,7 +54,7 @@ def test_a_new_edge_with_its_declaration_is_no_finding():
 def test_a_new_contract_above_does_not_blame_the_contract_of_unchanged_code():
     base = {"a/AGENTS.md": "# a\n", "a/x.py": "import lib.sub.y\n", "lib/sub/y.py": ""}
     found = compare(*sides({"lib/sub/AGENTS.md": "# sub\n"}, base))
-    assert (pairs(found.added), pairs(found.removed), found.new) == ([("a", "lib/sub")], [("a", "lib")], [])
+    assert (pairs(found.added), pairs(found.removed), found.new) == ([], [], [])
 
 
 def test_a_removed_violation_is_resolved():
@@ -114,3 +117,111 @@ def test_moving_things_makes_no_finding_new_or_resolved(changes):
         before = snapshot_of(SHOP)
     assert "ACC024" in {finding.code for finding in after.findings}
     assert (new_findings(before, after), compare(before, after).resolved) == ([], [])
+
+
+FOLDERS = ["a", "a/in", "b", "b/deep", "b/deep/er", "c"]
+PLACES = st.sampled_from(FOLDERS)
+CODE = st.lists(st.tuples(PLACES, PLACES), min_size=1, max_size=8).map(
+    lambda links: {
+        f"{folder}/m.py": "".join(f"import {to.replace('/', '.')}.m\n" for at, to in links if at == folder)
+        for folder in FOLDERS
+    }
+)
+SAID = st.builds(
+    lambda listed, banned: (
+        "# Part\n\n"
+        + "".join(f"Must not import `/{place}/`.\n\n" for place in banned)
+        + "## Dependencies\n\n" * bool(listed)
+        + "".join(f"- `/{place}`\n" for place in listed)
+    ),
+    st.lists(PLACES | PLACES.map("{}/m.py".format), max_size=2),
+    st.lists(PLACES, max_size=1),
+)
+CONTRACTS = st.dictionaries((PLACES.map("{}/AGENTS.md".format) | st.just("AGENTS.md")), SAID, max_size=3)
+
+
+@settings(max_examples=150)
+@given(CODE, CONTRACTS, CONTRACTS)
+def test_a_change_to_contracts_alone_adds_and_removes_no_import_edge(code, old, new):
+    found = compare(snapshot_of(code | old), snapshot_of(code | new))
+    edges = (*found.added, *found.removed, *found.added_inside, *found.removed_inside)
+    assert [edge for edge in edges if imports_of(edge)] == []
+
+
+def ring(*links, contracts=""):
+    files = {f"{part}/m.py": "".join(f"import {to}.m\n" for at, to in links if at == part) for part in "abcde"}
+    return snapshot_of(files | {f"{part}/AGENTS.md": "# Part\n" for part in contracts})
+
+
+@pytest.mark.parametrize("contracts", ["", "abcde"])
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("ab", "ab ba", [("new", "", "ab")]),
+        ("ab ba", "ab", [("gone", "ab", "")]),
+        ("ab ba bc", "ab ba bc ca", [("grew", "ab", "abc")]),
+        ("bc cb ab", "bc cb ab ca", [("grew", "bc", "abc")]),
+        ("ab ba cd dc bc", "ab ba cd dc bc da", [("grew", "abcd", "abcd")]),
+        ("ab ba bc ca", "ab ba bc", [("shrank", "abc", "ab")]),
+        ("ab ba cd dc bc da", "ab ba cd dc bc", [("shrank", "abcd", "ab"), ("shrank", "abcd", "cd")]),
+        ("ab bc ca", "ab bc ca ac", []),
+    ],
+)
+def test_what_became_of_a_cycle(old, new, expected, contracts):
+    found = compare(ring(*old.split(), contracts=contracts), ring(*new.split(), contracts=contracts))
+    assert [(one.change, "".join(one.before), "".join(one.after)) for one in found.cycles] == expected
+    is_gone = bool(contracts) and expected[:1] == [("gone", "ab", "")]
+    assert [finding.code for finding in found.resolved] == ["ACC014"] * is_gone
+
+
+def go(package, *imports, body=""):
+    return f"package {package}\n\n" + "".join(f'import "x.test/m/{path}"\n' for path in imports) + body
+
+
+def test_every_new_edge_between_go_packages_is_listed():
+    base = {"go.mod": "module x.test/m\n", "a/x/x.go": go("x", "b/y"), "a/w/w.go": go("w")}
+    base |= {"b/y/y.go": go("y"), "b/z/z.go": go("z"), "b/b.go": go("b")}
+    changes = {"a/x/x.go": go("x", "b/y", "b/z"), "a/w/w.go": go("w", "b/y"), "b/z/z.go": go("z", "b")}
+    found = compare(*sides(changes, base))
+    assert pairs([*found.added, *found.added_inside]) == [("a/w", "b/y"), ("a/x", "b/z"), ("b/z", "b")]
+
+
+def definitions(base, changes):
+    found = compare(*sides(changes, base)).definitions
+    return [(one.change, one.before.name, sorted({use.path for use in one.uses})) for one in found]
+
+
+@pytest.mark.parametrize(
+    ("path", "before", "after"),
+    [
+        ("m.py", "class Gone:\n  def a(self): ...\ndef Kept(a): ...\ndef _own(): ...\n", "def Kept(a, b): ...\n"),
+        ("m.go", "package m\ntype Gone int\nfunc Kept(a int) {}\nfunc own() {}\n", "package m\nfunc Kept() {}\n"),
+        ("m.rs", "pub struct Gone;\npub fn Kept(a: u8) {}\npub(crate) fn own() {}\n", "pub fn Kept(a: u16) {}\n"),
+        (
+            "m.ts",
+            "export type Gone = 1\nexport function Kept(a) {}\nfunction own() {}\n",
+            "export function Kept() {}\n",
+        ),
+    ],
+)
+def test_public_definitions_that_went_or_changed(path, before, after):
+    assert definitions({path: before}, {path: after}) == [("removed", "Gone", []), ("changed", "Kept", [])]
+
+
+def test_a_removed_definition_has_its_users_and_the_statement_that_it_broke():
+    base = {"AGENTS.md": "Use `PriceList`.\n", "m.py": "class PriceList: ...\n", "u.py": "import m\nm.PriceList()\n"}
+    assert definitions(base, {"m.py": ""}) == [("removed", "PriceList", ["u.py"])]
+    assert compare(*sides({"m.py": ""}, base)).definitions[0].still_used_in == ["u.py"]
+    assert [one.subject for one in compare(*sides({"m.py": "", "u.py": ""}, base)).statements] == ["PriceList"]
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"m.py": "def pay(\n    a,\n    b,\n):  # Twice.\n    return 2\nLIMIT = 2\n"},
+        {"m.py": "from n import pay\nLIMIT = 1\n", "n.py": "def pay(a, b):\n    return 1\n"},
+        {"m.py": None, "n.py": "def pay(a, b):\n    return 1\nLIMIT = 1\n"},
+    ],
+)
+def test_layout_values_bodies_and_moves_change_no_public_definition(changes):
+    assert definitions({"m.py": "def pay(a, b):\n    return 1\nLIMIT = 1\n"}, changes) == []

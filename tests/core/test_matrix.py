@@ -4,7 +4,9 @@ from itertools import pairwise, permutations
 import networkx
 
 from driftmap.core.graph.cycles import lightest_cut
+from driftmap.core.graph.layered import layered_diagram
 from driftmap.core.graph.matrix import matrix
+from driftmap.core.graph.wording import describe_best_move, describe_kind
 from support import snapshot_of
 
 
@@ -103,3 +105,47 @@ def test_the_heuristic_finds_the_one_import_that_closes_a_long_ring():
     names = [f"m{number * 7 % 2000}" for number in range(2000)]
     weights = dict.fromkeys(pairwise(names), 3) | {(names[-1], names[0]): 1}
     assert lightest_cut(weights) == [(names[-1], names[0])]
+
+
+def go(*imports):
+    return "package p\n\n" + "".join(f'import "x.test/m/{path}"\n' for path in imports)
+
+
+GO = {
+    "go.mod": "module x.test/m\n",
+    "one.go": go("a/top"),
+    "two.go": go("a/top"),
+    **{f"a/top/t{n}.go": go("b/mid") for n in range(5)},
+    "a/low/l.go": go(),
+    "a/base/l.go": go(),
+    "b/mid/m.go": go("a/low", "a/base"),
+    "b/mid/n.go": go("a/low"),
+}
+
+
+def test_a_go_map_folds_loose_files_and_says_that_its_cycle_is_between_folders():
+    found = matrix_of(GO)
+    assert [child.path for child in found.children] == [".", "a", "b"]
+    (cycle,) = found.cycles
+    assert describe_kind(cycle) == "This cycle is between folders: Go forbids one between packages."
+    assert describe_best_move(cycle).startswith("2 of these 3 imports go to a/low.")
+
+
+def test_a_flat_map_has_a_row_for_each_package():
+    found = matrix(snapshot_of(GO).graph, ".", "packages")
+    assert ([child.path for child in found.children], found.cycles) == ([".", "a/top", "b/mid", "a/base", "a/low"], [])
+
+
+def test_a_diagram_leaves_out_implied_and_slight_edges_and_counts_them():
+    weights = {"ab": 30, "bc": 30, "ac": 30, "dc": 1, "de": 30, "cb": 2}
+    files = {
+        f"{at}/x.py": "".join(f"import {p[1]}.x\n" * n for p, n in weights.items() if p[0] == at) for at in "abcde"
+    }
+    diagram = layered_diagram(matrix_of(files | {"e/test_x.py": "import a.x\n"}))
+    assert [row.strip() for row in diagram.mermaid.splitlines() if "|" in row] == [
+        'n0 -->|"30"| n2',
+        'n1 -->|"30"| n4',
+        'n2 <-->|"↓30 ↑2"| n3',
+    ]
+    assert diagram.mermaid.count(":::cycle") == 2
+    assert diagram.caption.endswith("1 edge that a longer path implies, 1 slight edge, 1 edge of tests alone.")

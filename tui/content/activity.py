@@ -9,7 +9,7 @@ from ...core.activity.wording import describe_authors, describe_gap, hottest_sou
 from ...core.repository import paths
 from ...core.text import count
 from ..page import Block, Clipped, Para, Row, Span, field, heading, para
-from .names import glyph, marked, tail
+from .names import arrow, glyph, marked
 
 _BARS = "▁▂▃▄▅▆▇█"
 _HOT = 0.5
@@ -41,10 +41,10 @@ def activity_fields(activity: Activity | None, path: str) -> Iterator[Block]:
     yield field("Authors", (describe_authors(activity, path), ""))
     for place, file in enumerate([] if size else hottest_source(activity, path)[:_MOST_NAMED]):
         facts = f" {count(activity.lines[file], 'line')}, {count(len(activity.commits(file)), 'commit')}"
-        yield field("" if place else "Hot spots", (tail(file), ""), (facts, "muted"))
+        yield field("" if place else "Hot spots", (paths.relative(path, file), ""), (facts, "muted"))
     for place, other in enumerate(activity.companions(path)[:_MOST_NAMED]):
         together = f" {count(len(other.commits), 'commit')}{', no link' * (not other.is_linked)}"
-        yield field("" if place else "Goes with", (tail(other.path), ""), (together, "muted"))
+        yield field("" if place else "Goes with", arrow(path, other.path)[-1], (together, "muted"))
 
 
 def companion_rows(activity: Activity | None, path: str) -> list[Row]:

@@ -5,6 +5,7 @@ from functools import partial
 
 from ...core.code.model import Import
 from ...core.graph.edges import AnyEdge, imports_of, mark_of
+from ...core.graph.layered import part_name
 from ...core.graph.matrix import Matrix
 from ...core.graph.wording import describe_best_move, describe_kind
 from ...core.repository import paths
@@ -31,7 +32,7 @@ def cycle_page(matrix: Matrix, index: int) -> Page:
     brief = describe_best_move(cycle, paths.name).partition(". ")[0] or f"{count(len(cycle.cut), 'link')} to cut"
     rows = [Row("\0cut", ((brief, "accent"),), (), lambda: summary, copy=" ".join(said) or brief)]
     for target, imports in cycle.by_target:
-        rows.append(heading(f"→ {paths.relative(matrix.directory, target)}", aside=count(len(imports), "import")))
+        rows.append(heading(f"→ {part_name(matrix, target)}", aside=count(len(imports), "import")))
         rows += _import_rows(imports, matrix.directory)
     for edge in (edge for edge in cycle.cut if not imports_of(edge)):
         label = (*arrow(edge.source, edge.target), (" is only declared", "muted"))

@@ -78,7 +78,9 @@ class MatrixLayout:
     def cell_width(self, width: int) -> int:
         """The columns share the room that there is, until their names fit."""
         wanted = max((cell_len(self._heads[row]) + 1 for row in self.columns), default=0)
-        return max(_CELL, min(wanted, _WIDEST_CELL, (width - self.margin(width) - 1) // max(1, len(self.columns))))
+        share = (width - self.margin(width) - 1) // max(1, len(self.columns))
+        # Where the columns must scroll anyway, a wide screen is better spent on names than on a few more of them.
+        return max(_CELL, min(wanted, _WIDEST_CELL, share if share >= _CELL else width // 20))
 
     def heads(self, width: int, columns: range, current: int) -> tuple[Line, ...]:
         cell = self.cell_width(width)
@@ -99,13 +101,21 @@ class MatrixLayout:
             ),
         )
 
-    def band(self, row: int) -> str:
-        """Name a row's layer. Those with no link are in none."""
-        child = self.children[row]
-        return "-" if child.instability is None else str(child.layer)
+    def is_shaded(self, row: int) -> bool:
+        """Every other layer is a shaded band."""
+        return self.children[row].layer % 2 == 1
 
-    def ends_band(self, row: int) -> bool:
-        return row + 1 < len(self.children) and self.band(row) != self.band(row + 1)
+    def _band(self, row: int) -> str:
+        """Name a layer on its first row, and bracket the rest. The rows with no link are in none."""
+        above, own, below = (
+            self.children[index].layer
+            if 0 <= index < len(self.children) and self.children[index].instability is not None
+            else None
+            for index in (row - 1, row, row + 1)
+        )
+        if own is None:
+            return ""
+        return f"{own}{'┬' if below == own else '─'}" if above != own else "│" if below == own else "╰"
 
     def lead(self, row: int, width: int, *, current: bool) -> Line:
         child = self.children[row]
@@ -113,7 +123,7 @@ class MatrixLayout:
         room = self._name_width(width)
         name = self.names[row] if len(self.names[row]) <= room else self.names[row][: room - 1] + "…"
         return (
-            (f"{self.band(row) if not row or self.ends_band(row - 1) else '':>{_LAYER - 1}}│", "accent"),
+            (self._band(row).rjust(_LAYER), "accent"),
             (f" {row + 1:>{self._digits}} ", "key" if current else "muted"),
             (" " if child.cycle is None else "↺", "warning"),
             self._cycle_change(child.path),

@@ -84,9 +84,9 @@ class MatrixView(Widget, can_focus=True):
         if y < HEADS or row >= len(sheet.children):
             return strip(sheet.heads(width, columns, self.column)[y] if y < HEADS else (), width, palette, plain)
         line = Style(bgcolor=palette.cursor) if row == self.row else Style()
-        line += Style(underline=sheet.ends_band(row))
+        band = Style(bgcolor=palette.panel) if sheet.is_shaded(row) else Style()
         segments = [
-            Segment(text, plain + line + palette.styles[name])
+            Segment(text, plain + band + line + palette.styles[name])
             for text, name in sheet.lead(row, width, current=row == self.row)
         ]
         cell = sheet.cell_width(width)
