@@ -21,3 +21,10 @@ def plain_environment(monkeypatch, tmp_path_factory):
 @pytest.fixture
 def demo(tmp_path):
     return copy_sample(tmp_path / "shop")
+
+
+@pytest.fixture
+def clipboard(monkeypatch):
+    copied = []
+    monkeypatch.setattr("pyperclip.copy", copied.append)
+    return copied

@@ -32,14 +32,13 @@ _BOLD = re.compile(r"\*\*(\w[^*]*)\*\*")
 _LINK = re.compile(r"!?\[([^\]]*)\](?:\([^)]*\)|\[[^\]]*\])")
 
 
-def report(snapshot: Snapshot, path: str, title: str) -> str:
-    """`title` names the repository."""
+def report(snapshot: Snapshot, path: str) -> str:
     proof, found = (
         Proof(snapshot),
         matrix(snapshot.graph, paths.parent(path) if path in snapshot.tree.files else path, "main parts"),
     )
     blocks = (
-        f"# Architecture of {code_span(title if path == paths.ROOT else path)}",
+        f"# Architecture of {_place(path)}",
         *(_prose(purpose.detail) for purpose in list(purposes_of(snapshot, path))[:1]),
         *_parts(snapshot, found),
         *_layers(found),
@@ -62,9 +61,8 @@ def _parts(snapshot: Snapshot, found: Matrix) -> Iterator[str]:
     largest = sorted(every, key=lambda part: -part.files - part.used_by / 4)[:_MOST_PARTS]
     purposes = {part: list(purposes_of(snapshot, part.path)) for part in every if part in largest}
     repeats = Counter(words for said in purposes.values() for words in {purpose.detail for purpose in said})
-    where = "the repository" if found.directory == paths.ROOT else code_span(found.directory)
     which = f"The {len(largest)} main ones of" if len(every) > len(largest) else "The"
-    yield f"{which} {count(len(every), 'part')} of {where}, from the top layer down."
+    yield f"{which} {count(len(every), 'part')} of {_place(found.directory)}, from the top layer down."
     yield _table(
         ("part", "files", "used by", "purpose"),
         [
@@ -145,6 +143,10 @@ def _some(heads: Sequence[str], rows: Sequence[Sequence[str]], command: str) -> 
 
 def _table(heads: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in (heads, ["---"] * len(heads), *rows))
+
+
+def _place(path: str) -> str:
+    return "the repository" if path == paths.ROOT else code_span(path)
 
 
 def _mark(key: str) -> str:

@@ -61,8 +61,15 @@ def test_old_commits_bots_merges_sweeps_and_records_are_left_out(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "expected"),
-    [("dependabot[bot]", True), ("Copilot", True), ("Claude", True), ("Cursor Agent", True), ("ReleaseBot", True)]
-    + [("Claude Example", False), ("Talbot", False)],
+    [
+        ("dependabot[bot]", True),
+        ("Copilot", True),
+        ("Claude", True),
+        ("Cursor Agent", True),
+        ("ReleaseBot", True),
+        ("Claude Example", False),
+        ("Talbot", False),
+    ],
 )
 def test_bots_and_coding_agents_are_told_from_people(name, expected):
     assert is_bot(name) == expected

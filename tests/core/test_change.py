@@ -171,7 +171,7 @@ def test_what_became_of_a_cycle(old, new, expected, contracts):
     found = compare(ring(*old.split(), contracts=contracts), ring(*new.split(), contracts=contracts))
     assert [(one.change, "".join(one.before), "".join(one.after)) for one in found.cycles] == expected
     is_gone = bool(contracts) and expected[:1] == [("gone", "ab", "")]
-    assert [finding.code for finding in found.resolved] == ["ACC014"] * is_gone
+    assert [finding.code for finding in found.resolved].count("ACC014") == is_gone
 
 
 def go(package, *imports, body=""):

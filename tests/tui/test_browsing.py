@@ -116,7 +116,7 @@ async def test_the_map_drills_lists_imports_and_breaks_cycles(tmp_path):
     }
     async with exploring(write(tmp_path, files)) as person:
         await person.press("m")
-        rows = [line.split() for line in person.drawn("MatrixView").splitlines()[3:5]]
+        rows = [line.split()[1:] for line in person.drawn("MatrixView").splitlines()[3:5]]
         assert rows == [["1", "↺", "a/", "1", "1", "0.5", "╲", "●2"], ["2", "↺", "b/", "1", "1", "0.5", "↺1", "╲"]]
         await person.press("c")
         assert "▶ 1 import a.one" in person.detail
@@ -134,12 +134,12 @@ async def test_a_large_map_gathers_its_cells_under_the_most_used_columns(tmp_pat
     async with exploring(write(tmp_path, files | {"util.py": "", "zcore.py": ""}), size=(80, 24)) as person:
         await person.press("m")
         lines = person.drawn("MatrixView").splitlines()
-        assert lines[0].split() == ["zcor", "util"]
+        assert lines[1].split() == ["zcore.py", "util.py"]
         assert lines[4].split()[-2:] == ["●1", "●1"]
         await person.press("j", "l", "enter")
         assert "m01.py → util.py" in person.detail
         await person.press("escape", "s")
-        assert person.drawn("MatrixView").split()[:2] == ["m00.", "m01."]
+        assert person.drawn("MatrixView").split()[:2] == ["m00", "m01"]
 
 
 @in_loop

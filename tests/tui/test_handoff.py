@@ -1,17 +1,9 @@
 import sys
 
 import pyperclip
-import pytest
 
 from driftmap.workspace.tokens import count_tokens
 from driving import exploring, in_loop
-
-
-@pytest.fixture
-def clipboard(monkeypatch):
-    copied = []
-    monkeypatch.setattr(pyperclip, "copy", copied.append)
-    return copied
 
 
 @in_loop

@@ -20,6 +20,8 @@ async def test_no_key_sequence_breaks_it_even_while_scanning_or_at_tiny_sizes(de
     if seed % 2:
         # As in a scan that outlasts the wait: keys reach the panes before their rows do.
         monkeypatch.setattr("driftmap.tui.type_ahead._LEAVING", set(EVERY_KEY))
+    # The palette can quit too.
+    monkeypatch.setattr("driftmap.tui.app.DriftmapApp.exit", lambda self: None)
     monkeypatch.setenv("VISUAL", "true")
     monkeypatch.chdir(tmp_path)
     chance = random.Random(seed)

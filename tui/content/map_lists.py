@@ -1,6 +1,7 @@
 """The lists that open from the map: a cell's imports, and a cycle's cut."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from ...core.code.model import Import
@@ -28,12 +29,12 @@ def cycle_page(matrix: Matrix, index: int) -> Page:
     cycle = matrix.cycles[index]
     said = list(filter(None, (describe_best_move(cycle), describe_kind(cycle))))
     links = [f"{count(len(imports_of(edge)), 'import')}: {edge.source} → {edge.target}" for edge in cycle.cut[::-1]]
-    summary = [*(para(words, "strong") for words in said), para(), *(para(link, "muted") for link in links)]
+    summary = [para(), *(para(words, "accent") for words in said), para(), *(para(link, "muted") for link in links)]
     brief = describe_best_move(cycle, paths.name).partition(". ")[0] or f"{count(len(cycle.cut), 'link')} to cut"
-    rows = [Row("\0cut", ((brief, "accent"),), (), lambda: summary, copy=" ".join(said) or brief)]
+    rows = [replace(heading(brief, "accent"), copy=" ".join(said))]
     for target, imports in cycle.by_target:
         rows.append(heading(f"→ {part_name(matrix, target)}", aside=count(len(imports), "import")))
-        rows += _import_rows(imports, matrix.directory)
+        rows += _import_rows(imports, matrix.directory, summary)
     for edge in (edge for edge in cycle.cut if not imports_of(edge)):
         label = (*arrow(edge.source, edge.target), (" is only declared", "muted"))
         rows.append(Row(repr(label), label, (), partial(edge_detail, edge), edge.source, edge.provenance))
@@ -42,7 +43,7 @@ def cycle_page(matrix: Matrix, index: int) -> Page:
     return Page(rows, note="the fewest possible" if cycle.exact else "a heuristic: fewer may do", title=title)
 
 
-def _import_rows(imports: Sequence[Import], directory: str) -> list[Row]:
+def _import_rows(imports: Sequence[Import], directory: str, below: Sequence[Block] = ()) -> list[Row]:
     by_line: dict[tuple[str, int], Import] = {}
     for imported in imports:
         by_line.setdefault((imported.source, imported.line), imported)
@@ -57,7 +58,7 @@ def _import_rows(imports: Sequence[Import], directory: str) -> list[Row]:
                 ),
             ),
             (("test" if imported.test else imported.kind, "muted"),),
-            partial(_import_detail, imported),
+            partial(_import_detail, imported, below),
             imported.source,
             imported.provenance,
             copy=f"- {imported.provenance.place}",
@@ -66,5 +67,10 @@ def _import_rows(imports: Sequence[Import], directory: str) -> list[Row]:
     ]
 
 
-def _import_detail(imported: Import) -> list[Block]:
-    return [para(f"A {imported.kind} import of {imported.target}", "strong"), para(), Excerpt([imported.provenance])]
+def _import_detail(imported: Import, below: Sequence[Block]) -> list[Block]:
+    return [
+        para(f"A {imported.kind} import of {imported.target}", "strong"),
+        para(),
+        Excerpt([imported.provenance]),
+        *below,
+    ]
