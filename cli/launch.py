@@ -9,17 +9,17 @@ import click
 
 from ..core.errors import DriftmapError
 
+_THEMES = ("dark", "light", "colour-blind")
 theme_option = click.option(
     "--theme",
-    type=click.Choice(["dark", "light", "colour-blind"], case_sensitive=False),
-    default="dark",
+    type=click.Choice(_THEMES, case_sensitive=False),
     envvar="DRIFTMAP_THEME",
     show_envvar=True,
-    help="The colours.",
+    help="The colours. Default: those of your config, or dark.",
 )
 
 
-def open_explorer(root: Path, theme: str, since: str | None = None) -> None:
+def open_explorer(root: Path, theme: str | None, since: str | None = None) -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise DriftmapError(
             "The explorer needs a terminal. For a pipe or a script, use a command such as `driftmap check`; "
@@ -28,11 +28,18 @@ def open_explorer(root: Path, theme: str, since: str | None = None) -> None:
     from rich.console import Console
 
     from ..tui.app import DriftmapApp
+    from ..workspace.preferences import read_preferences
     from ..workspace.tracker import prepare
     from .signals import stopping_on_signals
 
+    preferences = read_preferences()
+    if preferences.theme not in ("", *_THEMES):
+        raise DriftmapError(f"{preferences.path}: the theme is none of {', '.join(_THEMES)}.")
     prepare()
-    app = DriftmapApp(root, since=since, theme=theme)
+    try:
+        app = DriftmapApp(root, since=since, theme=theme or preferences.theme or "dark", preferences=preferences)
+    except DriftmapError as error:
+        raise DriftmapError(f"{preferences.path}: {error}") from error
     crash = StringIO()
     if not os.environ.get("DRIFTMAP_DEBUG"):
         # Where Textual prints a traceback, whose last line names the error.

@@ -33,9 +33,10 @@ def choose(call: Call, names: Sequence[str], noun: str = "suggestion") -> list[S
     A name is an id, a file or its directory for all of that file's, or a finding's code for all of its fixes.
     """
     groups = candidates(call.snapshot) if names else []
-    by_path = {group[0].path: group for group in groups}
+    by_path: dict[str, list[Suggestion]] = {}
     by_code: dict[str, list[Suggestion]] = {}
     for suggestion in (suggestion for group in groups for suggestion in group):
+        by_path.setdefault(suggestion.path, []).append(suggestion)
         by_code.setdefault((suggestion.code or suggestion.id).lower(), []).append(suggestion)
     by_id = {suggestion.id: [suggestion] for group in groups for suggestion in group}
     unoffered = (
@@ -70,6 +71,7 @@ def suggestion_json(snapshot: Snapshot, suggestion: Suggestion) -> Json:
         "code": suggestion.code,
         "path": suggestion.path,
         "target": suggestion.target,
+        "optional": suggestion.is_optional,
         "description": suggestion.description,
         "for": [_point_json(point) for point in suggestion.case_for],
         "against": [_point_json(point) for point in suggestion.case_against],

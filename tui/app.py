@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, ClassVar
 
 from textual import events
 from textual.app import App
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
 
@@ -17,7 +17,9 @@ from .. import themes
 from ..core.errors import DriftmapError, internal_error
 from ..core.text import count, printable
 from ..themes.palettes import PALETTES
-from .keys import KEYS
+from ..workspace.preferences import Preferences, keep_theme
+from .keymap import keymap_of, remapped
+from .keys import bindings
 from .screens.opening import Opening
 from .type_ahead import TypeAhead
 from .worker import BackgroundWorker, Failed
@@ -34,10 +36,22 @@ class DriftmapApp(App[None], inherit_bindings=False):
     ENABLE_COMMAND_PALETTE = False
     NOTIFICATION_TIMEOUT = 4
     # Ahead of a dialog's own keys, so that these work everywhere. A text box still gets its "?".
-    BINDINGS: ClassVar[list[BindingType]] = [Binding(key.keys, key.action, priority=True) for key in KEYS["app"]]
+    BINDINGS: ClassVar[list[BindingType]] = bindings("app")
 
-    def __init__(self, root: Path, *, since: str | None = None, theme: str = "dark", watch: bool = True) -> None:
+    def __init__(
+        self,
+        root: Path,
+        *,
+        since: str | None = None,
+        theme: str = "dark",
+        watch: bool = True,
+        preferences: Preferences | None = None,
+    ) -> None:
+        """Raises `DriftmapError` if the keys of the `preferences` cannot be used."""
+        keymap = keymap_of(preferences.keys) if preferences else {}
         super().__init__()
+        self.key_table = remapped(keymap)
+        self._own_keys, self._preferences = keymap, preferences
         self.animation_level = "none"
         for palette in PALETTES.values():
             self.register_theme(palette.theme)
@@ -46,11 +60,12 @@ class DriftmapApp(App[None], inherit_bindings=False):
         """Failures that were driftmap's own, not the input's."""
         self.type_ahead = TypeAhead(self)
         self._root, self._since, self._watching = root, since, watch
-        self._loading = BackgroundWorker(self)
+        self._loading, self._keeping = BackgroundWorker(self), BackgroundWorker(self)
         self.explorer: Explorer
         """There from when it has loaded. Keys wait until then."""
 
     def on_mount(self) -> None:
+        self.set_keymap(self._own_keys)
         # While a worker thread computes, the UI thread waits this long for each turn. The default is 5 ms.
         sys.setswitchinterval(0.001)
         # A frame makes thousands of short-lived objects; at the default of 700, each frame is collected many times.
@@ -103,7 +118,7 @@ class DriftmapApp(App[None], inherit_bindings=False):
         from .palette import open_palette
 
         if self.screen is self.explorer:
-            open_palette(self, self.explorer)
+            open_palette(self, self.explorer, self.key_table)
 
     def action_help(self) -> None:
         from .screens.help import Help
@@ -111,12 +126,14 @@ class DriftmapApp(App[None], inherit_bindings=False):
         if isinstance(self.screen, Help):
             self.screen.dismiss()
         else:
-            self.push_screen(Help(getattr(self.screen, "CONTEXT", self.explorer.pane.id or "")))
+            self.push_screen(Help(getattr(self.screen, "CONTEXT", self.explorer.pane.id or ""), self.key_table))
 
     def action_next_theme(self) -> None:
         names = list(PALETTES)
         self.theme = names[(names.index(self.theme) + 1) % len(names)]
-        self.notify(f"Theme: {self.theme}. --theme {self.theme} starts with it.")
+        self.notify(f"Theme: {self.theme}.")
+        if self._preferences:
+            self._keeping.submit(partial(keep_theme, self._preferences.path, self.theme), lambda _: None)
 
     async def action_quit(self) -> None:
         from .screens.dialogs import Choice

@@ -57,6 +57,7 @@ class SnapshotFeed:
         self._before: Snapshot | None = None
         self._latest: tuple[View, TreeRows] | None = None
         self._first = True
+        self._rows: TreeRows | None = None
         self._watcher: threading.Thread | None = None
 
     def refresh(self, changed: Iterable[str] | None = None) -> None:
@@ -107,7 +108,8 @@ class SnapshotFeed:
 
     def _with_rows(self, view: View) -> tuple[View, TreeRows]:
         changed_files = view.comparison.files if view.comparison else ()
-        return view, TreeRows(view.snapshot, self._scanner.root.name or "/", changed_files, first=self._first)
+        self._rows = TreeRows(view.snapshot, self._scanner.root.name or "/", changed_files, self._rows)
+        return view, self._rows
 
     def _compared(self, view: View) -> View:
         if self._since is None:

@@ -1,5 +1,6 @@
 """The one key table. It feeds the bindings, the footer, the help, the palette and the docs."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from textual.binding import Binding, BindingType
@@ -15,10 +16,10 @@ class Key(NamedTuple):
 
     @property
     def shown(self) -> list[str]:
-        return [_SHOWN.get(key, key) for key in self.keys.split(",")]
+        return [SHOWN.get(key, key) for key in self.keys.split(",")]
 
 
-_SHOWN = {
+SHOWN = {
     "slash": "/",
     "question_mark": "?",
     "plus": "+",
@@ -52,7 +53,9 @@ TITLES = (
     | {"map": "Map", "rules": "Rules", "review": "Review"}
 )
 
-KEYS: dict[str, tuple[Key, ...]] = {
+KeyTable = Mapping[str, tuple[Key, ...]]
+
+KEYS: KeyTable = {
     "app": (
         Key("question_mark", "help", "Show the keys and the legend", "help"),
         Key("ctrl+p", "palette", "Open the command palette"),
@@ -79,6 +82,8 @@ KEYS: dict[str, tuple[Key, ...]] = {
         Key("W", "why", "Ask why the selection depends on another path"),
         Key("C", "claim", "Find a rule or note, with its grounds and evidence"),
         Key("v", "second_opinion", "Ask a model about the selection's contract, or the suggestion"),
+        Key("P", "report", "Copy a one-page report on the selection's architecture"),
+        Key("F", "accept_fixes", "Accept every fix for an error or a warning under the selection"),
         Key("w", "review", "Review the staged edits, then write or copy them"),
         Key("u", "undo", "Undo the last accept, decision or write"),
         Key("z", "zoom", "Zoom this pane, or unzoom", "zoom"),
@@ -96,7 +101,7 @@ KEYS: dict[str, tuple[Key, ...]] = {
         Key("enter", "toggle_open", "Open or close the directory, or the file's definitions", "open"),
         Key("l,right", "open", "Open it, or step into it"),
         Key("h,left", "close", "Close it, or step out of it"),
-        Key("space", "mark", "Mark the path, to join it to impact and slices", "mark"),
+        Key("space", "mark", "Mark the path, to join it to impact and slices"),
         Key("H", "toggle_heat", "Mark hot spots: large files that change often", "heat"),
         Key("S", "toggle_order", "Sort by heat, or by name"),
     ),
@@ -104,7 +109,8 @@ KEYS: dict[str, tuple[Key, ...]] = {
     "used": (Key("b", "ban", "", "ban"),),
     "drift": (
         Key("a", "accept", "Accept the suggestion that fixes the finding", "fix"),
-        Key("A", "accept_kind", "Accept the fixes of all the findings with this code", "fix all"),
+        Key("A", "accept_kind", "Accept the fixes of all the findings with this code"),
+        Key("F", "screen.accept_fixes", "", "all fixes"),
         Key("x", "reject", "Dismiss the finding with a reason, or restore it", "dismiss"),
         Key("c", "confirm(False)", "Confirm the reading of an unconfirmed rule", "confirm"),
         Key("s", "confirm(True)", "Choose the unconfirmed rule's subject, and confirm it"),
@@ -112,10 +118,11 @@ KEYS: dict[str, tuple[Key, ...]] = {
     "queue": (
         Key("a", "accept", "Accept the suggestion: stage its edit, or unstage it", "accept"),
         Key("x", "reject", "Reject the suggestion with a reason, or restore it", "reject"),
+        Key("F", "screen.accept_fixes", "", "all fixes"),
         Key("w", "screen.review", "", "write"),
         Key("u", "screen.undo", "", "undo"),
-        Key("A", "accept_group", "Accept every suggestion under this heading", "accept all"),
-        Key("r", "reword", "Reword the dependency's condition, and accept it", "reword"),
+        Key("A", "accept_group", "Accept every suggestion under this heading, but for an owner"),
+        Key("r", "reword", "Reword the dependency's condition, and accept it"),
     ),
     "impact": (
         Key("minus", "step(-1)", "Show one hop fewer", "fewer hops"),
@@ -193,10 +200,20 @@ KEYS: dict[str, tuple[Key, ...]] = {
 
 
 def bindings(*contexts: str) -> list[BindingType]:
-    return [Binding(key.keys, key.action, key.help, show=False) for context in contexts for key in KEYS[context]]
+    return [
+        Binding(key.keys, key.action, key.help, show=False, priority=context == "app", id=binding_id(context, key))
+        for context in contexts
+        for key in KEYS[context]
+    ]
 
 
-def documented() -> list[tuple[str, list[Key]]]:
+def binding_id(context: str, key: Key) -> str:
+    """A repeated key has the id of the one that it repeats, so that both are remapped together."""
+    home = "explorer" if key.action.startswith("screen.") else {"used": "depends"}.get(context, context)
+    return f"{home} {key.action.removeprefix('screen.')}"
+
+
+def documented(table: KeyTable = KEYS) -> list[tuple[str, list[Key]]]:
     """Return each context's title and keys, for the help and the docs."""
-    explained = {context: [key for key in keys if key.help] for context, keys in KEYS.items() if context in TITLES}
+    explained = {context: [key for key in keys if key.help] for context, keys in table.items() if context in TITLES}
     return [(TITLES[context], keys) for context, keys in explained.items() if keys]

@@ -64,6 +64,8 @@ class Row:
     item: object = None
     copy: str = ""
     """What is copied, if not `follow`."""
+    keywords: str = ""
+    """What a filter matches, beside the row's text and `follow`."""
 
     @property
     def text(self) -> str:

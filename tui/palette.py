@@ -2,16 +2,16 @@
 
 from textual.app import App
 
-from .keys import KEYS, PANES
+from .keys import PANES, KeyTable
 from .screens.explorer import Explorer
 from .screens.picker import Picker
 
 
-def open_palette(app: App[None], explorer: Explorer) -> None:
+def open_palette(app: App[None], explorer: Explorer, table: KeyTable) -> None:
     commands = {
         f"{PANES[context]}: {key.help}" if context in PANES else key.help: (context, key)
         for context in ("explorer", *PANES, "app")
-        for key in KEYS.get(context, ())
+        for key in table.get(context, ())
         if key.help and key.action != "palette"
     }
 

@@ -11,7 +11,7 @@ from textual.widget import Widget
 from ..core.checks.decisions import DECISIONS, Decision
 from ..core.checks.suggestion import Suggestion
 from ..core.edits import FileChange
-from ..core.text import count
+from ..core.text import count, list_some
 from ..workspace import decisions
 from ..workspace.writes import WriteFailed, undo_changes, write_changes
 from .worker import BackgroundWorker, Failed
@@ -46,9 +46,21 @@ class Triage:
     def writing(self) -> bool:
         return self._worker.busy
 
-    def stage(self, suggestions: Sequence[Suggestion]) -> None:
-        self._steps.append(_Step(f"accepting {count(len(suggestions), 'suggestion')}", self._restager()))
-        self._set(self.staged | {suggestion.id: suggestion for suggestion in suggestions})
+    def stage(self, suggestions: Sequence[Suggestion], *, says_so: bool = False) -> None:
+        """What only a person can write is never staged, and the person is told."""
+        edits = [suggestion for suggestion in suggestions if not suggestion.is_paste_only]
+        by_hand = [suggestion for suggestion in suggestions if suggestion.is_paste_only]
+        said: list[str] = []
+        if edits:
+            self._steps.append(_Step(f"accepting {count(len(edits), 'suggestion')}", self._restager()))
+            self._set(self.staged | {suggestion.id: suggestion for suggestion in edits})
+            files = list_some(list(dict.fromkeys(edit.path for edit in edits)))
+            said += [f"Staged {count(len(edits), 'edit')} to {files}. w reviews and writes."] * says_so
+        if by_hand:
+            why = f": {by_hand[0].why_paste_only}" * (len(by_hand) == 1)
+            said.append(f"{count(len(by_hand), 'edit')} must be made by hand{why}. In the queue, y copies the text.")
+        if said:
+            self._owner.notify(" ".join(said), timeout=8)
 
     def unstage(self, ids: Sequence[str]) -> None:
         self._steps.append(_Step("unstaging", self._restager()))

@@ -14,7 +14,7 @@ from ..terminal import text
 )
 @click.option("--json", "as_json", is_flag=True, help="List the sample's files in JSON, and open nothing.")
 @theme_option
-def command(root: Path | None, as_json: bool, theme: str) -> None:
+def command(root: Path | None, as_json: bool, theme: str | None) -> None:
     """Open a temporary copy of a small sample repository."""
     with temporary_sample() as temporary:
         if root is None and not as_json:

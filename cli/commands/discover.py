@@ -40,10 +40,17 @@ def result(snapshot: Snapshot, suggestions: Sequence[Suggestion], waiting: int =
 
 
 def _in_brief(snapshot: Snapshot, queue: Sequence[Suggestion], waiting: int) -> Iterator[Text]:
-    for path, group in groupby(queue, key=lambda suggestion: suggestion.path):
+    main, optional = ([one for one in queue if one.is_optional == wanted] for wanted in (False, True))
+    for path, group in groupby(main, key=lambda suggestion: suggestion.path):
         yield text(path, "bold")
         for suggestion in group:
             yield from _case(suggestion, points=1)
+    if optional:
+        yield Text("\n" * bool(main)).append(text("Optional: first lists, new contracts and owners", "bold"))
+    for path, group in groupby(optional, key=lambda suggestion: suggestion.path):
+        yield text(path, "dim")
+        for suggestion in group:
+            yield from _case(suggestion, points=0)
     rejected = sum(decision.decision == "rejected" for decision in snapshot.decisions)
     said = [f"{count(len(queue), 'suggestion')}, all inferred." if queue else "There is nothing to suggest."]
     said += [f"{waiting:,} more wait behind them (--all)."] * bool(waiting)
@@ -64,7 +71,7 @@ def _in_full(call: Call, suggestions: Sequence[Suggestion]) -> Iterator[Text]:
 
 
 def _case(suggestion: Suggestion, points: int | None = None) -> Iterator[Text]:
-    notes = suggestion.kind + ", paste-ready only" * (suggestion.edit is None)
+    notes = suggestion.kind + ", paste-ready only" * suggestion.is_paste_only
     title = text(f"  {MARKS['inferred'].glyph} {suggestion.id}", "inferred")
     yield title.append(text(f"  {suggestion.description}", "default")).append(text(f"  {notes}", "dim"))
     for side, case in (("for", suggestion.case_for), ("against", suggestion.case_against)):

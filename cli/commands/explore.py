@@ -11,7 +11,7 @@ from ..launch import open_explorer, theme_option
 @click.option("--root", type=Path, metavar="DIR", help="The same as DIR. Default: the git root above here.")
 @click.option("--since", metavar="REV", help="Mark what has changed since this revision, or in a range A..B.")
 @theme_option
-def command(directory: Path | None, root: Path | None, since: str | None, theme: str) -> None:
+def command(directory: Path | None, root: Path | None, since: str | None, theme: str | None) -> None:
     """Open the explorer. This is what `driftmap [DIR]` runs."""
     chosen = choose_root(directory or root)
     if since is not None:

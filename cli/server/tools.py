@@ -10,6 +10,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from ...core.activity.activity import Activity
 from ...core.claims.claim import find_claims
 from ...core.impact.links import LinkFilter
 from ...core.proof.statement import Kind
@@ -20,7 +21,7 @@ from ...core.slices.skeleton import skeleton
 from ...core.snapshot import Snapshot
 from ...core.verdicts.judgement import Verdict
 from ...workspace.revision import snapshot_at, span_of
-from ..commands import check, gaps, graph, search, touches, why
+from ..commands import check, gaps, graph, hotspots, search, touches, why
 from ..commands import claim as claim_command
 from ..commands import context as context_command
 from ..commands import impact as impact_command
@@ -168,6 +169,13 @@ class McpTools:
         or supersedes it, and what is missing. Use it before you rely on a decision or change one."""
         snapshot = self._repository.now().snapshot
         return envelope("claim", snapshot, claim_command.result(find_claims(snapshot, text)))
+
+    def hotspots(self, path: Place = repository_paths.ROOT) -> Json:
+        """The large files that changed most in the last year, who knows each, and what tends to change with it."""
+        snapshot = self._repository.now().snapshot
+        return envelope(
+            "hotspots", snapshot, hotspots.result(Activity(snapshot), self._repository.path(snapshot, path))
+        )
 
     def gaps(self) -> Json:
         """What is not known: files and imports that could not be analysed, and what the repository has not declared."""

@@ -71,7 +71,7 @@ def suggest_replacement(
 ) -> Suggestion:
     return Suggestion(
         kind=kind,
-        verb="mend",
+        verb="replace",
         path=finding.path,
         target=finding.target,
         description=f"Replace {finding.target} with {new}",
@@ -90,7 +90,7 @@ def suggest_deletion(finding: Finding, kind: str) -> Suggestion:
     )
     return Suggestion(
         kind=kind,
-        verb="remove",
+        verb="delete",
         path=finding.path,
         target=finding.target,
         description=f"Remove the entry for {finding.target}, which does not exist",

@@ -70,6 +70,8 @@ class Suggestion:
     """The heading over all of its kind, where a person would take them together and not file by file."""
     companions: tuple[tuple[str, CreateFile], ...] = ()
     """Further files that come with a new one, each with its path."""
+    is_optional: bool = False
+    """Whether it adds what nobody asked for, as a first list, a further contract or an owner does."""
 
     @property
     def id(self) -> str:
@@ -79,6 +81,15 @@ class Suggestion:
     def provenance(self) -> Provenance:
         """A suggestion is a guess until a person confirms it, however sure its evidence."""
         return replace(self.case_for[0].citation, kind="inferred", detail=self.case_for[0].text)
+
+    @property
+    def is_paste_only(self) -> bool:
+        return self.edit is None and self.settings_edit is None
+
+    @property
+    def mends_problem(self) -> bool:
+        """Whether it mends an error or a warning."""
+        return self.weight.urgency >= Urgency.WARNING
 
     @property
     def paste(self) -> str:

@@ -35,7 +35,7 @@ def suggest_removals(facts: Facts, findings: Sequence[Finding]) -> Iterator[Sugg
         entries = (entry for entry in contract.statements if entry.kind == "dependency" and entry.target == target)
         yield Suggestion(
             kind="stale-dependency",
-            verb="remove",
+            verb="delete",
             path=contract.path,
             target=target,
             description=f"Remove the dependency of {contract.directory} on {target}",

@@ -1,6 +1,6 @@
 """The fix for imports that a contract does not list: declare them, unless the contract rules them out."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ..code.model import Import
@@ -27,8 +27,20 @@ def suggest_dependencies(facts: Facts, contract: Contract) -> Iterator[Suggestio
         for target, imports in own.items()
         if not (facts.graph.rules.is_banned(contract.directory, target) or ruled_out.holds_any(imports))
     ]
-    wanted = [suggestion for suggestion in singles if not facts.decisions.rejects(suggestion.id)]
-    yield from singles if len(wanted) <= _MOST_ROWS else [_suggest_all(contract, wanted, own)]
+    unrejected = {
+        suggestion.target or "": suggestion for suggestion in singles if not facts.decisions.rejects(suggestion.id)
+    }
+    wanted = [unrejected[target] for target in outermost(unrejected)]
+    yield from wanted if len(wanted) <= _MOST_ROWS else [_suggest_all(contract, wanted, own)]
+
+
+def outermost(targets: Collection[str]) -> list[str]:
+    """Leave out each target that another's entry covers. An entry for the root covers only its own package."""
+    return [
+        target
+        for target in targets
+        if not any(above in targets for above in paths.lineage(target) if above not in (target, paths.ROOT))
+    ]
 
 
 class RuledOut:
@@ -68,7 +80,7 @@ def _suggest_one(facts: Facts, contract: Contract, target: str, imports: Sequenc
         case_against.append(Point(rest, contract.list_provenance))
     return Suggestion(
         kind="missing-dependency",
-        verb="declare",
+        verb="add",
         path=contract.path,
         target=target,
         description=f"Declare that {contract.directory} depends on {target}",
@@ -77,6 +89,7 @@ def _suggest_one(facts: Facts, contract: Contract, target: str, imports: Sequenc
         weight=Weight(Urgency.WARNING if has_list else Urgency.INFO, len(imports)),
         edit=AddDependencies((target,)),
         takes_condition=True,
+        is_optional=not has_list,
     )
 
 
@@ -115,7 +128,7 @@ def _suggest_all(
     length = Point(f"It adds {len(targets)} lines that agents read on every task here", contract.list_provenance)
     return replace(
         singles[0],
-        verb="declare its dependencies",
+        verb="add its dependencies",
         target=None,
         description=f"Declare the {len(targets)} undeclared dependencies of {contract.directory}",
         case_for=tuple(imports_point(imports[target], before=f"{target}: ") for target in most_used),

@@ -19,8 +19,8 @@ _NO_PURPOSE = re.compile(
     r"^\W*(?:owners?|owns|depends on|dependencies)\W*:|^(?:@|\[?!\[|<)|:\W*$|^this (?:file|document)\b", re.IGNORECASE
 )
 _PURPOSE_WIDTH = 240
-_DESCRIPTION = re.compile(r'^(?:  |    |\t)?"?description"? *[=:] *"((?:[^"\\\n]|\\.)+)"', re.MULTILINE)
-_RUST_DOC = re.compile(r"^//!((?:.*\S.*\n)(?://!.*\S.*\n)*)", re.MULTILINE)
+_DESCRIPTION = re.compile(r'^(?:  |    |\t)?"?description"? *[=:] *"(?:"")?((?:[^"\\]|\\.|\\\n)+)"', re.MULTILINE)
+_RUST_DOC = re.compile(r"^(?://!|/\*!\s*)(.*\S.*\n(?:(?://!|(?=\w)).*\w.*\n)*)", re.MULTILINE)
 _DOCSTRING = re.compile(r'\A(?:\s*#.*\n)*\s*r?"""\s*((?:(?!""")(?:.|\n(?!\s*\n)))+)')
 _GO_DOC = re.compile(r"^(?://|/\*\s*) ?(Package \w+ .*\n(?:(?!package |\*/).*\w.*\n)*)", re.MULTILINE)
 _OWN_WORDS = {
@@ -50,7 +50,8 @@ def own_purposes(tree: Tree, read: Callable[[str], str], path: str) -> Iterator[
         places = {paths.child(path, name): form for name, form in _OWN_WORDS.items()} | dict.fromkeys(go, _GO_DOC)
     for file, form in places.items():
         if form and file in tree.files and (found := form.search(text := read(file))):
-            words = " ".join(_COMMENT_MARK.sub("", found[1]).replace('\\"', '"').split())
+            words = " ".join(_COMMENT_MARK.sub("", found[1]).replace('\\"', '"').replace("\\\n", " ").split())
+            words = re.sub(rf"^{re.escape(paths.name(path))}(?::| -) ", "", words)
             first = words[: [*sentence_starts(words), len(words)][1]].strip()
             if " " in first and not _NOTICE.search(first) and len(first) <= _PURPOSE_WIDTH:
                 yield Provenance("discovered", file, text.count("\n", 0, found.start(1)) + 1, first)

@@ -14,6 +14,8 @@ _LIVE = re.compile(
     | \b[0-9a-f]{7,40}\b    # a commit""",
     re.IGNORECASE | re.VERBOSE,
 )
+_BOLD = re.compile(r"\*\*(\w[^*]*)\*\*")
+_LINK = re.compile(r"!?\[([^\]]*)\](?:\([^)]*\)|\[[^\]]*\])")
 
 
 def code_span(text: str) -> str:
@@ -33,6 +35,11 @@ def fence(text: str, language: str = "") -> str:
 def escape(text: str) -> str:
     """Escape text for a sentence or a table's cell."""
     return re.sub(r"([\\`*_\[\]<>|~&])", r"\\\1", one_line(text))
+
+
+def plain_words(markdown: str) -> str:
+    """Keep only the words of links and of bold text."""
+    return _BOLD.sub(r"\1", _LINK.sub(r"\1", markdown))
 
 
 def comment_text(text: str) -> str:

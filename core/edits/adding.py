@@ -1,7 +1,7 @@
 """Adding entries to a contract's list, in the list's own style."""
 
 import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -9,11 +9,11 @@ from ..checks.fixes import AddDependencies, AddEntries, Meaning
 from ..documents.markdown import ListEntry
 from ..documents.writing import with_condition
 from .draft import Draft, EditResult, PasteOnly
-from .inline_lists import find_inline_list
+from .inline_lists import find_inline_list, series_around
 from .meaning import first_that_reads_back
 from .spelling import ModelEntry, entry_like, item_number, new_list_item, spellings
+from .starting import starts
 
-_DEPENDENCIES = re.compile(r"\W*dependencies\W*", re.IGNORECASE)
 _PROSE = "the list is a sentence, and adding to it would rewrite prose"
 _NONE = re.compile(r"[\W\d_]*(?:none|nothing|n/a|no (?:internal )?dependencies)[\W_]*", re.IGNORECASE)
 
@@ -48,9 +48,15 @@ def add_entries(edit: AddEntries, draft: Draft) -> EditResult:
     if not (new := [path for path in edit.paths if path not in named]):
         return EditResult(draft, "")
     found = draft.find([edit.after])
+    if found and (series := series_around(draft, found[0])):
+        return _first_naming(series.additions(draft, new, ""), new)
     if not (found and (entry := draft.entry_at(found[0].span.line))):
         raise PasteOnly("the entry that it was to follow is gone")
-    for attempt in _after(draft, _anchor(draft, entry, found[0].path or ""), new, ""):
+    return _first_naming(_after(draft, _anchor(draft, entry, found[0].path or ""), new, ""), new)
+
+
+def _first_naming(attempts: Iterable[EditResult], new: Sequence[str]) -> EditResult:
+    for attempt in attempts:
         if {statement.target for statement in attempt.draft.contract.statements}.issuperset(new):
             return attempt
     raise PasteOnly("the new line would not read back as meant")
@@ -85,8 +91,7 @@ def _additions(draft: Draft, targets: Sequence[str], condition: str) -> Iterator
     if anchor := _last_dependency(draft):
         yield from _after(draft, anchor, targets, condition)
         return
-    for names in zip(*(spellings(draft, target, None) for target in targets), strict=False):
-        yield _start(draft, [with_condition(f"- {name}", condition) for name in names])
+    yield from starts(draft, targets, condition)
 
 
 def emptied(draft: Draft, entry: ListEntry, target: str, deleted: Container[int]) -> str:
@@ -156,15 +161,3 @@ def _last_dependency(draft: Draft) -> _Anchor | None:
         for line in range(entry.start + 1, entry.end + 1)
     }
     return next(_anchor(draft, siblings[line], path) for line, path in reversed(listed) if line in siblings)
-
-
-def _start(draft: Draft, items: Sequence[str]) -> EditResult:
-    if draft.contract.list_line:
-        raise PasteOnly(_PROSE)
-    headed = [section for section in draft.document.sections if _DEPENDENCIES.fullmatch(section.title)]
-    if empty := next((section for section in headed if "\n" not in section.text), None):
-        followed = any(line.strip() for line in draft.lines[empty.line : empty.line + 1])
-        return EditResult(draft.splice(empty.line, empty.line, ["", *items, *[""] * followed]), "\n".join(items))
-    # A section of third-party packages may have the plain title already.
-    block = ["## Internal dependencies" if headed else "## Dependencies", "", *items]
-    return EditResult(draft.append(block), "\n".join(block))

@@ -124,7 +124,10 @@ class Draft:
         return [self.contract.statements[index] for index in indexes]
 
     def statements_in(self, entry: ListEntry) -> list[Statement]:
-        return [found for line in range(entry.start, entry.end) for found in self._statements_by_line.get(line + 1, ())]
+        return self.statements_on(range(entry.start, entry.end))
+
+    def statements_on(self, indexes: range) -> list[Statement]:
+        return [found for index in indexes for found in self._statements_by_line.get(index + 1, ())]
 
     def entry_at(self, line: int | None) -> ListEntry | None:
         """Return the innermost list item or table row that holds a line, counted from 1."""

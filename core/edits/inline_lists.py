@@ -1,8 +1,8 @@
-"""Editing a dependency list that is written after its label, as in "Dependencies: `a`, `b`"."""
+"""Editing a list whose names follow each other with commas, as in "Dependencies: `a`, `b`"."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from ..checks.fixes import DeleteEntries
@@ -14,7 +14,10 @@ _LABEL = re.compile(r"[^:`]{1,80}:[*_]{0,2}[ \t]*")
 _NONE = re.compile(r"none|nothing|n/a", re.IGNORECASE)
 _REMARK = re.compile(r" ?\([^()]{0,200}\)")
 _JOINER = re.compile(r",\s*|,?\s+(?:and|or|&)\s+")
-_END = re.compile(r"\.?[ \t]*$|\. ")
+_END = re.compile(r"\.?[ \t]*(?:$|[|)])|\. | [—–-] ")
+_LEAD = re.compile(r"(?:^[ \t>]*(?:[-*+] +|\d+[.)] +)?|[:|(][*_]{0,2}[ \t]*|\b[Dd]epends (?:only )?on[*_]{0,2} )$")
+"""What may stand before the first name. After anything else, the names are part of a sentence."""
+_MOST_LINES = 30
 
 
 class _Member(NamedTuple):
@@ -31,9 +34,6 @@ class InlineList(NamedTuple):
     """The index of its first line."""
     text: str
     members: Sequence[_Member]
-
-    def holds(self, statement: Statement) -> bool:
-        return any(member.statement == statement for member in self.members)
 
     def additions(self, draft: Draft, targets: Sequence[str], condition: str) -> Iterator[EditResult]:
         """Yield ways to add the targets, best first. Where the last name follows an "and", it stays the last."""
@@ -62,55 +62,63 @@ class InlineList(NamedTuple):
 
 
 def find_inline_list(draft: Draft) -> InlineList | None:
-    """Return the contract's dependency list if it is nothing but a label and names. Any other sentence is prose."""
+    """Return the contract's dependency list if it is nothing but names with commas. Any other sentence is prose."""
     line = draft.contract.list_line
-    label = _LABEL.match(draft.lines[line - 1]) if line else None
-    if not line or not label:
+    if not line:
         return None
-    rest = draft.lines[line - 1 :]
-    text = "\n".join(rest)
-    members = _read_members(draft, line, text, label.end())
-    if not members:
+    text = draft.lines[line - 1]
+    if (label := _LABEL.match(text)) and (none := _NONE.match(text, label.end())) and _END.match(text, none.end()):
+        return InlineList(line - 1, text, [_Member(*none.span(), None)])
+    first = next((statement for statement in draft.contract.statements if statement.kind == "dependency"), None)
+    return series_around(draft, first) if first else None
+
+
+def series_around(draft: Draft, statement: Statement) -> InlineList | None:
+    """Return the list with commas that holds a statement. One name alone is a list only after a dependency label."""
+    line = statement.span.line
+    first = next((index + 1 for index in range(line - 2, -1, -1) if not draft.lines[index].rstrip().endswith(",")), 0)
+    lines = draft.lines[first : line + _MOST_LINES]
+    text, offsets = "\n".join(lines), [0, *accumulate(len(row) + 1 for row in lines)]
+    members: list[_Member] = []
+    for other in sorted(draft.statements_on(range(first, first + len(lines))), key=lambda other: other.span):
+        span = other.span
+        start = offsets[span.line - 1 - first] + span.column
+        if span.line != span.end_line or (members and start < members[-1].end):
+            continue
+        if members and not _JOINER.fullmatch(text, members[-1].end, start):
+            if any(member.statement == statement for member in members):
+                break
+            members = []
+        end = start + span.end_column - span.column
+        members.append(_Member(start, remark.end() if (remark := _REMARK.match(text, end)) else end, other))
+    if not any(member.statement == statement for member in members):
         return None
-    count = text.count("\n", 0, members[-1].end) + 1
-    text = "\n".join(rest[:count])
-    return InlineList(line - 1, text, members) if _END.match(text, members[-1].end) else None
+    text = "\n".join(lines[: text.count("\n", 0, members[-1].end) + 1])
+    lead = text[: members[0].start].rpartition("\n")[2]
+    is_labelled = draft.contract.list_line == line and _LABEL.fullmatch(lead)
+    is_list = (len(members) > 1 or is_labelled) and _LEAD.search(lead) and _END.match(text, members[-1].end)
+    return InlineList(first, text, members) if is_list else None
 
 
 def names_inline_member(edit: DeleteEntries, draft: Draft) -> bool:
-    inline = find_inline_list(draft)
-    return inline is not None and any(map(inline.holds, draft.find(edit.statements)))
+    return any(series_around(draft, statement) for statement in draft.find(edit.statements))
 
 
 def delete_inline_members(edits: Sequence[DeleteEntries], draft: Draft) -> EditResult:
-    doomed = draft.find(statement for edit in edits for statement in edit.statements)
-    inline = find_inline_list(draft)
-    result = inline.without(draft, doomed) if inline else EditResult(draft, "")
+    wanted = [statement for edit in edits for statement in edit.statements]
+    result, pastes = EditResult(draft, ""), list[str]()
+    while series := next(filter(None, (series_around(result.draft, one) for one in result.draft.find(wanted))), None):
+        doomed = result.draft.find(wanted)
+        if all(member.statement in doomed for member in series.members) and series != find_inline_list(result.draft):
+            raise PasteOnly("nothing would be left of its list")
+        result = series.without(result.draft, doomed)
+        pastes.append(result.paste)
     before, after = draft.meanings, result.draft.meanings
-    targets = {statement.path for statement in doomed}
+    targets = {statement.path for statement in wanted}
     if (
-        not result.draft.contract.list_line
+        (draft.contract.list_line and not result.draft.contract.list_line)
         or after - before
         or any(lost.target not in targets for lost in before - after)
     ):
         raise PasteOnly("the rest of the file would read differently without it")
-    return result
-
-
-def _read_members(draft: Draft, first_line: int, text: str, position: int) -> list[_Member]:
-    if none := _NONE.match(text, position):
-        return [_Member(*none.span(), None)]
-    members: list[_Member] = []
-    for statement in draft.contract.statements:
-        span = statement.span
-        if span.line < first_line or span.line != span.end_line:
-            continue
-        start = sum(len(line) + 1 for line in draft.lines[first_line - 1 : span.line - 1]) + span.column
-        if start < position:
-            continue
-        if not (_JOINER.fullmatch(text, position, start) if members else start == position):
-            break
-        position = start + span.end_column - span.column
-        position = remark.end() if (remark := _REMARK.match(text, position)) else position
-        members.append(_Member(start, position, statement))
-    return members
+    return EditResult(result.draft, "\n".join(pastes))

@@ -89,10 +89,10 @@ def forbids_cycles(code: Code, imports: Iterable[Import]) -> str:
     return languages.pop() if len(languages) == 1 else ""
 
 
-def main_folders(graph: Graph, directory: str) -> list[str]:
+def main_folders(graph: Graph, directory: str, *, or_leaf: bool = False) -> list[str]:
     """Return the folders under a directory that each hold much of its own source, the outermost first.
 
-    One that has no source in folders of its own is a part, and no group of parts.
+    One that has no source in folders of its own is a part and no group of parts, and counts only `or_leaf`.
     """
     files = [
         path
@@ -108,5 +108,5 @@ def main_folders(graph: Graph, directory: str) -> list[str]:
     return sorted(
         folder
         for folder, number in held.items()
-        if number >= _MAIN_SHARE * len(files) and folder in groups and not paths.holds(folder, directory)
+        if number >= _MAIN_SHARE * len(files) and (or_leaf or folder in groups) and not paths.holds(folder, directory)
     )

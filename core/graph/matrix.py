@@ -102,9 +102,13 @@ def layer_order(matrix: Matrix) -> list[list[str]]:
         for pair, edge in matrix.cells.items()
         if matrix.directory not in pair and (weight := sum(not found.test for found in imports_of(edge)))
     }
-    cut = cut_of_all_cycles(links)
+    return layers_of(links.keys() - cut_of_all_cycles(links))
+
+
+def layers_of(pairs: Iterable[Pair]) -> list[list[str]]:
+    """Return the ends of some links with no cycle as layers, highest first."""
     by_height: dict[int, list[str]] = defaultdict(list)
-    for path, height in sorted(_layers(links.keys() - cut).items()):
+    for path, height in sorted(_layers(pairs).items()):
         by_height[height].append(path)
     return [by_height[height] for height in sorted(by_height, reverse=True)]
 

@@ -1,12 +1,11 @@
 """The report's Markdown."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from ..activity.activity import Activity
 from ..activity.wording import describe_authors, describe_gap, hottest_source
-from ..documents.writing import code_span, comment_text, escape_cell, fence
+from ..documents.writing import code_span, comment_text, escape_cell, fence, plain_words
 from ..graph.layered import layered_diagram, part_name
 from ..graph.matrix import Matrix, matrix
 from ..graph.wording import describe_best_move, describe_kind
@@ -19,17 +18,13 @@ from ..repository import paths
 from ..repository.history import describe_basis
 from ..snapshot import Snapshot
 from ..text import count
-from .parts import parts_in, purposes_of
+from .parts import parts_in, purposes_of, telling
 
 _MOST_PARTS = 25
 _MOST_ROWS = 15
 _MOST_HOT_SPOTS = 10
 _MOST_CYCLES = 3
 _MOST_MEMBERS = 8
-_SHARED_PURPOSE = 3
-"""Words that this many parts share are boilerplate."""
-_BOLD = re.compile(r"\*\*(\w[^*]*)\*\*")
-_LINK = re.compile(r"!?\[([^\]]*)\](?:\([^)]*\)|\[[^\]]*\])")
 
 
 def report(snapshot: Snapshot, path: str) -> str:
@@ -58,9 +53,8 @@ def _parts(snapshot: Snapshot, found: Matrix) -> Iterator[str]:
     if not every:
         yield "There is no source code here."
         return
-    largest = sorted(every, key=lambda part: -part.files - part.used_by / 4)[:_MOST_PARTS]
-    purposes = {part: list(purposes_of(snapshot, part.path)) for part in every if part in largest}
-    repeats = Counter(words for said in purposes.values() for words in {purpose.detail for purpose in said})
+    largest = sorted(every, key=lambda part: -part.weight)[:_MOST_PARTS]
+    purposes = telling({part.path: list(purposes_of(snapshot, part.path)) for part in largest})
     which = f"The {len(largest)} main ones of" if len(every) > len(largest) else "The"
     yield f"{which} {count(len(every), 'part')} of {_place(found.directory)}, from the top layer down."
     yield _table(
@@ -70,9 +64,10 @@ def _parts(snapshot: Snapshot, found: Matrix) -> Iterator[str]:
                 _code(part_name(found, part.path)),
                 f"{part.files:,}",
                 f"{part.used_by:,}",
-                next((_cited(one) for one in said if repeats[one.detail] < _SHARED_PURPOSE), ""),
+                _cited(purposes[part.path]) if part.path in purposes else "",
             )
-            for part, said in purposes.items()
+            for part in every
+            if part in largest
         ],
     )
 
@@ -163,6 +158,6 @@ def _cited(purpose: Provenance) -> str:
 
 def _prose(text: str) -> str:
     """Keep a text's code spans and the words of its links, and let nothing else in it be markup."""
-    pieces = re.split(r"`+([^`]+)`+", _BOLD.sub(r"\1", _LINK.sub(r"\1", text)))
+    pieces = re.split(r"`+([^`]+)`+", plain_words(text))
     written = (_code(piece) if index % 2 else comment_text(piece) for index, piece in enumerate(pieces))
     return re.sub(r"(?<!\\)\|", r"\\|", "".join(written))

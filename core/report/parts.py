@@ -1,6 +1,7 @@
 """The main parts of a directory, and what each is for."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -12,13 +13,18 @@ from ..repository import paths
 from ..repository.source import read_or_nothing
 from ..snapshot import Snapshot
 
+_SHARED_PURPOSE = 3
+
 
 class Part(NamedTuple):
     path: str
     files: int
     """Its source files, tests aside."""
-    layer: int
     used_by: int
+
+    @property
+    def weight(self) -> int:
+        return 4 * self.files + self.used_by
 
 
 def parts_in(snapshot: Snapshot, found: Matrix) -> list[Part]:
@@ -27,11 +33,7 @@ def parts_in(snapshot: Snapshot, found: Matrix) -> list[Part]:
     for path in snapshot.tree.files_under(found.directory):
         if path in snapshot.code.files and not snapshot.code.is_test(path):
             sizes[part_of(path)] = sizes.get(part_of(path), 0) + 1
-    return [
-        Part(child.path, sizes[child.path], child.layer, child.fan_in)
-        for child in found.children
-        if child.path in sizes
-    ]
+    return [Part(child.path, sizes[child.path], child.fan_in) for child in found.children if child.path in sizes]
 
 
 def purposes_of(snapshot: Snapshot, path: str) -> Iterator[Provenance]:
@@ -42,3 +44,14 @@ def purposes_of(snapshot: Snapshot, path: str) -> Iterator[Provenance]:
     yield from filter(None, (document_purpose(file, read(file)) for file in contracts))
     yield from own_purposes(snapshot.tree, read, path)
     yield from filter(None, (document_purpose(file, read(file)) for file in readmes))
+
+
+def telling(purposes: Mapping[str, Sequence[Provenance]]) -> dict[str, Provenance]:
+    """Choose each path's first purpose that is its own. Words that several paths share are boilerplate."""
+    repeats = Counter(words for said in purposes.values() for words in {purpose.detail for purpose in said})
+    return {
+        path: purpose
+        for path, said in purposes.items()
+        for purpose in reversed(said)
+        if repeats[purpose.detail] < _SHARED_PURPOSE
+    }

@@ -1,12 +1,13 @@
 """`missing-contract`: one of the few directories that matter most has no contract of its own."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from ..checks.evidence import discovered_at, imports_point, is_own, own_imports
 from ..checks.fixes import CreateFile
 from ..checks.suggestion import Point, Suggestion, Urgency, Weight
-from ..checks.undeclared import RuledOut
+from ..checks.undeclared import RuledOut, outermost
 from ..code.model import Import
 from ..declared.agents.pointers import IMPORT, agents_in_use, blockages
 from ..declared.agents.table import AGENTS_MD
@@ -20,6 +21,10 @@ from ..text import count, list_some
 _MOST = 10
 """How many directories matter. Those that have a contract count, so the queue can be cleared for good."""
 _LONGEST_LIST = 30
+_NEEDS_NONE = re.compile(
+    r"(?:^|/)[._]*(?:docs?|public|static|assets|configs?|archived?s?|attic|deprecated|old)(?:/|$)", re.IGNORECASE
+)
+"""The directories that hold no code that is worked on from day to day."""
 
 
 def missing_contracts(snapshot: Snapshot) -> Iterator[Suggestion]:
@@ -28,7 +33,7 @@ def missing_contracts(snapshot: Snapshot) -> Iterator[Suggestion]:
     crossing = _crossing_imports(snapshot)
     weights = {directory: len({imported.source for imported in imports}) for directory, imports in crossing.items()}
     for directory in sorted(weights, key=lambda directory: (-weights[directory], directory))[:_MOST]:
-        if not snapshot.declared.contracts_in(directory):
+        if not snapshot.declared.contracts_in(directory) and not _NEEDS_NONE.search(directory):
             yield from _offer(snapshot, directory, crossing[directory], weights[directory])
 
 
@@ -74,15 +79,15 @@ def _dependencies(snapshot: Snapshot, directory: str) -> dict[str, list[Import]]
 
 
 def _offer(snapshot: Snapshot, directory: str, crossing: Sequence[Import], weight: int) -> Iterator[Suggestion]:
-    dependencies = _dependencies(snapshot, directory)
+    imported_by_target = _dependencies(snapshot, directory)
+    dependencies = sorted(outermost(imported_by_target))
     users = own_imports(snapshot, (imported for imported in crossing if not paths.holds(directory, imported.source)))
-    uses = own_imports(snapshot, (imported for imports in dependencies.values() for imported in imports))
-    if len(dependencies) > _LONGEST_LIST or not (users or uses) or RuledOut(snapshot, directory).holds_any(uses):
+    uses = own_imports(snapshot, (imported for imports in imported_by_target.values() for imported in imports))
+    if len(dependencies) > _LONGEST_LIST or not uses or RuledOut(snapshot, directory).holds_any(uses):
         return
     path = paths.child(directory, AGENTS_MD)
     case_for = [imports_point(users, " elsewhere", "It is used by ")] if users else []
-    if uses:
-        case_for.append(imports_point(uses, " leading out of it", "No list of its own checks the "))
+    case_for.append(imports_point(uses, " leading out of it", "No list of its own checks the "))
     boundary = snapshot.graph.boundaries.get(directory)
     if boundary:
         case_for.append(Point("It is a package of its own", boundary.provenance))
@@ -90,14 +95,14 @@ def _offer(snapshot: Snapshot, directory: str, crossing: Sequence[Import], weigh
     case_against = [Point("It is one more file to keep true, and agents read it on every task here", here)]
     for contract in snapshot.declared.governing(directory)[:1]:
         case_against.append(Point(f"{contract.path} governs it already", contract.list_provenance))
-    listed = count(len(dependencies), "dependency", "dependencies") if dependencies else "no dependencies"
+    listed = count(len(dependencies), "dependency", "dependencies")
     instructions = snapshot.declared.instructions
     needed = (blockage.pointer for blockage in blockages(instructions, agents_in_use(instructions), directory, path))
     pointers = [pointer for pointer in needed if pointer and not snapshot.declared.names.is_hidden(pointer)]
     title = f"# {escape(boundary.name if boundary else paths.name(directory))}\n"
     yield Suggestion(
         kind="missing-contract",
-        verb="write",
+        verb="create a contract for",
         path=path,
         target=directory,
         description=f"Give {directory} a contract that lists {listed}"
@@ -105,6 +110,7 @@ def _offer(snapshot: Snapshot, directory: str, crossing: Sequence[Import], weigh
         case_for=tuple(case_for),
         case_against=tuple(case_against),
         weight=Weight(Urgency.NEW_FILE, weight),
-        edit=CreateFile(title if dependencies else f"{title}\n## Dependencies\n\nNone.\n", tuple(sorted(dependencies))),
+        edit=CreateFile(title, tuple(dependencies)),
+        is_optional=True,
         companions=tuple((pointer, CreateFile(f"{IMPORT}\n")) for pointer in pointers),
     )

@@ -62,7 +62,7 @@ def _guess(history: History, contract: Contract, least: int) -> Suggestion | Non
 
     return Suggestion(
         kind="unknown-owner",
-        verb="name",
+        verb="add an owner for",
         path=contract.path,
         target=contract.directory,
         description=f"Name {author} as the owner of {paths.describe(contract.directory)}",
@@ -74,4 +74,5 @@ def _guess(history: History, contract: Contract, least: int) -> Suggestion | Non
         weight=Weight(Urgency.GUESS, made),
         edit=AppendLine((f"Owner: {escape(author)}",), Meaning("owner", author), is_only_of_kind=True),
         code=_CODE,
+        is_optional=True,
     )

@@ -16,6 +16,7 @@ from ..errors import Unreadable
 from ..provenance import Provenance
 from ..snapshot import Snapshot
 from .contracts import missing_contracts
+from .first_contract import first_contract
 from .links import missing_links
 from .owners import unknown_owners
 
@@ -24,6 +25,7 @@ Producer = Callable[[Snapshot], Iterable[Suggestion]]
 
 PRODUCERS: tuple[Producer, ...] = (
     lambda snapshot: suggest_fixes(snapshot, snapshot.findings),
+    first_contract,
     missing_contracts,
     unknown_owners,
     missing_links,
@@ -58,18 +60,18 @@ def front(
 
 
 def candidates(snapshot: Snapshot, producers: Sequence[Producer] = PRODUCERS) -> list[list[Suggestion]]:
-    """Return every file's suggestions, ranked.
+    """Return every file's suggestions, ranked. Its optional ones are a group of their own, behind all others.
 
     None may be shown or applied until it is `checked`, which is the costly part.
     """
-    groups: dict[str, dict[str, Suggestion]] = defaultdict(dict)
+    groups: dict[tuple[str, bool], dict[str, Suggestion]] = defaultdict(dict)
     for produce in producers:
         for produced in produce(snapshot):
             contract = snapshot.declared.contracts.get(produced.path)
             name = contract.placement.name_at() if contract else produced.path
             suggestion = produced if name == produced.path else replace(produced, known_as=name)
             if is_own(snapshot, suggestion.path) and not snapshot.decisions.rejects(suggestion.id):
-                groups[suggestion.path].setdefault(suggestion.id, suggestion)
+                groups[suggestion.path, suggestion.is_optional].setdefault(suggestion.id, suggestion)
     ranked = [sorted(group.values(), key=_rank) for group in groups.values()]
     return sorted(ranked, key=lambda group: _rank(group[0]))
 
@@ -95,9 +97,9 @@ def checked(snapshot: Snapshot, group: Sequence[Suggestion]) -> list[Suggestion]
     return _tried(draft, [suggestion for suggestion in cited if suggestion.case_for])
 
 
-def _rank(suggestion: Suggestion) -> tuple[int, int, str, str, str]:
+def _rank(suggestion: Suggestion) -> tuple[bool, int, int, str, str, str]:
     urgency, evidence = suggestion.weight
-    return -urgency, -evidence, suggestion.path, suggestion.target or "", suggestion.id
+    return suggestion.is_optional, -urgency, -evidence, suggestion.path, suggestion.target or "", suggestion.id
 
 
 def _tried(draft: Draft, suggestions: Sequence[Suggestion]) -> list[Suggestion]:

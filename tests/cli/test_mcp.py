@@ -29,6 +29,7 @@ CALLS = {
     "touches": ({"rev": "HEAD"}, "touches HEAD"),
     "why": ({"source": "tests", "target": "db"}, "why tests db"),
     "neighbours": ({"path": "pay"}, "graph pay"),
+    "hotspots": ({"path": "pay"}, "hotspots pay"),
     "check": ({}, "check"),
     "statements": ({"path": "pay", "verdict": "broken"}, "statements pay --verdict broken"),
     "rules": ({"path": "pay"}, "rules pay"),

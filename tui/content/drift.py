@@ -46,7 +46,7 @@ def drift_page(view: View, *, is_unfolded: bool) -> Page:
     rows += _section(view, "Dismissed", "notes", dismissed)
     elsewhere = sum(finding.severity != "info" for finding in snapshot.findings if not view.concerns(finding))
     if not snapshot.declared.contracts:
-        empty = "There is no AGENTS.md, so nothing can drift yet. The queue (5) drafts contracts, and m maps the code."
+        empty = "There is no AGENTS.md, so nothing can drift yet. The queue (5) drafts one, and m maps the code."
     elif view.proof is None:
         empty = "Checking the statements…"
     else:

@@ -15,7 +15,7 @@ from ...core.legend import MARKS
 from ...core.repository import paths
 from ...core.text import one_line
 from ..page import Line, Span
-from .names import marked
+from .names import marked, without_shared_start
 
 HEADS = 3
 _CELL = 5
@@ -50,7 +50,7 @@ class MatrixLayout:
         index = {child.path: number for number, child in enumerate(self.children)}
         self.changes = [found for found in changes if len(index.keys() & {*found.before, *found.after}) > 1]
         """What became of this map's cycles since the revision that it is compared with."""
-        self._heads = _without_shared_start([name.rstrip("/") for name in self.names])
+        self._heads = without_shared_start([paths.name(name.rstrip("/")) for name in self.names])
         shown = {
             pair: edge if tests else _without_tests(edge)
             for pair, edge in matrix.cells.items()
@@ -193,13 +193,6 @@ def _without_tests(edge: AnyEdge) -> AnyEdge:
     """A cell that only tests make a violation keeps them."""
     own = tuple(imported for imported in imports_of(edge) if not imported.test)
     return replace(edge, imports=own) if isinstance(edge, Edge) and (own or edge.status != "banned") else edge
-
-
-def _without_shared_start(names: Sequence[str]) -> list[str]:
-    """Drop the first word that most names share, such as a workspace's prefix, and the folders above each."""
-    last = [paths.name(name) for name in names]
-    firsts = Counter(word for name in last if (word := _WORD.findall(name)[0]) != name and not word.endswith("."))
-    return [name.removeprefix(next((w for w, n in firsts.items() if 2 * n > len(last) > 2), "")) for name in last]
 
 
 def _two_lines(name: str, width: int) -> tuple[str, str]:

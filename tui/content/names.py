@@ -1,8 +1,17 @@
 """Short names for paths, where the context says the rest."""
 
+import re
+from collections import Counter
+from collections.abc import Sequence
+
 from ...core.legend import MARKS
 from ...core.repository import paths
 from ..page import Line, Span
+
+_ROOMY = 28
+"""How long two names may be together before their shared start is dropped."""
+_WORD_END = re.compile(r"[-_](?=[^\W_])")
+_SHORTEST_START = 3
 
 
 def glyph(key: str) -> Span:
@@ -23,7 +32,16 @@ def tail(path: str) -> str:
 
 
 def arrow(source: str, target: str) -> Line:
-    """Return both ends, without the directories that they share."""
+    """Return both ends, without the directories that they share or, if they are long, their first words."""
     shared = next(above for above in paths.lineage(paths.parent(source)) if paths.holds(above, paths.parent(target)))
     start, end = (short(path) if path == paths.ROOT else paths.relative(shared, path) for path in (source, target))
+    if len(start) + len(end) > _ROOMY:
+        start, end = without_shared_start([start, end], "…")
     return (start, ""), (" → ", "muted"), (end, "")
+
+
+def without_shared_start(names: Sequence[str], mark: str = "") -> list[str]:
+    """Put a mark in place of the longest first words that most names share, such as a workspace's prefix."""
+    starts = Counter(name[: end.end()] for name in names for end in _WORD_END.finditer(name, _SHORTEST_START - 1))
+    shared = max((start for start, number in starts.items() if number > max(1, len(names) / 2)), key=len, default="")
+    return [mark + name.removeprefix(shared) if shared and name.startswith(shared) else name for name in names]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ...analyzers.analysis import outline
 from ...core.declared.rules.wording import describe_reading
+from ...core.graph.levels import parts_of
 from ...core.provenance import Provenance
 from ...core.repository import paths
 from ...core.snapshot import Snapshot
@@ -14,7 +15,9 @@ from ..view import View
 from .activity import activity_fields
 from .names import marked
 
-_MOST_NAMES = 24
+_MOST_RULES = 24
+_MOST_NAMES = 8
+_MOST_LEADING = 4
 _MOST_SIGNATURES = 100
 _LANGUAGES = {"typescript": "JS/TS", "jvm": "Java/Kotlin", "c": "C/C++", "csharp": "C#", "php": "PHP"}
 _FIRST_STEPS = {
@@ -52,9 +55,11 @@ def overview(view: View, path: str) -> Iterator[Block]:
         yield field("Delivers", (deliverable.id, "declared"), (f" {deliverable.name}", ""))
         yield from (field("Code", (glob, ""), _from(where, path)) for glob, where in deliverable.code_paths)
         yield from (field("Check", (check, "")) for check in deliverable.checks)
+    yield from _broken(view, path)
+    yield from () if is_file else _main_parts(snapshot, path)
+    yield from activity_fields(view.activity, path)
     yield from _contents(snapshot, path)
     yield from _rules(snapshot, path)
-    yield from activity_fields(view.activity, path)
     yield from _outside(snapshot, path)
     if path == paths.ROOT:
         yield para()
@@ -66,6 +71,37 @@ def overview(view: View, path: str) -> Iterator[Block]:
             yield Clipped(((margin, "muted"), (definition.signature, "" if definition.depth else "declared")))
         if len(signatures) > _MOST_SIGNATURES:
             yield para(f"and {len(signatures) - _MOST_SIGNATURES:,} more; e opens the file", "muted")
+
+
+def _broken(view: View, path: str) -> Iterator[Block]:
+    findings = [found for found in view.snapshot.findings if found.severity != "info" and view.concerns(found)]
+    for place, (label, number) in enumerate(
+        Counter(found.check.title for found in findings).most_common(_MOST_LEADING)
+    ):
+        yield field(
+            "" if place else "Broken",
+            (f"{number:,} ", "broken"),
+            (label, ""),
+            (" (4 lists them)" * (not place), "muted"),
+        )
+    if not findings and view.proof and path == paths.ROOT and view.snapshot.declared.contracts:
+        yield field("Broken", ("nothing", "holds"))
+
+
+def _main_parts(snapshot: Snapshot, path: str) -> Iterator[Block]:
+    """Name the folders with the most source files. Where one holds much of it, its own folders are named."""
+    part_of = parts_of(snapshot.graph, path, "main parts")
+    folders = Counter(
+        paths.parent(file)
+        for file in snapshot.tree.files_under(path)
+        if file in snapshot.code.files and not snapshot.code.is_test(file)
+    )
+    sizes: Counter[str] = Counter()
+    for folder, number in folders.items():
+        sizes[part_of(folder)] += number
+    if len(sizes) > 1:
+        largest = [(part, number) for part, number in sizes.most_common() if part != path]
+        yield field("Parts", *_tally([(paths.name(part), number) for part, number in largest], " "))
 
 
 def _contents(snapshot: Snapshot, path: str) -> Iterator[Block]:
@@ -90,7 +126,7 @@ def _rules(snapshot: Snapshot, path: str) -> Iterator[Block]:
         yield field("Contract", (governing[0].path, "declared"), (" inherited", "muted"))
     for owner in snapshot.declared.owners(path):
         yield field("Owner", (owner.name, "declared"), _from(owner.provenance, path))
-    for rule in [rule for rule in snapshot.declared.enforced_rules if rule.binds(path)][:_MOST_NAMES]:
+    for rule in [rule for rule in snapshot.declared.enforced_rules if rule.binds(path)][:_MOST_RULES]:
         yield field(
             "Rule", (describe_reading(rule.reading) if rule.reading else "", "declared"), _from(rule.provenance, path)
         )
@@ -105,7 +141,7 @@ def _outside(snapshot: Snapshot, path: str) -> Iterator[Block]:
         package.package for package in uses if package.source == path or files[package.source].origin != "vendored"
     )
     if packages:
-        yield field("Packages", *_tally(sorted(packages.items(), key=lambda entry: (-entry[1], entry[0]))))
+        yield field("Packages", *_tally(sorted(packages.items(), key=lambda entry: (-entry[1], entry[0])), "×"))
     unknowns = [unknown for unknown in snapshot.code.unknowns if paths.holds(path, unknown.path)]
     if unknowns:
         yield field("Unknowns", (f"{len(unknowns):,}", "warning"), (" (9 lists them)", "muted"))
@@ -113,9 +149,11 @@ def _outside(snapshot: Snapshot, path: str) -> Iterator[Block]:
         yield Excerpt([unknown.provenance for unknown in unknowns])
 
 
-def _tally(entries: Sequence[tuple[str, int]]) -> list[Span]:
+def _tally(entries: Sequence[tuple[str, int]], sign: str) -> list[Span]:
     spans = [
-        span for name, number in entries[:_MOST_NAMES] for span in ((name, "discovered"), (f"×{number}  ", "muted"))
+        span
+        for name, number in entries[:_MOST_NAMES]
+        for span in ((name, "discovered"), (f"{sign}{number:,}  ", "muted"))
     ]
     return spans + [(f"and {len(entries) - _MOST_NAMES:,} more", "muted")] * (len(entries) > _MOST_NAMES)
 

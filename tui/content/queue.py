@@ -21,13 +21,21 @@ from .names import glyph, marked
 if TYPE_CHECKING:
     from ...core.review import Opinion
 
+OPTIONAL = "\0optional"
+"""The key of the row that folds the optional suggestions."""
+_ABOUT_OPTIONAL = (
+    para("Optional suggestions", "strong"),
+    para("First dependency lists, further contracts and guesses at owners. Nothing is wrong without them."),
+    para("Enter lists them, or folds them again.", "muted"),
+)
+
 
 class Queue:
     """A snapshot's suggestions. Checking them is the costly part, so that waits until they are shown."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
-        self._fronts: dict[str, tuple[list[Suggestion], int]] = {}
+        self._fronts: dict[tuple[str, bool], tuple[list[Suggestion], int]] = {}
 
     @cached_property
     def _groups(self) -> list[list[Suggestion]]:
@@ -35,14 +43,22 @@ class Queue:
 
     @property
     def size(self) -> int:
-        return sum(map(len, self._groups))
+        """How many there are, without the optional ones."""
+        shown, waiting = self.under(paths.ROOT)
+        return len(shown) + waiting
 
-    def under(self, selection: str) -> tuple[list[Suggestion], int]:
+    def under(self, selection: str, *, optional: bool = False) -> tuple[list[Suggestion], int]:
         """Return the most pressing suggestions under a path, and how many more wait behind them."""
-        if selection not in self._fronts:
-            groups = [group for group in self._groups if self._lies_under(selection, group[0].path)]
-            self._fronts[selection] = front(self._snapshot, groups, QUEUE_LIMIT)
-        return self._fronts[selection]
+        if (selection, optional) not in self._fronts:
+            self._fronts[selection, optional] = front(self._snapshot, self._part(selection, optional), QUEUE_LIMIT)
+        return self._fronts[selection, optional]
+
+    def count_optional(self, selection: str) -> int:
+        return sum(map(len, self._part(selection, True)))
+
+    def mending(self, selection: str) -> list[Suggestion]:
+        """Return all that mend an error or a warning under a path."""
+        return self._checked(lambda found: found.mends_problem and self._lies_under(selection, found.path))
 
     def fixes_for(self, findings: Sequence[Finding]) -> list[Suggestion]:
         """Return the suggestions that answer some findings.
@@ -58,13 +74,22 @@ class Queue:
             if suggestion.answers:
                 return suggestion.answers in ids
             wanted = targets.get((suggestion.path, suggestion.code), ())
-            return bool(wanted) and (suggestion.target is None or suggestion.target in wanted or None in wanted)
+            target = suggestion.target
+            is_dependency = suggestion.kind == "missing-dependency" and target != paths.ROOT
+            return any(
+                target is None or one in (None, target) or (is_dependency and paths.holds(target, one or ""))
+                for one in wanted
+            )
 
         return self._checked(answers)
 
     def whole_set(self, title: str, selection: str) -> list[Suggestion]:
         """Return every suggestion of a set under a path, with those that wait behind the ones shown."""
         return self._checked(lambda found: found.set_title == title and self._lies_under(selection, found.path))
+
+    def _part(self, selection: str, optional: bool) -> list[list[Suggestion]]:
+        groups = (group for group in self._groups if group[0].is_optional == optional)
+        return [group for group in groups if self._lies_under(selection, group[0].path)]
 
     def _checked(self, is_wanted: Callable[[Suggestion], bool]) -> list[Suggestion]:
         parts = (list(filter(is_wanted, group)) for group in self._groups)
@@ -75,18 +100,14 @@ class Queue:
         return paths.holds(selection, path) or (contract is not None and paths.holds(selection, contract.directory))
 
 
-def queue_page(view: View) -> Page:
+def queue_page(view: View, *, is_unfolded: bool) -> Page:
     shown, waiting = view.queue.under(view.selection)
     rows = [row for opinion in view.opinions for row in _opinion_rows(view, opinion)]
-    by_title: dict[str, list[Suggestion]] = {}
-    for suggestion in shown:
-        by_title.setdefault(suggestion.set_title or suggestion.path, []).append(suggestion)
-    for title, group in by_title.items():
-        aside = "A takes all" if group[0].set_title else "" if title in view.snapshot.tree else "new"
-        rows.append(heading(title, aside=aside))
-        rows += [_row(view, view.staged.get(suggestion.id, suggestion)) for suggestion in group]
-    if waiting:
-        rows.append(heading(f"{waiting:,} more once these are cleared", "muted"))
+    rows += _grouped(view, shown, waiting)
+    if optional := view.queue.count_optional(view.selection):
+        label = ((" ▾ " if is_unfolded else " ▸ ", "muted"), ("Optional", ""))
+        rows.append(Row(OPTIONAL, label, ((f"{optional:,}", "muted"),), lambda: _ABOUT_OPTIONAL))
+        rows += _grouped(view, *view.queue.under(view.selection, optional=True)) if is_unfolded else []
     rejected = [
         decision
         for decision in view.snapshot.decisions
@@ -95,26 +116,47 @@ def queue_page(view: View) -> Page:
     if rejected:
         rows += [heading("Rejected", "muted", f"{len(rejected):,}"), *map(_rejected_row, rejected)]
     elsewhere = "" if view.selection == paths.ROOT else " Select the root to see the whole queue."
-    note = f"{len(view.staged):,} staged: w to review" if view.staged else ""
+    has_fixes = any(suggestion.mends_problem and not suggestion.is_paste_only for suggestion in shown)
+    note = f"{len(view.staged):,} staged: w to review" if view.staged else "F accepts all fixes" * has_fixes
     return Page(rows, f"There is nothing to suggest for {paths.describe(view.selection)}.{elsewhere}", note)
 
 
+def _grouped(view: View, shown: Sequence[Suggestion], waiting: int) -> list[Row]:
+    by_title: dict[str, list[Suggestion]] = {}
+    for suggestion in shown:
+        by_title.setdefault(suggestion.set_title or suggestion.path, []).append(suggestion)
+    rows: list[Row] = []
+    for title, group in by_title.items():
+        aside = "A takes all" if group[0].set_title else "" if title in view.snapshot.tree else "new"
+        rows.append(heading(title, aside=aside))
+        rows += [_row(view, view.staged.get(suggestion.id, suggestion)) for suggestion in group]
+    return rows + [heading(f"{waiting:,} more once these are cleared", "muted")] * bool(waiting)
+
+
 def _row(view: View, suggestion: Suggestion) -> Row:
-    staged = suggestion.id in view.staged
+    sign, state = glyph("inferred"), ("fix", "warning") if suggestion.mends_problem else ("inferred", "inferred")
+    if suggestion.is_paste_only:
+        sign, state = ("✎ ", "muted"), ("by hand", "muted")
+    elif suggestion.id in view.staged:
+        sign, state = ("✓ ", "added"), ("staged", "added")
+    target = suggestion.target or ""
+    if target == paths.ROOT and suggestion.kind != "missing-dependency":
+        target = "the root" if suggestion.path in view.snapshot.tree else f"a first {suggestion.path}"
     return Row(
         suggestion.id,
         (
             (" ", ""),
-            ("✓ ", "added") if staged else glyph("inferred"),
+            sign,
             (f"{suggestion.verb} ", "muted" if suggestion.target else ""),
-            (suggestion.target or "", ""),
+            (target, "muted" if suggestion.is_paste_only else ""),
         ),
-        (("staged", "added") if staged else ("inferred", "inferred"),),
+        (state,),
         partial(_detail, view.snapshot, suggestion),
         paths.parent(suggestion.path),
         Provenance("declared", suggestion.path) if suggestion.path in view.snapshot.tree else suggestion.provenance,
         suggestion,
         suggestion.paste,
+        f"{suggestion.kind} {suggestion.code or ''} {suggestion.path}",
     )
 
 

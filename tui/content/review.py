@@ -8,8 +8,11 @@ from ...core.declared.config import CONFIG
 from ...core.edits import FileChange
 from ...core.text import count, list_some
 from ...workspace.tokens import count_tokens
-from ..page import Block, Listing, Page, Para, Row, para
+from ..page import Block, Detail, Listing, Page, Para, Row, para
 from .diffs import diff_listing
+
+ALL_FILES = "\0all"
+"""The key of the row that shows every diff."""
 
 
 def review_page(
@@ -26,9 +29,19 @@ def review_page(
         )
         for change in changes
     ]
-    return Page(
-        rows, "No edits are staged.", "nothing is written until you press w", f"Review {count(len(changes), 'file')}"
-    )
+    written = [change for change in changes if change.writes]
+    edits = count(len({id for change in written for id in change.ids}), "edit")
+    if len(rows) > 1:
+        details = [row.detail for row in rows if row.detail]
+        every = Row(ALL_FILES, (("All files", "strong"),), ((edits, "added"),), lambda: _in_turn(details))
+        rows.insert(0, every)
+    title = f"Review {edits} to {count(len(written), 'file')}" if written else "Review"
+    return Page(rows, "No edits are staged.", "nothing is written until you press w", title)
+
+
+def _in_turn(details: Sequence[Detail]) -> Iterator[Block]:
+    for detail in details:
+        yield from (*detail(), para())
 
 
 def _state(change: FileChange, links: Mapping[str, str | None]) -> tuple[str, str]:

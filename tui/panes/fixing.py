@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from ...core.checks.check import Finding
 from ...core.checks.suggestion import Suggestion
-from ...core.text import count, list_some
 from ..worker import BackgroundWorker
 from .tab import Tab
 
@@ -19,8 +18,6 @@ class FixingTab(Tab):
 
     def _stage(self, fixes: list[Suggestion]) -> None:
         if fixes:
-            self.triage.stage(fixes)
-            files = list_some(list(dict.fromkeys(fix.path for fix in fixes)))
-            self.notify(f"Staged {count(len(fixes), 'edit')} to {files}. w reviews and writes.")
+            self.triage.stage(fixes, says_so=True)
         else:
             self.notify("No edit to a contract is suggested: only a person can mend this. e opens the line.")

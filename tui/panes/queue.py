@@ -7,7 +7,7 @@ from textual.binding import BindingType
 from ...core.checks.acceptance import rejection
 from ...core.checks.decisions import Decision
 from ...core.checks.suggestion import Suggestion, reword
-from ..content.queue import queue_page
+from ..content.queue import OPTIONAL, queue_page
 from ..keys import bindings
 from ..page import Page
 from ..screens.dialogs import Prompt
@@ -20,11 +20,27 @@ from .tab import Tab
 class QueuePane(Tab):
     BINDINGS: ClassVar[list[BindingType]] = bindings("queue")
 
+    _is_unfolded = False
+
     def on_mount(self) -> None:
         self._sets = BackgroundWorker(self, keep_all=True)
 
     def build(self, view: View) -> Page:
-        return queue_page(view)
+        return queue_page(view, is_unfolded=self._is_unfolded or bool(self.filter))
+
+    def set_filter(self, text: str) -> None:
+        """A filter looks among the optional suggestions too."""
+        was_filtered = bool(self.filter)
+        super().set_filter(text)
+        if was_filtered != bool(text):
+            self.rebuild()
+
+    def follow(self) -> None:
+        if self.row and self.row.key == OPTIONAL:
+            self._is_unfolded = not self._is_unfolded
+            self.rebuild()
+        else:
+            super().follow()
 
     @property
     def suggestion(self) -> Suggestion | None:
@@ -35,18 +51,22 @@ class QueuePane(Tab):
             self.triage.unstage([suggestion.id])
         elif suggestion:
             self.triage.stage([suggestion])
-            self.action_move(1)
+            self.action_move(not suggestion.is_paste_only)
 
     def action_accept_group(self) -> None:
         if not (suggestion := self.suggestion) or not (view := self.view):
             return
         title = suggestion.set_title or suggestion.path
         items = ((index, row.item) for index, row in enumerate(self.rows) if isinstance(row.item, Suggestion))
-        group = {index: item for index, item in items if (item.set_title or item.path) == title}
+        alike = (title, suggestion.is_optional)
+        group = {index: item for index, item in items if (item.set_title or item.path, item.is_optional) == alike}
         if suggestion.set_title:
             self._sets.submit(lambda: view.queue.whole_set(title, view.selection), self.triage.stage)
+        elif edits := [item for item in group.values() if item.kind != "unknown-owner"]:
+            self.triage.stage(edits)
         else:
-            self.triage.stage(list(group.values()))
+            self.notify("An owner is a guess about a person, so it is accepted only alone, with a.")
+            return
         self.go(max(group) + 1)
 
     def action_reword(self) -> None:

@@ -20,6 +20,8 @@ from ..page import Detail, Page
 from ..view import View
 from .pane import Pane
 
+_NARROW = 34
+
 
 class TreePane(Pane):
     BINDINGS: ClassVar[list[BindingType]] = bindings("tree")
@@ -30,7 +32,7 @@ class TreePane(Pane):
     _rows: TreeRows | None = None
     _opened: frozenset[str] = frozenset()
     marked: frozenset[str] = frozenset()
-    _shows_heat = _sorts_by_heat = False
+    _shows_heat = _sorts_by_heat = _is_narrow = False
 
     def load(self, view: View, rows: TreeRows) -> None:
         """Show a new snapshot. If the selected path is gone, the nearest directory above it is selected."""
@@ -43,6 +45,11 @@ class TreePane(Pane):
         is_news = self.view is not None and self.view.activity is not view.activity
         self.view = view
         if is_news and self._shows_heat:
+            self._list()
+
+    def on_resize(self) -> None:
+        if self.size.width and self._is_narrow != (self.size.width < _NARROW):
+            self._is_narrow = not self._is_narrow
             self._list()
 
     def select(self, path: str) -> None:
@@ -151,7 +158,7 @@ class TreePane(Pane):
             rows = (
                 self._rows.matching(self.filter, self.marked)
                 if self.filter
-                else list(self._rows.visible(self._opened, self.marked, heat))
+                else list(self._rows.visible(self._opened, self.marked, heat, is_narrow=self._is_narrow))
             )
             if activity:
                 rows = [replace(row, aside=(*row.aside, heat_mark(activity, row.key))) for row in rows]

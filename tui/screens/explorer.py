@@ -13,6 +13,7 @@ from textual.binding import BindingType
 from textual.screen import Screen
 
 from ...core.activity.activity import Activity
+from ...core.checks.suggestion import Suggestion
 from ...core.provenance import Provenance
 from ...core.repository import paths
 from ...core.uses.model import split_id
@@ -73,7 +74,7 @@ class Explorer(Screen[None]):
         """The list that last had the cursor."""
         self.grid = PanesGrid(self.panes)
         self._header, self._footer = Header(root.name), KeyBar()
-        self._edges, self._tally, self._history = (BackgroundWorker(self) for _ in range(3))
+        self._edges, self._tally, self._history, self._fixing = (BackgroundWorker(self) for _ in range(4))
         self._inquiries = Inquiries(self, handoff, self.select)
         self._visited: list[str] = []
 
@@ -289,6 +290,26 @@ class Explorer(Screen[None]):
     def action_rescan(self) -> None:
         self.feed.refresh()
 
+    def action_accept_fixes(self) -> None:
+        def stage(fixes: list[Suggestion]) -> None:
+            if fixes:
+                self.triage.stage(fixes, says_so=True)
+            else:
+                self.notify("No edit here mends an error or a warning.")
+
+        if (view := self.view) and view.proof:
+            self._fixing.submit(lambda: view.queue.mending(view.selection), stage)
+        else:
+            self.notify("The statements are still being checked.")
+
+    def action_report(self) -> None:
+        from ...core.report.page import report
+
+        if (view := self.view) and view.proof:
+            self.handoff.copy(lambda: (report(view.snapshot, view.selection), "the report"))
+        else:
+            self.notify("The statements are still being checked.")
+
     def action_undo(self) -> None:
         self.triage.undo()
 
@@ -332,4 +353,4 @@ class Explorer(Screen[None]):
         elif self.view and self.triage.staged:
             self.handoff.ask(Review(self.root, self.view.snapshot, self.triage, self.handoff), self.select)
         else:
-            self.notify("No edits are staged. Accept suggestions in the queue (5) with a.")
+            self.notify("No edits are staged. F accepts all fixes, and a accepts one in the queue (5).")

@@ -10,7 +10,7 @@ from textual.screen import ModalScreen
 from ...core.legend import MARKS
 from ...core.repository.memory import MemorySource
 from ..content.edges import MEANINGS
-from ..keys import TITLES, bindings, documented
+from ..keys import TITLES, KeyTable, bindings, documented
 from ..page import Block, Para, para
 from ..widgets.detail import DetailView
 from .dialogs import Dialog
@@ -33,6 +33,12 @@ _LEGEND = {
         "unconfirmed": "Our best reading of an unclear sentence. It is not enforced until you confirm it.",
     },
     "Edges (the number counts imports; the tree counts ✗ ↓ ↑ below each path)": MEANINGS,
+    "What a change did (with --since)": {
+        "cycle-new": "These depend on each other in a cycle now.",
+        "cycle-grew": "A cycle took in more members, or joined another.",
+        "removed": "A public definition is gone.",
+        "signature": "A public definition takes or gives something else.",
+    },
     "Impact": {
         "breaks": "A chain of runtime imports.",
         "may-break": "Its weakest link is a deferred or dynamic import, or a shared package.",
@@ -45,8 +51,9 @@ _LEGEND = {
 class Help(ModalScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = bindings("help")
 
-    def __init__(self, context: str) -> None:
+    def __init__(self, context: str, table: KeyTable) -> None:
         super().__init__()
+        self._table = table
         self._first = (TITLES.get(context), TITLES["explorer"])
 
     def compose(self) -> ComposeResult:
@@ -60,7 +67,7 @@ class Help(ModalScreen[None]):
         self.dismiss()
 
     def _blocks(self) -> Iterator[Block]:
-        for title, keys in sorted(documented(), key=lambda group: (*self._first, group[0]).index(group[0])):
+        for title, keys in sorted(documented(self._table), key=lambda group: (*self._first, group[0]).index(group[0])):
             yield para(title, "strong")
             yield from (Para(((key.help, ""),), ((f"  {' '.join(key.shown):<20}", "key"),)) for key in keys)
             yield para()

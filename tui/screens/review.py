@@ -1,18 +1,23 @@
 """The staged edits as diffs, to write or to copy."""
 
+from math import inf
 from pathlib import Path
 from typing import ClassVar
 
+from textual import events
 from textual.binding import BindingType
 
 from ...core.edits import FileChange, plan
 from ...core.snapshot import Snapshot
+from ...core.text import count
 from ...workspace.links import hard_links, link_target
-from ..content.review import review_page
+from ...workspace.tokens import count_tokens
+from ..content.review import ALL_FILES, review_page
 from ..handoff import Handoff
 from ..keys import bindings
 from ..page import Page
 from ..triage import Triage
+from ..widgets.detail import DetailView
 from ..worker import BackgroundWorker
 from .listing import ListScreen
 
@@ -22,9 +27,12 @@ class Review(ListScreen):
     CONTEXT = "review"
 
     def __init__(self, root: Path, snapshot: Snapshot, triage: Triage, handoff: Handoff) -> None:
-        super().__init__(Page(empty="Working…", title="Review"), snapshot.source, handoff)
+        super().__init__(Page(title="Review"), snapshot.source, handoff)
         self._root, self._snapshot, self._triage = root, snapshot, triage
         self._worker = BackgroundWorker(self)
+        self._drawn_at = inf
+        """When the diff was first on screen, by the clock of the keys."""
+        self._pressed_at = 0.0
 
     @property
     def changes(self) -> list[FileChange]:
@@ -32,11 +40,20 @@ class Review(ListScreen):
         return [row.item for row in self.rows.page.rows if isinstance(row.item, FileChange)]
 
     def on_screen_resume(self) -> None:
-        if not self.changes:
+        if not self.changes and not self._worker.busy:
             self._plan()
 
+    def on_detail_view_drawn(self, event: DetailView.Drawn) -> None:
+        if self.changes:
+            self._drawn_at = min(self._drawn_at, event.time)
+
+    def on_key(self, event: events.Key) -> None:
+        self._pressed_at = event.time
+
     def action_write(self) -> None:
-        if any(change.writes for change in self.changes):
+        if self._pressed_at < self._drawn_at:
+            self.notify("Nothing was written, since the diff was not on screen yet. Press again once you have read it.")
+        elif any(change.writes for change in self.changes):
             self._triage.write(self.changes)
             self.dismiss()
         elif self.changes:
@@ -45,6 +62,8 @@ class Review(ListScreen):
     def action_copy(self) -> None:
         if self.rows.row and isinstance(change := self.rows.row.item, FileChange):
             self.handoff.copy(lambda: (change.paste + "\n", f"the text for {change.path}"), can_save=True)
+        elif self.rows.row:
+            self.action_copy_diff()
 
     def action_copy_diff(self) -> None:
         diff = self._diff()
@@ -56,7 +75,8 @@ class Review(ListScreen):
 
     def action_unstage(self) -> None:
         if row := self.rows.row:
-            self._triage.unstage([id for id, suggestion in self._triage.staged.items() if suggestion.path == row.key])
+            staged = self._triage.staged.items()
+            self._triage.unstage([id for id, suggestion in staged if row.key in (suggestion.path, ALL_FILES)])
             self._plan()
 
     def _diff(self) -> str:
@@ -64,9 +84,14 @@ class Review(ListScreen):
 
     def _plan(self) -> None:
         staged = list(self._triage.staged.values())
+        self._drawn_at = inf
+        self.show(
+            Page(empty=f"Fitting {count(len(staged), 'edit')} to the files, and counting tokens…", title="Review")
+        )
 
         def page() -> Page:
             changes = plan(self._snapshot, staged)
+            count_tokens("")  # The first count is slow, and would leave the diff blank.
             links = {change.path: link_target(self._root, change.path) for change in changes}
             return review_page(changes, links, {path: hard_links(self._root, path) for path in links})
 

@@ -4,9 +4,11 @@ from textual import events
 from textual.strip import Strip
 from textual.widget import Widget
 
-from ..keys import KEYS, Key
+from ..keys import KEYS, Key, KeyTable
 from ..page import Line
 from .paint import justified_strip, palette_of, width_of
+
+_MOST_KEYS = 7
 
 
 class Bar(Widget):
@@ -41,10 +43,11 @@ class KeyBar(Bar):
 
     def on_resize(self) -> None:
         keys: dict[str, Key] = {}
-        for key in (key for context in self._contexts for key in KEYS.get(context, ()) if key.footer):
+        table: KeyTable = getattr(self.app, "key_table", KEYS)  # pyright: ignore[reportUnknownMemberType, reportUnknownArgumentType]
+        for key in (key for context in self._contexts for key in table.get(context, ()) if key.footer):
             keys.setdefault(key.keys, key)
         last = [key for key in keys.values() if key.footer in ("help", "quit", "close")]
-        first = [key for key in keys.values() if key not in last]
+        first = [key for key in keys.values() if key not in last][:_MOST_KEYS]
         while first and width_of(_line([*first, *last])) > self.size.width:
             first.pop()
         self._shown = [*first, *last]

@@ -5,6 +5,7 @@ from typing import ClassVar
 from rich.style import Style
 from textual.binding import BindingType
 from textual.geometry import Region, Size
+from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
@@ -18,6 +19,9 @@ from .paint import palette_of
 
 class DetailView(ScrollView, can_focus=True, inherit_bindings=False):
     BINDINGS: ClassVar[list[BindingType]] = bindings("move")
+
+    class Drawn(Message):
+        """Some text is laid out, and the next frame shows it."""
 
     def __init__(self) -> None:
         super().__init__(id="detail")
@@ -85,3 +89,5 @@ class DetailView(ScrollView, can_focus=True, inherit_bindings=False):
         self.lines = lines
         self.virtual_size = Size(0, len(lines))
         self.refresh()
+        if lines:
+            self.post_message(self.Drawn())

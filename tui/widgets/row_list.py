@@ -189,7 +189,7 @@ def _matching(rows: Sequence[Row], text: str) -> list[Row]:
     for row in rows:
         if not row.key:
             above = [row]
-        elif all(word in f"{row.text} {row.follow}".casefold() for word in words):
+        elif all(word in f"{row.text} {row.follow} {row.keywords}".casefold() for word in words):
             kept += [*above, row]
             above = []
     return kept

@@ -32,7 +32,7 @@ def _fix(facts: Facts, findings: Sequence[Finding]) -> Iterator[Suggestion]:
         if judgement and judgement.correction:
             yield Suggestion(
                 kind="stale-value",
-                verb="correct",
+                verb="update",
                 path=finding.path,
                 target=finding.target,
                 description=f"Give {finding.target} the value {judgement.correction}",

@@ -46,7 +46,7 @@ def _fix(facts: Facts, findings: Sequence[Finding]) -> Iterator[Suggestion]:
         reason = f"History shows that `{old}` became `{new}`" if is_renamed else f"`{new}` is spelled almost the same"
         yield Suggestion(
             kind="stale-command",
-            verb="mend",
+            verb="replace",
             path=finding.path,
             target=finding.target,
             description=f"Replace {old} with {new}",

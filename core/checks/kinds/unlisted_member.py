@@ -26,7 +26,7 @@ def _fix(_facts: Facts, findings: Sequence[Finding]) -> Iterator[Suggestion]:
             after = _entry_before(judgement.contract, inventory, member)
             yield Suggestion(
                 kind="missing-entry",
-                verb="list",
+                verb="add",
                 path=finding.path,
                 target=member,
                 description=f"Add {member} to the list of {paths.describe(inventory.directory)}",

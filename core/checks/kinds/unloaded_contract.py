@@ -61,7 +61,7 @@ def _fix(facts: Facts, findings: Sequence[Finding]) -> Iterator[Suggestion]:
             edit, why_paste_only = _edit(facts, pointer)
             yield Suggestion(
                 kind="unloaded-contract",
-                verb="import",
+                verb="load",
                 path=pointer,
                 target=contract.path,
                 description=f"Have {agent.title} load {contract.path}, by an import in {pointer}",
