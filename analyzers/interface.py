@@ -114,3 +114,5 @@ class Analyzer:
     outline: Callable[[str, bytes], list[Definition]]
     requirements: Callable[[Project], Iterable[Requirement]] = lambda _project: ()
     """What its build files require of the repository's other packages."""
+    word_for: Callable[[Project, str], str] = lambda _project, _path: ""
+    """The word that an import must hold for a new file to change where it leads. It is empty if any may change."""

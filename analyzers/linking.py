@@ -15,7 +15,7 @@ from ..core.repository.tree import Tree
 from ..core.text import count
 from .analysis import Reading, cause
 from .excerpting import excerpt
-from .interface import MODULE_DECLARATION, NAMED, NOTHING, Project, Resolution, Resolver, WrittenImport
+from .interface import MODULE_DECLARATION, NAMED, NOTHING, Extract, Project, Resolution, Resolver, WrittenImport
 from .registry import BY_EXTENSION, LANGUAGES, UNSUPPORTED, analyzer, language_of
 
 _make_import: Callable[[tuple[object, ...]], Import] = partial(cast(Any, tuple).__new__, Import)
@@ -46,7 +46,9 @@ class _Recorder:
 
 
 class _Language:
-    def __init__(self, name: str, source: Source, tree: Tree, readings: Mapping[str, Reading]) -> None:
+    def __init__(
+        self, name: str, source: Source, tree: Tree, readings: Mapping[str, Reading], earlier: "_Earlier | None" = None
+    ) -> None:
         self._consulted = _Recorder(source)
         self._extracts = {path: reading.extract for path, reading in readings.items() if reading.file.language == name}
         project = Project(self._consulted, tree, self._extracts)
@@ -62,7 +64,10 @@ class _Language:
             detail = f"no {name} import was resolved: {cause(error)}"
             self.problems.add(Unknown("unreadable-file", next(iter(self._extracts), paths.ROOT), None, detail))
         before = len(self.problems)
-        self.links = {path: self._link(path, readings[path]) for path in self._extracts}
+        kept = earlier.language._links_kept(name, project, self._extracts, earlier) if earlier else {}
+        self.links: dict[str, _Links] = {
+            path: kept.get(path) or self._link(path, readings[path]) for path in self._extracts
+        }
         # A problem met on the way belongs to no one file, so it could not be withdrawn when that file changes.
         self._patchable = len(self.problems) == before
 
@@ -80,6 +85,21 @@ class _Language:
         for path in own:
             self.links[path] = self._link(path, readings[path])
         return len(self.problems) == before
+
+    def _links_kept(
+        self, name: str, project: Project, now: Mapping[str, Extract], earlier: "_Earlier"
+    ) -> dict[str, _Links]:
+        """Return the links that still hold after some files were added: those of the files that name none of them."""
+        words = [analyzer(name).word_for(project, path) if path in now else "" for path in earlier.added]
+        if not (self._patchable and all(words) and self._consulted.paths.isdisjoint(earlier.changed)):
+            return {}
+        if any(path in self._extracts for path in earlier.changed):
+            return {}
+        spelled = (
+            (path, " ".join([word for one in extract.references for word in (one.spec, *one.names)]))
+            for path, extract in self._extracts.items()
+        )
+        return {path: self.links[path] for path, text in spelled if not any(word in text for word in words)}
 
     def statements(self, path: str, reading: Reading) -> Iterator[ImportStatement]:
         for reference in reading.extract.references:
@@ -123,11 +143,27 @@ class _Language:
         return _Links(sorted(imports.values()), sorted(third_party), unknowns)
 
 
+class _Earlier(NamedTuple):
+    """A language as it was linked before some files were added, and no file went."""
+
+    language: _Language
+    added: Collection[str]
+    changed: Collection[str]
+
+
 class Linker:
     """Resolves the imports of one file set. Its methods take `readings` in the order of their paths."""
 
-    def __init__(self, source: Source, tree: Tree) -> None:
+    def __init__(self, source: Source, tree: Tree, earlier: "Linker | None" = None) -> None:
+        """`earlier` linked the file set before this one. If files were only added, much of its work is kept."""
         self._source, self.tree = source, tree
+        has_grown = (
+            earlier
+            and earlier.tree.files < tree.files
+            and (earlier.tree.links, earlier.tree.absent) == (tree.links, tree.absent)
+        )
+        self._earlier: dict[str, _Language] = earlier._languages if earlier and has_grown else {}
+        self._added = tree.files - earlier.tree.files if earlier else frozenset[str]()
         self.sources = {path: language for path in tree.ending_in(*BY_EXTENSION) if (language := language_of(path))}
         """Each source file's language, in the order of their paths."""
         self._manifests = {
@@ -153,7 +189,10 @@ class Linker:
         """
         for name in self._present:
             if name not in self._languages or not self._languages[name].patch(changed, readings):
-                self._languages[name] = _Language(name, self._source, self.tree, readings)
+                before = self._earlier.get(name)
+                earlier = before and _Earlier(before, self._added, changed)
+                self._languages[name] = _Language(name, self._source, self.tree, readings, earlier)
+        self._earlier = {}
         languages = self._languages.values()
         links = [self._languages[reading.file.language].links[path] for path, reading in readings.items()]
         every_unknown = chain(

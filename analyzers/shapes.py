@@ -33,5 +33,5 @@ def only_table(value: object) -> Table:
 
 def _at(value: object, keys: tuple[str, ...]) -> object:
     for key in keys:
-        value = table(value).get(key)
+        value = cast(Table, value).get(key) if isinstance(value, dict) else None
     return value

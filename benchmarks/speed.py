@@ -139,6 +139,14 @@ def languages(options):
         )
 
 
+def rust(options):
+    """`imports --json` on each `--folder`, beside the build that `--other` names"""
+    for folder in options.folder if options.other else ():
+        command = driftmap("imports", folder)
+        print(f"  {folder.name}")
+        side_by_side(options.runs, {"driftmap": command, "the other build": [options.other, *command[-4:]]})
+
+
 def generated(count):
     """Packages of 50 files of about 1 KB, each importing 3 siblings, 3 far modules and 2 outside packages."""
 
@@ -192,13 +200,16 @@ def timed(function, *arguments):
     return time.perf_counter() - start
 
 
-ROWS = {row.__name__: row for row in (python, typescript, languages, scale, update)}
+ROWS = {row.__name__: row for row in (python, typescript, languages, rust, scale, update)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of: {', '.join(ROWS)}; default: all")
     parser.add_argument("--runs", type=int, default=5)
-    parser.add_argument("--folder", type=Path, action="append", default=[], help="one more code base for `languages`")
+    parser.add_argument(
+        "--folder", type=Path, action="append", default=[], help="a code base for `languages` and `rust`"
+    )
+    parser.add_argument("--other", help="another build's `driftmap` command, for `rust`")
     options = parser.parse_args()
     if unknown := set(options.rows) - ROWS.keys():
         parser.error(f"no such row: {', '.join(sorted(unknown))}")

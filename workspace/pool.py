@@ -32,6 +32,8 @@ BATCH_FILES = 100
 FILES_PER_WORKER = {"fork": 250, "spawn": 1000}
 """Fewer files than this do not repay starting a process."""
 _MOST_WORKERS = 8
+_BATCHES_PER_WORKER = 24
+"""Large files lie together, so with few batches one worker would be left with most of the work."""
 _DIED = "it crashed the parser"
 
 
@@ -46,9 +48,10 @@ def cores() -> int:
 
 def read_files(source: Source, work: Batch) -> Results:
     """Read files a batch at a time, in any order. Closing the generator ends the workers."""
-    waiting = deque(work[start : start + BATCH_FILES] for start in range(0, len(work), BATCH_FILES))
     method = start_method()
     size = min(cores(), _MOST_WORKERS, len(work) // FILES_PER_WORKER[method])
+    step = max(1, min(BATCH_FILES, len(work) // (size * _BATCHES_PER_WORKER))) if size > 1 else BATCH_FILES
+    waiting = deque(work[start : start + step] for start in range(0, len(work), step))
     if size > 1:
         yield from _in_workers(source, waiting, method, size)
     # All of a small repository, or what is left where processes cannot be started.

@@ -132,7 +132,7 @@ class Scanner:
                 linker, left_out = old.linker, old.left_out
             else:
                 tree, left_out = _tree(checkout)
-                linker = Linker(source, tree)
+                linker = Linker(source, tree, old.linker if old else None)
             readings = _read(source, linker, old.readings if old else {}, changed, progress)
             code = linker.link(readings, _nameable([*checkout.listing.unknowns, *left_out]), changed)
         history = _history_of(self.root, checkout, old.snapshot.history if old else None)

@@ -5,13 +5,14 @@ import stat
 import time
 from collections.abc import Collection, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from ..core.declared.config import read_config
 from ..core.errors import DriftmapError
 from ..core.repository import paths
-from ..core.repository.ignore import ENVIRONMENT_MARKER, IGNORE_FILE, IgnoreRules
+from ..core.repository.ignore import ENVIRONMENT_MARKER, IGNORE_FILE, IgnoreRules, select_files
 from ..core.repository.source import CODE_LIMIT
 from ..core.repository.tree import Tree
 from . import git
@@ -121,7 +122,9 @@ class ChangeDetector:
         unlisted = {path: self.source.stamp(path) for path in list(self.source.unlisted)}
         changed = {path for path, stamp in unlisted.items() if stamp != self.source.unlisted[path]}
         saved = None if named is None else self._saved(before, named)
-        if saved is None:
+        if saved is None and named and (after := self._with_new_files(before, named)):
+            changed |= after.stamps.keys() & named
+        elif saved is None:
             after = self.read_state() if named is None else self.read_state(_untouched(before, named), named)
             changed |= differences(before, after)
         else:
@@ -131,6 +134,42 @@ class ChangeDetector:
             changed |= saved.keys()
         self.source.unlisted |= unlisted
         return after, changed
+
+    def _with_new_files(self, before: DiskState, named: set[str]) -> DiskState | None:
+        """Return the state with some new untracked files, or None if anything else may have happened."""
+        checkout, listing = before.checkout, before.listing
+        found = ((path, self.source.stamp(path)) for path in named)
+        stamps = {
+            path: stamp
+            for path, stamp in found
+            if path in before.stamps or paths.name(path) in _DECIDING or not self._is_irrelevant(before, path, stamp)
+        }
+        named = set(stamps)
+        is_plain = (
+            named and checkout.is_listed_by_git and read_config(self.source) == checkout.config and not listing.unknowns
+        )
+        if not is_plain or any(self.source.stamp(link) != before.stamps.get(link) for link in listing.links):
+            return None
+        for path, stamp in stamps.items():
+            is_known = (
+                path in before.stamps or path in before.directories or paths.parent(path) not in before.directories
+            )
+            if is_known or stamp.file_type != stat.S_IFREG or paths.name(path) in _DECIDING:
+                return None
+        try:
+            status, prefix = self._status_cache.status(named), git.prefix(self.source.root)
+        except git.GitFailed:
+            return None
+        is_same_commit = status.basis.commit == checkout.basis.commit
+        untracked = {path.removeprefix(prefix) for path in status.untracked}
+        if not (
+            is_same_commit and named <= untracked and named == set(select_files(sorted(named), checkout.config.ignore))
+        ):
+            return None
+        self.source.listed = stamps = before.stamps | stamps
+        _wait_for_tick_after(max(stamps[path].changed_ns for path in named))
+        longer = replace(listing, files=sorted([*listing.files, *named]))
+        return before._replace(checkout=checkout._replace(basis=status.basis, listing=longer), stamps=stamps)
 
     def _with_basis(self, checkout: Checkout, named: Collection[str]) -> Checkout:
         if checkout.basis.commit or checkout.basis.branch:

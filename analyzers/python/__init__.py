@@ -5,7 +5,7 @@ import re
 from ..interface import Analyzer
 from .extract import extract
 from .outline import outline
-from .projects import packages, requirements
+from .projects import packages, requirements, word_for
 from .resolve import resolver
 
 # `test/` is left out below the top: django.test and its like are libraries.
@@ -16,4 +16,4 @@ def is_test(path: str) -> bool:
     return "test" in path and _TEST.search(path) is not None
 
 
-ANALYZER = Analyzer(extract, resolver, is_test, packages, outline, requirements)
+ANALYZER = Analyzer(extract, resolver, is_test, packages, outline, requirements, word_for)

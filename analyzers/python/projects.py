@@ -91,3 +91,11 @@ def requirements(project: Project) -> Iterator[Requirement]:
     for settings in projects.settings.values():
         for name in settings.requires if settings.manifest else ():
             yield from (Requirement(settings.manifest, other.directory) for other in projects.named(name))
+
+
+def word_for(project: Project, path: str) -> str:
+    """A plain module in a package changes no search path, so only an import that names it can come to mean it."""
+    name, modules = paths.name(path).removesuffix(".py"), project.once(Projects).modules
+    is_plain = name.isidentifier() and name not in ("__init__", "conftest", "manage", "setup")
+    is_plain = is_plain and path.removesuffix(".py") not in project.tree.directories
+    return name if is_plain and paths.parent(path) in modules.packages else ""

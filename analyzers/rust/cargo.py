@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple, cast
 
 import tomli
@@ -59,6 +60,7 @@ class Cargo:
             paths.parent(path): project.load(path, tomli.loads) or {} for path in project.tree.named("Cargo.toml")
         }
         self.packages = dict.fromkeys(directory for directory in self._manifests if self.name(directory))
+        self.dependencies = cache(self._dependencies)
 
     def name(self, directory: str) -> str:
         return string(self._manifests.get(directory), "package", "name")
@@ -106,7 +108,7 @@ class Cargo:
             return paths.join(directory, given)
         return next((up for up in paths.lineage(directory) if "workspace" in self._manifests.get(up, ())), directory)
 
-    def dependencies(self, directory: str) -> dict[str, Dependency]:
+    def _dependencies(self, directory: str) -> dict[str, Dependency]:
         manifest, workspace = self._manifests[directory], self._workspace(directory)
         sections = [*table(manifest, "target").values(), manifest]
         found: dict[str, Dependency] = {}

@@ -6,6 +6,7 @@ masked code finds paths and follows braces, and tree-sitter parses each `use`.
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ...core.code.model import ImportKind
 from ..interface import Extract, WrittenImport
@@ -14,8 +15,13 @@ from .masking import mask
 from .spans import group_end, item_end, needs_test
 from .uses import parse_use
 
+# The letters are spelled out, since the regex engine makes a table of ranges but not of `\w`.
 _PARTS = {
-    b"NAME": rb"(?:r\#)?[A-Za-z_\x80-\xff][\w\x80-\xff]*+",
+    b"WORD": rb"(?!(?:use|mod|fn|pub|extern)\b)LETTER++(?!SEP|[!\#])",
+    b"TYPE_PATH": rb"[A-Z]LETTER*+(?:::LETTER++)++(?!SEP|[!\#])",
+    b"NAME": rb"(?:r\#)?[A-Za-z_\x80-\xff]LETTER*+",
+    b"LETTER": rb"[A-Za-z0-9_\x80-\xff]",
+    b"FILL": rb"[^A-Za-z0-9_\x80-\xff{}:\#$]",
     b"SEP": rb"(?:::\s*+|\s::\s++|\n\s*+::)",
 }
 
@@ -26,11 +32,17 @@ def _pattern(source: bytes) -> re.Pattern[bytes]:
     return re.compile(source, re.VERBOSE)
 
 
-# The first line passes over all that cannot begin a token without leaving the regex engine.
+# The first group passes over all that changes nothing without leaving the regex engine: punctuation, plain words,
+# blocks of only those, paths that start with a type, and the macros and attributes that do not matter.
 _TOKEN = _pattern(
     rb"""
-    (?: [^\w{};:\#$\x80-\xff]++ | :(?!:) | (?!(?:use|mod|fn|pub|extern)\b)[\w\x80-\xff]++(?!SEP|[!\#]) )*+
-    (?: (?P<open>\{) | (?P<close>\}) | (?P<end>;(?![^][;{}]*+\]))
+    (?: [ ]{8,}+ | FILL++ | WORD FILL{0,8}+ | :(?!:)
+      | \{(?: [ ]{8,}+ | FILL++ | WORD | :(?!:) | TYPE_PATH )*+\}
+      | TYPE_PATH
+      | (?!quote|parse_quote|stringify|macro_rules|include)LETTER++!
+      | \#\[(?=derive|allow|serde|inline|doc)
+    )*+
+    (?: (?P<open>\{) | (?P<close>\})
       | (?P<fn>fn\s++(?=[\w$\x80-\xff]))
       | (?P<visibility>pub\b\s*+(?:\([^()]*+\)\s*+)?)?
         (?: (?P<use>use\b(?=\s*+[\w:{$\x80-\xff]))
@@ -43,6 +55,7 @@ _TOKEN = _pattern(
       | (?:\$|\#(?=\w))\w*+(?:SEP NAME)*+ | NAME | . | \Z )
     """
 )
+_BODY_OR_END = re.compile(rb"\{|;(?![^][;{}]*+\])")
 _USE = re.compile(rb"[\w\s:{},*#$\x80-\xff]*+(;)?")
 _CALL = re.compile(rb"!\s*+[({[]")
 _UP_TO_A_TYPE = re.compile(r"(?:[^:]*+::)+?(?:[A-Z][^:]*+|[^:]*+$)")
@@ -78,20 +91,27 @@ class _Reader:
     def read(self) -> Extract:
         code, position, size = self.code, 0, len(self.code)
         outer: list[_Block] = []
-        body_is_next, parentheses, counted = False, 0, 0
-        while position < size and (token := _TOKEN.match(code, position)):
+        # From `fn` to its body, tokens are sought only up to the next brace or semicolon.
+        body_is_next, parentheses, counted, limit = False, 0, 0, -1
+        while position < size:
+            if body_is_next and limit < position:
+                limit = ahead.start() if (ahead := _BODY_OR_END.search(code, position)) else size
+            token = _TOKEN.match(code, position, limit if body_is_next else size)
+            assert token, "the pattern matches anywhere"
             kind, position = token.lastgroup, token.end()
-            if kind == "end":
-                body_is_next = False
-            elif kind == "open":
-                outer.append(self.block)
-                # Other braces outside functions, such as `cfg_if! { … }`, leave their items in the module.
-                if body_is_next or self.block.in_function:
+            if kind is None and body_is_next and position == limit:
+                position += 1
+                if body_is_next := code[limit:position] == b"{":
+                    outer.append(self.block)
                     self._enter(True)
-                if body_is_next:
                     # A brace among the parameters opens a pattern, and the body is still to come.
                     parentheses += code.count(b"(", counted, position) - code.count(b")", counted, position)
                     body_is_next, counted = parentheses > 0, position
+            elif kind == "open":
+                outer.append(self.block)
+                # Other braces outside functions, such as `cfg_if! { … }`, leave their items in the module.
+                if self.block.in_function:
+                    self._enter(True)
             elif kind == "close":
                 self.block = outer.pop() if outer else self.block
             elif kind == "path":
@@ -138,8 +158,8 @@ class _Reader:
 
     def _path(self, token: re.Match[bytes]) -> int:
         written, end = token["path"], token.end()
-        if not written[:1].isupper() and (named := _UP_TO_A_TYPE.match(_name(written))) and named[0].rfind("::") > 0:
-            self._refer(token.start("path"), PATH, named[0])
+        if spec := _module_path(written):
+            self._refer(token.start("path"), PATH, spec)
         if written.endswith(_QUOTING) and (call := _CALL.match(self.code, end)):
             return self._macro(written.rpartition(b":")[2].strip(), call.end() - 1)
         return end
@@ -222,6 +242,13 @@ class _Reader:
                 names = ("*" if is_glob else spec.rpartition(":")[2],) if form in (USE, PATH) else ()
                 references[key] = WrittenImport(spec, line, kind, names, test, form, block.scope)
         return Extract(tuple(references.values()), tuple(declared.encode() for declared in (*scopes, *self.declared)))
+
+
+@lru_cache(maxsize=8192)
+def _module_path(written: bytes) -> str:
+    """Return a path up to its first type, or nothing if it names no module."""
+    named = None if written[:1].isupper() else _UP_TO_A_TYPE.match(_name(written))
+    return named[0] if named and named[0].rfind("::") > 0 else ""
 
 
 def _name(written: bytes) -> str:

@@ -8,7 +8,7 @@ _INERT = re.compile(
     | /\*
     | "(?<=r")[^"]*+"?
     | "(?:[^"\\]++|\\.)*+"?
-    | \#(?<=r\#)(\#*+)".*?(?:"\#\1|\Z)
+    | \#(?<=r\#)(\#*+)"(?:[^"]++|"(?!\#\1))*+(?:"\#\1)?
     | '(?:[^\\'\n]|[\xc0-\xff][\x80-\xbf]++|\\.[\w{}]*+)'
     """,
     re.VERBOSE | re.DOTALL,
@@ -18,6 +18,8 @@ _COMMENT_EDGE = re.compile(rb"/\*|\*/")
 
 def mask(data: bytes) -> bytes:
     """Blank the comments and literals. Offsets are kept, but not line ends."""
+    if b"/*" not in data:
+        return _INERT.sub(_blank, data)
     pieces: list[bytes] = []
     position = 0
     while match := _INERT.search(data, position):
@@ -28,6 +30,10 @@ def mask(data: bytes) -> bytes:
         position = end
     pieces.append(data[position:])
     return b"".join(pieces)
+
+
+def _blank(match: re.Match[bytes]) -> bytes:
+    return b" " * (match.end() - match.start())
 
 
 def _comment_end(data: bytes, position: int) -> int:

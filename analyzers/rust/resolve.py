@@ -23,25 +23,39 @@ class _Repository:
     def __init__(self, project: Project) -> None:
         self._tree = project.tree
         self._trees = ModuleTrees(project)
+        self._latest: tuple[tuple[str, ...], Resolution] = (), NOTHING
         self._names = Names(self._trees)
         self._libraries = {self._trees.cargo.library_name(library): library for library in self._trees.libraries}
 
     def resolve(self, path: str, reference: WrittenImport) -> Resolution:
+        """The types that one `use` takes from a module all lead to the same place, and stand one after another."""
+        module, _, name = reference.spec.rpartition("::")
+        if not module or name in self._trees.bound or not name[:1].isupper():
+            return self._resolve(path, reference)
+        question = path, reference.scope, reference.form, module
+        asked, answer = self._latest
+        if asked != question:
+            self._latest = question, (answer := self._resolve(path, reference))
+        return answer
+
+    def _resolve(self, path: str, reference: WrittenImport) -> Resolution:
         form, number = reference.form, reference.scope
         if form == INCLUDE:
             file = paths.join(paths.parent(path), reference.spec)
             return Resolution((file,)) if file in self._tree.files else Resolution(problem=f"there is no {file}")
-        scopes = [mount[number] for mount in self._trees.mounts[path]]
-        answers = [
-            Resolution((place.file,)) if isinstance(place, Scope) else place
-            for scope in scopes
-            for place in self._places(scope, form, reference.spec)
-        ]
-        answer = answers[0] if len(answers) == 1 else _merge(answers)
-        if all(scope.test for scope in scopes):
-            answer = answer._replace(test=True)
+        mounts, is_for_tests = self._trees.mounts[path], True
+        answers: list[Resolution] = []
+        for mount in mounts:
+            is_for_tests = is_for_tests and mount[number].test
+            for place in self._places(mount[number], form, reference.spec):
+                answers.append(Resolution((place.file,)) if isinstance(place, Scope) else place)
+        answer = answers[0] if len(answers) == 1 else _merge(answers) if answers else NOTHING
+        if is_for_tests:
+            answer = Resolution(*answer[:3], True)
         # Fixtures are read by tests and built by no crate, and many are broken on purpose.
-        return NOTHING if answer.problem and is_test(path) and scopes[0].crate not in self._trees.roots else answer
+        return (
+            NOTHING if answer.problem and is_test(path) and mounts[0][number].crate not in self._trees.roots else answer
+        )
 
     def _places(self, scope: Scope, form: str, spec: str) -> list[Place]:
         if form == MOD:

@@ -2,7 +2,12 @@
 
 import re
 
-_BRACKET = re.compile(rb"[][(){}]")
+_NEXT_BRACKET = rb"(?:[^<>]++|<(?:[^<>]++|<[^<>]*+>)*+>)*+(?:(<)|>)"
+"""Up to the next bracket of one kind, past any group of up to two levels."""
+_BRACKETS = {
+    pair[:1]: re.compile(_NEXT_BRACKET.replace(b"<", re.escape(pair[:1])).replace(b">", re.escape(pair[1:])))
+    for pair in (b"()", b"[]", b"{}")
+}
 _BRACKET_OR_END = re.compile(rb"[][(){};,]")
 _ATTRIBUTE = re.compile(rb"\s*+#\s*+\[")
 _ITEM = re.compile(
@@ -14,12 +19,12 @@ _CONDITION_TOKEN = re.compile(rb"(\w++)\s*+(\()?|\)")
 
 
 def group_end(code: bytes, position: int) -> int:
-    """Return the offset just past the bracket that closes the group in which `position` stands."""
-    depth = 0
-    for bracket in _BRACKET.finditer(code, position):
-        depth += 1 if bracket[0] in b"([{" else -1
+    """Return the offset just past the end of the group that opens before `position`, or else of the block around it."""
+    depth, brackets = 0, _BRACKETS.get(code[position - 1 : position], _BRACKETS[b"{"])
+    while bracket := brackets.match(code, position):
+        depth, position = depth + (1 if bracket[1] else -1), bracket.end()
         if depth < 0:
-            return bracket.end()
+            return position
     return len(code)
 
 

@@ -1,11 +1,15 @@
 """The leaves of a `use` declaration."""
 
+import re
 from functools import lru_cache
 from typing import NamedTuple
 
 from tree_sitter import Node
 
 from ..parsing import parse, text
+
+_PLAIN = re.compile(rb"use (?!.*\b(?:self|as)\b)((?:\w++::)++)(?:(\w++)|\{ ?((?:\w++(?:, ?| ?(?=\})))++)\});")
+"""Most declarations take plain names from one path, and need no parser."""
 
 
 class Leaf(NamedTuple):
@@ -16,6 +20,9 @@ class Leaf(NamedTuple):
 
 @lru_cache(maxsize=8192)
 def parse_use(statement: bytes) -> tuple[Leaf, ...]:
+    if plain := _PLAIN.fullmatch(statement):
+        start = plain[1].decode()
+        return tuple(Leaf(start + name, name) for name in (plain[2] or plain[3]).decode().replace(",", " ").split())
     return tuple(leaf for node in parse("rust", statement).children for leaf in leaves(node, statement))
 
 

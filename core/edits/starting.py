@@ -20,7 +20,7 @@ _FOOTER_TITLE = re.compile(
     re.IGNORECASE,
 )
 _FOOTER_LINE = re.compile(
-    r"\s*(?:<!--.*-->|\[[^\]]+\]: .*|\W*(?:last (?:updated|reviewed)|generated)\b.*)?\s*", re.IGNORECASE
+    r"\s*(?:<!--.*-->|\[[^\]]+\]: .*|[\W_]*(?:last (?:updated|reviewed)|generated)\b.*)?\s*", re.IGNORECASE
 )
 _RULE = re.compile(r"-{3,}|\*{3,}|_{3,}")
 _LONGEST_FOOTER = 4
@@ -77,7 +77,7 @@ def _inside(draft: Draft, about: Section, items: list[str]) -> Iterator[tuple[in
     own = next((section for section in later if section.line <= end and _OWN.search(section.title)), about)
     if "\n" not in own.text.strip() and (own is not about or not any(section.line <= end for section in later)):
         yield own.line, items
-    elif draft.contract.list_line and own is not about:
+    elif draft.contract.list_line:
         raise PasteOnly("the list is a sentence, and adding to it would rewrite prose")
     else:
         while not draft.lines[end - 1].strip():

@@ -59,7 +59,7 @@ def against(suggestion):
         ("## Dependencies\n\n9) **`../db/`**\n", "10) **`../log/`**\n"),
         ("## Dependencies\n\n- [Storage](../db/)\n  wrapped\n", "- [src/log](../log/)\n"),
         ("## Dependencies\n\n| Need | Directory |\n|---|---|\n| Rows | `src/db` |\n", "| | `src/log` |\n"),
-        ("## Dependencies\n\n- requests\n", "\n## Internal dependencies\n\n- src/db/\n- src/log/\n"),
+        ("## Dependencies\n\n- requests\n", "\n### Internal\n\n- src/db/\n- src/log/\n"),
         ("# Pay\n\n## Dependencies\n", "\n- src/db/\n- src/log/\n"),
         ("", "## Dependencies\n\n- src/db/\n- src/log/\n"),
     ],
@@ -132,11 +132,9 @@ def test_an_id_and_a_staged_edit_survive_unrelated_changes():
 def test_only_an_entry_that_names_nothing_else_is_removed():
     assert applied(COMPLETE + "- src/fraud/ — scores\n  each charge\n") == COMPLETE
     for entry, paste in [
-        ("- `src/fraud/`, `requests`", "- `requests`"),
         ("- `src/fraud/` — unlike `src/db/`", "- src/db/\n- src/log/"),
         ("- `src/fraud/` — scores. Must not import `src/ui/`.", "- src/db/\n- src/log/\n- Must not import `src/ui/`."),
         ("- `src/fraud/`\n  - Hold the lock", "- src/db/\n- src/log/\n- Hold the lock"),
-        ("- src/db/, src/fraud/", "- src/db/"),
         ("\nDepends on: `src/fraud/`.", "Depends on: none."),
         ("\nThis module depends on `src/fraud/`. Be brief.", "Be brief."),
         ("\nThis module depends on `src/fraud/`.", "~~This module depends on `src/fraud/`.~~"),
@@ -174,8 +172,8 @@ def test_a_name_is_trusted_only_if_unique():
 def test_new_contracts_are_few_true_and_do_not_come_back():
     files = {f"lib/p{n}/x.ts": "".join(f'import "../p{m}/x";\n' for m in range(n % 4)) for n in range(40)}
     changes = plan(snapshot_of(files), queue(files, "missing-contract"))
-    assert len(changes) == 10
-    assert changes[0].diff.startswith("--- /dev/null\n+++ b/lib/p0/AGENTS.md\n")
+    assert len(changes) == 10 and "lib/p0/AGENTS.md" not in [change.path for change in changes]
+    assert changes[1].diff.startswith("--- /dev/null\n+++ b/lib/p1/AGENTS.md\n")
     files |= {change.path: change.after for change in changes}
     assert files["lib/p2/AGENTS.md"] == b"# p2\n\n## Dependencies\n\n- lib/p0/\n- lib/p1/\n"
     assert snapshot_of(files).findings == suggest(snapshot_of(files)) == []

@@ -178,7 +178,7 @@ async def test_the_mouse_selects_rows_and_tabs(demo):
         await person.until(lambda: person.selection == "src/shop/checkout")
         await person.pilot.click("#tabs", offset=(15, 0))
         await person.until(lambda: person.explorer.pane.id == "queue")
-        assert "declare src/shop/mail" in person.explorer.pane.row.text
+        assert "add src/shop/mail" in person.explorer.pane.row.text
 
 
 @in_loop

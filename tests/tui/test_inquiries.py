@@ -57,8 +57,9 @@ async def test_a_second_opinion_is_sent_only_when_confirmed_and_can_never_write(
             assert "dropped 1 point" in person.detail
             await person.press("j")
             assert "Paste-ready only" in person.detail
-            await person.press("a", "w", "w")
-            assert "nothing that driftmap can write" in person.told[-1]
+            await person.press("a")
+            assert "by hand" in person.told[-1] and "Staged" not in person.told[-1]
+            assert person.explorer.pane.row.text.endswith("by hand") and not person.explorer.triage.staged
 
             model.script += [says(point("Still fine", *CITED)), Response({}, 429)]
             await person.press("escape", "1", "v", "y")

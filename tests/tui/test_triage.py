@@ -16,7 +16,7 @@ async def test_see_drift_accept_write_and_it_is_gone_with_every_other_byte_uncha
         await person.go("pay")
         assert "↓ pay → log unlisted" in person.rows("drift")
         await person.press("5")
-        assert "declare src/shop/log" in person.explorer.pane.row.text
+        assert "add src/shop/log" in person.explorer.pane.row.text
         assert "3 imports in 3 files" in person.detail
         await person.press("a", "w")
         assert "+- `src/shop/log/`" in person.detail
@@ -64,7 +64,7 @@ async def test_a_rejection_is_stored_listed_restored_and_undone(demo):
         assert json.loads((demo / DECISIONS).read_text())["reason"] == "logging is everywhere"
         assert person.rows("queue")[-2:] == ["Rejected 1", "× missing-dependency src/shop/log"]
         await person.press("end", "x")
-        assert "◇ declare src/shop/log inferred" in person.rows("queue")
+        assert "◇ add src/shop/log fix" in person.rows("queue")
         await person.press("u")
         assert person.rows("queue")[-1] == "× missing-dependency src/shop/log"
         await person.press("u")

@@ -103,6 +103,17 @@ def test_any_sequence_of_changes_equals_a_fresh_scan(bursts):
             assert facts(untold.refresh()) == fresh
 
 
+def test_each_new_file_in_a_git_repository_equals_a_fresh_scan(tmp_path):
+    waiting = "from . import c, d\nimport lib.e.f\nfrom lib.g import h\n"
+    commit(tmp_path, START | {".gitignore": "secret*\n", "code/lib/a.py": waiting, "code/lib/e/f.py": "import g\n"})
+    scanner = Scanner(tmp_path)
+    scanner.scan()
+    new = ["code/lib/c.py", "code/lib/g.py", "code/lib/e.py", "code/lib/secret.py", "code/lib/e/g.py", "web/x.ts"]
+    for path in (*new, "code/lib/d/__init__.py", "code/lib/e/__init__.py", "app/notes.md", "web/.gitignore"):
+        changed = perform(tmp_path, "save", path, "import lib.c\n" if path.endswith(".py") else "one\n")
+        assert facts(scanner.update(changed)) == facts(scan_directory(tmp_path)), path
+
+
 def test_a_save_reads_one_file_and_leaves_the_old_snapshot_alone(tmp_path, monkeypatch):
     scanner = Scanner(write(tmp_path, {"a.py": "import b", "b.py": "", "c.py": "import a"}))
     before = scanner.scan()
