@@ -59,6 +59,15 @@ def wheel(requirement):
     return cached(f"wheel {requirement}", fill)
 
 
+def committed_copy(corpus, root):
+    """A copy of a folder, as a git repository with one commit."""
+    shutil.copytree(corpus, root)
+    identity = ("-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.invalid", "-c", "gc.auto=0")
+    for arguments in (["init"], ["add", "."], ["commit", "--message", "Start"]):
+        run("git", *identity, *arguments, cwd=root)
+    return root
+
+
 def python_tools(*requirements):
     """The interpreter of a virtual environment that has these; their commands are beside it."""
 

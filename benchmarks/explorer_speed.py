@@ -17,7 +17,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from corpora import HOME_ASSISTANT, wheel
+from corpora import HOME_ASSISTANT, committed_copy, wheel
 from speed import ENVIRONMENT
 from textual.events import Key
 
@@ -127,6 +127,19 @@ async def save(app: DriftmapApp, root: Path) -> list[float]:
     return times
 
 
+async def create(app: DriftmapApp, root: Path) -> list[float]:
+    """Make a file beside the selected one, until the tree shows it."""
+    explorer, times = app.explorer, list[float]()
+    explorer.select("homeassistant/components/hue/light.py")
+    for turn in range(20):
+        await asyncio.sleep(1.5)
+        path, began = f"homeassistant/components/hue/new_{turn}.py", time.perf_counter()
+        (root / path).write_text("import homeassistant.const\n")
+        await until(lambda path=path: any(row.key == path for row in explorer.boundaries.rows))
+        times.append(await drawn(app, began))
+    return times
+
+
 async def recut(app: DriftmapApp, keys: list[str]) -> float:
     """From the last key to the new rows."""
     pane = app.explorer.panes["slice"]
@@ -161,6 +174,7 @@ async def drive(root: Path, wanted: list[str]) -> None:
             await cursor(app)
         if "save" in wanted:
             report("save to panes updated", await save(app, root))
+            report("new file to tree updated", await create(app, root))
         if "slice" in wanted:
             await slices(app)
 
@@ -172,7 +186,7 @@ def main(wanted: list[str]) -> None:
     prepare()
     with tempfile.TemporaryDirectory() as folder:
         if live := [name for name in wanted if name in ("cursor", "save")]:
-            asyncio.run(drive(shutil.copytree(corpus, Path(folder, "whole")), live))
+            asyncio.run(drive(committed_copy(corpus, Path(folder, "whole")), live))
         if "slice" in wanted:
             for file in sorted(corpus.rglob("*.py"))[:5000]:
                 copy = Path(folder, "part", file.relative_to(corpus))

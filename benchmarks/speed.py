@@ -142,9 +142,10 @@ def languages(options):
 def rust(options):
     """`imports --json` on each `--folder`, beside the build that `--other` names"""
     for folder in options.folder if options.other else ():
-        command = driftmap("imports", folder)
-        print(f"  {folder.name}")
-        side_by_side(options.runs, {"driftmap": command, "the other build": [options.other, *command[-4:]]})
+        words, root = driftmap("imports", folder.resolve())
+        print(f"  {root.name}")
+        costs = side_by_side(options.runs, {"this": (words, root), "other": ([options.other, *words[1:]], root)})
+        print(f"  {costs['this'].wall / costs['other'].wall:.2f}× the other build")
 
 
 def generated(count):
@@ -177,10 +178,7 @@ def scale(options):
 def update(options):
     """From a change in Home Assistant, as a git repository, to the new snapshot"""
     with tempfile.TemporaryDirectory() as folder:
-        root = Path(shutil.copytree(corpora.wheel(corpora.HOME_ASSISTANT), Path(folder, "repository")))
-        identity = ("-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.invalid", "-c", "gc.auto=0")
-        for arguments in (["init"], ["add", "."], ["commit", "--message", "Start"]):
-            corpora.run("git", *identity, *arguments, cwd=root)
+        root = corpora.committed_copy(corpora.wheel(corpora.HOME_ASSISTANT), Path(folder, "repository"))
         scanner = Scanner(root)
         scanner.scan()
         for name, path in CHANGES.items():

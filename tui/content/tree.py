@@ -28,9 +28,6 @@ class TreeRows:
         self._snapshot, self._title = snapshot, title
         self._tree, self._boundaries = snapshot.tree, snapshot.graph.boundaries
         self._with_code = _lineages({paths.parent(file) for file in snapshot.code.files})
-        self._with_source = _lineages(
-            {paths.parent(path) for path, file in snapshot.code.files.items() if not file.test}
-        )
         self._main: frozenset[str] = (
             earlier._main if earlier else frozenset(main_folders(snapshot.graph, paths.ROOT, or_leaf=True))
         )
@@ -45,13 +42,14 @@ class TreeRows:
 
     def _first_open(self) -> frozenset[str]:
         """Open the way to the main code, and then to the outermost contracts while the list stays short."""
-        opened = {paths.ROOT, *self._main}
+        opened, files = {paths.ROOT, *self._main}, self._snapshot.code.files
+        with_source = _lineages({paths.parent(path) for path, file in files.items() if not file.test})
         own = (
             found.id
             for found in self._boundaries
             if found.provenance.kind == "declared" and not is_sample(found.provenance.source)
         )
-        leading = _lineages([paths.parent(id) for id in own if not id.startswith(".") and id in self._with_source])
+        leading = _lineages([paths.parent(id) for id in own if not id.startswith(".") and id in with_source])
         waiting, rows = deque([paths.ROOT]), 0
         while waiting:
             directory = waiting.popleft()
