@@ -17,6 +17,8 @@ from .uses import parse_use
 
 # The letters are spelled out, since the regex engine makes a table of ranges but not of `\w`.
 _PARTS = {
+    b"PLAIN": rb"[ ]{8,}+ | FILL++ | WORD FILL{0,8}+ | :(?!:) | TYPE_PATH | MACRO",
+    b"MACRO": rb"(?!quote|parse_quote|stringify|macro_rules|include)LETTER++!",
     b"WORD": rb"(?!(?:use|mod|fn|pub|extern)\b)LETTER++(?!SEP|[!\#])",
     b"TYPE_PATH": rb"[A-Z]LETTER*+(?:::LETTER++)++(?!SEP|[!\#])",
     b"NAME": rb"(?:r\#)?[A-Za-z_\x80-\xff]LETTER*+",
@@ -36,11 +38,11 @@ def _pattern(source: bytes) -> re.Pattern[bytes]:
 # blocks of only those, paths that start with a type, and the macros and attributes that do not matter.
 _TOKEN = _pattern(
     rb"""
-    (?: [ ]{8,}+ | FILL++ | WORD FILL{0,8}+ | :(?!:)
-      | \{(?: [ ]{8,}+ | FILL++ | WORD | :(?!:) | TYPE_PATH )*+\}
-      | TYPE_PATH
-      | (?!quote|parse_quote|stringify|macro_rules|include)LETTER++!
-      | \#\[(?=derive|allow|serde|inline|doc)
+    (?: PLAIN
+      | \{(?: PLAIN | \{(?:PLAIN)*+\} )*+\}
+      | \#\[(?!\s|cfg|path|bench|test|rstest|LETTER++::)
+      | pub(?:\((?:crate|super)\))?[ ](?!\s|use|mod|extern|\()
+      | \$(?!crate)LETTER*+(?!SEP)
     )*+
     (?: (?P<open>\{) | (?P<close>\})
       | (?P<fn>fn\s++(?=[\w$\x80-\xff]))
