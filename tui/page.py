@@ -108,3 +108,7 @@ def para(text: str = "", style: str = "") -> Para:
 
 def field(name: str, *spans: Span) -> Para:
     return Para(spans, ((f"{name:<10}", "muted"),))
+
+
+def clipped_field(name: str, *spans: Span) -> Clipped:
+    return Clipped(((f"{name:<10}", "muted"), *spans))

@@ -8,7 +8,7 @@ from ...core.activity.activity import Activity, Companion
 from ...core.activity.wording import describe_authors, describe_gap, hottest_source
 from ...core.repository import paths
 from ...core.text import count
-from ..page import Block, Clipped, Para, Row, Span, field, heading, para
+from ..page import Block, Clipped, Para, Row, Span, clipped_field, field, heading, para
 from .names import arrow, glyph, marked
 
 _BARS = "▁▂▃▄▅▆▇█"
@@ -36,15 +36,15 @@ def activity_fields(activity: Activity | None, path: str) -> Iterator[Block]:
         yield field("History", ("no counted commit in the last year", "muted"))
         return
     for place, file in enumerate([] if size else hottest_source(activity, path)[:_MOST_NAMED]):
-        facts = f" {count(activity.lines[file], 'line')}, {count(len(activity.commits(file)), 'commit')}"
-        yield field("" if place else "Hot spots", (paths.relative(path, file), ""), (facts, "muted"))
+        facts = f" {count(len(activity.commits(file)), 'commit')}"
+        yield clipped_field("" if place else "Hot spots", (paths.relative(path, file), ""), (facts, "muted"))
     by = f"{count(len(commits), 'commit')} by {count(len(activity.authors(path)), 'author')} in a year"
     shallow = " (a shallow clone)" * (activity.reach == "shallow")
     yield field("History", (f"{count(size, 'line')}, {by}" if size else by, ""), (shallow, "muted"))
     yield field("Authors", (describe_authors(activity, path), ""))
     for place, other in enumerate(activity.companions(path)[:_MOST_NAMED]):
         together = f" {count(len(other.commits), 'commit')}{', no link' * (not other.is_linked)}"
-        yield field("" if place else "Goes with", arrow(path, other.path)[-1], (together, "muted"))
+        yield clipped_field("" if place else "Goes with", arrow(path, other.path)[-1], (together, "muted"))
 
 
 def companion_rows(activity: Activity | None, path: str) -> list[Row]:

@@ -18,7 +18,8 @@ from ...core.graph.edges import (
     sort_edges,
     urgency,
 )
-from ...core.graph.selection import among_children, depends_on, fork, used_by
+from ...core.graph.levels import parts_of
+from ...core.graph.selection import among_children, among_parts, depends_on, fork, used_by
 from ...core.legend import MARKS
 from ...core.repository import paths
 from ...core.text import count
@@ -27,6 +28,8 @@ from ..view import View
 from .activity import companion_rows
 from .names import arrow, glyph, marked, short
 from .uses import used_page, uses_page
+
+_FEW_EDGES = 5
 
 MEANINGS: dict[EdgeStatus, str] = {
     "banned": "A violation: these imports break a rule.",
@@ -71,10 +74,15 @@ def _linked(view: View) -> EdgePages:
 
 
 def _inside(view: View) -> EdgePages | None:
-    """Where the boundaries lie deeper than the children, their edges are listed too, the longer list first."""
+    """Where the boundaries lie deeper than the children, their edges are listed too, the longer list first.
+
+    Where the children have few edges, one that holds much of the code gives way to its own.
+    """
     graph = view.snapshot.graph
     directory = fork(graph, view.selection)
     children = among_children(graph, directory)
+    if sum(not has_status(edge, "tests") for edge in children) < _FEW_EDGES:
+        children = among_parts(graph, directory, parts_of(graph, directory, "main parts"))
     shown = {(edge.source, edge.target) for edge in children}
     within = [
         edge

@@ -80,7 +80,7 @@ def _broken(view: View, path: str) -> Iterator[Block]:
     ):
         yield field(
             "" if place else "Broken",
-            (f"{number:,} ", "broken"),
+            (f"{number:,}× ", "broken"),
             (label, ""),
             (" (4 lists them)" * (not place), "muted"),
         )
@@ -101,7 +101,9 @@ def _main_parts(snapshot: Snapshot, path: str) -> Iterator[Block]:
         sizes[part_of(folder)] += number
     if len(sizes) > 1:
         largest = [(part, number) for part, number in sizes.most_common() if part != path]
-        yield field("Parts", *_tally([(paths.name(part), number) for part, number in largest], " "))
+        yield field(
+            "Parts", *_tally([(paths.name(part), number) for part, number in largest], " "), ("(source files)", "muted")
+        )
 
 
 def _contents(snapshot: Snapshot, path: str) -> Iterator[Block]:
@@ -155,7 +157,7 @@ def _tally(entries: Sequence[tuple[str, int]], sign: str) -> list[Span]:
         for name, number in entries[:_MOST_NAMES]
         for span in ((name, "discovered"), (f"{sign}{number:,}  ", "muted"))
     ]
-    return spans + [(f"and {len(entries) - _MOST_NAMES:,} more", "muted")] * (len(entries) > _MOST_NAMES)
+    return spans + [(f"and {len(entries) - _MOST_NAMES:,} more ", "muted")] * (len(entries) > _MOST_NAMES)
 
 
 def _from(provenance: Provenance, selection: str) -> Span:

@@ -62,7 +62,8 @@ def _detail(change: FileChange, link: str | None, hard_links: Sequence[str]) -> 
         if change.path == DECISIONS:
             yield para("These accept the imports that break the new rule today. x leaves them out.", "muted")
         elif change.path != CONFIG:
-            cost = f"{change.token_cost(count_tokens):+,} tokens"
+            tokens = change.token_cost(count_tokens)
+            cost = f"{tokens:+,} token{'s' * (abs(tokens) != 1)}"
             yield Para(((cost, "accent"), (" on each task that reads it", "muted")))
         yield para()
         yield diff_listing(change)

@@ -351,6 +351,7 @@ class Explorer(Screen[None]):
         if self.feed.end:
             self.notify(f"This is commit {self.feed.end[:7]}, and edits are written only to the working tree.")
         elif self.view and self.triage.staged:
+            self.app.clear_notifications()  # pyright: ignore[reportUnknownMemberType]
             self.handoff.ask(Review(self.root, self.view.snapshot, self.triage, self.handoff), self.select)
         else:
             self.notify("No edits are staged. F accepts all fixes, and a accepts one in the queue (5).")
