@@ -1,6 +1,7 @@
 """What a person does with rules, from whichever list: confirm a reading, reject one, or draft a new rule."""
 
 from collections.abc import Callable, Sequence
+from textwrap import shorten
 
 from textual.widget import Widget
 
@@ -15,6 +16,8 @@ from .screens.dialogs import Prompt
 from .screens.picker import Picker
 from .triage import REASON, Triage
 from .worker import BackgroundWorker
+
+_LONGEST_NOTICE = 120
 
 
 class RuleActions:
@@ -71,8 +74,7 @@ class RuleActions:
     def _draft(self, make: Callable[[], Sequence[Suggestion]]) -> None:
         def stage(drafts: Sequence[Suggestion]) -> None:
             self._triage.stage(drafts)
-            self._owner.notify(
-                f"Staged: {'. '.join(draft.description for draft in drafts)}. w reviews and writes.", timeout=8
-            )
+            said = ". ".join(shorten(draft.description, _LONGEST_NOTICE, placeholder="…") for draft in drafts)
+            self._owner.notify(f"Staged: {said}. w reviews and writes.", timeout=8)
 
         self._worker.submit(make, stage)

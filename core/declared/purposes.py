@@ -51,7 +51,10 @@ def own_purposes(tree: Tree, read: Callable[[str], str], path: str) -> Iterator[
     for file, form in places.items():
         if form and file in tree.files and (found := form.search(text := read(file))):
             words = " ".join(_COMMENT_MARK.sub("", found[1]).replace('\\"', '"').replace("\\\n", " ").split())
-            words = re.sub(rf"^{re.escape(paths.name(path))}(?::| -) ", "", words)
+            # The path stands beside it, so its name need not open it.
+            words = re.sub(
+                rf"^(?:Package \w+|{re.escape(paths.name(path))}(?::| -)) (.)", lambda start: start[1].upper(), words
+            )
             first = words[: [*sentence_starts(words), len(words)][1]].strip()
             if " " in first and not _NOTICE.search(first) and len(first) <= _PURPOSE_WIDTH:
                 yield Provenance("discovered", file, text.count("\n", 0, found.start(1)) + 1, first)

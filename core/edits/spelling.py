@@ -33,8 +33,10 @@ def entry_like(model: ModelEntry, spelled: str, *, is_row: bool, step: int) -> s
         cells = _CELL_EDGE.split(model.line.rstrip())
         inner = _inner_cells(cells)
         column = _column(model)
+        is_aligned = any(cells[index].endswith("  ") for index in inner)
         for index in inner:
-            cells[index] = f" {escape_cell(spelled)} " if index == column else " "
+            cell = f" {escape_cell(spelled)} " if index == column else " "
+            cells[index] = cell.ljust(len(cells[index])) if is_aligned else cell
         # Without its outer bars, a row with an empty first or last cell would lose a column.
         return "|".join([*[""] * (inner.start == 0), *cells, *[""] * (inner.stop == len(cells))])
     marker = _MARKER.match(model.line)

@@ -36,7 +36,7 @@ class _Tool(NamedTuple):
     job: str
     line: str
     files: tuple[str, ...]
-    """The files at the root, one of which it needs."""
+    """The files, one of which it needs."""
     sign: str = ""
     """What that file must hold."""
     only_from_ci: bool = False
@@ -44,6 +44,12 @@ class _Tool(NamedTuple):
 
 _PYTHON_SETTINGS = ("pyproject.toml", "setup.cfg", "tox.ini")
 _TOOLS = (
+    *(
+        _Tool(job, f"./{folder}/{name}", (f"{folder}/{name}",))
+        for job, names in JOBS.items()
+        for name in names
+        for folder in ("script", "scripts")
+    ),
     _Tool("Build", "cargo build", ("Cargo.toml",)),
     _Tool("Test", "cargo test --workspace", ("Cargo.toml",), r"(?m)^\[workspace"),
     _Tool("Test", "cargo test", ("Cargo.toml",)),

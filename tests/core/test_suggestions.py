@@ -59,6 +59,7 @@ def against(suggestion):
         ("## Dependencies\n\n9) **`../db/`**\n", "10) **`../log/`**\n"),
         ("## Dependencies\n\n- [Storage](../db/)\n  wrapped\n", "- [src/log](../log/)\n"),
         ("## Dependencies\n\n| Need | Directory |\n|---|---|\n| Rows | `src/db` |\n", "| | `src/log` |\n"),
+        ("## Dependencies\n\n| Directory   | Need |\n|---|---|\n| `src/db`    | Rows |\n", "| `src/log`   |      |\n"),
         ("## Dependencies\n\n- requests\n", "\n### Internal\n\n- src/db/\n- src/log/\n"),
         ("# Pay\n\n## Dependencies\n", "\n- src/db/\n- src/log/\n"),
         ("", "## Dependencies\n\n- src/db/\n- src/log/\n"),

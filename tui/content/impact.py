@@ -90,7 +90,8 @@ def impact_page(view: View, found: Impact, depth: int | None) -> Page:
     if not found.dependents and not found.affected_tests and not changed:
         return Page((), describe_no_impact(found), note)
     totals = found.totals
-    rows = [Row("\0totals", ((f"{count(totals.files, 'file')} affected", "strong"),), (), partial(_summary, found))]
+    label = ((f"{count(totals.files, 'file')} affected", "strong"),)
+    rows = [Row("\0totals", label, (), partial(_summary, found), item=found if found.affected_tests else None)]
     if found.affected_tests:
         label = (glyph("tests"), (f"{count(totals.tests, 'test')} to run", ""))
         rows.append(Row("\0tests", label, (), partial(_tests, found), item=found))

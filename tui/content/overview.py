@@ -101,9 +101,7 @@ def _main_parts(snapshot: Snapshot, path: str) -> Iterator[Block]:
         sizes[part_of(folder)] += number
     if len(sizes) > 1:
         largest = [(part, number) for part, number in sizes.most_common() if part != path]
-        yield field(
-            "Parts", *_tally([(paths.name(part), number) for part, number in largest], " "), ("(source files)", "muted")
-        )
+        yield field("Parts", *_tally([(paths.name(part), number) for part, number in largest]))
 
 
 def _contents(snapshot: Snapshot, path: str) -> Iterator[Block]:
@@ -143,7 +141,7 @@ def _outside(snapshot: Snapshot, path: str) -> Iterator[Block]:
         package.package for package in uses if package.source == path or files[package.source].origin != "vendored"
     )
     if packages:
-        yield field("Packages", *_tally(sorted(packages.items(), key=lambda entry: (-entry[1], entry[0])), "×"))
+        yield field("Packages", *_tally(sorted(packages.items(), key=lambda entry: (-entry[1], entry[0]))))
     unknowns = [unknown for unknown in snapshot.code.unknowns if paths.holds(path, unknown.path)]
     if unknowns:
         yield field("Unknowns", (f"{len(unknowns):,}", "warning"), (" (9 lists them)", "muted"))
@@ -151,13 +149,11 @@ def _outside(snapshot: Snapshot, path: str) -> Iterator[Block]:
         yield Excerpt([unknown.provenance for unknown in unknowns])
 
 
-def _tally(entries: Sequence[tuple[str, int]], sign: str) -> list[Span]:
+def _tally(entries: Sequence[tuple[str, int]]) -> list[Span]:
     spans = [
-        span
-        for name, number in entries[:_MOST_NAMES]
-        for span in ((name, "discovered"), (f"{sign}{number:,}  ", "muted"))
+        span for name, number in entries[:_MOST_NAMES] for span in ((name, "discovered"), (f"×{number:,}  ", "muted"))
     ]
-    return spans + [(f"and {len(entries) - _MOST_NAMES:,} more ", "muted")] * (len(entries) > _MOST_NAMES)
+    return spans + [(f"and {len(entries) - _MOST_NAMES:,} more", "muted")] * (len(entries) > _MOST_NAMES)
 
 
 def _from(provenance: Provenance, selection: str) -> Span:

@@ -72,10 +72,10 @@ def _item_row(request: Request, item: Item) -> Row:
 
 
 def _definition_rows(request: Request, item: Item) -> Iterator[Row]:
-    """A whole file lists only its pinned definitions."""
+    """A whole file lists only its pinned definitions, and a field is listed only if it is pinned."""
     for defined in item.definitions:
         is_pinned = defined.id in request.pinned
-        if is_pinned or item.detail != "full":
+        if is_pinned or (item.detail != "full" and not (defined.is_member and defined.kind == "variable")):
             is_whole = any(first <= defined.line and defined.end_line <= last for first, last in item.lines)
             yield Row(
                 defined.id,

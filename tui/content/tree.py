@@ -15,7 +15,7 @@ from ..page import Line, Row, Span
 from .drift import GLYPHS
 from .names import glyph, without_shared_start
 
-_FIRST_FOLDERS = 60
+_FIRST_ROWS = 60
 _MOST_MATCHES = 2000
 _NO_SIGN = ("  ", "")
 
@@ -54,8 +54,9 @@ class TreeRows:
         while waiting:
             directory = waiting.popleft()
             folders = [child for child in self._tree.children(directory) if child in self._tree.directories]
-            if directory in opened or rows + len(folders) <= _FIRST_FOLDERS:
-                rows += len(folders)
+            added = len(folders) if directory == paths.ROOT else len(self._tree.children(directory))
+            if directory in opened or rows + added <= _FIRST_ROWS:
+                rows += added
                 opened.add(directory)
                 waiting.extend(child for child in folders if child in leading and child not in self._boundaries)
         return frozenset(opened)
