@@ -16,7 +16,7 @@ from ..snapshot import Snapshot
 _SHARED_PURPOSE = 3
 
 
-class Part(NamedTuple):
+class MainPart(NamedTuple):
     path: str
     files: int
     """Its source files, tests aside."""
@@ -27,13 +27,13 @@ class Part(NamedTuple):
         return 4 * self.files + self.used_by
 
 
-def parts_in(snapshot: Snapshot, found: Matrix) -> list[Part]:
+def parts_in(snapshot: Snapshot, found: Matrix) -> list[MainPart]:
     """Return the parts that hold source files, in the map's order."""
     part_of, sizes = parts_of(snapshot.graph, found.directory, found.grain), dict[str, int]()
     for path in snapshot.tree.files_under(found.directory):
         if path in snapshot.code.files and not snapshot.code.is_test(path):
             sizes[part_of(path)] = sizes.get(part_of(path), 0) + 1
-    return [Part(child.path, sizes[child.path], child.fan_in) for child in found.children if child.path in sizes]
+    return [MainPart(child.path, sizes[child.path], child.fan_in) for child in found.children if child.path in sizes]
 
 
 def purposes_of(snapshot: Snapshot, path: str) -> Iterator[Provenance]:

@@ -7,8 +7,8 @@ from ..documents.words import query_words
 from ..errors import DriftmapError
 from ..repository import paths
 from ..uses.model import Defined, split_id
-from .listing import listing
 from .model import Request
+from .numbered_file import numbered_file
 from .signals import stem
 from .tools import SliceTools
 
@@ -56,7 +56,7 @@ class Asked:
         marked = [d for d in self._defined.values() if d.path == path and d.id in request.pinned | request.excluded]
         if not marked:
             return frozenset()
-        source = listing(self._tools, path)
+        source = numbered_file(self._tools, path)
         hidden = set(range(1, len(source.rows) + 1) if self._is_under_exclusion(path) else ())
         for defined in sorted(marked, key=lambda defined: len(defined.chain)):
             same = (other for other in source.definitions if other.chain[: len(defined.chain)] == defined.chain)

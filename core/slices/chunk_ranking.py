@@ -10,7 +10,7 @@ from ..documents.words import query_words
 from ..text import lines
 from ..uses.model import Defined
 from .chunks import Chunk
-from .listing import listing
+from .numbered_file import numbered_file
 from .signals import phrases
 from .tools import SliceTools, remembered
 
@@ -87,7 +87,7 @@ def chunk_signals(
     links = _Links(tools, files, task, named)
     start = 0
     for place, file in enumerate(files):
-        reads, source = _read(tools, file.path), listing(tools, file.path)
+        reads, source = _read(tools, file.path), numbered_file(tools, file.path)
         own = by_words[start : start + len(reads)]
         best: dict[Defined | None, float] = {}
         for read, match in zip(reads, own, strict=True):
@@ -109,7 +109,7 @@ def chunk_signals(
 
 @remembered
 def _read(tools: SliceTools, path: str) -> list[_Read]:
-    source = listing(tools, path)
+    source = numbered_file(tools, path)
     found: list[_Read] = []
     # A docstring counts as a comment.
     marked = lines(_DOCSTRING.sub(lambda found: "#" + "\n#" * found[0].count("\n"), source.text))
@@ -137,10 +137,14 @@ class _Links:
         self._defined: dict[bool, set[str]] = {True: set(), False: set()}
         for file in files:
             self._written[file.is_given].update(*(read.identifiers for read in _read(tools, file.path)))
-            self._defined[file.is_given].update(found.chain[-1] for found in listing(tools, file.path).definitions)
+            self._defined[file.is_given].update(
+                found.chain[-1] for found in numbered_file(tools, file.path).definitions
+            )
         if named:
             # The rest of a named definition's file is no more to the point than any other code.
-            bodies = (listing(tools, found.path).text_of(range(found.line, found.end_line + 1)) for found in named)
+            bodies = (
+                numbered_file(tools, found.path).text_of(range(found.line, found.end_line + 1)) for found in named
+            )
             self._written[True] = set(_IDENTIFIER.findall("\n".join(bodies)))
             self._defined[True] = {found.chain[-1] for found in named}
         self._has_named = bool(named)

@@ -10,9 +10,9 @@ from . import layout
 from .asked import Asked
 from .candidates import Candidates
 from .filling import Filling
-from .listing import listing
 from .model import PARTS, Dropped, Item, Part, Request, Slice
 from .notes import grounds
+from .numbered_file import numbered_file
 from .packing import PackedPiece, Packing, Piece
 from .rules import rule_piece
 from .tools import SliceTools
@@ -46,7 +46,7 @@ class _Cut:
         if piece.provenance:
             item = Item(piece.path, piece.detail, tokens, piece.reason, piece.part, piece.provenance)
             if piece.shown.lines:
-                source = listing(self.tools, piece.path)
+                source = numbered_file(self.tools, piece.path)
                 runs = source.runs(piece.shown.lines)
                 item = item._replace(lines=tuple((run[0], run[-1]) for run in runs), definitions=source.holders(runs))
             yield item

@@ -9,9 +9,9 @@ from ..repository import paths
 from ..text import printable
 from ..uses.model import Defined
 from .asked import Asked
-from .listing import Listing, listing
 from .model import Detail
 from .notes import digest
+from .numbered_file import NumberedFile, numbered_file
 from .packing import Piece, Shown
 from .tools import SliceTools
 
@@ -33,8 +33,8 @@ class FileViews:
         self._costs: dict[int, int] = {}
 
     @cached_property
-    def listing(self) -> Listing:
-        return listing(self._tools, self.path)
+    def file(self) -> NumberedFile:
+        return numbered_file(self._tools, self.path)
 
     @cached_property
     def hidden(self) -> frozenset[int]:
@@ -51,23 +51,21 @@ class FileViews:
     def part(self, shown: Shown) -> Piece:
         """The named definitions stand first, and all else in the order of the file."""
         shown = Shown(shown.signatures - self.hidden, shown.lines - self.hidden)
-        first = frozenset[int]().union(
-            *(self.listing.span(one) for d in self._named for one in self.listing.overloads(d))
-        )
+        first = frozenset[int]().union(*(self.file.span(one) for d in self._named for one in self.file.overloads(d)))
         parts = (
             Shown(shown.signatures & first, shown.lines & first),
             Shown(shown.signatures - first, shown.lines - first),
         )
-        if not (body := "".join(map(self.listing.write, parts))):
+        if not (body := "".join(map(self.file.write, parts))):
             return self.summary()
-        total = len(self.listing.outline)
+        total = len(self.file.outline)
         outline = "outline" if len(shown.signatures) >= total else f"outline, {len(shown.signatures)} of {total}"
         level = len(shown.signatures | shown.lines) + len(shown.lines) + 1
         block = self._block("outline", level, "excerpts" if shown.lines else outline, self._digest + body, "")
         return block._replace(shown=shown)
 
     def full(self) -> Piece:
-        text, everything = self.listing.text, written(range(1, len(self.listing.rows) + 1))
+        text, everything = self.file.text, written(range(1, len(self.file.rows) + 1))
         if self.hidden or not text.strip():
             return self.part(everything)
         language = paths.extension(self.path)[1:]
@@ -79,7 +77,7 @@ class FileViews:
         """Return as many of the most relevant signatures as `tokens` holds, and at least one but for a note."""
         if self._digest and tokens <= 0:
             return Shown()
-        outline, chosen = self.listing.outline, set[int]()
+        outline, chosen = self.file.outline, set[int]()
         for chain in self._by_relevance:
             line = outline[chain[-1]].line
             if line not in self.hidden and (within is None or line in within):
@@ -91,7 +89,7 @@ class FileViews:
 
     def definition(self, defined: Defined, tokens: float) -> Shown:
         """Return a definition whole or, if it is too long, its signature, its members' and its best blocks."""
-        source = self.listing
+        source = self.file
         overloads = source.overloads(defined)
         spans = [source.span(overload) for overload in overloads]
         if sum(map(source.estimate, spans)) <= tokens:
@@ -116,7 +114,7 @@ class FileViews:
     @cached_property
     def _by_relevance(self) -> list[list[int]]:
         """The indexes of each signature and of those that enclose it, the most relevant first."""
-        outline = self.listing.outline
+        outline = self.file.outline
         matches = self._tools.match([row.text for row in outline], self._asked.words)
         chains: list[list[int]] = [[]]
         scores: list[float] = []
@@ -128,7 +126,7 @@ class FileViews:
 
     def _cost(self, index: int) -> int:
         if index not in self._costs:
-            self._costs[index] = self._tools.count(self.listing.outline[index].written)
+            self._costs[index] = self._tools.count(self.file.outline[index].written)
         return self._costs[index]
 
     def _block(self, detail: Detail, level: int, note: str, body: str, language: str) -> Piece:

@@ -129,15 +129,15 @@ class Filling:
             if not self._held(view).lines and self._packing.room > floor:
                 self._outlines([view], 0)
         for view in top:
-            everything = range(1, len(view.listing.rows) + 1)
+            everything = range(1, len(view.file.rows) + 1)
             if (
                 view.path in self._asked.request.paths
-                and view.listing.estimate(everything) <= _WHOLE_FILE_SHARE * self._budget
+                and view.file.estimate(everything) <= _WHOLE_FILE_SHARE * self._budget
             ):
                 self._show(view, written(everything))
         for view in top[:1]:
-            if view.listing.estimate(view.listing.imports) <= _IMPORTS_SHARE * self._budget:
-                self._show(view, written(view.listing.imports))
+            if view.file.estimate(view.file.imports) <= _IMPORTS_SHARE * self._budget:
+                self._show(view, written(view.file.imports))
         self._chunks(self._candidates.chunks, 1)
 
     def _chunks(self, chunks: Sequence[RankedChunk], share: float) -> None:
@@ -167,7 +167,7 @@ class Filling:
 
     def _call(self, use: Use) -> bool:
         view = self._candidates.view(use.path, f"{'tests' if use.is_test else 'uses'} {use.of.name}")
-        return self._show(view, written(call_site(view.listing, use)))
+        return self._show(view, written(call_site(view.file, use)))
 
     def _outlines(self, views: Iterable[FileViews], tokens: float) -> bool:
         shown = [self._show(view, view.signatures(tokens)) for view in views]
@@ -187,7 +187,7 @@ class Filling:
     def _show(self, view: FileViews, more: Shown) -> bool:
         """Offer more of a file, beside what is held of it. Little short of the whole, offer the whole."""
         shown = self._held(view) | more
-        is_nearly_whole = bool(more.lines) and len(shown.lines) >= _NEARLY_WHOLE * len(view.listing.rows)
+        is_nearly_whole = bool(more.lines) and len(shown.lines) >= _NEARLY_WHOLE * len(view.file.rows)
         is_broad = all(other is view or self._packing.holds(other.name()) for other in self._candidates.top)
         return (is_nearly_whole and is_broad and self._whole(view)) or self._packing.offer([view.part(shown)])
 

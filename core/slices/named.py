@@ -10,7 +10,7 @@ from ..documents.writing import code_span
 from ..text import count
 from ..uses.model import Defined, Use
 from ..uses.signatures import signature_lines
-from .listing import Listing, listing
+from .numbered_file import NumberedFile, numbered_file
 from .packing import Piece
 from .signals import source_files, stem
 from .tools import SliceTools, remembered
@@ -61,7 +61,7 @@ def _meanings(tools: SliceTools, chain: tuple[str, ...], files: Iterable[str]) -
     """What stands before the name is its class, or else its module or package."""
     found: dict[str, Defined] = {}
     for path in files:
-        for defined in listing(tools, path).definitions:
+        for defined in numbered_file(tools, path).definitions:
             whole = (*path.split("/")[:-1], stem(path), *defined.chain)
             if defined.chain[-1] == chain[-1] and set(chain) <= set(whole) and not defined.is_extension:
                 found.setdefault(defined.id, defined)
@@ -99,13 +99,13 @@ def surroundings(
 @remembered
 def _search(tools: SliceTools, defined: Defined) -> tuple[list[Use], list[Defined]]:
     finder = tools.snapshot.uses
-    signature = listing(tools, defined.path).signature(defined)
+    signature = numbered_file(tools, defined.path).signature(defined)
     used = (use.of for use in finder.used_by(defined._replace(first_line=defined.line, end_line=signature[-1])))
     types = [found for found in dict.fromkeys(used) if found.kind in ("class", "type") and found.id != defined.id]
     return finder.uses(defined), types
 
 
-def call_site(source: Listing, use: Use) -> range:
+def call_site(source: NumberedFile, use: Use) -> range:
     """Return the lines of a use, to the end of its arguments, with a few around them."""
     first, last = (use.within.line, use.within.end_line) if use.within else (1, len(source.rows))
     call = signature_lines(source.rows, use.line, use.line + _LONGEST_CALL)

@@ -26,7 +26,7 @@ _FOR_CI_ALONE = re.compile(r"(?: --)? (?:-v+|-q|--verbose|--check|--locked|--col
 _LONGEST_COMMAND = 90
 
 
-class Command(NamedTuple):
+class EverydayCommand(NamedTuple):
     job: str
     line: str
     provenance: Provenance
@@ -76,14 +76,14 @@ _TOOLS = (
 )
 
 
-def everyday_commands(snapshot: Snapshot) -> list[Command]:
+def everyday_commands(snapshot: Snapshot) -> list[EverydayCommand]:
     """Return one command for each job: a task file's if there is one, and else that of a tool that is set up."""
     found = [*_from_task_files(snapshot), *_from_tools(snapshot)]
     firsts = (next((command for command in found if command.job == job), None) for job in JOBS)
     return [command for command in firsts if command]
 
 
-def _from_task_files(snapshot: Snapshot) -> Iterator[Command]:
+def _from_task_files(snapshot: Snapshot) -> Iterator[EverydayCommand]:
     files = TaskFiles(snapshot.source, snapshot.tree)
     client = next((name for lock, name in _NPM_CLIENTS.items() if lock in snapshot.tree.files), "npm run")
     programs: dict[Runner, str] = {"just": "just", "task": "task", "make": "make", "npm": client}
@@ -94,10 +94,10 @@ def _from_task_files(snapshot: Snapshot) -> Iterator[Command]:
             for job, names in JOBS.items():
                 for name in names:
                     if name in defined and not (is_stub and name == "test"):
-                        yield Command(job, f"{program} {name}", defined[name])
+                        yield EverydayCommand(job, f"{program} {name}", defined[name])
 
 
-def _from_tools(snapshot: Snapshot) -> Iterator[Command]:
+def _from_tools(snapshot: Snapshot) -> Iterator[EverydayCommand]:
     """A tool is written as CI runs it, where one plain step does."""
     tree = snapshot.tree
     steps = [
@@ -114,6 +114,8 @@ def _from_tools(snapshot: Snapshot) -> Iterator[Command]:
             in_ci = [step for step in steps if f"{step[0]} ".startswith(f"{line} ") and "/" not in step[0][len(line) :]]
             if in_ci:
                 written, place = min(in_ci, key=lambda step: len(step[0]))
-                yield Command(tool.job, _FOR_CI_ALONE.sub("", written), place)
+                yield EverydayCommand(tool.job, _FOR_CI_ALONE.sub("", written), place)
             elif not tool.only_from_ci:
-                yield Command(tool.job, line, Provenance("discovered", file, None, f"sets up {tool.line.split()[0]}"))
+                yield EverydayCommand(
+                    tool.job, line, Provenance("discovered", file, None, f"sets up {tool.line.split()[0]}")
+                )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple
 
 from ..code.model import Code
 from ..declared.contracts.contract import Contract, Statement, StatementKind
@@ -15,7 +15,6 @@ from .words import Search, WordIndex
 
 Verdict = Literal["holds", "broken", "doubtful", "unchecked"]
 """A `doubtful` statement names something that is not there, and nothing shows that it ever was."""
-VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 
 
 class PathSearch(NamedTuple):

@@ -1,140 +1,35 @@
-"""The main screen. It holds the view, passes it to the panes, and gives the explorer's own keys their meaning."""
+"""The main screen, and what its own keys do."""
 
-import asyncio
-import time
-from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
-from textual import events
-from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.screen import Screen
 
-from ...core.activity.activity import Activity
 from ...core.checks.suggestion import Suggestion
 from ...core.provenance import Provenance
 from ...core.repository import paths
-from ...core.uses.model import split_id
-from ..content.edges import EdgePages, edge_pages
-from ..feed import Progressed, Scanned, SnapshotFeed, WatchLost
 from ..handoff import Handoff
-from ..inquiries import Inquiries, OpinionGiven
+from ..inquiries import Inquiries
 from ..keys import bindings
-from ..panes.contract import ContractPane
-from ..panes.drift import DriftPane
-from ..panes.edges import EdgePane
-from ..panes.gaps import GapsPane
-from ..panes.impact import ImpactPane
 from ..panes.pane import Pane
 from ..panes.queue import QueuePane
-from ..panes.slice import SlicePane
-from ..panes.tree import TreePane
-from ..rule_actions import RuleActions
-from ..triage import FilesChanged, StagingChanged, Triage
-from ..view import View
-from ..widgets.bars import KeyBar
 from ..widgets.filter_box import FilterBox
-from ..widgets.header import Header
-from ..widgets.panes_grid import TABS, PanesGrid
-from ..widgets.row_list import RowList
+from ..widgets.panes_grid import TABS
 from ..widgets.tabs import TabFrame
 from ..worker import BackgroundWorker
+from .panes_screen import PanesScreen
 from .rules import RulesScreen
 
-_HOLD_SECONDS = 0.04
 _NEED_A_SCAN = ("go_to", "map", "rules", "why", "claim", "second_opinion", "review", "copy", "edit")
-_PANES: dict[str, type[Pane]] = {
-    "tree": TreePane,
-    "depends": EdgePane,
-    "used": EdgePane,
-    "drift": DriftPane,
-    "queue": QueuePane,
-    "impact": ImpactPane,
-    "slice": SlicePane,
-    "contract": ContractPane,
-    "gaps": GapsPane,
-}
 
 
-class Explorer(Screen[None]):
+class Explorer(PanesScreen):
     BINDINGS: ClassVar[list[BindingType]] = bindings("explorer")
-    AUTO_FOCUS = "#tree"
 
     def __init__(self, root: Path, handoff: Handoff, since: str | None, *, watch: bool) -> None:
-        super().__init__()
-        self.root, self.handoff = root, handoff
-        self.triage = Triage(self, root)
-        self.feed = SnapshotFeed(self, root, since, watch=watch)
-        self.view: View | None = None
-        self._rule_actions = RuleActions(self, handoff, self.triage)
-        self.panes = {id: kind(id, handoff, self.triage, self._rule_actions) for id, kind in _PANES.items()}
-        self.pane = self.panes["tree"]
-        """The list that last had the cursor."""
-        self.grid = PanesGrid(self.panes)
-        self._header, self._footer = Header(root.name), KeyBar()
-        self._edges, self._tally, self._history, self._fixing = (BackgroundWorker(self) for _ in range(4))
+        super().__init__(root, handoff, since, watch=watch)
         self._inquiries = Inquiries(self, handoff, self.select)
-        self._visited: list[str] = []
-
-    @property
-    def boundaries(self) -> TreePane:
-        return self.query_one(TreePane)
-
-    def compose(self) -> ComposeResult:
-        yield from (self._header, self.grid, FilterBox(), self._footer)
-
-    def on_mount(self) -> None:
-        self.call_after_refresh(self.feed.refresh)
-
-    def on_unmount(self) -> None:
-        self.feed.stop()
-
-    # Snapshots and the selection.
-
-    def on_progressed(self, event: Progressed) -> None:
-        self._header.progress(event.activity)
-
-    def on_scanned(self, event: Scanned) -> None:
-        view = event.view
-        if not self.view or view.snapshot is not self.view.snapshot:
-            view = replace(view, opinions=self.view.opinions, activity=self.view.activity) if self.view else view
-            self.boundaries.load(view, event.rows)
-            self._present(view)
-            if view.proof:
-                self._history.submit(partial(Activity, view.snapshot, view.activity), self._take_activity)
-            for screen in self.app.screen_stack:  # pyright: ignore[reportUnknownMemberType]
-                if isinstance(screen, RulesScreen) and self.view:
-                    screen.present(self.view)
-        self._header.progress("" if view.proof else "Checking statements")
-        self._show_header()
-
-    def _take_activity(self, activity: Activity) -> None:
-        if self.view:
-            self.view = replace(self.view, activity=activity)
-            self.boundaries.present(self.view)
-            self._fill_edges(self.view)
-            self._show_detail()
-
-    def on_watch_lost(self, event: WatchLost) -> None:
-        self._header.watching = False
-        self._show_header()
-        self.notify(f"{event.cause} Press R to scan again after a change.", severity="warning", timeout=15)
-
-    def on_files_changed(self, event: FilesChanged) -> None:
-        self.feed.refresh(event.paths)
-
-    def on_staging_changed(self, _: StagingChanged) -> None:
-        if self.view:
-            self.view = replace(self.view, staged=self.triage.staged)
-            self.panes["queue"].present(self.view)
-            self._show_header()
-
-    def on_opinion_given(self, event: OpinionGiven) -> None:
-        if self.view:
-            others = (opinion for opinion in self.view.opinions if opinion.package.focus != event.opinion.package.focus)
-            self._present(replace(self.view, opinions=(event.opinion, *others)))
+        self._fixing = BackgroundWorker(self)
 
     def on_pane_followed(self, event: Pane.Followed) -> None:
         if event.path:
@@ -142,89 +37,8 @@ class Explorer(Screen[None]):
         else:
             self.action_detail()
 
-    def on_tree_pane_marked(self) -> None:
-        if self.view:
-            self._present(self.view)
-
-    def on_row_list_moved(self, event: RowList.Moved) -> None:
-        self.grid.label(event.rows)
-        if self.view and event.rows.row and event.rows is self.boundaries and event.rows.row.key != self.view.key:
-            self._present(self.view)
-        if event.rows is self._detailed:
-            self._show_detail()
-
-    def on_descendant_focus(self, event: events.DescendantFocus) -> None:
-        if isinstance(event.widget, Pane):
-            self.pane = event.widget
-            self._show_detail()
-            self._footer.set_contexts(self.pane.id or "", "explorer", "app")
-        if not isinstance(event.widget, FilterBox):
-            self.grid.set_class(self.pane.id in TABS or event.widget is self.grid.detail, "in-tabs")
-            self.grid.set_class(self.pane.id in ("depends", "used"), "in-edges")
-
     def on_tab_frame_clicked(self, event: TabFrame.Clicked) -> None:
         self.action_pane(event.tab)
-
-    def select(self, path: str | None) -> None:
-        """Jump to a path, so that Backspace comes back."""
-        if self.view and path:
-            if path not in self.view.snapshot.tree and split_id(path)[0] not in self.view.snapshot.tree:
-                self.notify(f"{path} is not in the repository now.")
-                return
-            self._visited.append(self.view.key)
-            self.boundaries.select(path)
-
-    def _present(self, view: View) -> None:
-        tree = self.boundaries
-        defined = tree.definition
-        selection = defined.path if defined else tree.row.key if tree.row else paths.ROOT
-        view = self.view = replace(
-            view, selection=selection, definition=defined, marked=tree.marked, staged=self.triage.staged
-        )
-
-        self._fill_edges(view)
-        for pane in self.panes.values():
-            pane.present(view)
-        self.run_worker(self._hold_frame, group="frame", exclusive=True)
-
-    def _fill_edges(self, view: View) -> None:
-        def take(pages: EdgePages) -> None:
-            self.panes["depends"].take(view, pages.depends)
-            self.panes["used"].take(view, pages.used)
-            # Only now, since either would slow the panes.
-            if view.proof:
-                self._tally.submit(lambda: view.queue.size, self._tallied)
-            else:
-                self.feed.add_verdicts()
-
-        self._edges.submit(lambda: edge_pages(view), take)
-
-    async def _hold_frame(self) -> None:
-        """Drawing costs more than filling the panes, so wait a moment for all of them and draw once."""
-        end = time.monotonic() + _HOLD_SECONDS
-        with self.app.batch_update():  # pyright: ignore[reportUnknownMemberType]
-            while BackgroundWorker.any_busy() and time.monotonic() < end:
-                await asyncio.sleep(0.002)
-
-    @property
-    def _detailed(self) -> Pane:
-        """With the Contract tab open, browsing the tree reads each contract in turn."""
-        return self.panes["contract"] if (self.pane.id, self.grid.tab) == ("tree", "contract") else self.pane
-
-    def _show_detail(self) -> None:
-        if self.view:
-            pane = self._detailed
-            self.grid.detail.show(self.view.snapshot.source, pane.detail, f"{pane.id}:{pane.row and pane.row.key}")
-
-    def _tallied(self, size: int) -> None:
-        self._header.to_triage = size
-        self._show_header()
-
-    def _show_header(self) -> None:
-        if self.view:
-            self._header.describe(self.view)
-
-    # Keys.
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if self.view is None and action in _NEED_A_SCAN:

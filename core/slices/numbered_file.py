@@ -33,11 +33,11 @@ class OutlineRow(NamedTuple):
 
 
 @remembered
-def listing(tools: SliceTools, path: str) -> "Listing":
-    return Listing(tools, path)
+def numbered_file(tools: SliceTools, path: str) -> "NumberedFile":
+    return NumberedFile(tools, path)
 
 
-class Listing:
+class NumberedFile:
     def __init__(self, tools: SliceTools, path: str) -> None:
         self.path = path
         self.text = tools.reader.text(path)
