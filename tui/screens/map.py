@@ -166,9 +166,9 @@ class MapScreen(ModalScreen[str | None]):
         def show(sheet: MatrixLayout) -> None:
             self._directory, self.grid.sheet = sheet.matrix.directory, sheet
             self.grid.message = "There is no code here to map. Backspace drills out."
-            at = next(
-                (n for n, child in enumerate(sheet.children) if start_at and paths.holds(child.path, start_at)), 0
-            )
+            rows = {child.path: row for row, child in enumerate(sheet.children)}
+            places = (path for path in paths.lineage(start_at) if path == start_at or path != self._directory)
+            at = next((rows[path] for path in places if path in rows), 0) if start_at else 0
             self.grid.go(*sheet.home(at))
             cycles = f" · ↺ {count(len(sheet.matrix.cycles), 'cycle')}" if sheet.matrix.cycles else ""
             aside = (
