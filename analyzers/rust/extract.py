@@ -1,7 +1,7 @@
 """A Rust file's modules, `use` declarations and qualified paths.
 
-A path may stand anywhere, also in a macro's arguments, which the grammar leaves as bare tokens. So one pass over the
-masked code finds paths and follows braces, and tree-sitter parses each `use`.
+A path may stand anywhere, also in a macro's arguments, which the grammar leaves as bare tokens. So the masked code is
+searched for paths, the braces between them are followed, and tree-sitter parses each `use` that is not plain.
 """
 
 import re
@@ -9,21 +9,15 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from ...core.code.model import ImportKind
-from ..interface import Extract, WrittenImport
+from ..interface import Extract, WrittenImport, make_written_import
+from .anchors import anchors, opens_function
 from .facts import BLOCK, EXTERN, INCLUDE, MOD, PATH, USE, Declared
 from .masking import mask
-from .spans import group_end, item_end, needs_test
+from .spans import NEXT_BRACE, group_end, item_end, needs_test
 from .uses import parse_use
 
-# The letters are spelled out, since the regex engine makes a table of ranges but not of `\w`.
 _PARTS = {
-    b"PLAIN": rb"[ ]{8,}+ | FILL++ | WORD FILL{0,8}+ | :(?!:) | TYPE_PATH | MACRO",
-    b"MACRO": rb"(?!quote|parse_quote|stringify|macro_rules|include)LETTER++!",
-    b"WORD": rb"(?!(?:use|mod|fn|pub|extern)\b)LETTER++(?!SEP|[!\#])",
-    b"TYPE_PATH": rb"[A-Z]LETTER*+(?:::LETTER++)++(?!SEP|[!\#])",
-    b"NAME": rb"(?:r\#)?[A-Za-z_\x80-\xff]LETTER*+",
-    b"LETTER": rb"[A-Za-z0-9_\x80-\xff]",
-    b"FILL": rb"[^A-Za-z0-9_\x80-\xff{}:\#$]",
+    b"NAME": rb"(?:r\#)?[A-Za-z_\x80-\xff][\w\x80-\xff]*+",
     b"SEP": rb"(?:::\s*+|\s::\s++|\n\s*+::)",
 }
 
@@ -34,30 +28,18 @@ def _pattern(source: bytes) -> re.Pattern[bytes]:
     return re.compile(source, re.VERBOSE)
 
 
-# The first group passes over all that changes nothing without leaving the regex engine: punctuation, plain words,
-# blocks of only those, paths that start with a type, and the macros and attributes that do not matter.
 _TOKEN = _pattern(
     rb"""
-    (?: PLAIN
-      | \{(?: PLAIN | \{(?:PLAIN)*+\} )*+\}
-      | \#\[(?!\s|cfg|path|bench|test|rstest|LETTER++::)
-      | pub(?:\((?:crate|super)\))?[ ](?!\s|use|mod|extern|\()
-      | \$(?!crate)LETTER*+(?!SEP)
-    )*+
-    (?: (?P<open>\{) | (?P<close>\})
-      | (?P<fn>fn\s++(?=[\w$\x80-\xff]))
-      | (?P<visibility>pub\b\s*+(?:\([^()]*+\)\s*+)?)?
-        (?: (?P<use>use\b(?=\s*+[\w:{$\x80-\xff]))
-          | (?P<mod>mod\s++(?P<module>NAME)\s*+[;{])
-          | (?P<extern>extern\s++crate\s++(?P<crate>NAME)(?:\s++as\s++(?P<alias>NAME))?) )
-      | pub\s*+\(\s*+in\b[^()]*+\)
-      | (?P<path>(?:\$crate|NAME|(?=::))(?:SEP NAME)++)
-      | (?P<attribute>\#!?\[(?=\s*+(?:cfg|cfg_attr|path|bench|(?:\w++::)*+(?:rs)?test)\b))
-      | (?P<macro>NAME!\s*+(?:NAME\s*+)?(?=[({[]))
-      | (?:\$|\#(?=\w))\w*+(?:SEP NAME)*+ | NAME | . | \Z )
+      (?P<use>use\b(?=\s*+[\w:{$\x80-\xff]))
+    | (?P<mod>mod\s++(?P<module>NAME)\s*+[;{])
+    | (?P<extern>extern\s++crate\s++(?P<crate>NAME)(?:\s++as\s++(?P<alias>NAME))?)
+    | (?P<path>(?<!pub\(in[ ])(?:\$crate|NAME|(?=::))(?:SEP NAME)++)
+    | (?P<attribute>\#!?\[)
+    | (?P<macro>NAME!\s*+(?:NAME\s*+)?(?=[({[]))
     """
 )
-_BODY_OR_END = re.compile(rb"\{|;(?![^][;{}]*+\])")
+_VISIBILITY = re.compile(rb"pub(?<!\wpub)\s*+(\([^()]*+\)\s*+)?\Z")
+_LONGEST_VISIBILITY = 120
 _USE = re.compile(rb"[\w\s:{},*#$\x80-\xff]*+(;)?")
 _CALL = re.compile(rb"!\s*+[({[]")
 _UP_TO_A_TYPE = re.compile(r"(?:[^:]*+::)+?(?:[A-Z][^:]*+|[^:]*+$)")
@@ -91,35 +73,23 @@ class _Reader:
         self.test_until = self.template_until = self.unparsed_until = 0
 
     def read(self) -> Extract:
-        code, position, size = self.code, 0, len(self.code)
+        code, position = self.code, 0
         outer: list[_Block] = []
-        # From `fn` to its body, tokens are sought only up to the next brace or semicolon.
-        body_is_next, parentheses, counted, limit = False, 0, 0, -1
-        while position < size:
-            if body_is_next and limit < position:
-                limit = ahead.start() if (ahead := _BODY_OR_END.search(code, position)) else size
-            token = _TOKEN.match(code, position, limit if body_is_next else size)
-            assert token, "the pattern matches anywhere"
-            kind, position = token.lastgroup, token.end()
-            if kind is None and body_is_next and position == limit:
-                position += 1
-                if body_is_next := code[limit:position] == b"{":
-                    outer.append(self.block)
-                    self._enter(True)
-                    # A brace among the parameters opens a pattern, and the body is still to come.
-                    parentheses += code.count(b"(", counted, position) - code.count(b")", counted, position)
-                    body_is_next, counted = parentheses > 0, position
-            elif kind == "open":
+        for anchor in anchors(code):
+            if anchor < position or not (token := _TOKEN.match(code, anchor)):
+                continue
+            while brace := NEXT_BRACE.match(code, position, anchor):
+                position = brace.end()
+                if not brace[1]:
+                    self.block = outer.pop() if outer else self.block
+                    continue
                 outer.append(self.block)
                 # Other braces outside functions, such as `cfg_if! { … }`, leave their items in the module.
-                if self.block.in_function:
+                if self.block.in_function or opens_function(code, position - 1):
                     self._enter(True)
-            elif kind == "close":
-                self.block = outer.pop() if outer else self.block
-            elif kind == "path":
+            kind, position = token.lastgroup, token.end()
+            if kind == "path":
                 position = self._path(token)
-            elif kind == "fn":
-                body_is_next, parentheses, counted = True, 0, position
             elif kind == "use":
                 position = self._use(token)
             elif kind == "macro":
@@ -130,7 +100,7 @@ class _Reader:
                 if code[position - 1 : position] == b"{":
                     outer.append(self.block)
                 self._mod(token)
-            elif kind == "extern":
+            else:
                 self._extern(token)
         return self._finish()
 
@@ -153,8 +123,8 @@ class _Reader:
         self.found.append((start, form, spec, self.block, start < self.test_until, is_glob))
 
     def _declare(self, token: re.Match[bytes], form: str, name: str, value: str, files: str = "") -> None:
-        written = token["visibility"] or b""
-        visibility = "crate" if b"(" in written else "pub" if written else ""
+        written = _VISIBILITY.search(self.code, max(0, token.start() - _LONGEST_VISIBILITY), token.start())
+        visibility = "" if not written else "crate" if written[1] else "pub"
         test = "test" if token.start(form) < self.test_until else ""
         self.declared.append(Declared(form, self._scope(), name, visibility, value, files, test))
 
@@ -242,7 +212,7 @@ class _Reader:
                 line, counted = line + self.data.count(b"\n", counted, start), start
                 kind: ImportKind = "deferred" if block.in_function and form in (USE, EXTERN) else "runtime"
                 names = ("*" if is_glob else spec.rpartition(":")[2],) if form in (USE, PATH) else ()
-                references[key] = WrittenImport(spec, line, kind, names, test, form, block.scope)
+                references[key] = make_written_import((spec, line, kind, names, test, form, block.scope, ""))
         return Extract(tuple(references.values()), tuple(declared.encode() for declared in (*scopes, *self.declared)))
 
 

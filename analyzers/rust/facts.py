@@ -29,4 +29,4 @@ class Declared(NamedTuple):
 
 
 def decode(declared: str) -> Declared:
-    return Declared(*declared.split("\0"))
+    return Declared._make(declared.split("\0"))

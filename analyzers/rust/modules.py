@@ -46,6 +46,7 @@ class ModuleTrees:
         self._mounted: dict[tuple[Crate, str], Scope] = {}
         self.bound = {item.name for items in self._declared.values() for item in items}
         """Every name that an item binds anywhere."""
+        self.module_names = {item.name for items in self._declared.values() for item in items if item.form == MOD}
         self.cargo = project.once(Cargo)
         self.mounts: dict[str, list[dict[str, Scope]]] = defaultdict(list)
         """Each file's scopes by number, once for each crate that it is part of."""

@@ -53,7 +53,12 @@ class Names:
         """Re-exports are not followed: the walk stops at the module that has one."""
         for index, name in enumerate(segments, 1):
             last = index == len(segments)
-            places = [to for at in places for to in (_step(at, name, last) if isinstance(at, Scope) else (at,))]
+            if len(places) == 1:
+                if not isinstance(only := places[0], Scope):
+                    break
+                places = _step(only, name, last)
+            else:
+                places = [to for at in places for to in (_step(at, name, last) if isinstance(at, Scope) else (at,))]
             if len(places) > 1:
                 places = list(dict.fromkeys(places))
         return places

@@ -23,19 +23,18 @@ class _Repository:
     def __init__(self, project: Project) -> None:
         self._tree = project.tree
         self._trees = ModuleTrees(project)
-        self._latest: tuple[tuple[str, ...], Resolution] = (), NOTHING
+        self._answers: dict[tuple[str, ...], Resolution] = {}
         self._names = Names(self._trees)
         self._libraries = {self._trees.cargo.library_name(library): library for library in self._trees.libraries}
 
     def resolve(self, path: str, reference: WrittenImport) -> Resolution:
-        """The types that one `use` takes from a module all lead to the same place, and stand one after another."""
+        """All that a scope takes from one module leads to the same place, unless it is a module itself."""
         module, _, name = reference.spec.rpartition("::")
-        if not module or name in self._trees.bound or not name[:1].isupper():
+        if module in ("", "crate") or name == "super" or name in self._trees.module_names:
             return self._resolve(path, reference)
         question = path, reference.scope, reference.form, module
-        asked, answer = self._latest
-        if asked != question:
-            self._latest = question, (answer := self._resolve(path, reference))
+        if (answer := self._answers.get(question)) is None:
+            answer = self._answers[question] = self._resolve(path, reference)
         return answer
 
     def _resolve(self, path: str, reference: WrittenImport) -> Resolution:

@@ -2,12 +2,13 @@
 
 import re
 
-_NEXT_BRACKET = rb"(?:[^<>]++|<(?:[^<>]++|<[^<>]*+>)*+>)*+(?:(<)|>)"
-"""Up to the next bracket of one kind, past any group of up to two levels."""
+_NEXT_BRACKET = rb"(?:[^<>]++|<(?:[^<>]++|<(?:[^<>]++|<[^<>]*+>)*+>)*+>)*+(?:(<)|>)"
+"""Up to the next bracket of one kind, past any group of up to three levels."""
 _BRACKETS = {
     pair[:1]: re.compile(_NEXT_BRACKET.replace(b"<", re.escape(pair[:1])).replace(b">", re.escape(pair[1:])))
     for pair in (b"()", b"[]", b"{}")
 }
+NEXT_BRACE = _BRACKETS[b"{"]
 _BRACKET_OR_END = re.compile(rb"[][(){};,]")
 _ATTRIBUTE = re.compile(rb"\s*+#\s*+\[")
 _ITEM = re.compile(

@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from ..parsing import parse, text
 
-_PLAIN = re.compile(rb"use (?!.*\b(?:self|as)\b)((?:\w++::)++)(?:(\w++)|\{ ?((?:\w++(?:, ?| ?(?=\})))++)\});")
+_PLAIN = re.compile(rb"use (?!.*\b(?:self\b|as\b|\d))((?:\w++::)++)(?:(\w++)|\{ ?((?:\w++(?:, ?| ?(?=\})))++)\});")
 """Most declarations take plain names from one path, and need no parser."""
 
 
