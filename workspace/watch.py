@@ -75,7 +75,7 @@ def _until_directories_change(scanner: Scanner, stop: threading.Event) -> Genera
             replaced = not watched.isdisjoint(path for kind, path in named if kind != watchfiles.Change.modified)
             if replaced or (GIT in found and not in_git):
                 return
-            if (disk_state := scanner.disk_state or seen).listing is not seen.listing:
+            if (disk_state := scanner.disk_state or seen).directories is not seen.directories:
                 seen = disk_state
                 if _directories(detector, disk_state) != watched:
                     return

@@ -133,7 +133,7 @@ class Tree:
     def _children(self) -> dict[str, list[str]]:
         children: dict[str, list[str]] = defaultdict(list)
         for path in (*sorted(self.directories - {paths.ROOT}), *self.sorted_files):
-            children[paths.parent(path)].append(path)
+            children[path.rpartition("/")[0] or paths.ROOT].append(path)
         return children
 
     @cached_property
