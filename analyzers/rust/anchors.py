@@ -36,7 +36,9 @@ def opens_function(code: bytes, brace: int) -> bool:
     position, floor = brace, max(0, brace - _LONGEST_SIGNATURE)
     while (position := code.rfind(b"fn", floor, position)) >= 0 and not _FUNCTION.match(code, position):
         pass
-    signature, position = code[position:brace], min(position, 0)
+    if position < 0:
+        return False
+    signature, position = code[position:brace], 0
     while position >= 0 and (mark := _IN_SIGNATURE.search(signature, position)):
         position = group_end(signature, mark.end()) if mark[0] in b"([" else -1
     return position >= 0

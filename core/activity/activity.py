@@ -45,17 +45,14 @@ class Activity:
         touched = {path for work in self._works for path in work.files}
         known = earlier.lines if earlier and earlier._works is self._works else {}
         stale = self._edited | earlier._edited if earlier else self._edited
-        counted = (
-            (
-                path,
-                known[path]
-                if path in known and path not in stale
-                else len(read_code_or_nothing(snapshot.source, path).splitlines()),
-            )
-            for path in sorted(touched & snapshot.tree.files)
-            if self._is_written(path)
-        )
-        self.lines: dict[str, int] = {path: lines for path, lines in counted if lines}
+
+        def size(path: str) -> int:
+            if path in known and path not in stale:
+                return known[path]
+            return len(read_code_or_nothing(snapshot.source, path).splitlines())
+
+        written = filter(self._is_written, sorted(touched & snapshot.tree.files))
+        self.lines: dict[str, int] = {path: lines for path in written if (lines := size(path))}
         """The size of each written text file that changed."""
         self._indexes: dict[str, list[int]] = defaultdict(list)
         for index, work in enumerate(self._works):

@@ -2,6 +2,7 @@
 
 import re
 
+from ..repository import paths
 from ..text import one_line
 
 # What GitHub or GitLab acts on after it has read the Markdown, when a backslash is already gone.
@@ -25,6 +26,10 @@ def code_span(text: str) -> str:
     ticks = "`" * min(set(range(1, len(runs) + 2)) - runs)
     padding = " " if "`" in text else ""
     return f"{ticks}{padding}{text}{padding}{ticks}"
+
+
+def place_name(path: str) -> str:
+    return "the repository" if path == paths.ROOT else code_span(path)
 
 
 def fence(text: str, language: str = "") -> str:

@@ -12,9 +12,8 @@ from .draft import Draft, EditResult, PasteOnly
 from .inline_lists import find_inline_list, series_around
 from .meaning import first_that_reads_back
 from .spelling import ModelEntry, entry_like, item_number, new_list_item, spellings
-from .starting import starts
+from .starting import IS_PROSE, starts
 
-_PROSE = "the list is a sentence, and adding to it would rewrite prose"
 _NONE = re.compile(r"[\W\d_]*(?:none|nothing|n/a|no (?:internal )?dependencies)[\W_]*", re.IGNORECASE)
 
 
@@ -153,7 +152,7 @@ def _last_dependency(draft: Draft) -> _Anchor | None:
         return None
     first = draft.entry_at(listed[0][0])
     if first is None or first.holds(opening):
-        raise PasteOnly(_PROSE)
+        raise PasteOnly(IS_PROSE)
     siblings = {
         line: entry
         for entry in draft.entries

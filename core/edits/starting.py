@@ -11,6 +11,7 @@ from .draft import Draft, EditResult, PasteOnly
 from .generated import marked_lines
 from .spelling import ModelEntry, spellings
 
+IS_PROSE = "the list is a sentence, and adding to it would rewrite prose"
 _TITLE = "Dependencies"
 _ABOUT_DEPENDENCIES = re.compile(r"\bdependencies\b|\bdepends on\b", re.IGNORECASE)
 _OWN = re.compile(r"\b(?:internal|workspace|local|first.party)\b", re.IGNORECASE)
@@ -53,7 +54,7 @@ def _placings(draft: Draft, opening: str, items: list[str], inline: str) -> Iter
         yield from _inside(draft, about, items)
         return
     if draft.contract.list_line:
-        raise PasteOnly("the list is a sentence, and adding to it would rewrite prose")
+        raise PasteOnly(IS_PROSE)
     end = _above_footer(draft)
     levels = [section.level for section in sections if section.level and section.line <= end]
     # A lone heading of the top level is the title.
@@ -78,7 +79,7 @@ def _inside(draft: Draft, about: Section, items: list[str]) -> Iterator[tuple[in
     if "\n" not in own.text.strip() and (own is not about or not any(section.line <= end for section in later)):
         yield own.line, items
     elif draft.contract.list_line:
-        raise PasteOnly("the list is a sentence, and adding to it would rewrite prose")
+        raise PasteOnly(IS_PROSE)
     else:
         while not draft.lines[end - 1].strip():
             end -= 1

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ..activity.activity import Activity
 from ..activity.wording import describe_authors, describe_gap, hottest_source
-from ..documents.writing import code_span, comment_text, escape_cell, fence, plain_words
+from ..documents.writing import code_span, comment_text, escape_cell, fence, place_name, plain_words
 from ..graph.layered import layered_diagram, part_name
 from ..graph.matrix import Matrix, matrix
 from ..graph.wording import describe_best_move, describe_kind
@@ -28,12 +28,10 @@ _MOST_MEMBERS = 8
 
 
 def report(snapshot: Snapshot, path: str) -> str:
-    proof, found = (
-        Proof(snapshot),
-        matrix(snapshot.graph, paths.parent(path) if path in snapshot.tree.files else path, "main parts"),
-    )
+    proof = Proof(snapshot)
+    found = matrix(snapshot.graph, paths.parent(path) if path in snapshot.tree.files else path, "main parts")
     blocks = (
-        f"# Architecture of {_place(path)}",
+        f"# Architecture of {place_name(path)}",
         *(_prose(purpose.detail) for purpose in list(purposes_of(snapshot, path))[:1]),
         *_parts(snapshot, found),
         *_layers(found),
@@ -56,7 +54,7 @@ def _parts(snapshot: Snapshot, found: Matrix) -> Iterator[str]:
     largest = sorted(every, key=lambda part: -part.weight)[:_MOST_PARTS]
     purposes = telling({part.path: list(purposes_of(snapshot, part.path)) for part in largest})
     which = f"The {len(largest)} main ones of" if len(every) > len(largest) else "The"
-    yield f"{which} {count(len(every), 'part')} of {_place(found.directory)}, from the top layer down."
+    yield f"{which} {count(len(every), 'part')} of {place_name(found.directory)}, from the top layer down."
     yield _table(
         ("part", "files", "used by", "purpose"),
         [
@@ -138,10 +136,6 @@ def _some(heads: Sequence[str], rows: Sequence[Sequence[str]], command: str) -> 
 
 def _table(heads: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in (heads, ["---"] * len(heads), *rows))
-
-
-def _place(path: str) -> str:
-    return "the repository" if path == paths.ROOT else code_span(path)
 
 
 def _mark(key: str) -> str:

@@ -29,10 +29,9 @@ class MainPart(NamedTuple):
 
 def parts_in(snapshot: Snapshot, found: Matrix) -> list[MainPart]:
     """Return the parts that hold source files, in the map's order."""
-    part_of, sizes = parts_of(snapshot.graph, found.directory, found.grain), dict[str, int]()
-    for path in snapshot.tree.files_under(found.directory):
-        if path in snapshot.code.files and not snapshot.code.is_test(path):
-            sizes[part_of(path)] = sizes.get(part_of(path), 0) + 1
+    part_of, code = parts_of(snapshot.graph, found.directory, found.grain), snapshot.code
+    files = snapshot.tree.files_under(found.directory)
+    sizes = Counter(part_of(path) for path in files if path in code.files and not code.is_test(path))
     return [MainPart(child.path, sizes[child.path], child.fan_in) for child in found.children if child.path in sizes]
 
 

@@ -44,8 +44,9 @@ class Candidates:
         selected = tuple(dict.fromkeys((*selected, *code_of(self._snapshot, tools.reader, selected))))
         ranked = rank(tools, selected or (() if asked.aim else (paths.ROOT,)), asked.aim)
         self._scores = {file.path: file.score for file in ranked if file.score is not None}
-        self._ranked = _put_first(self._wanted(ranked), ranked)
-        self._first = len(dict(self._wanted(ranked)))
+        wanted = list(self._wanted(ranked))
+        self._ranked = _put_first(wanted, ranked)
+        self._first = len(dict(wanted))
         self.named = self._find_named()
         """The definitions that were asked for, or that the task names."""
         self._ranked = _put_first(self._leading(), self._ranked)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..documents.words import query_words
 from ..text import lines
 from ..uses.model import Defined
-from .chunks import Chunk
+from .chunks import COMMENT_STARTS, Chunk
 from .numbered_file import numbered_file
 from .signals import phrases
 from .tools import SliceTools, remembered
@@ -41,7 +41,6 @@ _ODDS = {
 _IDENTIFIER = re.compile(r"[A-Za-z_$][\w$]{2,}")
 _COMPOUND = re.compile(r"[^\W_]_+[^\W_]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}")
 _DOCSTRING = re.compile(r'^[ \t]*r?""".*?"""', re.MULTILINE | re.DOTALL)
-_COMMENT = ("#", "//", "/*", "*")
 
 
 class Contender(NamedTuple):
@@ -71,13 +70,13 @@ def rank_chunks(
     weights = _EVIDENCE | _ODDS
     scored = [
         (sum(weights[name] * value for name, value in signals.items()), ranked)
-        for ranked, signals in chunk_signals(tools, files, task, named)
+        for ranked, signals in _chunk_signals(tools, files, task, named)
         if any(signals[name] for name in _EVIDENCE)
     ]
     return [ranked for _, ranked in sorted(scored, key=lambda pair: -pair[0])]
 
 
-def chunk_signals(
+def _chunk_signals(
     tools: SliceTools, files: Sequence[Contender], task: str, named: Sequence[Defined]
 ) -> Iterator[tuple[RankedChunk, dict[str, float]]]:
     every = [read for file in files for read in _read(tools, file.path)]
@@ -121,7 +120,7 @@ def _read(tools: SliceTools, path: str) -> list[_Read]:
             continue
         odds = {
             "size": log(source.estimate(chunk.lines) + 4),
-            "comment": sum(row.startswith(_COMMENT) for row in rows) / max(1, len(rows)),
+            "comment": sum(row.startswith(COMMENT_STARTS) for row in rows) / max(1, len(rows)),
             "function": float(chunk.holder is not None and chunk.holder.kind in ("function", "method")),
         }
         found.append(_Read(chunk, text, frozenset(_IDENTIFIER.findall(text)), odds))

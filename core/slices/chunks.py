@@ -9,7 +9,7 @@ from ..uses.signatures import signature_lines
 
 _LONGEST = 16
 """The most lines in a chunk, unless a signature alone is longer."""
-_COMMENT = ("#", "//", "/*", "*")
+COMMENT_STARTS = ("#", "//", "/*", "*")
 _GOES_ON = re.compile(r"\s*(?:[)\]}.?:|&]|(?:else|elif|except|finally|catch|end|rescue)\b)")
 _CLOSES = re.compile(r"(?:\W|end)*")
 
@@ -53,7 +53,7 @@ def split_file(rows: Sequence[str], definitions: Sequence[Defined], start: int) 
 
 def with_comment(rows: Sequence[str], start: int, floor: int = 1) -> int:
     """Return the first line of the comment that stands right above a line, or else that line."""
-    while start > floor and rows[start - 2].lstrip().startswith(_COMMENT):
+    while start > floor and rows[start - 2].lstrip().startswith(COMMENT_STARTS):
         start -= 1
     return start
 
@@ -82,7 +82,7 @@ def _blocks(rows: Sequence[str], whole: Chunk) -> Iterator[Chunk]:
 
     def badness(line: int) -> tuple[bool, int, bool, int]:
         row, before = rows[line - 1], rows[line - 2].strip()
-        is_inside = not row.strip() or bool(_GOES_ON.match(row)) or before.startswith(_COMMENT[:2])
+        is_inside = not row.strip() or bool(_GOES_ON.match(row)) or before.startswith(COMMENT_STARTS[:2])
         return is_inside, len(row) - len(row.lstrip()), bool(before), -line
 
     while start <= whole.end:

@@ -39,8 +39,7 @@ class _Cut:
         items = tuple(item for packed in self._in_order() for item in self._item(*packed))
         parts: dict[Part, int] = {part: self.packing.spent[part] for part in PARTS}
         dropped = (*self._unserved(), *self.candidates.excluded)
-        commands = tuple(item.provenance.detail for item in items if item.part == "tests")
-        return Slice(self.request, text, tokens, items, parts, dropped, self.candidates.focus, commands)
+        return Slice(self.request, text, tokens, items, parts, dropped, self.candidates.focus)
 
     def _item(self, piece: Piece, tokens: int) -> Iterator[Item]:
         if piece.provenance:

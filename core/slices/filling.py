@@ -188,8 +188,13 @@ class Filling:
         """Offer more of a file, beside what is held of it. Little short of the whole, offer the whole."""
         shown = self._held(view) | more
         is_nearly_whole = bool(more.lines) and len(shown.lines) >= _NEARLY_WHOLE * len(view.file.rows)
-        is_broad = all(other is view or self._packing.holds(other.name()) for other in self._candidates.top)
-        return (is_nearly_whole and is_broad and self._whole(view)) or self._packing.offer([view.part(shown)])
+        if is_nearly_whole and self._holds_all_but(view) and self._whole(view):
+            return True
+        return self._packing.offer([view.part(shown)])
+
+    def _holds_all_but(self, view: FileViews) -> bool:
+        """Tell whether each of the other top files is held, at least by name."""
+        return all(other is view or self._packing.holds(other.name()) for other in self._candidates.top)
 
     def _held(self, view: FileViews) -> Shown:
         held = self._packing.held.get(view.name().key)

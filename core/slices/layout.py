@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from ..documents.writing import code_span, fence
+from ..documents.writing import code_span, fence, place_name
 from ..repository.history import describe_basis
 from ..snapshot import Snapshot
 from ..text import count, printable
 from .model import Dropped, Request
 from .packing import PackedPiece, Piece
-from .rules import place_name
 
 _HEADINGS = {
     "rules": "Rules",

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..declared.contracts.contract import Contract
 from ..declared.model import Owner, Relation
-from ..documents.writing import code_span
+from ..documents.writing import code_span, place_name
 from ..graph.edges import AnyEdge, leaves_repository, mark_of, urgency, without_relations
 from ..graph.selection import among_children, depends_on, fork, used_by
 from ..legend import MARKS
@@ -16,7 +16,7 @@ from ..suggestions import suggest
 from ..text import count
 from .packing import Piece
 from .reader import SliceReader
-from .rules import cite, place_name, rule_piece
+from .rules import cite, rule_piece
 from .tools import SliceTools, remembered
 
 _NOTED = ("banned", "reversed", "undeclared", "unbacked", "tests")

@@ -64,7 +64,10 @@ class Slice:
     dropped: tuple[Dropped, ...]
     focus: tuple[str, ...]
     """The paths whose links are shown: those asked for, or else the best matches of the task."""
-    test_commands: tuple[str, ...] = ()
+
+    @property
+    def test_commands(self) -> tuple[str, ...]:
+        return tuple(item.provenance.detail for item in self.items if item.part == "tests")
 
 
 class BudgetTooSmall(DriftmapError):

@@ -61,9 +61,9 @@ def _meanings(tools: SliceTools, chain: tuple[str, ...], files: Iterable[str]) -
     """What stands before the name is its class, or else its module or package."""
     found: dict[str, Defined] = {}
     for path in files:
+        module = (*path.split("/")[:-1], stem(path))
         for defined in numbered_file(tools, path).definitions:
-            whole = (*path.split("/")[:-1], stem(path), *defined.chain)
-            if defined.chain[-1] == chain[-1] and set(chain) <= set(whole) and not defined.is_extension:
+            if defined.chain[-1] == chain[-1] and set(chain) <= {*module, *defined.chain} and not defined.is_extension:
                 found.setdefault(defined.id, defined)
     return list(found.values())
 

@@ -6,17 +6,12 @@ from ..declared.rules.rule import Rule
 from ..declared.rules.wording import describe_reading
 from ..documents.writing import code_span
 from ..provenance import Provenance
-from ..repository import paths
 from .packing import Piece
 from .reader import SliceReader
 
 
 def cite(provenance: Provenance) -> str:
     return f"({provenance.kind}, {code_span(provenance.place)})"
-
-
-def place_name(path: str) -> str:
-    return "the repository" if path == paths.ROOT else code_span(path)
 
 
 def rule_line(rule: Rule, reader: SliceReader) -> str:

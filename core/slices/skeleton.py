@@ -10,7 +10,7 @@ from ..declared.model import Owner
 from ..declared.notes.note import Note
 from ..declared.purposes import document_purpose
 from ..declared.rules.rule import Ban, Reading, Rule
-from ..documents.writing import code_span
+from ..documents.writing import code_span, place_name
 from ..graph.edges import AnyEdge, has_status, sort_edges, urgency, without_relations
 from ..provenance import Provenance
 from ..repository import paths
@@ -22,7 +22,7 @@ from .links import edge_line, links_inside, owner_line, showable
 from .notes import callout_lines, relation_lines
 from .packing import Packing, Piece
 from .reader import SliceReader
-from .rules import cite, place_name, rule_key, rule_line
+from .rules import cite, rule_key, rule_line
 from .tools import SliceTools
 
 
