@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from ..documents.markdown import Section
 from ..documents.writing import with_condition
 from ..repository import paths
+from ..text import lines
 from .draft import Draft, EditResult, PasteOnly
 from .generated import marked_lines
 from .spelling import ModelEntry, spellings
@@ -112,13 +113,13 @@ def _style(draft: Draft) -> tuple[str, ModelEntry | None]:
     others = [other for other in draft.snapshot.declared.own_contracts if other.path != draft.path]
     others.sort(key=lambda other: paths.distance(paths.parent(draft.directory), other.directory)[::-1])
     for sibling in (other for other in others if other.list_line):
-        lines = sibling.text.splitlines()
+        rows = lines(sibling.text)
         for statement in sibling.statements:
             if statement.kind == "dependency" and statement.target and sibling.list_line:
                 span = statement.span
-                line = lines[span.line - 1]
+                line = rows[span.line - 1]
                 entry = line if _ITEM.match(line) else f"- {line[span.column : span.end_column]}"
-                return lines[sibling.list_line - 1].strip(), ModelEntry(entry, statement.target)
+                return rows[sibling.list_line - 1].strip(), ModelEntry(entry, statement.target)
     for contract in (draft.contract, *others[:_MOST_SIBLINGS]):
         if forms := [
             statement.reference.form

@@ -8,6 +8,7 @@ from ..declared.contracts.command_use import Runner
 from ..provenance import Provenance
 from ..repository.source import read_or_nothing
 from ..snapshot import Snapshot
+from ..text import lines
 from ..verdicts.tasks.catalogue import KINDS
 from ..verdicts.tasks.targets import TaskFiles
 
@@ -103,7 +104,7 @@ def _from_tools(snapshot: Snapshot) -> Iterator[EverydayCommand]:
     steps = [
         (match[1], Provenance("discovered", path, number, "a step of CI"))
         for path in tree.files_under(".github/workflows")
-        for number, row in enumerate(read_or_nothing(snapshot.source, path).splitlines(), 1)
+        for number, row in enumerate(lines(read_or_nothing(snapshot.source, path)), 1)
         if len(row) < 2 * _LONGEST_COMMAND and (match := _STEP.fullmatch(row)) and len(match[1]) <= _LONGEST_COMMAND
     ]
     runner = next((words for lock, words in _PYTHON_RUNNERS.items() if lock in tree.files), "")

@@ -5,6 +5,7 @@ import pytest
 from driftmap.core.edits import plan
 from driftmap.core.proof.listing import Proof
 from driftmap.core.suggestions import suggest
+from driftmap.core.suggestions.everyday_commands import everyday_commands
 from support import snapshot_of
 
 PAY = "src/pay/AGENTS.md"
@@ -57,8 +58,9 @@ def test_a_list_starts_above_the_footer(footer):
         ("**Dependencies:** `src/db/`\n", "**Dependencies:** `src/db/`, `src/log/`\n"),
     ],
 )
-def test_a_list_starts_in_the_style_of_a_sibling(sibling, added):
-    assert edited("# Pay\n", {"src/ui/AGENTS.md": f"# UI\n\n{sibling}"}) == f"# Pay\n\n{added}"
+@pytest.mark.parametrize("above", ["", "Pasted\u2028text.\n\n", "One page.\fAnother.\n\n"])
+def test_a_list_starts_in_the_style_of_a_sibling(sibling, added, above):
+    assert edited("# Pay\n", {"src/ui/AGENTS.md": f"# UI\n\n{above}{sibling}"}) == f"# Pay\n\n{added}"
 
 
 def test_a_list_starts_under_its_own_subheading():
@@ -106,3 +108,10 @@ def test_a_first_contract_has_no_layers_in_a_cycle_and_is_not_offered_beside_any
     assert "Layers" not in suggest(snapshot_of(FRESH | {"src/db/y.ts": 'import "../ui/page";\n'}))[0].paste
     assert "AGENTS.md" not in [one.path for one in suggest(snapshot_of(FRESH | {"CLAUDE.md": "Be brief.\n"}))]
     assert suggest(snapshot_of({"a.py": ""})) == []
+
+
+@pytest.mark.parametrize("comment", ["# Checks", "# Pasted\u2028# text"])
+def test_a_command_from_ci_cites_its_line(comment):
+    files = {"Cargo.toml": "", ".github/workflows/ci.yml": f"{comment}\nsteps:\n  - run: cargo build --release\n"}
+    [build] = [command for command in everyday_commands(snapshot_of(files)) if command.job == "Build"]
+    assert (build.line, build.provenance.place) == ("cargo build --release", ".github/workflows/ci.yml:3")
