@@ -14,7 +14,7 @@ from .numbered_file import numbered_file
 from .signals import phrases
 from .tools import SliceTools, remembered
 
-# The weights were fitted to the places that real commits changed (docs/slices.md).
+# The weights were fitted to the places that real commits changed (docs/accuracy.md).
 _EVIDENCE = {
     "words": 2.08,
     "phrases": 0.6,

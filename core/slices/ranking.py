@@ -18,7 +18,7 @@ class Signal(NamedTuple):
     """Whether its scores are scaled so that the best source file has 1."""
 
 
-# Fitted to the files that changed together in real commits (docs/slices.md), but for the last three.
+# Fitted to the files that changed together in real commits (docs/accuracy.md), but for the last three.
 _SIGNALS = {
     "words": Signal(2.6, "matches the task"),
     "path": Signal(2.1, "its path matches the task"),
