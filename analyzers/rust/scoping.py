@@ -7,7 +7,8 @@ from ...core.repository import paths
 from ..name_syntax import ANY_FIELD, ParsedFile, Syntax
 from ..parsing import line
 from .facts import MOD, PATH, USE
-from .uses import leaves
+from .masking import mask
+from .uses import parse_use
 
 _RELATIVE = ("crate", "$crate", "self", "super")
 _ITEMS = ("function", "struct", "enum", "union", "trait", "type", "const", "static")
@@ -26,19 +27,19 @@ def _bindings(file: ParsedFile) -> Iterator[Binding]:
         if lineage[0].type != "use" or lineage[1].type != "use_declaration":
             continue
         declaration, holder = lineage[1:3]
-        for leaf in leaves(declaration, file.data):
-            same = (reference for reference in written if reference.spec == leaf.path)
+        for path, name in parse_use(mask(file.data[lineage[0].start_byte : declaration.end_byte])):
+            same = (reference for reference in written if reference.spec == path)
             reference = min(same, key=lambda reference: abs(reference.line - line(declaration)), default=None)
-            word = leaf.path.rpartition(":")[2].encode()
+            word = path.rpartition(":")[2].encode()
             place = max(file.data.find(word, declaration.start_byte, declaration.end_byte), declaration.start_byte)
             number = line(declaration) + file.data.count(b"\n", declaration.start_byte, place)
-            exported = "" if holder.type == "block" else leaf.name
+            exported = "" if holder.type == "block" else name
             visible = (holder.start_byte, holder.end_byte)
             targets = file.targets(reference) if reference else ()
             for target in targets:
-                yield Binding((leaf.name,), (target,), _split(leaf.path, target)[1], number, exported, *visible)
-            if not targets and leaf.name != EVERYTHING:
-                yield Binding((leaf.name,), (), (), number, exported, *visible)
+                yield Binding((name,), (target,), _split(path, target)[1], number, exported, *visible)
+            if not targets and name != EVERYTHING:
+                yield Binding((name,), (), (), number, exported, *visible)
 
 
 def _split(path: str, target: str) -> tuple[Chain, Chain]:

@@ -1,14 +1,8 @@
-"""How far an attribute or a macro call reaches, in masked code."""
+"""How far a block, an attribute or a macro call reaches, in masked code."""
 
 import re
 
-_NEXT_BRACKET = rb"(?:[^<>]++|<(?:[^<>]++|<(?:[^<>]++|<[^<>]*+>)*+>)*+>)*+(?:(<)|>)"
-"""Up to the next bracket of one kind, past any group of up to three levels."""
-_BRACKETS = {
-    pair[:1]: re.compile(_NEXT_BRACKET.replace(b"<", re.escape(pair[:1])).replace(b">", re.escape(pair[1:])))
-    for pair in (b"()", b"[]", b"{}")
-}
-NEXT_BRACE = _BRACKETS[b"{"]
+_CLOSING = {b"(": b")", b"[": b"]", b"{": b"}"}
 _BRACKET_OR_END = re.compile(rb"[][(){};,]")
 _ATTRIBUTE = re.compile(rb"\s*+#\s*+\[")
 _ITEM = re.compile(
@@ -21,12 +15,29 @@ _CONDITION_TOKEN = re.compile(rb"(\w++)\s*+(\()?|\)")
 
 def group_end(code: bytes, position: int) -> int:
     """Return the offset just past the end of the group that opens before `position`, or else of the block around it."""
-    depth, brackets = 0, _BRACKETS.get(code[position - 1 : position], _BRACKETS[b"{"])
-    while bracket := brackets.match(code, position):
-        depth, position = depth + (1 if bracket[1] else -1), bracket.end()
-        if depth < 0:
-            return position
-    return len(code)
+    opening = code[position - 1 : position]
+    opening, closing = (opening, _CLOSING[opening]) if opening in _CLOSING else (b"{", b"}")
+    depth = 1
+    while depth and (end := code.find(closing, position) + 1):
+        depth, position = depth + code.count(opening, position, end) - 1, end
+    return len(code) if depth else position
+
+
+def open_braces(code: bytes, start: int, end: int, depth: int) -> tuple[int, list[int]]:
+    """Return how many of the `depth` braces that are open at `start` still are at `end`, and the others open there.
+
+    Counting braces is many times faster than matching them, and mostly shows that none is open.
+    """
+    depth = max(0, depth + code.count(b"{", start, end) - code.count(b"}", start, end))
+    opened: list[int] = []
+    closed = 0
+    while len(opened) < depth and (brace := code.rfind(b"{", start, end)) >= 0:
+        closed, end = closed + code.count(b"}", brace, end), brace
+        if closed:
+            closed -= 1
+        else:
+            opened.append(brace)
+    return depth - len(opened), opened[::-1]
 
 
 def item_end(code: bytes, position: int) -> int:

@@ -24,7 +24,13 @@ RUST = [
     "fn h(P { x, .. }: P) { use k::l; } struct U(pub (crate::V));",
     "#[derive(serde::Serialize)] enum E {}",
 ]
-RUST_WRAPPERS = ["mod w { %s\n}", "#[cfg(test)] mod t { %s\n}", "#[test] fn t() { %s\n}", "fn g() { { %s\n} }"]
+RUST_WRAPPERS = [
+    "mod w { %s\n}",
+    "#[cfg(test)] mod t { %s\n}",
+    "#[test] fn t() { %s\n}",
+    "fn g() { { %s\n} }",
+    "impl I { fn m() { %s\n} }",
+]
 RUBY = [
     'require "a"',
     "require_relative 'b' # c",
@@ -111,7 +117,23 @@ def test_scrambled_code_is_still_read(extension, data):
     ("language", "units"),
     [
         ("go", ["/* ", "import /*", "// x\n"]),
-        ("rust", ["/*", 'r#"', "use a ", "#[cfg(test)] (", "mod a {", "a::", "; ", "pub(", "quote!(", "{"]),
+        (
+            "rust",
+            [
+                "/*",
+                'r#"',
+                "use a ",
+                "#[cfg(test)] (",
+                "mod a {",
+                "a::",
+                "; ",
+                "pub(",
+                "quote!(",
+                "{",
+                "/* /*",
+                "mod a { fn b() {",
+            ],
+        ),
         ("ruby", ["# load 'a' ", " ", "load "]),
         ("php", ["/*", '"{$', "<<<A\n", "class A {", "function ", "?><"]),
     ],

@@ -11,7 +11,6 @@ from tree_sitter import Query, QueryCursor
 from driftmap.analyzers.parsing import grammar, line, parse, text
 from driftmap.analyzers.rust.facts import BLOCK, MOD, PATH, decode
 from driftmap.analyzers.rust.spans import needs_test
-from driftmap.analyzers.rust.uses import leaves
 
 _INERT = "[(line_comment) (block_comment) (string_literal) (raw_string_literal) (char_literal)] @span"
 _MACROS = "(macro_invocation (token_tree) @span) (macro_definition) @span"
@@ -64,7 +63,7 @@ def full_parse(data):
         kind, name = "deferred" if in_function else "runtime", node.child_by_field_name("name")
         if node.type == "use_declaration":
             keyword = next(child for child in node.children if child.type == "use")
-            found |= {("use", leaf.path, modules, test, line(keyword), kind) for leaf in leaves(node, data)}
+            found |= {("use", path, modules, test, line(keyword), kind) for path in _leaves(node, data)}
             continue
         if node.type == "extern_crate_declaration":
             found.add(("extern", _plain(name, data), modules, test, line(name), kind))
@@ -95,6 +94,19 @@ def full_parse(data):
             stack.append((child, modules, test or marked, in_function or body))
             marked = marked and (child.is_extra or child.type in ("attribute_item", "visibility_modifier"))
     return found
+
+
+def _leaves(node, data, prefix=""):
+    field = node.child_by_field_name
+    if node.type == "use_declaration":
+        yield from _leaves(field("argument"), data)
+    elif node.type == "use_list":
+        yield from (path for child in node.named_children for path in _leaves(child, data, prefix))
+    elif node.type == "scoped_use_list":
+        yield from _leaves(field("list"), data, f"{prefix}{_plain(field('path'), data) if field('path') else ''}::")
+    elif not node.is_extra:
+        written = _plain(field("path") if node.type == "use_as_clause" else node, data)
+        yield (prefix + written).removesuffix("::self").removesuffix("::*")
 
 
 def _marks_test(attribute, data):
