@@ -12,6 +12,7 @@ import click
 
 from ..core.code.model import Unknown
 from ..core.snapshot import Snapshot
+from ..workspace.collector import leave_until_exit
 from ..workspace.root import choose_root
 from ..workspace.scan import scan_directory
 from .forms import Json, envelope, written
@@ -30,7 +31,9 @@ class Call:
     @cached_property
     def snapshot(self) -> Snapshot:
         with scan_progress() as progress:
-            return scan_directory(self.root, progress)
+            snapshot = scan_directory(self.root, progress)
+        leave_until_exit(snapshot)
+        return snapshot
 
     def path(self, given: str) -> str:
         """Read a path argument from the current directory if it is there, and else from the root."""

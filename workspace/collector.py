@@ -16,6 +16,12 @@ def collect_rarely() -> None:
     atexit.register(gc.freeze)
 
 
+def leave_until_exit(value: object) -> None:
+    """Put a value in a cycle, so that it is not freed object by object just before the process ends."""
+    cycle = [value]
+    cycle.append(cycle)
+
+
 @contextmanager
 def collector_paused() -> Generator[None]:
     """A scan makes millions of small objects and keeps them all, so looking for cycles meanwhile only costs time."""

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from pathlib import Path
 
@@ -34,6 +33,8 @@ class GitPast:
     def differences(self, commits: Collection[str]) -> Mapping[str, Mapping[str, str | None]]:
         # git takes the second commit of a line for the parent of the first.
         pairs = [f"{commit} {self.tip}" for commit in commits]
+        from concurrent.futures import ThreadPoolExecutor
+
         with ThreadPoolExecutor(_DIFFS_AT_ONCE) as threads:
             shares = threads.map(self._compare, (pairs[first::_DIFFS_AT_ONCE] for first in range(_DIFFS_AT_ONCE)))
             return {commit: contents for share in shares for commit, contents in share.items()}

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from ...core.repository import paths
-from ..interface import Project
+from ..interface import Project, Resolution
 from .cargo import Cargo, Crate
 from .facts import BLOCK, INCLUDE, MOD, Declared, decode
 
@@ -28,6 +29,11 @@ class Scope:
     names: dict[str, list[Declared]] = field(default_factory=dict[str, list[Declared]])
     """Its `mod`, `use` and `extern crate` items, by the name that each binds. Globs are under `*`."""
     has_includes: bool = False
+
+    @cached_property
+    def resolution(self) -> Resolution:
+        """The answer for a path that ends here."""
+        return Resolution((self.file,))
 
     @property
     def module(self) -> "Scope":

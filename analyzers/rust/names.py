@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from ..interface import NOTHING, Resolution
+from .cargo import Crate
 from .facts import EXTERN, MOD, Declared
 from .modules import ModuleTrees, Scope
 
@@ -21,11 +22,15 @@ class Start(NamedTuple):
     """A `use` binds it, so that `use` is the evidence for these places."""
 
 
+_UNBOUND = Start([])
+
+
 class Names:
     def __init__(self, trees: ModuleTrees) -> None:
         self._trees = trees
         self._aliases: dict[tuple[Scope, Declared], list[Place]] = {}
         self._starts: dict[tuple[Scope, str], Start] = {}
+        self._crates: dict[tuple[Crate, str], Start] = {}
         self._globs: dict[Scope, list[Scope]] = {}
         self._depth = 0
 
@@ -44,7 +49,7 @@ class Names:
         if not first and rest:
             first, *rest = rest
             if not from_root:
-                return Start(self.crate(scope, first)), rest
+                return self._as_crate(scope, first), rest
         if from_root and root:
             return Start(self._in_scope(root, first).places or [root]), rest
         return self._in_scope(scope, first), rest
@@ -63,7 +68,7 @@ class Names:
                 places = list(dict.fromkeys(places))
         return places
 
-    def crate(self, scope: Scope, name: str) -> list[Place]:
+    def _in_prelude(self, scope: Scope, name: str) -> list[Place]:
         """Look a name up in the extern prelude."""
         root = self._trees.roots.get(scope.crate)
         for item in root.names.get(name, ()) if root else ():
@@ -82,34 +87,40 @@ class Names:
         return [self._trees.libraries.get(found.directory) or Resolution(problem=f"no library in {found.directory}")]
 
     def _in_scope(self, scope: Scope, name: str) -> Start:
-        if (scope, name) not in self._starts:
-            found = self._bound(scope, name)
-            # An imported function or macro may share a crate's name without hiding the crate.
-            if not any(isinstance(place, Scope) or not place.targets for place in found.places):
-                found = Start(crates) if (crates := self.crate(scope, name)) else found
-            # What is found while a `use` is half resolved may be incomplete.
-            if self._depth:
-                return found
+        if found := self._starts.get((scope, name)):
+            return found
+        found = self._bound(scope, name) if name in self._trees.bound else _UNBOUND
+        # An imported function or macro may share a crate's name without hiding the crate.
+        if found is _UNBOUND or not any(isinstance(place, Scope) or not place.targets for place in found.places):
+            as_crate = self._as_crate(scope, name)
+            found = as_crate if as_crate.places else found
+        # What is found while a `use` is half resolved may be incomplete.
+        if not self._depth:
             self._starts[scope, name] = found
-        return self._starts[scope, name]
+        return found
+
+    def _as_crate(self, scope: Scope, name: str) -> Start:
+        if not (found := self._crates.get((scope.crate, name))):
+            found = self._crates[scope.crate, name] = Start(self._in_prelude(scope, name))
+        return found
 
     def _bound(self, scope: Scope, name: str) -> Start:
         at: Scope | None = scope
         while at:
             if name in at.names and (found := self._binding(at, name, at)).places:
                 return found
-            for source in self._glob_sources(at) if "*" in at.names and name in self._trees.bound else ():
+            for source in self._glob_sources(at) if "*" in at.names else ():
                 if name in source.names and (found := self._binding(source, name, at)).places:
                     return found
             at = at.parent if at.is_block else None
-        return Start([])
+        return _UNBOUND
 
     def _binding(self, owner: Scope, name: str, viewer: Scope) -> Start:
         items = [item for item in owner.names[name] if _visible(item, owner, viewer)]
         if any(item.form == MOD for item in items):
             return Start(_step(owner, name, False))
         if items and owner.crate is not viewer.crate:
-            return Start([Resolution((owner.file,))], True)
+            return Start([owner.resolution], True)
         return Start([place for item in items for place in self._alias(owner, item)], True)
 
     def _alias(self, scope: Scope, item: Declared) -> list[Place]:
@@ -154,7 +165,7 @@ def _step(module: Scope, name: str, last: bool) -> list[Place]:
             Resolution(problem=f"{module.file} declares `mod {name}`, which has no single file")
         ]
     if last or name[:1].isupper() or name in module.names or "*" in module.names or module.has_includes:
-        return [Resolution((module.file,))]
+        return [module.resolution]
     return [Resolution(problem=f"{module.file} declares no module `{name}`")]
 
 

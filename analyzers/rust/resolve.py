@@ -42,14 +42,14 @@ class _Repository:
         if form == INCLUDE:
             file = paths.join(paths.parent(path), reference.spec)
             return Resolution((file,)) if file in self._tree.files else Resolution(problem=f"there is no {file}")
-        mounts, is_for_tests = self._trees.mounts[path], True
-        answers: list[Resolution] = []
-        for mount in mounts:
-            is_for_tests = is_for_tests and mount[number].test
-            for place in self._places(mount[number], form, reference.spec):
-                answers.append(Resolution((place.file,)) if isinstance(place, Scope) else place)
+        mounts = self._trees.mounts[path]
+        answers = [
+            place.resolution if isinstance(place, Scope) else place
+            for mount in mounts
+            for place in self._places(mount[number], form, reference.spec)
+        ]
         answer = answers[0] if len(answers) == 1 else _merge(answers) if answers else NOTHING
-        if is_for_tests:
+        if mounts[0][number].test and all(mount[number].test for mount in mounts):
             answer = Resolution(*answer[:3], True)
         # Fixtures are read by tests and built by no crate, and many are broken on purpose.
         return (

@@ -28,7 +28,6 @@ class ModuleResolver:
         self._files = Files(project.tree, self._manifests, self._configs)
         self._frameworks = framework_aliases(project.tree)
         self._runners = runner_aliases(project)
-        self._ignore = IgnoreRules(project.source, (), project.tree.outer_ignore_files)
         self._importer = lru_cache(1)(self._describe_importer)
         self._answer = cache(self._work_out)
         self._mode = cache(self._choose_mode)
@@ -195,6 +194,10 @@ class ModuleResolver:
         if paths.escapes(candidates[0]):
             return Resolution(problem="it leads outside the repository")
         return Resolution(problem=f"there is no file or module {candidates[0]}")
+
+    @cached_property
+    def _ignore(self) -> IgnoreRules:
+        return IgnoreRules(self._project.source, (), self._project.tree.outer_ignore_files)
 
     def _ignored(self, path: str) -> bool:
         spellings = (path, f"{path}.ts", f"{path}.js", f"{path}/index.js", path.removesuffix(".js") + ".ts")
