@@ -1,14 +1,20 @@
 """Runs an analyzer on one file. `linking` then joins the files."""
 
+import re
 from typing import NamedTuple
 
 from ..core.code.definitions import Definition
 from ..core.code.model import CodeFile
 from ..core.errors import Unreadable
-from ..core.repository.source import Source, read_code
+from ..core.repository.memory import MemorySource
+from ..core.repository.source import Source, read_code, read_code_or_nothing
+from .excerpting import is_closed
 from .interface import Extract
 from .origin import is_generated, is_vendored
 from .registry import analyzer, language_of
+
+_FIRST_BYTES = 12_000
+_TOP_LEVEL = re.compile(rb"\n\n(?=[\w@#/])")
 
 
 class Reading(NamedTuple):
@@ -48,3 +54,11 @@ def outline(source: Source, path: str) -> list[Definition]:
         return analyzer(language).outline(path, read_code(source, path)) if language else []
     except (Unreadable, RecursionError):
         return []
+
+
+def first_of_outline(source: Source, path: str) -> tuple[list[Definition], bool]:
+    """Return a file's first definitions, and whether the file goes on. Of a long file, only the start is parsed."""
+    data = read_code_or_nothing(source, path)
+    cut = next((found.start() for found in _TOP_LEVEL.finditer(data, _FIRST_BYTES)), len(data))
+    is_cut = cut < len(data) and is_closed(data[:cut])
+    return outline(MemorySource({path: data[:cut]}) if is_cut else source, path), is_cut

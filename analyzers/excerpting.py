@@ -23,12 +23,12 @@ def excerpt(data: bytes, words: Collection[str], declaration: re.Pattern[bytes])
         # Anything else that follows may be the rest of this declaration.
         and (declaration.match(after) or after.startswith(b"//"))
         and not wanted.search(statement)
-        and _is_closed(statement)
+        and is_closed(statement)
         else statement
         for before, statement, after in zip([b"", *statements], statements, [*statements[1:], b""], strict=False)
     )
 
 
-def _is_closed(text: bytes) -> bool:
+def is_closed(text: bytes) -> bool:
     """What closes all that it opens can be taken out of code, a comment or a string, and leaves the rest as it was."""
     return text.count(b"`") % 2 == 0 and all(text.count(start) == text.count(end) for start, end in _PAIRS)

@@ -65,6 +65,8 @@ class _Language:
             self.problems.add(Unknown("unreadable-file", next(iter(self._extracts), paths.ROOT), None, detail))
         before = len(self.problems)
         kept = earlier.language._links_kept(name, project, self._extracts, earlier) if earlier else {}
+        self._spelled: dict[str, str] = earlier.language._spelled if earlier and kept else {}
+        """The words of each file's imports, gathered when a file is first added."""
         self.links: dict[str, _Links] = {
             path: kept.get(path) or self._link(path, readings[path]) for path in self._extracts
         }
@@ -82,6 +84,7 @@ class _Language:
             if (old.declares, old.scope) != (new.declares, new.scope):
                 return False
             self._extracts[path] = new
+            self._spelled.pop(path, None)
         for path in own:
             self.links[path] = self._link(path, readings[path])
         return len(self.problems) == before
@@ -95,11 +98,11 @@ class _Language:
             return {}
         if any(path in self._extracts for path in earlier.changed):
             return {}
-        spelled = (
-            (path, " ".join([word for one in extract.references for word in (one.spec, *one.names)]))
-            for path, extract in self._extracts.items()
-        )
-        return {path: self.links[path] for path, text in spelled if not any(word in text for word in words)}
+        for path in self._extracts.keys() - self._spelled.keys():
+            references = self._extracts[path].references
+            self._spelled[path] = " ".join([word for one in references for word in (one.spec, *one.names)])
+        naming = {path for word in words for path, text in self._spelled.items() if word in text}
+        return {path: links for path, links in self.links.items() if path not in naming}
 
     def statements(self, path: str, reading: Reading) -> Iterator[ImportStatement]:
         for reference in reading.extract.references:
@@ -157,14 +160,19 @@ class Linker:
     def __init__(self, source: Source, tree: Tree, earlier: "Linker | None" = None) -> None:
         """`earlier` linked the file set before this one. If files were only added, much of its work is kept."""
         self._source, self.tree = source, tree
+        self._added = tree.files - earlier.tree.files if earlier else frozenset[str]()
         has_grown = (
             earlier
-            and earlier.tree.files < tree.files
+            and len(tree.files) - len(earlier.tree.files) == len(self._added) > 0
             and (earlier.tree.links, earlier.tree.absent) == (tree.links, tree.absent)
         )
         self._earlier: dict[str, _Language] = earlier._languages if earlier and has_grown else {}
-        self._added = tree.files - earlier.tree.files if earlier else frozenset[str]()
-        self.sources = {path: language for path in tree.ending_in(*BY_EXTENSION) if (language := language_of(path))}
+        known = earlier.sources if earlier else {}
+        self.sources: dict[str, str] = {
+            path: language
+            for path in tree.ending_in(*BY_EXTENSION)
+            if (language := known.get(path) or language_of(path))
+        }
         """Each source file's language, in the order of their paths."""
         self._manifests = {
             language.name: [path for name in language.manifests for path in (*tree.named(name), *tree.ending_in(name))]

@@ -24,6 +24,7 @@ from textual.events import Key
 from driftmap.tui.app import DriftmapApp
 from driftmap.tui.idle import settle
 from driftmap.tui.worker import BackgroundWorker
+from driftmap.workspace.collector import collect_rarely
 from driftmap.workspace.tracker import prepare
 
 BARE = """
@@ -81,11 +82,19 @@ async def until(condition: Callable[[], bool]) -> None:
         await asyncio.sleep(0.001)
 
 
-async def drawn(app: DriftmapApp, began: float) -> float:
-    done = asyncio.Event()
-    app.explorer.call_after_refresh(done.set)
-    await done.wait()
-    return time.perf_counter() - began
+class WatchedApp(DriftmapApp):
+    """Looks at each frame as it is drawn. Polling would take the interpreter from the threads that are being timed."""
+
+    _awaited: tuple[Callable[[], bool], asyncio.Future[float]] | None = None
+
+    def frame_where(self, condition: Callable[[], bool]) -> asyncio.Future[float]:
+        """The time of the first frame in which a condition holds."""
+        self._awaited = condition, asyncio.get_running_loop().create_future()
+        return self._awaited[1]
+
+    def post_display_hook(self) -> None:
+        if self._awaited and not self._awaited[1].done() and self._awaited[0]():
+            self._awaited[1].set_result(time.perf_counter())
 
 
 def report(name: str, times: list[float]) -> None:
@@ -93,7 +102,7 @@ def report(name: str, times: list[float]) -> None:
     print(f"{name}: median {median * 1000:.0f} ms, 95% under {high * 1000:.0f} ms, worst {max(times) * 1000:.0f} ms")
 
 
-async def cursor(app: DriftmapApp) -> None:
+async def cursor(app: WatchedApp) -> None:
     """Down 100 rows, or to the end, from each start: the top-level files, the components, and the helpers."""
     explorer, filled, times = app.explorer, list[float](), list[float]()
     for start in ("homeassistant/config.py", "homeassistant/components/abode", "homeassistant/helpers/__init__.py"):
@@ -103,16 +112,17 @@ async def cursor(app: DriftmapApp) -> None:
             before, began = explorer.view, time.perf_counter()
             if explorer.boundaries.cursor + 1 == len(explorer.boundaries.rows):
                 break
+            drawn = app.frame_where(lambda before=before: explorer.view is not before and not explorer.is_filling())
             app.post_message(Key("down", None))
             await until(lambda before=before: explorer.view is not before and not BackgroundWorker.any_busy())
             filled.append(time.perf_counter() - began)
-            times.append(await drawn(app, began))
+            times.append(await drawn - began)
             await asyncio.sleep(0.03)
     report("cursor move to panes filled", filled)
     report("cursor move to frame drawn", times)
 
 
-async def save(app: DriftmapApp, root: Path) -> list[float]:
+async def save(app: WatchedApp, root: Path) -> list[float]:
     """Add an import to the selected component, or take it away, until Depends on shows that."""
     explorer, times = app.explorer, list[float]()
     file = root / "homeassistant/components/hue/light.py"
@@ -122,12 +132,13 @@ async def save(app: DriftmapApp, root: Path) -> list[float]:
         await asyncio.sleep(1.5)
         added, began = turn % 2 == 0, time.perf_counter()
         file.write_bytes(original + b"import homeassistant.components.abode\n" * added)
-        await until(lambda added=added: any("abode" in row.follow for row in explorer.panes["depends"].rows) == added)
-        times.append(await drawn(app, began))
+        pane = explorer.panes["depends"]
+        drawn = app.frame_where(lambda added=added, pane=pane: any("abode" in row.follow for row in pane.rows) == added)
+        times.append(await drawn - began)
     return times
 
 
-async def create(app: DriftmapApp, root: Path) -> list[float]:
+async def create(app: WatchedApp, root: Path) -> list[float]:
     """Make a file beside the selected one, until the tree shows it."""
     explorer, times = app.explorer, list[float]()
     explorer.select("homeassistant/components/hue/light.py")
@@ -135,12 +146,12 @@ async def create(app: DriftmapApp, root: Path) -> list[float]:
         await asyncio.sleep(1.5)
         path, began = f"homeassistant/components/hue/new_{turn}.py", time.perf_counter()
         (root / path).write_text("import homeassistant.const\n")
-        await until(lambda path=path: any(row.key == path for row in explorer.boundaries.rows))
-        times.append(await drawn(app, began))
+        drawn = app.frame_where(lambda path=path: any(row.key == path for row in explorer.boundaries.rows))
+        times.append(await drawn - began)
     return times
 
 
-async def recut(app: DriftmapApp, keys: list[str]) -> float:
+async def recut(app: WatchedApp, keys: list[str]) -> float:
     """From the last key to the new rows."""
     pane = app.explorer.panes["slice"]
     for key in keys[:-1]:
@@ -150,10 +161,11 @@ async def recut(app: DriftmapApp, keys: list[str]) -> float:
     before, began = pane.page, time.perf_counter()
     app.post_message(Key(keys[-1], None))
     await until(lambda: pane.page is not before and bool(pane.page.rows) and not BackgroundWorker.any_busy())
-    return await drawn(app, began)
+    app.explorer.refresh()
+    return await app.frame_where(lambda: True) - began
 
 
-async def slices(app: DriftmapApp) -> None:
+async def slices(app: WatchedApp) -> None:
     app.explorer.select("homeassistant/components/hue")
     await asyncio.sleep(1)
     print(f"first slice, with indexing: {await recut(app, ['7']):.1f} s")
@@ -163,7 +175,7 @@ async def slices(app: DriftmapApp) -> None:
 
 
 async def drive(root: Path, wanted: list[str]) -> None:
-    app, began = DriftmapApp(root), time.perf_counter()
+    app, began = WatchedApp(root), time.perf_counter()
     async with app.run_test(size=(160, 48)) as pilot:
         await until(lambda: not app.type_ahead.busy)
         await until(lambda: bool(app.explorer.panes["depends"].rows))
@@ -183,6 +195,7 @@ def main(wanted: list[str]) -> None:
     corpus = wheel(HOME_ASSISTANT)
     if "frame" in wanted:
         frame(corpus)
+    collect_rarely()
     prepare()
     with tempfile.TemporaryDirectory() as folder:
         if live := [name for name in wanted if name in ("cursor", "save")]:

@@ -1,6 +1,5 @@
 """The application: themes, help, the palette, messages to the person, and quitting."""
 
-import gc
 import sys
 from functools import partial
 from importlib import import_module
@@ -17,6 +16,7 @@ from .. import themes
 from ..core.errors import DriftmapError, internal_error
 from ..core.text import count, printable
 from ..themes.palettes import PALETTES
+from ..workspace.collector import collect_older, collect_only_young
 from ..workspace.preferences import Preferences, keep_theme
 from .keymap import keymap_of, remapped
 from .keys import bindings
@@ -26,6 +26,8 @@ from .worker import BackgroundWorker, Failed
 
 if TYPE_CHECKING:
     from .screens.explorer import Explorer
+
+_PAUSE_SECONDS = 0.4
 
 
 class DriftmapApp(App[None], inherit_bindings=False):
@@ -56,6 +58,7 @@ class DriftmapApp(App[None], inherit_bindings=False):
         for palette in PALETTES.values():
             self.register_theme(palette.theme)
         self.theme = theme
+        self._had_input = False
         self.faults: list[Exception] = []
         """Failures that were driftmap's own, not the input's."""
         self.type_ahead = TypeAhead(self)
@@ -68,10 +71,16 @@ class DriftmapApp(App[None], inherit_bindings=False):
         self.set_keymap(self._own_keys)
         # While a worker thread computes, the UI thread waits this long for each turn. The default is 5 ms.
         sys.setswitchinterval(0.001)
-        # A frame makes thousands of short-lived objects; at the default of 700, each frame is collected many times.
-        gc.set_threshold(5000)
+        collect_only_young()
+        self.set_interval(_PAUSE_SECONDS, self._use_pause)
         load = partial(import_module, ".screens.explorer", __package__)
         self.call_after_refresh(self._loading.submit, load, self._open)
+
+    def _use_pause(self) -> None:
+        """Collect garbage if no key was pressed since the last call, and nothing is being worked out."""
+        if not self._had_input and not BackgroundWorker.any_busy():
+            collect_older()
+        self._had_input = False
 
     def _open(self, _: object) -> None:
         from .handoff import Handoff
@@ -101,6 +110,7 @@ class DriftmapApp(App[None], inherit_bindings=False):
         super().notify(printable(message), title=title, severity=severity, timeout=timeout, markup=False)
 
     async def on_event(self, event: events.Event) -> None:
+        self._had_input |= isinstance(event, events.InputEvent)
         if not (isinstance(event, events.Key) and self.type_ahead.holds_back(event)):
             await super().on_event(event)
 

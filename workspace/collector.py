@@ -7,6 +7,7 @@ from contextlib import contextmanager
 
 _MANY_OBJECTS = 100_000
 _SCANS_BETWEEN_SWEEPS = 4
+_USUAL_THRESHOLD, _MOST_PUT_OFF = 10, 200
 _frozen_scans = 0
 
 
@@ -14,6 +15,21 @@ def collect_rarely() -> None:
     """Look for cycles less often, and not at all on exit. Nearly all that a command makes stays in use until then."""
     gc.set_threshold(_MANY_OBJECTS // 2)
     atexit.register(gc.freeze)
+
+
+def collect_only_young() -> None:
+    """Leave the longer collections, which would each stall a key for some frames, to `collect_older`.
+
+    A frame makes thousands of short-lived objects; at the default of 700, each frame would be collected many times.
+    """
+    gc.set_threshold(5000, _MOST_PUT_OFF)
+
+
+def collect_older() -> None:
+    """Make the collection that Python's own thresholds would have made by now, if any."""
+    _, young, older = gc.get_count()
+    if young >= _USUAL_THRESHOLD and gc.isenabled():
+        gc.collect(2 if older >= _USUAL_THRESHOLD else 1)
 
 
 def leave_until_exit(value: object) -> None:

@@ -22,6 +22,8 @@ class GitPast:
         self._commits: CommitLog = CommitLog(root, self.tip)
         if isinstance(earlier, GitPast) and earlier.tip == self.tip:
             self._commits = earlier._commits
+            if "_files" in vars(earlier):
+                self._files = earlier._files
         self._renames: dict[str | None, dict[str, str]] = {}
 
     def reach(self) -> Reach:

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import closing
 from dataclasses import replace
+from itertools import filterfalse
 from pathlib import Path
 from typing import NamedTuple
 
@@ -132,6 +133,8 @@ class Scanner:
                 linker, left_out = old.linker, old.left_out
             else:
                 tree, left_out = _tree(checkout)
+                if old:
+                    tree.inherit_indexes(old.linker.tree)
                 linker = Linker(source, tree, old.linker if old else None)
             readings = _read(source, linker, old.readings if old else {}, changed, progress)
             code = linker.link(readings, _nameable([*checkout.listing.unknowns, *left_out]), changed)
@@ -155,7 +158,7 @@ def _tree(checkout: Checkout) -> tuple[Tree, list[Unknown]]:
     A name that is not UTF-8 could be neither shown nor written to a contract, so its file is left out.
     """
     files = checkout.listing.files
-    odd = {file for file in files if not file.isascii() and _escaped(file) != file}
+    odd = {file for file in filterfalse(str.isascii, files) if _escaped(file) != file}
     nameable = [file for file in files if file not in odd] if odd else files
     tree = Tree(nameable, checkout.listing.absent, checkout.outer_ignore_files, checkout.listing.links)
     unknowns = [Unknown("unreadable-file", file, None, "its name is not UTF-8") for file in odd]

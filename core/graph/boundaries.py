@@ -48,7 +48,7 @@ class Boundaries:
         names = {package.directory: package.name for package in reversed(code.packages)} | dict(titles)
         own = {id: Boundary(id, names.get(id, paths.name(id)), origin) for id, origin in origins.items()}
         self._by_id = dict(sorted(({boundary.id: boundary for boundary in further} | own).items()))
-        self._far_end_of_directory = lru_cache(4096)(self._descend)
+        self._far_end_of_directory = lru_cache(4096)(self._shared_far_end)
         self.nearest_of: Mapping[str, str] = _Nearest({id: id for id in self._by_id})
         """`nearest`, for loops in which a call would be most of the cost."""
 
@@ -74,11 +74,14 @@ class Boundaries:
         not the selection. A path that itself holds the selection, such as an imported parent package, stands for
         itself.
         """
-        # The same for every file of a directory that is no ancestor of the selection.
-        above = paths.parent(path)
-        if path in self._by_id or paths.holds(above, selection):
+        above = path.rpartition("/")[0]
+        if path in self._by_id or not above:
             return self._descend(selection, path)
-        return self._far_end_of_directory(selection, above)
+        return self._far_end_of_directory(selection, above) or self._descend(selection, path)
+
+    def _shared_far_end(self, selection: str, directory: str) -> str:
+        """Return the far end of every file of a directory, or nothing if the directory holds the selection."""
+        return "" if paths.holds(directory, selection) else self._descend(selection, directory)
 
     def _descend(self, selection: str, path: str) -> str:
         end = self.nearest(path)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from operator import itemgetter
 from typing import NamedTuple
 
 from ..code.model import Code, Import
@@ -24,7 +25,7 @@ Ends = Callable[[str, str], tuple[str, str] | None]
 """A function from the two ends of an import or declaration to the edge that it belongs to, if any."""
 
 # An edge is as bad as the worst of its imports.
-_WORST_FIRST: tuple[EdgeStatus, ...] = ("banned", "undeclared", "discovered", "backed", "tests")
+_WORST_FIRST: dict[EdgeStatus, int] = {"banned": 0, "undeclared": 1, "discovered": 2, "backed": 3, "tests": 4}
 
 
 class ImportVerdict(NamedTuple):
@@ -111,16 +112,18 @@ class Graph:
             near = self.boundaries.nearest(source)
             return None if self.boundaries.nearest(target) == near else (near, self.boundaries.far_end(near, target))
 
-        rest = [
-            (imported, verdict) for imported, verdict in self.verdicts if verdict.status not in ("backed", "banned")
-        ]
-        return sort_edges([*once_each(self.declared_edges), *self.violations, *_group(rest, ends)])
+        rest = (
+            (pair, imported, verdict)
+            for imported, verdict in self.verdicts
+            if verdict.status not in ("backed", "banned") and (pair := ends(imported.source, imported.target))
+        )
+        return sort_edges([*once_each(self.declared_edges), *self.violations, *_group(rest)])
 
     @cached_property
     def undeclared_imports(self) -> dict[str, dict[str, list[Import]]]:
         """The imports outside tests that no entry of a contract covers, by the contract's path and the target."""
         by_contract: dict[str, dict[str, list[Import]]] = {}
-        for found, verdict in self.verdicts:
+        for found, verdict in self.verdicts if self.declared.contracts else ():
             contract = verdict.contract
             if contract and not contract.problem and not verdict.dependency and not is_sample(contract.path):
                 target = self.boundaries.far_end(contract.directory, found.target)
@@ -145,7 +148,8 @@ class Graph:
 
     def roll_up(self, imports: Iterable[Import], ends: Ends) -> list[Edge]:
         """Group imports into edges, with the declarations that no import stands for."""
-        edges = _group(((imported, self.judge(imported)) for imported in imports), ends)
+        wanted = ((pair, imported) for imported in imports if (pair := ends(imported.source, imported.target)))
+        edges = _group((pair, imported, self.judge(imported)) for pair, imported in wanted)
         seen = {(edge.source, edge.target) for edge in edges}
         for edge in self.declared_edges:
             pair = None if edge.imports else ends(edge.source, edge.target)
@@ -235,18 +239,18 @@ def _covers(dependency: Dependency, imported: Import) -> bool:
     return not (paths.holds(inner, imported.source) and paths.holds(inner, imported.target))
 
 
-def _group(judged: Iterable[tuple[Import, ImportVerdict]], ends: Ends) -> list[Edge]:
-    groups: dict[tuple[str, str, bool], list[tuple[Import, ImportVerdict]]] = defaultdict(list)
-    for imported, verdict in judged:
-        if pair := ends(imported.source, imported.target):
-            groups[*pair, verdict.broken_rule is not None].append((imported, verdict))
-    return [_edge(source, target, members) for (source, target, _), members in groups.items()]
+def _group(judged: Iterable[tuple[tuple[str, str], Import, ImportVerdict]]) -> list[Edge]:
+    """Make edges of imports, each given with the ends of its edge and its verdict."""
+    groups: dict[tuple[tuple[str, str], bool], list[tuple[int, Import, ImportVerdict]]] = defaultdict(list)
+    for pair, imported, verdict in judged:
+        groups[pair, verdict.broken_rule is not None].append((_WORST_FIRST[verdict.status], imported, verdict))
+    return [_edge(*pair, members) for (pair, _), members in groups.items()]
 
 
-def _edge(source: str, target: str, members: list[tuple[Import, ImportVerdict]]) -> Edge:
-    members.sort(key=lambda member: (_WORST_FIRST.index(member[1].status), member[0]))
-    first, verdict = members[0]
-    imports = tuple(imported for imported, _ in members)
+def _edge(source: str, target: str, members: list[tuple[int, Import, ImportVerdict]]) -> Edge:
+    members.sort(key=itemgetter(0, 1))
+    _, first, verdict = members[0]
+    imports = tuple(map(itemgetter(1), members))
     if verdict.dependency:
         return Edge(source, target, "backed", verdict.dependency.provenance, imports, verdict.dependency.condition)
     rule = verdict.broken_rule.provenance if verdict.broken_rule else None

@@ -54,7 +54,12 @@ def parts_of(graph: Graph, directory: str, grain: Grain) -> Callable[[str], str]
     if grain == "packages":
         return _packages_in(graph, directory)
     opened = {directory, *(main_folders(graph, directory) if grain == "main parts" else ())}
-    return lambda path: child_for(graph.code, next(filter(opened.__contains__, paths.lineage(path))), path)
+
+    @cache
+    def part_of(path: str) -> str:
+        return child_for(graph.code, next(filter(opened.__contains__, paths.lineage(path))), path)
+
+    return part_of
 
 
 def _packages_in(graph: Graph, directory: str) -> Callable[[str], str]:
@@ -94,19 +99,21 @@ def main_folders(graph: Graph, directory: str, *, or_leaf: bool = False) -> list
 
     One that has no source in folders of its own is a part and no group of parts, and counts only `or_leaf`.
     """
-    files = [
-        path
+    written = Counter(
+        paths.parent(path)
         for path in graph.tree.files_under(directory)
-        if (file := graph.code.files.get(path)) and file.origin == "written" and not file.test
-        if not is_sample(path) and not is_example(paths.relative(directory, paths.parent(path)))
-        if not is_markdown(path)
-    ]
+        if (file := graph.code.files.get(path)) and file.origin == "written" and not file.test and not is_markdown(path)
+    )
     held: Counter[str] = Counter()
-    for folder, number in Counter(map(paths.parent, files)).items():
-        held.update(dict.fromkeys(paths.lineage(folder), number))
+    total = 0
+    for folder, number in written.items():
+        if not is_sample(f"{folder}/") and not is_example(paths.relative(directory, folder)):
+            total += number
+            for above in paths.lineage(folder):
+                held[above] += number
     groups = set(map(paths.parent, held))
     return sorted(
         folder
         for folder, number in held.items()
-        if number >= _MAIN_SHARE * len(files) and (or_leaf or folder in groups) and not paths.holds(folder, directory)
+        if number >= _MAIN_SHARE * total and (or_leaf or folder in groups) and not paths.holds(folder, directory)
     )

@@ -129,6 +129,8 @@ def as_structure(edge: AnyEdge) -> AnyEdge | None:
     if isinstance(edge, Relation):
         return None if edge.is_pointer else edge
     imports = tuple(found for found in edge.imports if not found.test)
+    if imports and len(imports) == len(edge.imports):
+        return edge
     return (
         replace(edge, imports=imports)
         if imports or edge.build_file or edge.status in ("unbacked", "unverifiable")

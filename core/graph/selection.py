@@ -1,7 +1,7 @@
 """Any file or directory's edges, rolled up: what it depends on, what uses it, and how its children connect."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 
 from ..repository import paths
 from .edges import AnyEdge, leaves_repository, once_each, sort_edges
@@ -86,10 +86,12 @@ def among_children(graph: Graph, directory: str) -> list[AnyEdge]:
 def among_parts(graph: Graph, directory: str, part_of: Callable[[str], str]) -> list[AnyEdge]:
     """Return the edges inside a directory, between the parts that its paths belong to."""
 
+    @cache
+    def part(path: str) -> str:
+        return part_of(path) if paths.holds(directory, path) else ""
+
     def ends(source: str, target: str) -> tuple[str, str] | None:
-        if not (paths.holds(directory, source) and paths.holds(directory, target) and target in graph.tree):
-            return None
-        pair = part_of(source), part_of(target)
-        return None if pair[0] == pair[1] else pair
+        near, far = part(source), part(target)
+        return (near, far) if near and far and near != far and target in graph.tree else None
 
     return sort_edges([*graph.roll_up(graph.code.imports_from(directory), ends), *graph.roll_up_relations(ends)])

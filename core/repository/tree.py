@@ -1,12 +1,14 @@
 """The file set, indexed so that nothing has to ask the disk."""
 
-from bisect import bisect_left
+from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 from . import paths
 from .ignore import OuterIgnoreFile
+
+_FEW_FILES = 100
 
 
 class Tree:
@@ -28,6 +30,22 @@ class Tree:
 
     def __contains__(self, path: str) -> bool:
         return path in self.files or path in self.directories
+
+    def inherit_indexes(self, earlier: "Tree") -> None:
+        """Extend another tree's indexes, if this is that tree with a few more files in its directories."""
+        added = self.files - earlier.files
+        if len(added) > _FEW_FILES or len(earlier.files) + len(added) != len(self.files):
+            return
+        if not earlier.directories.issuperset(map(paths.parent, added)) or not earlier.directories.isdisjoint(added):
+            return
+        vars(self)["directories"] = directories = earlier.directories
+        keys = {"_by_extension": _ending, "_children": paths.parent, "_files_by_name": paths.name}
+        for name in keys.keys() & vars(earlier).copy():
+            index = vars(self)[name] = vars(earlier)[name].copy()
+            for file in added:
+                key = keys[name](file)
+                index[key] = [*index.get(key, ())]
+                insort(index[key], file, key=lambda path: (path not in directories, path))
 
     @cached_property
     def directories(self) -> frozenset[str]:
@@ -75,7 +93,9 @@ class Tree:
     @cached_property
     def absent_places(self) -> list[str]:
         """The highest files and directories of which nothing is checked out."""
-        present = Tree(self.files - self.absent).directories if self.absent else self.directories
+        if not self.absent:
+            return []
+        present = Tree(self.files - self.absent).directories
         missing = (self.absent | self._above_absent) - present
         return sorted(path for path in missing if paths.parent(path) in present)
 
@@ -126,7 +146,7 @@ class Tree:
     def _by_extension(self) -> dict[str, list[str]]:
         by_extension: dict[str, list[str]] = defaultdict(list)
         for file in self.sorted_files:
-            by_extension[file[file.rfind(".") :].lower()].append(file)
+            by_extension[_ending(file)].append(file)
         return by_extension
 
     @cached_property
@@ -142,3 +162,7 @@ class Tree:
         for file in self.sorted_files:
             by_name[file.rpartition("/")[2]].append(file)
         return by_name
+
+
+def _ending(file: str) -> str:
+    return file[file.rfind(".") :].lower()

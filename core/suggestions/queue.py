@@ -23,13 +23,14 @@ from .owners import unknown_owners
 Producer = Callable[[Snapshot], Iterable[Suggestion]]
 """A source of suggestions. One that gives no `edit` sets `text` and `why_paste_only` itself."""
 
-PRODUCERS: tuple[Producer, ...] = (
+MAIN_PRODUCERS: tuple[Producer, ...] = (
     lambda snapshot: suggest_fixes(snapshot, snapshot.findings),
     first_contract,
-    missing_contracts,
-    unknown_owners,
     missing_links,
 )
+OPTIONAL_PRODUCERS: tuple[Producer, ...] = (missing_contracts, unknown_owners)
+"""These give only optional suggestions, so the others can be counted without them."""
+PRODUCERS = (*MAIN_PRODUCERS, *OPTIONAL_PRODUCERS)
 QUEUE_LIMIT = 60
 
 

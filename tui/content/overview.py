@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from ...analyzers.analysis import outline
+from ...analyzers.analysis import first_of_outline, outline
 from ...core.declared.rules.wording import describe_reading
 from ...core.graph.levels import parts_of
 from ...core.provenance import Provenance
@@ -18,7 +18,7 @@ from .names import marked
 _MOST_RULES = 24
 _MOST_NAMES = 8
 _MOST_LEADING = 4
-_MOST_SIGNATURES = 100
+_FIRST_SIGNATURES, _MOST_SIGNATURES = 60, 2000
 _LANGUAGES = {"typescript": "JS/TS", "jvm": "Java/Kotlin", "c": "C/C++", "csharp": "C#", "php": "PHP"}
 _FIRST_STEPS = {
     "j": "Move down the tree; every pane follows",
@@ -30,7 +30,8 @@ _FIRST_STEPS = {
 }
 
 
-def overview(view: View, path: str) -> Iterator[Block]:
+def overview(view: View, path: str, is_entered: bool = False) -> Iterator[Block]:
+    """A long file's outline is costly, so it is whole only once the person has entered the detail to read it."""
     snapshot = view.snapshot
     is_file = path in snapshot.tree.files
     if is_file and path not in snapshot.code.files:
@@ -64,13 +65,21 @@ def overview(view: View, path: str) -> Iterator[Block]:
     if path == paths.ROOT:
         yield para()
         yield from (Para(((text, "muted"),), ((f"{key}  ", "key"),)) for key, text in _FIRST_STEPS.items())
-    if is_file and (signatures := outline(snapshot.source, path)):
+    yield from _signatures(snapshot, path, is_entered) if is_file else ()
+
+
+def _signatures(snapshot: Snapshot, path: str, is_entered: bool) -> Iterator[Block]:
+    found, goes_on = (outline(snapshot.source, path), False) if is_entered else first_of_outline(snapshot.source, path)
+    shown = found[: _MOST_SIGNATURES if is_entered else _FIRST_SIGNATURES]
+    if shown or goes_on:
         yield para()
-        for definition in signatures[:_MOST_SIGNATURES]:
-            margin = f"{definition.line:>5}  {'  ' * definition.depth}"
-            yield Clipped(((margin, "muted"), (definition.signature, "" if definition.depth else "declared")))
-        if len(signatures) > _MOST_SIGNATURES:
-            yield para(f"and {len(signatures) - _MOST_SIGNATURES:,} more; e opens the file", "muted")
+    for definition in shown:
+        margin = f"{definition.line:>5}  {'  ' * definition.depth}"
+        yield Clipped(((margin, "muted"), (definition.signature, "" if definition.depth else "declared")))
+    if is_entered and len(found) > len(shown):
+        yield para(f"and {len(found) - len(shown):,} more; e opens the file", "muted")
+    elif goes_on or len(found) > len(shown):
+        yield para("The file goes on. Enter lists all its definitions.", "muted")
 
 
 def _broken(view: View, path: str) -> Iterator[Block]:

@@ -12,7 +12,7 @@ from ...core.provenance import Provenance
 from ...core.repository import paths
 from ...core.snapshot import Snapshot
 from ...core.suggestions import QUEUE_LIMIT
-from ...core.suggestions.queue import candidates, checked, front
+from ...core.suggestions.queue import MAIN_PRODUCERS, OPTIONAL_PRODUCERS, candidates, checked, front
 from ..page import Block, Excerpt, Listing, Page, Para, Row, field, heading, para
 from ..view import View
 from .diffs import diff_listing
@@ -39,7 +39,16 @@ class Queue:
 
     @cached_property
     def _groups(self) -> list[list[Suggestion]]:
-        return candidates(self._snapshot)
+        return candidates(self._snapshot, [lambda _: self._main, *OPTIONAL_PRODUCERS])
+
+    @cached_property
+    def _main_groups(self) -> list[list[Suggestion]]:
+        """The header counts these after every scan, so the costly optional ones wait until they are shown."""
+        return [group for group in candidates(self._snapshot, [lambda _: self._main]) if not group[0].is_optional]
+
+    @cached_property
+    def _main(self) -> list[Suggestion]:
+        return [suggestion for produce in MAIN_PRODUCERS for suggestion in produce(self._snapshot)]
 
     @property
     def size(self) -> int:
@@ -88,7 +97,7 @@ class Queue:
         return self._checked(lambda found: found.set_title == title and self._lies_under(selection, found.path))
 
     def _part(self, selection: str, optional: bool) -> list[list[Suggestion]]:
-        groups = (group for group in self._groups if group[0].is_optional == optional)
+        groups = [group for group in self._groups if group[0].is_optional] if optional else self._main_groups
         return [group for group in groups if self._lies_under(selection, group[0].path)]
 
     def _checked(self, is_wanted: Callable[[Suggestion], bool]) -> list[Suggestion]:

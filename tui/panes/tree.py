@@ -1,5 +1,6 @@
 """The boundary tree. Its cursor is the selection."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import ClassVar
@@ -18,6 +19,7 @@ from ..content.uses import definition_detail
 from ..keys import bindings
 from ..page import Detail, Page
 from ..view import View
+from ..widgets.detail import DetailView
 from .pane import Pane
 
 _NARROW = 34
@@ -33,6 +35,8 @@ class TreePane(Pane):
     _opened: frozenset[str] = frozenset()
     marked: frozenset[str] = frozenset()
     _shows_heat = _sorts_by_heat = _is_narrow = False
+    before_drawing: Callable[[], None] | None = None
+    """Called as the cursor moves. A message might arrive only after the frame, which would then be drawn twice."""
 
     def load(self, view: View, rows: TreeRows) -> None:
         """Show a new snapshot. If the selected path is gone, the nearest directory above it is selected."""
@@ -77,7 +81,8 @@ class TreePane(Pane):
     def detail(self) -> Detail | None:
         if self.view and self.definition:
             return partial(definition_detail, self.view, self.definition)
-        return partial(overview, self.view, self.row.key) if self.view and self.row else None
+        is_entered = isinstance(self.screen.focused, DetailView)
+        return partial(overview, self.view, self.row.key, is_entered) if self.view and self.row else None
 
     @property
     def place(self) -> Provenance | None:
@@ -133,6 +138,11 @@ class TreePane(Pane):
         if shows and (said := describe_gap(activity) if activity else "The history is still being read."):
             self.notify(said)
         self._list()
+
+    def _moved(self) -> None:
+        if self.before_drawing:
+            self.before_drawing()
+        super()._moved()
 
     def _reveal(self, key: str) -> None:
         if self._rows and self.view:

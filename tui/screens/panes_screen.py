@@ -1,7 +1,5 @@
 """The main screen without its keys. It holds the view, and passes it to the panes."""
 
-import asyncio
-import time
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -15,6 +13,7 @@ from ...core.repository import paths
 from ...core.uses.model import split_id
 from ..content.edges import EdgePages, edge_pages
 from ..feed import Progressed, Scanned, SnapshotFeed, WatchLost
+from ..frame_hold import FrameHold
 from ..handoff import Handoff
 from ..inquiries import OpinionGiven
 from ..panes.contract import ContractPane
@@ -37,7 +36,6 @@ from ..widgets.row_list import RowList
 from ..worker import BackgroundWorker
 from .rules import RulesScreen
 
-_HOLD_SECONDS = 0.04
 _PANES: dict[str, type[Pane]] = {
     "tree": TreePane,
     "depends": EdgePane,
@@ -67,6 +65,7 @@ class PanesScreen(Screen[None]):
         self.grid = PanesGrid(self.panes)
         self._header, self._footer = Header(root.name), KeyBar()
         self._edges, self._tally, self._history = (BackgroundWorker(self) for _ in range(3))
+        self._frame = FrameHold(self, self.is_filling)
         self._visited: list[str] = []
 
     @property
@@ -77,6 +76,7 @@ class PanesScreen(Screen[None]):
         yield from (self._header, self.grid, FilterBox(), self._footer)
 
     def on_mount(self) -> None:
+        self.boundaries.before_drawing = self._frame.hold
         self.call_after_refresh(self.feed.refresh)
 
     def on_unmount(self) -> None:
@@ -92,7 +92,9 @@ class PanesScreen(Screen[None]):
             self.boundaries.load(view, event.rows)
             self._present(view)
             if view.proof:
-                self._history.submit(partial(Activity, view.snapshot, view.activity), self._take_activity)
+                read = self._frame.after_drawing(partial(Activity, view.snapshot, view.activity))
+                self._history.submit(read, self._take_activity)
+                self._tally.submit(self._frame.after_drawing(lambda: view.queue.size), self._tallied)
             for screen in self.app.screen_stack:  # pyright: ignore[reportUnknownMemberType]
                 if isinstance(screen, RulesScreen) and self.view:
                     screen.present(self.view)
@@ -141,6 +143,8 @@ class PanesScreen(Screen[None]):
             self.pane = event.widget
             self._show_detail()
             self._footer.set_contexts(self.pane.id or "", "explorer", "app")
+        elif event.widget is self.grid.detail and self._detailed is self.boundaries:
+            self._show_detail()
         if not isinstance(event.widget, FilterBox):
             self.grid.set_class(self.pane.id in TABS or event.widget is self.grid.detail, "in-tabs")
             self.grid.set_class(self.pane.id in ("depends", "used"), "in-edges")
@@ -165,26 +169,21 @@ class PanesScreen(Screen[None]):
         self._fill_edges(view)
         for pane in self.panes.values():
             pane.present(view)
-        self.run_worker(self._hold_frame, group="frame", exclusive=True)
+        self._frame.hold()
 
     def _fill_edges(self, view: View) -> None:
         def take(pages: EdgePages) -> None:
             self.panes["depends"].take(view, pages.depends)
             self.panes["used"].take(view, pages.used)
-            # Only now, since either would slow the panes.
-            if view.proof:
-                self._tally.submit(lambda: view.queue.size, self._tallied)
-            else:
+            # Only now, since it would slow the panes.
+            if not view.proof:
                 self.feed.add_verdicts()
 
         self._edges.submit(lambda: edge_pages(view), take)
 
-    async def _hold_frame(self) -> None:
-        """Drawing costs more than filling the panes, so wait a moment for all of them and draw once."""
-        end = time.monotonic() + _HOLD_SECONDS
-        with self.app.batch_update():  # pyright: ignore[reportUnknownMemberType]
-            while BackgroundWorker.any_busy() and time.monotonic() < end:
-                await asyncio.sleep(0.002)
+    def is_filling(self) -> bool:
+        row = self.panes["tree"].row
+        return self._edges.busy or self.grid.detail.is_busy or bool(row and self.view and row.key != self.view.key)
 
     @property
     def _detailed(self) -> Pane:

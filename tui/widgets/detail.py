@@ -40,6 +40,10 @@ class DetailView(ScrollView, can_focus=True, inherit_bindings=False):
         self._source, self._detail, self._key = source, detail, key
         self._lay_out()
 
+    @property
+    def is_busy(self) -> bool:
+        return self._worker.busy
+
     def on_mount(self) -> None:
         self.app.theme_changed_signal.subscribe(self, lambda _: self._lay_out())  # pyright: ignore[reportUnknownMemberType]
 
