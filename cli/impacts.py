@@ -144,7 +144,7 @@ def _summary(impact: Impact) -> Iterator[Text]:
         return
     yield text(describe_totals(impact.totals))
     yield _severities(impact.dependents)
-    yield text(f"By hop: {describe_hops(impact.dependents)}", "dim")
+    yield text(describe_hops(impact.dependents), "dim")
 
 
 def _severities(dependents: Sequence[Dependent]) -> Text:

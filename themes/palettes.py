@@ -48,6 +48,8 @@ class Palette:
             "strong": Style(color=self.text, bold=True),
             "key": Style(color=self.accent, bold=True),
             "rule": Style(color=self.border),
+            "added-words": Style(color=self.discovered, reverse=True),
+            "removed-words": Style(color=self.violation, reverse=True),
         }
 
     @property

@@ -17,8 +17,8 @@ from ..core.errors import DriftmapError
 from ..core.proof.listing import Proof
 from ..core.snapshot import Snapshot
 from ..workspace.scan import Scanner
-from .content.queue import Queue
 from .content.tree import TreeRows
+from .queue_cache import Queue
 from .view import View
 from .worker import BackgroundWorker
 

@@ -116,8 +116,8 @@ class Inquiries:
         )
 
 
-def _definitions(snapshot: Snapshot) -> list[str]:
-    return [f"{path}{SEPARATOR}{name}" for path, name in snapshot.uses.likely]
+def _definitions(snapshot: Snapshot, query: str) -> list[str]:
+    return snapshot.uses.candidates(query.rpartition(SEPARATOR)[2].strip())
 
 
 def _every_path(snapshot: Snapshot) -> list[str]:

@@ -143,7 +143,7 @@ KEYS: KeyTable = {
         Key("i", "toggle_inferred", "Include inferred material, or not"),
     ),
     "contract": (
-        Key("n", "next_problem(1)", "Next statement that is broken or doubtful", "next broken"),
+        Key("n", "next_problem(1)", "Next statement that is broken or doubtful", "next problem"),
         Key("N", "next_problem(-1)", "Previous statement that is broken or doubtful"),
         Key("enter", "screen.follow", "Select the statement's evidence, or show the document's proof", "evidence"),
         Key("e", "screen.edit", "Open the sentence in $EDITOR", "edit"),

@@ -74,7 +74,7 @@ class RuleActions:
     def _draft(self, make: Callable[[], Sequence[Suggestion]]) -> None:
         def stage(drafts: Sequence[Suggestion]) -> None:
             self._triage.stage(drafts)
-            said = ". ".join(shorten(draft.description, _LONGEST_NOTICE, placeholder="…") for draft in drafts)
-            self._owner.notify(f"Staged: {said}. w reviews and writes.", timeout=8)
+            said = (shorten(f"{draft.description}.", _LONGEST_NOTICE, placeholder=" …") for draft in drafts)
+            self._owner.notify("\n".join([f"Staged: {' '.join(said)}", "w reviews and writes."]), timeout=8)
 
         self._worker.submit(make, stage)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from ..core.review import Opinion
     from ..core.snapshot import Snapshot
     from ..core.uses.model import Defined
-    from .content.queue import Queue
+    from .queue_cache import Queue
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,11 @@ class View:
     def subjects(self) -> tuple[str, ...]:
         """What impact and slices are about."""
         return tuple(sorted(self.marked)) or (self.selection,)
+
+    @property
+    def problems(self) -> "list[Finding]":
+        """The open errors and warnings that concern the selection."""
+        return [found for found in self.snapshot.findings if found.severity != "info" and self.concerns(found)]
 
     def concerns(self, finding: "Finding") -> bool:
         places = (finding.path, finding.target or finding.path, *(place.source for place in finding.evidence))

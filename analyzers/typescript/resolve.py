@@ -179,9 +179,17 @@ class ModuleResolver:
         return Resolution(known, problem=self._absent(candidates).problem)
 
     def _first(self, candidates: Iterable[str], mode: Mode) -> Resolution | None:
-        return next(
-            (Resolution((found,)) for candidate in candidates if (found := self._files.find(candidate, mode))), None
-        )
+        places = map(self._through_workspace, candidates)
+        return next((Resolution((found,)) for place in places if (found := self._files.find(place, mode))), None)
+
+    def _through_workspace(self, path: str) -> str:
+        """An install links each workspace package into `node_modules`, so a path through there leads back here."""
+        above, installed, spec = path.rpartition("node_modules/")
+        if not (installed and spec):
+            return path
+        name, subpath = split_specifier(spec)
+        directory = self._link(paths.join(paths.ROOT, above), name).directory
+        return paths.join(directory, subpath) if directory else path
 
     def _absent(self, candidates: list[str]) -> Resolution:
         """Explain an import of an absent file. It is no problem where a build or an install would make the file."""

@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 import click
@@ -9,6 +10,7 @@ from ...core.snapshot import Snapshot
 from ..call import Call, headless
 from ..forms import Json, finding_json, rule_counts_json, tally_json
 from ..reports import REPORTS
+from ..reports.markdown import markdown
 from ..reports.summary import by_severity, count_accepted, grouped
 
 if TYPE_CHECKING:
@@ -24,7 +26,8 @@ def command(call: Call, since: str | None, strict: bool, form: str | None, every
     """Report where the contracts and the code disagree."""
     findings = call.snapshot.findings if since is None else _since(call, since)
     snapshot = call.snapshot
-    report = REPORTS[form](snapshot, findings) if form else None
+    reports = REPORTS | {"markdown": partial(markdown, everything=everything)}
+    report = reports[form](snapshot, findings) if form else None
 
     def plain() -> "list[Text]":
         from ..reports.people import for_people  # Rich is slow to import.

@@ -15,19 +15,22 @@ _ROWS = 40
 _ALWAYS: tuple[DriftGroup, ...] = ("violations", "behind", "ahead")
 
 
-def markdown(snapshot: Snapshot, findings: Sequence[Finding]) -> str:
+def markdown(snapshot: Snapshot, findings: Sequence[Finding], *, everything: bool = False) -> str:
     blocks = ["# Drift report", f"{totals(findings)}, at {code_span(describe_basis(snapshot.basis))}."]
     blocks.append(describe_tally(what_was_checked(snapshot)))
     for group, members in grouped(findings).items():
         if members or group in _ALWAYS:
-            blocks += [f"## {GROUP_TITLES[group]}", "\n".join(_items(members)) or "None."]
+            blocks += [
+                f"## {GROUP_TITLES[group]}",
+                "\n".join(_items(members, len(members) if everything else _ROWS)) or "None.",
+            ]
     if unknowns := len(snapshot.code.unknowns):
         blocks.append(f"The scan has {count(unknowns, 'unknown')}; `driftmap gaps` lists them.")
     return "\n\n".join(blocks) + "\n"
 
 
-def _items(findings: Sequence[Finding]) -> Iterator[str]:
-    for finding in findings[:_ROWS]:
+def _items(findings: Sequence[Finding], most: int) -> Iterator[str]:
+    for finding in findings[:most]:
         yield f"- **{finding.code}** {finding.severity}, {code_span(finding.place)}: {comment_text(finding.message)}"
-    if len(findings) > _ROWS:
-        yield f"- {len(findings) - _ROWS:,} more, which `driftmap check --all` lists."
+    if len(findings) > most:
+        yield f"- {len(findings) - most:,} more, which `driftmap check --all` lists."

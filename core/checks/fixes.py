@@ -51,11 +51,13 @@ class AddDependencies:
 
 
 @dataclass(frozen=True, slots=True)
-class AddEntries:
-    """Add paths after the list item or table row that holds a statement, in that entry's style."""
+class AddEntry:
+    """Add a path to the list or table that holds a statement, in that entry's style."""
 
-    after: Statement
-    paths: tuple[str, ...]
+    beside: Statement
+    path: str
+    purpose: str = ""
+    """What the path is for. It is written only where the list describes its other entries."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,10 +79,11 @@ class DeleteEntries:
 
 @dataclass(frozen=True, slots=True)
 class AddTreeLine:
-    """Draw a path beside a line of a drawn tree, after all that is drawn under that line."""
+    """Draw a path in the folder of a drawn tree that holds a statement. The fields are those of `AddEntry`."""
 
-    after: Statement
+    beside: Statement
     path: str
+    purpose: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,14 +109,7 @@ SettingsEdit = AddRule | AddDecisions
 """An edit to one of driftmap's own files, and not to a contract."""
 
 Edit = (
-    CreateFile
-    | ReplaceSpans
-    | AddDependencies
-    | AddEntries
-    | AddTreeLine
-    | AppendLine
-    | DeleteEntries
-    | DeleteTreeLines
+    CreateFile | ReplaceSpans | AddDependencies | AddEntry | AddTreeLine | AppendLine | DeleteEntries | DeleteTreeLines
 )
 """Edits to one file are made in this order: a mended path may declare a dependency, and an entry shows its list's style
 until it is deleted."""

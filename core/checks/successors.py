@@ -5,6 +5,7 @@ from typing import NamedTuple
 from ..declared.contracts.contract import Contract, Statement
 from ..declared.names.spelling import Respelling, respell
 from ..repository import paths
+from ..verdicts.wording import describe_breakage
 from .check import Facts, Finding
 from .evidence import discovered_at, is_own, weight_of
 from .fixes import DeleteEntries, DeleteTreeLines, Replacement, ReplaceSpans
@@ -88,16 +89,23 @@ def suggest_deletion(finding: Finding, kind: str) -> Suggestion:
     entries = tuple(
         statement for statement in finding.statements if statement.opens_entry or statement.kind == "dependency"
     )
+    deleted = drawn or entries or finding.statements
+    history = describe_breakage(finding.judgement).rstrip(".") if finding.judgement else ""
+    doubt = "It may live on under another name" if history else "It may be planned, or live on under another name"
+    left = (statement.provenance for statement in finding.statements if statement not in deleted)
     return Suggestion(
         kind=kind,
         verb="delete",
         path=finding.path,
         target=finding.target,
         description=f"Remove the entry for {finding.target}, which does not exist",
-        case_for=(Point("Nothing is there, and nothing clearly took its place", finding.provenance),),
-        case_against=(Point("It may be planned, or live on under another name", finding.provenance),),
+        case_for=(Point(history or "Nothing is there, and nothing clearly took its place", finding.provenance),),
+        case_against=(
+            Point(doubt, finding.provenance),
+            *(Point("It is also named here, where only you can reword it", place) for place in left),
+        ),
         weight=weight_of(finding),
-        edit=DeleteTreeLines(drawn) if drawn else DeleteEntries(entries or finding.statements),
+        edit=DeleteTreeLines(drawn) if drawn else DeleteEntries(deleted),
     )
 
 

@@ -7,7 +7,7 @@ from ..code.model import Import
 from ..declared.contracts.contract import Contract
 from ..provenance import Provenance
 from ..repository import paths
-from ..text import count
+from ..text import count, list_some
 from .check import Facts
 from .evidence import added_text_point, imports_point, own_imports
 from .fixes import AddDependencies
@@ -65,8 +65,23 @@ class RuledOut:
         )
 
 
+def _beside_listed(facts: Facts, contract: Contract, target: str, imports: Iterable[Import]) -> tuple[str, ...]:
+    """Return what to list for a target. Where the list names a part of it, that is its other parts that are used."""
+    holders = {above for listed in contract.dependencies for above in paths.lineage(listed.target)}
+    if target == paths.ROOT or target not in holders:
+        return (target,)
+
+    def part(path: str) -> str:
+        return next((step for step in reversed(list(paths.lineage(path))) if step not in holders), path)
+
+    # A listed file stands for its directory, so it may cover the rest.
+    parts = sorted({part(found.target) for found in imports})
+    by_meaning = {facts.declared.names.stands_for(contract.directory, path): path for path in reversed(parts)}
+    return tuple(sorted(by_meaning[meaning] for meaning in outermost(by_meaning)))
+
+
 def _suggest_one(facts: Facts, contract: Contract, target: str, imports: Sequence[Import], others: int) -> Suggestion:
-    has_list = contract.list_line is not None
+    has_list, entries = contract.list_line is not None, _beside_listed(facts, contract, target, imports)
     case_for = [imports_point(imports)]
     if has_list:
         case_for.append(Point("The dependency list is complete, and leaves it out", contract.list_provenance))
@@ -83,11 +98,11 @@ def _suggest_one(facts: Facts, contract: Contract, target: str, imports: Sequenc
         verb="add",
         path=contract.path,
         target=target,
-        description=f"Declare that {contract.directory} depends on {target}",
+        description=f"Declare that {contract.directory} depends on {list_some(entries)}",
         case_for=tuple(case_for),
         case_against=tuple(case_against or [added_text_point(contract.path)]),
         weight=Weight(Urgency.WARNING if has_list else Urgency.INFO, len(imports)),
-        edit=AddDependencies((target,)),
+        edit=AddDependencies(entries),
         takes_condition=True,
         is_optional=not has_list,
     )
@@ -124,6 +139,7 @@ def _suggest_all(
     contract: Contract, singles: Sequence[Suggestion], imports: Mapping[str, Sequence[Import]]
 ) -> Suggestion:
     targets = sorted(single.target for single in singles if single.target)
+    edits = [single.edit for single in singles if isinstance(single.edit, AddDependencies)]
     most_used = sorted(targets, key=lambda target: -len(imports[target]))[:_MOST_NAMED]
     length = Point(f"It adds {len(targets)} lines that agents read on every task here", contract.list_provenance)
     return replace(
@@ -135,6 +151,6 @@ def _suggest_all(
         case_against=(length,),
         # It is weighed by what each line is worth, so that a long list does not lead the queue for being long.
         weight=Weight(singles[0].weight.urgency, sum(len(imports[target]) for target in targets) // len(targets)),
-        edit=AddDependencies(tuple(targets)),
+        edit=AddDependencies(tuple(sorted(entry for edit in edits for entry in edit.targets))),
         takes_condition=False,
     )

@@ -8,6 +8,7 @@ from textwrap import shorten
 from ..documents.markdown import read_markdown
 from ..documents.passages import BOLD_LINE_LEVEL
 from ..documents.sentences import sentence_starts
+from ..documents.writing import plain_words
 from ..provenance import Provenance
 from ..repository import paths
 from ..repository.source import DOCUMENT_LIMIT
@@ -18,11 +19,12 @@ _PURPOSE_HEADING = re.compile(r"purpose|overview|\babout\b|^what (?:this|it) is|
 _NO_PURPOSE = re.compile(
     r"^\W*(?:owners?|owns|depends on|dependencies)\W*:|^(?:@|\[?!\[|<)|:\W*$|^this (?:file|document)\b", re.IGNORECASE
 )
-_PURPOSE_WIDTH = 240
+_PURPOSE_WIDTH, _LONGEST_BRIEF = 240, 140
 _DESCRIPTION = re.compile(r'^(?:  |    |\t)?"?description"? *[=:] *"(?:"")?((?:[^"\\]|\\.|\\\n)+)"', re.MULTILINE)
 _RUST_DOC = re.compile(r"^(?://!|/\*!\s*)(.*\S.*\n(?:(?://!|(?=\w)).*\w.*\n)*)", re.MULTILINE)
 _DOCSTRING = re.compile(r'\A(?:\s*#.*\n)*\s*r?"""\s*((?:(?!""")(?:.|\n(?!\s*\n)))+)')
 _GO_DOC = re.compile(r"^(?://|/\*\s*) ?(Package \w+ .*\n(?:(?!package |\*/).*\w.*\n)*)", re.MULTILINE)
+_SCRIPT_HEAD = re.compile(r"\A#!.*\n(?:(?:#|set -.*|# *(?:shellcheck|-\*-).*|\s*)\n)*((?:# .*\w.*\n)+)")
 _OWN_WORDS = {
     "Cargo.toml": _DESCRIPTION,
     "package.json": _DESCRIPTION,
@@ -33,8 +35,8 @@ _OWN_WORDS = {
     "lib.rs": _RUST_DOC,
     "mod.rs": _RUST_DOC,
 }
-_BY_EXTENSION = {".py": _DOCSTRING, ".rs": _RUST_DOC, ".go": _GO_DOC}
-_COMMENT_MARK = re.compile(r"^\s*//!?", re.MULTILINE)
+_BY_EXTENSION = {".py": _DOCSTRING, ".rs": _RUST_DOC, ".go": _GO_DOC, ".sh": _SCRIPT_HEAD, "": _SCRIPT_HEAD}
+_COMMENT_MARK = re.compile(r"^\s*(?://!?|# )", re.MULTILINE)
 _NOTICE = re.compile(r"copyright|licen[cs]e|^\W|add your description", re.IGNORECASE)
 
 
@@ -58,6 +60,12 @@ def own_purposes(tree: Tree, read: Callable[[str], str], path: str) -> Iterator[
             first = words[: [*sentence_starts(words), len(words)][1]].strip()
             if " " in first and not _NOTICE.search(first) and len(first) <= _PURPOSE_WIDTH:
                 yield Provenance("discovered", file, text.count("\n", 0, found.start(1)) + 1, first)
+
+
+def brief(purpose: Provenance | None) -> str:
+    """Return a purpose as plain words for an entry of a list, or nothing if it is too long for one."""
+    words = plain_words(purpose.detail).replace("`", "") if purpose else ""
+    return words if len(words) <= _LONGEST_BRIEF else ""
 
 
 def document_purpose(path: str, text: str) -> Provenance | None:

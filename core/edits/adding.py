@@ -1,16 +1,19 @@
 """Adding entries to a contract's list, in the list's own style."""
 
 import re
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
-from ..checks.fixes import AddDependencies, AddEntries, Meaning
+from ..checks.fixes import AddDependencies, AddEntry, Meaning
+from ..declared.contracts.contract import Statement
 from ..documents.markdown import ListEntry
 from ..documents.writing import with_condition
 from .draft import Draft, EditResult, PasteOnly
 from .inline_lists import find_inline_list, series_around
 from .meaning import first_that_reads_back
+from .members import described, entry_to_follow, first_naming
 from .spelling import ModelEntry, entry_like, item_number, new_list_item, spellings
 from .starting import IS_PROSE, starts
 
@@ -25,12 +28,13 @@ class _Anchor(NamedTuple):
 
 
 def add_dependencies(edit: AddDependencies, draft: Draft) -> EditResult:
-    known = draft.meanings
-    targets = tuple(target for target in edit.targets if Meaning("dependency", target) not in known)
+    stands_for = partial(draft.snapshot.declared.names.stands_for, draft.directory)
+    meant = {target: Meaning("dependency", stands_for(target)) for target in edit.targets}
+    targets = tuple(target for target in edit.targets if meant[target] not in draft.meanings)
     if not targets:
         return EditResult(draft, "")
     try:
-        gained = [Meaning("dependency", target) for target in targets]
+        gained = [meant[target] for target in targets]
         return first_that_reads_back(draft, _additions(draft, targets, edit.condition), gained)
     except PasteOnly:
         if len(targets) == 1:
@@ -42,23 +46,20 @@ def add_dependencies(edit: AddDependencies, draft: Draft) -> EditResult:
     return EditResult(second.draft, f"{first.paste}\n{second.paste}")
 
 
-def add_entries(edit: AddEntries, draft: Draft) -> EditResult:
-    named = {statement.target for statement in draft.contract.statements}
-    if not (new := [path for path in edit.paths if path not in named]):
+def add_entry(edit: AddEntry, draft: Draft) -> EditResult:
+    if any(statement.target == edit.path for statement in draft.contract.statements):
         return EditResult(draft, "")
-    found = draft.find([edit.after])
-    if found and (series := series_around(draft, found[0])):
-        return _first_naming(series.additions(draft, new, ""), new)
-    if not (found and (entry := draft.entry_at(found[0].span.line))):
-        raise PasteOnly("the entry that it was to follow is gone")
-    return _first_naming(_after(draft, _anchor(draft, entry, found[0].path or ""), new, ""), new)
+    return first_naming(draft, _new_entries(edit, draft, entry_to_follow(draft, edit.beside, edit.path)), edit.path)
 
 
-def _first_naming(attempts: Iterable[EditResult], new: Sequence[str]) -> EditResult:
-    for attempt in attempts:
-        if {statement.target for statement in attempt.draft.contract.statements}.issuperset(new):
-            return attempt
-    raise PasteOnly("the new line would not read back as meant")
+def _new_entries(edit: AddEntry, draft: Draft, model: Statement) -> Iterator[EditResult]:
+    if series := series_around(draft, model):
+        yield from series.additions(draft, [edit.path], "")
+    elif entry := draft.entry_at(model.span.line):
+        anchor = _anchor(draft, entry, model.path or "")
+        for name in spellings(draft, edit.path, anchor.model):
+            for line in described(draft, edit.beside, next(_continuing(draft, anchor, [name])), edit.purpose):
+                yield EditResult(draft.splice(anchor.entry.end, anchor.entry.end, [line]), line)
 
 
 def list_to_paste(draft: Draft, targets: Sequence[str]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ..checks.fixes import (
     AddDependencies,
-    AddEntries,
+    AddEntry,
     AddTreeLine,
     AppendLine,
     CreateFile,
@@ -13,7 +13,7 @@ from ..checks.fixes import (
     Edit,
     ReplaceSpans,
 )
-from .adding import add_dependencies, add_entries, list_to_paste
+from .adding import add_dependencies, add_entry, list_to_paste
 from .appending import append_lines, needs_appending
 from .deleting import delete_entries, deletion_to_paste, needs_deleting
 from .draft import Draft, EditResult, PasteOnly
@@ -64,8 +64,8 @@ def text_to_paste(edit: Edit, draft: Draft) -> str:
             return replacement_to_paste(edit, draft)
         case AddDependencies():
             return list_to_paste(draft, edit.targets)
-        case AddEntries():
-            return "\n".join(new_list_item(draft, path) for path in edit.paths)
+        case AddEntry():
+            return new_list_item(draft, edit.path)
         case AppendLine():
             return edit.wordings[0]
         case DeleteEntries():
@@ -85,8 +85,8 @@ def _apply(edits: Sequence[Edit], draft: Draft) -> EditResult:
             return replace_spans(ReplaceSpans(tuple(parts)), draft)
         case AddDependencies():
             return add_dependencies(edit, draft)
-        case AddEntries():
-            return add_entries(edit, draft)
+        case AddEntry():
+            return add_entry(edit, draft)
         case AppendLine():
             return append_lines([other for other in edits if isinstance(other, AppendLine)], draft)
         case DeleteEntries():

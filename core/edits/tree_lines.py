@@ -8,6 +8,7 @@ from ..declared.contracts.details import TreeEntry
 from ..documents.drawn_trees import BRANCH
 from ..repository import paths
 from .draft import Draft, EditResult, PasteOnly
+from .members import described, entry_to_follow, first_naming
 
 _FORKS = {"└": "├", "╰": "├", "┗": "┣", "╚": "╠", "`": "|", "\\": "+"}
 """For each branch that ends a folder, the one that has more after it."""
@@ -17,24 +18,23 @@ _TRUNKS = {"├": "│", "┣": "┃", "╠": "║", "|": "|", "+": "|"}
 def add_tree_line(edit: AddTreeLine, draft: Draft) -> EditResult:
     if any(statement.target == edit.path for statement in draft.contract.statements if statement.opens_entry):
         return EditResult(draft, "")
-    if not (found := draft.find([edit.after])):
-        raise PasteOnly("the line that it was to follow is gone")
-    start, end = _lines_of(found[0])
-    line = tree_line_to_paste(edit, draft)
-    edited = draft.splice(start, end, [*_with_more_after(draft.lines[start:end], found[0].span.column), line])
-    if not any(statement.target == edit.path for statement in edited.contract.statements):
-        raise PasteOnly("the new line would not read back as meant")
-    return EditResult(edited, line)
+    before = entry_to_follow(draft, edit.beside, edit.path)
+    start, end = _lines_of(before)
+    kept = _with_more_after(draft.lines[start:end], before.span.column)
+    lines = described(draft, edit.beside, _line_like(before, draft, edit.path), edit.purpose)
+    return first_naming(draft, (EditResult(draft.splice(start, end, [*kept, line]), line) for line in lines), edit.path)
 
 
 def tree_line_to_paste(edit: AddTreeLine, draft: Draft) -> str:
-    model = next(iter(draft.find([edit.after])), None)
-    if model is None:
-        return paths.name(edit.path)
+    found = draft.find([edit.beside])
+    return _line_like(found[0], draft, edit.path) if found else paths.name(edit.path)
+
+
+def _line_like(model: Statement, draft: Draft, path: str) -> str:
     written = model.reference.written
     folder, slash, _ = written.rstrip("/").rpartition("/")
     lead = draft.lines[model.span.line - 1][: model.span.column]
-    return f"{lead}{folder}{slash}{paths.name(edit.path)}{'/' * written.endswith('/')}"
+    return f"{lead}{folder}{slash}{paths.name(path)}{'/' * written.endswith('/')}"
 
 
 def delete_tree_lines(edit: DeleteTreeLines, draft: Draft) -> EditResult:

@@ -58,7 +58,7 @@ def describe_hops(dependents: Sequence[Dependent]) -> str:
     far, furthest = _HOPS_COUNTED + 1, max((dependent.hop for dependent in dependents), default=0)
     counts = Counter(min(dependent.hop, far) for dependent in dependents)
     labels = {far: f"{far}–{furthest:,}"} if furthest > far else {}
-    return "   ".join(f"{labels.get(hop, hop)}: {counts[hop]:,}" for hop in sorted(counts))
+    return ", ".join(f"{counts[hop]:,} at hop {labels.get(hop, hop)}" for hop in sorted(counts))
 
 
 def describe_bound(impact: Impact) -> str:

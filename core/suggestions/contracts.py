@@ -102,7 +102,7 @@ def _offer(snapshot: Snapshot, directory: str, crossing: Sequence[Import], weigh
     title = f"# {escape(boundary.name if boundary else paths.name(directory))}\n"
     yield Suggestion(
         kind="missing-contract",
-        verb="create a contract for",
+        verb="create",
         path=path,
         target=directory,
         description=f"Give {directory} a contract that lists {listed}"

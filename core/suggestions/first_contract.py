@@ -9,8 +9,8 @@ from ..checks.evidence import discovered_at
 from ..checks.fixes import CreateFile
 from ..checks.suggestion import Point, Suggestion, Urgency, Weight
 from ..declared.agents.table import AGENTS_MD
-from ..declared.purposes import own_purposes
-from ..documents.writing import code_span, escape, plain_words
+from ..declared.purposes import brief, own_purposes
+from ..documents.writing import code_span, escape
 from ..graph.cycles import cycles_among
 from ..graph.edges import imports_of
 from ..graph.matrix import Matrix, layers_of, matrix
@@ -25,7 +25,6 @@ from .everyday_commands import everyday_commands
 _MOST_DIRECTORIES = 16
 _UNLINKED_SHARE = 0.1
 """How much of the source a directory must hold to be listed, if no import joins it to another."""
-_LONGEST_PURPOSE = 140
 
 
 def first_contract(snapshot: Snapshot) -> Iterator[Suggestion]:
@@ -95,11 +94,10 @@ def _layout(snapshot: Snapshot, directories: Sequence[str]) -> Iterator[str]:
     read = partial(read_or_nothing, snapshot.source)
     purposes = telling({path: list(own_purposes(snapshot.tree, read, path)) for path in directories})
     for path in directories:
-        entry, purpose = f"- {code_span(path + '/')}", purposes.get(path)
-        words = plain_words(purpose.detail).replace("`", "") if purpose else ""
+        entry, words = f"- {code_span(path + '/')}", brief(purposes.get(path))
         contract = snapshot.declared.read(AGENTS_MD, f"{entry}: {escape(words)}\n")
         is_plain = len(contract.statements) == 1 and not (contract.rules or contract.owners or contract.citations)
-        yield f"{entry}: {escape(words)}" if is_plain and 0 < len(words) <= _LONGEST_PURPOSE else entry
+        yield f"{entry}: {escape(words)}" if is_plain and words else entry
 
 
 def _layer_sentence(snapshot: Snapshot, found: Matrix, directories: Sequence[str]) -> str:

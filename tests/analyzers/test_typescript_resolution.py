@@ -292,3 +292,9 @@ def check_shapes(fields, compiler):
     code = code_of(files | {"lib/m.ts": ["#a", "lib"]})
     assert "app/a.css" in {imported.target for imported in code.imports}
     assert not [unknown for unknown in code.unknowns if unknown.kind == "unreadable-file" or "failed" in unknown.detail]
+
+
+def test_an_alias_through_node_modules_leads_into_a_workspace_package():
+    aliases = {"lib": ["./node_modules/lib/src/all.ts"], "zed": ["./node_modules/zed/src/all.ts"]}
+    files = monorepo({}, "lib", "zed") | {"app/tsconfig.json": options(paths=aliases)}
+    assert answers(files, "lib/src/all.ts") == ["lib/src/all.ts", "+zed"]

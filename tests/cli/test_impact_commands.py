@@ -56,7 +56,7 @@ def test_impact_options(shop, option, left):
 
 def test_impact_leads_with_totals_tests_and_owners(shop):
     shown = run(shop, "impact", "db").out
-    parts = ("3 files · 2 boundaries · 1 test", "breaks 2", "1: 1   2: 2", "test_pay.py", "@payments", "pay/api.py:2")
+    parts = ("3 files · 2 boundaries · 1 test", "breaks 2", "2 at hop 2", "test_pay.py", "@payments", "pay/api.py:2")
     places = [shown.index(part) for part in parts]
     assert places == sorted(places)
 
@@ -95,6 +95,6 @@ def test_the_answer_does_not_depend_on_the_hash_seed(tmp_path, monkeypatch):
 def test_a_chain_five_thousand_deep(tmp_path):
     write(tmp_path, {"m0.py": ""} | {f"m{number + 1}.py": f"import m{number}\n" for number in range(DEPTH)})
     shown = run(tmp_path, "impact", "m0.py").out
-    assert "5,000 files" in shown and "9–5,000: 4,992" in shown and len(shown.splitlines()) < 30
+    assert "5,000 files" in shown and "4,992 at hop 9–5,000" in shown and len(shown.splitlines()) < 30
     (chain,) = run(tmp_path, "why", f"m{DEPTH}.py", "m0.py", "--json").result["chains"]
     assert chain == [f"m{number}.py" for number in range(DEPTH, -1, -1)]

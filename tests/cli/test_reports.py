@@ -137,3 +137,9 @@ def test_comment_text_reads_the_same_and_is_never_live(parts):
 
 def test_ordinary_words_stay_prose():
     assert comment_text("src/pay imports ui (a.py:3), see (@team).") == "src/pay imports ui (a.py:3), see (`@team`)."
+
+
+def test_a_markdown_report_is_cut_unless_all_is_asked_for(tmp_path):
+    write(tmp_path, {"AGENTS.md": "".join(f"See [it](gone{number}.md).\n" for number in range(45))})
+    reports = (run(tmp_path, "check", "--format", "markdown", *flags).out for flags in ((), ("--all",)))
+    assert [report.count("**ACC070**") for report in reports] == [40, 45]

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from driftmap.core.checks.fixes import (
     AddDependencies,
-    AddEntries,
+    AddEntry,
     AddTreeLine,
     AppendLine,
     CreateFile,
@@ -75,7 +75,7 @@ def edits_of(kind, contract):
             for n, statement in enumerate(named[::2])
         ],
         AddDependencies: [(AddDependencies((f"new{n}",)), None) for n in NUMBERS],
-        AddEntries: [(AddEntries(statement, (f"new{n}",)), None) for n, statement in enumerate(named[::2])],
+        AddEntry: [(AddEntry(statement, f"new{n}"), None) for n, statement in enumerate(named[::2])],
         AppendLine: [
             (AppendLine((f"This directory must not import `new{n}/`.",), Meaning("ban", f"new{n}", "app")), None)
             for n in NUMBERS
@@ -120,8 +120,9 @@ def test_an_edit_keeps_every_line_that_it_does_not_name_and_a_batch_equals_its_p
         assert after.startswith("\ufeff") == text.startswith("\ufeff")
         assert not set(after.replace(ending, "")) & set("\r\n")
         named = [path for (_, path), made in zip(edits, suggestions, strict=True) if path and made.id in change.ids]
-        remaining = iter(after.split(ending))
-        for line in text.removesuffix(ending).split(ending):
+        # A tree's last branch becomes a fork when a line follows it.
+        remaining = iter(after.replace("└", "├").split(ending))
+        for line in text.removesuffix(ending).replace("└", "├").split(ending):
             assert any(path in line for path in named) or line in remaining
         assert not any(path in after for path in named)
 

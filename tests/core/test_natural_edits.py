@@ -115,3 +115,11 @@ def test_a_command_from_ci_cites_its_line(comment):
     files = {"Cargo.toml": "", ".github/workflows/ci.yml": f"{comment}\nsteps:\n  - run: cargo build --release\n"}
     [build] = [command for command in everyday_commands(snapshot_of(files)) if command.job == "Build"]
     assert (build.line, build.provenance.place) == ("cargo build --release", ".github/workflows/ci.yml:3")
+
+
+def test_a_list_that_names_a_part_of_a_directory_gains_its_other_parts_and_not_the_directory():
+    more = {"src/log/sinks/AGENTS.md": "", "src/log/sinks/file.ts": "", "src/pay/b.ts": 'import "../log/sinks/file";'}
+    listed = "## Dependencies\n\n- src/db/\n- src/log/sinks/\n"
+    assert edited(listed, more) == listed + "- src/log/x.ts\n"
+    more |= {"src/pay/charge.ts": 'import "../db/x";\nimport "../log/levels/x";', "src/log/levels/x.ts": ""}
+    assert edited(listed, more) == listed + "- src/log/levels/\n"

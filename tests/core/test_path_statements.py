@@ -50,3 +50,15 @@ def test_a_tree_of_some_other_project_is_no_drift():
 @pytest.mark.parametrize(("name", "is_broken"), [("Wheel", False), ("Wheel.spin", False), ("DEGREES", True)])
 def test_a_name_after_its_path_needs_no_witness(name, is_broken):
     assert len(faults(f"Start at `src/clay.py::{name}`.\n")) == is_broken
+
+
+@pytest.mark.parametrize("span", ["./src/clay.py ./...", "src/clay.py lib/", ".test.py"])
+def test_a_command_or_the_ending_of_other_files_is_no_missing_path(span):
+    snapshot = snapshot_of({**FILES, "src/clay.test.py": "", "AGENTS.md": f"Use `{span}` here.\n"})
+    assert [found.reason for found in snapshot.verdicts.failing("path")] == []
+
+
+def test_a_namesake_outside_a_contracts_directory_does_not_make_a_list_one_of_its_files():
+    text, kilns = "Your notes go in:\n\n- `kiln/`\n- `weekly/`\n", {"src/a/kiln/a.md": "", "src/b/kiln/a.md": ""}
+    files = {"src/clay.py": "", "lib/glaze.py": "", "lib/AGENTS.md": text, "src/AGENTS.md": text}
+    assert [found.target for found in snapshot_of(files | kilns).findings if found.severity != "info"] == ["src/weekly"]

@@ -4,7 +4,7 @@ import pytest
 
 from driftmap.core.checks.acceptance import rejection
 from driftmap.core.checks.decisions import DECISIONS, rewritten
-from driftmap.core.checks.fixes import AddEntries
+from driftmap.core.checks.fixes import AddEntry
 from driftmap.core.checks.suggestion import Point, Suggestion, Urgency, Weight, reword
 from driftmap.core.edits import plan
 from driftmap.core.edits.draft import Draft
@@ -268,7 +268,7 @@ def test_a_prohibition_is_never_a_reason_to_declare():
 )
 def test_an_entry_is_added_after_another_in_its_style_and_only_once(before, after):
     snapshot = snapshot_of({"AGENTS.md": before, "a/x.py": "", "b/x.py": "", "c/x.py": ""})
-    edit = AddEntries(snapshot.declared.contracts["AGENTS.md"].statements[0], ("b",))
+    edit = AddEntry(snapshot.declared.contracts["AGENTS.md"].statements[0], "b")
     edited = carry_out(edit, Draft.read(snapshot, "AGENTS.md")).draft
     assert edited.saved == after
     assert carry_out(edit, edited).draft.saved == after

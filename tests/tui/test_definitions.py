@@ -1,3 +1,5 @@
+import pytest
+
 from driving import exploring, in_loop
 from support import write
 
@@ -22,3 +24,25 @@ async def test_a_definition_fills_the_panes_with_its_uses(tmp_path):
         assert person.rows("depends") == ["● grow_reed reed.py line 3"]
         await person.press("backspace", "1", "left", "left")
         assert not [row for row in person.rows("tree") if "wilt" in row]
+
+
+@pytest.mark.parametrize(
+    ("typed", "found"),
+    [("Pump.prime", "pump.ts::Pump.prime"), ("prime", "pump.ts::Pump.prime"), ("drain", "drain.c::drain")],
+)
+@in_loop
+async def test_go_to_finds_a_definition_that_no_keyword_marks(tmp_path, typed, found):
+    files = {"pump.ts": "class Pump {\n  prime() {}\n}\nfunction primer() {}\n", "drain.c": "int drain(void) {}\n"}
+    async with exploring(write(tmp_path, files)) as person:
+        await person.go(typed)
+        assert person.explorer.view.key == found
+
+
+@in_loop
+async def test_a_long_outline_is_previewed_and_is_whole_once_the_detail_is_entered(tmp_path):
+    long = "".join(f"def step_{number}():\n    return '{'x' * 400}'\n\n\n" for number in range(80))
+    async with exploring(write(tmp_path, {"long.py": long})) as person:
+        await person.go("long.py")
+        assert "step_3(" in person.detail and "step_79" not in person.detail and "The file goes on" in person.detail
+        await person.press("0")
+        assert "step_79" in person.detail and "The file goes on" not in person.detail

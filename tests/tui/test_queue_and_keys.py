@@ -100,3 +100,11 @@ def test_a_faulty_config_is_explained(config, text, said):
     config.write_text(text)
     with pytest.raises(DriftmapError, match=said):
         keymap_of(read_preferences().keys)
+
+
+@in_loop
+async def test_a_queue_with_no_fix_left_says_that_problems_remain(tmp_path):
+    files = {"AGENTS.md": "Start at `a.py::gone` and read on.\n", "a.py": ""}
+    async with exploring(write(tmp_path, files)) as person:
+        await person.press("5")
+        assert person.rows("queue")[0] == "1 problem to mend by hand see Drift"

@@ -39,8 +39,7 @@ def remedy_blocks(view: View, finding: Finding | None, fix_key: str) -> Iterator
     elif finding and finding.imports:
         yield para(f"No edit is suggested. {finding.check.advice}.")
     else:
-        words = "No edit is suggested: only a person can reword it. "
-        yield Para(((words, ""), ("e", "key"), (" opens the sentence.", "muted")))
+        yield Para((("No edit is suggested. ", ""), ("e", "key"), (" opens the sentence.", "muted")))
 
 
 def _labelled(label: str, line: Line) -> Para:

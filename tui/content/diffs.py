@@ -4,11 +4,7 @@ from ...core.edits import FileChange
 from ...core.text import lines
 from ..page import Listing
 
-_CONTEXT_WIDTH = 60
-
 
 def diff_listing(change: FileChange) -> Listing:
-    """Long unchanged lines are cut: a paragraph is often one line, and would hide the edit."""
-    rows = lines(change.diff)[2:]
-    shown = (row[:_CONTEXT_WIDTH] + "…" if row.startswith(" ") and len(row) > _CONTEXT_WIDTH else row for row in rows)
-    return Listing("\n".join(shown), "diff")
+    """The two lines that name the file are left out, since its name stands above."""
+    return Listing("\n".join(lines(change.diff)[2:]), "diff")

@@ -21,7 +21,7 @@ def best_paths(candidates: Sequence[str], query: str, limit: int = 200) -> list[
         folded = folded if ":" in wanted else folded.replace("::", "/")
         name = folded.rpartition("/")[2]
         tests = (
-            f"/{folded}".endswith(f"/{wanted}"),
+            f"/{folded}".endswith(f"/{wanted}") or ("::" in path and name.endswith(f".{wanted}")),
             name.startswith(wanted),
             wanted in name,
             wanted in folded,

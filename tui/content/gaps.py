@@ -28,7 +28,8 @@ def gaps_page(view: View) -> Page:
 def _row(gap: Gap) -> Row:
     place = gap.provenance
     label = ((" ", ""), glyph(place.kind), (gap.text, ""))
-    return Row(f"{gap.kind}:{place.place}:{gap.text}", label, (), partial(_detail, gap), place.source, place)
+    aside = ((paths.name(place.place), "muted"),) if place.line else ()
+    return Row(f"{gap.kind}:{place.place}:{gap.text}", label, aside, partial(_detail, gap), place.source, place)
 
 
 def _detail(gap: Gap) -> list[Block]:

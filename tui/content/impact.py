@@ -152,7 +152,7 @@ def _chain(links: Sequence[ImpactLink]) -> Iterator[Block]:
 def _summary(found: Impact) -> Iterator[Block]:
     yield para(f"A change to {describe_subject(found)}", "strong")
     yield Para(tuple((f"{words}  ", severity) for words, severity in describe_severities(found.dependents)))
-    yield field("By hop", (describe_hops(found.dependents), ""))
+    yield field("Distance", (describe_hops(found.dependents), ""))
     yield field("Reaches", (describe_totals(found.totals), ""))
     owners = [((share.owner.name, "declared"), (f" {describe_share(share)}", "muted")) for share in found.owners]
     if bound := describe_bound(found):

@@ -8,6 +8,7 @@ from ...core.declared.rules.wording import describe_reading
 from ...core.graph.levels import parts_of
 from ...core.provenance import Provenance
 from ...core.repository import paths
+from ...core.repository.samples import is_example
 from ...core.snapshot import Snapshot
 from ...core.text import count
 from ..page import Block, Clipped, Excerpt, Para, Span, WholeFile, field, para
@@ -83,7 +84,7 @@ def _signatures(snapshot: Snapshot, path: str, is_entered: bool) -> Iterator[Blo
 
 
 def _broken(view: View, path: str) -> Iterator[Block]:
-    findings = [found for found in view.snapshot.findings if found.severity != "info" and view.concerns(found)]
+    findings = view.problems
     for place, (label, number) in enumerate(
         Counter(found.check.title for found in findings).most_common(_MOST_LEADING)
     ):
@@ -91,7 +92,7 @@ def _broken(view: View, path: str) -> Iterator[Block]:
             "" if place else "Broken",
             (f"{number:,}× ", "broken"),
             (label, ""),
-            (" (4 lists them)" * (not place), "muted"),
+            (" (see Drift)" * (not place), "muted"),
         )
     if not findings and view.proof and path == paths.ROOT and view.snapshot.declared.contracts:
         yield field("Broken", ("nothing", "holds"))
@@ -110,6 +111,7 @@ def _main_parts(snapshot: Snapshot, path: str) -> Iterator[Block]:
         sizes[part_of(folder)] += number
     if len(sizes) > 1:
         largest = [(part, number) for part, number in sizes.most_common() if part != path]
+        largest.sort(key=lambda entry: is_example(paths.relative(path, entry[0])))
         yield field("Parts", *_tally([(paths.name(part), number) for part, number in largest]))
 
 
@@ -130,7 +132,7 @@ def _rules(snapshot: Snapshot, path: str) -> Iterator[Block]:
     if not governing:
         yield field("Contract", ("none", "muted"))
     elif governing[0].directory == path:
-        yield field("Contract", (paths.name(governing[0].path), "declared"), (" (8 shows it)", "muted"))
+        yield field("Contract", (paths.name(governing[0].path), "declared"), (" (see Contract)", "muted"))
     else:
         yield field("Contract", (governing[0].path, "declared"), (" inherited", "muted"))
     for owner in snapshot.declared.owners(path):
@@ -153,7 +155,7 @@ def _outside(snapshot: Snapshot, path: str) -> Iterator[Block]:
         yield field("Packages", *_tally(sorted(packages.items(), key=lambda entry: (-entry[1], entry[0]))))
     unknowns = [unknown for unknown in snapshot.code.unknowns if paths.holds(path, unknown.path)]
     if unknowns:
-        yield field("Unknowns", (f"{len(unknowns):,}", "warning"), (" (9 lists them)", "muted"))
+        yield field("Unknowns", (f"{len(unknowns):,}", "warning"), (" (see Gaps)", "muted"))
     if unknowns and path in snapshot.tree.files:
         yield Excerpt([unknown.provenance for unknown in unknowns])
 

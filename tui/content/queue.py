@@ -1,18 +1,16 @@
 """The queue's rows."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, partial
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
-from ...core.checks.check import Finding
 from ...core.checks.decisions import Decision
 from ...core.checks.suggestion import Point, Suggestion
 from ...core.edits import plan
 from ...core.provenance import Provenance
 from ...core.repository import paths
 from ...core.snapshot import Snapshot
-from ...core.suggestions import QUEUE_LIMIT
-from ...core.suggestions.queue import MAIN_PRODUCERS, OPTIONAL_PRODUCERS, candidates, checked, front
+from ...core.text import count
 from ..page import Block, Excerpt, Listing, Page, Para, Row, field, heading, para
 from ..view import View
 from .diffs import diff_listing
@@ -30,88 +28,11 @@ _ABOUT_OPTIONAL = (
 )
 
 
-class Queue:
-    """A snapshot's suggestions. Checking them is the costly part, so that waits until they are shown."""
-
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot = snapshot
-        self._fronts: dict[tuple[str, bool], tuple[list[Suggestion], int]] = {}
-
-    @cached_property
-    def _groups(self) -> list[list[Suggestion]]:
-        return candidates(self._snapshot, [lambda _: self._main, *OPTIONAL_PRODUCERS])
-
-    @cached_property
-    def _main_groups(self) -> list[list[Suggestion]]:
-        """The header counts these after every scan, so the costly optional ones wait until they are shown."""
-        return [group for group in candidates(self._snapshot, [lambda _: self._main]) if not group[0].is_optional]
-
-    @cached_property
-    def _main(self) -> list[Suggestion]:
-        return [suggestion for produce in MAIN_PRODUCERS for suggestion in produce(self._snapshot)]
-
-    @property
-    def size(self) -> int:
-        """How many there are, without the optional ones."""
-        shown, waiting = self.under(paths.ROOT)
-        return len(shown) + waiting
-
-    def under(self, selection: str, *, optional: bool = False) -> tuple[list[Suggestion], int]:
-        """Return the most pressing suggestions under a path, and how many more wait behind them."""
-        if (selection, optional) not in self._fronts:
-            self._fronts[selection, optional] = front(self._snapshot, self._part(selection, optional), QUEUE_LIMIT)
-        return self._fronts[selection, optional]
-
-    def count_optional(self, selection: str) -> int:
-        return sum(map(len, self._part(selection, True)))
-
-    def mending(self, selection: str) -> list[Suggestion]:
-        """Return all that mend an error or a warning under a path."""
-        return self._checked(lambda found: found.mends_problem and self._lies_under(selection, found.path))
-
-    def fixes_for(self, findings: Sequence[Finding]) -> list[Suggestion]:
-        """Return the suggestions that answer some findings.
-
-        A suggestion with no target answers all of a contract's findings with its code.
-        """
-        ids = {finding.id for finding in findings}
-        targets: dict[tuple[str, str | None], set[str | None]] = {}
-        for finding in findings:
-            targets.setdefault((finding.path, finding.code), set()).add(finding.target)
-
-        def answers(suggestion: Suggestion) -> bool:
-            if suggestion.answers:
-                return suggestion.answers in ids
-            wanted = targets.get((suggestion.path, suggestion.code), ())
-            target = suggestion.target
-            is_dependency = suggestion.kind == "missing-dependency" and target != paths.ROOT
-            return any(
-                target is None or one in (None, target) or (is_dependency and paths.holds(target, one or ""))
-                for one in wanted
-            )
-
-        return self._checked(answers)
-
-    def whole_set(self, title: str, selection: str) -> list[Suggestion]:
-        """Return every suggestion of a set under a path, with those that wait behind the ones shown."""
-        return self._checked(lambda found: found.set_title == title and self._lies_under(selection, found.path))
-
-    def _part(self, selection: str, optional: bool) -> list[list[Suggestion]]:
-        groups = [group for group in self._groups if group[0].is_optional] if optional else self._main_groups
-        return [group for group in groups if self._lies_under(selection, group[0].path)]
-
-    def _checked(self, is_wanted: Callable[[Suggestion], bool]) -> list[Suggestion]:
-        parts = (list(filter(is_wanted, group)) for group in self._groups)
-        return [suggestion for part in parts if part for suggestion in checked(self._snapshot, part)]
-
-    def _lies_under(self, selection: str, path: str) -> bool:
-        contract = self._snapshot.declared.contracts.get(path)
-        return paths.holds(selection, path) or (contract is not None and paths.holds(selection, contract.directory))
-
-
 def queue_page(view: View, *, is_unfolded: bool) -> Page:
     shown, waiting = view.queue.under(view.selection)
     rows = [row for opinion in view.opinions for row in _opinion_rows(view, opinion)]
+    problems = [] if any(found.mends_problem for found in shown) else view.problems
+    rows += [heading(f"{count(len(problems), 'problem')} to mend by hand", "warning", "see Drift")] * bool(problems)
     rows += _grouped(view, shown, waiting)
     if optional := view.queue.count_optional(view.selection):
         label = ((" ▾ " if is_unfolded else " ▸ ", "muted"), ("Optional", ""))
@@ -151,6 +72,8 @@ def _row(view: View, suggestion: Suggestion) -> Row:
     target = suggestion.target or ""
     if target == paths.ROOT and suggestion.kind != "missing-dependency":
         target = "the root" if suggestion.path in view.snapshot.tree else f"a first {suggestion.path}"
+    elif suggestion.kind == "missing-contract":
+        target = paths.name(suggestion.path)
     return Row(
         suggestion.id,
         (
@@ -173,9 +96,6 @@ def _detail(snapshot: Snapshot, suggestion: Suggestion) -> Iterator[Block]:
     yield Para((marked("inferred"), (f"  {suggestion.kind}", "strong"), (f"  {suggestion.id}", "muted")))
     yield para(suggestion.description)
     yield para()
-    yield from _points("For", "+ ", "added", suggestion.case_for)
-    yield from _points("Against", "− ", "removed", suggestion.case_against)
-    yield para()
     changes = plan(snapshot, [suggestion])
     if any(change.writes for change in changes):
         yield from (diff_listing(change) for change in changes if change.writes)
@@ -183,6 +103,9 @@ def _detail(snapshot: Snapshot, suggestion: Suggestion) -> Iterator[Block]:
         why = next((left.why for change in changes for left in change.paste_only), "the file has changed")
         yield para(f"Paste-ready only: {why}", "warning")
         yield Listing(suggestion.paste, "markdown")
+    yield para()
+    yield from _points("For", "+ ", "added", suggestion.case_for)
+    yield from _points("Against", "− ", "removed", suggestion.case_against)
     yield para()
     yield Excerpt(
         list(

@@ -69,7 +69,7 @@ class Help(ModalScreen[None]):
     def _blocks(self) -> Iterator[Block]:
         for title, keys in sorted(documented(self._table), key=lambda group: (*self._first, group[0]).index(group[0])):
             yield para(title, "strong")
-            yield from (Para(((key.help, ""),), ((f"  {' '.join(key.shown):<20}", "key"),)) for key in keys)
+            yield from (Para(((key.help, ""),), ((f"  {' '.join(key.shown):<17}", "key"),)) for key in keys)
             yield para()
         for title, meanings in _LEGEND.items():
             yield para(title, "strong")

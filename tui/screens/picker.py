@@ -1,7 +1,6 @@
 """Choosing a path or a command by a few of its letters."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import cache
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -29,11 +28,11 @@ class Picker(ModalScreen[str | None]):
         title: str,
         candidates: Sequence[str],
         keys: Mapping[str, str] | None = None,
-        more: Callable[[], Sequence[str]] = tuple,
+        more: Callable[[str], Sequence[str]] = lambda _: (),
     ) -> None:
-        """`more` gives further candidates, which take time to find and are searched only by three letters or more."""
+        """`more` gives further candidates for a query. They take time to find, so it needs three letters or more."""
         super().__init__()
-        self._more = cache(more)
+        self._more = more
         self._title, self._candidates, self._keys = title, candidates, keys or {}
         self._input = Input(placeholder="Type a few letters", compact=True)
         self._list = RowList()
@@ -62,7 +61,7 @@ class Picker(ModalScreen[str | None]):
             self.dismiss(chosen[0])
 
     def _best(self, query: str) -> list[str]:
-        return best_paths([*self._candidates, *(self._more() if len(query) > 2 else ())], query)
+        return best_paths([*self._candidates, *(self._more(query) if len(query) > 2 else ())], query)
 
     def _search(self) -> None:
         query = self._input.value

@@ -1,5 +1,6 @@
 """Lays out blocks of detail as terminal lines. Runs off the UI thread, since it reads files and highlights code."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from io import StringIO
 from itertools import groupby
@@ -22,15 +23,14 @@ from ...core.repository.source import DOCUMENT_LIMIT, Source, read_code
 from ...core.text import count, lines, one_line, printable
 from ...themes.palettes import Palette
 from ..page import Block, Clipped, Excerpt, Line, Listing, Para, WholeFile
+from .diff_lines import diff_lines
 from .paint import fit, justify, width_of
 
+_WORD = re.compile(r"\S+")
 _MOST_PLACES = 60
 _MOST_LINES = 2000
 _LONGEST_LINE = 2000
-_LINE_STYLES = {
-    "diff": {"+": "added", "-": "removed", "@@": "accent"},
-    "markdown": {"# ": "key", "## ": "key", "```": "muted", "`": "accent"},
-}
+_MARKDOWN_STYLES = {"# ": "key", "## ": "key", "```": "muted", "`": "accent"}
 
 
 class Typesetter:
@@ -72,7 +72,7 @@ class Typesetter:
     def _block(self, block: Block) -> Iterable[list[Segment]]:
         match block:
             case Para(line, marker):
-                return self._hang(marker, Text.assemble(*((printable(text), self._style(name)) for text, name in line)))
+                return self._paragraph(line, marker)
             case Clipped(line):
                 return [self._segments(fit(line, self._width))]
             case Excerpt(places, context):
@@ -93,6 +93,11 @@ class Typesetter:
             []
         ]
 
+    def _paragraph(self, line: Line, marker: Line) -> Iterator[list[Segment]]:
+        room = self._width - width_of(marker)
+        spans = ((_split_long_paths(printable(text), room), self._style(name)) for text, name in line)
+        return self._hang(marker, Text.assemble(*spans))
+
     def _hang(self, marker: Line, text: Text) -> Iterator[list[Segment]]:
         indent = width_of(marker)
         for index, line in enumerate(self._render(text, self._width - indent)):
@@ -106,13 +111,26 @@ class Typesetter:
 
     def _listing(self, text: str, language: str) -> Iterator[list[Segment]]:
         """Colour a listing by how each line starts, since a lexer takes longer over a slice than cutting it does."""
-        rows, starts = lines(text), _LINE_STYLES.get(language, {})
-        for row in rows[:_MOST_LINES]:
-            style = self._style(next((name for start, name in starts.items() if row.startswith(start)), ""))
-            row = one_line(row[:_LONGEST_LINE].expandtabs(4))
-            yield from ([Segment(part, style)] for part in _wrap(row, self._width))
+        rows = lines(text)
+        shown = [one_line(row[:_LONGEST_LINE].expandtabs(4)) for row in rows[:_MOST_LINES]]
+        yield from self._diff(shown) if language == "diff" else self._plain(shown, language)
         if len(rows) > _MOST_LINES:
             yield self._segments(((f"… and {count(len(rows) - _MOST_LINES, 'more line')}", "muted"),))
+
+    def _plain(self, rows: Sequence[str], language: str) -> Iterator[list[Segment]]:
+        starts = _MARKDOWN_STYLES if language == "markdown" else {}
+        for row in rows:
+            style = self._style(next((name for start, name in starts.items() if row.startswith(start)), ""))
+            yield from ([Segment(part, style)] for part in _wrap(row, self._width))
+
+    def _diff(self, rows: Sequence[str]) -> Iterator[list[Segment]]:
+        """An unchanged line is cut and not wrapped: a paragraph is often one line, and would hide the edit."""
+        for line in diff_lines(rows):
+            (first, style), *rest = line
+            if style in ("added", "removed"):
+                yield from self._paragraph(((first[1:], style), *rest), ((first[0], style),))
+            else:
+                yield self._segments(fit(line, self._width))
 
     def _read(self, path: str) -> str:
         return read_code(self._source, path).decode("utf-8", "replace")
@@ -172,6 +190,20 @@ def _wrap(row: str, width: int) -> list[str]:
         parts.append(row[:end])
         row = row[end:]
     return [*parts, row]
+
+
+def _split_long_paths(text: str, width: int) -> str:
+    """Break a path that is wider than a line after a slash, and not inside a name."""
+
+    def split(word: re.Match[str]) -> str:
+        parts = [""]
+        for step in re.split("(?<=/)", word[0]):
+            if parts[-1] and cell_len(parts[-1] + step) > width:
+                parts.append("")
+            parts[-1] += step
+        return "\n".join(parts)
+
+    return _WORD.sub(split, text) if "/" in text and cell_len(text) > width else text
 
 
 def _statement(rows: Sequence[str], number: int) -> str:

@@ -1,16 +1,18 @@
 """A list of a folder's members lacks one that came later."""
 
-from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from ...declared.contracts.contract import Contract, Statement
 from ...declared.contracts.details import Inventory
+from ...declared.purposes import brief, own_purposes
 from ...repository import paths
+from ...repository.source import read_or_nothing
 from ...text import count
 from ...verdicts.wording import describe_breakage
 from ..check import Check, Facts, Finding
 from ..evidence import weight_of
-from ..fixes import AddEntries, AddTreeLine
+from ..fixes import AddEntry, AddTreeLine
 from ..suggestion import Point, Suggestion
 from ..untrue import findings_of
 
@@ -19,11 +21,14 @@ def _find(facts: Facts) -> Iterable[Finding]:
     return findings_of(CHECK, facts.verdicts.failing("inventory"), lambda _: f"{CHECK.advice}.")
 
 
-def _fix(_facts: Facts, findings: Sequence[Finding]) -> Iterator[Suggestion]:
+def _fix(facts: Facts, findings: Sequence[Finding]) -> Iterator[Suggestion]:
     for finding in findings:
         judgement, member = finding.judgement, finding.target or ""
         if judgement and isinstance(inventory := judgement.statement.detail, Inventory):
-            after = _entry_before(judgement.contract, inventory, member)
+            last = _last_entry(judgement.contract, inventory)
+            purpose = next(own_purposes(facts.tree, partial(read_or_nothing, facts.source), member), None)
+            words = brief(purpose)
+            doubt = Point("The new entry has no description yet", finding.provenance)
             yield Suggestion(
                 kind="missing-entry",
                 verb="add",
@@ -34,17 +39,14 @@ def _fix(_facts: Facts, findings: Sequence[Finding]) -> Iterator[Suggestion]:
                     Point(f"The list has {count(len(inventory.members), 'entry', 'entries')}", finding.provenance),
                     Point(describe_breakage(judgement).rstrip("."), finding.context[0]),
                 ),
-                case_against=(Point("The new entry has no description yet", finding.provenance),),
+                case_against=(Point("Any description is the path's own", purpose) if purpose and words else doubt,),
                 weight=weight_of(finding, 1),
-                edit=AddTreeLine(after, member) if after.reference.form == "tree" else AddEntries(after, (member,)),
+                edit=(AddTreeLine if last.reference.form == "tree" else AddEntry)(last, member, words),
             )
 
 
-def _entry_before(contract: Contract, inventory: Inventory, member: str) -> Statement:
-    """A list in alphabetical order stays so, and any other grows at its end."""
-    entries = sorted(inventory.members, key=lambda entry: entry[1])
-    names = [path.lower() for path, _ in entries]
-    path, line = entries[max(0, bisect(names, member.lower()) - 1) if names == sorted(names) else -1]
+def _last_entry(contract: Contract, inventory: Inventory) -> Statement:
+    path, line = max(inventory.members, key=lambda entry: entry[1])
     return next(
         statement
         for statement in contract.statements

@@ -147,13 +147,17 @@ def _opening_reference(passage: Passage) -> Reference | None:
 
 
 def _lists_of_existing_paths(reading: ContractReading) -> set[Passage | None]:
-    """Return the parent of each list in which some entries, and at least a third, open with a path that exists."""
+    """Return the parent of each list in which some entries, and at least a third, open with a path that exists.
+
+    A namesake counts only under the contract's own directory, since a large repository has one for most names.
+    """
     existing: Counter[Passage | None] = Counter()
     missing: Counter[Passage | None] = Counter()
     for passage in reading.passages:
         if reference := _opening_reference(passage):
             name = spelled(reference)
-            if reading.resolve(reference) or (name.strip("./") and reading.names.ending_in(name)):
+            namesakes = reading.names.ending_in(name) if name.strip("./") else ()
+            if reading.resolve(reference) or any(paths.holds(reading.directory, path) for path in namesakes):
                 existing[passage.parent] += 1
             elif looks_like_path(reading.names, reference):
                 missing[passage.parent] += 1

@@ -89,15 +89,28 @@ def looks_like_path(names: NameResolver, reference: Reference) -> bool:
     if reference.form in ("link", "include"):
         return True
     name = spelled(reference)
+    if _is_command(names, name):
+        return False
     if "/" in name:
         return reference.form == "code" or name.endswith("/") or paths.extension(name) in names.extensions
     return paths.extension(name) in names.extensions and not name.startswith(".")
 
 
+def _is_command(names: NameResolver, text: str) -> bool:
+    """Tell `./run.sh tests/`, whose first word is a file, from a path with a space in it."""
+    first, space, _ = text.removeprefix("./").partition(" ")
+    if not (space and "/" in text.partition(" ")[0]):
+        return False
+    return paths.extension(first) in names.extensions or not names.tree.files.isdisjoint(names.ending_in(first))
+
+
 def is_dotfile(names: NameResolver, reference: Reference) -> bool:
-    """Tell `.prettierrc` from an extension such as `.py`."""
+    """Tell `.prettierrc` from the way that other files end, such as `.py` or `.test.ts`."""
     name = reference.written
-    return reference.form == "code" and name.lower() not in names.extensions and bool(_DOTFILE.fullmatch(name))
+    if reference.form != "code" or name.lower() in names.extensions or not _DOTFILE.fullmatch(name):
+        return False
+    others = names.tree.ending_in(paths.extension(name)) if "." in name[1:] else ()
+    return not any(file.endswith(name) and paths.name(file) != name for file in others)
 
 
 def possible_places(names: NameResolver, directory: str, reference: Reference) -> tuple[str, ...]:

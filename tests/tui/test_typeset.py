@@ -1,0 +1,21 @@
+from driftmap.core.repository.memory import MemorySource
+from driftmap.themes.palettes import DARK
+from driftmap.tui.page import Listing, para
+from driftmap.tui.widgets.typeset import Typesetter
+
+
+def set_in(width, block):
+    return Typesetter(MemorySource({}), DARK, width).lay_out([block])
+
+
+def test_a_path_wider_than_the_line_breaks_after_a_slash():
+    lines = set_in(20, para("packages/client/src/auth-extensions.ts is gone"))
+    assert [line.text.rstrip() for line in lines] == ["packages/client/src/", "auth-extensions.ts", "is gone"]
+
+
+def test_a_diff_marks_the_words_that_differ_and_cuts_only_unchanged_lines():
+    lines = set_in(
+        16, Listing(" an unchanged paragraph\n-Run make lint before you push\n+Run make style before you push", "diff")
+    )
+    assert [part.text for line in lines for part in line if part.style and part.style.reverse] == ["lint", "style"]
+    assert lines[0].text.endswith("…") and lines[-1].text.endswith("push")
