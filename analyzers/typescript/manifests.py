@@ -32,6 +32,9 @@ class Manifest:
         return {name: wanted for field in _DEPENDENCY_FIELDS for name, wanted in table(self.fields.get(field)).items()}
 
 
+_UNDECLARED = "it is in the pnpm workspace, but no package.json above this file depends on it"
+
+
 class PackageLink(NamedTuple):
     """What a package name means to one importer. With neither directory nor problem, it comes from a registry."""
 
@@ -91,11 +94,9 @@ class Manifests:
                 return self._declared(manifest, name, string(manifest.dependencies[name]))
         for workspace in self._workspaces(directory):
             if name in workspace.members:
-                if not workspace.links_by_version:
-                    return PackageLink(
-                        problem="it is in the pnpm workspace, but no package.json above this file depends on it"
-                    )
-                return _only(workspace.members[name], declared=False)
+                link = _only(workspace.members[name], declared=False)
+                # Whether pnpm finds it depends on how it hoists, but which package is meant is plain.
+                return link if workspace.links_by_version else link._replace(problem=_UNDECLARED)
         return PackageLink()
 
     def _declared(self, manifest: Manifest, name: str, wanted: str) -> PackageLink:

@@ -144,7 +144,8 @@ class ModuleResolver:
         else:
             link = self._link(directory, name)
         if link.directory:
-            return self._package(link.directory, subpath, mode), link
+            found = self._package(link.directory, subpath, mode)
+            return found._replace(problem=link.problem or found.problem), link
         if link.problem:
             return Resolution(problem=link.problem), link
         typings = "@types/" + name.removeprefix("@").replace("/", "__")

@@ -193,6 +193,11 @@ def test_pnpm_links_by_version_only_when_told_to():
     assert answers(files | {".npmrc": "link-workspace-packages = true"}, "lib/index.js") == ["lib/index.js"]
 
 
+def test_an_undeclared_member_of_a_pnpm_workspace_is_both_an_import_and_an_unknown():
+    files = monorepo({}, "lib") | {"pnpm-workspace.yaml": "packages: ['{lib,app}']", "app/package.json": {}}
+    assert answers(files, "lib/index.js") == ["lib/index.js", "?lib"]
+
+
 def test_yarn_workspaces_with_an_exclusion_and_a_clash():
     files = {
         "package.json": {"workspaces": {"packages": ["./p/*/", "!p/old"]}},

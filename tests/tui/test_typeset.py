@@ -1,6 +1,7 @@
 from driftmap.core.repository.memory import MemorySource
 from driftmap.themes.palettes import DARK
 from driftmap.tui.page import Listing, para
+from driftmap.tui.widgets.paint import shorten
 from driftmap.tui.widgets.typeset import Typesetter
 
 
@@ -19,3 +20,12 @@ def test_a_diff_marks_the_words_that_differ_and_cuts_only_unchanged_lines():
     )
     assert [part.text for line in lines for part in line if part.style and part.style.reverse] == ["lint", "style"]
     assert lines[0].text.endswith("…") and lines[-1].text.endswith("push")
+
+
+def test_a_shortened_path_keeps_the_start_of_a_folder_that_half_fits():
+    path = "examples/bearer-auth-web/server.ts"
+    assert [shorten(path, width) for width in (14, 20, 27)] == [
+        "…/server.ts",
+        "…/bearer-…/server.ts",
+        "…/bearer-auth-web/server.ts",
+    ]

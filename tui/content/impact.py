@@ -176,4 +176,4 @@ def _tests(found: Impact) -> Iterator[Block]:
     yield Para(((f"{TESTS_TITLE}, nearest first", "strong"), ("  y copies their commands", "muted")))
     for tier, group in groupby(found.tests[:1000], key=lambda test: test.tier):
         yield from (para(), para(f"These {TIER_TITLES[tier]}", "accent"))
-        yield from (Para(((test.path, ""), (f"  {test.reason}", "muted"))) for test in group)
+        yield from (Para(((test.path, ""), (f"  {test.reason}", "muted")), (("○ ", "muted"),)) for test in group)

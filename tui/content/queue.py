@@ -10,7 +10,6 @@ from ...core.edits import plan
 from ...core.provenance import Provenance
 from ...core.repository import paths
 from ...core.snapshot import Snapshot
-from ...core.text import count
 from ..page import Block, Excerpt, Listing, Page, Para, Row, field, heading, para
 from ..view import View
 from .diffs import diff_listing
@@ -32,7 +31,7 @@ def queue_page(view: View, *, is_unfolded: bool) -> Page:
     shown, waiting = view.queue.under(view.selection)
     rows = [row for opinion in view.opinions for row in _opinion_rows(view, opinion)]
     problems = [] if any(found.mends_problem for found in shown) else view.problems
-    rows += [heading(f"{count(len(problems), 'problem')} to mend by hand", "warning", "see Drift")] * bool(problems)
+    rows += [heading(f"{len(problems):,} to mend by hand", "warning", "see Drift")] * bool(problems)
     rows += _grouped(view, shown, waiting)
     if optional := view.queue.count_optional(view.selection):
         label = ((" ▾ " if is_unfolded else " ▸ ", "muted"), ("Optional", ""))

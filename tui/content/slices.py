@@ -79,7 +79,7 @@ def _definition_rows(request: Request, item: Item) -> Iterator[Row]:
             is_whole = any(first <= defined.line and defined.end_line <= last for first, last in item.lines)
             yield Row(
                 defined.id,
-                (("     ", ""), (defined.name, "muted")),
+                (("     " + "  " * (len(defined.chain) - 1), ""), (defined.chain[-1], "muted")),
                 (("pinned " * is_pinned, "accent"), ("whole" if is_whole else "in part", "muted")),
                 partial(_definition_detail, defined),
                 defined.path,

@@ -1,5 +1,6 @@
 """From spans to terminal segments: the one place where control characters are replaced and long text is cut."""
 
+import re
 from functools import lru_cache
 
 from rich.cells import cell_len, set_cell_size
@@ -12,7 +13,8 @@ from ...core.text import one_line
 from ...themes.palettes import DARK, PALETTES, Palette
 from ..page import Line, TextLine
 
-_MIN_LABEL = 14
+_MIN_LABEL, _MIN_FOLDER = 14, 5
+_WORD = re.compile(r"\S+")
 
 
 def palette_of(widget: Widget) -> Palette:
@@ -24,13 +26,29 @@ def width_of(line: Line) -> int:
 
 
 def shorten(text: str, width: int) -> str:
-    """A path loses its start, and anything else its end."""
+    """A path loses its start, and anything else its end. A folder that half fits keeps its first letters."""
     if cell_len(text) <= width:
         return text
     if "/" in text and " " not in text.strip():
         end = set_cell_size(text[::-1], max(0, width - 1))[::-1]
-        return "…" + end[max(0, end.find("/")) :]
+        spare = max(0, end.find("/"))
+        folder = text.removesuffix(end[spare:]).rpartition("/")[2]
+        return "…" + (f"/{set_cell_size(folder, spare - 2)}…" if spare > _MIN_FOLDER else "") + end[spare:]
     return set_cell_size(text, max(0, width - 1)) + "…"
+
+
+def split_long_paths(text: str, width: int) -> str:
+    """Break a path that is wider than a line after a slash, and not inside a name."""
+
+    def split(word: re.Match[str]) -> str:
+        parts = [""]
+        for step in re.split("(?<=/)", word[0]):
+            if parts[-1] and cell_len(parts[-1] + step) > width:
+                parts.append("")
+            parts[-1] += step
+        return "\n".join(parts)
+
+    return _WORD.sub(split, text) if "/" in text and cell_len(text) > width else text
 
 
 def fit(line: Line, width: int) -> Line:

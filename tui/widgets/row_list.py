@@ -16,7 +16,7 @@ from ...themes.palettes import DARK
 from ..keys import bindings
 from ..page import Line, Page, Row, TextLine
 from .flow import Flow
-from .paint import justified_strip, palette_of, text_strip
+from .paint import justified_strip, palette_of, split_long_paths, text_strip
 
 
 class RowList(ScrollView, can_focus=True, inherit_bindings=False):
@@ -160,7 +160,8 @@ class RowList(ScrollView, can_focus=True, inherit_bindings=False):
 
     def _empty_line(self, y: int, width: int) -> Line:
         message = f"Nothing matches “{self.filter}”. Esc clears the filter." if self.filter else self.page.empty
-        wrapped = textwrap.wrap(message, max(1, width - 2))
+        room = max(1, width - 2)
+        wrapped = [line for part in split_long_paths(message, room).split("\n") for line in textwrap.wrap(part, room)]
         return ((wrapped[y], "muted"),) if y < len(wrapped) else ()
 
     def _reveal_cursor(self) -> None:

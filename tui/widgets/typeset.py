@@ -1,6 +1,5 @@
 """Lays out blocks of detail as terminal lines. Runs off the UI thread, since it reads files and highlights code."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from io import StringIO
 from itertools import groupby
@@ -24,9 +23,8 @@ from ...core.text import count, lines, one_line, printable
 from ...themes.palettes import Palette
 from ..page import Block, Clipped, Excerpt, Line, Listing, Para, WholeFile
 from .diff_lines import diff_lines
-from .paint import fit, justify, width_of
+from .paint import fit, justify, split_long_paths, width_of
 
-_WORD = re.compile(r"\S+")
 _MOST_PLACES = 60
 _MOST_LINES = 2000
 _LONGEST_LINE = 2000
@@ -95,7 +93,7 @@ class Typesetter:
 
     def _paragraph(self, line: Line, marker: Line) -> Iterator[list[Segment]]:
         room = self._width - width_of(marker)
-        spans = ((_split_long_paths(printable(text), room), self._style(name)) for text, name in line)
+        spans = ((split_long_paths(printable(text), room), self._style(name)) for text, name in line)
         return self._hang(marker, Text.assemble(*spans))
 
     def _hang(self, marker: Line, text: Text) -> Iterator[list[Segment]]:
@@ -190,20 +188,6 @@ def _wrap(row: str, width: int) -> list[str]:
         parts.append(row[:end])
         row = row[end:]
     return [*parts, row]
-
-
-def _split_long_paths(text: str, width: int) -> str:
-    """Break a path that is wider than a line after a slash, and not inside a name."""
-
-    def split(word: re.Match[str]) -> str:
-        parts = [""]
-        for step in re.split("(?<=/)", word[0]):
-            if parts[-1] and cell_len(parts[-1] + step) > width:
-                parts.append("")
-            parts[-1] += step
-        return "\n".join(parts)
-
-    return _WORD.sub(split, text) if "/" in text and cell_len(text) > width else text
 
 
 def _statement(rows: Sequence[str], number: int) -> str:

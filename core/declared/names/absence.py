@@ -19,6 +19,8 @@ _PLACEHOLDER = re.compile(
     re.IGNORECASE,
 )
 _DOTFILE = re.compile(r"\.[a-z][\w-]{3,}(?:\.[\w-]+)*")
+_PRODUCT = re.compile(r"[A-Z]\w*\.js")
+"""In plain prose, this is a product's name, such as Node.js."""
 _BUILT = re.compile(r"(?:^|/)(?:dist|build|out|target|coverage|node_modules|\.?venv|tmp|\.git|\.env[\w.]*)(?:/|$)")
 
 
@@ -93,7 +95,8 @@ def looks_like_path(names: NameResolver, reference: Reference) -> bool:
         return False
     if "/" in name:
         return reference.form == "code" or name.endswith("/") or paths.extension(name) in names.extensions
-    return paths.extension(name) in names.extensions and not name.startswith(".")
+    is_product = reference.form == "bare" and _PRODUCT.fullmatch(name) and not names.tree.named(name)
+    return paths.extension(name) in names.extensions and not name.startswith(".") and not is_product
 
 
 def _is_command(names: NameResolver, text: str) -> bool:
