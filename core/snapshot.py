@@ -84,7 +84,7 @@ class Snapshot:
 
     @cached_property
     def decisions(self) -> "Decisions":
-        from .checks.decisions import read_decisions
+        from .checks.decision_file import read_decisions
 
         return read_decisions(self.source)
 

@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from ..core.checks.decisions import DECISIONS, DECISIONS_LIMIT, Decision, reverted, rewritten
+from ..core.checks.decision_file import DECISIONS_LIMIT, reverted, rewritten
+from ..core.checks.decisions import DECISIONS, Decision
 from ..core.edits import FileChange
 from ..core.errors import Missing, Refused, Unreadable
 from .disk import DiskSource

@@ -61,6 +61,11 @@ class CodeFile(NamedTuple):
     """Files with the same scope use each other with no import (a Go or Java package). Empty if there is none."""
 
     @property
+    def is_main(self) -> bool:
+        """Whether it is the product's own code: no test, and neither generated nor vendored."""
+        return self.origin == "written" and not self.test
+
+    @property
     def package(self) -> str:
         """The name of the package that it declares itself a part of, if its language has such."""
         return self.scope.rpartition(":")[2]

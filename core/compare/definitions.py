@@ -69,9 +69,7 @@ def definition_changes(
 
 def _is_own_source(side: Snapshot, path: str) -> bool:
     file = side.code.files.get(path)
-    return (
-        file is not None and file.origin == "written" and not (file.test or file.package == "main" or is_sample(path))
-    )
+    return file is not None and file.is_main and file.package != "main" and not is_sample(path)
 
 
 def _offered(side: Snapshot, path: str) -> dict[Chain, _Offered]:

@@ -1,6 +1,5 @@
 """The edges that a change added, removed or changed. Both sides are judged with the same boundaries."""
 
-import posixpath
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -83,7 +82,8 @@ def sides(before: Graph, after: Graph) -> tuple[Side, Side]:
 
     if old.edges or new.edges:
         return Side(old, by_ends(old.edges)), Side(new, by_ends(new.edges))
-    both = _holder([place for graph in (old, new) if among(graph, place := fork(graph, paths.ROOT))])
+    forks = [place for graph in (old, new) if among(graph, place := fork(graph, paths.ROOT))]
+    both = paths.common(*forks) if forks else paths.ROOT
     return Side(old, among(old, both)), Side(new, among(new, both))
 
 
@@ -92,11 +92,7 @@ def _with_boundaries(graph: Graph, other: Graph) -> Graph:
     return Graph(graph.tree, graph.code, graph.declared, further) if further else graph
 
 
-def _holder(some: Sequence[str]) -> str:
-    return (posixpath.commonpath(some) if some else "") or paths.ROOT
-
-
 def _siblings(pair: Pair) -> Pair:
     """Return the two siblings that hold a pair of folders, or the pair itself if one holds the other."""
-    above = _holder(pair)
+    above = paths.common(*pair)
     return pair if above in pair else (paths.step_toward(above, pair[0]), paths.step_toward(above, pair[1]))

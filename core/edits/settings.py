@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import cast
 
-from ..checks.decisions import DECISIONS_LIMIT, rewritten
+from ..checks.decision_file import DECISIONS_LIMIT, rewritten
 from ..checks.fixes import AddDecisions, AddRule
 from ..checks.suggestion import Suggestion
 from ..declared.config import CONFIG, Config, read_config

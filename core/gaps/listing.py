@@ -111,7 +111,7 @@ def _unseen(snapshot: Snapshot) -> Iterator[Gap]:
 
     def aside(path: str) -> bool:
         file = snapshot.code.files.get(path)
-        return is_sample(path) or bool(file and (file.test or file.origin != "written"))
+        return is_sample(path) or bool(file and not file.is_main)
 
     groups: dict[tuple[GapKind, str], list[Provenance]] = defaultdict(list)
     for unknown in snapshot.code.unknowns:
@@ -124,7 +124,7 @@ def _unseen(snapshot: Snapshot) -> Iterator[Gap]:
 
 def _unattended(snapshot: Snapshot) -> Iterator[Gap]:
     code, declared, graph = snapshot.code, snapshot.declared, snapshot.graph
-    written = {path for path, file in code.files.items() if file.origin == "written" and not file.test}
+    written = {path for path, file in code.files.items() if file.is_main}
     pairs = {
         (imported.source, imported.target)
         for imported in code.imports

@@ -30,7 +30,7 @@ def sibling_links(code: Code) -> dict[str, dict[Pair, list[Import]]]:
     found: dict[str, dict[Pair, list[Import]]] = defaultdict(lambda: defaultdict(list))
     for imported in code.imports:
         if not imported.test:
-            above = next(step for step in paths.lineage(imported.source) if paths.holds(step, imported.target))
+            above = paths.common(imported.source, imported.target)
             pair = child_for(code, above, imported.source), child_for(code, above, imported.target)
             if pair[0] != pair[1]:
                 found[above][pair].append(imported)
@@ -102,7 +102,7 @@ def main_folders(graph: Graph, directory: str, *, or_leaf: bool = False) -> list
     written = Counter(
         paths.parent(path)
         for path in graph.tree.files_under(directory)
-        if (file := graph.code.files.get(path)) and file.origin == "written" and not file.test and not is_markdown(path)
+        if (file := graph.code.files.get(path)) and file.is_main and not is_markdown(path)
     )
     held: Counter[str] = Counter()
     total = 0

@@ -64,6 +64,14 @@ def lineage(path: str) -> Iterator[str]:
     yield ROOT
 
 
+def common(first: str, *others: str) -> str:
+    """Return the deepest path that holds all of some paths."""
+    for other in others:
+        while not holds(first, other):
+            first = parent(first)
+    return first
+
+
 def with_folders(files: Collection[str]) -> set[str]:
     """Return some files and every directory above them."""
     return {*files, *(above for folder in set(map(parent, files)) for above in lineage(folder))}

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from ..checks.acceptance import acceptance
-from ..checks.decisions import DECISIONS, rewritten
+from ..checks.decision_file import rewritten
+from ..checks.decisions import DECISIONS
 from ..checks.evidence import discovered_at
 from ..checks.fixes import AddDecisions, AddRule
 from ..checks.kinds import broken_rule

@@ -5,7 +5,8 @@ import json
 import pytest
 
 from driftmap.core.checks.acceptance import acceptance
-from driftmap.core.checks.decisions import DECISIONS, rewritten
+from driftmap.core.checks.decision_file import rewritten
+from driftmap.core.checks.decisions import DECISIONS
 from driftmap.core.checks.fingerprints import fingerprint
 from driftmap.core.compare.comparison import new_findings
 from support import commit, run, snapshot_of

@@ -6,7 +6,8 @@ from itertools import product
 import pytest
 
 from driftmap.core.checks.acceptance import rejection
-from driftmap.core.checks.decisions import DECISIONS, rewritten
+from driftmap.core.checks.decision_file import rewritten
+from driftmap.core.checks.decisions import DECISIONS
 from driftmap.core.documents.tokens import lexicon_phrases, read_tokens
 from driftmap.core.suggestions import suggest
 from driftmap.core.suggestions.restated_bans import restated_bans

@@ -3,7 +3,8 @@ from dataclasses import replace
 import pytest
 
 from driftmap.core.checks.acceptance import rejection
-from driftmap.core.checks.decisions import DECISIONS, rewritten
+from driftmap.core.checks.decision_file import rewritten
+from driftmap.core.checks.decisions import DECISIONS
 from driftmap.core.checks.fixes import AddEntry
 from driftmap.core.checks.suggestion import Point, Suggestion, Urgency, Weight, reword
 from driftmap.core.edits import plan

@@ -6,7 +6,8 @@ import sys
 import pytest
 
 from driftmap.core.checks.acceptance import acceptance
-from driftmap.core.checks.decisions import DECISIONS, Decision, read_decisions, rewritten
+from driftmap.core.checks.decision_file import read_decisions, rewritten
+from driftmap.core.checks.decisions import DECISIONS, Decision
 from driftmap.core.errors import Refused
 from driftmap.workspace.decisions import save
 from driftmap.workspace.disk import DiskSource

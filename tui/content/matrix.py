@@ -66,6 +66,7 @@ class MatrixLayout:
         self._cut = {(edge.source, edge.target) for cycle in matrix.cycles for edge in cycle.cut}
         self._digits = max(2, len(str(len(self.children))))
         self._longest = max(map(len, self.names), default=0)
+        self._widest_head = max((cell_len(self._heads[row]) for row in self.columns), default=0)
 
     def home(self, row: int) -> tuple[int, int]:
         """Return where the cursor lands on a row."""
@@ -77,10 +78,9 @@ class MatrixLayout:
 
     def cell_width(self, width: int) -> int:
         """The columns share the room that there is, until their names fit."""
-        wanted = max((cell_len(self._heads[row]) + 1 for row in self.columns), default=0)
         share = (width - self.margin(width) - 1) // max(1, len(self.columns))
         # Where the columns must scroll anyway, a wide screen is better spent on names than on a few more of them.
-        return max(_CELL, min(wanted, _WIDEST_CELL, share if share >= _CELL else width // 20))
+        return max(_CELL, min(self._widest_head + 1, _WIDEST_CELL, share if share >= _CELL else width // 20))
 
     def heads(self, width: int, columns: range, current: int) -> tuple[Line, ...]:
         cell = self.cell_width(width)

@@ -33,7 +33,7 @@ def tail(path: str) -> str:
 
 def arrow(source: str, target: str) -> Line:
     """Return both ends, without the directories that they share or, if they are long, their first words."""
-    shared = next(above for above in paths.lineage(paths.parent(source)) if paths.holds(above, paths.parent(target)))
+    shared = paths.common(paths.parent(source), paths.parent(target))
     start, end = (short(path) if path == paths.ROOT else paths.relative(shared, path) for path in (source, target))
     if len(start) + len(end) > _ROOMY:
         start, end = without_shared_start([start, end], "…")

@@ -119,7 +119,7 @@ def _contents(snapshot: Snapshot, path: str) -> Iterator[Block]:
     under = snapshot.tree.files_under(path)
     code = [snapshot.code.files[file] for file in under if file in snapshot.code.files]
     languages = Counter(_LANGUAGES.get(file.language, file.language.title()) for file in code)
-    notes = Counter("test" if file.test else file.origin for file in code if file.test or file.origin != "written")
+    notes = Counter("test" if file.test else file.origin for file in code if not file.is_main)
     if path in snapshot.tree.files:
         yield field("File", (", ".join([*languages, *notes]), ""))
         return
