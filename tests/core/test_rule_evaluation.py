@@ -159,3 +159,13 @@ def test_a_draft_that_the_config_cannot_take_is_left_to_paste():
     files = {"a/x.py": "", "b/x.py": "", CONFIG: "rules = []\n"}
     [change] = plan(snapshot_of(files), draft_ban(snapshot_of(files), "a", "b"))
     assert not change.writes and change.paste.startswith("[[rules]]")
+
+
+def test_a_breach_of_layers_says_how_its_two_ends_stand():
+    config = '[[rules]]\nkind = "layers"\nlayers = ["web", ["db", "log"]]\n'
+    code = {"web/a.py": "", "log/a.py": "", "db/a.py": "import web.a\nimport log.a\n"}
+    findings = snapshot_of(code | {".driftmap/config.toml": config}).findings
+    assert sorted(found.message.partition("toml:1 ")[2].partition(". ")[0] for found in findings) == [
+        "puts both in one layer, whose members must not import each other",
+        "puts web in a higher layer",
+    ]

@@ -1,3 +1,7 @@
+from hypothesis import given
+from hypothesis import strategies as st
+from rich.cells import cell_len
+
 from driftmap.core.repository.memory import MemorySource
 from driftmap.themes.palettes import DARK
 from driftmap.tui.page import Listing, para
@@ -20,6 +24,15 @@ def test_a_diff_marks_the_words_that_differ_and_cuts_only_unchanged_lines():
     )
     assert [part.text for line in lines for part in line if part.style and part.style.reverse] == ["lint", "style"]
     assert lines[0].text.endswith("…") and lines[-1].text.endswith("push")
+
+
+@given(st.text("ab/界", min_size=1), st.integers(4, 20))
+def test_a_shortened_path_fits(path, width):
+    assert 0 < cell_len(shorten(path, width)) <= width
+
+
+def test_a_name_too_long_for_its_place_keeps_its_start():
+    assert shorten("pkg/pull_requests.go", 10) == "pull_requ…"
 
 
 def test_a_shortened_path_keeps_the_start_of_a_folder_that_half_fits():

@@ -73,6 +73,8 @@ def _row(view: View, suggestion: Suggestion) -> Row:
         target = "the root" if suggestion.path in view.snapshot.tree else f"a first {suggestion.path}"
     elif suggestion.kind == "missing-contract":
         target = paths.name(suggestion.path)
+    elif target in view.snapshot.declared.contracts and "/" in target:
+        target = paths.parent(target)
     return Row(
         suggestion.id,
         (

@@ -26,15 +26,24 @@ def width_of(line: Line) -> int:
 
 
 def shorten(text: str, width: int) -> str:
-    """A path loses its start, and anything else its end. A folder that half fits keeps its first letters."""
+    """A path loses its start, and anything else its end."""
     if cell_len(text) <= width:
         return text
-    if "/" in text and " " not in text.strip():
-        end = set_cell_size(text[::-1], max(0, width - 1))[::-1]
-        spare = max(0, end.find("/"))
-        folder = text.removesuffix(end[spare:]).rpartition("/")[2]
-        return "…" + (f"/{set_cell_size(folder, spare - 2)}…" if spare > _MIN_FOLDER else "") + end[spare:]
-    return set_cell_size(text, max(0, width - 1)) + "…"
+    if "/" not in text or " " in text.strip():
+        return _cut(text, width)
+    folder, *names = text.rstrip("/").split("/")
+    kept = text[len(text.rstrip("/")) :]
+    while names and cell_len(f"…/{names[-1]}{kept}") <= width:
+        kept = f"/{names.pop()}{kept}"
+    next_name, spare = [folder, *names][-1], width - cell_len(f"…/{kept}")
+    if not kept.strip("/"):
+        return _cut(next_name, width)
+    # A file's name alone may be that of many, so a folder that half fits keeps its first letters.
+    return f"…/{_cut(next_name, spare)}{kept}" if kept.count("/") == 1 and spare >= _MIN_FOLDER else f"…{kept}"
+
+
+def _cut(text: str, width: int) -> str:
+    return text if cell_len(text) <= width else set_cell_size(text, max(0, width - 1)) + "…"
 
 
 def split_long_paths(text: str, width: int) -> str:

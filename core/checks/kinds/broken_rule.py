@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ...declared.rules.rule import Reading
 from ...declared.rules.wording import describe_reading
 from ...graph.edges import describe_imports
 from ...graph.rules.book import Violation
@@ -30,8 +31,18 @@ def _message(violation: Violation) -> str:
     fact = f"{violation.source} {verb} ({describe_imports(violation.imports)})"
     if rule.reading.kind == "ban":
         return f"{fact}, which {rule.provenance.place} bans. Remove the import, or lift the ban."
-    said = describe_reading(rule.reading)
-    return f"{fact}, but {rule.provenance.place} says that {said}. Remove the import, or change the rule."
+    said = _layering(rule.reading, violation) or f"says that {describe_reading(rule.reading)}"
+    return f"{fact}, but {rule.provenance.place} {said}. Remove the import, or change the rule."
+
+
+def _layering(reading: Reading, violation: Violation) -> str:
+    """Say how two members of some layers stand, since the whole order may be long."""
+    ranks = reading.ranks
+    if violation.source not in ranks or violation.target not in ranks:
+        return ""
+    if ranks[violation.source] == ranks[violation.target]:
+        return "puts both in one layer, whose members must not import each other"
+    return f"puts {violation.target} in a higher layer"
 
 
 CHECK = Check(

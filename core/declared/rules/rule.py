@@ -46,6 +46,11 @@ class Reading:
     """Whether the members of one layer may not import each other."""
 
     @property
+    def ranks(self) -> dict[str, int]:
+        """The layer of each path in `layers`, counted from the highest."""
+        return {match: rank for rank, layer in enumerate(self.layers) for place in layer for match in place.matches}
+
+    @property
     def bound(self) -> Places:
         """The code that can break it. For `protected` and `entry`, that is anything outside their targets."""
         if self.kind in ("protected", "entry"):

@@ -13,9 +13,7 @@ class Fence:
         """`is_one_body` says that the sources are one body of code, which may import itself."""
         self._reading, self._is_one_body = reading, is_one_body
         self._bound = {match: place.pattern for place in reversed(reading.bound) for match in place.matches}
-        self._ranks = {
-            match: rank for rank, layer in enumerate(reading.layers) for place in layer for match in place.matches
-        }
+        self._ranks = reading.ranks
         self._targets = _matches(reading.targets)
         self._above_targets = _with_ancestors(self._targets)
         self._above_ends = _with_ancestors(self._targets | _matches(reading.sources))
