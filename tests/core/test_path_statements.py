@@ -55,7 +55,7 @@ def test_a_name_after_its_path_needs_no_witness(name, is_broken):
 @pytest.mark.parametrize("span", ["`./src/clay.py ./...`", "`src/clay.py lib/`", "`.test.js`", "Next.js"])
 def test_a_command_a_product_or_the_ending_of_other_files_is_no_missing_path(span):
     snapshot = snapshot_of({**FILES, "src/clay.test.js": "", "AGENTS.md": f"Use {span} here.\n"})
-    assert [found.reason for found in snapshot.verdicts.failing("path")] == []
+    assert [found.reason for found in snapshot.verdicts.all if found.verdict != "holds"] == []
 
 
 def test_a_namesake_outside_a_contracts_directory_does_not_make_a_list_one_of_its_files():

@@ -10,7 +10,7 @@ from ...documents.references import Reference
 from ...documents.tokens import tags_of, token_at
 from ...repository import paths
 from ..model import Mention
-from ..names.absence import find_absence, is_dotfile, looks_like_path, possible_places
+from ..names.absence import find_absence, is_dotfile, is_file_ending, looks_like_path, possible_places
 from ..names.resolver import NameResolver
 from ..names.spelling import spelled
 from .clauses import clause_tags
@@ -124,6 +124,8 @@ def _as_path_or_name(
         yield statement._replace(kind="path", target=target)
         if inner := name_inside_file(reading, reference, target):
             yield statement._replace(detail=inner, opens_entry=False)
+        return
+    if is_file_ending(names, reference):
         return
     use = name_use(reference, home)
     if (is_path and not (use and use.name.startswith("@"))) or is_dotfile(names, reference):

@@ -108,12 +108,16 @@ def _is_command(names: NameResolver, text: str) -> bool:
 
 
 def is_dotfile(names: NameResolver, reference: Reference) -> bool:
-    """Tell `.prettierrc` from the way that other files end, such as `.py` or `.test.ts`."""
+    """Tell `.prettierrc` from an extension such as `.py`."""
     name = reference.written
-    if reference.form != "code" or name.lower() in names.extensions or not _DOTFILE.fullmatch(name):
-        return False
-    others = names.tree.ending_in(paths.extension(name)) if "." in name[1:] else ()
-    return not any(file.endswith(name) and paths.name(file) != name for file in others)
+    return reference.form == "code" and name.lower() not in names.extensions and bool(_DOTFILE.fullmatch(name))
+
+
+def is_file_ending(names: NameResolver, reference: Reference) -> bool:
+    """Tell whether it is the way that some files here end, such as `.test.ts`, and so names no one thing."""
+    name = reference.written
+    files = names.tree.ending_in(paths.extension(name)) if is_dotfile(names, reference) and "." in name[1:] else ()
+    return any(file.endswith(name) and paths.name(file) != name for file in files)
 
 
 def possible_places(names: NameResolver, directory: str, reference: Reference) -> tuple[str, ...]:
