@@ -55,6 +55,9 @@ def _in_brief(snapshot: Snapshot, queue: Sequence[Suggestion], waiting: int) -> 
     said = [f"{count(len(queue), 'suggestion')}, all inferred." if queue else "There is nothing to suggest."]
     said += [f"{waiting:,} more wait behind them (--all)."] * bool(waiting)
     said += [f"{rejected:,} rejected (`driftmap dismiss --list`)."] * bool(rejected)
+    said += ["A sparse checkout gets no new contracts or owners, since part of it is unseen."] * bool(
+        snapshot.tree.absent
+    )
     yield Text("\n" * bool(queue)).append(text(" ".join(said), "bold"))
     if queue:
         yield text("Give an id or a file to `driftmap discover` for the whole case, or to `apply` or `dismiss`.", "dim")

@@ -102,3 +102,10 @@ def test_a_file_that_is_marked_to_be_skipped_and_is_on_disk_is_read(tmp_path):
     git(tmp_path, "update-index", "--skip-worktree", "a.py")
     write(tmp_path, {"a.py": "import b"})
     assert [found.target for found in scan_directory(tmp_path).code.imports] == ["b.py"]
+
+
+def test_discover_says_why_a_sparse_checkout_is_offered_no_first_contract(tmp_path):
+    commit(tmp_path, {"Makefile": "test:\n\ttrue\n", "app/a.py": "import db.b", "db/b.py": ""})
+    assert "Create a first AGENTS.md" in run(tmp_path, "discover").out
+    git(tmp_path, "sparse-checkout", "set", "app")
+    assert "sparse checkout gets no new contracts" in " ".join(run(tmp_path, "discover").out.split())
