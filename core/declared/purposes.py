@@ -24,7 +24,7 @@ _DESCRIPTION = re.compile(r'^(?:  |    |\t)?"?description"? *[=:] *"(?:"")?((?:[
 _RUST_DOC = re.compile(r"^(?://!|/\*!\s*)(.*\S.*\n(?:(?://!|(?=\w)).*\w.*\n)*)", re.MULTILINE)
 _DOCSTRING = re.compile(r'\A(?:\s*#.*\n)*\s*r?"""\s*((?:(?!""")(?:.|\n(?!\s*\n)))+)')
 _GO_DOC = re.compile(r"^(?://|/\*\s*) ?(Package \w+ .*\n(?:(?!package |\*/).*\w.*\n)*)", re.MULTILINE)
-_SCRIPT_HEAD = re.compile(r"\A#!.*\n(?:(?:#|set -.*|# *(?:shellcheck|-\*-).*|\s*)\n)*((?:# .*\w.*\n)+)")
+_SCRIPT_HEAD = re.compile(r"\A#!.*\n(?:(?:#?[^\S\n]*|set -.*|# *(?:shellcheck|-\*-).*)\n)*((?:# .*\w.*\n)+)")
 _OWN_WORDS = {
     "Cargo.toml": _DESCRIPTION,
     "package.json": _DESCRIPTION,

@@ -52,3 +52,12 @@ def test_a_deletion_cites_the_commit_and_says_which_mentions_it_leaves(tmp_path)
     commit(tmp_path, {}, "Sell the kiln")
     [found] = [one for one in run(tmp_path, "discover", "--json").result["suggestions"] if one["kind"] == "stale-path"]
     assert "Sell the kiln" in str(found) and "only you can reword it" in str(found) and "planned" not in str(found)
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_a_scripts_first_comment_is_found_whatever_its_line_ends_and_blank_lines(tmp_path, ending):
+    scripts = {"d": ["#", "# Fire the kiln."], "e": [*[""] * 80, "run"]}
+    new = {f"bin/{name}": ending.join(["#!/bin/sh", *lines, ""]) for name, lines in scripts.items()}
+    listed = "".join(f"- `bin/{name}` - Runs\n" for name in "abc")
+    old = {f"bin/{name}": "" for name in "abc"}
+    assert mended(tmp_path, listed, old, new) == listed + "- `bin/d` - Fire the kiln\n- `bin/e`\n"
