@@ -61,4 +61,4 @@ def first_of_outline(source: Source, path: str) -> tuple[list[Definition], bool]
     data = read_code_or_nothing(source, path)
     cut = next((found.start() for found in _TOP_LEVEL.finditer(data, _FIRST_BYTES)), len(data))
     is_cut = cut < len(data) and is_closed(data[:cut])
-    return outline(MemorySource({path: data[:cut]}) if is_cut else source, path), is_cut
+    return outline(MemorySource({path: data[:cut] if is_cut else data}), path), is_cut

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from ..graph.edges import AnyEdge
@@ -60,7 +61,7 @@ class Activity:
                 self._indexes[path].append(index)
         self.heat = {path: lines * len(self._indexes[path]) for path, lines in self.lines.items()}
         """Commits times lines. A directory has the heat of its hottest file."""
-        self._companions: dict[str, list[Companion]] = {}
+        self.companions = cache(self._find_companions)
         self._hottest = sorted(self.heat, key=lambda path: -self.heat[path])
         for path in self._hottest:
             for above in paths.lineage(path):
@@ -81,13 +82,8 @@ class Activity:
         found = self.snapshot.code.imports_into(path)
         return len({imported.source for imported in found if not imported.test} - {path})
 
-    def companions(self, path: str) -> list[Companion]:
-        """Return what often changes with a path, most often first: files with a file, and folders with a folder."""
-        if path not in self._companions:
-            self._companions[path] = self._find_companions(path)
-        return self._companions[path]
-
     def _find_companions(self, path: str) -> list[Companion]:
+        """Return what often changes with a path, most often first: files with a file, and folders with a folder."""
         is_file, far_end = path in self.snapshot.tree.files, self.snapshot.graph.boundaries.far_end
         together: dict[str, list[Commit]] = defaultdict(list)
         for work in (self._works[index] for index in self._indexes.get(path, ())):

@@ -92,7 +92,8 @@ def suggest_deletion(finding: Finding, kind: str) -> Suggestion:
     deleted = drawn or entries or finding.statements
     history = describe_breakage(finding.judgement).rstrip(".") if finding.judgement else ""
     doubt = "It may live on under another name" if history else "It may be planned, or live on under another name"
-    left = (statement.provenance for statement in finding.statements if statement not in deleted)
+    spans = {statement.span for statement in deleted}
+    left = (statement.provenance for statement in finding.statements if statement.span not in spans)
     return Suggestion(
         kind=kind,
         verb="delete",

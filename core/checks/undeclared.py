@@ -1,6 +1,6 @@
 """The fix for imports that a contract does not list: declare them, unless the contract rules them out."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ..code.model import Import
@@ -22,8 +22,9 @@ def suggest_dependencies(facts: Facts, contract: Contract) -> Iterator[Suggestio
     undeclared = facts.graph.undeclared_imports.get(contract.path, {})
     own = {target: found for target, imports in undeclared.items() if (found := own_imports(facts, imports))}
     ruled_out = RuledOut(facts, contract.directory)
+    holders = {above for listed in contract.dependencies for above in paths.lineage(listed.target)}
     singles = [
-        _suggest_one(facts, contract, target, imports, len(undeclared) - 1)
+        _suggest_one(facts, contract, target, imports, holders, len(undeclared) - 1)
         for target, imports in own.items()
         if not (facts.graph.rules.is_banned(contract.directory, target) or ruled_out.holds_any(imports))
     ]
@@ -65,9 +66,13 @@ class RuledOut:
         )
 
 
-def _beside_listed(facts: Facts, contract: Contract, target: str, imports: Iterable[Import]) -> tuple[str, ...]:
-    """Return what to list for a target. Where the list names a part of it, that is its other parts that are used."""
-    holders = {above for listed in contract.dependencies for above in paths.lineage(listed.target)}
+def _beside_listed(
+    facts: Facts, contract: Contract, target: str, imports: Iterable[Import], holders: Container[str]
+) -> tuple[str, ...]:
+    """Return what to list for a target. Where the list names a part of it, that is its other parts that are used.
+
+    `holders` are the paths that are listed, or hold one that is.
+    """
     if target == paths.ROOT or target not in holders:
         return (target,)
 
@@ -80,8 +85,10 @@ def _beside_listed(facts: Facts, contract: Contract, target: str, imports: Itera
     return tuple(sorted(by_meaning[meaning] for meaning in outermost(by_meaning)))
 
 
-def _suggest_one(facts: Facts, contract: Contract, target: str, imports: Sequence[Import], others: int) -> Suggestion:
-    has_list, entries = contract.list_line is not None, _beside_listed(facts, contract, target, imports)
+def _suggest_one(
+    facts: Facts, contract: Contract, target: str, imports: Sequence[Import], holders: Container[str], others: int
+) -> Suggestion:
+    has_list, entries = contract.list_line is not None, _beside_listed(facts, contract, target, imports, holders)
     case_for = [imports_point(imports)]
     if has_list:
         case_for.append(Point("The dependency list is complete, and leaves it out", contract.list_provenance))

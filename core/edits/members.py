@@ -4,7 +4,7 @@ import re
 from bisect import bisect
 from collections.abc import Iterable, Iterator
 
-from ..declared.contracts.contract import Contract, Statement
+from ..declared.contracts.contract import Statement
 from ..declared.contracts.details import Inventory
 from ..documents.writing import escape, with_condition
 from .draft import Draft, EditResult, PasteOnly
@@ -17,14 +17,14 @@ def entry_to_follow(draft: Draft, beside: Statement, path: str) -> Statement:
     found = draft.find([beside])
     if not found:
         raise PasteOnly("the entry that it was to follow is gone")
-    own, statements = (found[0].target, found[0].span.line), draft.contract.statements
-    lists = (one.detail.members for one in statements if isinstance(one.detail, Inventory))
+    own = found[0].target, found[0].span.line
+    lists = (one.detail.members for one in draft.contract.statements if isinstance(one.detail, Inventory))
     entries = sorted(next((members for members in lists if own in members), ()), key=lambda entry: entry[1])
     if not entries:
         return found[0]
     names = [member.lower() for member, _ in entries]
     before = entries[max(0, bisect(names, path.lower()) - 1) if names == sorted(names) else -1]
-    return next(one for one in statements if one.kind == "path" and (one.target, one.span.line) == before)
+    return draft.contract.path_statement(*before)
 
 
 def described(draft: Draft, beside: Statement, line: str, purpose: str) -> Iterator[str]:
@@ -46,13 +46,9 @@ def described(draft: Draft, beside: Statement, line: str, purpose: str) -> Itera
 
 def first_naming(draft: Draft, attempts: Iterable[EditResult], path: str) -> EditResult:
     """Return the first attempt that names a path, and says nothing else that could be checked or enforced."""
+    most = draft.contract.count_said() + 1
     for attempt in attempts:
         contract = attempt.draft.contract
-        if _said(contract) <= _said(draft.contract) + 1 and any(one.target == path for one in contract.statements):
+        if contract.count_said() <= most and any(one.target == path for one in contract.statements):
             return attempt
     raise PasteOnly("the new line would not read back as meant")
-
-
-def _said(contract: Contract) -> int:
-    statements = sum(statement.kind != "inventory" for statement in contract.statements)
-    return statements + len(contract.rules) + len(contract.owners) + len(contract.citations)

@@ -96,8 +96,7 @@ def _layout(snapshot: Snapshot, directories: Sequence[str]) -> Iterator[str]:
     for path in directories:
         entry, words = f"- {code_span(path + '/')}", brief(purposes.get(path))
         contract = snapshot.declared.read(AGENTS_MD, f"{entry}: {escape(words)}\n")
-        is_plain = len(contract.statements) == 1 and not (contract.rules or contract.owners or contract.citations)
-        yield f"{entry}: {escape(words)}" if is_plain and words else entry
+        yield f"{entry}: {escape(words)}" if words and contract.count_said() == 1 else entry
 
 
 def _layer_sentence(snapshot: Snapshot, found: Matrix, directories: Sequence[str]) -> str:

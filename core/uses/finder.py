@@ -49,7 +49,7 @@ class UseFinder:
 
     def named(self, name: str, path: str | None = None) -> list[Defined]:
         """Return the definitions that a name may mean, in one file or in all. A whole name beats the end of one."""
-        chain = tuple(re.split(r"::|[.#]", name.strip().removesuffix("()")))
+        chain = _chain_of(name)
         holders = [path] if path else (path for path in self.files.code.files if self.files.holds(path, chain[-1]))
         found = [
             defined
@@ -92,7 +92,7 @@ class UseFinder:
         They are the likely ones and, if none has that very name, what parsing the files that hold it shows. That finds
         methods, and functions that no keyword marks.
         """
-        chain = re.split(r"[.#]", name.removesuffix("()"))
+        chain = _chain_of(name)
         if name in self._likely_names or not all(map(str.isidentifier, chain)):
             return self._likely_ids
         files = self.files.code.files
@@ -150,3 +150,7 @@ class UseFinder:
     def _search(self, defined: Defined) -> Search:
         search = UseSearch(self.files, defined)
         return Search(search.run(), search.files_searched)
+
+
+def _chain_of(name: str) -> Chain:
+    return tuple(re.split(r"::|[.#]", name.strip().removesuffix("()")))

@@ -121,8 +121,9 @@ def test_an_edit_keeps_every_line_that_it_does_not_name_and_a_batch_equals_its_p
         assert not set(after.replace(ending, "")) & set("\r\n")
         named = [path for (_, path), made in zip(edits, suggestions, strict=True) if path and made.id in change.ids]
         # A tree's last branch becomes a fork when a line follows it.
-        remaining = iter(after.replace("└", "├").split(ending))
-        for line in text.removesuffix(ending).replace("└", "├").split(ending):
+        expected = text.replace("└", "├") if kind is AddTreeLine else text
+        remaining = iter(after.split(ending))
+        for line in expected.removesuffix(ending).split(ending):
             assert any(path in line for path in named) or line in remaining
         assert not any(path in after for path in named)
 

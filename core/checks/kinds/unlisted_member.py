@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
-from ...declared.contracts.contract import Contract, Statement
 from ...declared.contracts.details import Inventory
 from ...declared.purposes import brief, own_purposes
 from ...repository import paths
@@ -25,7 +24,7 @@ def _fix(facts: Facts, findings: Sequence[Finding]) -> Iterator[Suggestion]:
     for finding in findings:
         judgement, member = finding.judgement, finding.target or ""
         if judgement and isinstance(inventory := judgement.statement.detail, Inventory):
-            last = _last_entry(judgement.contract, inventory)
+            last = judgement.contract.path_statement(*max(inventory.members, key=lambda entry: entry[1]))
             purpose = next(own_purposes(facts.tree, partial(read_or_nothing, facts.source), member), None)
             words = brief(purpose)
             doubt = Point("The new entry has no description yet", finding.provenance)
@@ -43,15 +42,6 @@ def _fix(facts: Facts, findings: Sequence[Finding]) -> Iterator[Suggestion]:
                 weight=weight_of(finding, 1),
                 edit=(AddTreeLine if last.reference.form == "tree" else AddEntry)(last, member, words),
             )
-
-
-def _last_entry(contract: Contract, inventory: Inventory) -> Statement:
-    path, line = max(inventory.members, key=lambda entry: entry[1])
-    return next(
-        statement
-        for statement in contract.statements
-        if (statement.kind, statement.target, statement.span.line) == ("path", path, line)
-    )
 
 
 CHECK = Check(

@@ -157,6 +157,15 @@ class Contract:
     def list_provenance(self) -> Provenance:
         return Provenance("declared", self.path, self.list_line, "dependency list" if self.list_line else "contract")
 
+    def path_statement(self, path: str, line: int) -> Statement:
+        """Return the statement of an inventory's member."""
+        return next(one for one in self.statements if (one.kind, one.target, one.span.line) == ("path", path, line))
+
+    def count_said(self) -> int:
+        """Count what it says that could be checked or enforced. An inventory only repeats its entries."""
+        statements = sum(statement.kind != "inventory" for statement in self.statements)
+        return statements + len(self.rules) + len(self.owners) + len(self.citations)
+
     def missing_dependencies(self) -> dict[str, list[Statement]]:
         """Return the entries of its dependency list that do not exist, by the path that each would have."""
         by_path: dict[str, list[Statement]] = {}

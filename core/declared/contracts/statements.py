@@ -149,21 +149,22 @@ def _opening_reference(passage: Passage) -> Reference | None:
 
 
 def _lists_of_existing_paths(reading: ContractReading) -> set[Passage | None]:
-    """Return the parent of each list in which some entries, and at least a third, open with a path that exists.
-
-    A namesake counts only under the contract's own directory, since a large repository has one for most names.
-    """
+    """Return the parent of each list in which some entries, and at least a third, open with a path that exists."""
     existing: Counter[Passage | None] = Counter()
     missing: Counter[Passage | None] = Counter()
     for passage in reading.passages:
         if reference := _opening_reference(passage):
-            name = spelled(reference)
-            namesakes = reading.names.ending_in(name) if name.strip("./") else ()
-            if reading.resolve(reference) or any(paths.holds(reading.directory, path) for path in namesakes):
+            if reading.resolve(reference) or _has_namesake(reading, spelled(reference)):
                 existing[passage.parent] += 1
             elif looks_like_path(reading.names, reference):
                 missing[passage.parent] += 1
     return {parent for parent, number in existing.items() if number * 2 >= missing[parent]}
+
+
+def _has_namesake(reading: ContractReading, name: str) -> bool:
+    """Only one under the contract's own directory counts, since a large repository has one for most names."""
+    namesakes = reading.names.ending_in(name) if name.strip("./") else ()
+    return any(paths.holds(reading.directory, path) for path in namesakes)
 
 
 def base_of(reading: ContractReading, passage: Passage, base: str) -> str:

@@ -101,10 +101,11 @@ def looks_like_path(names: NameResolver, reference: Reference) -> bool:
 
 def _is_command(names: NameResolver, text: str) -> bool:
     """Tell `./run.sh tests/`, whose first word is a file, from a path with a space in it."""
-    first, space, _ = text.removeprefix("./").partition(" ")
-    if not (space and "/" in text.partition(" ")[0]):
+    first, space, _ = text.partition(" ")
+    if not (space and "/" in first):
         return False
-    return paths.extension(first) in names.extensions or not names.tree.files.isdisjoint(names.ending_in(first))
+    program = first.removeprefix("./")
+    return paths.extension(program) in names.extensions or not names.tree.files.isdisjoint(names.ending_in(program))
 
 
 def is_dotfile(names: NameResolver, reference: Reference) -> bool:
