@@ -113,7 +113,7 @@ def _why_by_name(snapshot: Snapshot, source: str, target: str, limit: int) -> Wh
         if paths.holds(path, step.use.path) and (step.use.within.chain if step.use.within else ())[: len(user)] == user
     ]
     nearest = [step for step in ends if step.hop == ends[0].hop]
-    nearest.sort(key=lambda step: (not step.is_certain, step.use.is_import))
+    nearest.sort(key=lambda step: (not step.is_certain, step.use.kind == "import"))
     chains = [LinkChain(list(_links_from(step))) for step in nearest[:limit]]
     return WhyAnswer(source, target, chains, len(nearest) > limit, walked.cut_at is not None)
 

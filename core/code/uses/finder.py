@@ -114,6 +114,42 @@ class UseFinder:
     def likely_in(self, path: str) -> list[str]:
         return [] if self.files.privacy.reason(path) else guess_defined_names(self.files.data(path))
 
+    def has_resolver(self, path: str) -> bool:
+        """Tell whether the types of receivers are worked out in a file's language."""
+        return self.files.scoping(path).is_followed
+
+    def member(self, owner: Defined, name: str) -> Defined | None:
+        """Return a type's own or inherited member."""
+        members = {defined.chain: defined for defined in self.definitions(owner.path)}
+        return next(filter(None, (members.get((*one.chain, name)) for one in self._lineage(owner))), None)
+
+    def knows_all_members(self, owner: Defined) -> bool:
+        """Tell whether all of a type's bases are in the repository, so that a member which is not found is absent."""
+        return self.has_resolver(owner.path) and re.fullmatch(r"class \w+ ?[:{]?", owner.signature) is not None
+
+    def overridden(self, defined: Defined) -> list[Defined]:
+        """Return the members of bases and interfaces that a member overrides or implements, the nearest first."""
+        by_chain = {one.chain: one for one in self.definitions(defined.path)}
+        owner = by_chain.get(defined.chain[:-1])
+        above = (by_chain.get((*base.chain, defined.chain[-1])) for base in self._lineage(owner)[1:]) if owner else ()
+        return list(filter(None, above))
+
+    def implementations(self, defined: Defined) -> list[Defined]:
+        """Return the members that override or implement a member."""
+        return [one for one in self.definitions(defined.path) if defined in self.overridden(one)]
+
+    def _lineage(self, owner: Defined) -> list[Defined]:
+        """Return a type and its bases in the same file."""
+        types = [owner]
+        for one in types:
+            words = re.findall(r"\w+", one.signature)
+            types += [base for base in self.definitions(owner.path) if base.name in words and base not in types]
+        return types
+
+    def used_in(self, user: Defined) -> list[Use]:
+        """Return the resolved uses of other definitions that stand inside a definition, by their lines."""
+        return [use for use in self.used_by(user) if use.resolved]
+
     def used_by(self, user: Defined) -> list[Use]:
         """Return the uses that a definition makes of top-level definitions, by their lines."""
         lines = self.files.data(user.path).split(b"\n")[user.first_line - 1 : user.end_line]

@@ -1,13 +1,15 @@
 """A definition with its place, and a use of one."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ...provenance import Provenance
 from ..definitions import Definition, DefinitionKind
 from ..names import Chain
 
 SEPARATOR = "::"
+
+UseKind = Literal["call", "read", "write", "type", "import", "override"]
 
 
 class Defined(NamedTuple):
@@ -43,10 +45,18 @@ class Use(NamedTuple):
     within: Defined | None
     """The innermost definition that it stands in."""
     resolved: bool
-    """Whether imports and scopes lead to the definition. Otherwise only the name matches."""
+    """Whether imports, scopes and types lead to the definition. If not, it is `through` another, or matched by name."""
     is_test: bool
     of: Defined
-    is_import: bool = False
+    kind: UseKind = "read"
+    """An `override` is the line that defines a member in place of this one. That member is then `within`."""
+    through: Defined | None = None
+    """The member of a base or an interface that the code names, and that may dispatch to the definition."""
+
+    @property
+    def is_by_name(self) -> bool:
+        """Whether only the name matches, since the receiver's type is unknown."""
+        return not self.resolved and self.through is None
 
     @property
     def target(self) -> str:
@@ -55,9 +65,10 @@ class Use(NamedTuple):
     @property
     def provenance(self) -> Provenance:
         if self.resolved:
-            return Provenance(
-                "discovered", self.path, self.line, f"{'import' if self.is_import else 'use'} of {self.of.name}"
-            )
+            noun = self.kind if self.kind in ("import", "override") else "use"
+            return Provenance("discovered", self.path, self.line, f"{noun} of {self.of.name}")
+        if self.through:
+            return Provenance("discovered", self.path, self.line, f"use of {self.of.name} through {self.through.name}")
         return Provenance("inferred", self.path, self.line, f"use of {self.of.name}, matched by name")
 
 

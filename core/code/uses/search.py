@@ -7,7 +7,7 @@ from ...repository import paths
 from ..model import Import
 from ..names import DEFAULT, EVERYTHING, Binding, Occurrence
 from .files import SourceFiles
-from .model import Defined, Use
+from .model import Defined, Use, UseKind
 from .reach import is_written_bare, may_take, passing_on, reaching
 from .resolution import GoalResolver
 
@@ -43,7 +43,7 @@ class UseSearch:
                 aliases = {word, *(binding.local[0] for binding in imports if binding.local)} - {EVERYTHING}
                 renamed = {binding.exported for binding in self._bindings_of(path, aliases)} - {"", word, EVERYTHING}
                 names += [(path, name) for name in sorted(renamed) if (path, name) not in names]
-                uses = [self._use(path, binding.line, is_import=True) for binding in imports if path != self._goal.path]
+                uses = [self._use(path, binding.line, kind="import") for binding in imports if path != self._goal.path]
                 for use in (*uses, *(use for alias in sorted(aliases) for use in self._uses_in(path, alias))):
                     if (path, use.line) not in found or use.resolved > found[path, use.line].resolved:
                         found[path, use.line] = use
@@ -134,14 +134,12 @@ class UseSearch:
         )
         return [binding for binding in named if self._resolver.through(path, binding, ())]
 
-    def _use(self, path: str, line: int, *, resolved: bool = True, is_import: bool = False) -> Use:
-        within = None if is_import else self._files.within(path, line)
+    def _use(self, path: str, line: int, *, resolved: bool = True, kind: UseKind = "read") -> Use:
+        within = None if kind == "import" else self._files.within(path, line)
         is_inline_test = within is not None and within.chain[0] in self._scoping.test_modules
         if within and self._files.privacy.reason(path):
             within = None
-        return Use(
-            path, line, within, resolved, self._files.code.is_test(path) or is_inline_test, self._goal, is_import
-        )
+        return Use(path, line, within, resolved, self._files.code.is_test(path) or is_inline_test, self._goal, kind)
 
     def _decorators(self) -> bytes:
         goal = self._goal

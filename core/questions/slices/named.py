@@ -80,7 +80,7 @@ def surroundings(
 ) -> Named:
     """Find a definition's calls, tests and types. Among equals, the uses go by the `places` of their files."""
     every, types = _search(tools, defined)
-    uses = [use for use in every if not use.is_import and admits(use.path)]
+    uses = [use for use in every if use.kind != "import" and admits(use.path)]
     uses.sort(key=lambda use: (not use.resolved, places.get(use.path, len(places))))
     own = spaced(defined.chain[-1])
 
