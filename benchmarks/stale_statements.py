@@ -1,7 +1,8 @@
 """How many statements that maintainers later corrected does `check` warn of, and how many true ones?
 
-The statements in real_statements.json are model-labelled. Each repository is checked out at the labelled commit, with
-no history past it.
+The statements in real_statements.json and corrections.json are model-labelled. Each repository is checked out at the
+labelled commit, with no history past it. A commit of the set `same-commit` changed the code and corrected the line
+together, so it is made again without its change to the contract.
 """
 
 import argparse
@@ -10,12 +11,17 @@ import subprocess
 import sys
 from collections import Counter
 from itertools import groupby
-from operator import itemgetter
 from pathlib import Path
 
 from corpora import cached, run
 
-LABELS = json.loads(Path(__file__).with_name("real_statements.json").read_text("utf-8"))
+
+def read_labels(file):
+    """The rows that are about one line. In corrections.json each of those is stale, and counts even with no name."""
+    rows = json.loads(Path(__file__).with_name(f"{file}.json").read_text("utf-8"))
+    if file == "corrections":
+        return [row | {"stale": True} for row in rows if row["set"] != "quiet"]
+    return [row for row in rows if row["name"]]
 
 
 def checked_out(repository, commit, clones):
@@ -40,31 +46,56 @@ def checked_out(repository, commit, clones):
     return root
 
 
+def undo_correction(root, contract):
+    """Make the last commit again, with a contract as the commit before had it."""
+    run("git", "checkout", "HEAD^", "--", contract, cwd=root)
+    identity = ("-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.invalid")
+    tree = run("git", "write-tree", "--missing-ok", cwd=root).strip()
+    commit = run("git", *identity, "commit-tree", tree, "-p", "HEAD^", "-m", "Change the code only", cwd=root)
+    run("git", "update-ref", "HEAD", commit.strip(), cwd=root)
+
+
+def is_about(label, finding):
+    """Whether a finding is about the label's name, or a word of its command. With no name, it must be on its line."""
+    name, target = (label["name"] or "").removeprefix("../").strip("/"), finding["target"] or ""
+    if not name:
+        return finding["line"] == label["line"]
+    return name in target or target in name.split() or (finding["line"] == label["line"] and name in finding["message"])
+
+
 def severity_for(label, findings, root):
-    """The worst severity of the findings about the label's name in its contract, or in the file that this links to."""
+    """The worst severity of the findings about a label in its contract, or in the file that this links to."""
     contract = (root / label["contract"]).resolve().relative_to(root.resolve()).as_posix()
-    name = label["name"].removeprefix("../").strip("/")
-    about = (found for found in findings if found["path"] == contract and name in (found["target"] or ""))
+    about = (found for found in findings if found["path"] == contract and is_about(label, found))
     return next((found["severity"] for found in about), "nothing")
+
+
+def state_of(label):
+    """The repository, the commit, and the contract whose correction must be undone, if any."""
+    return label["repo"], label["commit"], label["contract"] if label["set"] == "same-commit" else ""
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--labels", choices=["real_statements", "corrections"], default="real_statements")
     parser.add_argument("--clones", type=Path, metavar="DIR", help="a folder that has a clone of each, by its name")
     parser.add_argument("--program", default=Path(sys.executable).with_name("driftmap"))
     options = parser.parse_args()
-    tally, place = Counter(), itemgetter("repo", "commit")
-    for (repository, commit), labels in groupby(sorted((row for row in LABELS if row["name"]), key=place), place):
+    tally = Counter()
+    for (repository, commit, undone), labels in groupby(sorted(read_labels(options.labels), key=state_of), state_of):
         root = checked_out(repository, commit, options.clones)
+        if undone:
+            undo_correction(root, undone)
         answer = subprocess.run([options.program, "check", "--json", "--root", root], capture_output=True).stdout
         findings = json.loads(answer)["result"]["diagnostics"]
         for label in labels:
             severity = severity_for(label, findings, root)
-            group = f"stale, {label['set']}" if label["stale"] else "not stale"
+            groups = ["stale", f"stale, {label['set']}"] if label["stale"] else ["not stale"]
             outcome = "warning" if severity in ("error", "warning") else severity
-            tally[group, outcome] += 1
+            tally.update((group, outcome) for group in groups)
             if (outcome == "warning") != label["stale"]:
-                print(f"{group}: {outcome} for {label['name']} at {repository} {label['contract']}:{label['line']}")
+                place = f"{repository}@{commit[:7]} {label['contract']}:{label['line']}"
+                print(f"{groups[-1]}: {outcome} for {label['name'] or label['kind']} at {place}")
     for group in sorted({group for group, _ in tally}):
         warnings, notes, silent = (tally[group, outcome] for outcome in ("warning", "info", "nothing"))
         total = warnings + notes + silent
