@@ -9,7 +9,7 @@ from ..core.repository import paths
 from ..core.repository.memory import MemorySource
 from ..core.repository.origin import is_generated, is_vendored
 from ..core.repository.source import Source, read_code
-from .comments import EMBEDDING, WITHOUT_ANALYZER, CommentSyntax, strip_comments
+from .comments import EMBEDDING, WITHOUT_ANALYZER, CommentSyntax, keep_strings, strip_comments
 from .interface import Extract
 from .registry import analyzer, language_of
 
@@ -59,6 +59,11 @@ def outline(path: str, data: bytes, *, is_complete: bool = False) -> list[Defini
 def without_comments(path: str, data: bytes) -> bytes:
     syntax = _comment_syntax(path)
     return strip_comments(syntax, data) if syntax else data
+
+
+def only_strings(path: str, data: bytes) -> bytes:
+    syntax = _comment_syntax(path)
+    return keep_strings(syntax, data) if syntax else b""
 
 
 def _comment_syntax(path: str) -> CommentSyntax | None:

@@ -8,6 +8,7 @@ DOUBLE = rb'"(?:[^"\\\n]|\\.)*+"'
 SINGLE = rb"'(?:[^'\\\n]|\\.)*+'"
 _TRIPLE = rb'"""(?:[^"\\]|\\[\s\S]|"(?!""))*+"""|' + rb"'''(?:[^'\\]|\\[\s\S]|'(?!''))*+'''"
 _BACKTICKS = rb"`(?:[^`\\]|\\[\s\S])*+`"
+_INTERPOLATION = re.compile(rb"\{[^{}\n]*+\}")
 _MARKUP = rb"<!--(?:[^-]|-(?!->))*+(?:-->|\Z)"
 _SLASHES = rb"//(?<![:\\]//)(?!go:)[^\n]*|/\*(?<![\w\\*.]/\*)(?:[^*]|\*(?!/))*+\*/"
 
@@ -57,6 +58,20 @@ def strip_comments(syntax: CommentSyntax, data: bytes) -> bytes:
             pieces += (data[done : match.start()], b"\n" * match[0].count(b"\n"))
             done = match.end()
     return b"".join((*pieces, data[done:]))
+
+
+def keep_strings(syntax: CommentSyntax, data: bytes) -> bytes:
+    """Leave out all but the strings, and keep each line where it is. Code that a string interpolates is left out."""
+    pieces: list[bytes] = []
+    done = 0
+    for match in _scanner(syntax).finditer(data):
+        start, text = match.start(), match[0]
+        if not (match.lastgroup and (match.lastgroup == "comment" or _is_statement(data, start))):
+            if text.startswith(b"`") or data[start - 1 : start] in (b"f", b"$"):
+                text = _INTERPOLATION.sub(b"{}", text)
+            pieces += (b"\n" * data.count(b"\n", done, start), text)
+            done = match.end()
+    return b"".join(pieces)
 
 
 @cache

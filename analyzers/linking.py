@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 from ..core.code.conventions import RunCall
 from ..core.code.model import Code, Import, ImportKind, ImportStatement, Package, Requirement, ThirdParty, Unknown
 from ..core.code.names import FileNames
+from ..core.code.tokens import CodeToken
 from ..core.repository import paths
 from ..core.repository.source import CODE_LIMIT, Source
 from ..core.repository.tree import Tree
 from ..core.text import count
-from .analysis import AnalysedFile, cause, outline, without_comments
+from .analysis import AnalysedFile, cause, only_strings, outline, without_comments
 from .excerpting import excerpt, opening
 from .interface import MODULE_DECLARATION, NAMED, NOTHING, Extract, Project, Resolution, Resolver, WrittenImport
 from .registry import BY_EXTENSION, LANGUAGES, UNSUPPORTED, analyzer, language_of
@@ -273,6 +274,12 @@ class _CodeReader:
     outline = staticmethod(outline)
     opening = staticmethod(opening)
     without_comments = staticmethod(without_comments)
+    only_strings = staticmethod(only_strings)
+
+    def tokens_on(self, path: str, data: bytes, lines: Sequence[int]) -> list[CodeToken]:
+        from .tokens import tokens_on
+
+        return tokens_on(path, data, lines)
 
     def test_call(self, path: str) -> RunCall | None:
         if path not in self._analysed:

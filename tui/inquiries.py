@@ -1,7 +1,6 @@
 """Questions that open a dialog first: go to, why, claim, and a model's second opinion."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import TYPE_CHECKING
 
 from textual.message import Message
@@ -39,7 +38,17 @@ class Inquiries:
         self._worker, self._model = BackgroundWorker(owner), BackgroundWorker(owner, keep_all=True)
 
     def go_to(self, snapshot: Snapshot) -> None:
-        self._handoff.ask(Picker("Go to", partial(_places, snapshot)), self._select)
+        self._pick("Go to", snapshot, self._select)
+
+    def _pick(self, title: str, snapshot: Snapshot, picked: Callable[[str], None]) -> None:
+        targets: dict[str, str] = {}
+
+        def places(query: str) -> Sequence[str]:
+            found = ask_go_to(snapshot, GoToRequest(query)).places
+            targets.update(found)
+            return list(found)
+
+        self._handoff.ask(Picker(title, places), lambda place: picked(targets[place]))
 
     def why(self, snapshot: Snapshot, source: str) -> None:
         def picked(target: str) -> None:
@@ -48,7 +57,7 @@ class Inquiries:
         if source == paths.ROOT:
             self._owner.notify("Select a file or directory first, then ask why it depends on another.")
         else:
-            self._handoff.ask(Picker(f"Why does {source} depend on…", partial(_places, snapshot)), picked)
+            self._pick(f"Why does {source} depend on…", snapshot, picked)
 
     def claim(self, snapshot: Snapshot, selection: str) -> None:
         from ..core.questions.rationale import RationaleRequest, ask_rationale
@@ -111,7 +120,3 @@ class Inquiries:
         self._worker.submit(
             make, lambda page: self._handoff.ask(ListScreen(page, snapshot, self._handoff), self._select)
         )
-
-
-def _places(snapshot: Snapshot, query: str) -> Sequence[str]:
-    return ask_go_to(snapshot, GoToRequest(query)).ids

@@ -65,7 +65,7 @@ def result(impact: ImpactAnswer) -> Json:
         "affected_tests": list(impact.affected_tests),
         "tests": [test._asdict() for test in impact.tests],
         "test_commands": [command._asdict() for command in impact.commands],
-        **uses.result(impact.direct),
+        **uses.uses_json(impact.direct),
         "uses_cut_at_hop": impact.walk.cut_at,
         "boundaries": impact.boundaries,
         "contracts": [contract.path for contract in impact.contracts],

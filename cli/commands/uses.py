@@ -3,8 +3,7 @@ from collections.abc import Iterator
 import click
 from rich.text import Text
 
-from ...core.questions.uses import Defined, Use, UsesAnswer, UsesRequest, ask_uses
-from ...core.text import count
+from ...core.questions.uses import Defined, MentionLine, Use, UsesAnswer, UsesRequest, ask_uses
 from ..call import Call, headless
 from ..forms import Json, provenance_json
 from ..terminal import all_option, section, text
@@ -14,12 +13,17 @@ from ..terminal import all_option, section, text
 @click.argument("name")
 @all_option
 def command(call: Call, name: str, limit: int | None) -> None:
-    """Show where a definition is used. NAME is `refund`, `Cart.total` or `path::name`."""
+    """Show where a definition is used. NAME is `refund`, `Cart.total`, `path::name`, or text such as a route."""
     answer = ask_uses(call.snapshot, UsesRequest.parse(name, call.path))
     call.answer(lambda: result(answer), lambda: _plain(name, answer, limit))
 
 
 def result(answer: UsesAnswer) -> Json:
+    return uses_json(answer) | {"mentions": [mention._asdict() for mention in answer.mentions]}
+
+
+def uses_json(answer: UsesAnswer) -> Json:
+    """Return the keys that `impact` shares."""
     return {
         "definitions": [
             {"path": one.path, "name": one.name, "kind": one.kind, "line": one.line, "end_line": one.end_line}
@@ -45,15 +49,15 @@ def use_json(use: Use) -> Json:
 
 
 def _plain(name: str, answer: UsesAnswer, limit: int | None) -> Iterator[Text]:
-    first, *others = answer.definitions
-    if others:
+    if len(answer.definitions) > 1:
         yield text(f"{name} could mean several definitions. Ask again with one of these.", "bold")
         yield from section("Definitions", answer.definitions, definition_row, limit)
-        return
-    yield text(f"{first.provenance.place}  {first.signature}", "bold")
-    amount = f"{count(len(answer.uses), 'use')} in {count(answer.files, 'file')}"
-    yield text(amount if answer.uses else "No code in the repository names it.")
-    yield from uses_text(answer, limit)
+    else:
+        titles = (f"{defined.provenance.place}  {defined.signature}" for defined in answer.definitions)
+        yield text(next(titles, answer.text), "bold")
+        yield text(answer.describe())
+        yield from uses_text(answer, limit)
+    yield from mentions_text(answer, limit)
 
 
 def uses_text(answer: UsesAnswer, limit: int | None) -> Iterator[Text]:
@@ -67,6 +71,13 @@ def uses_text(answer: UsesAnswer, limit: int | None) -> Iterator[Text]:
     yield from section(
         "Named in contracts", answer.statements, lambda one: [one.provenance.place, one.text, one.verdict], limit
     )
+
+
+def mentions_text(answer: UsesAnswer, limit: int | None) -> Iterator[Text]:
+    def row(mention: MentionLine) -> list[Text | str]:
+        return [mention.provenance.place, text(answer.line_of(mention), "dim")]
+
+    return section("Mentions", answer.mentions_besides(answer.statements), row, limit)
 
 
 def definition_row(defined: Defined) -> list[Text | str]:

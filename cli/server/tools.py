@@ -165,10 +165,12 @@ class McpTools:
         return call.answer(search.result(ask_search(call.slicer, SearchRequest(text, limit))))
 
     def uses(
-        self, name: Annotated[str, Field(description="`refund`, `Cart.total` or `path::name`.", max_length=4096)]
+        self,
+        name: Annotated[str, Field(description="`refund`, `Cart.total`, `path::name`, or any text.", max_length=4096)],
     ) -> Json:
         """Where a function, class or other definition is used, through any alias or re-export, and which AGENTS.md
-        statements name it. A name with several definitions gives those, and no uses."""
+        statements name it. A name with several definitions gives those, and no uses. Mentions are the lines of
+        strings, configs and documents that spell it, which is all that a route or an environment variable has."""
         call = self._repository.call("uses")
         return call.answer(uses.result(ask_uses(call.snapshot, UsesRequest.parse(name, call.path))))
 

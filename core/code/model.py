@@ -13,6 +13,7 @@ from ..repository import paths
 from .conventions import NO_CONVENTIONS, Conventions, Language, ManifestKeys, RunCall, Toolchain
 from .definitions import Definition
 from .names import FileNames
+from .tokens import CodeToken
 
 if TYPE_CHECKING:
     from .tasks.runner import TaskRunner
@@ -157,6 +158,14 @@ class CodeReader(Protocol):
 
     def without_comments(self, path: str, data: bytes) -> bytes:
         """Leave out the comments and docstrings, and keep each line where it is. An unknown format stays whole."""
+        ...
+
+    def only_strings(self, path: str, data: bytes) -> bytes:
+        """Leave out all but the strings, and keep each line where it is. An unknown format has none."""
+        ...
+
+    def tokens_on(self, path: str, data: bytes, lines: Sequence[int]) -> Sequence[CodeToken]:
+        """Return the tokens that touch some lines of a source file with this text. The lines are sorted."""
         ...
 
     def test_call(self, path: str) -> RunCall | None:

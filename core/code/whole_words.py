@@ -10,7 +10,7 @@ _IN_WORDS = frozenset(TO_SPACES) - {32}
 
 def word_starts(data: bytes, word: str) -> Iterator[int]:
     """Yield where a word stands whole in a text. A word with a hyphen is not whole inside a longer such word."""
-    encoded, start = word.encode(), -1
+    encoded, start = word.encode(errors="surrogatepass"), -1
     is_hyphenated = "-" in word
     while (start := data.find(encoded, start + 1)) >= 0:
         before, after = start - 1, start + len(encoded)
@@ -20,6 +20,11 @@ def word_starts(data: bytes, word: str) -> Iterator[int]:
             after += 1
         if (before < 0 or data[before] not in _IN_WORDS) and (after >= len(data) or data[after] not in _IN_WORDS):
             yield start
+
+
+def lowered(word: str) -> str:
+    """Return a word as it stands in a text after `bytes.lower`, which changes only ASCII letters."""
+    return word.encode(errors="replace").lower().decode()
 
 
 def holds_word(data: bytes, word: str) -> bool:

@@ -1,13 +1,15 @@
-"""Where a definition is used, what it uses itself, and which statements name it."""
+"""Where a definition is used or mentioned, what it uses itself, and which statements name it."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from ..code.uses.mentions import MentionLine, mentions_of_definition, mentions_of_text
 from ..code.uses.model import Defined, Use, split_id
 from ..errors import DriftmapError
 from ..snapshot import Snapshot
+from ..text import count
 
 if TYPE_CHECKING:
     from ..statements.judgement import Judgement
@@ -16,7 +18,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class UsesRequest:
     subject: str | Defined
-    """A name, or a definition from another answer."""
+    """A name or any other text, or a definition from another answer."""
     path: str | None = None
     """The file in which to look for the name, if not all."""
 
@@ -44,6 +46,8 @@ class UsesAnswer:
     definitions: Sequence[Defined]
     _uses: Sequence[Use] | None = None
     """The uses, where another question has found them already."""
+    text: str = ""
+    """What was asked about, if it is no definition."""
 
     @cached_property
     def uses(self) -> Sequence[Use]:
@@ -67,6 +71,35 @@ class UsesAnswer:
     @property
     def files(self) -> int:
         return len({use.path for use in self.uses})
+
+    @cached_property
+    def mentions(self) -> Sequence[MentionLine]:
+        """The lines that spell the text or the definitions' names, and are no uses."""
+        files, tree = self._snapshot.uses.files, self._snapshot.tree
+        if self.text:
+            return mentions_of_text(files, tree, self.text)
+        by_name = {defined.chain[-1]: defined for defined in self.definitions}
+        found = (mention for defined in by_name.values() for mention in mentions_of_definition(files, tree, defined))
+        taken = {(one.path, one.line) for one in (*self.uses, *self.definitions)}
+        return [mention for mention in dict.fromkeys(found) if mention not in taken]
+
+    def mentions_besides(self, statements: "Sequence[Judgement]") -> list[MentionLine]:
+        """Return the mentions that are not on the lines of some statements, which a view lists already."""
+        listed = {(statement.path, statement.line) for statement in statements}
+        return [mention for mention in self.mentions if mention not in listed]
+
+    def describe(self) -> str:
+        """Count the uses and the mentions, or say that there are none."""
+        mentions = count(len(self.mentions), "mention")
+        if self.text:
+            files = count(len({mention.path for mention in self.mentions}), "file")
+            return f"No definition has this name. It has {mentions} in {files}."
+        if self.uses:
+            uses = f"{count(len(self.uses), 'use')} in {count(self.files, 'file')}"
+            return f"{uses}, and {mentions}" if self.mentions else uses
+        if self.mentions:
+            return f"No code names it, but it has {mentions}."
+        return "Nothing uses it: no code, string, config file or document in the repository names it."
 
     @cached_property
     def statements(self) -> "list[Judgement]":
@@ -99,16 +132,18 @@ class UsesAnswer:
         lines = self._snapshot.uses.files.data(defined.path).decode("utf-8", "replace").split("\n")
         return list(enumerate(lines[defined.first_line - 1 : defined.end_line], defined.first_line))
 
-    def line_of(self, use: Use) -> str:
-        return self._snapshot.uses.files.line(use.path, use.line)
+    def line_of(self, place: Use | MentionLine) -> str:
+        return self._snapshot.uses.files.line(place.path, place.line)
 
 
 def ask_uses(snapshot: Snapshot, request: UsesRequest) -> UsesAnswer:
-    """Raises `DriftmapError` for a name that no definition has."""
+    """Raises `DriftmapError` for a name that no definition has and that nothing mentions."""
     if isinstance(subject := request.subject, Defined):
         return UsesAnswer(snapshot, [subject])
     if not subject.strip():
         raise DriftmapError("Give the name of a definition.")
     if definitions := snapshot.uses.named(subject, request.path):
         return UsesAnswer(snapshot, definitions)
+    if not request.path and (answer := UsesAnswer(snapshot, [], text=subject.strip())).mentions:
+        return answer
     raise snapshot.uses.unknown(subject, request.path)

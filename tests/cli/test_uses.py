@@ -34,3 +34,13 @@ def test_touches_finds_who_still_uses_a_removed_definition(tmp_path):
     assert [use["line"] for use in found["uses"]] == [1, 3]
     assert [test["tier"] for test in found["tests"]] == ["uses"]
     assert found["test_commands"] == [{"directory": ".", "command": "pytest test_bank.py"}]
+
+
+def test_text_that_is_no_definition_gives_its_mentions_and_no_private_line(tmp_path):
+    write(tmp_path, {"a.py": 'get("TOKEN_TIME")\n', "secrets.yaml": "a: b\nTOKEN_TIME: hunter2\n"})
+    found = run(tmp_path, "uses", "TOKEN_TIME", "--json").result
+    assert found["definitions"] == found["uses"] == []
+    assert found["mentions"] == [{"path": "a.py", "line": 1}, {"path": "secrets.yaml", "line": 2}]
+    shown = run(tmp_path, "uses", "TOKEN_TIME")
+    assert shown.status == 0 and 'get("TOKEN_TIME")' in shown.out and "hunter2" not in shown.out
+    assert run(tmp_path, "uses", "TOKEN_DATE").status == 2

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from ...core.questions.statements import Judgement
-from ...core.questions.uses import Use, UsesAnswer
+from ...core.questions.uses import MentionLine, Use, UsesAnswer
 from ...core.text import count
 from ..page import Block, Clipped, Excerpt, Page, Para, Row, field, heading, para, section
 from ..view import View
@@ -15,12 +15,14 @@ _TITLES = ("Code", "Code, matched by name only", "Tests", "Tests, matched by nam
 
 
 def uses_page(view: View, answer: UsesAnswer) -> Page:
-    rows = [_statement_row(statement) for statement in named_in(view, answer)]
+    statements = named_in(view, answer)
+    rows = [_statement_row(statement) for statement in statements]
     rows = [heading("Named in contracts"), *rows] if rows else []
     for title, uses in zip(_TITLES, answer.sections, strict=True):
         rows += section(title, (_use_row(answer, use) for use in uses))
+    rows += section("Mentions", (_mention_row(answer, mention) for mention in answer.mentions_besides(statements)))
     files = count(answer.files, "file") if answer.uses else ""
-    return Page(rows, f"No code in the repository names {answer.definitions[0].name}.", files)
+    return Page(rows, answer.describe(), files)
 
 
 def used_page(answer: UsesAnswer) -> Page:
@@ -74,6 +76,12 @@ def _use_row(answer: UsesAnswer, use: Use) -> Row:
     label = (glyph(use.provenance.kind), (f"{tail(use.path)}:{use.line}", ""), (f"  {source}", "muted"))
     user = use.within.id if use.within else use.path
     return Row(use.provenance.place, label, (), partial(_evidence, user, [use]), user, use.provenance)
+
+
+def _mention_row(answer: UsesAnswer, mention: MentionLine) -> Row:
+    place, source = mention.provenance, answer.line_of(mention)
+    label = (glyph(place.kind), (f"{tail(mention.path)}:{mention.line}", ""), (f"  {source}", "muted"))
+    return Row(place.place, label, (), lambda: [Excerpt([place])], mention.path, place)
 
 
 def _evidence(title: str, uses: Sequence[Use]) -> Iterator[Block]:

@@ -18,7 +18,6 @@ from .search import UseSearch
 
 _KEPT_SEARCHES = 2000
 _SUGGESTED = 5
-_MOST_PARSED = 100
 _WORD = re.compile(rb"[A-Za-z_$\x80-\xff][\w$\x80-\xff]*+")
 
 
@@ -88,28 +87,6 @@ class UseFinder:
         """The files and names of what looks like a definition, found without parsing."""
         written = (path for path, file in self.files.code.files.items() if file.origin == "written")
         return [(path, name) for path in written for name in self.likely_in(path)]
-
-    def candidates(self, name: str) -> list[str]:
-        """Return the ids among which to search for a name as it is typed.
-
-        They are the likely ones and, if none has that very name, what parsing the files that hold it shows. That finds
-        methods, and functions that no keyword marks.
-        """
-        chain = _chain_of(name)
-        if name in self._likely_names or not all(map(str.isidentifier, chain)):
-            return self._likely_ids
-        files = self.files.code.files
-        holders = (path for path in files if all(self.files.holds(path, word) for word in chain))
-        nearest = sorted(holders, key=self.files.code.is_test)[:_MOST_PARSED]
-        return [*(defined.id for path in nearest for defined in self.named(name, path)), *self._likely_ids]
-
-    @cached_property
-    def _likely_ids(self) -> list[str]:
-        return [f"{path}{SEPARATOR}{name}" for path, name in self.likely]
-
-    @cached_property
-    def _likely_names(self) -> set[str]:
-        return {name for _, name in self.likely}
 
     def likely_in(self, path: str) -> list[str]:
         return [] if self.files.privacy.reason(path) else guess_defined_names(self.files.data(path))
