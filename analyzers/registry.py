@@ -28,8 +28,8 @@ LANGUAGES = (
         (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".vue", ".svelte", ".astro", ".mdx"),
         ("package.json",),
         runtime=Runtime("Node.js", r"[Nn]ode(?:\.?js|JS)?", has_whole_versions=True),
-        task_programs=("npm", "pnpm", "yarn", "bun"),
-        programs="biome bunx deno eslint jest mocha node npx playwright pnpx prettier ts-node tsc tsx turbo vitest",
+        task_programs=("npm", "pnpm", "yarn", "bun", "deno"),
+        programs="biome bunx eslint jest mocha node npx playwright pnpx prettier ts-node tsc tsx turbo vitest",
         wrappers={"corepack": "", "cross-env": ""},
     ),
     Language("go", "Go", (".go",), ("go.mod",), runtime=Runtime("Go", "Go"), programs="go gofmt golangci-lint"),
@@ -61,7 +61,7 @@ LANGUAGES = (
         programs="rails rake rspec rubocop ruby",
         wrappers={"bundle exec": ""},
     ),
-    Language("php", "PHP", (".php",), ("composer.json",), programs="composer php phpunit"),
+    Language("php", "PHP", (".php",), ("composer.json",), task_programs=("composer",), programs="php phpunit"),
 )
 
 BY_EXTENSION = {extension: language.name for language in LANGUAGES for extension in language.extensions}

@@ -17,7 +17,7 @@ from .disk import DiskSource, FileListing
 from .root import find_root
 
 _FILE_MODES = ("100644", "100755")
-_SUBMODULE_MODE = "160000"
+_SYMLINK_MODE, _SUBMODULE_MODE = "120000", "160000"
 
 
 class Checkout(NamedTuple):
@@ -46,7 +46,7 @@ def read_checkout(source: DiskSource, ask_status: Callable[[Path], git.Status] =
         prefix = _prefix(root)
         basis = (status := ask_status(root)).basis
         if not _is_ignored(root, prefix):
-            listing, outer = FileListing(), outer_ignore_files(root, prefix)
+            listing, outer = FileListing(links_as_text=[]), outer_ignore_files(root, prefix)
             _add_repository(source, "", status, prefix, listing)
     except git.NotARepository:
         listing = None
@@ -126,6 +126,8 @@ def _add_repository(source: DiskSource, start: str, status: git.Status, prefix: 
             (listing.absent if flag in "Ss" else listing.deleted).append(path)
         elif flag == "S" or flag.islower():
             listing.unwatched.append(path)
+        if mode == _SYMLINK_MODE and path not in listing.links and listing.links_as_text is not None:
+            listing.links_as_text.append(path)
     for name in status.untracked:
         if not name.endswith("/"):
             _add_if_on_disk(source, start + name.removeprefix(prefix), listing)

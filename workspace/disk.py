@@ -29,6 +29,8 @@ class FileListing:
     files: list[str] = field(default_factory=list[str])
     links: dict[str, str] = field(default_factory=dict[str, str])
     """Where each symlink ends, which may be outside the root."""
+    links_as_text: list[str] | None = None
+    """The symlinks that git checked out as files, as it does on Windows. It is None where git cannot tell."""
     unknowns: list[Unknown] = field(default_factory=list[Unknown])
     """The directories that could not be entered, or that git could not list."""
     absent: list[str] = field(default_factory=list[str])

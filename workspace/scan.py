@@ -48,6 +48,7 @@ def scan_listed(
     progress: Progress | None,
 ) -> Snapshot:
     """Scan another state of the working tree at `root`. A file that is private there is private in it too."""
+    listing = replace(listing, links_as_text=[])
     return _scan_listed(source, basis, listing, outer, progress).also_private_in(partial(_privacy_on_disk, root))
 
 
@@ -186,6 +187,7 @@ class Scanner:
 def _same_tree(before: Checkout, after: Checkout) -> bool:
     old, new = before.listing, after.listing
     is_same_set = (old.files, old.absent, old.links) == (new.files, new.absent, new.links)
+    is_same_set = is_same_set and old.links_as_text == new.links_as_text
     return is_same_set and before.outer_ignore_files == after.outer_ignore_files
 
 
@@ -197,7 +199,8 @@ def _tree(checkout: Checkout, earlier: Tree | None = None) -> tuple[Tree, list[U
     files = checkout.listing.files
     odd = {file for file in filterfalse(str.isascii, files) if _escaped(file) != file}
     nameable = [file for file in files if file not in odd] if odd else files
-    tree = Tree(nameable, checkout.listing.absent, checkout.outer_ignore_files, checkout.listing.links, earlier)
+    listing = checkout.listing
+    tree = Tree(nameable, listing.absent, checkout.outer_ignore_files, listing.links, earlier, listing.links_as_text)
     unknowns = [Unknown("unreadable-file", file, None, "its name is not UTF-8") for file in odd]
     for place in tree.absent_places:
         detail = f"the sparse checkout leaves out {count(len(tree.files_under(place)), 'file')} of {place}"

@@ -1,35 +1,22 @@
-"""The scripts of a package.json, the packages of a workspace, and how npm, pnpm, yarn and bun name them."""
+"""The scripts of a package.json and the tasks of a deno.json, and how their runners' command lines name them."""
 
 import re
-from collections.abc import Iterator, Sequence
-from fnmatch import fnmatchcase
+from collections.abc import Sequence
 
 from ...core.code.tasks.options import Options, read_options, word_set
-from ...core.code.tasks.runner import CommandUse, Invocation, PackageSet, TaskRunner
+from ...core.code.tasks.runner import CommandUse, Invocation, TaskRunner
 from ...core.code.tasks.targets import Targets, TaskFiles
 from ...core.documents.settings import Setting
 from ...core.documents.shell import Word
 from ...core.errors import Unreadable
 from ...core.repository import paths
-from ...core.repository.origin import is_sample
-
-MANIFEST = "package.json"
-
-_NOT_FOLLOWED = re.compile(r"[!\[\]<>$]")
-"""A selector that excludes, asks git, or is a placeholder."""
-
-
-def _read_manifest(files: TaskFiles, path: str) -> dict[str, Setting]:
-    """Return the fields of a package.json. Raises `Unreadable`."""
-    if (manifest := files.manifest(path)) is None:
-        raise Unreadable("it is not JSON" if files.text(path).lstrip()[:1] != "[" else "it is not a JSON object")
-    return dict(manifest.pairs or ())
+from .task_packages import MANIFEST, NodePackages, read_manifest
 
 
 def _read_scripts(files: TaskFiles, path: str, directory: str) -> Targets:
     targets = Targets(path)
     try:
-        manifest = _read_manifest(files, path)
+        manifest = read_manifest(files, path)
     except Unreadable as error:
         targets.doubt_all(path, None, f"{path} cannot be read: {error}")
         return targets
@@ -41,57 +28,6 @@ def _read_scripts(files: TaskFiles, path: str, directory: str) -> Targets:
     if server := files.first_in(paths.parent(path), ("server.js",)):
         targets.define("start", server, None)
     return targets
-
-
-class _NodePackages(PackageSet):
-    """Every package in the repository. Membership is not checked, which can only let a command pass."""
-
-    def __init__(self, files: TaskFiles) -> None:
-        self._files = files
-        self._manifests = files.tree.named(MANIFEST)
-        self._chosen: dict[tuple[str, Sequence[str]], list[str]] = {}
-        self._by_name: dict[str, list[str]] = {}
-        super().__init__(Targets(min(self._manifests, key=lambda path: path.count("/"), default=MANIFEST)))
-        for path in self._manifests:
-            try:
-                self._add(path, _read_manifest(files, path))
-            except Unreadable as error:
-                if not is_sample(path):
-                    self.packages.doubt_all(path, None, f"{path} cannot be read: {error}")
-
-    def _add(self, path: str, manifest: dict[str, Setting]) -> None:
-        """Record a package under its name, and under that name without its scope."""
-        if isinstance(name := manifest.get("name", Setting()).value, str):
-            self.packages.define(name, path, manifest["name"].line)
-            for spelling in dict.fromkeys((name, paths.name(name))):
-                self._by_name.setdefault(spelling, []).append(path)
-
-    def chosen_by(self, selector: str, use: CommandUse) -> list[str]:
-        """Return the manifests that a name, a glob or a path chooses. `/` is the workspace's root."""
-        # Only npm takes a path that is not marked as one.
-        directories = use.directories if use.program == "npm" or selector.startswith((".", "{", "/")) else ()
-        if (selector, directories) not in self._chosen:
-            self._chosen[selector, directories] = list(dict.fromkeys(self._choose(selector, directories)))
-        return self._chosen[selector, directories]
-
-    def _choose(self, selector: str, directories: Sequence[str]) -> Iterator[str]:
-        tree = self._files.tree
-        if selector == "*" or _NOT_FOLLOWED.search(selector):
-            yield from self._manifests
-        elif selector == "/":
-            above = (paths.child(step, MANIFEST) for directory in directories for step in paths.lineage(directory))
-            yield from (path for path in above if path in tree.files)
-        elif selector in self._by_name:
-            yield from self._by_name[selector]
-        elif "*" in selector:
-            for name, manifests in self._by_name.items():
-                yield from manifests if fnmatchcase(name, selector) else ()
-            globs = [paths.join(directory, selector.strip("{}")) for directory in directories]
-            yield from (path for path in self._manifests if any(fnmatchcase(paths.parent(path), at) for at in globs))
-        else:
-            for place in (paths.join(directory, selector.strip("{}")) for directory in directories):
-                if place in tree.directories:
-                    yield from (path for path in self._manifests if paths.holds(place, path))
 
 
 _SHARED_COMMANDS = """add audit bin cache config create dedupe exec help i info init install link list login logout ls
@@ -121,8 +57,16 @@ _FILTERS = {
 }
 _SCRIPT_DIRECTORY = word_set("-C --dir --prefix --cwd")
 _SCRIPT_VALUED = _SCRIPT_DIRECTORY | word_set(
-    "--loglevel --reporter --workspace-concurrency --resume-from --registry --env-file --preload --config --elide-lines"
+    """--loglevel --reporter --workspace-concurrency --resume-from --registry --env-file --preload --config
+    --elide-lines --script-shell --shell --node-options --userconfig --cache --test-pattern
+    --changed-files-ignore-pattern"""
 )
+_SWITCHES = word_set(
+    """--silent --quiet --verbose --recursive --workspaces --parallel --stream --sequential --workspace-root --top-level
+    --bun --watch --hot --ignore-scripts --foreground-scripts --include-workspace-root --fail-if-no-match --color
+    --aggregate-output --offline"""
+)
+"""Any other long option before the script may take a value, which would be mistaken for the script."""
 _EVERY_PACKAGE = word_set("-r --recursive -ws --workspaces --parallel")
 _NO_SCRIPT = word_set("--if-present -g --global -e --eval -p --print -h --help")
 _WORKSPACE_ROOT = word_set("-w --workspace-root -T --top-level")
@@ -133,6 +77,8 @@ _RELATIVES = re.compile(r"^\.\.\.\^?|\^?\.\.\.$")
 def _read_line(words: Sequence[Word], use: CommandUse) -> Invocation:
     """Read npm, pnpm, yarn or bun. Only npm takes options of its own after the script's name."""
     program = use.program
+    if program == "deno":
+        return _read_deno_line(words, use._replace(runner=_DENO))
     # Yarn runs a script with a colon in its name from any package of the workspace.
     use = use._replace(shared_mark=":") if program == "yarn" else use
     valued = _SCRIPT_VALUED | _FILTERS[program]
@@ -151,7 +97,8 @@ def _read_line(words: Sequence[Word], use: CommandUse) -> Invocation:
     script = operands[0].text if operands else ""
     is_built_in = script not in _NPM_SCRIPTS if program == "npm" else script in _BUILT_IN[program] or script == "t"
     is_file = program != "npm" and ("/" in script or (program == "bun" and "." in script))
-    if script and (is_run or not is_built_in) and not is_file and not options.has(_NO_SCRIPT):
+    is_built_in = (is_built_in and not is_run) or (program == "npm" and script in ("env", "restart"))
+    if script and not (is_built_in or is_file or options.has(_NO_SCRIPT) or _may_be_value(words, operands, valued)):
         # The marks for relatives bring in packages that the line does not name.
         is_wide = options.has(_EVERY_PACKAGE) or filters != packages
         chosen = ("*",) if is_wide else tuple(word.text for word in packages)
@@ -162,6 +109,38 @@ def _read_line(words: Sequence[Word], use: CommandUse) -> Invocation:
     return Invocation(named, options.values(_SCRIPT_DIRECTORY))
 
 
+def _may_be_value(words: Sequence[Word], operands: Sequence[Word], valued: frozenset[str]) -> bool:
+    """Tell whether the first of several operands follows an option that is not known."""
+    index = words.index(operands[0])
+    option = words[index - 1].text if index and operands[1:] else ""
+    is_known = option in _SWITCHES or option in valued or option.startswith("--no-") or "=" in option
+    return option.startswith("--") and not is_known
+
+
+def _read_deno_tasks(files: TaskFiles, path: str, directory: str) -> Targets:
+    """Read the tasks of a directory's config, with the scripts beside it. A member may run its workspace's too."""
+    folder = paths.parent(path)
+    manifest = files.first_in(folder, (MANIFEST,))
+    targets = _read_scripts(files, manifest, directory) if manifest else Targets(path)
+    targets.path, targets.falls_back = path, True
+    for name, task in files.settings_for(targets, path, "json with comments").get("tasks").pairs or ():
+        targets.define(name, path, task.line)
+    return targets
+
+
+def _read_deno_line(words: Sequence[Word], use: CommandUse) -> Invocation:
+    config = word_set("-c --config")
+    if not words or words[0].text != "task":
+        return Invocation()
+    options = read_options(words[1:], config | word_set("--cwd -f --filter"), only_leading=True)
+    if options.has(word_set("--eval -f --filter -r --recursive --lock")):
+        return Invocation()
+    return Invocation([(word, use.with_file(options.values(config))) for word in options.operands[:1]])
+
+
+_DENO = TaskRunner(
+    "deno task", "task", "deno.json", ("deno.json", "deno.jsonc", MANIFEST), _read_deno_line, _read_deno_tasks
+)
 RUNNER = TaskRunner(
     "npm run",
     "script",
@@ -169,7 +148,7 @@ RUNNER = TaskRunner(
     (MANIFEST,),
     _read_line,
     _read_scripts,
-    _NodePackages,
+    NodePackages,
     runs_in_package=True,
     commands_by_lockfile={"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun run", "bun.lockb": "bun run"},
 )

@@ -14,10 +14,11 @@ from ..repository.tree import Tree
 from .agents.instructions import Instructions
 from .codeowners import CodeOwners
 from .config import Config, misnamed_configs
-from .contracts.contract import Contract, read_contract, read_skill
+from .contracts.contract import Contract, read_contract, read_supplement
 from .contracts.files import ContractFile, find_contracts
 from .contracts.guidance import Guide, find_guides
 from .contracts.placement import Placement, Scope
+from .contracts.supplements import find_supplements
 from .deliverables.deliverable import Deliverable
 from .deliverables.reader import Deliverables
 from .model import Dependency, Owner, Relation
@@ -87,18 +88,20 @@ class Declared:
         return [contract for contract in on_disk if self.origins.is_ours(contract.path)]
 
     @cached_property
-    def skill_files(self) -> dict[str, ContractFile]:
+    def supplement_files(self) -> dict[str, ContractFile]:
+        """The files besides contracts that an agent is sent to, such as skills, if they are ours."""
         files: dict[str, ContractFile] = {}
-        for path, guide in self.guides.items():
-            if guide.kind == "skill" and not (path in self.by_any_name or not self.origins.is_ours(path)):
+        for placement in find_supplements(self.instructions, self.guides, self.own_contracts):
+            path = placement.path
+            if path in self.names.tree and path not in self.by_any_name and self.origins.is_ours(path):
                 document = self.instructions.document(path)
-                if (real := document.path) in self.names.tree and not document.problem:
-                    files[real] = ContractFile(Placement(real, Scope(paths.parent(real))), document.text)
+                if not document.problem:
+                    files[path] = ContractFile(placement, document.text)
         return files
 
     @cached_property
-    def skills(self) -> dict[str, Contract]:
-        return {path: read_skill(file, self.names) for path, file in self.skill_files.items()}
+    def supplements(self) -> dict[str, Contract]:
+        return {path: read_supplement(file, self.names) for path, file in self.supplement_files.items()}
 
     @property
     def boundary_files(self) -> dict[str, str]:
@@ -143,6 +146,8 @@ class Declared:
     def read(self, path: str, text: str) -> Contract:
         """Return what the contract at `path` would declare if it held `text`. The file need not exist."""
         known = self.contracts.get(path)
+        if not known and (supplement := self.supplement_files.get(path)):
+            return read_supplement(supplement._replace(text=text), self.names)
         placement = known.placement if known else Placement(path, Scope(paths.parent(path)))
         return read_contract(ContractFile(placement, text), self.names, self.guides)
 

@@ -25,6 +25,8 @@ class Field(NamedTuple):
     """Its one value or its list's entries, each with its line."""
     is_yaml: bool
     """Whether a YAML parser takes it, once a value on the key's own line is put in quotes, as agents do."""
+    needs_quotes: bool = False
+    """Whether it is YAML only then."""
 
 
 class FrontMatter(NamedTuple):
@@ -78,7 +80,7 @@ def _field(value: Sequence[str], line: int) -> Field:
     except (Unreadable, ValueError):
         items = ((match[1], line + row) for row, text in enumerate(below, 1) if (match := _ITEM.match(text)))
         values = [(value.strip().strip("\"'"), row) for value, row in ((inline, line), *items) if value.strip()]
-        return Field(line, values, not _COMMENT.sub("", "\n".join(below)).strip())
+        return Field(line, values, not _COMMENT.sub("", "\n".join(below)).strip(), needs_quotes=True)
 
 
 def _texts(setting: Setting, first_line: int) -> list[tuple[str, int]]:

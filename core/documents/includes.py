@@ -12,6 +12,7 @@ from .references import CODE_SPAN
 _PATH = r"(?:(?<![^\s*\[`])|(?<=\s_)|(?<=^_))@(?P<path>(?:\\ |[^\s`\]]){1,400})"
 _CANDIDATE = re.compile(_PATH)
 _INCLUDE = re.compile(rf"{CODE_SPAN}|{_PATH}")
+_BY_KEYWORD = re.compile(r"""^@(?:import|include):?[ \t(]+["']?@?([^\s"');]{1,400})""", re.MULTILINE)
 _COMMENT = re.compile(r"\s*<!--.*?(?:-->|\Z)", re.DOTALL)
 
 
@@ -28,6 +29,14 @@ def find_includes(text: str, is_wanted: Callable[[str], bool]) -> Iterator[Inclu
         for line, found in numbered(_INCLUDE, passage.text, passage.line):
             if found["path"] and is_wanted(_path(found)):
                 yield Include(_path(found), line)
+
+
+def find_keyword_imports(text: str) -> Iterator[Include]:
+    """Yield the paths on lines of prose such as `@import docs/style.md`, which no agent follows."""
+    for passage in read_markdown(text).passages if "@import" in text or "@include" in text else ():
+        for line, found in numbered(_BY_KEYWORD, passage.text, passage.line):
+            if f"@{found[1]}" not in found[0]:
+                yield Include(found[1], line)
 
 
 def holds_only_includes(text: str) -> bool:

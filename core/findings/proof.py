@@ -34,11 +34,11 @@ class Proof:
                 statements.append(self._linked(judgement, blaming.find(rule, judgement.evidence)))
             else:
                 statements.append(_redacted(facts, self._linked(judgement, raised.get(_key(judgement)))))
-        skills = facts.declared.skills
+        supplements = facts.declared.supplement_files
         self.statements = sorted(
-            statements, key=lambda statement: (statement.path in skills, _reading_order(statement))
+            statements, key=lambda statement: (statement.path in supplements, _reading_order(statement))
         )
-        """In the order in which they are written, the contracts' before the skills'."""
+        """In the order in which they are written, the contracts' before the supplements'."""
         self._by_file: dict[str, list[Judgement]] = defaultdict(list)
         for statement in self.statements:
             self._by_file[statement.path].append(statement)

@@ -74,9 +74,9 @@ class Past:
 
     @cached_property
     def _authorship(self) -> Callable[[], Authorship]:
-        """A function that gives the authorship of all contracts and skills. Only a new commit or file reads it anew."""
+        """A function that gives the authorship of all contracts and supplements. A new commit or file renews it."""
         declared, history = self._present.declared, self.history
-        placements = (file.placement for file in (*declared.own_contracts, *declared.skill_files.values()))
+        placements = (file.placement for file in (*declared.own_contracts, *declared.supplement_files.values()))
         wanted = files_to_read((self._committed_name(one.path), one.scope.directory) for one in placements)
         files, authorship = self._known.authorship.get(history.extent, (frozenset[str](), None))
         if authorship is None or not files >= wanted:
@@ -91,7 +91,7 @@ class Past:
     @cached_property
     def _names_before_uncommitted_moves(self) -> dict[str, str]:
         declared, uncommitted = self._present.declared, self.history.uncommitted()
-        new = uncommitted.keys() & {*declared.contracts, *declared.skill_files}
+        new = uncommitted.keys() & {*declared.contracts, *declared.supplement_files}
         names = {*EARLIER_NAMES, *map(paths.name, new)} if new else ()
         gone = (path for path in uncommitted if paths.name(path) in names and path not in self._present.tree)
         return {home: old for old in gone if (home := self.moves.uncommitted.home_of(old))}

@@ -46,7 +46,8 @@ class ContractAnswer:
 def ask_contract(snapshot: Snapshot, request: ContractRequest) -> ContractAnswer:
     """Return the documents of a path. Nothing is read, so it is quick enough for each move of a cursor."""
     declared, path, proof = snapshot.declared, request.path, request.proof
-    contract = declared.by_any_name.get(path) or declared.skills.get(path) or next(iter(declared.governing(path)), None)
+    contract = declared.by_any_name.get(path) or declared.supplements.get(path)
+    contract = contract or next(iter(declared.governing(path)), None)
 
     def row(file: str, title: str = "") -> DocumentRow:
         statements = proof.in_file(file) if proof else ()
@@ -83,6 +84,8 @@ def _documents(snapshot: Snapshot, path: str) -> dict[str, list[str]]:
         if not contract.scope.globs and contract.directory != path and paths.holds(path, contract.directory)
     ]
     deliverables = filter(None, (declared.deliverables.get(above) for above in paths.lineage(path)))
+    files = declared.supplement_files.items()
+    supplements = [(name, file.placement.role) for name, file in files if paths.holds(path, name)]
     return {
         "Deliverable": [deliverable.text_file or deliverable.path for deliverable in deliverables],
         "Also governed by": [contract.path for contract in governing],
@@ -90,8 +93,9 @@ def _documents(snapshot: Snapshot, path: str) -> dict[str, list[str]]:
         "Memory": [snapshot.memory[above].source for above in paths.lineage(path) if above in snapshot.memory],
         "Skills and standards": [
             *(mention.target for contract in governing for mention in contract.requires),
-            *(file for file in declared.skills if paths.holds(path, file)),
+            *(file for file, role in supplements if role == "skill"),
         ],
+        "Prompts, hooks and guides": [file for file, role in supplements if role != "skill"],
         "Notes": [file for file in sorted(declared.notes) if paths.holds(path, file)],
         "Contracts below": [contract.path for contract in below],
     }

@@ -22,6 +22,7 @@ class Tree:
         outer_ignore_files: Sequence[OuterIgnoreFile] = (),
         links: Mapping[str, str] | None = None,
         earlier: "Tree | None" = None,
+        links_as_text: Sequence[str] | None = None,
     ) -> None:
         """`earlier` is the tree of the scan before. Its indexes are reused where that is quicker."""
         # Sorting in the order given, which is nearly always sorted already, is many times faster than from a set.
@@ -30,6 +31,8 @@ class Tree:
         self.absent = frozenset(absent) & self.files
         """The files that a sparse checkout leaves off the disk. They exist, and what they hold is unknown."""
         self.outer_ignore_files = outer_ignore_files
+        self.links_as_text = links_as_text
+        """The symlinks that were checked out as files which hold their targets. It is None if any file may be one."""
         self._indexes: dict[_IndexKey, dict[str, list[str]]] = {}
         if earlier:
             self._extend_indexes(earlier)

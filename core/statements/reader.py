@@ -15,6 +15,7 @@ from ..documents.references import Reference
 from ..documents.tokens import tags_of, token_at
 from ..repository import paths
 from .excuses import excusing_tags
+from .names.prompts import prompt_use
 from .names.reader import name_inside_file, name_use, stated_places
 from .statement import Statement
 
@@ -96,7 +97,12 @@ def _as_path_or_name(
     if is_path and reference.form in ("code", "bare") and not reference.written.startswith("."):
         base = base_of(reading, passage, start)
     under_label = names.locate(spelled(reference), [base]) if base != start else None
-    if target := under_label or reading.resolve(reference):
+    target = under_label or reading.resolve(reference)
+    prompt = None if "protocol" in statement.tags | statement.label_tags else prompt_use(passage, reference)
+    if prompt and not target:
+        yield statement._replace(detail=prompt)
+        return
+    if target:
         yield statement._replace(kind="path", target=target)
         if inner := name_inside_file(reading, reference, target):
             yield statement._replace(detail=inner, opens_entry=False)

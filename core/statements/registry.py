@@ -19,13 +19,15 @@ from .values.kind import VALUE
 
 KINDS = {kind.name: kind for kind in (PATH, NAME, COMMAND, VALUE, INVENTORY, DEPENDENCY, OWNER, CITATION, RULE)}
 """Paths are judged first. They are quick, and if one fails, git can work while the rest is judged."""
+_WITNESSED = (PATH, NAME, COMMAND)
+"""The kinds that a witness can break. Only those are read in a prompt, a guide or settings."""
 
 
 def read_statements(contract: Contract) -> tuple[Statement, ...]:
     """Return a contract's statements in the order in which they are written."""
     reading = contract.reading
     statements = list(read_references(reading, contract.listed))
-    for kind in KINDS.values():
+    for kind in KINDS.values() if contract.placement.role in ("contract", "skill") else _WITNESSED:
         statements += list(kind.read(reading, statements)) if kind.read else ()
     if unknown := {statement.kind for statement in statements} - KINDS.keys():
         raise LookupError(f"No registered kind of statement would judge {sorted(unknown)}.")

@@ -15,10 +15,17 @@ from ..provenance import Provenance
 from ..repository import paths
 from .excuses import excuse
 from .grounds import Grounds
-from .judgement import Judgement
+from .judgement import BreakageWords, Judgement
 from .kind import Judge, StatementKind
 from .paths.rule_names import has_lost_its_code, suspect_rule_names
 from .registry import KINDS
+
+
+def _describe_lost_file(breakage: Breakage) -> str:
+    return f"{breakage.was_at} went away"
+
+
+_LOST_FILE = BreakageWords(_describe_lost_file)
 
 
 class Verdicts:
@@ -32,13 +39,15 @@ class Verdicts:
 
     @property
     def all(self) -> Sequence[Judgement]:
-        """The judgements of contracts and skills."""
+        """The judgements of contracts and supplements."""
         return self.settle()
 
     def failing(self, kind: StatementKind) -> Sequence[Judgement]:
         """Return the judgements of one kind that raise a finding. With no history, only that kind is judged."""
         if kind not in self._failing:
-            judgements = self.settle() if self._history.tip else self._judge(kind, kind.judge_quickly, in_skills=False)
+            judgements = (
+                self.settle() if self._history.tip else self._judge(kind, kind.judge_quickly, in_supplements=False)
+            )
             self._failing[kind] = [one for one in judgements if one.kind == kind.name and one.raises_finding]
         return self._failing[kind]
 
@@ -70,18 +79,24 @@ class Verdicts:
                 self._settled = sorted(witnessed, key=lambda one: (one.contract.path, one.statement.span))
             return self._settled
 
-    def _judge(self, kind: StatementKind, judge: Judge | None = None, *, in_skills: bool = True) -> Iterator[Judgement]:
+    def _judge(
+        self, kind: StatementKind, judge: Judge | None = None, *, in_supplements: bool = True
+    ) -> Iterator[Judgement]:
         declared = self.grounds.declared
 
         def files() -> Iterator[Contract]:
-            """Yield the skills last, since they are parsed only then."""
+            """Yield the supplements last, since they are parsed only then."""
             yield from declared.own_contracts
-            yield from declared.skills.values() if in_skills else ()
+            yield from declared.supplements.values() if in_supplements else ()
 
         statements = self.grounds.statements
         stated = ((file, one) for file in files() for one in statements.of(file) if one.kind == kind.name)
         for judgement in (judge or kind.judge)(self.grounds, stated):
-            yield _in_skill(judgement) if in_skills and judgement.path in declared.skill_files else judgement
+            yield (
+                _in_supplement(judgement)
+                if in_supplements and judgement.path in declared.supplement_files
+                else judgement
+            )
 
     def _with_witnesses(self, judgements: Sequence[Judgement], progress: StepListener) -> list[Judgement]:
         asking = [judgement for judgement in judgements if judgement.question]
@@ -101,7 +116,7 @@ class Verdicts:
         kept = (judgement for judgement in judgements if judgement not in replaced)
         witnessed = [self._broken(one, breakages[one]) if one in breakages else one for one in kept]
         settled = (*_with_moved(witnessed, moved), *dated())
-        return [replace(one, words=KINDS[one.kind].words) if one.breakage else one for one in settled]
+        return [_with_words(one) if one.breakage and one.words is not _LOST_FILE else one for one in settled]
 
     def _judge_by_history(self, undated: Sequence[Judgement]) -> Iterator[Judgement]:
         for kind in KINDS.values():
@@ -126,6 +141,9 @@ class Verdicts:
             if successor == judgement.subject or self.grounds.declared.privacy.reason(breakage.was_at):
                 successor = None
             return replace(judgement, verdict="broken", breakage=breakage._replace(successor=successor))
+        if judgement.kind in ("name", "command"):
+            # It was looked for by the file that defined it, which is not what the line spells.
+            return replace(judgement, verdict="broken", breakage=breakage._replace(successor=None), words=_LOST_FILE)
         # The place where the path was is the one that was meant. A finding that needs no witness keeps its id.
         is_reported = judgement.verdict == "broken" or judgement.is_noted
         path = judgement.subject if is_reported else breakage.was_at
@@ -138,6 +156,10 @@ class Verdicts:
             evidence=(Provenance("discovered", successor, None, "is where it went"),) if successor else (),
             breakage=breakage._replace(successor=successor),
         )
+
+
+def _with_words(judgement: Judgement) -> Judgement:
+    return replace(judgement, words=KINDS[judgement.kind].words)
 
 
 def _tells_of_change(grounds: Grounds, judgement: Judgement, breakage: Breakage) -> bool:
@@ -187,10 +209,10 @@ def _is_bare_name_in_prose(judgement: Judgement) -> bool:
     return is_prose and judgement.verdict == "doubtful" and "." in written and "/" not in written
 
 
-def _in_skill(judgement: Judgement) -> Judgement:
-    """Lower a skill's broken statement to a doubtful one.
+def _in_supplement(judgement: Judgement) -> Judgement:
+    """Lower a supplement's broken statement to a doubtful one.
 
-    A skill may speak of other repositories, so only a witness shows that it is wrong about this one.
+    A skill or a guide may speak of other repositories, so only a witness shows that it is wrong about this one.
     """
     if judgement.verdict in ("holds", "unchecked"):
         return judgement

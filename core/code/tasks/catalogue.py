@@ -5,11 +5,17 @@ from collections.abc import Iterator, Sequence
 from ...documents.shell import Word
 from ...repository import paths
 from ..model import Code
-from . import just, make, taskfile
+from . import just, make, mise, taskfile
 from .runner import TARGET_NAME, CommandUse, Invocation, PackageSet, TaskRunner
-from .targets import Targets, TaskFiles
+from .targets import Answer, Targets, TaskFiles
 
-OWN_RUNNERS = {"just": just.RUNNER, "task": taskfile.RUNNER, "make": make.RUNNER, "gmake": make.RUNNER}
+OWN_RUNNERS = {
+    "just": just.RUNNER,
+    "task": taskfile.RUNNER,
+    "make": make.RUNNER,
+    "gmake": make.RUNNER,
+    "mise": mise.RUNNER,
+}
 """The runners that belong to no language, by program."""
 
 
@@ -38,6 +44,10 @@ class Catalogue:
         packages = self._packages_of(use.runner)
         return packages.chosen_by(selector, use) if packages else []
 
+    def find_package(self, name: str, use: CommandUse) -> Answer | None:
+        packages = self._packages_of(use.runner)
+        return packages.find(name, use) if packages else None
+
     def read_by(self, use: CommandUse) -> list[Targets]:
         """Return what the command would look its name up in, from each place where it may run."""
         if use.is_package:
@@ -47,6 +57,12 @@ class Catalogue:
             chosen = (path for name in use.packages for path in self.chosen_by(name, use))
             return [self._targets(use.runner, path) for path in dict.fromkeys(chosen)] if use.directories else []
         return list(dict.fromkeys(found for directory in use.directories for found in self._from(use, directory)))
+
+    def places_of(self, use: CommandUse) -> tuple[str, ...]:
+        """Return every path at which the command would find a task file, the nearest first."""
+        looks_upward, names = use.runner.looks_upward, (use.file,) if use.file else use.runner.names
+        folders = (above for at in use.directories for above in (paths.lineage(at) if looks_upward else (at,)))
+        return tuple(dict.fromkeys(paths.join(folder, name) for folder in folders for name in names))
 
     def all_of(self, runner: TaskRunner) -> list[Targets]:
         if runner not in self._all:
@@ -67,7 +83,7 @@ class Catalogue:
             return
         for above in paths.lineage(directory) if use.runner.looks_upward else (directory,):
             if path := self.files.first_in(above, use.runner.names):
-                yield (targets := self._targets(use.runner, path))
+                yield (targets := self._targets(use.runner, path, above))
                 if not targets.falls_back:
                     return
 

@@ -18,7 +18,7 @@ _DIRECTIVE = re.compile(
     r"(?:(?:export|override|private)\s+){0,3}"
     r"(define|endef|[-s]?include|ifn?eq|ifn?def|else|endif|vpath|export|unexport|undefine)(?![^\s(])(?!\s*[:?+!]*=)"
 )
-_SEPARATOR = re.compile(r":{0,3}=|[?+!]=|&?:")
+_SEPARATOR = re.compile(r":{0,3}=|[?+!]=|&?(?<!\\):")
 _MAY_MAKE_RULES = re.compile(r"\$(?!\((?:if|shell) )")
 _HOLDS_NO_RULES = re.compile(r"(?:^|[./])env(?:\.\w+)?$|\.(?:d|dep|envrc)$")
 """Settings, and a compiler's lists of headers."""
@@ -68,7 +68,7 @@ class _MakeReader:
             return
         elif separator:
             for name in self._variables.expand(line[: separator.start()]).split():
-                self._rule(name.removeprefix("./"), path, number)
+                self._rule(name.removeprefix("./").replace("\\:", ":"), path, number)
         elif "$(eval" in line or (_MAY_MAKE_RULES.match(line) and self._variables.expand(line).strip()):
             self.targets.doubt_all(path, number, f"{path} makes rules as it runs")
 
@@ -129,7 +129,11 @@ def _without_references(line: str) -> str:
 
 
 _FILE, _DIRECTORY = word_set("-f --file --makefile"), word_set("-C --directory")
-_VALUED = _FILE | _DIRECTORY | word_set("-I -o -W -E --include-dir --eval")
+_VALUED = (
+    _FILE
+    | _DIRECTORY
+    | word_set("-I -o -W -E --include-dir --eval --old-file --assume-old --what-if --new-file --assume-new")
+)
 
 
 def _read_line(words: Sequence[Word], use: CommandUse) -> Invocation:

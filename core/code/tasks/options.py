@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from ...documents.shell import Word
@@ -22,7 +23,7 @@ _WRAPPERS = {
     "nice": "-n",
     "timeout": "-s -k",
     "xvfb-run": "-s -n",
-    "mise exec": "-C",
+    **dict.fromkeys(("mise exec", "mise x"), "-C --cd"),
     "nix develop": "",
 }
 """The programs that run the rest of their line, each with its options that take a value."""
@@ -60,15 +61,23 @@ def read_options(words: Sequence[Word], valued: Container[str], *, only_leading:
             break
         if not name.startswith("-"):
             options.operands.extend((word, *rest) if only_leading else (word,))
-        elif equals:
+        elif equals and (name.startswith("--") or len(name) == 2 or not _first_valued_letter(name, valued)):
             options.given.append((name, word._replace(text=value)))
         elif name in valued:
             options.given.append((name, next(rest, None)))
-        elif name[:2] in valued:
-            options.given.append((name[:2], word._replace(text=name[2:])))
+        elif at := _first_valued_letter(name, valued):
+            options.given.extend((f"-{letter}", None) for letter in name[1:at])
+            attached = word._replace(text=word.text[at + 1 :])
+            options.given.append((f"-{name[at]}", attached if attached.text else next(rest, None)))
         else:
             options.given.append((name, None))
     return options
+
+
+def _first_valued_letter(name: str, valued: Container[str]) -> int:
+    """Return where an option that takes a value stands in a run of short ones, such as `-sC`, or 0 if none does."""
+    letters = takewhile(str.isalpha, name[1:])
+    return next((index for index, letter in enumerate(letters, 1) if f"-{letter}" in valued), 0)
 
 
 class Unwrapped(NamedTuple):

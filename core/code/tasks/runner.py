@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ...documents.shell import Word
-from .targets import Targets, TaskFiles
+from .targets import Answer, Targets, TaskFiles
 
 TARGET_NAME = re.compile(r"[\w@][\w@:./+-]*(?<![:.])")
 
@@ -58,6 +58,10 @@ class PackageSet:
     def __init__(self, packages: Targets) -> None:
         self.packages = packages
 
+    def find(self, name: str, use: CommandUse) -> Answer | None:
+        """Return where the package is defined that a command means by a name."""
+        return self.packages.find(name)
+
     def chosen_by(self, selector: str, use: CommandUse) -> list[str]:
         """Return the manifests that a name, a glob or a path chooses to run a script in. By default none does."""
         return []
@@ -76,7 +80,7 @@ class TaskRunner:
     names: Sequence[str]
     """The names of its task files, in the order in which it looks for them."""
     read_line: Callable[[Sequence[Word], CommandUse], Invocation]
-    """Reads the words after the program."""
+    """Reads the words after the program. A use may come back with another runner of the same language."""
     read_file: Callable[[TaskFiles, str, str], Targets] = lambda _files, path, _directory: Targets(path)
     """Reads a file, for a command that runs in a directory."""
     read_packages: Callable[[TaskFiles], PackageSet] | None = None

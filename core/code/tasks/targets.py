@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ...documents.settings import Setting
-from ...errors import Unreadable
+from ...documents.settings import Setting, SettingsSyntax, parse_settings
+from ...errors import Malformed, Unreadable
 from ...provenance import Provenance
 from ...repository import paths
 from ...repository.source import Source, read_code
@@ -101,3 +101,12 @@ class TaskFiles(NamedTuple):
         except Unreadable as error:
             targets.allow(prefix, "", targets.path, None, f"{path} cannot be read: {error}")
             return ""
+
+    def settings_for(self, targets: Targets, path: str, syntax: SettingsSyntax, prefix: str = "") -> Setting:
+        """Parse one of the files behind `targets`. If that fails, doubt the names with the prefix."""
+        try:
+            text = self.text_for(targets, path, prefix)
+            return parse_settings(text, syntax) if text else Setting()
+        except Malformed as error:
+            targets.allow(prefix, "", path, error.line, f"{path} cannot be read: {error}")
+            return Setting()

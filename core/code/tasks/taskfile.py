@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 
-from ...documents.settings import parse_settings
+from ...documents.settings import Setting
 from ...documents.shell import Word
-from ...errors import Malformed
 from ...repository import paths
 from .options import read_options, word_set
 from .runner import CommandUse, Invocation, TaskRunner
@@ -21,33 +20,47 @@ _MOST_PREFIXES = 64
 
 def read_taskfile(files: TaskFiles, path: str, directory: str) -> Targets:
     targets = Targets(path)
-    _read(files, targets, path, ("",), ())
+    _read(files, targets, path, ("",), (), frozenset())
     return targets
 
 
-def _read(files: TaskFiles, targets: Targets, path: str, prefixes: Sequence[str], includers: tuple[str, ...]) -> None:
-    """Read a file whose tasks go by each of the prefixes, such as `docs:`."""
+def _read(
+    files: TaskFiles,
+    targets: Targets,
+    path: str,
+    prefixes: Sequence[str],
+    includers: tuple[str, ...],
+    excluded: frozenset[str],
+) -> None:
+    """Read a file whose tasks go by each of the prefixes, such as `docs:`. An `internal` task cannot be run."""
     if path in includers:
         return
     shared = prefixes[0] if len(prefixes) == 1 else ""
-    try:
-        sections = parse_settings(files.text_for(targets, path, shared), "yaml as text")
-    except Malformed as error:
-        targets.allow(shared, "", path, error.line, f"{path} cannot be read: {error}")
-        return
+    sections = files.settings_for(targets, path, "yaml as text", shared)
     for name, task in sections.get("tasks").pairs or ():
+        if name in excluded or _is_set(task, "internal"):
+            continue
         for spelling in (name, *task.get("aliases").texts()):
             for prefix in prefixes:
                 _define(targets, prefix, spelling, path, task.line)
     for namespace, include in sections.get("includes").pairs or ():
         place = paths.join(paths.parent(path), include.table.get("taskfile", include).text or "")
-        is_flat = (include.get("flatten").text or "").lower() == "true"
+        if _is_set(include, "internal"):
+            continue
         inner = [f"{prefix}{name}:" for prefix in prefixes for name in (namespace, *include.get("aliases").texts())]
         if len(inner) > _MOST_PREFIXES:
             targets.doubt_all(path, include.line, f"{path} has too many namespaces to follow")
         else:
             included = files.first_in(place, NAMES) or place
-            _read(files, targets, included, prefixes if is_flat else inner, (*includers, path))
+            inner = prefixes if _is_set(include, "flatten") else inner
+            # An exclusion names a task as the including file sees it, without the include's own namespace.
+            passed_on = (name.removeprefix(f"{namespace}:") for name in excluded if name.startswith(f"{namespace}:"))
+            left_out = frozenset((*include.get("excludes").texts(), *passed_on))
+            _read(files, targets, included, inner, (*includers, path), left_out)
+
+
+def _is_set(table: Setting, key: str) -> bool:
+    return (table.get(key).text or "").lower() == "true"
 
 
 def _define(targets: Targets, prefix: str, name: str, path: str, line: int) -> None:
@@ -62,7 +75,14 @@ def _define(targets: Targets, prefix: str, name: str, path: str, line: int) -> N
 
 
 _FILE, _DIRECTORY = word_set("-t --taskfile"), word_set("-d --dir")
-_VALUED = _FILE | _DIRECTORY | word_set("-o --output -C --concurrency -I --interval --sort --completion")
+_VALUED = (
+    _FILE
+    | _DIRECTORY
+    | word_set(
+        """-o --output --output-group-begin --output-group-end -C --concurrency -I --interval --sort --completion
+    --timeout --expiry --remote-cache-dir --trusted-hosts --cacert --cert --cert-key"""
+    )
+)
 _ELSEWHERE = word_set("-g --global -i --init")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Iterator, Mapping
 from ...documents.conflicts import first_conflict_line
 from ...documents.file_names import is_markdown
 from ...documents.front_matter import read_front_matter_fields
-from ...documents.includes import find_includes
+from ...documents.includes import find_includes, find_keyword_imports
 from ...errors import NotText
 from ...provenance import Provenance
 from ...repository import paths
@@ -31,12 +31,14 @@ def find_faults(
         for kind, file in instructions.read_by(agent):
             yield from _in_rule(names, agent, file) if kind.trigger else ()
         for _, path in instructions.skills_of(agent):
-            yield from _in_skill(agent, instructions.document(path))
+            yield from _in_skill(instructions, agent, instructions.document(path))
     yield from _of_names(instructions, mentioned)
     yield from _of_unseen_skills(instructions)
     yield from _of_imports(instructions)
     for path in contracts:
         yield from _conflicts(instructions.document(path))
+        yield from _imports_by_keyword(instructions, instructions.document(path))
+        yield from _bare_pointer(instructions, instructions.document(path))
 
 
 def _in_rule(names: NameResolver, agent: Agent, file: InstructionFile) -> Iterator[LoadingFault]:
@@ -55,7 +57,7 @@ def _in_rule(names: NameResolver, agent: Agent, file: InstructionFile) -> Iterat
         yield LoadingFault(Provenance("declared", path, None, "size"), message, "size")
 
 
-def _in_skill(agent: Agent, skill: Document) -> Iterator[LoadingFault]:
+def _in_skill(instructions: Instructions, agent: Agent, skill: Document) -> Iterator[LoadingFault]:
     where = Provenance("declared", skill.path, None, "skill")
     if isinstance(skill.problem, NotText):
         yield LoadingFault(where, f"Agents cannot read this skill: {skill.problem}. Save it as UTF-8.", "encoding")
@@ -69,6 +71,18 @@ def _in_skill(agent: Agent, skill: Document) -> Iterator[LoadingFault]:
         outcome = "ignores" if agent.needs_skill_description else "must guess when to use"
         message = f"{agent.title} {outcome} a skill with no `description`. Add one in front matter."
         yield LoadingFault(where, message, "description", not agent.needs_skill_description)
+    elif not faults and instructions.lacks_skill_name(agent, skill.path) and _is_set_up(instructions, agent):
+        message = f"{agent.title} ignores a skill with no `name`. Add one in front matter."
+        yield LoadingFault(where, message, "name", is_minor=True)
+    for key, field in front.fields.items() if not faults else ():
+        if field.needs_quotes:
+            message = f"`{key}` is not YAML, so an agent with a strict parser drops this skill. Put it in quotes."
+            yield LoadingFault(Provenance("declared", skill.path, field.line, key), message, "front matter", True)
+
+
+def _is_set_up(instructions: Instructions, agent: Agent) -> bool:
+    """Tell whether an agent has files of its own here. Without any, a shared folder may be meant for other agents."""
+    return any(map(instructions.paths_named, agent.signs))
 
 
 def _of_unseen_skills(instructions: Instructions) -> Iterator[LoadingFault]:
@@ -76,7 +90,7 @@ def _of_unseen_skills(instructions: Instructions) -> Iterator[LoadingFault]:
     for agent in instructions.agents.values():
         seen = {instructions.document(path).path for _, path in instructions.skills_of(agent)}
         homes = set(map(paths.parent, seen))
-        for folder in () if agent.reads_deep_skills else agent.skill_folders:
+        for folder in () if agent.reads_deep_skills or not _is_set_up(instructions, agent) else agent.skill_folders:
             for real in (instructions.tree.real_path(path) for _, path in instructions.under(folder)):
                 if paths.name(real) == SKILL_FILE and homes.isdisjoint(paths.lineage(real)):
                     message = f"{agent.title} finds a skill only in a folder directly under {folder}. Move it there."
@@ -100,15 +114,33 @@ def _conflicts(document: Document) -> Iterator[LoadingFault]:
         yield LoadingFault(Provenance("declared", document.path, line, "conflict marker"), message, "conflict")
 
 
+def _imports_by_keyword(instructions: Instructions, document: Document) -> Iterator[LoadingFault]:
+    """Report each `@import path`. An agent takes the word itself for the path."""
+    for written, line in find_keyword_imports(document.text):
+        places = (paths.join(above, written) for above in paths.lineage(paths.parent(document.path)))
+        if target := next((place for place in places if place in instructions.tree.files), None):
+            meant = path_from(paths.parent(document.path), target)
+            message = f"An import is `@` and a path with no word between, so {target} does not load. Write `@{meant}`."
+            yield LoadingFault(Provenance("declared", document.path, line, written), message, target)
+
+
+def _bare_pointer(instructions: Instructions, document: Document) -> Iterator[LoadingFault]:
+    """Report a symlink that was committed as text. An AGENTS.md that it fails to load has a finding of its own."""
+    if (target := instructions.file_named_by(document)) and paths.name(target) != AGENTS_MD:
+        message = f"This file holds only a path, so {target} does not load. Make it a symlink, or an `@` import."
+        yield LoadingFault(Provenance("declared", document.path, 1, target), message, target, is_minor=True)
+
+
 def _of_imports(instructions: Instructions) -> Iterator[LoadingFault]:
     """Report the `@path` imports that do not bring what their author expects."""
     for agent in instructions.agents.values():
         hops = reachable_documents(instructions, agent) if agent.import_hops else {}
         yield from _cycles(instructions, hops)
-        for document in map(instructions.document, hops):
+        without_imports = {file.document.path for kind, file in instructions.read_by(agent) if not kind.has_imports}
+        for document in (instructions.document(path) for path in hops if path not in without_imports):
             yield from _unfollowed(instructions, agent, document, hops)
-            # Other agents read AGENTS.md too, and to them `@path` is only a mention.
-            if paths.name(document.path) != AGENTS_MD:
+            # Other agents and products read these files too, and to them `@path` is only a mention.
+            if paths.name(document.path) not in (AGENTS_MD, "copilot-instructions.md"):
                 yield from _from_wrong_folder(instructions, agent, document)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from ...documents.front_matter import read_front_matter_fields
 from ...documents.includes import find_includes, without_hidden_text
 from ...documents.settings import read_settings
 from ...errors import Malformed, Missing, Unreadable
@@ -93,15 +94,27 @@ class Instructions:
                 if paths.name(path) == SKILL_FILE and (depth == 1 or (depth > 1 and agent.reads_deep_skills)):
                     yield directory, path
 
+    def lacks_skill_name(self, agent: Agent, path: str) -> bool:
+        """Tell whether an agent passes over a skill because its front matter gives no name."""
+        name = read_front_matter_fields(self.document(path).text).fields.get("name") if agent.needs_skill_name else None
+        return agent.needs_skill_name and not (name and name.values)
+
     def document(self, path: str) -> Document:
         """Return the content at a path, under the name of the real file."""
         real = self.tree.real_path(path)
         if real not in self._documents:
             self._documents[real] = found = self._read(real)
-            if _LINK_AS_TEXT.fullmatch(way := found.text.strip()):
-                target = paths.join(paths.parent(real), way)
-                self._documents[real] = self.document(target) if target in self.tree.files else found
+            may_be_link = self.tree.links_as_text is None or real in self.tree.links_as_text
+            if may_be_link and (target := self.file_named_by(found)):
+                self._documents[real] = self.document(target)
         return self._documents[real]
+
+    def file_named_by(self, document: Document) -> str | None:
+        """Return the file whose path is a document's whole text."""
+        if not _LINK_AS_TEXT.fullmatch(way := document.text.strip()):
+            return None
+        target = paths.join(paths.parent(document.path), way)
+        return target if target in self.tree.files else None
 
     def imports(self, document: Document) -> Sequence[ImportedFile]:
         """Return the files that a document imports. An agent reads each path from the real file's folder."""
@@ -178,7 +191,9 @@ def _with_settings(agent: Agent, source: Source, tree: Tree) -> tuple[Agent, lis
         agent = agent._replace(total_bytes=limit)
     names = next(filter(None, (saved.get(*key.split(".")).texts() for key in settings.names_keys)), ())
     if not settings.are_names_fallbacks:
-        return agent._replace(files=tuple(map(FileKind, names)) or agent.files), []
+        return agent._replace(
+            files=(*agent.files, *(FileKind(name) for name in names if name != agent.files[0].name))
+        ), []
     kinds = list(agent.files)
     for name in names:
         if name not in (earlier := tuple(kind.name for kind in kinds)):

@@ -51,9 +51,8 @@ class Loading:
 
     @property
     def skills(self) -> list[LoadedFile]:
-        found = (
-            path for directory, path in self._instructions.skills_of(self._agent) if directory in self._directories
-        )
+        near = (path for directory, path in self._instructions.skills_of(self._agent) if directory in self._directories)
+        found = (path for path in near if not self._instructions.lacks_skill_name(self._agent, path))
         documents = {self._instructions.document(path): path for path in reversed(list(found))}
         return [
             LoadedFile(path, document, "on-request", Provenance("declared", document.path, None, "a skill"))
@@ -77,7 +76,8 @@ class Loading:
         if loaded := self._activated(file, when):
             self._add(loaded._replace(is_rule=file.is_rule))
         # An import has no globs of its own, so it loads even where its rule does not.
-        self._add_imports(file.document, when, self._agent.import_hops)
+        if kind.has_imports:
+            self._add_imports(file.document, when, self._agent.import_hops)
 
     def _activated(self, file: InstructionFile, when: When) -> LoadedFile | None:
         def loaded(when: When, how: str, line: int | None = None) -> LoadedFile:
@@ -158,8 +158,9 @@ def find_lasting_obstacle(instructions: Instructions, agent: Agent, kind: FileKi
 
 def reachable_documents(instructions: Instructions, agent: Agent) -> dict[str, int]:
     """Return what an agent loads from some working directory, by real path, each with its fewest import hops."""
-    hops = dict.fromkeys(_loadable(instructions, agent), 0)
-    waiting = list(hops)
+    loadable = list(_loadable(instructions, agent))
+    hops = {path: 0 for _, path in loadable}
+    waiting = list(dict.fromkeys(path for kind, path in loadable if kind.has_imports))
     for path in waiting:
         for found in instructions.imports(instructions.document(path)) if hops[path] < agent.import_hops else ():
             real = instructions.document(found.target).path
@@ -169,7 +170,7 @@ def reachable_documents(instructions: Instructions, agent: Agent) -> dict[str, i
     return hops
 
 
-def _loadable(instructions: Instructions, agent: Agent) -> Iterator[str]:
+def _loadable(instructions: Instructions, agent: Agent) -> Iterator[tuple[FileKind, str]]:
     for kind, file in instructions.read_by(agent):
         if not find_lasting_obstacle(instructions, agent, kind, file.directory):
-            yield file.document.path
+            yield kind, file.document.path

@@ -38,6 +38,8 @@ class FileKind(NamedTuple):
     """Whether one of those at or above the working directory turns off this kind everywhere."""
     is_fallback: bool = False
     """Whether it is an ordinary document wherever it yields."""
+    has_imports: bool = True
+    """Whether an agent that follows imports does so in this kind."""
 
 
 class AgentSettings(NamedTuple):
@@ -46,7 +48,7 @@ class AgentSettings(NamedTuple):
     path: str
     names_keys: tuple[str, ...]
     are_names_fallbacks: bool = False
-    """Whether the names come after the usual ones, rather than in their place."""
+    """Whether the names come after the usual ones, rather than beside them."""
     limit_key: str = ""
 
 
@@ -57,6 +59,10 @@ class Agent(NamedTuple):
     """What this row was checked against."""
     files: tuple[FileKind, ...]
     skill_folders: tuple[str, ...] = ()
+    command_folders: tuple[str, ...] = ()
+    subagent_folders: tuple[str, ...] = ()
+    program_settings: tuple[str, ...] = ()
+    """The files at the root that give it hooks or MCP servers to run."""
     signs: tuple[str, ...] = ()
     """The files and folders that show a repository to be set up for it."""
     false_signs: tuple[str, ...] = ()
@@ -76,6 +82,7 @@ class Agent(NamedTuple):
     reads_deep_skills: bool = True
     needs_skill_description: bool = False
     """Whether it is known to ignore a skill that has no description."""
+    needs_skill_name: bool = False
     settings: AgentSettings | None = None
 
 
@@ -91,6 +98,7 @@ _WINDSURF_MODES: Mapping[str, When] = {
     "": "on-request",
 }
 _WINDSURF_TRIGGER = Trigger("globs", "any-depth", "on-request", False, "trigger", _WINDSURF_MODES)
+_CLAUDE_RULES = FileKind(".claude/rules", (".md",), trigger=Trigger("paths", "gitignore", "always"))
 _CLINE_TRIGGER = Trigger("paths", "from-root", "always")
 
 CLAUDE = Agent(
@@ -99,11 +107,14 @@ CLAUDE = Agent(
     "version 2.1.358",
     (
         *map(FileKind, _CLAUDE_FILES),
-        FileKind(".claude/rules", (".md",), trigger=Trigger("paths", "gitignore", "always")),
+        _CLAUDE_RULES,
         FileKind(AGENTS_MD, yields_to=_CLAUDE_FILES, is_switched_off_from_above=True),
         FileKind(".claude/AGENTS.md", yields_to=_CLAUDE_FILES, is_switched_off_from_above=True),
     ),
     skill_folders=(".claude/skills",),
+    command_folders=(".claude/commands",),
+    subagent_folders=(".claude/agents",),
+    program_settings=(".claude/settings.json", ".mcp.json"),
     signs=("CLAUDE.md", ".claude"),
     import_hops=4,
     unimportable=(".mdc", ".mdx", ".markdown", ".png", ".jpg", ".svg", ".pdf"),
@@ -120,6 +131,7 @@ CODEX = Agent(
         FileKind(AGENTS_MD, loads_below=False, yields_to=("AGENTS.override.md",)),
     ),
     skill_folders=(".agents/skills", ".codex/skills"),
+    program_settings=(".codex/config.toml", ".codex/hooks.json"),
     signs=("AGENTS.override.md", ".codex"),
     total_bytes=32 * 1024,
     needs_skill_description=True,
@@ -131,7 +143,7 @@ AGENTS = (
     Agent(
         "copilot",
         "Copilot",
-        _DOCUMENTATION,
+        "its CLI, version 1.0.102",
         (
             FileKind(".github/copilot-instructions.md", loads_below=False),
             FileKind(
@@ -139,12 +151,18 @@ AGENTS = (
                 (".instructions.md",),
                 trigger=Trigger("applyTo", "from-root", "on-request"),
                 loads_below=False,
+                has_imports=False,
             ),
             FileKind(AGENTS_MD),
-            FileKind("CLAUDE.md", loads_below=False, yields_to=(AGENTS_MD,)),
-            FileKind("GEMINI.md", loads_below=False, yields_to=(AGENTS_MD,)),
+            *map(FileKind, _CLAUDE_FILES),
+            FileKind("GEMINI.md", has_imports=False),
+            _CLAUDE_RULES._replace(loads_below=False, has_imports=False),
         ),
         skill_folders=(".github/skills", ".claude/skills", ".agents/skills"),
+        command_folders=(".github/prompts",),
+        subagent_folders=(".github/agents",),
+        program_settings=(".vscode/mcp.json",),
+        import_hops=8,
     ),
     Agent(
         "cursor",
@@ -159,17 +177,26 @@ AGENTS = (
                 trigger=Trigger("globs", "any-depth", "on-request", False, "alwaysApply", _CURSOR_MODES),
             ),
         ),
+        skill_folders=(".cursor/skills", ".agents/skills", ".claude/skills", ".codex/skills"),
+        command_folders=(".cursor/commands",),
+        subagent_folders=(".cursor/agents",),
+        program_settings=(".cursor/hooks.json", ".cursor/mcp.json"),
     ),
     Agent(
         "gemini",
         "Gemini CLI",
-        _DOCUMENTATION,
+        "version 0.72.0",
         (FileKind("GEMINI.md"),),
         skill_folders=(".gemini/skills", ".agents/skills"),
+        command_folders=(".gemini/commands",),
+        subagent_folders=(".gemini/agents",),
+        program_settings=(".gemini/settings.json",),
         signs=("GEMINI.md", ".gemini"),
         # These are for Gemini Code Assist, which reviews pull requests.
         false_signs=("config.yaml", "styleguide.md"),
         import_hops=5,
+        reads_deep_skills=False,
+        needs_skill_name=True,
         settings=AgentSettings(".gemini/settings.json", ("context.fileName", "contextFileName")),
     ),
     Agent(
@@ -182,6 +209,7 @@ AGENTS = (
             FileKind(".windsurf/rules", (".md",), trigger=_WINDSURF_TRIGGER),
             FileKind(".devin/rules", (".md",), trigger=_WINDSURF_TRIGGER),
         ),
+        command_folders=(".windsurf/workflows",),
         rule_characters=12_000,
     ),
     Agent(
@@ -194,7 +222,19 @@ AGENTS = (
             FileKind(".cline/rules", (".md", ".txt"), trigger=_CLINE_TRIGGER, loads_below=False),
             *(FileKind(name, loads_below=False) for name in (".cursorrules", ".windsurfrules", AGENTS_MD)),
         ),
+        command_folders=(".clinerules/workflows",),
+    ),
+    Agent(
+        "opencode",
+        "opencode",
+        "its source and documentation",
+        (FileKind(AGENTS_MD), FileKind("CLAUDE.md", yields_to=(AGENTS_MD,))),
+        skill_folders=(".opencode/skills", ".opencode/skill", ".claude/skills", ".agents/skills"),
+        command_folders=(".opencode/commands", ".opencode/command"),
+        subagent_folders=(".opencode/agents", ".opencode/agent"),
+        program_settings=("opencode.json", "opencode.jsonc"),
     ),
 )
 SKILL_FILE = "SKILL.md"
 SKILL_FOLDERS = tuple(dict.fromkeys(folder for agent in AGENTS for folder in agent.skill_folders))
+COMMAND_FOLDERS = tuple(folder for agent in AGENTS for folder in agent.command_folders)

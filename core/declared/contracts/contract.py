@@ -7,6 +7,7 @@ from ...documents.citations import Citation, citations_in
 from ...documents.markdown import read_markdown
 from ...errors import Unreadable
 from ...provenance import Provenance
+from ..agents.programs import read_programs
 from ..model import Dependency, Mention, Owner
 from ..names.resolver import NameResolver
 from .dependencies import read_dependencies
@@ -78,10 +79,12 @@ def read_contract(file: ContractFile, names: NameResolver, guides: Mapping[str, 
     )
 
 
-def read_skill(file: ContractFile, names: NameResolver) -> Contract:
-    """Parse a skill. It has statements, but declares nothing."""
+def read_supplement(file: ContractFile, names: NameResolver) -> Contract:
+    """Parse a skill or another supplement. It has statements, but declares nothing."""
     return Contract(file.placement, _start_reading(file, names), file.text)
 
 
 def _start_reading(file: ContractFile, names: NameResolver) -> ContractReading:
-    return ContractReading(file.placement, read_markdown(file.text.removeprefix("\ufeff")), names)
+    placement, text = file.placement, file.text.removeprefix("\ufeff")
+    document = read_programs(placement.path, text) if placement.role == "settings" else read_markdown(text)
+    return ContractReading(placement, document, names)

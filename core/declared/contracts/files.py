@@ -67,7 +67,7 @@ def _direct_uses(instructions: Instructions) -> list[_DocumentUse]:
         for kind, file in instructions.read_by(agent):
             if not (kind.is_fallback and find_lasting_obstacle(instructions, agent, kind, file.directory)):
                 files[file.path] = min(files.get(file.path, file), file, key=lambda file: _depth(file.directory))
-                hops[file.path] = max(hops[file.path], agent.import_hops)
+                hops[file.path] = max(hops[file.path], agent.import_hops if kind.has_imports else 0)
     own = (file for file in files.values() if not _is_page_of_skill(instructions.tree, file.path))
     return [_DocumentUse(file.document, _scope(file), hops[file.path]) for file in own]
 

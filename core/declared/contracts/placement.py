@@ -1,10 +1,14 @@
 """Where a contract lies, and what it governs."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from ...documents.references import Reference
 from ...repository import paths
 from ...repository.globs import Glob
+
+Role = Literal["contract", "skill", "prompt", "guide", "settings"]
+"""What a file is to an agent. A `prompt` is a subagent or a slash command. All but a contract are supplements."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +50,7 @@ class Placement:
     """Where else a link to it, or an import of it, makes it apply."""
     copies: tuple[str, ...] = ()
     """The other files that say exactly the same for the same scope."""
+    role: Role = "contract"
 
     @property
     def scopes(self) -> tuple[Scope, ...]:

@@ -23,6 +23,8 @@ _NOT_INPUT = re.compile(
     r"|tag|repo|branch|base|model|image|platform|filter|grep|target(?:-dir)?)|-(?:cover|cpu|mem)profile",
     re.IGNORECASE,
 )
+_INPUT_VARIABLE = re.compile(r"(?:TESTS?_?)?(?:ARGS|FILES?|PATHS?|PKGS?|PACKAGES?|SPECS?|TESTS?)=", re.IGNORECASE)
+"""A variable of a task runner that says what to work on."""
 _PATH = re.compile(r"[\w.][\w./@+-]*(?:::[\w:.-]+|:\d+)?")
 _HOST = re.compile(r"[\w.-]+\.(?:com|org|net|io|dev|in|ai|sh)/")
 
@@ -47,6 +49,8 @@ def path_arguments(words: Sequence[Word], extensions: Container[str]) -> Iterato
             return
         if text.startswith("-") and "=" in text:
             option, _, text = text.partition("=")
+        elif program in OWN_RUNNERS and (variable := _INPUT_VARIABLE.match(text)):
+            text = text[variable.end() :]
         if _is_path(text, extensions) and not (option.startswith("-") and _NOT_INPUT.fullmatch(option)):
             yield word._replace(text=text)
         previous = word.text
@@ -61,4 +65,5 @@ def _is_path(text: str, extensions: Container[str]) -> bool:
     if not _PATH.fullmatch(text) or not text.strip("./") or _HOST.match(text):
         return False
     name = text.partition(":")[0]
-    return ("/" in name and not name.replace("/", "").isdigit()) or paths.extension(name) in extensions
+    is_dotfile = re.fullmatch(r"\.[a-z][\w.-]{2,}", name) is not None and name.endswith(("rc", "ignore", ".example"))
+    return is_dotfile or ("/" in name and not name.replace("/", "").isdigit()) or paths.extension(name) in extensions

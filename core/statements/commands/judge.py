@@ -11,6 +11,7 @@ from ...code.tasks.runner import CommandUse
 from ...code.tasks.targets import Answer, Targets, TaskFiles, surest
 from ...code.words import Search
 from ...declared.contracts.contract import Contract
+from ...past.breakage import PathSearch
 from ...provenance import Provenance
 from ...repository import paths
 from ...repository.origin import is_example, is_sample
@@ -62,15 +63,18 @@ class CommandJudge:
         if answer:
             return replace(judgement, reason=answer.doubt, evidence=(answer.place,))
         if reason := self._why_unchecked(statement, use, read, name):
-            return replace(judgement, reason=reason)
+            is_meant = not (
+                read or use.packages or use.is_package or elsewhere or self._why_not_meant(statement, use, name)
+            )
+            # If the task file was there when the line was written, the command has been broken since.
+            places = self._catalogue.places_of(use) if is_meant and not (use.may_be_prose or use.may_be_program) else ()
+            return replace(judgement, reason=reason, question=PathSearch(places) if places else None)
         return self._missing(judgement, use, read, noun, elsewhere)
 
     def _look_up(self, use: CommandUse, read: Sequence[Targets], name: str) -> Answer | None:
-        answer = surest(targets.find(name) for targets in read)
-        if use.is_package and read and (answer is None or answer.doubt):
-            for manifest in self._catalogue.chosen_by(name, use)[:1]:
-                return Answer(Provenance("discovered", manifest, None, f"defines {name}"))
-        return answer
+        if use.is_package and read:
+            return self._catalogue.find_package(name, use)
+        return surest(targets.find(name) for targets in read)
 
     def _elsewhere(self, use: CommandUse, name: str) -> Provenance | None:
         """Return where a sub-project defines the name, if the command does not say where it runs."""
@@ -90,6 +94,9 @@ class CommandJudge:
         if not read:
             kind = "package that it names" if use.packages else f"{use.runner.title} that it would read"
             return f"The repository has no {kind}"
+        return self._why_not_meant(statement, use, name)
+
+    def _why_not_meant(self, statement: Statement, use: CommandUse, name: str) -> str:
         if reason := excuse(statement, "existence"):
             return reason
         if excuse(statement, "running"):

@@ -104,8 +104,11 @@ class _CommandReader:
         taken = {word.start for word in moves} | {word.start for word, use in invocation.named if not use.earlier}
         arguments = path_arguments(words, self.reading.names.extensions)
         # A script that runs in a workspace's package reads its arguments from there.
-        if not any(use.is_package and use.runner.runs_in_package for _, use in invocation.named):
-            yield from self._paths(passage, (word for word in arguments if word.start not in taken), place)
+        packages = [word.text for word, use in invocation.named if use.is_package and use.runner.runs_in_package]
+        if packages:
+            homes = self.reading.names.package_directories(packages[0]) if not packages[1:] else ()
+            place = Place((*homes, *place.directories) if homes else ())
+        yield from self._paths(passage, (word for word in arguments if word.start not in taken), place)
 
     def _paths(self, passage: Passage, words: Iterable[Word], place: Place) -> Iterator[Statement]:
         for word in words if place.directories else ():

@@ -4,13 +4,20 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from ..edit_values import Replacement, ReplaceSpans
-from ..grounds import Grounds
+from ..grounds import Grounds, Stated
 from ..judgement import Judgement, describe_breakage
 from ..kind import Failure, StatementCheck, StatementKind
 from ..paths.fix import suggest_deletion, suggest_replacement
 from ..suggestion import Point, Suggestion
 from ..sureness import doubt_about_rename, mendable
 from .judge import judge_names, judge_qualified_names, renamed
+from .prompts import judge_prompts
+
+
+def _judge(grounds: Grounds, stated: Stated) -> Iterator[Judgement]:
+    stated = list(stated)
+    yield from judge_names(grounds, stated)
+    yield from judge_prompts(grounds, stated)
 
 
 def _advise(_: Grounds, judgement: Judgement) -> str:
@@ -21,7 +28,8 @@ def _advise(_: Grounds, judgement: Judgement) -> str:
 
 def _is_deletable(judgement: Judgement) -> bool:
     """Tell whether a name opens an entry, and is gone. One that is only somewhere else keeps its entry."""
-    return judgement.statement.opens_entry and judgement.definition is None
+    is_renamed_file = bool(judgement.breakage and judgement.breakage.was_moved)
+    return judgement.statement.opens_entry and judgement.definition is None and not is_renamed_file
 
 
 def _fix(grounds: Grounds, failures: Sequence[Failure]) -> Iterator[Suggestion]:
@@ -47,6 +55,4 @@ _MISSING_NAME = StatementCheck(
     advise=_advise,
     fix=_fix,
 )
-NAME = StatementKind(
-    name="name", read=None, judge=judge_names, judge_quickly=judge_qualified_names, checks=[_MISSING_NAME]
-)
+NAME = StatementKind(name="name", read=None, judge=_judge, judge_quickly=judge_qualified_names, checks=[_MISSING_NAME])

@@ -7,7 +7,7 @@ from support import run, snapshot_of, write
 CODE = {"src/clay/mix.py": "", "src/glaze/dip.py": ""}
 CLAY = "src/clay/AGENTS.md"
 OFF = CODE | {"AGENTS.md": "Be brief.\n", "CLAUDE.md": "@AGENTS.md\n", CLAY: "Keep it damp.\n"}
-SKILL = "---\nname: fire\ndescription: Use when: the kiln is full\n---\nFire it.\n"
+SKILL = "---\nname: fire\ndescription: Use when the kiln is full\n---\nFire it.\n"
 
 
 def found(files, code):
@@ -108,6 +108,12 @@ def test_a_new_contract_comes_with_what_it_needs_to_load(tmp_path, claude, writt
         (".gemini/settings.json", "{", [("warning", "settings")]),
         ("AGENTS.md", "```\n<<<<<<< HEAD\n=======\n>>>>>>> b\n```\n", []),
         (".agents/skills/a/SKILL.md", SKILL, []),
+        (".agents/skills/a/SKILL.md", SKILL.replace("when", "when:"), [("info", "front matter")]),
+        (".agents/skills/group/a/SKILL.md", SKILL, []),
+        (".gemini/skills/a/SKILL.md", rule("description: Fires pots"), [("info", "name")]),
+        (".gemini/skills/group/a/SKILL.md", SKILL, [("info", ".gemini/skills")]),
+        ("CLAUDE.md", "@import ./src/clay/mix.py", [("warning", "src/clay/mix.py")]),
+        ("CLAUDE.md", "```css\n@import 'src/clay/mix.py';\n```", []),
         (".agents/skills/a/SKILL.md", "Fire it.", [("warning", "description")]),
         (".claude/skills/a/SKILL.md", "Fire it.", [("info", "description")]),
         (".claude/skills/a/SKILL.md", rule('description: "a\n  b: ['), [("warning", "front matter")]),
