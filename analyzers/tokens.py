@@ -13,7 +13,7 @@ from .registry import analyzer, language_of
 
 _LITERALS = frozenset({"string", "heredoc", "nowdoc", "regex", "char", "character"})
 """A node whose type has one of these words is one token, with all its spaces."""
-_CLOSERS = (b")", b"]", b"}", b">")
+_CLOSERS = (")", "]", "}", ">")
 
 
 def tokens_on(path: str, data: bytes, lines: Sequence[int]) -> list[CodeToken]:
@@ -56,9 +56,6 @@ def _leaves(root: Node, code: bytes, lines: Sequence[int], has_docstrings: bool)
             continue
         else:
             text = _text(node, code)
-        if text in _CLOSERS and tokens and tokens[-1].text == b"," and tokens[-1].line < first:
-            # A formatter adds this comma when it gives each item a line.
-            tokens.pop()
         if text:
             tokens.append(CodeToken(text, first, shared))
             shared = depth
@@ -75,7 +72,21 @@ def _parts(node: Node, code: bytes) -> list[tuple[Node | bytes, int]]:
         if child:
             parts.append((child, line(child)))
             done, row = child.end_byte, child.end_point.row + 1
-    return parts
+    return _without_last_comma(node, parts)
+
+
+def _without_last_comma(node: Node, parts: list[tuple[Node | bytes, int]]) -> list[tuple[Node | bytes, int]]:
+    """Leave out a comma before a closing bracket, which a formatter adds when it gives each item a line.
+
+    It stays where it may be what makes a tuple of one item.
+    """
+    if len(parts) < 4 or not (isinstance(last := parts[-1][0], Node) and last.type in _CLOSERS):
+        return parts
+    children = [child for child in node.children if not child.is_extra]
+    commas = [child for child in children if child.type == ","]
+    makes_tuple = len(commas) == 1 and node.type.startswith(("tuple", "subscript"))
+    is_last = commas and commas[-1] == children[-2] and children[-3].type != ","
+    return [part for part in parts if part[0] != commas[-1]] if is_last and not makes_tuple else parts
 
 
 def _touches(lines: Sequence[int], first: int, last: int) -> bool:

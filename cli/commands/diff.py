@@ -48,6 +48,7 @@ def result(answer: DiffAnswer) -> Json:
             for cycle in comparison.cycles
         ],
         "definitions": None if comparison.definitions is None else list(map(_definition_json, comparison.definitions)),
+        "callers_not_updated": list(map(use_json, comparison.not_updated)),
         "statements": [
             {"path": row.source, "line": row.line, "text": one.statement.reference.written, "verdict": one.verdict}
             for one in comparison.statements

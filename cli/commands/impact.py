@@ -13,6 +13,7 @@ from ...core.questions.impact.answer import (
     ImpactRequest,
     LinkSeverity,
     OwnerShare,
+    Use,
     ask_impact,
 )
 from ...core.questions.impact.links import ImpactLink
@@ -66,6 +67,8 @@ def result(impact: ImpactAnswer) -> Json:
         "tests": [test._asdict() for test in impact.tests],
         "test_commands": [command._asdict() for command in impact.commands],
         **uses.uses_json(impact.direct),
+        "matched_by_name": list(map(uses.use_json, impact.matched_by_name)),
+        "mentions": None if impact.mentions is None else [mention._asdict() for mention in impact.mentions],
         "uses_cut_at_hop": impact.walk.cut_at,
         "boundaries": impact.boundaries,
         "contracts": [contract.path for contract in impact.contracts],
@@ -100,8 +103,11 @@ def _vias(dependents: Sequence[Dependent]) -> Iterator[list[str]]:
 def impact_text(impact: ImpactAnswer, limit: int | None) -> Iterator[Text]:
     if impact.definitions:
         yield from uses.uses_text(impact.direct, limit)
+        yield from uses.mentions_text(impact.direct, limit) if impact.mentions else ()
         yield Text()
     yield from _summary(impact)
+    if tests := impact.describe_tests():
+        yield text(tests, "dim")
     if bound := impact.describe_bound():
         yield text(bound, "dim")
     yield from section("Tests to run", impact.tests, lambda one: [one.path, one.tier, text(one.reason, "dim")], limit)
@@ -117,6 +123,7 @@ def impact_text(impact: ImpactAnswer, limit: int | None) -> Iterator[Text]:
             further += len(hop.outside_tests)
     if further:
         yield text(f"  … and {further:,} more at further hops (--all)", "dim")
+    yield from section("Matched by name, further on", impact.matched_further_on, _matched_row, limit)
     yield from section("Contracts", impact.contracts, lambda contract: [contract.path], limit)
     yield from section("Bans", impact.bans, _ban_row, limit)
     yield from section(
@@ -163,6 +170,10 @@ def link_cells(link: ImpactLink) -> list[Text | str]:
 
 def _dependent_row(dependent: Dependent) -> list[Text | str]:
     return [mark(dependent.severity), *link_cells(dependent.link)]
+
+
+def _matched_row(use: Use) -> list[Text | str]:
+    return [use.provenance.place, use.within.name if use.within else "", text(f"may use {use.target}", "dim")]
 
 
 def _owner_row(share: OwnerShare) -> list[Text | str]:

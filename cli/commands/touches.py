@@ -4,7 +4,14 @@ from pathlib import Path
 import click
 from rich.text import Text
 
-from ...core.questions.touches import TouchedDeliverable, TouchesAnswer, TouchesRequest, ask_touches
+from ...core.questions.touches import (
+    TouchedDeliverable,
+    TouchesAnswer,
+    TouchesRequest,
+    Use,
+    ask_touches,
+    describe_caller,
+)
 from ...core.snapshot import Snapshot
 from ...core.text import count
 from ...workspace.objects import RevisionSource
@@ -15,7 +22,7 @@ from ..forms import Json
 from ..terminal import all_option, section, text
 from . import impact
 from .impact import depth_option, impact_text, link_options
-from .uses import definition_row
+from .uses import definition_row, use_json
 
 
 @headless
@@ -47,6 +54,7 @@ def result(span: RevisionRange, answer: TouchesAnswer) -> Json:
     definitions = zip(shared["definitions"], answer.definitions, strict=True)
     return shared | {
         "definitions": [row | {"change": one.change} for row, one in definitions],
+        "callers_not_updated": list(map(use_json, answer.not_updated)),
         "before": span.before,
         "changed": span.paths,
         "deleted": span.deleted,
@@ -65,11 +73,16 @@ def _plain(span: RevisionRange, answer: TouchesAnswer, limit: int | None) -> Ite
     where = "uncommitted" if not span.after else f"{span.before[:7] + '..' if span.before else ''}{span.after[:7]}"
     yield text(f"Impact of {count(len(span.paths), 'changed file')} ({where})", "bold")
     yield from section("Definitions", answer.definitions, lambda one: [one.change, *definition_row(one.defined)], limit)
+    yield from section("Callers not updated", answer.not_updated, _caller_row, limit)
     yield from impact_text(answer.impact, limit)
     yield from section("Deliverables", answer.deliverables, _deliverable_row, limit)
     notes = dict.fromkeys(span.deleted, "deleted")
     yield from section("Changed", span.paths, lambda path: [path, text(notes.get(path, ""), "dim")], limit)
     yield from section("Not mapped", answer.unmapped, lambda one: [one.path, text(one.detail, "dim")], limit)
+
+
+def _caller_row(use: Use) -> list[Text | str]:
+    return [use.provenance.place, use.within.name if use.within else "", text(describe_caller(use), "dim")]
 
 
 def _deliverable_row(touched: TouchedDeliverable) -> list[Text | str]:

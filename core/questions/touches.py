@@ -6,14 +6,16 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ..code.model import CodeFile, Unknown
-from ..code.uses.changes import ChangedDefinition, changed_definitions
+from ..code.uses.callers import callers_not_updated
+from ..code.uses.changes import ChangedDefinition, code_change
+from ..code.uses.model import Use
 from ..declared.deliverables.deliverable import Deliverable
 from ..repository import paths
 from ..repository.source import CODE_LIMIT, Source
 from ..repository.tree import Tree
 from ..snapshot import Snapshot
 from .impact.answer import ImpactAnswer, ImpactRequest, ask_impact
-from .impact.links import impact_index
+from .impact.links import describe_way, impact_index
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,8 @@ class TouchedDeliverable(NamedTuple):
 class TouchesAnswer:
     impact: ImpactAnswer
     definitions: Sequence[ChangedDefinition]
+    not_updated: Sequence[Use]
+    """The callers of a changed signature that are written as they were."""
     deliverables: Sequence[TouchedDeliverable]
     unmapped: Sequence[Unknown]
     """The changed paths whose effect the graph cannot tell."""
@@ -46,10 +50,21 @@ def ask_touches(snapshot: Snapshot, request: TouchesRequest) -> TouchesAnswer:
     if isinstance(before, Snapshot):
         known, before = _with_deleted(snapshot, before, request.changed), before.source
     files = [path for path in request.changed if path in known.tree.files]
-    changes = changed_definitions(known.uses, before, snapshot.source, files)
-    changed = [change.defined for change in changes]
-    impact = ask_impact(known, ImpactRequest(files, request.depth, request.tests, request.types, changed))
-    return TouchesAnswer(impact, changes, _touched_deliverables(known, files), unmapped(known, request.changed))
+    change = code_change(known.uses, before, snapshot.source, files)
+    changed = [one.defined for one in change.definitions]
+    asked = ImpactRequest(files, request.depth, request.tests, request.types, changed, change.members)
+    return TouchesAnswer(
+        ask_impact(known, asked),
+        change.definitions,
+        callers_not_updated(known.uses, before, snapshot.source, files, change.signatures),
+        _touched_deliverables(known, files),
+        unmapped(known, request.changed),
+    )
+
+
+def describe_caller(use: Use) -> str:
+    """Say what a caller does with a changed signature."""
+    return f"{'overrides' if use.kind == 'override' else 'calls'} {use.of.name}{describe_way(use)}"
 
 
 def _with_deleted(after: Snapshot, before: Snapshot, changed: Iterable[str]) -> Snapshot:

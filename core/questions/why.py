@@ -7,13 +7,23 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..code.uses.model import split_id
-from ..code.uses.walk import UseStep, walk
+from ..code.uses.walk import Doubt, UseStep, walk
 from ..declared.model import LINK_SEVERITIES, LinkSeverity
 from ..errors import DriftmapError
 from ..repository import paths
 from ..snapshot import Snapshot
 from ..text import count
-from .impact.links import RANKS, ImpactIndex, ImpactLink, IncomingLink, LinkFilter, LinkGroup, covered, impact_index
+from .impact.links import (
+    RANKS,
+    ImpactIndex,
+    ImpactLink,
+    IncomingLink,
+    LinkFilter,
+    LinkGroup,
+    covered,
+    impact_index,
+    use_link,
+)
 
 CHAIN_LIMIT = 5
 
@@ -103,7 +113,7 @@ def _why_by_name(snapshot: Snapshot, source: str, target: str, limit: int) -> Wh
     starts = (
         [finder.require(goal, goal_name)]
         if goal_name
-        else [found for file in files for found in finder.definitions(file) if not found.is_member]
+        else [found for file in files for found in finder.definitions(file)]
     )
     user = finder.require(path, name).chain if name else ()
     walked = walk(finder, starts)
@@ -112,8 +122,9 @@ def _why_by_name(snapshot: Snapshot, source: str, target: str, limit: int) -> Wh
         for step in walked.steps
         if paths.holds(path, step.use.path) and (step.use.within.chain if step.use.within else ())[: len(user)] == user
     ]
+    ends = [step for step in ends if step.doubt != Doubt.GUESSED] or ends
     nearest = [step for step in ends if step.hop == ends[0].hop]
-    nearest.sort(key=lambda step: (not step.is_certain, step.use.kind == "import"))
+    nearest.sort(key=lambda step: (step.doubt, step.use.kind == "import"))
     chains = [LinkChain(list(_links_from(step))) for step in nearest[:limit]]
     return WhyAnswer(source, target, chains, len(nearest) > limit, walked.cut_at is not None)
 
@@ -121,9 +132,7 @@ def _why_by_name(snapshot: Snapshot, source: str, target: str, limit: int) -> Wh
 def _links_from(step: UseStep | None) -> Iterator[ImpactLink]:
     while step:
         use = step.use
-        yield ImpactLink(
-            use.within.id if use.within else use.path, use.target, LINK_SEVERITIES[0 if use.resolved else 1], use
-        )
+        yield use_link(use.within.id if use.within else use.path, use.target, use)
         step = step.previous
 
 

@@ -13,7 +13,7 @@ from ...core.text import count
 from ..page import Block, Excerpt, Line, Page, Para, Row, field, heading, para, section
 from ..view import View
 from .names import glyph, marked, tail
-from .uses import named_in
+from .uses import named_in, use_row
 
 _MOST_LINKS = 30
 _MOST_NAMES = 10
@@ -64,7 +64,7 @@ def impact_page(view: View, impact: ImpactAnswer) -> Page:
             (), "Select a file or directory, or mark several with Space, to see what a change would affect.", note
         )
     changed = _changed_rows(view, impact)
-    if not impact.dependents and not impact.affected_tests and not changed:
+    if not impact.dependents and not impact.affected_tests and not changed and not impact.matched_by_name:
         return Page((), impact.describe_no_dependents(), note)
     totals = impact.totals
     label = ((f"{count(totals.files, 'file')} affected", "strong"),)
@@ -75,6 +75,7 @@ def impact_page(view: View, impact: ImpactAnswer) -> Page:
     rows += changed
     for hop, dependents in impact.hops:
         rows += section(f"Hop {hop}", map(_row, dependents))
+    rows += section("Matched by name only", (use_row(impact.direct, use) for use in impact.matched_by_name))
     return Page(rows, note=note)
 
 

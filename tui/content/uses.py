@@ -19,7 +19,7 @@ def uses_page(view: View, answer: UsesAnswer) -> Page:
     rows = [_statement_row(statement) for statement in statements]
     rows = [heading("Named in contracts"), *rows] if rows else []
     for title, uses in zip(_TITLES, answer.sections, strict=True):
-        rows += section(title, (_use_row(answer, use) for use in uses))
+        rows += section(title, (use_row(answer, use) for use in uses))
     rows += section("Mentions", (_mention_row(answer, mention) for mention in answer.mentions_besides(statements)))
     files = count(answer.files, "file") if answer.uses else ""
     return Page(rows, answer.describe(), files)
@@ -71,11 +71,13 @@ def _statement_row(statement: Judgement) -> Row:
     )
 
 
-def _use_row(answer: UsesAnswer, use: Use) -> Row:
+def use_row(answer: UsesAnswer, use: Use) -> Row:
     source = answer.line_of(use)
     label = (glyph(use.provenance.kind), (f"{tail(use.path)}:{use.line}", ""), (f"  {source}", "muted"))
     user = use.within.id if use.within else use.path
-    return Row(use.provenance.place, label, (), partial(_evidence, user, [use]), user, use.provenance)
+    return Row(
+        f"{use.provenance.place}\0{use.target}", label, (), partial(_evidence, user, [use]), user, use.provenance
+    )
 
 
 def _mention_row(answer: UsesAnswer, mention: MentionLine) -> Row:

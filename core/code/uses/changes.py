@@ -1,13 +1,16 @@
-"""The definitions that a change touched, found by comparing their text before and after it."""
+"""The definitions that a change touched, found by comparing their code before and after it."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import Literal, NamedTuple
 
-from ...repository.source import Source, read_code_or_nothing
+from ...repository.source import Source
 from ..names import Chain
+from ..tokens import CodeToken
+from .file_version import WHOLE_FILE, FileVersion
 from .finder import UseFinder
 from .model import Defined
+from .signatures import keeps_signatures
 
 MOST_FILES = 300
 """A change of more source files is answered by files alone, since each would be parsed twice."""
@@ -17,50 +20,87 @@ class ChangedDefinition(NamedTuple):
     defined: Defined
     """A removed one has the lines that it had before."""
     change: Literal["changed", "removed", "added"]
+    has_new_signature: bool = False
 
 
-def changed_definitions(
-    finder: UseFinder, before: Source | None, after: Source, paths: Iterable[str]
-) -> list[ChangedDefinition]:
-    """Return the definitions in some files that were removed, changed or added, with those of tests last.
+class CodeChange(NamedTuple):
+    definitions: Sequence[ChangedDefinition] = ()
+    """Those that were removed, changed or added, with those of tests last."""
+    members: Sequence[Defined] = ()
+    """The removed and changed members of those files in which nothing else was removed or changed."""
 
-    A class counts only for its own lines, and one that only moved does not count. Nor does a private file.
+    @property
+    def signatures(self) -> list[Defined]:
+        """The definitions that have a new signature."""
+        return [one.defined for one in self.definitions if one.has_new_signature]
+
+
+def code_change(finder: UseFinder, before: Source | None, after: Source, paths: Iterable[str]) -> CodeChange:
+    """Compare some files. A private one is left out.
+
+    A class counts only for its own lines. A definition that only moved, or has another layout or other comments, has
+    not changed.
     """
     files = finder.files.code.files
     written = [path for path in paths if path in files and files[path].language and files[path].origin == "written"]
     if len(written) > MOST_FILES:
-        return []
-    public = (path for path in written if not finder.files.privacy.reason(path))
-    found = [change for path in public for change in _in_file(finder, before, after, path)]
+        return CodeChange()
+    definitions: list[ChangedDefinition] = []
+    members: list[Defined] = []
+    for path in (path for path in written if not finder.files.privacy.reason(path)):
+        old, new = (FileVersion(finder.files, source, path) for source in (before, after))
+        changes = list(_in_file(old, new))
+        definitions += changes
+        altered = [one.defined for one in changes if one.change != "added"]
+        if altered and all(defined.is_member for defined in altered) and _only_imports_more(finder, old, new):
+            members += altered
     order = ("removed", "changed", "added")
-    return sorted(found, key=lambda one: (finder.files.code.is_test(one.defined.path), order.index(one.change)))
+    definitions.sort(key=lambda one: (finder.files.code.is_test(one.defined.path), order.index(one.change)))
+    return CodeChange(definitions, members)
 
 
-def _in_file(finder: UseFinder, before: Source | None, after: Source, path: str) -> Iterator[ChangedDefinition]:
-    old, new = (_texts(finder, source, path) for source in (before, after))
-    came_or_went = old.keys() ^ new.keys()
-    for chain, (defined, text) in (old | new).items():
+def _in_file(old: FileVersion, new: FileVersion) -> Iterator[ChangedDefinition]:
+    @cache
+    def is_same_as_a_whole(chain: Chain) -> bool:
+        return old.has_same_code(old.lines(chain), new, new.lines(chain))
+
+    def has_changed(chain: Chain) -> bool:
+        if old.has_same_code(old.own_lines(chain), new, new.own_lines(chain)):
+            return False
+        # Definitions that share a line own other code once they are laid out on several.
+        shared = (side.holder_of_shared_line(chain) for side in (old, new))
+        return not any(holder is not None and is_same_as_a_whole(holder) for holder in shared)
+
+    came_or_went = old.definitions.keys() ^ new.definitions.keys()
+    for chain, overloads in (old.definitions | new.definitions).items():
         if chain in came_or_went:
-            # The members of a class that came or went as a whole need no mention.
+            # The members of a class that came or went as a whole are not listed.
             if chain[:-1] not in came_or_went:
-                yield ChangedDefinition(defined, "added" if chain in new else "removed")
-        elif text != old[chain][1]:
-            yield ChangedDefinition(defined, "changed")
+                yield ChangedDefinition(overloads[0], "added" if chain in new.definitions else "removed")
+        elif has_changed(chain):
+            is_kept = keeps_signatures(old, old.definitions[chain], new, overloads)
+            yield ChangedDefinition(overloads[0], "changed", not is_kept)
 
 
-def _texts(finder: UseFinder, source: Source | None, path: str) -> dict[Chain, tuple[Defined, Sequence[bytes]]]:
-    data = read_code_or_nothing(source, path) if source else b""
-    definitions = finder.files.definitions_in(path, data)
-    owners: dict[int, list[Defined]] = {}
-    for defined in definitions:
-        for line in range(defined.first_line, defined.end_line + 1):
-            # A line belongs to the innermost definitions on it, and to any that starts there.
-            owners[line] = [*(other for other in owners.get(line, ()) if other.line == line), defined]
-    texts: dict[Chain, list[bytes]] = defaultdict(list)
-    for line, text in enumerate(data.split(b"\n"), 1):
-        for defined in owners.get(line, ()) if text.strip() else ():
-            texts[defined.chain].append(text.rstrip())
-    first: dict[Chain, Defined] = {}
-    for defined in definitions:
-        first.setdefault(defined.chain, defined)
-    return {chain: (defined, texts[chain]) for chain, defined in first.items()}
+def _only_imports_more(finder: UseFinder, old: FileVersion, new: FileVersion) -> bool:
+    """Tell whether the code outside a file's definitions is as it was, but for further imports."""
+    then, now = (_statements(side.tokens(side.own_lines(WHOLE_FILE))) for side in (old, new))
+    remaining = (token.text for statement in now for token in statement)
+    if not new.data or not all(token.text in remaining for statement in then for token in statement):
+        return False
+    known = {tuple(token.text for token in statement) for statement in then}
+    imports = [statement.line for statement in finder.files.code.reader.statements_of(new.path)]
+    return all(
+        tuple(token.text for token in statement) in known
+        or any(statement[0].line <= line <= statement[-1].line for line in imports)
+        for statement in now
+    )
+
+
+def _statements(tokens: Iterable[CodeToken]) -> list[list[CodeToken]]:
+    statements: list[list[CodeToken]] = []
+    for token in tokens:
+        if token.depth <= 0:
+            statements.append([])
+        statements[-1].append(token)
+    return statements

@@ -1,6 +1,7 @@
 """What uses some definitions, and what uses that in turn."""
 
 from collections.abc import Iterable, Sequence
+from enum import IntEnum
 from typing import NamedTuple
 
 from .finder import UseFinder
@@ -10,73 +11,68 @@ FILE_BOUND = 1000
 """A walk starts no further search once it has searched this many files, each counted once for each name."""
 
 
+class Doubt(IntEnum):
+    """How far a use is from certain. A chain of uses has the doubt of its weakest."""
+
+    NONE = 0
+    POSSIBLE = 1
+    """It goes through a base, or is matched by name in a language where nothing more can be known."""
+    GUESSED = 2
+    """It is matched by name where most receivers are known. That helps to choose tests, and shows no dependency."""
+
+
 class UseStep(NamedTuple):
     use: Use
     hop: int
     previous: "UseStep | None"
     """The step that reached the definition which this one uses."""
-    is_certain: bool
-    """Whether every use on the way is resolved."""
+    doubt: Doubt
+    """The doubt of the whole chain."""
 
 
 class UseWalk(NamedTuple):
     steps: Sequence[UseStep] = ()
-    """By hop."""
+    """By hop. A use comes again where a longer chain to it has less doubt."""
     cut_at: int | None = None
-    """The first hop that the bound left incomplete."""
+    """The first hop that the bound left incomplete, guesses aside."""
 
 
-def walk(finder: UseFinder, starts: Iterable[Defined], depth: int | None = None) -> UseWalk:
-    """Follow the uses of some definitions, hop by hop.
+def doubt_of(finder: UseFinder, use: Use) -> Doubt:
+    if use.resolved:
+        return Doubt.NONE
+    return Doubt.GUESSED if use.is_by_name and finder.has_resolver(use.path) else Doubt.POSSIBLE
 
-    Beyond the first hop a class is one node, since following its methods by name spreads wider than files do.
+
+def walk(finder: UseFinder, starts: Iterable[Defined], depth: int | None = None, *, guesses: bool = True) -> UseWalk:
+    """Follow the uses of some definitions, hop by hop, from each use to the very definition that it stands in.
+
+    Without `guesses`, a guess is listed and not followed. Guesses have a bound of their own, so they cut nothing short.
     """
-    queue: list[tuple[Defined, UseStep | None]] = [(start, None) for start in starts]
-    seen = {start.id for start, _ in queue}
+    frontier: list[tuple[Defined, UseStep | None]] = [(start, None) for start in starts]
+    least = {start.id: Doubt.NONE for start, _ in frontier}
     steps: list[UseStep] = []
-    searched = 0
-    for defined, previous in queue:
-        hop = previous.hop + 1 if previous else 1
-        if depth is not None and hop > depth:
-            break
-        if searched >= FILE_BOUND:
-            return UseWalk(steps, hop)
-        uses, files = finder.search(defined)
-        searched += files
-        reached = [UseStep(use, hop, previous, use.resolved and (not previous or previous.is_certain)) for use in uses]
+    searched = {False: 0, True: 0}
+    hop, cut_at = 0, None
+    while frontier and hop != depth:
+        hop += 1
+        reached: list[UseStep] = []
+        for defined, previous in frontier:
+            doubt = previous.doubt if previous else Doubt.NONE
+            is_guess = doubt == Doubt.GUESSED
+            if searched[is_guess] >= FILE_BOUND:
+                cut_at = cut_at if is_guess else cut_at or hop
+                continue
+            uses, files = finder.search(defined)
+            searched[is_guess] += files
+            # An override rests on the member that it replaces, and not on what that member's body uses.
+            kept = (use for use in uses if hop == 1 or use.kind != "override")
+            reached += (UseStep(use, hop, previous, max(doubt, doubt_of(finder, use))) for use in kept)
         steps += reached
-        onward = [(step.use.within, step) for step in reached if step.use.within]
-        if defined.is_member and not previous:
-            # A method may be called without being named, as a constructor or an override is.
-            onward.append(
-                (defined, UseStep(Use(defined.path, defined.line, defined, True, False, defined), hop, None, False))
-            )
-        for within, step in onward:
-            node = _outermost(finder, within)
-            if node.id not in seen and node.kind != "test":
-                seen.add(node.id)
-                queue.append((node, step))
-    return UseWalk(steps)
-
-
-def _outermost(finder: UseFinder, defined: Defined) -> Defined:
-    """Return the class of a member, which in Go and Rust may be defined in another file."""
-    if not defined.is_member:
-        return defined
-    files = finder.files
-    near = (
-        defined.path,
-        *files.neighbours(defined.path),
-        *(own.target for own in files.code.imports_from(defined.path)),
-    )
-    for path in near:
-        if path in files.code.files and files.holds(path, defined.chain[-2]):
-            for outer in finder.definitions(path):
-                if (
-                    not outer.is_member
-                    and outer.chain == defined.chain[: len(outer.chain)]
-                    and outer.kind != "module"
-                    and not outer.is_extension
-                ):
-                    return outer
-    return defined
+        frontier = []
+        for step in sorted(reached, key=lambda step: step.doubt):
+            user = step.use.within
+            is_followed = user and user.kind != "test" and (guesses or step.doubt != Doubt.GUESSED)
+            if user and is_followed and (user.id not in least or step.doubt < least[user.id]):
+                least[user.id] = step.doubt
+                frontier.append((user, step))
+    return UseWalk(steps, cut_at)

@@ -8,6 +8,7 @@ from textwrap import indent
 from typing import NamedTuple
 
 from ...code.uses.changes import MOST_FILES
+from ...code.uses.model import Use
 from ...declared.model import Relation
 from ...documents.writing import code_span, comment_text, fence
 from ...findings.check import Finding
@@ -18,6 +19,7 @@ from ...snapshot import Snapshot
 from ...statements.judgement import Judgement
 from ...text import count, list_some, one_line
 from ..check import concerns
+from ..touches import describe_caller
 from .comparison import Comparison
 from .cycles import CycleChange, count_cycles, describe_cycle
 from .definitions import DefinitionChange, describe_users
@@ -95,6 +97,7 @@ def _sections(comparison: Comparison) -> dict[str, Sequence[DiffRow]]:
         ],
         "Cycles": list(map(_cycle_row, comparison.cycles)),
         "Public definitions": list(map(_definition_row, comparison.definitions or ())),
+        "Callers not updated": list(map(_caller_row, comparison.not_updated)),
         "Resolved findings": [_finding_row(finding) for finding in comparison.resolved],
         "Edges added": [_edge_row(edge) for edge in comparison.added],
         "Edges removed": [_edge_row(edge) for edge in comparison.removed],
@@ -127,6 +130,10 @@ def _definition_row(change: DefinitionChange) -> DiffRow:
     return DiffRow("removed", change.before.name, moved + describe_users(change), change.before.path)
 
 
+def _caller_row(use: Use) -> DiffRow:
+    return DiffRow("", use.within.name if use.within else use.path, describe_caller(use), use.provenance.place)
+
+
 def _edge_row(edge: AnyEdge) -> DiffRow:
     said = "; ".join(
         filter(None, (count(len(edge.imports), "import") if edge.imports else _relation(edge), edge.condition))
@@ -153,6 +160,7 @@ def _summary(comparison: Comparison) -> str:
         "Public definitions": ", ".join(f"{number:,} {change}" for change, number in changes.items())
         if comparison.definitions is not None
         else f"not compared, since over {MOST_FILES} source files changed",
+        "Callers": f"{len(comparison.not_updated):,} not updated" if comparison.not_updated else "",
         "Statements": f"{len(comparison.statements):,} no longer true or in doubt" if comparison.statements else "",
     }
     said = "".join(f" {subject}: {words}." for subject, words in parts.items() if words)

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ...code.model import Unknown
+from ...code.uses.callers import callers_not_updated
+from ...code.uses.changes import code_change
+from ...code.uses.model import Use
 from ...errors import Unreadable
 from ...findings.acceptance import is_accepted
 from ...findings.check import SEVERITIES, Change, Finding
@@ -55,6 +58,16 @@ class Comparison:
     @cached_property
     def definitions(self) -> list[DefinitionChange] | None:
         return definition_changes(self.before, self.after, self.files, self.moves)
+
+    @cached_property
+    def not_updated(self) -> list[Use]:
+        """The callers of a changed signature, public or not, that are written as they were."""
+        finder, old, new = self.after.uses, self.before.source, self.after.source
+        files = [path for path in self.files if not self.before.privacy.reason(path)]
+        # Only the public definitions are followed when they move.
+        public = (one.after for one in self.definitions or () if one.change == "changed" and one.after)
+        signatures = (*public, *code_change(finder, old, new, files).signatures)
+        return callers_not_updated(finder, old, new, self.files, signatures)
 
     @cached_property
     def statements(self) -> list[Judgement]:

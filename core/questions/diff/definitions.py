@@ -1,21 +1,18 @@
 """The public definitions that a change removed or gave another signature, and who uses them."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from ...code.names import Chain
+from ...code.uses.callers import MOST_SIGNATURES
 from ...code.uses.changes import MOST_FILES
+from ...code.uses.file_version import FileVersion
 from ...code.uses.model import Defined, Use
-from ...code.uses.signatures import signature_lines
+from ...code.uses.signatures import keeps_signatures
 from ...snapshot import Snapshot
-from ...text import count, lines, list_some
+from ...text import count, list_some
 from .renames import Moves
-
-_MOST_SEARCHES = 100
-"""How many of the definitions have their users looked for."""
-_LAYOUT = re.compile(r"\s(?:#|//) .*|\s|,(?=\s*[)\]}>])|[:{;]\s*$")
 
 
 class DefinitionChange(NamedTuple):
@@ -30,9 +27,12 @@ class DefinitionChange(NamedTuple):
 
 
 class _Offered(NamedTuple):
-    defined: Defined
-    signatures: frozenset[str]
-    """One for each overload, without spacing."""
+    file: FileVersion
+    overloads: Sequence[Defined]
+
+    @property
+    def defined(self) -> Defined:
+        return self.overloads[0]
 
 
 def definition_changes(
@@ -53,20 +53,21 @@ def definition_changes(
     found: list[DefinitionChange] = []
     for path in then:
         gone: set[Chain] = set()
-        for chain, (defined, signatures) in old[path].items():
+        for chain, offered in old[path].items():
+            defined = offered.defined
             kept = new.get(moves.get(path, path), {}).get(chain) or new.get(path, {}).get(chain)
             moved = arrivals.get(chain)
             if not kept and moved and _is_in_reach(before, after, defined, moved.defined):
                 kept = moved
             if kept is None:
                 gone.add(chain)
-                # The members of a class that went as a whole need no mention, nor does a special method.
+                # The members of a class that went as a whole are not listed, nor is a special method.
                 if chain[:-1] not in gone and not (defined.is_member and chain[-1].endswith("__")):
                     found.append(DefinitionChange("removed", defined, moved and moved.defined))
-            elif not signatures <= kept.signatures:
+            elif not keeps_signatures(*offered, *kept):
                 found.append(DefinitionChange("changed", defined, kept.defined))
     found.sort(key=lambda one: (one.change != "removed", one.before.is_member))
-    found[:_MOST_SEARCHES] = (_with_uses(before, after, one, moves) for one in found[:_MOST_SEARCHES])
+    found[:MOST_SIGNATURES] = (_with_uses(before, after, one, moves) for one in found[:MOST_SIGNATURES])
     return sorted(found, key=lambda one: (not one.still_used_in, one.change != "removed", -len(one.uses or ())))
 
 
@@ -80,11 +81,8 @@ def _offered(side: Snapshot, path: str) -> dict[Chain, _Offered]:
     overloads: dict[Chain, list[Defined]] = defaultdict(list)
     for defined in _public(side, path):
         overloads[defined.chain].append(defined)
-    rows = lines(side.uses.files.data(path).decode("utf-8", "replace"))
-    return {
-        chain: _Offered(found[0], frozenset(_signature(rows, defined) for defined in found))
-        for chain, found in overloads.items()
-    }
+    file = FileVersion(side.uses.files, side.source, path)
+    return {chain: _Offered(file, found) for chain, found in overloads.items()}
 
 
 def _public(side: Snapshot, path: str) -> Iterator[Defined]:
@@ -102,16 +100,6 @@ def _public(side: Snapshot, path: str) -> Iterator[Defined]:
             private.update([defined.chain] if defined.kind in ("class", "module", "function") else ())
         else:
             yield defined
-
-
-def _signature(rows: Sequence[str], defined: Defined) -> str:
-    """Return a definition's signature, of which a variable's value is no part."""
-    written = defined.signature
-    if defined.kind == "variable":
-        written = written.partition("=")[0]
-    elif written.endswith("…"):
-        written = "\n".join(rows[line - 1] for line in signature_lines(rows, defined.line, defined.end_line))
-    return _LAYOUT.sub("", written).removesuffix(":")
 
 
 def _is_in_reach(before: Snapshot, after: Snapshot, old: Defined, new: Defined) -> bool:
@@ -135,11 +123,13 @@ def _with_uses(before: Snapshot, after: Snapshot, found: DefinitionChange, moves
 def describe_users(found: DefinitionChange) -> str:
     if found.uses is None:
         return "users not looked for"
-    users = list(dict.fromkeys(use.path for use in found.uses))
+    known = [use for use in found.uses if not use.is_by_name]
+    users = list(dict.fromkeys(use.path for use in known or found.uses))
     if found.still_used_in:
         return f"still named in {list_some(found.still_used_in)}"
     verb = "used" if found.change == "changed" else "was used"
     if not users:
         return f"{verb} nowhere in this repository"
-    by_name = "" if any(use.resolved for use in found.uses) else ", by name only"
-    return f"{verb} in {count(len(users), 'file')}{by_name}: {list_some(users)}"
+    others = len({use.path for use in found.uses}.difference(users))
+    rest = f"; matched by name in {others:,} more" if others else ""
+    return f"{verb} in {count(len(users), 'file')}{'' if known else ', by name only'}: {list_some(users)}{rest}"

@@ -9,8 +9,9 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ...code.cycles import strong_components
+from ...code.uses.mentions import MentionLine
 from ...code.uses.model import Defined, Use, split_id
-from ...code.uses.walk import UseWalk, walk
+from ...code.uses.walk import Doubt, UseWalk, walk
 from ...declared.contracts.contract import Contract
 from ...declared.model import LINK_SEVERITIES, LinkSeverity, Owner
 from ...repository.paths import ROOT, lineage, parent
@@ -19,7 +20,7 @@ from ...snapshot import Snapshot
 from ...text import count
 from ..uses import UsesAnswer
 from .dependents import Dependent, find_dependents, users_along
-from .links import RANKS, LinkFilter, LinkGroup, covered, impact_index
+from .links import RANKS, LinkFilter, LinkGroup, covered, impact_index, is_loading
 from .loaded import is_fixture_file
 from .tests import ChosenTest, RunCommand, commands_for, fallback_tests, ranked_tests
 
@@ -43,6 +44,8 @@ class ImpactRequest:
     """Whether to follow type-only imports."""
     changed: Sequence[Defined] = ()
     """The definitions that are known to change within the paths."""
+    members: Sequence[Defined] = ()
+    """Those of them that are members, in the files where nothing else changes."""
 
     @property
     def links(self) -> LinkFilter:
@@ -146,6 +149,27 @@ class ImpactAnswer:
         """The direct uses of the definitions, and the statements that name them."""
         return UsesAnswer(self._snapshot, self.definitions, [step.use for step in self.walk.steps if step.hop == 1])
 
+    @cached_property
+    def matched_by_name(self) -> list[Use]:
+        """The uses at which a chain may go on, if their unknown receivers have the right type. The nearest is first."""
+        first_guesses = (
+            step.use
+            for step in self.walk.steps
+            if step.doubt == Doubt.GUESSED and not (step.previous and step.previous.doubt == Doubt.GUESSED)
+        )
+        return [use for use in dict.fromkeys(first_guesses) if self.request.tests or not use.is_test]
+
+    @property
+    def matched_further_on(self) -> list[Use]:
+        """Those matches by name that are not among the direct uses."""
+        direct = set(self.direct.uses)
+        return [use for use in self.matched_by_name if use not in direct]
+
+    @property
+    def mentions(self) -> Sequence[MentionLine] | None:
+        """The mentions of the definitions. They are looked for only where nothing else was asked about."""
+        return self.direct.mentions if self.is_by_name else None
+
     @property
     def direct_by_definition(self) -> dict[Defined, UsesAnswer]:
         uses: dict[Defined, list[Use]] = defaultdict(list)
@@ -231,6 +255,10 @@ class ImpactAnswer:
         return f"these {len(self.subjects):,} {'definitions' if self.is_by_name else 'paths'}"
 
     def describe_no_dependents(self) -> str:
+        if self.is_by_name and (self.mentions or self.matched_by_name):
+            return f"No other file is known to use {self.describe_subjects()}, but some lines have the name."
+        if self.is_by_name:
+            return f"No other file uses {self.describe_subjects()}."
         return f"Nothing else in the repository depends on {self.describe_subjects()}."
 
     def describe_hops(self) -> str:
@@ -239,6 +267,13 @@ class ImpactAnswer:
         counts = Counter(min(dependent.hop, far) for dependent in self.dependents)
         labels = {far: f"{far}–{furthest:,}"} if furthest > far else {}
         return ", ".join(f"{counts[hop]:,} at hop {labels.get(hop, hop)}" for hop in sorted(counts))
+
+    def describe_tests(self) -> str:
+        """Say how many of the tests reach a definition, where the others are listed only for their files."""
+        near = sum(test.tier == "uses" for test in self.tests)
+        if not self.definitions or near == len(self.tests):
+            return ""
+        return f"Tests with a chain of uses to the change: {near:,} of {len(self.tests):,}. They come first."
 
     def describe_bound(self) -> str:
         """Say where the search by definitions stopped short, if it did."""
@@ -271,13 +306,23 @@ def _severities(dependents: Iterable[Dependent]) -> dict[LinkSeverity, int]:
     return {severity: counts[severity] for severity in LINK_SEVERITIES if counts[severity]}
 
 
+def _narrowed(members: Sequence[Defined], walked: UseWalk) -> set[str]:
+    """Return the files whose dependents are the users of their changed members.
+
+    A member with no known use may be called without being named, so its file counts as a whole.
+    """
+    used = {step.use.target for step in walked.steps if step.hop == 1 and step.doubt != Doubt.GUESSED}
+    unused = {member.path for member in members if walked.cut_at or member.id not in used}
+    return {member.path for member in members} - unused
+
+
 def ask_impact(snapshot: Snapshot, request: ImpactRequest) -> ImpactAnswer:
     given, depth, wanted = sorted(set(request.subjects)), request.depth, request.links
     whole = [subject for subject in given if subject in snapshot.tree or not split_id(subject)[1]]
     named = [snapshot.uses.require(*split_id(subject)) for subject in sorted({*given} - {*whole})]
     selected = sorted({*whole, *(defined.path for defined in named)})
     definitions = [*named, *request.changed]
-    walked = walk(snapshot.uses, definitions, depth) if definitions else UseWalk()
+    walked = walk(snapshot.uses, definitions, depth, guesses=request.tests) if definitions else UseWalk()
 
     def by_file(paths: Sequence[str], most: int | None = depth) -> tuple[list[Dependent], dict[str, int]]:
         return find_dependents(impact_index(snapshot), snapshot.code.files, paths, most, wanted)
@@ -294,10 +339,18 @@ def ask_impact(snapshot: Snapshot, request: ImpactRequest) -> ImpactAnswer:
         run = [test for test in beyond if test.is_test and is_fixture_file(snapshot, test.link.target)]
         chosen = ranked_tests(selected, {test.path: test.hop for test in run} | hops, [*run, *dependents], walked)
         chosen += fallback_tests(snapshot, selected, [test.path for test in chosen]) if depth is None else ()
-    if named:
-        users = users_along(walked, snapshot.code, wanted)
-        dependents = list(
-            {dependent.path: dependent for dependent in (*users, *by_file(covered(snapshot, whole))[0])}.values()
-        )
+    users = {user.path: user for user in users_along(walked, snapshot.code, wanted)}
+    narrowed = _narrowed(request.members, walked)
+    if named or narrowed:
+        dependents = by_file(covered(snapshot, set(whole) - narrowed))[0]
+        # Notes, contracts and strings name a file as a whole, so they still depend on it and on its users.
+        index, loaders = impact_index(snapshot), wanted._replace(loaders=users)
+        naming = find_dependents(index, snapshot.code.files, sorted(narrowed), depth, loaders)[0]
+        others = [*users.values(), *(one for one in naming if not is_loading(one.link.cause))]
+    else:
+        # No import leads to a caller that knows only the base.
+        others = [user for user in users.values() if user.severity != "breaks"]
+    listed = {*inside, *(dependent.path for dependent in dependents)}
+    dependents += {one.path: one for one in reversed(others) if one.path not in listed}.values()
     dependents.sort(key=lambda dependent: (dependent.hop, RANKS[dependent.severity], dependent.is_test, dependent.path))
     return ImpactAnswer(snapshot, request, selected, dependents, chosen, definitions, walked, bool(named) and not whole)

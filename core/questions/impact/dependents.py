@@ -4,24 +4,33 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ...code.model import Code, CodeFile
-from ...code.uses.walk import UseWalk
-from ...declared.model import LINK_SEVERITIES, LinkSeverity
+from ...code.uses.walk import Doubt, UseWalk
+from ...declared.model import LinkSeverity
 from ...provenance import Provenance
-from .links import ImpactIndex, ImpactLink, IncomingLink, LinkFilter, LinkGroup
+from .links import RANKS, ImpactIndex, ImpactLink, IncomingLink, LinkFilter, LinkGroup, use_link
 
 
 @dataclass(eq=False, slots=True)
 class Dependent:
     """The end of a chain. Chains share their beginnings, so each costs one step however long it is."""
 
-    path: str
-    hop: int
-    severity: LinkSeverity
     is_test: bool
     link: ImpactLink
     """The last step: how this path depends on the one before it."""
     previous: "Dependent | None" = field(repr=False)
     """The chain less its last step. The path where that ends may also have a stronger, longer chain of its own."""
+    path: str = field(init=False)
+    hop: int = field(init=False)
+    """The length of the chain."""
+    severity: LinkSeverity = field(init=False)
+    """That of the chain's weakest link."""
+
+    def __post_init__(self) -> None:
+        self.path, self.hop, self.severity = self.link.source, 1, self.link.severity
+        if previous := self.previous:
+            self.hop += previous.hop
+            if RANKS[previous.severity] > RANKS[self.severity]:
+                self.severity = previous.severity
 
     @property
     def provenance(self) -> Provenance:
@@ -56,7 +65,7 @@ def find_dependents(
     found: dict[str, Dependent] = {}
     tested: dict[str, int] = {}
     ranks = {0}
-    for rank, severity in enumerate(LINK_SEVERITIES):
+    for rank in RANKS.values():
         if rank not in ranks:
             continue
         done = set(changed)
@@ -79,7 +88,7 @@ def find_dependents(
                     if path in done:
                         continue
                     is_test = path in files and files[path].test
-                    step = Dependent(path, hop, severity, is_test, link.link(target), previous)
+                    step = Dependent(is_test, link.link(target), previous)
                     found.setdefault(path, step)
                     if link.is_transitive:
                         done.add(path)
@@ -88,19 +97,16 @@ def find_dependents(
 
 
 def users_along(walk: UseWalk, code: Code, wanted: LinkFilter) -> list[Dependent]:
-    """Return the other files that a walk by definitions reaches, each by its surest chain and the shortest of those."""
+    """Return the files that a walk reaches with no guess, each by its strongest chain and the shortest of those."""
     made: dict[int, Dependent] = {}
     found: dict[str, Dependent] = {}
-    for step in walk.steps:
-        use, severity = step.use, LINK_SEVERITIES[0 if step.is_certain else 1]
-        previous = made.get(id(step.previous))
-        link = ImpactLink(use.path, use.of.path, LINK_SEVERITIES[0 if use.resolved else 1], use)
-        made[id(step)] = dependent = Dependent(use.path, step.hop, severity, code.is_test(use.path), link, previous)
-        is_better = use.path not in found or (step.is_certain and found[use.path].severity != severity)
+    for step in (step for step in walk.steps if step.doubt != Doubt.GUESSED):
+        use, previous = step.use, made[id(step.previous)] if step.previous else None
+        made[id(step)] = user = Dependent(code.is_test(use.path), use_link(use.path, use.of.path, use), previous)
+        is_better = use.path not in found or RANKS[user.severity] < RANKS[found[use.path].severity]
         if is_better and (wanted.tests or not use.is_test):
-            found[use.path] = dependent
-    homes = {step.use.of.path for step in walk.steps if step.hop == 1}
-    return [dependent for path, dependent in found.items() if path not in homes]
+            found[use.path] = user
+    return list(found.values())
 
 
 def _open(groups: Sequence[LinkGroup], opened: set[LinkGroup]) -> Iterator[IncomingLink]:

@@ -1,7 +1,7 @@
 """Everything that carries impact, indexed by what is depended on."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 from weakref import WeakKeyDictionary, proxy
@@ -37,7 +37,6 @@ _VERBS = {
     "mention": "names",
     "same-package": "shares a package with",
     "runtime": "imports",
-    "use": "uses",
 }
 
 
@@ -71,14 +70,23 @@ class ImpactLink(NamedTuple):
         if isinstance(self.cause, ImplicitLink):
             return f"{self.cause.verb} {self.cause.target}"
         target = self.cause.target if self.cause else self.target
-        if self.kind == "use" and self.provenance.kind == "inferred":
-            return f"uses {target} (by name)"
+        if isinstance(self.cause, Use):
+            return f"{'overrides' if self.cause.kind == 'override' else 'uses'} {target}{describe_way(self.cause)}"
         return f"{_VERBS[self.kind]} {target}" if self.kind in _VERBS else f"imports {target} ({self.kind})"
 
     @property
     def is_in_source(self) -> bool:
         """Whether the dependent's own file makes the link, and not a contract or a note about it."""
         return self.provenance.source == split_id(self.source)[0]
+
+
+def use_link(source: str, target: str, use: Use) -> ImpactLink:
+    return ImpactLink(source, target, "breaks" if use.resolved else "may-break", use)
+
+
+def describe_way(use: Use) -> str:
+    """Return the words that follow the name of what is used, where the use is not resolved."""
+    return "" if use.resolved else f" (through {use.through.name})" if use.through else " (by name)"
 
 
 class IncomingLink(NamedTuple):
@@ -234,11 +242,20 @@ def impact_index(snapshot: Snapshot) -> ImpactIndex:
     return _LINKS[snapshot]
 
 
+def is_loading(cause: Cause) -> bool:
+    """Tell whether a link only says that one file's code is loaded with another's, whatever it uses of that."""
+    return cause is None or isinstance(cause, Import) or (isinstance(cause, ImplicitLink) and cause.kind == "loaded")
+
+
 class LinkFilter(NamedTuple):
     tests: bool = True
     types: bool = True
+    loaders: Container[str] | None = None
+    """If given, only these files are affected by loading another."""
 
     def allows(self, link: IncomingLink) -> bool:
+        if self.loaders is not None and is_loading(link.cause) and link.source not in self.loaders:
+            return False
         return (self.tests or not link.test) and (self.types or link.rank != RANKS["types"])
 
 

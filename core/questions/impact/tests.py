@@ -7,17 +7,18 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from ...code.conventions import as_argument
-from ...code.uses.walk import UseStep, UseWalk
+from ...code.uses.walk import Doubt, UseStep, UseWalk
 from ...documents.file_names import is_markdown
 from ...repository import paths
 from ...snapshot import Snapshot
 from .dependents import Dependent
-from .links import LinkGroup, impact_index
+from .links import LinkGroup, describe_way, impact_index
 from .loaded import files_of
 
 Tier = Literal["uses", "imports", "fallback"]
 _DOCUMENTS = (".rst", ".adoc", ".txt", ".png", ".jpg", ".gif", ".svg", ".pdf", "LICENSE")
 _HOP_WEIGHT, _REPEAT_POWER, _OWN_WEIGHT = 0.4, 0.3, 4
+_DOUBT_WEIGHTS = {Doubt.NONE: 1, Doubt.POSSIBLE: 0.5, Doubt.GUESSED: 0.5}
 """These were chosen by traces of the suites of Flask, Jinja, marshmallow and Click."""
 _TEST_AFFIX = re.compile(r"^tests?_|[._](?:tests?|spec)$|Tests?$")
 
@@ -42,7 +43,7 @@ def ranked_tests(
         if step.use.is_test:
             steps[step.use.path].append(step)
     using = sorted(steps, key=lambda path: (-_closeness(steps[path]) * (1 if is_foreign(path) else _OWN_WEIGHT), path))
-    found = {path: ChosenTest(path, "uses", _describe_step(steps[path][0])) for path in using}
+    found = {path: ChosenTest(path, "uses", _describe_step(min(steps[path], key=_strength))) for path in using}
     links = {dependent.path: dependent.link for dependent in dependents}
     for path in sorted(hops.keys() - found.keys(), key=lambda path: (hops[path], is_foreign(path), path)):
         reason = links[path].describe() if hops[path] and path in links else "is part of the change"
@@ -95,17 +96,27 @@ def _reaches_a_test(snapshot: Snapshot, start: str) -> bool:
 
 def _closeness(steps: Iterable[UseStep]) -> float:
     """Score a test by the definitions that it uses, a near one most. Using one many times adds little."""
-    counts = Counter((step.hop, step.use.target) for step in steps)
-    return sum(_HOP_WEIGHT**hop * times**_REPEAT_POWER for (hop, _), times in counts.items())
+    counts = Counter((step.use.target, step.hop, step.doubt) for step in steps)
+    scores: dict[str, float] = {}
+    for (target, hop, doubt), times in counts.items():
+        score = _HOP_WEIGHT**hop * _DOUBT_WEIGHTS[doubt] * times**_REPEAT_POWER
+        scores[target] = max(score, scores.get(target, 0))
+    return sum(scores.values())
+
+
+def _strength(step: UseStep) -> tuple[Doubt, int]:
+    return step.doubt, step.hop
 
 
 def _describe_step(step: UseStep) -> str:
-    names: list[str] = []
-    current: UseStep | None = step
-    while current:
-        names, current = [*names, current.use.of.name], current.previous
+    chain = [step]
+    while previous := chain[-1].previous:
+        chain.append(previous)
+    names = [one.use.of.name for one in chain]
+    weakest = next(one.use for one in reversed(chain) if one.doubt == step.doubt)
+    doubt = describe_way(weakest)
     way = f"{names[0]}, which leads to {names[-1]}" if len(names) > 1 else names[0]
-    return f"uses {way}{'' if step.use.resolved else ' (by name)'}"
+    return f"uses {way}{doubt}"
 
 
 def _stem(path: str) -> str:

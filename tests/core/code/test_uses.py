@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from driftmap.core.code.uses.changes import changed_definitions
+from driftmap.core.code.uses.changes import code_change
 from driftmap.core.errors import DriftmapError
 from driftmap.core.repository.memory import MemorySource
 from support import snapshot_of
@@ -117,7 +117,7 @@ def test_only_the_definitions_whose_own_lines_differ_have_changed():
     after = "class A:\n    def same(self): ...\n\n    def edited(self): 1\n"
     after += "def moved(): ...\n@cache\ndef f(): ...\nNEW = 1\n"
     snapshot = snapshot_of({"a.py": after})
-    found = changed_definitions(snapshot.uses, MemorySource({"a.py": before}), snapshot.source, ["a.py"])
+    found = code_change(snapshot.uses, MemorySource({"a.py": before}), snapshot.source, ["a.py"]).definitions
     assert [(one.defined.name, one.change) for one in found] == [
         ("gone", "removed"),
         ("A.edited", "changed"),
