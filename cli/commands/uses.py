@@ -3,7 +3,7 @@ from collections.abc import Iterator
 import click
 from rich.text import Text
 
-from ...core.questions.uses import Defined, MentionLine, Use, UsesAnswer, UsesRequest, ask_uses
+from ...core.questions.uses import Defined, Mention, Use, UsesAnswer, UsesRequest, ask_uses
 from ..call import Call, headless
 from ..forms import Json, provenance_json
 from ..terminal import all_option, section, text
@@ -74,7 +74,7 @@ def uses_text(answer: UsesAnswer, limit: int | None) -> Iterator[Text]:
 
 
 def mentions_text(answer: UsesAnswer, limit: int | None) -> Iterator[Text]:
-    def row(mention: MentionLine) -> list[Text | str]:
+    def row(mention: Mention) -> list[Text | str]:
         return [mention.provenance.place, text(answer.line_of(mention), "dim")]
 
     return section("Mentions", answer.mentions_besides(answer.statements), row, limit)

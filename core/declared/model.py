@@ -62,8 +62,8 @@ class Owner:
 
 
 @dataclass(frozen=True, slots=True)
-class Mention:
-    """A contract's reference to a path that exists."""
+class NamedPath:
+    """A contract's or a deliverable's reference to a path that exists."""
 
     target: str
     provenance: Provenance

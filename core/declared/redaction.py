@@ -8,12 +8,12 @@ from ..repository import paths
 from ..repository.private import WITHHELD, place_only
 from .contracts.contract import Contract
 from .deliverables.deliverable import Deliverable, Need
-from .model import Mention, Owner
+from .model import NamedPath, Owner
 from .notes.note import Note
 
 
 def redact_contract(contract: Contract) -> Contract:
-    """Take the words out of a contract's dependencies, owners and mentions.
+    """Take the words out of a contract's dependencies, owners and named paths.
 
     Its statements and citations stay, to be judged. Their findings and verdicts lose their words later.
     """
@@ -24,9 +24,9 @@ def redact_contract(contract: Contract) -> Contract:
             for dependency in contract.dependencies
         ),
         owners=redact_owners(contract.owners),
-        owns=_redact_mentions(contract.owns),
-        requires=_redact_mentions(contract.requires),
-        mentions=_redact_mentions(contract.mentions),
+        owns=_redact_named_paths(contract.owns),
+        requires=_redact_named_paths(contract.requires),
+        named_paths=_redact_named_paths(contract.named_paths),
     )
 
 
@@ -53,8 +53,8 @@ def redact_deliverable(deliverable: Deliverable) -> Deliverable:
         if need.target and not need.is_external
     )
     name, place = deliverable.directory, place_only(deliverable.provenance)
-    return Deliverable(name, name, place, needs, deliverable.text_file, code=_redact_mentions(deliverable.code))
+    return Deliverable(name, name, place, needs, deliverable.text_file, code=_redact_named_paths(deliverable.code))
 
 
-def _redact_mentions(mentions: tuple[Mention, ...]) -> tuple[Mention, ...]:
-    return tuple(Mention(mention.target, place_only(mention.provenance)) for mention in mentions)
+def _redact_named_paths(named_paths: tuple[NamedPath, ...]) -> tuple[NamedPath, ...]:
+    return tuple(NamedPath(named.target, place_only(named.provenance)) for named in named_paths)

@@ -92,7 +92,7 @@ def _documents(snapshot: Snapshot, path: str) -> dict[str, list[str]]:
         "Some files governed by": [contract.path for contract in partly],
         "Memory": [snapshot.memory[above].source for above in paths.lineage(path) if above in snapshot.memory],
         "Skills and standards": [
-            *(mention.target for contract in governing for mention in contract.requires),
+            *(named.target for contract in governing for named in contract.requires),
             *(file for file, role in supplements if role == "skill"),
         ],
         "Prompts, hooks and guides": [file for file, role in supplements if role != "skill"],

@@ -69,10 +69,10 @@ def ask_graph(snapshot: Snapshot, request: GraphRequest) -> GraphAnswer:
     ids = {end for edge in edges for end in (edge.source, edge.target)}
     ids |= {path} if path else {boundary.id for boundary in snapshot.graph.boundaries}
     owned = [
-        Edge(contract.directory, mention.target, "unverifiable", mention.provenance)
+        Edge(contract.directory, named.target, "unverifiable", named.provenance)
         for contract in snapshot.declared.contracts.values()
         if contract.directory in ids
-        for mention in contract.owns
+        for named in contract.owns
     ]
     allowed = [GraphEdge(edge, "dependency") for edge in edges if edge.mark != "banned"]
     allowed += [GraphEdge(edge, "ownership") for edge in owned]

@@ -111,7 +111,7 @@ def _touched_deliverables(snapshot: Snapshot, changed: Iterable[str]) -> list[To
     deliverables = snapshot.declared.deliverables
     owners: dict[str, list[str]] = defaultdict(list)
     for directory, deliverable in deliverables.items():
-        for path in (directory, *(mention.target for mention in deliverable.code)):
+        for path in (directory, *(named.target for named in deliverable.code)):
             owners[path].append(directory)
     files: dict[str, list[str]] = defaultdict(list)
     for path in sorted(changed) if owners else ():

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..code.uses.mentions import MentionLine, mentions_of_definition, mentions_of_text
+from ..code.uses.mentions import Mention, mentions_of_definition, mentions_of_text
 from ..code.uses.model import Defined, Use, split_id
 from ..errors import DriftmapError
 from ..snapshot import Snapshot
@@ -73,7 +73,7 @@ class UsesAnswer:
         return len({use.path for use in self.uses})
 
     @cached_property
-    def mentions(self) -> Sequence[MentionLine]:
+    def mentions(self) -> Sequence[Mention]:
         """The lines that spell the text or the definitions' names, and are no uses."""
         files, tree = self._snapshot.uses.files, self._snapshot.tree
         if self.text:
@@ -83,7 +83,7 @@ class UsesAnswer:
         taken = {(one.path, one.line) for one in (*self.uses, *self.definitions)}
         return [mention for mention in dict.fromkeys(found) if mention not in taken]
 
-    def mentions_besides(self, statements: "Sequence[Judgement]") -> list[MentionLine]:
+    def mentions_besides(self, statements: "Sequence[Judgement]") -> list[Mention]:
         """Return the mentions that are not on the lines of some statements, which a view lists already."""
         listed = {(statement.path, statement.line) for statement in statements}
         return [mention for mention in self.mentions if mention not in listed]
@@ -132,7 +132,7 @@ class UsesAnswer:
         lines = self._snapshot.uses.files.data(defined.path).decode("utf-8", "replace").split("\n")
         return list(enumerate(lines[defined.first_line - 1 : defined.end_line], defined.first_line))
 
-    def line_of(self, place: Use | MentionLine) -> str:
+    def line_of(self, place: Use | Mention) -> str:
         return self._snapshot.uses.files.line(place.path, place.line)
 
 

@@ -83,7 +83,10 @@ def test_a_name_that_two_packages_have_means_the_nearest():
     broken = [(found.path, found.target) for found in snapshot_of(WORKSPACE | copy).findings if found.code == "ACC024"]
     assert broken == [(".copy/packages/api/index.ts", ".copy/packages/ui"), ("packages/api/index.ts", "packages/ui")]
     assert (
-        snapshot_of(WORKSPACE | copy | {"AGENTS.md": "See `@x/ui`."}).declared.contracts["AGENTS.md"].mentions[0].target
+        snapshot_of(WORKSPACE | copy | {"AGENTS.md": "See `@x/ui`."})
+        .declared.contracts["AGENTS.md"]
+        .named_paths[0]
+        .target
         == "packages/ui"
     )
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from ...core.questions.statements import Judgement
-from ...core.questions.uses import MentionLine, Use, UsesAnswer
+from ...core.questions.uses import Mention, Use, UsesAnswer
 from ...core.text import count
 from ..page import Block, Clipped, Excerpt, Page, Para, Row, field, heading, para, section
 from ..view import View
@@ -80,7 +80,7 @@ def use_row(answer: UsesAnswer, use: Use) -> Row:
     )
 
 
-def _mention_row(answer: UsesAnswer, mention: MentionLine) -> Row:
+def _mention_row(answer: UsesAnswer, mention: Mention) -> Row:
     place, source = mention.provenance, answer.line_of(mention)
     label = (glyph(place.kind), (f"{tail(mention.path)}:{mention.line}", ""), (f"  {source}", "muted"))
     return Row(place.place, label, (), lambda: [Excerpt([place])], mention.path, place)

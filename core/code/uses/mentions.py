@@ -21,7 +21,7 @@ _QUOTES = b"\"'`"
 _LOOK_AROUND = 8
 
 
-class MentionLine(NamedTuple):
+class Mention(NamedTuple):
     path: str
     line: int
 
@@ -30,7 +30,7 @@ class MentionLine(NamedTuple):
         return Provenance("discovered", self.path, self.line, "a mention")
 
 
-def mentions_of_text(files: SourceFiles, tree: Tree, text: str, *, ignores_case: bool = False) -> list[MentionLine]:
+def mentions_of_text(files: SourceFiles, tree: Tree, text: str, *, ignores_case: bool = False) -> list[Mention]:
     """Return the mentions of something that is no definition, such as a route or an environment variable.
 
     Code outside strings counts too, since `process.env.PORT` can be a use of nothing else. Comments do not.
@@ -39,23 +39,23 @@ def mentions_of_text(files: SourceFiles, tree: Tree, text: str, *, ignores_case:
     def starts(data: bytes) -> Iterator[int]:
         return _starts(data.lower(), lowered(text)) if ignores_case else _starts(data, text)
 
-    found: list[MentionLine] = []
+    found: list[Mention] = []
     for path in _files_in_order(files, tree):
         if next(starts(data := files.data(path)), None) is not None:
             shown = data if _is_document(path) else files.code.reader.without_comments(path, data)
-            found += dict.fromkeys(MentionLine(path, line) for line, _ in _numbered(shown, starts(shown)))
+            found += dict.fromkeys(Mention(path, line) for line, _ in _numbered(shown, starts(shown)))
     return found
 
 
-def mentions_of_definition(files: SourceFiles, tree: Tree, defined: Defined) -> list[MentionLine]:
+def mentions_of_definition(files: SourceFiles, tree: Tree, defined: Defined) -> list[Mention]:
     """Return the mentions of a definition's name. Those that are written as code come before those in a sentence.
 
     A member with a plain word for its name, such as `total`, has only the former.
     """
     name, reader = defined.chain[-1], files.code.reader
     takes_prose = not defined.is_member or is_distinctive(name)
-    as_code: list[MentionLine] = []
-    in_prose: list[MentionLine] = []
+    as_code: list[Mention] = []
+    in_prose: list[Mention] = []
     for path in _files_in_order(files, tree):
         if next(_starts(data := files.data(path), name), None) is None:
             continue
@@ -65,9 +65,9 @@ def mentions_of_definition(files: SourceFiles, tree: Tree, defined: Defined) -> 
         for line, start in _numbered(data, _starts(data, name)):
             if line not in skipped and (path, line) != (defined.path, defined.line):
                 if _is_written_as_code(data, start, start + len(name.encode())):
-                    as_code.append(MentionLine(path, line))
+                    as_code.append(Mention(path, line))
                 elif takes_prose:
-                    in_prose.append(MentionLine(path, line))
+                    in_prose.append(Mention(path, line))
     return list(dict.fromkeys((*as_code, *in_prose)))
 
 

@@ -8,13 +8,13 @@ from ...documents.markdown import read_markdown
 from ...errors import Unreadable
 from ...provenance import Provenance
 from ..agents.programs import read_programs
-from ..model import Dependency, Mention, Owner
+from ..model import Dependency, NamedPath, Owner
 from ..names.resolver import NameResolver
 from .dependencies import read_dependencies
 from .entry_resolver import ListedDependency
 from .files import ContractFile
 from .guidance import Guide, read_requires
-from .mentions import first_mentions
+from .mentions import read_named_paths
 from .ownership import read_owners, read_owns
 from .placement import Placement, Scope
 from .reading import ContractReading
@@ -35,11 +35,11 @@ class Contract:
     list_line: int | None = None
     """The line of the heading or label over a complete dependency list, if there is one."""
     owners: tuple[Owner, ...] = ()
-    owns: tuple[Mention, ...] = ()
-    requires: tuple[Mention, ...] = ()
+    owns: tuple[NamedPath, ...] = ()
+    requires: tuple[NamedPath, ...] = ()
     """The skills and standards that it names."""
-    mentions: tuple[Mention, ...] = ()
-    """Each existing path that it names, at its first mention."""
+    named_paths: tuple[NamedPath, ...] = ()
+    """Each existing path that it names, where it first does."""
     citations: tuple[Citation, ...] = ()
 
     @property
@@ -74,7 +74,7 @@ def read_contract(file: ContractFile, names: NameResolver, guides: Mapping[str, 
         owners=read_owners(reading),
         owns=read_owns(reading),
         requires=read_requires(reading, guides),
-        mentions=first_mentions(reading, listed.entries),
+        named_paths=read_named_paths(reading, listed.entries),
         citations=tuple(citations_in(reading.passages)),
     )
 

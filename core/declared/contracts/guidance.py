@@ -9,7 +9,7 @@ from ...documents.tokens import COLON, Tokens, references_in, token_at
 from ...repository import paths
 from ...repository.tree import Tree
 from ..agents.table import SKILL_FOLDERS
-from ..model import Mention
+from ..model import NamedPath
 from .reading import ContractReading
 
 _SKILL_FOLDERS = "|".join(map(re.escape, (*SKILL_FOLDERS, ".acc/config/skills")))
@@ -36,11 +36,11 @@ def find_guides(tree: Tree) -> dict[str, Guide]:
     return found
 
 
-def read_requires(reading: ContractReading, guides: Mapping[str, Guide]) -> tuple[Mention, ...]:
+def read_requires(reading: ContractReading, guides: Mapping[str, Guide]) -> tuple[NamedPath, ...]:
     """Return the guides that a contract names, by their path or by their name near the word "skill" or "standard"."""
     by_folder = {paths.parent(path): path for path, guide in guides.items() if guide.kind == "skill"}
     by_name = {(guide.kind, guide.name.lower()): path for path, guide in reversed(list(guides.items()))}
-    required: dict[str, Mention] = {}
+    required: dict[str, NamedPath] = {}
     for passage in reading.passages if guides else ():
         label = " ".join(above.title for above in islice(passage.above(), 2))
         for sentence in passage.sentences:
@@ -49,7 +49,7 @@ def read_requires(reading: ContractReading, guides: Mapping[str, Guide]) -> tupl
             linked = [by_folder.get(path, path) for path in map(reading.resolve, sentence.references) if path]
             for path in (*linked, *named):
                 if path and path in guides:
-                    required.setdefault(path, Mention(path, reading.provenance(passage.line, guides[path].name)))
+                    required.setdefault(path, NamedPath(path, reading.provenance(passage.line, guides[path].name)))
     return tuple(required.values())
 
 

@@ -6,22 +6,22 @@ from collections.abc import Container, Iterable, Iterator
 from ...documents.passages import Passage
 from ...documents.references import Reference
 from ...repository import paths
-from ..model import Mention
+from ..model import NamedPath
 from ..names.absence import find_absence, looks_like_path
 from ..names.resolver import NameResolver
 from .entry_resolver import ListedDependency
 from .reading import ContractReading
 
 
-def first_mentions(reading: ContractReading, listed: Iterable[ListedDependency]) -> tuple[Mention, ...]:
-    """Return the existing paths that are named, each at its first mention."""
-    mentions: dict[str, Mention] = {}
+def read_named_paths(reading: ContractReading, listed: Iterable[ListedDependency]) -> tuple[NamedPath, ...]:
+    """Return the existing paths that a contract names, each where it first does."""
+    named_paths: dict[str, NamedPath] = {}
     own_paths = reading.directory, reading.path
     for reference in _references(reading, listed):
         path = reading.resolve(reference)
-        if path and path not in mentions and is_mention(reading.names, reference, path, own_paths):
-            mentions[path] = Mention(path, reading.provenance(reference.line, reference.written))
-    return tuple(mentions.values())
+        if path and path not in named_paths and is_mention(reading.names, reference, path, own_paths):
+            named_paths[path] = NamedPath(path, reading.provenance(reference.line, reference.written))
+    return tuple(named_paths.values())
 
 
 def is_mention(names: NameResolver, reference: Reference, path: str | None, own_paths: Container[str]) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from ...documents.passages import Passage
 from ...documents.references import Reference
 from ...documents.tokens import COLON, has, is_made_of, read_tokens, references_in, skip, token_at
-from ..model import Mention, Owner
+from ..model import NamedPath, Owner
 from .reading import ContractReading
 from .series import read_series
 
@@ -25,12 +25,12 @@ def read_owners(reading: ContractReading) -> tuple[Owner, ...]:
     return tuple(owners.values())
 
 
-def read_owns(reading: ContractReading) -> tuple[Mention, ...]:
-    claims: dict[str, Mention] = {}
+def read_owns(reading: ContractReading) -> tuple[NamedPath, ...]:
+    claims: dict[str, NamedPath] = {}
     for passage in reading.passages:
         for reference in _claimed(passage) if passage.sentences[0].references else ():
             if path := reading.resolve(reference):
-                claims.setdefault(path, Mention(path, reading.provenance(reference.line, reference.written)))
+                claims.setdefault(path, NamedPath(path, reading.provenance(reference.line, reference.written)))
     return tuple(claims.values())
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...provenance import Provenance
 from ...repository import paths
-from ..model import NEEDS, Mention, Relation
+from ..model import NEEDS, NamedPath, Relation
 
 UNKNOWN = "unknown"
 
@@ -35,7 +35,7 @@ class Deliverable:
     """The ScopeOfWork.md beside it."""
     code_paths: tuple[tuple[str, Provenance], ...] = ()
     """Root-relative globs."""
-    code: tuple[Mention, ...] = ()
+    code: tuple[NamedPath, ...] = ()
     """The files and directories that those match."""
     checks: tuple[str, ...] = ()
 

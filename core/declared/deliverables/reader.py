@@ -8,7 +8,7 @@ from functools import cached_property
 
 from ...repository import paths
 from ...repository.globs import matching
-from ..model import Mention
+from ..model import NamedPath
 from ..names.resolver import NameResolver
 from ..names.spelling import within_root
 from ..problems import MissingTarget
@@ -59,7 +59,7 @@ class Deliverables:
             needs=tuple(self._with_supplier(file, need) for need in deliverable.needs),
             text_file=next((path for path in beside if paths.name(path).lower() == "scopeofwork.md"), None),
             code=tuple(
-                Mention(path, where)
+                NamedPath(path, where)
                 for pattern, where in deliverable.code_paths
                 for path in sorted(matching(self._tree, pattern))
             ),

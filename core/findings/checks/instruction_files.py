@@ -47,7 +47,7 @@ LONG_CONTRACTS = Check(
 
 def _find_unworkable_file(facts: Facts) -> Iterator[Finding]:
     declared = facts.declared
-    mentioned = {mention.target for contract in declared.own_contracts for mention in contract.mentions}
+    mentioned = {named.target for contract in declared.own_contracts for named in contract.named_paths}
     faults: dict[tuple[str, str], LoadingFault] = {}
     found = find_faults(declared.instructions, declared.names, declared.contracts, mentioned)
     # Several agents may read one file, and the one that fares worst speaks for them all.

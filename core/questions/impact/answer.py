@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ...code.cycles import strong_components
-from ...code.uses.mentions import MentionLine
+from ...code.uses.mentions import Mention
 from ...code.uses.model import Defined, Use, split_id
 from ...code.uses.walk import Doubt, UseWalk, walk
 from ...declared.contracts.contract import Contract
@@ -166,7 +166,7 @@ class ImpactAnswer:
         return [use for use in self.matched_by_name if use not in direct]
 
     @property
-    def mentions(self) -> Sequence[MentionLine] | None:
+    def mentions(self) -> Sequence[Mention] | None:
         """The mentions of the definitions. They are looked for only where nothing else was asked about."""
         return self.direct.mentions if self.is_by_name else None
 

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary, proxy
 
 from ...code.model import CodeFile, Import, ImportKind
 from ...code.uses.model import Use, split_id
-from ...declared.model import LINK_SEVERITIES, Dependency, LinkSeverity, Mention, Relation
+from ...declared.model import LINK_SEVERITIES, Dependency, LinkSeverity, NamedPath, Relation
 from ...graph.graph import Graph
 from ...provenance import Provenance
 from ...repository import paths
@@ -30,7 +30,7 @@ _IMPORT_RANKS: dict[ImportKind, int] = {
 CODE_PATH = "is built from"
 """How a deliverable stands to the files that its `code_paths` match."""
 
-Cause = Import | Dependency | Relation | Mention | ImplicitLink | Use | None
+Cause = Import | Dependency | Relation | NamedPath | ImplicitLink | Use | None
 """What makes a link. None stands for a neighbour in one package, which needs no import."""
 _VERBS = {
     "declared": "declares",
@@ -54,7 +54,7 @@ class ImpactLink(NamedTuple):
             return self.cause.kind
         if isinstance(self.cause, Use):
             return "use"
-        return "same-package" if self.cause is None else "mention" if isinstance(self.cause, Mention) else "declared"
+        return "same-package" if self.cause is None else "mention" if isinstance(self.cause, NamedPath) else "declared"
 
     @property
     def provenance(self) -> Provenance:
@@ -138,7 +138,7 @@ class ImpactIndex:
         self._add_neighbours()
         self._add_declarations(graph)
         self._add_code_paths(graph)
-        self._add_mentions(graph)
+        self._add_named_paths(graph)
 
     def groups(self, path: str) -> list[LinkGroup]:
         """Return all that depends directly on a file or directory."""
@@ -206,21 +206,21 @@ class ImpactIndex:
 
     def _add_code_paths(self, graph: Graph) -> None:
         for directory, deliverable in graph.declared.deliverables.items():
-            for mention in deliverable.code:
-                cause = Relation(directory, mention.target, CODE_PATH, "breaks", mention.provenance)
-                self._under[mention.target][None].links.append(IncomingLink(directory, RANKS["breaks"], cause))
+            for named in deliverable.code:
+                cause = Relation(directory, named.target, CODE_PATH, "breaks", named.provenance)
+                self._under[named.target][None].links.append(IncomingLink(directory, RANKS["breaks"], cause))
 
-    def _add_mentions(self, graph: Graph) -> None:
+    def _add_named_paths(self, graph: Graph) -> None:
         for contract in graph.declared.contracts.values():
             # A declaration or a ban says more than that it names its target, and is counted as what it is.
             rules = {
                 (declaration.target, declaration.provenance.line)
                 for declaration in (*contract.dependencies, *bans_of(graph.rules.of(contract.path)))
             }
-            for mention in (*contract.mentions, *contract.requires):
-                if _carries(mention.provenance) and (mention.target, mention.provenance.line) not in rules:
-                    self._exact[mention.target].links.append(
-                        IncomingLink(contract.path, RANKS["review"], mention, is_transitive=False)
+            for named in (*contract.named_paths, *contract.requires):
+                if _carries(named.provenance) and (named.target, named.provenance.line) not in rules:
+                    self._exact[named.target].links.append(
+                        IncomingLink(contract.path, RANKS["review"], named, is_transitive=False)
                     )
 
 

@@ -154,7 +154,7 @@ def _pointed_at(snapshot: Snapshot, contract: Contract) -> Iterator[tuple[str, i
         path = citations.check(citation, contract.directory).target
         if citation.family != "GRAPH" and path and path in snapshot.tree.files:
             yield path, next(iter(cited_lines(citation)), None)
-    named = (mention.target for mention in contract.mentions if mention.target in snapshot.tree.files)
+    named = (one.target for one in contract.named_paths if one.target in snapshot.tree.files)
     yield from ((path, None) for path in named if not is_markdown(path))
 
 

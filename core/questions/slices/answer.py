@@ -122,8 +122,8 @@ def _around(tools: SliceTools, focus: Sequence[str]) -> AroundFocus:
     testers = (imported.source for path in focus for imported in code.imports_into(path) if imported.test)
     return AroundFocus(
         [contract.path for contract in contracts],
-        allowed(mention.target for contract in contracts[:1] for mention in contract.owns),
-        allowed(mention.target for contract in contracts for mention in contract.requires),
+        allowed(named.target for contract in contracts[:1] for named in contract.owns),
+        allowed(named.target for contract in contracts for named in contract.requires),
         [edge for edge in outward if edge.mark != "tests"],
         [edge for edge in inward if edge.mark != "tests"],
         allowed((*own_tests, *testers)),

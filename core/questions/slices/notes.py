@@ -44,7 +44,7 @@ def concerning(snapshot: Snapshot, focus: Sequence[str]) -> Iterator[tuple[str, 
 def code_of(snapshot: Snapshot, reader: SliceReader, selected: Sequence[str]) -> list[str]:
     """Return what the `code_paths` of the selected deliverables match."""
     deliverables = filter(None, map(snapshot.declared.deliverables.get, selected))
-    matches = (mention.target for deliverable in deliverables for mention in deliverable.code)
+    matches = (named.target for deliverable in deliverables for named in deliverable.code)
     return list(islice((path for path in matches if not reader.refusal(path)), _MOST_CODE_PATHS))
 
 

@@ -129,8 +129,8 @@ def _suggest_one(
     case_for = [imports_point(imports)]
     if has_list:
         case_for.append(Point("The dependency list is complete, and leaves it out", contract.list_provenance))
-    elif mention := _first_mention(grounds, contract, target):
-        case_for.append(Point("The contract speaks of it already", mention))
+    elif naming := _first_naming(grounds, contract, target):
+        case_for.append(Point("The contract speaks of it already", naming))
     case_against = list(_doubts(grounds, contract, target, imports))
     if others and not has_list:
         rest = (
@@ -161,10 +161,10 @@ def _suggest_one(
     )
 
 
-def _first_mention(grounds: Grounds, contract: Contract, target: str) -> Provenance | None:
+def _first_naming(grounds: Grounds, contract: Contract, target: str) -> Provenance | None:
     denied = {statement.target for statement in grounds.statements.of(contract) if statement.is_ruled_out}
-    mentions = (mention for mention in contract.mentions if mention.target not in denied)
-    return next((mention.provenance for mention in mentions if paths.holds(target, mention.target)), None)
+    named_paths = (named for named in contract.named_paths if named.target not in denied)
+    return next((named.provenance for named in named_paths if paths.holds(target, named.target)), None)
 
 
 def _doubts(grounds: Grounds, contract: Contract, target: str, imports: Sequence[Import]) -> Iterator[Point]:

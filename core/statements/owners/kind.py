@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from ...declared.contracts.contract import Contract
-from ...declared.model import Mention
+from ...declared.model import NamedPath
 from ...declared.reader import Declared
 from ...provenance import Provenance
 from ...repository.private import WITHHELD
@@ -39,7 +39,7 @@ def _judge_owners(declared: Declared, contract: Contract) -> Iterator[Judgement]
             yield judged("unchecked", "No CODEOWNERS rule covers the directory, so nothing can confirm it")
 
 
-def _judge_claim(declared: Declared, contract: Contract, claim: Mention, rival: Provenance) -> Judgement:
+def _judge_claim(declared: Declared, contract: Contract, claim: NamedPath, rival: Provenance) -> Judgement:
     """Judge a claim against the first one to that path. The contracts of one directory are no rivals."""
     statement = line_statement(OWNER.name, claim.provenance, f"Owns {claim.target}")
     if declared.contracts[rival.source].directory == contract.directory:

@@ -53,7 +53,7 @@ TEXTS = st.builds(lambda opening, pieces: opening + "".join(pieces), OPENINGS, s
 def test_any_contract(text, path):
     contract = SNAPSHOT.declared.read(path, text)
     rules = SNAPSHOT.rules.read(contract)
-    facts = (*contract.dependencies, *bans_of(rules), *contract.mentions, *contract.owns)
+    facts = (*contract.dependencies, *bans_of(rules), *contract.named_paths, *contract.owns)
     assert all(fact.target in SNAPSHOT.tree for fact in facts)
     assert all(
         statement.absence.path not in SNAPSHOT.tree for statement in read_statements(contract) if statement.absence

@@ -1,4 +1,4 @@
-"""Forms of dependency lists, bans, owners and mentions beyond the shared cases."""
+"""Forms of dependency lists, bans, owners and named paths beyond the shared cases."""
 
 import pytest
 
@@ -223,9 +223,9 @@ def test_wrong_letter_case_is_named_as_the_cause():
     assert "differs from src/db in letter case" in gone_paths("Dependencies: src/DB/")[0].message
 
 
-def test_mentions_are_the_paths_that_exist(read):
+def test_the_named_paths_are_those_that_exist(read):
     contract = read("See [it](../../docs/intro.md) and `api.ts:3`.\nThe `db` word, `@shop/kit`, `docs/intro.md`.")
-    assert [(mention.target, mention.provenance.line) for mention in contract.mentions] == [
+    assert [(named.target, named.provenance.line) for named in contract.named_paths] == [
         ("docs/intro.md", 1),
         ("src/pay/api.ts", 1),
         ("packages/kit", 2),
@@ -234,7 +234,7 @@ def test_mentions_are_the_paths_that_exist(read):
 
 def test_a_go_symbol_stands_for_its_package():
     snapshot = snapshot_of({"AGENTS.md": "Settings come from `internal/config.Load`.", "internal/config/a.go": ""})
-    assert [mention.target for mention in snapshot.declared.contracts["AGENTS.md"].mentions] == ["internal/config"]
+    assert [named.target for named in snapshot.declared.contracts["AGENTS.md"].named_paths] == ["internal/config"]
     assert snapshot.findings == []
 
 
