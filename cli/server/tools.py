@@ -186,7 +186,8 @@ class McpTools:
         rev: Annotated[str | None, Field(description="A commit, or a range such as main...HEAD.")] = None,
         depth: Depth = None,
     ) -> Json:
-        """The impact of a git change; by default, of the uncommitted work. Use it to choose the tests to run."""
+        """The impact of a git change; by default, of the uncommitted work. Use it to choose the tests to run,
+        and to find the callers of a changed signature that are not updated yet."""
         call = self._repository.call("touches")
         span = span_of(call.root, rev)
         after = snapshot_at(call.root, span.after) if span.after else call.snapshot

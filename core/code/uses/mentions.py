@@ -48,12 +48,14 @@ def mentions_of_text(files: SourceFiles, tree: Tree, text: str, *, ignores_case:
 
 
 def mentions_of_definition(files: SourceFiles, tree: Tree, defined: Defined) -> list[Mention]:
-    """Return the mentions of a definition's name. Those that are written as code come before those in a sentence.
+    """Return the mentions of a definition's name. Those after its type's name come first, and those in a sentence last.
 
-    A member with a plain word for its name, such as `total`, has only the former.
+    A member with a plain word for its name, such as `total`, has none in a sentence.
     """
     name, reader = defined.chain[-1], files.code.reader
     takes_prose = not defined.is_member or is_distinctive(name)
+    owner = lowered("".join(defined.chain[-2:-1])).encode()
+    qualified: list[Mention] = []
     as_code: list[Mention] = []
     in_prose: list[Mention] = []
     for path in _files_in_order(files, tree):
@@ -64,11 +66,13 @@ def mentions_of_definition(files: SourceFiles, tree: Tree, defined: Defined) -> 
         skipped = {own.line for own in files.code.imports_from(path)}
         for line, start in _numbered(data, _starts(data, name)):
             if line not in skipped and (path, line) != (defined.path, defined.line):
-                if _is_written_as_code(data, start, start + len(name.encode())):
+                if owner and data[max(0, start - len(owner) - 2) : start].lower().rstrip(b".:#").endswith(owner):
+                    qualified.append(Mention(path, line))
+                elif _is_written_as_code(data, start, start + len(name.encode())):
                     as_code.append(Mention(path, line))
                 elif takes_prose:
                     in_prose.append(Mention(path, line))
-    return list(dict.fromkeys((*as_code, *in_prose)))
+    return list(dict.fromkeys((*qualified, *as_code, *in_prose)))
 
 
 def _files_in_order(files: SourceFiles, tree: Tree) -> Sequence[str]:

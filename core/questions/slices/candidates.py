@@ -168,7 +168,7 @@ class Candidates:
         """Yield the files that were wanted, then those of the named definitions, then the best of their callers."""
         yield from ((file.path, file.reason) for file in self._ranked[: self._first])
         yield from ((named.defined.path, f"defines {named.defined.name}") for named in self.named)
-        calls = ((use.path, f"uses {use.of.name}") for named in self.named for use in named.calls if use.resolved)
+        calls = ((use.path, f"uses {use.of.name}") for named in self.named for use in named.calls if not use.is_by_name)
         yield from islice(dict(calls).items(), _LEADING)
 
     def _admits(self, path: str) -> bool:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ...code.uses.model import Defined, Use
 from ...code.uses.signatures import signature_lines
+from ...code.uses.walk import Doubt, doubt_of
 from ...documents.words import spaced
 from ...documents.writing import code_span
 from ...text import count
@@ -32,6 +33,8 @@ class Named(NamedTuple):
     defined: Defined
     calls: Sequence[Use]
     """Its uses outside tests and imports, the resolved ones first."""
+    guesses: Sequence[Use]
+    """The lines outside tests that have only its name. They are listed, and not quoted."""
     tests: Sequence[Use]
     """Its uses in tests, the nearest first."""
     types: Sequence[Defined]
@@ -81,16 +84,18 @@ def surroundings(
     """Find a definition's calls, tests and types. Among equals, the uses go by the `places` of their files."""
     every, types = _search(tools, defined)
     uses = [use for use in every if use.kind != "import" and admits(use.path)]
-    uses.sort(key=lambda use: (not use.resolved, places.get(use.path, len(places))))
+    doubts = {use: doubt_of(tools.snapshot.uses, use) for use in uses}
+    uses.sort(key=lambda use: (doubts[use], places.get(use.path, len(places))))
     own = spaced(defined.chain[-1])
 
-    def distance(use: Use) -> tuple[bool, bool, bool]:
+    def distance(use: Use) -> tuple[Doubt, bool, bool]:
         is_its_test = use.within is not None and own in spaced(use.within.name)
-        return not use.resolved, not is_its_test, spaced(stem(defined.path)) not in spaced(stem(use.path))
+        return doubts[use], not is_its_test, spaced(stem(defined.path)) not in spaced(stem(use.path))
 
     return Named(
         defined,
-        [use for use in uses if not use.is_test],
+        [use for use in uses if not use.is_test and doubts[use] != Doubt.GUESSED],
+        [use for use in uses if not use.is_test and doubts[use] == Doubt.GUESSED],
         sorted((use for use in uses if use.is_test), key=distance),
         [found for found in types if admits(found.path)],
     )
@@ -112,17 +117,21 @@ def call_site(source: NumberedFile, use: Use) -> range:
     return range(max(min(first, use.line), use.line - _AROUND), min(max(last, use.line), call[-1] + _AROUND) + 1)
 
 
+def _way(use: Use) -> str:
+    return "" if use.resolved else f" (through {code_span(use.through.name)})" if use.through else " (by name)"
+
+
 def uses_piece(named: Named) -> Piece:
     """List the uses in one line, so that an agent knows whether the slice shows them all."""
     defined = named.defined
-    by_file: dict[tuple[str, bool], set[int]] = {}
-    for use in (*named.calls, *named.tests):
-        by_file.setdefault((use.path, use.resolved), set()).add(use.line)
+    by_file: dict[tuple[str, str], set[int]] = {}
+    for use in (*named.calls, *named.guesses, *named.tests):
+        by_file.setdefault((use.path, _way(use)), set()).add(use.line)
     places = [
         code_span(f"{path}:{','.join(map(str, sorted(lines)))}" if len(lines) <= _LISTED_LINES else path)
         + (f" ({len(lines)} times)" if len(lines) > _LISTED_LINES else "")
-        + ("" if resolved else " (by name)")
-        for (path, resolved), lines in islice(by_file.items(), _LISTED_FILES)
+        + way
+        for (path, way), lines in islice(by_file.items(), _LISTED_FILES)
     ]
     places += [count(len(by_file) - _LISTED_FILES, "more file")] if len(by_file) > _LISTED_FILES else []
     text = f"- Uses of {code_span(defined.id)} (discovered): {', '.join(places) or 'none found'}\n"

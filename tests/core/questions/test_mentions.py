@@ -65,6 +65,11 @@ def test_a_name_that_is_written_as_code_comes_before_a_word_in_a_sentence():
     assert uses(files, "grow").mentions == [("b.md", 1), ("a.md", 1)]
 
 
+def test_a_member_after_its_types_name_comes_first():
+    files = {"a.py": "class Cart:\n    def get(self): ...\n", "a.md": "`x.get()`\n`Cart::get`\n`cart.get`\n"}
+    assert [mention.line for mention in uses(files, "Cart.get").mentions] == [2, 3, 1]
+
+
 def test_nothing_uses_it_only_with_no_use_and_no_mention():
     files = {"a.py": "def grow(): ...\n"}
     assert uses(files, "grow").describe().startswith("Nothing uses it")
