@@ -110,6 +110,7 @@ class Snapshot:
             self.statements,
             self._words,
             self.past,
+            lambda: self.uses,
         )
         return Verdicts(grounds)
 

@@ -89,6 +89,15 @@ class CommitLog:
                     break
         return [entry for commit, entry in seen.items() if reached[commit] != by_all]
 
+    def back_to(self, commits: Collection[str]) -> list[LogEntry]:
+        """Return the newest commits, as far back as it takes to have all of these."""
+        awaited, latest = set(commits), list[LogEntry]()
+        with closing(self._walk()) as entries:
+            while awaited and (entry := next(entries, None)):
+                latest.append(entry)
+                awaited.discard(entry.commit.id)
+        return latest
+
     def until_made(self, files: Collection[str], existing: Collection[str]) -> list[FileEdit]:
         """Return the edits to some files, back to the commit before which none of them existed."""
         wanted, existing, edits = set(files), set(existing), list[FileEdit]()

@@ -102,6 +102,9 @@ class GitHistory:
         # A merge did it, or brought it in from commits that a shallow clone lacks.
         return last_deletions(self._log.merges(entries)) | deletions
 
+    def commits_since(self, commits: Collection[str]) -> Sequence[Commit]:
+        return [entry.commit for entry in self._log.back_to(commits)]
+
     def edits_in(self, commits: Collection[Commit]) -> Sequence[FileEdit]:
         entries = (self._log.entry(commit.id) for commit in sorted(commits))
         return [entry.edit(path) for entry in entries for path in entry.changes]
@@ -145,7 +148,7 @@ class GitHistory:
         There may be a hundred thousand changes, so no record is made of each.
         """
         differences: dict[str, dict[str, str | None]] = {}
-        for header, fields in stream_log(self._root, "diff-tree", given=pairs):
+        for header, fields in stream_log(self._root, "diff-tree", "--always", given=pairs):
             commit = header.partition(" ")[0]
             content = slice(-2 - len(commit), -2)
             differences[commit] = {

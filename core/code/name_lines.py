@@ -5,38 +5,45 @@ analyzer, and searches of more files than can be parsed.
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Iterable, Iterator
 from enum import IntEnum
+from itertools import islice
 from typing import NamedTuple
 
-from ..provenance import Provenance
-from .model import Code
 from .whole_words import word_starts
-from .words import Search, WordIndex
 
 _KEYWORDS = rb"def|class|function\*?|fn|func|fun|struct|enum|trait|interface|type|record|object|module"
 _KEYWORD = re.compile(
-    rb"\b(?:%b|mod|define|macro_rules!|const|let|var|val|static)\s+(?:mut\s+|self\.|\([^()]*\)\s*)?$" % _KEYWORDS
+    rb"\b(?:(?P<variable>const|let|var|val|static)|%b|mod|define|macro_rules!|union|protocol|actor|typealias|namespace)"
+    rb"\s+(?:mut\s+|self\.|\([^()]*\)\s*|<[^()]*>\s*)?$" % _KEYWORDS
 )
 _NEAR_THE_TOP = (
     rb"\n[ \t]{0,4}(?:(?:[a-z]++(?:\(\w++\))? )*?(?:%b|func \([^()\n]*+\)) (\w++)"
     rb"|(?:export|pub) (?:const|let|static) (\w++)|(?:public|protected|private|static) [^=(\n;]*[ *](\w++)\()"
 ) % _KEYWORDS
-_MEMBER = re.compile(rb"[\s\"']*(?:(?!return|await|new|else|throw|yield)[\w<>\[\],?*&]+\s+)*")
-_AFTER_METHOD = re.compile(rb"\??\s*(?:<.*>)?\([^\"'`]*(?:\{|\{\}|=>.*)\s*$")
-_AFTER_KEY = re.compile(rb"[\"'?]?\s*(?::|=(?!=))")
+_MEMBER = re.compile(
+    rb"[\s\"']*+(?:(?!(?:return|await|new|else|throw|yield|if|elif|while|for|with|case|match|except|switch)\b)"
+    rb"[\w<>\[\],?*&]++\s++)*+(?:\*|self\.|this\.)?"
+)
+_AFTER_METHOD = re.compile(rb"\??\s*(?:<.*>)?\((?:[^\"'`()]|\([^()]*\))*+\)[^\"'`(]*?(?:\{|\{\}|=>.*)\s*$")
+_AFTER_KEY = re.compile(rb"[\"'?]?\s*(?::(?!:)|=(?![=>]))")
+_AFTER_FUNCTION_VALUE = re.compile(rb"\s*(?::[^=]*)?[=:]\s*(?:async\b|function\b|lambda\b|.*=>)")
 _BEFORE_QUOTED = re.compile(rb"[\"'`][\w./:-]*$")
 _AFTER_QUOTED = re.compile(rb"[\w./:-]*(?:[\"'`]|[=<>~@\[]| [<\[])")
+_OUTSIDE_STRINGS = re.compile(
+    rb"""(?:[^"'`]++|"(?:[^"\\]|\\.)*+"|(?<=[&<])'|'(?:[^'\\]|\\.)*+'|`[^`]*+`|`[^`]*\$\{(?=[^}]*$))*+"""
+)
 _MOST_LOOKS = 50
+_WIDEST = 200
 
 
 class NameRole(IntEnum):
     """How a line has a name. The lower it is, the more the line is like a definition."""
 
     DECLARED = 0
-    """After a keyword such as `def` or `class`, or as a method with a body."""
+    """As a function, a type, a method with a body, or a variable at the top of its file."""
     ASSIGNED = 1
-    """As a key, a field or a variable."""
+    """As a key, a field or a local variable."""
     QUOTED = 2
     """As a string, or a part of a dotted one."""
     USED = 3
@@ -51,42 +58,56 @@ class NameLine(NamedTuple):
     word: str
 
 
-def best_line(code: bytes, search: Search) -> NameLine | None:
-    """Return the line that is most like the definition of what a search is for. `code` has no comments."""
-    best: tuple[NameRole, int, bytes, str] | None = None
-    for word in (words[-1] for words in search.choices):
-        for _, start in zip(range(_MOST_LOOKS), word_starts(code, word), strict=False):
-            begin, end = code.rfind(b"\n", 0, start) + 1, code.find(b"\n", start)
-            end = len(code) if end < 0 else end
-            before, after = code[max(begin, start - 200) : start], code[start + len(word.encode()) : end][:200]
-            role = _role(before, after)
-            if best is None or role < best[0]:
-                best = role, start, code[begin:end], word
-    return best and NameLine(best[0], code.count(b"\n", 0, best[1]) + 1, best[2], best[3])
+class Spot(NamedTuple):
+    """One place where a word stands, with the text of its line on each side."""
+
+    start: int
+    before: bytes
+    after: bytes
+
+    @property
+    def role(self) -> NameRole:
+        if (role := self.binding) is not None:
+            return role
+        is_quoted = _BEFORE_QUOTED.search(self.before) and _AFTER_QUOTED.match(self.after)
+        return NameRole.QUOTED if is_quoted else NameRole.USED
+
+    @property
+    def binding(self) -> NameRole | None:
+        """Its role, if it is being declared or assigned."""
+        _, before, after = self
+        if before[-1:] in b" \t)." and (keyword := _KEYWORD.search(before)) and self.is_code:
+            is_local = keyword["variable"] and before[:1].isspace() and not _AFTER_FUNCTION_VALUE.match(after)
+            return NameRole.ASSIGNED if is_local else NameRole.DECLARED
+        if _AFTER_KEY.match(after) and _MEMBER.fullmatch(before):
+            is_at_top = not before and after.lstrip().startswith(b"=")
+            return NameRole.DECLARED if is_at_top or _AFTER_FUNCTION_VALUE.match(after) else NameRole.ASSIGNED
+        return NameRole.DECLARED if _AFTER_METHOD.match(after) and _MEMBER.fullmatch(before) else None
+
+    @property
+    def is_code(self) -> bool:
+        """Whether it stands outside the strings that open on its line."""
+        return _OUTSIDE_STRINGS.fullmatch(self.before) is not None
+
+
+def spots(code: bytes, word: str) -> Iterator[Spot]:
+    """Yield the first places where a word stands whole."""
+    length = len(word.encode())
+    for start in islice(word_starts(code, word), _MOST_LOOKS):
+        before = code[max(0, start - _WIDEST) : start].rpartition(b"\n")[2]
+        yield Spot(start, before, code[start + length : start + length + _WIDEST].partition(b"\n")[0])
+
+
+def best_line(code: bytes, words: Iterable[str]) -> NameLine | None:
+    """Return the line that is most like the definition of one of some words. `code` has no comments."""
+    best = min(((spot.role, spot.start, word) for word in words for spot in spots(code, word)), default=None)
+    if best is None:
+        return None
+    role, start, word = best
+    text = code[code.rfind(b"\n", 0, start) + 1 :].partition(b"\n")[0]
+    return NameLine(role, code.count(b"\n", 0, start) + 1, text, word)
 
 
 def guess_defined_names(data: bytes) -> list[str]:
     """Return the names that a text seems to define at or near its top level."""
     return list(dict.fromkeys(b"".join(groups).decode() for groups in re.findall(_NEAR_THE_TOP, b"\n" + data)))
-
-
-def _role(before: bytes, after: bytes) -> NameRole:
-    is_member = _MEMBER.fullmatch(before)
-    if _KEYWORD.search(before) or (is_member and _AFTER_METHOD.match(after)):
-        return NameRole.DECLARED
-    if is_member and _AFTER_KEY.match(after):
-        return NameRole.ASSIGNED
-    return NameRole.QUOTED if _BEFORE_QUOTED.search(before) and _AFTER_QUOTED.match(after) else NameRole.USED
-
-
-def find_best_lines(words: WordIndex, code: Code, searches: Collection[Search]) -> dict[Search, Provenance]:
-    """Return the best line for each search that some file satisfies. Source code comes before tests and data."""
-    best: dict[Search, tuple[tuple[int, int], Provenance]] = {}
-    for path, text, found in words.find_all(searches):
-        standing = code.files[path].test if path in code.files else 1
-        for search in found:
-            if (search not in best or best[search][0] > (standing, 0)) and (seen := best_line(text, search)):
-                detail = f"{'defines' if seen.role <= NameRole.ASSIGNED else 'has'} {seen.word}"
-                entry = (standing, seen.role), Provenance("discovered", path, seen.line, detail)
-                best[search] = min(best.get(search, entry), entry, key=lambda entry: entry[0])
-    return {search: place for search, (_, place) in best.items()}

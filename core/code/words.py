@@ -10,12 +10,15 @@ from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 
 from ..documents.file_names import is_markdown
 from ..errors import Unreadable
+from ..provenance import Provenance
 from ..repository import paths
 from ..repository.scheduler import Scheduler
 from ..repository.source import CODE_LIMIT, Source, is_binary
 from ..repository.tree import Tree
-from .model import Code, CodeReader
-from .whole_words import TO_SPACES, holds_word
+from .model import Code
+from .name_lines import NameRole, best_line
+from .searched_file import Need, SearchedFile, is_test
+from .whole_words import TO_SPACES
 
 _DATA_LIMIT = 128 * 1024
 """A larger file that is not source code is recorded data, and keeps no name alive."""
@@ -44,10 +47,18 @@ class Search(NamedTuple):
     """The ways to satisfy it. A file must hold all the words of one of them."""
     under: str = paths.ROOT
     """The file or directory to look in."""
+    need: Need = "word"
+    in_tests: bool | None = None
+    """Whether to look only in tests, or only outside them. With None, it looks in both."""
 
     @staticmethod
     def for_word(word: str, under: str = paths.ROOT) -> "Search":
         return Search(((word,),), under)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The last word of each choice, which is the one that is sought. The others only stand beside it."""
+        return tuple(words[-1] for words in self.choices)
 
 
 def is_distinctive(word: str) -> bool:
@@ -76,12 +87,12 @@ def _spaced(text: bytes) -> bytes:
 class Searcher:
     """Runs many searches over one file after another, with one pass over each file."""
 
-    def __init__(self, searches: Iterable[Search], reader: CodeReader | None = None) -> None:
+    def __init__(self, searches: Iterable[Search], code: Code | None = None) -> None:
         """Prepare some searches.
 
-        With a `reader`, which knows each language's comments, a word in a comment does not count.
+        With `code`, which knows each language's comments, a word in a comment does not count.
         """
-        self._searches, self._reader = set(searches), reader
+        self._searches, self._code = set(searches), code
         self._build()
 
     def __bool__(self) -> bool:
@@ -96,13 +107,12 @@ class Searcher:
     def satisfied_by(self, path: str, data: bytes) -> list[Search]:
         return self.run(path, data)[1]
 
-    def run(self, path: str, data: bytes) -> tuple[bytes, list[Search]]:
-        """Return the searches that a file satisfies and, if there are any, its text without comments."""
-        candidates = [search for search in self._candidates_in(path, data) if _is_satisfied(search, data)]
+    def run(self, path: str, data: bytes) -> tuple[SearchedFile, list[Search]]:
+        """Return a file as it was searched, with the searches that it satisfies."""
+        file, candidates = SearchedFile(path, data, self._code), self._candidates_in(path, data)
         if not candidates or is_binary(data):
-            return b"", []
-        code = self._reader.without_comments(path, data) if self._reader else data
-        return code, [search for search in candidates if _is_satisfied(search, code)]
+            return file, []
+        return file, [one for one in candidates if any(file.has(words, one.need) for words in one.choices)]
 
     def _build(self) -> None:
         numbers: dict[bytes, int] = {}
@@ -123,11 +133,8 @@ class Searcher:
             return set()
         seen = {number for number, _, _ in self._automaton.find_matches_as_indexes(_spaced(data), overlapping=True)}
         found = {search for number in seen for needed, search in self._choices.get(number, ()) if needed <= seen}
-        return {search for search in found & self._searches if paths.holds(search.under, path)}
-
-
-def _is_satisfied(search: Search, data: bytes) -> bool:
-    return any(all(holds_word(data, word) for word in words) for words in search.choices)
+        sides = None, bool(found and self._code and is_test(self._code, path))
+        return {one for one in found & self._searches if one.in_tests in sides and paths.holds(one.under, path)}
 
 
 class WordIndex:
@@ -174,11 +181,23 @@ class WordIndex:
         self, searches: Collection[Search], is_wanted: Callable[[str], bool] = bool
     ) -> Iterator[tuple[str, bytes, list[Search]]]:
         """Yield every file that satisfies any of the searches, with its text without comments, and those searches."""
-        searcher = Searcher(searches, self._code.reader)
+        searcher = Searcher(searches, self._code)
         for path, data in self.read(filter(is_wanted, self.files_for(searches))):
-            code, found = searcher.run(path, data)
+            file, found = searcher.run(path, data)
             if found:
-                yield path, code, found
+                yield path, file.text, found
+
+    def find_best_lines(self, searches: Collection[Search]) -> dict[Search, Provenance]:
+        """Return the best line for each search that some file satisfies. Source code comes before tests and data."""
+        best: dict[Search, tuple[tuple[int, int], Provenance]] = {}
+        for path, text, found in self.find_all(searches):
+            standing = self._code.files[path].test if path in self._code.files else 1
+            for search in found:
+                if (search not in best or best[search][0] > (standing, 0)) and (seen := best_line(text, search.names)):
+                    detail = f"{'defines' if seen.role <= NameRole.ASSIGNED else 'has'} {seen.word}"
+                    entry = (standing, seen.role), Provenance("discovered", path, seen.line, detail)
+                    best[search] = min(best.get(search, entry), entry, key=lambda entry: entry[0])
+        return {search: place for search, (_, place) in best.items()}
 
     def files_for(self, searches: Collection[Search]) -> list[str]:
         """Return the files to look in: source code first, then tests, then the rest."""
@@ -196,7 +215,7 @@ class WordIndex:
 
     def _search(self, searches: Collection[Search], files: Iterable[str]) -> None:
         found: dict[Search, str | None] = dict.fromkeys(searches)
-        searcher = Searcher(searches, self._code.reader)
+        searcher = Searcher(searches, self._code)
         for path, data in self.read(files if searcher else ()):
             for search in searcher.satisfied_by(path, data):
                 found[search] = path

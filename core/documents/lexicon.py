@@ -14,6 +14,7 @@ MeaningTag = Literal[
     "other-time",  # removed, planned
     "changing",  # legacy, will: hints of another time, which leave a rule or a dependency in force
     "bygone",  # was, replaced: what stands near it may be gone, and the sentence true
+    "finished",  # has been: what follows is part of an account of the past, which no later change makes untrue
     "displaced",  # instead of: what follows is not to be used
     "absent",  # generated, optional: said of a file that need not be in the tree
     "elsewhere",  # another repository, a branch
@@ -149,7 +150,8 @@ LEXICON: dict[tuple[Tag, ...], str] = {
     ("other-time", "placeholder"): "todo",
     ("changing",): "legacy, old, moved, renamed, used to",
     ("changing", "modal"): "will, would",
-    ("bygone",): """was, were, had, gone, dropped, retired, replaced, replaces, replacing, replacement, supersedes,
+    ("bygone", "finished"): "was, were, has|have|had been",
+    ("bygone",): """had, gone, dropped, retired, replaced, replaces, replacing, replacement, supersedes,
         migrated, migrating, earlier, previous, originally, anymore, exist""",
     ("displaced",): "over, vs, versus, wrong, bad, incorrect",
     ("displaced", "alternative"): "instead of, rather than, in place of",

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
+from ..code.whole_words import holds_word
 from ..code.words import Search, Searcher
 from ..declared.agents.table import AGENTS_MD
 from ..repository import paths
@@ -66,6 +67,17 @@ class Authorship:
             own = self._by_path[source.path] if source else []
             candidates = own[own.index(source) + 1 :] if source else []
         return commits
+
+    def commit_mentioning(self, path: str, word: str) -> Commit | None:
+        """Return the last commit that gave a contract a word which it lacked, under any of the contract's names."""
+        for version in (one for name in (path, *self.former_names(path)) for one in self._by_path.get(name, ())):
+            if holds_word(version.after, word) and not any(
+                holds_word(one.before, word)
+                for one in self._by_commit[version.commit]
+                if one is version or not one.after
+            ):
+                return version.commit
+        return None
 
     def former_names(self, path: str) -> list[str]:
         """Return the paths that a contract had before it was moved, the latest first."""

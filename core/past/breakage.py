@@ -27,6 +27,8 @@ class Lookup:
     """How to find it in an earlier commit."""
     needs_own_line: bool = False
     """Whether only a commit that has this very line can be a witness, and not one that has an earlier mention."""
+    may_come_later: bool = False
+    """Whether to look among the commits after the first mention too, if the thing was not there yet."""
 
 
 class Breakage(NamedTuple):

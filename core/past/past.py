@@ -7,6 +7,7 @@ from ..declared.contracts.contract import Contract
 from ..repository import paths
 from ..repository.history import History
 from ..repository.scheduler import Scheduler
+from ..repository.source import CODE_LIMIT
 from ..text import lines
 from .authorship import EARLIER_NAMES, Authorship, files_to_read, former_directory
 from .breakage import Breakage, Lookup, PathSearch
@@ -58,6 +59,30 @@ class Past:
         written = [commit for number in numbers for commit in authorship.commits_adding(path, rows[number - 1])[-1:]]
         return authorship.newest(written).id if written else None
 
+    def files_when_mentioned(
+        self, mentions: Collection[tuple[Contract, str, str]]
+    ) -> dict[tuple[str, str], bytes | None]:
+        """Return what a file held when a contract last came to have a word, by the contract's path and that word.
+
+        Each mention is a contract, a word and a file. The answer is None where the file has not changed since, and is
+        left out where history does not show it.
+        """
+        authorship, commits = self._authorship(), dict[tuple[str, str, str], str | None]()
+        for contract, word, file in mentions:
+            commit = authorship.commit_mentioning(self._committed_name(contract.path), word)
+            commits[contract.path, word, file] = commit.id if commit else None
+        states = self.states.at({commit for commit in commits.values() if commit})
+        answers: dict[tuple[str, str], bytes | None] = {}
+        contents: dict[tuple[str, str], str] = {}
+        for (path, word, file), commit in commits.items():
+            state = states.get(commit or "")
+            if (state and file not in state.contents) or (commit is None and path in self.history.uncommitted()):
+                answers[path, word] = None
+            elif state and (content := state.contents[file]):
+                contents[path, word] = content
+        texts = dict(self.history.read(dict.fromkeys(contents.values(), CODE_LIMIT)))
+        return answers | {key: texts[content] for key, content in contents.items() if content in texts}
+
     def directories_of(self, contract: Contract) -> tuple[str, ...]:
         """Return the directory that a contract governs, and then those that it governed before it was moved."""
         committed = self._committed_name(contract.path)
@@ -70,7 +95,16 @@ class Past:
         # A line that was rewritten after a move may mean the path that now ends in the same way.
         has_namesake = isinstance(search, PathSearch) and bool(search.tail and names.ending_in(search.tail))
         path, directories = self._committed_name(contract.path), self.directories_of(contract)
-        return Query(path, directories, line, lookup.written, search, has_namesake or lookup.needs_own_line)
+        needs_own_line = has_namesake or lookup.needs_own_line
+        return Query(
+            path,
+            directories,
+            line,
+            lookup.written,
+            search,
+            needs_own_line,
+            lookup.may_come_later and not needs_own_line,
+        )
 
     @cached_property
     def _authorship(self) -> Callable[[], Authorship]:

@@ -13,9 +13,12 @@ from ..repository.source import DOCUMENT_LIMIT
 from ..text import count
 from .authorship import Authorship, has_line
 from .breakage import Breakage, PathSearch
+from .latecomers import LaterCommits
 from .moves import MoveTracker
 from .states import PastState, PastStates, Present
 from .words import PastOccurrence, find_occurrences, trace_words, with_new_name
+
+_MOST_NAMESAKES = 3
 
 StepListener = Callable[[str], None]
 """A function that is told, in a few words, what is being done. An exception from it cancels the work."""
@@ -32,6 +35,7 @@ class Query(NamedTuple):
     written: str
     search: Search | PathSearch
     needs_own_line: bool
+    may_come_later: bool
 
 
 class WitnessFinder:
@@ -74,6 +78,7 @@ class WitnessFinder:
         mentions = authorship.first_mentions(query.written for query in queries)
         commits: dict[Query, list[str]] = {}
         with_line: dict[Query, list[str | None]] = {}
+        said_since: dict[Query, str] = {}
         for query in queries:
             adding = [commit.id for commit in authorship.commits_adding(query.contract, query.line)]
             first = None if query.needs_own_line else mentions.get(query.written)
@@ -82,23 +87,68 @@ class WitnessFinder:
             with_line[query] = [base, *adding] if is_line_at_base else [*adding]
             in_turn = dict.fromkeys((*with_line[query], base, first and first.id))
             commits[query] = [commit for commit in in_turn if commit and commit != history.tip]
+            if query.may_come_later and (since := first.id if first else next(reversed(adding), None)):
+                said_since[query] = since
         on_step(f"Seeking witnesses for {count(len(queries), 'statement')}")
         states = self._states.at({commit for some in commits.values() for commit in some})
         of_words = {query: some for query, some in commits.items() if isinstance(query.search, Search)}
         of_paths = {query: some for query, some in commits.items() if query not in of_words}
 
+        later = LaterCommits(history, set(said_since.values()))
+
         def trace(occurrences: Mapping[Query, PastOccurrence]) -> dict[Query, Breakage]:
             fitted: dict[Query, Breakage] = {}
             for query, traced in self._trace(occurrences).items():
-                is_line_older = occurrences[query].commit in with_line[query]
+                at = occurrences[query].commit
+                is_line_older = any(one and (one == at or later.is_after(at, one)) for one in with_line[query])
                 if breakage := self._for_line(query, occurrences[query], traced, is_line_older=is_line_older):
                     fitted[query] = breakage
             return fitted
 
-        tracing = self._scheduler.start(lambda: trace(self._locate(of_paths, states)))
-        occurrences = self._locate(of_words, states)
+        def locate(some: Mapping[Query, Sequence[str]]) -> dict[Query, PastOccurrence]:
+            found = self._locate(some, states)
+            rest = {query: said_since[query] for query in some if query in said_since and query not in found}
+            return found | self._locate_later_paths(rest, later) | self._locate_later_words(rest, later)
+
+        tracing = self._scheduler.start(lambda: trace(locate(of_paths)))
+        occurrences = locate(of_words)
         on_step("Finding what broke them")
         return trace(occurrences) | tracing()
+
+    def _locate_later_paths(self, mentions: Mapping[Query, str], later: LaterCommits) -> dict[Query, PastOccurrence]:
+        """Return where each path was that came only after its mention."""
+        searches = {query: query.search for query in mentions if isinstance(query.search, PathSearch)}
+        asked: dict[PathSearch, set[str]] = defaultdict(set)
+        for query, search in searches.items():
+            asked[search].add(mentions[query])
+        found = later.with_paths(asked)
+        commits = {query: found[search, mentions[query]][:_MOST_NAMESAKES] for query, search in searches.items()}
+        return self._locate(commits, self._states.at({commit for some in commits.values() for commit in some}))
+
+    def _locate_later_words(self, mentions: Mapping[Query, str], later: LaterCommits) -> dict[Query, PastOccurrence]:
+        """Return where each name was that came soon after its mention."""
+        searches = {query: query.search for query in mentions if isinstance(query.search, Search)}
+        shared: dict[tuple[str, str], list[Search]] = defaultdict(list)
+        for query, search in searches.items():
+            shared[mentions[query], search.under].append(search)
+        contents: dict[str, dict[str, str | None]] = defaultdict(dict)
+        asked: dict[str, set[Search]] = defaultdict(set)
+        commits: dict[tuple[str, str], list[str]] = {}
+        for key, some in shared.items():
+            versions = later.versions_after(*key)
+            commits[key] = list(dict.fromkeys(edit.commit.id for edit in versions))
+            for edit in versions:
+                contents[edit.commit.id][edit.path] = edit.after
+            for commit in commits[key]:
+                asked[commit].update(some)
+        edited = {commit: PastState(self._present, files) for commit, files in contents.items()}
+        in_files = find_occurrences(self._present, self._history, edited, asked)
+        return {
+            query: in_files[commit, search]
+            for query, search in searches.items()
+            for commit in reversed(commits[mentions[query], search.under])
+            if (commit, search) in in_files
+        }
 
     def _for_line(
         self, query: Query, occurrence: PastOccurrence, breakage: Breakage, *, is_line_older: bool

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ..code.model import Code
 from ..code.name_lines import NameLine, NameRole, best_line
+from ..code.searched_file import SearchedFile, is_test
 from ..code.words import Search, Searcher, is_distinctive, is_searched, size_limit
 from ..repository import paths
 from ..repository.history import FileEdit, History
@@ -16,7 +17,6 @@ from .states import PastState, Present
 
 _MOST_MOVES = 4
 _FIRST_EDITS = 8
-_TESTS = re.compile(r"(?i)(?:^|[/_.-])(?:tests?|specs?|e2e)[/_.-]")
 
 
 class PastOccurrence(NamedTuple):
@@ -45,36 +45,40 @@ def find_occurrences(
 
     @cache
     def searcher_for(*commits: str) -> Searcher:
-        return Searcher((search for commit in commits for search in asked[commit]), present.code.reader)
+        return Searcher((search for commit in commits for search in asked[commit]), present.code)
 
     best: dict[tuple[str, Search], tuple[tuple[bool, int, str], PastOccurrence]] = {}
     for content, data in history.read({content: size_limit(path) for content, path in files.items()}):
         path = files[content]
         commits = users[path, content]
-        code, satisfied = searcher_for(*commits).run(path, data)
+        file, satisfied = searcher_for(*commits).run(path, data)
         for search in satisfied:
-            seen = best_line(code, search)
-            if seen is None or not _is_specific_enough(present.code, search, seen, path):
+            seen = best_line(file.text, search.names)
+            if seen is None or not _is_specific_enough(present.code, search, seen, path, file):
                 continue
-            rank = bool(_TESTS.search(path)), seen.role, path
+            rank = is_test(present.code, path), seen.role, path
             for key in ((commit, search) for commit in commits if search in asked[commit]):
                 entry = rank, PastOccurrence(key[0], path, content)
                 best[key] = min(best.get(key, entry), entry)
     return {key: occurrence for key, (_, occurrence) in best.items() if not _may_still_hold(present, occurrence.path)}
 
 
-def _is_specific_enough(code: Code, search: Search, seen: NameLine, path: str) -> bool:
+def _is_specific_enough(code: Code, search: Search, seen: NameLine, path: str, file: SearchedFile) -> bool:
     """Tell whether a line shows that a name was the repository's own, and no library's or a word of English.
 
     The less a name stands out, the more the line must look like its definition.
     """
     word = seen.word
+    if search.need in ("definition", "type"):
+        return not file.definitions or any(defined.chain[-1] == word for defined in file.definitions)
+    if search.need == "member":
+        return True
     if search.under != paths.ROOT or code.lists_dependencies(path) or (word.isupper() and is_distinctive(word)):
         return True
     if is_distinctive(word):
-        return seen.role <= NameRole.QUOTED
+        return seen.role <= (NameRole.DECLARED if is_test(code, path) else NameRole.QUOTED)
     is_plain = word.islower() and len(search.choices[0]) == 1
-    return seen.role <= (NameRole.DECLARED if is_plain else NameRole.ASSIGNED) and not _TESTS.search(path)
+    return seen.role <= (NameRole.DECLARED if is_plain else NameRole.ASSIGNED) and not is_test(code, path)
 
 
 def _may_still_hold(present: Present, path: str) -> bool:
@@ -143,7 +147,7 @@ def _find_removals(
 
 def _removal(code: Code, contents: _Contents, search: Search, edits: Sequence[FileEdit]) -> FileEdit | None:
     """Return the newest edit that took a word out of a file."""
-    searcher = Searcher([search], code.reader)
+    searcher = Searcher([search], code)
     for edit in edits:
         if searcher.satisfied_by(edit.path, contents.data(edit.before)):
             is_removal = contents.has(edit.after) and not searcher.satisfied_by(edit.path, contents.data(edit.after))
@@ -159,36 +163,36 @@ def _find_moved(
     searches: dict[str, list[Search]] = defaultdict(list)
     for search, removal in removals.items():
         searches[removal.commit.id].append(search)
-    searchers = {commit: Searcher(some, code.reader) for commit, some in searches.items()}
+    searchers = {commit: Searcher(some, code) for commit, some in searches.items()}
     edits = {edit.after: edit for edit in beside if edit.after and is_searched(edit.path)}
     moved: dict[Search, PastOccurrence] = {}
     for content, data in history.read({content: size_limit(edit.path) for content, edit in edits.items()}):
         edit = edits[content]
-        text, satisfied = searchers[edit.commit.id].run(edit.path, data)
-        for search in satisfied:
-            seen = best_line(text, search)
-            if seen and (seen.role <= NameRole.ASSIGNED or not removals[search].after) and not _TESTS.search(edit.path):
+        file, satisfied = searchers[edit.commit.id].run(edit.path, data)
+        for search in () if is_test(code, edit.path) else satisfied:
+            seen = best_line(file.text, search.names)
+            if seen and (seen.role <= NameRole.ASSIGNED or not removals[search].after):
                 moved.setdefault(search, PastOccurrence(edit.commit.id, edit.path, content))
     return moved
 
 
 def with_new_name(breakage: Breakage, code: Code, search: Search, before: bytes, after: bytes) -> Breakage:
     """Add what two versions of the file that lost a name show: whether it defined the name, and any new name."""
-    path, words = breakage.was_at, {words[-1] for words in search.choices}
-    was_defined = any(definition.name in words for definition in code.reader.outline(path, before))
+    path = breakage.was_at
+    was_defined = any(definition.name in search.names for definition in code.reader.outline(path, before))
     return breakage._replace(successor=_find_new_name(code, search, path, before, after), was_defined=was_defined)
 
 
 def _find_new_name(code: Code, search: Search, path: str, before: bytes, after: bytes) -> str | None:
     """Return a word's new name, where an edit replaced it and nothing else on the line that defined it."""
     old, new = (code.reader.without_comments(path, data.replace(b"\r\n", b"\n")) for data in (before, after))
-    seen: NameLine | None = best_line(old, search)
+    seen: NameLine | None = best_line(old, search.names)
     if seen is None:
         return None
     pieces = [re.escape(piece) for piece in seen.text.strip().split(seen.word.encode())]
     line = re.compile(rb"^[ \t]*%s([\w:-]+)%s[ \t]*$" % (pieces[0], rb"(?:\1)".join(pieces[1:])), re.MULTILINE)
     names = {name.decode() for name in line.findall(new)}
-    earlier = {name: best_line(old, Search.for_word(name)) for name in names}
+    earlier = {name: best_line(old, [name]) for name in names}
     fresh = [name for name, other in earlier.items() if other is None or other.role > seen.role]
     # If another line of the same form went too, there is no telling which of the two was renamed.
     lost = [name for name in set(line.findall(old)) if name.decode() not in names]

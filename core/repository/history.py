@@ -81,8 +81,12 @@ class History(Protocol):
         """
         return {}
 
+    def commits_since(self, commits: Collection[str]) -> Sequence[Commit]:
+        """Return the commits back to the oldest of some, newest first and with that one."""
+        return ()
+
     def edits_in(self, commits: Collection[Commit]) -> Sequence[FileEdit]:
-        """Return all that some commits did. They are among those that `edits` gave."""
+        """Return all that some commits did. They are among those that an earlier answer had."""
         return ()
 
     def renames(self, commit: str | None) -> Mapping[str, str]:

@@ -9,7 +9,9 @@ from .statement import Statement
 Occasion = Literal[
     # The statement is true whether or not the thing exists, as a ban that the code has obeyed is.
     "existence",
-    # The same, for a command only.
+    # The sentence says that the thing is not there, so finding it confirms nothing.
+    "presence",
+    # The same as "existence", for a command only.
     "running",
     # The line may be about a thing that was gone by then. It is stale only if that existed when it was written.
     "history",
@@ -54,7 +56,7 @@ _EXCUSES: dict[Tag, _Excuse] = {
     ),
     "other-time": _Excuse(
         "The sentence speaks of another time",
-        in_clause=("existence", "history", "comment"),
+        in_clause=("existence", "presence", "history", "comment"),
         in_sentence=(*_HEDGES, "history", "value", "opening path", "opening command"),
         in_label=("existence", "history", "command", "entry"),
     ),
@@ -82,6 +84,7 @@ _EXCUSES: dict[Tag, _Excuse] = {
         in_sentence=("history", "value"),
         in_label=("history",),
     ),
+    "finished": _Excuse("The sentence tells of what has been done", in_clause=("existence",)),
     "example": _Excuse("The sentence gives an example", in_sentence=_HEDGES, in_label=("command", "entry")),
     "creation": _Excuse(
         "The sentence tells of making it", in_clause=("command",), in_sentence=("mention", "entry"), in_label=("entry",)

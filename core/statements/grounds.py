@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ..code.model import Code, Unknown
 from ..code.words import WordIndex
@@ -15,6 +15,9 @@ from ..repository.tree import Tree
 from ..rules.book import RuleBook
 from ..rules.decided import RuleDecisions
 from .statement import Statement, Statements
+
+if TYPE_CHECKING:
+    from ..code.uses.finder import UseFinder
 
 Stated = Iterable[tuple[Contract, Statement]]
 """The statements of one kind, each with the contract or skill that makes it."""
@@ -36,6 +39,8 @@ class Grounds:
     statements: Statements
     words: WordIndex
     past: Past
+    uses: "Callable[[], UseFinder]"
+    """Gives the definitions. Most checks need none, and so never load their finder."""
     _derived: dict[object, Any] = field(default_factory=dict[object, Any], init=False)
 
     def derived(self, derive: "Callable[[Grounds], _Derived]") -> _Derived:

@@ -64,6 +64,10 @@ class Judgement:
     """Where it is borne out or refuted: the path, the Makefile's line, the default's line."""
     question: Search | PathSearch | None = None
     """For one that fails, what to look for in the past. If that is found, it is broken and gets a `breakage`."""
+    if_witnessed: "Judgement | None" = None
+    """For one that does not fail, or fails for another reason, what takes its place if the `question` is answered."""
+    is_undated: bool = False
+    """Whether its kind must learn from history when it was written, and then judge it again."""
     breakage: Breakage | None = None
     words: BreakageWords = BreakageWords()  # noqa: RUF009
     definition: Search | None = None

@@ -1,10 +1,10 @@
 """All that a kind of statement supplies: its reader, its judge, its words, its checks and their fixes."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ..declared.contracts.reading import ContractReading
-from ..past.past import Past
+from ..past.breakage import Breakage
 from ..provenance import Provenance
 from .edit_values import Edit
 from .finding_kind import FindingKind, Severity
@@ -98,8 +98,10 @@ class StatementKind:
     words: BreakageWords = field(default_factory=BreakageWords)
     judge_quickly: Judge | None = None
     """Finds all that can be broken with no history, where that is much quicker than `judge`."""
-    judge_by_history: Callable[[Sequence[Judgement], Past], Iterable[Judgement]] | None = None
-    """Judges again the statements that `judge` left unchecked."""
+    judge_by_history: Callable[[Grounds, Sequence[Judgement]], Iterable[Judgement]] | None = None
+    """Judges again the statements that `judge` left undated."""
+    acquit: Callable[[Grounds, Mapping[Judgement, Breakage]], Iterable[Judgement]] | None = None
+    """Returns those with a witness whose thing is still there, by a search too costly to make for every statement."""
 
     def check_of(self, judgement: Judgement) -> StatementCheck:
         """Return the check that reports a judgement. Raises `ValueError` if that is not listed in `checks`."""

@@ -14,7 +14,7 @@ from ..repository.origin import is_archived, is_built
 from ..repository.source import read_code_or_nothing
 from .grounds import Grounds
 from .judgement import Judgement
-from .names.judge import parts_of
+from .names.searches import parts_of
 from .paths.rule_names import can_respell
 from .statement import Statement
 
@@ -86,7 +86,7 @@ def doubt_about_rename(grounds: Grounds, judgement: Judgement) -> str:
         return doubt
     if not breakage.was_defined:
         return _NOT_DEFINED
-    parts, renamed = parts_of(judgement.subject), question.choices[0][-1]
+    parts, renamed = parts_of(judgement.subject), question.names[0]
     qualifiers = parts[: parts.index(renamed)] if renamed in parts else []
     foreign = [name for name in qualifiers if name not in _qualifiers_of(grounds, breakage.was_at)]
     return f"`{foreign[0]}` is not defined in {breakage.was_at}, so this may be another thing" if foreign else ""

@@ -63,8 +63,8 @@ class TallyPhrase(NamedTuple):
 def tally_phrases(tally: Tally, *, is_brief: bool = False) -> list[TallyPhrase]:
     """Return the counts as phrases. The brief form has only those that hold and those that are broken."""
     if not tally.total:
-        return [TallyPhrase("no statements to check", "unchecked")]
-    holding = f"{tally.holds:,}" if is_brief else count(tally.holds, "statement")
+        return [TallyPhrase("no references to check", "unchecked")]
+    holding = f"{tally.holds:,}" if is_brief else count(tally.holds, "reference")
     others = (
         (tally.doubtful, "doubtful", "doubtful"),
         (tally.unchecked, "unchecked", "unchecked"),
@@ -81,7 +81,8 @@ def tally_phrases(tally: Tally, *, is_brief: bool = False) -> list[TallyPhrase]:
 def describe_tally(tally: Tally) -> str:
     """Say in whole sentences what was checked, and what could not be for want of history."""
     counts = ", ".join(phrase.text for phrase in tally_phrases(tally))
-    return f"{counts[0].upper()}{counts[1:]}. {describe_missing_history(tally)}".strip()
+    limit = "What the prose says of them is not checked." if tally.total else ""
+    return " ".join(filter(None, (f"{counts[0].upper()}{counts[1:]}.", limit, describe_missing_history(tally))))
 
 
 def describe_missing_history(tally: Tally) -> str:

@@ -4,11 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 
-from ..code.name_lines import find_best_lines
 from ..code.whole_words import holds_word
-from ..code.words import Search
 from ..declared.contracts.contract import Contract
-from ..declared.names.spelling import spelled
 from ..past.breakage import Breakage, Lookup, PathSearch
 from ..past.witnesses import StepListener
 from ..provenance import Provenance
@@ -55,7 +52,7 @@ class Verdicts:
         """Return the best evidence of each judgement. For a name, that is its definition, which takes a search."""
         judgements = list(judgements)
         searches = {judgement.definition for judgement in judgements if judgement.definition}
-        lines = find_best_lines(self.grounds.words, self.grounds.code, searches) if searches else {}
+        lines = self.grounds.words.find_best_lines(searches) if searches else {}
 
         def best(judgement: Judgement) -> tuple[Provenance, ...]:
             if judgement.definition is None or judgement.definition not in lines:
@@ -71,9 +68,8 @@ class Verdicts:
                 progress("Checking statements")
                 judged: list[Judgement] = []
                 for judgement in chain.from_iterable(map(self._judge, KINDS.values())):
-                    if self._history.tip and (judgement.question or _is_undated(judgement)):
+                    if self._history.tip and (judgement.question or judgement.is_undated):
                         self._past.prepare()
-                        self.grounds.words.expect(_spellings([judgement]).values())
                     judged.append(judgement)
                 witnessed = self._with_witnesses(judged, progress) if self._history.tip else judged
                 self._settled = sorted(witnessed, key=lambda one: (one.contract.path, one.statement.span))
@@ -92,15 +88,16 @@ class Verdicts:
         statements = self.grounds.statements
         stated = ((file, one) for file in files() for one in statements.of(file) if one.kind == kind.name)
         for judgement in (judge or kind.judge)(self.grounds, stated):
-            yield (
-                _in_supplement(judgement)
-                if in_supplements and judgement.path in declared.supplement_files
-                else judgement
-            )
+            if judgement.verdict == "holds" and (why := excuse(judgement.statement, "presence")):
+                yield replace(judgement, verdict="unchecked", reason=why)
+            elif in_supplements and judgement.path in declared.supplement_files:
+                yield _in_supplement(judgement)
+            else:
+                yield judgement
 
     def _with_witnesses(self, judgements: Sequence[Judgement], progress: StepListener) -> list[Judgement]:
         asking = [judgement for judgement in judgements if judgement.question]
-        undated = list(filter(_is_undated, judgements))
+        undated = [judgement for judgement in judgements if judgement.is_undated]
         suspects = list(suspect_rule_names(self.grounds))
         if not (asking or undated or suspects):
             return list(judgements)
@@ -110,27 +107,23 @@ class Verdicts:
         breakages = {lookups[lookup]: breakage for lookup, breakage in answers.items()}
         gone = {one: breakages.pop(one) for one in suspects if one in breakages}
         moved = [self._broken(*pair) for pair in gone.items() if has_lost_its_code(self.grounds, *pair)]
-        for judgement in self._made_at_run_time(breakages):
+        for judgement in list(self._acquitted(breakages)):
             del breakages[judgement]
         replaced = set(undated)
         kept = (judgement for judgement in judgements if judgement not in replaced)
-        witnessed = [self._broken(one, breakages[one]) if one in breakages else one for one in kept]
+        witnessed = [self._broken(one.if_witnessed or one, breakages[one]) if one in breakages else one for one in kept]
         settled = (*_with_moved(witnessed, moved), *dated())
         return [_with_words(one) if one.breakage and one.words is not _LOST_FILE else one for one in settled]
 
     def _judge_by_history(self, undated: Sequence[Judgement]) -> Iterator[Judgement]:
         for kind in KINDS.values():
             if kind.judge_by_history and (own := [judgement for judgement in undated if judgement.kind == kind.name]):
-                yield from kind.judge_by_history(own, self._past)
+                yield from kind.judge_by_history(self.grounds, own)
 
-    def _made_at_run_time(self, witnessed: Iterable[Judgement]) -> list[Judgement]:
-        """Return those that name a file which the code makes or reads as it runs.
-
-        A bare file name that the code still spells is one that it reads or writes, whatever was once committed.
-        """
-        searches = _spellings(witnessed)
-        homes = self.grounds.words.find(set(searches.values()))
-        return [one for one, search in searches.items() if homes[search]]
+    def _acquitted(self, witnessed: Mapping[Judgement, Breakage]) -> Iterator[Judgement]:
+        for kind in KINDS.values():
+            if kind.acquit and (own := {one: breakage for one, breakage in witnessed.items() if one.kind == kind.name}):
+                yield from kind.acquit(self.grounds, own)
 
     def _broken(self, judgement: Judgement, breakage: Breakage) -> Judgement:
         if _tells_of_change(self.grounds, judgement, breakage):
@@ -178,7 +171,11 @@ def _lookup(judgement: Judgement) -> Lookup:
     statement = judgement.statement
     assert judgement.question
     line, written = statement.span.line, statement.reference.written
-    return Lookup(judgement.contract, line, written, judgement.question, bool(excuse(statement, "history")))
+    # An example, or a file to make, may well come and go after it was mentioned.
+    may_come_later = judgement.verdict in ("broken", "doubtful") and not excuse(statement, "mention")
+    return Lookup(
+        judgement.contract, line, written, judgement.question, bool(excuse(statement, "history")), may_come_later
+    )
 
 
 def _with_moved(judgements: Sequence[Judgement], moved: Sequence[Judgement]) -> list[Judgement]:
@@ -190,23 +187,6 @@ def _with_moved(judgements: Sequence[Judgement], moved: Sequence[Judgement]) -> 
     said = {key(one) for one in judgements if one.breakage and one.statement.kind != "name"}
     news = {key(one): one for one in reversed(moved) if key(one) not in said}
     return [*(one for one in judgements if key(one) not in news), *news.values()]
-
-
-def _is_undated(judgement: Judgement) -> bool:
-    return judgement.verdict == "unchecked" and KINDS[judgement.kind].judge_by_history is not None
-
-
-def _spellings(judgements: Iterable[Judgement]) -> dict[Judgement, Search]:
-    """Return a search of the code for each missing file that prose gives by its bare name."""
-    bare = (one for one in judgements if isinstance(one.question, PathSearch) and _is_bare_name_in_prose(one))
-    return {one: Search.for_word(spelled(one.statement.reference)) for one in bare}
-
-
-def _is_bare_name_in_prose(judgement: Judgement) -> bool:
-    statement = judgement.statement
-    written = statement.reference.written
-    is_prose = statement.reference.form in ("code", "bare") and not statement.opens_entry
-    return is_prose and judgement.verdict == "doubtful" and "." in written and "/" not in written
 
 
 def _in_supplement(judgement: Judgement) -> Judgement:

@@ -44,7 +44,7 @@ def test_a_finding_names_the_commit_that_broke_it(root):
 def test_text_leads_with_what_is_broken_and_filters_choose_the_rest(root):
     usual = run(root, "statements")
     assert usual.status == 0 and usual.out.startswith("✗ broken (1)")
-    assert SUBJECT in usual.out and "fire_kiln" not in usual.out and "2 statements hold, 1 broken." in usual.out
+    assert SUBJECT in usual.out and "fire_kiln" not in usual.out and "2 references hold, 1 broken." in usual.out
     assert "src/clay.py:8" in run(root, "statements", "--all").out
     chosen = run(root, "statements", "--verdict", "holds", "--kind", "name", "--json").result
     assert [found["text"] for found in chosen["statements"]] == ["fire_kiln()"] and chosen["summary"]["total"] == 3
@@ -52,7 +52,7 @@ def test_text_leads_with_what_is_broken_and_filters_choose_the_rest(root):
 
 @pytest.mark.parametrize("form", [[], ["--format", "markdown"], ["--format", "github"], ["--since", "HEAD"]])
 def test_every_report_says_what_was_checked(root, form):
-    assert "2 statements hold, 1 broken." in run(root, "check", *form).out
+    assert "2 references hold, 1 broken." in run(root, "check", *form).out
 
 
 def test_a_commits_subject_mentions_nobody_in_markdown(root):
@@ -62,7 +62,7 @@ def test_a_commits_subject_mentions_nobody_in_markdown(root):
 
 def test_a_dismissed_statement_is_counted_apart(root):
     run(root, "dismiss", "--findings")
-    assert "2 statements hold, 0 broken, 1 broken but dismissed." in run(root, "check").out
+    assert "2 references hold, 0 broken, 1 broken but dismissed." in run(root, "check").out
     assert run(root, "statements", "--json").result["statements"][0]["waiver"] == "dismissed"
 
 

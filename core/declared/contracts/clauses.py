@@ -8,7 +8,7 @@ from ...documents.references import Reference
 from ...documents.tokens import Tokens, references_in, split_at, tags_of
 
 _CLAUSE_MARKS = (";", ":", "—", "|", "(", ")")
-_FORWARD_TAGS: frozenset[Tag] = frozenset({"negation", "displaced", "creation", "example"})
+_FORWARD_TAGS: frozenset[Tag] = frozenset({"negation", "displaced", "creation", "example", "finished"})
 """These bear only on what follows them: "`a` does not retry" denies nothing about `a`."""
 _LONGEST_REMARK = 4
 """A clause of up to this many tokens, such as "(now removed)", is a remark on the clause beside it."""

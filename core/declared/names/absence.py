@@ -53,10 +53,10 @@ def find_absence(
     if paths.escapes(candidates[0]):
         return Absence(candidates[0], True, False)
     candidates = [path for path in candidates if not paths.escapes(path)]
-    if any(path in names.tree for path in candidates):
+    if any(path in (names.tree.directories if name.endswith("/") else names.tree) for path in candidates):
         return None
     for path in candidates if "/" in name else candidates[:1]:
-        if same := [other for other in names.ending_in(path) if other.lower() == path.lower()]:
+        if same := [other for other in names.ending_in(path) if other != path and other.lower() == path.lower()]:
             return Absence(path, "/" in name, "/" in name, same[0])
     if is_placeholder(name):
         return None

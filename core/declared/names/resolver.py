@@ -78,6 +78,8 @@ class NameResolver:
         if not found and "/" in name and paths.extension(name) not in self.extensions:
             # A symbol may follow the path of a package that is imported whole: `internal/config.Load`.
             found = [path for path in places(self.tree, directory, _stem(name)) if self._is_imported_whole(path)]
+        if reference.written.endswith("/"):
+            found = [path for path in found if path in self.tree.directories]
         if len(found) > 1:
             return next((path for path in found if self.imports(directory, path)), found[0])
         return found[0] if found else None
@@ -171,15 +173,31 @@ class NameResolver:
         return next((glob for glob in globs if glob.matches), None)
 
     def ending_in(self, name: str) -> list[str]:
-        """Return the paths that end in `name`, in any letter case, with or without a source file's extension."""
+        """Return the paths that end in `name`, in any letter case, with or without a source file's extension.
+
+        A name that ends in a slash is a directory's.
+        """
         stem = _stem(_folded(name.strip("/")))
         tail = "/" + _folded(name.strip("/"))
         return [
             path
             for path in self._by_stem.get(paths.name(stem), ())
-            if f"/{_folded(path)}".endswith(tail)
-            or (path in self.code.files and f"/{_stem(_folded(path))}".endswith(self._uncompiled(tail)))
+            if (path in self.tree.directories or not name.endswith("/"))
+            and (
+                f"/{_folded(path)}".endswith(tail)
+                or (path in self.code.files and f"/{_stem(_folded(path))}".endswith(self._uncompiled(tail)))
+            )
         ]
+
+    def has_content(self, path: str) -> bool:
+        """Tell whether a path of the tree is more than a symlink whose target is gone."""
+        try:
+            self.source.read(path, 0)
+        except Missing:
+            return path in self.tree.directories
+        except Unreadable:
+            pass
+        return True
 
     def is_hidden(self, path: str) -> bool:
         """Tell whether a path that is not in the tree may be there all the same: ignored, linked, or in a submodule."""

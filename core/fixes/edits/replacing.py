@@ -174,7 +174,7 @@ def _reads_back(after: Draft, statement: Statement, replacement: Replacement) ->
         meant = _as_no_option(meant)
         return any(word == meant or word.endswith(f"={meant}") for _, word in after.derived(_shell_words)[line])
     found = after.derived(_statements_by_text).get((line, meant), ())
-    if statement.kind not in ("path", "dependency"):
+    if statement.kind not in ("path", "dependency") or meant.startswith("#"):
         return bool(found)
     names, directory = after.snapshot.declared.names, after.contract.directory
     return any(other.target or names.glob(directory, other.reference) for other in found)

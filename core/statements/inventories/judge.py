@@ -25,17 +25,18 @@ def judge_inventories(grounds: Grounds, stated: Stated) -> Iterator[Judgement]:
             if others := _unmentioned(contract, inventory):
                 names = list_some([paths.name(path) for path in others])
                 reason = f"Its list of {paths.describe(folder)} leaves out {names}, and only history shows why"
-                yield Judgement(contract, statement, "unchecked", reason, folder, evidence)
+                yield Judgement(contract, statement, "unchecked", reason, folder, evidence, is_undated=True)
             else:
                 reason = f"It covers {paths.describe(folder)}, in {count(len(inventory.members), 'entry', 'entries')}"
                 yield Judgement(contract, statement, "holds", reason, folder, evidence)
 
 
-def date_inventories(judgements: Sequence[Judgement], past: Past) -> Iterator[Judgement]:
+def date_inventories(grounds: Grounds, judgements: Sequence[Judgement]) -> Iterator[Judgement]:
     """Judge again those that leave members out: one judgement for each newer member, or one that holds.
 
     A list that left out much when it was written is a selection, and gets no judgement.
     """
+    past = grounds.past
     edited = {judgement: _last_edit(judgement, past) for judgement in judgements}
     then = past.states.at({commit for commit in edited.values() if commit})
     newer: list[tuple[Judgement, list[str], str]] = []

@@ -26,7 +26,13 @@ def read_inventories(names: NameResolver, statements: Iterable[Statement]) -> It
     groups: dict[tuple[str, str], dict[str, Statement]] = defaultdict(dict)
     for statement in statements:
         path = statement.target
-        if statement.kind == "path" and statement.opens_entry and path and path != paths.ROOT:
+        if (
+            statement.kind == "path"
+            and statement.opens_entry
+            and path
+            and path != paths.ROOT
+            and not _is_to_make(statement)
+        ):
             groups[paths.parent(path), _sort(names, path)].setdefault(path, statement)
     for (directory, sort), listed in groups.items():
         if len(listed) < _FEWEST:
@@ -39,6 +45,11 @@ def read_inventories(names: NameResolver, statements: Iterable[Statement]) -> It
             first = next(iter(listed.values()))
             inventory = Inventory(directory, members, others)
             yield first._replace(kind="inventory", target=directory, detail=inventory, is_summary=True)
+
+
+def _is_to_make(statement: Statement) -> bool:
+    """Tell whether an entry is a step of a recipe or an example, whose file only happens to have a namesake here."""
+    return not statement.label_tags.isdisjoint(("creation", "example"))
 
 
 def _sort(names: NameResolver, path: str) -> str:

@@ -1,32 +1,35 @@
-"""Judging the names that contracts use, by the files alone."""
+"""Judging the names that contracts use, by the files alone.
 
-import re
+A name holds outright where it is defined. One that is only used holds too, unless history shows that it had a
+definition, so its judgement carries a question and the judgement that a witness would leave.
+"""
+
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property, partial
+from dataclasses import replace
+from functools import cached_property
 
+from ...code.uses.model import Defined
 from ...code.words import Search, is_distinctive, is_searched
 from ...declared.contracts.contract import Contract
 from ...provenance import Provenance
 from ...repository import paths
 from ..excuses import excuse
 from ..grounds import Grounds, Stated
-from ..judgement import Judgement
+from ..judgement import Judgement, Verdict
 from ..statement import Statement
 from .reader import NameUse
+from .searches import any_spelling, as_written, last_two_parts, looks_like_type, parameters_in, parts_of, word_searches
 
-_SEPARATOR = re.compile(r"\.|::|#|->")
-_RECEIVERS = ("self", "this", "cls", "crate", "super")
-
-_StatedName = tuple[Contract, Statement, NameUse]
+_MOST_MODULES = 5
 
 
 def judge_names(grounds: Grounds, stated: Stated) -> Iterator[Judgement]:
-    return _NameJudge(grounds, _uses(stated)).judgements()
+    return _judgements(grounds, _names(grounds, stated))
 
 
-def judge_qualified_names(grounds: Grounds, stated: Stated) -> Iterator[Judgement]:
-    """Judge only the names that can be broken with no witness, for which no search of all the code is needed."""
-    return _NameJudge(grounds, [use for use in _uses(stated) if use[2].is_qualified]).judgements()
+def judge_placed_names(grounds: Grounds, stated: Stated) -> Iterator[Judgement]:
+    """Judge only the names that can be broken with no witness, which spares the search for all the others."""
+    return _judgements(grounds, [name for name in _names(grounds, stated) if name.needs_no_witness])
 
 
 def renamed(grounds: Grounds, judgement: Judgement) -> str | None:
@@ -34,7 +37,7 @@ def renamed(grounds: Grounds, judgement: Judgement) -> str | None:
     new, question = judgement.breakage and judgement.breakage.successor, judgement.question
     if not (new and isinstance(question, Search)):
         return None
-    old, search = question.choices[0][-1], Search.for_word(new, question.under)
+    old, search = question.names[0], Search.for_word(new, question.under)
     # The code may spell a flag's or a key's name in another way than the contract.
     if ("-" in old) != ("-" in new) or not grounds.words.find([search])[search]:
         return None
@@ -42,100 +45,226 @@ def renamed(grounds: Grounds, judgement: Judgement) -> str | None:
     return before + new + after if found else None
 
 
-def parts_of(name: str) -> list[str]:
-    """Split a qualified name, leaving out a receiver such as `self`."""
-    parts = [name] if name.startswith("@") else _SEPARATOR.split(name)
-    return [part for part in parts if part not in _RECEIVERS] or parts
-
-
-def _uses(stated: Stated) -> list[_StatedName]:
+def _names(grounds: Grounds, stated: Stated) -> "list[_StatedName]":
     named = ((contract, statement, statement.detail) for contract, statement in stated)
-    return [(contract, statement, use) for contract, statement, use in named if isinstance(use, NameUse)]
+    return [_StatedName(grounds, contract, one, use) for contract, one, use in named if isinstance(use, NameUse)]
 
 
-def _search(part: str, under: str = paths.ROOT) -> Search:
-    """Return a search for a name in each of its spellings.
-
-    A flag, a key or a component is often written with hyphens and declared without.
-    """
-    words = part.lstrip("-").split("-")
-    if len(words) == 1 or part.startswith("@"):
-        return Search.for_word(part, under)
-    titled = [word.capitalize() for word in words]
-    spellings = ("-".join(words), "_".join(words), "".join([words[0], *titled[1:]]), "".join(titled))
-    return Search(tuple((spelling,) for spelling in dict.fromkeys(spellings)), under)
+def _judgements(grounds: Grounds, names: "Sequence[_StatedName]") -> Iterator[Judgement]:
+    found = grounds.words.find({search for name in names for search in name.searches()})
+    for name in names:
+        judgement = name.judge(found)
+        is_chance = name.use.is_plain and not name.use.place and judgement.verdict == "holds"
+        if not is_chance or name.use.name in grounds.derived(_third_party):
+            yield judgement
 
 
-def _as_written(part: str) -> Search:
-    """Return a search for a name only as it is written.
-
-    Another spelling may keep a name alive, but it is too weak to show that the name ever was.
-    """
-    word = part.lstrip("-")
-    spellings = (word, word.replace("-", "_")) if part.startswith("--") else (word,)
-    return Search(tuple((spelling,) for spelling in dict.fromkeys(spellings)))
+def _third_party(grounds: Grounds) -> frozenset[str]:
+    return frozenset(imported.package for imported in grounds.code.third_party)
 
 
-class _NameJudge:
-    def __init__(self, grounds: Grounds, uses: Sequence[_StatedName]) -> None:
-        self._grounds, self._uses = grounds, uses
-        searches = {search for _, _, use in uses for search in self._searches(use)}
-        self._found: Mapping[Search, str | None] = grounds.words.find(searches)
+class _StatedName:
+    """One name in a contract. It first gives its searches, which run along with all the others, and is then judged."""
 
-    def judgements(self) -> Iterator[Judgement]:
-        for contract, statement, use in self._uses:
-            judgement = self._judge(contract, statement, use)
-            is_chance = use.is_plain and not use.place and judgement.verdict == "holds"
-            if not is_chance or use.name in self._third_party:
-                yield judgement
+    def __init__(self, grounds: Grounds, contract: Contract, statement: Statement, use: NameUse) -> None:
+        self._grounds, self._contract, self._statement, self.use = grounds, contract, statement, use
+        self._parts = parts_of(use.name)
+        self._word, self._under = self._parts[-1], use.place or paths.ROOT
+        self._parameters = parameters_in(statement.reference.written)
+        self._own = word_searches(self._word, self._under, is_call=self._parameters is not None)
+        self._owner = self._parts[-2] if self._parts[1:] else ""
+        self._found: Mapping[Search, str | None] = {}
 
-    def _searches(self, use: NameUse) -> Iterator[Search]:
-        parts = parts_of(use.name)
-        if use.place:
-            yield from (_search(part, use.place) for part in parts)
-        if not use.is_qualified:
-            yield from map(_search, parts)
-            if parts[1:]:
-                yield Search((tuple(parts[-2:]),))
+    @property
+    def needs_no_witness(self) -> bool:
+        """Whether it can mean nothing but a definition in one file: `path::name`, or a function said to be there."""
+        is_function = self._parameters is not None and not self._owner and is_distinctive(self._word)
+        is_placed = is_function and self._under in self._grounds.code.files and not excuse(self._statement, "mention")
+        return self.use.is_qualified or is_placed
 
-    def _judge(self, contract: Contract, statement: Statement, use: NameUse) -> Judgement:
-        judged, parts, tree = partial(Judgement, contract, statement), parts_of(use.name), self._grounds.tree
-        place = use.place if use.place and (use.place in tree.directories or is_searched(use.place)) else None
-        if use.place and not place:
-            return judged("unchecked", f"{use.place} is a document, in which names are not looked for", use.name)
-        gone = [] if use.is_qualified else [part for part in parts if not self._home(part)]
-        astray = [part for part in (parts if use.is_qualified else parts[-1:]) if place and not self._home(part, place)]
-        if not (gone or astray):
-            is_single = place or not parts[1:]
-            search = _search(parts[-1], place or paths.ROOT) if is_single else Search((tuple(parts[-2:]),))
-            home = self._home(parts[-1], search.under) if is_single else self._found[search]
-            if home is None:
-                return judged("unchecked", "Each part of it exists, but no file has them together", use.name)
-            evidence = (Provenance("discovered", home, None, f"has {parts[-1]}"),)
-            return judged("holds", f"`{use.name}` is in {place or 'the code'}", use.name, evidence, definition=search)
-        if why := excuse(statement, "existence"):
-            return judged("unchecked", why, use.name)
-        where = paths.ROOT if gone else place or paths.ROOT
-        if tree.is_partly_absent(where) or (where in tree.files and not any(self._grounds.words.read([where]))):
-            return judged("unchecked", "It may be in a file that is not checked out, or cannot be read", use.name)
-        part = (gone or astray)[-1]
-        if gone:
-            is_vague = len(parts) > 1 and not is_distinctive(part)
-            neighbours = parts[max(0, parts.index(part) - 1) :][:2]
-            question = Search((tuple(neighbours),)) if is_vague else _as_written(part)
-            return judged("doubtful", f"`{part}` is not in the code", use.name, question=question)
-        verdict = "broken" if use.is_qualified else "doubtful"
-        evidence = (Provenance("discovered", where, None, f"lacks {part}"),)
-        return judged(
-            verdict, f"`{part}` is not in {where}", use.name, evidence, _search(part, where), definition=_search(part)
-        )
+    def searches(self) -> Iterator[Search]:
+        yield from self._own
+        yield from (any_spelling(part, self._under if self.use.is_qualified else paths.ROOT) for part in self._parts)
+        if self._parameters:
+            yield self._signature
+        if self._owner:
+            yield from (self._literal, self._beside_owner, *self._in_modules)
+        if looks_like_type(self._owner):
+            yield from (self._member, self._owning_type)
 
-    def _home(self, part: str, under: str = paths.ROOT) -> str | None:
-        """Return a file that has a word, or a file or directory that is named after it."""
-        search, names = _search(part, under), self._grounds.declared.names
-        namesakes = (path for (word,) in search.choices for path in names.with_stem(word) if paths.holds(under, path))
-        return self._found[search] or next(namesakes, None)
+    def judge(self, found: Mapping[Search, str | None]) -> Judgement:
+        self._found, place = found, self.use.place
+        if place and not (place in self._grounds.tree.directories or is_searched(place)):
+            return self._judged("unchecked", f"{place} is a document, in which names are not looked for")
+        under = self._under if self.use.is_qualified else paths.ROOT
+        if gone := [part for part in self._parts if not self._home(any_spelling(part, under))]:
+            return self._missing(gone[-1], under)
+        if place and not self._home(self._own.spelled):
+            return self._missing(self._word, place)
+        return self._judge_qualified() if self._owner else self._judge_word()
+
+    def _judge_word(self) -> Judgement:
+        own, found = self._own, self._found
+        if found[own.defined]:
+            return self._with_parameters(self._holds(own.defined))
+        weaker = next((search for search in (own.used, own.defined_in_tests) if found[search]), None)
+        if namesake := None if weaker or self._parameters is not None else self._namesake(own.spelled):
+            holding = self._judged("holds", f"{namesake} is named after it", namesake)
+        elif weaker:
+            holding = self._holds(weaker)
+        else:
+            reason = f"Only {found[own.spelled] or self._namesake(own.spelled)} spells `{self._word}`"
+            question = as_written(self._word)._replace(under=self._under, in_tests=own.used.in_tests)
+            if self._parameters is not None or self.use.is_qualified:
+                question = self._definition
+            return self._unless_witnessed(self._judged("doubtful", reason), question, self._no_definition)
+        if weaker == own.used and not self._may_be_left_over:
+            return holding
+        question = self._definition if self._word.isidentifier() and not self._word.isupper() else None
+        return self._unless_witnessed(holding, question, self._no_definition)
+
+    def _judge_qualified(self) -> Judgement:
+        """Judge `Type.member`, `module.name`, or a key under another."""
+        found = self._found
+        if found.get(self._member):
+            return self._with_parameters(self._holds(self._member))
+        if owner := self._type:
+            return self._judge_member(owner)
+        for search in (*self._in_modules, self._beside_owner):
+            if found[search]:
+                return self._with_parameters(self._holds(search)) if search in self._in_modules else self._holds(search)
+        if self.use.place:
+            return self._judge_word()
+        judgement = self._judged("unchecked", "Each part of it exists, but no file has them together")
+        judgement = self._holds(self._literal) if found[self._literal] else judgement
+        if len(self._in_modules) == 1 and not found[self._literal]:
+            module = self._in_modules[0].under
+            question = Search(((self._word,),), module, "definition")
+            return self._unless_witnessed(judgement, question, f"`{self._word}` is not defined in {module}")
+        is_lost = not found[self._own.defined] and self._may_be_left_over
+        return self._unless_witnessed(judgement, self._definition if is_lost else None, self._no_definition)
+
+    def _judge_member(self, owner: Defined) -> Judgement:
+        """Judge a member that its type does not define itself."""
+        uses, lacks = self._grounds.uses(), f"`{self._owner}` has no member `{self._word}`"
+        if member := uses.member(owner, self._word):
+            return self._with_parameters(replace(self._holds(self._member), evidence=(member.provenance,)))
+        if self._found[self._literal]:
+            judgement = self._holds(self._literal)
+        elif uses.knows_all_members(owner):
+            judgement = self._judged("doubtful", lacks, owner.path)
+        else:
+            judgement = self._judged("unchecked", f"Not all the members of `{self._owner}` are known")
+        return self._unless_witnessed(judgement, self._member, lacks)
+
+    def _with_parameters(self, holding: Judgement) -> Judgement:
+        """Take back `holds` from a call whose arguments are not the definition's parameters. They may be examples."""
+        if not self._parameters or self._found[self._signature]:
+            return holding
+        reason = f"`{self._word}` does not have the parameters ({', '.join(self._parameters)})"
+        unchecked = replace(holding, verdict="unchecked", reason=f"{reason}, which may be only arguments")
+        return self._unless_witnessed(unchecked, self._signature, reason, is_elsewhere=True)
+
+    def _missing(self, part: str, where: str) -> Judgement:
+        """Judge a name of which a part is not so much as spelled in the repository, or in the place that is given."""
+        tree, words = self._grounds.tree, self._grounds.words
+        if why := excuse(self._statement, "existence"):
+            return self._judged("unchecked", why)
+        if tree.is_partly_absent(where) or (where in tree.files and not any(words.read([where]))):
+            return self._judged("unchecked", "It may be in a file that is not checked out, or cannot be read")
+        if where != paths.ROOT:
+            judgement = self._judged("broken" if self.use.is_qualified else "doubtful", f"`{part}` is not in {where}")
+            evidence = (Provenance("discovered", where, None, f"lacks {part}"),)
+            question = any_spelling(part, where)
+            return replace(judgement, evidence=evidence, question=question, definition=any_spelling(part))
+        is_vague = bool(self._owner) and not is_distinctive(part)
+        neighbours = self._parts[max(0, self._parts.index(part) - 1) :][:2]
+        question = Search((tuple(neighbours),)) if is_vague else as_written(part)
+        judgement = self._judged("broken" if self.needs_no_witness else "doubtful", f"`{part}` is not in the code")
+        return replace(judgement, question=question)
+
+    def _unless_witnessed(
+        self, judgement: Judgement, question: Search | None, reason: str, *, is_elsewhere: bool = False
+    ) -> Judgement:
+        """Let a judgement stand unless history answers a question, which breaks the statement for a reason."""
+        if why := excuse(self._statement, "existence"):
+            return judgement if judgement.verdict == "holds" else self._judged("unchecked", why)
+        if question is None or self._grounds.tree.is_partly_absent(question.under):
+            return judgement
+        lives_on = is_elsewhere or question.under != paths.ROOT
+        definition = Search(((self._word,),), need="definition") if lives_on else None
+        broken = replace(self._judged("broken", reason), question=question, definition=definition)
+        return replace(judgement, question=question, if_witnessed=broken)
+
+    def _holds(self, search: Search) -> Judgement:
+        place = self.use.place or ("the tests" if search.in_tests else "the code")
+        verb = "used" if search.need in ("word", "code") else "defined"
+        judgement = self._judged("holds", f"`{self.use.name}` is {verb} in {place}", self._found[search])
+        return replace(judgement, definition=search if self._found[search] else None)
+
+    def _judged(self, verdict: Verdict, reason: str, file: str | None = None) -> Judgement:
+        detail = f"has {self._word if verdict == 'holds' else self._owner}"
+        evidence = (Provenance("discovered", file, None, detail),) if file else ()
+        return Judgement(self._contract, self._statement, verdict, reason, self.use.name, evidence)
+
+    def _home(self, search: Search) -> str | None:
+        return self._found[search] or self._namesake(search)
+
+    def _namesake(self, search: Search) -> str | None:
+        """Return a file or directory that is named after a word, as a component's or a skill's is."""
+        names = self._grounds.declared.names
+        named = (path for word in search.names for path in names.with_stem(word) if paths.holds(search.under, path))
+        return next(filter(names.has_content, named), None)
 
     @cached_property
-    def _third_party(self) -> frozenset[str]:
-        return frozenset(imported.package for imported in self._grounds.code.third_party)
+    def _may_be_left_over(self) -> bool:
+        """Whether a name that the code only uses may have been ours. One that it imports from outside is not."""
+        user, code = self._found[self._own.used], self._grounds.code
+        if not (user and self._word.isidentifier() and (is_distinctive(self._word) or looks_like_type(self._word))):
+            return False
+        imports = code.reader.statements_of(user) if user in code.files else ()
+        return not any(self._word in one.names and not one.targets for one in imports)
+
+    @cached_property
+    def _type(self) -> Defined | None:
+        """The type of ours that the name's qualifier is."""
+        path = self._found.get(self._owning_type)
+        definitions = self._grounds.uses().definitions(path) if path else ()
+        return next((one for one in definitions if one.chain[-1] == self._owner and one.kind == "class"), None)
+
+    @property
+    def _no_definition(self) -> str:
+        return f"`{self._word}` is not defined in {self.use.place or 'the code'}"
+
+    @property
+    def _definition(self) -> Search:
+        """The search for the function or type that it would have been."""
+        defined = self._own.defined
+        return defined if defined.need == "type" else defined._replace(need="definition")
+
+    @property
+    def _signature(self) -> Search:
+        return Search(((*(self._parameters or ()), self._word),), self._under, "definition")
+
+    @property
+    def _member(self) -> Search:
+        return Search(((self._owner, self._word),), self._under, "member")
+
+    @property
+    def _owning_type(self) -> Search:
+        return Search(((self._owner,),), self._under, "type", self._own.used.in_tests)
+
+    @property
+    def _literal(self) -> Search:
+        return self._own.used._replace(choices=((last_two_parts(self.use.name),),), need="word")
+
+    @property
+    def _beside_owner(self) -> Search:
+        return self._own.used._replace(choices=((self._owner, self._word),), need="binding")
+
+    @cached_property
+    def _in_modules(self) -> list[Search]:
+        """A search in each source file or directory that is named as the qualifier is."""
+        names = self._grounds.declared.names
+        modules = [path for path in names.with_stem(self._owner) if names.holds_code(path)] if self._owner else []
+        return [Search(((self._word,),), path, "binding") for path in modules[:_MOST_MODULES] if not self.use.place]

@@ -10,8 +10,9 @@ from ..kind import Failure, StatementCheck, StatementKind
 from ..paths.fix import suggest_deletion, suggest_replacement
 from ..suggestion import Point, Suggestion
 from ..sureness import doubt_about_rename, mendable
-from .judge import judge_names, judge_qualified_names, renamed
+from .judge import judge_names, judge_placed_names, renamed
 from .prompts import judge_prompts
+from .survivors import find_survivors
 
 
 def _judge(grounds: Grounds, stated: Stated) -> Iterator[Judgement]:
@@ -55,4 +56,11 @@ _MISSING_NAME = StatementCheck(
     advise=_advise,
     fix=_fix,
 )
-NAME = StatementKind(name="name", read=None, judge=_judge, judge_quickly=judge_qualified_names, checks=[_MISSING_NAME])
+NAME = StatementKind(
+    name="name",
+    read=None,
+    judge=_judge,
+    judge_quickly=judge_placed_names,
+    acquit=find_survivors,
+    checks=[_MISSING_NAME],
+)

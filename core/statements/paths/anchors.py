@@ -15,6 +15,12 @@ from ...text import count, letters_and_digits
 _LINE = re.compile(r"(?:\.\w+:L?|#L)(\d{1,7})(?:[-–:,]L?\d+)*$")
 
 
+def cited_line(reference: Reference) -> int | None:
+    """Return the line that a reference points to, or the first of its range."""
+    line = _LINE.search(reference.written)
+    return int(line[1]) if line else None
+
+
 class Fault(NamedTuple):
     anchor: str
     reason: str
@@ -30,22 +36,22 @@ class Anchors:
 
     def fault(self, reference: Reference, path: str) -> Fault | None:
         written = reference.written
-        if line := _LINE.search(written):
+        if line := cited_line(reference):
             text = self._text(path)
             length = text.count("\n") + (not text.endswith("\n"))
-            is_past_end = bool(text) and int(line[1]) > length
-            return (
-                Fault(f":{line[1]}", f"{path} has only {count(length, 'line')}, not {line[1]}") if is_past_end else None
-            )
+            is_past_end = bool(text) and line > length
+            return Fault(f":{line}", f"{path} has only {count(length, 'line')}, not {line}") if is_past_end else None
         anchor = unquote(written.partition("#")[2])
         if not (anchor and reference.form == "link" and is_markdown(path) and (text := self._text(path))):
             return None
         headings = self._headings(path)
         # The second heading of one name gets a number.
         meant = map(letters_and_digits, (anchor, re.sub(r"[-_]\d+$", "", anchor)))
-        if any(name in headings or name in ("top", "readme") for name in meant):
+        # Renderers differ in the marks that they keep from a heading, but none ends an anchor in a slash.
+        if any(name in headings or name in ("top", "readme") for name in meant) and not anchor.endswith("/"):
             return None
-        close = get_close_matches(letters_and_digits(anchor), headings, 2, 0.75)
+        wanted = letters_and_digits(anchor)
+        close = [wanted] if wanted in headings else get_close_matches(wanted, headings, 2, 0.75)
         correction = f"#{headings[close[0]]}" if len(close) == 1 else ""
         return Fault(f"#{anchor}", f"{path} has no heading #{anchor}", not may_gain_headings(text), correction)
 

@@ -1,20 +1,21 @@
 """Judging the paths that contracts name, by the files alone."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 
+from ...code.words import Search
 from ...declared.contracts.contract import Contract
 from ...declared.names.absence import Absence
 from ...declared.names.spelling import spelled
-from ...past.breakage import PathSearch
+from ...past.breakage import Breakage, PathSearch
 from ...provenance import Provenance
 from ...repository import paths
 from ..excuses import excuse
 from ..grounds import Grounds, Stated
 from ..judgement import Judgement
 from ..statement import Statement
-from .anchors import Anchors
+from .anchors import Anchors, cited_line
 
 _STEPS = re.compile(r"^(?:\.\.?/)+")
 
@@ -25,19 +26,63 @@ def judge_paths(grounds: Grounds, stated: Stated) -> Iterator[Judgement]:
         if statement.target:
             yield _judge_existing(grounds, anchors, contract, statement, statement.target)
         elif statement.path:
-            yield _judge_missing(grounds, contract, statement, statement.path)
+            judgement = _judge_missing(grounds, contract, statement, statement.path)
+            grounds.words.expect(filter(None, [_spelling(judgement)]))
+            yield judgement
+        elif statement.reference.form == "link" and re.fullmatch(r"#[^/].*", statement.reference.written):
+            yield _judge_existing(grounds, anchors, contract, statement, contract.path)
+
+
+def find_made_at_run_time(grounds: Grounds, witnessed: Mapping[Judgement, Breakage]) -> list[Judgement]:
+    """Return those that give a bare file name which the code still spells.
+
+    The code reads or writes such a file as it runs, whatever was once committed.
+    """
+    searches = {judgement: search for judgement in witnessed if (search := _spelling(judgement))}
+    homes = grounds.words.find(set(searches.values()))
+    return [judgement for judgement, search in searches.items() if homes[search]]
+
+
+def _spelling(judgement: Judgement) -> Search | None:
+    """Return a search of the code for a missing file that prose gives by its bare name."""
+    statement, written = judgement.statement, judgement.statement.reference.written
+    is_prose = statement.reference.form in ("code", "bare") and not statement.opens_entry
+    is_bare = is_prose and judgement.verdict == "doubtful" and "." in written and "/" not in written
+    return Search.for_word(spelled(statement.reference)) if is_bare and judgement.question else None
 
 
 def _judge_existing(
     grounds: Grounds, anchors: Anchors, contract: Contract, statement: Statement, path: str
 ) -> Judgement:
+    judged, reference = partial(Judgement, contract, statement), statement.reference
     evidence = (Provenance("discovered", path, None, "exists"),)
-    if path in grounds.tree.files and (fault := anchors.fault(statement.reference, path)):
+    if not grounds.declared.names.has_content(path):
+        question = PathSearch((grounds.tree.real_path(path),))
+        return judged("doubtful", f"{path} is a link to something that is not there", path, question=question)
+    if astray := _link_astray(grounds, contract, statement):
+        # An agent reads a link from where it works, so only people are misled by one that is written from there.
+        is_noted = path not in (paths.join(above, spelled(reference)) for above in (contract.directory, paths.ROOT))
+        reason = f"The link leads to {astray}, and not to {path}"
+        return judged("doubtful", reason, astray, evidence, correction=path, is_noted=is_noted)
+    if path in grounds.tree.files and (fault := anchors.fault(reference, path)):
         verdict = "broken" if fault.is_sure else "doubtful"
-        return Judgement(
-            contract, statement, verdict, fault.reason, path + fault.anchor, evidence, correction=fault.correction
-        )
-    return Judgement(contract, statement, "holds", f"{path} exists", path, evidence)
+        return judged(verdict, fault.reason, path + fault.anchor, evidence, correction=fault.correction)
+    if path in grounds.tree.files and (line := cited_line(reference)):
+        reason = f"{path} exists, and only history shows whether line {line} is still the one that was meant"
+        return judged("unchecked", reason, path, evidence, is_undated=True)
+    return judged("holds", f"{path} exists", path, evidence)
+
+
+def _link_astray(grounds: Grounds, contract: Contract, statement: Statement) -> str | None:
+    """Return where a link leads from its file's folder, if nothing is there."""
+    name = spelled(statement.reference)
+    if statement.reference.form != "link" or not name or name.startswith("/"):
+        return None
+    folders = (
+        paths.parent(file) for file in (contract.path, *(scope.name for scope in contract.placement.scopes)) if file
+    )
+    places = [grounds.tree.spell(paths.join(folder, name)) for folder in folders]
+    return None if any(grounds.tree.real_path(place) in grounds.tree for place in places) else places[0]
 
 
 def _judge_missing(grounds: Grounds, contract: Contract, statement: Statement, path: str) -> Judgement:
@@ -46,10 +91,11 @@ def _judge_missing(grounds: Grounds, contract: Contract, statement: Statement, p
     # Prose may give a relative path as another folder's code writes it, so a file that it could reach is its namesake.
     if name.startswith("../") and _nearest_namesake(grounds, contract, statement, name):
         absence = None
-    linked = next((real for real in map(grounds.tree.real_path, statement.places) if real in grounds.tree), None)
+    of_its_kind = grounds.tree.directories if name.endswith("/") else grounds.tree
+    linked = next((real for real in map(grounds.tree.real_path, statement.places) if real in of_its_kind), None)
     namesake = None if absence else _nearest_namesake(grounds, contract, statement, name)
     meant = namesake if namesake and _is_plainly_meant(grounds, contract, statement, name, namesake) else None
-    if found := linked or meant or _as_package_of_module(grounds, statement, path):
+    if found := linked or meant or _as_package_of_module(grounds, statement, path) or _numbered(grounds, statement):
         return judged("holds", f"{found} exists", found, (Provenance("discovered", found, None, "exists"),))
     reason = f"{path} does not exist{absence.hint if absence else ''}"
     if correction := _with_other_steps_up(grounds, contract, statement, name):
@@ -60,6 +106,8 @@ def _judge_missing(grounds: Grounds, contract: Contract, statement: Statement, p
         return judged("unchecked", "It is ignored, or lies behind a link or in a submodule", path)
     is_exact = statement.reference.form not in ("code", "bare") or name.startswith((".", "/"))
     question = PathSearch(statement.places, "" if is_exact else name.strip("/"))
+    if not (absence and absence.hint) and (other := namesake or _only_namesake(grounds, name, path)):
+        reason = f"{path} is not there, though {other} is"
     if absence and _is_surely_meant(statement, absence, name):
         return judged("broken", reason, path, question=question)
     is_noted = bool(absence and _is_worth_a_note(statement, absence))
@@ -68,6 +116,12 @@ def _judge_missing(grounds: Grounds, contract: Contract, statement: Statement, p
         return judged("doubtful", reason, path, is_noted=True) if is_noted else judged("unchecked", why, path)
     evidence = (Provenance("discovered", namesake, None, "may be what is meant"),) if namesake else ()
     return judged("doubtful", reason, path, evidence, question, is_noted=is_noted)
+
+
+def _only_namesake(grounds: Grounds, name: str, path: str) -> str | None:
+    """Return the one other path that has a missing one's last part."""
+    others = grounds.declared.names.ending_in(paths.name(path) + ("/" if name.endswith("/") else ""))
+    return others[0] if len(others) == 1 and grounds.declared.origins.is_ours(others[0]) else None
 
 
 def _nearest_namesake(grounds: Grounds, contract: Contract, statement: Statement, name: str) -> str | None:
@@ -88,7 +142,7 @@ def _is_plainly_meant(grounds: Grounds, contract: Contract, statement: Statement
     A bare name means any file of that name in its package. An entry among others of one folder is about that one.
     """
     base = _base(contract, statement, name)
-    if "/" in name.strip("/"):
+    if "/" in name.strip("/") or paths.extension(name) not in ("", paths.extension(namesake)):
         return False
     if statement.opens_entry and statement.is_in_inventory:
         return paths.holds(base, namesake)
@@ -110,6 +164,13 @@ def _as_package_of_module(grounds: Grounds, statement: Statement, path: str) -> 
     inside = (found for found in endings if paths.holds(module, found))
     roots = {root for language in grounds.code.languages.values() for root in language.source_roots}
     return next((found for found in inside if roots.intersection(paths.relative(module, found).split("/")[:-1])), None)
+
+
+def _numbered(grounds: Grounds, statement: Statement) -> str | None:
+    """Return the record that a path gives only by its number, as docs/adr/0007 does docs/adr/0007-oak.md."""
+    places = [place for place in statement.places if place[-1].isdigit() and statement.reference.form != "link"]
+    beside = ((place, other) for place in places for other in grounds.tree.children(paths.parent(place)))
+    return next((other for place, other in beside if other.startswith((f"{place}-", f"{place}_", f"{place}."))), None)
 
 
 def _with_other_steps_up(grounds: Grounds, contract: Contract, statement: Statement, name: str) -> str:

@@ -8,8 +8,9 @@ from ..grounds import Grounds
 from ..judgement import BreakageWords, Judgement
 from ..kind import Failure, StatementCheck, StatementKind
 from ..suggestion import Point, Suggestion
+from .cited_lines import date_cited_lines
 from .fix import can_name, find_successor, suggest_deletion, suggest_replacement, suggest_successor
-from .judge import judge_paths
+from .judge import find_made_at_run_time, judge_paths
 from .rule_names import is_confirmed
 from .trees import read_trees
 
@@ -25,6 +26,8 @@ def _advise(grounds: Grounds, judgement: Judgement) -> str:
         return "Correct the path, and confirm the rule again."
     if judgement.is_in_rule:
         return "No rule binds the new place until you correct the path."
+    if judgement.is_undated:
+        return "Correct the number, or name the definition in its place."
     return "Correct the path, or remove the mention."
 
 
@@ -32,7 +35,7 @@ def _fix(grounds: Grounds, failures: Sequence[Failure]) -> Iterator[Suggestion]:
     for failure in failures:
         statement = failure.judgement.statement
         is_entry_or_link = statement.opens_entry or statement.reference.form in ("link", "include")
-        if statement.target:
+        if failure.judgement.correction.startswith("#") or (statement.target and not failure.judgement.correction):
             yield from _suggest_anchor(failure, failure.judgement.correction)
         elif (successor := find_successor(grounds, failure)) and can_name(statement, successor.path):
             yield from suggest_successor(grounds, failure, successor)
@@ -69,6 +72,8 @@ PATH = StatementKind(
     name="path",
     read=lambda reading, _: read_trees(reading),
     judge=judge_paths,
+    judge_by_history=date_cited_lines,
+    acquit=find_made_at_run_time,
     checks=[MISSING_PATH],
     words=BreakageWords(_describe, file_label="", successor_label="Moved to"),
 )

@@ -68,7 +68,7 @@ def test_a_name_that_is_gone_is_drift_unless_the_sentence_or_history_excuses_it(
         ({"web/notes.ts": "/* throw_pot */ export const url = 'http://x'; // throw_pot\n"}, False),
         ({"docs/old.md": "`throw_pot`\n", "CHANGELOG": "throw_pot\n", "uv.lock": "throw_pot\n"}, False),
         ({"src/other.py": "def rethrow_pots():\n    pass\n"}, False),
-        ({"src/other.py": "HOOKS = ['# throw_pot']\n"}, True),
+        ({"src/other.py": "HOOKS = ['# throw_pot']\n"}, False),
         ({"web/wheel.ts": "export function throw_pot() {}\n"}, True),
     ],
 )

@@ -1,0 +1,97 @@
+"""Whether one file has a name in the way that a search needs: as a word, in code, or as a definition."""
+
+import re
+from functools import cached_property
+from typing import Literal
+
+from .model import Code
+from .name_lines import NameRole, Spot, spots
+from .uses.model import Defined, placed
+from .whole_words import holds_word
+
+Need = Literal[
+    # Anywhere outside comments.
+    "word",
+    # Outside strings too.
+    "code",
+    # As a definition, a field, a key or a variable.
+    "binding",
+    # As a function, a method or a type. The other words are among its parameters.
+    "definition",
+    # As a type, or as anything else that is defined at the top of the file.
+    "type",
+    # As a member of the type that the word before it names.
+    "member",
+]
+"""How a file must have the last of some words."""
+
+_TESTS = re.compile(r"(?i)(?:^|[/_.-])(?:tests?|specs?|e2e)[/_.-]")
+_TYPE_KEYWORD = re.compile(rb"\b(?:class|struct|record|type|enum|trait|interface|object|module|protocol)\s+$")
+_BRACKET = re.compile(rb"[()]")
+_LONGEST_SIGNATURE = 4000
+
+
+def is_test(code: Code, path: str) -> bool:
+    """Tell whether a file belongs to the tests. It need not be source code, and need not exist any more."""
+    return code.files[path].test if path in code.files else _TESTS.search(path) is not None
+
+
+class SearchedFile:
+    """One version of a file. Its comments are taken out, and it is parsed, only if a search gets that far."""
+
+    def __init__(self, path: str, data: bytes, code: Code | None) -> None:
+        """With no `code`, which knows the languages, a word in a comment counts and there are no definitions."""
+        self._path, self._data, self._code = path, data, code
+
+    @cached_property
+    def text(self) -> bytes:
+        """Its text without comments."""
+        return self._code.reader.without_comments(self._path, self._data) if self._code else self._data
+
+    @cached_property
+    def definitions(self) -> list[Defined]:
+        outline = self._code.reader.outline(self._path, self._data, is_complete=True) if self._code else ()
+        return list(placed(self._path, outline))
+
+    def has(self, words: tuple[str, ...], need: Need) -> bool:
+        if not _has(self._data, words, need):
+            return False
+        if need == "member":
+            return any(defined.chain[-len(words) :] == words for defined in self.definitions)
+        return _has(self.text, words, need)
+
+
+def _has(text: bytes, words: tuple[str, ...], need: Need) -> bool:
+    """Tell whether the lines of a text look as a search needs. Of a member, that only shows it to be worth a parse."""
+    *others, name = words
+    if not all(holds_word(text, word) for word in others):
+        return False
+    if need == "word":
+        return holds_word(text, name)
+    if need == "code":
+        return any(spot.is_code for spot in spots(text, name))
+    if need == "binding":
+        return any(spot.binding is not None for spot in spots(text, name))
+    if need == "member":
+        declares_any = any(spot.binding is NameRole.DECLARED for word in words for spot in spots(text, word))
+        return declares_any and holds_word(text, name)
+    declarations = (spot for spot in spots(text, name) if spot.binding is NameRole.DECLARED)
+    return any(_is_no_member(spot) if need == "type" else _takes(text, spot, others) for spot in declarations)
+
+
+def _is_no_member(spot: Spot) -> bool:
+    is_at_top = not spot.before[:1].isspace() and b")" not in spot.before
+    return is_at_top or _TYPE_KEYWORD.search(spot.before) is not None
+
+
+def _takes(text: bytes, spot: Spot, parameters: list[str]) -> bool:
+    """Tell whether the brackets after a declared name hold some words. A type's may be anywhere in its file."""
+    if not parameters or _TYPE_KEYWORD.search(spot.before):
+        return True
+    depth = 0
+    for bracket in _BRACKET.finditer(text, spot.start, spot.start + _LONGEST_SIGNATURE):
+        depth += 1 if bracket[0] == b"(" else -1
+        if depth <= 0:
+            signature = text[spot.start : bracket.start()]
+            return all(holds_word(signature, word) or holds_word(signature, f"_{word}") for word in parameters)
+    return False

@@ -1,0 +1,73 @@
+"""The names that have a witness and are not gone after all, as a closer look than the first search shows."""
+
+import re
+from collections.abc import Iterator, Mapping
+
+from ...code.uses.model import Defined
+from ...code.words import Search, is_distinctive
+from ...past.breakage import Breakage
+from ...repository import paths
+from ..grounds import Grounds
+from ..judgement import Judgement
+
+_JOINT = re.compile(r"(?<=[^\W_])(?:_+|-)(?=[^\W_])")
+
+
+def find_survivors(grounds: Grounds, witnessed: Mapping[Judgement, Breakage]) -> Iterator[Judgement]:
+    questions = {one: one.question for one in witnessed if isinstance(one.question, Search)}
+    # A function's or a type's name cannot be put together as the program runs.
+    pieces = {
+        one: list(_ways_to_build(question.names[0]))
+        for one, question in questions.items()
+        if question.need == "word" and question.under == paths.ROOT and not witnessed[one].was_defined
+    }
+    found = grounds.words.find({search for ways in pieces.values() for way in ways for search in way})
+    for judgement, question in questions.items():
+        is_built = any(all(found[search] for search in way) for way in pieces.get(judgement, ()))
+        if is_built or (question.need != "word" and _is_defined(grounds, question)):
+            yield judgement
+
+
+def _ways_to_build(name: str) -> Iterator[tuple[Search, ...]]:
+    """Yield sets of searches, any of which shows that the code still has the parts that a name is built from.
+
+    A part with a loose end, such as `APP_`, is there to be joined to another. So is a prefix that a library is given.
+    """
+    for joint in _JOINT.finditer(name):
+        head, tail = name[: joint.start()], name[joint.end() :]
+        yield _product(head + joint[0]), _in_any_case(tail)
+        yield _in_any_case(head), _product(joint[0] + tail)
+        if name.isupper() and is_distinctive(tail):
+            yield _product(f'"{head}"', f"'{head}'"), _in_any_case(tail)
+    if "__" in name.strip("_"):
+        yield (_in_any_case(name.rpartition("__")[2]),)
+
+
+def _in_any_case(part: str) -> Search:
+    first, *rest = words = re.split("[_-]+", part.lower())
+    return _product(part, *(mark.join(words) for mark in "_-."), first + "".join(map(str.capitalize, rest)))
+
+
+def _product(*spellings: str) -> Search:
+    return Search(tuple((spelling,) for spelling in dict.fromkeys(spellings)), in_tests=False)
+
+
+def _is_defined(grounds: Grounds, question: Search) -> bool:
+    """Tell whether parsing finds a definition that the look of the lines did not show."""
+    uses, (*others, name) = grounds.uses(), question.choices[0]
+    if question.need == "member":
+        owners = [one for one in uses.named(others[0]) if paths.holds(question.under, one.path)]
+        is_sure = all(uses.has_resolver(owner.path) for owner in owners) or not uses.named(name)
+        return not is_sure or any(uses.member(owner, name) for owner in owners)
+    named = (one for one in uses.named(name) if paths.holds(question.under, one.path))
+    return any(
+        _is_of_its_kind(grounds, one, question) and all(word in one.signature for word in others) for one in named
+    )
+
+
+def _is_of_its_kind(grounds: Grounds, defined: Defined, question: Search) -> bool:
+    """A method is no type. A helper may have moved into the tests, but a test's method is not what was meant."""
+    is_in_test = question.in_tests is False and grounds.code.is_test(defined.path)
+    if is_in_test and (defined.kind == "test" or defined.is_member):
+        return False
+    return question.need != "type" or not defined.is_member or defined.kind in ("class", "type")

@@ -1,0 +1,171 @@
+"""A statement holds only on evidence of its own kind."""
+
+import pytest
+
+from support import commit, run, write
+
+HIVE = """\
+class Box:
+    def close_lid(self):
+        pass
+
+
+class Hive(Box):
+    def lift_frame(self):
+        pass
+
+
+class Smoker:
+    pass
+
+
+def smoke_hive(hive, puffs=2):
+    return hive
+"""
+NO_FUNCTION = HIVE.partition("def smoke_hive")[0]
+MOVED_METHOD = HIVE.replace("    def lift_frame(self):\n        pass", "    pass").replace(
+    "Smoker:\n    pass", "Smoker:\n    def lift_frame(self):\n        pass"
+)
+TEST = "class TestHive:\n    def test_lifts(self):\n        pass\n"
+FILES = {"src/hive.py": HIVE, "tests/test_hive.py": TEST}
+
+
+def judged(root, sentence, *changes):
+    """The last statement of a sentence that is committed with `FILES`, after some more commits."""
+    commit(root, {"AGENTS.md": f"{sentence}\n", **FILES})
+    for change in changes:
+        commit(root, change)
+    statements = run(root, "statements", "--all", "--json").result["statements"]
+    return max(statements, key=lambda statement: statement["kind"] == "name")
+
+
+@pytest.mark.parametrize(
+    "left",
+    [
+        {"src/log.py": "LOG = 'the function smoke_hive failed'\n"},
+        {"src/log.py": "NAMES = ['smoke_hive']\n"},
+        {"src/use.py": "from hive import smoke_hive\n\nsmoke_hive(1)\n"},
+        {"src/use.py": "def tend():\n    smoke_hive = 1\n"},
+        {"tests/test_smoke.py": "def test_smoke():\n    smoke_hive(1)\n"},
+        {"tests/fakes.py": "class Fake:\n    def smoke_hive(self):\n        pass\n"},
+        {"docs/smoke_hive.md": "# Smoke\n"},
+    ],
+)
+def test_a_function_that_is_gone_is_broken_whatever_still_spells_it(tmp_path, left):
+    assert judged(tmp_path, "Call `smoke_hive()`.", {"src/hive.py": NO_FUNCTION, **left})["verdict"] == "broken"
+
+
+@pytest.mark.parametrize(
+    "home",
+    [
+        {"src/smoke.py": "async def smoke_hive(\n    hive,\n):\n    pass\n"},
+        {"web/smoke.ts": "export class Tools {\n  smoke_hive(\n    hive: string,\n  ) {\n    return 1;\n  }\n}\n"},
+        {"tests/helpers.py": "def smoke_hive():\n    pass\n"},
+        {"src/use.py": "from beekit import smoke_hive\n\nsmoke_hive(1)\n"},
+    ],
+)
+def test_a_function_that_lives_elsewhere_or_in_a_library_is_not_broken(tmp_path, home):
+    assert judged(tmp_path, "Call `smoke_hive()`.", {"src/hive.py": NO_FUNCTION, **home})["verdict"] == "holds"
+
+
+@pytest.mark.parametrize(
+    ("sentence", "change", "verdict"),
+    [
+        ("Call `Hive.lift_frame()`.", {}, "holds"),
+        ("Call `Hive.close_lid()`.", {}, "holds"),
+        ("Call `Smoker.lift_frame()`.", {}, "doubtful"),
+        ("Call `Hive.lift_frame()`.", {"src/hive.py": MOVED_METHOD}, "broken"),
+        ("Use `Smoker`.", {"src/hive.py": "", "web/a.ts": "class A {\n  Smoker() {}\n}\n"}, "broken"),
+        ("Call `hive.smoke_hive()`.", {}, "holds"),
+        ("Call `hive.smoke_hive()`.", {"src/hive.py": NO_FUNCTION, "src/air.py": "def smoke_hive(): ...\n"}, "broken"),
+        ("Call `smoke_hive(hive, puffs=3)`.", {}, "holds"),
+        ("Call `smoke_hive(box, 3)`.", {}, "unchecked"),
+        ("Call `smoke_hive(hive, puffs)`.", {"src/hive.py": HIVE.replace(", puffs=2", "")}, "broken"),
+        ("See `calm_bees()` in `src/hive.py`.", {}, "broken"),
+        ("Run `tests/test_hive.py::TestHive::test_lifts`.", {}, "holds"),
+        ("Run `tests/test_hive.py::test_lifts`.", {"tests/test_hive.py": "SKIPPED = ['test_lifts']\n"}, "broken"),
+        ("Set `HIVE_URL`.", {"src/env.py": "import os\n\nos.getenv('HIVE_URL')\n"}, "holds"),
+        ("Set `HIVE_URL`.", {"tests/test_env.py": "import os\n\nos.getenv('HIVE_URL')\n"}, "doubtful"),
+        ("`smoke_hive()` was removed.", {}, "unchecked"),
+    ],
+)
+def test_a_name_needs_what_its_form_says(tmp_path, sentence, change, verdict):
+    assert judged(tmp_path, sentence, change)["verdict"] == verdict
+
+
+@pytest.mark.parametrize(
+    ("later", "is_broken"),
+    [
+        ("PREFIX = 'HIVE_'\nmax_weight = 3\n", False),
+        ("prefix('HIVE')\nread('max-weight')\n", False),
+        ("KINDS = ['hive']\nread(f'{kind}_MAX_WEIGHT')\n", False),
+        ("PREFIX = 'HIVE_'\n", True),
+        ("max_weight = 3\n", True),
+    ],
+)
+def test_a_name_is_not_gone_while_its_parts_remain(tmp_path, later, is_broken):
+    changes = {"src/env.py": "read('HIVE_MAX_WEIGHT')\n"}, {"src/env.py": later}
+    assert (judged(tmp_path, "Set `HIVE_MAX_WEIGHT`.", *changes)["verdict"] == "broken") == is_broken
+
+
+@pytest.mark.parametrize("named", ["`calm_bees()`", "`src/calm/bees.py`", "`src/calm/`", "`bees.py`"])
+@pytest.mark.parametrize(("sentence", "verdict"), [("Use {}.", "broken"), ("Use one such as {}.", "doubtful")])
+def test_a_witness_may_come_after_the_mention(tmp_path, named, sentence, verdict):
+    changes = (
+        {"a.py": ""},
+        {"src/calm/bees.py": "def calm_bees():\n    pass\n"},
+        {"b.py": ""},
+        {"src/calm/bees.py": None},
+    )
+    assert judged(tmp_path, sentence.format(named), *changes, {})["verdict"] == verdict
+
+
+@pytest.mark.parametrize(
+    ("change", "verdict"),
+    [
+        ({}, "holds"),
+        ({"src/hive.py": HIVE + "\n\nQUEENS = 1\n"}, "holds"),
+        ({"src/hive.py": "import os\nimport re\n" + HIVE}, "doubtful"),
+        (
+            {"src/hive.py": "import os\nimport re\n" + HIVE, "AGENTS.md": "It is lifted at `src/hive.py:7`.\n"},
+            "doubtful",
+        ),
+        ({"src/hive.py": "import os\nimport re\n" + HIVE, "AGENTS.md": "See `src/hive.py:9`.\n"}, "holds"),
+    ],
+)
+def test_a_cited_line_needs_the_code_that_stood_there(tmp_path, change, verdict):
+    statement = judged(tmp_path, "See `src/hive.py:7`.", change)
+    assert statement["verdict"] == verdict and (verdict == "holds" or "now at line 9" in statement["reason"])
+
+
+def test_a_cited_line_is_unchecked_with_no_history(tmp_path):
+    write(tmp_path, {"AGENTS.md": "See `src/hive.py:7`.\n", **FILES})
+    assert [one["verdict"] for one in run(tmp_path, "statements", "--all", "--json").result["statements"]] == [
+        "unchecked"
+    ]
+
+
+@pytest.mark.parametrize("sentence", ["Use `count-bees` first.", "Use the `count-bees` skill."])
+def test_a_skill_is_gone_though_its_link_is_left_behind(tmp_path, sentence):
+    write(
+        tmp_path, {".agents/skills/count-bees/SKILL.md": "---\nname: x\ndescription: y\n---\n", ".claude/skills/a": ""}
+    )
+    (tmp_path / ".claude/skills/count-bees").symlink_to("../../.agents/skills/count-bees")
+    assert judged(tmp_path, sentence, {".agents/skills/count-bees/SKILL.md": None})["verdict"] == "broken"
+
+
+def test_a_path_that_is_elsewhere_is_not_said_not_to_exist(tmp_path):
+    assert judged(tmp_path, "See `tests/hive.py`.")["reason"] == "tests/hive.py is not there, though src/hive.py is"
+
+
+@pytest.mark.parametrize(
+    ("link", "mended"), [("notes/wire.md#a", "../notes/wire.md#a"), ("#prunin", "#pruning"), ("#pruning/", "#pruning")]
+)
+def test_a_link_that_goes_astray_is_mended(tmp_path, link, mended):
+    text = "# Pruning\n\nSee [this]({}).\n"
+    write(tmp_path, {"barn/loft/AGENTS.md": text.format(link), "barn/notes/wire.md": "# A\n"})
+    [fix] = (
+        one for one in run(tmp_path, "discover", "--all", "--json").result["suggestions"] if one["code"] == "ACC070"
+    )
+    run(tmp_path, "apply", "--yes", fix["id"])
+    assert (tmp_path / "barn/loft/AGENTS.md").read_text() == text.format(mended)
