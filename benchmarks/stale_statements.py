@@ -24,7 +24,7 @@ def read_labels(file):
     return [row for row in rows if row["name"]]
 
 
-def checked_out(repository, commit, clones):
+def checked_out(repository, commit, clones, name="checkout"):
     """A working tree that borrows a clone's objects, and has one branch, which ends at the commit."""
     if clones:
         clone = clones / repository.partition("/")[2]
@@ -36,7 +36,7 @@ def checked_out(repository, commit, clones):
         objects = run("git", "rev-parse", "--path-format=absolute", "--git-path", "objects", cwd=clone)
         (folder / ".git/objects/info/alternates").write_text(objects)
 
-    root = cached(f"{repository} checkout", fill)
+    root = cached(f"{repository} {name}", fill)
     run("git", "update-ref", "HEAD", commit, cwd=root)
     # A clone may lack its largest files, and all the others are still written.
     if subprocess.run(["git", "reset", "--hard"], cwd=root, capture_output=True).returncode:
@@ -46,9 +46,9 @@ def checked_out(repository, commit, clones):
     return root
 
 
-def undo_correction(root, contract):
-    """Make the last commit again, with a contract as the commit before had it."""
-    run("git", "checkout", "HEAD^", "--", contract, cwd=root)
+def undo_correction(root, *documents):
+    """Make the last commit again, with some documents as the commit before had them."""
+    run("git", "checkout", "HEAD^", "--", *documents, cwd=root)
     identity = ("-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.invalid")
     tree = run("git", "write-tree", "--missing-ok", cwd=root).strip()
     commit = run("git", *identity, "commit-tree", tree, "-p", "HEAD^", "-m", "Change the code only", cwd=root)

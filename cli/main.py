@@ -40,6 +40,8 @@ COMMANDS = (
     "skeleton",
     "context",
     "claim",
+    "brief",
+    "propose",
     "review",
     "mcp",
 )

@@ -6,8 +6,10 @@ from pathlib import Path
 
 from rich.text import Text
 
+from ..core.legend import MARKS
 from ..core.questions.apply import FileChange
 from ..core.questions.discover import GivenName, Point, Preview, Suggestion, previews
+from ..core.questions.rules import CheckedRule
 from ..core.repository import paths
 from ..core.snapshot import Snapshot
 from ..core.text import lines, list_some, printable
@@ -18,6 +20,7 @@ from .forms import Json, provenance_json
 from .terminal import text
 
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
+_SHOWN_BREACHES = 5
 
 
 def given_names(call: Call, names: Iterable[str]) -> tuple[GivenName, ...]:
@@ -51,6 +54,33 @@ def _suggestion_json(preview: Preview) -> Json:
 
 def _point_json(point: Point) -> Json:
     return {"text": point.text, "citation": provenance_json(point.citation)}
+
+
+def suggestion_rows(suggestion: Suggestion, points: int | None = None) -> Iterator[Text]:
+    """Yield a suggestion with so many points of each side. Those against a proposal are never left out."""
+    is_guess = suggestion.needs_own_consent and not suggestion.is_proposal
+    marks = {", a guess": is_guess, ", paste-ready only": suggestion.is_paste_only}
+    kind = f"proposal for {suggestion.provenance.place}" if suggestion.is_proposal else suggestion.kind
+    yield _title(suggestion.id, suggestion.description, kind + "".join(mark for mark in marks if marks[mark]))
+    against = suggestion.case_against if suggestion.is_proposal else suggestion.case_against[:points]
+    for side, case in (("for", suggestion.case_for[:points]), ("against", against)):
+        for point in case:
+            yield text(f"      {side:<8} {point.text}").append(text(f"  {point.citation.place}", "dim"))
+
+
+def reading_rows(checked: CheckedRule) -> Iterator[Text]:
+    """Yield a reader's reading of a rule, with the imports that would break it."""
+    rule = checked.rule
+    yield _title(rule.id, f"Read as: {checked.reading}", f"rule at {rule.provenance.place}")
+    yield text(f"      “{rule.text}”")
+    yield text(f"      {checked.reason}.", "dim")
+    for breach in checked.breaches[:_SHOWN_BREACHES]:
+        yield text(f"        {breach.imported.provenance.place} → {breach.imported.target}")
+
+
+def _title(id: str, description: str, remark: str) -> Text:
+    title = text(f"  {MARKS['inferred'].glyph} {id}", "inferred")
+    return title.append(text(f"  {description}", "default")).append(text(f"  {remark}", "dim"))
 
 
 def show_change(root: Path, change: FileChange) -> Iterator[Text]:

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from .findings.decisions import Decisions
     from .graph.graph import Graph
     from .past.past import Past, PastCache
+    from .proposals.store import StoredProposals
     from .rules.book import RuleBook
     from .statements.statement import Statements
     from .statements.verdicts import Verdicts
@@ -42,6 +43,7 @@ class Handover(NamedTuple):
     rules: "RuleBook | None" = None
     graph: "Graph | None" = None
     statements: "Statements | None" = None
+    proposals: "StoredProposals | None" = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,7 +72,9 @@ class Snapshot:
     def rules(self) -> "RuleBook":
         from .rules.book import RuleBook
 
-        return self.handed.rules or RuleBook(self.declared, self.config, self.decisions.about_rules)
+        return self.handed.rules or RuleBook(
+            self.declared, self.config, self.decisions.about_rules, self.proposals.readings
+        )
 
     @cached_property
     def graph(self) -> "Graph":
@@ -154,6 +158,12 @@ class Snapshot:
         return migrated(read_decisions(self.source), lambda: self.declared)
 
     @cached_property
+    def proposals(self) -> "StoredProposals":
+        from .proposals.store import read_proposals
+
+        return self.handed.proposals or read_proposals(self.source)
+
+    @cached_property
     def all_findings(self) -> "list[Finding]":
         """Every finding, worst first, with those that a person has accepted."""
         from .findings.registry import run_checks
@@ -190,13 +200,18 @@ class Snapshot:
 
     def with_history(self, history: History) -> "Snapshot":
         """Return the same state with another history. The two share every part that needs none."""
-        parts = self.declared, self.rules, self.graph, self.statements
+        parts = self.declared, self.rules, self.graph, self.statements, self.proposals
         return replace(self, history=history, handed=Handover(self._words, self.literals, self._past_cache, *parts))
 
     def with_searches_of(self, other: "Snapshot", changed: Collection[str]) -> "Snapshot":
         """Return the same state, starting from another's searches. Of the files that both have, `changed` differ."""
         words = other._words.after(self.source, self.tree, self.code, changed)
         return replace(self, handed=Handover(words, other.literals.after(self.source, changed), other._past_cache))
+
+    def with_proposals(self, proposals: "StoredProposals") -> "Snapshot":
+        """Return the same files with proposals that are yet to be stored, in place of those that are."""
+        searches = self._words, self.literals, self._past_cache
+        return replace(self, handed=Handover(*searches, self.declared, statements=self.statements, proposals=proposals))
 
     def altered(self, **fields: Any) -> "Snapshot":
         """Return a state that differs in some fields, and so derives every part anew."""

@@ -28,11 +28,17 @@ def completion(content, finish_reason="stop", **message):
     return Response({"object": "chat.completion", "choices": [choice]})
 
 
-def point(text, *citations, **more):
-    return {"point": text, "citations": list(citations), **more}
+def proposes(*proposals):
+    """The challenger's reply."""
+    return completion(json.dumps({"proposals": proposals}))
+
+
+def point(proposal, text, *citations, **more):
+    return {"proposal": proposal, "point": text, "citations": list(citations), **more}
 
 
 def says(*points):
+    """The defender's or the judge's reply."""
     return completion(json.dumps({"points": points}))
 
 
@@ -46,7 +52,7 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append(Request(self.path, {k.lower(): v for k, v in self.headers.items()}, body))
-        response = self.server.script.pop(0) if self.server.script else says()
+        response = self.server.script.pop(0) if self.server.script else completion('{"proposals": [], "points": []}')
         if response is SILENCE:
             self.server.closing.wait()
             return
@@ -71,7 +77,7 @@ class Handler(BaseHTTPRequestHandler):
 
 @contextmanager
 def stub_model():
-    """Has `url`, `script` and `requests`. Once the script is used up, every role has no points."""
+    """Has `url`, `script` and `requests`. Once the script is used up, every role has nothing to say."""
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.script, server.requests, server.closing = [], [], threading.Event()
         server.url = f"http://127.0.0.1:{server.server_port}/v1"

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from ..core.questions.contract import Proof
 from ..core.questions.diff.comparison import Comparison
@@ -13,9 +12,6 @@ from ..core.questions.hotspots import Activity
 from ..core.questions.tree import Defined
 from ..core.repository import paths
 from ..core.snapshot import Snapshot
-
-if TYPE_CHECKING:
-    from ..core.questions.review.answer import Opinion
 
 
 @dataclass(frozen=True)
@@ -34,9 +30,6 @@ class View:
     """The selected definition, which lies in the file `selection`."""
     marked: frozenset[str] = frozenset()
     staged: Mapping[str, Suggestion] = field(default_factory=dict[str, Suggestion])
-
-    opinions: "tuple[Opinion, ...]" = ()
-    """What a model has said since the explorer opened, newest first."""
 
     @property
     def key(self) -> str:

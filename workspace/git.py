@@ -226,6 +226,21 @@ def _widen(pipe: IO[bytes]) -> None:
             fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 1 << 20)
 
 
+def commit_named(root: Path, revision: str) -> str:
+    """Return the id of the commit that any text names. Raises `GitFailed` if it names none."""
+    try:
+        return _object_named(root, f"{_object_named(root, revision)}^{{commit}}")
+    except ValueError as error:
+        raise GitFailed("A name cannot hold a NUL.") from error
+
+
+def _object_named(root: Path, name: str) -> str:
+    id = run(root, "rev-parse", "--verify", "--quiet", "--end-of-options", name).strip()
+    if not id.isalnum():
+        raise GitFailed(f"{name} is not one object")
+    return id
+
+
 def is_shallow(root: Path) -> bool:
     return ask(root, "rev-parse", "--is-shallow-repository").strip() == "true"
 

@@ -5,23 +5,25 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from copy import copy
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Self
 
 from ..core.errors import Unreadable
 from ..core.repository import paths
-from ..core.repository.history import Basis, Commit, FileEdit, History, Reach, Work, is_bot
+from ..core.repository.history import Basis, Commit, CommitFiles, FileEdit, History, Reach, Work, is_bot
 from ..core.repository.source import Source, read_code
 from ..core.text import lines
 from . import git
 from .blobs import BlobReader, blob_sizes
+from .commit_files import read_commit_files
 from .commit_log import CommitLog, LogEntry, last_deletions
 from .log_format import FORMAT, changes_by_path, old_and_new_paths, read_header, split_log, stream_log
 from .threads import ThreadScheduler, once
 
 _RECENT_COMMITS = 2000
 _DIFFS_AT_ONCE = 2
+_KEPT_COMMITS = 16
 _YEAR_SECONDS = 365 * 24 * 60 * 60
 _MOST_FILES = 100
 """A commit of more files is a sweep, such as a new formatter, and says nothing about any of them."""
@@ -34,6 +36,7 @@ class _Committed:
         self.log = CommitLog(root, tip)
         self.files = files = once(lambda: _list_files(root, tip) if tip else {})
         """A function that gives the id of each file's content."""
+        self.files_at = lru_cache(_KEPT_COMMITS)(partial(read_commit_files, root))
         self.last_year = once(lambda: _read_last_year(root, tip, files()) if tip else [])
 
 
@@ -81,6 +84,12 @@ class GitHistory:
         shares = filter(None, (pairs[first::_DIFFS_AT_ONCE] for first in range(_DIFFS_AT_ONCE)))
         results = [ThreadScheduler().start(partial(self._compare, share)) for share in shares]
         return {commit: contents for result in results for commit, contents in result().items()}
+
+    def files_at(self, revision: str) -> CommitFiles | None:
+        return self._committed.files_at(revision) if self.tip else None
+
+    def common_ancestor(self, one: str, other: str) -> str | None:
+        return git.ask(self._root, "merge-base", one, other, is_search=True).strip() or None
 
     def edits(self, files: Collection[str], since: Collection[str] = ()) -> Sequence[FileEdit]:
         if not (self.tip and files):
@@ -161,7 +170,7 @@ class GitHistory:
 
     def _fork(self, base: str) -> str:
         """Return where the tip's line left the base's, which may have gone on since."""
-        return git.ask(self._root, "merge-base", self.tip or "", base, is_search=True).strip()
+        return self.common_ancestor(self.tip or "", base) or ""
 
     def _known_changes(self, entries: list[LogEntry]) -> list[LogEntry]:
         """Return some commits without the last of a shallow clone, which seem to add every file.

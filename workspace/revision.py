@@ -33,9 +33,8 @@ def resolve(root: Path, revision: str) -> str:
     """Return the id of the commit that a person named. Only such ids are passed on to other git commands."""
     _prefix(root)
     try:
-        named = _verify(root, revision)
-        return _verify(root, f"{named}^{{commit}}")
-    except (GitFailed, ValueError) as error:
+        return git.commit_named(root, revision)
+    except GitFailed as error:
         raise GitFailed(f"{revision or 'An empty name'} is not a commit in this repository.{_hint(root)}") from error
 
 
@@ -135,13 +134,6 @@ def _range(root: Path, revisions: str) -> tuple[str, str] | None:
     return _merge_base(root, before, after) if dots == "..." else before, after
 
 
-def _verify(root: Path, name: str) -> str:
-    id = git.run(root, "rev-parse", "--verify", "--quiet", "--end-of-options", name).strip()
-    if not id.isalnum():
-        raise GitFailed(f"{name} is not one object")
-    return id
-
-
 def _prefix(root: Path) -> str:
     """Return where the root lies in its git repository."""
     try:
@@ -163,7 +155,7 @@ def _first_parent(root: Path, commit: str) -> str | None:
     if not second_line.startswith("parent "):
         return None
     try:
-        return _verify(root, f"{second_line.removeprefix('parent ')}^{{commit}}")
+        return git.commit_named(root, second_line.removeprefix("parent "))
     except GitFailed as error:
         raise GitFailed(f"The parent of {commit[:7]} is missing, so its change is unknown.{_hint(root)}") from error
 

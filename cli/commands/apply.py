@@ -8,12 +8,13 @@ from ...core.questions.apply import ApplyAnswer, ApplyRequest, FileChange, ask_a
 from ...core.questions.discover import Suggestion
 from ...core.text import count
 from ...workspace.links import hard_links, link_target
+from ...workspace.proposals import forget_proposals
 from ...workspace.tokens import count_tokens
 from ...workspace.writes import WriteFailed, write_changes
 from ..call import Call, headless
 from ..forms import Json
 from ..terminal import show, text
-from ..triage import given_names, show_change
+from ..triage import given_names, show_change, suggestion_rows
 
 
 @headless
@@ -24,18 +25,21 @@ def command(call: Call, names: tuple[str, ...], yes: bool, condition: str | None
     """Show the diff for suggestions, and write it if you agree.
 
     A PATH is a contract or its directory, and takes all of that contract's suggestions. A CODE, such as DM008, takes
-    the fixes of all such findings. Both pass over guesses that change or delete text, which are taken by their ids.
+    the fixes of all such findings. Both pass over proposals, and guesses that change or delete text, which are taken
+    by their ids.
     """
     answer = ask_apply(call.snapshot, ApplyRequest(names=given_names(call, names), condition=condition))
     writable = answer.writable
     if not call.as_json:
         show([row for change in answer.changes for row in (*show_change(call.root, change), Text())])
+        show(row for proposal in answer.proposals for row in suggestion_rows(proposal))
         show(text(caution, "warning") for caution in answer.cautions)
     agreed = yes or (bool(writable) and not call.as_json and _person_agrees(len(writable)))
     try:
         written, failure = write_changes(call.root, writable) if agreed and writable else [], None
     except WriteFailed as error:
         written, failure = error.written, error
+    forget_proposals(call.root, written)
     call.answer(
         lambda: _result(call, answer, written, failure),
         lambda: "" if failure else [_outcome(answer, written), *_passed_over(answer.passed_over)],

@@ -3,15 +3,14 @@ from collections.abc import Iterator
 import click
 from rich.text import Text
 
-from ...core.legend import MARKS
 from ...core.questions.apply import ApplyRequest, ask_apply
-from ...core.questions.discover import QUEUE_LIMIT, DiscoverAnswer, DiscoverRequest, Suggestion, ask_discover
+from ...core.questions.discover import QUEUE_LIMIT, DiscoverAnswer, DiscoverRequest, ask_discover
 from ...core.snapshot import Snapshot
 from ...core.text import count
 from ..call import Call, headless
 from ..forms import Json
 from ..terminal import text
-from ..triage import given_names, show_change, suggestions_json
+from ..triage import given_names, reading_rows, show_change, suggestion_rows, suggestions_json
 
 
 @headless
@@ -30,7 +29,11 @@ def command(call: Call, names: tuple[str, ...], everything: bool) -> None:
 
 
 def result(snapshot: Snapshot, answer: DiscoverAnswer) -> Json:
-    return {"suggestions": suggestions_json(snapshot, answer.suggestions), "waiting": answer.waiting}
+    return {
+        "suggestions": suggestions_json(snapshot, answer.suggestions),
+        "waiting": answer.waiting,
+        "readings": [reading.rule.id for reading in answer.readings],
+    }
 
 
 def _in_brief(snapshot: Snapshot, answer: DiscoverAnswer) -> Iterator[Text]:
@@ -38,14 +41,19 @@ def _in_brief(snapshot: Snapshot, answer: DiscoverAnswer) -> Iterator[Text]:
     for path, group in main:
         yield text(path, "bold")
         for suggestion in group:
-            yield from _case(suggestion, points=1)
+            yield from suggestion_rows(suggestion, points=1)
+    if answer.readings:
+        yield text("Readings of rules, for `driftmap confirm`", "bold")
+    for reading in answer.readings:
+        yield from reading_rows(reading)
     if optional:
         yield Text("\n" if main else "").append(text("Optional: first lists, new contracts and owners", "bold"))
     for path, group in optional:
         yield text(path, "dim")
         for suggestion in group:
-            yield from _case(suggestion, points=0)
-    shown = len(answer.suggestions)
+            yield from suggestion_rows(suggestion, points=0)
+    yield from (text(fault, "warning") for fault in answer.faults)
+    shown = len(answer.suggestions) + len(answer.readings)
     said = [f"{count(shown, 'suggestion')}, all inferred." if shown else "There is nothing to suggest."]
     if answer.waiting:
         said.append(f"{answer.waiting:,} more wait behind them (--all).")
@@ -62,16 +70,6 @@ def _in_full(call: Call, answer: DiscoverAnswer) -> Iterator[Text]:
     for path, group in answer.by_file():
         yield text(path, "bold")
         for suggestion in group:
-            yield from _case(suggestion)
+            yield from suggestion_rows(suggestion)
         yield Text()
         yield from show_change(call.root, ask_apply(call.snapshot, ApplyRequest(group)).changes[0])
-
-
-def _case(suggestion: Suggestion, points: int | None = None) -> Iterator[Text]:
-    marks = {", a guess": suggestion.needs_own_consent, ", paste-ready only": suggestion.is_paste_only}
-    notes = suggestion.kind + "".join(mark for mark, applies in marks.items() if applies)
-    title = text(f"  {MARKS['inferred'].glyph} {suggestion.id}", "inferred")
-    yield title.append(text(f"  {suggestion.description}", "default")).append(text(f"  {notes}", "dim"))
-    for side, case in (("for", suggestion.case_for), ("against", suggestion.case_against)):
-        for point in case[:points]:
-            yield text(f"      {side:<8} {point.text}").append(text(f"  {point.citation.place}", "dim"))

@@ -36,6 +36,7 @@ def _rule_json(found: CheckedRule) -> Json:
         "keys": rule.reading and table_of(rule.reading),
         "subjects": rule.subjects if rule.is_unconfirmed else (),
         "decision": rule.decision,
+        "proposed": rule.is_proposed,
         "waiver": found.waiver,
         "violations": list(map(_breach_json, found.breaches)),
     }

@@ -21,11 +21,19 @@ from .tools import McpTools, Repository
 
 _INSTRUCTIONS = (
     "driftmap sets what this repository's AGENTS.md files say beside what its code imports. Call `slice` before a "
-    "task, `impact` before changing shared code, and `check` and `touches` afterwards. Every fact has a provenance: "
+    "task, `impact` before changing shared code, and `check` and `touches` afterwards. `brief` and `propose` correct "
+    "an AGENTS.md that a change has made untrue. Every fact has a provenance: "
     "declared (people's intent), discovered (the code), inferred (a guess) or memory (an agent's notes, never a rule). "
     "In a JSON answer, `cut` counts the entries left off each list."
 )
 _READ_ONLY = ToolAnnotations(read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
+_KEEPS_PROPOSALS = ToolAnnotations(
+    title="Keep proposals in .driftmap/proposals.jsonl, the only file that is written",
+    read_only_hint=False,
+    destructive_hint=False,
+    idempotent_hint=True,
+    open_world_hint=False,
+)
 # This is Claude Code's usual limit. A tool that declares it is spared a second limit, in tokens that we cannot count.
 _META = {"anthropic/maxResultSizeChars": 50_000}
 
@@ -38,11 +46,12 @@ class Server(MCPServer):
     def __init__(self, tools: object) -> None:
         super().__init__("driftmap", instructions=_INSTRUCTIONS, version=version("driftmap"), log_level="WARNING")
         self._methods = {name: tool for name, tool in getmembers(tools, ismethod) if not name.startswith("_")}
-        for tool in self._methods.values():
+        for name, tool in self._methods.items():
+            annotations = _KEEPS_PROPOSALS if name in McpTools.WRITING else _READ_ONLY
             description = " ".join((getdoc(tool) or "").split())
             # Structured output would send each answer twice.
             self.add_tool(
-                _answering(tool), description=description, annotations=_READ_ONLY, meta=_META, structured_output=False
+                _answering(tool), description=description, annotations=annotations, meta=_META, structured_output=False
             )
 
     async def call_tool(

@@ -3,16 +3,18 @@
 A tool returns its whole `ToolAnswer`, and the server bounds it.
 """
 
+import json
 import os
 import threading
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from pydantic import Field
 
+from ...core.questions.briefs.answer import BRIEF_BUDGET, BriefRequest, ask_brief
 from ...core.questions.context import ContextRequest, ask_context
 from ...core.questions.diff.answer import DiffRequest, ask_diff
 from ...core.questions.discover import DiscoverRequest, ask_discover
@@ -20,7 +22,9 @@ from ...core.questions.gaps import GapsRequest, ask_gaps
 from ...core.questions.graph import GraphRequest, ask_graph
 from ...core.questions.hotspots import HotspotsRequest, ask_hotspots
 from ...core.questions.impact.answer import ImpactRequest, ask_impact
+from ...core.questions.propose import read_replies
 from ...core.questions.rationale import RationaleRequest, ask_rationale
+from ...core.questions.read import MOST_LINES, ReadRequest, ask_read
 from ...core.questions.report import ReportRequest, ask_report
 from ...core.questions.rules import RulesRequest, ask_rules
 from ...core.questions.search import DEFAULT_LIMIT, SearchRequest, ask_search
@@ -32,7 +36,8 @@ from ...core.questions.uses import UsesRequest, ask_uses
 from ...core.questions.why import WhyRequest, ask_why
 from ...core.repository.paths import ROOT
 from ...core.snapshot import Snapshot, Unknown
-from ...workspace.revision import compare_revisions, snapshot_at, span_of
+from ...workspace.proposals import take_replies
+from ...workspace.revision import compare_revisions, resolve, snapshot_at, span_of
 from ...workspace.scan import Scanner
 from ...workspace.slicer import Slicer
 from ...workspace.tokens import count_tokens
@@ -46,6 +51,7 @@ from ..commands import (
     graph,
     hotspots,
     impact,
+    propose,
     rules,
     search,
     statements,
@@ -64,6 +70,11 @@ SubjectArgument = Annotated[str, Field(description="A path as for the other tool
 Revision = Annotated[str, Field(max_length=4096)]
 Budget = Annotated[int, Field(description="Tokens at most. It is lowered if the answer would not arrive whole.")]
 Depth = Annotated[int | None, Field(description="Follow at most this many hops.", ge=1)]
+_PROPOSALS = (
+    'Each is {"path", "line", "old", "new", "why", "evidence": [{"path", "quote"}]}. `old` is copied from that line of '
+    'the contract, and `new` replaces it; "" deletes. Each `quote` is copied from another file; with none, the path '
+    "came or went. A reading of an import rule has `rule` in place of `new`."
+)
 
 if TYPE_CHECKING:
     _KindName = str
@@ -121,6 +132,9 @@ class Repository:
 
 
 class McpTools:
+    WRITING = ("propose",)
+    """The tools that write. All others only read."""
+
     def __init__(self, repository: Repository) -> None:
         self._repository = repository
 
@@ -163,6 +177,48 @@ class McpTools:
         """Rank files, AGENTS.md contracts and memory by words or identifiers, each with its best matching line."""
         call = self._repository.call("search")
         return call.answer(search.result(ask_search(call.slicer, SearchRequest(text, limit))))
+
+    def read(
+        self,
+        path: PathArgument,
+        start: Annotated[int, Field(description="The first line.", ge=1)] = 1,
+        end: Annotated[
+            int | None, Field(description=f"The last line. At most {MOST_LINES} come at once.", ge=1)
+        ] = None,
+    ) -> str:
+        """A range of a file's lines with their numbers, or a directory's entries. Use it to check a line that `search`
+        or `uses` gave. Private files are refused, and credentials are masked."""
+        call = self._repository.call("read")
+        return ask_read(call.slicer, ReadRequest(call.path(path), start, end)).text
+
+    def brief(
+        self,
+        path: Annotated[str | None, Field(description="A contract, or a path under one.", max_length=4096)] = None,
+        since: Annotated[Revision | None, Field(description='The start of the change, such as "HEAD".')] = None,
+        budget: Budget = BRIEF_BUDGET,
+        audit: Annotated[bool, Field(description="Check every line, whatever has changed.")] = False,
+    ) -> Budgeted:
+        """An AGENTS.md that a change has put at stake, with the evidence and the form for `propose`. Use it after a
+        change, with `since`. Without that, it covers all since the last review, or else audits every line."""
+        call = self._repository.call("brief")
+        commit = None if since is None or audit else resolve(call.root, since)
+        request = BriefRequest(count_tokens, path and call.path(path), commit, budget, audit, most=1)
+        return Budgeted(lambda tokens: ask_brief(call.snapshot, replace(request, budget=tokens)).with_rest, budget)
+
+    def propose(
+        self,
+        proposals: Annotated[list[Any], Field(description=_PROPOSALS)],
+        base: Annotated[Revision | None, Field(description="The commit at which removed lines still stood.")] = None,
+        head: Annotated[Revision | None, Field(description="As the brief gives it.")] = None,
+        reviewed: Annotated[Sequence[str], Field(description="As the brief gives it.")] = (),
+    ) -> Json:
+        """Propose corrections to AGENTS.md files, for a person to confirm. Every quote is checked, and a refusal says
+        what to mend. It writes only .driftmap/proposals.jsonl, and never a contract."""
+        call = self._repository.call("propose")
+        reply = json.dumps(
+            {"proposals": proposals, "base": base, "head": head, "reviewed": reviewed}, ensure_ascii=False
+        )
+        return call.answer(propose.result(take_replies(call.root, call.snapshot, read_replies(reply))))
 
     def uses(
         self,

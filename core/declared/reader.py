@@ -109,6 +109,10 @@ class Declared:
         governed = {at: contracts[0].path for at in self._by_directory if (contracts := self.contracts_in(at))}
         return {deliverable.directory: deliverable.path for deliverable in self.deliverables.values()} | governed
 
+    def instructing(self, path: str) -> Contract | None:
+        """Return the contract or the supplement that a path is, under any of its names."""
+        return self.by_any_name.get(path) or (self.supplements[path] if path in self.supplement_files else None)
+
     def contracts_in(self, directory: str) -> Sequence[Contract]:
         """Return the contracts that govern the whole of a directory and start there. They all apply."""
         return [contract for scope, contract in self._by_directory.get(directory, ()) if not scope.globs]

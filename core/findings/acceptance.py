@@ -5,7 +5,7 @@ from collections.abc import Collection
 from ..code.model import Import
 from ..graph.edges import describe_imports
 from ..repository import paths
-from ..rules.rule import RULE, Reading, Rule
+from ..rules.rule import PROPOSED_RULE, RULE, Reading, Rule
 from ..rules.tables import table_of
 from ..statements.suggestion import Suggestion
 from .check import Facts, Finding
@@ -35,9 +35,9 @@ def rejection(suggestion: Suggestion, reason: str = "") -> Decision:
 
 def confirmation(rule: Rule, reading: Reading, reason: str = "") -> Decision:
     """Store a reading of a rule's sentence, which is then enforced."""
-    table = table_of(reading)
+    kind, table = PROPOSED_RULE if rule.is_proposed else RULE, table_of(reading)
     return Decision(
-        rule.id, "confirmed", RULE, rule.provenance.source, None, reason.strip(), sentence=rule.text, rule=table
+        rule.id, "confirmed", kind, rule.provenance.source, None, reason.strip(), sentence=rule.text, rule=table
     )
 
 

@@ -7,6 +7,7 @@ from typing import Literal
 
 from ..declared.problems import Mistake
 from ..rules.decided import Confirmation, RuleDecisions
+from ..rules.rule import PROPOSED_RULE
 from ..rules.tables import Table, read_table
 from .known_imports import KnownImport
 
@@ -63,7 +64,11 @@ class Decisions:
         confirmed = (decision for decision in self.by_id.values() if decision.decision == "confirmed")
         return RuleDecisions(
             self.rejected_ids | self.also_rejected,
-            [Confirmation(made.id, made.path, made.sentence, read_table(made.rule)) for made in confirmed if made.rule],
+            [
+                Confirmation(made.id, made.path, made.sentence, read_table(made.rule), made.kind == PROPOSED_RULE)
+                for made in confirmed
+                if made.rule
+            ],
         )
 
     def rejects(self, id: str) -> bool:

@@ -32,6 +32,8 @@ class ApplyAnswer:
     cautions: Sequence[str]
     passed_over: Sequence[Suggestion]
     """The guesses that a path or a code named. Only its own id takes one."""
+    proposals: Sequence[Suggestion]
+    """The proposals among those taken, whose case a person should see with the diff."""
 
     @property
     def writable(self) -> list[FileChange]:
@@ -50,7 +52,8 @@ def ask_apply(snapshot: Snapshot, request: ApplyRequest) -> ApplyAnswer:
     suggestions = [*request.suggestions, *check_each(snapshot, (one for one in named if one.id not in guesses))]
     if request.condition is not None:
         suggestions = _reworded(suggestions, request.condition)
-    return ApplyAnswer(plan(snapshot, suggestions), list(_partial_lists(snapshot, suggestions)), list(guesses.values()))
+    cautions, proposals = list(_partial_lists(snapshot, suggestions)), [one for one in suggestions if one.is_proposal]
+    return ApplyAnswer(plan(snapshot, suggestions), cautions, list(guesses.values()), proposals)
 
 
 def _reworded(suggestions: Sequence[Suggestion], condition: str) -> list[Suggestion]:

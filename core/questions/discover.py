@@ -14,6 +14,7 @@ from ..fixes.suggestions.queue import MAIN_PRODUCERS, OPTIONAL_PRODUCERS, QUEUE_
 from ..repository import paths
 from ..snapshot import Snapshot
 from ..statements.suggestion import Point, Suggestion
+from .rules import CheckedRule, RulesRequest, ask_rules
 
 __all__ = ["QUEUE_LIMIT", "DiscoverAnswer", "DiscoverRequest", "Point", "Suggestion", "SuggestionQueue", "ask_discover"]
 
@@ -52,6 +53,10 @@ class DiscoverAnswer:
     waiting: int
     """How many more wait behind them."""
     rejected: Sequence[Decision]
+    readings: Sequence[CheckedRule] = ()
+    """The readers' readings of rules that wait to be confirmed."""
+    faults: Sequence[str] = ()
+    """Why some stored proposals cannot be read."""
 
     def by_file(self, part: QueuePart = "all") -> list[tuple[str, list[Suggestion]]]:
         chosen = (one for one in self.suggestions if part in ("all", "optional" if one.is_optional else "main"))
@@ -100,14 +105,16 @@ class SuggestionQueue:
             return DiscoverAnswer(check_each(snapshot, find_named(snapshot, request.names)), 0, rejected)
         if request not in self._answers:
             shown, waiting = front(snapshot, self._under(path, request.part), request.limit)
-            self._answers[request] = DiscoverAnswer(shown, waiting, rejected)
+            self._answers[request] = DiscoverAnswer(
+                shown, waiting, rejected, self._readings(path), snapshot.proposals.faults
+            )
         return self._answers[request]
 
     @property
     def size(self) -> int:
         """How many there are, without the optional ones."""
         answer = self.ask(DiscoverRequest(part="main"))
-        return len(answer.suggestions) + answer.waiting
+        return len(answer.suggestions) + answer.waiting + len(answer.readings)
 
     def count_optional(self, path: str) -> int:
         return sum(map(len, self._under(path, "optional")))
@@ -138,6 +145,10 @@ class SuggestionQueue:
     def _groups(self) -> list[list[Suggestion]]:
         return candidates(self._snapshot, [lambda _: self._main, *OPTIONAL_PRODUCERS])
 
+    def _readings(self, path: str) -> list[CheckedRule]:
+        rules = ask_rules(self._snapshot, RulesRequest(path)).rules if self._snapshot.proposals.readings else ()
+        return [checked for checked in rules if checked.rule.is_proposed and checked.rule.is_unconfirmed]
+
     def _under(self, path: str, part: QueuePart) -> Sequence[Sequence[Suggestion]]:
         def lies_under(file: str) -> bool:
             contract = self._snapshot.declared.contracts.get(file)
@@ -161,6 +172,14 @@ def check_each(snapshot: Snapshot, suggestions: Iterable[Suggestion]) -> list[Su
     """Try each suggestion's edit and citations, and return those that are fit to show."""
     groups = groupby(suggestions, key=lambda suggestion: suggestion.path)
     return [suggestion for _, group in groups for suggestion in checked(snapshot, list(group))]
+
+
+def find_subject(snapshot: Snapshot, id: str) -> Finding | Suggestion:
+    """Return the finding or the suggestion that has an id. Raises `DriftmapError`."""
+    if finding := next((finding for finding in snapshot.all_findings if finding.id == normal_id(id)), None):
+        return finding
+    named = find_named(snapshot, [GivenName(id)])
+    return next(iter(check_each(snapshot, named)), named[0])
 
 
 def find_named(snapshot: Snapshot, names: Sequence[GivenName], noun: str = "suggestion") -> list[Suggestion]:

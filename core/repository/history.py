@@ -5,6 +5,10 @@ from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol
 
+from .private import Privacy
+from .source import Source
+from .tree import Tree
+
 _BOT = re.compile(
     r"(?i:\bbot\b|_bot\b|dependabot|renovate|github[- ]actions|\bcopilot\b|\bopenhands\b|\(aider\))|[a-z]Bot$"
     r"|(?i:^(?:claude(?: code| (?:opus|sonnet|haiku).*)?|codex|cursor ?agent|devin ai|gemini(?: cli)?|amp)$)"
@@ -33,6 +37,16 @@ class FileEdit(NamedTuple):
     path: str
     before: str | None
     after: str | None
+
+
+class CommitFiles(NamedTuple):
+    """The files of an earlier commit."""
+
+    commit: str
+    tree: Tree
+    source: Source
+    privacy: Privacy
+    """Which of them were private then. A caller must also ask which are private now."""
 
 
 Reach = Literal["whole", "shallow", "partial", "none"]
@@ -66,6 +80,14 @@ class History(Protocol):
     def differences(self, commits: Collection[str]) -> Mapping[str, Mapping[str, str | None]]:
         """Return, for each of some commits, what it holds for each file that differs at the tip."""
         return {}
+
+    def files_at(self, revision: str) -> CommitFiles | None:
+        """Return the files of the commit that any text names, if the clone has it."""
+        return None
+
+    def common_ancestor(self, one: str, other: str) -> str | None:
+        """Return the latest commit that two others both come from. It is one of them if the other follows it."""
+        return None
 
     def edits(self, files: Collection[str], since: Collection[str] = ()) -> Sequence[FileEdit]:
         """Return the edits to some files, newest first. They go back as far as the oldest of the commits in `since`

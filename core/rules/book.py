@@ -12,7 +12,7 @@ from ..declared.reader import Declared
 from ..repository import paths
 from ..repository.private import WITHHELD, place_only
 from .config import read_config_rules
-from .decided import RuleDecisions, as_decided
+from .decided import ProposedReading, RuleDecisions, as_decided, with_proposed
 from .evaluation.breaches import Breach, find_breaches
 from .evaluation.forbidden_pairs import ForbiddenPairs
 from .rule import Ban, Reading, Rule, bans_of
@@ -38,8 +38,10 @@ class Violation(NamedTuple):
 class RuleBook:
     """The rules of the contracts and the config, as people have decided on them, and the imports that break them."""
 
-    def __init__(self, declared: Declared, config: Config, decisions: RuleDecisions) -> None:
-        self._declared, self._decisions = declared, decisions
+    def __init__(
+        self, declared: Declared, config: Config, decisions: RuleDecisions, proposed: Sequence[ProposedReading]
+    ) -> None:
+        self._declared, self._decisions, self._proposed = declared, decisions, proposed
         self._found: dict[Hashable, tuple[ForbiddenPairs, list[Breach]]] = {}
         self._by_contract: dict[str, Sequence[Rule]] = {}
         written, self.mistakes = read_config_rules(config.rule_tables)
@@ -51,7 +53,8 @@ class RuleBook:
     def read(self, contract: Contract) -> Sequence[Rule]:
         """Read the rules of any contract, such as one that is being edited."""
         rules = [written.rule for written in read_rules(contract)]
-        return as_decided(rules, self._decisions, self._declared.names.tree)
+        decisions, tree = self._decisions, self._declared.names.tree
+        return as_decided(with_proposed(rules, contract, self._proposed, decisions, tree), decisions, tree)
 
     def of(self, path: str) -> Sequence[Rule]:
         """Return the rules of the contract at a path. Those of a private one are without their words."""

@@ -14,6 +14,8 @@ RULE_KINDS: tuple[RuleKind, ...] = get_args(RuleKind)
 
 RULE = "rule"
 """The kind under which decisions about rules are stored. It is a part of their ids, so it never changes."""
+PROPOSED_RULE = "proposed-rule"
+"""The kind of a decision that confirms a reader's reading. Its sentence need not look like a rule to us."""
 
 Places = tuple[Glob, ...]
 """Paths and globs. Each match stands for all that lies under it."""
@@ -91,6 +93,8 @@ class Rule:
     """For a rule that binds its contract's globs, the directory that stands for all of them in a finding."""
     decision: Literal["confirmed", "rejected"] | None = None
     is_in_config: bool = False
+    is_proposed: bool = False
+    """Whether the reading is a reader's, and not ours."""
 
     @property
     def is_enforced(self) -> bool:

@@ -7,6 +7,7 @@ made changes nothing.
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from ..documents.excerpts import Vicinity
 from ..rules.rule import Reading
 from .statement import Statement
 
@@ -34,6 +35,17 @@ class CreateFile:
     text: str
     dependencies: tuple[str, ...] = ()
     """Targets to list after the text, each spelled so that it reads back."""
+
+
+@dataclass(frozen=True, slots=True)
+class ReplaceText:
+    """Put a reader's or a person's words in place of others, however those are wrapped. No words at all delete them."""
+
+    old: str
+    new: str
+    line: int
+    """Where the old words stood. It only chooses among places that the vicinity does not tell apart."""
+    vicinity: Vicinity
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,7 +124,15 @@ SettingsEdit = AddRule | AddDecisions
 """An edit to one of driftmap's own files, and not to a contract."""
 
 Edit = (
-    CreateFile | ReplaceSpans | AddDependencies | AddEntry | AddTreeLine | AppendLine | DeleteEntries | DeleteTreeLines
+    CreateFile
+    | ReplaceText
+    | ReplaceSpans
+    | AddDependencies
+    | AddEntry
+    | AddTreeLine
+    | AppendLine
+    | DeleteEntries
+    | DeleteTreeLines
 )
-"""Edits to one file are made in this order: a mended path may declare a dependency, and an entry shows its list's style
-until it is deleted."""
+"""Edits to one file are made in this order: words must be found as they were quoted, a mended path may declare a
+dependency, and an entry shows its list's style until it is deleted."""

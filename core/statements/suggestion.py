@@ -9,8 +9,21 @@ from ..documents.writing import with_condition
 from ..errors import DriftmapError
 from ..provenance import Provenance, stable_id
 from ..text import printable
-from .edit_values import AddDependencies, CreateFile, DeleteEntries, DeleteTreeLines, Edit, ReplaceSpans, SettingsEdit
+from .edit_values import (
+    AddDependencies,
+    CreateFile,
+    DeleteEntries,
+    DeleteTreeLines,
+    Edit,
+    ReplaceSpans,
+    ReplaceText,
+    SettingsEdit,
+)
 from .finding_kind import Severity
+
+REVIEW = "review"
+"""The kind of suggestion that a proposal becomes."""
+_CHANGES_TEXT = (ReplaceText, ReplaceSpans, DeleteEntries, DeleteTreeLines)
 
 
 class Point(NamedTuple):
@@ -101,7 +114,11 @@ class Suggestion:
     @property
     def needs_own_consent(self) -> bool:
         """Whether it is a guess that changes or deletes text. That is taken by its own key or id, never in bulk."""
-        return not self.is_sure and isinstance(self.edit, ReplaceSpans | DeleteEntries | DeleteTreeLines)
+        return self.is_proposal or (not self.is_sure and isinstance(self.edit, _CHANGES_TEXT))
+
+    @property
+    def is_proposal(self) -> bool:
+        return self.kind == REVIEW
 
     @property
     def mends_problem(self) -> bool:

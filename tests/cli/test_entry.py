@@ -36,12 +36,13 @@ CALLS = {
     "skeleton": [],
     "context": ["web/storefront"],
     "claim": ["must not depend"],
+    "brief": ["src/shop/pay"],
     "review": ["src/shop/pay", "--dry-run"],
 }
 
 
 def test_every_headless_command_is_called_below():
-    assert set(COMMANDS) - set(CALLS) == {"explore", "demo", "mcp", "confirm"}
+    assert set(COMMANDS) - set(CALLS) == {"explore", "demo", "mcp", "confirm", "propose"}
 
 
 @pytest.fixture(scope="module")

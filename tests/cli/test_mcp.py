@@ -38,6 +38,7 @@ CALLS = {
     "rules": ({"path": "pay"}, "rules pay"),
     "claim": ({"text": "pay ui"}, "claim pay ui"),
     "gaps": ({}, "gaps"),
+    "brief": ({"path": "pay"}, "brief pay"),
     "context": (
         {"path": "pay/refund.py", "agent": "codex", "cwd": "pay"},
         "context pay/refund.py --agent codex --cwd pay",
@@ -65,12 +66,14 @@ def test_a_real_client_calls_every_tool_over_stdio_and_sees_an_edit(tmp_path):
 
     async def conversation(client, ask):
         tools = (await client.list_tools()).tools
-        assert {tool.name for tool in tools} == set(CALLS)
-        assert all(tool.annotations.read_only_hint and tool.description for tool in tools)
+        assert {tool.name for tool in tools} == {*CALLS, "read", "propose"}
+        assert all(tool.annotations.read_only_hint == (tool.name != "propose") and tool.description for tool in tools)
         for tool, (arguments, command) in CALLS.items():
             answer, expected = await ask(tool, **arguments), run(tmp_path, *command.split(), "--json")
             if tool in ("slice", "skeleton"):
                 assert answer == expected.result["text"] and "must not import" in answer
+            elif tool == "brief":
+                assert answer == expected.result["briefs"][0]["text"] and "must not import" in answer
             elif tool == "report":
                 assert answer == expected.result["markdown"] and "must not import" in answer
             else:
@@ -94,6 +97,30 @@ def test_a_real_client_calls_every_tool_over_stdio_and_sees_an_edit(tmp_path):
     command, *arguments = DRIFTMAP
     server = StdioServerParameters(command=command, args=[*arguments, "mcp", "--root", str(tmp_path)])
     converse(stdio_client(server), conversation)
+
+
+def test_an_agent_reads_lines_and_proposes_and_only_the_proposals_are_written(tmp_path):
+    long = "".join(f"N{number} = {number}\n" for number in range(1, 501))
+    commit(tmp_path, FILES | {"db/long.py": long, "db/login.py": "password = 'hunter2'\n"})
+    proposal = {"path": "pay/AGENTS.md", "line": 3, "old": "Moves money", "new": "Refunds money"}
+    evidence = [{"path": "pay/refund.py", "quote": "def issue_refund"}]
+
+    async def conversation(_client, ask):
+        assert (
+            await ask("read", path="db/long.py", start=7, end=8)
+            == "db/long.py: 7-8 of 500. Go on with start=9.\n7|N7 = 7\n8|N8 = 8"
+        )
+        assert (await ask("read", path="db/long.py")).endswith("400|N400 = 400")
+        assert "has 500 lines" in await ask("read", path="db/long.py", start=501, fails=True)
+        assert "db/ledger.py" in await ask("read", path="db")
+        assert "is private" in await ask("read", path=".env", fails=True)
+        assert "password = '***'" in await ask("read", path="db/login.py")
+        answer = json.loads(await ask("propose", proposals=["prose", proposal | {"evidence": evidence}]))["result"]
+        assert [one["index"] for one in answer["refused"]] == [0]
+        assert git(tmp_path, "status", "--porcelain", "-uall").strip() == "?? .driftmap/proposals.jsonl"
+        assert answer["accepted"][0]["id"] in await ask("discover")
+
+    converse(make_server(tmp_path), conversation)
 
 
 def test_bad_calls_say_why_and_stay_inside_the_root(tmp_path):
@@ -140,7 +167,7 @@ def sent(text):
 def test_every_tool_refuses_an_unknown_argument(tmp_path):
     async def conversation(client, ask):
         for tool in (await client.list_tools()).tools:
-            said = await ask(tool.name, fails=True, **CALLS[tool.name][0], file="pay")
+            said = await ask(tool.name, fails=True, file="pay")
             assert "does not take `file`" in said
             assert all(f"`{name}`" in said for name in tool.input_schema["properties"])
         assert "does not take `path`" in await ask("gaps", path="pay", fails=True)

@@ -127,9 +127,10 @@ ARGUMENTS = {
     "skeleton": [[]],
     "context": [["PART/conf.py"]],
     "claim": [["PART/note.md"], ["import", "ui"]],
+    "brief": [[], ["PART"], ["--since", "HEAD~"], ["--since", "HEAD~2", "--budget", "99999"]],
     "review": [["lib", "--dry-run"], ["--since", "HEAD~2", "--min-commits", "1", "--dry-run"]],
 }
-WRITING = {"apply", "confirm", "dismiss"}
+WRITING = {"apply", "confirm", "dismiss", "propose"}
 """These are run last, with the ids that other commands gave."""
 WITHOUT_ANSWERS = {"explore", "demo", "mcp"}
 TOOLS = {
@@ -151,6 +152,12 @@ TOOLS = {
     "claim": [{"text": "PART/note.md"}, {"text": "import ui"}],
     "hotspots": [{}],
     "gaps": [{}],
+    "read": [{"path": "PART/conf.py"}, {"path": "PART"}],
+    "brief": [{}, {"path": "PART"}, {"since": "HEAD~"}],
+    "propose": [
+        {"proposals": [{"path": "AGENTS.md", "line": 1, "old": "Shop", "new": "Store", "evidence": evidence}]}
+        for evidence in ([{"path": "PART/conf.py", "quote": "connect"}], [{"path": "PART/gone.py"}])
+    ],
 }
 
 
@@ -220,13 +227,21 @@ def all_that_leaves(root):
             for words, form in product(for_both(ARGUMENTS[name]), formats(name)):
                 yield command(name, *words, *form)
     tools = McpTools(Repository(root))
-    for name in (name for name in vars(McpTools) if not name.startswith("_")):
+    for name in (name for name in vars(McpTools) if name.islower() and not name.startswith("_")):
         for arguments in for_both(TOOLS[name]):
             try:
                 answer = getattr(tools, name)(**arguments)
                 yield f"tool {name}", bounded(answer) if isinstance(answer, Budgeted) else str(answer)
             except DriftmapError as error:
                 yield f"tool {name}", str(error)
+    evidence = ([{"path": f"{part}/conf.py", "quote": "connect"}] for part in PARTS)
+    edits = [{"path": "AGENTS.md", "line": 1, "old": "#", "new": "##", "evidence": quoted} for quoted in evidence]
+    edits += (
+        {"path": f"{part}/AGENTS.md", "line": 1, "old": "#", "rule": {"kind": "acyclic", "members": "*"}}
+        for part in PARTS
+    )
+    write(root, {".git/reply.json": json.dumps({"proposals": edits})})
+    yield from (command("propose", ".git/reply.json", *form) for form in formats("propose"))
     suggestions = [found["id"] for found in run(root, "discover", "--all", "--json").result["suggestions"]]
     yield command("discover", *suggestions)
     yield from (command("apply", *suggestions, *form) for form in ([], ["--json"], ["--yes"]))

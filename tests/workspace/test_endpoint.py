@@ -1,7 +1,7 @@
 import pytest
 
 from driftmap.core.errors import DriftmapError
-from driftmap.workspace.endpoint import Endpoint, load_endpoint
+from driftmap.workspace.reviewers.endpoint import Endpoint, load_endpoint
 
 SAVED = '[review]\nbase_url = "http://saved.invalid/v1/"\nmodel = "saved"\napi_key = "saved-key"\ntimeout = 9\n'
 

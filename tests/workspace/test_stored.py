@@ -9,9 +9,9 @@ import shutil
 from pathlib import Path
 
 from driftmap.core.fixes.suggestions.queue import suggest
-from driftmap.core.questions.review.prompts import RequestOptions
+from driftmap.core.questions.review.exchange import RequestOptions
 from driftmap.tui.keys import keymap_of
-from driftmap.workspace.endpoint import Endpoint, load_endpoint
+from driftmap.workspace.reviewers.endpoint import Endpoint, load_endpoint
 from driftmap.workspace.scan import scan_directory
 from driftmap.workspace.user_config import read_preferences, save_theme
 from support import run, write

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from driftmap.core.errors import DriftmapError
-from driftmap.workspace.endpoint import Endpoint, load_endpoint
+from driftmap.workspace.reviewers.endpoint import Endpoint, load_endpoint
 from driftmap.workspace.user_config import _platform_folder, config_path, read_preferences, review_config, save_theme
 from support import write
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from ...core.provenance import Provenance
 from ...core.questions.apply import ApplyRequest, FileChange, ask_apply
@@ -15,9 +14,6 @@ from ..page import Block, Excerpt, Listing, Page, Para, Row, field, heading, par
 from ..view import View
 from .names import glyph, marked
 
-if TYPE_CHECKING:
-    from ...core.questions.review.answer import Opinion
-
 OPTIONAL = "\0optional"
 """The key of the row that folds the optional suggestions."""
 _ABOUT_OPTIONAL = (
@@ -29,7 +25,7 @@ _ABOUT_OPTIONAL = (
 
 def queue_page(view: View, *, is_unfolded: bool) -> Page:
     answer = view.queue.ask(DiscoverRequest(view.selection, "main"))
-    rows = [row for opinion in view.opinions for row in _opinion_rows(view, opinion)]
+    rows = list[Row]()
     if not any(suggestion.mends_problem for suggestion in answer.suggestions) and (problems := view.drift.problems):
         rows.append(heading(f"{len(problems):,} to mend by hand", "warning", "see Drift"))
     rows += _grouped(view, answer)
@@ -115,31 +111,6 @@ def diff_listing(change: FileChange) -> Listing:
 def _points(title: str, sign: str, style: str, points: Sequence[Point]) -> Iterator[Block]:
     yield Para(((title, "strong"), ("" if points else "  nothing found", "muted")))
     yield from (Para(((point.text, ""), (f"  {point.citation.place}", "muted")), ((sign, style),)) for point in points)
-
-
-def _opinion_rows(view: View, opinion: "Opinion") -> Iterator[Row]:
-    """Yield a model's opinion. It is shown whatever the selection, since it was asked for and is stored nowhere."""
-    focus = opinion.package.focus
-    yield heading(f"{opinion.model} on {focus.path}", "inferred")
-    label = ((" ", ""), glyph("inferred"), ("both arguments", "muted"))
-    key = f"opinion:{focus.path}:{focus.suggestion and focus.suggestion.id}"
-    yield Row(key, label, (("inferred", "inferred"),), partial(_arguments, opinion), focus.path)
-    yield from (
-        _row(view, suggestion)
-        for suggestion in opinion.corrections
-        if not view.snapshot.decisions.rejects(suggestion.id)
-    )
-
-
-def _arguments(opinion: "Opinion") -> Iterator[Block]:
-    yield Para((marked("inferred"), (f"  by {opinion.model}", "strong")))
-    yield para(opinion.audit_summary + ("" if "judge" in opinion.heard else " The judge was not heard."), "muted")
-    yield para()
-    yield from _points("Defender", "+ ", "added", opinion.defence)
-    yield from _points("Challenger", "− ", "removed", opinion.challenge)
-    if opinion.package.cut:
-        yield para()
-        yield para(f"Not sent. {' '.join(opinion.package.cut)}", "muted")
 
 
 def _rejected_row(decision: Decision) -> Row:

@@ -15,7 +15,6 @@ from ..content.gaps import gaps_page
 from ..feed import Progressed, Scanned, SnapshotFeed, WatchLost
 from ..frame_hold import FrameHold
 from ..handoff import Handoff
-from ..inquiries import OpinionGiven
 from ..page import Page
 from ..panes.contract import ContractPane
 from ..panes.drift import DriftPane
@@ -94,7 +93,7 @@ class PanesScreen(Screen[None]):
     def on_scanned(self, event: Scanned) -> None:
         view = event.view
         if not self.view or view.snapshot is not self.view.snapshot:
-            view = replace(view, opinions=self.view.opinions, activity=self.view.activity) if self.view else view
+            view = replace(view, activity=self.view.activity) if self.view else view
             self.boundaries.load(view, event.tree, self.root.name or "/")
             self._present(view)
             if view.proof:
@@ -127,11 +126,6 @@ class PanesScreen(Screen[None]):
             self.view = replace(self.view, staged=self.triage.staged)
             self.panes["queue"].present(self.view)
             self._show_header()
-
-    def on_opinion_given(self, event: OpinionGiven) -> None:
-        if self.view:
-            others = (opinion for opinion in self.view.opinions if opinion.package.focus != event.opinion.package.focus)
-            self._present(replace(self.view, opinions=(event.opinion, *others)))
 
     def on_tree_pane_marked(self) -> None:
         if self.view:

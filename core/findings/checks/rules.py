@@ -77,7 +77,6 @@ UNCONFIRMED_RULE = Check(
     severity="info",
     title="Import breaks an unconfirmed rule",
     label="unconfirmed",
-    group="violations",
     meaning="An import breaks our best reading of a rule that is too unclear to enforce",
     advice="Confirm the reading, or dismiss the rule",
     find=_find_unconfirmed_rule,

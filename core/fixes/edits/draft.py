@@ -104,6 +104,11 @@ class Draft:
         return [row.rstrip("\r\n") for row in self.rows]
 
     @cached_property
+    def lf_text(self) -> str:
+        """The lines, with LF between them."""
+        return "\n".join(self.lines)
+
+    @cached_property
     def document(self) -> MarkdownDocument:
         return read_markdown(self.text)
 

@@ -10,9 +10,10 @@ from ...declared.contracts.mentions import is_mention
 from ...graph.graph import Graph
 from ...repository import paths
 from ...rules.rule import Reading, bans_of
-from ...statements.edit_values import DeleteEntries, DeleteTreeLines, Edit, Meaning, ReplaceSpans
+from ...statements.edit_values import DeleteEntries, DeleteTreeLines, Edit, Meaning, ReplaceSpans, ReplaceText
 from ...statements.statement import Statement
 from .draft import Draft, EditResult, PasteOnly
+from .rewording import replaced_statements
 
 
 def first_that_reads_back(draft: Draft, attempts: Iterable[EditResult], gained: Iterable[Meaning]) -> EditResult:
@@ -76,7 +77,8 @@ def refuse_losses(before: Draft, after: Draft, edits: Sequence[Edit]) -> None:
     deleted = before.find(
         one for edit in edits if isinstance(edit, DeleteEntries | DeleteTreeLines) for one in edit.statements
     )
-    given = {*replaced, *deleted}
+    reworded = (one for edit in edits if isinstance(edit, ReplaceText) for one in replaced_statements(edit, before))
+    given = {*replaced, *deleted, *reworded}
     others = [statement for statement in before.statements if statement not in given]
     counts = Counter(key for statement in others for key in _keys(statement))
     lost = counts - Counter(key for statement in after.statements for key in _keys(statement))

@@ -13,6 +13,7 @@ from ...statements.edit_values import (
     DeleteTreeLines,
     Edit,
     ReplaceSpans,
+    ReplaceText,
 )
 from .adding import add_dependencies, list_to_paste
 from .deleting import delete_entries, deletion_to_paste, needs_deleting
@@ -20,6 +21,7 @@ from .draft import Draft, EditResult, PasteOnly
 from .meaning import first_that_reads_back, refuse_losses, refuse_new_broken_bans, refuse_new_errors
 from .members import add_members, needs_adding
 from .replacing import needs_replacing, replace_spans, replacement_to_paste
+from .rewording import needs_rewording, reword_text, rewording_to_paste
 from .spelling import new_list_item
 from .tree_lines import delete_tree_lines, needs_deleting_from_tree, tree_line_to_paste, tree_lines_without
 
@@ -32,7 +34,8 @@ def carry_out_together(edits: Sequence[Edit], draft: Draft) -> EditResult:
     """Carry out one edit that `is_needed`, or several of one kind that `is_batched`. All are made, or none is."""
     result = _apply(edits, draft)
     # A ban whose path is corrected is no new ban. If the code breaks it, `check` should say so.
-    if not isinstance(edits[0], ReplaceSpans):
+    is_corrected = isinstance(edits[0], ReplaceText) and len(result.draft.rules) <= len(draft.rules)
+    if not (is_corrected or isinstance(edits[0], ReplaceSpans)):
         refuse_new_broken_bans(draft, result.draft)
     refuse_new_errors(draft, result.draft)
     refuse_losses(draft, result.draft, edits)
@@ -42,13 +45,15 @@ def carry_out_together(edits: Sequence[Edit], draft: Draft) -> EditResult:
 def is_batched(edit: Edit) -> bool:
     """Tell whether a file can have any number of such edits. One with many dependencies to add gets one edit."""
     is_only_line = isinstance(edit, AppendLine) and edit.is_only_of_kind
-    return not (is_only_line or isinstance(edit, CreateFile | AddDependencies))
+    return not (is_only_line or isinstance(edit, CreateFile | ReplaceText | AddDependencies))
 
 
 def is_needed(edit: Edit, draft: Draft) -> bool:
     """Tell whether an edit may change the file. Raises `PasteOnly` for a cause that shows with no reading back."""
     draft.refuse_conflict()
     match edit:
+        case ReplaceText():
+            return needs_rewording(edit, draft)
         case ReplaceSpans():
             return needs_replacing(edit, draft)
         case AddEntry() | AddTreeLine():
@@ -68,6 +73,8 @@ def text_to_paste(edit: Edit, draft: Draft) -> str:
     match edit:
         case CreateFile():
             return "\n\n".join(filter(None, (edit.text.rstrip("\n"), list_to_paste(draft, edit.dependencies))))
+        case ReplaceText():
+            return rewording_to_paste(edit, draft)
         case ReplaceSpans():
             return replacement_to_paste(edit, draft)
         case AddDependencies():
@@ -88,6 +95,8 @@ def _apply(edits: Sequence[Edit], draft: Draft) -> EditResult:
     match edit := edits[0]:
         case CreateFile():
             return _create_file(edit, draft)
+        case ReplaceText():
+            return reword_text(edit, draft)
         case ReplaceSpans():
             return replace_spans([other for other in edits if isinstance(other, ReplaceSpans)], draft)
         case AddDependencies():

@@ -14,6 +14,7 @@ from ...statements.suggestion import Suggestion
 from ..edits.batches import BatchOutcome, result_alone, try_out
 from ..edits.draft import Draft, PasteOnly
 from ..edits.operations import text_to_paste
+from ..proposals.audit import suggest_proposals
 from .contracts import missing_contracts
 from .first_contract import first_contract
 from .links import missing_links
@@ -24,6 +25,7 @@ Producer = Callable[[Snapshot], Iterable[Suggestion]]
 
 MAIN_PRODUCERS: tuple[Producer, ...] = (
     lambda snapshot: suggest_fixes(snapshot, snapshot.findings),
+    suggest_proposals,
     first_contract,
     missing_links,
 )
@@ -71,7 +73,7 @@ def candidates(snapshot: Snapshot, producers: Sequence[Producer] = PRODUCERS) ->
             if produced.path in snapshot.tree.files and snapshot.privacy.reason(produced.path):
                 continue
             contract = snapshot.declared.contracts.get(produced.path)
-            name = contract.placement.name_at() if contract else produced.path
+            name = produced.known_as or (contract.placement.name_at() if contract else produced.path)
             suggestion = produced if name == produced.path else replace(produced, known_as=name)
             if snapshot.declared.origins.is_ours(suggestion.path) and not snapshot.decisions.rejects(suggestion.id):
                 groups[suggestion.path, suggestion.is_optional].setdefault(suggestion.id, suggestion)

@@ -24,16 +24,22 @@ def renames(before: Snapshot, after: Snapshot) -> dict[str, str]:
     gone, new = before.tree.files - after.tree.files, after.tree.files - before.tree.files
     if not gone or not new:
         return {}
-    old_lines, new_lines = _lines(before, gone), _lines(after, new)
+    moved = pair_files(_lines(before, gone), _lines(after, new))
+    relocation = Relocation(moved, gone, new)
+    left = sorted(path for path in paths.with_folders(moved) if path in moved or path not in after.tree)
+    return {path: home for path in left if (home := relocation.destination_of(path))}
+
+
+def pair_files(gone: Lines, new: Lines) -> dict[str, str]:
+    """Return the new file that each of some files became, given the distinct lines of both."""
+    old_lines, new_lines = dict(gone), dict(new)
     moved: dict[str, str] = {}
-    for pair_up in (_identical, _similar, _namesakes):
+    for pair_up in (_identical, find_alike, _namesakes):
         for old, path in list(pair_up(old_lines, new_lines)):
             if old in old_lines and path in new_lines:
                 moved[old] = path
                 del old_lines[old], new_lines[path]
-    relocation = Relocation(moved, gone, new)
-    left = sorted(path for path in paths.with_folders(moved) if path in moved or path not in after.tree)
-    return {path: home for path in left if (home := relocation.destination_of(path))}
+    return moved
 
 
 def _lines(snapshot: Snapshot, files: Iterable[str]) -> dict[str, frozenset[bytes]]:
@@ -56,7 +62,7 @@ def _identical(old: Lines, new: Lines) -> Iterator[tuple[str, str]]:
         yield from zip(olds, news, strict=False)
 
 
-def _similar(old: Lines, new: Lines) -> list[tuple[str, str]]:
+def find_alike(old: Lines, new: Lines) -> list[tuple[str, str]]:
     """Return pairs that share at least half of their lines, most alike first."""
     holders: dict[bytes, list[str]] = defaultdict(list)
     for path, lines in new.items():

@@ -1,1 +1,1 @@
-"""A model's second opinion on a contract or a suggestion. Whatever it says is inferred, and only ever pasted."""
+"""A review: a challenger proposes from a brief, a defender answers, and a judge rules. All of it is inferred."""

@@ -1,130 +1,152 @@
-"""Asking the three roles in turn, and turning the judge's corrections into suggestions."""
+"""Asking the three roles in turn about one brief. `workspace` stores the proposals that are left."""
 
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-from ...errors import DriftmapError
 from ...findings.decisions import Decision
+from ...fixes.proposals.audit import ProposalAudit
+from ...proposals.proposal import MOST_CHARACTERS, Objection, Proposal, ProposalRefused
+from ...proposals.reply import Reply, UnusableReply, read_replies
+from ...provenance import Provenance
 from ...snapshot import Snapshot
-from ...statements.citations.checker import CitationChecker
-from ...statements.suggestion import Point, Suggestion, Urgency, Weight
-from ...text import count, one_line
-from . import prompts
-from .audit import FAULTS, Argument, Audit, AuditedPoint, PointFault
-from .package import EvidencePackage
-from .prompts import ModelPrompt, ReviewRole
-from .replies import NoReply, read_reply
+from ...statements.suggestion import REVIEW
+from ...text import one_line
+from ..briefs.writing import Brief
+from ..propose import ProposeAnswer, ProposeRequest, RefusedProposal, ask_propose
+from .exchange import ModelPrompt, ModelReply, NoReply, ReviewRole
+from .prompts import RolePoint, challenger_prompt, defender_prompt, judge_prompt, read_points
 
 
 @dataclass(frozen=True)
 class ReviewRequest:
-    package: EvidencePackage
-    model: str
-    send: Callable[[ModelPrompt], str]
+    brief: Brief
+    ask: Callable[[ModelPrompt], ModelReply]
     """Sends one prompt, alone, and gives the reply. Raises `NoReply`."""
 
 
-@dataclass(frozen=True)
-class Opinion:
-    model: str
-    package: EvidencePackage
-    heard: Mapping[ReviewRole, Argument]
-    """The argument of each role. All three are here, unless the review failed."""
-    corrections: Sequence[Suggestion] = ()
-    rejected: int = 0
-    """How many corrections are left out because a person has rejected them."""
+class HeardPoint(NamedTuple):
+    """One thing that a role said, with the places that it cites and that exist."""
 
-    @property
-    def defence(self) -> tuple[Point, ...]:
-        return self.points("defender")
+    text: str
+    places: Sequence[Provenance]
 
-    @property
-    def challenge(self) -> tuple[Point, ...]:
-        return self.points("challenger")
 
-    @property
-    def dropped(self) -> Counter[PointFault]:
-        return sum((argument.dropped for argument in self.heard.values()), Counter[PointFault]())
+@dataclass
+class ReviewAnswer:
+    """It has what was heard until the review ended, whether or not that was early."""
 
-    @property
-    def audit_summary(self) -> str:
-        causes = ", ".join(f"{self.dropped[fault]} {words}" for fault, words in FAULTS.items() if self.dropped[fault])
-        return f"The audit dropped {count(self.dropped.total(), 'point')}{': ' if causes else ''}{causes}."
+    brief: Brief
+    upheld: list[Proposal] = field(default_factory=list[Proposal])
+    """The audited proposals that the judge did not overrule."""
+    refused: Sequence[RefusedProposal] = ()
+    heard: dict[ReviewRole, Sequence[HeardPoint]] = field(default_factory=dict[ReviewRole, Sequence[HeardPoint]])
+    """The judge's points are those by which it overruled a proposal."""
+    reworded: int = 0
+    """How many the judge gave other words."""
+    input_tokens: int = 0
+    output_tokens: int = 0
+    failure: NoReply | None = None
+    error: str = ""
+    """Where and why it ended early, in whole sentences."""
 
-    def points(self, role: ReviewRole) -> tuple[Point, ...]:
-        """Return a role's points, each with its first citation."""
-        return tuple(
-            Point(point.text, point.places[0]) for point in (self.heard[role].points if role in self.heard else ())
+    def as_reply(self, head: str | None) -> Reply:
+        """Return the outcome as one reply. It counts as a review only if nothing at stake was left out or lost."""
+        is_lossless = self.failure is None and all(refused.kind == "rejected" for refused in self.refused)
+        reviewed = [self.brief.contract] if head and self.brief.is_complete and is_lossless else []
+        return Reply(self.upheld, self.brief.base or "", head or "", reviewed)
+
+
+def ask_review(snapshot: Snapshot, request: ReviewRequest) -> ReviewAnswer:
+    hearing = _Hearing(snapshot, request)
+    try:
+        hearing.hold()
+    except (NoReply, UnusableReply) as error:
+        answer = hearing.answer
+        answer.failure = error if isinstance(error, NoReply) else NoReply(hearing.cut_off or str(error))
+        answer.error = (
+            f"The review of {one_line(answer.brief.contract)} stopped at the {hearing.role}. {answer.failure}"
         )
+    return hearing.answer
 
 
-class ReviewFailed(DriftmapError):
-    def __init__(self, message: str, opinion: Opinion) -> None:
-        super().__init__(message)
-        self.opinion = opinion
-        """What the earlier roles said."""
+def rejections(snapshot: Snapshot, contract: str, ids: Sequence[str]) -> list[Decision]:
+    """Return the decisions that keep some proposals out of later reviews, but for those that are stored already."""
+    return [Decision(id, "rejected", REVIEW, contract) for id in ids if id not in snapshot.decisions.by_id]
 
 
-def ask_review(snapshot: Snapshot, request: ReviewRequest) -> Opinion:
-    """Return what a model says of some evidence, without its badly cited points. Raises `ReviewFailed`."""
-    package, model = request.package, one_line(request.model)
-    audit = Audit(CitationChecker(snapshot.source, snapshot.graph), package.excerpts, package.edges.values(), model)
-    heard: dict[ReviewRole, Argument] = {}
-    opinion = Opinion(model, package, heard)
+class _Hearing:
+    def __init__(self, snapshot: Snapshot, request: ReviewRequest) -> None:
+        self._snapshot, self._request, self._audit = snapshot, request, ProposalAudit(snapshot)
+        self.answer = ReviewAnswer(request.brief)
+        self.role: ReviewRole = "challenger"
+        self.cut_off = ""
 
-    def hear(prompt: ModelPrompt) -> tuple[AuditedPoint, ...]:
-        try:
-            heard[prompt.role] = audit(read_reply(request.send(prompt)))
-        except NoReply as error:
-            raise ReviewFailed(
-                f"The review of {package.focus.path} stopped at the {prompt.role}. {error}", opinion
-            ) from error
-        return heard[prompt.role].points
+    def hold(self) -> None:
+        answer, brief = self.answer, self._request.brief
+        replies = read_replies(self._ask(challenger_prompt(brief)))
+        audited = self._audited([entry for reply in replies for entry in reply.entries])
+        answer.upheld, answer.refused = [accepted.proposal for accepted in audited.accepted], audited.refused
+        answer.heard["challenger"] = [
+            HeardPoint(one_line(one.proposal.why), [point.citation for point in one.suggestion.case_for])
+            for one in audited.accepted
+            if one.suggestion
+        ]
+        self._require_whole()
+        if answer.upheld:
+            self._judge(self._defend())
 
-    defence, challenge = hear(prompts.advocate("defender", package)), hear(prompts.advocate("challenger", package))
-    found: dict[str, Suggestion] = {}
-    for remark in hear(prompts.judge(package, defence, challenge)):
-        correction = _correction(opinion, remark)
-        if correction.id in found:
-            correction = replace(correction, subject=f"{correction.subject}\0{remark.text}")
-        found[correction.id] = correction
-    wanted = [suggestion for suggestion in found.values() if not snapshot.decisions.rejects(suggestion.id)]
-    return replace(opinion, corrections=wanted, rejected=len(found) - len(wanted))
+    def _defend(self) -> list[RolePoint]:
+        answer = self.answer
+        points = read_points(self._ask(defender_prompt(answer.brief, answer.upheld)), len(answer.upheld))
+        defence = [point for point in dict.fromkeys(points) if point.text]
+        answer.heard["defender"] = list(map(self._heard, defence))
+        for number, text, citations, *_ in defence:
+            proposal = answer.upheld[number]
+            answer.upheld[number] = replace(proposal, objections=(*proposal.objections[:2], Objection(text, citations)))
+        self._require_whole()
+        return defence
 
+    def _judge(self, defence: Sequence[RolePoint]) -> None:
+        answer = self.answer
+        points = read_points(self._ask(judge_prompt(answer.brief, answer.upheld, defence)), len(answer.upheld))
+        rulings = {point.proposal: point for point in points}
+        answer.heard["judge"] = [
+            self._heard(ruling._replace(text=f"Line {answer.upheld[number].line}: {ruling.text}"))
+            for number, ruling in rulings.items()
+            if not ruling.is_upheld
+        ]
+        answer.upheld = list(self._as_ruled(rulings))
+        self._require_whole()
 
-def rejections(snapshot: Snapshot, package: EvidencePackage, ids: Sequence[str]) -> list[Decision]:
-    """Return the decisions that keep some corrections out of later reviews, but for those that are stored already."""
-    return [
-        Decision(id, "rejected", "review", package.focus.edited) for id in ids if id not in snapshot.decisions.by_id
-    ]
+    def _as_ruled(self, rulings: dict[int, RolePoint]) -> Iterator[Proposal]:
+        """Yield the proposals that are not overruled, with the judge's words where those pass the audit too."""
+        for number, proposal in enumerate(self.answer.upheld):
+            ruling = rulings.get(number)
+            if ruling is None:
+                yield proposal
+            elif ruling.is_upheld:
+                ruled = replace(proposal, ruling=ruling.text)
+                is_new = ruling.paste not in ("", proposal.new) and len(ruling.paste) <= MOST_CHARACTERS
+                if is_new and proposal.rule is None and self._audited([replace(ruled, new=ruling.paste)]).accepted:
+                    self.answer.reworded += 1
+                    ruled = replace(ruled, new=ruling.paste)
+                yield ruled
 
+    def _audited(self, entries: Sequence[Proposal | ProposalRefused]) -> ProposeAnswer:
+        return ask_propose(self._snapshot, ProposeRequest([Reply(entries, self._request.brief.base or "")]))
 
-def _correction(opinion: Opinion, remark: AuditedPoint) -> Suggestion:
-    """Make a suggestion of one of the judge's points.
+    def _ask(self, prompt: ModelPrompt) -> str:
+        self.role = prompt.role
+        reply = self._request.ask(prompt)
+        self.answer.input_tokens += reply.input_tokens
+        self.answer.output_tokens += reply.output_tokens
+        self.cut_off = reply.cut_off
+        return reply.text
 
-    Its id rests on the sentence and the file that it cites, so a rejection outlasts a change of wording.
-    """
-    focus, contract = opinion.package.focus, opinion.package.contract
-    inside = [place for place in remark.places if place.source == focus.contract]
-    evidence = [place for place in remark.places if place.source != focus.contract]
-    row = contract.rows.get(inside[0].line or 0, "") if contract and inside else ""
-    sentence = " ".join(row.partition("|")[2].split())
-    first, *rest = dict.fromkeys([*inside, *evidence])
-    return Suggestion(
-        kind="review",
-        verb="check" if evidence else f"check: {remark.text}",
-        path=focus.edited,
-        target=evidence[0].source if evidence else None,
-        description=f"{opinion.model} suspects: {remark.text}",
-        case_for=(
-            Point(f"{opinion.model}, as judge: {remark.text}", first),
-            *(Point("The judge also cites this", place) for place in rest),
-            *(Point(f"Challenger: {point.text}", point.citation) for point in opinion.challenge),
-        ),
-        case_against=tuple(Point(f"Defender: {point.text}", point.citation) for point in opinion.defence),
-        weight=Weight(Urgency.GUESS, len(remark.places)),
-        why_paste_only="a model wrote it" if remark.paste else "a model wrote it, and gave no new text",
-        text=remark.paste,
-        subject=sentence or remark.paste or remark.text,
-    )
+    def _require_whole(self) -> None:
+        if self.cut_off:
+            raise NoReply(self.cut_off)
+
+    def _heard(self, point: RolePoint) -> HeardPoint:
+        return HeardPoint(one_line(" ".join(point.text.split())), list(self._audit.cited_places(point.citations)))

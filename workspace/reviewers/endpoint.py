@@ -1,15 +1,18 @@
 """Which model reviews. Only the user says so: a repository that could would choose where its reader's key goes."""
 
 import os
+import threading
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-from ..core.documents.schema import Schema, SettingKey, value_of, value_where
-from ..core.documents.settings import Setting
-from ..core.errors import DriftmapError
-from ..core.questions.review.prompts import RequestOptions
-from .user_config import review_config
+from ...core.documents.schema import Schema, SettingKey, value_of, value_where
+from ...core.documents.settings import Setting
+from ...core.errors import DriftmapError
+from ...core.questions.briefs.answer import BRIEF_BUDGET
+from ...core.questions.review.exchange import ModelPrompt, ModelReply, RequestOptions
+from ..user_config import review_config
+from .interface import NoReviewer
 
 DEFAULT_TIMEOUT = 300.0
 _LONGEST_TIMEOUT = 86_400
@@ -25,6 +28,7 @@ _KEYS = {
         value_where(lambda value: value is False or (type(value) in (int, float) and 0 <= value <= 2)),
         "`temperature` must be a number from 0 to 2, or false",
     ),
+    "budget": SettingKey(value_of(int), "`budget` must be a number of tokens"),
     "max_tokens": _TOKENS,
     "max_completion_tokens": _TOKENS,
     "strict_schema": SettingKey(value_of(bool), "`strict_schema` must be true or false"),
@@ -36,6 +40,7 @@ class _Saved(NamedTuple):
     texts: dict[str, str]
     timeout: float | None
     options: RequestOptions
+    budget: int
 
 
 @dataclass(frozen=True)
@@ -48,15 +53,29 @@ class Endpoint:
     timeout: float = DEFAULT_TIMEOUT
     """How many seconds to wait for each role, from its first request to the end of its reply."""
     options: RequestOptions = field(default_factory=RequestOptions)
+    has_tools = False
+
+    @property
+    def name(self) -> str:
+        return self.model
+
+    @property
+    def destination(self) -> str:
+        return self.base_url
+
+    def ask(self, prompt: ModelPrompt, cancel: threading.Event) -> ModelReply:
+        from .chat import ask
+
+        return ModelReply(ask(self, prompt))
 
 
 def load_endpoint(base_url: str | None = None, model: str | None = None, timeout: float | None = None) -> Endpoint:
     """Return the endpoint. Each setting comes from its argument, else the environment, else the user's file."""
-    saved, saved_timeout, options = _saved()
+    saved, saved_timeout, options, _ = _saved()
     url, name = _setting("base_url", base_url, saved).rstrip("/"), _setting("model", model, saved)
     if not (url and name):
         missing = " and ".join(noun for noun, value in (("an endpoint", url), ("a model", name)) if not value)
-        raise DriftmapError(
+        raise NoReviewer(
             f"A review needs {missing}, and there is no default. Give `driftmap review` --base-url and --model, or set "
             f"DRIFTMAP_BASE_URL and DRIFTMAP_MODEL, or write this in {review_config().path}:\n\n"
             '[review]\nbase_url = "http://localhost:11434/v1"\nmodel = "MODEL"'
@@ -76,6 +95,11 @@ def chosen_model(model: str | None = None) -> tuple[str, RequestOptions]:
     """Return the name of the model, or nothing if none is set, and how it is to be asked."""
     saved = _saved()
     return _setting("model", model, saved.texts), saved.options
+
+
+def chosen_budget() -> int:
+    """Return the most tokens of one brief."""
+    return _saved().budget
 
 
 def _setting(name: str, given: str | None, saved: dict[str, str]) -> str:
@@ -108,7 +132,12 @@ def _saved() -> _Saved:
     table = {key: value for key, value in values.items() if value is not None}
     if table.get("max_tokens") and table.get("max_completion_tokens"):
         raise DriftmapError(f"{path}: set `max_tokens` or `max_completion_tokens`, but not both.")
-    return _Saved({key: table[key].strip() for key in _TEXTS if key in table}, table.get("timeout"), _options(table))
+    return _Saved(
+        {key: table[key].strip() for key in _TEXTS if key in table},
+        table.get("timeout"),
+        _options(table),
+        table.get("budget", BRIEF_BUDGET),
+    )
 
 
 def _options(table: dict[str, Any]) -> RequestOptions:

@@ -6,12 +6,12 @@ import re
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
-from ..core.errors import DriftmapError
-from ..core.questions.review.prompts import ModelPrompt, RequestOptions
-from ..core.questions.review.replies import NoReply, NoService, read_reply
-from ..core.text import one_line
+from ...core.errors import DriftmapError
+from ...core.proposals.reply import find_objects
+from ...core.questions.review.exchange import ModelPrompt, NoReply, NoService, RequestOptions
+from ...core.text import one_line
+from ..user_config import review_config
 from .endpoint import Endpoint
-from .user_config import review_config
 
 if TYPE_CHECKING:
     from openai import APIStatusError
@@ -52,12 +52,10 @@ async def _exchange(endpoint: Endpoint, prompt: ModelPrompt) -> str:
     # Not every endpoint can hold a reply to a schema. The prompt asks for the same shape in words.
     del body["response_format"]
     reply = _content(await _post(endpoint, body), endpoint.options)
-    try:
-        read_reply(reply)
-    except NoReply as error:
+    if not any(found for _, found in find_objects(reply)):
         advice = _setting_advice(refusal, endpoint.options)
-        sentences = ("The endpoint refused the reply's schema.", advice, str(error))
-        raise NoReply(" ".join(filter(None, sentences))) from error
+        sentences = ("The endpoint refused the reply's schema.", advice, "Without it, the reply is malformed.")
+        raise NoReply(" ".join(filter(None, sentences)))
     return reply
 
 

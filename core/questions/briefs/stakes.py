@@ -1,0 +1,119 @@
+"""Which lines of a contract some evidence bears on, and how strongly."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from heapq import heappop, heappush, nlargest
+from math import log
+
+from ...declared.contracts.contract import Contract
+from ...documents.file_names import is_markdown
+from ...repository import paths
+from ...snapshot import Snapshot
+from ...text import lines
+from .change import ChangedFile
+from .pieces import EvidencePiece
+from .terms import Rarity, is_whole_name, terms_of
+
+Bearing = Mapping[int, float]
+"""The lines that one piece of evidence bears on, each with how strongly."""
+
+AT_STAKE = 1.5
+"""The strength from which a line is at stake. One rare word that is removed has about twice this."""
+PROVEN = 8.0
+"""The strength for a line that names a path which has gone, or that has a finding."""
+_SHARES = (1, 0.6, 0.4, 0.2)
+"""What the best few shared terms count for. The rest do not, or a long line would bear on everything."""
+_IN_TESTS, _IN_PROSE, _OUT_OF_SCOPE = 1 / 3, 0.6, 0.3
+_MOST_OFFERED = 300
+
+
+class Stakes:
+    """Weighs evidence against one contract."""
+
+    def __init__(self, snapshot: Snapshot, contract: Contract, rarity: Rarity) -> None:
+        self._snapshot, self._contract = snapshot, contract
+        self.lines = lines(contract.text.removeprefix("\ufeff"))
+        self._lines_by_term: dict[str, list[int]] = defaultdict(list)
+        for number, line in enumerate(self.lines, 1):
+            for term in terms_of([line]):
+                self._lines_by_term[term].append(number)
+        self._weights = {
+            term: rarity.of(term)
+            * (1.5 if is_whole_name(term) else 0.5 if term.isdigit() else 1)
+            / (1 + log(len(on)) / 3)
+            for term, on in self._lines_by_term.items()
+        }
+        self._lines_by_path: dict[str, list[int]] = defaultdict(list)
+        for statement in snapshot.statements.of(contract):
+            if statement.path and not statement.is_summary:
+                self._lines_by_path[statement.path].append(statement.span.line)
+
+    def of_piece(self, piece: EvidencePiece) -> Bearing:
+        shared: dict[int, list[float]] = defaultdict(list)
+        for term in piece.terms.keys() & self._weights.keys():
+            for number in self._lines_by_term[term]:
+                shared[number].append(piece.terms[term] * self._weights[term])
+        for number in self._naming(piece.versions.file):
+            shared[number].append(AT_STAKE)
+        share = self._share(piece.path)
+        return {number: share * _sum_of_best(strengths) for number, strengths in shared.items()}
+
+    def of_file(self, file: ChangedFile) -> Bearing:
+        """Weigh the bare fact that a file came, went or moved, against the lines that name it or a folder above it."""
+        if file.old_path == file.new_path:
+            return {}
+        bearing: dict[int, float] = {}
+        for path in filter(None, (file.new_path, file.old_path)):
+            for steps, above in enumerate(paths.lineage(path)):
+                is_gone = above not in self._snapshot.tree
+                strength = (
+                    PROVEN if is_gone else AT_STAKE * self._share(path) if steps < 3 and above != paths.ROOT else 0
+                )
+                bearing |= dict.fromkeys(self._lines_by_path.get(above, ()) if strength else (), strength)
+        return bearing
+
+    def _naming(self, file: ChangedFile) -> Iterator[int]:
+        return (number for path in {file.old_path, file.new_path} for number in self._lines_by_path.get(path, ()))
+
+    def _share(self, path: str) -> float:
+        if path in self._lines_by_path:
+            return 1
+        is_in_scope = any(scope.covers(path) for scope in self._contract.placement.scopes)
+        is_named = any(above in self._lines_by_path for above in paths.lineage(path) if above != paths.ROOT)
+        kind = _IN_TESTS if self._snapshot.code.is_test(path) else _IN_PROSE if is_markdown(path) else 1
+        return kind if is_in_scope or is_named else kind * _OUT_OF_SCOPE
+
+
+def strongest(bearings: Iterable[Bearing]) -> dict[int, float]:
+    """Return the greatest strength that any evidence has on each line."""
+    greatest: dict[int, float] = {}
+    for bearing in bearings:
+        for number, strength in bearing.items():
+            greatest[number] = max(strength, greatest.get(number, 0))
+    return greatest
+
+
+def offer_pieces(bearings: Mapping[EvidencePiece, Bearing], is_taken: Callable[[EvidencePiece], bool]) -> None:
+    """Offer the pieces to `is_taken`, the most useful first.
+
+    A line counts for less with each piece that is taken for it, so that one subject cannot fill the brief.
+    """
+    worth: dict[int, float] = defaultdict(lambda: 1.0)
+
+    def use(piece: EvidencePiece) -> float:
+        gains = (strength**2 * worth[number] for number, strength in bearings[piece].items())
+        return _sum_of_best(list(gains)) / (len(piece.rows) + 10) ** 0.5
+
+    # A piece's use only falls, so one that is still first when weighed again is the best of all.
+    waiting = sorted((-use(piece), order, piece) for order, piece in enumerate(bearings))[:_MOST_OFFERED]
+    while waiting:
+        _, order, piece = heappop(waiting)
+        if waiting and (again := (-use(piece), order, piece)) > waiting[0]:
+            heappush(waiting, again)
+        elif is_taken(piece):
+            for number, strength in bearings[piece].items():
+                worth[number] *= 0.5 if strength >= AT_STAKE else 1
+
+
+def _sum_of_best(strengths: Sequence[float]) -> float:
+    return sum(share * strength for share, strength in zip(_SHARES, nlargest(len(_SHARES), strengths), strict=False))

@@ -1,0 +1,1 @@
+"""Who reads a brief in a review: an endpoint, or the user's own coding agent."""
