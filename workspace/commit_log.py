@@ -89,11 +89,11 @@ class CommitLog:
                     break
         return [entry for commit, entry in seen.items() if reached[commit] != by_all]
 
-    def back_to(self, commits: Collection[str]) -> list[LogEntry]:
-        """Return the newest commits, as far back as it takes to have all of these."""
+    def back_to(self, commits: Collection[str], fewest: int) -> list[LogEntry]:
+        """Return the newest commits, as far back as it takes to have all of these and to be no fewer than a number."""
         awaited, latest = set(commits), list[LogEntry]()
         with closing(self._walk()) as entries:
-            while awaited and (entry := next(entries, None)):
+            while (awaited or len(latest) < fewest) and (entry := next(entries, None)):
                 latest.append(entry)
                 awaited.discard(entry.commit.id)
         return latest

@@ -78,6 +78,9 @@ class GitHistory:
     def uncommitted(self) -> Mapping[str, str | None]:
         return self._uncommitted
 
+    def content_at_tip(self, path: str) -> str | None:
+        return self._committed.files().get(path)
+
     def differences(self, commits: Collection[str]) -> Mapping[str, Mapping[str, str | None]]:
         # git takes the second commit of a line for the parent of the first.
         pairs = [f"{commit} {self.tip}" for commit in commits]
@@ -111,8 +114,8 @@ class GitHistory:
         # A merge did it, or brought it in from commits that a shallow clone lacks.
         return last_deletions(self._log.merges(entries)) | deletions
 
-    def commits_since(self, commits: Collection[str]) -> Sequence[Commit]:
-        return [entry.commit for entry in self._log.back_to(commits)]
+    def commits_since(self, commits: Collection[str], fewest: int = 0) -> Sequence[Commit]:
+        return [entry.commit for entry in self._log.back_to(commits, fewest)]
 
     def edits_in(self, commits: Collection[Commit]) -> Sequence[FileEdit]:
         entries = (self._log.entry(commit.id) for commit in sorted(commits))

@@ -13,10 +13,12 @@ from typing import NamedTuple
 from .whole_words import word_starts
 
 _KEYWORDS = rb"def|class|function\*?|fn|func|fun|struct|enum|trait|interface|type|record|object|module"
+_OTHER_KEYWORDS = rb"mod|define|macro_rules!|union|protocol|actor|typealias|namespace"
 _KEYWORD = re.compile(
-    rb"\b(?:(?P<variable>const|let|var|val|static)|%b|mod|define|macro_rules!|union|protocol|actor|typealias|namespace)"
-    rb"\s+(?:mut\s+|self\.|\([^()]*\)\s*|<[^()]*>\s*)?$" % _KEYWORDS
+    rb"\b(?:(?P<variable>(?<!as )const|let|var|val|static)|%b|%b)\s+(?:mut\s+|self\.|\([^()]*\)\s*|<[^()]*>\s*)?$"
+    % (_KEYWORDS, _OTHER_KEYWORDS)
 )
+_LAST_WORD = re.compile(rb"%b|%b|const|let|var|val|static|mut" % (_KEYWORDS, _OTHER_KEYWORDS))
 _NEAR_THE_TOP = (
     rb"\n[ \t]{0,4}(?:(?:[a-z]++(?:\(\w++\))? )*?(?:%b|func \([^()\n]*+\)) (\w++)"
     rb"|(?:export|pub) (?:const|let|static) (\w++)|(?:public|protected|private|static) [^=(\n;]*[ *](\w++)\()"
@@ -28,11 +30,13 @@ _MEMBER = re.compile(
 _AFTER_METHOD = re.compile(rb"\??\s*(?:<.*>)?\((?:[^\"'`()]|\([^()]*\))*+\)[^\"'`(]*?(?:\{|\{\}|=>.*)\s*$")
 _AFTER_KEY = re.compile(rb"[\"'?]?\s*(?::(?!:)|=(?![=>]))")
 _AFTER_FUNCTION_VALUE = re.compile(rb"\s*(?::[^=]*)?[=:]\s*(?:async\b|function\b|lambda\b|.*=>)")
+_AFTER_IMPORTED = re.compile(rb"\s*(?:[,}]|from\b|as\b|$)")
 _BEFORE_QUOTED = re.compile(rb"[\"'`][\w./:-]*$")
 _AFTER_QUOTED = re.compile(rb"[\w./:-]*(?:[\"'`]|[=<>~@\[]| [<\[])")
 _OUTSIDE_STRINGS = re.compile(
     rb"""(?:[^"'`]++|"(?:[^"\\]|\\.)*+"|(?<=[&<])'|'(?:[^'\\]|\\.)*+'|`[^`]*+`|`[^`]*\$\{(?=[^}]*$))*+"""
 )
+_MAY_BIND = re.compile(rb"[\"'?]?[ \t]*[:=]|[?<(].*(?:[{}]\s*$|=>)", re.MULTILINE)
 _MOST_LOOKS = 50
 _WIDEST = 200
 
@@ -76,7 +80,9 @@ class Spot(NamedTuple):
     def binding(self) -> NameRole | None:
         """Its role, if it is being declared or assigned."""
         _, before, after = self
-        if before[-1:] in b" \t)." and (keyword := _KEYWORD.search(before)) and self.is_code:
+        if (keyword := _KEYWORD.search(before)) and self.is_code:
+            if keyword[0].startswith(b"type ") and _AFTER_IMPORTED.match(after):
+                return None
             is_local = keyword["variable"] and before[:1].isspace() and not _AFTER_FUNCTION_VALUE.match(after)
             return NameRole.ASSIGNED if is_local else NameRole.DECLARED
         if _AFTER_KEY.match(after) and _MEMBER.fullmatch(before):
@@ -93,9 +99,27 @@ class Spot(NamedTuple):
 def spots(code: bytes, word: str) -> Iterator[Spot]:
     """Yield the first places where a word stands whole."""
     length = len(word.encode())
+    return (_spot(code, start, length) for start in islice(word_starts(code, word), _MOST_LOOKS))
+
+
+def bindings(code: bytes, word: str) -> Iterator[tuple[Spot, NameRole]]:
+    """Yield the places where a word is declared or assigned. Most are ruled out by a glance at what is beside it."""
+    length = len(word.encode())
     for start in islice(word_starts(code, word), _MOST_LOOKS):
-        before = code[max(0, start - _WIDEST) : start].rpartition(b"\n")[2]
-        yield Spot(start, before, code[start + length : start + length + _WIDEST].partition(b"\n")[0])
+        last = b"".join(code[max(0, start - 16) : start].split()[-1:])
+        if (
+            _MAY_BIND.match(code, start + length, start + length + _WIDEST)
+            or _LAST_WORD.fullmatch(last)
+            or last.endswith((b")", b">", b"self."))
+        ):
+            spot = _spot(code, start, length)
+            if (role := spot.binding) is not None:
+                yield spot, role
+
+
+def _spot(code: bytes, start: int, length: int) -> Spot:
+    before = code[max(0, start - _WIDEST) : start].rpartition(b"\n")[2]
+    return Spot(start, before, code[start + length : start + length + _WIDEST].partition(b"\n")[0])
 
 
 def best_line(code: bytes, words: Iterable[str]) -> NameLine | None:

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Literal
 
 from .model import Code
-from .name_lines import NameRole, Spot, spots
+from .name_lines import NameRole, Spot, bindings, spots
 from .uses.model import Defined, placed
 from .whole_words import holds_word
 
@@ -64,18 +64,18 @@ class SearchedFile:
 def _has(text: bytes, words: tuple[str, ...], need: Need) -> bool:
     """Tell whether the lines of a text look as a search needs. Of a member, that only shows it to be worth a parse."""
     *others, name = words
-    if not all(holds_word(text, word) for word in others):
+    if others and not all(holds_word(text, word) for word in others):
         return False
     if need == "word":
         return holds_word(text, name)
     if need == "code":
         return any(spot.is_code for spot in spots(text, name))
     if need == "binding":
-        return any(spot.binding is not None for spot in spots(text, name))
+        return any(bindings(text, name))
     if need == "member":
-        declares_any = any(spot.binding is NameRole.DECLARED for word in words for spot in spots(text, word))
+        declares_any = any(role is NameRole.DECLARED for word in words for _, role in bindings(text, word))
         return declares_any and holds_word(text, name)
-    declarations = (spot for spot in spots(text, name) if spot.binding is NameRole.DECLARED)
+    declarations = (spot for spot, role in bindings(text, name) if role is NameRole.DECLARED)
     return any(_is_no_member(spot) if need == "type" else _takes(text, spot, others) for spot in declarations)
 
 

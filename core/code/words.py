@@ -107,9 +107,11 @@ class Searcher:
     def satisfied_by(self, path: str, data: bytes) -> list[Search]:
         return self.run(path, data)[1]
 
-    def run(self, path: str, data: bytes) -> tuple[SearchedFile, list[Search]]:
-        """Return a file as it was searched, with the searches that it satisfies."""
-        file, candidates = SearchedFile(path, data, self._code), self._candidates_in(path, data)
+    def run(
+        self, path: str, data: bytes, is_asked: Callable[[Search], bool] = bool
+    ) -> tuple[SearchedFile, list[Search]]:
+        """Return a file as it was searched, with the searches that it satisfies among those that are asked of it."""
+        file, candidates = SearchedFile(path, data, self._code), list(filter(is_asked, self._candidates_in(path, data)))
         if not candidates or is_binary(data):
             return file, []
         return file, [one for one in candidates if any(file.has(words, one.need) for words in one.choices)]
@@ -203,7 +205,9 @@ class WordIndex:
         """Return the files to look in: source code first, then tests, then the rest."""
         places = {search.under for search in searches}
         if paths.ROOT in places:
-            return self._files
+            sides = {search.in_tests for search in searches}
+            is_both = None in sides or len(sides) > 1
+            return self._files if is_both else [path for path in self._files if is_test(self._code, path) in sides]
         return sorted({file for place in places for file in self._tree.files_under(place) if is_searched(file)})
 
     def read(self, files: Iterable[str]) -> Iterator[tuple[str, bytes]]:

@@ -2,7 +2,7 @@
 
 from codecs import BOM_UTF8
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from ..repository.source import DOCUMENT_LIMIT
 
 EARLIER_NAMES = (AGENTS_MD, "CLAUDE.md")
 """The files in which a line is sought too, since it has often come from one of these, beside its contract or above."""
+_FEWEST_COMMITS = 500
 
 
 class _Version(NamedTuple):
@@ -39,8 +40,9 @@ def files_to_read(contracts: Iterable[tuple[str, str]]) -> frozenset[str]:
 class Authorship:
     """Every version of some contracts. Reading them all at once is much faster than `git blame` for each."""
 
-    def __init__(self, history: History, files: Iterable[str]) -> None:
+    def __init__(self, history: History, files: Iterable[str], guides: Collection[str] = ()) -> None:
         edits, self._former_names = _read_edits(history, set(files))
+        edits = _with_guides(history, edits, guides) if guides else edits
         contents = (content for edit in edits for content in (edit.after, edit.before) if content)
         texts = dict(history.read(dict.fromkeys(contents, DOCUMENT_LIMIT)))
         self._ages = {edit.commit: age for age, edit in enumerate(edits)}
@@ -109,6 +111,19 @@ def _read_edits(history: History, files: set[str]) -> tuple[Sequence[FileEdit], 
         if files.issuperset(former_names.values()):
             return edits, former_names
         files.update(former_names.values())
+
+
+def _with_guides(history: History, edits: Sequence[FileEdit], guides: Collection[str]) -> list[FileEdit]:
+    """Add the edits to some guides, as if each had been made when the contracts' history starts.
+
+    A guide may be as old as the repository, and reading all of that would take longer than the rest of a check.
+    """
+    commits = history.commits_since({edit.commit.id for edit in edits}, _FEWEST_COMMITS)
+    ages = {commit: age for age, commit in enumerate(commits)}
+    later = [edit for edit in history.edits(guides, [commits[-1].id]) if edit.commit in ages]
+    firsts = {guide: history.content_at_tip(guide) for guide in guides} | {edit.path: edit.before for edit in later}
+    made = (FileEdit(commits[-1], guide, None, content) for guide, content in sorted(firsts.items()) if content)
+    return sorted((*edits, *later, *made), key=lambda edit: ages[edit.commit])
 
 
 def _find_former_names(history: History, edits: Iterable[FileEdit]) -> Iterator[tuple[str, str]]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ..code.name_lines import NameRole
 from ..code.words import Search
 from ..declared.contracts.contract import Contract
 from ..repository.history import Commit
@@ -47,6 +48,8 @@ class Breakage(NamedTuple):
     """Whether the commit moved the path. With no `successor`, it has since left that place too."""
     was_defined: bool = False
     """Whether the name was that of a definition or a folder of ours. A string or a key may be another's to name."""
+    role: NameRole | None = None
+    """How the witness had the name, if a file's text had it."""
     was_scattered: bool = False
     """Whether the path is a directory of which `successor` took only some, or that was merged into another."""
     namesake: str | None = None

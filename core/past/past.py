@@ -110,11 +110,13 @@ class Past:
     def _authorship(self) -> Callable[[], Authorship]:
         """A function that gives the authorship of all contracts and supplements. A new commit or file renews it."""
         declared, history = self._present.declared, self.history
-        placements = (file.placement for file in (*declared.own_contracts, *declared.supplement_files.values()))
-        wanted = files_to_read((self._committed_name(one.path), one.scope.directory) for one in placements)
+        placements = [file.placement for file in (*declared.own_contracts, *declared.supplement_files.values())]
+        places = {self._committed_name(one.path): one for one in placements}
+        own = files_to_read((path, one.scope.directory) for path, one in places.items() if one.role != "guide")
+        wanted = own.union(places)
         files, authorship = self._known.authorship.get(history.extent, (frozenset[str](), None))
         if authorship is None or not files >= wanted:
-            authorship = self.scheduler.start(lambda: Authorship(history, wanted))
+            authorship = self.scheduler.start(lambda: Authorship(history, own, wanted - own))
             self._known.authorship = {history.extent: (wanted, authorship)}
         return authorship
 

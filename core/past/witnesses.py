@@ -58,7 +58,7 @@ class WitnessFinder:
             if not _was_said(query, texts):
                 yield query, None
                 continue
-            _, path, content = occurrence
+            path, content = occurrence.path, occurrence.content
             if isinstance(query.search, PathSearch) or not content:
                 breakage = self._moves.trace_uncommitted(path, tip)
             else:
@@ -87,6 +87,9 @@ class WitnessFinder:
             with_line[query] = [base, *adding] if is_line_at_base else [*adding]
             in_turn = dict.fromkeys((*with_line[query], base, first and first.id))
             commits[query] = [commit for commit in in_turn if commit and commit != history.tip]
+            if isinstance(query.search, Search) and query.search.need != "word" and not base:
+                # Nearly all such names are a library's, so they get only the likeliest commit, which is the first.
+                commits[query] = commits[query][-1:]
             if query.may_come_later and (since := first.id if first else next(reversed(adding), None)):
                 said_since[query] = since
         on_step(f"Seeking witnesses for {count(len(queries), 'statement')}")
@@ -166,7 +169,7 @@ class WitnessFinder:
             breakage = breakage._replace(
                 was_at=meant, was_scattered=breakage.was_scattered or is_merged, namesake=state.newer_namesake(meant)
             )
-        return breakage._replace(is_line_older=is_line_older)
+        return breakage._replace(is_line_older=is_line_older, role=occurrence.role)
 
     def _trace(self, occurrences: Mapping[Query, PastOccurrence]) -> dict[Query, Breakage]:
         """Follow each thing from where it was to what took it away."""

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from ..code.model import Code
@@ -12,6 +12,7 @@ from ..code.searched_file import SearchedFile, is_test
 from ..code.words import Search, Searcher, is_distinctive, is_searched, size_limit
 from ..repository import paths
 from ..repository.history import FileEdit, History
+from ..repository.source import CODE_LIMIT
 from .breakage import Breakage
 from .states import PastState, Present
 
@@ -26,6 +27,7 @@ class PastOccurrence(NamedTuple):
     path: str
     content: str
     """It is empty where the path itself is what was looked for."""
+    role: NameRole | None = None
 
 
 def find_occurrences(
@@ -33,34 +35,41 @@ def find_occurrences(
 ) -> dict[tuple[str, Search], PastOccurrence]:
     """Run some searches at each of some commits. A content that several commits share is read once."""
     users: dict[tuple[str, str], list[str]] = defaultdict(list)
+    askers: dict[Search, set[str]] = defaultdict(set)
+    may_define = cache(partial(_may_define, present.code))
     for commit in asked.keys() & states.keys():
+        for search in asked[commit]:
+            askers[search].add(commit)
         places = {search.under for search in asked[commit]}
+        is_code_enough = all(search.need != "word" and search.in_tests is False for search in asked[commit])
         for path, content in states[commit].contents.items():
-            if content and (paths.ROOT in places or not places.isdisjoint(paths.lineage(path))):
+            is_placed = content and (paths.ROOT in places or not places.isdisjoint(paths.lineage(path)))
+            if content and is_placed and (not is_code_enough or may_define(path)):
                 users[path, content].append(commit)
     differing = {path for path, _ in users}
     searched = {path for path in differing if is_searched(path) and present.declared.origins.is_ours(path)}
     # git unpacks the versions of one file fastest when they are asked for together.
     files = {content: path for path, content in sorted(users) if path in searched}
-
-    @cache
-    def searcher_for(*commits: str) -> Searcher:
-        return Searcher((search for commit in commits for search in asked[commit]), present.code)
-
+    searcher = Searcher(askers, present.code)
     best: dict[tuple[str, Search], tuple[tuple[bool, int, str], PastOccurrence]] = {}
     for content, data in history.read({content: size_limit(path) for content, path in files.items()}):
         path = files[content]
         commits = users[path, content]
-        file, satisfied = searcher_for(*commits).run(path, data)
+        file, satisfied = searcher.run(path, data, lambda search, some=commits: not askers[search].isdisjoint(some))
         for search in satisfied:
             seen = best_line(file.text, search.names)
             if seen is None or not _is_specific_enough(present.code, search, seen, path, file):
                 continue
             rank = is_test(present.code, path), seen.role, path
-            for key in ((commit, search) for commit in commits if search in asked[commit]):
-                entry = rank, PastOccurrence(key[0], path, content)
+            for key in ((commit, search) for commit in commits if commit in askers[search]):
+                entry = rank, PastOccurrence(key[0], path, content, seen.role)
                 best[key] = min(best.get(key, entry), entry)
     return {key: occurrence for key, (_, occurrence) in best.items() if not _may_still_hold(present, occurrence.path)}
+
+
+def _may_define(code: Code, path: str) -> bool:
+    """Tell whether a file can hold one of the product's functions or types."""
+    return size_limit(path) == CODE_LIMIT and not is_test(code, path)
 
 
 def _is_specific_enough(code: Code, search: Search, seen: NameLine, path: str, file: SearchedFile) -> bool:

@@ -77,6 +77,9 @@ class History(Protocol):
         """Return what the tip holds for each file that has changed since."""
         return {}
 
+    def content_at_tip(self, path: str) -> str | None:
+        return None
+
     def differences(self, commits: Collection[str]) -> Mapping[str, Mapping[str, str | None]]:
         """Return, for each of some commits, what it holds for each file that differs at the tip."""
         return {}
@@ -103,8 +106,8 @@ class History(Protocol):
         """
         return {}
 
-    def commits_since(self, commits: Collection[str]) -> Sequence[Commit]:
-        """Return the commits back to the oldest of some, newest first and with that one."""
+    def commits_since(self, commits: Collection[str], fewest: int = 0) -> Sequence[Commit]:
+        """Return the commits back to the oldest of some, or further if they are too few. The newest is first."""
         return ()
 
     def edits_in(self, commits: Collection[Commit]) -> Sequence[FileEdit]:

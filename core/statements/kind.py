@@ -103,6 +103,9 @@ class StatementKind:
     acquit: Callable[[Grounds, Mapping[Judgement, Breakage]], Iterable[Judgement]] | None = None
     """Returns those with a witness whose thing is still there, by a search too costly to make for every statement."""
 
+    without_witness: Callable[[Grounds, Judgement], Judgement] = lambda _grounds, judgement: judgement
+    """Judges again a statement whose question history was asked, and did not answer."""
+
     def check_of(self, judgement: Judgement) -> StatementCheck:
         """Return the check that reports a judgement. Raises `ValueError` if that is not listed in `checks`."""
         text = judgement.finding_text

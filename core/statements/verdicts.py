@@ -111,7 +111,7 @@ class Verdicts:
             del breakages[judgement]
         replaced = set(undated)
         kept = (judgement for judgement in judgements if judgement not in replaced)
-        witnessed = [self._broken(one.if_witnessed or one, breakages[one]) if one in breakages else one for one in kept]
+        witnessed = [self._as_answered(judgement, breakages.get(judgement)) for judgement in kept]
         settled = (*_with_moved(witnessed, moved), *dated())
         return [_with_words(one) if one.breakage and one.words is not _LOST_FILE else one for one in settled]
 
@@ -124,6 +124,11 @@ class Verdicts:
         for kind in KINDS.values():
             if kind.acquit and (own := {one: breakage for one, breakage in witnessed.items() if one.kind == kind.name}):
                 yield from kind.acquit(self.grounds, own)
+
+    def _as_answered(self, judgement: Judgement, breakage: Breakage | None) -> Judgement:
+        if breakage:
+            return self._broken(judgement.if_witnessed or judgement, breakage)
+        return KINDS[judgement.kind].without_witness(self.grounds, judgement) if judgement.question else judgement
 
     def _broken(self, judgement: Judgement, breakage: Breakage) -> Judgement:
         if _tells_of_change(self.grounds, judgement, breakage):
@@ -196,4 +201,5 @@ def _in_supplement(judgement: Judgement) -> Judgement:
     """
     if judgement.verdict in ("holds", "unchecked"):
         return judgement
-    return replace(judgement, verdict="doubtful", is_noted=False)
+    witnessed = judgement.if_witnessed and _in_supplement(judgement.if_witnessed)
+    return replace(judgement, verdict="doubtful", is_noted=False, if_witnessed=witnessed)

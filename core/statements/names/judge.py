@@ -21,6 +21,7 @@ from .reader import NameUse
 from .searches import any_spelling, as_written, last_two_parts, looks_like_type, parameters_in, parts_of, word_searches
 
 _MOST_MODULES = 5
+_DEFINING = ("definition", "type", "member")
 
 
 def judge_names(grounds: Grounds, stated: Stated) -> Iterator[Judgement]:
@@ -52,10 +53,10 @@ def _names(grounds: Grounds, stated: Stated) -> "list[_StatedName]":
 
 def _judgements(grounds: Grounds, names: "Sequence[_StatedName]") -> Iterator[Judgement]:
     found = grounds.words.find({search for name in names for search in name.searches()})
+    found = {**found, **grounds.words.find({search for name in names for search in name.further_searches(found)})}
     for name in names:
         judgement = name.judge(found)
-        is_chance = name.use.is_plain and not name.use.place and judgement.verdict == "holds"
-        if not is_chance or name.use.name in grounds.derived(_third_party):
+        if not name.holds_by_chance(judgement) or name.use.name in grounds.derived(_third_party):
             yield judgement
 
 
@@ -83,7 +84,9 @@ class _StatedName:
         return self.use.is_qualified or is_placed
 
     def searches(self) -> Iterator[Search]:
-        yield from self._own
+        yield self._own.spelled
+        if not self._owner or self.use.place or self._in_modules:
+            yield from (self._own.defined, self._own.used)
         yield from (any_spelling(part, self._under if self.use.is_qualified else paths.ROOT) for part in self._parts)
         if self._parameters:
             yield self._signature
@@ -91,6 +94,12 @@ class _StatedName:
             yield from (self._literal, self._beside_owner, *self._in_modules)
         if looks_like_type(self._owner):
             yield from (self._member, self._owning_type)
+
+    def further_searches(self, found: Mapping[Search, str | None]) -> Iterator[Search]:
+        """Yield the search of the tests, which only the few names need that nothing else has."""
+        own = self._own
+        if own.defined in found and found[own.spelled] and not (found[own.defined] or found.get(own.used)):
+            yield own.defined_in_tests
 
     def judge(self, found: Mapping[Search, str | None]) -> Judgement:
         self._found, place = found, self.use.place
@@ -103,21 +112,27 @@ class _StatedName:
             return self._missing(self._word, place)
         return self._judge_qualified() if self._owner else self._judge_word()
 
+    def holds_by_chance(self, judgement: Judgement) -> bool:
+        """Tell whether one plain word holds only as any code may hold it. A function or a type shows more."""
+        if judgement.verdict != "holds" or self.use.place or self._owner or is_distinctive(self._word):
+            return False
+        return self.use.is_plain or judgement.definition is None or judgement.definition.need not in _DEFINING
+
     def _judge_word(self) -> Judgement:
         own, found = self._own, self._found
         if found[own.defined]:
             return self._with_parameters(self._holds(own.defined))
-        weaker = next((search for search in (own.used, own.defined_in_tests) if found[search]), None)
+        weaker = next((search for search in (own.used, own.defined_in_tests) if found.get(search)), None)
         if namesake := None if weaker or self._parameters is not None else self._namesake(own.spelled):
             holding = self._judged("holds", f"{namesake} is named after it", namesake)
         elif weaker:
             holding = self._holds(weaker)
         else:
-            reason = f"Only {found[own.spelled] or self._namesake(own.spelled)} spells `{self._word}`"
+            doubtful = self._judged("doubtful", f"Only {self._home(own.spelled)} spells `{self._word}`")
+            if own.used.need == "code" or self.use.is_qualified:
+                return self._unless_witnessed(doubtful, self._definition, self._no_definition)
             question = as_written(self._word)._replace(under=self._under, in_tests=own.used.in_tests)
-            if self._parameters is not None or self.use.is_qualified:
-                question = self._definition
-            return self._unless_witnessed(self._judged("doubtful", reason), question, self._no_definition)
+            return self._unless_witnessed(doubtful, question, f"`{self._word}` is left only in the tests")
         if weaker == own.used and not self._may_be_left_over:
             return holding
         question = self._definition if self._word.isidentifier() and not self._word.isupper() else None
@@ -141,7 +156,7 @@ class _StatedName:
             module = self._in_modules[0].under
             question = Search(((self._word,),), module, "definition")
             return self._unless_witnessed(judgement, question, f"`{self._word}` is not defined in {module}")
-        is_lost = not found[self._own.defined] and self._may_be_left_over
+        is_lost = self._in_modules and not found[self._own.defined] and self._may_be_left_over
         return self._unless_witnessed(judgement, self._definition if is_lost else None, self._no_definition)
 
     def _judge_member(self, owner: Defined) -> Judgement:
@@ -198,8 +213,8 @@ class _StatedName:
 
     def _holds(self, search: Search) -> Judgement:
         place = self.use.place or ("the tests" if search.in_tests else "the code")
-        verb = "used" if search.need in ("word", "code") else "defined"
-        judgement = self._judged("holds", f"`{self.use.name}` is {verb} in {place}", self._found[search])
+        verb = "is defined" if search.need in _DEFINING else "is"
+        judgement = self._judged("holds", f"`{self.use.name}` {verb} in {place}", self._found[search])
         return replace(judgement, definition=search if self._found[search] else None)
 
     def _judged(self, verdict: Verdict, reason: str, file: str | None = None) -> Judgement:
@@ -220,7 +235,7 @@ class _StatedName:
     def _may_be_left_over(self) -> bool:
         """Whether a name that the code only uses may have been ours. One that it imports from outside is not."""
         user, code = self._found[self._own.used], self._grounds.code
-        if not (user and self._word.isidentifier() and (is_distinctive(self._word) or looks_like_type(self._word))):
+        if not (user and self._word.isidentifier() and is_distinctive(self._word)):
             return False
         imports = code.reader.statements_of(user) if user in code.files else ()
         return not any(self._word in one.names and not one.targets for one in imports)

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from ...code.searched_file import Need
-from ...code.words import Search
+from ...code.words import Search, is_distinctive
 from ...repository import paths
 
 _SEPARATOR = re.compile(r"\.|::|#|->")
@@ -81,7 +81,9 @@ def word_searches(word: str, under: str, *, is_call: bool) -> WordSearches:
     spelled = any_spelling(word, under)
     outside_tests = spelled._replace(in_tests=False if under == paths.ROOT else None)
     need: Need = "definition" if is_call else "type" if looks_like_type(word) else "binding"
-    used = outside_tests._replace(need="code" if is_call else "word")
+    used = outside_tests._replace(need="code" if is_call or (need == "type" and not is_distinctive(word)) else "word")
     # A flag, a package or an environment variable has no definition, so its use is the best evidence that there is.
-    defined = outside_tests._replace(need=need) if word.isidentifier() and not word.isupper() else used
+    # Nor does a key or a variable of one plain word show more than its use.
+    can_be_defined = word.isidentifier() and not word.isupper() and (need != "binding" or is_distinctive(word))
+    defined = outside_tests._replace(need=need) if can_be_defined else used
     return WordSearches(defined, used, spelled._replace(need="binding", in_tests=True), spelled)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from ...code.name_lines import NameRole
 from ...code.uses.model import Defined
 from ...code.words import Search, is_distinctive
 from ...past.breakage import Breakage
@@ -15,17 +16,43 @@ _JOINT = re.compile(r"(?<=[^\W_])(?:_+|-)(?=[^\W_])")
 
 def find_survivors(grounds: Grounds, witnessed: Mapping[Judgement, Breakage]) -> Iterator[Judgement]:
     questions = {one: one.question for one in witnessed if isinstance(one.question, Search)}
-    # A function's or a type's name cannot be put together as the program runs.
-    pieces = {
-        one: list(_ways_to_build(question.names[0]))
-        for one, question in questions.items()
-        if question.need == "word" and question.under == paths.ROOT and not witnessed[one].was_defined
-    }
-    found = grounds.words.find({search for ways in pieces.values() for way in ways for search in way})
+    foreign = {one for one, question in questions.items() if _may_be_anothers(grounds, one, question, witnessed[one])}
+    ways = {one: list(_ways_to_live_on(questions[one], witnessed[one])) for one in questions.keys() - foreign}
+    found = grounds.words.find({search for some in ways.values() for way in some for search in way})
     for judgement, question in questions.items():
-        is_built = any(all(found[search] for search in way) for way in pieces.get(judgement, ()))
-        if is_built or (question.need != "word" and _is_defined(grounds, question)):
+        lives_on = judgement in foreign or any(all(found[search] for search in way) for way in ways[judgement])
+        if lives_on or (question.need != "word" and _is_defined(grounds, question)):
             yield judgement
+
+
+def _may_be_anothers(grounds: Grounds, judgement: Judgement, question: Search, breakage: Breakage) -> bool:
+    """Tell whether the code only ever quoted a name, as it does a model's, a region's or an event's.
+
+    Such a name is as real as ever. The repository's own are its variables, flags and packages, and those that the
+    contract lists or places.
+    """
+    statement, name = judgement.statement, question.names[0]
+    if question.need != "word" or question.under != paths.ROOT or breakage.role is None or breakage.was_defined:
+        return False
+    if (
+        name.isupper()
+        or statement.reference.written.startswith("--")
+        or grounds.code.lists_dependencies(breakage.was_at)
+    ):
+        return False
+    if "example" in statement.clause_tags:
+        return True
+    return breakage.role > NameRole.ASSIGNED and not (statement.opens_entry and name.isidentifier())
+
+
+def _ways_to_live_on(question: Search, breakage: Breakage) -> Iterator[tuple[Search, ...]]:
+    """Yield sets of searches, any of which shows that the code still has a name."""
+    name = question.names[0]
+    if question.need in ("definition", "type") and not question.choices[0][1:]:
+        yield (Search(((f"as {name}",),), question.under, "code", question.in_tests),)
+    # A function's or a type's name cannot be put together as the program runs.
+    if question.need == "word" and question.under == paths.ROOT and not breakage.was_defined:
+        yield from _ways_to_build(name)
 
 
 def _ways_to_build(name: str) -> Iterator[tuple[Search, ...]]:
@@ -59,10 +86,18 @@ def _is_defined(grounds: Grounds, question: Search) -> bool:
         owners = [one for one in uses.named(others[0]) if paths.holds(question.under, one.path)]
         is_sure = all(uses.has_resolver(owner.path) for owner in owners) or not uses.named(name)
         return not is_sure or any(uses.member(owner, name) for owner in owners)
+    if question.under in grounds.code.files and not others and _passes_on(grounds, question.under, name):
+        return True
     named = (one for one in uses.named(name) if paths.holds(question.under, one.path))
     return any(
         _is_of_its_kind(grounds, one, question) and all(word in one.signature for word in others) for one in named
     )
+
+
+def _passes_on(grounds: Grounds, path: str, name: str) -> bool:
+    """Tell whether a file imports a name only to give it out, so that others still take it from there."""
+    names = grounds.uses().files.names(path)
+    return any(name in (one.exported, *one.local) for one in names.bindings()) and not names.occurrences(name)
 
 
 def _is_of_its_kind(grounds: Grounds, defined: Defined, question: Search) -> bool:

@@ -2,21 +2,25 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 
-from ...code.words import Search
+from ...code.words import Search, is_distinctive
 from ...declared.contracts.contract import Contract
 from ...declared.names.absence import Absence
 from ...declared.names.spelling import spelled
+from ...documents.tokens import has, read_tokens
 from ...past.breakage import Breakage, PathSearch
 from ...provenance import Provenance
 from ...repository import paths
+from ...repository.origin import is_example
 from ..excuses import excuse
 from ..grounds import Grounds, Stated
 from ..judgement import Judgement
 from ..statement import Statement
 from .anchors import Anchors, cited_line
 
+_TO_DO = re.compile(r"\W*\[ \]")
 _STEPS = re.compile(r"^(?:\.\.?/)+")
 
 
@@ -31,6 +35,20 @@ def judge_paths(grounds: Grounds, stated: Stated) -> Iterator[Judgement]:
             yield judgement
         elif statement.reference.form == "link" and re.fullmatch(r"#[^/].*", statement.reference.written):
             yield _judge_existing(grounds, anchors, contract, statement, contract.path)
+
+
+def as_template(grounds: Grounds, judgement: Judgement) -> Judgement:
+    """Lower a line of a drawn tree to a note, once the whole history shows that its path never came.
+
+    Such a tree often draws what to make, or what a program makes, beside names that are here by chance.
+    """
+    if judgement.verdict != "broken" or judgement.statement.reference.form != "tree":
+        return judgement
+    past = grounds.past
+    written = past.last_written(judgement.contract, [judgement.line])
+    if written in (None, past.history.tip) or past.history.reach() != "whole":
+        return judgement
+    return replace(judgement, verdict="doubtful", is_noted=True)
 
 
 def find_made_at_run_time(grounds: Grounds, witnessed: Mapping[Judgement, Breakage]) -> list[Judgement]:
@@ -70,7 +88,36 @@ def _judge_existing(
     if path in grounds.tree.files and (line := cited_line(reference)):
         reason = f"{path} exists, and only history shows whether line {line} is still the one that was meant"
         return judged("unchecked", reason, path, evidence, is_undated=True)
+    if _may_be_any_word(grounds, contract, statement, path):
+        return judged(
+            "unchecked", f"{paths.describe(path)} exists, but the word may mean something else", path, evidence
+        )
     return judged("holds", f"{path} exists", path, evidence)
+
+
+def _may_be_any_word(grounds: Grounds, contract: Contract, statement: Statement, path: str) -> bool:
+    """Tell whether a plain word only matches a directory's name, as `docs` does as a kind of commit."""
+    reference = statement.reference
+    if reference.form == "tree":
+        return not statement.is_in_inventory and not _is_telling(grounds, path)
+    if reference.form != "code" or statement.opens_entry or is_distinctive(reference.written):
+        return False
+    if path == paths.ROOT:
+        return True
+    if not reference.written.isalnum() or (path in grounds.tree.files and paths.name(path) == reference.written):
+        return False
+    words = read_tokens(_line_of(contract, statement).lower())
+    return not has(words, "unit", "parts")
+
+
+def _line_of(contract: Contract, statement: Statement) -> str:
+    reading = contract.reading
+    return (reading.passages or reading.code_blocks)[0].file_lines[statement.span.line - 1]
+
+
+def _is_telling(grounds: Grounds, path: str) -> bool:
+    """Tell whether a path's last part is unlikely to be there by chance."""
+    return path in grounds.code.files or is_distinctive(paths.name(path))
 
 
 def _link_astray(grounds: Grounds, contract: Contract, statement: Statement) -> str | None:
@@ -95,6 +142,9 @@ def _judge_missing(grounds: Grounds, contract: Contract, statement: Statement, p
     linked = next((real for real in map(grounds.tree.real_path, statement.places) if real in of_its_kind), None)
     namesake = None if absence else _nearest_namesake(grounds, contract, statement, name)
     meant = namesake if namesake and _is_plainly_meant(grounds, contract, statement, name, namesake) else None
+    if meant and not (linked or statement.opens_entry) and _may_be_another(grounds, contract, meant):
+        evidence = (Provenance("discovered", meant, None, "may be what is meant"),)
+        return judged("unchecked", f"{meant} has its name, but may be another thing", meant, evidence)
     if found := linked or meant or _as_package_of_module(grounds, statement, path) or _numbered(grounds, statement):
         return judged("holds", f"{found} exists", found, (Provenance("discovered", found, None, "exists"),))
     reason = f"{path} does not exist{absence.hint if absence else ''}"
@@ -106,16 +156,19 @@ def _judge_missing(grounds: Grounds, contract: Contract, statement: Statement, p
         return judged("unchecked", "It is ignored, or lies behind a link or in a submodule", path)
     is_exact = statement.reference.form not in ("code", "bare") or name.startswith((".", "/"))
     question = PathSearch(statement.places, "" if is_exact else name.strip("/"))
+    # History tells where a path went, which says more than a namesake does.
+    broken = judged("broken", reason, path, question=question)
     if not (absence and absence.hint) and (other := namesake or _only_namesake(grounds, name, path)):
         reason = f"{path} is not there, though {other} is"
-    if absence and _is_surely_meant(statement, absence, name):
-        return judged("broken", reason, path, question=question)
+    if absence and _is_surely_meant(contract, statement, absence, name):
+        return replace(broken, reason=reason, if_witnessed=broken)
     is_noted = bool(absence and _is_worth_a_note(statement, absence))
     # A ban on a path that is gone guards nothing, which is worth a note, and is no drift.
     if why := excuse(statement, "existence"):
         return judged("doubtful", reason, path, is_noted=True) if is_noted else judged("unchecked", why, path)
     evidence = (Provenance("discovered", namesake, None, "may be what is meant"),) if namesake else ()
-    return judged("doubtful", reason, path, evidence, question, is_noted=is_noted)
+    doubtful = judged("doubtful", broken.reason, path, evidence, question, is_noted=is_noted)
+    return replace(doubtful, reason=reason, if_witnessed=doubtful)
 
 
 def _only_namesake(grounds: Grounds, name: str, path: str) -> str | None:
@@ -148,6 +201,16 @@ def _is_plainly_meant(grounds: Grounds, contract: Contract, statement: Statement
         return paths.holds(base, namesake)
     packages = {paths.parent(manifest) for manifest in grounds.code.manifests}
     return paths.holds(next((above for above in paths.lineage(base) if above in packages), paths.ROOT), namesake)
+
+
+def _may_be_another(grounds: Grounds, contract: Contract, namesake: str) -> bool:
+    """Tell whether a bare name in prose may mean something of another program's, or one that is made at run time."""
+    if is_distinctive(paths.name(namesake)) and paths.extension(namesake):
+        return False
+    folder = paths.parent(namesake)
+    is_hidden = any(step.startswith(".") and step not in contract.path.split("/") for step in namesake.split("/")[:-1])
+    is_aside = is_hidden or is_example(folder)
+    return is_aside or (namesake in grounds.tree.directories and not _is_telling(grounds, namesake))
 
 
 def _base(contract: Contract, statement: Statement, name: str) -> str:
@@ -183,12 +246,15 @@ def _with_other_steps_up(grounds: Grounds, contract: Contract, statement: Statem
     return next((path for _, _, path in reached if path in grounds.tree), "")
 
 
-def _is_surely_meant(statement: Statement, absence: Absence, name: str) -> bool:
+def _is_surely_meant(contract: Contract, statement: Statement, absence: Absence, name: str) -> bool:
     """Tell whether a missing path needs no witness: it is a link, or an entry among others that exist."""
     form = statement.reference.form
-    if form == "include" or (form == "link" and (paths.extension(name) or "/" in name)):
+    # With a slash in front and no extension, a link is to a page of some site.
+    if form == "include" or (form == "link" and (paths.extension(name) or name.find("/") > 0)):
         return True
     if not statement.opens_entry or _may_be_method(statement) or excuse(statement, "entry"):
+        return False
+    if _TO_DO.match(_line_of(contract, statement)):
         return False
     is_path = name.endswith("/") or bool(paths.extension(name))
     if form == "tree":
@@ -197,7 +263,9 @@ def _is_surely_meant(statement: Statement, absence: Absence, name: str) -> bool:
 
 
 def _is_worth_a_note(statement: Statement, absence: Absence) -> bool:
-    if statement.reference.form == "tree" or excuse(statement, "note") or _may_be_method(statement):
+    name = spelled(statement.reference)
+    is_page = name.startswith("/") and not paths.extension(name) and not name.endswith("/")
+    if statement.reference.form == "tree" or excuse(statement, "note") or _may_be_method(statement) or is_page:
         return False
     if statement.opens_entry and excuse(statement, "entry"):
         return False

@@ -10,7 +10,7 @@ from ..kind import Failure, StatementCheck, StatementKind
 from ..suggestion import Point, Suggestion
 from .cited_lines import date_cited_lines
 from .fix import can_name, find_successor, suggest_deletion, suggest_replacement, suggest_successor
-from .judge import find_made_at_run_time, judge_paths
+from .judge import as_template, find_made_at_run_time, judge_paths
 from .rule_names import is_confirmed
 from .trees import read_trees
 
@@ -73,6 +73,7 @@ PATH = StatementKind(
     read=lambda reading, _: read_trees(reading),
     judge=judge_paths,
     judge_by_history=date_cited_lines,
+    without_witness=as_template,
     acquit=find_made_at_run_time,
     checks=[MISSING_PATH],
     words=BreakageWords(_describe, file_label="", successor_label="Moved to"),

@@ -19,6 +19,10 @@ class Smoker:
     pass
 
 
+class BeeSuit:
+    pass
+
+
 def smoke_hive(hive, puffs=2):
     return hive
 """
@@ -75,7 +79,9 @@ def test_a_function_that_lives_elsewhere_or_in_a_library_is_not_broken(tmp_path,
         ("Call `Hive.close_lid()`.", {}, "holds"),
         ("Call `Smoker.lift_frame()`.", {}, "doubtful"),
         ("Call `Hive.lift_frame()`.", {"src/hive.py": MOVED_METHOD}, "broken"),
-        ("Use `Smoker`.", {"src/hive.py": "", "web/a.ts": "class A {\n  Smoker() {}\n}\n"}, "broken"),
+        ("Use `Smoker`.", {"src/hive.py": "KIND = 'Smoker'\n"}, "broken"),
+        ("Use `BeeSuit`.", {"src/hive.py": "", "web/a.ts": "class A {\n  BeeSuit() {}\n}\n"}, "broken"),
+        ("Use `BeeSuit`.", {"src/hive.py": "from .air import Suit as BeeSuit\n"}, "holds"),
         ("Call `hive.smoke_hive()`.", {}, "holds"),
         ("Call `hive.smoke_hive()`.", {"src/hive.py": NO_FUNCTION, "src/air.py": "def smoke_hive(): ...\n"}, "broken"),
         ("Call `smoke_hive(hive, puffs=3)`.", {}, "holds"),
