@@ -14,7 +14,7 @@ from .dependencies import read_dependencies
 from .entry_resolver import ListedDependency
 from .files import ContractFile
 from .guidance import Guide, read_requires
-from .mentions import read_named_paths
+from .named_paths import read_named_paths
 from .ownership import read_owners, read_owns
 from .placement import Placement, Scope
 from .reading import ContractReading

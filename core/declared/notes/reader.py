@@ -14,7 +14,7 @@ from ...repository import paths
 from ...repository.source import Source, read_document
 from ...repository.tree import Tree
 from ..contracts.contract import Contract
-from ..contracts.mentions import lines_with_missing_paths
+from ..contracts.named_paths import lines_with_missing_paths
 from ..names.links import LinkResolver
 from ..origins import Origins
 from ..problems import MissingTarget, UnreadNote

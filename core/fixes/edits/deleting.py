@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 
-from ...declared.contracts.mentions import is_mention
+from ...declared.contracts.named_paths import names_another_path
 from ...documents.markdown import ListEntry
 from ...repository import paths
 from ...statements.edit_values import DeleteEntries, Edit
@@ -159,6 +159,6 @@ def _is_path(draft: Draft, statement: Statement) -> bool:
     """Tell a statement that surely names another path from a word that only happens to look like one."""
     if statement.kind == "dependency" or statement.absence:
         return statement.absence is None or statement.absence.anchored
-    return is_mention(
+    return names_another_path(
         draft.snapshot.declared.names, statement.reference, statement.target, (draft.directory, draft.path)
     )

@@ -6,7 +6,7 @@ from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from operator import attrgetter
 
 from ...declared.contracts.contract import Contract
-from ...declared.contracts.mentions import is_mention
+from ...declared.contracts.named_paths import names_another_path
 from ...graph.graph import Graph
 from ...repository import paths
 from ...rules.rule import Reading, bans_of
@@ -112,7 +112,11 @@ def _borne_out_at(draft: Draft, statement: Statement) -> str | None:
     if statement.target and not statement.detail:
         names, own = draft.snapshot.declared.names, (draft.directory, draft.path)
         is_meant = statement.kind == "dependency" or statement.reference.form in ("tree", "argument")
-        return statement.target if is_meant or is_mention(names, statement.reference, statement.target, own) else None
+        return (
+            statement.target
+            if is_meant or names_another_path(names, statement.reference, statement.target, own)
+            else None
+        )
     return draft.derived(_holding).get(statement)
 
 

@@ -19,12 +19,12 @@ def read_named_paths(reading: ContractReading, listed: Iterable[ListedDependency
     own_paths = reading.directory, reading.path
     for reference in _references(reading, listed):
         path = reading.resolve(reference)
-        if path and path not in named_paths and is_mention(reading.names, reference, path, own_paths):
+        if path and path not in named_paths and names_another_path(reading.names, reference, path, own_paths):
             named_paths[path] = NamedPath(path, reading.provenance(reference.line, reference.written))
     return tuple(named_paths.values())
 
 
-def is_mention(names: NameResolver, reference: Reference, path: str | None, own_paths: Container[str]) -> bool:
+def names_another_path(names: NameResolver, reference: Reference, path: str | None, own_paths: Container[str]) -> bool:
     """Tell whether a reference means another path. A word such as `test` may match a directory by chance."""
     is_other = path not in (None, paths.ROOT) and path not in own_paths
     return is_other and (looks_like_path(names, reference) or names.is_package(reference.written))
