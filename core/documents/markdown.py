@@ -10,13 +10,19 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..text import lines
 from .blocks import BlockKind, TextBlock, find_blocks
 from .passages import BOLD_LINE_LEVEL, Passage, PassageKind, blank_withdrawn
+from .tongues import DocumentTongue, find_tongue
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.token import Token as ParserToken
 
 _BOLD_LINE = re.compile(r"\W{0,4}?(\*\*|__)[^*\n]{1,80}\1\s*:?")
-_LABELLED_LINE = re.compile(r"\n(?=[ \t]*(?:\*\*|__)?[^\W\d][\w -]{1,30}(?:\*\*|__)?\s?:(?!/)|[ \t]*\*\*[^*\n]+\*\*$)")
+_BOLD_SENTENCE = re.compile(r"(\*\*|__)[^\W\d][\w -]{1,30}\.\1")
+_LABELLED_LINE = re.compile(
+    r"""\n(?=[ \t]*(?: (?:\*\*|__)?[^\W\d][\w -]{1,30}(?:\*\*|__)?\s?:(?!/)
+                     | \*\*[^*\n]+\*\*$ | \*\*[^\W\d][\w -]{1,30}\.\*\* ))""",
+    re.VERBOSE,
+)
 _UNINDENTED = re.compile(r"(?:> ?)*+\S")
 _BLOCK_KINDS: dict[str, BlockKind] = {
     "heading_open": "heading",
@@ -133,7 +139,7 @@ def read_markdown(text: str) -> MarkdownDocument:
     environment: dict[str, dict[str, dict[str, str]]] = {}
     tokens = _parser().parse(text, environment)
     definitions = {label: link["href"] for label, link in environment.get("references", {}).items()}
-    builder = _DocumentBuilder(MarkdownDocument(lines(text), definitions))
+    builder = _DocumentBuilder(MarkdownDocument(lines(text), definitions), find_tongue(text))
     for previous, token in pairwise([*tokens[:1], *tokens]):
         builder.take(token, previous)
     return builder.document
@@ -172,8 +178,8 @@ class _Level:
 
 
 class _DocumentBuilder:
-    def __init__(self, document: MarkdownDocument) -> None:
-        self.document = document
+    def __init__(self, document: MarkdownDocument, tongue: DocumentTongue) -> None:
+        self.document, self._tongue = document, tongue
         self._levels = [_Level(None, None)]
         self._headings: dict[int, Passage] = {}
         self._containers: list[LineRange] = []
@@ -244,7 +250,9 @@ class _DocumentBuilder:
 
     def _passage(self, kind: PassageKind, line: int, pieces: Sequence[str], parent: Passage | None) -> Passage:
         nesting = len(self._levels) - 1 + len(self._open_quotes)
-        return Passage(kind, line, pieces, parent, self.document.lines, self.document.link_definitions, nesting)
+        return Passage(
+            kind, line, pieces, parent, self.document.lines, self.document.link_definitions, nesting, self._tongue
+        )
 
     def _add(self, kind: PassageKind, line: int, pieces: Sequence[str], parent: Passage | None) -> Passage:
         self.document.passages.append(self._passage(kind, line, pieces, parent))
@@ -313,4 +321,5 @@ class _DocumentBuilder:
             self._open_section(line, text, BOLD_LINE_LEVEL)
         else:
             paragraph = self._add("paragraph", line, [text], level.opener)
-            level.label = paragraph if shown.rstrip("*_ ").endswith(":") else level.opener
+            is_label = shown.rstrip("*_ ").endswith(":") or _BOLD_SENTENCE.match(shown)
+            level.label = paragraph if is_label else level.opener

@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 from .references import CODE_SPAN, Reference
 from .sentences import Sentence, read_sentences, sentence_starts
 from .tokens import CELL_EDGE, Tokens, read_tokens, split_at
+from .tongues import DocumentTongue
 
 PassageKind = Literal["heading", "paragraph", "item", "header", "row", "code"]
 
@@ -58,6 +59,7 @@ class Passage:
     """The addresses of the document's reference links, by upper-case label."""
     nesting: int = 0
     """How many list items and block quotes hold it."""
+    tongue: DocumentTongue = DocumentTongue()  # noqa: RUF009
     level: int = 0
     """A heading's level."""
     is_title: bool = False
@@ -74,7 +76,7 @@ class Passage:
     @cached_property
     def sentences(self) -> tuple[Sentence, ...]:
         """Its sentences, of which there is always at least one."""
-        return read_sentences(self.text, self.line, self.link_definitions)
+        return read_sentences(self.text, self.line, self.link_definitions, self.tongue)
 
     @property
     def tokens(self) -> Tokens:
@@ -89,7 +91,7 @@ class Passage:
     @cached_property
     def title_tokens(self) -> Tokens:
         first = self.sentences[0]
-        return first.tokens if self.title == first.words else read_tokens(self.title, first.references)
+        return first.tokens if self.title == first.words else read_tokens(self.title, first.references, first.tongue)
 
     @cached_property
     def cells(self) -> list[Cell]:

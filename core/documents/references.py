@@ -10,6 +10,15 @@ SLOT = "§"
 CODE_SPAN = r"(?<!`)(?P<ticks>`{1,8})(?!`)(?P<code>[\s\S]{1,400}?)(?<!`)(?P=ticks)(?!`)"
 _LABEL = r"(?:[^\[\]]|\[[^\[\]]{0,80}\]){0,200}+"
 _PART = r"(?:[\w@~$*+{}<>.\\/-]|[\[(][\w.\[\]-]{1,40}[\])](?=/|\.\w))"
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+"""The scripts in which a word may touch a path."""
+_TOUCHING_WORDS = re.compile(
+    rf"""(?P<extension>\.[a-z\d]{{1,8}}+)[{_UNSPACED}]++(?!/)
+    | (?<![\w/.-])(?:[A-Za-z\d]{{0,20}}+[{_UNSPACED}]++){{1,20}}+
+      (?=(?:\.{{1,2}}/)?\.?[A-Za-z_][A-Za-z\d_-]{{2,80}}+[/.])
+    """,
+    re.VERBOSE,
+)
 _PIECES = re.compile(
     rf"""{CODE_SPAN}
     | (?P<skip>\w{{2,12}}://\S+ | \[[A-Z][A-Z-]{{2,30}}:{_LABEL}\](?!\() | </?(?:br|b|i|em|strong|kbd|code)\ ?/?>)
@@ -20,7 +29,7 @@ _PIECES = re.compile(
     | (?P<bare>{_PART}+)""",
     re.VERBOSE,
 )
-_NAME = re.compile(r"[/\\][\w.*\[(]|[\w)\]][/\\]$|\w\w\.[a-z*]|[a-z]_[a-z]|^@\w", re.IGNORECASE)
+_NAME = re.compile(r"[/\\][\w.*\[(]|[\w)\]][/\\]$|\w\w\.[a-z*]|[a-z]_[a-z]|^@\w|^\.[\w-]+(?:rc|ignore)$", re.IGNORECASE)
 _PROSE = re.compile(r"and/or|i/o|n/a|w/o?|ci/cd|\d+/\d+", re.IGNORECASE)
 _INCLUDE = re.compile(r"@[^@]+\.(?:mdx?|txt|json|ya?ml|toml)", re.IGNORECASE)
 _WIKILINK = re.compile(rf"{CODE_SPAN}|!?\[\[(?P<inner>[^\[\]\n]{{1,400}})\]\](?!\()")
@@ -48,7 +57,7 @@ def find_references(text: str, line: int, definitions: Mapping[str, str]) -> Ite
     `definitions` are the document's reference links, by upper-case label.
     """
     position = 0
-    for piece in _PIECES.finditer(text):
+    for piece in _pieces(text):
         if piece[0].isalpha():
             continue
         start, end = piece.span()
@@ -69,6 +78,22 @@ def find_references(text: str, line: int, definitions: Mapping[str, str]) -> Ite
         line += text.count("\n", position, start)
         position = start
         yield Reference(written, form, line, start, end)
+
+
+def _pieces(text: str) -> Iterator[re.Match[str]]:
+    """Yield the matches of `_PIECES`, with the words that touch a bare path cut from it.
+
+    A path may hold such letters too, so it is cut only before its first step and after its extension.
+    """
+    for piece in _PIECES.finditer(text):
+        if not piece["bare"] or piece[0].isascii():
+            yield piece
+            continue
+        start = piece.start()
+        for words in _TOUCHING_WORDS.finditer(text, *piece.span()):
+            yield from _PIECES.finditer(text, start, words.start() + len(words["extension"] or ""))
+            start = words.end()
+        yield from _PIECES.finditer(text, start, piece.end())
 
 
 def find_links(text: str, line: int, definitions: Mapping[str, str]) -> list[Reference]:

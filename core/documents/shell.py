@@ -4,6 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+SHELL_LANGUAGES = frozenset({"sh", "bash", "zsh", "fish", "shell", "shellscript", "powershell", "pwsh"})
+"""The words after a fence that mark a block as commands."""
+
 _PLACEHOLDER = r"<\w(?:[^<>\n]{0,60}[^\s<>])?>(?![>&])"
 # A quote that follows a letter is likelier an apostrophe, so it may not run on past its line.
 _QUOTED = r"""(?<![A-Za-z])'[^']*+'|'[^'\n]*+'|"(?:[^"\\]|\\[\s\S])*+\""""

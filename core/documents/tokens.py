@@ -1,13 +1,14 @@
 """A sentence as tokens that carry the lexicon's tags, and the small steps that readers take over them."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import product, zip_longest
 from typing import NamedTuple
 
 from .lexicon import LEXICON, Tag
 from .references import SLOT, Reference
+from .tongues import ENGLISH, TONGUES, with_phrases_apart
 
 _WORD_OR_SIGN = re.compile(r"n/a\b|\w[\w']*(?:[-.]\w[\w']*)*|-*>|<-+|-+|[^\s.']")
 _SAME_SIGN = {"-": "—", "--": "—", "---": "—", "->": "→", "-->": "→", ">": "→", "<-": "←", "<--": "←"}
@@ -46,37 +47,44 @@ class Phrase(NamedTuple):
     token: Token
 
 
-def lexicon_phrases() -> Iterator[Phrase]:
-    """Yield every phrase of the lexicon, with its choices of words spelled out."""
-    for tags, listed in LEXICON.items():
-        for phrase in listed.split(","):
-            for words in product(*(choices.split("|") for choices in phrase.split())):
-                yield Phrase(words, Token(" ".join(words), frozenset(tags)))
+def lexicon_phrases(tongue: str = ENGLISH) -> Iterator[Phrase]:
+    """Yield every phrase that counts in a tongue. Others borrow English words, but for their false friends."""
+    own = TONGUES.get(tongue)
+    false_friends = own.false_friends.split() if own else ()
+    yield from _spelled_out(own.phrases if own else {})
+    yield from (phrase for phrase in _spelled_out(LEXICON) if phrase.token.text not in false_friends)
     # The lexicon's own notation uses these two marks.
     yield from (Phrase((token.text,), token) for token in (_COMMA, CELL_EDGE))
 
 
+def _spelled_out(lexicon: Mapping[tuple[Tag, ...], str]) -> Iterator[Phrase]:
+    for tags, listed in lexicon.items():
+        for phrase in listed.split(","):
+            for words in product(*(choices.split("|") for choices in phrase.split())):
+                yield Phrase(words, Token(" ".join(words), frozenset(tags)))
+
+
 @cache
-def _phrases_by_start() -> dict[str, dict[str, list[Phrase]]]:
+def _phrases_by_start(tongue: str) -> dict[str, dict[str, list[Phrase]]]:
     """Index the phrases by their first word, then by their second, longest first. A single word's second is empty."""
     by_start: dict[str, dict[str, list[Phrase]]] = {}
-    for phrase in sorted(lexicon_phrases(), key=lambda phrase: -len(phrase.words)):
+    for phrase in sorted(lexicon_phrases(tongue), key=lambda phrase: -len(phrase.words)):
         first, second, *_ = *phrase.words, ""
         by_start.setdefault(first, {}).setdefault(second, []).append(phrase)
     return by_start
 
 
 @lru_cache(maxsize=1 << 14)
-def _single_token(word: str) -> Token:
-    alone = _phrases_by_start().get(word, {}).get("")
+def _single_token(word: str, tongue: str) -> Token:
+    alone = _phrases_by_start(tongue).get(word, {}).get("")
     return alone[0].token if alone else Token(word)
 
 
-def read_tokens(text: str, references: Iterable[Reference] = ()) -> tuple[Token, ...]:
+def read_tokens(text: str, references: Iterable[Reference] = (), tongue: str = ENGLISH) -> tuple[Token, ...]:
     """Tag lower-case text in which a `SLOT` stands for each of the references."""
-    found: list[str] = _WORD_OR_SIGN.findall(text)
+    found: list[str] = _WORD_OR_SIGN.findall(with_phrases_apart(text, tongue))
     words = [_SAME_SIGN.get(word, word) for word in found]
-    phrases, waiting = _phrases_by_start(), iter(references)
+    phrases, waiting = _phrases_by_start(tongue), iter(references)
     tokens: list[Token] = []
     phrase_end = 0
     for index, (word, following) in enumerate(zip_longest(words, words[1:], fillvalue=" ")):
@@ -90,7 +98,7 @@ def read_tokens(text: str, references: Iterable[Reference] = ()) -> tuple[Token,
                 tokens.append(longest.token)
                 phrase_end = index + len(longest.words)
                 continue
-        tokens.append(Token(word, _NO_TAGS, next(waiting, None)) if word == SLOT else _single_token(word))
+        tokens.append(Token(word, _NO_TAGS, next(waiting, None)) if word == SLOT else _single_token(word, tongue))
     return tuple(tokens)
 
 

@@ -4,11 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import get_args
 
+from ..declared.agents.table import SKILL_FILE
 from ..declared.contracts.clauses import clause_tags
 from ..declared.contracts.entry_resolver import ListedDependency
 from ..declared.contracts.reading import ContractReading
 from ..declared.names.absence import find_absence, is_dotfile, is_file_ending, looks_like_path, possible_places
 from ..declared.names.spelling import spelled
+from ..documents.file_names import is_markdown
 from ..documents.lexicon import MeaningTag, Tag
 from ..documents.passages import Passage
 from ..documents.references import Reference
@@ -91,7 +93,8 @@ def _statements_of(
 def _as_path_or_name(
     reading: ContractReading, passage: Passage, statement: Statement, home: str | None
 ) -> Iterator[Statement]:
-    names, reference = reading.names, statement.reference
+    names, reference = reading.names, _without_at_sign(reading, statement.reference)
+    statement = statement._replace(reference=reference)
     is_path = looks_like_path(names, reference)
     start = base = reading.placement.bases(reference)[0]
     if is_path and reference.form in ("code", "bare") and not reference.written.startswith("."):
@@ -99,7 +102,7 @@ def _as_path_or_name(
     under_label = names.locate(spelled(reference), [base]) if base != start else None
     target = under_label or reading.resolve(reference)
     prompt = None if "protocol" in statement.tags | statement.label_tags else prompt_use(passage, reference)
-    if prompt and not target:
+    if prompt and not (target or (statement.opens_entry and _may_be_directory(reading, reference))):
         yield statement._replace(detail=prompt)
         return
     if target:
@@ -115,6 +118,27 @@ def _as_path_or_name(
         yield statement._replace(kind="path", absence=absence, places=possible_places(names, base, reference))
     else:
         yield statement._replace(detail=use)
+
+
+def _may_be_directory(reading: ContractReading, reference: Reference) -> bool:
+    """Tell whether `/name` is that of a directory which no agent's command or skill accounts for."""
+    names = reading.names
+    namesakes = names.ending_in(reference.written) if reference.written.startswith("/") else ()
+    folders = [path for path in namesakes if path in names.tree.directories]
+    return bool(folders) and not any(paths.child(folder, SKILL_FILE) in names.tree for folder in folders)
+
+
+def _without_at_sign(reading: ContractReading, reference: Reference) -> Reference:
+    """Return the path in `@src/main.c`, by which people point an agent at a file. An alias or a package stays whole."""
+    if not reference.written.startswith("@") or reference.form not in ("code", "bare"):
+        return reference
+    names, rest = reading.names, reference._replace(written=reference.written[1:])
+    name = spelled(rest)
+    is_shaped = name.endswith("/") or paths.extension(name) in names.extensions
+    if not is_shaped or name.startswith("/") or reading.resolve(reference) or names.is_in_library(f"@{name}"):
+        return reference
+    starts_here = names.locate(name.partition("/")[0], paths.lineage(reading.directory))
+    return rest if starts_here or is_markdown(name) else reference
 
 
 def _opening_reference(passage: Passage) -> Reference | None:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ...documents.lexicon import Tag
-from ...documents.passages import Passage
+from ...documents.passages import BOLD_LINE_LEVEL, Passage
 from ...documents.tokens import Tokens, first_reference_index, has, is_made_of, references_in, skip, split_at, token_at
 from .labels import is_about_other_path
 from .reading import ContractReading
@@ -15,6 +15,12 @@ DISTANCING_TAGS: tuple[Tag, ...] = (*DENYING_TAGS, "third-party", "aside", "exam
 """After a word with one of these, a path is not promised as a dependency."""
 
 _MODIFIER_TAGS: tuple[Tag, ...] = ("internal", "permission", "only", "self", "pronoun", "filler", "break")
+_MORE_ENTRIES_TAGS: tuple[Tag, ...] = (
+    *("depending", "using", "internal", "permission", "only", "typing", "absent", "auxiliary", "other", "no-import"),
+    *("qualifier", "condition", "lists-names"),
+)
+"""A label with one of these, such as "Optional" or "Tests only", goes on with the list over it."""
+_LONGEST_LABEL = 3
 
 
 class ListPlace(NamedTuple):
@@ -52,9 +58,25 @@ def place_in_list(reading: ContractReading, passage: Passage) -> ListPlace | Non
             # Under a heading or item about another path, the list is that path's.
             if any(is_about_other_path(reading, above) for above in chain[index + 1 :]):
                 return None
+            if index and _ends_list(reading, step, chain[index - 1]):
+                return None
             between = chain[passage.kind != "heading" : index]
             return ListPlace(step, [label for label in between if label.kind != "header"])
     return None
+
+
+def _ends_list(reading: ContractReading, head: Passage, label: Passage) -> bool:
+    """Tell whether a label comes after a list's own entries, and opens something other than more of them."""
+    is_label = label.level == BOLD_LINE_LEVEL or (label.kind == "paragraph" and _opens_with_label(label))
+    if not is_label or not any(one.kind == "item" and one.line < label.line for one in reading.children[head]):
+        return False
+    return not has([token for token in label.title_tokens if not token.has("general")], *_MORE_ENTRIES_TAGS)
+
+
+def _opens_with_label(paragraph: Passage) -> bool:
+    title = paragraph.title_tokens
+    is_set_off = token_at(paragraph.tokens, len(title)).text == ":" or paragraph.text.startswith(("**", "__"))
+    return is_set_off and len(title) <= _LONGEST_LABEL and not references_in(title) and paragraph.title != "internal"
 
 
 def is_turned_around(passage: Passage) -> bool:

@@ -19,7 +19,8 @@ _PLACEHOLDER = re.compile(
     r"|^sub-?(?:directories|folders|dirs)/?$",
     re.IGNORECASE,
 )
-_DOTFILE = re.compile(r"\.[a-z][\w-]{3,}(?:\.[\w-]+)*")
+_DOTFILE = re.compile(r"\.(?:[a-z][\w-]{3,}|env(?=\.)|[A-Z][a-z]*(?:rc|ignore|profile))(?:\.[\w-]+)*")
+_PLAINLY_A_DOTFILE = re.compile(r"(?:rc|ignore|\w\.(?:json|ya?ml|toml|example))$")
 _PRODUCT = re.compile(r"[A-Z]\w*\.js")
 """In plain prose, this is a product's name, such as Node.js."""
 
@@ -111,7 +112,8 @@ def _is_command(names: NameResolver, text: str) -> bool:
 def is_dotfile(names: NameResolver, reference: Reference) -> bool:
     """Tell `.prettierrc` from an extension such as `.py`."""
     name = reference.written
-    return reference.form == "code" and name.lower() not in names.extensions and bool(_DOTFILE.fullmatch(name))
+    is_marked = reference.form == "code" or (reference.form == "bare" and _PLAINLY_A_DOTFILE.search(name) is not None)
+    return is_marked and name.lower() not in names.extensions and bool(_DOTFILE.fullmatch(name))
 
 
 def is_file_ending(names: NameResolver, reference: Reference) -> bool:

@@ -154,9 +154,9 @@ def _shell_words(draft: Draft) -> dict[int, list[tuple[TextSpan, str]]]:
             span = passage.span_of(Reference(word.text, "argument", passage.line, word.start, word.end))
             words[span.line].append((span, word.text))
 
-    for block in draft.document.code_blocks:
+    for block in draft.contract.reading.code_blocks:
         take(block, read_shell(block.text))
-    for passage in draft.document.passages:
+    for passage in draft.contract.reading.passages:
         text = passage.text.replace("\n", " ")
         for code in _CODE_SPAN.finditer(text):
             take(passage, read_shell(text, *code.span("code")))

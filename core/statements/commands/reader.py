@@ -8,7 +8,7 @@ from ...code.tasks.options import unwrap
 from ...declared.contracts.reading import ContractReading
 from ...documents.passages import Passage
 from ...documents.references import Reference
-from ...documents.shell import ShellCommand, ShellStep, Word, has_prompts, read_shell
+from ...documents.shell import SHELL_LANGUAGES, ShellCommand, ShellStep, Word, has_prompts, read_shell
 from ...documents.tokens import has, read_tokens
 from ...repository import paths
 from ..reader import argument_statement, statement_in
@@ -17,7 +17,6 @@ from .arguments import is_plain_path, is_program, path_arguments
 from .places import Place, Walk
 from .surroundings import Contexts, said_by, said_in
 
-_SHELLS = frozenset({"sh", "bash", "zsh", "fish", "shell", "shellscript", "powershell", "pwsh"})
 _SESSIONS = frozenset({"console", "shell-session", "shellsession", "terminal"})
 _UNMARKED = frozenset({"", "text", "txt", "plaintext"})
 _ENGLISH_PROGRAMS = frozenset({"make", "just", "task"})
@@ -28,8 +27,8 @@ def read_commands(reading: ContractReading) -> Iterator[Statement]:
     reader = _CommandReader(reading)
     for block in reading.code_blocks:
         language = block.language.lower()
-        if language in _SHELLS or language in _SESSIONS or language in _UNMARKED:
-            is_shell = language in _SHELLS or has_prompts(block.text)
+        if language in SHELL_LANGUAGES or language in _SESSIONS or language in _UNMARKED:
+            is_shell = language in SHELL_LANGUAGES or has_prompts(block.text)
             yield from reader.read(block, read_shell(block.text), is_shell)
     for passage in reading.passages:
         if "`" in passage.text:
@@ -69,7 +68,7 @@ class _CommandReader:
             elif step == "\n":
                 walk.end_line()
             elif statements := list(self._statements(passage, step, walk, is_shell)):
-                tags, clause_tags = said_by(step.comment)
+                tags, clause_tags = said_by(step.comment, passage.tongue)
                 yield from (statement._replace(tags=tags, clause_tags=clause_tags) for statement in statements)
 
     def _statements(self, passage: Passage, command: ShellCommand, walk: Walk, is_shell: bool) -> Iterator[Statement]:

@@ -10,6 +10,7 @@ from ...documents.passages import Passage
 from ...documents.references import Reference
 from ...documents.sentences import read_sentences
 from ...documents.tokens import tags_of, token_at
+from ...documents.tongues import DocumentTongue
 from ...repository import paths
 from ..excuses import excusing_tags
 from ..reader import MEANING_TAGS
@@ -40,14 +41,14 @@ def said_in(passage: Passage) -> Iterator[tuple[Reference, Said]]:
                 yield token.reference, Said(tags & excusing_tags("opening command") if is_described else tags, own)
 
 
-def said_by(comment: str) -> Said:
+def said_by(comment: str, tongue: DocumentTongue) -> Said:
     """Return what a command's comment says of it.
 
     A comment says what its command does. Only its first word, such as "never", is about the command itself.
     """
     if not comment:
         return Said()
-    tokens = read_sentences(comment[:_LONGEST_COMMENT], 1, {})[0].tokens
+    tokens = read_sentences(comment[:_LONGEST_COMMENT], 1, {}, tongue)[0].tokens
     anywhere = tags_of(tokens) & (excusing_tags("opening command") | {"example"})
     return Said(anywhere, tags_of(tokens[:1]) & excusing_tags("comment"))
 

@@ -13,11 +13,12 @@ from ..sureness import doubt_about_rename, mendable
 from .judge import judge_names, judge_placed_names, renamed
 from .prompts import judge_prompts
 from .survivors import find_survivors
+from .unmarked import as_unmarked, read_unmarked_names
 
 
 def _judge(grounds: Grounds, stated: Stated) -> Iterator[Judgement]:
     stated = list(stated)
-    yield from judge_names(grounds, stated)
+    yield from map(as_unmarked, judge_names(grounds, stated))
     yield from judge_prompts(grounds, stated)
 
 
@@ -58,7 +59,7 @@ _MISSING_NAME = StatementCheck(
 )
 NAME = StatementKind(
     name="name",
-    read=None,
+    read=lambda reading, _: read_unmarked_names(reading),
     judge=_judge,
     judge_quickly=judge_placed_names,
     acquit=find_survivors,

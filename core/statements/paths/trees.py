@@ -95,7 +95,7 @@ class _DrawnTree:
         if path in self._tree:
             return statement._replace(target=path)
         names, name = self._reading.names, line.reference.written
-        tags = tags_of(read_sentences(line.remark, 1, {})[0].tokens) & MEANING_TAGS
+        tags = tags_of(read_sentences(line.remark, 1, {}, self._block.tongue)[0].tokens) & MEANING_TAGS
         # People leave out levels when they draw, so the same name further down may be what is meant.
         is_below = any(paths.holds(paths.parent(path), other) for other in names.ending_in(name))
         is_sure = is_map and not (is_placeholder(name) or names.is_hidden(path) or is_below)
