@@ -119,9 +119,9 @@ class UsesAnswer:
 
     @cached_property
     def used(self) -> dict[Defined, list[Use]]:
-        """The top-level definitions that the first definition uses, in the order in which it first does."""
+        """The definitions and members that the first definition uses, in the order in which it first does."""
         by_target: dict[Defined, list[Use]] = {}
-        for use in self._snapshot.uses.used_by(self.definitions[0]):
+        for use in self._snapshot.uses.used_in(self.definitions[0]):
             by_target.setdefault(use.of, []).append(use)
         return by_target
 

@@ -38,7 +38,7 @@ def used_page(answer: UsesAnswer) -> Page:
         )
         for target, uses in answer.used.items()
     ]
-    return Page(rows, f"{name} names no other top-level definition of this repository.")
+    return Page(rows, f"{name} is known to use no other definition of this repository.")
 
 
 def definition_detail(view: View, answer: UsesAnswer) -> Iterator[Block]:

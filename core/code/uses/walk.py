@@ -62,10 +62,10 @@ def walk(finder: UseFinder, starts: Iterable[Defined], depth: int | None = None,
             if searched[is_guess] >= FILE_BOUND:
                 cut_at = cut_at if is_guess else cut_at or hop
                 continue
-            uses, files = finder.search(defined)
-            searched[is_guess] += files
+            search = finder.search(defined)
+            searched[is_guess] += search.files
             # An override rests on the member that it replaces, and not on what that member's body uses.
-            kept = (use for use in uses if hop == 1 or use.kind != "override")
+            kept = (use for use in search.uses if hop == 1 or use.kind != "override")
             reached += (UseStep(use, hop, previous, max(doubt, doubt_of(finder, use))) for use in kept)
         steps += reached
         frontier = []

@@ -105,7 +105,7 @@ def surroundings(
 def _search(tools: SliceTools, defined: Defined) -> tuple[list[Use], list[Defined]]:
     finder = tools.snapshot.uses
     signature = numbered_file(tools, defined.path).signature(defined)
-    used = (use.of for use in finder.used_by(defined._replace(first_line=defined.line, end_line=signature[-1])))
+    used = (use.of for use in finder.used_in(defined._replace(first_line=defined.line, end_line=signature[-1])))
     types = [found for found in dict.fromkeys(used) if found.kind in ("class", "type") and found.id != defined.id]
     return finder.uses(defined), types
 
