@@ -166,6 +166,8 @@ class Analyzer(Conventions):
     """Without this, a name in a comment counts as code."""
     name_syntax: "NameSyntax | None" = None
     """Without this, each whole word outside a comment may be a use."""
+    top_names: Callable[[Extract, Callable[[], bytes]], Iterable[str]] = lambda _extract, _read: ()
+    """See `CodeReader.top_names`. It is needed where a name is found without an import of its very file."""
 
 
 def is_not_private(defined: Defined, _around: Defined | None = None) -> bool:

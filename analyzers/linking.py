@@ -260,16 +260,21 @@ class _CodeReader:
         return self._importers
 
     def names_of(self, path: str, data: bytes) -> FileNames:
-        from .parsed_names import ParsedNames, UnparsedNames
+        from .parsed_names import ParsedNames, ResolvableNames, UnparsedNames
 
         language = language_of(path)
         if not (language and (syntax := analyzer(language).name_syntax)):
             return UnparsedNames(path, data)
+        read = ResolvableNames if syntax.expressions else ParsedNames
         if path not in self._analysed:
             # A file that a change deleted is still searched, though none of its imports is known.
-            return ParsedNames(syntax, path, data, (), lambda _: ())
+            return read(syntax, path, data, (), lambda _: ())
         targets = partial(self._languages[language].targets, path)
-        return ParsedNames(syntax, path, data, self._analysed[path].extract.references, targets)
+        return read(syntax, path, data, self._analysed[path].extract.references, targets)
+
+    def top_names(self, path: str, read: Callable[[], bytes]) -> Iterable[str]:
+        analysed_file = self._analysed[path]
+        return analyzer(analysed_file.file.language).top_names(analysed_file.extract, read)
 
     outline = staticmethod(outline)
     opening = staticmethod(opening)

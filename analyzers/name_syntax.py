@@ -3,8 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tree_sitter import Node
 
@@ -12,12 +11,12 @@ from ..core.code.names import Binding
 from ..core.code.whole_words import word_starts
 from .interface import WrittenImport
 from .parsing import text
+from .selectors import Selector
+
+if TYPE_CHECKING:
+    from .expression_syntax import ExpressionSyntax
 
 ANY_FIELD = "*"
-
-_NO_PATTERN = ("value", "right", "type", "key", "default_type", "condition")
-"""The fields of a pattern that hold an expression or a type, and so declare nothing."""
-_NAMED = ("_definition", "_declaration", "_item", "_spec", "_signature")
 
 
 class ParsedFile(NamedTuple):
@@ -36,6 +35,14 @@ class ParsedFile(NamedTuple):
         for start in word_starts(self.data, word):
             yield start, self.lineage(start, start + len(word.encode()))
 
+    def words(self, word: str, within: Node | None = None) -> Iterator[Node]:
+        """Yield the nodes whose whole text is a word."""
+        base, size = within.start_byte if within else 0, len(word.encode())
+        for start in word_starts(self.data[base : within.end_byte] if within else self.data, word):
+            node = self.root.descendant_for_byte_range(base + start, base + start + size)
+            if node and self.data[node.start_byte : node.end_byte].removeprefix(b"r#") == word.encode():
+                yield node
+
     def lineage(self, start: int, end: int) -> list[Node]:
         leaf = self.root.descendant_for_byte_range(start, end) or self.root
         found = [self.root]
@@ -53,73 +60,33 @@ class NameSyntax:
     bindings: Callable[[ParsedFile], Iterable[Binding]] = lambda _file: ()
     imports: Collection[str] = ()
     """The statements in which words are bindings, and no occurrences."""
-    separators: tuple[bytes, ...] = (b".",)
-    """What stands between a qualifier and a name."""
-    value_separators: tuple[bytes, ...] = ()
-    """Those separators whose left side is never a module or a type."""
-    selves: Collection[str] = ("this",)
-    """The words for the object or the type that a method belongs to."""
-    modules: Collection[str] = ()
-    """Those of them that mean a module where no value stands before the separator."""
+    separators: tuple[bytes, ...] = ()
+    selves: Collection[str] = ()
     members: Collection[str] = ()
-    """The identifiers that refer to something only after a separator."""
-    binders: Mapping[str, str] = field(default_factory=dict[str, str])
-    """What declares a name, each with the field that holds the name or the pattern."""
+    """The identifiers that refer to something only after a receiver."""
+    binders: Mapping[str, Selector] = field(default_factory=dict[str, Selector])
+    """What declares a name, each with the selector of the name or the pattern."""
     patterns: Collection[str] = ()
     """What may stand between a binder and its names."""
     scopes: Collection[str] = ()
     sequential: Collection[str] = ()
     """The binders whose names are visible only after them."""
-    labels: Mapping[str, str] = field(default_factory=dict[str, str])
+    labels: Mapping[str, Selector] = field(default_factory=dict[str, Selector])
     """What holds a name that is neither a use nor a variable, such as a keyword argument's, each with its field."""
     reread: Callable[[ParsedFile, list[Node]], bool | None] = lambda _file, _lineage: None
     """Says whether a word is a use where its node's type misleads, and else gives None."""
+    is_constant_pattern: Callable[[list[Node]], bool] = lambda _lineage: False
+    """Tells whether a word in a pattern is compared with, and so declares nothing."""
+    has_type_only_names: bool = False
+    """Whether a value may have the name of an interface or an alias, and be another thing."""
+    with_markup: Callable[[str, bytes, bytes], bytes] = lambda _path, _data, code: code
+    """Adds to a file's code the expressions in the markup around it."""
+    expressions: "Callable[[str], ExpressionSyntax] | None" = None
+    """Loads the tables for a file's expressions, which a scan does not need. Without them, uses are matched by name."""
     closed_scopes: Collection[str] = ()
     """The scopes whose names are out of sight in the methods inside them."""
     declaration: re.Pattern[bytes] | None = None
     """The start of a top-level statement that binds only its own name, and that a search for another can skip."""
-
-
-class Declaration(NamedTuple):
-    offset: int
-    scope: Node | None
-    """None at the top level."""
-    start: int
-    is_parameter: bool
-
-
-def declarations(file: ParsedFile, syntax: NameSyntax, word: str) -> Iterator[Declaration]:
-    """Yield the declarations of a word, but for those that Python's `global` takes back in its function."""
-    found: list[Declaration] = []
-    outer: list[Node | None] = []
-    for offset, lineage in file.lineages(word):
-        if not lineage[0].type.endswith(("identifier", "identifier_pattern")) or len(lineage) < 2:
-            continue
-        if lineage[1].type == "global_statement":
-            outer.append(scope_in(lineage, syntax))
-        elif index := _binder(lineage, syntax):
-            binder = lineage[index]
-            # A function's or a class's name belongs to the scope around it.
-            is_own_name = index == 1 and binder.type.endswith(_NAMED)
-            scope = scope_in(lineage[index + is_own_name :], syntax)
-            is_parameter = any("parameter" in node.type for node in lineage[1 : index + 1])
-            body = scope.child_by_field_name("body") if scope else None
-            start = scope.start_byte if scope else 0
-            if binder.type in syntax.sequential or (scope and scope.type in syntax.closed_scopes):
-                value = binder.child_by_field_name("value") or binder.child_by_field_name("right")
-                start = (value or binder).end_byte
-            elif body and is_parameter and not any(node.type.startswith("type_param") for node in lineage):
-                start = body.start_byte
-            found.append(Declaration(offset, scope, start, is_parameter))
-    return (declaration for declaration in found if declaration.scope is None or declaration.scope not in outer)
-
-
-def hides(declaration: Declaration, offset: int, lineage: list[Node], syntax: NameSyntax) -> bool:
-    """Tell whether a declaration below the top level is visible at a place."""
-    scope = declaration.scope
-    if scope is None or not declaration.start <= offset < scope.end_byte:
-        return False
-    return scope.type not in syntax.closed_scopes or scope_in(lineage, syntax) == scope
 
 
 def scope_in(lineage: list[Node], syntax: NameSyntax) -> Node | None:
@@ -128,20 +95,3 @@ def scope_in(lineage: list[Node], syntax: NameSyntax) -> Node | None:
 
 def is_in_field(parent: Node, name: str, child: Node) -> bool:
     return child in parent.children_by_field_name(name)
-
-
-def _binder(lineage: list[Node], syntax: NameSyntax) -> int:
-    """Return the index of the node that declares the word, or 0 if none does."""
-    for index, (child, node) in enumerate(pairwise(lineage), 1):
-        name = syntax.binders.get(node.type)
-        if name and name != ANY_FIELD and is_in_field(node, name, child):
-            return index
-        if any(
-            is_in_field(node, other, child) for other in _NO_PATTERN if (node.type, other) != ("pair_pattern", "value")
-        ):
-            return 0
-        if name == ANY_FIELD:
-            return index
-        if node.type not in syntax.patterns:
-            return 0
-    return 0

@@ -1,42 +1,65 @@
-"""One file's bindings and occurrences. Each is found when first asked for."""
+"""One file's bindings, declarations and occurrences. Each is found when first asked for."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 
 from tree_sitter import Node
 
-from ..core.code.names import Binding, Chain, Occurrence
+from ..core.code.expressions import UNKNOWN, Expression, MemberOf, Structure, Symbol
+from ..core.code.names import Binding, Occurrence, UseKind
 from ..core.code.whole_words import word_starts
 from ..core.errors import Unreadable
 from .analysis import without_comments
+from .declarations import NAME_ENDINGS
+from .expression_reader import ExpressionReader
+from .expression_syntax import ExpressionSyntax
 from .interface import WrittenImport
-from .name_syntax import Declaration, NameSyntax, ParsedFile, declarations, hides, is_in_field
+from .name_syntax import NameSyntax, ParsedFile
 from .parsing import decoded, parse
+from .selectors import ancestor, select
 
 _IDENTIFIERS = ("identifier", "constant", "name")
-_WORD_BACKWARDS = re.compile(rb"[\w$\x80-\xff]*+")
-_LOOK_BEHIND = 200
+_QUALIFIERS = re.compile(rb"(?:\w+\.)*\Z")
+_TARGET_LISTS = ("expression_list", "directly_assignable_expression", "pattern_list", "tuple_pattern")
 
 
 class UnparsedNames:
     """The names of a file whose language has no `name_syntax`. Each whole word outside a comment may be a use."""
 
+    library: Mapping[str, Expression] = {}
+    constructor_words: Sequence[str] = ()
+
     def __init__(self, path: str, data: bytes) -> None:
-        self._code = without_comments(path, data)
+        self._path, self._data = path, data
 
-    def bindings(self) -> list[Binding]:
-        return []
+    def bindings(self) -> Sequence[Binding]:
+        return ()
 
-    def occurrences(self, word: str) -> list[Occurrence]:
-        starts = word_starts(self._code, word)
-        return [Occurrence((word,), self._code.count(b"\n", 0, start) + 1, start, "name") for start in starts]
+    def occurrences(self, word: str, lines: range | None = None) -> Sequence[Occurrence]:
+        code = without_comments(self._path, self._data)
+        numbers = (code.count(b"\n", 0, start) + 1 for start in word_starts(code, word))
+        return [Occurrence(number, "read", UNKNOWN) for number in numbers if lines is None or number in lines]
 
-    def declares(self, word: str) -> bool:
-        return False
+    def declared(self, word: str) -> Sequence[Symbol]:
+        return ()
+
+    def symbols(self, word: str) -> Sequence[Symbol]:
+        return ()
+
+    def members(self) -> Sequence[Symbol]:
+        return ()
+
+    def subtypes(self, word: str) -> Sequence[Structure]:
+        return ()
+
+    def additions(self, type_name: str, member: str) -> Sequence[Structure]:
+        return ()
 
 
-class ParsedNames:
+class ParsedNames(UnparsedNames):
+    """The names of a file that has a grammar. Each identifier may be a use, and nothing is known of what it means."""
+
     def __init__(
         self,
         syntax: NameSyntax,
@@ -45,19 +68,15 @@ class ParsedNames:
         references: Sequence[WrittenImport],
         targets: Callable[[WrittenImport], tuple[str, ...]],
     ) -> None:
-        self._path, self._data, self._references, self._targets = path, data, references, targets
-        self._syntax = syntax
-        self._declarations = cache(self._find_declarations)
+        super().__init__(path, data)
+        self._syntax, self._references, self._targets = syntax, references, targets
         self._occurrences = cache(self._find_occurrences)
 
-    def bindings(self) -> list[Binding]:
+    def bindings(self) -> Sequence[Binding]:
         return self._bindings
 
-    def occurrences(self, word: str) -> list[Occurrence]:
-        return self._occurrences(word)
-
-    def declares(self, word: str) -> bool:
-        return any(declaration.scope is None for declaration in self._declarations(word))
+    def occurrences(self, word: str, lines: range | None = None) -> Sequence[Occurrence]:
+        return self._occurrences(word, lines)
 
     @cached_property
     def _bindings(self) -> list[Binding]:
@@ -67,65 +86,143 @@ class ParsedNames:
     def _file(self) -> ParsedFile:
         grammar, code = self._syntax.grammar(self._path, self._data)
         try:
-            root = parse(grammar, code)
+            root = parse(grammar, code := self._syntax.with_markup(self._path, self._data, code))
         except Unreadable:
             root = parse(grammar, code := b"")
         return ParsedFile(self._path, code, root, self._references, self._targets)
 
-    def _find_declarations(self, word: str) -> list[Declaration]:
-        return list(declarations(self._file, self._syntax, word))
+    def _find_occurrences(self, word: str, lines: range | None) -> list[Occurrence]:
+        file, found = self._file, list[Occurrence]()
+        number, counted = 1, 0
+        for offset in word_starts(file.data, word):
+            number, counted = number + file.data.count(b"\n", counted, offset), offset
+            if lines is None or number in lines:
+                found += self._occurrences_at(word, offset, number, file.lineage(offset, offset + len(word.encode())))
+        return found
 
-    def _find_occurrences(self, word: str) -> list[Occurrence]:
-        return list(self._each_occurrence(word))
+    def _occurrences_at(self, word: str, offset: int, number: int, lineage: list[Node]) -> Iterator[Occurrence]:
+        if self._is_use(word, lineage):
+            yield Occurrence(number, "read", UNKNOWN)
 
-    def _each_occurrence(self, word: str) -> Iterator[Occurrence]:
-        file, syntax = self._file, self._syntax
-        declared = {declaration.offset: declaration for declaration in self._declarations(word)}
-        line, counted = 1, 0
-        for offset, lineage in file.lineages(word):
-            line, counted = line + file.data.count(b"\n", counted, offset), offset
-            if offset in declared:
-                if declared[offset].is_parameter:
-                    yield Occurrence((word,), line, offset, "parameter")
-                continue
-            is_use = syntax.reread(file, lineage)
-            if not (self._is_identifier(lineage, word) if is_use is None else is_use):
-                continue
-            chain, is_of_value = self._chain(word, offset, lineage[0])
-            first = chain[0]
-            if len(chain) == 2 and first in syntax.selves and (is_of_value or first not in syntax.modules):
-                yield Occurrence(chain, line, offset, "self")
-            elif is_of_value:
-                yield Occurrence(chain, line, offset, "value")
-            elif len(chain) > 1 or lineage[0].type not in syntax.members:
-                is_local = any(hides(found, offset, lineage, syntax) for found in self._declarations(first))
-                yield Occurrence(chain, line, offset, "local" if is_local else "name")
-
-    def _is_identifier(self, lineage: list[Node], word: str) -> bool:
+    def _is_use(self, word: str, lineage: list[Node]) -> bool:
         leaf, syntax = lineage[0], self._syntax
-        if not leaf.type.endswith(_IDENTIFIERS) or self._file.text(leaf) != word or len(lineage) < 2:
+        if (is_use := syntax.reread(self._file, lineage)) is not None:
+            return is_use
+        if not leaf.type.endswith(_IDENTIFIERS) or self._file.text(leaf).removeprefix("r#") != word or len(lineage) < 2:
             return False
-        if lineage[1].type in syntax.labels and is_in_field(lineage[1], syntax.labels[lineage[1].type], leaf):
+        if lineage[1].type in syntax.labels and leaf in select(lineage[1], syntax.labels[lineage[1].type]):
             return False
         return not any(node.type in syntax.imports for node in lineage)
 
-    def _chain(self, word: str, offset: int, leaf: Node) -> tuple[Chain, bool]:
-        """Return the word with its qualifiers, and whether they follow an expression that is not a name."""
-        file, chain, is_of_value = self._file, [word], False
-        while True:
-            before = file.data[max(0, offset - _LOOK_BEHIND) : offset]
-            offset -= len(before) - len(before := before.rstrip())
-            separator = next((mark for mark in self._syntax.separators if before.endswith(mark)), b"")
-            if not separator or before.endswith(b".."):
-                return tuple(chain), is_of_value
-            # The full stop that ends a comment or a number separates nothing.
-            mark = file.root.descendant_for_byte_range(offset - 1, offset)
-            if mark and mark != leaf and mark.is_named and mark.type != "optional_chain":
-                return tuple(chain), is_of_value
-            is_of_value |= separator in self._syntax.value_separators
-            offset -= len(before) - len(before := before.removesuffix(separator).rstrip())
-            qualifier = _WORD_BACKWARDS.findall(before[::-1])[0][::-1]
-            if not qualifier:
-                return tuple(chain), True
-            chain.insert(0, decoded(qualifier).replace("$crate", "crate"))
-            offset -= len(qualifier)
+
+class ResolvableNames(ParsedNames):
+    """The names of a file whose language has tables of expressions."""
+
+    @cached_property
+    def _reader(self) -> ExpressionReader:
+        return ExpressionReader(self._file, self._syntax, self._tables)
+
+    @property
+    def _tables(self) -> ExpressionSyntax:
+        assert self._syntax.expressions
+        return self._syntax.expressions(self._path)
+
+    def __init__(
+        self,
+        syntax: NameSyntax,
+        path: str,
+        data: bytes,
+        references: Sequence[WrittenImport],
+        targets: Callable[[WrittenImport], tuple[str, ...]],
+    ) -> None:
+        super().__init__(syntax, path, data, references, targets)
+        self.library, self.constructor_words = self._tables.library, self._tables.constructor_words
+
+    def declared(self, word: str) -> list[Symbol]:
+        reader = self._reader
+        if word.startswith("."):
+            return [symbol for symbol in self.symbols(word[1:]) if symbol.kind == "function"]
+        found = [reader.symbol(one) for one in reader.declarations.of(word) if one.is_top_level]
+        return found or reader.unnamed(self._file.root, word)
+
+    def symbols(self, word: str) -> list[Symbol]:
+        reader = self._reader
+        return [*self.declared(word), *(reader.symbol(one) for one in reader.declarations.of(word) if one.owner)]
+
+    def members(self) -> list[Symbol]:
+        symbols = map(self._reader.symbol, self._reader.declarations.members_outside_functions())
+        return [symbol for symbol in symbols if symbol.chain]
+
+    def subtypes(self, word: str) -> list[Structure]:
+        structures = self._reader.syntax.structures
+        holders = ((name, ancestor(name, structures)) for name in self._file.words(word))
+        return [
+            self._reader.structure(node)
+            for name, node in holders
+            if node
+            and any(
+                base.start_byte <= name.start_byte < base.end_byte for base in select(node, structures[node.type].bases)
+            )
+        ]
+
+    def additions(self, type_name: str, member: str) -> list[Structure]:
+        reader = self._reader
+        if member:
+            nodes = [one.owner for one in reader.declarations.of(member)]
+        else:
+            nodes = [ancestor(name, reader.syntax.structures) for name in self._file.words(type_name)]
+        structures = (reader.structure(node) for node in dict.fromkeys(nodes) if node)
+        return [structure for structure in structures if structure.extends and structure.name == type_name]
+
+    def _occurrences_at(self, word: str, offset: int, number: int, lineage: list[Node]) -> Iterator[Occurrence]:
+        reader, leaf = self._reader, lineage[0]
+        if self._file.text(leaf).removeprefix("r#") != word or not leaf.type.endswith(NAME_ENDINGS):
+            if word in self.constructor_words and len(lineage) > 1:
+                yield from self._constructor_call(leaf, number)
+            elif self._syntax.reread(self._file, lineage):
+                yield Occurrence(
+                    number, "type" if reader.syntax.is_type(leaf) else "read", self._quoted(word, offset, leaf)
+                )
+            return
+        parent = lineage[1]
+        if (rule := reader.syntax.keys.get(parent.type)) and (key := rule(reader, parent, leaf)):
+            yield Occurrence(number, self._kind_of_key(lineage), key)
+        if declaration := reader.declarations.at(leaf):
+            if declaration.is_parameter:
+                yield Occurrence(number, "parameter", UNKNOWN)
+            if declaration.owner:
+                yield Occurrence(number, "override", reader.symbol(declaration))
+            if not (declaration.is_assigned or leaf.type == "shorthand_property_identifier"):
+                return
+        if self._is_use(word, lineage):
+            referent = reader.referent(leaf)
+            if isinstance(referent, MemberOf) or leaf.type not in self._syntax.members:
+                yield Occurrence(number, self._kind(leaf), referent)
+
+    def _constructor_call(self, keyword: Node, number: int) -> Iterator[Occurrence]:
+        if self._reader.around(keyword)[1]:
+            yield Occurrence(number, "call", self._reader.read(keyword))
+
+    def _quoted(self, word: str, offset: int, string: Node) -> Expression:
+        """Return the meaning of a word in a string that is code, such as a quoted annotation."""
+        before = _QUALIFIERS.search(self._file.data[string.start_byte : offset][-200:])
+        start, *rest = (decoded(before[0] if before else b"") + word).split(".")
+        meaning: Expression = self._reader.name(start, string)
+        for member in rest:
+            meaning = MemberOf(meaning, member)
+        return meaning
+
+    def _kind(self, name: Node) -> UseKind:
+        syntax = self._reader.syntax
+        whole, call = self._reader.around(name)
+        if call or self._file.data.startswith(b"(", name.end_byte):
+            return "call"
+        if syntax.is_type(name) or syntax.is_type(whole):
+            return "type"
+        while (parent := whole.parent) and parent.type in _TARGET_LISTS and parent.type not in syntax.writes:
+            whole = parent
+        return "write" if parent and whole in select(parent, syntax.writes.get(parent.type, "")) else "read"
+
+    def _kind_of_key(self, lineage: list[Node]) -> UseKind:
+        """A key in a pattern reads its member, and one in a literal or a call gives it a value."""
+        return "read" if any(word in lineage[1].type for word in ("pattern", "label")) else "write"

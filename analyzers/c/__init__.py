@@ -60,7 +60,7 @@ ANALYZER = Analyzer(
     outline,
     packages,
     comments=SLASHES,
-    name_syntax=NameSyntax(lambda _path, data: ("cpp", data), separators=(b"::", b"->", b".")),
+    name_syntax=NameSyntax(lambda _path, data: ("cpp", data)),
     is_public=partial(is_marked_public, r"^(?!static\s)"),
     scoping=Scoping(has_headers=True),
     toolchain=Toolchain(build_files=r"CMakeLists\.txt|meson\.build", implemented_in=_headers),

@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from ...core.code.conventions import Toolchain
+from ...core.code.conventions import Scoping, Toolchain
 from ..comments import SLASHES
 from ..interface import ACCESS_MODIFIER, Analyzer, is_marked_public
-from ..name_syntax import NameSyntax
 from ..outline import Declarations
 from .extract import extract
 from .projects import is_test
 from .resolve import NamespaceResolver, packages, requirements
+from .scoping import SYNTAX, top_names
 
 _DECLARATIONS = Declarations(
     "csharp",
@@ -31,7 +31,9 @@ ANALYZER = Analyzer(
     packages,
     requirements,
     comments=SLASHES,
-    name_syntax=NameSyntax(lambda _path, data: ("csharp", data), separators=(b"?.", b".")),
+    name_syntax=SYNTAX,
+    top_names=top_names,
+    scoping=Scoping(is_followed=True, has_full_names=True, has_static_types=True),
     is_public=partial(is_marked_public, ACCESS_MODIFIER),
     toolchain=Toolchain(build_files=r".+\.csproj|Directory\.\w+\.(?:props|targets)"),
 )

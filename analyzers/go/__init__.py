@@ -13,7 +13,7 @@ from ..parsing import parse
 from .extract import extract
 from .modules import packages, requirements
 from .resolve import is_testdata, resolver
-from .scoping import SYNTAX
+from .scoping import SYNTAX, top_names
 from .toolchain import TOOLCHAIN, test_call
 
 _RECEIVER = re.compile(r"func ?\((?:\w+ )? ?\*? ?(\w+)")
@@ -65,13 +65,19 @@ ANALYZER = Analyzer(
     test_call=test_call,
     comments=SLASHES_AND_BACKTICKS,
     name_syntax=SYNTAX,
+    top_names=top_names,
     is_public=lambda defined, _around: all(map(_is_exported, defined.chain)),
     program_package="main",
     forbids_cycles_between="packages",
     doc_comment=r"(?m)^(?://|/\*\s*) ?(Package \w+ .*\n(?:(?!package |\*/).*\w.*\n)*)",
     doc_files=_doc_files,
     scoping=Scoping(
-        is_followed=True, imports_directories=True, can_export=_is_exported, module_import=r'(?:import\s+)?(?:\w+\s+)?"'
+        is_followed=True,
+        has_static_types=True,
+        interface_member=rb"(?:\n[ \t]+|interface *\{ *|; *)%b\(",
+        imports_directories=True,
+        can_export=_is_exported,
+        module_import=r'(?:import\s+)?(?:\w+\s+)?"',
     ),
     toolchain=TOOLCHAIN,
 )

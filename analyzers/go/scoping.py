@@ -1,16 +1,26 @@
 """How Go binds and uses names."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
 from ...core.code.names import EVERYTHING, PACKAGE_NAME, Binding
-from ..interface import WrittenImport
+from ..interface import Extract, WrittenImport
 from ..name_syntax import NameSyntax, ParsedFile
 from ..parsing import line
 
+if TYPE_CHECKING:
+    from ..expression_syntax import ExpressionSyntax
+
 _KEYED_BY_VALUE = ("map_type", "slice_type", "array_type", "implicit_length_array_type")
+_VERSION = re.compile(r"[/.]v\d+$")
+_DECLARED = (
+    r"\n(?:func *\((?:\w+ )? *\*? *(?P<type>\w+)[^()]*\) *(?P<method>\w+)"
+    r"|(?:func|type|var|const) *(?:\((?P<group>.*(?:\n(?!\)).*)*)|(?P<names>\w+(?:, *\w+)*)))"
+)
+_IN_GROUP = r"(?m)^[ \t]*(\w+(?:, *\w+)*)"
 _ASSIGNING = ("short_var_declaration", "range_clause", "receive_statement")
 
 
@@ -19,11 +29,22 @@ def _bindings(file: ParsedFile) -> Iterator[Binding]:
     while stack:
         node = stack.pop()
         if node.type == "import_spec":
-            name = file.text(node.child_by_field_name("name")) or PACKAGE_NAME
-            targets = file.targets(WrittenImport(file.text(node.child_by_field_name("path"))[1:-1], line(node)))
+            spec = file.text(node.child_by_field_name("path"))[1:-1]
+            targets = file.targets(WrittenImport(spec, line(node)))
+            guessed = _VERSION.sub("", spec).rpartition("/")[2]
+            name = file.text(node.child_by_field_name("name")) or (PACKAGE_NAME if targets else guessed)
             yield Binding((EVERYTHING if name == "." else name,), targets, (), line(node))
         else:
             stack += node.named_children
+
+
+def top_names(_extract: Extract, read: Callable[[], bytes]) -> Iterator[str]:
+    for found in re.finditer(_DECLARED, read().decode("utf-8", "replace")):
+        if found["method"]:
+            yield f"{found['type']}.{found['method']}"
+        else:
+            lists = re.findall(_IN_GROUP, found["group"]) if found["group"] else [found["names"] or ""]
+            yield from (name.strip() for names in lists for name in names.split(","))
 
 
 def _reread(file: ParsedFile, lineage: list[Node]) -> bool | None:
@@ -44,24 +65,39 @@ def _reread(file: ParsedFile, lineage: list[Node]) -> bool | None:
     return False
 
 
+def _expressions(_path: str) -> "ExpressionSyntax":
+    from .expressions import SYNTAX
+
+    return SYNTAX
+
+
 SYNTAX = NameSyntax(
     lambda _path, data: ("go", data),
     bindings=_bindings,
     imports=("import_declaration", "package_clause"),
-    selves=(),
     members=("field_identifier", "label_name"),
     binders={
         **dict.fromkeys(("function_declaration", "var_spec", "const_spec", "type_spec", "type_alias"), "name"),
         **dict.fromkeys(("parameter_declaration", "variadic_parameter_declaration"), "name"),
         **dict.fromkeys(_ASSIGNING, "left"),
+        **dict.fromkeys(("method_declaration", "method_elem", "field_declaration"), "name"),
         "type_parameter_declaration": "name",
         "type_switch_statement": "alias",
     },
     patterns=("expression_list",),
-    scopes={"function_declaration", "method_declaration", "func_literal", "block", "type_spec"}
+    scopes={
+        "function_declaration",
+        "method_declaration",
+        "func_literal",
+        "block",
+        "type_spec",
+        "struct_type",
+        "interface_type",
+    }
     | {"if_statement", "for_statement", "expression_switch_statement", "type_switch_statement"}
     | {"expression_case", "type_case", "communication_case", "default_case", "function_type", "method_elem"},
     sequential=(*_ASSIGNING, "var_spec", "const_spec", "type_switch_statement"),
     reread=_reread,
     declaration=re.compile(rb"(?:func|type|var|const)\b"),
+    expressions=_expressions,
 )

@@ -9,7 +9,7 @@ from ..outline import Declarations
 from .extract import extract, is_java
 from .layout import is_test
 from .resolve import ClassResolver, packages, requirements
-from .scoping import SYNTAX
+from .scoping import SYNTAX, top_names
 from .toolchain import TOOLCHAIN, test_call
 
 _JAVA = Declarations(
@@ -51,8 +51,9 @@ ANALYZER = Analyzer(
     test_call=test_call,
     comments=SLASHES,
     name_syntax=SYNTAX,
+    top_names=top_names,
     is_public=_is_public,
     folder_stems=("package-info",),
-    scoping=Scoping(is_followed=True, has_full_names=True, has_bare_members=True, has_extension_functions=True),
+    scoping=Scoping(is_followed=True, has_full_names=True, has_static_types=True),
     toolchain=TOOLCHAIN,
 )

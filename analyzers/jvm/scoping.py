@@ -1,42 +1,88 @@
 """How Java and Kotlin bind and use names."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from ...core.code.names import EVERYTHING, Binding
-from ..interface import NAMED
+from ..interface import NAMED, Extract
 from ..name_syntax import ANY_FIELD, NameSyntax, ParsedFile
-from .extract import is_java
+from ..selectors import select
+from .extract import CALLABLE, is_java
+
+if TYPE_CHECKING:
+    from ..expression_syntax import ExpressionSyntax
 
 _ALIAS = re.compile(rb"\sas\s++(\w++)")
 _TYPES = tuple(f"{kind}_declaration" for kind in ("class", "interface", "enum", "record", "annotation_type", "object"))
-_CALLABLES = ("method_declaration", "constructor_declaration", "function_declaration")
+_JAVA_CALLABLES = tuple(
+    f"{kind}_declaration" for kind in ("method", "constructor", "compact_constructor", "annotation_type_element")
+)
 
 
 def _bindings(file: ParsedFile) -> Iterator[Binding]:
     lines = file.data.split(b"\n")
     for reference in file.references:
-        if reference.form != NAMED:
+        if reference.form == NAMED:
+            chain = tuple(reference.spec.split("."))
+            yield from (Binding(chain, (target,), chain, 0) for target in file.targets(reference))
+        else:
             *path, name = reference.spec.split(".")
             alias = _ALIAS.search(b"".join(lines[reference.line - 1 : reference.line]).partition(b"//")[0])
             taken = tuple(path) if name == EVERYTHING else (*path, name)
             yield Binding((alias[1].decode() if alias else name,), file.targets(reference), taken, reference.line)
 
 
+def top_names(extract: Extract, _read: Callable[[], bytes]) -> Iterator[str]:
+    return (name.removesuffix(CALLABLE) for name in extract.declares[1:])
+
+
+def _first_name(node: Node) -> list[Node]:
+    return select(node, "@simple_identifier")[:1]
+
+
+def argument_name(argument: Node) -> list[Node]:
+    return select(argument, "0") if select(argument, "@=") else []
+
+
+def _expressions(path: str) -> "ExpressionSyntax":
+    if is_java(path):
+        from .java_expressions import SYNTAX
+    else:
+        from .kotlin_expressions import SYNTAX
+    return SYNTAX
+
+
 SYNTAX = NameSyntax(
     lambda path, data: ("java" if is_java(path) else "kotlin", data),
     bindings=_bindings,
     imports=("import_declaration", "import_header", "package_declaration", "package_header"),
-    separators=(b"?.", b"!!.", b"::", b"."),
     binders={
-        **dict.fromkeys(("variable_declarator", "formal_parameter", "catch_formal_parameter"), "name"),
-        **dict.fromkeys(("enhanced_for_statement", "enum_constant", *_CALLABLES[:2]), "name"),
-        # Kotlin's grammar has no fields, and a type's name stands in a node of its own.
-        **dict.fromkeys((*_TYPES, "function_declaration", "variable_declaration", "type_alias"), ANY_FIELD),
-        **dict.fromkeys(("parameter", "class_parameter", "type_parameter", "inferred_parameters"), ANY_FIELD),
+        **dict.fromkeys(("variable_declarator", "formal_parameter", "catch_formal_parameter", "resource"), "name"),
+        **dict.fromkeys(("enhanced_for_statement", "enum_constant", "instanceof_expression", *_JAVA_CALLABLES), "name"),
+        **dict.fromkeys(("type_pattern", "record_pattern_component"), "@identifier"),
+        "inferred_parameters": ANY_FIELD,
         "lambda_expression": "parameters",
+        # Kotlin's grammar has no fields, and a type's name stands in a node of its own.
+        **dict.fromkeys((*_TYPES, "type_alias", "type_parameter", "companion_object"), "name @type_identifier"),
+        **dict.fromkeys(("function_declaration", "variable_declaration", "enum_entry"), _first_name),
+        **dict.fromkeys(("parameter", "class_parameter", "catch_block"), _first_name),
     },
-    scopes={*_CALLABLES, "block", "lambda_expression", "lambda_literal", "for_statement", "enhanced_for_statement"}
-    | {"catch_clause", "class_body", "interface_body", "enum_body", "enum_class_body", *_TYPES},
-    labels={"element_value_pair": "key"},
+    scopes={*_JAVA_CALLABLES, *_TYPES, "block", "constructor_body", "lambda_expression", "class_body", "catch_clause"}
+    | {"for_statement", "enhanced_for_statement", "try_with_resources_statement", "switch_block"}
+    | {"function_declaration", "anonymous_function", "secondary_constructor", "lambda_literal", "function_type"}
+    | {
+        "statements",
+        "catch_block",
+        "when_expression",
+        "companion_object",
+        "object_literal",
+        "type_alias",
+        "enum_entry",
+    },
+    sequential=("variable_declarator",),
+    labels={"element_value_pair": "key", "value_argument": argument_name},
+    expressions=_expressions,
 )

@@ -1,6 +1,7 @@
 """How Python binds and uses names."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
@@ -9,6 +10,9 @@ from ..interface import WrittenImport
 from ..name_syntax import ANY_FIELD, NameSyntax, ParsedFile, scope_in
 from ..parsing import line
 from .notebooks import code_of
+
+if TYPE_CHECKING:
+    from ..expression_syntax import ExpressionSyntax
 
 _IMPORTS = ("import_statement", "import_from_statement")
 _COMPREHENSIONS = ("list_comprehension", "set_comprehension", "dictionary_comprehension", "generator_expression")
@@ -63,20 +67,26 @@ def _reread(file: ParsedFile, lineage: list[Node]) -> bool | None:
     return False
 
 
+def _expressions(_path: str) -> "ExpressionSyntax":
+    from .expressions import SYNTAX
+
+    return SYNTAX
+
+
 SYNTAX = NameSyntax(
     lambda path, data: ("python", code_of(path, data)),
     _bindings,
     imports=_IMPORTS,
-    selves=("self", "cls"),
     binders={
         **dict.fromkeys(("function_definition", "class_definition", "named_expression"), "name"),
-        **dict.fromkeys(("assignment", "for_statement", "for_in_clause"), "left"),
+        **dict.fromkeys(("assignment", "for_statement", "for_in_clause", "type_alias_statement"), "left"),
         **dict.fromkeys(("parameters", "lambda_parameters", "as_pattern_target"), ANY_FIELD),
     },
     patterns={"pattern_list", "tuple_pattern", "list_pattern", "list_splat_pattern", "dictionary_splat_pattern"}
-    | {"typed_parameter", "default_parameter", "typed_default_parameter"},
+    | {"typed_parameter", "default_parameter", "typed_default_parameter", "type", "generic_type"},
     scopes=("function_definition", "class_definition", "lambda", *_COMPREHENSIONS),
-    labels={"keyword_argument": "name"},
+    labels={"keyword_argument": "name", "keyword_pattern": "0"},
     reread=_reread,
     closed_scopes=("class_definition",),
+    expressions=_expressions,
 )

@@ -46,7 +46,7 @@ ANALYZER = Analyzer(
     packages,
     test_call=_test_call,
     comments=HASH,
-    name_syntax=NameSyntax(lambda _path, data: ("ruby", data), separators=(b"::", b"&.", b"."), selves=("self",)),
+    name_syntax=NameSyntax(lambda _path, data: ("ruby", data)),
     is_public=is_not_private,
     scoping=Scoping(autoloads=True),
     toolchain=Toolchain(

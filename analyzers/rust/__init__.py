@@ -12,7 +12,7 @@ from ..parsing import parse
 from .cargo import packages, requirements
 from .extract import extract
 from .resolve import PathResolver, is_test
-from .scoping import SYNTAX
+from .scoping import SYNTAX, top_names
 from .toolchain import TOOLCHAIN, test_call
 
 _IMPL = ("impl ", "impl<", "unsafe impl")
@@ -40,10 +40,18 @@ ANALYZER = Analyzer(
     test_call=test_call,
     comments=SLASHES,
     name_syntax=SYNTAX,
+    top_names=top_names,
     is_public=partial(is_marked_public, r"^pub\s"),
     forbids_cycles_between="crates",
     doc_comment=r"(?m)^(?://!|/\*!\s*)(.*\S.*\n(?:(?://!|(?=\w)).*\w.*\n)*)",
     doc_files=lambda _tree, directory: [paths.child(directory, name) for name in ("src/lib.rs", "lib.rs", "mod.rs")],
-    scoping=Scoping(is_followed=True, barrels=("lib.rs", "mod.rs", "main.rs"), test_modules=("test", "tests")),
+    scoping=Scoping(
+        is_followed=True,
+        has_static_types=True,
+        adds_from_anywhere=True,
+        wildcard=rb"::\s*\*|[{,]\s*\*\s*[,}]",
+        barrels=("lib.rs", "mod.rs", "main.rs"),
+        test_modules=("test", "tests"),
+    ),
     toolchain=TOOLCHAIN,
 )

@@ -1,14 +1,22 @@
 """How Rust binds and uses names."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+from tree_sitter import Node
 
 from ...core.code.names import EVERYTHING, Binding, Chain
 from ...core.repository import paths
+from ..interface import Extract
 from ..name_syntax import ANY_FIELD, NameSyntax, ParsedFile
 from ..parsing import line
 from .facts import MOD, PATH, USE
 from .masking import mask
 from .uses import parse_use
+
+if TYPE_CHECKING:
+    from ..expression_syntax import ExpressionSyntax
 
 _RELATIVE = ("crate", "$crate", "self", "super")
 _ITEMS = ("function", "struct", "enum", "union", "trait", "type", "const", "static")
@@ -34,12 +42,14 @@ def _bindings(file: ParsedFile) -> Iterator[Binding]:
             place = max(file.data.find(word, declaration.start_byte, declaration.end_byte), declaration.start_byte)
             number = line(declaration) + file.data.count(b"\n", declaration.start_byte, place)
             exported = "" if holder.type == "block" else name
-            visible = (holder.start_byte, holder.end_byte)
+            visible = (0 if holder == file.root else holder.start_byte, holder.end_byte)
             targets = file.targets(reference) if reference else ()
             for target in targets:
                 yield Binding((name,), (target,), _split(path, target)[1], number, exported, *visible)
-            if not targets and name != EVERYTHING:
-                yield Binding((name,), (), (), number, exported, *visible)
+            if not targets and path[:1].isupper():
+                yield Binding((name,), (file.path,), tuple(path.split("::")), number, exported, *visible)
+            elif not targets and name != EVERYTHING:
+                yield Binding((name,), (), (word.decode(),), number, exported, *visible)
 
 
 def _split(path: str, target: str) -> tuple[Chain, Chain]:
@@ -52,25 +62,43 @@ def _split(path: str, target: str) -> tuple[Chain, Chain]:
     return parts[:length], parts[length:]
 
 
+def top_names(_extract: Extract, read: Callable[[], bytes]) -> Iterator[str]:
+    """Any word in the head of an `impl` block, after its trait, may be the type that it adds to."""
+    for head in re.findall(rb"impl[\s<][^{;()]*\{", read()):
+        extended = re.split(rb"\swhere\s", head)[0].rpartition(b" for ")[2]
+        yield from (f"{word}." for word in re.findall(r"\w+", extended.decode("utf-8", "replace")))
+
+
+def _is_constant_pattern(lineage: list[Node]) -> bool:
+    word, parent = lineage[:2]
+    return parent.type.endswith("_pattern") and (word.type == "field_identifier" or (word.text or b"")[:1].isupper())
+
+
+def _expressions(_path: str) -> "ExpressionSyntax":
+    from .expressions import SYNTAX
+
+    return SYNTAX
+
+
 SYNTAX = NameSyntax(
     lambda _path, data: ("rust", data),
     bindings=_bindings,
     imports=("use_declaration",),
-    separators=(b"::", b"."),
-    value_separators=(b".",),
-    selves=("self", "Self"),
-    modules=("self",),
     members=("field_identifier", "shorthand_field_identifier"),
     binders={
         **dict.fromkeys((*(f"{item}_item" for item in _ITEMS), "macro_definition", "type_parameter"), "name"),
         **dict.fromkeys((*_SEQUENTIAL, "parameter"), "pattern"),
-        "closure_parameters": ANY_FIELD,
+        **dict.fromkeys(
+            ("field_declaration", "enum_variant", "mod_item", "function_signature_item", "associated_type"), "name"
+        ),
+        **dict.fromkeys(("closure_parameters", "match_pattern"), ANY_FIELD),
     },
     patterns={"tuple_pattern", "tuple_struct_pattern", "slice_pattern", "mut_pattern", "ref_pattern"}
-    | {"reference_pattern", "struct_pattern", "field_pattern"},
+    | {"reference_pattern", "struct_pattern", "field_pattern", "or_pattern", "captured_pattern"},
     scopes={"block", "function_item", "closure_expression", "for_expression", "if_expression", "while_expression"}
-    | {"impl_item", "trait_item", "struct_item", "enum_item", "function_signature_item"},
+    | {"impl_item", "trait_item", "struct_item", "enum_item", "function_signature_item"}
+    | {"union_item", "enum_variant", "mod_item", "type_item", "match_arm"},
     sequential=_SEQUENTIAL,
-    labels=dict.fromkeys(("enum_variant", "mod_item", "function_signature_item", "associated_type"), "name"),
-    closed_scopes=("impl_item", "trait_item"),
+    is_constant_pattern=_is_constant_pattern,
+    expressions=_expressions,
 )

@@ -47,6 +47,7 @@ ANALYZER = Analyzer(
         is_followed=True,
         barrels=("index.",),
         exports=rb"export(?:s\b[^=\n]*=\s*(\{[^}]*|.*)|\s*(?:type\s*)?(\{[^}]*|default\s+[\w$]+|=.*))",
+        wildcard=rb"export\s*(?:type\s*)?\*|exports\s*=\s*require",
         module_import=r"import\s+(?:type\s+)?\*\s*as\s+[\w$]+\s+from",
         compiled_extensions=(".js", ".jsx", ".mjs", ".cjs"),
     ),

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import partial
+from typing import TYPE_CHECKING
 
 from tree_sitter import Node
 
@@ -11,12 +12,22 @@ from ..name_syntax import ANY_FIELD, NameSyntax, ParsedFile, scope_in
 from ..parsing import line
 from .scripts import scripts
 
-_FUNCTIONS = (
+if TYPE_CHECKING:
+    from ..expression_syntax import ExpressionSyntax
+
+FUNCTIONS = (
     *("function_declaration", "generator_function_declaration", "function_expression", "generator_function"),
     *("function_signature", "arrow_function", "method_definition", "method_signature", "abstract_method_signature"),
     *("call_signature", "construct_signature", "function_type", "constructor_type"),
 )
-_TYPES = ("class_declaration", "abstract_class_declaration", "interface_declaration", "type_alias_declaration")
+_TYPES = (
+    "class_declaration",
+    "abstract_class_declaration",
+    "interface_declaration",
+    "type_alias_declaration",
+    "class",
+    "enum_declaration",
+)
 
 
 def _grammar(path: str, data: bytes) -> tuple[str, bytes]:
@@ -114,8 +125,9 @@ def _loaded(file: ParsedFile, around: list[Node], targets: tuple[str, ...]) -> I
     if holders[0].type == "member_expression":
         taken = (file.text(holders.pop(0).child_by_field_name("property")),)
     pattern = holders[0].child_by_field_name("name") if holders[0].type == "variable_declarator" else None
-    scope = scope_in(around, SYNTAX) or file.root
-    bind = partial(Binding, targets=targets, line=line(around[0]), start=scope.start_byte, end=scope.end_byte)
+    scope = scope_in(around, SYNTAX)
+    bind = partial(Binding, targets=targets, line=line(around[0]))
+    bind = partial(bind, start=scope.start_byte, end=scope.end_byte) if scope else bind
     if pattern is None:
         is_passed_on = not taken and file.text(holders[0].child_by_field_name("left")) == "module.exports"
         yield bind((), taken=taken, exported=EVERYTHING if is_passed_on else "")
@@ -142,14 +154,28 @@ def _reread(file: ParsedFile, lineage: list[Node]) -> bool | None:
     return False if is_html or parent in ("export_specifier", "namespace_export") else None
 
 
+def _with_markup(path: str, data: bytes, code: bytes) -> bytes:
+    from .markup import with_markup
+
+    return with_markup(path, data, code)
+
+
+def _expressions(_path: str) -> "ExpressionSyntax":
+    from .expressions import SYNTAX
+
+    return SYNTAX
+
+
 SYNTAX = NameSyntax(
     _grammar,
     _bindings,
     imports=("import_statement",),
-    separators=(b"?.", b"!.", b"."),
-    members=("property_identifier", "statement_identifier"),
+    members=("property_identifier", "private_property_identifier", "statement_identifier"),
     binders={
-        **dict.fromkeys((*_FUNCTIONS[:5], *_TYPES, "enum_declaration", "internal_module"), "name"),
+        **dict.fromkeys((*FUNCTIONS[:5], *FUNCTIONS[6:9], *_TYPES, "internal_module"), "name"),
+        **dict.fromkeys(("public_field_definition", "property_signature", "enum_body", "enum_assignment"), "name"),
+        "pair": "key",
+        "object": "@shorthand_property_identifier",
         **dict.fromkeys(("variable_declarator", "type_parameter", "mapped_type_clause"), "name"),
         **dict.fromkeys(("required_parameter", "optional_parameter"), "pattern"),
         **dict.fromkeys(("arrow_function", "catch_clause"), "parameter"),
@@ -158,8 +184,12 @@ SYNTAX = NameSyntax(
     },
     patterns={"object_pattern", "array_pattern", "rest_pattern", "pair_pattern"}
     | {"assignment_pattern", "object_assignment_pattern"},
-    scopes={*_FUNCTIONS, *_TYPES, "statement_block", "for_statement", "for_in_statement", "catch_clause"},
+    scopes={*FUNCTIONS, *_TYPES, "statement_block", "for_statement", "for_in_statement", "catch_clause"}
+    | {"object", "object_type", "conditional_type", "index_signature"},
     labels=dict.fromkeys(("required_parameter", "optional_parameter", "index_signature"), "name"),
     reread=_reread,
+    has_type_only_names=True,
+    with_markup=_with_markup,
     declaration=re.compile(rb"/\*|(?:(?:export|declare|async) )*(?:const|let|function|class|interface|type) \w"),
+    expressions=_expressions,
 )

@@ -30,6 +30,7 @@ def uses_json(answer: UsesAnswer) -> Json:
             for one in answer.definitions
         ],
         "uses": list(map(use_json, answer.uses)),
+        "implementations": [{"path": one.path, "name": one.name, "line": one.line} for one in answer.implementations],
         "statements": [
             {"path": one.path, "line": one.line, "text": one.text, "verdict": one.verdict} for one in answer.statements
         ],
@@ -42,7 +43,9 @@ def use_json(use: Use) -> Json:
         "line": use.line,
         "within": use.within.name if use.within else None,
         "of": use.target,
+        "kind": use.kind,
         "resolved": use.resolved,
+        "through": use.through.id if use.through else None,
         "is_test": use.is_test,
         "provenance": provenance_json(use.provenance),
     }

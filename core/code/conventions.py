@@ -51,15 +51,17 @@ class Scoping(NamedTuple):
     """How a name in one file leads to a definition in another."""
 
     is_followed: bool = False
-    """Whether the analyzer reads bindings and scopes. If not, every use is matched by name."""
+    """Whether the analyzer reads bindings, scopes and expressions. If not, every use is matched by name."""
     imports_directories: bool = False
     """Whether a package is a directory that is imported whole, so that only its own files write its names bare."""
     has_full_names: bool = False
     """Whether an import writes a package's declared name, which all of its files share wherever they lie."""
-    has_bare_members: bool = False
-    """Whether a method may name a member of its class with nothing before it."""
-    has_extension_functions: bool = False
-    """Whether a top-level function whose signature puts a type before its name is called on a value."""
+    has_static_types: bool = False
+    """Whether a library can give back a type of the repository only through a type parameter."""
+    adds_from_anywhere: bool = False
+    """Whether any file may add members to a type, and not only those of its package."""
+    interface_member: bytes = b""
+    """Where interfaces are implemented implicitly: a pattern for a member of one, with `%b` for its name."""
     has_headers: bool = False
     """Whether others reach a file's definitions through the files that it includes."""
     has_dotted_imports: bool = False
@@ -74,6 +76,8 @@ class Scoping(NamedTuple):
     """The starts of the names of files that often pass on a whole module. With none, no file passes names on."""
     exports: bytes = b""
     """A pattern that captures what an export gives out. Without one, every top-level name is given out."""
+    wildcard: bytes = b""
+    """A pattern for what passes on all the names of another module."""
     module_import: str = ""
     """A pattern for the line of an import that gives a whole module one name, and brings in none of its names bare."""
     compiled_extensions: tuple[str, ...] = ()

@@ -145,6 +145,14 @@ class CodeReader(Protocol):
         """Return the names in a source file with this text. It need not be one that was scanned."""
         ...
 
+    def top_names(self, path: str, read: Callable[[], bytes]) -> Iterable[str]:
+        """Return at least the names that a file offers to its package, without parsing it.
+
+        `Type.member` is a member that it adds to a type, and `Type.` says that it may add any. `.member`
+        is an extension method that is in sight everywhere.
+        """
+        ...
+
     def outline(self, path: str, data: bytes, *, is_complete: bool = False) -> Sequence[Definition]:
         """Return the definitions of any file with this text. There are none if no analyzer can read it.
 

@@ -1,7 +1,12 @@
 """The names in one source file, as far as that file alone can tell."""
 
-from collections.abc import Sequence
-from typing import Literal, NamedTuple, Protocol
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
+
+if TYPE_CHECKING:
+    from .expressions import Expression, Structure, Symbol
+
+UseKind = Literal["call", "read", "write", "type", "import", "override"]
 
 Chain = tuple[str, ...]
 """A name with all that qualifies it: `a.b.c` and `a::b::c` are both `("a", "b", "c")`."""
@@ -23,6 +28,7 @@ class Binding(NamedTuple):
     taken: Chain
     """What it takes from them. It is empty for the module itself."""
     line: int
+    """It is 0 where no statement imports the name, as when code writes it in full."""
     exported: str = ""
     """The name under which other files can take it in turn, or `EVERYTHING`."""
     start: int = 0
@@ -31,23 +37,45 @@ class Binding(NamedTuple):
 
 
 class Occurrence(NamedTuple):
-    """A word where it stands in code, outside any import, and is not being declared."""
+    """A word where it stands in code, outside any import."""
 
-    chain: Chain
     line: int
-    offset: int
-    root: Literal["name", "local", "self", "value", "parameter"]
-    """What the chain starts from: a name of the file's, a local one, `self` or `this`, or any other expression.
-
-    A `parameter` is the one declaration that counts, since that is how a test asks for a fixture.
-    """
+    kind: UseKind | Literal["parameter"]
+    """Two declarations count: a member's, as an `override`, and a `parameter`, which may ask for a fixture."""
+    expression: "Expression"
 
 
 class FileNames(Protocol):
+    @property
+    def library(self) -> "Mapping[str, Expression]":
+        """The types and functions of the file's language that pass types on, such as its lists."""
+        ...
+
+    @property
+    def constructor_words(self) -> Sequence[str]:
+        """The words that call a constructor without its type's name."""
+        ...
+
     def bindings(self) -> Sequence[Binding]: ...
 
-    def occurrences(self, word: str) -> Sequence[Occurrence]: ...
+    def occurrences(self, word: str, lines: range | None = None) -> Sequence[Occurrence]: ...
 
-    def declares(self, word: str) -> bool:
-        """Tell whether the file's top level declares a name, other than by importing it."""
+    def declared(self, word: str) -> "Sequence[Symbol]":
+        """Return the declarations of a name at the file's top level, other than imports."""
+        ...
+
+    def symbols(self, word: str) -> "Sequence[Symbol]":
+        """Return the declarations of a name at the top level, and as a member of anything."""
+        ...
+
+    def members(self) -> "Sequence[Symbol]":
+        """Return the members that have a `chain`."""
+        ...
+
+    def subtypes(self, word: str) -> "Sequence[Structure]":
+        """Return the types whose heads hold a word, as when it is one of their bases."""
+        ...
+
+    def additions(self, type_name: str, member: str) -> "Sequence[Structure]":
+        """Return the blocks that add to a type of some name. With a `member`, only those that declare it."""
         ...

@@ -56,6 +56,12 @@ class UsesAnswer:
             return self._uses
         return self._snapshot.uses.uses(self.definitions[0]) if len(self.definitions) == 1 else []
 
+    @cached_property
+    def implementations(self) -> Sequence[Defined]:
+        """The members that override or implement the definition."""
+        has_any = len(self.definitions) == 1 and any(use.kind == "override" for use in self.uses)
+        return self._snapshot.uses.implementations(self.definitions[0]) if has_any else []
+
     @property
     def sections(self) -> UseSections:
         def those(*, is_test: bool, resolved: bool) -> list[Use]:

@@ -1,3 +1,8 @@
+import json
+from pathlib import Path
+
+import pytest
+
 from support import commit, run, write
 
 FILES = {
@@ -44,3 +49,31 @@ def test_text_that_is_no_definition_gives_its_mentions_and_no_private_line(tmp_p
     shown = run(tmp_path, "uses", "TOKEN_TIME")
     assert shown.status == 0 and 'get("TOKEN_TIME")' in shown.out and "hunter2" not in shown.out
     assert run(tmp_path, "uses", "TOKEN_DATE").status == 2
+
+
+CASES = json.loads((Path(__file__).parents[1] / "cases/uses.json").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+def test_cases(case, tmp_path):
+    found = run(write(tmp_path, case["files"]), "uses", case["ask"], "--json").result["uses"]
+    assert sorted(f"{use['path']}:{use['line']}" for use in found) == sorted(case["uses"])
+    assert all(use["resolved"] for use in found)
+
+
+BEASTS = {
+    "beast.py": "class Beast:\n    def feed(self): ...\nclass Goat(Beast):\n    def feed(self): ...\n",
+    "care.py": "from beast import Beast\ndef care(one: Beast, other):\n    one.feed()\n    print(other.feed)\n",
+}
+
+
+def test_uses_gives_the_implementations_and_the_calls_that_may_dispatch(tmp_path):
+    def rows(found):
+        return [(use["line"], use["kind"], use["resolved"], use["through"]) for use in found["uses"]]
+
+    base = run(write(tmp_path, BEASTS), "uses", "Beast.feed", "--json").result
+    assert base["implementations"] == [{"path": "beast.py", "name": "Goat.feed", "line": 4}]
+    assert rows(base) == [(4, "override", True, None), (3, "call", True, None), (4, "read", False, None)]
+    override = run(tmp_path, "uses", "Goat.feed", "--json").result
+    assert override["implementations"] == []
+    assert rows(override) == [(3, "call", False, "beast.py::Beast.feed"), (4, "read", False, None)]

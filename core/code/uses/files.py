@@ -1,5 +1,6 @@
 """The source files of a snapshot, each read and parsed at most once while it is in use."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
@@ -11,6 +12,7 @@ from ...repository.private import WITHHELD, Privacy
 from ...repository.source import Source, read_code_or_nothing
 from ...repository.tree import Tree
 from ..conventions import Scoping
+from ..expressions import Function, Symbol, undeferred
 from ..model import Code
 from ..names import FileNames
 from ..whole_words import holds_word
@@ -29,12 +31,21 @@ class SourceFiles:
         self.at = lru_cache(_READ_FILES)(self._at)
         self._names = lru_cache(_PARSED_FILES)(code.reader.names_of)
         self._definitions = lru_cache(_READ_FILES)(self.definitions_in)
+        self._top_names: dict[str, dict[str, list[str]]] = {}
+        self.implied_members = lru_cache(_READ_FILES)(self._implied_members)
+        self.package_files = {one.scoping.package_file for one in code.conventions.values()} - {""}
         self._to_parse: Callable[[str], bytes] = self.data
 
     def about(self, words: Collection[str]) -> "SourceFiles":
         """Return the same files, of which only the parts that concern some words are parsed."""
         view = copy(self)
         view._to_parse = cache(partial(self._excerpt, words))
+        return view
+
+    def pinned(self) -> "SourceFiles":
+        """Return the same files for one search, which keeps its symbols even if the shared cache drops a file."""
+        view = copy(self)
+        view._names = cache(self._names)
         return view
 
     def names(self, path: str) -> FileNames:
@@ -47,6 +58,40 @@ class SourceFiles:
         """Return all the definitions that a file would have with this text."""
         outline = self.code.reader.outline(path, data, is_complete=True)
         return sorted(placed(path, outline), key=lambda defined: defined.first_line)
+
+    def defined_by(self, symbol: Symbol) -> Defined | None:
+        """Return the definition that a declaration is, or is one of the overloads or assignments of."""
+        if not (symbol.chain and symbol.path):
+            return None
+        namesakes = [one for one in self.definitions(symbol.path) if one.chain[-1] == symbol.name]
+        if found := _listed_as(symbol, namesakes):
+            return next(one for one in sorted(namesakes, key=lambda one: one.is_extension) if one.chain == found.chain)
+        implied = self.implied_members(symbol.path) if symbol.owner else ()
+        return next((one for one in implied if one.chain == symbol.chain), None)
+
+    def _implied_members(self, path: str) -> list[Defined]:
+        """Return the members that are no entry of a file's outline, such as the fields that a constructor assigns.
+
+        Code is never `within` one of them, since the line of `self.x = f()` belongs to its method.
+        """
+        if path not in self.code.files or not self.scoping(path).is_followed:
+            return []
+        listed: dict[str, list[Defined]] = defaultdict(list)
+        for defined in self.definitions(path):
+            listed[defined.chain[-1]].append(defined)
+        chains = {defined.chain for defined in self.definitions(path)}
+        rows, found = self.data(path).split(b"\n"), list[Defined]()
+        for symbol in self.names(path).members():
+            if (
+                symbol.chain[:-1] in chains
+                and symbol.chain not in chains
+                and not _listed_as(symbol, listed[symbol.name])
+            ):
+                chains.add(symbol.chain)
+                row = b"".join(rows[symbol.line - 1 : symbol.line]).decode("utf-8", "replace").strip()[:_LINE_WIDTH]
+                kind = "method" if isinstance(undeferred(symbol.meaning), Function) else "variable"
+                found.append(Defined(path, symbol.chain, kind, symbol.line, symbol.end_line, symbol.line, row, True))
+        return found
 
     def scoping(self, path: str) -> Scoping:
         return self.code.conventions_of(path).scoping
@@ -84,6 +129,67 @@ class SourceFiles:
         file = self.code.files[path]
         return f"{file.language}:{file.package}" if self.scoping(path).has_full_names else file.scope
 
+    def package_name(self, directory: str) -> str:
+        return next((self.code.files[path].package for path in self._package_in(directory)), "")
+
+    def neighbours_declaring(self, path: str, name: str) -> list[str]:
+        """Return the neighbours of a file that may declare a top-level name. Those of its own source set come alone."""
+        files = self.code.files
+        if path not in files or not files[path].scope:
+            return []
+        found = self._indexed(self.neighbourhood(path), lambda: self.neighbours(path)).get(name, [])
+        return [other for other in found if files[other].scope == files[path].scope] or found
+
+    def declaring_in(self, directory: str, name: str) -> list[str]:
+        """Return the files of an imported directory that may declare a top-level name."""
+        return self._indexed(f"/{directory}", lambda: self._package_in(directory)).get(name, [])
+
+    def anywhere_declaring(self, path: str, name: str) -> list[str]:
+        """Return all the files of a file's language that have something among their top names."""
+        if path not in self.code.files:
+            return []
+        return self._indexed(f"//{self.code.files[path].language}", lambda: self._of_language(path)).get(name, [])
+
+    def adding_to(self, path: str, type_name: str, member: str) -> list[str]:
+        """Return the files that may add a member to a type of some file, or a base if `member` is empty."""
+        if path in self.code.files and self.scoping(path).adds_from_anywhere:
+            homes = self.anywhere_declaring(path, f"{type_name}.")
+        else:
+            names = {f"{type_name}.", f"{type_name}.{member}"}
+            homes = [home for name in sorted(names) for home in self.neighbours_declaring(path, name)]
+        return [home for home in homes if not member or self.holds(home, member)]
+
+    def with_interface_member(self, path: str, name: str) -> list[str]:
+        """Return the files that may declare a member in an interface that the types of a file implement implicitly."""
+        if not (pattern := self.scoping(path).interface_member):
+            return []
+        search = re.compile(pattern % re.escape(name.encode())).search
+        return [other for other in self.able_to_name(path, name) if search(self.data(other))]
+
+    def able_to_name(self, path: str, name: str) -> list[str]:
+        """Return the files that hold a name of some file's, and are not barred from seeing it."""
+        others = self._of_language(path) if self.scoping(path).can_export(name) else self.neighbours(path) or [path]
+        return [other for other in others if self.holds(other, name)]
+
+    def _of_language(self, path: str) -> list[str]:
+        language = self.code.files[path].language
+        return [other for other, file in self.code.files.items() if file.language == language]
+
+    def _package_in(self, directory: str) -> Sequence[str]:
+        """Return the files that an import of a directory brings. Tests there may be a package of their own."""
+        files, every = self.code.files, self.at(directory)
+        scopes = {files[path].scope for path in every if not files[path].test}
+        return [path for path in every if files[path].scope and (not scopes or files[path].scope in scopes)]
+
+    def _indexed(self, key: str, members: Callable[[], Sequence[str]]) -> dict[str, list[str]]:
+        if key not in self._top_names:
+            index: dict[str, list[str]] = defaultdict(list)
+            for path in members():
+                for name in set(self.code.reader.top_names(path, partial(self.data, path))):
+                    index[name].append(path)
+            self._top_names[key] = index
+        return self._top_names[key]
+
     def _group_by_neighbourhood(self) -> dict[str, list[str]]:
         found: dict[str, list[str]] = defaultdict(list)
         for path in self.code.files:
@@ -92,3 +198,12 @@ class SourceFiles:
 
     def _excerpt(self, words: Collection[str], path: str) -> bytes:
         return self.code.reader.excerpt(path, self.data(path), words)
+
+
+def _listed_as(symbol: Symbol, namesakes: Sequence[Defined]) -> Defined | None:
+    """Return the entry of an outline that stands for a declaration, among those of its name."""
+    if same := next((one for one in namesakes if one.chain == symbol.chain), None):
+        return same
+    # An outline may name the things around a declaration otherwise, as it does for a default export.
+    around = (one for one in namesakes if one.first_line <= symbol.line <= one.end_line and not symbol.is_assigned)
+    return next((one for one in around if len(one.chain) >= len(symbol.chain) and symbol.line <= one.line + 2), None)

@@ -1,6 +1,7 @@
 """A snapshot's definitions and uses. All is found when first asked for, and kept only in memory."""
 
 import re
+from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -9,22 +10,25 @@ from ...errors import DriftmapError
 from ...repository.private import WITHHELD, Privacy
 from ...repository.source import Source
 from ...repository.tree import Tree
+from ..expressions import ANY_KIND, Expression, Structure, Symbol, Wanted
 from ..model import Code
 from ..name_lines import guess_defined_names
-from ..names import EVERYTHING, Chain
+from ..names import Chain
+from .dependencies import uses_made_by
 from .files import SourceFiles
+from .judge import UseJudge
 from .model import SEPARATOR, Defined, Use
 from .search import UseSearch
 
 _KEPT_SEARCHES = 2000
 _SUGGESTED = 5
-_WORD = re.compile(rb"[A-Za-z_$\x80-\xff][\w$\x80-\xff]*+")
 
 
 class SearchResult(NamedTuple):
     uses: list[Use]
     files: int
     """How many files it had to parse, which is what a walk counts against its bound."""
+    implementations: list[Defined]
 
 
 class UseFinder:
@@ -42,7 +46,8 @@ class UseFinder:
         Those of a private file have no signature.
         """
         found: dict[Chain, Defined] = {}
-        for defined in sorted(self.files.definitions(path), key=lambda defined: defined.is_extension):
+        every = (*self.files.definitions(path), *self.files.implied_members(path))
+        for defined in sorted(every, key=lambda defined: defined.is_extension):
             found.setdefault(defined.chain, defined)
         definitions = sorted(found.values(), key=lambda defined: defined.line)
         if self.files.privacy.reason(path):
@@ -97,74 +102,52 @@ class UseFinder:
 
     def member(self, owner: Defined, name: str) -> Defined | None:
         """Return a type's own or inherited member."""
-        members = {defined.chain: defined for defined in self.definitions(owner.path)}
-        return next(filter(None, (members.get((*one.chain, name)) for one in self._lineage(owner))), None)
+        if own := next((one for one in self.definitions(owner.path) if one.chain == (*owner.chain, name)), None):
+            return own
+        judge = UseJudge(self.files, owner)
+        resolver, wanted = judge.resolver, Wanted(frozenset((*ANY_KIND, "constructor")))
+        matches = (match for value in judge.values for match in resolver.members(value, name, wanted))
+        return next(iter(self._defined(match.target for match in matches)), None)
 
     def knows_all_members(self, owner: Defined) -> bool:
         """Tell whether all of a type's bases are in the repository, so that a member which is not found is absent."""
-        return self.has_resolver(owner.path) and re.fullmatch(r"class \w+ ?[:{]?", owner.signature) is not None
+        judge = UseJudge(self.files, owner)
+        shapes = [base.shape for value in judge.values for base in judge.resolver.lineage(value)]
+        return bool(shapes) and all(isinstance(shape, Structure) and shape.path for shape in shapes)
 
     def overridden(self, defined: Defined) -> list[Defined]:
         """Return the members of bases and interfaces that a member overrides or implements, the nearest first."""
-        by_chain = {one.chain: one for one in self.definitions(defined.path)}
-        owner = by_chain.get(defined.chain[:-1])
-        above = (by_chain.get((*base.chain, defined.chain[-1])) for base in self._lineage(owner)[1:]) if owner else ()
-        return list(filter(None, above))
+        return self._defined(UseJudge(self.files, defined).above) if defined.is_member else []
 
     def implementations(self, defined: Defined) -> list[Defined]:
         """Return the members that override or implement a member."""
-        return [one for one in self.definitions(defined.path) if defined in self.overridden(one)]
-
-    def _lineage(self, owner: Defined) -> list[Defined]:
-        """Return a type and its bases in the same file."""
-        types = [owner]
-        for one in types:
-            words = re.findall(r"\w+", one.signature)
-            types += [base for base in self.definitions(owner.path) if base.name in words and base not in types]
-        return types
+        return self.search(defined).implementations if defined.is_member else []
 
     def used_in(self, user: Defined) -> list[Use]:
-        """Return the resolved uses of other definitions that stand inside a definition, by their lines."""
-        return [use for use in self.used_by(user) if use.resolved]
+        """Return the uses of other definitions that stand inside one, by their lines.
+
+        They are all resolved, but in a language that has no resolver.
+        """
+        return uses_made_by(self.files, user)
 
     def used_by(self, user: Defined) -> list[Use]:
         """Return the uses that a definition makes of top-level definitions, by their lines."""
-        lines = self.files.data(user.path).split(b"\n")[user.first_line - 1 : user.end_line]
-        words = {word.decode("utf-8", "replace") for word in _WORD.findall(b"\n".join(lines))}
-        carriers = self._carriers(user.path, words)
-        homes = (path for path in (*carriers, *self.files.neighbours(user.path)) if self._has_any(path, words))
-        found = (
-            use
-            for home in dict.fromkeys(homes)
-            for defined in self.definitions(home)
-            if not defined.is_member and defined.chain[-1] in words and defined != user
-            for use in UseSearch(self.files, defined, only=carriers).run()
-            if use.path == user.path and user.first_line <= use.line <= user.end_line
-        )
-        return sorted(found, key=lambda use: (use.line, use.of.id))
+        return [use for use in self.used_in(user) if not use.of.is_member]
 
-    def _carriers(self, start: str, words: set[str]) -> set[str]:
-        """Return a file and those that may bring it some names. `words` gains what they are called on the way."""
-        found, queue = {start}, [start]
-        for path in queue:
-            bindings = self.files.names(path).bindings() if self._has_any(path, words) else ()
-            named = [one for one in bindings if words.intersection(one.local[:1] if path == start else [one.exported])]
-            words.update(binding.taken[-1] for binding in named if binding.taken)
-            imports = self.files.code.imports_from(path)
-            whole = (own.target for own in imports if EVERYTHING in own.names or (path == start and not own.names))
-            for place in (*(target for binding in named for target in binding.targets), *whole):
-                fresh = [target for target in self.files.at(place) if target not in found]
-                found.update(fresh)
-                # A package that is imported as a directory passes no names on.
-                queue += (target for target in fresh if target == place)
-        return found
+    def _defined(self, targets: Iterable[Expression]) -> list[Defined]:
+        found = (self.files.defined_by(target) for target in targets if isinstance(target, Symbol))
+        return self._shown(filter(None, found))
 
-    def _has_any(self, path: str, words: set[str]) -> bool:
-        return any(self.files.holds(path, word) for word in words)
+    def _shown(self, definitions: Iterable[Defined]) -> list[Defined]:
+        """Return each definition once. Those of a private file have no signature."""
+        reason = self.files.privacy.reason
+        return [one._replace(signature=WITHHELD) if reason(one.path) else one for one in dict.fromkeys(definitions)]
 
     def _search(self, defined: Defined) -> SearchResult:
         search = UseSearch(self.files, defined)
-        return SearchResult(search.run(), search.files_searched)
+        uses = search.run()
+        below = sorted(search.implementations, key=lambda one: (one.path, one.line))
+        return SearchResult(uses, search.files_searched, self._shown(below))
 
 
 def _chain_of(name: str) -> Chain:

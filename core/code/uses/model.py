@@ -1,15 +1,13 @@
 """A definition with its place, and a use of one."""
 
 from collections.abc import Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from ...provenance import Provenance
 from ..definitions import Definition, DefinitionKind
-from ..names import Chain
+from ..names import Chain, UseKind
 
 SEPARATOR = "::"
-
-UseKind = Literal["call", "read", "write", "type", "import", "override"]
 
 
 class Defined(NamedTuple):

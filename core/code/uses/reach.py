@@ -12,6 +12,7 @@ from .files import SourceFiles
 
 _WORD = re.compile(r"[\w$]+")
 _CHAIN_BACKWARDS = re.compile(r"(?:\s*\.[?!]?\s*[\w$]+)*")
+_ASSIGNED = re.compile(rb"= ([\w$]+) *(?:[;\n]|\Z)")
 _LOOK_BEHIND = 200
 
 
@@ -44,12 +45,13 @@ def _passes_on(files: SourceFiles, imported: Import, word: str) -> bool:
     return not imported.names or EVERYTHING in imported.names or files.holds(path, word)
 
 
-def reaching(files: SourceFiles, start: str) -> list[str]:
-    """Return a file and all that import it, however indirectly. Any of them may hold a value of its types."""
-    found = {start: None}
-    if files.scoping(start).has_headers:
-        # Others include the header that declares what this file defines.
-        found |= {own.target: None for own in files.code.imports_from(start) if own.target in files.code.files}
+def reaching(files: SourceFiles, *starts: str) -> list[str]:
+    """Return some files and all that import them, however indirectly. Any of them may hold a value of their types."""
+    found = dict.fromkeys(starts)
+    for start in starts:
+        if files.scoping(start).has_headers:
+            # Others include the header that declares what this file defines.
+            found |= {own.target: None for own in files.code.imports_from(start) if own.target in files.code.files}
     queue = list(found)
     opened: set[str] = set()
     for path in queue:
@@ -81,7 +83,12 @@ def _imports_of(files: SourceFiles, path: str) -> Iterator[Import]:
 def may_take(files: SourceFiles, imported: Import, word: str) -> bool:
     """Tell whether a file may write a name of an import's target: bare, or after a name that the import binds."""
     bound = _bound_names(files, imported, word)
-    return bound is None or not bound.isdisjoint(_qualifiers(files, imported.source, word))
+    if bound is None or not bound.isdisjoint(_qualifiers(files, imported.source, word)):
+        return True
+    # The module may be given to a variable, or be taken apart by a pattern.
+    return not bound.isdisjoint(
+        name.decode("utf-8", "replace") for name in _ASSIGNED.findall(files.data(imported.source))
+    )
 
 
 def _may_export(files: SourceFiles, imported: Import, word: str) -> bool:

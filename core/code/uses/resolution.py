@@ -1,101 +1,490 @@
-"""Whether a name, as one file writes it, leads to one definition."""
+"""Works out what an expression is, and so which declaration a name or a member means. It knows no language."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Iterator, Sequence
 
-from ...repository import paths
-from ..names import EVERYTHING, PACKAGE_NAME, Binding, Chain
+from ..expressions import (
+    CALLED,
+    EVERY_TYPE,
+    RECEIVER,
+    SELF,
+    TYPES,
+    UNKNOWN,
+    Argument,
+    CallOf,
+    Deferred,
+    Either,
+    Expression,
+    FirstKnown,
+    Function,
+    Generic,
+    Instance,
+    Keyword,
+    Kinds,
+    MemberOf,
+    MemberOrSelf,
+    ModuleAt,
+    Name,
+    Outside,
+    Parameter,
+    Structure,
+    Super,
+    Symbol,
+    TypeOf,
+    UnknownValue,
+    Variable,
+    Wanted,
+    undeferred,
+)
 from .files import SourceFiles
-from .model import Defined
+from .lookup import NameLookup
+from .values import (
+    UNKNOWN_VALUES,
+    Match,
+    TypeArguments,
+    TypedValue,
+    Values,
+    at_level,
+    has_variables,
+    is_known,
+    substituted,
+    united,
+    with_arguments,
+)
 
-_LONGEST_CHAIN = 12
+_DEEPEST = 24
+"""How far bases, aliases and bounds are followed. In broken code they may form a cycle."""
+_DEEPEST_INFERENCE = 4
+_ANYTHING = Match(UNKNOWN)
+_FOREIGN = Either((UNKNOWN,))
+"""A member that is surely not the repository's, though its value may be."""
+_CONSTRUCTOR = Wanted(frozenset(("constructor",)))
+_ANY = Wanted()
 
 
-class GoalResolver:
-    """Tells which names lead to one definition. It parses only `reach`, the files that may pass the definition on."""
+class Resolver:
+    """Serves one search, in the language of one file. It remembers what it works out, so threads do not share it."""
 
-    def __init__(self, files: SourceFiles, goal: Defined, reach: Collection[str]) -> None:
-        self._files, self._goal, self._reach = files, goal, reach
-        self._scoping = files.scoping(goal.path)
-        self._package = tuple(files.code.files[goal.path].package.split("."))
-        self._seen: set[tuple[str, Chain, bool]] = set()
-        self._depth = 0
+    def __init__(self, files: SourceFiles, path: str, gone: Symbol | None = None) -> None:
+        """`gone` is a definition that a change removed. It is taken to be there, so that its uses still lead to it."""
+        self.lookup = NameLookup(files, self._targets_in, gone)
+        self._gone = gone
+        self._is_static = files.scoping(path).has_static_types
+        self._library = self.lookup.names(path).library
+        self._values: dict[Expression, Values] = {}
+        self._matches: dict[Expression, list[Match]] = {}
+        self._parts: dict[tuple[Structure, str], list[Structure]] = {}
+        self._lineages: dict[TypedValue, list[TypedValue]] = {}
+        self._members: dict[tuple[TypedValue, str, Wanted], list[Match]] = {}
 
-    def in_file(self, path: str, chain: Chain, offset: int = 0) -> bool:
-        """Tell whether a chain leads to the definition at a place in a file."""
-        names = self._files.names(path)
-        if path == self._goal.path and chain == self._goal.chain:
-            return not any(binding.start for binding in self.bindings_for(path, chain, offset))
-        if bindings := self.bindings_for(path, chain, offset):
-            return any(self.through(path, binding, chain[len(binding.local) :]) for binding in bindings)
-        if self._scoping.has_full_names and chain == (*self._package, *self._goal.chain):
-            return True
-        if names.declares(chain[0]):
-            return False
-        neighbourhood = self._files.neighbourhood(path)
-        if neighbourhood and neighbourhood == self._files.neighbourhood(self._goal.path) and chain == self._goal.chain:
-            return True
-        wildcards = (binding for binding in names.bindings() if binding.local == (EVERYTHING,))
-        return any(self.through(path, binding, chain) for binding in wildcards if binding.start <= offset < binding.end)
+    def matches(self, expression: Expression) -> list[Match]:
+        """Return all that a name, a member or a keyword may lead to."""
+        try:
+            return self._matches_of(undeferred(expression))
+        except RecursionError:
+            return [_ANYTHING]
 
-    def bindings_for(self, path: str, chain: Chain, offset: int) -> Sequence[Binding]:
-        """Return the innermost imports that bind the start of a chain."""
-        own = (PACKAGE_NAME,) if chain[:1] == self._package else None
-        found = [
-            binding
-            for binding in self._files.names(path).bindings()
-            if binding.local
-            and binding.start <= offset < binding.end
-            and (chain[: len(binding.local)] == binding.local or (binding.local == own and self._is_home(binding)))
+    def values(self, expression: Expression) -> Values:
+        expression = undeferred(expression)
+        if (known := self._values.get(expression)) is not None:
+            return known
+        # A chain is worked out from its start, so that its length is not limited by the stack.
+        chain = [expression]
+        while isinstance(last := chain[-1], MemberOf | CallOf | MemberOrSelf) and not self._is_dotted_name(last):
+            if (inner := undeferred(last.of)) in self._values or inner in chain:
+                break
+            chain.append(inner)
+        for link in reversed(chain):
+            if link not in self._values:
+                # What is defined by itself, as in `x = x.next`, adds nothing.
+                self._values[link] = ()
+                self._values[link] = self._evaluate(link)
+        return self._values[expression]
+
+    def members(self, value: TypedValue, name: str, wanted: Wanted = _ANY) -> list[Match]:
+        """Return a value's own or inherited members of one name."""
+        found = self._inherited(value, name, wanted, 0)
+        if wanted.arguments is not None and not found:
+            found = self._inherited(value, name, Wanted(wanted.kinds), 0)
+        this = ((SELF, (at_level(value, 0),)),)
+        receiver = value if not value.level or isinstance(value.shape, Variable) else None
+        return [Match(match.target, (*this, *match.arguments), receiver) for match in found]
+
+    def constructors(self, value: TypedValue) -> list[Match]:
+        """Return the members that run when a type is called."""
+        own = next((one.shape for one in self.lineage(value) if isinstance(one.shape, Structure)), None)
+        return self.members(value, own.constructor, _CONSTRUCTOR) if own and own.constructor else []
+
+    def constructed_by(self, callee: Expression) -> list[Match]:
+        """Return the constructors that a call runs. The callee is a type, or a word such as `super`."""
+        is_keyword = not isinstance(undeferred(callee), Name | MemberOf)
+        try:
+            types = [value for value in self.values(callee) if value.level or is_keyword]
+        except RecursionError:
+            return []
+        return [match for value in types for match in self.constructors(value) if _is_declared(match)]
+
+    def lineage(self, value: TypedValue) -> list[TypedValue]:
+        """Return a value, and then the same as each of its bases, the nearest first."""
+        if value not in self._lineages:
+            self._lineages[value] = lineage = [value]
+            seen = {value.shape}
+            for one in lineage:
+                for base in (base for group in self._bases(one) for base in group if base.shape not in seen):
+                    seen.add(base.shape)
+                    lineage.append(base)
+        return self._lineages[value]
+
+    def parts(self, structure: Structure, member: str) -> list[Structure]:
+        """Return a type, and the blocks elsewhere that may give it a member, or bases if `member` is empty."""
+        key = (structure, member)
+        if key not in self._parts:
+            self._parts[key] = [structure]
+            self._parts[key] = [structure] + [
+                added
+                for added in self.lookup.additions(structure, member)
+                if added is not structure
+                and added.extends
+                and (
+                    added.kind != "addition"
+                    or any(one.shape is structure for one in self.instances(self.values(added.extends)))
+                )
+            ]
+        return self._parts[key]
+
+    def instances(self, types: Values, depth: int = 0) -> Values:
+        """Return the instances of some types. Aliases are replaced by what they stand for."""
+        found: list[TypedValue] = []
+        for value in types:
+            if not (isinstance(value.shape, Structure) and value.shape.kind == "alias"):
+                found.append(at_level(value, value.level - 1))
+            elif depth < _DEEPEST:
+                meant = (one for base in value.shape.bases for one in self.values(base))
+                for one in self.instances(substituted(tuple(meant), value.arguments), depth + 1):
+                    found.append(at_level(one, one.level + value.level - 1))
+        return united(found)
+
+    def _evaluate(self, expression: Expression) -> Values:
+        match expression:
+            case Name() | MemberOf() | Keyword():
+                matches = self._matches_of(expression)
+                return united(one for match in matches for one in self._value_of(match))
+            case Symbol():
+                return self.values(expression.meaning)
+            case CallOf():
+                return united(one for callee in self.values(expression.of) for one in self._called(callee, expression))
+            case Instance():
+                return self.instances(self.values(expression.of))
+            case TypeOf():
+                return united(at_level(value, value.level + 1) for value in self.values(expression.of))
+            case Generic():
+                return united(self._applied(expression))
+            case Either():
+                return united(value for option in expression.options for value in self.values(option))
+            case FirstKnown():
+                return next(filter(is_known, map(self.values, expression.options)), UNKNOWN_VALUES)
+            case MemberOrSelf():
+                return united(one for value in self.values(expression.of) for one in self._inside(value, expression))
+            case Super():
+                return united(base for group in self._bases(TypedValue(expression.structure, 0)) for base in group)
+            case Argument():
+                return united(self._expected(expression))
+            case Parameter():
+                functions = (function for value in self.values(expression.of) for function in self._functions(value))
+                found = united(one for function in functions for one in self._parameter(function, expression.position))
+                return found if found or expression.position == RECEIVER else UNKNOWN_VALUES
+            case Deferred():
+                return self.values(expression)
+            case _:
+                return (TypedValue(expression),)
+
+    def _value_of(self, match: Match) -> Values:
+        return substituted(self.values(match.target), match.arguments)
+
+    def _matches_of(self, expression: Expression) -> list[Match]:
+        if expression not in self._matches:
+            self._matches[expression] = []
+            match expression:
+                case Name():
+                    found = self._named(expression)
+                case MemberOf():
+                    found = self._accessed(expression)
+                case Keyword():
+                    found = self._fields_for(expression)
+                case FirstKnown():
+                    options = (self._matches_of(undeferred(option)) for option in expression.options)
+                    found = next((one for one in options if any(map(_is_declared, one))), [_ANYTHING])
+                case _:
+                    found = [Match(expression)]
+            self._matches[expression] = found
+        return self._matches[expression]
+
+    def _named(self, name: Name) -> list[Match]:
+        path, word, lookup = name.path, name.word, self.lookup
+        if name.local and all(one.start < name.local_start for one in lookup.bindings_for(path, (word,), name.offset)):
+            return [Match(symbol) for symbol in name.local]
+        may_be_member = False
+        for receiver in name.receivers:
+            found = [match for value in self.values(receiver) for match in self.members(value, word, name.wanted)]
+            if declared := list(filter(_is_declared, found)):
+                return declared
+            may_be_member |= any(match.target in (UNKNOWN, _FOREIGN) for match in found)
+        if targets := lookup.in_file(path, word, name.offset, name.wanted.kinds):
+            return self._by_arity([Match(target) for target in targets], name.wanted)
+        if word in self._library:
+            return [Match(self._library[word])]
+        is_outside = name.wanted.kinds == TYPES or (word[:1].isupper() and not may_be_member)
+        return [Match(Outside(word)) if is_outside and self._is_static else _ANYTHING]
+
+    def _accessed(self, member: MemberOf) -> list[Match]:
+        if imported := self._imported_whole(member):
+            return [Match(target) for target in imported]
+        of, name, wanted = undeferred(member.of), member.name, member.wanted
+        if isinstance(of, Super):
+            this = ((SELF, self.values(of.this)),)
+            inherited = self._from_bases(TypedValue(of.structure, 0), name, wanted, 0)
+            return [Match(match.target, (*this, *match.arguments)) for match in inherited] or [_ANYTHING]
+        receivers = self.values(of)
+        found = [match for value in receivers for match in self.members(value, name, wanted)]
+        if any(map(_is_declared, found)):
+            return found
+        if member.extension and (extensions := self._extensions(member.extension, receivers)):
+            return extensions
+        every = self._library.get(EVERY_TYPE)
+        if isinstance(every, Structure) and (common := every.members(name)) and is_known(receivers):
+            return [Match(common[0], ((SELF, receivers),)), *(match for match in found if match.target is UNKNOWN)]
+        return found or [_ANYTHING]
+
+    def _dotted_name(self, member: MemberOf) -> tuple[Name, tuple[str, ...]] | None:
+        """Return the start and the words of a chain such as `a.b.c`, unless it starts at a local name."""
+        words, link = [member.name], undeferred(member.of)
+        while isinstance(link, MemberOf) and len(words) < _DEEPEST:
+            words.append(link.name)
+            link = undeferred(link.of)
+        return (link, (link.word, *reversed(words))) if isinstance(link, Name) and not link.local else None
+
+    def _is_dotted_name(self, expression: Expression) -> bool:
+        return isinstance(expression, MemberOf) and self._dotted_name(expression) is not None
+
+    def _imported_whole(self, member: MemberOf) -> list[Expression]:
+        """Return what an import binds to a whole chain, as `import a.b` does."""
+        if not (dotted := self._dotted_name(member)):
+            return []
+        start, chain = dotted
+        bindings = self.lookup.bindings_for(start.path, chain, start.offset)
+        return self.lookup.taken_by(start.path, bindings, member.wanted.kinds)
+
+    def _extensions(self, name: Name, receivers: Values) -> list[Match]:
+        """Return the extension functions in sight that fit a receiver, or all of them if its type is unknown."""
+        shapes = {one.shape for value in receivers for one in self.lineage(value)}
+        fitting: list[Match] = []
+        possible: list[Match] = []
+        for match in self._matches_of(name):
+            if not (isinstance(match.target, Symbol) and (extended := _extended_by(match.target))):
+                continue
+            inferred: dict[str, Values] = {}
+            self._infer(self.values(extended), receivers, inferred, 0)
+            bound = Match(match.target, (*match.arguments, *inferred.items()))
+            wanted = [value.shape for value in self.values(extended)]
+            if any(shape in shapes or isinstance(shape, Variable) for shape in wanted):
+                fitting.append(bound)
+            elif not all(isinstance(shape, Structure) and shape.path for shape in (*wanted, *shapes)):
+                possible.append(bound)
+        return fitting or (possible if is_known(receivers) else [*possible, _ANYTHING] if possible else [])
+
+    def _fields_for(self, keyword: Keyword) -> list[Match]:
+        types = (value for value in self.values(keyword.of) if value.level == 1)
+        plain = (value for value in types if not any(map(_is_declared, self.constructors(value))))
+        return [match for value in plain for match in self.members(value, keyword.name) if _is_declared(match)]
+
+    def _targets_in(self, outer: Expression, name: str, kinds: Kinds) -> list[Expression]:
+        matches = (match for value in self.values(outer) for match in self.members(value, name, Wanted(kinds)))
+        return [match.target for match in matches if _is_declared(match)]
+
+    def _inherited(self, value: TypedValue, name: str, wanted: Wanted, depth: int) -> list[Match]:
+        key = (value, name, wanted)
+        if key not in self._members:
+            self._members[key] = []
+            self._members[key] = self._find_members(value, name, wanted, depth) if depth < _DEEPEST else [_ANYTHING]
+        return self._members[key]
+
+    def _find_members(self, value: TypedValue, name: str, wanted: Wanted, depth: int) -> list[Match]:
+        shape = value.shape
+        if isinstance(shape, ModuleAt):
+            return [Match(target) for target in self.lookup.in_module(shape.place, name, wanted.kinds)]
+        if isinstance(shape, Outside):
+            if value.level:
+                return [Match(self._library.get(name) or Outside(name))]
+            return [Match(Outside() if self._is_static and not value.arguments else _FOREIGN)]
+        if isinstance(shape, UnknownValue | Function):
+            return [_ANYTHING]
+        if self._gone and isinstance(shape, Structure) and self._gone.chain[-2:] == (shape.name, name):
+            return [Match(self._gone)]
+        own: list[Match] = []
+        for part in self.parts(shape, name) if isinstance(shape, Structure) else ():
+            symbols = [symbol for symbol in part.members(name) if symbol.kind in wanted.kinds]
+            arguments = self._arguments_of_part(part, value) if symbols else ()
+            own += (Match(symbol, arguments) for symbol in symbols if _takes(symbol, wanted))
+        if own and not all(isinstance(match.target, Symbol) and match.target.is_assigned for match in own):
+            return own
+        inherited = self._from_bases(value, name, wanted, depth)
+        if own:
+            return [*own, *(one for one in inherited if isinstance(one.target, Symbol) and one.target.is_typed)]
+        return inherited or ([Match(_FOREIGN)] if isinstance(shape, Structure) and not shape.path else [])
+
+    def _from_bases(self, value: TypedValue, name: str, wanted: Wanted, depth: int) -> list[Match]:
+        """Return the members of the first base that has any, unless a later base overrides them."""
+        groups = [
+            [match for base in group for match in self._inherited(base, name, wanted, depth + 1)]
+            for group in self._bases(value)
         ]
-        innermost = max((binding.start for binding in found), default=0)
-        return [binding for binding in found if binding.start == innermost]
-
-    def through(self, path: str, binding: Binding, rest: Chain) -> bool:
-        chain = (*binding.taken, *rest)
-        if self._scoping.has_full_names:
-            places = (self._goal.path, paths.parent(self._goal.path))
-            return chain == (*self._package, *self._goal.chain) and any(place in binding.targets for place in places)
-        return any(self._in_module(target, chain, is_inside=target == path) for target in binding.targets)
-
-    def _is_home(self, binding: Binding) -> bool:
-        return paths.parent(self._goal.path) in binding.targets
-
-    def _in_module(self, place: str, chain: Chain, *, is_inside: bool = False) -> bool:
-        """Tell whether a chain leads to the definition in a module. Each is tried once, in case of a cycle."""
-        key = (place, chain, is_inside)
-        if not 0 < len(chain) <= _LONGEST_CHAIN or key in self._seen:
-            return False
-        self._seen.add(key)
-        self._depth += 1
-        answer = self.in_file(place, chain) if is_inside else self._from_outside(place, chain)
-        self._depth -= 1
-        if not self._depth:
-            self._seen.clear()
-        return answer
-
-    def _from_outside(self, place: str, chain: Chain) -> bool:
-        if self._scoping.imports_directories:
-            return place == paths.parent(self._goal.path) and chain == self._goal.chain
-        if place == self._goal.path and chain == self._goal.chain and not self._scoping.exports:
-            return True
-        if self._scoping.package_file and any(
-            self._in_module(inner, chain[1:]) for inner in self._submodules(place, chain[0])
-        ):
-            return True
-        if place not in self._reach:
-            return False
-        names = self._files.names(place)
-        if named := [binding for binding in names.bindings() if binding.exported == chain[0]]:
-            return any(self.through(place, binding, chain[1:]) for binding in named)
-        if not self._scoping.exports and names.declares(chain[0]):
-            return False
-        return any(
-            self.through(place, binding, chain) for binding in names.bindings() if binding.exported == EVERYTHING
+        declaring = [group for group in groups if any(map(_is_declared, group))]
+        if len(declaring) < 2:
+            return declaring[0] if declaring else [match for group in groups for match in group]
+        if isinstance(value.shape, Structure) and value.shape.kind == "anonymous":
+            return [match for group in declaring for match in group]
+        owners = [next(filter(None, map(_owner, group)), None) for group in declaring]
+        hidden = {base.shape for owner in owners if owner for base in self.lineage(TypedValue(owner, 0))[1:]}
+        return next(
+            (group for group, owner in zip(declaring, owners, strict=True) if owner not in hidden), declaring[0]
         )
 
-    def _submodules(self, place: str, name: str) -> list[str]:
-        files, package_file = self._files.code.files, self._scoping.package_file
-        if place in files and paths.name(place) != package_file:
-            return []
-        inner = paths.child(paths.parent(place) if place in files else place, name)
-        return [path for path in (inner + paths.extension(package_file), f"{inner}/{package_file}") if path in files]
+    def _bases(self, value: TypedValue) -> Iterator[Values]:
+        """Yield a value as each of its direct bases, or as the bound of a type parameter."""
+        shape = value.shape
+        if isinstance(shape, Variable):
+            yield self.instances(self.values(shape.bound)) or UNKNOWN_VALUES
+        for part in self.parts(shape, "") if isinstance(shape, Structure) else ():
+            for base in part.bases:
+                yield self.instances(substituted(self.values(base), self._arguments_of_part(part, value)))
+
+    def _arguments_of_part(self, part: Structure, value: TypedValue) -> TypeArguments:
+        """Return a value's type arguments under the names that an addition to its type gives them."""
+        if part is value.shape or not (part.extends and value.arguments):
+            return value.arguments
+        inferred: dict[str, Values] = {}
+        self._infer(self.instances(self.values(part.extends)), (at_level(value, 0),), inferred, 0)
+        return (*inferred.items(), *value.arguments)
+
+    def _by_arity(self, matches: list[Match], wanted: Wanted) -> list[Match]:
+        return [one for one in matches if not isinstance(one.target, Symbol) or _takes(one.target, wanted)] or matches
+
+    def _applied(self, generic: Generic) -> Iterator[TypedValue]:
+        for value in self.values(generic.of):
+            shape = value.shape
+            if isinstance(shape, Structure | Function | Outside) and value.level:
+                names = ("",) if isinstance(shape, Outside) else shape.variables
+                given = (self.instances(self.values(argument)) for argument in generic.arguments)
+                yield with_arguments(value, (*zip(names, given, strict=False), *value.arguments))
+            else:
+                yield UNKNOWN_VALUES[0]
+
+    def _inside(self, value: TypedValue, unwrapped: MemberOrSelf) -> Values:
+        found = list(filter(_is_declared, self.members(value, unwrapped.name)))
+        return united(one for match in found for one in self._value_of(match)) if found else (value,)
+
+    def _called(self, callee: TypedValue, call: CallOf) -> Values:
+        shape = callee.shape
+        if isinstance(shape, Outside):
+            if call.is_construction:
+                return (at_level(callee, 0),)
+            # Only through a type parameter can a library's function give back a type of the repository.
+            given = (value for argument in call.arguments for value in self.values(argument))
+            is_outside = self._is_static and not callee.arguments and all(map(_is_plainly_outside, given))
+            return (TypedValue(Outside(), 0),) if is_outside else UNKNOWN_VALUES
+        if isinstance(shape, Structure | Variable) and callee.level:
+            if isinstance(shape, Structure) and shape.variables and not callee.arguments:
+                inferred = (self._inferred(function, call.arguments) for function in self._functions(callee))
+                callee = with_arguments(callee, next(inferred, ()))
+            return self.instances((callee,))
+        found: list[TypedValue] = []
+        for function in self._functions(callee):
+            if isinstance(function.shape, Function):
+                result = self.values(function.shape.result)
+                inferred = self._inferred(function, call.arguments) if has_variables(result) else ()
+                found += substituted(result, (*function.arguments, *inferred))
+        return united(found) or (() if isinstance(shape, ModuleAt) else UNKNOWN_VALUES)
+
+    def _functions(self, value: TypedValue) -> list[TypedValue]:
+        """Return the functions that run when a value is called."""
+        if not isinstance(value.shape, Structure | Variable):
+            return [value] if isinstance(value.shape, Function | UnknownValue) else []
+        matches = self.constructors(value) if value.level else self.members(value, CALLED)
+        return [one for match in matches for one in self._value_of(match) if isinstance(one.shape, Function)]
+
+    def _parameter(self, function: TypedValue, position: int | str, inferred: TypeArguments = ()) -> Values:
+        if not isinstance(shape := function.shape, Function):
+            return UNKNOWN_VALUES
+        if position == RECEIVER:
+            found = [shape.receiver] if shape.receiver else []
+        elif isinstance(position, str):
+            found = [value for name, value in shape.parameters if name == position]
+        else:
+            found = [value for _, value in shape.parameters[position:][:1]]
+        return substituted(self.values(found[0]), (*function.arguments, *inferred)) if found else ()
+
+    def _expected(self, argument: Argument) -> Iterator[TypedValue]:
+        call, position = undeferred(argument.call), argument.position
+        if not isinstance(call, CallOf):
+            yield from UNKNOWN_VALUES
+            return
+        functions = [function for callee in self.values(call.of) for function in self._functions(callee)]
+        for function in functions or UNKNOWN_VALUES:
+            earlier = call.arguments[:position] if isinstance(position, int) else ()
+            is_generic = has_variables(self._parameter(function, position))
+            yield from self._parameter(function, position, self._inferred(function, earlier) if is_generic else ())
+
+    def _inferred(self, function: TypedValue, arguments: Sequence[Expression]) -> TypeArguments:
+        """Return the type arguments that the arguments of a call imply."""
+        inferred: dict[str, Values] = {}
+        parameters = function.shape.parameters if isinstance(function.shape, Function) else ()
+        for (_, parameter), argument in zip(parameters, arguments, strict=False):
+            declared = self.values(parameter)
+            if any(isinstance(one.shape, Variable | Function) or one.arguments for one in declared):
+                self._infer(declared, self.values(argument), inferred, 0)
+        return tuple(inferred.items())
+
+    def _infer(self, declared: Values, given: Values, inferred: dict[str, Values], depth: int) -> None:
+        for pattern in declared if depth < _DEEPEST_INFERENCE and is_known(given) else ():
+            shape = pattern.shape
+            if isinstance(shape, Variable):
+                if shape.name != SELF:
+                    inferred.setdefault(shape.name, united(at_level(one, one.level - pattern.level) for one in given))
+            elif any(isinstance(one.shape, Function) for one in given):
+                for function in self._functions(pattern)[:1]:
+                    if has_variables(wanted := self._called(function, _PLAIN_CALL)):
+                        results = united(result for one in given for result in self._called(one, _PLAIN_CALL))
+                        self._infer(wanted, results, inferred, depth + 1)
+            elif pattern.arguments:
+                same = (base for one in given for base in self.lineage(one) if base.shape == shape)
+                known = dict(next(same, pattern._replace(arguments=())).arguments)
+                for name, inner in pattern.arguments:
+                    self._infer(inner, known.get(name, ()), inferred, depth + 1)
+
+
+_PLAIN_CALL = CallOf(UNKNOWN)
+
+
+def _is_declared(match: Match) -> bool:
+    return isinstance(match.target, Symbol | ModuleAt)
+
+
+def _owner(match: Match) -> Structure | None:
+    return match.target.owner if isinstance(match.target, Symbol) else None
+
+
+def _is_plainly_outside(value: TypedValue) -> bool:
+    return isinstance(value.shape, Outside) and not value.arguments
+
+
+def _takes(symbol: Symbol, wanted: Wanted) -> bool:
+    if wanted.arguments is None or symbol.kind != "function":
+        return True
+    function = undeferred(symbol.meaning)
+    return not isinstance(function, Function) or wanted.arguments in function.arities
+
+
+def _extended_by(symbol: Symbol) -> Expression | None:
+    """Return the value that an extension function or property is called on."""
+    meaning = undeferred(symbol.meaning)
+    function = undeferred(meaning.of) if isinstance(meaning, CallOf) else meaning
+    return function.receiver if isinstance(function, Function) else None

@@ -1,76 +1,130 @@
 """The direct uses of one definition."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from ...repository import paths
+from ..expressions import Structure
 from ..model import Import
-from ..names import DEFAULT, EVERYTHING, Binding, Occurrence
+from ..names import DEFAULT, EVERYTHING, Binding, Occurrence, UseKind
 from .files import SourceFiles
-from .model import Defined, Use, UseKind
+from .judge import UseJudge, UseVerdict
+from .model import Defined, Use
 from .reach import is_written_bare, may_take, passing_on, reaching
-from .resolution import GoalResolver
+
+_KINDS: tuple[UseKind, ...] = ("import", "override", "call", "write", "type", "read")
+"""A line with several uses has the first of their kinds."""
 
 
 class UseSearch:
-    def __init__(self, files: SourceFiles, goal: Defined, only: Collection[str] | None = None) -> None:
-        """Prepare the search for `goal`. With `only`, no other files are searched."""
-        self._files, self._goal, self._only = files, goal, only
-        self._whole_files = files
+    def __init__(self, files: SourceFiles, goal: Defined) -> None:
+        self._files = self._whole_files = files
+        self._goal = goal
         self._language = files.code.files[goal.path].language
         self._scoping = files.scoping(goal.path)
-        self._reach: set[str] = set()
-        self._resolver = GoalResolver(files, goal, self._reach)
         decorator = self._scoping.fixture_decorator
         self._is_fixture = bool(decorator and re.search(decorator, self._decorators()))
         self.files_searched = 0
+        self.implementations: list[Defined] = []
 
     def run(self) -> list[Use]:
+        """Return one use for each line: those outside tests first, and the surest first."""
+        if not self._scoping.is_followed:
+            return best_by_line(self._by_name())
+        return best_by_line(self._of_member() if self._goal.is_member else self._of_top_level())
+
+    def _by_name(self) -> Iterator[Use]:
+        goal, word = self._goal, self._goal.chain[-1]
+        for path in self._holding(reaching(self._files, goal.path), [word]):
+            for occurrence in self._files.names(path).occurrences(word):
+                if (path, occurrence.line) != (goal.path, goal.line):
+                    yield self._use(path, occurrence.line, UseVerdict("read", resolved=False))
+
+    def _of_member(self) -> Iterator[Use]:
+        goal, word = self._goal, self._goal.chain[-1]
+        judge = UseJudge(self._files, goal)
+        reach = self._reach_of_member(judge)
+        for path in self._holding(reach, [word]):
+            imports = self._bindings_of(judge, path, {word})
+            yield from (self._use(path, binding.line, UseVerdict("import")) for binding in imports if binding.line)
+            for alias in sorted({word, *(binding.local[0] for binding in imports if binding.local)}):
+                yield from self._uses_in(judge, path, alias)
+        if any(symbol.kind == "constructor" for symbol in judge.symbols):
+            yield from self._constructions(judge, reach)
+
+    def _reach_of_member(self, judge: UseJudge) -> list[str]:
+        """Return the files that may hold a value of the member's type, or of a type that it overrides."""
+        files, goal = self._files, self._goal
+        owners = [value.shape for symbol in judge.symbols for value in judge.hierarchy.owners(symbol)]
+        is_implicit = self._scoping.interface_member and any(
+            isinstance(owner, Structure) and owner.kind == "interface" for owner in owners
+        )
+        if is_implicit or judge.is_extension or not self._scoping.can_export(goal.chain[-1]):
+            return files.able_to_name(goal.path, goal.chain[-1])
+        homes = [owner.path for owner in owners if isinstance(owner, Structure)]
+        starts = dict.fromkeys([goal.path, *homes, *(above.path for above in judge.above)])
+        reach = reaching(files, *(start for start in starts if start in files.code.files))
+        return list(dict.fromkeys([*reach, *self._served_by_fixtures(reach)]))
+
+    def _constructions(self, judge: UseJudge, reach: Collection[str]) -> Iterator[Use]:
+        """Yield the calls of a constructor's type, and of the subtypes that inherit the constructor."""
+        names = [self._goal.chain[-2]]
+        keywords = self._files.names(self._goal.path).constructor_words
+        for name in names:
+            for path in self._holding(reach, [name]):
+                file = judge.resolver.lookup.names(path)
+                renamed = (binding for binding in file.bindings() if binding.taken[-1:] == (name,))
+                words = {name, *(word for binding in renamed for word in (*binding.local[:1], binding.exported))}
+                names += sorted(
+                    judge.heirs(path, words - {"", EVERYTHING}).union(words) - {*names, "", EVERYTHING, DEFAULT}
+                )
+                for word in sorted({*words, *keywords} - {"", EVERYTHING}):
+                    calls = filter(judge.constructs, file.occurrences(word))
+                    yield from (self._use(path, call.line, UseVerdict("call")) for call in calls)
+
+    def _of_top_level(self) -> Iterator[Use]:
         """Search under the definition's own name, and again under each that an export gives it."""
-        found: dict[tuple[str, int], Use] = {}
-        names = [(self._goal.path, self._goal.chain[-1])]
+        goal = self._goal
+        names = [(goal.path, goal.chain[-1])]
         searched: set[tuple[str, str]] = set()
         for start, word in names:
-            self._narrow_to({name for _, name in names})
-            candidates = self._candidates(start, word)
-            self._reach.update(candidates)
-            for path in candidates if self._only is None else filter(self._only.__contains__, candidates):
-                if (path, word) in searched or not self._may_write(path, word, candidates[path]):
+            # Only the parts of files that concern the words are parsed. A default import may have any name.
+            words = {*(name for _, name in names), *goal.chain}
+            self._files = self._whole_files if DEFAULT in words else self._whole_files.about(words)
+            judge = UseJudge(self._files, goal)
+            for path, imports in self._candidates(start, word).items():
+                if (path, word) in searched or not self._may_write(path, word, imports):
                     continue
                 searched.add((path, word))
                 self.files_searched += 1
-                imports = self._bindings_of(path, {word})
-                aliases = {word, *(binding.local[0] for binding in imports if binding.local)} - {EVERYTHING}
-                renamed = {binding.exported for binding in self._bindings_of(path, aliases)} - {"", word, EVERYTHING}
+                taking = self._bindings_of(judge, path, {word})
+                aliases = {word, *(binding.local[0] for binding in taking if binding.local)} - {EVERYTHING}
+                renamed = {one.exported for one in self._bindings_of(judge, path, aliases)} - {"", word, EVERYTHING}
                 names += [(path, name) for name in sorted(renamed) if (path, name) not in names]
-                uses = [self._use(path, binding.line, kind="import") for binding in imports if path != self._goal.path]
-                for use in (*uses, *(use for alias in sorted(aliases) for use in self._uses_in(path, alias))):
-                    if (path, use.line) not in found or use.resolved > found[path, use.line].resolved:
-                        found[path, use.line] = use
-        return sorted(found.values(), key=lambda use: (use.is_test, not use.resolved, use.path, use.line))
-
-    def _narrow_to(self, words: set[str]) -> None:
-        """Parse only the parts of files that concern some words, where that is safe and pays.
-
-        A search of given files is one of many, which share each whole file. A default import may have any name.
-        """
-        is_whole = self._only is not None or DEFAULT in words
-        self._files = self._whole_files if is_whole else self._whole_files.about({*words, *self._goal.chain})
-        self._resolver = GoalResolver(self._files, self._goal, self._reach)
+                for binding in taking:
+                    is_renaming = binding.exported != word and not goal.first_line <= binding.line <= goal.end_line
+                    if binding.line and (path != goal.path or is_renaming):
+                        yield self._use(path, binding.line, UseVerdict("import"))
+                for alias in sorted(aliases):
+                    yield from self._uses_in(judge, path, alias)
 
     def _candidates(self, start: str, word: str) -> dict[str, list[Import]]:
         """Return the files that may use the definition, with the imports that alone can bring it to each."""
         if not self._scoping.can_export(word):
             return {path: [] for path in (start, *self._files.neighbours(start))}
-        if self._goal.is_member or not self._scoping.is_followed:
-            found: dict[str, list[Import]] = {path: [] for path in reaching(self._files, start)}
-        else:
-            found = passing_on(self._files, start, word)
-        if self._is_fixture:
-            homes = {paths.parent(path) for path in found if paths.name(path) == self._scoping.fixture_file}
-            for path, file in self._files.code.files.items():
-                if file.test and file.language == self._language and not homes.isdisjoint(paths.lineage(path)):
-                    found[path] = []
+        found = passing_on(self._files, start, word)
+        return found | {path: [] for path in self._served_by_fixtures(found)} if self._is_fixture else found
+
+    def _served_by_fixtures(self, holders: Iterable[str]) -> list[str]:
+        """Return the tests that are offered the fixtures of some files, and need no import for that."""
+        homes = {paths.parent(path) for path in holders if paths.name(path) == self._scoping.fixture_file}
+        files = self._files.code.files.items() if homes else ()
+        tests = (path for path, file in files if file.test and file.language == self._language)
+        return [path for path in tests if not homes.isdisjoint(paths.lineage(path))]
+
+    def _holding(self, candidates: Iterable[str], words: Collection[str]) -> list[str]:
+        found = [path for path in candidates if any(self._files.holds(path, word) for word in words)]
+        self.files_searched += len(found)
         return found
 
     def _may_write(self, path: str, word: str, imports: list[Import]) -> bool:
@@ -79,69 +133,56 @@ class UseSearch:
             return word == DEFAULT
         if imports:
             return any(may_take(self._files, imported, word) for imported in imports)
-        must_be_bare = self._scoping.imports_directories and not self._goal.is_member
-        return not must_be_bare or is_written_bare(self._files, path, word)
+        return not self._scoping.imports_directories or is_written_bare(self._files, path, word)
 
-    def _uses_in(self, path: str, word: str) -> Iterator[Use]:
-        for occurrence in self._files.names(path).occurrences(word):
-            resolved = self._judge(path, occurrence)
-            if resolved is not None:
-                yield self._use(path, occurrence.line, resolved=resolved)
+    def _uses_in(self, judge: UseJudge, path: str, word: str) -> Iterator[Use]:
+        for occurrence in judge.resolver.lookup.names(path).occurrences(word):
+            verdict = UseVerdict("call") if self._asks_for_fixture(path, word, occurrence) else judge.judge(occurrence)
+            is_own_line = self._goal.is_member and (path, occurrence.line) == (self._goal.path, self._goal.line)
+            if verdict and not (is_own_line and verdict.kind == "write"):
+                use = self._use(path, occurrence.line, verdict)
+                if verdict.override and (override := self._files.defined_by(verdict.override)):
+                    if verdict.override.is_assigned and override.line != use.line:
+                        continue
+                    self.implementations.append(override)
+                    use = use._replace(within=use.within and override)
+                yield use
 
-    def _judge(self, path: str, occurrence: Occurrence) -> bool | None:
-        """Return True for a resolved use, False for one that only has the name, and None for no use."""
-        goal, (chain, line, offset, root) = self._goal, occurrence
-        if root == "parameter":
-            is_asked_for = self._is_fixture and (path == goal.path or not self._files.names(path).declares(chain[0]))
-            return is_asked_for or None
-        if not self._scoping.is_followed:
-            return None if (path, line) == (goal.path, goal.line) else False
-        if path == goal.path and self._is_in_sight(occurrence):
-            return True
-        bindings = self._resolver.bindings_for(path, chain, offset)
-        # A local variable may be what a function imports.
-        is_name = root == "name" or (root == "local" and any(binding.start for binding in bindings))
-        if is_name and self._resolver.in_file(path, chain, offset):
-            return True
-        if not goal.is_member:
-            # An extension function is called on a value, and still has to be in scope.
-            head = goal.signature.partition("(")[0]
-            is_extension = self._scoping.has_extension_functions and f".{goal.chain[-1]}" in head
-            return (is_extension and self._resolver.in_file(path, chain[-1:], offset)) or None
-        if len(chain) == 1 and root != "value":
-            return False if is_name and self._scoping.has_bare_members else None
-        is_foreign = is_name and bindings and not any(binding.targets for binding in bindings)
-        return None if is_foreign else False
-
-    def _is_in_sight(self, occurrence: Occurrence) -> bool:
-        """Tell whether a class or a module around an occurrence, in the definition's own file, leads to it."""
-        goal = self._goal
-        if occurrence.root == "self":
-            rest = occurrence.chain[1:]
-        elif occurrence.root != "value" and (self._scoping.has_bare_members or not goal.is_member):
-            rest = occurrence.chain
-        else:
+    def _asks_for_fixture(self, path: str, word: str, occurrence: Occurrence) -> bool:
+        if not self._is_fixture or occurrence.kind != "parameter":
             return False
-        around = goal.chain[: -len(rest)]
-        is_named = bool(around) and (*around, *rest) == goal.chain
-        within = self._files.within(goal.path, occurrence.line) if is_named else None
-        return bool(within and within.chain[: len(around)] == around)
+        return path == self._goal.path or not self._files.names(path).declared(word)
 
-    def _bindings_of(self, path: str, words: Collection[str]) -> list[Binding]:
+    def _bindings_of(self, judge: UseJudge, path: str, words: Collection[str]) -> list[Binding]:
         """Return a file's imports and exports that take the definition under one of some words."""
-        named = (
-            binding for binding in self._files.names(path).bindings() if binding.taken and binding.taken[-1] in words
-        )
-        return [binding for binding in named if self._resolver.through(path, binding, ())]
+        bindings = judge.resolver.lookup.names(path).bindings()
+        return [one for one in bindings if one.taken and one.taken[-1] in words and judge.takes(path, one)]
 
-    def _use(self, path: str, line: int, *, resolved: bool = True, kind: UseKind = "read") -> Use:
-        within = None if kind == "import" else self._files.within(path, line)
-        is_inline_test = within is not None and within.chain[0] in self._scoping.test_modules
-        if within and self._files.privacy.reason(path):
-            within = None
-        return Use(path, line, within, resolved, self._files.code.is_test(path) or is_inline_test, self._goal, kind)
+    def _use(self, path: str, line: int, verdict: UseVerdict) -> Use:
+        through = self._files.defined_by(verdict.through) if verdict.through else None
+        return use_at(self._files, path, line, self._goal, verdict.kind)._replace(
+            resolved=verdict.resolved, through=through
+        )
 
     def _decorators(self) -> bytes:
         goal = self._goal
         lines = self._files.data(goal.path).split(b"\n") if goal.first_line < goal.line else []
         return b"\n".join(lines[goal.first_line - 1 : goal.line - 1])
+
+
+def use_at(files: SourceFiles, path: str, line: int, of: Defined, kind: UseKind) -> Use:
+    """Return a resolved use. The definition that it stands in is not told if the file is private."""
+    within = None if kind == "import" else files.within(path, line)
+    is_inline_test = within is not None and within.chain[0] in files.scoping(path).test_modules
+    shown = None if within and files.privacy.reason(path) else within
+    return Use(path, line, shown, True, files.code.is_test(path) or is_inline_test, of, kind)
+
+
+def best_by_line(uses: Iterable[Use]) -> list[Use]:
+    def doubt(use: Use) -> int:
+        return 0 if use.resolved else 1 if use.through else 2
+
+    found: dict[tuple[str, int, str], Use] = {}
+    for use in sorted(uses, key=lambda use: (doubt(use), _KINDS.index(use.kind))):
+        found.setdefault((use.path, use.line, use.of.id), use)
+    return sorted(found.values(), key=lambda use: (use.is_test, doubt(use), use.path, use.line, use.of.id))

@@ -25,7 +25,7 @@ SAMPLES = {
     },
     "pond/reed.py::Reed.cut": {
         "pond/reed.py": "class Reed:\n    def cut(self): ...\n    def mow(self):\n        self.cut()  # USE\n",
-        "a.py": "import os\nfrom pond.reed import Reed\nReed.cut(x)  # USE\nReed().cut()  # NAMED\nos.cut()\ncut()\n",
+        "a.py": "import os\nfrom pond.reed import Reed\nReed.cut(x)  # USE\nReed().cut()  # USE\nos.cut()\ncut()\n",
         "far.py": "x.cut()\n",
     },
     "tests/conftest.py::pail": {

@@ -1,0 +1,90 @@
+"""Which members override or implement which."""
+
+from collections.abc import Iterator
+
+from ..expressions import Function, Structure, Symbol, Variable, undeferred
+from .files import SourceFiles
+from .resolution import Resolver
+from .values import Shape, TypedValue
+
+
+class Hierarchy:
+    def __init__(self, files: SourceFiles, resolver: Resolver) -> None:
+        self._files, self._resolver = files, resolver
+
+    def owners(self, symbol: Symbol) -> list[TypedValue]:
+        """Return an instance of the type that a member belongs to, which may be declared elsewhere."""
+        owner, resolver = symbol.owner, self._resolver
+        if owner and owner.kind == "addition" and owner.extends:
+            return list(resolver.instances(resolver.values(owner.extends)))
+        return [TypedValue(owner, 0)] if owner else []
+
+    def ancestry(self, symbol: Symbol) -> set[Shape]:
+        """Return the type of a member, and all of its bases."""
+        resolver = self._resolver
+        shapes = {base.shape for owner in self.owners(symbol) for base in resolver.lineage(owner)}
+        return shapes.union(*(resolver.parts(shape, "") for shape in shapes if isinstance(shape, Structure)))
+
+    def overridden(self, symbol: Symbol) -> list[Symbol]:
+        """Return the members above one, the nearest first, in the bases and interfaces that its type declares."""
+        if not (symbol.owner and symbol.is_virtual):
+            return []
+        bases = (base.shape for base in self._resolver.lineage(TypedValue(symbol.owner, 0))[1:])
+        parts = (
+            part for base in bases if isinstance(base, Structure) for part in self._resolver.parts(base, symbol.name)
+        )
+        return [above for part in parts for above in part.members(symbol.name) if _can_replace(symbol, above)]
+
+    def implied(self, symbol: Symbol) -> Iterator[Symbol]:
+        """Yield the members of the interfaces that a member's type satisfies without saying so."""
+        for path in self._files.with_interface_member(symbol.path, symbol.name):
+            for above in self._resolver.lookup.names(path).symbols(symbol.name):
+                if self.implements_implicitly(symbol, above):
+                    yield above
+
+    def replaces(self, symbol: Symbol, above: Symbol) -> bool:
+        return above in self.overridden(symbol) or self.implements_implicitly(symbol, above)
+
+    def implements_implicitly(self, symbol: Symbol, above: Symbol) -> bool:
+        interface, own = above.owner, symbol.owner
+        if not (interface and own and interface.kind == "interface" and own.kind != "interface"):
+            return False
+        return _can_replace(symbol, above) and self.satisfies(symbol, TypedValue(interface, 0))
+
+    def satisfies(self, symbol: Symbol, interface: TypedValue) -> bool:
+        """Tell whether a member's type has every member of an interface, in a language where that is enough."""
+        if not self._files.scoping(symbol.path).interface_member:
+            return False
+        shapes = (base.shape for base in self._resolver.lineage(interface))
+        interfaces = (shape for shape in shapes if isinstance(shape, Structure) and shape.kind == "interface")
+        needed = [member for one in interfaces for name in one.member_names() for member in one.members(name)]
+        return any(all(self._has(owner, member) for member in needed) for owner in self.owners(symbol))
+
+    def _has(self, owner: TypedValue, needed: Symbol) -> bool:
+        targets = (match.target for match in self._resolver.members(owner, needed.name))
+        symbols = (target for target in targets if isinstance(target, Symbol))
+        return any(_can_replace(symbol, needed) and self._takes_the_same(symbol, needed) for symbol in symbols)
+
+    def _takes_the_same(self, one: Symbol, other: Symbol) -> bool:
+        """Tell whether two methods agree in their parameters and results, wherever both types are the repository's."""
+        first, second = undeferred(one.meaning), undeferred(other.meaning)
+        if not (isinstance(first, Function) and isinstance(second, Function)):
+            return True
+        signatures = ([function.result, *(value for _, value in function.parameters)] for function in (first, second))
+        for pair in zip(*signatures, strict=False):
+            left, right = ({value.shape for value in self._resolver.values(side)} for side in pair)
+            is_named = any(isinstance(shape, Structure) and shape.path and shape.name for shape in left | right)
+            if is_named and left.isdisjoint(right) and not any(isinstance(shape, Variable) for shape in left | right):
+                return False
+        return True
+
+
+def _can_replace(symbol: Symbol, above: Symbol) -> bool:
+    if not (symbol.is_virtual and above.is_virtual) or (symbol.is_assigned and above.is_typed):
+        return False
+    if symbol.kind != "function" or above.kind != "function":
+        return True
+    own, other = undeferred(symbol.meaning), undeferred(above.meaning)
+    if not (isinstance(own, Function) and isinstance(other, Function)):
+        return True
+    return max(own.arities.start, other.arities.start) < min(own.arities.stop, other.arities.stop)
