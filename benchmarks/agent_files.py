@@ -14,8 +14,8 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from corpora import cached, run
-from real_agents import requests_of
+from corpora import run
+from real_agents import install, requests_of
 
 from driftmap.core.declared.agents.table import CLAUDE, CODEX
 from driftmap.core.questions.context import ContextRequest, ask_context
@@ -31,13 +31,6 @@ PAGES = ["docs/a.md", "docs/b.md", "src/c.md", "src/db/d.txt"]
 GLOBS = ["src/**", "*.py", "**/*.py", "db", "db/*.py", "web/**", "src/{db,log}/**", "/src/*", "./src/**", "*.{ts,tsx}"]
 FRONT_MATTERS = ["paths: {0}", "paths: {0}, {1}", 'paths:\n  - "{0}"\n  - "{1}"', "paths:\n  - {0}", "globs: {0}"]
 IMPORTS = ["@{}", "See @{}, too.", "- @{}", "`@{}`", "```\n@{}\n```", "<!-- @{} -->", "**@{}**", "(@{})"]
-
-
-def install(versions):
-    """Return the folder that holds both programs."""
-    specs = [f"@anthropic-ai/claude-code@{versions['claude']}", f"@openai/codex@{versions['codex']}"]
-    folder = cached(" ".join(specs), lambda folder: run("npm", "install", "--no-audit", "--prefix", folder, *specs))
-    return folder / "node_modules/.bin"
 
 
 def random_layout(seed):
@@ -98,7 +91,7 @@ def main():
     for agent in (CLAUDE, CODEX):
         parser.add_argument(f"--{agent.name}", default=agent.checked.split()[-1], metavar="VERSION")
     options = parser.parse_args()
-    programs = install(vars(options))
+    programs = install([f"@anthropic-ai/claude-code@{options.claude}", f"@openai/codex@{options.codex}"])
     layouts = {case["name"]: (case["files"], {}, ".") for case in json.loads(CASES.read_text("utf-8"))}
     seeds = range(options.first_seed, options.first_seed + options.layouts)
     layouts |= {f"seed {seed}": random_layout(seed) for seed in seeds}

@@ -12,9 +12,11 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def plain_environment(monkeypatch, tmp_path_factory):
-    """No test sees the user's colours, settings or tmux."""
+    """No test sees the user's colours, settings, reviewer or tmux."""
     for name in ("NO_COLOR", "FORCE_COLOR", "TMUX", "DISPLAY", "WAYLAND_DISPLAY"):
         monkeypatch.delenv(name, raising=False)
+    for name in ("AGENT", "BASE_URL", "MODEL", "API_KEY"):
+        monkeypatch.delenv(f"DRIFTMAP_{name}", raising=False)
     monkeypatch.setenv("DRIFTMAP_DEBUG", "1")
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
     monkeypatch.setattr("driftmap.workspace.user_config._platform_folder", lambda: None)

@@ -34,9 +34,10 @@ _SETTINGS = {
 }
 PLAIN = ("--relative", "--no-ext-diff", "--no-textconv", "--no-color", "--text", "--ignore-submodules=dirty")
 """The options of every diff. It has paths from the root, hides no change, and runs no program that a config names."""
+REPOSITORY_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE")
+"""A git hook is given these. They name a repository, wherever git then runs."""
 _INHERITED = (
-    # A git hook is given these, and they would override the root.
-    *("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE"),
+    *REPOSITORY_VARIABLES,
     # These are settings too.
     *("GIT_LITERAL_PATHSPECS", "GIT_ICASE_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS"),
     *("GIT_CONFIG", "GIT_DIFF_OPTS", "GIT_NO_REPLACE_OBJECTS"),

@@ -16,8 +16,8 @@ from ...core.text import count, one_line
 from ...workspace.decisions import save
 from ...workspace.review import ReviewOutcome, ReviewProgress, commits_since, describe_sending, run_review
 from ...workspace.reviewers.choice import load_reviewer
-from ...workspace.reviewers.endpoint import chosen_budget, chosen_model
 from ...workspace.reviewers.interface import Reviewer
+from ...workspace.reviewers.settings import chosen_budget, load_settings
 from ...workspace.revision import resolve
 from ...workspace.tokens import count_tokens
 from ..call import Call, headless
@@ -104,7 +104,8 @@ def _too_soon(call: Call, revision: str, needed: int) -> bool:
 
 
 def _rehearse(call: Call, model: str | None, request: BriefRequest, briefed: BriefAnswer) -> None:
-    name, options = chosen_model(model)
+    settings = load_settings(model=model)
+    name, options = settings.text("model"), settings.options
     bodies = ((brief, [prompt.body(name, options) for prompt in rehearse(brief)]) for brief in briefed.briefs)
     call.answer(
         lambda: result([_brief_json(request, brief) | {"requests": sent} for brief, sent in bodies], briefed.skipped),

@@ -11,7 +11,7 @@ from typing import Any, cast
 
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import CallToolResult, InputRequiredResult, ToolAnnotations
+from mcp.types import CallToolResult, InputRequiredResult, Tool, ToolAnnotations
 
 from ...core.errors import DriftmapError
 from ...core.text import list_some, printable
@@ -21,11 +21,11 @@ from .tools import McpTools, Repository
 
 _INSTRUCTIONS = (
     "driftmap sets what this repository's AGENTS.md files say beside what its code imports. Call `slice` before a "
-    "task, `impact` before changing shared code, and `check` and `touches` afterwards. `brief` and `propose` correct "
-    "an AGENTS.md that a change has made untrue. Every fact has a provenance: "
+    "task, `impact` before changing shared code, and `check` and `touches` afterwards. Every fact has a provenance: "
     "declared (people's intent), discovered (the code), inferred (a guess) or memory (an agent's notes, never a rule). "
     "In a JSON answer, `cut` counts the entries left off each list."
 )
+_ABOUT_PROPOSING = " `brief` and `propose` correct an AGENTS.md that a change has made untrue."
 _READ_ONLY = ToolAnnotations(read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
 _KEEPS_PROPOSALS = ToolAnnotations(
     title="Keep proposals in .driftmap/proposals.jsonl, the only file that is written",
@@ -43,9 +43,16 @@ _PATH_NAMES = ("path", "paths")
 class Server(MCPServer):
     """Offers each public method of an object as a tool."""
 
-    def __init__(self, tools: object) -> None:
-        super().__init__("driftmap", instructions=_INSTRUCTIONS, version=version("driftmap"), log_level="WARNING")
-        self._methods = {name: tool for name, tool in getmembers(tools, ismethod) if not name.startswith("_")}
+    def __init__(self, tools: object, is_read_only: bool = False, listed_mark: Path | None = None) -> None:
+        """`listed_mark` is a file that is made when a client asks for the tools."""
+        instructions = _INSTRUCTIONS if is_read_only else _INSTRUCTIONS + _ABOUT_PROPOSING
+        super().__init__("driftmap", instructions=instructions, version=version("driftmap"), log_level="WARNING")
+        self._listed_mark = listed_mark
+        self._methods = {
+            name: tool
+            for name, tool in getmembers(tools, ismethod)
+            if not (name.startswith("_") or (is_read_only and name in McpTools.WRITING))
+        }
         for name, tool in self._methods.items():
             annotations = _KEEPS_PROPOSALS if name in McpTools.WRITING else _READ_ONLY
             description = " ".join((getdoc(tool) or "").split())
@@ -53,6 +60,11 @@ class Server(MCPServer):
             self.add_tool(
                 _answering(tool), description=description, annotations=annotations, meta=_META, structured_output=False
             )
+
+    async def list_tools(self) -> list[Tool]:
+        if self._listed_mark:
+            self._listed_mark.touch()
+        return await super().list_tools()
 
     async def call_tool(
         self, name: str, arguments: Json, context: Context[Any, Any] | None = None
@@ -67,8 +79,8 @@ class Server(MCPServer):
             raise kind(printable(str(error))[:STRING_LIMIT]) from error
 
 
-def make_server(root: Path) -> MCPServer:
-    return Server(McpTools(Repository(root)))
+def make_server(root: Path, is_read_only: bool = False, listed_mark: Path | None = None) -> MCPServer:
+    return Server(McpTools(Repository(root)), is_read_only, listed_mark)
 
 
 def _answering(tool: Callable[..., ToolAnswer]) -> Callable[..., str]:

@@ -136,8 +136,7 @@ def ask_context(snapshot: Snapshot, request: ContextRequest) -> ContextAnswer:
 def _choose_agents(snapshot: Snapshot, name: str | None) -> list[Agent]:
     """Return the agent with a name or title, or all of them. Raises `DriftmapError`."""
     agents = list(snapshot.declared.instructions.agents.values())
-    wanted = " ".join((name or "").lower().replace("-", " ").split())
-    chosen = [agent for agent in agents if name is None or wanted in (agent.name, agent.title.lower())]
+    chosen = [agent for agent in agents if name is None or agent.is_called(name)]
     if not chosen:
         raise DriftmapError(f"{name} is not a known agent. They are {', '.join(agent.name for agent in agents)}.")
     return chosen

@@ -11,7 +11,8 @@ from pathlib import Path
 from driftmap.core.fixes.suggestions.queue import suggest
 from driftmap.core.questions.review.exchange import RequestOptions
 from driftmap.tui.keys import keymap_of
-from driftmap.workspace.reviewers.endpoint import Endpoint, load_endpoint
+from driftmap.workspace.reviewers.choice import load_reviewer
+from driftmap.workspace.reviewers.endpoint import Endpoint
 from driftmap.workspace.scan import scan_directory
 from driftmap.workspace.user_config import read_preferences, save_theme
 from support import run, write
@@ -74,6 +75,6 @@ def test_a_users_own_config_opens_whole_and_keeps_its_bytes(user_config, monkeyp
     assert preferences[1:] == ("light", {"queue": {"a": "y, f2"}, "app": {"ctrl+t": "ctrl+t, f3"}})
     assert sorted(keymap_of(preferences.keys).values()) == ["ctrl+t,f3", "y,f2"]
     options = RequestOptions(temperature=None, max_tokens=None, max_completion_tokens=16000, strict_schema=True)
-    assert load_endpoint() == Endpoint("http://localhost:11434/v1", "MODEL", "KEY", 120, options)
+    assert load_reviewer(Path()) == Endpoint("http://localhost:11434/v1", "MODEL", "KEY", 120, options)
     save_theme(user_config, "dark")
     assert user_config.read_bytes() == saved.replace(b'"light"', b'"dark"')

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from driftmap.core.errors import DriftmapError
-from driftmap.workspace.reviewers.endpoint import Endpoint, load_endpoint
+from driftmap.workspace.reviewers.choice import load_reviewer
+from driftmap.workspace.reviewers.endpoint import Endpoint
 from driftmap.workspace.user_config import _platform_folder, config_path, read_preferences, review_config, save_theme
 from support import write
 
@@ -38,31 +39,31 @@ def platform_config(request, home, monkeypatch):
 def test_one_file_holds_the_theme_the_keys_and_the_review(user_config):
     user_config.write_text(LOOKS + REVIEW)
     assert read_preferences() == (user_config, "light", {"queue": {"a": "y"}})
-    assert load_endpoint() == SAVED
+    assert load_reviewer(Path()) == SAVED
 
 
 def test_a_mistake_in_one_part_does_not_stop_the_other(user_config):
     user_config.write_text(LOOKS + "[review]\nmodel = 3\n")
     assert read_preferences().theme == "light"
     user_config.write_text("theme = 3\n" + REVIEW)
-    assert load_endpoint() == SAVED
+    assert load_reviewer(Path()) == SAVED
 
 
 @pytest.mark.parametrize("has_xdg", [True, False])
 def test_a_review_in_the_platforms_folder_is_found_beside_the_theme(platform_config, monkeypatch, has_xdg):
     if not has_xdg:
         monkeypatch.delenv("XDG_CONFIG_HOME")
-    assert load_endpoint() == SAVED
+    assert load_reviewer(Path()) == SAVED
     write(config_path().parent, {"config.toml": LOOKS})
     save_theme(read_preferences().path, "dark")
     assert read_preferences()[1:] == ("dark", {"queue": {"a": "y"}})
-    assert (load_endpoint(), review_config().path) == (SAVED, platform_config)
+    assert (load_reviewer(Path()), review_config().path) == (SAVED, platform_config)
     assert platform_config.read_text() == REVIEW
 
 
 def test_the_usual_review_wins_whole_and_takes_no_key_from_the_other(platform_config, user_config):
     user_config.write_text('[review]\nbase_url = "http://new.invalid"\nmodel = "n"\n')
-    assert load_endpoint() == Endpoint("http://new.invalid", "n", "")
+    assert load_reviewer(Path()) == Endpoint("http://new.invalid", "n", "")
 
 
 @pytest.mark.parametrize("value", ["", " ", ".", "repo"])

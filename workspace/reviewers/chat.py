@@ -1,25 +1,31 @@
-"""One request to an OpenAI-compatible endpoint. This is driftmap's only use of the network."""
+"""One request to an OpenAI-compatible endpoint."""
 
 import asyncio
 import json
 import re
+import threading
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 from ...core.errors import DriftmapError
 from ...core.proposals.reply import find_objects
-from ...core.questions.review.exchange import ModelPrompt, NoReply, NoService, RequestOptions
+from ...core.questions.review.exchange import Cancelled, ModelPrompt, ModelReply, NoReply, NoService, RequestOptions
 from ...core.text import one_line
-from ..user_config import review_config
+from ..tokens import count_tokens
 from .endpoint import Endpoint
+from .settings import where_to_set
+from .usage import sum_counts
 
 if TYPE_CHECKING:
     from openai import APIStatusError
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_POLL_SECONDS = 0.05
+_LEAST_SHARE = 0.7
+"""A server counts with its own tokenizer, which may need fewer tokens than ours. Under this share, text is missing."""
 
 
-def ask(endpoint: Endpoint, prompt: ModelPrompt) -> str:
+def ask(endpoint: Endpoint, prompt: ModelPrompt, cancel: threading.Event) -> ModelReply:
     """Send a prompt and return the reply, or raise `NoReply`. Nothing is retried, since a request may cost money."""
     try:
         import openai
@@ -27,9 +33,9 @@ def ask(endpoint: Endpoint, prompt: ModelPrompt) -> str:
         raise DriftmapError("A review needs the `openai` package. Install driftmap with its `review` extra.") from error
     try:
         # The client's own timeout is for each read, so a server that trickles bytes would never reach it.
-        return asyncio.run(asyncio.wait_for(_exchange(endpoint, prompt), endpoint.timeout))
+        reply = asyncio.run(asyncio.wait_for(_unless_cancelled(endpoint, prompt, cancel), endpoint.timeout))
     except TimeoutError as error:
-        advice = "Raise --timeout, or `timeout` " + _where()
+        advice = "Raise --timeout, or `timeout` " + where_to_set()
         raise NoService(f"It timed out: no reply came in {endpoint.timeout:g} s. {advice}") from error
     except openai.APIConnectionError as error:
         cause = _excerpt(endpoint, str(error.__cause__ or error))
@@ -37,22 +43,35 @@ def ask(endpoint: Endpoint, prompt: ModelPrompt) -> str:
     except openai.APIStatusError as error:
         # A 400 may be about this prompt alone, such as its length.
         raise (NoReply if error.status_code == 400 else NoService)(_status(endpoint, error)) from error
+    _require_uncut(prompt, reply.input_tokens)
+    return reply
 
 
-async def _exchange(endpoint: Endpoint, prompt: ModelPrompt) -> str:
+async def _unless_cancelled(endpoint: Endpoint, prompt: ModelPrompt, cancel: threading.Event) -> ModelReply:
+    """Wait for the reply. If this ends first, `asyncio.run` cancels the request, which closes its connection."""
+    exchange = None
+    while not cancel.is_set():
+        exchange = exchange or asyncio.create_task(_exchange(endpoint, prompt))
+        await asyncio.wait([exchange], timeout=_POLL_SECONDS)
+        if exchange.done():
+            return exchange.result()
+    raise Cancelled
+
+
+async def _exchange(endpoint: Endpoint, prompt: ModelPrompt) -> ModelReply:
     import openai
 
     body = prompt.body(endpoint.model, endpoint.options)
     try:
-        return _content(await _post(endpoint, body), endpoint.options)
+        return _reply(await _post(endpoint, body), endpoint.options)
     except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
         refusal = error.response.text
         if not any(word in refusal for word in ("response_format", "json_schema")):
             raise
     # Not every endpoint can hold a reply to a schema. The prompt asks for the same shape in words.
     del body["response_format"]
-    reply = _content(await _post(endpoint, body), endpoint.options)
-    if not any(found for _, found in find_objects(reply)):
+    reply = _reply(await _post(endpoint, body), endpoint.options)
+    if not (reply.cut_off or any(found for _, found in find_objects(reply.text))):
         advice = _setting_advice(refusal, endpoint.options)
         sentences = ("The endpoint refused the reply's schema.", advice, "Without it, the reply is malformed.")
         raise NoReply(" ".join(filter(None, sentences)))
@@ -80,25 +99,41 @@ async def _post(endpoint: Endpoint, body: dict[str, Any]) -> bytes:
         return (await create(**body, extra_headers=headers)).content
 
 
-def _content(data: bytes, options: RequestOptions) -> str:
-    """Return the text of a completion. The client takes any JSON for one, so its shape is checked here."""
+def _reply(data: bytes, options: RequestOptions) -> ModelReply:
+    """Read a completion. The client takes any JSON for one, so its shape is checked here."""
     try:
-        choice = json.loads(data)["choices"][0]
+        completion = json.loads(data)
+        choice, usage = completion["choices"][0], completion.get("usage")
         reason, message = choice.get("finish_reason"), choice["message"]
         refusal, content = message.get("refusal"), message.get("content") or ""
     except (ValueError, RecursionError, LookupError, TypeError, AttributeError):
-        refusal = reason = content = None
+        refusal = reason = content = usage = None
     if refusal or reason == "content_filter":
         raise NoReply(f"The model refused: {one_line(str(refusal or 'a content filter stopped the reply'))[:200]}")
-    if reason == "length":
-        name, tokens = _length_setting(options)
-        raise NoReply(
-            "The reply was cut off at the limit of its length, or of the model's context. A model's thinking counts "
-            f"too. Set `{name}`{f' above {tokens}' if tokens else ''} {_where()}"
-        )
     if not isinstance(content, str):
         raise NoService("The reply is malformed: it is no chat completion. Most base URLs end in /v1.")
-    return content
+    advice = _length_advice(options) if reason == "length" else ""
+    return ModelReply(content, sum_counts(usage, "prompt_tokens"), sum_counts(usage, "completion_tokens"), advice)
+
+
+def _length_advice(options: RequestOptions) -> str:
+    name, tokens = _length_setting(options)
+    return (
+        "The reply was cut off at the limit of its length, or of the model's context. A model's thinking counts "
+        f"too. Set `{name}`{f' above {tokens}' if tokens else ''}, or lower `budget`, {where_to_set()}"
+    )
+
+
+def _require_uncut(prompt: ModelPrompt, read: int) -> None:
+    """Raise `NoReply` if the number of tokens that the server read shows that it cut the prompt. Zero shows nothing."""
+    sent = sum(map(count_tokens, prompt.messages.values())) if read else 0
+    # Contexts are mostly powers of two, and a server that cuts a prompt fills its context, but for a token or two.
+    fills_context = any(0 <= 2**power - read <= 2 for power in range(11, 18))
+    if read < sent * _LEAST_SHARE or (read < sent and fills_context):
+        raise NoReply(
+            f"The server cut the prompt: it read {read:,} tokens of about {sent:,}. Give the model a longer context, "
+            f"or set `budget` to {read * 2 // 3} or less {where_to_set()}"
+        )
 
 
 def _status(endpoint: Endpoint, error: "APIStatusError") -> str:
@@ -135,7 +170,7 @@ def _setting_advice(refusal: str, options: RequestOptions) -> str:
     else:
         changes[name] = f"Change `{name}`, which is {tokens}, or set `{other}` in its place,"
     named = re.search(rf"\b(?:{'|'.join(changes)})\b", refusal.lower())
-    return f"{changes[named[0]]} {_where()}" if named else ""
+    return f"{changes[named[0]]} {where_to_set()}" if named else ""
 
 
 def _length_setting(options: RequestOptions) -> tuple[str, int | None]:
@@ -143,10 +178,6 @@ def _length_setting(options: RequestOptions) -> tuple[str, int | None]:
     if options.max_completion_tokens:
         return "max_completion_tokens", options.max_completion_tokens
     return "max_tokens", options.max_tokens
-
-
-def _where() -> str:
-    return f"under [review] in {review_config().path}."
 
 
 def _excerpt(endpoint: Endpoint, said: str) -> str:

@@ -85,6 +85,10 @@ class Agent(NamedTuple):
     needs_skill_name: bool = False
     settings: AgentSettings | None = None
 
+    def is_called(self, given: str) -> bool:
+        """Tell whether a person's word is its name or title, as `claude-code` is."""
+        return " ".join(given.lower().replace("-", " ").split()) in (self.name, self.title.lower())
+
 
 AGENTS_MD = "AGENTS.md"
 _CLAUDE_FILES = ("CLAUDE.md", ".claude/CLAUDE.md")
@@ -137,6 +141,23 @@ CODEX = Agent(
     needs_skill_description=True,
     settings=AgentSettings(".codex/config.toml", ("project_doc_fallback_filenames",), True, "project_doc_max_bytes"),
 )
+GEMINI = Agent(
+    "gemini",
+    "Gemini CLI",
+    "version 0.72.0",
+    (FileKind("GEMINI.md"),),
+    skill_folders=(".gemini/skills", ".agents/skills"),
+    command_folders=(".gemini/commands",),
+    subagent_folders=(".gemini/agents",),
+    program_settings=(".gemini/settings.json",),
+    signs=("GEMINI.md", ".gemini"),
+    # These are for Gemini Code Assist, which reviews pull requests.
+    false_signs=("config.yaml", "styleguide.md"),
+    import_hops=5,
+    reads_deep_skills=False,
+    needs_skill_name=True,
+    settings=AgentSettings(".gemini/settings.json", ("context.fileName", "contextFileName")),
+)
 AGENTS = (
     CLAUDE,
     CODEX,
@@ -182,23 +203,7 @@ AGENTS = (
         subagent_folders=(".cursor/agents",),
         program_settings=(".cursor/hooks.json", ".cursor/mcp.json"),
     ),
-    Agent(
-        "gemini",
-        "Gemini CLI",
-        "version 0.72.0",
-        (FileKind("GEMINI.md"),),
-        skill_folders=(".gemini/skills", ".agents/skills"),
-        command_folders=(".gemini/commands",),
-        subagent_folders=(".gemini/agents",),
-        program_settings=(".gemini/settings.json",),
-        signs=("GEMINI.md", ".gemini"),
-        # These are for Gemini Code Assist, which reviews pull requests.
-        false_signs=("config.yaml", "styleguide.md"),
-        import_hops=5,
-        reads_deep_skills=False,
-        needs_skill_name=True,
-        settings=AgentSettings(".gemini/settings.json", ("context.fileName", "contextFileName")),
-    ),
+    GEMINI,
     Agent(
         "windsurf",
         "Windsurf",
