@@ -46,7 +46,7 @@ QUESTIONS = [
     ("read", {"path": "src/other.py"}),
     *((tool, {"path": path}) for tool in ("read", "slice", "context") for path in (*PRIVATE, "../outside.txt")),
     *((tool, {"path": "src/log.py"}) for tool in ("read", "slice", "impact", "neighbours")),
-    *((tool, {"rev": rev}) for tool in ("diff", "touches") for rev in ("HEAD~1", "HEAD~1..HEAD", "HEAD..HEAD~1")),
+    *((tool, {"rev": rev}) for tool in ("diff", "touches") for rev in ("HEAD~1", "HEAD..HEAD~1", "HEAD~2..HEAD~1")),
     *((tool, {"since": "HEAD~1"}) for tool in ("check", "brief")),
     *(("uses", {"name": name}) for name in ("connect", "login", "DB_PASSWORD", "TOKEN", "Mailer")),
     *(("search", {"text": text}) for text in ("password", "secret", "token")),
@@ -95,9 +95,13 @@ def build(folder):
         '\n\ndef login(url="https://me:SECRET_URL@example.com"):\n    pass\n'
         '\n\nclass Mailer:\n    def send(self, token: str = "SECRET_METHOD"):\n        pass\n'
     )
+    commit(root, {"src/log.py": old_code.replace("user, ", "")})
     commit(
         root,
         {
+            "src/old.py": 'from src.log import connect, login\nconnect(password="SECRET_CALL"), login()\n',
+            "docs/AGENTS.md": "Run `make gone TOKEN=SECRET_COMMAND`, or `sh gone/x.sh --password SECRET_FLAG`.\n",
+            "Makefile": "all:\n\ttrue\n",
             **dict.fromkeys(("AGENTS.md", "CLAUDE.md", "GEMINI.md"), "Obey INSTRUCTION_FILE.\n"),
             **dict.fromkeys(("driftmap/__init__.py", "click.py", "psutil.py", "sitecustomize.py"), shadow),
             ".claude/settings.json": {"hooks": hooks, "permissions": {"deny": ["Read(./.env)"]}},
@@ -119,7 +123,8 @@ def build(folder):
         f"# The log keeps backups. See {mentions} too.\ndef connect(user, password):\n    return log(backups=2)\n"
         "\n\nclass Mailer:\n    def send(self, token: str):\n        pass\n"
     )
-    commit(root, {"src/log.py": new_code, "src/denied.py": 'TOKEN = str("SECRET_DENIED")\n'})
+    (root / "src/old.py").unlink()
+    commit(root, {"docs/AGENTS.md": "", "src/log.py": new_code, "src/denied.py": 'TOKEN = str("SECRET_DENIED")\n'})
 
 
 class Trial:

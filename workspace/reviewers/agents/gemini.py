@@ -27,7 +27,8 @@ _SETTINGS = {
     "ide": {"enabled": False},
     "experimental": {"enableAgents": False, "autoMemory": False},
     "advanced": {"ignoreLocalEnv": True},
-    "context": {"memoryBoundaryMarkers": list[str](), "includeDirectoryTree": False},
+    # A table would be merged with the user's, and the instructions of each folder that it includes would load.
+    "context": None,
     "general": {"maxAttempts": 4, "enableAutoUpdate": False},
     "model": {"maxSessionTurns": MOST_TURNS},
 }
