@@ -14,6 +14,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, InputRequiredResult, Tool, ToolAnnotations
 
 from ...core.errors import DriftmapError
+from ...core.questions.diff.masking import without_credentials
 from ...core.text import list_some, printable
 from ..forms import Json
 from .bounds import STRING_LIMIT, ToolAnswer, bounded
@@ -37,6 +38,8 @@ _KEEPS_PROPOSALS = ToolAnnotations(
 # This is Claude Code's usual limit. A tool that declares it is spared a second limit, in tokens that we cannot count.
 _META = {"anthropic/maxResultSizeChars": 50_000}
 
+_QUOTING_THE_PAST = ("diff", "touches")
+"""These tools answer from other commits, which may hold a password that has been removed since."""
 _PATH_NAMES = ("path", "paths")
 
 
@@ -87,7 +90,13 @@ def _answering(tool: Callable[..., ToolAnswer]) -> Callable[..., str]:
     @wraps(tool)
     def call(**arguments: Any) -> str:
         try:
-            return bounded(tool(**arguments))
+            answer = tool(**arguments)
+            if tool.__name__ not in _QUOTING_THE_PAST:
+                return bounded(answer)
+            # Once JSON is written, its quotation marks are escaped, and a quoted value would not be found.
+            if isinstance(answer, dict):
+                return bounded(without_credentials(answer))
+            return without_credentials(bounded(answer))
         except DriftmapError as error:
             # The SDK hides the message of any exception but its own.
             raise ToolError(str(error)) from error

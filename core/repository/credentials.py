@@ -42,17 +42,18 @@ _EARLIER_WORDS = re.compile(r"password|passwd|secret|token|(?:api|access|private
 _AMOUNT = re.compile(r"[\d._]{1,7}[a-z]{0,2}[,;]?")
 
 
-def mask_credentials(text: str) -> str:
+def mask_credentials(text: str, *, keeps_types: bool = False) -> str:
     """Mask each value that is assigned to a name like a password's, key's or token's, and the password in a URL.
 
-    A variable, a call or an empty value is no credential, and stays. Lines keep their numbers.
+    A variable, a call or an empty value is no credential, and stays. Lines keep their numbers. With `keeps_types`, a
+    bare word after a colon stays too, since in a signature or a report it is a type or a label's text.
     """
     for pattern in (_ASSIGNMENT, _PAIRED):
-        text = _mask_values(text, pattern)
+        text = _mask_values(text, pattern, keeps_types)
     return _ISSUED.sub(MASK, _LOGIN.sub(rf"\1{MASK}", text))
 
 
-def _mask_values(text: str, namings: re.Pattern[str]) -> str:
+def _mask_values(text: str, namings: re.Pattern[str], keeps_types: bool) -> str:
     pieces: list[str] = []
     done = 0
     for naming in namings.finditer(text):
@@ -67,6 +68,8 @@ def _mask_values(text: str, namings: re.Pattern[str]) -> str:
         ):
             continue
         part = next(part for part in ("block", "long", "quoted", "bare") if value[part] is not None)
+        if keeps_types and part == "bare" and naming[0].rstrip().endswith(":"):
+            continue
         written = value[part]
         is_literal = (
             not (_NO_LITERAL.fullmatch(written) or _PASSED_ON.fullmatch(written))

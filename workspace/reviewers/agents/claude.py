@@ -6,7 +6,7 @@ from typing import Any
 from ....core.declared.agents.table import CLAUDE
 from ....core.questions.review.exchange import ModelReply
 from ..usage import sum_counts
-from .program import MOST_TURNS, SERVER_NAME, AgentProgram, Failure, Fault, Finished, Job, Launch, fault_of
+from .program import MOST_TURNS, SERVER_NAME, AgentFailure, AgentProgram, Fault, Finished, Job, Launch, fault_of
 
 _SETTINGS = {"disableAllHooks": True, "autoMemoryEnabled": False}
 _VARIABLES = {
@@ -35,13 +35,13 @@ def _launch(job: Job) -> Launch:
     return Launch(arguments, job.prompt.text, _VARIABLES)
 
 
-def _read(finished: Finished) -> ModelReply | Failure:
+def _read(finished: Finished) -> ModelReply | AgentFailure:
     result: dict[str, Any] = {}
     attempt = None
     for event in finished.events():
         match event:
             case {"type": "system", "subtype": "init", "tools": [*tools]} if SERVER_NAME not in str(tools):
-                return Failure("no-tools")
+                return AgentFailure("no-tools")
             case {"type": "assistant", "message": {"content": [*_, {"name": "StructuredOutput", "input": given}]}}:
                 attempt = given
             case {"type": "result"}:
@@ -51,7 +51,7 @@ def _read(finished: Finished) -> ModelReply | Failure:
     # An answer that missed the schema is still read, since one wrong proposal must not cost the others.
     answer = result.get("structured_output", attempt)
     if answer is None and result.get("is_error", True):
-        return Failure(_fault(result), _message(result))
+        return AgentFailure(_fault(result), _message(result))
     text = str(result.get("result", "")) if answer is None else json.dumps(answer)
     usage = result.get("usage")
     return ModelReply(text, sum_counts(usage, *_INPUT_KEYS), sum_counts(usage, "output_tokens"))

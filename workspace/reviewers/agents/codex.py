@@ -8,7 +8,7 @@ from typing import Any
 from ....core.declared.agents.table import CODEX
 from ....core.questions.review.exchange import ModelReply
 from ..usage import sum_counts
-from .program import SERVER_NAME, AgentProgram, Failure, Fault, Finished, Job, Launch, fault_of
+from .program import SERVER_NAME, AgentFailure, AgentProgram, Fault, Finished, Job, Launch, fault_of
 
 _FEATURES = (
     # Each of these runs programs, reads files or adds tools.
@@ -38,13 +38,13 @@ _PROSE_FAULTS: dict[Fault, str] = {
 }
 
 
-def _launch(job: Job) -> Launch | Failure:
+def _launch(job: Job) -> Launch | AgentFailure:
     # `--ignore-user-config` would stop the user's own servers too, but it also drops their model and provider.
     listed = job.run([*_OPTIONS, "mcp", "list", "--json"])
     try:
         others = [server["name"] for server in json.loads(listed.output)]
     except (ValueError, LookupError, TypeError):
-        return Failure("other", listed.complaint)
+        return AgentFailure("other", listed.complaint)
     arguments = [
         *("exec", "--json", "--ephemeral", "--skip-git-repo-check", "--sandbox", "read-only", *_OPTIONS),
         *("--output-schema", job.file("schema.json", json.dumps(job.prompt.schema(True)))),
@@ -65,7 +65,7 @@ def _toml(value: str | Sequence[str]) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _read(finished: Finished) -> ModelReply | Failure:
+def _read(finished: Finished) -> ModelReply | AgentFailure:
     text = ""
     for event in finished.events():
         match event:
@@ -75,10 +75,10 @@ def _read(finished: Finished) -> ModelReply | Failure:
                 usage: Any = event.get("usage")
                 return ModelReply(text, sum_counts(usage, "input_tokens"), sum_counts(usage, "output_tokens"))
             case {"type": "turn.failed", "error": {"message": str(said)}}:
-                return Failure(_fault(said), said)
+                return AgentFailure(_fault(said), said)
             case _:
                 pass
-    return Failure("no-tools" if "required MCP servers failed" in finished.complaint else "other")
+    return AgentFailure("no-tools" if "required MCP servers failed" in finished.complaint else "other")
 
 
 def _fault(said: str) -> Fault:

@@ -7,7 +7,7 @@ from ....core.declared.agents.table import GEMINI
 from ....core.documents.excerpts import INERT_AT
 from ....core.questions.review.exchange import ModelReply
 from ..usage import sum_counts
-from .program import MOST_TURNS, SERVER_NAME, AgentProgram, Failure, Fault, Finished, Job, Launch, fault_of
+from .program import MOST_TURNS, SERVER_NAME, AgentFailure, AgentProgram, Fault, Finished, Job, Launch, fault_of
 
 _POLICY = f"""
 [[rule]]
@@ -55,7 +55,7 @@ def _launch(job: Job) -> Launch:
     return Launch(arguments, job.prompt.text.replace("@", INERT_AT), _VARIABLES)
 
 
-def _read(finished: Finished) -> ModelReply | Failure:
+def _read(finished: Finished) -> ModelReply | AgentFailure:
     pieces: list[str] = []
     said = ""
     for event in finished.events():
@@ -73,7 +73,7 @@ def _read(finished: Finished) -> ModelReply | Failure:
             case _:
                 pass
     # After an error of the API it exits with the HTTP status, of which POSIX keeps the low byte.
-    return Failure(_EXIT_FAULTS.get(finished.status) or fault_of(finished.status | 0x100), said)
+    return AgentFailure(_EXIT_FAULTS.get(finished.status) or fault_of(finished.status | 0x100), said)
 
 
 PROGRAM = AgentProgram(GEMINI, "Google", "@google/gemini-cli", "0.72.0", "gemini", _launch, _read)

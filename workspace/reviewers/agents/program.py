@@ -33,7 +33,7 @@ class Finished(NamedTuple):
                 yield json.loads(line)
 
 
-class Failure(NamedTuple):
+class AgentFailure(NamedTuple):
     fault: Fault
     said: str = ""
     """The agent's own words. Without them, the end of its stderr is shown."""
@@ -74,8 +74,8 @@ class AgentProgram(NamedTuple):
     """The release that the command line was run with."""
     login: str
     """The command by which a person logs in."""
-    launch: Callable[[Job], Launch | Failure]
-    read: Callable[[Finished], ModelReply | Failure]
+    launch: Callable[[Job], Launch | AgentFailure]
+    read: Callable[[Finished], ModelReply | AgentFailure]
 
 
 def fault_of(http_status: int) -> Fault:

@@ -17,7 +17,7 @@ from ...git import REPOSITORY_VARIABLES
 from ..settings import where_to_set
 from . import claude, codex, gemini
 from .process import MOST_BYTES, ProcessRunner, TooMuchOutput, TooSlow
-from .program import SERVER_NAME, AgentProgram, Failure, Fault, Finished, Job
+from .program import SERVER_NAME, AgentFailure, AgentProgram, Fault, Finished, Job
 from .tool_server import ToolServer
 
 PROGRAMS = (claude.PROGRAM, codex.PROGRAM, gemini.PROGRAM)
@@ -104,12 +104,12 @@ class AgentReviewer:
             return runner.run([executable, *arguments], environment)
 
         launch = self.program.launch(Job(prompt, server.command, folder, directory, run))
-        if isinstance(launch, Failure):
+        if isinstance(launch, AgentFailure):
             raise self._error(launch.fault, _end_of(launch.said), server)
         command = [executable, *launch.arguments, *([f"--model={self.model}"] if self.model else [])]
         finished = runner.run(command, environment | dict(launch.variables), launch.stdin)
         outcome = self.program.read(finished)
-        if isinstance(outcome, Failure):
+        if isinstance(outcome, AgentFailure):
             said = _start_of(outcome.said) or _end_of(finished.complaint) or f"exit status {finished.status}"
             raise self._error(outcome.fault, said, server)
         if not server.was_used:
