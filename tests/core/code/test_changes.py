@@ -128,3 +128,36 @@ def test_a_language_with_no_resolver_has_its_callers_by_name():
     before = {"a.rb": "def grow(a)\nend\n", "b.rb": "require_relative 'a'\ngrow 1\ngrow 2\n"}
     after = {"a.rb": "def grow(a, b)\nend\n", "b.rb": "require_relative 'a'\ngrow 1, 0\ngrow 2\n"}
     assert left(before, after) == [("b.rb", 3)]
+
+
+def test_a_caller_is_updated_only_if_its_own_call_is():
+    before = {
+        "reed.py": "def grow(a): ...\ndef own():\n    grow(1)\n",
+        "same.py": "import reed\nreed.grow(1)\n",
+        "edited.py": (
+            "from reed import grow\ndef a():\n    x = grow(1)\ndef b():\n    grow(\n        1,\n    )\n"
+            "def c():\n    grow(2)\n    grow(3)\n"
+        ),
+        "alias.py": "from reed import grow as g\ndef a():\n    g(1)\ndef b():\n    g(2)\n",
+        "old.py": "import reed\nreed.grow(7)\nreed.grow(8)\n",
+    }
+    after = {
+        "reed.py": "def grow(a, b): ...\ndef own():\n    grow(1)\n",
+        "edited.py": (
+            "from reed import grow\ndef a():\n    y = grow( 1 )  # LEFT\ndef b():\n    grow(\n        1,\n        2,\n"
+            "    )\ndef c():\n    grow(2, 0)\n    grow(3)  # LEFT\ndef d():\n    grow(4, 0)\n"
+        ),
+        "alias.py": "from reed import grow as g\ndef a():\n    g(1, 0)\ndef b():\n    g(2)\n",
+        "old.py": "",
+        "moved.py": "import reed\nreed.grow(7, 0)\nreed.grow(8)\n",
+    }
+    assert left(before, after) == [
+        ("alias.py", 5),
+        ("edited.py", 3),
+        ("edited.py", 11),
+        ("moved.py", 3),
+        ("reed.py", 3),
+        ("same.py", 2),
+    ]
+
+
