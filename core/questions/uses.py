@@ -1,5 +1,6 @@
 """Where a definition is used or mentioned, what it uses itself, and which statements name it."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -103,9 +104,20 @@ class UsesAnswer:
         if self.uses:
             uses = f"{count(len(self.uses), 'use')} in {count(self.files, 'file')}"
             return f"{uses}, and {mentions}" if self.mentions else uses
+        if self._may_be_called_unnamed(self.definitions[0]):
+            outside = "No code names it, but the language or a library may call it."
+            return f"{outside} It has {mentions}." if self.mentions else outside
         if self.mentions:
             return f"No code names it, but it has {mentions}."
         return "Nothing uses it: no code, string, config file or document in the repository names it."
+
+    def _may_be_called_unnamed(self, defined: Defined) -> bool:
+        """Tell whether a method is a special one, or may override that of a base outside the repository."""
+        if defined.kind != "method":
+            return False
+        finder = self._snapshot.uses
+        owners = finder.named(".".join(defined.chain[:-1]), defined.path) if len(defined.chain) > 1 else ()
+        return defined.name.endswith("__") or not all(map(finder.knows_all_members, owners))
 
     @cached_property
     def statements(self) -> "list[Judgement]":
@@ -148,8 +160,16 @@ def ask_uses(snapshot: Snapshot, request: UsesRequest) -> UsesAnswer:
         return UsesAnswer(snapshot, [subject])
     if not subject.strip():
         raise DriftmapError("Give the name of a definition.")
-    if definitions := snapshot.uses.named(subject, request.path):
+    if definitions := snapshot.uses.named(subject, request.path) or _inherited(snapshot, subject, request.path):
         return UsesAnswer(snapshot, definitions)
     if not request.path and (answer := UsesAnswer(snapshot, [], text=subject.strip())).mentions:
         return answer
     raise snapshot.uses.unknown(subject, request.path)
+
+
+def _inherited(snapshot: Snapshot, name: str, path: str | None) -> list[Defined]:
+    """Return the members that `Class.name` means through the bases of a class."""
+    *owner, member = re.split(r"::|[.#]", name.strip().removesuffix("()"))
+    types = snapshot.uses.named(".".join(owner), path) if owner and all(owner) and member else ()
+    members = (snapshot.uses.member(one, member) for one in types if one.kind == "class")
+    return list(dict.fromkeys(filter(None, members)))

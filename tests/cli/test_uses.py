@@ -77,3 +77,17 @@ def test_uses_gives_the_implementations_and_the_calls_that_may_dispatch(tmp_path
     override = run(tmp_path, "uses", "Goat.feed", "--json").result
     assert override["implementations"] == []
     assert rows(override) == [(3, "call", False, "beast.py::Beast.feed"), (4, "read", False, None)]
+
+
+def test_touches_and_diff_name_the_callers_that_were_not_updated(tmp_path):
+    commit(tmp_path, FILES | {"own.py": "def _dig(): ...\n_dig()\nclass Pit(A): ...\nPit()\n"})
+    write(tmp_path, {"reed.py": "def grow_reed(days): ...\ndef wilt(): ...\n"})
+    write(tmp_path, {"own.py": "def _dig(deep): ...\n_dig()\n_dig(1)\nclass Pit(B): ...\nPit()\n"})
+    for command in (["touches"], ["diff", "HEAD"]):
+        found = run(tmp_path, *command, "--json").result["callers_not_updated"]
+        assert [(use["path"], use["line"], use["of"]) for use in found] == [
+            ("bank.py", 3, "reed.py::grow_reed"),
+            ("own.py", 2, "own.py::_dig"),
+        ]
+        shown = run(tmp_path, *command).out
+        assert "Callers not updated (2)" in shown and "calls grow_reed" in shown

@@ -1,5 +1,6 @@
 """The callers of a changed signature that the change did not update."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
@@ -38,7 +39,7 @@ def callers_not_updated(
         origins = [old] if old.data else [version(before, path) for path in deleted]
         return bool(new.data) and any(_is_in(origin, new, use) for origin in origins)
 
-    called = {defined.id: defined for defined in signatures if defined.kind in ("function", "method")}
+    called = {defined.id: defined for defined in signatures if not _is_fixture(version(after, defined.path), defined)}
     callers = (
         use
         for defined in list(called.values())[:MOST_SIGNATURES]
@@ -46,6 +47,12 @@ def callers_not_updated(
         if use.kind in ("call", "override") or not (use.kind == "import" or finder.has_resolver(use.path))
     )
     return sorted(filter(is_as_it_was, callers), key=lambda use: (use.is_by_name, use.is_test, use.path, use.line))
+
+
+def _is_fixture(file: FileVersion, defined: Defined) -> bool:
+    """Tell whether it is a test runner that passes a function its arguments."""
+    decorators = "\n".join(file.rows[defined.first_line - 1 : defined.line - 1])
+    return bool(file.scoping.fixture_decorator and re.search(file.scoping.fixture_decorator.decode(), decorators))
 
 
 def _is_in(old: FileVersion, new: FileVersion, use: Use) -> bool:

@@ -10,7 +10,7 @@ from ..tokens import CodeToken
 from .file_version import WHOLE_FILE, FileVersion
 from .finder import UseFinder
 from .model import Defined
-from .signatures import keeps_signatures
+from .signatures import keeps_signatures, parameters_of_type
 
 MOST_FILES = 300
 """A change of more source files is answered by files alone, since each would be parsed twice."""
@@ -21,6 +21,7 @@ class ChangedDefinition(NamedTuple):
     """A removed one has the lines that it had before."""
     change: Literal["changed", "removed", "added"]
     has_new_signature: bool = False
+    """Whether it can be called, and has other parameters or another result."""
 
 
 class CodeChange(NamedTuple):
@@ -78,8 +79,17 @@ def _in_file(old: FileVersion, new: FileVersion) -> Iterator[ChangedDefinition]:
             if chain[:-1] not in came_or_went:
                 yield ChangedDefinition(overloads[0], "added" if chain in new.definitions else "removed")
         elif has_changed(chain):
-            is_kept = keeps_signatures(old, old.definitions[chain], new, overloads)
-            yield ChangedDefinition(overloads[0], "changed", not is_kept)
+            yield ChangedDefinition(overloads[0], "changed", _has_new_signature(old, new, chain))
+
+
+def _has_new_signature(old: FileVersion, new: FileVersion, chain: Chain) -> bool:
+    then, now = old.definitions[chain], new.definitions[chain]
+    if keeps_signatures(old, then, new, now):
+        return False
+    if now[0].kind == "class":
+        # Without static types, what follows a class's name is its bases.
+        return new.scoping.has_static_types and parameters_of_type(then[0]) != parameters_of_type(now[0])
+    return now[0].kind in ("function", "method")
 
 
 def _only_imports_more(finder: UseFinder, old: FileVersion, new: FileVersion) -> bool:

@@ -17,6 +17,7 @@ WHOLE_FILE: Chain = ()
 class FileVersion:
     def __init__(self, files: SourceFiles, source: Source | None, path: str) -> None:
         self._files, self.path = files, path
+        self.scoping = files.scoping(path)
         self.data = read_code_or_nothing(source, path) if source else b""
 
     @cached_property

@@ -130,10 +130,6 @@ class UseFinder:
         """
         return uses_made_by(self.files, user)
 
-    def used_by(self, user: Defined) -> list[Use]:
-        """Return the uses that a definition makes of top-level definitions, by their lines."""
-        return [use for use in self.used_in(user) if not use.of.is_member]
-
     def _defined(self, targets: Iterable[Expression]) -> list[Defined]:
         found = (self.files.defined_by(target) for target in targets if isinstance(target, Symbol))
         return self._shown(filter(None, found))

@@ -50,10 +50,12 @@ def mentions_of_text(files: SourceFiles, tree: Tree, text: str, *, ignores_case:
 def mentions_of_definition(files: SourceFiles, tree: Tree, defined: Defined) -> list[Mention]:
     """Return the mentions of a definition's name. Those after its type's name come first, and those in a sentence last.
 
-    A member with a plain word for its name, such as `total`, has none in a sentence.
+    A member with a plain word for its name, such as `total`, has none in a sentence. A special one that any
+    type may have, such as `__init__`, has only those after its type's name.
     """
     name, reader = defined.chain[-1], files.code.reader
     takes_prose = not defined.is_member or is_distinctive(name)
+    is_special = defined.is_member and name.endswith("__")
     owner = lowered("".join(defined.chain[-2:-1])).encode()
     qualified: list[Mention] = []
     as_code: list[Mention] = []
@@ -68,6 +70,8 @@ def mentions_of_definition(files: SourceFiles, tree: Tree, defined: Defined) -> 
             if line not in skipped and (path, line) != (defined.path, defined.line):
                 if owner and data[max(0, start - len(owner) - 2) : start].lower().rstrip(b".:#").endswith(owner):
                     qualified.append(Mention(path, line))
+                elif is_special:
+                    continue
                 elif _is_written_as_code(data, start, start + len(name.encode())):
                     as_code.append(Mention(path, line))
                 elif takes_prose:

@@ -10,6 +10,7 @@ _LONGEST_SIGNATURE = 200
 _ENDS_SIGNATURE = re.compile(r"(?:[{:;}]|=>?)\s*(?:(?:#|//).*)?$")
 _OPENS_BODY = re.compile(r"(?:\)|=>)\s*\{\s*$")
 _LITERAL = re.compile(r""""(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)'|'[(\[\])]+'|\s(?:#|//) .*""")
+_TYPE_PARAMETERS = re.compile(r"(?:<.*?>)?(?:[\w@]*constructor)?(\(.*)")
 _LAYOUT = re.compile(r"""("(?:[^"\\]|\\.)*"|(?<![&<])'(?:[^'\\]|\\.)*')|\s|,(?=\s*[)\]}>])|[:{;]\s*$""")
 
 
@@ -39,6 +40,17 @@ def keeps_signatures(old: FileVersion, then: Sequence[Defined], new: FileVersion
         return old.has_same_code(lines, new, signature_lines(new.rows, after.line, after.end_line))
 
     return all(any(is_same(before, after) for after in now) for before in then)
+
+
+def parameters_of_type(defined: Defined) -> str:
+    """Return the parameters that follow a type's name, as a record's or a primary constructor's do, without layout."""
+    match = _TYPE_PARAMETERS.match(_without_layout(defined).partition(defined.chain[-1])[2])
+    depth = 0
+    for end, character in enumerate(rest := match[1] if match else "", 1):
+        depth += (character == "(") - (character == ")")
+        if not depth:
+            return rest[:end]
+    return rest
 
 
 def _without_layout(defined: Defined) -> str:

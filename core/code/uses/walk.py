@@ -71,8 +71,18 @@ def walk(finder: UseFinder, starts: Iterable[Defined], depth: int | None = None,
         frontier = []
         for step in sorted(reached, key=lambda step: step.doubt):
             user = step.use.within
-            is_followed = user and user.kind != "test" and (guesses or step.doubt != Doubt.GUESSED)
-            if user and is_followed and (user.id not in least or step.doubt < least[user.id]):
+            if not user or (user.id in least and least[user.id] <= step.doubt):
+                continue
+            if user.kind != "test" and (guesses or step.doubt != Doubt.GUESSED) and not _initialises(finder, step.use):
                 least[user.id] = step.doubt
                 frontier.append((user, step))
     return UseWalk(steps, cut_at)
+
+
+def _initialises(finder: UseFinder, use: Use) -> bool:
+    """Tell whether a constructor only sets a field of its own type. To follow that would widen to the whole class."""
+    user = use.within
+    if use.kind != "write" or not user or user.chain[:-1] != use.of.chain[:-1]:
+        return False
+    symbols = finder.files.names(user.path).symbols(user.chain[-1])
+    return any(symbol.kind == "constructor" and symbol.chain == user.chain for symbol in symbols)

@@ -66,7 +66,8 @@ class Comparison:
         files = [path for path in self.files if not self.before.privacy.reason(path)]
         # Only the public definitions are followed when they move.
         public = (one.after for one in self.definitions or () if one.change == "changed" and one.after)
-        signatures = (*public, *code_change(finder, old, new, files).signatures)
+        functions = (defined for defined in public if defined.kind in ("function", "method"))
+        signatures = (*functions, *code_change(finder, old, new, files).signatures)
         return callers_not_updated(finder, old, new, self.files, signatures)
 
     @cached_property

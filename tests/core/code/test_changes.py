@@ -161,3 +161,17 @@ def test_a_caller_is_updated_only_if_its_own_call_is():
     ]
 
 
+@pytest.mark.parametrize(
+    ("files", "old", "new", "lines"),
+    [
+        ({"a.kt": "package p\nclass A(val n: Int)\nval a = A(1)\nvar b: A? = null\n"}, "Int", "Int, m: Int", [3]),
+        ({"a.kt": "package p\nclass A(val n: Int) : B(1)\nval a = A(1)\n"}, "B(1)", "B(2), C", []),
+        ({"A.java": "package p;\nrecord A(int n) {}\nclass B { A a = new A(1); }\n"}, "int n", "long n", [3]),
+        ({"a.py": "class A(B): ...\nA()\n"}, "(B)", "(C)", []),
+        ({"a.py": "class A:\n    def __init__(self): ...\nA()\n"}, "self", "self, n", [3]),
+        ({"a.tsx": "function C(p: {a: 1}) {}\nconst x = <C a={1} />\n"}, "a: 1", "b: 1", [2]),
+        ({"test_a.py": "@fixture\ndef pail(): ...\ndef test_a(pail): ...\n"}, "pail()", "pail(tmp_path)", []),
+    ],
+)
+def test_constructors_and_components_have_callers_and_fixtures_have_none(files, old, new, lines):
+    assert [line for _, line in left(files, {path: text.replace(old, new) for path, text in files.items()})] == lines

@@ -96,7 +96,7 @@ def test_a_definition_lists_what_it_uses():
     finder = snapshot_of(
         SAMPLES["pond/reed.py::grow"] | {"e.py": "from pond import sprout\ndef f():\n    sprout()\n"}
     ).uses
-    assert [(use.target, use.line) for use in finder.used_by(finder.require("e.py", "f"))] == [
+    assert [(use.target, use.line) for use in finder.used_in(finder.require("e.py", "f"))] == [
         ("pond/reed.py::grow", 3)
     ]
 

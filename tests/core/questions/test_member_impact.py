@@ -75,6 +75,15 @@ def test_a_private_field_affects_no_other_file_and_still_lists_every_test():
     assert sorted(found.affected_tests) == ["test_a_menu.py", "test_app.py", "test_far.py"]
 
 
+def test_a_field_affects_the_users_of_its_readers_and_not_all_that_construct_its_class():
+    files = {
+        "p/Card.java": "package p;\nclass Card {\nprivate int pin;\nCard() { pin = 1; }\nint read() { return pin; }\n}",
+        "p/Maker.java": "package p;\nclass Maker { Card make() { return new Card(); } }\n",
+        "p/Reader.java": "package p;\nclass Reader { int go(Card card) { return card.read(); } }\n",
+    }
+    assert rows(impact("p/Card.java::Card.pin", files)) == [("p/Reader.java", 2, "breaks")]
+
+
 def test_a_call_through_a_base_may_break():
     found = impact("card.py::Card.fee")
     assert rows(found) == [("till.py", 2, "may-break"), ("test_till.py", 3, "may-break")]

@@ -77,6 +77,25 @@ def test_nothing_uses_it_only_with_no_use_and_no_mention():
     assert uses(files | {"b.py": "import a\na.grow()\n"}, "grow").describe() == "1 use in 1 file"
 
 
+@pytest.mark.parametrize(
+    ("name", "is_unused"), [("Plain.run", True), ("Plain.__eq__", False), ("Job.run", False), ("Job.size", True)]
+)
+def test_a_method_that_may_be_called_from_outside_is_not_said_to_be_unused(name, is_unused):
+    text = "from threading import Thread\nclass Plain:\n    def run(self): ...\n    def __eq__(self, other): ...\n"
+    text += "class Job(Thread):\n    size = 1\n    def run(self): ...\n"
+    assert uses({"a.py": text}, name).describe().startswith("Nothing uses it") == is_unused
+
+
+def test_a_special_member_is_mentioned_only_after_its_types_name():
+    files = {"a.py": "class Cart:\n    def __init__(self): ...\n", "a.md": "`__init__.py`\n`Cart.__init__`\n"}
+    assert uses(files, "Cart.__init__").mentions == [("a.md", 2)]
+
+
+def test_an_inherited_member_is_a_definition_and_no_mere_text():
+    found = uses(PUMPS | {"a.md": "Call `Bilge.primeAll`.\n"}, "Bilge.primeAll")
+    assert [defined.name for defined in found.definitions] == ["Pump.primeAll"]
+
+
 @pytest.mark.parametrize("name", ["NOWHERE", "web.py::api", "/", "=>", ".", "\udcff", "a\nb"])
 def test_text_with_no_mention_is_an_error(name):
     with pytest.raises(DriftmapError, match="has no definition"):
