@@ -1,7 +1,7 @@
 """Finding the imports of a third-party package or a standard module, by the name that a rule gives it."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property, lru_cache
 
@@ -27,15 +27,22 @@ class PackageIndex:
     def imports_of(self, name: str, is_wanted: Callable[[str], bool]) -> Iterator[tuple[str, ImportStatement]]:
         """Yield the imports of a package, each with its file, in the files that are wanted."""
         by_package = (files for package, files in self._importers_by_package.items() if _names_package(name, package))
-        by_spec = (
-            files
-            for spec, files in self._code.reader.importers_by_spec().items()
-            if spec[:1] != "." and _overlap(name, spec)
-        )
+        start = _steps(name)[:1]
+        groups = self._specs_by_start.values() if "*" in name else [self._specs_by_start.get(start, [])]
+        by_spec = (files for specs in groups for spec, files in specs if _overlap(name, spec))
         for file in filter(is_wanted, sorted(set[str]().union(*by_package, *by_spec))):
             for statement in self._code.reader.statements_of(file):
                 if (statement.package or not statement.targets) and names_import(name, statement):
                     yield file, statement
+
+    @cached_property
+    def _specs_by_start(self) -> dict[_Steps, list[tuple[str, Sequence[str]]]]:
+        """The imports that are not relative, each with the files that write it, by their first step."""
+        by_start: dict[_Steps, list[tuple[str, Sequence[str]]]] = {}
+        for spec, files in self._code.reader.importers_by_spec().items():
+            if spec[:1] != ".":
+                by_start.setdefault(_steps(spec)[:1], []).append((spec, files))
+        return by_start
 
     @cached_property
     def _importers_by_package(self) -> dict[str, list[str]]:

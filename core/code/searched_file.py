@@ -50,14 +50,18 @@ class SearchedFile:
 
     @cached_property
     def definitions(self) -> list[Defined]:
-        outline = self._code.reader.outline(self._path, self._data, is_complete=True) if self._code else ()
+        return self._outline(self._data)
+
+    def _outline(self, data: bytes) -> list[Defined]:
+        outline = self._code.reader.outline(self._path, data, is_complete=True) if self._code else ()
         return list(placed(self._path, outline))
 
     def has(self, words: tuple[str, ...], need: Need) -> bool:
         if not _has(self._data, words, need):
             return False
         if need == "member":
-            return any(defined.chain[-len(words) :] == words for defined in self.definitions)
+            about = self._code.reader.excerpt(self._path, self._data, words) if self._code else self._data
+            return any(defined.chain[-len(words) :] == words for defined in self._outline(about))
         return _has(self.text, words, need)
 
 

@@ -36,6 +36,8 @@ _TEXT_MANIFESTS = re.compile(r"requirements|constraints|CMakeLists")
 _SEVERAL_WORDS = re.compile(r"[^\W_][_/-][^\W_]|[a-z][A-Z]")
 _TABULATED_WORDS = 1000
 """Up to this many words, the faster kind of automaton repays the time and memory that it takes to build."""
+_MATCHES_PER_BUILD = 30
+"""Building an automaton takes about as long, for each word, as this many matches do."""
 _VECTORISED_WORDS = 64
 """Up to this many, the library can tell ten times faster that a file has none of them, even as a part of a word."""
 
@@ -100,9 +102,11 @@ class Searcher:
 
     def drop(self, search: Search) -> None:
         self._searches.remove(search)
-        # The common words are dropped first, and each of their matches costs time until the automaton forgets them.
-        if len(self._searches) < self._built_for // 2:
-            self._build()
+        for words in search.choices:
+            number = self._numbers[_spaced(words[-1].encode())]
+            self._choices[number] = [choice for choice in self._choices[number] if choice[1] != search]
+            if not self._choices[number]:
+                del self._choices[number]
 
     def satisfied_by(self, path: str, data: bytes) -> list[Search]:
         return self.run(path, data)[1]
@@ -117,26 +121,37 @@ class Searcher:
         return file, [one for one in candidates if any(file.has(words, one.need) for words in one.choices)]
 
     def _build(self) -> None:
-        numbers: dict[bytes, int] = {}
+        self._numbers = numbers = dict[bytes, int]()
         self._choices: dict[int, list[tuple[set[int], Search]]] = defaultdict(list)
         for search in self._searches:
             for words in search.choices:
                 needed = [numbers.setdefault(_spaced(word.encode()), len(numbers)) for word in words]
-                self._choices[needed[0]].append((set(needed), search))
+                self._choices[needed[-1]].append((set(needed), search))
         rarest = {max(words, key=len).encode() for search in self._searches for words in search.choices}
         is_few, small = len(rarest) <= _VECTORISED_WORDS, Implementation.ContiguousNFA
         self._sieve = BytesAhoCorasick(rarest, MatchKind.LeftmostFirst, small) if is_few else None
         kind = small if is_few or len(numbers) > _TABULATED_WORDS else Implementation.DFA
         self._automaton, self._built_for = BytesAhoCorasick(numbers, implementation=kind), len(self._searches)
+        self._matches = 0
 
     def _candidates_in(self, path: str, data: bytes) -> set[Search]:
         """Return the searches that a file may satisfy, by a look that cannot tell one mark from another."""
         if self._sieve and not self._sieve.find_matches_as_indexes(data):
             return set()
-        seen = {number for number, _, _ in self._automaton.find_matches_as_indexes(_spaced(data), overlapping=True)}
-        found = {search for number in seen for needed, search in self._choices.get(number, ()) if needed <= seen}
+        # The common words are dropped first, and each of their matches costs time until the automaton forgets them.
+        if self._matches > _MATCHES_PER_BUILD * len(self._numbers) and len(self._searches) < self._built_for * 0.9:
+            self._build()
+        matches = self._automaton.find_matches_as_indexes(_spaced(data), overlapping=True)
+        self._matches += len(matches)
+        seen = {number for number, _, _ in matches}
+        found = {
+            search
+            for number in seen & self._choices.keys()
+            for needed, search in self._choices[number]
+            if needed <= seen
+        }
         sides = None, bool(found and self._code and is_test(self._code, path))
-        return {one for one in found & self._searches if one.in_tests in sides and paths.holds(one.under, path)}
+        return {one for one in found if one.in_tests in sides and paths.holds(one.under, path)}
 
 
 class WordIndex:

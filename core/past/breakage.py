@@ -1,12 +1,22 @@
 """What the past is asked about a line of a contract, and what it answers."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ..code.name_lines import NameRole
 from ..code.words import Search
 from ..declared.contracts.contract import Contract
 from ..repository.history import Commit
+
+Span = Literal[
+    # The commit that wrote the line, and the one that first mentioned the thing.
+    "mention",
+    # Those, and the commits after them.
+    "later",
+    # One commit, and no earlier than the last few dozen. It is for a thing that the code would not lack for long.
+    "recent",
+]
+"""Which commits are tried as a witness, besides the last one and the base of a comparison."""
 
 
 class PathSearch(NamedTuple):
@@ -28,8 +38,7 @@ class Lookup:
     """How to find it in an earlier commit."""
     needs_own_line: bool = False
     """Whether only a commit that has this very line can be a witness, and not one that has an earlier mention."""
-    may_come_later: bool = False
-    """Whether to look among the commits after the first mention too, if the thing was not there yet."""
+    span: Span = "mention"
 
 
 class Breakage(NamedTuple):

@@ -9,7 +9,7 @@ from ..repository import paths
 from ..repository.history import FileEdit, History
 from .breakage import PathSearch
 
-_MOST_VERSIONS = 100
+_MOST_VERSIONS = 60
 """A name is sought in this many versions of files. Reading all that came later takes many times as long as a check."""
 
 

@@ -103,7 +103,7 @@ class Past:
             lookup.written,
             search,
             needs_own_line,
-            lookup.may_come_later and not needs_own_line,
+            "mention" if needs_own_line and lookup.span == "later" else lookup.span,
         )
 
     @cached_property

@@ -12,13 +12,14 @@ from ..repository.scheduler import Scheduler
 from ..repository.source import DOCUMENT_LIMIT
 from ..text import count
 from .authorship import Authorship, has_line
-from .breakage import Breakage, PathSearch
+from .breakage import Breakage, PathSearch, Span
 from .latecomers import LaterCommits
 from .moves import MoveTracker
 from .states import PastState, PastStates, Present
 from .words import PastOccurrence, find_occurrences, trace_words, with_new_name
 
 _MOST_NAMESAKES = 3
+_RECENT_COMMITS = 50
 
 StepListener = Callable[[str], None]
 """A function that is told, in a few words, what is being done. An exception from it cancels the work."""
@@ -35,7 +36,7 @@ class Query(NamedTuple):
     written: str
     search: Search | PathSearch
     needs_own_line: bool
-    may_come_later: bool
+    span: Span
 
 
 class WitnessFinder:
@@ -79,6 +80,7 @@ class WitnessFinder:
         commits: dict[Query, list[str]] = {}
         with_line: dict[Query, list[str | None]] = {}
         said_since: dict[Query, str] = {}
+        recent = [commit.id for commit in history.commits_since((), _RECENT_COMMITS)]
         for query in queries:
             adding = [commit.id for commit in authorship.commits_adding(query.contract, query.line)]
             first = None if query.needs_own_line else mentions.get(query.written)
@@ -86,18 +88,18 @@ class WitnessFinder:
             is_line_at_base = at_base is not None and _had_line(query, at_base)
             with_line[query] = [base, *adding] if is_line_at_base else [*adding]
             in_turn = dict.fromkeys((*with_line[query], base, first and first.id))
-            commits[query] = [commit for commit in in_turn if commit and commit != history.tip]
-            if isinstance(query.search, Search) and query.search.need != "word" and not base:
-                # Nearly all such names are a library's, so they get only the likeliest commit, which is the first.
-                commits[query] = commits[query][-1:]
-            if query.may_come_later and (since := first.id if first else next(reversed(adding), None)):
+            since = first.id if first else next(reversed(adding), None)
+            if query.span == "recent" and since:
+                in_turn = dict.fromkeys((base, since if since in recent else recent[-1]))
+            elif query.span == "later" and since:
                 said_since[query] = since
+            commits[query] = [commit for commit in in_turn if commit and commit != history.tip]
         on_step(f"Seeking witnesses for {count(len(queries), 'statement')}")
         states = self._states.at({commit for some in commits.values() for commit in some})
         of_words = {query: some for query, some in commits.items() if isinstance(query.search, Search)}
         of_paths = {query: some for query, some in commits.items() if query not in of_words}
 
-        later = LaterCommits(history, set(said_since.values()))
+        later = LaterCommits(history, {*said_since.values(), *recent[-1:]})
 
         def trace(occurrences: Mapping[Query, PastOccurrence]) -> dict[Query, Breakage]:
             fitted: dict[Query, Breakage] = {}

@@ -36,15 +36,18 @@ def find_occurrences(
     """Run some searches at each of some commits. A content that several commits share is read once."""
     users: dict[tuple[str, str], list[str]] = defaultdict(list)
     askers: dict[Search, set[str]] = defaultdict(set)
-    may_define = cache(partial(_may_define, present.code))
+    sort_of = cache(partial(_sort_of, present.code))
     for commit in asked.keys() & states.keys():
         for search in asked[commit]:
             askers[search].add(commit)
         places = {search.under for search in asked[commit]}
-        is_code_enough = all(search.need != "word" and search.in_tests is False for search in asked[commit])
+        wants_tests = any(search.in_tests is not False for search in asked[commit])
+        wants_data = any(search.need == "word" for search in asked[commit])
         for path, content in states[commit].contents.items():
-            is_placed = content and (paths.ROOT in places or not places.isdisjoint(paths.lineage(path)))
-            if content and is_placed and (not is_code_enough or may_define(path)):
+            if not content or not (paths.ROOT in places or not places.isdisjoint(paths.lineage(path))):
+                continue
+            is_in_tests, is_data = sort_of(path)
+            if (wants_tests or not is_in_tests) and (wants_data or not is_data):
                 users[path, content].append(commit)
     differing = {path for path, _ in users}
     searched = {path for path in differing if is_searched(path) and present.declared.origins.is_ours(path)}
@@ -67,9 +70,9 @@ def find_occurrences(
     return {key: occurrence for key, (_, occurrence) in best.items() if not _may_still_hold(present, occurrence.path)}
 
 
-def _may_define(code: Code, path: str) -> bool:
-    """Tell whether a file can hold one of the product's functions or types."""
-    return size_limit(path) == CODE_LIMIT and not is_test(code, path)
+def _sort_of(code: Code, path: str) -> tuple[bool, bool]:
+    """Tell whether a file is a test, and whether it is data, which defines no function or type."""
+    return is_test(code, path), size_limit(path) < CODE_LIMIT
 
 
 def _is_specific_enough(code: Code, search: Search, seen: NameLine, path: str, file: SearchedFile) -> bool:

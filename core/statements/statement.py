@@ -59,6 +59,11 @@ class Statement(NamedTuple):
         return self.absence.path if self.absence else self.target or next(iter(self.places), None)
 
     @property
+    def line_text(self) -> str:
+        """The line on which it starts, as written."""
+        return "".join(self.occurrence.lines[self.occurrence.position :][:1])
+
+    @property
     def is_whole_line(self) -> bool:
         """Whether a whole sentence or list makes it, so that it has no stretch of text of its own."""
         return self.span.end_column == 0 and self.span.end_line == self.span.line

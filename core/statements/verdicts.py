@@ -5,8 +5,9 @@ from dataclasses import replace
 from itertools import chain
 
 from ..code.whole_words import holds_word
+from ..code.words import Search
 from ..declared.contracts.contract import Contract
-from ..past.breakage import Breakage, Lookup, PathSearch
+from ..past.breakage import Breakage, Lookup, PathSearch, Span
 from ..past.witnesses import StepListener
 from ..provenance import Provenance
 from ..repository import paths
@@ -176,11 +177,21 @@ def _lookup(judgement: Judgement) -> Lookup:
     statement = judgement.statement
     assert judgement.question
     line, written = statement.span.line, statement.reference.written
+    needs_own_line = bool(excuse(statement, "history"))
+    return Lookup(judgement.contract, line, written, judgement.question, needs_own_line, _span(judgement))
+
+
+def _span(judgement: Judgement) -> Span:
+    """Choose how far to look for a witness. Reading old versions of the code is most of what a check costs."""
+    question = judgement.question
+    if isinstance(question, Search) and judgement.verdict == "holds":
+        # Code that goes on using a name which it has lost does not stay so for long.
+        is_used = judgement.definition and judgement.definition.in_tests is False
+        return "recent" if is_used else "mention"
     # An example, or a file to make, may well come and go after it was mentioned.
-    may_come_later = judgement.verdict in ("broken", "doubtful") and not excuse(statement, "mention")
-    return Lookup(
-        judgement.contract, line, written, judgement.question, bool(excuse(statement, "history")), may_come_later
-    )
+    if judgement.verdict == "unchecked" or excuse(judgement.statement, "mention"):
+        return "mention"
+    return "later" if isinstance(question, PathSearch) or judgement.contract.placement.role == "contract" else "mention"
 
 
 def _with_moved(judgements: Sequence[Judgement], moved: Sequence[Judgement]) -> list[Judgement]:

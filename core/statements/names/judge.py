@@ -4,6 +4,7 @@ A name holds outright where it is defined. One that is only used holds too, unle
 definition, so its judgement carries a question and the judgement that a witness would leave.
 """
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -21,6 +22,7 @@ from .reader import NameUse
 from .searches import any_spelling, as_written, last_two_parts, looks_like_type, parameters_in, parts_of, word_searches
 
 _MOST_MODULES = 5
+_OF_TESTS = re.compile(r"test|spec|e2e|fixture|mock|fake|stub|bench", re.IGNORECASE)
 _DEFINING = ("definition", "type", "member")
 
 
@@ -86,10 +88,8 @@ class _StatedName:
     def searches(self) -> Iterator[Search]:
         yield self._own.spelled
         if not self._owner or self.use.place or self._in_modules:
-            yield from (self._own.defined, self._own.used)
+            yield from (self._own.defined, self._own.used, self._own.quoted)
         yield from (any_spelling(part, self._under if self.use.is_qualified else paths.ROOT) for part in self._parts)
-        if self._parameters:
-            yield self._signature
         if self._owner:
             yield from (self._literal, self._beside_owner, *self._in_modules)
         if looks_like_type(self._owner):
@@ -98,7 +98,11 @@ class _StatedName:
     def further_searches(self, found: Mapping[Search, str | None]) -> Iterator[Search]:
         """Yield the search of the tests, which only the few names need that nothing else has."""
         own = self._own
-        if own.defined in found and found[own.spelled] and not (found[own.defined] or found.get(own.used)):
+        if (
+            own.defined in found
+            and found[own.spelled]
+            and not (found[own.defined] or found[own.used] or found[own.quoted])
+        ):
             yield own.defined_in_tests
 
     def judge(self, found: Mapping[Search, str | None]) -> Judgement:
@@ -122,18 +126,18 @@ class _StatedName:
         own, found = self._own, self._found
         if found[own.defined]:
             return self._with_parameters(self._holds(own.defined))
-        weaker = next((search for search in (own.used, own.defined_in_tests) if found.get(search)), None)
+        weaker = next((search for search in (own.used, own.quoted, own.defined_in_tests) if found.get(search)), None)
         if namesake := None if weaker or self._parameters is not None else self._namesake(own.spelled):
             holding = self._judged("holds", f"{namesake} is named after it", namesake)
         elif weaker:
             holding = self._holds(weaker)
         else:
             doubtful = self._judged("doubtful", f"Only {self._home(own.spelled)} spells `{self._word}`")
-            if own.used.need == "code" or self.use.is_qualified:
+            if own.quoted.need == "code" or self.use.is_qualified:
                 return self._unless_witnessed(doubtful, self._definition, self._no_definition)
             question = as_written(self._word)._replace(under=self._under, in_tests=own.used.in_tests)
             return self._unless_witnessed(doubtful, question, f"`{self._word}` is left only in the tests")
-        if weaker == own.used and not self._may_be_left_over:
+        if weaker in (own.used, own.quoted) and not self._may_be_left_over:
             return holding
         question = self._definition if self._word.isidentifier() and not self._word.isupper() else None
         return self._unless_witnessed(holding, question, self._no_definition)
@@ -170,15 +174,18 @@ class _StatedName:
             judgement = self._judged("doubtful", lacks, owner.path)
         else:
             judgement = self._judged("unchecked", f"Not all the members of `{self._owner}` are known")
-        return self._unless_witnessed(judgement, self._member, lacks)
+        return self._unless_witnessed(judgement, self._member._replace(under=owner.path), lacks)
 
     def _with_parameters(self, holding: Judgement) -> Judgement:
         """Take back `holds` from a call whose arguments are not the definition's parameters. They may be examples."""
-        if not self._parameters or self._found[self._signature]:
+        if not self._parameters:
+            return holding
+        signature = Search(((*self._parameters, self._word),), holding.evidence[0].source, "definition")
+        if self._grounds.words.find([signature])[signature]:
             return holding
         reason = f"`{self._word}` does not have the parameters ({', '.join(self._parameters)})"
         unchecked = replace(holding, verdict="unchecked", reason=f"{reason}, which may be only arguments")
-        return self._unless_witnessed(unchecked, self._signature, reason, is_elsewhere=True)
+        return self._unless_witnessed(unchecked, signature, reason)
 
     def _missing(self, part: str, where: str) -> Judgement:
         """Judge a name of which a part is not so much as spelled in the repository, or in the place that is given."""
@@ -195,19 +202,17 @@ class _StatedName:
         is_vague = bool(self._owner) and not is_distinctive(part)
         neighbours = self._parts[max(0, self._parts.index(part) - 1) :][:2]
         question = Search((tuple(neighbours),)) if is_vague else as_written(part)
+        question = question if self._may_be_in_tests else question._replace(in_tests=False)
         judgement = self._judged("broken" if self.needs_no_witness else "doubtful", f"`{part}` is not in the code")
         return replace(judgement, question=question)
 
-    def _unless_witnessed(
-        self, judgement: Judgement, question: Search | None, reason: str, *, is_elsewhere: bool = False
-    ) -> Judgement:
+    def _unless_witnessed(self, judgement: Judgement, question: Search | None, reason: str) -> Judgement:
         """Let a judgement stand unless history answers a question, which breaks the statement for a reason."""
         if why := excuse(self._statement, "existence"):
             return judgement if judgement.verdict == "holds" else self._judged("unchecked", why)
         if question is None or self._grounds.tree.is_partly_absent(question.under):
             return judgement
-        lives_on = is_elsewhere or question.under != paths.ROOT
-        definition = Search(((self._word,),), need="definition") if lives_on else None
+        definition = None if question.under == paths.ROOT else Search(((self._word,),), need="definition")
         broken = replace(self._judged("broken", reason), question=question, definition=definition)
         return replace(judgement, question=question, if_witnessed=broken)
 
@@ -231,10 +236,17 @@ class _StatedName:
         named = (path for word in search.names for path in names.with_stem(word) if paths.holds(search.under, path))
         return next(filter(names.has_content, named), None)
 
+    @property
+    def _may_be_in_tests(self) -> bool:
+        """Whether anything around it speaks of tests. Their old versions are half of what history would read."""
+        contract, number = self._contract, self._statement.span.line
+        line, lead_in = self._statement.line_text, contract.reading.document.lead_ins[number - 1]
+        return any(map(_OF_TESTS.search, (contract.path, self.use.place or "", lead_in, line)))
+
     @cached_property
     def _may_be_left_over(self) -> bool:
         """Whether a name that the code only uses may have been ours. One that it imports from outside is not."""
-        user, code = self._found[self._own.used], self._grounds.code
+        user, code = self._found[self._own.used] or self._found[self._own.quoted], self._grounds.code
         if not (user and self._word.isidentifier() and is_distinctive(self._word)):
             return False
         imports = code.reader.statements_of(user) if user in code.files else ()
@@ -256,10 +268,6 @@ class _StatedName:
         """The search for the function or type that it would have been."""
         defined = self._own.defined
         return defined if defined.need == "type" else defined._replace(need="definition")
-
-    @property
-    def _signature(self) -> Search:
-        return Search(((*(self._parameters or ()), self._word),), self._under, "definition")
 
     @property
     def _member(self) -> Search:

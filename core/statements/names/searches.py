@@ -71,7 +71,9 @@ class WordSearches(NamedTuple):
     defined: Search
     """It is defined outside the tests, in the way that it is written."""
     used: Search
-    """The code outside the tests uses it. A string does not call a function."""
+    """The code outside the tests uses it."""
+    quoted: Search
+    """A string outside the tests has it. That is nothing for a function, or for a type that is one plain word."""
     defined_in_tests: Search
     spelled: Search
 
@@ -81,9 +83,10 @@ def word_searches(word: str, under: str, *, is_call: bool) -> WordSearches:
     spelled = any_spelling(word, under)
     outside_tests = spelled._replace(in_tests=False if under == paths.ROOT else None)
     need: Need = "definition" if is_call else "type" if looks_like_type(word) else "binding"
-    used = outside_tests._replace(need="code" if is_call or (need == "type" and not is_distinctive(word)) else "word")
     # A flag, a package or an environment variable has no definition, so its use is the best evidence that there is.
     # Nor does a key or a variable of one plain word show more than its use.
     can_be_defined = word.isidentifier() and not word.isupper() and (need != "binding" or is_distinctive(word))
+    used = outside_tests._replace(need="code" if can_be_defined else "word")
     defined = outside_tests._replace(need=need) if can_be_defined else used
-    return WordSearches(defined, used, spelled._replace(need="binding", in_tests=True), spelled)
+    quoted = used if is_call or (need == "type" and not is_distinctive(word)) else outside_tests
+    return WordSearches(defined, used, quoted, spelled._replace(need="binding", in_tests=True), spelled)

@@ -10,6 +10,7 @@ from ...past.breakage import Breakage
 from ...repository import paths
 from ..grounds import Grounds
 from ..judgement import Judgement
+from .reader import NameUse
 
 _JOINT = re.compile(r"(?<=[^\W_])(?:_+|-)(?=[^\W_])")
 
@@ -21,7 +22,7 @@ def find_survivors(grounds: Grounds, witnessed: Mapping[Judgement, Breakage]) ->
     found = grounds.words.find({search for some in ways.values() for way in some for search in way})
     for judgement, question in questions.items():
         lives_on = judgement in foreign or any(all(found[search] for search in way) for way in ways[judgement])
-        if lives_on or (question.need != "word" and _is_defined(grounds, question)):
+        if lives_on or (question.need != "word" and _is_defined(grounds, judgement, question)):
             yield judgement
 
 
@@ -79,16 +80,19 @@ def _product(*spellings: str) -> Search:
     return Search(tuple((spelling,) for spelling in dict.fromkeys(spellings)), in_tests=False)
 
 
-def _is_defined(grounds: Grounds, question: Search) -> bool:
+def _is_defined(grounds: Grounds, judgement: Judgement, question: Search) -> bool:
     """Tell whether parsing finds a definition that the look of the lines did not show."""
     uses, (*others, name) = grounds.uses(), question.choices[0]
+    # A member or a signature was looked for in the file that has it now, which need not be the one that is meant.
+    use = judgement.statement.detail
+    under = (use.place or paths.ROOT) if others and isinstance(use, NameUse) else question.under
     if question.need == "member":
-        owners = [one for one in uses.named(others[0]) if paths.holds(question.under, one.path)]
+        owners = [one for one in uses.named(others[0]) if paths.holds(under, one.path)]
         is_sure = all(uses.has_resolver(owner.path) for owner in owners) or not uses.named(name)
         return not is_sure or any(uses.member(owner, name) for owner in owners)
     if question.under in grounds.code.files and not others and _passes_on(grounds, question.under, name):
         return True
-    named = (one for one in uses.named(name) if paths.holds(question.under, one.path))
+    named = (one for one in uses.named(name) if paths.holds(under, one.path))
     return any(
         _is_of_its_kind(grounds, one, question) and all(word in one.signature for word in others) for one in named
     )

@@ -88,14 +88,14 @@ def _judge_existing(
     if path in grounds.tree.files and (line := cited_line(reference)):
         reason = f"{path} exists, and only history shows whether line {line} is still the one that was meant"
         return judged("unchecked", reason, path, evidence, is_undated=True)
-    if _may_be_any_word(grounds, contract, statement, path):
+    if _may_be_any_word(grounds, statement, path):
         return judged(
             "unchecked", f"{paths.describe(path)} exists, but the word may mean something else", path, evidence
         )
     return judged("holds", f"{path} exists", path, evidence)
 
 
-def _may_be_any_word(grounds: Grounds, contract: Contract, statement: Statement, path: str) -> bool:
+def _may_be_any_word(grounds: Grounds, statement: Statement, path: str) -> bool:
     """Tell whether a plain word only matches a directory's name, as `docs` does as a kind of commit."""
     reference = statement.reference
     if reference.form == "tree":
@@ -106,13 +106,8 @@ def _may_be_any_word(grounds: Grounds, contract: Contract, statement: Statement,
         return True
     if not reference.written.isalnum() or (path in grounds.tree.files and paths.name(path) == reference.written):
         return False
-    words = read_tokens(_line_of(contract, statement).lower())
+    words = read_tokens(statement.line_text.lower())
     return not has(words, "unit", "parts")
-
-
-def _line_of(contract: Contract, statement: Statement) -> str:
-    reading = contract.reading
-    return (reading.passages or reading.code_blocks)[0].file_lines[statement.span.line - 1]
 
 
 def _is_telling(grounds: Grounds, path: str) -> bool:
@@ -160,7 +155,7 @@ def _judge_missing(grounds: Grounds, contract: Contract, statement: Statement, p
     broken = judged("broken", reason, path, question=question)
     if not (absence and absence.hint) and (other := namesake or _only_namesake(grounds, name, path)):
         reason = f"{path} is not there, though {other} is"
-    if absence and _is_surely_meant(contract, statement, absence, name):
+    if absence and _is_surely_meant(statement, absence, name):
         return replace(broken, reason=reason, if_witnessed=broken)
     is_noted = bool(absence and _is_worth_a_note(statement, absence))
     # A ban on a path that is gone guards nothing, which is worth a note, and is no drift.
@@ -246,7 +241,7 @@ def _with_other_steps_up(grounds: Grounds, contract: Contract, statement: Statem
     return next((path for _, _, path in reached if path in grounds.tree), "")
 
 
-def _is_surely_meant(contract: Contract, statement: Statement, absence: Absence, name: str) -> bool:
+def _is_surely_meant(statement: Statement, absence: Absence, name: str) -> bool:
     """Tell whether a missing path needs no witness: it is a link, or an entry among others that exist."""
     form = statement.reference.form
     # With a slash in front and no extension, a link is to a page of some site.
@@ -254,7 +249,7 @@ def _is_surely_meant(contract: Contract, statement: Statement, absence: Absence,
         return True
     if not statement.opens_entry or _may_be_method(statement) or excuse(statement, "entry"):
         return False
-    if _TO_DO.match(_line_of(contract, statement)):
+    if _TO_DO.match(statement.line_text):
         return False
     is_path = name.endswith("/") or bool(paths.extension(name))
     if form == "tree":
