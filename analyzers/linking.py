@@ -133,6 +133,11 @@ class _Language:
             return self._resolve(path, reference).targets
         return ()
 
+    def is_internal(self, path: str, reference: WrittenImport) -> bool:
+        resolution = self._resolve(path, reference)
+        # In an example, a relative import that leads nowhere is of a file that the reader is to write.
+        return bool(resolution.targets or (resolution.problem and not reference.spec.startswith(".")))
+
     def _link(self, path: str, analysed_file: AnalysedFile) -> _FileLinks:
         imports: dict[tuple[str, int, ImportKind, bool], Import] = {}
         third_party: set[ThirdParty] = set()
@@ -255,6 +260,15 @@ class _CodeReader:
     def statements_of(self, path: str) -> list[ImportStatement]:
         analysed_file = self._analysed[path]
         return list(self._languages[analysed_file.file.language].statements(path, analysed_file))
+
+    def own_imports_in(self, path: str, data: bytes) -> list[tuple[int, Sequence[str]]]:
+        name = language_of(path)
+        if not (name and (language := self._languages.get(name))):
+            return []
+        with suppress(Exception):  # An example need not be code that can be read.
+            written = (one for one in analyzer(name).extract(path, data).references if one.names)
+            return [(one.line, one.names) for one in written if language.is_internal(path, one)]
+        return []
 
     def importers_by_spec(self) -> dict[str, list[str]]:
         return self._importers

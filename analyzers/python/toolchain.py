@@ -32,6 +32,8 @@ TOOLCHAIN = Toolchain(
         "pyproject.toml": ManifestKeys(
             description=("project.description", "tool.poetry.description"),
             least_version=("project.requires-python", "tool.poetry.dependencies.python"),
+            version=("project.version", "tool.poetry.version"),
+            dependencies=("project.dependencies", "dependency-groups.dev", "tool.poetry.dependencies"),
             entry_points=("project.entry-points",),
         ),
         "setup.cfg": ManifestKeys(least_version=("options.python_requires",)),

@@ -56,6 +56,8 @@ TOOLCHAIN = Toolchain(
         "Cargo.toml": ManifestKeys(
             description=("package.description", "workspace.package.description"),
             least_version=("package.rust-version", "workspace.package.rust-version"),
+            version=("package.version", "workspace.package.version"),
+            dependencies=("dependencies", "workspace.dependencies"),
         )
     },
     dependency_files=r"Cargo\.toml",

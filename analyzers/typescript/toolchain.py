@@ -58,7 +58,14 @@ def _spelled_file(_tree: Tree, directory: str, text: str) -> Iterable[str]:
 
 TOOLCHAIN = Toolchain(
     rank=3,
-    manifests={"package.json": ManifestKeys(description=("description",), least_version=("engines.node",))},
+    manifests={
+        "package.json": ManifestKeys(
+            description=("description",),
+            least_version=("engines.node",),
+            version=("version",),
+            dependencies=("dependencies", "devDependencies"),
+        )
+    },
     dependency_files=r"package\.json",
     build_files=r"package(?:-lock)?\.json|pnpm-(?:lock|workspace)\.yaml|yarn\.lock|bun\.lockb?",
     built_with=_built_with,

@@ -126,6 +126,9 @@ class ManifestKeys(NamedTuple):
     description: tuple[str, ...] = ()
     least_version: tuple[str, ...] = ()
     """The range of the language's versions that the project allows."""
+    version: tuple[str, ...] = ()
+    dependencies: tuple[str, ...] = ()
+    """Tables of ranges, or lists of requirements. Every one of these places counts."""
     entry_points: tuple[str, ...] = ()
     """A table of groups, each a table whose values start with a module's name."""
 

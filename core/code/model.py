@@ -137,6 +137,10 @@ class CodeReader(Protocol):
         """Return those of a source file's imports that resolve."""
         ...
 
+    def own_imports_in(self, path: str, data: bytes) -> Sequence[tuple[int, Sequence[str]]]:
+        """Return the line and the names of each import of this repository's code, if a source file had this text."""
+        ...
+
     def importers_by_spec(self) -> Mapping[str, Sequence[str]]:
         """Return the files that write each import, such as `os.path`, wherever it leads."""
         ...

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from ...code.tasks.options import ASSIGNMENT
+from ...code.words import is_distinctive
 from ...declared.contracts.reading import ContractReading
 from ...documents.passages import Passage
 from ...documents.references import Reference
@@ -32,8 +33,9 @@ def read_unmarked_names(reading: ContractReading) -> Iterator[Statement]:
         if passage.kind in ("item", "row"):
             yield from _in_bold(reading, passage)
     for block in reading.code_blocks:
-        if block.language.lower() in SHELL_LANGUAGES:
-            yield from _variables(reading, block)
+        yield from (
+            _variables(reading, block) if block.language.lower() in SHELL_LANGUAGES else _imported(reading, block)
+        )
 
 
 def as_unmarked(judgement: Judgement) -> Judgement:
@@ -70,3 +72,26 @@ def _variables(reading: ContractReading, block: Passage) -> Iterator[Statement]:
             if variable and not re.search(rf"\$\{{?{variable[0]}\b", block.text):
                 tags, clause_tags = said_by(comment, block.tongue)
                 yield _statement(reading, block, variable[0], word.start)._replace(tags=tags, clause_tags=clause_tags)
+
+
+def _imported(reading: ContractReading, block: Passage) -> Iterator[Statement]:
+    """Read the names that an example takes from this repository's own modules."""
+    code, written = reading.names.code, block.language.lower()
+    languages = (code.languages[name] for name in code.conventions)
+    language = next((one for one in languages if written == one.name or f".{written}" in one.extensions), None)
+    # An import is resolved as if it stood in one of the source files that the contract governs.
+    files = reading.names.tree.files_under(reading.directory) if language else ()
+    example = next(
+        (file for file in files if language and file.endswith(language.extensions[0]) and file in code.files), ""
+    )
+    if not example:
+        return
+    rows = block.text.split("\n")
+    for line, names in code.reader.own_imports_in(example, block.text.encode()):
+        start = sum(len(row) + 1 for row in rows[: line - 1])
+        # A comment over an import may set it out as the wrong one.
+        comment = rows[line - 2] if line > 1 and rows[line - 2].lstrip()[:1] in ("#", "/") else ""
+        tags, clause_tags = said_by(comment.lstrip(" #/"), block.tongue)
+        for name in filter(is_distinctive, names):
+            if place := re.compile(rf"(?<![\w./-]){re.escape(name)}(?![\w./-])").search(block.text, start):
+                yield _statement(reading, block, name, place.start())._replace(tags=tags, clause_tags=clause_tags)

@@ -15,6 +15,7 @@ from ...text import list_some
 from ..grounds import Grounds, Stated
 from ..judgement import Judgement
 from .literals import Value, ValuePlace, in_style_of, read_value
+from .majors import judge_major
 from .reader import StatedValue
 from .versions import Floor, floors_for, read_version
 
@@ -45,6 +46,10 @@ def judge_values(grounds: Grounds, stated: Stated) -> Iterator[Judgement]:
         contract = judgement.contract
         if detail.meaning == "default":
             yield _judge_default(judgement, detail, settings[detail.name], counts[contract.path, detail.group])
+            continue
+        if detail.meaning in ("major", "least major"):
+            if judged := judge_major(grounds, judgement, detail.name, detail.value, is_floor=detail.meaning != "major"):
+                yield judged
             continue
         if (key := (detail.name, contract.directory)) not in floors:
             floors[key] = floors_for(grounds.declared.privacy, grounds.tree, grounds.code, *key)

@@ -16,6 +16,7 @@ from ...repository import paths
 from ..excuses import excusing_tags
 from ..reader import statement_in
 from ..statement import Statement
+from .majors import PROJECT
 
 _NAME = re.compile(r"(?:--|\$)?[A-Za-z_][\w.-]{1,80}(?=$|[ =]<?[A-Za-z_-]+>?$|\??: [\w |]+$)")
 _VALUE = r"""\*{0,2}(?:`(?P<code>[^`\n]{1,80})`
@@ -39,6 +40,13 @@ _VERSION = r"""(?<![\w/.-])(?P<runtime>%s)[*:\s(]{1,6}(?:version:?\s|is\s)?
 _AFTER_REQUIREMENT = re.compile(
     r"\s{0,4}(?:$|[(),;|—–]|\.(?!\w)|- |(?:with|and|is required|required|only|project|library|package|codebase)\b)"
 )
+_MAJOR = re.compile(
+    r"""(?<![\w/.@-]) (?: (?P<project>(?i:current|project|package)\ [Vv]ersion)
+                       | (?P<name>[A-Z][\w.-]{1,30}+(?:\ CSS)?|(?<=`)[\w@/.-]{2,60}+(?=`)) )
+    [`*:]{0,4}+\ [*`]{0,2}v?(?P<version>\d{1,3}(?:\.\d{1,3}){0,2})(?:\.x)?(?!\.?\w)(?P<plus>\+)?[`*]{0,3}""",
+    re.VERBOSE,
+)
+_AFTER_MAJOR = re.compile(r"\s{0,4}(?:$|[(),;:|/+—–，、。（]|\.(?!\w)|- |(?:with|and|for|app|App)\b)", re.MULTILINE)
 _NEAR = 80
 
 
@@ -46,10 +54,10 @@ class StatedValue(NamedTuple):
     """The statement's span is that of the value alone."""
 
     name: str
-    """The setting as it is written, or the language."""
+    """The setting as it is written, or the language or dependency."""
     value: str
     """The value as it is written, with any quotes."""
-    meaning: Literal["default", "least version", "version", "exact least version"] = "default"
+    meaning: Literal["default", "least version", "version", "exact least version", "major", "least major"] = "default"
     """A `least version` may be stricter than the manifest's, and an exact one, such as Rust's MSRV, may not."""
     is_qualified: bool = False
     """Whether a unit or a condition follows the value, so that it can be confirmed but not refuted."""
@@ -62,7 +70,11 @@ def read_values(reading: ContractReading) -> Iterator[Statement]:
     written = (name for runtime in runtimes for name in (runtime.written, runtime.exact_word) if name)
     version_pattern = re.compile(_VERSION % "|".join(written), re.VERBOSE)
     for passage in reading.passages:
-        found = [*_in_default_column(passage), *_versions(passage, runtimes, version_pattern)]
+        found = [
+            *_majors(passage, version_pattern),
+            *_in_default_column(passage),
+            *_versions(passage, runtimes, version_pattern),
+        ]
         if "efault" in passage.text:
             found += _defaults(passage, reading.names.extensions)
         for start, stated in dict(found).items():
@@ -136,6 +148,21 @@ def _versions(passage: Passage, runtimes: list[Runtime], pattern: re.Pattern[str
         if is_exact or is_floor or last.has("break", "using"):
             meaning = "exact least version" if is_exact else "least version" if is_floor else "version"
             yield match.start("version"), StatedValue(runtime.title, version, meaning)
+
+
+def _majors(passage: Passage, of_runtime: re.Pattern[str]) -> Iterator[tuple[int, StatedValue]]:
+    """Read what may be a version of a dependency or of the project. Only the manifests can tell which it is."""
+    for match in _MAJOR.finditer(passage.text):
+        if not _AFTER_MAJOR.match(passage.text, match.end()) or of_runtime.match(passage.text, match.start()):
+            continue
+        before = _words_before(passage, match)
+        last = token_at(before, len(before) - 1)
+        is_aside = has(before, "condition", "negation", "example") or _is_of_another_time(passage.tokens)
+        if not (is_aside or _is_of_another_time(before) or (last.has("preposition", "reason") and last.text != "with")):
+            stated = StatedValue(
+                match["name"] or PROJECT, match["version"], "least major" if match["plus"] else "major"
+            )
+            yield match.start("version"), stated
 
 
 def _is_in_remark(before: Tokens) -> bool:

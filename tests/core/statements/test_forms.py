@@ -137,6 +137,7 @@ def test_a_symlink_that_was_committed_as_text_loads_nothing(tmp_path):
         ("- **FireBox**: holds the heat\n- **GitHub**: holds the code", NO_FIRE, "DM004", "FireBox"),
         ("```sh\nKILN_HEAT=9 OTHER_TOOL=1 tools/sweep.sh\n```", NO_FIRE, "DM004", "KILN_HEAT"),
         ("```sh\nexport KILN_HEAT=9\n```", NO_FIRE, "DM004", "KILN_HEAT"),
+        ("```py\nfrom kiln.fire import stoke_fire\nfrom other import FireBox\n```", NO_FIRE, "DM004", "stoke_fire"),
         ("- Cobrir as tigelas no forno: `sh tools/glaze.sh`", NO_SCRIPT, "ACC070", "tools/glaze.sh"),
         ("O esmalte fica no arquivo `tools/glaze.sh`.", NO_SCRIPT, "ACC070", "tools/glaze.sh"),
         ("删除旧文件时运行 `tools/glaze.sh`。旧的做法已经删除。", NO_SCRIPT, "ACC070", "tools/glaze.sh"),
@@ -194,6 +195,28 @@ def test_each_passage_of_a_mixed_document_keeps_its_own_no():
     text = "O código fica no arquivo `kiln/clay.py` e não é grande.\n\nThere is no `kiln/fire.py` in the tests.\n"
     ruled_out = snapshot_of(CODE | {"AGENTS.md": text}).declared.contracts["AGENTS.md"].reading.ruled_out
     assert [reference.written for reference in ruled_out] == ["kiln/fire.py"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("- React 18", {"React": "broken"}),
+        ("Built with React 19 and Next.js 14.", {"React": "holds", "Next.js": "broken"}),
+        ("- **Styles**: Tailwind CSS v4", {"Tailwind CSS": "holds"}),
+        ("- React 18+", {"React": "unchecked"}),
+        ("- React 19.0", {"React": "unchecked"}),
+        ("- Pydantic v1", {"Pydantic": "broken"}),
+        ("- Pydantic v3", {"Pydantic": "unchecked"}),
+        ("- Django 5", {"Django": "broken"}),
+        ("Current version: 1.4.0", {"project version": "broken"}),
+        ("We migrated from React 18.", {}),
+        ("Hooks came in React 16.", {}),
+        ("Project 2: then the Next 3 steps.", {}),
+    ],
+)
+def test_a_major_version_is_compared_with_the_manifests(text, expected):
+    needs = {"react": "^19.1.0", "next": "15.0.1", "tailwindcss": "^4"}
+    assert verdicts(text, CODE | {"package.json": json.dumps({"dependencies": needs}), "a.ts": ""}) == expected
 
 
 @pytest.mark.parametrize(
