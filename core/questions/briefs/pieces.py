@@ -75,11 +75,13 @@ class EvidencePiece:
         start = next((row.number for row in self.rows[self.rows.index(first) :] if row.mark != "-"), top)
         heads: list[PieceRow] = []
         for number in range(start - 1, 0, -1):
+            line = now[number - 1]
             if depth == 0:
                 break
-            if re.match(r"\s*[\w\"'\[]", now[number - 1]) and _indentation(now[number - 1]) < depth:
-                heads.append(PieceRow("|", number))
-                depth = _indentation(now[number - 1])
+            # A bracket at the margin may end the heading of a function whose name is further up.
+            if line.strip() and line.lstrip()[0] not in "){" and _indentation(line) < depth:
+                heads += [PieceRow("|", number)] if re.match(r"\s*[\w\"'\[]", line) else []
+                depth = _indentation(line)
         return heads[::-1][:_MOST_HEADS]
 
     @cached_property
@@ -97,6 +99,11 @@ class EvidencePiece:
         return counts | dict.fromkeys(removed - added - kept, _REMOVED if self.versions.file.new_path else _REWRITTEN)
 
     @cached_property
+    def size(self) -> int:
+        """About how many characters it takes. This masks nothing, and so is quick."""
+        return sum(min(len(self._text(row).strip()), _LONGEST_ROW) + 10 for row in self.rows)
+
+    @cached_property
     def text(self) -> str:
         """Its rows as they are sent, under those that enclose it."""
         before, after = self.versions.masked_lines
@@ -104,7 +111,7 @@ class EvidencePiece:
         written = (
             f"-{before[number - 1]}" if mark == "-" else f"{number}{mark}{after[number - 1]}" for mark, number in rows
         )
-        return "\n".join(["@@", *(inert(row.rstrip(), _LONGEST_ROW) for row in written)])
+        return "\n".join(["…", *(inert(row.rstrip(), _LONGEST_ROW) for row in written)])
 
     def _revalued(self) -> Iterator[str]:
         """Yield the terms of each name that stays, while what is assigned to it changes."""

@@ -70,6 +70,10 @@ class Stakes:
                     PROVEN if is_gone else AT_STAKE * self._share(path) if steps < 3 and above != paths.ROOT else 0
                 )
                 bearing |= dict.fromkeys(self._lines_by_path.get(above, ()) if strength else (), strength)
+        old = paths.relative(self._contract.directory, file.old_path) if file.old_path else ""
+        if "." in old[1:] and old in self._contract.text:
+            # It may be written in a form that makes no statement.
+            bearing |= {number: PROVEN for number, line in enumerate(self.lines, 1) if old in line}
         return bearing
 
     def _naming(self, file: ChangedFile) -> Iterator[int]:
@@ -102,7 +106,7 @@ def offer_pieces(bearings: Mapping[EvidencePiece, Bearing], is_taken: Callable[[
 
     def use(piece: EvidencePiece) -> float:
         gains = (strength**2 * worth[number] for number, strength in bearings[piece].items())
-        return _sum_of_best(list(gains)) / (len(piece.rows) + 10) ** 0.5
+        return _sum_of_best(list(gains)) / (piece.size + 400) ** 0.5
 
     # A piece's use only falls, so one that is still first when weighed again is the best of all.
     waiting = sorted((-use(piece), order, piece) for order, piece in enumerate(bearings))[:_MOST_OFFERED]

@@ -179,7 +179,7 @@ def _choose_pieces(evidence: Evidence, shown: set[int], room: _Room) -> list[Evi
     def is_taken(piece: EvidencePiece) -> bool:
         title = "" if any(other.versions is piece.versions for other in taken) else f"{piece.versions.title}\n"
         # Counting is skipped for a piece that cannot fit, as most cannot once the room is nearly used.
-        if fits := len(piece.rows) * 4 < room.tokens and room.take(title + piece.text):
+        if fits := piece.size < 6 * room.tokens and room.take(title + piece.text):
             taken.append(piece)
         return fits
 
