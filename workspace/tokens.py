@@ -1,29 +1,26 @@
 """Exact token counts (o200k_base), offline."""
 
-import re
 from functools import cache
+from importlib.machinery import PathFinder
+from importlib.util import find_spec, module_from_spec
 from typing import Any
-
-# The encoder refuses 1,000,000 characters or 200,000 tokens, and a character can take four tokens.
-_CHUNK = 45_000
-# No token spans a line end, unless an empty line or a slash follows it.
-_WHOLE_LINES = re.compile(r".*\n(?=[ \t]*[^\s/])", re.DOTALL)
 
 
 @cache
-def _encoding() -> Any:
-    import bpe_openai  # Takes most of a second.
+def _tokenizer() -> Any:
+    """Load the package's compiled module alone.
 
-    return bpe_openai.get_encoding("o200k_base")
+    Importing the package first builds tables that counting never uses, and takes ten times as long. The module is not
+    public, so the package's version is pinned.
+    """
+    package = find_spec("bpe_openai")
+    compiled = PathFinder.find_spec("bpe_openai._bindings", package and package.submodule_search_locations)
+    assert compiled and compiled.loader, "bpe-openai is installed with driftmap"
+    bindings = module_from_spec(compiled)
+    compiled.loader.exec_module(bindings)
+    return bindings.tokenizer_for_encoding("o200k_base")
 
 
 def count_tokens(text: str) -> int:
-    """Count tokens exactly, but for a token or so in each line of over 45,000 characters."""
-    encoding = _encoding()
-    total = start = 0
-    while len(text) - start > _CHUNK:
-        lines = _WHOLE_LINES.match(text, start, start + _CHUNK)
-        end = lines.end() if lines else start + _CHUNK
-        total += len(encoding.encode_ordinary(text[start:end]))
-        start = end
-    return total + len(encoding.encode_ordinary(text[start:]))
+    # A name that is not UTF-8 holds lone surrogates, which are printed as question marks.
+    return _tokenizer().count(text.encode(errors="replace").decode())

@@ -1,6 +1,7 @@
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
+import bpe_openai
 import pytest
 
 from driftmap.core.questions.search import SearchRequest, ask_search
@@ -117,12 +118,12 @@ def test_threads_share_a_slicer():
     assert together == list(map(partial(ask_slice, Slicer(snapshot_of(files))), requests))
 
 
-def test_long_text_is_counted_exactly(monkeypatch):
-    text = "def f(x):\n    return [x]  \n\n  \n// café 返金\n\t}\n/x <|endoftext|>\n```\n" * 40
-    whole = tokens.count_tokens(text)
-    for chunk in range(60, 100):
-        monkeypatch.setattr(tokens, "_CHUNK", chunk)
-        assert tokens.count_tokens(text) == whole
+def test_any_text_is_counted_as_the_packages_public_encoder_counts_it():
+    text = "def f(x):\n    return [x]  \n\n  \n// café 返金\n\t}\n/x <|endoftext|>\n```\n"
+    once = len(bpe_openai.get_encoding("o200k_base").encode_ordinary(text))
+    assert tokens.count_tokens(text) == once
+    assert tokens.count_tokens(text * 20_000) == once * 20_000
+    assert tokens.count_tokens("a\udc80") == tokens.count_tokens("a?")
 
 
 @pytest.mark.parametrize(

@@ -70,7 +70,7 @@ class Stakes:
                     PROVEN if is_gone else AT_STAKE * self._share(path) if steps < 3 and above != paths.ROOT else 0
                 )
                 bearing |= dict.fromkeys(self._lines_by_path.get(above, ()) if strength else (), strength)
-        old = paths.relative(self._contract.directory, file.old_path) if file.old_path else ""
+        old = file.old_path.removeprefix(f"{self._contract.directory}/")
         if "." in old[1:] and old in self._contract.text:
             # It may be written in a form that makes no statement.
             bearing |= {number: PROVEN for number, line in enumerate(self.lines, 1) if old in line}
