@@ -16,6 +16,7 @@ from .terms import is_whole_name, terms_of
 _PIECE_ROWS, _WINDOW_ROWS = 30, 15
 _LONGEST_ROW = 240
 _MOST_HEADS = 3
+_MOST_OF_WHOLE_FILE = 300
 _ASSIGNED = re.compile(r"\s*+([^=:(\[{]{1,120}+)[=:(\[{]\s*+(.*)")
 _HUNK = re.compile(r"@@ -(\d+)\S* \+(\d+)")
 
@@ -45,6 +46,21 @@ class FileVersions:
     def masked_lines(self) -> tuple[list[str], list[str]]:
         return lines(mask_credentials(self.file.before)), lines(mask_credentials(self.file.after))
 
+    @cached_property
+    def enclosing(self) -> list[tuple[tuple[int, int], ...]]:
+        """Before each line as it is now, the indentation and number of those that are open. A bracket's number is 0."""
+        stack: tuple[tuple[int, int], ...] = ()
+        stacks = [stack]
+        for number, line in enumerate(self.lines[1], 1):
+            # These brackets may end the heading of a function whose name is further up.
+            if (text := line.lstrip()) and text[0] not in "){":
+                depth = len(line) - len(text)
+                while stack and stack[-1][0] >= depth:
+                    stack = stack[:-1]
+                stack = (*stack[:_MOST_HEADS], (depth, number if text[0].isalnum() or text[0] in "_\"'[" else 0))
+            stacks.append(stack)
+        return stacks
+
     @property
     def title(self) -> str:
         old, new = self.file[:2]
@@ -70,31 +86,27 @@ class EvidencePiece:
     def heads(self) -> list[PieceRow]:
         """The lines that enclose its first change, such as those of its function and class, going by indentation."""
         first = next((row for row in self.rows if row.mark != "|" and self._text(row).strip()), self.rows[0])
-        top = next((row.number for row in self.rows if row.mark != "-"), 0)
-        now, depth = self.versions.lines[1], _indentation(self._text(first))
-        start = next((row.number for row in self.rows[self.rows.index(first) :] if row.mark != "-"), top)
-        heads: list[PieceRow] = []
-        for number in range(start - 1, 0, -1):
-            line = now[number - 1]
-            if depth == 0:
-                break
-            # A bracket at the margin may end the heading of a function whose name is further up.
-            if line.strip() and line.lstrip()[0] not in "){" and _indentation(line) < depth:
-                heads += [PieceRow("|", number)] if re.match(r"\s*[\w\"'\[]", line) else []
-                depth = _indentation(line)
-        return heads[::-1][:_MOST_HEADS]
+        after = (row.number for row in self.rows[self.rows.index(first) :] if row.mark != "-")
+        start = next(after, 0) or next((row.number for row in self.rows if row.mark != "-"), 1)
+        depth, around = _indentation(self._text(first)), self.versions.enclosing[start - 1]
+        return [PieceRow("|", number) for indentation, number in around if number and indentation < depth][:_MOST_HEADS]
 
     @cached_property
     def terms(self) -> Mapping[str, float]:
         """Each of its terms, with what that counts for."""
-        removed, added, kept = (terms_of(self._text(row) for row in self.rows if row.mark == mark) for mark in "-+|")
+        texts: dict[str, list[str]] = {"-": [], "+": [], "|": []}
+        for row in self.rows:
+            texts[row.mark].append(self._text(row))
+        removed, added, kept = map(terms_of, texts.values())
         if not (removed or added):
             return dict.fromkeys(kept, _ADDED if self.is_definition else _REWRITTEN)
-        around = terms_of([self.path, *map(self._text, self.heads)])
-        counts = dict.fromkeys(kept | around, float(_NEARBY)) | dict.fromkeys(removed & added, _REWRITTEN)
+        heads = terms_of(map(self._text, self.heads))
+        counts = dict.fromkeys(kept | heads | terms_of([self.path]), float(_NEARBY)) | dict.fromkeys(
+            removed & added, _REWRITTEN
+        )
         counts |= dict.fromkeys(added - removed, _ADDED)
-        counts |= dict.fromkeys(filter(is_whole_name, terms_of(map(self._text, self.heads))), _ENCLOSING)
-        counts |= dict.fromkeys(self._revalued(), _REVALUED)
+        counts |= dict.fromkeys(filter(is_whole_name, heads), _ENCLOSING)
+        counts |= dict.fromkeys(_revalued(texts["-"], texts["+"]) if removed and added else (), _REVALUED)
         # That a whole file has gone is said in one line, so its words count for less.
         return counts | dict.fromkeys(removed - added - kept, _REMOVED if self.versions.file.new_path else _REWRITTEN)
 
@@ -113,12 +125,6 @@ class EvidencePiece:
         )
         return "\n".join(["…", *(inert(row.rstrip(), _LONGEST_ROW) for row in written)])
 
-    def _revalued(self) -> Iterator[str]:
-        """Yield the terms of each name that stays, while what is assigned to it changes."""
-        assigned = [(row.mark, _ASSIGNED.match(self._text(row))) for row in self.rows if row.mark != "|"]
-        before, after = ({found[1]: found[2] for mark, found in assigned if found and mark == side} for side in "-+")
-        return iter(terms_of(name for name in before.keys() & after.keys() if before[name] != after[name]))
-
     def _text(self, row: PieceRow) -> str:
         return self.versions.lines[row.mark != "-"][row.number - 1][: 4 * _LONGEST_ROW]
 
@@ -127,7 +133,7 @@ def pieces_of_change(file: ChangedFile, label: str = "") -> Iterator[EvidencePie
     """Cut each hunk of a file into pieces, and leave out those that change only spacing."""
     versions = FileVersions(file, label)
     before, after = versions.lines
-    for order, rows in enumerate(rows for hunk in _hunks(file) for rows in _cut(hunk)):
+    for order, rows in enumerate(rows for hunk in _hunks(versions) for rows in _cut(hunk)):
         removed = "".join(before[number - 1] for mark, number in rows if mark == "-")
         added = "".join(after[number - 1] for mark, number in rows if mark == "+")
         if "".join(removed.split()) != "".join(added.split()):
@@ -148,7 +154,12 @@ def pieces_of_file(path: str, text: str, definitions: Collection[int]) -> Iterat
         yield EvidencePiece(versions, rows[0].number, rows, any(row.number in definitions for row in rows))
 
 
-def _hunks(file: ChangedFile) -> list[list[PieceRow]]:
+def _hunks(versions: FileVersions) -> list[list[PieceRow]]:
+    file, (before, after) = versions.file, versions.lines
+    if bool(before) != bool(after):
+        # In a long change, the bodies of whole files would be most of the work, and seldom the best evidence.
+        mark, length = "-" if before else "+", min(len(before or after), _MOST_OF_WHOLE_FILE)
+        return [[PieceRow(mark, number) for number in range(1, length + 1)]]
     found: list[list[PieceRow]] = []
     old = new = 0
     for row in hunks(file.before.encode(), file.after.encode()):
@@ -165,6 +176,12 @@ def _cut(rows: Sequence[PieceRow]) -> Iterator[Sequence[PieceRow]]:
     """Cut a hunk into the fewest pieces that are short enough, all of about one length."""
     length = -(-len(rows) // -(-len(rows) // _PIECE_ROWS))
     return (rows[start : start + length] for start in range(0, len(rows), length))
+
+
+def _revalued(removed: Sequence[str], added: Sequence[str]) -> frozenset[str]:
+    """Return the terms of each name that stays, while what is assigned to it changes."""
+    before, after = ({found[1]: found[2] for found in map(_ASSIGNED.match, side) if found} for side in (removed, added))
+    return terms_of(name for name in before.keys() & after.keys() if before[name] != after[name])
 
 
 def _indentation(line: str) -> int:

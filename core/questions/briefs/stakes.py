@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from heapq import heappop, heappush, nlargest
+from functools import cache
+from heapq import heappop, heappush
 from math import log
+from operator import mul
 
 from ...declared.contracts.contract import Contract
 from ...documents.file_names import is_markdown
@@ -24,6 +26,7 @@ PROVEN = 8.0
 _SHARES = (1, 0.6, 0.4, 0.2)
 """What the best few shared terms count for. The rest do not, or a long line would bear on everything."""
 _IN_TESTS, _IN_PROSE, _OUT_OF_SCOPE = 1 / 3, 0.6, 0.3
+_NEGLIGIBLE = 0.3
 _MOST_OFFERED = 300
 
 
@@ -43,20 +46,22 @@ class Stakes:
             / (1 + log(len(on)) / 3)
             for term, on in self._lines_by_term.items()
         }
+        self._share = cache(self._share_of)
         self._lines_by_path: dict[str, list[int]] = defaultdict(list)
         for statement in snapshot.statements.of(contract):
             if statement.path and not statement.is_summary:
                 self._lines_by_path[statement.path].append(statement.span.line)
 
     def of_piece(self, piece: EvidencePiece) -> Bearing:
+        share, counts = self._share(piece.path), piece.terms
         shared: dict[int, list[float]] = defaultdict(list)
-        for term in piece.terms.keys() & self._weights.keys():
-            for number in self._lines_by_term[term]:
-                shared[number].append(piece.terms[term] * self._weights[term])
+        for term in counts.keys() & self._weights.keys():
+            if (strength := share * counts[term] * self._weights[term]) >= _NEGLIGIBLE:
+                for number in self._lines_by_term[term]:
+                    shared[number].append(strength)
         for number in self._naming(piece.versions.file):
             shared[number].append(AT_STAKE)
-        share = self._share(piece.path)
-        return {number: share * _sum_of_best(strengths) for number, strengths in shared.items()}
+        return {number: _sum_of_best(strengths) for number, strengths in shared.items()}
 
     def of_file(self, file: ChangedFile) -> Bearing:
         """Weigh the bare fact that a file came, went or moved, against the lines that name it or a folder above it."""
@@ -79,7 +84,7 @@ class Stakes:
     def _naming(self, file: ChangedFile) -> Iterator[int]:
         return (number for path in {file.old_path, file.new_path} for number in self._lines_by_path.get(path, ()))
 
-    def _share(self, path: str) -> float:
+    def _share_of(self, path: str) -> float:
         if path in self._lines_by_path:
             return 1
         is_in_scope = any(scope.covers(path) for scope in self._contract.placement.scopes)
@@ -105,8 +110,8 @@ def offer_pieces(bearings: Mapping[EvidencePiece, Bearing], is_taken: Callable[[
     worth: dict[int, float] = defaultdict(lambda: 1.0)
 
     def use(piece: EvidencePiece) -> float:
-        gains = (strength**2 * worth[number] for number, strength in bearings[piece].items())
-        return _sum_of_best(list(gains)) / (piece.size + 400) ** 0.5
+        gains = [strength * strength * worth[number] for number, strength in bearings[piece].items()]
+        return _sum_of_best(gains) / (piece.size + 400) ** 0.5
 
     # A piece's use only falls, so one that is still first when weighed again is the best of all.
     waiting = sorted((-use(piece), order, piece) for order, piece in enumerate(bearings))[:_MOST_OFFERED]
@@ -120,4 +125,4 @@ def offer_pieces(bearings: Mapping[EvidencePiece, Bearing], is_taken: Callable[[
 
 
 def _sum_of_best(strengths: Sequence[float]) -> float:
-    return sum(share * strength for share, strength in zip(_SHARES, nlargest(len(_SHARES), strengths), strict=False))
+    return sum(map(mul, _SHARES, sorted(strengths, reverse=True)))

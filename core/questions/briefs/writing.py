@@ -19,7 +19,7 @@ _LONGEST_PART = 25
 """A long contract is cut at its headings, and after this many lines."""
 _CONTRACT_SHARE, _AUDITED_CONTRACT_SHARE, _LEADS_SHARE, _PATHS_SHARE = 0.6, 0.85, 0.25, 0.25
 """The most that each part takes of the room that is left when its turn comes."""
-_FRAME_TOKENS = 220
+_FRAME_TOKENS = 280
 """Room for the lines that begin and end the blocks, and for saying what was left out."""
 
 
