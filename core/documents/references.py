@@ -22,7 +22,7 @@ _TOUCHING_WORDS = re.compile(
 _PIECES = re.compile(
     rf"""{CODE_SPAN}
     | (?P<skip>\w{{2,12}}://\S+ | \[[A-Z][A-Z-]{{2,30}}:{_LABEL}\](?!\() | </?(?:br|b|i|em|strong|kbd|code)\ ?/?>)
-    | !?\[(?P<label>{_LABEL})\]
+    | !?(?<!\\)\[(?P<label>{_LABEL})\]
       (?: \(\s{{0,9}}(?:<(?P<angled>[^<>\n]{{1,400}})>|(?P<href>(?:[^\s()]|\([^\s()]{{0,80}}\)){{0,400}}+))
           (?:\s+"[^"\n]{{0,200}}")?\s{{0,9}}\)
         | \[(?P<key>[^\[\]]{{0,200}})\] )

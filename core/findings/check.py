@@ -100,6 +100,8 @@ class Change(NamedTuple):
 class Check(FindingKind):
     find: "Callable[[Facts], Iterable[Finding]] | None" = None
     find_in_change: "Callable[[Change], Iterable[Finding]] | None" = None
+    has_one_cause: bool = False
+    """Whether all its findings with one target have the same cause, and so are listed as one."""
     fix: "Callable[[Facts, Sequence[Finding]], Iterable[Suggestion]] | None" = None
     """Suggests edits, given those of its findings that nobody has accepted."""
 

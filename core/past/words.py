@@ -83,11 +83,11 @@ def _is_specific_enough(code: Code, search: Search, seen: NameLine, path: str, f
     word = seen.word
     if search.need in ("definition", "type"):
         return not file.definitions or any(defined.chain[-1] == word for defined in file.definitions)
-    if search.need == "member":
+    if search.need in ("member", "binding"):
         return True
     if search.under != paths.ROOT or code.lists_dependencies(path) or (word.isupper() and is_distinctive(word)):
         return True
-    if is_distinctive(word):
+    if is_distinctive(word) or word.startswith("--"):
         return seen.role <= (NameRole.DECLARED if is_test(code, path) else NameRole.QUOTED)
     is_plain = word.islower() and len(search.choices[0]) == 1
     return seen.role <= (NameRole.DECLARED if is_plain else NameRole.ASSIGNED) and not is_test(code, path)

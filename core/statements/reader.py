@@ -9,6 +9,7 @@ from ..declared.contracts.clauses import clause_tags
 from ..declared.contracts.entry_resolver import ListedDependency
 from ..declared.contracts.reading import ContractReading
 from ..declared.names.absence import find_absence, is_dotfile, is_file_ending, looks_like_path, possible_places
+from ..declared.names.resolver import NameResolver
 from ..declared.names.spelling import spelled
 from ..documents.file_names import is_markdown
 from ..documents.lexicon import MeaningTag, Tag
@@ -101,6 +102,8 @@ def _as_path_or_name(
         base = base_of(reading, passage, start)
     under_label = names.locate(spelled(reference), [base]) if base != start else None
     target = under_label or reading.resolve(reference)
+    if target in names.tree.files and _is_another_kind(names, spelled(reference), target):
+        target = None
     prompt = None if "protocol" in statement.tags | statement.label_tags else prompt_use(passage, reference)
     if prompt and not (target or (statement.opens_entry and _may_be_directory(reading, reference))):
         yield statement._replace(detail=prompt)
@@ -139,6 +142,13 @@ def _without_at_sign(reading: ContractReading, reference: Reference) -> Referenc
         return reference
     starts_here = names.locate(name.partition("/")[0], paths.lineage(reading.directory))
     return rest if starts_here or is_markdown(name) else reference
+
+
+def _is_another_kind(names: NameResolver, name: str, file: str) -> bool:
+    """Tell whether a file is not what a name says: that is a directory's, or has the extension of the file's output."""
+    stem, extension = paths.name(file).removesuffix(paths.extension(file)), paths.extension(name)
+    is_output = extension != paths.extension(file) and paths.name(name) == stem + extension and bool(extension)
+    return name.endswith("/") or (is_output and file in names.code.files and not name.startswith("."))
 
 
 def _opening_reference(passage: Passage) -> Reference | None:

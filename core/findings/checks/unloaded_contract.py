@@ -107,5 +107,6 @@ CHECK = Check(
     meaning="An AGENTS.md never reaches an agent that the repository is set up for",
     advice="Import it from that agent's own file beside it",
     find=_find,
+    has_one_cause=True,
     fix=_fix,
 )

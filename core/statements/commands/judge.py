@@ -124,14 +124,14 @@ class CommandJudge:
             judgement = replace(
                 judgement, reason=f"{reason}, though {elsewhere.source} has", evidence=(*evidence, elsewhere)
             )
-        # A word that the task file still holds is no sign of a lost target, so history has nothing to add.
         if self._grounds.words.find([question])[question] is None:
             return replace(judgement, verdict="doubtful", correction=correction)
         if use.may_be_program:
             return replace(
                 judgement, verdict="unchecked", reason=f"`{name}` may be a dependency's program", question=None
             )
-        return replace(judgement, verdict="doubtful", question=None)
+        # The task file still spells the word, so a witness must have defined it.
+        return replace(judgement, verdict="doubtful", question=question._replace(need="binding"))
 
     def _respelled(self, read: Sequence[Targets], name: str) -> str:
         """Return the one defined name that differs only in letter case or separators."""

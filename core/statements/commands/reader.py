@@ -11,6 +11,8 @@ from ...documents.references import Reference
 from ...documents.shell import SHELL_LANGUAGES, ShellCommand, ShellStep, Word, has_prompts, read_shell
 from ...documents.tokens import has, read_tokens
 from ...repository import paths
+from ..names.arguments import read_arguments
+from ..names.reader import name_inside_file
 from ..reader import argument_statement, statement_in
 from ..statement import Statement
 from .arguments import is_plain_path, is_program, path_arguments
@@ -107,11 +109,32 @@ class _CommandReader:
         if packages:
             homes = self.reading.names.package_directories(packages[0]) if not packages[1:] else ()
             place = Place((*homes, *place.directories) if homes else ())
-        yield from self._paths(passage, (word for word in arguments if word.start not in taken), place)
+        given = list(self._paths(passage, (word for word in arguments if word.start not in taken), place))
+        yield from given
+        tasks = [word for word, use in invocation.named if not use.is_package]
+        yield from self._names(passage, words, given, tasks[-1] if tasks else None)
+
+    def _names(
+        self, passage: Passage, words: Sequence[Word], given: Sequence[Statement], task: Word | None
+    ) -> Iterator[Statement]:
+        """Read the tests' ids among the paths, and what follows a task or a script that the command runs."""
+        for statement in given:
+            if statement.target and (inner := name_inside_file(self.reading, statement.reference, statement.target)):
+                yield statement._replace(kind="name", target=None, detail=inner)
+        first = given[0] if given and given[0].reference.start < words[:2][-1].end else None
+        script = first.target if first and first.target in self._tree.files else None
+        if first and script and not (task or self._code.is_test(script)):
+            yield from read_arguments(self.reading, passage, _after(words, first.reference.start), script)
+        elif task:
+            yield from read_arguments(self.reading, passage, _after(words, task.start), "")
 
     def _paths(self, passage: Passage, words: Iterable[Word], place: Place) -> Iterator[Statement]:
         for word in words if place.directories else ():
             yield argument_statement(self.reading, passage, _reference(passage, word), place.directories)
+
+
+def _after(words: Sequence[Word], start: int) -> list[Word]:
+    return [word for word in words if word.start > start]
 
 
 def _reference(passage: Passage, word: Word) -> Reference:

@@ -18,6 +18,7 @@ from ..excuses import excuse
 from ..grounds import Grounds, Stated
 from ..judgement import Judgement, Verdict
 from ..statement import Statement
+from .arguments import judge_arguments, stated_arguments
 from .reader import NameUse
 from .searches import any_spelling, as_written, last_two_parts, looks_like_type, parameters_in, parts_of, word_searches
 
@@ -27,7 +28,11 @@ _DEFINING = ("definition", "type", "member")
 
 
 def judge_names(grounds: Grounds, stated: Stated) -> Iterator[Judgement]:
-    return _judgements(grounds, _names(grounds, stated))
+    stated = list(stated)
+    arguments = stated_arguments(grounds, stated)
+    grounds.words.expect(search for argument in arguments for search in argument.searches)
+    yield from _judgements(grounds, _names(grounds, stated))
+    yield from judge_arguments(grounds, arguments)
 
 
 def judge_placed_names(grounds: Grounds, stated: Stated) -> Iterator[Judgement]:
@@ -256,7 +261,9 @@ class _StatedName:
     def _type(self) -> Defined | None:
         """The type of ours that the name's qualifier is."""
         path = self._found.get(self._owning_type)
-        definitions = self._grounds.uses().definitions(path) if path else ()
+        definitions = (
+            self._grounds.uses().definitions(path) if path and self._grounds.declared.origins.is_written(path) else ()
+        )
         return next((one for one in definitions if one.chain[-1] == self._owner and one.kind == "class"), None)
 
     @property

@@ -10,6 +10,7 @@ from ...past.breakage import Breakage
 from ...repository import paths
 from ..grounds import Grounds
 from ..judgement import Judgement
+from .arguments import ArgumentUse
 from .reader import NameUse
 
 _JOINT = re.compile(r"(?<=[^\W_])(?:_+|-)(?=[^\W_])")
@@ -33,6 +34,10 @@ def _may_be_anothers(grounds: Grounds, judgement: Judgement, question: Search, b
     contract lists or places.
     """
     statement, name = judgement.statement, question.names[0]
+    if isinstance(statement.detail, ArgumentUse):
+        # A manifest, a workflow or a shell script passes flags to other tools, and only source code declares them.
+        is_source = any(paths.extension(breakage.was_at) in one.extensions for one in grounds.code.languages.values())
+        return not statement.detail.script and not (is_source and breakage.role is NameRole.QUOTED)
     if question.need != "word" or question.under != paths.ROOT or breakage.role is None or breakage.was_defined:
         return False
     if (

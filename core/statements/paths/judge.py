@@ -157,6 +157,9 @@ def _judge_missing(grounds: Grounds, contract: Contract, statement: Statement, p
         reason = f"{path} is not there, though {other} is"
     if absence and _is_surely_meant(statement, absence, name):
         return replace(broken, reason=reason, if_witnessed=broken)
+    module = next(iter(names.modules(path)), None) if name.endswith("/") and absence and absence.folder_exists else None
+    if module and not (excuse(statement, "mention") or excuse(statement, "existence")):
+        return replace(broken, reason=f"{path} is no directory, though {module} is a file", if_witnessed=broken)
     is_noted = bool(absence and _is_worth_a_note(statement, absence))
     # A ban on a path that is gone guards nothing, which is worth a note, and is no drift.
     if why := excuse(statement, "existence"):

@@ -258,7 +258,7 @@ def test_a_nested_contract_may_name_the_scripts_above_it():
 )
 def test_the_paths_that_a_command_reads_are_statements(command, paths):
     contract = snapshot_of({"AGENTS.md": shell(command), "tests/a.py": ""}).declared.contracts["AGENTS.md"]
-    assert [statement.reference.written for statement in read_statements(contract)] == paths
+    assert [statement.reference.written for statement in read_statements(contract) if statement.kind != "name"] == paths
 
 
 def test_a_respelled_target_is_replaced_where_it_stands():

@@ -90,6 +90,7 @@ def test_a_function_that_lives_elsewhere_or_in_a_library_is_not_broken(tmp_path,
         ("See `calm_bees()` in `src/hive.py`.", {}, "broken"),
         ("Run `tests/test_hive.py::TestHive::test_lifts`.", {}, "holds"),
         ("Run `tests/test_hive.py::test_lifts`.", {"tests/test_hive.py": "SKIPPED = ['test_lifts']\n"}, "broken"),
+        ("Run `pytest tests/test_hive.py::TestHive::test_lifts`.", {"tests/test_hive.py": "X = 1\n"}, "broken"),
         ("Set `HIVE_URL`.", {"src/env.py": "import os\n\nos.getenv('HIVE_URL')\n"}, "holds"),
         ("Set `HIVE_URL`.", {"tests/test_env.py": "import os\n\nos.getenv('HIVE_URL')\n"}, "doubtful"),
         ("`smoke_hive()` was removed.", {}, "unchecked"),
@@ -158,6 +159,64 @@ def test_a_skill_is_gone_though_its_link_is_left_behind(tmp_path, sentence):
     )
     (tmp_path / ".claude/skills/count-bees").symlink_to("../../.agents/skills/count-bees")
     assert judged(tmp_path, sentence, {".agents/skills/count-bees/SKILL.md": None})["verdict"] == "broken"
+
+
+TOOL = "add_command('weigh')\nadd_flag('--in-grams')\n"
+
+
+@pytest.mark.parametrize(
+    ("command", "later", "gone"),
+    [
+        ("python tool.py weigh --in-grams", {}, []),
+        ("python tool.py weigh --in-grams", {"tool.py": "add_command('count')\n"}, ["--in-grams", "weigh"]),
+        ("python tool.py weigh --in-grams", {"tool.py": "import parts\n", "parts.py": TOOL}, []),
+        ("npm run tool -- --in-grams", {"tool.py": ""}, ["--in-grams"]),
+        ("npm run tool -- --silent", {"package.json": '{"scripts": {"tool": "python tool.py"}}'}, []),
+        ("python tool.py honey --verbose", {"tool.py": ""}, []),
+    ],
+)
+def test_the_arguments_of_our_own_programs_need_a_witness(tmp_path, command, later, gone):
+    manifest = '{"scripts": {"tool": "python tool.py --silent"}}'
+    commit(tmp_path, {"AGENTS.md": f"```sh\n{command}\n```\n", "tool.py": TOOL, "package.json": manifest})
+    commit(tmp_path, later)
+    assert sorted(found["target"] for found in run(tmp_path, "check", "--json").result["diagnostics"]) == gone
+
+
+@pytest.mark.parametrize(("target", "verdict"), [("tools", "broken"), ("other", "doubtful")])
+def test_a_target_is_gone_though_its_makefile_still_has_the_word(tmp_path, target, verdict):
+    lint = "lint:\n\ttools/lint\n"
+    commit(tmp_path, {"Makefile": f"{lint}{target}:\n"})
+    assert judged(tmp_path, "For example, run `make tools`.", {"Makefile": lint})["verdict"] == verdict
+
+
+@pytest.mark.parametrize(
+    ("sentence", "change", "verdict"),
+    [
+        ("Hives are in `src/hive/`.", {}, "broken"),
+        ("Hives are in `src/hive.js`.", {"src/hive.js": "1\n", "a.js": ""}, "holds"),
+        ("Bees are in `src/bees.js`.", {"src/bees.ts": "1\n", "a.js": ""}, "doubtful"),
+        ("Escape the `src` attribute.", {}, "unchecked"),
+        ("Look in the `src` folder.", {}, "holds"),
+        ("It updates `settings.json`.", {".editor/settings.json": "{}"}, "unchecked"),
+        ("See [roles](/docs/guides/roles).", {"docs/a.md": ""}, "doubtful"),
+    ],
+)
+def test_a_path_needs_one_of_its_own_kind(tmp_path, sentence, change, verdict):
+    assert judged(tmp_path, sentence, change)["verdict"] == verdict
+
+
+def test_a_drawn_file_that_never_came_is_only_a_note(tmp_path):
+    tree = "```\nsrc/\n├── hive.py\n├── air.py\n└── feature.py\n```\n"
+    severities = []
+    for files in ({"AGENTS.md": tree, "src/hive.py": "", "src/air.py": ""}, {"README.md": ""}):
+        commit(tmp_path, files)
+        severities += (found["severity"] for found in run(tmp_path, "check", "--json").result["diagnostics"])
+    assert severities == ["warning", "info"]
+
+
+@pytest.mark.parametrize(("sentence", "verdict"), [("Use `big_model`.", "doubtful"), ("- `big_model`: ours", "broken")])
+def test_a_name_that_was_only_quoted_may_be_anothers(tmp_path, sentence, verdict):
+    assert judged(tmp_path, sentence, {"src/a.py": "ask('big_model')\n"}, {"src/a.py": ""})["verdict"] == verdict
 
 
 def test_a_path_that_is_elsewhere_is_not_said_not_to_exist(tmp_path):
