@@ -42,7 +42,7 @@ def find_occurrences(
             askers[search].add(commit)
         places = {search.under for search in asked[commit]}
         wants_tests = any(search.in_tests is not False for search in asked[commit])
-        wants_data = any(search.need == "word" for search in asked[commit])
+        wants_data = any(search.need in ("word", "binding") for search in asked[commit])
         for path, content in states[commit].contents.items():
             if not content or not (paths.ROOT in places or not places.isdisjoint(paths.lineage(path))):
                 continue

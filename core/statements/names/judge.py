@@ -90,9 +90,14 @@ class _StatedName:
         is_placed = is_function and self._under in self._grounds.code.files and not excuse(self._statement, "mention")
         return self.use.is_qualified or is_placed
 
+    @property
+    def _is_sought_alone(self) -> bool:
+        """Whether its last word matters by itself, and not only beside its qualifier."""
+        return bool(not self._owner or self.use.place or self._in_modules)
+
     def searches(self) -> Iterator[Search]:
         yield self._own.spelled
-        if not self._owner or self.use.place or self._in_modules:
+        if self._is_sought_alone:
             yield from (self._own.defined, self._own.used, self._own.quoted)
         yield from (any_spelling(part, self._under if self.use.is_qualified else paths.ROOT) for part in self._parts)
         if self._owner:
@@ -104,7 +109,7 @@ class _StatedName:
         """Yield the search of the tests, which only the few names need that nothing else has."""
         own = self._own
         if (
-            own.defined in found
+            self._is_sought_alone
             and found[own.spelled]
             and not (found[own.defined] or found[own.used] or found[own.quoted])
         ):

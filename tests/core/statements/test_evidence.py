@@ -77,6 +77,7 @@ def test_a_function_that_lives_elsewhere_or_in_a_library_is_not_broken(tmp_path,
     [
         ("Call `Hive.lift_frame()`.", {}, "holds"),
         ("Call `Hive.close_lid()`.", {}, "holds"),
+        ("Use `Box.Hive` and `Hive.Box`.", {}, "doubtful"),
         ("Call `Smoker.lift_frame()`.", {}, "doubtful"),
         ("Call `Hive.lift_frame()`.", {"src/hive.py": MOVED_METHOD}, "broken"),
         ("Use `Smoker`.", {"src/hive.py": "KIND = 'Smoker'\n"}, "broken"),
