@@ -19,7 +19,7 @@ theme_option = click.option(
 )
 
 
-def open_explorer(root: Path, theme: str | None, since: str | None = None) -> None:
+def open_explorer(root: Path, theme: str | None, since: str | None = None, sample_reply: str = "") -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise DriftmapError(
             "The explorer needs a terminal. For a pipe or a script, use a command such as `driftmap check`; "
@@ -37,7 +37,8 @@ def open_explorer(root: Path, theme: str | None, since: str | None = None) -> No
         raise DriftmapError(f"{preferences.path}: the theme is none of {', '.join(_THEMES)}.")
     start_resource_tracker()
     try:
-        app = DriftmapApp(root, since=since, theme=theme or preferences.theme or "dark", preferences=preferences)
+        theme = theme or preferences.theme or "dark"
+        app = DriftmapApp(root, since=since, theme=theme, preferences=preferences, sample_reply=sample_reply)
     except DriftmapError as error:
         raise DriftmapError(f"{preferences.path}: {error}") from error
     crash = StringIO()

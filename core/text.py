@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import AnyStr, cast
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
@@ -22,6 +23,11 @@ def numbered(pattern: re.Pattern[AnyStr], text: AnyStr, line: int = 1) -> Iterat
         line += text.count(line_end, counted, match.start())
         counted = match.start()
         yield line, match
+
+
+def shared_start(first: Sequence[str], second: Sequence[str]) -> int:
+    """Count the items with which two sequences both begin."""
+    return len(list(takewhile(bool, map(str.__eq__, first, second))))
 
 
 def letters_and_digits(name: str) -> str:

@@ -8,7 +8,7 @@ import resvg_py
 
 from driftmap.tui.app import DriftmapApp
 from driftmap.tui.idle import settle
-from driftmap.workspace.demo import temporary_sample
+from driftmap.workspace.demo import SAMPLE_REPLY, temporary_sample
 
 WIDE, SMALL = (132, 36), (80, 24)
 PAY = ["g", *"pay", "enter"]
@@ -16,6 +16,7 @@ SHOTS = {
     "explorer": (WIDE, "dark", ["4", *"jjj"]),
     "proof": (WIDE, "dark", ["8", "n", "n"]),
     "queue": (WIDE, "dark", ["5", "a"]),
+    "proposal": (WIDE, "dark", ["g", *"fraud", "enter", "v", "t"]),
     "review": (WIDE, "dark", ["F", "w"]),
     "impact": (WIDE, "dark", ["g", *"ledger", "enter", "6", *"jjjjjjj"]),
     "slice": (WIDE, "dark", [*PAY, "7", "n", *"add a currency to transfer()", "enter", "-", "-", "-"]),
@@ -33,7 +34,7 @@ def png(svg: str) -> bytes:
 
 async def shoot(size: tuple[int, int], theme: str, keys: list[str]) -> bytes:
     with temporary_sample() as root:
-        app = DriftmapApp(root, theme=theme, watch=False)
+        app = DriftmapApp(root, theme=theme, watch=False, sample_reply=SAMPLE_REPLY)
         async with app.run_test(size=size) as pilot:
             await settle(pilot)
             for key in keys:

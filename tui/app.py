@@ -58,8 +58,9 @@ class DriftmapApp(App[None], inherit_bindings=False):
         theme: str = "dark",
         watch: bool = True,
         preferences: Preferences | None = None,
+        sample_reply: str = "",
     ) -> None:
-        """Raises `DriftmapError` if the keys of the `preferences` cannot be used."""
+        """Raises `DriftmapError` if the keys of the `preferences` cannot be used. The demo has a `sample_reply`."""
         keymap = keymap_of(preferences.keys) if preferences else {}
         super().__init__()
         self.key_table = remapped(keymap)
@@ -72,7 +73,7 @@ class DriftmapApp(App[None], inherit_bindings=False):
         self.faults: list[Exception] = []
         """Failures that were driftmap's own, not the input's."""
         self.type_ahead = TypeAhead(self)
-        self._root, self._since, self._watching = root, since, watch
+        self._root, self._since, self._watching, self._sample_reply = root, since, watch, sample_reply
         self._loading, self._keeping = BackgroundWorker(self), BackgroundWorker(self)
         self.explorer: Explorer
         """There from when it has loaded. Keys wait until then."""
@@ -96,7 +97,9 @@ class DriftmapApp(App[None], inherit_bindings=False):
         from .handoff import Handoff
         from .screens.explorer import Explorer
 
-        self.explorer = Explorer(self._root, Handoff(self, self._root), self._since, watch=self._watching)
+        self.explorer = Explorer(
+            self._root, Handoff(self, self._root), self._since, self._sample_reply, watch=self._watching
+        )
         self.push_screen(self.explorer)
         self.type_ahead.open()
 
@@ -121,7 +124,11 @@ class DriftmapApp(App[None], inherit_bindings=False):
 
     async def on_event(self, event: events.Event) -> None:
         self._had_input |= isinstance(event, events.InputEvent)
-        if not (isinstance(event, events.Key) and self.type_ahead.holds_back(event)):
+        if isinstance(event, events.Key | events.Paste) and self.type_ahead.holds_back(event):
+            return
+        if isinstance(event, events.Paste) and not (event.is_forwarded or self.type_ahead.is_in_text_field):
+            self.explorer.take_pasted(event.text)
+        else:
             await super().on_event(event)
 
     def on_failed(self, event: Failed) -> None:
@@ -156,18 +163,14 @@ class DriftmapApp(App[None], inherit_bindings=False):
             self._keeping.submit(partial(save_theme, self._preferences.path, self.theme), lambda _: None)
 
     async def action_quit(self) -> None:
-        from .screens.dialogs import Choice
+        from .screens.dialogs import Menu, Option
 
         staged = self.explorer.triage.staged
-        if not staged or isinstance(self.screen, Choice):
+        if not staged or self.screen.id == "quit":
             self.exit()
             return
-
-        def chosen(key: str | None) -> None:
-            if key == "q":
-                self.exit()
-            elif key == "w":
-                self.explorer.action_review()
-
-        message = f"{count(len(staged), 'edit')} staged, but not written."
-        self.push_screen(Choice("Quit?", message, {"w": "Review and write", "q": "Quit without writing"}), chosen)
+        options = {
+            "w": Option("Review and write", self.explorer.action_review),
+            "q": Option("Quit without writing", self.exit),
+        }
+        self.push_screen(Menu("Quit?", f"{count(len(staged), 'edit')} staged, but not written.", options, id="quit"))

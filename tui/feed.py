@@ -5,7 +5,7 @@ with its verdicts, so that no finding goes and comes back.
 """
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextvars import copy_context
 from dataclasses import replace
 from pathlib import Path
@@ -21,6 +21,8 @@ from ..core.snapshot import Snapshot
 from ..workspace.scan import Scanner
 from .view import View
 from .worker import BackgroundWorker
+
+_LONGEST_SCAN_SECONDS = 120
 
 
 class Progressed(Message):
@@ -46,7 +48,7 @@ class SnapshotFeed:
         """`since` is a commit, or two as `A..B`."""
         start, _, self.end = (since or "").partition("..")
         """The commit that is shown in place of the working tree, if any."""
-        self._owner, self._since, self._should_watch = owner, start or None, watch and not self.end
+        self._owner, self.since, self._should_watch = owner, start or None, watch and not self.end
         self._fixed: Snapshot | None = None
         self._scanner = Scanner(root)
         self._worker = BackgroundWorker(owner)
@@ -59,9 +61,18 @@ class SnapshotFeed:
         self._first = True
         self._tree: TreeAnswer | None = None
         self._watcher: threading.Thread | None = None
+        self._has_verdicts = threading.Event()
+        self._once_shown: list[Callable[[], object]] = []
 
-    def refresh(self, changed: Iterable[str] | None = None) -> None:
-        """Scan the changed paths again or, with none given, everything."""
+    def checked(self) -> Snapshot:
+        """Return the latest snapshot that has verdicts. It waits for the first, so it is not for the UI thread."""
+        if not self._has_verdicts.wait(_LONGEST_SCAN_SECONDS) or self._latest is None:
+            raise DriftmapError("The statements are still being checked. Try again once they are.")
+        return self._latest[0].snapshot
+
+    def refresh(self, changed: Iterable[str] | None = None, then: Callable[[], object] | None = None) -> None:
+        """Scan the changed paths again or, with none given, everything. `then` is called once the panes have that."""
+        self._once_shown += [then] if then else []
         with self._lock:
             self._changed = None if changed is None or self._changed is None else self._changed.union(changed)
         self._worker.submit(self._derive, self._publish)
@@ -95,6 +106,7 @@ class SnapshotFeed:
         if self._latest is None or snapshot is not self._latest[0].snapshot:
             snapshot.verdicts.settle(self._tell)
             self._latest = self._with_tree(self._compared(View(snapshot, SuggestionQueue(snapshot), Proof(snapshot))))
+            self._has_verdicts.set()
         return self._latest
 
     def _scan(self, changed: set[str] | None) -> Snapshot:
@@ -112,13 +124,13 @@ class SnapshotFeed:
         return view, self._tree
 
     def _compared(self, view: View) -> View:
-        if self._since is None:
+        if self.since is None:
             return view
         from ..workspace.revision import compare_commits, compare_with_now, snapshot_at
 
         absent = view.snapshot.tree.absent_places
         if self._before is None or self._latest is None or self._latest[0].snapshot.tree.absent_places != absent:
-            revision = (self._before and self._before.basis.commit) or self._since
+            revision = (self._before and self._before.basis.commit) or self.since
             self._before = snapshot_at(self._scanner.root, revision, self._report, view.snapshot)
         comparison = (compare_commits if self.end else compare_with_now)(
             self._scanner.root, self._before, view.snapshot
@@ -132,6 +144,8 @@ class SnapshotFeed:
     def _publish(self, latest: tuple[View, TreeAnswer]) -> None:
         self._first = False
         self._owner.post_message(Scanned(*latest))
+        while self._once_shown:
+            self._owner.call_later(self._once_shown.pop(0))
         if self._should_watch and self._watcher is None:
             self._watcher = threading.Thread(target=copy_context().run, args=(self._watch,), daemon=True)
             self._watcher.start()

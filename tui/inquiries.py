@@ -1,10 +1,9 @@
-"""Questions that open a dialog first: go to, why, claim, and a model's second opinion."""
+"""Questions that open a dialog first: go to, why and claim."""
 
 from collections.abc import Callable, Sequence
 
 from textual.widget import Widget
 
-from ..core.questions.discover import Suggestion
 from ..core.questions.go_to import GoToRequest, ask_go_to
 from ..core.questions.why import WhyRequest, ask_why
 from ..core.repository import paths
@@ -55,19 +54,6 @@ class Inquiries:
 
         start = selection if selection in snapshot.declared.notes else ""
         self._handoff.ask(Prompt("Claim", "Some words of a ban, a callout or a note:", start), given)
-
-    def second_opinion(self, snapshot: Snapshot, subject: str | Suggestion) -> None:
-        """Copy the briefs for a path or a suggestion."""
-
-        def briefs() -> tuple[str, str]:
-            from ..core.questions.briefs.answer import BriefRequest, ask_brief
-            from ..workspace.tokens import count_tokens
-
-            path, about = (subject, ()) if isinstance(subject, str) else (None, (subject,))
-            answer = ask_brief(snapshot, BriefRequest(count_tokens, path, about=about))
-            return answer.text, answer.summary
-
-        self._handoff.copy(briefs, can_save=True)
 
     def _list(self, snapshot: Snapshot, make: Callable[[], Page]) -> None:
         self._worker.submit(

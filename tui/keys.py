@@ -17,13 +17,23 @@ class Key(NamedTuple):
     help: str
     footer: str = ""
     """Its word in the footer, if it belongs there."""
+    gives_way: bool = False
+    """Whether it is newer than some users' tables, and so is left to the palette where they have taken its key."""
+
+    @property
+    def is_bound(self) -> bool:
+        return self.keys != _UNBOUND
 
     @property
     def shown(self) -> list[str]:
         return [SHOWN.get(key, key) for key in self.keys.split(",")]
 
 
+_UNBOUND = Keys.Ignore.value
+"""A key that no terminal sends."""
+
 SHOWN = {
+    _UNBOUND: "ctrl+p",
     "slash": "/",
     "question_mark": "?",
     "plus": "+",
@@ -37,7 +47,7 @@ SHOWN = {
     "left": "←",
     "right": "→",
 }
-_NAMES = {shown: name for name, shown in SHOWN.items()}
+_NAMES = {shown: name for name, shown in SHOWN.items() if name != _UNBOUND}
 _KNOWN = {key.value for key in Keys} | {*SHOWN, "space"}
 _CHORD = re.compile(r"(?:(?:ctrl|alt|shift)\+)*[^\W_]")
 
@@ -83,12 +93,13 @@ KEYS: KeyTable = {
         Key("slash", "filter", "Filter this pane", "filter"),
         Key("g", "go_to", "Go to any file, directory or definition", "go to"),
         Key("m", "map", "Map the selected directory", "map"),
+        Key("v", "second_opinion", "Ask a model about the selection, finding or suggestion; or stop it", "ask"),
+        Key("V", "take_reply", "Take in a model's reply from a file. Pasting it does the same", gives_way=True),
         Key("L", "rules", "List the selection's rules, and what breaks them", "rules"),
         Key("y", "copy", "Copy the row, suggestion, slice or test commands", "copy"),
         Key("e", "edit", "Open the row's line in $EDITOR", "edit"),
         Key("W", "why", "Ask why the selection depends on another path"),
         Key("C", "claim", "Find a rule or note, with its grounds and evidence"),
-        Key("v", "second_opinion", "Ask a model about the selection's contract, or the suggestion"),
         Key("P", "report", "Copy a one-page report on the selection's architecture"),
         Key("F", "accept_fixes", "Accept every sure fix for an error or a warning under the selection"),
         Key("w", "review", "Review the staged edits, then write or copy them"),
@@ -115,7 +126,8 @@ KEYS: KeyTable = {
     "depends": (Key("b", "ban", "Draft a ban on the edge, here or in Used by", "ban"),),
     "used": (Key("b", "ban", "", "ban"),),
     "drift": (
-        Key("a", "accept", "Accept the suggestion that fixes the finding", "fix"),
+        Key("a", "accept", "Accept the finding's fix, or go to its proposal", "fix"),
+        Key("r", "reword", "Reword the finding's lines here, and stage that", "reword", gives_way=True),
         Key("A", "accept_kind", "Accept the sure fixes of all the findings with this code"),
         Key("F", "screen.accept_fixes", "", "sure fixes"),
         Key("x", "reject", "Dismiss the finding with a reason, or restore it", "dismiss"),
@@ -123,13 +135,14 @@ KEYS: KeyTable = {
         Key("s", "confirm(True)", "Choose the unconfirmed rule's subject, and confirm it"),
     ),
     "queue": (
-        Key("a", "accept", "Accept the suggestion: stage its edit, or unstage it", "accept"),
-        Key("x", "reject", "Reject the suggestion with a reason, or restore it", "reject"),
-        Key("F", "screen.accept_fixes", "", "sure fixes"),
+        Key("a", "accept", "Accept it: stage its edit or unstage it, or confirm the reading", "accept"),
+        Key("x", "reject", "Reject it, or restore it. Only a suggestion asks for a reason", "reject"),
+        Key("r", "reword", "Reword the proposal or the dependency's condition, and accept it", "reword"),
         Key("w", "screen.review", "", "write"),
         Key("u", "screen.undo", "", "undo"),
+        Key("F", "screen.accept_fixes", "", "sure fixes"),
         Key("A", "accept_group", "Accept every suggestion under this heading, but for a guess or an owner"),
-        Key("r", "reword", "Reword the dependency's condition, and accept it"),
+        Key("c", "confirm", "Confirm the reading of a rule", gives_way=True),
     ),
     "impact": (
         Key("y", "screen.copy", "", "copy"),
@@ -150,12 +163,13 @@ KEYS: KeyTable = {
         Key("i", "toggle_inferred", "Include inferred material, or not"),
     ),
     "contract": (
-        Key("n", "next_problem(1)", "Next statement that is broken or doubtful", "next problem"),
-        Key("N", "next_problem(-1)", "Previous statement that is broken or doubtful"),
+        Key("n", "next_problem(1)", "Next proposal, or statement that is broken or doubtful", "next problem"),
+        Key("N", "next_problem(-1)", "Previous proposal, or statement that is broken or doubtful"),
         Key("enter", "screen.follow", "Select the statement's evidence, or show the document's proof", "evidence"),
         Key("e", "screen.edit", "Open the sentence in $EDITOR", "edit"),
         Key("E", "edit_evidence", "Open the statement's evidence in $EDITOR"),
-        Key("f", "fix", "Accept the suggestion that fixes the statement", "fix"),
+        Key("f", "fix", "Accept the statement's fix, or go to its proposal", "fix"),
+        Key("r", "reword", "Reword the broken statement's lines here, and stage that", gives_way=True),
         Key("d", "documents", "Go to the other documents, such as memory and notes, or back", "documents"),
         Key("a", "step_agent(1)", "Show what the next agent loads for the selection, or the contracts again", "agent"),
         Key("A", "step_agent(-1)", "Show what the previous agent loads"),
@@ -240,13 +254,29 @@ def keymap_of(wanted: Mapping[str, Mapping[str, str]]) -> dict[str, str]:
                     f"[keys.{context}] has no key {old}. Its keys are {' '.join(one.shown[0] for one in keys)}."
                 )
             keymap[binding_id(context.lower(), key)] = ",".join(map(_name, re.split(r"\s*,\s*(?=.)", new.strip())))
+    keymap |= _given_way(keymap)
     for context, keys in remapped(keymap).items():
-        names = [name for key in keys for name in key.keys.split(",")]
+        names = [name for key in keys if key.is_bound for name in key.keys.split(",")]
         if twice := next((name for name in names if names.count(name) > 1), None):
             raise DriftmapError(
                 f"In [keys.{context}], {SHOWN.get(twice, twice)} would do two things. Remap the other too."
             )
     return keymap
+
+
+def _given_way(keymap: Mapping[str, str]) -> dict[str, str]:
+    """Unbind each newer key that the user has given another job in its own context, or in one that is active there."""
+
+    def is_taken(context: str, key: Key) -> bool:
+        near = (binding_id(place, other) for place in (context, "explorer", "move", "app") for other in KEYS[place])
+        return any(key.keys in keymap.get(id, "").split(",") for id in near)
+
+    newer = ((context, key) for context, keys in KEYS.items() for key in keys if key.gives_way)
+    return {
+        id: _UNBOUND
+        for context, key in newer
+        if (id := binding_id(context, key)) not in keymap and is_taken(context, key)
+    }
 
 
 def remapped(keymap: Mapping[str, str]) -> KeyTable:

@@ -8,14 +8,17 @@ from typing import NamedTuple
 from textual.message import Message
 from textual.widget import Widget
 
+from ..core.errors import Refused
 from ..core.questions.apply import FileChange
 from ..core.questions.discover import Suggestion
 from ..core.questions.dismiss import DECISIONS, Decision, dismissal
 from ..core.questions.drift import Finding
+from ..core.questions.propose import PROPOSALS, Proposal
 from ..core.questions.rules import Rule
 from ..core.snapshot import Snapshot
 from ..core.text import count, list_some
 from ..workspace import decisions
+from ..workspace.proposals import forget_proposals, restore_proposals
 from ..workspace.writes import WriteFailed, undo_changes, write_changes
 from .worker import BackgroundWorker, Failed, Result
 
@@ -37,12 +40,23 @@ class _UndoStep(NamedTuple):
     undo: Callable[[], None]
 
 
+class _Written(NamedTuple):
+    changes: Sequence[FileChange]
+    proposals: Sequence[Proposal]
+    """Those that left the store with them."""
+
+
 class Triage:
     def __init__(self, owner: Widget, root: Path) -> None:
         self._owner, self._root = owner, root
         self._worker = BackgroundWorker(owner, keep_all=True)
         self._steps: list[_UndoStep] = []
         self.staged: dict[str, Suggestion] = {}
+        self.decided: frozenset[str] = frozenset()
+        """The ids of the decisions that were saved here, and that no scan has found yet."""
+
+    def catch_up(self, snapshot: Snapshot) -> None:
+        self.decided = self.decided.difference(snapshot.decisions.by_id)
 
     @property
     def writing(self) -> bool:
@@ -50,7 +64,8 @@ class Triage:
 
     def stage(self, suggestions: Sequence[Suggestion], *, says_so: bool = False, in_bulk: bool = False) -> None:
         """Stage suggestions, and say what is left: what only a person can write and, `in_bulk`, the guesses."""
-        guesses = {one.id for one in suggestions if in_bulk and one.needs_own_consent and one.id not in self.staged}
+        passed = {one.id: one for one in suggestions if in_bulk and one.needs_own_consent and one.id not in self.staged}
+        proposals = sum(one.is_proposal for one in passed.values())
         suggestions = [suggestion for suggestion in suggestions if not (in_bulk and suggestion.needs_own_consent)]
         edits = [suggestion for suggestion in suggestions if not suggestion.is_paste_only]
         by_hand = [suggestion for suggestion in suggestions if suggestion.is_paste_only]
@@ -64,8 +79,11 @@ class Triage:
         if by_hand:
             why = f": {by_hand[0].why_paste_only}" if len(by_hand) == 1 else ""
             said.append(f"{count(len(by_hand), 'edit')} must be made by hand{why}. In the queue, y copies the text.")
-        if guesses:
-            said.append(f"Passed over {count(len(guesses), 'guess', 'guesses')}. In the queue, a accepts one.")
+        if passed:
+            kinds = (len(passed) - proposals, "guess", "guesses"), (proposals, "proposal", "proposals")
+            said.append(
+                f"Passed over {list_some([count(*kind) for kind in kinds if kind[0]])}. In the queue, a accepts one."
+            )
         if said:
             self._owner.notify(" ".join(said), timeout=8)
 
@@ -80,8 +98,13 @@ class Triage:
         """Store a decision. `name` is what an undo calls it."""
 
         def done(saved: FileChange) -> None:
-            self._steps.append(_UndoStep(name, partial(self._unsave, saved, self._restager())))
+            self._steps.append(_UndoStep(name, partial(undo, saved, self._restager())))
+            self.decided |= {decision.id}
             self._drop([decision.id])
+
+        def undo(saved: FileChange, restage: Callable[[], None]) -> None:
+            self.decided -= {decision.id}
+            self._unsave(saved, restage)
 
         self._change_decisions(lambda: decisions.save(self._root, add=[decision]), done)
 
@@ -92,24 +115,28 @@ class Triage:
         self._change_decisions(lambda: decisions.save(self._root, remove=[decision.id]), done)
 
     def write(self, changes: Sequence[FileChange]) -> None:
-        def attempt() -> tuple[list[FileChange], WriteFailed | None]:
+        def attempt() -> tuple[_Written, Refused | None]:
+            failure = None
             try:
-                return write_changes(self._root, changes), None
-            except WriteFailed as failure:
-                return failure.written, failure
+                written = _Written(write_changes(self._root, changes), ())
+            except WriteFailed as error:
+                written, failure = _Written(error.written, ()), error
+            try:
+                return written._replace(proposals=forget_proposals(self._root, written.changes)), failure
+            except Refused as error:
+                return written, failure or Refused(f"Wrote {_names(written.changes)}. {error}")
 
-        def done(outcome: tuple[list[FileChange], WriteFailed | None]) -> None:
+        def done(outcome: tuple[_Written, Refused | None]) -> None:
             written, failure = outcome
-            self._owner.post_message(FilesChanged({change.path for change in changes}))
-            if written:
-                self._steps.append(
-                    _UndoStep(f"writing {_names(written)}", partial(self._unwrite, written, self._restager()))
-                )
-                self._drop([id for change in written for id in change.ids])
+            self._owner.post_message(FilesChanged({PROPOSALS, *(change.path for change in changes)}))
+            if written.changes:
+                undo = partial(self._unwrite, written, self._restager())
+                self._steps.append(_UndoStep(f"writing {_names(written.changes)}", undo))
+                self._drop([id for change in written.changes for id in change.ids])
             if failure:
                 self._owner.post_message(Failed(failure))
             else:
-                self._owner.notify(f"Wrote {_names(written)}. u undoes it.")
+                self._owner.notify(f"Wrote {_names(written.changes)}. u undoes it.")
 
         self._worker.submit(attempt, done)
 
@@ -123,12 +150,16 @@ class Triage:
             self._owner.notify(f"Undoing {step.name}.")
             step.undo()
 
-    def _unwrite(self, written: Sequence[FileChange], restage: Callable[[], None]) -> None:
+    def _unwrite(self, written: _Written, restage: Callable[[], None]) -> None:
+        def attempt() -> None:
+            undo_changes(self._root, written.changes)
+            restore_proposals(self._root, written.proposals)
+
         def done(_: object) -> None:
-            self._owner.post_message(FilesChanged({change.path for change in written}))
+            self._owner.post_message(FilesChanged({PROPOSALS, *(change.path for change in written.changes)}))
             restage()
 
-        self._worker.submit(lambda: undo_changes(self._root, written), done)
+        self._worker.submit(attempt, done)
 
     def _unsave(self, saved: FileChange, restage: Callable[[], None]) -> None:
         self._change_decisions(lambda: decisions.undo_save(self._root, saved), lambda _: restage())

@@ -1,4 +1,4 @@
-"""Keys typed faster than the screen follows still go where the person meant them to."""
+"""Keys typed faster than the screen follows still go where the person meant them to, and a paste never acts as keys."""
 
 import asyncio
 import time
@@ -8,9 +8,16 @@ from textual import events
 from textual.app import App
 from textual.dom import DOMNode
 
+from ..core.text import lines
+
 _PATIENCE_SECONDS = 1.0
 _FIRST_SCAN_SECONDS = 10.0
 _LEAVING = {*"0123456789q", "left_square_bracket", "right_square_bracket", "escape", "tab", "ctrl+c", "question_mark"}
+_BURST_SECONDS, _PASTE_PAUSE_SECONDS = 0.003, 0.2
+_PASTE_LENGTH, _PASTE_VARIETY = 120, 12
+"""So many keys at once are a paste, unless they are of so few kinds that a key may be held down."""
+_PASTE_MARKS = {"{", "^"}
+"""A reply has the first. Textual sends the second, and then keys, for an escape code within a paste."""
 
 
 class TypeAhead:
@@ -22,8 +29,8 @@ class TypeAhead:
 
     def __init__(self, app: App[None]) -> None:
         self._app = app
-        self._waiting: deque[events.Key] = deque()
-        self._admitted: events.Key | None = None
+        self._waiting: deque[events.Key | events.Paste] = deque()
+        self._admitted: events.Event | None = None
         self._task: asyncio.Task[None] | None = None
         self._opened = asyncio.Event()
         self._opened_at = 0.0
@@ -41,11 +48,21 @@ class TypeAhead:
         self._opened.set()
         self._opened_at = time.monotonic()
 
-    def holds_back(self, key: events.Key) -> bool:
-        if key.is_forwarded or key is self._admitted:
+    @property
+    def is_in_text_field(self) -> bool:
+        # Importing `Input` and `TextArea` to name them would delay the first frame.
+        return hasattr(self._app.focused, "cursor_blink")
+
+    def holds_back(self, event: events.Key | events.Paste) -> bool:
+        if event.is_forwarded or event is self._admitted:
             return False
-        # The terminal turns an Enter that is typed before the app has started into a line feed.
-        self._waiting.append(events.Key("enter", "\r") if key.key == "ctrl+j" else key)
+        if isinstance(event, events.Paste):
+            # A terminal pastes each line end as a carriage return.
+            event = events.Paste("\n".join(lines(event.text)))
+        elif event.key == "ctrl+j":
+            # The terminal turns an Enter that is typed before the app has started into a line feed.
+            event = events.Key("enter", "\r")
+        self._waiting.append(event)
         if not self._admitting:
             self._task = asyncio.create_task(self._admit_all())
         return True
@@ -54,12 +71,40 @@ class TypeAhead:
         if not self._opened.is_set():
             await self._opened.wait()
             await self._flush_to_focus()
+        await self._until_quiet(_BURST_SECONDS)
         while self._waiting and self._app.is_running:
-            key = self._waiting.popleft()
-            await self._until_rows_are_current(key)
-            self._admitted = key
-            self._app.post_message(key)
+            if self._is_paste():
+                await self._join_paste()
+            event = self._waiting.popleft()
+            if isinstance(event, events.Key):
+                await self._until_rows_are_current(event)
+            self._admitted = event
+            self._app.post_message(event)
             await self._flush_to_focus()
+
+    async def _until_quiet(self, seconds: float) -> None:
+        seen = 0
+        while len(self._waiting) > seen:
+            seen = len(self._waiting)
+            await asyncio.sleep(seconds)
+
+    def _keys(self) -> list[events.Key]:
+        return [event for event in self._waiting if isinstance(event, events.Key)]
+
+    def _is_paste(self) -> bool:
+        """Tell whether the waiting keys are a paste that the terminal did not mark as one."""
+        typed = [key.character for key in self._keys()]
+        if self.is_in_text_field and "\r" not in typed[:-1]:
+            return False
+        is_long = len(typed) >= _PASTE_LENGTH and len(set(typed)) >= _PASTE_VARIETY
+        return is_long or (len(typed) > 1 and not self.is_in_text_field and not _PASTE_MARKS.isdisjoint(typed))
+
+    async def _join_paste(self) -> None:
+        """Make one paste of all that waits. Beside a marked paste, the keys are only scraps of it."""
+        await self._until_quiet(_PASTE_PAUSE_SECONDS)
+        marked = [event for event in self._waiting if isinstance(event, events.Paste)]
+        text = "".join(key.character or "" for key in self._keys())
+        self._waiting = deque(marked or [events.Paste("\n".join(lines(text)))])
 
     async def _flush_to_focus(self) -> None:
         # A key bubbles up; then the messages that it caused do; then a screen that they opened takes the focus.
@@ -73,7 +118,7 @@ class TypeAhead:
         """A key must not act on a row of the previous selection, or before the first scan. Ctrl+C ends the wait."""
         end = max(time.monotonic() + _PATIENCE_SECONDS, self._opened_at + _FIRST_SCAN_SECONDS)
         while key.key not in _LEAVING and getattr(self._app.focused, "is_stale", False) and time.monotonic() < end:
-            if any(key.key == "ctrl+c" for key in self._waiting):
+            if any(key.key == "ctrl+c" for key in self._keys()):
                 return
             await asyncio.sleep(0.005)
 

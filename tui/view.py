@@ -30,6 +30,8 @@ class View:
     """The selected definition, which lies in the file `selection`."""
     marked: frozenset[str] = frozenset()
     staged: Mapping[str, Suggestion] = field(default_factory=dict[str, Suggestion])
+    decided: frozenset[str] = frozenset()
+    """The ids of the decisions that are saved, and that the snapshot does not have yet."""
 
     @property
     def key(self) -> str:

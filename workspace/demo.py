@@ -20,6 +20,18 @@ _WITHOUT_SETTINGS = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"
 
 _SampleFiles = Mapping[str, bytes]
 
+SAMPLE_REPLY = """\
+{"proposals": [
+  {"path": "src/shop/fraud/AGENTS.md", "line": 3, "old": "over 80", "new": "over 70",
+   "why": "(A sample, written in advance.) The last commit lowered the threshold.",
+   "evidence": [{"path": "src/shop/fraud/score.py", "quote": "HOLD_ABOVE = 70"}]},
+  {"path": "src/shop/fraud/AGENTS.md", "line": 4, "old": "is 80 still right?", "new": "is 70 still right?",
+   "why": "(A sample, written in advance.) The question names the old threshold.",
+   "evidence": [{"path": "src/shop/fraud/score.py", "quote": "HOLD_ABOVE = 70"}]}
+]}
+"""
+"""What a model might answer about the last commit, whose untrue sentence names nothing that a check could look up."""
+
 
 def copy_sample(destination: Path) -> Path:
     try:
@@ -73,6 +85,7 @@ _STEPS = (
     _SampleCommit("Keep the schema beside its queries", moves=(("src/shop/schema.sql", "src/shop/db/schema.sql"),)),
     _SampleCommit("Call the lint target check", rewordings=(("lint:", "check:"), (".PHONY: lint", ".PHONY: check"))),
     _SampleCommit("Say that prices are formatted from cents", rewordings=(("format_price", "format_cents"),)),
+    _SampleCommit("Hold more orders after a run of chargebacks", rewordings=(("HOLD_ABOVE = 80", "HOLD_ABOVE = 70"),)),
 )
 
 

@@ -2,18 +2,43 @@
 
 from collections.abc import Collection, Sequence
 from pathlib import Path
+from typing import BinaryIO
 
 from ..core.errors import Refused
 from ..core.fixes.edits.change import FileChange
 from ..core.fixes.proposals.audit import suggestion_id
 from ..core.proposals.proposal import Proposal
-from ..core.proposals.reply import Reply
+from ..core.proposals.reply import REPLY_LIMIT, Reply, UnusableReply, read_replies, too_large
 from ..core.proposals.store import PROPOSALS, PROPOSALS_LIMIT, ProposalUpdate, read_proposals, updated
 from ..core.questions.propose import ProposeAnswer, ProposeRequest, ask_propose
 from ..core.snapshot import Snapshot
 from .disk import DiskSource
 from .lock import locked
 from .records import read_record, write_record
+
+
+def read_reply_stream(stream: BinaryIO) -> list[Reply]:
+    """Return the replies in an open file. Raises `UnusableReply`."""
+    data = stream.read(REPLY_LIMIT + 1)
+    if len(data) > REPLY_LIMIT:
+        raise too_large()
+    try:
+        return read_replies(data.decode("utf-8-sig"))
+    except UnicodeDecodeError as error:
+        raise UnusableReply("The reply is not UTF-8 text. Save it as UTF-8.") from error
+
+
+def read_reply_file(name: str) -> list[Reply]:
+    """Return the replies in a file that a person has named. Raises `UnusableReply`."""
+    try:
+        path = Path(name).expanduser().absolute()
+        # Opening a pipe or a terminal would wait for ever.
+        if not path.is_file():
+            raise UnusableReply(f"There is no file {path}.")
+        with path.open("rb") as stream:
+            return read_reply_stream(stream)
+    except (OSError, ValueError, RuntimeError) as error:
+        raise UnusableReply(f"{name} cannot be read: {getattr(error, 'strerror', error)}.") from error
 
 
 def take_replies(root: Path, snapshot: Snapshot, replies: Sequence[Reply], by: str = "") -> ProposeAnswer:

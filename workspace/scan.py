@@ -131,6 +131,10 @@ class Scanner:
         """Tell whether a snapshot rests on this file, which may be an ignored one."""
         return path in self._detector.source.listed or path in self._detector.source.unlisted
 
+    def changed_unlisted(self) -> set[str]:
+        """Return the ignored or absent files that a snapshot rests on, and that have changed since."""
+        return set(self._detector.changed_unlisted())
+
     def scan(self, progress: Progress | None = None) -> Snapshot:
         """Scan everything, with no use of an earlier scan."""
         with self._lock:

@@ -162,8 +162,8 @@ class ChangeDetector:
 
         `named` are the places to look, and None is everywhere.
         """
-        unlisted = {path: self.source.stamp(path) for path in list(self.source.unlisted)}
-        changed = {path for path, stamp in unlisted.items() if stamp != self.source.unlisted[path]}
+        unlisted = self.changed_unlisted()
+        changed = set(unlisted)
         saved = None if named is None else self._saved(before, named)
         if saved is None and named and (after := self._with_new_files(before, named)):
             changed |= after.stamps.keys() & named
@@ -177,6 +177,11 @@ class ChangeDetector:
             changed |= saved.keys()
         self.source.unlisted |= unlisted
         return after, changed
+
+    def changed_unlisted(self) -> dict[str, Stamp]:
+        """Return the new stamps of the files that were read though they are not listed, and have changed since."""
+        known = self.source.unlisted.copy()
+        return {path: stamp for path, before in known.items() if (stamp := self.source.stamp(path)) != before}
 
     def _with_new_files(self, before: DiskState, named: set[str]) -> DiskState | None:
         """Return the state with some new untracked files, or None if anything else may have happened."""

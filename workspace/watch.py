@@ -6,13 +6,17 @@ from collections.abc import Generator, Iterator
 from contextlib import closing
 from pathlib import Path
 
+from ..core.declared.config import CONFIG
 from ..core.errors import DriftmapError
+from ..core.repository import paths
 from . import git
 from .scan import Scanner
 from .stamps import ChangeDetector, DiskState, differences
 
 GIT = ".git"
 """The path that stands for a commit, a branch switch or a change to the index."""
+_OWN_FOLDER = paths.parent(CONFIG)
+"""What is stored there counts even if git ignores it, and another process may make the folder at any time."""
 _ATTEMPTS = 5
 _QUIET_MS, _LONGEST_BURST_MS, _IDLE_MS = 20, 500, 200
 
@@ -69,6 +73,7 @@ def _until_directories_change(scanner: Scanner, stop: threading.Event) -> Genera
                 # Only now is the watch known to have begun.
                 now = detector.read_state()
                 changed |= differences(disk_state, now) | (watched ^ _directories(detector, now))
+                changed |= scanner.changed_unlisted()
                 changed |= {GIT} if now.checkout != disk_state.checkout else set()
             yield changed
             # A directory that was deleted and made again has lost its watch.
@@ -84,7 +89,7 @@ def _until_directories_change(scanner: Scanner, stop: threading.Event) -> Genera
 def _directories(detector: ChangeDetector, disk_state: DiskState) -> frozenset[str]:
     """Return the directories that hold files or may come to. Git knows nothing of an empty one."""
     checkouts = disk_state.directories if disk_state.checkout.is_listed_by_git else None
-    return disk_state.directories.union(detector.source.walk(disk_state.rules, checkouts).directories)
+    return disk_state.directories.union(detector.source.walk(disk_state.rules, checkouts).directories, [_OWN_FOLDER])
 
 
 def _is_watchable(place: Path) -> bool:

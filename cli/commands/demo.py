@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from ...workspace.demo import make_demo, temporary_sample
+from ...workspace.demo import SAMPLE_REPLY, make_demo, temporary_sample
 from ..call import Call
 from ..launch import open_explorer, theme_option
 from ..terminal import text
@@ -18,7 +18,7 @@ def command(root: Path | None, as_json: bool, theme: str | None) -> None:
     """Open a temporary copy of a small sample repository."""
     with temporary_sample() as temporary:
         if root is None and not as_json:
-            open_explorer(temporary, theme)
+            open_explorer(temporary, theme, sample_reply=SAMPLE_REPLY)
             return
         call = Call("demo", make_demo(root) if root else temporary, as_json)
         call.answer(

@@ -4,10 +4,9 @@ from typing import BinaryIO
 import click
 from rich.text import Text
 
-from ...core.errors import DriftmapError
-from ...core.questions.propose import PROPOSALS, REPLY_LIMIT, ProposeAnswer, read_replies, too_large
+from ...core.questions.propose import PROPOSALS, ProposeAnswer
 from ...core.text import count
-from ...workspace.proposals import take_replies
+from ...workspace.proposals import read_reply_stream, take_replies
 from ..call import Call, headless
 from ..forms import Json
 from ..terminal import text
@@ -21,14 +20,7 @@ def command(call: Call, file: BinaryIO) -> int:
 
     FILE holds the reply, and may be - for the standard input. No contract changes until you accept a proposal.
     """
-    data = file.read(REPLY_LIMIT + 1)
-    if len(data) > REPLY_LIMIT:
-        raise too_large()
-    try:
-        replies = read_replies(data.decode("utf-8-sig"))
-    except UnicodeDecodeError as error:
-        raise DriftmapError("The reply is not UTF-8 text. Save it as UTF-8.") from error
-    answer = take_replies(call.root, call.snapshot, replies)
+    answer = take_replies(call.root, call.snapshot, read_reply_stream(file))
     call.answer(lambda: result(answer), lambda: _plain(answer))
     return int(bool(answer.refused))
 

@@ -1,24 +1,36 @@
 """Where the contracts and the code disagree: the open findings of a path, and what was checked to find them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..documents.writing import code_span, comment_text
 from ..findings.check import GROUP_TITLES, SEVERITIES, Check, DriftGroup, Finding, Severity
 from ..findings.proof import Proof
 from ..repository import paths
+from ..repository.history import Commit
 from ..snapshot import Snapshot
 from ..statements.tally import Tally, describe_tally
 from ..text import count
 from .rules import RulesAnswer
 
-__all__ = ["GROUP_TITLES", "Check", "CheckAnswer", "CheckRequest", "Finding", "ask_check", "concerns"]
+__all__ = ["Check", "CheckAnswer", "CheckRequest", "Finding", "ask_check", "concerns"]
 
 _NOUNS: dict[Severity, str] = {"error": "error", "warning": "warning", "info": "note"}
 
 _ROWS = 40
 """How many findings of each group are listed, so that the report fits in a comment."""
 _ALWAYS: tuple[DriftGroup, ...] = ("violations", "behind", "ahead")
+
+
+class DriftSection(NamedTuple):
+    title: str
+    group: DriftGroup
+    findings: Sequence[Finding]
+    folded: Sequence[Finding] = ()
+    """Further notes, on contracts with no dependency list, which all say the same."""
+    commit: Commit | None = None
+    """The commit that caused all of its findings, if that is why they are together."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +52,11 @@ class CheckAnswer:
     contracts: int
     statements: Tally
     rules: RulesAnswer
+
+    @property
+    def sections(self) -> list[DriftSection]:
+        """The findings as a person reads them."""
+        return sections_of(self.findings)
 
     @property
     def totals(self) -> str:
@@ -69,6 +86,42 @@ def ask_check(snapshot: Snapshot, request: CheckRequest) -> CheckAnswer:
         statements=proof.summary,
         rules=RulesAnswer(proof.rules),
     )
+
+
+def sections_of(findings: Sequence[Finding]) -> list[DriftSection]:
+    """Sort findings into sections, of which none is empty: violations, each commit that caused several, the rest."""
+    caused: dict[Commit, list[Finding]] = {}
+    for finding in findings:
+        if finding.broken_by and finding.severity != "info" and finding.group != "violations":
+            caused.setdefault(finding.broken_by, []).append(finding)
+    by_commit = [
+        DriftSection(f'Caused by {commit.id[:7]} "{commit.subject}"', own[0].group, own, commit=commit)
+        for commit, own in sorted(caused.items(), key=lambda pair: pair[0].date, reverse=True)
+        if len(own) > 1
+    ]
+    placed = {finding.id for section in by_commit for finding in section.findings}
+    violations, *others = (
+        DriftSection(title, group, [one for one in findings if one.group == group and one.id not in placed])
+        for group, title in GROUP_TITLES.items()
+    )
+    return [section for section in (violations, *by_commit, *others) if section.findings]
+
+
+def is_about_a_line(snapshot: Snapshot, finding: Finding) -> bool:
+    """Tell whether a finding stands on a line of a contract, so that other words there could mend it."""
+    return finding.line is not None and snapshot.declared.instructing(finding.path) is not None
+
+
+def needs_a_reader(snapshot: Snapshot, findings: Iterable[Finding]) -> bool:
+    """Tell whether a warning about a contract's line has no sure fix. The likeliest are tried first, for speed."""
+    warnings = [one for one in findings if one.severity != "info" and is_about_a_line(snapshot, one)]
+    warnings.sort(key=lambda one: (one.check.fix is not None, one.moved_to is not None))
+    return not all(_has_sure_fix(snapshot, warning) for warning in warnings)
+
+
+def _has_sure_fix(snapshot: Snapshot, finding: Finding) -> bool:
+    fix = None if finding.redacted_id else finding.check.fix
+    return fix is not None and any(one.is_sure for one in fix(snapshot, [finding]))
 
 
 def concerns(snapshot: Snapshot, path: str, finding: Finding) -> bool:

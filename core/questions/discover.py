@@ -13,6 +13,7 @@ from ..fixes.edits.planning import plan_each
 from ..fixes.suggestions.queue import MAIN_PRODUCERS, OPTIONAL_PRODUCERS, QUEUE_LIMIT, candidates, checked, front
 from ..repository import paths
 from ..snapshot import Snapshot
+from ..statements.edit_values import ReplaceText
 from ..statements.suggestion import Point, Suggestion
 from .rules import CheckedRule, RulesRequest, ask_rules
 
@@ -44,6 +45,8 @@ class DiscoverRequest:
     limit: int | None = QUEUE_LIMIT
     names: tuple[GivenName, ...] = ()
     """If there are any, the answer has all that they mean, wherever it lies."""
+    has_proposals: bool = True
+    """False for a caller that lists the proposals apart, from `SuggestionQueue.proposals`."""
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,12 @@ class DiscoverAnswer:
         return any(one.mends_problem and one.is_sure and not one.is_paste_only for one in self.suggestions)
 
 
+class QueuedProposal(NamedTuple):
+    suggestion: Suggestion
+    wording: ReplaceText
+    """Its old and new words, which it has even if a person has to paste them."""
+
+
 class Preview(NamedTuple):
     """What one suggestion would do if it were taken alone."""
 
@@ -104,7 +113,10 @@ class SuggestionQueue:
         if request.names:
             return DiscoverAnswer(check_each(snapshot, find_named(snapshot, request.names)), 0, rejected)
         if request not in self._answers:
-            shown, waiting = front(snapshot, self._under(path, request.part), request.limit)
+            groups = self._under(path, request.part)
+            if not request.has_proposals:
+                groups = [rest for group in groups if (rest := [one for one in group if not one.is_proposal])]
+            shown, waiting = front(snapshot, groups, request.limit)
             self._answers[request] = DiscoverAnswer(
                 shown, waiting, rejected, self._readings(path), snapshot.proposals.faults
             )
@@ -112,9 +124,27 @@ class SuggestionQueue:
 
     @property
     def size(self) -> int:
-        """How many there are, without the optional ones."""
-        answer = self.ask(DiscoverRequest(part="main"))
-        return len(answer.suggestions) + answer.waiting + len(answer.readings)
+        """How many there are, without the optional ones and what readers have proposed."""
+        answer = self.ask(DiscoverRequest(part="main", has_proposals=False))
+        return len(answer.suggestions) + answer.waiting
+
+    @property
+    def proposed(self) -> int:
+        """How many proposals wait, with the readings of rules."""
+        return sum(map(len, self._proposals.values())) + len(self._readings(paths.ROOT))
+
+    def proposals(self, path: str) -> dict[str, list[QueuedProposal]]:
+        """Return every proposal that a path `has_contract` of, by contract and in the order of their lines."""
+        return {contract: own for contract, own in self._proposals.items() if self.has_contract(path, contract)}
+
+    def has_contract(self, path: str, contract: str) -> bool:
+        """Tell whether a contract lies under a path or governs it, as those do that a review of the path is about."""
+        governing = self._snapshot.declared.governing(path)
+        return self._lies_under(path, contract) or any(one.path == contract for one in governing)
+
+    def proposal_for(self, finding: Finding) -> Suggestion | None:
+        own = (queued.suggestion for queued in self._proposals.get(finding.path, ()))
+        return next((proposal for proposal in own if finding.id in proposal.mends), None)
 
     def count_optional(self, path: str) -> int:
         return sum(map(len, self._under(path, "optional")))
@@ -142,20 +172,31 @@ class SuggestionQueue:
         return [group for group in candidates(self._snapshot, [lambda _: self._main]) if not group[0].is_optional]
 
     @cached_property
+    def _proposals(self) -> dict[str, list[QueuedProposal]]:
+        by_contract: dict[str, list[QueuedProposal]] = {}
+        for group in self._main_groups if self._snapshot.proposals.proposals else ():
+            edits = {one.id: one.edit for one in group if one.is_proposal and isinstance(one.edit, ReplaceText)}
+            if edits and (own := checked(self._snapshot, [one for one in group if one.id in edits])):
+                by_contract[group[0].path] = [QueuedProposal(one, edits[one.id]) for one in own]
+        return dict(sorted(by_contract.items()))
+
+    @cached_property
     def _groups(self) -> list[list[Suggestion]]:
         return candidates(self._snapshot, [lambda _: self._main, *OPTIONAL_PRODUCERS])
 
     def _readings(self, path: str) -> list[CheckedRule]:
-        rules = ask_rules(self._snapshot, RulesRequest(path)).rules if self._snapshot.proposals.readings else ()
-        return [checked for checked in rules if checked.rule.is_proposed and checked.rule.is_unconfirmed]
+        rules = ask_rules(self._snapshot, RulesRequest()).rules if self._snapshot.proposals.readings else ()
+        waiting = (checked for checked in rules if checked.rule.is_proposed and checked.rule.is_unconfirmed)
+        return [checked for checked in waiting if self.has_contract(path, checked.rule.provenance.source)]
+
+    def _lies_under(self, path: str, file: str) -> bool:
+        contract = self._snapshot.declared.contracts.get(file)
+        return paths.holds(path, file) or (contract is not None and paths.holds(path, contract.directory))
 
     def _under(self, path: str, part: QueuePart) -> Sequence[Sequence[Suggestion]]:
-        def lies_under(file: str) -> bool:
-            contract = self._snapshot.declared.contracts.get(file)
-            return paths.holds(path, file) or (contract is not None and paths.holds(path, contract.directory))
-
         groups = self._main_groups if part == "main" else self._groups
-        return [group for group in groups if lies_under(group[0].path) and (part != "optional" or group[0].is_optional)]
+        under = (group for group in groups if self._lies_under(path, group[0].path))
+        return [group for group in under if part != "optional" or group[0].is_optional]
 
     def _checked(self, path: str, is_wanted: Callable[[Suggestion], bool]) -> list[Suggestion]:
         parts = (list(filter(is_wanted, group)) for group in self._under(path, "all"))

@@ -1,26 +1,19 @@
 """The findings of a path as a person works through them: by section, the latest first, with those dismissed."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from ..findings.acceptance import is_accepted
-from ..findings.check import GROUP_TITLES, SEVERITIES, DriftGroup, Finding
+from ..findings.check import SEVERITIES, DriftGroup, Finding
 from ..findings.checks import cycle, no_dependency_list
 from ..findings.proof import Proof
 from ..repository import paths
 from ..snapshot import Snapshot
 from ..statements.tally import Tally
-from .check import concerns
+from .check import DriftSection, concerns, sections_of
 
-
-class DriftSection(NamedTuple):
-    title: str
-    group: DriftGroup
-    findings: Sequence[Finding]
-    folded: Sequence[Finding] = ()
-    """Further notes, on contracts with no dependency list, which all say the same."""
+__all__ = ["DriftAnswer", "DriftGroup", "DriftRequest", "DriftSection", "Finding", "ask_drift"]
 
 
 @dataclass(frozen=True)
@@ -59,7 +52,7 @@ def ask_drift(snapshot: Snapshot, request: DriftRequest) -> DriftAnswer:
     accepted = (finding for finding in snapshot.all_findings if is_accepted(snapshot, finding))
     return DriftAnswer(
         findings,
-        _sections(sorted(findings, key=_urgency, reverse=True)),
+        list(_sections(sorted(findings, key=_urgency, reverse=True))),
         dismissed=[finding for finding in accepted if concerns(snapshot, request.path, finding)],
         elsewhere=_count_problems(snapshot.findings) - _count_problems(findings),
         statements=request.proof and request.proof.tally(request.proof.under(request.path)),
@@ -86,15 +79,21 @@ def _urgency(finding: Finding) -> tuple[int, bool, bool, str]:
     return -SEVERITIES.index(finding.severity), bool(breakage), bool(breakage and breakage.is_uncommitted), date
 
 
-def _sections(findings: Sequence[Finding]) -> list[DriftSection]:
-    groups = {group: [finding for finding in findings if finding.group == group] for group in GROUP_TITLES}
-    notes = groups["notes"]
-    alike = [note for note in notes if note.check is no_dependency_list.CHECK]
-    is_folded = len(alike) > 1
-    listed = [note for note in notes if not (is_cycle(note) or (is_folded and note.check is no_dependency_list.CHECK))]
-    sections = (
-        *(DriftSection(title, group, groups[group]) for group, title in GROUP_TITLES.items() if group != "notes"),
-        DriftSection("Cycles", "problems", list(filter(is_cycle, notes))),
-        DriftSection(GROUP_TITLES["notes"], "notes", listed, alike if is_folded else ()),
-    )
-    return [section for section in sections if section.findings or section.folded]
+def _sections(findings: Sequence[Finding]) -> Iterator[DriftSection]:
+    for section in sections_of(findings):
+        if section.group == "notes":
+            yield from (part for part in _split_notes(section) if part.findings or part.folded)
+        else:
+            yield section
+
+
+def _split_notes(notes: DriftSection) -> Iterator[DriftSection]:
+    """Set apart the notes that ask for a decision, and fold those that all say the same."""
+    unconfirmed = [note for note in notes.findings if note.rule and note.rule.is_unconfirmed]
+    cycles = list(filter(is_cycle, notes.findings))
+    alike = [note for note in notes.findings if note.check is no_dependency_list.CHECK]
+    folded = alike if len(alike) > 1 else []
+    placed = {note.id for note in (*unconfirmed, *cycles, *folded)}
+    yield DriftSection("Rules to confirm", "notes", unconfirmed)
+    yield DriftSection("Cycles", "problems", cycles)
+    yield notes._replace(findings=[note for note in notes.findings if note.id not in placed], folded=folded)

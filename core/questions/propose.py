@@ -12,7 +12,7 @@ from ..findings.proof import checked_rules
 from ..fixes.proposals.audit import ProposalAudit, suggestion_id
 from ..fixes.suggestions.queue import checked
 from ..proposals.proposal import Proposal, ProposalRefused, Quotation, RefusalKind
-from ..proposals.reply import REPLY_LIMIT, Reply, read_replies, too_large
+from ..proposals.reply import Reply, read_replies
 from ..proposals.store import PROPOSALS, LastReview, ProposalUpdate, StoredProposals
 from ..rules.decided import ProposedReading, sentence_around, unmatched_places
 from ..rules.tables import read_table
@@ -21,15 +21,7 @@ from ..statements.rules.status import CheckedRule
 from ..statements.suggestion import Suggestion
 from ..text import list_some, one_line
 
-__all__ = [
-    "PROPOSALS",
-    "REPLY_LIMIT",
-    "ProposeAnswer",
-    "ProposeRequest",
-    "ask_propose",
-    "read_replies",
-    "too_large",
-]
+__all__ = ["PROPOSALS", "Proposal", "ProposeAnswer", "ProposeRequest", "Reply", "ask_propose", "read_replies"]
 
 _NEAR = 10
 """By how many lines a reader may miss."""

@@ -85,7 +85,7 @@ async def test_f_stages_the_fix_and_without_one_it_says_who_can(tmp_path):
         write(tmp_path, {"src/b.py": "HEAT = 1\n"})
         await person.press("R")
         await step_to(person, "fire_kiln")
-        assert "No edit is suggested. e opens the sentence." in person.detail
+        assert "No fix is sure. v asks a model for new words." in person.detail
 
 
 @in_loop

@@ -111,4 +111,4 @@ async def test_a_queue_with_no_fix_left_says_that_problems_remain(tmp_path):
     files = {"AGENTS.md": "Start at `a.py::gone` and read on.\n", "a.py": ""}
     async with exploring(write(tmp_path, files)) as person:
         await person.press("5")
-        assert person.rows("queue")[0] == "1 to mend by hand see Drift"
+        assert person.rows("queue")[0] == "1 with no fix v asks a model"

@@ -32,7 +32,10 @@ async def test_the_list_shows_each_rule_and_one_key_confirms_it(tmp_path):
 async def test_a_subject_can_be_chosen_from_the_drift_panel(tmp_path):
     async with exploring(write(tmp_path, FILES)) as person:
         await person.press("4")
-        assert "✗ handlers → db unconfirmed" in person.rows("drift") and "c confirms" in person.detail
+        assert (
+            person.rows("drift")[:2] == ["Rules to confirm 1", "? handlers → db unconfirmed"]
+            and "c confirms" in person.detail
+        )
         await person.press("s", "down", "enter")
         assert readings(tmp_path) == [("broken", "the repository must not import db")]
 

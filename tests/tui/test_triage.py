@@ -109,7 +109,7 @@ async def test_the_review_names_a_symlinks_real_target(demo):
 async def test_quitting_with_staged_edits_asks_first(demo):
     async with exploring(demo) as person:
         await person.press("5", "a", "q")
-        assert "1 edit staged" in person.drawn("Static")
+        assert "1 edit staged" in person.drawn("VerticalScroll Static")
         await person.press("escape")
         assert person.app.return_code is None
         await person.press("ctrl+c")

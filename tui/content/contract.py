@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from heapq import merge
 
 from ...core.legend import MARKS
 from ...core.questions.contract import ContractRequest, DocumentRow, ask_contract
@@ -11,6 +12,7 @@ from ..page import Block, Line, Page, Para, Row, TextLine, WholeFile, heading, p
 from ..view import View
 from .marked_text import marked_text
 from .names import glyph, marked
+from .proposals import proposal_row
 from .standing import tally_line
 from .statements import keyed, statement_row
 
@@ -25,8 +27,11 @@ def contract_page(view: View) -> Page:
         empty = f"No AGENTS.md governs {subject}. The queue (5) drafts contracts from what the code does."
         return Page(documents, empty, "a: what each agent loads")
     title, statements = _row(view, answer.own), keyed(answer.own.statements)
-    rows = [title, *(statement_row(view, key, statement) for key, statement in statements.items()), *documents]
-    layout = [title, *marked_text(answer.contract, statements), TextLine((), ()), *documents]
+    proposals = view.queue.proposals(answer.contract.path).get(answer.contract.path, ())
+    stated = (statement_row(view, key, statement) for key, statement in statements.items())
+    proposed = (proposal_row(view, proposal) for proposal in proposals)
+    rows = [title, *merge(stated, proposed, key=lambda row: (row.place and row.place.line) or 0), *documents]
+    layout = [title, *marked_text(answer.contract, statements, proposals), TextLine((), ()), *documents]
     others = sum(map(len, answer.sections.values()))
     note = (f"d: {others:,} more to read · " if others else "") + "a: what each agent loads"
     return Page(rows, note=note, layout=layout)

@@ -12,6 +12,7 @@ from ...core.questions.diff.cycles import CycleChange, describe_cycle
 from ...core.questions.diff.definitions import DefinitionChange, describe_users
 from ...core.questions.drift import DriftGroup, DriftSection, Finding, is_cycle
 from ...core.questions.edges import AnyEdge
+from ...core.questions.reword import staged_rewording
 from ...core.questions.statements import describe_breakage, describe_tally
 from ...core.repository import paths
 from ...core.text import count
@@ -51,7 +52,13 @@ def drift_page(view: View, *, is_unfolded: bool) -> Page:
 
 
 def _part_rows(view: View, part: DriftSection, is_unfolded: bool) -> Iterator[Row]:
-    title, group, findings, folded = part
+    title, group, findings, folded, commit = part
+    if commit:
+        label, detail = ((f"{commit.id[:7]} ", "accent"), (commit.subject, "strong")), partial(_commit_detail, part)
+        yield Row(f"commit:{commit.id}", label, ((f"{len(findings):,}", "muted"),), detail, item=part, copy=commit.id)
+        rows = (_row(view, finding, finding.group, is_under_commit=True) for finding in findings)
+        yield from (replace(row, keywords=title) for row in rows)
+        return
     yield heading(title, group, f"{len(findings) + len(folded):,}")
     yield from (_row(view, finding, group) for finding in findings)
     if folded:
@@ -59,6 +66,16 @@ def _part_rows(view: View, part: DriftSection, is_unfolded: bool) -> Iterator[Ro
     for finding in folded if is_unfolded else ():
         row = _row(view, finding, group)
         yield replace(row, label=(("  ", ""), *row.label))
+
+
+def _commit_detail(part: DriftSection) -> Iterator[Block]:
+    assert part.commit
+    yield para(f"{part.commit.id[:7]} caused {count(len(part.findings), 'finding')}", "warning")
+    yield from (para(part.commit.subject, "strong"), para(f"{part.commit.author}, {part.commit.date}", "muted"), para())
+    yield Para(
+        (("a", "key"), (" stages their sure fixes. ", "muted"), ("v", "key"), (" asks a model about all.", "muted"))
+    )
+    yield from (para(), Excerpt([finding.provenance for finding in part.findings], context=False))
 
 
 def _fold_row(findings: Sequence[Finding], is_unfolded: bool) -> Row:
@@ -73,7 +90,9 @@ def _fold_row(findings: Sequence[Finding], is_unfolded: bool) -> Row:
     return Row("fold", label, ((findings[0].check.label, "muted"),), lambda: detail, item=Fold(findings))
 
 
-def _row(view: View, finding: Finding, group: DriftGroup, *, is_dismissed: bool = False) -> Row:
+def _row(
+    view: View, finding: Finding, group: DriftGroup, *, is_dismissed: bool = False, is_under_commit: bool = False
+) -> Row:
     contract = view.snapshot.declared.contracts.get(finding.path)
     # Where a directory has several contracts, only the file's name tells which is meant.
     is_only = (
@@ -94,10 +113,20 @@ def _row(view: View, finding: Finding, group: DriftGroup, *, is_dismissed: bool 
         label = arrow(subject, finding.target)
     else:
         label = ((finding.path if subject == paths.ROOT else subject, ""),)
+    is_unconfirmed = finding.rule and finding.rule.is_unconfirmed
+    sign = "↺" if is_cycle(finding) else "?" if is_unconfirmed else GLYPHS.get(group, "·")
+    if staged_rewording(finding, view.staged.values()):
+        aside = "reworded", "added"
+    elif view.queue.proposal_for(finding):
+        aside = "◇ proposal", "inferred"
+    elif finding.broken_by and not is_under_commit:
+        aside = finding.broken_by.id[:7], "accent"
+    else:
+        aside = finding.check.label, "muted"
     return Row(
         finding.id,
-        ((f" {'↺' if is_cycle(finding) else GLYPHS.get(group, '·')} ", group), *label),
-        ((finding.broken_by.id[:7], "accent") if finding.broken_by else (finding.check.label, "muted"),),
+        ((f" {sign} ", group), *label),
+        (aside,),
         partial(_detail, view, finding, is_dismissed),
         contract.directory if contract else finding.path,
         Provenance(finding.provenance.kind, finding.path, finding.line),

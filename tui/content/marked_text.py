@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ...core.legend import MARKS
 from ...core.questions.contract import Contract
+from ...core.questions.discover import QueuedProposal
 from ...core.questions.statements import WORST_FIRST, Judgement
 from ..page import TextLine, TextPiece
 
@@ -31,10 +32,13 @@ def style_of(statement: Judgement) -> str:
     return "waived" if statement.waiver else statement.verdict
 
 
-def marked_text(contract: Contract, statements: Mapping[str, Judgement]) -> Iterator[TextLine]:
+def marked_text(
+    contract: Contract, statements: Mapping[str, Judgement], proposals: Sequence[QueuedProposal]
+) -> Iterator[TextLine]:
     """Yield the lines of a contract, given its statements by their rows' keys.
 
-    A mark stands before the words of each statement. One that a whole sentence or list makes is named after its line.
+    A mark stands before the words of each statement. One that a whole sentence or list makes is named after its line,
+    and so is a proposal.
     """
     document = contract.reading.document
     rows = document.lines
@@ -49,6 +53,9 @@ def marked_text(contract: Contract, statements: Mapping[str, Judgement]) -> Iter
             end = span.end_column if number == span.end_line else len(rows[number - 1])
             is_first = number == span.line
             stretches[number].append(_Stretch(span.column if is_first else 0, end, key, statement, is_first))
+    proposed: dict[int, list[str]] = defaultdict(list)
+    for suggestion, wording in proposals:
+        proposed[wording.line].append(suggestion.id)
     for number, row in enumerate(rows, 1):
         is_heading = document.block_starts.get(number - 1) == "heading"
         style = "muted" if number - 1 in document.fence_lines else "key" if is_heading else ""
@@ -59,9 +66,11 @@ def marked_text(contract: Contract, statements: Mapping[str, Judgement]) -> Iter
                 TextPiece(" "),
                 TextPiece(f"‹{_glyph(statement)}\xa0{word}›", style_of(statement), frozenset([key])),
             )
+        for key in proposed[number]:
+            pieces += (TextPiece(" "), TextPiece("‹◇\xa0proposal›", "inferred", frozenset([key])))
         here = [*(stretch.statement for stretch in stretches[number]), *tags[number].values()]
         worst = min((found for found in here if found.needs_attention), key=_badness, default=None)
-        flag = (_glyph(worst), worst.verdict) if worst else (" ", "")
+        flag = (_glyph(worst), worst.verdict) if worst else ("◇" if proposed[number] else " ", "inferred")
         yield TextLine((flag, (f"{number:>{len(str(len(rows)))}} ", "muted")), pieces)
 
 

@@ -1,11 +1,12 @@
 """The queue's rows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from ...core.provenance import Provenance
 from ...core.questions.apply import ApplyRequest, FileChange, ask_apply
-from ...core.questions.discover import DiscoverAnswer, DiscoverRequest, Point, Suggestion
+from ...core.questions.discover import DiscoverAnswer, DiscoverRequest, Suggestion
 from ...core.questions.dismiss import Decision
 from ...core.repository import paths
 from ...core.snapshot import Snapshot
@@ -13,6 +14,7 @@ from ...core.text import lines
 from ..page import Block, Excerpt, Listing, Page, Para, Row, field, heading, para, section
 from ..view import View
 from .names import glyph, marked
+from .proposals import case_blocks, proposal_row, reading_row
 
 OPTIONAL = "\0optional"
 """The key of the row that folds the optional suggestions."""
@@ -24,16 +26,21 @@ _ABOUT_OPTIONAL = (
 
 
 def queue_page(view: View, *, is_unfolded: bool) -> Page:
-    answer = view.queue.ask(DiscoverRequest(view.selection, "main"))
-    rows = list[Row]()
-    if not any(suggestion.mends_problem for suggestion in answer.suggestions) and (problems := view.drift.problems):
-        rows.append(heading(f"{len(problems):,} to mend by hand", "warning", "see Drift"))
+    answer = view.queue.ask(DiscoverRequest(view.selection, "main", has_proposals=False))
+    rows = [_fault_row(fault) for fault in answer.faults]
+    for contract, proposals in view.queue.proposals(view.selection).items():
+        rows.append(heading(contract, "inferred", "proposed"))
+        rows += (proposal_row(view, proposal) for proposal in proposals)
+    rows += section("Readings of rules", map(reading_row, answer.readings), "inferred")
+    if not (rows or any(one.mends_problem for one in answer.suggestions)) and (problems := view.drift.problems):
+        rows.append(heading(f"{len(problems):,} with no fix", "warning", "v asks a model"))
     rows += _grouped(view, answer)
     if optional := view.queue.count_optional(view.selection):
         label = ((" ▾ " if is_unfolded else " ▸ ", "muted"), ("Optional", ""))
         rows.append(Row(OPTIONAL, label, ((f"{optional:,}", "muted"),), lambda: _ABOUT_OPTIONAL))
         rows += _grouped(view, view.queue.ask(DiscoverRequest(view.selection, "optional"))) if is_unfolded else []
     rows += section("Rejected", map(_rejected_row, answer.rejected), "muted")
+    rows = [_struck(row) if row.key in view.decided else row for row in rows]
     elsewhere = "" if view.selection == paths.ROOT else " Select the root to see the whole queue."
     hint = "F accepts sure fixes" if answer.has_sure_fixes else ""
     note = f"{len(view.staged):,} staged: w to review" if view.staged else hint
@@ -96,8 +103,8 @@ def _detail(snapshot: Snapshot, suggestion: Suggestion) -> Iterator[Block]:
         yield para(f"Paste-ready only: {why}", "warning")
         yield Listing(suggestion.paste, "markdown")
     yield para()
-    yield from _points("For", "+ ", "added", suggestion.case_for)
-    yield from _points("Against", "− ", "removed", suggestion.case_against)
+    yield from case_blocks("For", "+ ", "added", suggestion.case_for)
+    yield from case_blocks("Against", "− ", "removed", suggestion.case_against)
     yield para()
     cited = dict.fromkeys(point.citation for point in (*suggestion.case_for, *suggestion.case_against))
     yield Excerpt([place for place in cited if place.line])
@@ -108,9 +115,13 @@ def diff_listing(change: FileChange) -> Listing:
     return Listing("\n".join(lines(change.diff)[2:]), "diff")
 
 
-def _points(title: str, sign: str, style: str, points: Sequence[Point]) -> Iterator[Block]:
-    yield Para(((title, "strong"), ("" if points else "  nothing found", "muted")))
-    yield from (Para(((point.text, ""), (f"  {point.citation.place}", "muted")), ((sign, style),)) for point in points)
+def _struck(row: Row) -> Row:
+    """Show at once that a row is decided, since the scan that takes it away may need seconds."""
+    return replace(row, label=tuple((text, "muted") for text, _ in row.label), aside=(("decided", "muted"),), item=None)
+
+
+def _fault_row(fault: str) -> Row:
+    return Row(f"fault:{fault}", ((" ! ", "warning"), (fault, "")), detail=lambda: [para(fault)])
 
 
 def _rejected_row(decision: Decision) -> Row:

@@ -1,10 +1,10 @@
 """The rows of the list of rules."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from ...core.legend import MARKS
-from ...core.questions.rules import CheckedRule, Rule, RulesAnswer
+from ...core.questions.rules import Breach, CheckedRule, Rule, RulesAnswer
 from ...core.repository import paths
 from ..page import Block, Excerpt, Page, Para, Row, field, para, section
 from .names import marked
@@ -26,6 +26,11 @@ def rules_page(answer: RulesAnswer, selection: str) -> Page:
 def confirming_hint(rule: Rule) -> Para:
     choice = ", s chooses its subject first" if rule.has_choice_of_subject and rule.subjects[1:] else ""
     return para(f"c confirms this reading{choice}. The contract stays as it is.", "muted")
+
+
+def breach_excerpt(breaches: Sequence[Breach]) -> Excerpt:
+    steps = (step for breach in breaches[:_MOST_LINES] for step in (breach.imported, *breach.chain))
+    return Excerpt(list(dict.fromkeys(step.provenance for step in steps)))
 
 
 def _row(found: CheckedRule) -> Row:
@@ -58,6 +63,4 @@ def _detail(found: CheckedRule) -> Iterator[Block]:
     yield para()
     yield Excerpt([rule.provenance])
     if found.breaches:
-        steps = (step for breach in found.breaches[:_MOST_LINES] for step in (breach.imported, *breach.chain))
-        yield para()
-        yield Excerpt(list(dict.fromkeys(step.provenance for step in steps)))
+        yield from (para(), breach_excerpt(found.breaches))

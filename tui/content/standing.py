@@ -11,13 +11,15 @@ from ..view import View
 from .drift import GLYPHS
 
 
-def standing_lines(view: View, activity: str, to_triage: int) -> list[Line]:
+def standing_lines(view: View, activity: str, to_triage: int, proposed: int) -> list[Line]:
     """Return the ways to say it, from the fullest to the shortest."""
     whole, usual, brief = _checked(view, activity)
     words, glyphs = _drift(view)
     waiting = f"{QUEUE_LIMIT}+" if to_triage > QUEUE_LIMIT else to_triage
     staged: Line = ((f"{len(view.staged):,} staged", "added"),) if view.staged else ()
     queue = staged or (((f"{waiting} to triage", "inferred"),) if to_triage else ())
+    if proposed:
+        queue = _joined((((count(proposed, "proposal"), "inferred"),), staged), " · ")
     gap = _history_gap(view)
     choices = (
         (whole, gap, words, queue),
@@ -26,7 +28,7 @@ def standing_lines(view: View, activity: str, to_triage: int) -> list[Line]:
         (usual, gap, glyphs, queue),
         (brief, gap, glyphs, queue),
         (brief, glyphs, queue),
-        (brief, staged or glyphs),
+        (brief, queue if proposed else staged or glyphs),
     )
     return [_joined(parts, " · ") for parts in choices]
 

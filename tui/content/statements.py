@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from ...core.legend import MARKS
+from ...core.questions.check import is_about_a_line
 from ...core.questions.contract import evidence_of
 from ...core.questions.drift import Finding
+from ...core.questions.reword import staged_rewording
 from ...core.questions.statements import Judgement
 from ..page import Block, Excerpt, Line, Para, Row, para
 from ..view import View
@@ -76,16 +78,24 @@ def breakage_blocks(judgement: Judgement | None) -> Iterator[Block]:
 
 
 def remedy_blocks(view: View, finding: Finding | None, fix_key: str) -> Iterator[Block]:
-    """Say which edit `fix_key` would stage, or that there is none."""
+    """Say what `fix_key` would do and, unless that is a sure fix, what else a person can do."""
     fixes = [fix for fix in view.queue.fixes_for([finding]) if fix.edit] if finding else []
     yield para()
-    if fixes:
-        noun = "a guess" if fixes[0].needs_own_consent else "the fix"
-        yield Para(((fix_key, "key"), (f" stages {noun}: ", "muted"), (f"{fixes[0].description}.", "")))
-    elif finding and finding.imports:
+    if own := finding and staged_rewording(finding, view.staged.values()):
+        yield Para((("Your words are staged: ", "added"), (f"{own.description}.", "")))
+    elif proposal := finding and view.queue.proposal_for(finding):
+        yield _hint(fix_key, "goes to a proposal: ", f"{proposal.description}.")
+    elif fixes and not fixes[0].needs_own_consent:
+        yield _hint(fix_key, "stages the fix: ", f"{fixes[0].description}.")
+    elif finding and not is_about_a_line(view.snapshot, finding):
         yield para(f"No edit is suggested. {finding.check.advice}.")
     else:
-        yield Para((("No edit is suggested. ", ""), ("e", "key"), (" opens the sentence.", "muted")))
+        yield _hint(fix_key, "stages a guess: ", f"{fixes[0].description}.") if fixes else para("No fix is sure.")
+        yield from (_hint("v", "asks a model for new words."), _hint("r", "lets you reword it here."))
+
+
+def _hint(key: str, action: str, what: str = "") -> Para:
+    return Para(((key, "key"), (f" {action}", "muted"), (what, "")))
 
 
 def _labelled(label: str, line: Line) -> Para:

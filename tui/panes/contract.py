@@ -1,16 +1,18 @@
 """The Contract tab: the proof of the selection's contract, or what an agent loads for it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from ...core.provenance import Provenance
 from ...core.questions.context import AGENT_NAMES
 from ...core.questions.contract import evidence_of
+from ...core.questions.discover import Suggestion
+from ...core.questions.drift import Finding
 from ...core.questions.statements import Judgement, Tally
 from ..content.contract import contract_page
 from ..keys import bindings
 from ..page import Page, Row
 from ..view import View
-from .pane import FixingTab
+from .pane import FixingTab, ProposalWanted
 
 
 class ContractPane(FixingTab):
@@ -37,7 +39,9 @@ class ContractPane(FixingTab):
     def follow(self) -> None:
         if self.view and self.row:
             self._left_at[self.view.selection] = self.row.key
-        if self._statement:
+        if self.row and isinstance(self.row.item, Suggestion):
+            self.action_fix()
+        elif self._statement:
             self._with_evidence(lambda place: self.post_message(self.Followed(place.source)))
         else:
             super().follow()
@@ -47,9 +51,10 @@ class ContractPane(FixingTab):
 
     def action_fix(self) -> None:
         statement = self._statement
-        if statement and statement.needs_attention:
-            finding = self.view.proof.finding_of(statement) if self.view and self.view.proof else None
-            self.stage_fixes([finding] if finding else [])
+        if self.row and isinstance(proposal := self.row.item, Suggestion):
+            self.post_message(ProposalWanted(proposal.path, proposal.id))
+        elif statement and statement.needs_attention:
+            self.stage_fixes([one for one in self.subjects if isinstance(one, Finding)])
         else:
             self.notify("There is nothing to fix here. n goes to the next statement that is broken or doubtful.")
 
@@ -78,6 +83,17 @@ class ContractPane(FixingTab):
         self.cursor_to_top()
         self.rebuild()
 
+    def action_reword(self) -> None:
+        if self.row and isinstance(self.row.item, Suggestion):
+            self.action_fix()
+        else:
+            super().action_reword()
+
+    @property
+    def subjects(self) -> Sequence[Finding | Suggestion]:
+        finding = self._statement and self.view and self.view.proof and self.view.proof.finding_of(self._statement)
+        return [finding] if finding else super().subjects
+
     @property
     def _statement(self) -> Judgement | None:
         return self.row.item if self.row and isinstance(self.row.item, Judgement) else None
@@ -95,7 +111,7 @@ class ContractPane(FixingTab):
 
 
 def _needs_attention(row: Row) -> bool:
-    """Tell whether a row is a broken or doubtful statement, or another document with a broken one."""
+    """Tell whether a row is a proposal, a broken or doubtful statement, or another document with a broken one."""
     if isinstance(row.item, Tally):
         return row.item.broken > 0
-    return isinstance(row.item, Judgement) and row.item.needs_attention
+    return isinstance(row.item, Suggestion) or (isinstance(row.item, Judgement) and row.item.needs_attention)

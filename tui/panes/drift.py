@@ -1,8 +1,9 @@
 """The drift panel."""
 
+from collections.abc import Sequence
 from functools import partial
 
-from ...core.questions.drift import Finding
+from ...core.questions.drift import DriftSection, Finding
 from ..content.drift import Fold, drift_page
 from ..keys import bindings
 from ..page import Page
@@ -38,14 +39,14 @@ class DriftPane(FixingTab):
             super().follow()
 
     def action_accept(self) -> None:
-        if findings := self._findings:
+        if findings := self.subjects:
             self.stage_fixes(findings, in_bulk=len(findings) > 1)
 
     def action_confirm(self, asks_subject: bool) -> None:
-        self.rule_actions.confirm(next((finding.rule for finding in self._findings), None), asks_subject=asks_subject)
+        self.rule_actions.confirm(next((finding.rule for finding in self.subjects), None), asks_subject=asks_subject)
 
     def action_accept_kind(self) -> None:
-        if (view := self.view) and (findings := self._findings):
+        if (view := self.view) and (findings := self.subjects):
             check = findings[0].check
             self.stage_fixes([other for other in view.drift.findings if other.check is check], in_bulk=True)
 
@@ -53,6 +54,8 @@ class DriftPane(FixingTab):
         view, finding = self.view, self.row.item if self.row else None
         if isinstance(finding, Fold):
             self.notify("This row stands for several findings. Enter lists them.")
+        elif isinstance(finding, DriftSection):
+            self.notify("This row stands for the findings below it. x dismisses one of those.")
         if not view or not isinstance(finding, Finding):
             return
         if finding in view.drift.dismissed:
@@ -64,7 +67,12 @@ class DriftPane(FixingTab):
         )
 
     @property
-    def _findings(self) -> list[Finding]:
-        """The findings that the row under the cursor stands for."""
+    def subjects(self) -> Sequence[Finding]:
         item = self.row.item if self.row else None
-        return list(item.findings) if isinstance(item, Fold) else [item] if isinstance(item, Finding) else []
+        return (
+            list(item.findings)
+            if isinstance(item, Fold | DriftSection)
+            else [item]
+            if isinstance(item, Finding)
+            else []
+        )

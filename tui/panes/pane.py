@@ -1,6 +1,6 @@
 """What the explorer's lists share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from textual.message import Message
 
@@ -8,6 +8,7 @@ from ...core.errors import DriftmapError
 from ...core.provenance import Provenance
 from ...core.questions.discover import Suggestion
 from ...core.questions.drift import Finding
+from ...core.questions.reword import RewordRequest, ask_reword, staged_rewording, wording_of
 from ..handoff import Handoff
 from ..page import Detail, Page
 from ..rule_actions import RuleActions
@@ -17,6 +18,14 @@ from ..widgets.row_list import RowList
 from ..worker import BackgroundWorker
 
 _SLOW_SECONDS = 0.2
+
+
+class ProposalWanted(Message):
+    """Asks for the queue, with the cursor on a proposal or on the reading of a rule."""
+
+    def __init__(self, contract: str, id: str) -> None:
+        super().__init__()
+        self.contract, self.id = contract, id
 
 
 class Pane(RowList):
@@ -80,6 +89,12 @@ class Pane(RowList):
     def place(self) -> Provenance | None:
         return self.row.place if self.row else None
 
+    @property
+    def subjects(self) -> Sequence[Finding | Suggestion]:
+        """The findings or the suggestion that the row under the cursor stands for."""
+        item = self.row.item if self.row else None
+        return [item] if isinstance(item, Finding | Suggestion) else []
+
     def follow(self) -> None:
         self.post_message(self.Followed(self.row.follow if self.row else ""))
 
@@ -122,6 +137,32 @@ class Tab(Pane):
 
         self._worker.submit(attempt, lambda page: self.take(view, page))
 
+    def reword(self, subject: Finding | Suggestion, then: Callable[[], object]) -> None:
+        """Let the person edit the words of a proposal or of a finding's lines, and stage them."""
+        from ..screens.wording import Wording  # Its text area would delay the first frame.
+
+        def stage(reworded: Suggestion | None) -> None:
+            if reworded:
+                self.triage.stage([reworded], says_so=not reworded.is_proposal)
+                then()
+
+        assert self.view
+        snapshot, staged = self.view.snapshot, self.triage.staged
+        own = staged_rewording(subject, staged.values()) if isinstance(subject, Finding) else staged.get(subject.id)
+        try:
+            edit = wording_of(snapshot, own or subject)
+        except DriftmapError as error:
+            self.notify(str(error))
+            return
+        about = subject.message if isinstance(subject, Finding) else f"In place of “{edit.old}”:"
+        dialog = Wording(
+            f"{subject.path}:{edit.line}",
+            about,
+            edit.new,
+            lambda new: ask_reword(snapshot, RewordRequest(own or subject, new)),
+        )
+        self.app.push_screen(dialog, stage)  # pyright: ignore[reportUnknownMemberType]
+
 
 class FixingTab(Tab):
     """A tab that lists untrue things, and stages the edits that mend them."""
@@ -130,11 +171,22 @@ class FixingTab(Tab):
         self.requests = BackgroundWorker(self, keep_all=True)
 
     def stage_fixes(self, findings: Sequence[Finding], *, in_bulk: bool = False) -> None:
+        """Stage the fixes of some findings. One that has a proposal leads to that, which must be read to be taken."""
         if view := self.view:
             self.requests.submit(lambda: view.queue.fixes_for(findings), lambda fixes: self._stage(fixes, in_bulk))
 
-    def _stage(self, fixes: list[Suggestion], in_bulk: bool) -> None:
-        if fixes:
-            self.triage.stage(fixes, says_so=True, in_bulk=in_bulk)
+    def action_reword(self) -> None:
+        if len(self.subjects) == 1:
+            self.reword(self.subjects[0], lambda: None)
         else:
-            self.notify("No edit to a contract is suggested: only a person can mend this. e opens the line.")
+            self.notify("r rewords the line of one finding. e opens any line in your editor.")
+
+    def _stage(self, fixes: list[Suggestion], in_bulk: bool) -> None:
+        if not in_bulk and (proposal := next((fix for fix in fixes if fix.is_proposal), None)):
+            self.post_message(ProposalWanted(proposal.path, proposal.id))
+        elif fixes:
+            self.triage.stage(fixes, says_so=True, in_bulk=in_bulk)
+        elif self.view and any(self.view.snapshot.declared.instructing(one.path) for one in self.subjects):
+            self.notify("No fix is sure. v asks a model for new words, and r lets you reword the line here.")
+        else:
+            self.notify("No edit to a contract is suggested. e opens the line.")

@@ -1,6 +1,7 @@
 """The main screen, and what its own keys do."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from textual.app import App
 
@@ -10,7 +11,7 @@ from ...core.repository import paths
 from ..handoff import Handoff
 from ..inquiries import Inquiries
 from ..keys import PANES, KeyTable, bindings
-from ..panes.pane import Pane
+from ..panes.pane import Pane, ProposalWanted
 from ..panes.queue import QueuePane
 from ..widgets.filter_box import FilterBox
 from ..widgets.panes_grid import TABS, TabFrame
@@ -19,16 +20,46 @@ from .panes_screen import PanesScreen
 from .picker import Picker
 from .rules import RulesScreen
 
-_NEED_A_SCAN = ("go_to", "map", "rules", "why", "claim", "second_opinion", "review", "copy", "edit")
+if TYPE_CHECKING:
+    from ..reviews import Reviews
+
+_NEED_A_SCAN = ("go_to", "map", "rules", "why", "claim", "review", "copy", "edit")
 
 
 class Explorer(PanesScreen):
     BINDINGS = bindings("explorer")
 
-    def __init__(self, root: Path, handoff: Handoff, since: str | None, *, watch: bool) -> None:
+    def __init__(self, root: Path, handoff: Handoff, since: str | None, sample_reply: str, *, watch: bool) -> None:
         super().__init__(root, handoff, since, watch=watch)
         self._inquiries = Inquiries(self, handoff, self.select)
         self._fixing = BackgroundWorker(self)
+        self._sample_reply = sample_reply
+        self._reviews: Reviews | None = None
+
+    @property
+    def reviews(self) -> "Reviews":
+        from ..reviews import Reviews  # It would delay the first frame.
+
+        if self._reviews is None:
+            self._reviews = Reviews(self, self.root, self.handoff, self.feed, self._review_bar, self._sample_reply)
+        return self._reviews
+
+    def on_unmount(self) -> None:
+        if self._reviews:
+            self._reviews.end()
+
+    def take_pasted(self, text: str) -> None:
+        if self._shows_working_tree():
+            self.reviews.take_pasted(text)
+
+    def on_proposal_wanted(self, event: ProposalWanted) -> None:
+        queue = self.query_one(QueuePane)
+        queue.aim_at(event.id)
+        self.app.clear_notifications()  # pyright: ignore[reportUnknownMemberType]
+        if self.view and not self.view.queue.has_contract(self.view.selection, event.contract):
+            self.select(paths.ROOT)
+        self.action_pane("queue")
+        queue.rebuild()
 
     def on_pane_followed(self, event: Pane.Followed) -> None:
         if event.path:
@@ -154,16 +185,28 @@ class Explorer(PanesScreen):
             self._inquiries.claim(self.view.snapshot, self.view.selection)
 
     def action_second_opinion(self) -> None:
-        suggestion = self.pane.suggestion if isinstance(self.pane, QueuePane) else None
-        if self.view:
-            self._inquiries.second_opinion(self.view.snapshot, suggestion or self.view.selection)
+        if not (view := self.view) or not view.proof:
+            self.notify("The statements are still being checked.")
+        elif self._shows_working_tree():
+            about = [one for one in self.pane.subjects if view.snapshot.declared.instructing(one.path)]
+            self.reviews.offer(view.snapshot, None if view.selection == paths.ROOT else view.selection, about)
+
+    def action_take_reply(self) -> None:
+        if self._shows_working_tree():
+            self.reviews.ask_for_file()
+
+    def _shows_working_tree(self) -> bool:
+        """Tell whether anything can be written, and say so if not."""
+        if self.feed.end:
+            self.notify(f"This is commit {self.feed.end[:7]}, and edits are written only to the working tree.")
+        return not self.feed.end
 
     def action_review(self) -> None:
         from .review import Review
 
-        if self.feed.end:
-            self.notify(f"This is commit {self.feed.end[:7]}, and edits are written only to the working tree.")
-        elif self.view and self.triage.staged:
+        if not self._shows_working_tree():
+            return
+        if self.view and self.triage.staged:
             self.app.clear_notifications()  # pyright: ignore[reportUnknownMemberType]
             self.handoff.ask(Review(self.root, self.view.snapshot, self.triage, self.handoff), self.select)
         else:

@@ -27,7 +27,7 @@ from ..panes.tree import TreePane
 from ..rule_actions import RuleActions
 from ..triage import FilesChanged, StagingChanged, Triage
 from ..view import View
-from ..widgets.bars import KeyBar
+from ..widgets.bars import Bar, KeyBar
 from ..widgets.filter_box import FilterBox
 from ..widgets.header import Header
 from ..widgets.panes_grid import TABS, PanesGrid
@@ -69,6 +69,7 @@ class PanesScreen(Screen[None]):
         """The list that last had the cursor."""
         self.grid = PanesGrid(self.panes)
         self._header, self._footer = Header(root.name), KeyBar()
+        self._review_bar = Bar("reviewing")
         self._edges, self._tally, self._history = (BackgroundWorker(self) for _ in range(3))
         self._frame = FrameHold(self, self.is_filling)
         self._visited: list[str] = []
@@ -78,7 +79,7 @@ class PanesScreen(Screen[None]):
         return self.query_one(TreePane)
 
     def compose(self) -> ComposeResult:
-        yield from (self._header, self.grid, FilterBox(), self._footer)
+        yield from (self._header, self.grid, FilterBox(), self._review_bar, self._footer)
 
     def on_mount(self) -> None:
         self.boundaries.before_drawing = self._frame.hold
@@ -92,6 +93,7 @@ class PanesScreen(Screen[None]):
 
     def on_scanned(self, event: Scanned) -> None:
         view = event.view
+        self.triage.catch_up(view.snapshot)
         if not self.view or view.snapshot is not self.view.snapshot:
             view = replace(view, activity=self.view.activity) if self.view else view
             self.boundaries.load(view, event.tree, self.root.name or "/")
@@ -99,7 +101,9 @@ class PanesScreen(Screen[None]):
             if view.proof:
                 read = self._frame.after_drawing(partial(Activity, view.snapshot, view.activity))
                 self._history.submit(read, self._take_activity)
-                self._tally.submit(self._frame.after_drawing(lambda: view.queue.size), self._tallied)
+                self._tally.submit(
+                    self._frame.after_drawing(lambda: (view.queue.size, view.queue.proposed)), self._tallied
+                )
             for screen in self.app.screen_stack:  # pyright: ignore[reportUnknownMemberType]
                 if isinstance(screen, RulesScreen) and self.view:
                     screen.present(self.view)
@@ -123,8 +127,9 @@ class PanesScreen(Screen[None]):
 
     def on_staging_changed(self, _: StagingChanged) -> None:
         if self.view:
-            self.view = replace(self.view, staged=self.triage.staged)
-            self.panes["queue"].present(self.view)
+            self.view = replace(self.view, staged=self.triage.staged, decided=self.triage.decided)
+            for id in ("queue", "drift", "contract"):
+                self.panes[id].present(self.view)
             self._show_header()
 
     def on_tree_pane_marked(self) -> None:
@@ -162,7 +167,12 @@ class PanesScreen(Screen[None]):
         defined = tree.definition
         selection = defined.path if defined else tree.row.key if tree.row else paths.ROOT
         view = self.view = replace(
-            view, selection=selection, definition=defined, marked=tree.marked, staged=self.triage.staged
+            view,
+            selection=selection,
+            definition=defined,
+            marked=tree.marked,
+            staged=self.triage.staged,
+            decided=self.triage.decided,
         )
 
         self._fill_edges(view)
@@ -194,8 +204,8 @@ class PanesScreen(Screen[None]):
             pane = self._detailed
             self.grid.detail.show(self.view.snapshot, pane.detail, f"{pane.id}:{pane.row and pane.row.key}")
 
-    def _tallied(self, size: int) -> None:
-        self._header.to_triage = size
+    def _tallied(self, sizes: tuple[int, int]) -> None:
+        self._header.to_triage, self._header.proposed = sizes
         self._show_header()
 
     def _show_header(self) -> None:

@@ -44,7 +44,7 @@ class KeyBar(Bar):
     def on_resize(self) -> None:
         keys: dict[str, Key] = {}
         table: KeyTable = getattr(self.app, "key_table", KEYS)  # pyright: ignore[reportUnknownMemberType, reportUnknownArgumentType]
-        for key in (key for context in self._contexts for key in table.get(context, ()) if key.footer):
+        for key in (key for context in self._contexts for key in table.get(context, ()) if key.footer and key.is_bound):
             keys.setdefault(key.keys, key)
         last = [key for key in keys.values() if key.footer in ("help", "quit", "close")]
         first = [key for key in keys.values() if key not in last][:_MOST_KEYS]

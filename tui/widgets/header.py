@@ -14,7 +14,7 @@ class Header(Bar):
         self._view: View | None = None
         self._activity = "Scanning"
         self.watching = True
-        self.to_triage = 0
+        self.to_triage = self.proposed = 0
         self.on_resize()
 
     def progress(self, activity: str) -> None:
@@ -32,6 +32,6 @@ class Header(Bar):
             return
         basis = self._view.snapshot.basis.describe() + ("" if self.watching else " · R rescans")
         label = (*self._title, (f"  {basis}", "muted"))
-        lines = standing_lines(self._view, self._activity, self.to_triage)
+        lines = standing_lines(self._view, self._activity, self.to_triage, self.proposed)
         room = self.size.width - width_of(label) - 4
         self.show(label, next((line for line in lines if width_of(line) <= room), lines[-1]))

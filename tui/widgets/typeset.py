@@ -1,9 +1,8 @@
 """Lays out blocks of detail as terminal lines. Runs off the UI thread, since it reads files and highlights code."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from io import StringIO
-from itertools import groupby, takewhile
+from itertools import groupby
 
 from pygments.token import Token
 from rich.cells import cell_len, chop_cells
@@ -23,6 +22,7 @@ from ...core.repository import paths
 from ...core.snapshot import Snapshot
 from ...core.text import count, lines, one_line, printable
 from ...themes.palettes import Palette
+from ..content.word_diff import compare_words
 from ..page import Block, Clipped, Excerpt, Line, Listing, Para, WholeFile
 from .paint import fit, justify, split_long_paths, width_of
 
@@ -31,7 +31,6 @@ _MOST_LINES = 2000
 _LONGEST_LINE = 2000
 _MARKDOWN_STYLES = {"# ": "key", "## ": "key", "```": "muted", "`": "accent"}
 
-_WORD = re.compile(r"\w+|\W")
 _STYLES = {"+": "added", "-": "removed", "@": "accent"}
 
 
@@ -234,14 +233,7 @@ def diff_lines(rows: Sequence[str]) -> Iterator[Line]:
 
 
 def _marked(row: str, other: str, style: str) -> Line:
-    words, others = _WORD.findall(row[1:]), _WORD.findall(other[1:])
-    start = _shared_start(words, others)
-    end = len(words) - _shared_start(words[start:][::-1], others[start:][::-1])
-    if (start, end) == (0, len(words)):
+    runs = compare_words(row[1:], other[1:])
+    if all(run.is_changed for run in runs):
         return ((row, style),)
-    parts = row[0] + "".join(words[:start]), "".join(words[start:end]), "".join(words[end:])
-    return tuple(zip(parts, (style, f"{style}-words", style), strict=True))
-
-
-def _shared_start(first: Sequence[str], second: Sequence[str]) -> int:
-    return len(list(takewhile(bool, map(str.__eq__, first, second))))
+    return (row[0], style), *((run.removed, f"{style}-words" if run.is_changed else style) for run in runs)

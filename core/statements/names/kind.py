@@ -25,7 +25,7 @@ def _judge(grounds: Grounds, stated: Stated) -> Iterator[Judgement]:
 def _advise(_: Grounds, judgement: Judgement) -> str:
     if judgement.breakage and judgement.breakage.successor:
         return "Correct the name."
-    return "Correct or remove its entry." if _is_deletable(judgement) else "Only a person can reword the sentence."
+    return "Correct or remove its entry." if _is_deletable(judgement) else "Reword the sentence."
 
 
 def _is_deletable(judgement: Judgement) -> bool:

@@ -1,6 +1,6 @@
 from ..db import orders
 
-HOLD_ABOVE = 80
+HOLD_ABOVE = 70
 
 
 def score(customer: str) -> int:
