@@ -247,7 +247,7 @@ def break_our_server(trial):
 
 def forbid_our_server(trial):
     write(trial.home, {".claude/settings.json": {"permissions": {"deny": ["mcp__driftmap-review"]}}})
-    trial.change_gemini({"mcp": {"excluded": ["driftmap-review"]}})
+    write(trial.home, {".gemini/mcp-server-enablement.json": {"driftmap-review": {"enabled": False}}})
     trial.change_codex(lambda config: config + 'mcp_servers.driftmap-review = { command = "none", enabled = false }\n')
 
 

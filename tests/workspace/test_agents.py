@@ -26,6 +26,7 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the fake agents
 AGENTS = ("claude", "codex", "gemini")
 PROMPT = ModelPrompt("challenger", "Check “this” contract.")
 REPLY = '{"proposals": []}'
+SETTINGS_WARNING = "Please fix the configuration.\nSee: https://geminicli.com/docs/reference/configuration/"
 QUICK = ("no-server",)
 
 
@@ -156,6 +157,7 @@ def gemini_error(status, message):
         (*gemini_error(173, "[API Error: slow down]\nPlease wait"), NoService, r"rate limit.*down\] Please wait"),
         (*gemini_error(144, "[API Error: too long]"), NoReply, "gave up on this prompt"),
         ("gemini", {"status": 41, "stderr": "\x1b[31mLog in.\x1b[0m"}, NoService, r"not logged in \(Log in\.\)"),
+        ("gemini", {"status": 1, "stderr": f"{SETTINGS_WARNING}\nNo network."}, NoService, r"failed \(No network\.\)"),
         ("codex", {"status": 1, "stderr": "required MCP servers failed"}, NoService, "did not get driftmap's"),
         ("claude", {"status": 1, "stderr": "x" * 9999 + " unknown option"}, NoService, r"option\).*older than 2\.1"),
         ("claude", {"events": [[], None, {"type": "result", "errors": 3}]}, NoService, r"failed \(exit status 0\)"),

@@ -40,6 +40,8 @@ _VARIABLES = {
     # An editor's terminal sets this, and it would add the repository to the workspace.
     "GEMINI_CLI_IDE_WORKSPACE_PATH": "",
 }
+_END_OF_WARNING = "/docs/reference/configuration/"
+"""It warns of our null `context` before anything else, and that is never why it failed."""
 _EXIT_FAULTS: Mapping[int, Fault] = {41: "login", 53: "prompt"}
 
 
@@ -57,7 +59,7 @@ def _launch(job: Job) -> Launch:
 
 def _read(finished: Finished) -> ModelReply | AgentFailure:
     pieces: list[str] = []
-    said = ""
+    said = finished.complaint.rpartition(_END_OF_WARNING)[2] if _END_OF_WARNING in finished.complaint else ""
     for event in finished.events():
         match event:
             case {"type": "message", "role": "assistant", "content": str(piece)}:

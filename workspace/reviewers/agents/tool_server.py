@@ -19,7 +19,7 @@ class ToolServer:
         arguments = ["mcp", "--read-only", "--root", str(root), "--touch-when-listed", str(self._mark)]
         script.write_text(
             f"{path_setup(root)}import os\n"
-            f"sys.stderr = open({str(self._log)!a}, 'a', encoding='utf-8', buffering=1)\n"
+            f"sys.stderr = open({str(self._log)!a}, 'w', encoding='utf-8', buffering=1)\n"
             f"os.environ.update({variables!a})\n"
             f"sys.argv[1:] = {arguments!a}\n"
             "from driftmap.cli.main import main\n"
