@@ -1,16 +1,18 @@
 """Asking a model from the explorer, and bringing in a reply by hand."""
 
 import json
-import threading
+import os
+import sys
 from pathlib import Path
 
+import fake_agent
+import psutil
 import pytest
 from reviewing import FILES, RETRIED, proposals_in, propose, quoting
 from stub_model import SILENCE, Response, proposes, says, stub_model
 from textual._xterm_parser import XTermParser
 
 from driftmap.core.proposals.reply import REPLY_LIMIT
-from driftmap.core.questions.review.exchange import Cancelled
 from driftmap.workspace.demo import SAMPLE_REPLY, make_demo
 from driving import exploring, in_loop
 from support import commit, git, run, write
@@ -69,36 +71,32 @@ async def test_nothing_is_sent_before_consent_and_what_arrived_outlasts_a_failur
 @in_loop
 async def test_a_review_shows_progress_leaves_the_keys_free_and_can_be_stopped(shop, model):
     model.script += [proposes(RETRIED), SILENCE]
+    model.script[0].body["usage"] = {"prompt_tokens": 2000, "completion_tokens": 50}
     async with exploring(shop, size=(80, 24)) as person:
         await person.go("pay")
         await person.press("v", "y")
         await person.until(lambda: len(model.requests) == 2)
         assert "Review 1/1, defender: pay/AGENTS.md" in person.drawn("#reviewing")
+        assert "2,050 tokens" in person.drawn("#reviewing")
         await person.go("ui")
         await person.press("v", "s")
         await person.until(lambda: not person.explorer.reviews.is_running)
         assert person.selection == "ui" and "cancelled" in person.told[-1] and len(model.requests) == 2
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can follow an orphan into another session")
 @in_loop
-async def test_quitting_ends_the_review_first(shop, monkeypatch):
-    asked, ended = threading.Event(), threading.Event()
-
-    class Waiting:
-        name, destination, has_tools = "slow", "here", False
-
-        def ask(self, prompt, cancel):
-            asked.set()
-            if cancel.wait(60):
-                ended.set()
-            raise Cancelled
-
-    monkeypatch.setattr("driftmap.tui.reviews.load_reviewer", lambda root: Waiting())
+async def test_quitting_leaves_no_process_of_the_agent(shop, tmp_path, monkeypatch):
+    record = fake_agent.install(tmp_path / "bin", "claude", acts=("no-server", "spawn", "hang"))
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=os.pathsep)
+    monkeypatch.setenv("DRIFTMAP_AGENT", "claude")
     async with exploring(shop) as person:
-        await person.press("v", "y")
-        await person.until(asked.is_set)
-        assert not ended.is_set()
-    assert ended.is_set()
+        await person.press("v")
+        assert "may read any other file that is not private" in dialog(person)
+        await person.press("y")
+        await person.until(record.exists)
+        processes = [psutil.Process(id) for id in json.loads(record.read_text())["processes"]]
+    assert processes and not [one for one in processes if one.is_running() and one.status() != psutil.STATUS_ZOMBIE]
 
 
 @in_loop

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ...core.legend import MARKS
 from ...core.provenance import Provenance
+from ...core.questions.check import is_about_a_line
 from ...core.questions.diff.answer import changes_under
 from ...core.questions.diff.cycles import CycleChange, describe_cycle
 from ...core.questions.diff.definitions import DefinitionChange, describe_users
@@ -141,7 +142,8 @@ def _detail(view: View, finding: Finding, is_dismissed: bool) -> Iterator[Block]
     told = describe_breakage(finding.judgement) if finding.judgement else ""
     yield para(finding.message.replace(f" {told}", "") if told else finding.message)
     yield from breakage_blocks(finding.judgement)
-    if finding.judgement and not is_dismissed:
+    is_rewordable = finding.severity != "info" and is_about_a_line(view.snapshot, finding)
+    if (finding.judgement or is_rewordable) and not is_dismissed:
         yield from remedy_blocks(view, finding, "a")
     if finding.rule and finding.rule.is_unconfirmed:
         yield confirming_hint(finding.rule)
