@@ -86,8 +86,8 @@ def test_touches_and_diff_name_the_callers_that_were_not_updated(tmp_path):
     for command in (["touches"], ["diff", "HEAD"]):
         found = run(tmp_path, *command, "--json").result["callers_not_updated"]
         assert [(use["path"], use["line"], use["of"]) for use in found] == [
-            ("bank.py", 3, "reed.py::grow_reed"),
             ("own.py", 2, "own.py::_dig"),
+            ("bank.py", 3, "reed.py::grow_reed"),
         ]
         shown = run(tmp_path, *command).out
         assert "Callers not updated (2)" in shown and "calls grow_reed" in shown

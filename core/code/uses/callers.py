@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 from ...repository.source import Source
+from ..expressions import Expression, Function, MemberOf, Name, Symbol, undeferred
 from ..tokens import CodeToken
 from .file_version import WHOLE_FILE, FileVersion
 from .finder import UseFinder
@@ -14,6 +15,7 @@ from .signatures import keeps_signatures, signature_lines
 MOST_SIGNATURES = 100
 """How many changed signatures have their callers looked for."""
 _LONGEST_CALL = 200
+_ANY_NUMBER = range(1 << 16)
 
 
 def callers_not_updated(
@@ -21,7 +23,8 @@ def callers_not_updated(
 ) -> list[Use]:
     """Return the calls and overrides of some definitions that are written as they were, those matched by name last.
 
-    `paths` are the changed files. Whether a call still fits the new signature is not judged.
+    `paths` are the changed files. Whether a call still fits is not judged, but those likeliest to be forgotten come
+    first: the few that are left of a definition whose other callers were updated.
     """
 
     @cache
@@ -40,13 +43,47 @@ def callers_not_updated(
         return bool(new.data) and any(_is_in(origin, new, use) for origin in origins)
 
     called = {defined.id: defined for defined in signatures if not _is_fixture(version(after, defined.path), defined)}
-    callers = (
-        use
-        for defined in list(called.values())[:MOST_SIGNATURES]
-        for use in finder.uses(defined)
-        if use.kind in ("call", "override") or not (use.kind == "import" or finder.has_resolver(use.path))
-    )
-    return sorted(filter(is_as_it_was, callers), key=lambda use: (use.is_by_name, use.is_test, use.path, use.line))
+    groups: list[tuple[bool, list[Use]]] = []
+    for defined in list(called.values())[:MOST_SIGNATURES]:
+        callers = _callers(finder, version(before, defined.path), version(after, defined.path), defined)
+        # A call through a base that changed too is listed once, as the base's.
+        own = [use for use in callers if not (use.through and use.through.id in called)]
+        left = sorted(filter(is_as_it_was, own), key=lambda use: (use.is_test, use.path, use.line))
+        groups.append((len(left) == len(own), left))
+    groups.sort(key=lambda group: (group[0], len(group[1])))
+    return sorted((use for _, left in groups for use in left), key=lambda use: use.is_by_name)
+
+
+def _callers(finder: UseFinder, old: FileVersion, new: FileVersion, defined: Defined) -> Iterator[Use]:
+    """Yield a definition's calls and overrides.
+
+    Where it has overloads, those with a number of arguments that no changed overload took are left out.
+    """
+    name, then, now = defined.chain[-1], old.definitions.get(defined.chain, ()), new.definitions.get(defined.chain, ())
+    lost = [one for one in then if not keeps_signatures(old, [one], new, now)] if len(then) > 1 else []
+    symbols = finder.files.code.reader.names_of(old.path, old.data).symbols(name) if lost else ()
+    arities = [
+        _arities(symbol) for symbol in symbols if any(one.first_line <= symbol.line <= one.end_line for one in lost)
+    ]
+
+    def fits(use: Use) -> bool:
+        occurrences = finder.files.names(use.path).occurrences(name, range(use.line, use.line + 1))
+        written = [_arities(occurrence.expression) for occurrence in occurrences] or [_ANY_NUMBER]
+        return any(one.start < other.stop and other.start < one.stop for one in written for other in arities)
+
+    for use in finder.uses(defined):
+        is_caller = use.kind in ("call", "override") or not (use.kind == "import" or finder.has_resolver(use.path))
+        if is_caller and (not arities or fits(use)):
+            yield use
+
+
+def _arities(expression: Expression) -> range:
+    """Return the numbers of arguments that a declaration takes, or that a call may be passing."""
+    if isinstance(expression, Symbol) and isinstance(function := undeferred(expression.meaning), Function):
+        return function.arities
+    if isinstance(expression, Name | MemberOf) and (number := expression.wanted.arguments) is not None:
+        return range(number, number + 1)
+    return _ANY_NUMBER
 
 
 def _is_fixture(file: FileVersion, defined: Defined) -> bool:

@@ -175,3 +175,18 @@ def test_a_caller_is_updated_only_if_its_own_call_is():
 )
 def test_constructors_and_components_have_callers_and_fixtures_have_none(files, old, new, lines):
     assert [line for _, line in left(files, {path: text.replace(old, new) for path, text in files.items()})] == lines
+
+
+@pytest.mark.parametrize("new", ["", "void m(int a, int b, int c) {}"])
+def test_the_callers_of_an_overload_that_stayed_need_no_update(new):
+    old = "void m(int a, int b) {}"
+    text = f"package p;\nclass A {{\nvoid m(int a) {{}}\n{old}\n}}\n"
+    user = "package p;\nclass B extends A {\nvoid m(int a) {}\nvoid m(int a, int b) {}\n"
+    user += "void f(A a) {\na.m(1);\na.m(1, 2);\n}\n}\n"
+    assert ("B.java", 7) in (found := left({"A.java": text, "B.java": user}, {"A.java": text.replace(old, new)}))
+    assert {line for _, line in found}.isdisjoint({3, 6})
+
+
+def test_a_call_through_a_base_is_listed_once_when_its_override_changed_too():
+    text = "class A:\n    def m(self): ...\nclass B(A):\n    def m(self): ...\ndef f(a: A):\n    a.m()\n"
+    assert left({"a.py": text}, {"a.py": text.replace("self", "self, n")}) == [("a.py", 6)]
