@@ -7,6 +7,7 @@ from rich.text import Text
 
 from ..core.legend import MARKS
 from ..core.questions.check import Check, CheckAnswer, Finding, needs_a_reader
+from ..core.questions.last_review import describe_standings
 from ..core.snapshot import Snapshot
 from ..core.text import count
 from .terminal import text
@@ -66,6 +67,8 @@ def _closing(snapshot: Snapshot, answer: CheckAnswer, since: str | None) -> Iter
     yield text(said + (f" {accepted:,} accepted (`driftmap dismiss --list`)." if accepted else ""), "bold")
     if answer.statements.total or contracts:
         yield text(("In all: " if since else "") + answer.checked)
+    if answer.reviews and since is None:
+        yield text(describe_standings(answer.reviews))
     if answer.rules.rules:
         yield text(f"{answer.rules.totals} (`driftmap rules`).")
     if answer.fails(strict=True):

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from ..core.questions.dismiss import Decision
     from ..core.questions.edges import AnyEdge
     from ..core.questions.impact.answer import Ban
+    from ..core.questions.last_review import ReviewStanding
     from ..core.questions.rules import Rule, RulesAnswer
     from ..core.questions.statements import Tally
 
@@ -111,6 +112,10 @@ def decision_json(decision: "Decision") -> Json:
 
 def tally_json(tally: "Tally") -> Json:
     return tally._asdict() | {"total": tally.total}
+
+
+def standings_json(standings: "Iterable[ReviewStanding]") -> list[Json]:
+    return [standing._asdict() for standing in standings]
 
 
 def rule_counts_json(answer: "RulesAnswer") -> Json:

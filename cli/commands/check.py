@@ -10,7 +10,7 @@ from ...core.snapshot import Snapshot
 from ...workspace.root import way_from_top
 from ..annotations import github, sarif
 from ..call import Call, headless, scan_progress
-from ..forms import Json, finding_json, rule_counts_json, tally_json
+from ..forms import Json, finding_json, rule_counts_json, standings_json, tally_json
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -68,6 +68,7 @@ def result(answer: CheckAnswer) -> Json:
             "accepted": answer.accepted,
             "contracts": answer.contracts,
             "statements": tally_json(answer.statements),
+            "reviews": standings_json(answer.reviews),
             "rules": rule_counts_json(answer.rules),
             "groups": {group: len(members) for group, members in answer.groups.items()},
         },

@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from ...core.questions.last_review import describe_standings
 from ...core.questions.statements import (
     KINDS,
     WORST_FIRST,
@@ -14,7 +15,7 @@ from ...core.questions.statements import (
     describe_tally,
 )
 from ..call import Call, headless
-from ..forms import Json, provenance_json, tally_json
+from ..forms import Json, provenance_json, standings_json, tally_json
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -38,7 +39,11 @@ def command(call: Call, path: str | None, verdicts: Sequence[str], kinds: Sequen
 
 
 def result(answer: StatementsAnswer) -> Json:
-    return {"statements": list(map(_statement_json, answer.statements)), "summary": tally_json(answer.summary)}
+    return {
+        "statements": list(map(_statement_json, answer.statements)),
+        "summary": tally_json(answer.summary),
+        "reviews": standings_json(answer.reviews),
+    }
 
 
 def _statement_json(statement: Judgement) -> Json:
@@ -78,6 +83,8 @@ def _plain(answer: StatementsAnswer, is_whole: bool) -> "Iterator[Text]":
             yield text(f"  … and {len(members) - len(shown):,} more (--verdict {verdict})", "dim")
         yield text("")
     yield text(describe_tally(answer.summary), "bold")
+    if answer.reviews:
+        yield text(describe_standings(answer.reviews))
     if not is_whole and answer.summary.total > len(answer.statements):
         yield text("--all lists every statement; --verdict and --kind choose some.", "dim")
 

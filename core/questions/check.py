@@ -12,6 +12,7 @@ from ..repository.history import Commit
 from ..snapshot import Snapshot
 from ..statements.tally import Tally, describe_tally
 from ..text import count
+from .last_review import ReviewStanding, review_standings
 from .rules import RulesAnswer
 
 __all__ = ["Check", "CheckAnswer", "CheckRequest", "Finding", "ask_check", "concerns"]
@@ -52,6 +53,7 @@ class CheckAnswer:
     contracts: int
     statements: Tally
     rules: RulesAnswer
+    reviews: Sequence[ReviewStanding]
 
     @property
     def sections(self) -> list[DriftSection]:
@@ -85,6 +87,7 @@ def ask_check(snapshot: Snapshot, request: CheckRequest) -> CheckAnswer:
         contracts=len(snapshot.declared.contracts),
         statements=proof.summary,
         rules=RulesAnswer(proof.rules),
+        reviews=review_standings(snapshot, proof, (contract.path for contract in snapshot.declared.own_contracts)),
     )
 
 

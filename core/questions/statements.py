@@ -9,6 +9,7 @@ from ..snapshot import Snapshot
 from ..statements.judgement import WORST_FIRST, Judgement, Verdict, describe_breakage
 from ..statements.registry import KINDS
 from ..statements.tally import Tally, describe_missing_history, describe_tally, tally_phrases
+from .last_review import ReviewStanding, review_standings
 
 __all__ = [
     "KINDS",
@@ -40,6 +41,7 @@ class StatementsAnswer:
     """The worst first, each with its best evidence."""
     summary: Tally
     """The counts under the path, whatever the request leaves out."""
+    reviews: Sequence[ReviewStanding]
 
     @property
     def by_verdict(self) -> dict[Verdict, list[Judgement]]:
@@ -53,4 +55,5 @@ def ask_statements(snapshot: Snapshot, request: StatementsRequest) -> Statements
     under, verdicts, kinds = proof.under(request.path), request.verdicts or WORST_FIRST, request.kinds or KINDS
     chosen = [statement for statement in under if statement.verdict in verdicts and statement.kind in kinds]
     chosen.sort(key=lambda statement: (WORST_FIRST.index(statement.verdict), statement.waiver is not None))
-    return StatementsAnswer(proof.with_best_evidence(chosen), proof.tally(under))
+    reviews = review_standings(snapshot, proof, (statement.path for statement in under))
+    return StatementsAnswer(proof.with_best_evidence(chosen), proof.tally(under), reviews)

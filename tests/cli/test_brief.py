@@ -93,6 +93,17 @@ def test_the_record_is_of_the_commit_that_was_read_and_skips_no_commits(root):
     assert form_of(briefs(root, "AGENTS.md", "--since", "HEAD~")[0])["reviewed"] == []
 
 
+def test_the_summary_says_when_each_contract_was_reviewed_and_what_has_changed_since(root):
+    head = git(root, "rev-parse", "HEAD").strip()
+    assert "2 contracts have had no review" in run(root, "check").out
+    propose(root, reviewed=["web/AGENTS.md"])
+    assert f"reviewed at {head[:7]}, and no line of it names" in run(root, "statements").out
+    commit(root, {"web/page.js": "export function renderPage() { return 1 }\n"})
+    assert "1 line of it names something that has changed since. 1 contract has had no" in run(root, "check").out
+    first, _ = run(root, "check", "--json").result["summary"]["reviews"]
+    assert first == {"contract": "web/AGENTS.md", "commit": head, "changed_lines": [1]}
+
+
 def test_a_refused_proposal_holds_the_record_back(root):
     answer = propose(root, {"path": "AGENTS.md"}, reviewed=["AGENTS.md", "app/log.py"])
     assert (answer["reviewed"], len(answer["cautions"])) == ([], 2)

@@ -6,6 +6,7 @@ from heapq import merge
 
 from ...core.legend import MARKS
 from ...core.questions.contract import ContractRequest, DocumentRow, ask_contract
+from ...core.questions.last_review import review_standings
 from ...core.questions.statements import Tally, describe_missing_history
 from ...core.repository import paths
 from ..page import Block, Line, Page, Para, Row, TextLine, WholeFile, heading, para
@@ -42,7 +43,7 @@ def _row(view: View, document: DocumentRow) -> Row:
     label = ((" ", ""), glyph(place.kind), (place.source, ""))
     aside = _marks(tally) if tally else ((MARKS[place.kind].word, place.kind),)
     follow = place.source if place.source in view.snapshot.tree else paths.parent(place.source)
-    return Row(place.source, label, aside, partial(_detail, document), follow, place, tally)
+    return Row(place.source, label, aside, partial(_detail, view, document), follow, place, tally)
 
 
 def _marks(tally: Tally) -> Line:
@@ -50,7 +51,7 @@ def _marks(tally: Tally) -> Line:
     return tuple((f" {MARKS[verdict].glyph}{number:,}", verdict) for verdict, number in counts.items() if number)
 
 
-def _detail(document: DocumentRow) -> Iterator[Block]:
+def _detail(view: View, document: DocumentRow) -> Iterator[Block]:
     place, tally = document.place, document.tally
     caution = "  an agent's notes: never an edge, owner or rule" if place.kind == "memory" else ""
     yield Para(((f"{place.source}  ", "accent"), marked(place.kind), (caution, "muted")))
@@ -60,5 +61,7 @@ def _detail(document: DocumentRow) -> Iterator[Block]:
             yield para(describe_missing_history(tally), "muted")
         for statement in document.broken:
             yield Para(((f"{statement.reason}.", ""),), (glyph("broken"), (f"{statement.line:>3}  ", "muted")))
+    for standing in review_standings(view.snapshot, view.proof, [place.source]) if view.proof else ():
+        yield para(standing.describe(), "muted")
     yield para()
     yield WholeFile(place.source)
