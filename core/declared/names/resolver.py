@@ -208,7 +208,7 @@ class NameResolver:
             return True
         if any(paths.child(above, IGNORE_FILE) in self.tree.absent for above in paths.lineage(path)):
             return True
-        for step in {path, [step for step in paths.lineage(path) if step not in self.tree][-1]}:
+        for step in {path, *[step for step in paths.lineage(path) if step not in self.tree][-1:]}:
             try:
                 self.source.read(step, 0)
             except Missing:

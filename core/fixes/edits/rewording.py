@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ...documents.excerpts import Stretch, find_words, in_vicinity, nearest
+from ...repository import paths
 from ...statements.edit_values import ReplaceText
 from ...statements.judgement import Judgement
 from ...statements.registry import KINDS
@@ -71,12 +72,29 @@ def replaced_statements(edit: ReplaceText, draft: Draft) -> list[Statement]:
 def refuse_untrue(before: Draft, after: Draft) -> None:
     if untrue := next((one for one in judge_new_statements(before, after) if one.raises_finding), None):
         raise PasteOnly(f"it would say something untrue: {untrue.reason}")
+    old, new = ({dependency.target for dependency in draft.contract.dependencies} for draft in (before, after))
+    if old == new:
+        return
+    code, tree = after.snapshot.code, after.snapshot.tree
+    imports = [imported for imported in code.imports_from(after.directory) if not imported.test]
+    for target in sorted(new - old):
+        is_code = any(file in code.files for file in tree.files_under(target))
+        if imports and is_code and not any(paths.holds(target, imported.target) for imported in imports):
+            raise PasteOnly(f"it would say something untrue: nothing here imports {target}")
+    unlisted = (one.target for one in imports if not any(paths.holds(target, one.target) for target in new))
+    lost = next((path for path in unlisted if any(paths.holds(target, path) for target in old - new)), None)
+    if lost and after.contract.list_line is not None:
+        raise PasteOnly(f"its list of dependencies would leave out {lost}, which the code imports")
 
 
 def judge_new_statements(before: Draft, after: Draft) -> Iterator[Judgement]:
-    """Judge, by the files alone, what a draft states that the one before it did not."""
+    """Judge, by the files alone, what a draft states that the one before it did not.
+
+    A whole list, and a dependency that exists, are left out: they are judged by the graph, which has the old contract.
+    """
     known = {(statement.kind, statement.reference.written) for statement in before.statements}
-    new = [one for one in after.statements if (one.kind, one.reference.written) not in known]
+    alone = (one for one in after.statements if not (one.is_summary or (one.kind == "dependency" and one.target)))
+    new = [statement for statement in alone if (statement.kind, statement.reference.written) not in known]
     for name in dict.fromkeys(statement.kind for statement in new):
         stated = [(after.contract, statement) for statement in new if statement.kind == name]
         judgements = KINDS[name].judge(after.snapshot.verdicts.grounds, stated)

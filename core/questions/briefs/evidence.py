@@ -17,7 +17,7 @@ from .change import ChangedFile, FileChanges, changes_since, is_evidence
 from .data import line_ranges
 from .leads import Lead, Leads, is_caused_by
 from .pieces import EvidencePiece, pieces_of_change, pieces_of_file
-from .stakes import AT_STAKE, PROVEN, Bearing, Stakes, strongest
+from .stakes import AT_STAKE, PROVEN, WORTH_A_BRIEF, Bearing, Stakes, strongest
 from .terms import Rarity
 
 _MOST_NAMED_FILES = 120
@@ -78,7 +78,8 @@ class Gatherer:
         listed = {_describe(file): stakes.of_file(file) for file in changes.files if file.old_path != file.new_path}
         given = dict.fromkeys(written, AT_STAKE) | {lead.line: PROVEN for lead in leads}
         strengths = strongest([*weighed.values(), *listed.values(), given])
-        at_stake = sorted(number for number, strength in strengths.items() if strength >= AT_STAKE)
+        least = AT_STAKE if max(strengths.values(), default=0) >= AT_STAKE else WORTH_A_BRIEF
+        at_stake = sorted(number for number, strength in strengths.items() if strength >= least)
         if not at_stake:
             return None
         if written:

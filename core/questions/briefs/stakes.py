@@ -21,6 +21,8 @@ Bearing = Mapping[int, float]
 
 AT_STAKE = 1.5
 """The strength from which a line is at stake. One rare word that is removed has about twice this."""
+WORTH_A_BRIEF = 1.0
+"""If no line is at stake, the nearest ones are from this strength, which one rare word that is added has."""
 PROVEN = 8.0
 """The strength for a line that names a path which has gone, or that has a finding."""
 _SHARES = (1, 0.6, 0.4, 0.2)

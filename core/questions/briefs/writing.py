@@ -11,7 +11,7 @@ from ...text import count
 from .data import block, inert, line_ranges
 from .evidence import Evidence
 from .pieces import EvidencePiece, FileVersions
-from .stakes import AT_STAKE, offer_pieces, strongest
+from .stakes import AT_STAKE, WORTH_A_BRIEF, offer_pieces, strongest
 from .task import write_form, write_task
 
 _SMALLEST_BUDGET = 1500
@@ -108,7 +108,7 @@ def _write(snapshot: Snapshot, evidence: Evidence, budget: int, count_tokens: Ca
         [*list(evidence.paths.values())[: len(listed)], *(evidence.pieces.get(one, {}) for one in pieces)]
     )
     unseen = [line for line in evidence.at_stake if line not in shown]
-    unproven = {line for line in evidence.needs_evidence & shown if borne.get(line, 0) < AT_STAKE}
+    unproven = {line for line in evidence.needs_evidence & shown if borne.get(line, 0) < WORTH_A_BRIEF}
     left_out = [
         *(
             [f"Lines {line_ranges(set(range(1, len(evidence.lines) + 1)) - shown)} of the contract."]

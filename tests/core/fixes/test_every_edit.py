@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from driftmap.core.declared.reader import Declared
+from driftmap.core.documents.excerpts import Vicinity
 from driftmap.core.fixes.edits import batches
 from driftmap.core.fixes.edits.draft import Draft, PasteOnly
 from driftmap.core.fixes.edits.operations import carry_out
@@ -28,6 +29,7 @@ from driftmap.core.statements.edit_values import (
     Meaning,
     Replacement,
     ReplaceSpans,
+    ReplaceText,
 )
 from driftmap.core.statements.registry import read_statements
 from driftmap.core.statements.suggestion import Suggestion, Urgency, Weight
@@ -75,6 +77,10 @@ def edits_of(kind, contract):
         CreateFile: [(CreateFile("# App\n", ("base",)), None)],
         ReplaceSpans: [
             (ReplaceSpans((Replacement(statement, statement.reference.written, f"new{n}/"),)), statement.path)
+            for n, statement in enumerate(named[::2])
+        ],
+        ReplaceText: [
+            (ReplaceText(statement.reference.written, f"new{n}/", statement.span.line, Vicinity()), statement.path)
             for n, statement in enumerate(named[::2])
         ],
         AddDependencies: [(AddDependencies((f"new{n}",)), None) for n in NUMBERS],
