@@ -38,6 +38,16 @@ class WholeFile(NamedTuple):
     path: str
 
 
+class FileView(NamedTuple):
+    """A whole file, open at some lines. The blocks before it stand above it, and a detail has at most one, last."""
+
+    path: str
+    line: int | None = None
+    end_line: int | None = None
+    diff: str = ""
+    """A unified diff of the file. It is shown first, and the person can switch between it and the source."""
+
+
 class Listing(NamedTuple):
     """Text exactly as it would be copied."""
 
@@ -45,7 +55,7 @@ class Listing(NamedTuple):
     language: str
 
 
-Block = Para | Clipped | Excerpt | WholeFile | Listing
+Block = Para | Clipped | Excerpt | WholeFile | FileView | Listing
 Detail = Callable[[], Iterable[Block]]
 
 
@@ -60,7 +70,7 @@ class Row:
     follow: str = ""
     """The path that Enter selects."""
     place: Provenance | None = None
-    """What the editor opens."""
+    """What the editor opens, and the file that the main view shows unless the detail names another."""
     item: object = None
     copy: str = ""
     """What is copied, if not `follow`."""

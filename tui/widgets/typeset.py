@@ -23,7 +23,7 @@ from ...core.snapshot import Snapshot
 from ...core.text import count, lines, one_line, printable
 from ...themes.palettes import Palette
 from ..content.word_diff import compare_words
-from ..page import Block, Clipped, Excerpt, Line, Listing, Para, WholeFile
+from ..page import Block, Clipped, Excerpt, FileView, Line, Listing, Para, WholeFile
 from .paint import fit, justify, split_long_paths, width_of
 
 _MOST_PLACES = 60
@@ -81,7 +81,11 @@ class Typesetter:
                 return self._excerpt(places, int(context and len(places) <= 2))
             case Listing(text, language):
                 return self._listing(text, language)
-            case WholeFile(path):
+            case FileView(diff=diff) if diff:
+                return self._listing(diff, "diff")
+            case FileView(path, line) if line:
+                return self._excerpt([Provenance("discovered", path, line)], 10)
+            case WholeFile(path) | FileView(path):
                 return self._document(path)
 
     def _style(self, name: str) -> Style:
