@@ -28,7 +28,7 @@ def command(call: Call, since: str | None, staged: bool, strict: bool, form: str
     """Report where the contracts and the code disagree."""
     if staged:
         call.snapshot = _staged(call)
-    snapshot, answer = ask(call.root, call.snapshot, paths.ROOT, since)
+    snapshot, answer = ask(call.root, call.snapshot, paths.ROOT, since, is_folded=not everything)
     call.snapshot = snapshot
     report = _report(form, snapshot, answer, way_from_top(call.root), everything) if form else None
 
@@ -48,14 +48,16 @@ def command(call: Call, since: str | None, staged: bool, strict: bool, form: str
     return 0
 
 
-def ask(root: Path, now: Snapshot, path: str, since: str | None) -> tuple[Snapshot, CheckAnswer]:
+def ask(
+    root: Path, now: Snapshot, path: str, since: str | None, *, is_folded: bool = True
+) -> tuple[Snapshot, CheckAnswer]:
     """Return the findings of a path, with the snapshot that they are from. That has `since` as a further witness."""
     if since is None:
-        return now, ask_check(now, CheckRequest(path))
+        return now, ask_check(now, CheckRequest(path, None, is_folded))
     from ...workspace.revision import findings_since
 
     snapshot, new = findings_since(root, since, now)
-    return snapshot, ask_check(snapshot, CheckRequest(path, new))
+    return snapshot, ask_check(snapshot, CheckRequest(path, new, is_folded))
 
 
 def result(answer: CheckAnswer) -> Json:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ..documents.writing import code_span, comment_text
 from ..findings.check import GROUP_TITLES, SEVERITIES, Check, DriftGroup, Finding, Severity
+from ..findings.folding import fold_notes
 from ..findings.proof import Proof
 from ..repository import paths
 from ..repository.history import Commit
@@ -39,6 +40,8 @@ class CheckRequest:
     path: str = paths.ROOT
     among: Sequence[Finding] | None = None
     """Only these findings, such as those that an earlier revision did not have."""
+    is_folded: bool = True
+    """Whether several notes with one cause are given as one."""
 
 
 @dataclass(frozen=True)
@@ -78,6 +81,7 @@ def ask_check(snapshot: Snapshot, request: CheckRequest) -> CheckAnswer:
     """Return the findings of a path that nobody has accepted."""
     among = snapshot.findings if request.among is None else request.among
     findings = [finding for finding in among if concerns(snapshot, request.path, finding)]
+    findings = fold_notes(findings) if request.is_folded else findings
     proof = Proof(snapshot)
     return CheckAnswer(
         findings,

@@ -88,7 +88,8 @@ class _StatedName:
         """Whether it can mean nothing but a definition in one file: `path::name`, or a function said to be there."""
         is_function = self._parameters is not None and not self._owner and is_distinctive(self._word)
         is_placed = is_function and self._under in self._grounds.code.files and not excuse(self._statement, "mention")
-        return self.use.is_qualified or is_placed
+        # A command that shows how to run one test often makes the test up.
+        return (self.use.is_qualified and self._statement.reference.form != "argument") or is_placed
 
     @property
     def _is_sought_alone(self) -> bool:
@@ -127,10 +128,12 @@ class _StatedName:
         return self._judge_qualified() if self._owner else self._judge_word()
 
     def holds_by_chance(self, judgement: Judgement) -> bool:
-        """Tell whether one plain word holds only as any code may hold it. A function or a type shows more."""
+        """Tell whether one plain word holds only as any code may hold it. A definition nearby shows more."""
         if judgement.verdict != "holds" or self.use.place or self._owner or is_distinctive(self._word):
             return False
-        return self.use.is_plain or judgement.definition is None or judgement.definition.need not in _DEFINING
+        if self.use.is_plain or judgement.definition is None or judgement.definition.need not in _DEFINING:
+            return True
+        return not paths.holds(self._contract.directory, judgement.evidence[0].source)
 
     def _judge_word(self) -> Judgement:
         own, found = self._own, self._found
@@ -205,7 +208,10 @@ class _StatedName:
         if tree.is_partly_absent(where) or (where in tree.files and not any(words.read([where]))):
             return self._judged("unchecked", "It may be in a file that is not checked out, or cannot be read")
         if where != paths.ROOT:
-            judgement = self._judged("broken" if self.use.is_qualified else "doubtful", f"`{part}` is not in {where}")
+            judgement = self._judged(
+                "broken" if self.use.is_qualified and self.needs_no_witness else "doubtful",
+                f"`{part}` is not in {where}",
+            )
             evidence = (Provenance("discovered", where, None, f"lacks {part}"),)
             question = any_spelling(part, where)
             return replace(judgement, evidence=evidence, question=question, definition=any_spelling(part))

@@ -46,7 +46,8 @@ def _may_be_anothers(grounds: Grounds, judgement: Judgement, question: Search, b
         or grounds.code.lists_dependencies(breakage.was_at)
     ):
         return False
-    if "example" in statement.clause_tags:
+    # A skill or a prompt is as likely to speak of its agent's tools, or of a library's options.
+    if "example" in statement.clause_tags or judgement.contract.placement.role in ("skill", "prompt"):
         return True
     return breakage.role > NameRole.ASSIGNED and not (statement.opens_entry and name.isidentifier())
 

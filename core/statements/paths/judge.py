@@ -257,6 +257,9 @@ def _is_surely_meant(statement: Statement, absence: Absence, name: str) -> bool:
     is_path = name.endswith("/") or bool(paths.extension(name))
     if form == "tree":
         return is_path
+    # Several missing steps before a file's name may be a choice of names, as in `reader/writer/critic.md`.
+    if name.count("/") > 1 and not (absence.anchored or name.endswith("/")):
+        return False
     return (statement.is_in_inventory and is_path) or (absence.anchored and (is_path or absence.folder_exists))
 
 
