@@ -1,5 +1,6 @@
 """The rules that the languages' tables of expressions are made of."""
 
+import re
 from collections.abc import Callable, Iterator
 
 from tree_sitter import Node
@@ -32,6 +33,7 @@ _MOST_ITEMS = 8
 """How many of a literal's items are looked at for their type."""
 _ANY = Wanted()
 FIELD = Wanted(ANY_KIND - {"function"})
+_LEAVING = re.compile(rb"(?:return|throw|raise|continue|break)\b")
 _LOGICAL = {"and": True, "&&": True, "or": False, "||": False}
 
 
@@ -219,32 +221,46 @@ def returned(reader: ExpressionReader, _parent: Node, child: Node) -> Expression
     )
 
 
-def narrowed_by(reader: ExpressionReader, test: Node, subject: Node | None, value: Expression) -> Iterator[Narrowing]:
-    """Yield the stretches of code in which a test of type has succeeded."""
-    top, holds, is_certain = test, not reader.file.text(test).partition(" ")[2].startswith("!is"), True
-    text = reader.file.text(subject).encode()
+def becomes(value: Expression) -> Callable[[Expression], Expression]:
+    return lambda before: FirstKnown((value, before))
+
+
+def narrowed_by(
+    test: Node, subject: Node | None, narrow: Callable[[Expression], Expression], *, holds: bool = True
+) -> Iterator[Narrowing]:
+    """Yield the stretches of code in which a test has succeeded, or has failed if not `holds`."""
+    text, top, is_certain = (subject.text or b"") if subject else b"", test, True
+
+    def between(start: int, end: int) -> Narrowing:
+        return Narrowing(text, start, end, narrow if is_certain else lambda before: Either((narrow(before), before)))
+
     while holder := top.parent:
         words = [child.type for child in holder.children]
         if words[0] in ("not", "!"):
             holds = not holds
         elif operator := next((word for word in words if word in _LOGICAL), None):
             if _LOGICAL[operator] == holds:
-                yield Narrowing(text, test.end_byte, holder.end_byte, value, is_certain)
+                yield between(top.end_byte, holder.end_byte)
             else:
                 is_certain = False
         elif holder.type != "parenthesized_expression":
             break
         top = holder
-    if not (holder and holder.parent):
+    if not (holder and (outer := holder.parent)):
         return
-    branch = first(holder, "consequence body") or (
-        first(holder, "0") if holder.type == "conditional_expression" else None
-    )
     if holder.type in ("assert_statement", "if_clause"):
-        start = test.end_byte if holder.type == "assert_statement" else holder.parent.start_byte
-        yield from [Narrowing(text, start, holder.parent.end_byte, value, is_certain)] if holds else ()
-    elif branch and holds:
-        yield Narrowing(text, branch.start_byte, branch.end_byte, value, is_certain)
-    elif branch:
-        # After a failed test, the code has usually left, or has given the variable another value.
-        yield Narrowing(text, branch.end_byte, holder.parent.end_byte, value, is_certain=False)
+        if holds:
+            yield between(test.end_byte if holder.type == "assert_statement" else outer.start_byte, outer.end_byte)
+        return
+    branch = first(holder, "consequence body") or first(holder, "0" if holder.type == "conditional_expression" else "")
+    if not branch or branch == top:
+        return
+    if holds:
+        yield between(branch.start_byte, branch.end_byte)
+        return
+    yield between(max(branch.end_byte, top.end_byte), holder.end_byte)
+    last = first(branch, "-1") if branch.type.endswith(("block", "body")) else branch
+    # Unless the branch leaves, it has usually given the variable a value that passes the test.
+    is_certain &= bool(last and _LEAVING.match(last.text or b""))
+    if holder.type in ("if_statement", "if_expression"):
+        yield between(holder.end_byte, outer.end_byte)

@@ -15,7 +15,6 @@ from ..core.code.expressions import (
     Deferred,
     Either,
     Expression,
-    FirstKnown,
     Function,
     Generic,
     Instance,
@@ -55,6 +54,7 @@ class ExpressionReader:
         self._referents: dict[Node, Expression] = {}
         self._structures: dict[Node, Structure] = {}
         self._symbols: dict[tuple[Node, str], Symbol] = {}
+        self._narrowings: dict[tuple[Node, bytes], list[Narrowing]] = {}
         self._receivers: dict[Node, Sequence[Expression]] = {}
 
     def read(self, node: Node | None) -> Expression:
@@ -74,6 +74,9 @@ class ExpressionReader:
         if not (node and (parent := node.parent) and (rule := self.syntax.contexts.get(parent.type))):
             return UNKNOWN
         return self._contexts.get(node) or self._contexts.setdefault(node, Deferred(partial(rule, self, parent, node)))
+
+    def expected(self, literal: Node | None) -> Expression:
+        return Instance(self.structure(literal).bases[-1]) if literal else UNKNOWN
 
     def referent(self, name: Node) -> Expression:
         """Return an identifier as a `Name`, or as a `MemberOf` of what stands before it."""
@@ -285,18 +288,19 @@ class ExpressionReader:
         return [*found, *(one for one in is_typed or () if one not in found)] or declarations
 
     def _narrowed(self, node: Node, meaning: Expression) -> Expression:
-        tests = self._narrowings.get(self.file.data[node.start_byte : node.end_byte], ()) if self._narrowings else ()
-        for test in reversed(tests):
+        if not self.syntax.narrowings:
+            return meaning
+        outermost = inner = ancestor(node, self.syntax.functions)
+        while inner and (inner := ancestor(inner, self.syntax.functions)):
+            outermost = inner
+        within, subject = outermost or self.file.root, self.file.data[node.start_byte : node.end_byte]
+        if (tests := self._narrowings.get((within, subject))) is None:
+            found = (test for test in self.syntax.narrowings(self, within, subject) if test.subject == subject)
+            tests = self._narrowings[within, subject] = sorted(found, key=lambda test: test.start)
+        for test in tests:
             if test.start <= node.start_byte < test.end:
-                return FirstKnown((test.value, meaning)) if test.is_certain else Either((test.value, meaning))
+                meaning = test.narrow(meaning)
         return meaning
-
-    @cached_property
-    def _narrowings(self) -> dict[bytes, list[Narrowing]]:
-        index: dict[bytes, list[Narrowing]] = {}
-        for narrowing in sorted(self.syntax.narrowings(self), key=lambda one: one.start):
-            index.setdefault(narrowing.subject, []).append(narrowing)
-        return index
 
     @cached_property
     def _receiver_holders(self) -> set[str]:
@@ -308,7 +312,7 @@ class ExpressionReader:
         name = self.type_name(extended) if extended else self.file.text(self._name_of(node))
         bases = self.parts(node, syntax.bases)
         if syntax.kind == "literal":
-            bases = [*(TypeOf(base) for base in bases), TypeOf(self.context(node))]
+            bases = [*(TypeOf(base) for base in bases), TypeOf(Deferred(partial(self.syntax.expected, self, node)))]
         return Structure(
             syntax.kind,
             self.file.path,
@@ -347,7 +351,8 @@ class ExpressionReader:
 
     def _member_names(self, node: Node) -> list[str]:
         names = (self._name_of(member) for member in select(node, "* body/*"))
-        return [self.file.text(name) for name in names if name]
+        shorthands = select(node, "@shorthand_property_identifier")
+        return [self.file.text(name) for name in (*names, *shorthands) if name]
 
     def _symbol(self, declaration: Declaration) -> Symbol:
         name, binder, owner = declaration.name, declaration.binder, declaration.owner

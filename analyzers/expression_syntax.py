@@ -57,8 +57,8 @@ class Narrowing(NamedTuple):
     subject: bytes
     start: int
     end: int
-    value: Expression
-    is_certain: bool = True
+    narrow: Callable[[Expression], Expression]
+    """Is given what was known of the value before."""
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -87,7 +87,10 @@ class ExpressionSyntax:
     """Gives what a name can mean, where types, functions and values have names of their own."""
     unnamed: Callable[["ExpressionReader", Node, str], Iterable[tuple[Node, Expression]]] = lambda _r, _node, _name: ()
     """Gives the members of a type, or of a file's root, that no identifier declares."""
-    narrowings: Callable[["ExpressionReader"], Iterable[Narrowing]] = lambda _reader: ()
+    expected: Form = lambda reader, literal: reader.context(literal)
+    """Gives the value that is expected of a literal, for all that the literal itself shows."""
+    narrowings: Callable[["ExpressionReader", Node, bytes], Iterable[Narrowing]] | None = None
+    """Gives at least those narrowings inside a node whose subject has some text."""
     lambda_receiver: Callable[["ExpressionReader", Node], Expression | None] = lambda _reader, _function: None
     """Gives what `this` may be inside a function, if that is not the type around it."""
     is_member_parameter: Callable[[Node], bool] = lambda _binder: False

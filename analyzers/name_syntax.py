@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from .expression_syntax import ExpressionSyntax
 
 ANY_FIELD = "*"
+_LOOK_BEHIND = 40
 
 
 class ParsedFile(NamedTuple):
@@ -42,6 +43,17 @@ class ParsedFile(NamedTuple):
             node = self.root.descendant_for_byte_range(base + start, base + start + size)
             if node and self.data[node.start_byte : node.end_byte].removeprefix(b"r#") == word.encode():
                 yield node
+
+    def around_each(self, within: Node, before: bytes, text: bytes, after: bytes) -> Iterator[Node]:
+        """Yield the smallest node that holds each place where a text stands between two patterns."""
+        start = within.start_byte
+        while (start := self.data.find(text, start, within.end_byte)) >= 0:
+            opening = re.search(before + rb"\Z", self.data[max(start - _LOOK_BEHIND, 0) : start]) if before else None
+            closing = re.compile(after).match(self.data, start + len(text))
+            if closing and (opening or not before):
+                first = start - (len(opening[0]) if opening else 0)
+                yield self.root.descendant_for_byte_range(first, closing.end()) or self.root
+            start += len(text) or 1
 
     def lineage(self, start: int, end: int) -> list[Node]:
         leaf = self.root.descendant_for_byte_range(start, end) or self.root

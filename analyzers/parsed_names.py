@@ -137,8 +137,12 @@ class ResolvableNames(ParsedNames):
     ) -> None:
         super().__init__(syntax, path, data, references, targets)
         self.library, self.constructor_words = self._tables.library, self._tables.constructor_words
+        self._declared = cache(self._find_declared)
 
     def declared(self, word: str) -> list[Symbol]:
+        return self._declared(word)
+
+    def _find_declared(self, word: str) -> list[Symbol]:
         reader = self._reader
         if word.startswith("."):
             return [symbol for symbol in self.symbols(word[1:]) if symbol.kind == "function"]

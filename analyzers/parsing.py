@@ -36,9 +36,9 @@ def parse(name: str, data: bytes) -> Node:
     return _parse_long(name, data)
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=16)
 def _parse_long(name: str, data: bytes) -> Node:
-    """Parse a long text. The last trees are kept, since a file's outline is often asked for right after its names."""
+    """Parse a long text. The last trees are kept, since a file's outline is often asked for soon after its names."""
     if name == "python" and _ABSURD_INDENT.search(data):
         raise Unreadable("it is indented too deeply to parse")
     parser = Parser(grammar(name))

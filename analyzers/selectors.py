@@ -8,26 +8,21 @@ A selector is steps joined by `/`, and several selectors with spaces between the
 
 from collections.abc import Callable, Collection
 from functools import cache
+from operator import methodcaller
 
 from tree_sitter import Node
 
-Selector = str | Callable[[Node], list[Node]]
+_Step = Callable[[Node], list[Node]]
+Selector = str | _Step
 
 
 def select(node: Node, selector: Selector) -> list[Node]:
-    if not isinstance(selector, str):
-        return selector(node)
-    found: list[Node] = []
-    for steps in _parsed(selector):
-        nodes = [node]
-        for step in steps:
-            nodes = [inner for outer in nodes for inner in step(outer) if inner is not None]
-        found += nodes
-    return found
+    return _compiled(selector)(node)
 
 
 def first(node: Node, selector: Selector) -> Node | None:
-    return next(iter(select(node, selector)), None)
+    found = _compiled(selector)(node)
+    return found[0] if found else None
 
 
 def children(node: Node) -> list[Node]:
@@ -43,12 +38,18 @@ def ancestor(node: Node, types: Collection[str]) -> Node | None:
     return above
 
 
-_Step = Callable[[Node], "list[Node] | list[Node | None]"]
-
-
 @cache
-def _parsed(selector: str) -> list[list[_Step]]:
-    return [[_step(step) for step in path.split("/")] for path in selector.split()]
+def _compiled(selector: Selector) -> _Step:
+    if not isinstance(selector, str):
+        return selector
+    if len(paths := selector.split()) != 1:
+        options = [_compiled(path) for path in paths]
+        return lambda node: [found for option in options for found in option(node)]
+    head, _, tail = selector.partition("/")
+    if not tail:
+        return _step(head)
+    step, rest = _step(head), _compiled(tail)
+    return lambda node: [found for inner in step(node) for found in rest(inner)]
 
 
 def _step(step: str) -> _Step:
@@ -58,15 +59,18 @@ def _step(step: str) -> _Step:
     if step[0] == "@":
         types = frozenset(step[1:].split("|"))
         return lambda node: [child for child in node.children if child.type in types]
-    if step[0] == "^" and len(step) > 1:
-        return lambda node: [ancestor(node, step[1:])]
-    plain: dict[str, _Step] = {
-        "*": children,
-        "^": lambda node: [node.parent],
-        "<": lambda node: [_skipping_extras(node, "prev_named_sibling")],
-        ">": lambda node: [_skipping_extras(node, "next_named_sibling")],
-    }
-    return plain.get(step) or (lambda node: [child for child in node.children_by_field_name(step) if child.type != ","])
+    if step == "^":
+        return lambda node: _listed(node.parent)
+    if step[0] == "^":
+        return lambda node: _listed(ancestor(node, step[1:]))
+    if step in "<>":
+        direction = "prev_named_sibling" if step == "<" else "next_named_sibling"
+        return lambda node: _listed(_skipping_extras(node, direction))
+    return children if step == "*" else methodcaller("children_by_field_name", step)
+
+
+def _listed(node: Node | None) -> list[Node]:
+    return [node] if node else []
 
 
 def _skipping_extras(node: Node, direction: str) -> Node | None:

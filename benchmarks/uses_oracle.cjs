@@ -52,7 +52,10 @@ function memberUses() {
           const defined = (service.getDefinitionAtPosition(file, node.getStart()) ?? []).map((one) => lineOf(one.fileName, one.textSpan.start));
           // For a call, the service names only the overload that is chosen.
           const overloads = (checker.getSymbolAtLocation(node)?.declarations ?? []).map((one) => lineOf(one.getSourceFile().fileName, (one.name ?? one).getStart()));
-          meanings.get(node.text).push([lineOf(file, node.getStart()), [...defined, ...overloads]]);
+          const [at, meant] = [lineOf(file, node.getStart()), [...defined, ...overloads]];
+          // An attribute that is its own only definition belongs to a component of unknown type.
+          const isUnknown = ts.isJsxAttribute(node.parent) && meant.every((one) => `${one}` === `${at}`);
+          meanings.get(node.text).push([at, isUnknown ? [] : meant]);
         }
       }
       ts.forEachChild(node, visit);

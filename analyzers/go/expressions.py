@@ -143,12 +143,12 @@ def _unnamed(reader: ExpressionReader, holder: Node, word: str) -> Iterator[tupl
             yield written, Instance(reader.read(written))
 
 
-def _narrowings(reader: ExpressionReader) -> Iterator[Narrowing]:
-    for word in reader.file.words("switch"):
-        if (switch := word.parent) and (name := first(switch, "alias")):
+def _narrowings(reader: ExpressionReader, within: Node, subject: bytes) -> Iterator[Narrowing]:
+    for switch in reader.file.around_each(within, b"", subject, rb" *:= *[^\n]*\.\(type\)"):
+        if name := first(switch, "alias"):
             for case in select(switch, "@type_case"):
-                if len(types := reader.parts(case, "type")) == 1:
-                    yield Narrowing(name.text or b"", case.start_byte, case.end_byte, Instance(types[0]))
+                if len(types := [reader.read(one) for one in select(case, "type") if one.is_named]) == 1:
+                    yield Narrowing(name.text or b"", case.start_byte, case.end_byte, forms.becomes(Instance(types[0])))
 
 
 SYNTAX = ExpressionSyntax(

@@ -10,6 +10,7 @@ from ...core.code.expressions import (
     TYPES,
     Argument,
     CallOf,
+    Either,
     Expression,
     Function,
     Generic,
@@ -102,19 +103,16 @@ def _named_argument(reader: ExpressionReader, argument: Node, word: Node) -> Exp
     return Keyword(TypeOf(reader.part(call, "0/0")) if is_copy else reader.part(call, "0"), reader.file.text(word))
 
 
-def _narrowings(reader: ExpressionReader) -> Iterator[Narrowing]:
-    for word in reader.file.words("is"):
-        test = word.parent
-        if test and test.type == "check_expression":
-            yield from forms.narrowed_by(reader, test, first(test, "0"), Instance(reader.part(test, "-1")))
-        elif test and test.type == "type_test" and (entry := ancestor(test, "when_entry")):
-            subject = first(entry, "^/@when_subject/0")
-            name = (
-                reader.word_in(subject)
-                if subject and subject.type == "variable_declaration"
-                else reader.file.text(subject)
-            )
-            yield Narrowing(name.encode(), test.end_byte, entry.end_byte, Instance(reader.part(test, "-1")))
+def _narrowings(reader: ExpressionReader, within: Node, subject: bytes) -> Iterator[Narrowing]:
+    for test in reader.file.around_each(within, b"", subject, rb" !?is "):
+        if test.type == "check_expression":
+            narrow = forms.becomes(Instance(reader.part(test, "-1")))
+            yield from forms.narrowed_by(test, first(test, "0"), narrow, holds=not select(test, "@!is"))
+    for choice in reader.file.around_each(within, rb"when *\((?:val )?", subject, rb"\)| *="):
+        for entry in select(choice, "@when_entry"):
+            tests = [test for test in select(entry, "@when_condition/@type_test") if not select(test, "@!is")]
+            kinds = Either([reader.part(test, "-1") for test in tests])
+            yield Narrowing(subject, entry.start_byte, entry.end_byte, forms.becomes(Instance(kinds)))
 
 
 def _component(reader: ExpressionReader, pattern: Node, child: Node) -> Expression:

@@ -255,16 +255,14 @@ def _bases(definition: Node) -> list[Node]:
     return [base for base in written if not re.match(markers, base.text or b"")]
 
 
-def _narrowings(reader: ExpressionReader) -> Iterator[Narrowing]:
-    for word in reader.file.words("isinstance"):
-        test = word.parent
-        if test and len(given := select(test, "arguments/*")) == 2:
-            yield from forms.narrowed_by(reader, test, given[0], Instance(_types_in(reader, given[1])))
-    for word in reader.file.words("case"):
-        clause = word.parent
-        if clause and (kinds := reader.parts(clause, "0/@class_pattern/0 0/@union_pattern/@class_pattern/0")):
-            subject = reader.file.text(first(clause, "^match_statement/subject")).encode()
-            yield Narrowing(subject, clause.start_byte, clause.end_byte, Instance(Either(kinds)))
+def _narrowings(reader: ExpressionReader, within: Node, subject: bytes) -> Iterator[Narrowing]:
+    for test in reader.file.around_each(within, rb"isinstance\(\s*", subject, b","):
+        if len(given := select(test, "arguments/*")) == 2:
+            yield from forms.narrowed_by(test, given[0], forms.becomes(Instance(_types_in(reader, given[1]))))
+    for statement in reader.file.around_each(within, b"match ", subject, b":"):
+        for clause in select(statement, "body/@case_clause"):
+            kinds = reader.parts(clause, "0/@class_pattern/0 0/@union_pattern/@class_pattern/0") or [UNKNOWN]
+            yield Narrowing(subject, clause.start_byte, clause.end_byte, forms.becomes(Instance(Either(kinds))))
 
 
 def _mapping(selector: str) -> Callable[[ExpressionReader, Node], Expression]:

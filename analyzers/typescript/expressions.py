@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 
 from tree_sitter import Node
 
 from ...core.code.expressions import (
+    ANY_KIND,
     CALLED,
     NOTHING,
     SELF,
@@ -18,10 +20,13 @@ from ...core.code.expressions import (
     FirstKnown,
     Function,
     Generic,
+    Having,
     Instance,
+    Kinds,
     MemberOf,
     MemberOrSelf,
     ModuleAt,
+    Outside,
     Parameter,
     TypeOf,
     Variable,
@@ -61,7 +66,10 @@ _OWN_THIS = {*FUNCTIONS, *_CLASSES} - {"arrow_function"}
 _GUARDED = "<guarded>"
 _GUARD = define(library_type("guard", T), {_GUARDED: T})
 """The result of a function that tests a type, such as `x is Fruit`."""
-_GUARD_CALL = re.compile(rb"is[A-Z]\w*\(")
+_GUARD_CALL = re.compile(r"(?:is|has|can)[A-Z]")
+_LONGEST_CONSTANT = 80
+_MOST_TAGS = 6
+"""How many of a literal's entries are looked at for the constant that tells its type."""
 _PARAMETERS = ("required_parameter", "optional_parameter")
 
 
@@ -144,16 +152,46 @@ def _exported_values(reader: ExpressionReader, root: Node, word: str) -> Iterato
             yield from ((entry, reader.read(first(entry, "value") or entry)) for entry in entries)
 
 
-def _narrowings(reader: ExpressionReader) -> Iterator[Narrowing]:
-    for word in reader.file.words("instanceof"):
-        if test := word.parent:
-            yield from forms.narrowed_by(reader, test, first(test, "left"), Instance(reader.part(test, "right")))
-    for found in _GUARD_CALL.finditer(reader.file.data):
-        name = reader.file.root.descendant_for_byte_range(found.start(), found.end() - 1)
-        if name and (test := reader.around(name)[1]):
-            yield from forms.narrowed_by(
-                reader, test, first(test, "arguments/0"), MemberOf(reader.read(test), _GUARDED)
-            )
+def _narrowings(reader: ExpressionReader, within: Node, subject: bytes) -> Iterator[Narrowing]:
+    tests = partial(reader.file.around_each, within)
+    for test in tests(b"", subject, rb"\s+instanceof"):
+        yield from forms.narrowed_by(test, first(test, "left"), forms.becomes(Instance(reader.part(test, "right"))))
+    for test in tests(rb"[A-Za-z]\(", subject, rb"[,)]"):
+        if _GUARD_CALL.match(reader.file.text(first(test, "function")).rpartition(".")[2]):
+            guarded = forms.becomes(MemberOf(reader.read(test), _GUARDED))
+            yield from forms.narrowed_by(test, first(test, "arguments/0"), guarded)
+    for test in tests(b"", subject, rb"\??\.\w+\s+[!=]="):
+        name, constant = reader.file.text(first(test, "left/property")), reader.part(test, "right")
+        is_negated = reader.file.text(first(test, "operator")).startswith("!")
+        for is_equal in (True, False):
+            narrow = partial(Having, name=name, constant=constant, is_equal=is_equal)
+            yield from forms.narrowed_by(test, first(test, "left/object"), narrow, holds=is_equal != is_negated)
+    for switch in tests(rb"switch *\(", subject, rb"\??\.\w+\)"):
+        yield from _cases(reader, switch, subject)
+
+
+def _cases(reader: ExpressionReader, switch: Node, subject: bytes) -> Iterator[Narrowing]:
+    """A case with no body shares the next one's."""
+    name, constants = reader.file.text(first(switch, "value/0/property")), list[Expression]()
+    for case in select(switch, "body/@switch_case"):
+        constants.append(reader.part(case, "value"))
+        if first(case, "body"):
+            narrow = partial(Having, name=name, constant=Either(constants))
+            yield Narrowing(subject, case.start_byte, case.end_byte, narrow)
+            constants = []
+
+
+def _constant(reader: ExpressionReader, node: Node) -> Expression:
+    return Instance(Outside(reader.file.text(node).strip("'\"")[:_LONGEST_CONSTANT], is_constant=True))
+
+
+def _expected(reader: ExpressionReader, literal: Node) -> Expression:
+    """Of the types that are expected of a literal, keep those that its constants allow."""
+    expected = reader.context(literal)
+    for pair in select(literal, "@pair")[:_MOST_TAGS]:
+        if value := first(pair, "@string|true|false|member_expression"):
+            expected = Having(expected, reader.file.text(first(pair, "key")), reader.read(value))
+    return expected
 
 
 def _attribute_owner(reader: ExpressionReader, attribute: Node) -> Expression:
@@ -161,7 +199,8 @@ def _attribute_owner(reader: ExpressionReader, attribute: Node) -> Expression:
     tag = first(attribute, "^/name")
     if not tag or (tag.type == "identifier" and reader.file.text(tag)[:1].islower()):
         return Instance(PLAIN)
-    return Parameter(reader.read(tag), 0)
+    component = reader.read(tag)
+    return FirstKnown((MemberOf(Instance(component), "props"), Parameter(component, 0)))
 
 
 def _attribute_value(reader: ExpressionReader, attribute: Node, _child: Node) -> Expression:
@@ -189,7 +228,7 @@ def _shorthand_key(reader: ExpressionReader, parent: Node, word: Node) -> Expres
 def _pair(reader: ExpressionReader, pair: Node, child: Node) -> Expression:
     if child == first(pair, "key"):
         return reader.part(pair, "value")
-    expected = reader.context(pair.parent)
+    expected = reader.expected(pair.parent)
     return FirstKnown(
         (MemberOf(expected, reader.file.text(first(pair, "key")).strip("'\"")), MemberOf(expected, INDEXED))
     )
@@ -203,7 +242,13 @@ def _method(reader: ExpressionReader, holder: Node, child: Node) -> Expression:
     """A literal's method has the parameters of the member that is expected of it."""
     if child.type != "method_definition":
         return _shorthand(reader, holder, child)
-    return MemberOf(reader.context(holder), reader.file.text(first(child, "name")))
+    return MemberOf(reader.expected(holder), reader.file.text(first(child, "name")))
+
+
+def _kinds(name: Node, is_type: bool, _is_called: bool) -> Kinds:
+    """A qualified type may be a member of an enum."""
+    is_qualified = name.prev_sibling is not None and name.prev_sibling.type == "."
+    return VALUES if not is_type else ANY_KIND if is_qualified else TYPES
 
 
 def _has_modifier(node: Node, *words: str) -> bool:
@@ -222,6 +267,11 @@ _ARRAY = define(library_type("Array", T, base=of(SEQUENCE, T)), {"from": functio
 _MAP = define(library_type("Map", K, V, base=of(MAPPING, K, V)), {"forEach": function(function(V, K, PLAIN), PLAIN)})
 _PROMISE = define(library_type("Promise", T, base=of(WRAPPER, T)), {"resolve": function(U, of(WRAPPER, U))})
 _COMPONENT = alias(Function([("", Instance(T))], UNKNOWN), T)
+_CLASS_COMPONENT = define(
+    library_type("Component", K, V), {"props": K, "state": V, "setState": function(Either((V, function(V, V))), PLAIN)}
+)
+_FORWARD_REF = function(function(V, K, PLAIN), function(V, PLAIN))
+_FORWARD_REF.variables = ("K", "V")
 _HERITAGE = "@class_heritage/@extends_clause @class_heritage/@implements_clause/*"
 
 SYNTAX = ExpressionSyntax(
@@ -279,7 +329,7 @@ SYNTAX = ExpressionSyntax(
         "predefined_type": lambda reader, node: (
             UNKNOWN if reader.file.text(node) in ("any", "unknown", "object") else PLAIN
         ),
-        "literal_type": lambda reader, node: NOTHING if reader.file.text(node) in ("null", "undefined") else PLAIN,
+        "literal_type": lambda reader, node: TypeOf(reader.part(node, "0")),
         "template_literal_type": forms.fixed(PLAIN),
         **dict.fromkeys(FUNCTIONS, _function),
         **dict.fromkeys(("ternary_expression", "conditional_type"), forms.either("consequence alternative")),
@@ -291,7 +341,8 @@ SYNTAX = ExpressionSyntax(
         **dict.fromkeys(("satisfies_expression", "optional_type"), forms.same()),
         **dict.fromkeys(_PARAMETERS, forms.same("type")),
         **dict.fromkeys(("null", "undefined"), forms.nothing),
-        **dict.fromkeys(("string", "template_string", "number", "true", "false", "regex"), forms.plain),
+        **dict.fromkeys(("string", "true", "false"), _constant),
+        **dict.fromkeys(("template_string", "number", "regex", "unary_expression"), forms.plain),
     },
     contexts={
         **dict.fromkeys(("variable_declarator", "public_field_definition"), forms.declared("type", "value")),
@@ -300,7 +351,7 @@ SYNTAX = ExpressionSyntax(
         **dict.fromkeys(("object_assignment_pattern", "assignment_pattern", "rest_pattern"), forms.outer_context),
         **dict.fromkeys(("parenthesized_expression", "ternary_expression", "binary_expression"), forms.outer_context),
         **dict.fromkeys(("jsx_expression", "await_expression"), forms.outer_context),
-        **dict.fromkeys(("enum_body", "enum_assignment"), forms.from_form(forms.plain)),
+        **dict.fromkeys(("enum_body", "enum_assignment"), lambda reader, _holder, name: _constant(reader, name)),
         **dict.fromkeys(("export_statement", "expression_statement"), forms.no_context),
         **dict.fromkeys(
             ("as_expression", "satisfies_expression"),
@@ -344,6 +395,10 @@ SYNTAX = ExpressionSyntax(
             "PromiseLike WeakRef RefObject MutableRefObject": WRAPPER,
             "Partial Required Readonly NonNullable Pick Omit Exclude Extract NoInfer PropsWithChildren": TRANSPARENT,
             "FC FunctionComponent ComponentType": _COMPONENT,
+            "Component PureComponent": _CLASS_COMPONENT,
+            "createContext": function(U, of(WRAPPER, U)),
+            "useContext": function(of(WRAPPER, U), U),
+            "forwardRef": _FORWARD_REF,
             "memo useCallback structuredClone": function(U, U),
             "useMemo": function(function(U), U),
             "useState": function(U, of(TUPLE, U, function(U, PLAIN))),
@@ -352,7 +407,8 @@ SYNTAX = ExpressionSyntax(
             "console Math JSON Date RegExp Error URL String Number Buffer Uint8Array document process": PLAIN,
         }
     ),
-    kinds=lambda _name, is_type, _is_called: TYPES if is_type else VALUES,
+    kinds=_kinds,
+    expected=_expected,
     unnamed=_unnamed,
     narrowings=_narrowings,
     is_member_parameter=lambda binder: _has_modifier(binder, "accessibility_modifier", "readonly"),

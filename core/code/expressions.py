@@ -141,6 +141,16 @@ class MemberOrSelf:
 
 
 @dataclass(eq=False, slots=True)
+class Having:
+    """Those of the types that a value may have whose member can be some constant, or can differ from it."""
+
+    of: Expression
+    name: str
+    constant: Expression
+    is_equal: bool = True
+
+
+@dataclass(eq=False, slots=True)
 class Either:
     options: Sequence[Expression]
 
@@ -220,6 +230,8 @@ class Outside(NamedTuple):
     """A module, type or value that is not the repository's."""
 
     name: str = ""
+    is_constant: bool = False
+    """Whether it is the type of one constant, such as a string, which is then its name."""
 
 
 Expression: TypeAlias = (
@@ -234,6 +246,7 @@ Expression: TypeAlias = (
     | Instance
     | TypeOf
     | MemberOrSelf
+    | Having
     | Either
     | FirstKnown
     | Super

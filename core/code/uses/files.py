@@ -69,6 +69,12 @@ class SourceFiles:
         implied = self.implied_members(symbol.path) if symbol.owner else ()
         return next((one for one in implied if one.chain == symbol.chain), None)
 
+    def is_declaration_of(self, symbol: Symbol, defined: Defined) -> bool:
+        if symbol.chain == defined.chain or not symbol.chain:
+            return bool(symbol.chain)
+        listed = _listed_as(symbol, [one for one in self.definitions(symbol.path) if one.chain[-1] == symbol.name])
+        return listed is not None and listed.chain == defined.chain
+
     def _implied_members(self, path: str) -> list[Defined]:
         """Return the members that are no entry of a file's outline, such as the fields that a constructor assigns.
 

@@ -38,7 +38,7 @@ class UseJudge:
         self._goal = goal
         files = files.pinned()
         declared = files.names(goal.path).symbols(goal.chain[-1])
-        self.symbols = [one for one in declared if (found := files.defined_by(one)) and found.chain == goal.chain]
+        self.symbols = [one for one in declared if files.is_declaration_of(one, goal)]
         kind = "function" if goal.kind in ("function", "method") else "value" if goal.is_member else "class"
         gone = None if self.symbols else Symbol(goal.path, goal.chain[-1], 0, kind, UNKNOWN, chain=goal.chain)
         self.symbols += [gone] if gone else []
@@ -111,7 +111,16 @@ class UseJudge:
             return None
         expected = self.resolver.lineage(TypedValue(symbol.owner, 0))
         is_unknown = any(value.shape is UNKNOWN for value in expected) and not self.hierarchy.overridden(symbol)
-        return UseVerdict("write" if is_value else "override", resolved=False) if is_unknown else None
+        if not (is_unknown and self._resembles(symbol.owner, symbol.name)):
+            return None
+        return UseVerdict("write" if is_value else "override", resolved=False)
+
+    def _resembles(self, literal: Structure, key: str) -> bool:
+        """Tell whether a literal of unknown type has no other keys, or one that the definition's type has too."""
+        others = [name for name in literal.member_names() if name != key]
+        owners = [owner for own in self.symbols for owner in self.hierarchy.owners(own)]
+        matches = (match for owner in owners for name in others for match in self.resolver.members(owner, name))
+        return not others or any(isinstance(match.target, Symbol) for match in matches)
 
     def _behind_local(self, matches: Sequence[Match]) -> list[Match]:
         """Return what a variable was taken out of a module as, in `const { run } = module`."""

@@ -17,6 +17,7 @@ from ..expressions import (
     FirstKnown,
     Function,
     Generic,
+    Having,
     Instance,
     Keyword,
     Kinds,
@@ -184,6 +185,9 @@ class Resolver:
                 return next(filter(is_known, map(self.values, expression.options)), UNKNOWN_VALUES)
             case MemberOrSelf():
                 return united(one for value in self.values(expression.of) for one in self._inside(value, expression))
+            case Having():
+                values = self.values(expression.of)
+                return tuple(value for value in values if self._may_have(value, expression)) or values
             case Super():
                 return united(base for group in self._bases(TypedValue(expression.structure, 0)) for base in group)
             case Argument():
@@ -382,6 +386,15 @@ class Resolver:
         found = list(filter(_is_declared, self.members(value, unwrapped.name)))
         return united(one for match in found for one in self._value_of(match)) if found else (value,)
 
+    def _may_have(self, value: TypedValue, test: Having) -> bool:
+        constants = {one.shape for one in self.values(test.constant)}
+        own = {one.shape for match in self.members(value, test.name) for one in self._value_of(match)}
+        if not (
+            own and constants and all(isinstance(shape, Outside) and shape.is_constant for shape in own | constants)
+        ):
+            return True
+        return not own.isdisjoint(constants) if test.is_equal else len(own | constants) > 1
+
     def _called(self, callee: TypedValue, call: CallOf) -> Values:
         shape = callee.shape
         if isinstance(shape, Outside):
@@ -427,7 +440,11 @@ class Resolver:
         if not isinstance(call, CallOf):
             yield from UNKNOWN_VALUES
             return
-        functions = [function for callee in self.values(call.of) for function in self._functions(callee)]
+        callees = self.values(call.of)
+        if callees and all(map(_is_plainly_outside, callees)):
+            yield TypedValue(Outside(), 0)
+            return
+        functions = [function for callee in callees for function in self._functions(callee)]
         for function in functions or UNKNOWN_VALUES:
             earlier = call.arguments[:position] if isinstance(position, int) else ()
             is_generic = has_variables(self._parameter(function, position))
