@@ -1,4 +1,4 @@
-"""Cuts a file down to the top-level declarations that hold some words, since parsing is most of a search's time."""
+"""Cuts a file down to the parts that hold some words, since parsing is most of a search's time."""
 
 import re
 from collections.abc import Collection
@@ -31,6 +31,26 @@ def excerpt(data: bytes, words: Collection[str], declaration: re.Pattern[bytes])
     )
 
 
+def without_bodies(data: bytes, words: Collection[str], head: bytes) -> bytes:
+    """Blank the blocks that hold none of the words and no alias of one. `head` is a pattern for the line before one.
+
+    That changes no type in a language whose functions declare their results. A block ends where its indentation does.
+    """
+    if len(data) < _SHORT_FILE:
+        return data
+    written = b"|".join(re.escape(word.encode()) for word in words)
+    wanted = re.compile(b"|".join((written, *re.findall(rb"(?:%b) as (\w+)" % written, data))))
+    block = re.compile(rb"\n([ \t]*+)(?:%b)(?:\n\1)?\{((?:\n(?:\1[ \t].*+)?+(?=\n))++)\n\1\}" % head)
+    parts: list[bytes] = []
+    kept = searched = 0
+    while found := block.search(data, searched):
+        searched = found.start(2)
+        if not wanted.search(found[2]) and _is_closed(found[2]):
+            parts += (data[kept:searched], b"\n" * found[2].count(b"\n"))
+            kept = searched = found.end(2)
+    return b"".join((*parts, data[kept:]))
+
+
 def opening(data: bytes) -> bytes:
     """Return a short text whole, and a long one as far as a gap between two top-level statements."""
     gap = _TOP_LEVEL.search(data, _FIRST_BYTES)
@@ -39,4 +59,6 @@ def opening(data: bytes) -> bytes:
 
 def _is_closed(text: bytes) -> bool:
     """Tell whether a text closes all that it opens, so that taking it out leaves the rest as it was."""
-    return text.count(b"`") % 2 == 0 and all(text.count(start) == text.count(end) for start, end in _PAIRS)
+    return text.count(b"`") % 2 == text.count(b'"""') % 2 == 0 and all(
+        text.count(start) == text.count(end) for start, end in _PAIRS
+    )

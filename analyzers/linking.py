@@ -17,7 +17,7 @@ from ..core.repository.source import CODE_LIMIT, Source
 from ..core.repository.tree import Tree
 from ..core.text import count
 from .analysis import AnalysedFile, cause, only_strings, outline, without_comments
-from .excerpting import excerpt, opening
+from .excerpting import excerpt, opening, without_bodies
 from .interface import MODULE_DECLARATION, NAMED, NOTHING, Extract, Project, Resolution, Resolver, WrittenImport
 from .registry import BY_EXTENSION, LANGUAGES, UNSUPPORTED, analyzer, language_of
 
@@ -309,10 +309,12 @@ class _CodeReader:
     def task_runner(self, language: str) -> "TaskRunner":
         return import_module(f".{language}.tasks", __package__).RUNNER
 
-    def excerpt(self, path: str, data: bytes, words: Collection[str]) -> bytes:
+    def excerpt(self, path: str, data: bytes, words: Collection[str], *, keeps_types: bool = False) -> bytes:
         analysed_file = self._analysed.get(path)
         syntax = analysed_file and analyzer(analysed_file.file.language).name_syntax
-        return excerpt(data, words, syntax.declaration) if syntax and syntax.declaration else data
+        if syntax and syntax.declaration and not keeps_types:
+            return excerpt(data, words, syntax.declaration)
+        return without_bodies(data, words, head) if syntax and (head := syntax.block_head(path)) else data
 
     @cached_property
     def _importers(self) -> dict[str, list[str]]:

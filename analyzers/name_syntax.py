@@ -72,8 +72,6 @@ class NameSyntax:
     bindings: Callable[[ParsedFile], Iterable[Binding]] = lambda _file: ()
     imports: Collection[str] = ()
     """The statements in which words are bindings, and no occurrences."""
-    separators: tuple[bytes, ...] = ()
-    selves: Collection[str] = ()
     members: Collection[str] = ()
     """The identifiers that refer to something only after a receiver."""
     binders: Mapping[str, Selector] = field(default_factory=dict[str, Selector])
@@ -99,6 +97,8 @@ class NameSyntax:
     """The scopes whose names are out of sight in the methods inside them."""
     declaration: re.Pattern[bytes] | None = None
     """The start of a top-level statement that binds only its own name, and that a search for another can skip."""
+    block_head: Callable[[str], bytes] = lambda _path: b""
+    """Gives a pattern for a line, up to its last `{`, whose block declares nothing for the code outside it."""
 
 
 def scope_in(lineage: list[Node], syntax: NameSyntax) -> Node | None:

@@ -79,6 +79,14 @@ def place(root, defined):
     sys.exit(f"{defined.id} is not on its lines.")
 
 
+def places_of(root, snapshot, defined, members):
+    """The places of all that a definition's name stands for, such as a key that each type of a union has."""
+    symbols = snapshot.uses.files.names(defined.path).symbols(defined.chain[-1]) if members else ()
+    lines = {one.line for one in symbols if one.chain == defined.chain and not one.is_assigned}
+    others = [place(root, defined._replace(line=line, end_line=line)) for line in sorted(lines)]
+    return list(dict.fromkeys([place(root, defined), *others]))
+
+
 def python_words(root, files, wanted):
     """The places of some words in code, each as a file, a line and a column. A `def` is left out."""
     found = {word: [] for word in wanted}
@@ -210,8 +218,6 @@ def report_lines(chosen, found, answers, known, show):
         }
         total.update({name: len(lines) for name, lines in wrong.items()}, true=len(true), resolved=len(resolved))
         total.update(by_name=sum(use.is_by_name for use in listed.values()))
-        if __import__("os").environ.get("BN"):
-            wrong["BN"] = {at for at, use in listed.items() if use.is_by_name}
         total.update(through=sum(use.through is not None for use in listed.values()))
         for name, lines in wrong.items():
             if lines:
@@ -241,7 +247,8 @@ def main():
     own = (path for path in snapshot.code.files if path.endswith(EXTENSIONS[options.language]))
     files = [path for path in own if seen is None or path in seen]
     chosen = sample(snapshot, files, options.seed, options.members)
-    places = [place(root, defined) for defined in chosen]
+    declarations = [places_of(root, snapshot, defined, options.members) for defined in chosen]
+    places = [place for some in declarations for place in some]
     key = hashlib.sha256(
         repr((str(root), files, places, [one.read_text() for one in sorted(HERE.glob("[uU]ses*"))])).encode()
     ).hexdigest()[:16]
@@ -249,7 +256,8 @@ def main():
     def fill(folder):
         (folder / "answers.json").write_text(json.dumps(oracle(root, files, places, options.members)))
 
-    answers = json.loads((corpora.cached(f"uses {key}", fill) / "answers.json").read_text())
+    each = iter(json.loads((corpora.cached(f"uses {key}", fill) / "answers.json").read_text()))
+    answers = [[line for _ in some for line in next(each)] for some in declarations]
     found, seconds = [], []
     for defined in chosen:
         start = time.process_time()

@@ -74,4 +74,5 @@ SYNTAX = NameSyntax(
     labels={"argument": "name", "attribute_argument": "name"},
     reread=_reread,
     expressions=_expressions,
+    block_head=lambda _path: rb"(?!.*\b(?:class|record|struct|interface|enum)\b).*\) ?",
 )

@@ -100,4 +100,5 @@ SYNTAX = NameSyntax(
     reread=_reread,
     declaration=re.compile(rb"(?:func|type|var|const)\b"),
     expressions=_expressions,
+    block_head=lambda _path: rb"(?:func |\) ).*(?<!struct )(?<!interface )(?<= )",
 )

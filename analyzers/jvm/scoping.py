@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from ..expression_syntax import ExpressionSyntax
 
 _ALIAS = re.compile(rb"\sas\s++(\w++)")
+_JAVA_BLOCK_HEAD = rb"(?!.*\b(?:class|record|interface|enum)\b).*\) ?(?:throws [\w, .]*)?"
 _TYPES = tuple(f"{kind}_declaration" for kind in ("class", "interface", "enum", "record", "annotation_type", "object"))
 _JAVA_CALLABLES = tuple(
     f"{kind}_declaration" for kind in ("method", "constructor", "compact_constructor", "annotation_type_element")
@@ -85,4 +86,5 @@ SYNTAX = NameSyntax(
     sequential=("variable_declarator",),
     labels={"element_value_pair": "key", "value_argument": argument_name},
     expressions=_expressions,
+    block_head=lambda path: _JAVA_BLOCK_HEAD if is_java(path) else b"",
 )

@@ -42,9 +42,7 @@ ANALYZER = Analyzer(
     packages,
     requirements,
     comments=SLASHES,
-    name_syntax=NameSyntax(
-        lambda _path, data: ("php", data), separators=(b"::", b"?->", b"->"), selves=("$this", "self", "static")
-    ),
+    name_syntax=NameSyntax(lambda _path, data: ("php", data)),
     is_public=is_not_private,
     toolchain=Toolchain(
         manifests={"composer.json": ManifestKeys(description=("description",))},

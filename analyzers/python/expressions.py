@@ -30,6 +30,7 @@ from ..library import INDEXED, MAPPING, PLAIN, SEQUENCE, TRANSPARENT, TUPLE, WRA
 from ..selectors import ancestor, children, first, select
 
 _GETTER = re.compile(rb"@[\w.]*(?:[pP]roperty|\.setter|\.deleter|\.getter|reify|declared_attr)\b")
+_NO_BASE = re.compile(rb"(?:metaclass=)?(?:\w+\.)?(?:Generic|Protocol|ABC|ABCMeta|object)\b|(?!metaclass)\w+ ?=")
 _ENUM = re.compile(r"(?:Enum|Flag|Choices)\b")
 _IN_ANNOTATION = {"subscript", "binary_operator", "attribute", "list", "tuple", "string", "generic_type", "member_type"}
 _DEFINITIONS = ("function_definition", "class_definition")
@@ -249,10 +250,8 @@ def _type_variables(definition: Node) -> list[Node]:
 
 
 def _bases(definition: Node) -> list[Node]:
-    """`Generic`, `ABC` and their like give a class no members."""
-    markers = rb"(?:\w+\.)?(?:Generic|Protocol|ABC|object)\b"
-    written = (base for base in select(definition, "superclasses/*") if base.type != "keyword_argument")
-    return [base for base in written if not re.match(markers, base.text or b"")]
+    """A metaclass gives a class members too, and `Generic`, `ABC` and their like give it none."""
+    return [base for base in select(definition, "superclasses/*") if not _NO_BASE.match(base.text or b"")]
 
 
 def _narrowings(reader: ExpressionReader, within: Node, subject: bytes) -> Iterator[Narrowing]:

@@ -101,4 +101,5 @@ SYNTAX = NameSyntax(
     sequential=_SEQUENTIAL,
     is_constant_pattern=_is_constant_pattern,
     expressions=_expressions,
+    block_head=lambda _path: rb"(?:(?:pub\S* |async |const |unsafe )*fn |\) ).*(?<= )",
 )

@@ -208,7 +208,10 @@ class Structure:
     """Anything that has members."""
 
     kind: Literal["class", "interface", "alias", "addition", "anonymous", "literal", "module"]
-    """An `alias` stands for its bases. An `addition` gives members to the type that it `extends`."""
+    """An `alias` stands for its bases. An `addition` gives members to the type that it `extends`.
+
+    The last base of a `literal` is the type that is expected of it.
+    """
     path: str
     """It is empty for a type of the language's library."""
     name: str

@@ -188,8 +188,11 @@ class CodeReader(Protocol):
         """Return the runner of a language that has `task_programs`."""
         ...
 
-    def excerpt(self, path: str, data: bytes, words: Collection[str]) -> bytes:
-        """Return a text that is quicker to parse, in which some words mean the same and stand on the same lines."""
+    def excerpt(self, path: str, data: bytes, words: Collection[str], *, keeps_types: bool = False) -> bytes:
+        """Return a text that is quicker to parse, in which some words mean the same and stand on the same lines.
+
+        With `keeps_types`, so does all that the type of a receiver can rest on.
+        """
         ...
 
 

@@ -31,15 +31,16 @@ class SourceFiles:
         self.at = lru_cache(_READ_FILES)(self._at)
         self._names = lru_cache(_PARSED_FILES)(code.reader.names_of)
         self._definitions = lru_cache(_READ_FILES)(self.definitions_in)
+        self.neighbours = lru_cache(_READ_FILES)(self._neighbours)
         self._top_names: dict[str, dict[str, list[str]]] = {}
         self.implied_members = lru_cache(_READ_FILES)(self._implied_members)
         self.package_files = {one.scoping.package_file for one in code.conventions.values()} - {""}
         self._to_parse: Callable[[str], bytes] = self.data
 
-    def about(self, words: Collection[str]) -> "SourceFiles":
+    def about(self, words: Collection[str], *, keeps_types: bool = False) -> "SourceFiles":
         """Return the same files, of which only the parts that concern some words are parsed."""
         view = copy(self)
-        view._to_parse = cache(partial(self._excerpt, words))
+        view._to_parse = cache(partial(self._excerpt, words, keeps_types))
         return view
 
     def pinned(self) -> "SourceFiles":
@@ -123,7 +124,7 @@ class SourceFiles:
         under = self._tree.files_under(place)
         return [path for path in under if place in (path, paths.parent(path)) and path in self.code.files]
 
-    def neighbours(self, path: str) -> Sequence[str]:
+    def _neighbours(self, path: str) -> Sequence[str]:
         """Return the files that see a file's names with no import."""
         file = self.code.files[path]
         if file.scope and self.scoping(path).imports_directories:
@@ -202,8 +203,8 @@ class SourceFiles:
             found[self.neighbourhood(path)].append(path)
         return found
 
-    def _excerpt(self, words: Collection[str], path: str) -> bytes:
-        return self.code.reader.excerpt(path, self.data(path), words)
+    def _excerpt(self, words: Collection[str], keeps_types: bool, path: str) -> bytes:
+        return self.code.reader.excerpt(path, self.data(path), words, keeps_types=keeps_types)
 
 
 def _listed_as(symbol: Symbol, namesakes: Sequence[Defined]) -> Defined | None:

@@ -9,6 +9,7 @@ from ..expressions import (
     Either,
     Expression,
     Function,
+    Instance,
     MemberOf,
     Name,
     Outside,
@@ -71,8 +72,14 @@ class UseJudge:
         _, kind, expression = occurrence
         if kind == "parameter":
             return None
-        if kind == "override":
-            return self._declaration(expression) if isinstance(expression, Symbol) else None
+        try:
+            if kind == "override":
+                return self._declaration(expression) if isinstance(expression, Symbol) else None
+            return self._reference(kind, expression)
+        except RecursionError:
+            return UseVerdict("read" if kind == "override" else kind, resolved=False)
+
+    def _reference(self, kind: UseKind, expression: Expression) -> UseVerdict | None:
         matches = self.resolver.matches(expression)
         if not self._goal.is_member:
             matches = [*matches, *self._behind_local(matches)]
@@ -105,12 +112,17 @@ class UseJudge:
         if symbol in self.symbols or not symbol.owner:
             return None
         is_value = symbol.owner.kind == "literal" and not isinstance(undeferred(symbol.meaning), Function)
-        if any(self.hierarchy.replaces(symbol, own) for own in self.symbols):
-            return UseVerdict("write") if is_value else UseVerdict("override", override=symbol)
+        if is_value:
+            expected = self.resolver.values(Instance(symbol.owner.bases[-1]))
+            matches = [match for value in expected for match in self.resolver.members(value, symbol.name)]
+            if any(match.target in self.symbols for match in matches):
+                return UseVerdict("write")
+        elif any(self.hierarchy.replaces(symbol, own) for own in self.symbols):
+            return UseVerdict("override", override=symbol)
         if symbol.owner.kind != "literal" or not self._is_structural:
             return None
-        expected = self.resolver.lineage(TypedValue(symbol.owner, 0))
-        is_unknown = any(value.shape is UNKNOWN for value in expected) and not self.hierarchy.overridden(symbol)
+        bases = self.resolver.lineage(TypedValue(symbol.owner, 0))
+        is_unknown = any(value.shape is UNKNOWN for value in bases) and not self.hierarchy.overridden(symbol)
         if not (is_unknown and self._resembles(symbol.owner, symbol.name)):
             return None
         return UseVerdict("write" if is_value else "override", resolved=False)

@@ -186,7 +186,7 @@ class Resolver:
             case MemberOrSelf():
                 return united(one for value in self.values(expression.of) for one in self._inside(value, expression))
             case Having():
-                values = self.values(expression.of)
+                values = united(one for value in self.values(expression.of) for one in self._within_bound(value))
                 return tuple(value for value in values if self._may_have(value, expression)) or values
             case Super():
                 return united(base for group in self._bases(TypedValue(expression.structure, 0)) for base in group)
@@ -385,6 +385,11 @@ class Resolver:
     def _inside(self, value: TypedValue, unwrapped: MemberOrSelf) -> Values:
         found = list(filter(_is_declared, self.members(value, unwrapped.name)))
         return united(one for match in found for one in self._value_of(match)) if found else (value,)
+
+    def _within_bound(self, value: TypedValue) -> Values:
+        """Return the types that a type parameter's bound leaves to choose from, or else the value itself."""
+        options = next(self._bases(value)) if isinstance(value.shape, Variable) else ()
+        return options if len(options) > 1 else (value,)
 
     def _may_have(self, value: TypedValue, test: Having) -> bool:
         constants = {one.shape for one in self.values(test.constant)}

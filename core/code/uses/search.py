@@ -42,6 +42,7 @@ class UseSearch:
 
     def _of_member(self) -> Iterator[Use]:
         goal, word = self._goal, self._goal.chain[-1]
+        self._files = self._whole_files.about([word], keeps_types=True)
         judge = UseJudge(self._files, goal)
         reach = self._reach_of_member(judge)
         for path in self._holding(reach, [word]):
@@ -50,7 +51,8 @@ class UseSearch:
             for alias in sorted({word, *(binding.local[0] for binding in imports if binding.local)}):
                 yield from self._uses_in(judge, path, alias)
         if any(symbol.kind == "constructor" for symbol in judge.symbols):
-            yield from self._constructions(judge, reach)
+            self._files = self._whole_files
+            yield from self._constructions(UseJudge(self._files, goal), reach)
 
     def _reach_of_member(self, judge: UseJudge) -> list[str]:
         """Return the files that may hold a value of the member's type, or of a type that it overrides."""
