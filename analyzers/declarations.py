@@ -113,6 +113,8 @@ class FileDeclarations:
         elif body and is_parameter and not any(node.type.startswith("type_param") for node in lineage):
             start = name.end_byte if syntax.has_bare_members else body.start_byte
         declaration = Declaration(name, binder, scope, start, is_parameter)
+        if binder.type == "infer_type":
+            return declaration
         if is_parameter:
             owner = ancestor(binder, syntax.structures) if syntax.is_member_parameter(binder) else None
             return declaration._replace(owner=owner, scope=None if owner and owner == scope else scope)

@@ -314,7 +314,7 @@ class ExpressionReader:
         if syntax.kind == "literal":
             bases = [*(TypeOf(base) for base in bases), TypeOf(Deferred(partial(self.syntax.expected, self, node)))]
         return Structure(
-            syntax.kind,
+            "interface" if self.syntax.is_interface(node) else syntax.kind,
             self.file.path,
             name,
             partial(self._members, node),
@@ -350,7 +350,7 @@ class ExpressionReader:
         return [self.symbol(one) for one in typed or found] or self.unnamed(node, word)
 
     def _member_names(self, node: Node) -> list[str]:
-        names = (self._name_of(member) for member in select(node, "* body/*"))
+        names = (self._name_of(member) for member in select(node, "* body/* body/*/definition"))
         shorthands = select(node, "@shorthand_property_identifier")
         return [self.file.text(name) for name in (*names, *shorthands) if name]
 

@@ -73,6 +73,8 @@ class ExpressionSyntax:
     structures: Mapping[str, StructureSyntax]
     is_structure: Callable[[Node], bool] = lambda _node: True
     """Tells whether a node of one of those types is a structure where it stands."""
+    is_interface: Callable[[Node], bool] = lambda _node: False
+    """Tells whether a class is an interface, where one node type serves for both."""
     forms: Mapping[str, Form]
     """These go before the other tables."""
     contexts: Mapping[str, Context]

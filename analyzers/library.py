@@ -112,7 +112,7 @@ define(
         "Skip Take Distinct Concat Reverse ToList ToArray ToHashSet ToImmutableArray AsEnumerable GetEnumerator": (
             function(_TEST, SAME)
         ),
-        "sort sorted toSorted sort_by Sort": function(function(T, T, PLAIN), SAME),
+        "sort sorted toSorted sort_by max_by min_by Sort": function(function(T, T, PLAIN), SAME),
         "forEach forEachOrdered some every any all none count sumOf anyMatch allMatch noneMatch removeIf findIndex "
         "indexOfFirst mapToInt mapToLong for_each position retain sort_by_key ForEach Any All Count Sum": (
             function(_TEST, PLAIN)

@@ -7,6 +7,7 @@ from tree_sitter import Node
 
 from ...core.code.expressions import (
     ANY_KIND,
+    EVERY_TYPE,
     TYPES,
     UNKNOWN,
     CallOf,
@@ -20,12 +21,29 @@ from ...core.code.expressions import (
 from .. import expression_forms as forms
 from ..expression_reader import ExpressionReader
 from ..expression_syntax import Access, CallSyntax, ExpressionSyntax, FunctionSyntax, StructureSyntax
-from ..library import ENTRY, INDEXED, MAPPING, PLAIN, SEQUENCE, TRANSPARENT, TUPLE, WRAPPER, element, named
+from ..library import (
+    ENTRY,
+    INDEXED,
+    MAPPING,
+    PLAIN,
+    SEQUENCE,
+    TRANSPARENT,
+    TUPLE,
+    WRAPPER,
+    T,
+    U,
+    define,
+    element,
+    function,
+    library_type,
+    named,
+)
 from ..selectors import ancestor, first, select
 from .scoping import TYPES as TYPE_DECLARATIONS
 
 _TYPE_LISTS = ("base_list", "type_argument_list", "qualified_name", "attribute")
 _NOT_VIRTUAL = re.compile(rb"static|private|new|const")
+_GIVING_THEIR_TYPE = "GetService GetRequiredService Deserialize DeserializeObject For Of"
 _ARGUMENTS = "arguments/* @argument_list/*"
 _VARIABLES = "@type_parameter_list/*"
 
@@ -216,6 +234,9 @@ SYNTAX = ExpressionSyntax(
             "KeyValuePair": ENTRY,
             "Task ValueTask Lazy AsyncLocal IOptions": WRAPPER,
             "Nullable Expression": TRANSPARENT,
+            "Mock": define(library_type("mock", T), {"Object": T}),
+            EVERY_TYPE: define(library_type("any"), {_GIVING_THEIR_TYPE: function(U)}),
+            _GIVING_THEIR_TYPE: function(U),
         }
     ),
     is_type=_is_type,

@@ -9,7 +9,7 @@ from ..outline import Declarations
 from .extract import extract, is_java
 from .layout import is_test
 from .resolve import ClassResolver, packages, requirements
-from .scoping import SYNTAX, top_names
+from .scoping import SYNTAX, top_names, with_whole_heads
 from .toolchain import TOOLCHAIN, test_call
 
 _JAVA = Declarations(
@@ -34,7 +34,7 @@ _KOTLIN = Declarations(
 
 
 def outline(path: str, data: bytes) -> list[Definition]:
-    return (_JAVA if is_java(path) else _KOTLIN).outline(data)
+    return _JAVA.outline(data) if is_java(path) else _KOTLIN.outline(with_whole_heads(data))
 
 
 def _is_public(defined: Defined, around: Defined | None) -> bool:

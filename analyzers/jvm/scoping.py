@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 
 _ALIAS = re.compile(rb"\sas\s++(\w++)")
 _JAVA_BLOCK_HEAD = rb"(?!.*\b(?:class|record|interface|enum)\b).*\) ?(?:throws [\w, .]*)?"
+_BROKEN_HEAD = (
+    rb"class \w+(?:<[^{}()\n]*>)?(?:\s+(?:@[\w.:]+(?:\([^()\n]*\))?|private|protected|internal|public))*\s+constructor"
+)
 _TYPES = tuple(f"{kind}_declaration" for kind in ("class", "interface", "enum", "record", "annotation_type", "object"))
 _JAVA_CALLABLES = tuple(
     f"{kind}_declaration" for kind in ("method", "constructor", "compact_constructor", "annotation_type_element")
@@ -34,6 +37,13 @@ def _bindings(file: ParsedFile) -> Iterator[Binding]:
             alias = _ALIAS.search(b"".join(lines[reference.line - 1 : reference.line]).partition(b"//")[0])
             taken = tuple(path) if name == EVERYTHING else (*path, name)
             yield Binding((alias[1].decode() if alias else name,), file.targets(reference), taken, reference.line)
+
+
+def with_whole_heads(code: bytes) -> bytes:
+    """Put the line breaks before a primary constructor in comments. Kotlin's grammar would end the class at them."""
+    return (
+        re.sub(_BROKEN_HEAD, lambda head: head[0].replace(b"\n", b" /*\n*/ "), code) if b"constructor" in code else code
+    )
 
 
 def top_names(extract: Extract, _read: Callable[[], bytes]) -> Iterator[str]:
@@ -57,7 +67,7 @@ def _expressions(path: str) -> "ExpressionSyntax":
 
 
 SYNTAX = NameSyntax(
-    lambda path, data: ("java" if is_java(path) else "kotlin", data),
+    lambda path, data: ("java", data) if is_java(path) else ("kotlin", with_whole_heads(data)),
     bindings=_bindings,
     imports=("import_declaration", "import_header", "package_declaration", "package_header"),
     binders={

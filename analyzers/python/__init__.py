@@ -74,6 +74,7 @@ ANALYZER = Analyzer(
         has_dotted_imports=True,
         package_file="__init__.py",
         barrels=("__init__.",),
+        interface_member=rb"(?s)Protocol\b[^\n]*\):\n.*?(?:def |\n    )%b\b",
         wildcard=rb"import\s*\*",
         module_import=r"import\s[^;\\]+$",
         fixture_decorator=rb"@(?:\w+\.)*fixture\b",

@@ -15,6 +15,7 @@ from ...core.code.expressions import (
     Either,
     Expression,
     FirstKnown,
+    Function,
     Generic,
     Instance,
     Keyword,
@@ -31,6 +32,7 @@ from ..selectors import ancestor, children, first, select
 
 _GETTER = re.compile(rb"@[\w.]*(?:[pP]roperty|\.setter|\.deleter|\.getter|reify|declared_attr)\b")
 _NO_BASE = re.compile(rb"(?:metaclass=)?(?:\w+\.)?(?:Generic|Protocol|ABC|ABCMeta|object)\b|(?!metaclass)\w+ ?=")
+_PROTOCOL = re.compile(rb"(?:\w+\.)?Protocol\b")
 _ENUM = re.compile(r"(?:Enum|Flag|Choices)\b")
 _IN_ANNOTATION = {"subscript", "binary_operator", "attribute", "list", "tuple", "string", "generic_type", "member_type"}
 _DEFINITIONS = ("function_definition", "class_definition")
@@ -208,6 +210,8 @@ def _builtin(reader: ExpressionReader, call: Node) -> str:
 
 def _call(reader: ExpressionReader, node: Node) -> Expression:
     call, name = reader.call(node), _builtin(reader, node)
+    if call.arguments and reader.file.text(first(node, "function/attribute")) == "__new__":
+        return Instance(call.arguments[0])
     return _BUILTINS[name](reader, node, call.arguments or [UNKNOWN]) if name else call
 
 
@@ -224,6 +228,15 @@ def _keyword(reader: ExpressionReader, parent: Node, word: Node) -> Expression |
     )
     copied = first(call, "function/object" if not _builtin(reader, call) else "arguments/0")
     return Keyword(TypeOf(reader.read(copied)) if is_copy else reader.part(call, "function"), reader.file.text(word))
+
+
+def _named_argument(reader: ExpressionReader, argument: Node, child: Node) -> Expression:
+    """The `key` by which a collection is ordered is given its elements."""
+    call = ancestor(argument, "call")
+    callee = reader.file.text(first(call, "function")) if call else ""
+    if call and reader.word_in(argument) == "key" and (callee in ("sorted", "min", "max") or callee.endswith(".sort")):
+        return Function([("", _elements(reader.part(call, "function/object arguments/0")))], UNKNOWN)
+    return forms.argument("name")(reader, argument, child)
 
 
 def _is_type(node: Node) -> bool:
@@ -327,7 +340,7 @@ SYNTAX = ExpressionSyntax(
         "named_expression": forms.from_form(forms.same("value")),
         "type": forms.from_form(forms.same("^type_alias_statement/right")),
         "argument_list": forms.argument(),
-        "keyword_argument": forms.argument("name"),
+        "keyword_argument": _named_argument,
         **dict.fromkeys(("typed_parameter", "typed_default_parameter"), forms.declared("type")),
         **dict.fromkeys(("list_splat_pattern", "dictionary_splat_pattern"), _gathered),
         **dict.fromkeys(("for_statement", "for_in_clause"), forms.looped("right", _elements)),
@@ -350,6 +363,7 @@ SYNTAX = ExpressionSyntax(
             "str bytes bytearray int float bool complex Exception BaseException ValueError RuntimeError": PLAIN,
         }
     ),
+    is_interface=lambda node: any(_PROTOCOL.match(base.text or b"") for base in select(node, "superclasses/*")),
     is_type=_is_type,
     narrowings=_narrowings,
     is_getter=lambda function: _GETTER.search(_decorators(function)) is not None,

@@ -117,7 +117,11 @@ def _field(reader: ExpressionReader, node: Node) -> Expression:
 
 
 def _macro(reader: ExpressionReader, node: Node) -> Expression:
-    return Instance(PLAIN) if reader.file.text(first(node, "macro")) == "format" else UNKNOWN
+    name = reader.file.text(first(node, "macro"))
+    if name == "vec":
+        ends = select(node, "@token_tree/@,|;|]")
+        return holding(_ITEMS, reader.part(ends[0], "<") if ends else UNKNOWN)
+    return Instance(PLAIN) if name == "format" else UNKNOWN
 
 
 def _generic_type(reader: ExpressionReader, node: Node) -> Expression:

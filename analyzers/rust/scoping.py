@@ -45,7 +45,9 @@ def _bindings(file: ParsedFile) -> Iterator[Binding]:
             visible = (0 if holder == file.root else holder.start_byte, holder.end_byte)
             targets = file.targets(reference) if reference else ()
             for target in targets:
-                yield Binding((name,), (target,), _split(path, target)[1], number, exported, *visible)
+                is_inline = target == file.path and not path.startswith(_RELATIVE)
+                taken = tuple(path.split("::")) if is_inline else _split(path, target)[1]
+                yield Binding((name,), (target,), taken, number, exported, *visible)
             if not targets and path[:1].isupper():
                 yield Binding((name,), (file.path,), tuple(path.split("::")), number, exported, *visible)
             elif not targets and name != EVERYTHING:

@@ -245,6 +245,14 @@ def _method(reader: ExpressionReader, holder: Node, child: Node) -> Expression:
     return MemberOf(reader.expected(holder), reader.file.text(first(child, "name")))
 
 
+def _not_null(reader: ExpressionReader, node: Node) -> Expression:
+    """The grammar reads `a - b!` as `(a - b)!`."""
+    operand = first(node, "0")
+    while operand and operand.type in ("binary_expression", "unary_expression"):
+        operand = first(operand, "-1")
+    return reader.read(operand)
+
+
 def _kinds(name: Node, is_type: bool, _is_called: bool) -> Kinds:
     """A qualified type may be a member of an enum."""
     is_qualified = name.prev_sibling is not None and name.prev_sibling.type == "."
@@ -298,6 +306,7 @@ SYNTAX = ExpressionSyntax(
     },
     forms={
         "this": _this,
+        "non_null_expression": _not_null,
         "this_type": _this_type,
         "super": forms.super_of_this,
         "call_expression": _call,

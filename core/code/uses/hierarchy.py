@@ -68,7 +68,8 @@ class Hierarchy:
     def _takes_the_same(self, one: Symbol, other: Symbol) -> bool:
         """Tell whether two methods agree in their parameters and results, wherever both types are the repository's."""
         first, second = undeferred(one.meaning), undeferred(other.meaning)
-        if not (isinstance(first, Function) and isinstance(second, Function)):
+        is_static = self._files.scoping(one.path).has_static_types
+        if not (is_static and isinstance(first, Function) and isinstance(second, Function)):
             return True
         signatures = ([function.result, *(value for _, value in function.parameters)] for function in (first, second))
         for pair in zip(*signatures, strict=False):

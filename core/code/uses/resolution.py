@@ -236,6 +236,8 @@ class Resolver:
             return self._by_arity([Match(target) for target in targets], name.wanted)
         if word in self._library:
             return [Match(self._library[word])]
+        if name.receivers and (common := self._of_every_type(word, self.values(name.receivers[0]))):
+            return common
         is_outside = name.wanted.kinds == TYPES or (word[:1].isupper() and not may_be_member)
         return [Match(Outside(word)) if is_outside and self._is_static else _ANYTHING]
 
@@ -253,10 +255,16 @@ class Resolver:
             return found
         if member.extension and (extensions := self._extensions(member.extension, receivers)):
             return extensions
+        if common := self._of_every_type(name, receivers):
+            return [*common, *(match for match in found if match.target is UNKNOWN)]
+        # A member that a value lacks shows that its type is not quite known. A type that is named outright is.
+        is_named = receivers and all(value.level and isinstance(value.shape, Structure) for value in receivers)
+        return found or [Match(_FOREIGN) if is_named else _ANYTHING]
+
+    def _of_every_type(self, name: str, receivers: Values) -> list[Match]:
         every = self._library.get(EVERY_TYPE)
-        if isinstance(every, Structure) and (common := every.members(name)) and is_known(receivers):
-            return [Match(common[0], ((SELF, receivers),)), *(match for match in found if match.target is UNKNOWN)]
-        return found or [_ANYTHING]
+        symbols = every.members(name) if isinstance(every, Structure) and is_known(receivers) else ()
+        return [Match(symbol, ((SELF, receivers),)) for symbol in symbols]
 
     def _dotted_name(self, member: MemberOf) -> tuple[Name, tuple[str, ...]] | None:
         """Return the start and the words of a chain such as `a.b.c`, unless it starts at a local name."""
@@ -328,12 +336,26 @@ class Resolver:
             symbols = [symbol for symbol in part.members(name) if symbol.kind in wanted.kinds]
             arguments = self._arguments_of_part(part, value) if symbols else ()
             own += (Match(symbol, arguments) for symbol in symbols if _takes(symbol, wanted))
+        if own and isinstance(shape, Structure) and shape.kind == "literal":
+            # What is spread into a literal may replace its own entries.
+            spread = (one for group in list(self._bases(value))[:-1] for one in group) if len(shape.bases) > 1 else ()
+            return [
+                *own,
+                *(
+                    match
+                    for one in spread
+                    for match in self._inherited(one, name, wanted, depth + 1)
+                    if _is_declared(match)
+                ),
+            ]
         if own and not all(isinstance(match.target, Symbol) and match.target.is_assigned for match in own):
             return own
         inherited = self._from_bases(value, name, wanted, depth)
         if own:
             return [*own, *(one for one in inherited if isinstance(one.target, Symbol) and one.target.is_typed)]
-        return inherited or ([Match(_FOREIGN)] if isinstance(shape, Structure) and not shape.path else [])
+        if isinstance(shape, Structure) and not shape.path and (value.level or not inherited):
+            return list(filter(_is_declared, inherited)) or [Match(_FOREIGN)]
+        return inherited
 
     def _from_bases(self, value: TypedValue, name: str, wanted: Wanted, depth: int) -> list[Match]:
         """Return the members of the first base that has any, unless a later base overrides them."""
@@ -426,6 +448,8 @@ class Resolver:
         """Return the functions that run when a value is called."""
         if not isinstance(value.shape, Structure | Variable):
             return [value] if isinstance(value.shape, Function | UnknownValue) else []
+        if not value.level and (bounds := [one for one in self.lineage(value) if isinstance(one.shape, Function)]):
+            return bounds
         matches = self.constructors(value) if value.level else self.members(value, CALLED)
         return [one for match in matches for one in self._value_of(match) if isinstance(one.shape, Function)]
 
