@@ -231,8 +231,11 @@ def narrowed_by(
     """Yield the stretches of code in which a test has succeeded, or has failed if not `holds`."""
     text, top, is_certain = (subject.text or b"") if subject else b"", test, True
 
+    def perhaps(before: Expression) -> Expression:
+        return Either((narrow(before), before))
+
     def between(start: int, end: int) -> Narrowing:
-        return Narrowing(text, start, end, narrow if is_certain else lambda before: Either((narrow(before), before)))
+        return Narrowing(text, start, end, narrow if is_certain else perhaps)
 
     while holder := top.parent:
         words = [child.type for child in holder.children]

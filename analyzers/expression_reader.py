@@ -382,7 +382,7 @@ class ExpressionReader:
     def _chain(self, node: Node | None, word: str) -> tuple[str, ...]:
         """Return a word after the names of the declarations around a node, or nothing if one of those is a function."""
         chain = [word]
-        binder = node.parent if node and not node.child_count else None
+        binder = node.parent if node and not node.named_child_count else None
         while node:
             is_own_name = node == binder
             if node.type in self.syntax.functions and not is_own_name:

@@ -40,8 +40,8 @@ class ParsedFile(NamedTuple):
         """Yield the nodes whose whole text is a word."""
         base, size = within.start_byte if within else 0, len(word.encode())
         for start in word_starts(self.data[base : within.end_byte] if within else self.data, word):
-            node = self.root.descendant_for_byte_range(base + start, base + start + size)
-            if node and self.data[node.start_byte : node.end_byte].removeprefix(b"r#") == word.encode():
+            node = self._smallest(base + start, base + start + size)
+            if self.data[node.start_byte : node.end_byte].removeprefix(b"r#") == word.encode():
                 yield node
 
     def around_each(self, within: Node, before: bytes, text: bytes, after: bytes) -> Iterator[Node]:
@@ -56,11 +56,17 @@ class ParsedFile(NamedTuple):
             start += len(text) or 1
 
     def lineage(self, start: int, end: int) -> list[Node]:
-        leaf = self.root.descendant_for_byte_range(start, end) or self.root
+        leaf = self._smallest(start, end)
         found = [self.root]
         while found[-1] != leaf and (child := found[-1].child_with_descendant(leaf)):
             found.append(child)
         return found[::-1]
+
+    def _smallest(self, start: int, end: int) -> Node:
+        """Return the smallest node that holds some bytes. A keyword that serves as a name is that name."""
+        leaf = self.root.descendant_for_byte_range(start, end) or self.root
+        parent = None if leaf.is_named else leaf.parent
+        return parent if parent and parent.type.endswith("identifier") and parent.child_count == 1 else leaf
 
 
 @dataclass(frozen=True, eq=False, repr=False)

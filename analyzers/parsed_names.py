@@ -151,7 +151,9 @@ class ResolvableNames(ParsedNames):
 
     def symbols(self, word: str) -> list[Symbol]:
         reader = self._reader
-        return [*self.declared(word), *(reader.symbol(one) for one in reader.declarations.of(word) if one.owner)]
+        named = (reader.symbol(one) for one in reader.declarations.of(word) if one.owner)
+        embedded = (symbol for subtype in self.subtypes(word) for symbol in subtype.members(word))
+        return list(dict.fromkeys((*self.declared(word), *named, *embedded)))
 
     def members(self) -> list[Symbol]:
         symbols = map(self._reader.symbol, self._reader.declarations.members_outside_functions())

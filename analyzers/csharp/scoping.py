@@ -44,7 +44,7 @@ def _alias_on(file: ParsedFile, line: int) -> str:
 
 def _reread(_file: ParsedFile, lineage: list[Node]) -> bool | None:
     """The name before `=` in an initializer, or before `:` in a pattern, is a key and no variable."""
-    if len(lineage) < 3 or lineage[1].named_child(0) != lineage[0]:
+    if len(lineage) < 3 or lineage[1].named_children[:1] != lineage[:1]:
         return None
     is_initialized = lineage[1].type == "assignment_expression" and lineage[2].type == "initializer_expression"
     return False if is_initialized or lineage[1].type in ("with_initializer", "subpattern") else None

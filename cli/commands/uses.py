@@ -65,11 +65,14 @@ def _plain(name: str, answer: UsesAnswer, limit: int | None) -> Iterator[Text]:
 
 def uses_text(answer: UsesAnswer, limit: int | None) -> Iterator[Text]:
     def row(use: Use) -> list[Text | str]:
-        return [use.provenance.place, use.within.name if use.within else "", text(answer.line_of(use), "dim")]
+        kind = f"{use.kind} of {use.through.name}" if use.through else use.kind
+        return [use.provenance.place, use.within.name if use.within else "", kind, text(answer.line_of(use), "dim")]
 
     sections = answer.sections
     yield from section("Uses", sections.in_code, row, limit)
     yield from section("Uses in tests", sections.in_tests, row, limit)
+    yield from section("Overrides and implementations", sections.overrides, row, limit)
+    yield from section("Through a base or an interface", sections.through_a_base, row, limit)
     yield from section("Matched by name only", [*sections.in_code_by_name, *sections.in_tests_by_name], row, limit)
     yield from section(
         "Named in contracts", answer.statements, lambda one: [one.provenance.place, one.text, one.verdict], limit

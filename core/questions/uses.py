@@ -31,12 +31,14 @@ class UsesRequest:
 
 
 class UseSections(NamedTuple):
-    """Uses by where they stand, and by whether they are resolved or only the name matches."""
+    """Each use once. The first three sections are resolved."""
 
-    in_code: Sequence[Use]
-    in_code_by_name: Sequence[Use]
-    in_tests: Sequence[Use]
-    in_tests_by_name: Sequence[Use]
+    in_code: list[Use]
+    in_tests: list[Use]
+    overrides: list[Use]
+    through_a_base: list[Use]
+    in_code_by_name: list[Use]
+    in_tests_by_name: list[Use]
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,15 +67,16 @@ class UsesAnswer:
 
     @property
     def sections(self) -> UseSections:
-        def those(*, is_test: bool, resolved: bool) -> list[Use]:
-            return [use for use in self.uses if (use.is_test, use.resolved) == (is_test, resolved)]
-
-        return UseSections(
-            those(is_test=False, resolved=True),
-            those(is_test=False, resolved=False),
-            those(is_test=True, resolved=True),
-            those(is_test=True, resolved=False),
-        )
+        sections = UseSections([], [], [], [], [], [])
+        for use in self.uses:
+            if use.is_by_name:
+                section = sections.in_tests_by_name if use.is_test else sections.in_code_by_name
+            elif use.through or use.kind == "override":
+                section = sections.through_a_base if use.through else sections.overrides
+            else:
+                section = sections.in_tests if use.is_test else sections.in_code
+            section.append(use)
+        return sections
 
     @property
     def files(self) -> int:

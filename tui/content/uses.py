@@ -11,7 +11,14 @@ from ..view import View
 from .names import glyph, tail
 
 _MOST_LINES = 60
-_TITLES = ("Code", "Code, matched by name only", "Tests", "Tests, matched by name only")
+_TITLES = (
+    "Code",
+    "Tests",
+    "Overrides and implementations",
+    "Through a base or an interface",
+    "Code, matched by name only",
+    "Tests, matched by name only",
+)
 
 
 def uses_page(view: View, answer: UsesAnswer) -> Page:
@@ -75,8 +82,9 @@ def use_row(answer: UsesAnswer, use: Use) -> Row:
     source = answer.line_of(use)
     label = (glyph(use.provenance.kind), (f"{tail(use.path)}:{use.line}", ""), (f"  {source}", "muted"))
     user = use.within.id if use.within else use.path
+    kind = (("write", "muted"),) if use.kind == "write" else ()
     return Row(
-        f"{use.provenance.place}\0{use.target}", label, (), partial(_evidence, user, [use]), user, use.provenance
+        f"{use.provenance.place}\0{use.target}", label, kind, partial(_evidence, user, [use]), user, use.provenance
     )
 
 
@@ -88,6 +96,8 @@ def _mention_row(answer: UsesAnswer, mention: Mention) -> Row:
 
 def _evidence(title: str, uses: Sequence[Use]) -> Iterator[Block]:
     yield para(title, "strong")
-    if not uses[0].resolved:
+    if through := uses[0].through:
+        yield para(f"This names {through.name}, which may dispatch to {uses[0].of.name}.", "muted")
+    elif not uses[0].resolved:
         yield para("Only the name matches: this may be another definition's.", "muted")
     yield Excerpt([use.provenance for use in uses])

@@ -18,6 +18,7 @@ from .dependencies import uses_made_by
 from .files import SourceFiles
 from .judge import UseJudge
 from .model import SEPARATOR, Defined, Use
+from .resolution import Resolver
 from .search import UseSearch
 
 _KEPT_SEARCHES = 2000
@@ -130,6 +131,14 @@ class UseFinder:
         """
         return uses_made_by(self.files, user)
 
+    def _extended_by(self, block: Defined) -> Defined | None:
+        """Return the type that a block adds to, since the block has no uses of its own."""
+        resolver = Resolver(self.files.pinned(), block.path)
+        written = (added.extends for added in resolver.lookup.names(block.path).additions(block.chain[-1], ""))
+        shapes = (value.shape for one in written if one for value in resolver.values(one))
+        homes = (shape.path for shape in shapes if isinstance(shape, Structure) and shape.path)
+        return next((one for home in homes for one in self.named(block.chain[-1], home) if not one.is_extension), None)
+
     def _defined(self, targets: Iterable[Expression]) -> list[Defined]:
         found = (self.files.defined_by(target) for target in targets if isinstance(target, Symbol))
         return self._shown(filter(None, found))
@@ -140,6 +149,8 @@ class UseFinder:
         return [one._replace(signature=WITHHELD) if reason(one.path) else one for one in dict.fromkeys(definitions)]
 
     def _search(self, defined: Defined) -> SearchResult:
+        if defined.is_extension and (extended := self._extended_by(defined)):
+            return self.search(extended)
         search = UseSearch(self.files, defined)
         uses = search.run()
         below = sorted(search.implementations, key=lambda one: (one.path, one.line))

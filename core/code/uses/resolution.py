@@ -334,6 +334,10 @@ class Resolver:
         own: list[Match] = []
         for part in self.parts(shape, name) if isinstance(shape, Structure) else ():
             symbols = [symbol for symbol in part.members(name) if symbol.kind in wanted.kinds]
+            if self._is_static and len(symbols) > 1:
+                # A property and a method may share a name.
+                is_called = wanted.arguments is not None
+                symbols = [one for one in symbols if (one.kind == "function") == is_called] or symbols
             arguments = self._arguments_of_part(part, value) if symbols else ()
             own += (Match(symbol, arguments) for symbol in symbols if _takes(symbol, wanted))
         if own and isinstance(shape, Structure) and shape.kind == "literal":

@@ -4,12 +4,15 @@ A comment marks each use: `=Cart.total` is resolved, `~Cart.total` goes through 
 name, and `^Cart.total` overrides it. Each member that a sample marks must have exactly those uses.
 """
 
+import random
 import re
 
 import pytest
 
+from driftmap.analyzers.registry import language_of
 from support import snapshot_of
 
+ROUNDS = 4
 MARK = re.compile(r"(?<= )([=~?^])([A-Za-z][\w.#]*)")
 SAMPLES = {
     "python": {
@@ -385,3 +388,147 @@ def test_a_members_uses_follow_the_types_of_their_receivers(language, line_end):
     marked = marks_in(files)
     uses = ((name, use) for name in {name for name, *_ in marked} for use in finder.uses(one(finder, name)))
     assert {(name, use.path, use.line, mark_of(use)) for name, use in uses} == marked
+
+
+@pytest.mark.parametrize("language", SAMPLES)
+def test_code_with_pieces_missing_is_still_searched(language):
+    chance, found = random.Random(1), 0
+    for _ in range(ROUNDS):
+        files = {
+            path: re.sub(r"\w+|\S", lambda token: "" if chance.random() < 0.03 else token[0], text)
+            if language_of(path)
+            else text
+            for path, text in SAMPLES[language].items()
+        }
+        finder = snapshot_of(files).uses
+        for defined in (one for path in finder.files.code.files for one in finder.definitions(path)):
+            uses = [*finder.uses(defined), *finder.used_in(defined)]
+            assert all(0 < use.line <= files[use.path].count("\n") + 1 for use in uses)
+            found += len(uses)
+    assert found > ROUNDS
+
+
+def lines_of(files, name):
+    finder = snapshot_of(files).uses
+    return [(use.line, mark_of(use)) for use in finder.uses(one(finder, name))]
+
+
+def test_a_use_has_its_kind_and_the_member_that_it_goes_through():
+    finder = snapshot_of(SAMPLES["java"]).uses
+    assert [use.kind for use in finder.uses(one(finder, "Beast.age"))] == ["write", "read"]
+    assert {use.kind for use in finder.uses(one(finder, "Stove"))} == {"type"}
+    through = [use.through.name for use in finder.uses(one(finder, "Goat.feed")) if use.through]
+    assert through == ["Beast.feed", "Eater.feed"]
+
+
+@pytest.mark.parametrize(
+    ("language", "base", "below"),
+    [
+        ("python", "Beast.feed", ["Goat.feed"]),
+        ("typescript", "Eater.feed", ["Beast.feed", "Goat.feed", "mouth.feed"]),
+        ("go", "Eater.Feed", ["Beast.Feed"]),
+        ("rust", "Eater.feed", ["Goat.feed"]),
+        ("java", "Eater.feed", ["Beast.feed", "Goat.feed"]),
+        ("kotlin", "Eater.feed", ["Beast.feed", "Goat.feed"]),
+        ("csharp", "IEater.Feed", ["Beast.Feed", "Goat.Feed"]),
+    ],
+)
+def test_implementations_and_what_they_override_agree(language, base, below):
+    finder = snapshot_of(SAMPLES[language]).uses
+    found = finder.implementations(one(finder, base))
+    assert [defined.name for defined in found] == below
+    assert all(finder.overridden(defined)[-1].name == base for defined in found)
+
+
+def test_a_type_has_the_members_of_its_bases_as_far_as_they_are_known():
+    finder = snapshot_of(SAMPLES["python"]).uses
+    hen = one(finder, "Hen")
+    assert [finder.member(hen, name).name for name in ("hatch", "name")] == ["Hen.hatch", "Beast.name"]
+    assert finder.member(hen, "shade") is None
+    known = [finder.knows_all_members(one(finder, name)) for name in ("Hen", "Pen", "Coat")]
+    assert known == [True, True, False]
+
+
+def test_a_definition_lists_the_members_that_it_uses():
+    finder = snapshot_of(SAMPLES["kotlin"]).uses
+    used = [use.of.name for use in finder.used_in(one(finder, "work")) if use.line == 7]
+    assert used == ["Stove.feed", "stove"]
+
+
+def test_a_protocol_is_implemented_by_having_its_members():
+    files = {
+        "care.py": "from typing import Protocol\nclass Eater(Protocol):\n    def feed(self): ...\n"
+        "    def rest(self): ...\ndef care(one: Eater):\n    one.feed()\n",
+        "beasts.py": "class Goat:\n    def feed(self): ...\n    def rest(self): ...\n"
+        "class Stove:\n    def feed(self): ...\n",
+    }
+    assert (lines_of(files, "Goat.feed"), lines_of(files, "Stove.feed")) == ([(6, "~")], [])
+
+
+def test_a_constant_tells_the_types_of_a_union_apart():
+    code = """interface Ewe { kind: 'ewe'; age: number }
+interface Ram { kind: 'ram'; age: number }
+function shear(one: Ewe | Ram) {
+  shear({ kind: 'ram', age: 1 })
+  switch (one.kind) { case 'ewe': return one.age }
+  if (one.kind !== 'ram') return
+  return one.age
+}"""
+    assert lines_of({"a.ts": code}, "Ewe.age") == [(5, "=")]
+    assert lines_of({"a.ts": code}, "Ram.age") == [(4, "="), (7, "=")]
+
+
+def test_a_chain_may_have_any_length():
+    code = "class Rope:\n    def more(self):\n        return self\n    def cut(self): ...\n"
+    assert lines_of({"a.py": f"{code}Rope(){'.more()' * 1500}.cut()\n"}, "Rope.cut") == [(5, "=")]
+
+
+def test_bases_and_variables_that_are_defined_by_each_other_end():
+    code = "class A(B):\n    def run(self): ...\nclass B(A): ...\nx = y.z\ny = x.z\nx.run()\nB().run()\n"
+    assert lines_of({"a.py": code}, "A.run") == [(7, "="), (6, "?")]
+
+
+def test_a_member_that_was_removed_is_still_found_where_it_is_used():
+    before = snapshot_of(SAMPLES["python"]).uses
+    files = dict(SAMPLES["python"])
+    files["farm/beasts.py"] = files["farm/beasts.py"].replace(
+        "class Stove:\n    def feed", "class Stove:\n    def heat"
+    )
+    gone = one(before, "Stove.feed")
+    assert snapshot_of(files).uses.uses(gone) == before.uses(gone) != []
+
+
+@pytest.mark.parametrize("language", ["go", "rust", "java", "csharp"])
+def test_long_files_give_the_uses_that_short_ones_do(language):
+    filler = {
+        ".go": "func other() {\n\tprint(1)\n}\n",
+        ".rs": "fn other() {\n    print(1);\n}\n",
+        ".java": "class Other {\n    void other() {\n        print(1);\n    }\n}\n",
+        ".cs": "class Other\n{\n    void Go()\n    {\n        Print(1);\n    }\n}\n",
+    }
+    short = SAMPLES[language]
+    files = {path: text + filler.get(path[path.rfind(".") :], "") * 200 for path, text in short.items()}
+    snapshot, marked = snapshot_of(files), marks_in(short)
+    finder = snapshot.uses
+    uses = ((name, use) for name in {name for name, *_ in marked} for use in finder.uses(one(finder, name)))
+    assert {(name, use.path, use.line, mark_of(use)) for name, use in uses} == marked
+    path = max(files, key=lambda path: len(files[path]))
+    assert b"rint(1)" not in snapshot.code.reader.excerpt(path, files[path].encode(), ["feed"], keeps_types=True)
+
+
+def test_a_kotlin_constructor_may_stand_on_a_line_of_its_own():
+    code = "class Pail\nprivate constructor(val data: Int) {\n  fun get() = data\n  fun pour() = get()\n}\n"
+    assert (lines_of({"a.kt": code}, "Pail.data"), lines_of({"a.kt": code}, "Pail.get")) == ([(3, "=")], [(4, "=")])
+
+
+@pytest.mark.parametrize(
+    ("path", "markup"),
+    [
+        ("a.svelte", "{#each shed.open() as one}{/each}\n<b on:click={() => shed.open({})}>shed.open</b>\n{it's}"),
+        ("a.vue", '<template><i v-for="one in shed.open()" />\n<b @click="shed.open(); x++" />\nshed.open</template>'),
+    ],
+)
+def test_the_expressions_in_a_components_markup_are_code(path, markup):
+    files = {"shed.ts": "export const shed = { open() {} }\n"}
+    files[path] = f"{markup}\n<script>\nimport {{ shed }} from './shed'\n</script>\n"
+    assert lines_of(files, "shed.open") == [(1, "="), (2, "=")]
