@@ -26,14 +26,19 @@ Need = Literal[
 """How a file must have the last of some words."""
 
 _TESTS = re.compile(r"(?i)(?:^|[/_.-])(?:tests?|specs?|e2e)[/_.-]")
+_ILLUSTRATIONS = re.compile(r"(?:(?!src/|lib/|app/)[^/]+/)?(?:docs?|documentation|references?|examples?)/")
 _TYPE_KEYWORD = re.compile(rb"\b(?:class|struct|record|type|enum|trait|interface|object|module|protocol)\s+$")
 _BRACKET = re.compile(rb"[()]")
 _LONGEST_SIGNATURE = 4000
 
 
-def is_test(code: Code, path: str) -> bool:
-    """Tell whether a file belongs to the tests. It need not be source code, and need not exist any more."""
-    return code.files[path].test if path in code.files else _TESTS.search(path) is not None
+def is_aside(code: Code, path: str) -> bool:
+    """Tell whether a file is a test, an example or a part of the manual, and so no part of the product.
+
+    It need not be source code, and need not exist any more.
+    """
+    is_test = code.files[path].test if path in code.files else _TESTS.search(path) is not None
+    return is_test or _ILLUSTRATIONS.match(path) is not None
 
 
 class SearchedFile:

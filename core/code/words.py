@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 
@@ -17,7 +17,7 @@ from ..repository.source import CODE_LIMIT, Source, is_binary
 from ..repository.tree import Tree
 from .model import Code
 from .name_lines import NameRole, best_line
-from .searched_file import Need, SearchedFile, is_test
+from .searched_file import Need, SearchedFile, is_aside
 from .whole_words import TO_SPACES
 
 _DATA_LIMIT = 128 * 1024
@@ -25,7 +25,7 @@ _DATA_LIMIT = 128 * 1024
 _DATA = frozenset({".json", ".jsonl", ".yaml", ".yml", ".xml", ".html", ".csv", ".tsv", ".ipynb", ""})
 _NOT_CODE = frozenset(
     """.rst .adoc .txt .log .lock .sum .map .snap .patch .diff .po .svg .png .jpg .jpeg .gif .webp .ico .pdf .woff
-    .woff2 .ttf .mp3 .mp4 .wav .zip .gz .jar .wasm""".split()  # noqa: SIM905
+    .woff2 .ttf .mp3 .mp4 .wav .zip .gz .jar .wasm .drawio .excalidraw .puml .mmd""".split()  # noqa: SIM905
 )
 _RECORDS = re.compile(
     r"[-.]lock\.|shrinkwrap|\.min\.|^(?:change(?:log|s)|news|history|license)(?:\.json)?$", re.IGNORECASE
@@ -50,8 +50,8 @@ class Search(NamedTuple):
     under: str = paths.ROOT
     """The file or directory to look in."""
     need: Need = "word"
-    in_tests: bool | None = None
-    """Whether to look only in tests, or only outside them. With None, it looks in both."""
+    aside: bool | None = None
+    """Whether to look only in tests and examples, or only in the product. With None, it looks in both."""
 
     @staticmethod
     def for_word(word: str, under: str = paths.ROOT) -> "Search":
@@ -150,8 +150,11 @@ class Searcher:
             for needed, search in self._choices[number]
             if needed <= seen
         }
-        sides = None, bool(found and self._code and is_test(self._code, path))
-        return {one for one in found if one.in_tests in sides and paths.holds(one.under, path)}
+        sides = None, bool(found and self._code and is_aside(self._code, path))
+        # Data calls and defines nothing, and that of a test or a manual does not even declare a key.
+        is_data = bool(found) and paths.extension(path) in _DATA - {""}
+        needs = (("word",) if sides[1] else ("word", "binding")) if is_data else get_args(Need)
+        return {one for one in found if one.aside in sides and one.need in needs and paths.holds(one.under, path)}
 
 
 class WordIndex:
@@ -220,9 +223,9 @@ class WordIndex:
         """Return the files to look in: source code first, then tests, then the rest."""
         places = {search.under for search in searches}
         if paths.ROOT in places:
-            sides = {search.in_tests for search in searches}
+            sides = {search.aside for search in searches}
             is_both = None in sides or len(sides) > 1
-            return self._files if is_both else [path for path in self._files if is_test(self._code, path) in sides]
+            return self._files if is_both else [path for path in self._files if is_aside(self._code, path) in sides]
         return sorted({file for place in places for file in self._tree.files_under(place) if is_searched(file)})
 
     def read(self, files: Iterable[str]) -> Iterator[tuple[str, bytes]]:

@@ -1,7 +1,7 @@
 """Finding a witness among the commits after a first mention, as a contract is often committed before its code."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import islice
 
 from ..code.words import is_searched
@@ -48,13 +48,19 @@ class LaterCommits:
             for mention in mentions
         }
 
-    def versions_after(self, mention: str, under: str) -> list[FileEdit]:
-        """Return the first versions of the searched files under a path that came after a mention."""
+    def versions_after(self, starts: Collection[tuple[str, str]]) -> dict[tuple[str, str], list[FileEdit]]:
+        """Return, for each mention and path, the first versions of the searched files under it that came later."""
+        placed = self._history.edits({under for _, under in starts} - {paths.ROOT}, self._mentions)
+        return {start: self._first_versions(*start, placed) for start in starts}
 
+    def _first_versions(self, mention: str, under: str, placed: Sequence[FileEdit]) -> list[FileEdit]:
         def edits() -> Iterator[FileEdit]:
             if under != paths.ROOT:
-                since = reversed(self._history.edits([under], [mention]))
-                yield from (edit for edit in since if self.is_after(edit.commit.id, mention))
+                yield from (
+                    edit
+                    for edit in reversed(placed)
+                    if paths.holds(under, edit.path) and self.is_after(edit.commit.id, mention)
+                )
                 return
             for commit in islice(self._commits, self._order.get(mention, len(self._commits)) + 1, None):
                 yield from self._history.edits_in([commit])

@@ -139,13 +139,12 @@ class WitnessFinder:
         contents: dict[str, dict[str, str | None]] = defaultdict(dict)
         asked: dict[str, set[Search]] = defaultdict(set)
         commits: dict[tuple[str, str], list[str]] = {}
-        for key, some in shared.items():
-            versions = later.versions_after(*key)
+        for key, versions in later.versions_after(shared).items():
             commits[key] = list(dict.fromkeys(edit.commit.id for edit in versions))
             for edit in versions:
                 contents[edit.commit.id][edit.path] = edit.after
             for commit in commits[key]:
-                asked[commit].update(some)
+                asked[commit].update(shared[key])
         edited = {commit: PastState(self._present, files) for commit, files in contents.items()}
         in_files = find_occurrences(self._present, self._history, edited, asked)
         return {

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..code.model import Code
 from ..code.name_lines import NameLine, NameRole, best_line
-from ..code.searched_file import SearchedFile, is_test
+from ..code.searched_file import SearchedFile, is_aside
 from ..code.words import Search, Searcher, is_distinctive, is_searched, size_limit
 from ..repository import paths
 from ..repository.history import FileEdit, History
@@ -41,13 +41,13 @@ def find_occurrences(
         for search in asked[commit]:
             askers[search].add(commit)
         places = {search.under for search in asked[commit]}
-        wants_tests = any(search.in_tests is not False for search in asked[commit])
+        wants_aside = any(search.aside is not False for search in asked[commit])
         wants_data = any(search.need in ("word", "binding") for search in asked[commit])
         for path, content in states[commit].contents.items():
             if not content or not (paths.ROOT in places or not places.isdisjoint(paths.lineage(path))):
                 continue
-            is_in_tests, is_data = sort_of(path)
-            if (wants_tests or not is_in_tests) and (wants_data or not is_data):
+            is_beside, is_data = sort_of(path)
+            if (wants_aside or not is_beside) and (wants_data or not is_data):
                 users[path, content].append(commit)
     differing = {path for path, _ in users}
     searched = {path for path in differing if is_searched(path) and present.declared.origins.is_ours(path)}
@@ -63,7 +63,7 @@ def find_occurrences(
             seen = best_line(file.text, search.names)
             if seen is None or not _is_specific_enough(present.code, search, seen, path, file):
                 continue
-            rank = is_test(present.code, path), seen.role, path
+            rank = is_aside(present.code, path), seen.role, path
             for key in ((commit, search) for commit in commits if commit in askers[search]):
                 entry = rank, PastOccurrence(key[0], path, content, seen.role)
                 best[key] = min(best.get(key, entry), entry)
@@ -71,8 +71,8 @@ def find_occurrences(
 
 
 def _sort_of(code: Code, path: str) -> tuple[bool, bool]:
-    """Tell whether a file is a test, and whether it is data, which defines no function or type."""
-    return is_test(code, path), size_limit(path) < CODE_LIMIT
+    """Tell whether a file is no part of the product, and whether it is data, which defines no function or type."""
+    return is_aside(code, path), size_limit(path) < CODE_LIMIT
 
 
 def _is_specific_enough(code: Code, search: Search, seen: NameLine, path: str, file: SearchedFile) -> bool:
@@ -88,9 +88,9 @@ def _is_specific_enough(code: Code, search: Search, seen: NameLine, path: str, f
     if search.under != paths.ROOT or code.lists_dependencies(path) or (word.isupper() and is_distinctive(word)):
         return True
     if is_distinctive(word) or word.startswith("--"):
-        return seen.role <= (NameRole.DECLARED if is_test(code, path) else NameRole.QUOTED)
+        return seen.role <= (NameRole.DECLARED if is_aside(code, path) else NameRole.QUOTED)
     is_plain = word.islower() and len(search.choices[0]) == 1
-    return seen.role <= (NameRole.DECLARED if is_plain else NameRole.ASSIGNED) and not is_test(code, path)
+    return seen.role <= (NameRole.DECLARED if is_plain else NameRole.ASSIGNED) and not is_aside(code, path)
 
 
 def _may_still_hold(present: Present, path: str) -> bool:
@@ -181,7 +181,7 @@ def _find_moved(
     for content, data in history.read({content: size_limit(edit.path) for content, edit in edits.items()}):
         edit = edits[content]
         file, satisfied = searchers[edit.commit.id].run(edit.path, data)
-        for search in () if is_test(code, edit.path) else satisfied:
+        for search in () if is_aside(code, edit.path) else satisfied:
             seen = best_line(file.text, search.names)
             if seen and (seen.role <= NameRole.ASSIGNED or not removals[search].after):
                 moved.setdefault(search, PastOccurrence(edit.commit.id, edit.path, content))

@@ -186,7 +186,7 @@ def _span(judgement: Judgement) -> Span:
     question = judgement.question
     if isinstance(question, Search) and judgement.verdict == "holds":
         # Code that goes on using a name which it has lost does not stay so for long.
-        is_used = judgement.definition and judgement.definition.in_tests is False
+        is_used = judgement.definition and judgement.definition.aside is False
         return "recent" if is_used else "mention"
     # An example, or a file to make, may well come and go after it was mentioned.
     if judgement.verdict == "unchecked" or excuse(judgement.statement, "mention"):

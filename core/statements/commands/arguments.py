@@ -18,6 +18,8 @@ _NO_INPUTS = word_set("echo printf export mkdir touch tee rm rmdir git gh curl w
 """Their arguments are text, names from elsewhere, or paths that need not exist yet."""
 _COPYING = word_set("cp mv ln rsync install")
 _MAKING = word_set("init new create clone venv generate")
+_INSTALLING = word_set("install i add uninstall remove dlx")
+_GLOBAL = word_set("-g --global -D --dev --save-dev -U --upgrade")
 _NOT_INPUT = re.compile(
     r"-[oOtkm]|--(?:[\w-]*(?:out(?:put|dir|file)?|dest|report|log|junit-?xml|profile|cache|save|export)(?:-[\w-]+)?"
     r"|tag|repo|branch|base|model|image|platform|filter|grep|target(?:-dir)?)|-(?:cover|cpu|mem)profile",
@@ -42,7 +44,7 @@ def path_arguments(words: Sequence[Word], extensions: Container[str]) -> Iterato
     if "/" in program and _is_path(program, extensions):
         yield words[0]
     arguments = words[1:-1] if program in _COPYING else words[1:]
-    previous = ""
+    previous, installs = "", False
     for index, word in enumerate(arguments):
         option, text = previous, word.text
         if index < 2 and text in _MAKING:
@@ -51,7 +53,14 @@ def path_arguments(words: Sequence[Word], extensions: Container[str]) -> Iterato
             option, _, text = text.partition("=")
         elif program in OWN_RUNNERS and (variable := _INPUT_VARIABLE.match(text)):
             text = text[variable.end() :]
-        if _is_path(text, extensions) and not (option.startswith("-") and _NOT_INPUT.fullmatch(option)):
+        # What is installed is a package, whatever its name ends in, unless it is written as a path.
+        is_package = installs and "/" not in text and not (option.startswith("-") and option not in _GLOBAL)
+        installs = installs or (index < 2 and text in _INSTALLING)
+        if (
+            _is_path(text, extensions)
+            and not is_package
+            and not (option.startswith("-") and _NOT_INPUT.fullmatch(option))
+        ):
             yield word._replace(text=text)
         previous = word.text
 

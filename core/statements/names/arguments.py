@@ -74,5 +74,5 @@ def _searches(grounds: Grounds, name: str, use: ArgumentUse) -> list[Search]:
             *(quoted._replace(under=place) for place in imported),
             Search(((name,),), use.script, "binding"),
         ]
-    spellings = any_spelling(name)._replace(in_tests=False)
-    return [Search(((name,),), in_tests=False), *([spellings] if name.count("-") > 2 else [])]
+    spellings = any_spelling(name)._replace(aside=False)
+    return [Search(((name,),), aside=False), *([spellings] if name.count("-") > 2 else [])]

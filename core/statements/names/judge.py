@@ -114,7 +114,7 @@ class _StatedName:
             and found[own.spelled]
             and not (found[own.defined] or found[own.used] or found[own.quoted])
         ):
-            yield own.defined_in_tests
+            yield own.defined_aside
 
     def judge(self, found: Mapping[Search, str | None]) -> Judgement:
         self._found, place = found, self.use.place
@@ -139,7 +139,7 @@ class _StatedName:
         own, found = self._own, self._found
         if found[own.defined]:
             return self._with_parameters(self._holds(own.defined))
-        weaker = next((search for search in (own.used, own.quoted, own.defined_in_tests) if found.get(search)), None)
+        weaker = next((search for search in (own.used, own.quoted, own.defined_aside) if found.get(search)), None)
         if namesake := None if weaker or self._parameters is not None else self._namesake(own.spelled):
             holding = self._judged("holds", f"{namesake} is named after it", namesake)
         elif weaker:
@@ -148,8 +148,10 @@ class _StatedName:
             doubtful = self._judged("doubtful", f"Only {self._home(own.spelled)} spells `{self._word}`")
             if own.quoted.need == "code" or self.use.is_qualified:
                 return self._unless_witnessed(doubtful, self._definition, self._no_definition)
-            question = as_written(self._word)._replace(under=self._under, in_tests=own.used.in_tests)
-            return self._unless_witnessed(doubtful, question, f"`{self._word}` is left only in the tests")
+            question = as_written(self._word)._replace(under=self._under, aside=own.used.aside)
+            return self._unless_witnessed(
+                doubtful, question, f"`{self._word}` is left only in {self._home(own.spelled)}"
+            )
         if weaker in (own.used, own.quoted) and not self._may_be_left_over:
             return holding
         question = self._definition if self._word.isidentifier() and not self._word.isupper() else None
@@ -218,7 +220,7 @@ class _StatedName:
         is_vague = bool(self._owner) and not is_distinctive(part)
         neighbours = self._parts[max(0, self._parts.index(part) - 1) :][:2]
         question = Search((tuple(neighbours),)) if is_vague else as_written(part)
-        question = question if self._may_be_in_tests else question._replace(in_tests=False)
+        question = question if self._may_be_in_tests else question._replace(aside=False)
         judgement = self._judged("broken" if self.needs_no_witness else "doubtful", f"`{part}` is not in the code")
         return replace(judgement, question=question)
 
@@ -233,7 +235,7 @@ class _StatedName:
         return replace(judgement, question=question, if_witnessed=broken)
 
     def _holds(self, search: Search) -> Judgement:
-        place = self.use.place or ("the tests" if search.in_tests else "the code")
+        place = self.use.place or (self._found[search] if search.aside else "the code")
         verb = "is defined" if search.need in _DEFINING else "is"
         judgement = self._judged("holds", f"`{self.use.name}` {verb} in {place}", self._found[search])
         return replace(judgement, definition=search if self._found[search] else None)
@@ -293,7 +295,7 @@ class _StatedName:
 
     @property
     def _owning_type(self) -> Search:
-        return Search(((self._owner,),), self._under, "type", self._own.used.in_tests)
+        return Search(((self._owner,),), self._under, "type", self._own.used.aside)
 
     @property
     def _literal(self) -> Search:

@@ -74,19 +74,19 @@ class WordSearches(NamedTuple):
     """The code outside the tests uses it."""
     quoted: Search
     """A string outside the tests has it. That is nothing for a function, or for a type that is one plain word."""
-    defined_in_tests: Search
+    defined_aside: Search
     spelled: Search
 
 
 def word_searches(word: str, under: str, *, is_call: bool) -> WordSearches:
     """Return the searches for a word. Where the contract gives its place, that counts even if it is a test."""
     spelled = any_spelling(word, under)
-    outside_tests = spelled._replace(in_tests=False if under == paths.ROOT else None)
+    in_product = spelled._replace(aside=False if under == paths.ROOT else None)
     need: Need = "definition" if is_call else "type" if looks_like_type(word) else "binding"
     # A flag, a package or an environment variable has no definition, so its use is the best evidence that there is.
     # Nor does a key or a variable of one plain word show more than its use.
     can_be_defined = word.isidentifier() and not word.isupper() and (need != "binding" or is_distinctive(word))
-    used = outside_tests._replace(need="code" if can_be_defined else "word")
-    defined = outside_tests._replace(need=need) if can_be_defined else used
-    quoted = used if is_call or (need == "type" and not is_distinctive(word)) else outside_tests
-    return WordSearches(defined, used, quoted, spelled._replace(need="binding", in_tests=True), spelled)
+    used = in_product._replace(need="code" if can_be_defined else "word")
+    defined = in_product._replace(need=need) if can_be_defined else used
+    quoted = used if is_call or (need == "type" and not is_distinctive(word)) else in_product
+    return WordSearches(defined, used, quoted, spelled._replace(need="binding", aside=True), spelled)

@@ -56,7 +56,7 @@ def _ways_to_live_on(question: Search, breakage: Breakage) -> Iterator[tuple[Sea
     """Yield sets of searches, any of which shows that the code still has a name."""
     name = question.names[0]
     if question.need in ("definition", "type") and not question.choices[0][1:]:
-        yield (Search(((f"as {name}",),), question.under, "code", question.in_tests),)
+        yield (Search(((f"as {name}",),), question.under, "code", question.aside),)
     # A function's or a type's name cannot be put together as the program runs.
     if question.need == "word" and question.under == paths.ROOT and not breakage.was_defined:
         yield from _ways_to_build(name)
@@ -83,7 +83,7 @@ def _in_any_case(part: str) -> Search:
 
 
 def _product(*spellings: str) -> Search:
-    return Search(tuple((spelling,) for spelling in dict.fromkeys(spellings)), in_tests=False)
+    return Search(tuple((spelling,) for spelling in dict.fromkeys(spellings)), aside=False)
 
 
 def _is_defined(grounds: Grounds, judgement: Judgement, question: Search) -> bool:
@@ -112,7 +112,7 @@ def _passes_on(grounds: Grounds, path: str, name: str) -> bool:
 
 def _is_of_its_kind(grounds: Grounds, defined: Defined, question: Search) -> bool:
     """A method is no type. A helper may have moved into the tests, but a test's method is not what was meant."""
-    is_in_test = question.in_tests is False and grounds.code.is_test(defined.path)
+    is_in_test = question.aside is False and grounds.code.is_test(defined.path)
     if is_in_test and (defined.kind == "test" or defined.is_member):
         return False
     return question.need != "type" or not defined.is_member or defined.kind in ("class", "type")

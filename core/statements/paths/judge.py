@@ -52,7 +52,7 @@ def as_template(grounds: Grounds, judgement: Judgement) -> Judgement:
 
 
 def find_made_at_run_time(grounds: Grounds, witnessed: Mapping[Judgement, Breakage]) -> list[Judgement]:
-    """Return those that give a bare file name which the code still spells.
+    """Return those that give a loose path which the code still spells.
 
     The code reads or writes such a file as it runs, whatever was once committed.
     """
@@ -62,11 +62,12 @@ def find_made_at_run_time(grounds: Grounds, witnessed: Mapping[Judgement, Breaka
 
 
 def _spelling(judgement: Judgement) -> Search | None:
-    """Return a search of the code for a missing file that prose gives by its bare name."""
-    statement, written = judgement.statement, judgement.statement.reference.written
+    """Return a search of the code for a missing path that prose gives by its bare name, or as an example."""
+    statement, name = judgement.statement, spelled(judgement.statement.reference).removesuffix("/")
     is_prose = statement.reference.form in ("code", "bare") and not statement.opens_entry
-    is_bare = is_prose and judgement.verdict == "doubtful" and "." in written and "/" not in written
-    return Search.for_word(spelled(statement.reference)) if is_bare and judgement.question else None
+    is_loose = ("." in name and "/" not in name) or ("/" in name and excuse(statement, "mention"))
+    is_sought = is_prose and is_loose and judgement.verdict == "doubtful" and judgement.question
+    return Search.for_word(name) if is_sought else None
 
 
 def _judge_existing(
@@ -100,11 +101,15 @@ def _may_be_any_word(grounds: Grounds, statement: Statement, path: str) -> bool:
     reference = statement.reference
     if reference.form == "tree":
         return not statement.is_in_inventory and not _is_telling(grounds, path)
-    if reference.form != "code" or statement.opens_entry or is_distinctive(reference.written):
+    name = reference.written.removesuffix(":")
+    # A file's name may read as a package and a module in it.
+    if "/" not in name and paths.extension(name) in grounds.declared.names.extensions:
+        return paths.name(path) != spelled(reference) and path in grounds.tree.directories
+    if reference.form != "code" or statement.opens_entry or is_distinctive(name):
         return False
-    if path == paths.ROOT:
+    if path == paths.ROOT or name != reference.written:
         return True
-    if not reference.written.isalnum() or (path in grounds.tree.files and paths.name(path) == reference.written):
+    if not name.isalnum() or (path in grounds.tree.files and paths.name(path) == name):
         return False
     words = read_tokens(statement.line_text.lower())
     return not has(words, "unit", "parts")

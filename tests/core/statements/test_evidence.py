@@ -94,6 +94,8 @@ def test_a_function_that_lives_elsewhere_or_in_a_library_is_not_broken(tmp_path,
         ("Run `pytest tests/test_hive.py::TestHive::test_lifts`.", {"tests/test_hive.py": "X = 1\n"}, "broken"),
         ("Set `HIVE_URL`.", {"src/env.py": "import os\n\nos.getenv('HIVE_URL')\n"}, "holds"),
         ("Set `HIVE_URL`.", {"tests/test_env.py": "import os\n\nos.getenv('HIVE_URL')\n"}, "doubtful"),
+        ("Use `HiveMap`.", {"docs/plan.json": '{"text": "HiveMap"}', "map.drawio": "HiveMap"}, "doubtful"),
+        ("Call `calm_bees()`.", {"allowed.yaml": "- calm_bees\n"}, "doubtful"),
         ("`smoke_hive()` was removed.", {}, "unchecked"),
     ],
 )
@@ -198,12 +200,28 @@ def test_a_target_is_gone_though_its_makefile_still_has_the_word(tmp_path, targe
         ("Bees are in `src/bees.js`.", {"src/bees.ts": "1\n", "a.js": ""}, "doubtful"),
         ("Escape the `src` attribute.", {}, "unchecked"),
         ("Look in the `src` folder.", {}, "holds"),
+        ("Start the subject with `docs:`.", {"docs/package.json": '{"name": "docs"}'}, "unchecked"),
+        ("Edit `hive.pkl`.", {"package.json": '{"name": "hive"}', "pkl/a.pkl": ""}, "unchecked"),
         ("It updates `settings.json`.", {".editor/settings.json": "{}"}, "unchecked"),
         ("See [roles](/docs/guides/roles).", {"docs/a.md": ""}, "doubtful"),
     ],
 )
 def test_a_path_needs_one_of_its_own_kind(tmp_path, sentence, change, verdict):
     assert judged(tmp_path, sentence, change)["verdict"] == verdict
+
+
+@pytest.mark.parametrize(
+    ("sentence", "gone", "left"),
+    [
+        ("Run `npm i -g hive.md`.", "hive.md", {}),
+        ("Tasks lie in `.hive/`.", ".hive/a.md", {"src/a.py": "HOME = '.hive'\n"}),
+        ("Logs go to a file such as `var/a.json`.", "var/a.json", {"src/a.py": "LOG = 'var/a.json'\n"}),
+    ],
+)
+def test_a_package_or_a_path_of_the_running_program_is_no_deleted_file(tmp_path, sentence, gone, left):
+    commit(tmp_path, {"AGENTS.md": f"{sentence}\n", gone: "", "a.json": "{}", **FILES})
+    commit(tmp_path, {gone: None, **left})
+    assert run(tmp_path, "check", "--json", "--strict").status == 0
 
 
 def test_a_drawn_file_that_never_came_is_only_a_note(tmp_path):
