@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ...core.legend import MARKS
+from ...core.questions.tree import Defined
 from ...core.repository import paths
 from ..page import Line, Span
 
@@ -24,6 +25,10 @@ def marked(key: str) -> Span:
 
 def short(path: str) -> str:
     return "root" if path == paths.ROOT else paths.name(path)
+
+
+def called(defined: Defined) -> str:
+    return f"{defined.name}()" if defined.kind in ("function", "method") else defined.name
 
 
 def tail(path: str) -> str:
