@@ -84,7 +84,7 @@ _EXCUSES: dict[Tag, _Excuse] = {
         in_sentence=("history", "value"),
         in_label=("history",),
     ),
-    "finished": _Excuse("The sentence tells of what has been done", in_clause=("existence",)),
+    "finished": _Excuse("The sentence tells of what has been done", in_clause=("existence",), in_label=("existence",)),
     "example": _Excuse("The sentence gives an example", in_sentence=_HEDGES, in_label=("command", "entry")),
     "creation": _Excuse(
         "The sentence tells of making it", in_clause=("command",), in_sentence=("mention", "entry"), in_label=("entry",)

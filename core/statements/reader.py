@@ -1,5 +1,6 @@
 """Turning each reference of a contract into a statement, with its place in the file and its tags."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import get_args
@@ -23,6 +24,8 @@ from .names.reader import name_inside_file, name_use, stated_places
 from .statement import Statement
 
 MEANING_TAGS: frozenset[Tag] = frozenset(get_args(MeaningTag))
+_FINISHED: frozenset[Tag] = frozenset({"finished"})
+_DATED = re.compile(r"\W*(?:v?[\d.]+\W+)?20\d\d-\d\d-\d\d")
 
 
 def read_references(reading: ContractReading, dependencies: Iterable[ListedDependency]) -> tuple[Statement, ...]:
@@ -40,9 +43,18 @@ def read_references(reading: ContractReading, dependencies: Iterable[ListedDepen
 def statement_in(reading: ContractReading, passage: Passage, reference: Reference, kind: str) -> Statement:
     """Make a statement of a stretch of a passage's text, with what the label over the passage hands down."""
     span = passage.span_of(reference)
-    label_tags = tags_of(passage.label.tokens if passage.label else ()) & MEANING_TAGS
+    label_tags = _label_tags(passage)
     provenance = reading.provenance(span.line, reference.written)
     return Statement(kind, reference._replace(line=span.line), span, provenance, label_tags=label_tags)
+
+
+def _label_tags(passage: Passage) -> frozenset[Tag]:
+    """Return what the nearest label hands down. An entry or a section that starts with a date tells of the past."""
+    tags = tags_of(passage.label.tokens if passage.label else ()) & MEANING_TAGS
+    is_record = any(
+        _DATED.match(one.text) for one in (passage, *passage.above()) if one.kind != "code" and not one.is_title
+    )
+    return tags | _FINISHED if is_record else tags - _FINISHED
 
 
 def argument_statement(
@@ -70,7 +82,7 @@ def _statements_of(
     if not tags_by_reference:
         return
     opening, near = _opening_reference(passage), clause_tags(passage)
-    label_tags = tags_of(passage.label.tokens if passage.label else ()) & MEANING_TAGS
+    label_tags = _label_tags(passage)
     for reference, tags in tags_by_reference.items():
         statement = Statement(
             kind="name",

@@ -1,5 +1,6 @@
 """All the verdicts of one state of the repository."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -24,6 +25,8 @@ def _describe_lost_file(breakage: Breakage) -> str:
 
 
 _LOST_FILE = BreakageWords(_describe_lost_file)
+_AFTER_OTHER = re.compile(r"`(?:,|,? or|,? and) (?:`[^`]*)?$")
+_BEFORE_OTHER = re.compile(r"(?:[^`]*`)??(?:,|,? or|,? and) `")
 
 
 class Verdicts:
@@ -73,6 +76,7 @@ class Verdicts:
                         self._past.prepare()
                     judged.append(judgement)
                 witnessed = self._with_witnesses(judged, progress) if self._history.tip else judged
+                witnessed = _without_files_of_lost_names(witnessed)
                 self._settled = sorted(witnessed, key=lambda one: (one.contract.path, one.statement.span))
             return self._settled
 
@@ -128,7 +132,10 @@ class Verdicts:
 
     def _as_answered(self, judgement: Judgement, breakage: Breakage | None) -> Judgement:
         if breakage:
-            return self._broken(judgement.if_witnessed or judgement, breakage)
+            broken = self._broken(judgement.if_witnessed or judgement, breakage)
+            # One example among several shows a form, which the sentence goes on teaching when the example is gone.
+            is_minor = broken.verdict == "broken" and judgement.verdict != "broken" and _is_one_of_examples(broken)
+            return replace(broken, verdict="doubtful", is_noted=True) if is_minor else broken
         return KINDS[judgement.kind].without_witness(self.grounds, judgement) if judgement.question else judgement
 
     def _broken(self, judgement: Judgement, breakage: Breakage) -> Judgement:
@@ -159,6 +166,21 @@ class Verdicts:
 
 def _with_words(judgement: Judgement) -> Judgement:
     return replace(judgement, words=KINDS[judgement.kind].words)
+
+
+def _is_one_of_examples(judgement: Judgement) -> bool:
+    statement = judgement.statement
+    line, span = statement.line_text, statement.span
+    is_in_series = _AFTER_OTHER.search(line, 0, span.column) or _BEFORE_OTHER.match(line, span.end_column)
+    return "example" in statement.clause_tags and bool(is_in_series)
+
+
+def _without_files_of_lost_names(judgements: Sequence[Judgement]) -> list[Judgement]:
+    """Leave out the verdict that the file of a `path::name` exists, where the name is not in it."""
+    lost = {(one.path, one.span) for one in judgements if one.kind == "name" and one.verdict != "holds"}
+    return [
+        one for one in judgements if one.verdict != "holds" or one.kind != "path" or (one.path, one.span) not in lost
+    ]
 
 
 def _tells_of_change(grounds: Grounds, judgement: Judgement, breakage: Breakage) -> bool:

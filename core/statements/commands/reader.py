@@ -104,6 +104,9 @@ class _CommandReader:
             yield statement._replace(detail=detail, provenance=self.reading.provenance(statement.span.line, whole))
         taken = {word.start for word in moves} | {word.start for word, use in invocation.named if not use.earlier}
         arguments = path_arguments(words, self.reading.names.extensions)
+        if not is_program(self._code, program):
+            # To a program that we do not know, one word with a slash after it may be an address or a prefix.
+            arguments = (word for word in arguments if "/" in word.text.removesuffix("/") or "." in word.text)
         # A script that runs in a workspace's package reads its arguments from there.
         packages = [word.text for word, use in invocation.named if use.is_package and use.runner.runs_in_package]
         if packages:

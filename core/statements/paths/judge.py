@@ -100,7 +100,9 @@ def _may_be_any_word(grounds: Grounds, statement: Statement, path: str) -> bool:
     """Tell whether a plain word only matches a directory's name, as `docs` does as a kind of commit."""
     reference = statement.reference
     if reference.form == "tree":
-        return not statement.is_in_inventory and not _is_telling(grounds, path)
+        # A skill often draws how any project is laid out.
+        is_map = statement.is_in_inventory and statement.provenance.source not in grounds.declared.supplement_files
+        return not is_map and not is_distinctive(paths.name(path))
     name = reference.written.removesuffix(":")
     # A file's name may read as a package and a module in it.
     if "/" not in name and paths.extension(name) in grounds.declared.names.extensions:

@@ -214,14 +214,24 @@ def test_a_path_needs_one_of_its_own_kind(tmp_path, sentence, change, verdict):
     ("sentence", "gone", "left"),
     [
         ("Run `npm i -g hive.md`.", "hive.md", {}),
+        ("```sh\npost send queen/\n```", "queen/a.md", {}),
+        ("### 2024-03-01\n\n- Bees:\n  - Tidied `src/a.md`", "src/a.md", {}),
+        ("Name them so (e.g., `src/a.md`, `src/hive.py`).", "src/a.md", {}),
         ("Tasks lie in `.hive/`.", ".hive/a.md", {"src/a.py": "HOME = '.hive'\n"}),
         ("Logs go to a file such as `var/a.json`.", "var/a.json", {"src/a.py": "LOG = 'var/a.json'\n"}),
     ],
 )
-def test_a_package_or_a_path_of_the_running_program_is_no_deleted_file(tmp_path, sentence, gone, left):
+def test_a_sentence_that_outlives_a_deleted_file_is_no_warning(tmp_path, sentence, gone, left):
     commit(tmp_path, {"AGENTS.md": f"{sentence}\n", gone: "", "a.json": "{}", **FILES})
     commit(tmp_path, {gone: None, **left})
     assert run(tmp_path, "check", "--json", "--strict").status == 0
+
+
+def test_a_tests_id_does_not_hold_by_its_file(tmp_path):
+    commit(tmp_path, {"AGENTS.md": "Run `pytest tests/test_hive.py::test_other`.\n", **FILES})
+    assert [one["verdict"] for one in run(tmp_path, "statements", "--all", "--json").result["statements"]] == [
+        "doubtful"
+    ]
 
 
 def test_a_drawn_file_that_never_came_is_only_a_note(tmp_path):
