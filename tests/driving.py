@@ -73,8 +73,21 @@ class Person:
         return "\n".join(line.text.rstrip() for line in widget.render_lines(Region(0, 0, *widget.outer_size)))
 
     @property
+    def main(self):
+        return self.app.screen.query_one("MainView")
+
+    @property
     def detail(self):
-        return " ".join(" ".join(line.text for line in self.app.screen.query_one("DetailView").lines).split())
+        """The whole detail of the row that the main view shows, without its file."""
+        wrapped = self.main.sheet.sides["Details"].wrapped
+        return " ".join(
+            " ".join("".join(text for text, _ in wrapped.drawn(row)) for row in range(len(wrapped.parts))).split()
+        )
+
+    @property
+    def seen(self):
+        """What the main view has on the screen."""
+        return " ".join(self.drawn("MainView").split())
 
 
 @asynccontextmanager

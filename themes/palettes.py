@@ -47,6 +47,8 @@ class Palette:
             "": styles["text"],
             "strong": Style(color=self.text, bold=True),
             "key": Style(color=self.accent, bold=True),
+            "chosen": Style(reverse=True),
+            "underlined": Style(underline=True),
             "rule": Style(color=self.border),
             "added-words": Style(color=self.discovered, reverse=True),
             "removed-words": Style(color=self.violation, reverse=True),

@@ -65,7 +65,13 @@ PANES = {
 """The panes by id, in the order of their digits."""
 
 TITLES = (
-    {"app": "Everywhere", "move": "Moving", "explorer": "Explorer"}
+    {
+        "app": "Everywhere",
+        "move": "Moving",
+        "explorer": "Explorer",
+        "view": "Main view, from a list",
+        "main": "In the main view",
+    }
     | PANES
     | {"map": "Map", "rules": "Rules", "review": "Review"}
 )
@@ -107,13 +113,24 @@ KEYS: KeyTable = {
         Key("z", "zoom", "Zoom this pane, or unzoom", "zoom"),
         Key("escape", "back_out", "Clear the filter, unzoom, or return to the tree"),
         *(Key(str(digit), f"pane('{id}')", f"Show {title}") for digit, (id, title) in enumerate(PANES.items(), 1)),
-        Key("0", "detail", "Scroll the detail"),
+        Key("0", "main", "Enter the main view, to search it or follow a name", "read"),
         Key("tab", "app.focus_next", "Next pane"),
         Key("shift+tab", "app.focus_previous", "Previous pane"),
         Key("right_square_bracket", "tab(1)", "Next tab"),
         Key("left_square_bracket", "tab(-1)", "Previous tab"),
         Key("R", "rescan", "Scan the repository again"),
         Key("q", "app.quit", "Quit; asks first if edits are staged", "quit"),
+    ),
+    "view": (
+        Key("J", "scroll_main(1)", "Scroll the main view down", "scroll", gives_way=True),
+        Key("K", "scroll_main(-1)", "Scroll the main view up", gives_way=True),
+        Key("D", "switch_side", "Switch the main view between the diff, the source and the details", gives_way=True),
+    ),
+    "main": (
+        Key("enter", "follow", "Go to the definition of a name on the line", "definition", gives_way=True),
+        Key("slash", "search", "Search the text", "search", gives_way=True),
+        Key("n", "next_match(1)", "Next match", "next", gives_way=True),
+        Key("N", "next_match(-1)", "Previous match", gives_way=True),
     ),
     "tree": (
         Key("enter", "toggle_open", "Open or close the directory, or the file's definitions", "open"),

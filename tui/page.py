@@ -32,12 +32,6 @@ class Excerpt(NamedTuple):
     """Whether to show the lines around them, where there are few."""
 
 
-class WholeFile(NamedTuple):
-    """A whole file, rendered if it is Markdown."""
-
-    path: str
-
-
 class FileView(NamedTuple):
     """A whole file, open at some lines. The blocks before it stand above it, and a detail has at most one, last."""
 
@@ -48,6 +42,30 @@ class FileView(NamedTuple):
     """A unified diff of the file. It is shown first, and the person can switch between it and the source."""
 
 
+class TextPiece(NamedTuple):
+    text: str
+    style: str = ""
+    keys: frozenset[str] = frozenset()
+    """The rows that it is a part of."""
+
+
+class TextLine(NamedTuple):
+    """A line of a document. It is wrapped to the width, beside its gutter."""
+
+    gutter: Line
+    pieces: Sequence[TextPiece]
+    number: int | None = None
+    """The line of a file that it shows."""
+
+
+class MarkedText(NamedTuple):
+    """A file's text in which rows lie, open at the row with this key. It takes the place of a `FileView`."""
+
+    path: str
+    lines: Sequence[TextLine]
+    key: str
+
+
 class Listing(NamedTuple):
     """Text exactly as it would be copied."""
 
@@ -55,7 +73,7 @@ class Listing(NamedTuple):
     language: str
 
 
-Block = Para | Clipped | Excerpt | WholeFile | FileView | Listing
+Block = Para | Clipped | Excerpt | FileView | MarkedText | Listing
 Detail = Callable[[], Iterable[Block]]
 
 
@@ -76,24 +94,12 @@ class Row:
     """What is copied, if not `follow`."""
     keywords: str = ""
     """What a filter matches, beside the row's text and `follow`."""
+    is_detail_first: bool = False
+    """Whether the detail matters more than the file, which then gets only the room that is left."""
 
     @property
     def text(self) -> str:
         return " ".join("".join(text for text, _ in line) for line in (self.label, self.aside)).strip()
-
-
-class TextPiece(NamedTuple):
-    text: str
-    style: str = ""
-    keys: frozenset[str] = frozenset()
-    """The rows that it is a part of."""
-
-
-class TextLine(NamedTuple):
-    """A line of a document in which rows lie. It is wrapped to the pane's width."""
-
-    gutter: Line
-    pieces: Sequence[TextPiece]
 
 
 class Page(NamedTuple):
@@ -104,8 +110,6 @@ class Page(NamedTuple):
     """A remark for the pane's border."""
     title: str = ""
     """A title in place of the pane's usual one."""
-    layout: Sequence[Row | TextLine] = ()
-    """What is drawn, if the rows lie within a text and not one to a line. A filter lists them one to a line."""
 
 
 def heading(text: str, style: str = "strong", aside: str = "") -> Row:

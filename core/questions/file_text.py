@@ -1,9 +1,8 @@
-"""A file's text, for the explorer's detail. It may be private, so no command or tool asks this."""
+"""A file's text, for the explorer's main view. It may be private, so no command or tool asks this."""
 
 from dataclasses import dataclass
 
-from ..repository import paths
-from ..repository.source import DOCUMENT_LIMIT, read_code
+from ..repository.source import read_code
 from ..snapshot import Snapshot
 
 
@@ -15,11 +14,10 @@ class FileTextRequest:
 @dataclass(frozen=True)
 class FileTextAnswer:
     text: str
-    is_document: bool
-    """Whether it is Markdown, and short enough to parse."""
+    is_private: bool
 
 
 def ask_file_text(snapshot: Snapshot, request: FileTextRequest) -> FileTextAnswer:
     """Raises `Unreadable`."""
     text = read_code(snapshot.source, request.path).decode("utf-8", "replace")
-    return FileTextAnswer(text, paths.extension(request.path) == ".md" and len(text) <= DOCUMENT_LIMIT)
+    return FileTextAnswer(text, bool(snapshot.privacy.reason(request.path)))

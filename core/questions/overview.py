@@ -1,10 +1,9 @@
-"""What is known of one path: its boundary, parts, contents, contract, rules, packages and definitions."""
+"""What is known of one path: its boundary, parts, contents, contract, rules and packages."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ..code.definitions import Definition
 from ..declared.contracts.contract import Contract
 from ..declared.deliverables.deliverable import Deliverable
 from ..declared.model import Owner
@@ -14,7 +13,6 @@ from ..graph.main_parts import own_source_under
 from ..provenance import Provenance
 from ..repository import paths
 from ..repository.origin import is_example
-from ..repository.source import read_code_or_nothing
 from ..rules.description import describe_reading
 from ..snapshot import Snapshot
 
@@ -24,8 +22,6 @@ Counts = Sequence[tuple[str, int]]
 @dataclass(frozen=True)
 class OverviewRequest:
     path: str
-    whole_outline: bool = False
-    """Whether to parse all of a long file for its definitions, which is costly, and not only its start."""
 
 
 @dataclass(frozen=True)
@@ -50,9 +46,6 @@ class OverviewAnswer:
     packages: Counts
     """The imports of each third-party package, the most first."""
     unknowns: Sequence[Provenance]
-    outline: Sequence[Definition]
-    outline_goes_on: bool
-    """Whether only the start of the file was parsed."""
 
 
 def ask_overview(snapshot: Snapshot, request: OverviewRequest) -> OverviewAnswer:
@@ -61,7 +54,6 @@ def ask_overview(snapshot: Snapshot, request: OverviewRequest) -> OverviewAnswer
     source = [code.files[file] for file in under if file in code.files]
     not_main = Counter("test" if file.test else file.origin for file in source if not file.is_main)
     rules = (rule for rule in snapshot.rules.enforced if rule.binds(path))
-    outline, goes_on = _outline(snapshot, request) if path in code.files else ((), False)
     return OverviewAnswer(
         path=path,
         is_file=is_file,
@@ -77,15 +69,7 @@ def ask_overview(snapshot: Snapshot, request: OverviewRequest) -> OverviewAnswer
         memory=snapshot.memory.get(path),
         packages=_packages(snapshot, path),
         unknowns=[unknown.provenance for unknown in code.unknowns if paths.holds(path, unknown.path)],
-        outline=outline,
-        outline_goes_on=goes_on,
     )
-
-
-def _outline(snapshot: Snapshot, request: OverviewRequest) -> tuple[Sequence[Definition], bool]:
-    reader, data = snapshot.code.reader, read_code_or_nothing(snapshot.source, request.path)
-    parsed = data if request.whole_outline else reader.opening(data)
-    return reader.outline(request.path, parsed), len(parsed) < len(data)
 
 
 def _main_parts(snapshot: Snapshot, directory: str) -> Counts:

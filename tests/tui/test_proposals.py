@@ -46,7 +46,7 @@ async def test_a_proposal_shows_its_words_its_risks_and_its_quotation_on_a_small
         await person.press("5")
         assert person.rows("queue")[:2] == ["pay/AGENTS.md proposed", "◇ never retried → tried 3 times ! :3"]
         assert "1 proposal" in person.drawn("Header")
-        seen = " ".join(person.drawn("DetailView").replace("│", " ").split())
+        seen = " ".join(person.drawn("MainView").replace("│", " ").split())
         assert seen.startswith("! 1 point against pay/AGENTS.md:3 − Charges are never retried. + Charges are tried 3")
         assert 'it drops "never"' in seen and "▶ 2 RETRIES = 3" in seen
         assert "A reader: It [/retries]." in person.detail

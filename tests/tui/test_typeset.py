@@ -9,7 +9,7 @@ from driftmap.tui.widgets.typeset import Typesetter
 
 
 def set_in(width, block):
-    return Typesetter(None, DARK, width).lay_out([block])
+    return Typesetter(None, width).lay_out([block])
 
 
 def test_a_path_wider_than_the_line_breaks_after_a_slash():

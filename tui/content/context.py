@@ -13,7 +13,7 @@ from ...core.questions.context import (
 )
 from ...core.text import count
 from ...workspace.tokens import count_tokens
-from ..page import Block, Excerpt, Page, Para, Row, WholeFile, heading, para
+from ..page import Block, Excerpt, FileView, Page, Para, Row, heading, para
 from ..view import View
 from .names import glyph
 
@@ -59,7 +59,7 @@ def _file_row(file: ContextFile) -> Row:
         *([para(f"A link to {file.real_path}.", "muted")] if file.real_path != file.path else []),
         *([para(f"It is {file.caution}.", "warning")] if file.caution else []),
         para(),
-        WholeFile(file.real_path),
+        FileView(file.real_path),
     ]
     label = ((" ", ""), glyph("declared"), (file.path, ""))
     aside = (("cut " if file.caution else "", "warning"), (f"{file.tokens:,}", "muted"))
@@ -72,7 +72,7 @@ def _missed_row(context: AgentContext, missed: MissedContract) -> Row:
         para(missed.path, "accent"),
         para(f"{context.agent.title} does not get it: {missed.reason}.", "warning"),
         para(),
-        WholeFile(missed.path),
+        FileView(missed.path),
     ]
     label = (
         (" ∅ ", "warning" if missed.is_looked_for else "muted"),

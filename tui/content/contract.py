@@ -1,6 +1,7 @@
 """The selection's contract with each statement marked, and then the other documents that bear on it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from heapq import merge
 
@@ -9,7 +10,7 @@ from ...core.questions.contract import ContractRequest, DocumentRow, ask_contrac
 from ...core.questions.last_review import review_standings
 from ...core.questions.statements import Tally, describe_missing_history
 from ...core.repository import paths
-from ..page import Block, Line, Page, Para, Row, TextLine, WholeFile, heading, para
+from ..page import Block, Line, MarkedText, Page, Para, Row, TextLine, heading, para
 from ..view import View
 from .marked_text import marked_text
 from .names import glyph, marked
@@ -26,16 +27,19 @@ def contract_page(view: View) -> Page:
     if answer.contract is None or answer.own is None:
         subject = paths.describe(view.selection)
         empty = f"No AGENTS.md governs {subject}. The queue (5) drafts contracts from what the code does."
-        return Page(documents, empty, "a: what each agent loads")
+        return Page(documents, empty)
     title, statements = _row(view, answer.own), keyed(answer.own.statements)
     proposals = view.queue.proposals(answer.contract.path).get(answer.contract.path, ())
     stated = (statement_row(view, key, statement) for key, statement in statements.items())
     proposed = (proposal_row(view, proposal) for proposal in proposals)
-    rows = [title, *merge(stated, proposed, key=lambda row: (row.place and row.place.line) or 0), *documents]
-    layout = [title, *marked_text(answer.contract, statements, proposals), TextLine((), ()), *documents]
-    others = sum(map(len, answer.sections.values()))
-    note = (f"d: {others:,} more to read · " if others else "") + "a: what each agent loads"
-    return Page(rows, note=note, layout=layout)
+    text = list(marked_text(answer.contract, statements, proposals))
+    in_order = merge(stated, proposed, key=lambda row: (row.place and row.place.line) or 0)
+    return Page([*(_in_proof(row, answer.contract.path, text) for row in (title, *in_order)), *documents])
+
+
+def _in_proof(row: Row, path: str, text: Sequence[TextLine]) -> Row:
+    """Have a row shown in the marked text of its contract."""
+    return replace(row, detail=lambda: [*(row.detail() if row.detail else ()), MarkedText(path, text, row.key)])
 
 
 def _row(view: View, document: DocumentRow) -> Row:
@@ -63,5 +67,3 @@ def _detail(view: View, document: DocumentRow) -> Iterator[Block]:
             yield Para(((f"{statement.reason}.", ""),), (glyph("broken"), (f"{statement.line:>3}  ", "muted")))
     for standing in review_standings(view.snapshot, view.proof, [place.source]) if view.proof else ():
         yield para(standing.describe(), "muted")
-    yield para()
-    yield WholeFile(place.source)

@@ -71,7 +71,7 @@ def marked_text(
         here = [*(stretch.statement for stretch in stretches[number]), *tags[number].values()]
         worst = min((found for found in here if found.needs_attention), key=_badness, default=None)
         flag = (_glyph(worst), worst.verdict) if worst else ("◇" if proposed[number] else " ", "inferred")
-        yield TextLine((flag, (f"{number:>{len(str(len(rows)))}} ", "muted")), pieces)
+        yield TextLine((flag, (f"{number:>{len(str(len(rows)))}} ", "muted")), pieces, number)
 
 
 def _pieces(row: str, style: str, stretches: Sequence[_Stretch]) -> Iterator[TextPiece]:

@@ -4,17 +4,19 @@ from collections.abc import Iterator
 
 from ...core.provenance import Provenance
 from ...core.questions.overview import Counts, OverviewAnswer, OverviewRequest, ask_overview
+from ...core.questions.tree import Defined
+from ...core.questions.uses import UsesRequest, ask_uses
 from ...core.repository import paths
 from ...core.text import count
-from ..page import Block, Clipped, Excerpt, Para, Span, WholeFile, field, para
+from ..page import Block, Excerpt, FileView, Para, Span, clipped_field, field, para
 from ..view import View
 from .activity import activity_fields
 from .names import marked
+from .uses import named_in
 
 _MOST_RULES = 24
 _MOST_NAMES = 8
 _MOST_LEADING = 4
-_FIRST_SIGNATURES, _MOST_SIGNATURES = 60, 2000
 _FIRST_STEPS = {
     "j": "Move down the tree; every pane follows",
     "m": "Map how the parts depend on each other",
@@ -25,17 +27,17 @@ _FIRST_STEPS = {
 }
 
 
-def overview(view: View, path: str, is_entered: bool = False) -> Iterator[Block]:
-    """Yield a path's detail. A long file's outline is whole only once the person has entered the detail."""
+def overview(view: View, path: str) -> Iterator[Block]:
     snapshot = view.snapshot
     if path in snapshot.tree.files and path not in snapshot.code.files:
-        hint = "  a note: C shows its case" if path in snapshot.declared.notes else ""
-        yield from (Para(((path, "strong"), (hint, "muted"))), *activity_fields(view, path), para(), WholeFile(path))
+        if path in snapshot.declared.notes:
+            yield para("This is a note. C shows its case.", "muted")
+        yield from activity_fields(view, path)
         return
     if not snapshot.tree.files:
         yield para("This directory is empty, or all of it is ignored. Try `driftmap DIR` or `driftmap demo`.")
         return
-    answer = ask_overview(snapshot, OverviewRequest(path, is_entered))
+    answer = ask_overview(snapshot, OverviewRequest(path))
     yield from _identity(answer)
     yield from _broken(view, path)
     if answer.parts:
@@ -47,12 +49,20 @@ def overview(view: View, path: str, is_entered: bool = False) -> Iterator[Block]
     if path == paths.ROOT:
         yield para()
         yield from (Para(((text, "muted"),), ((f"{key}  ", "key"),)) for key, text in _FIRST_STEPS.items())
-    yield from _signatures(answer, is_entered)
+
+
+def definition_overview(view: View, defined: Defined) -> Iterator[Block]:
+    """Yield a definition in its file, under one line that names the statements about it."""
+    if statements := named_in(view, ask_uses(view.snapshot, UsesRequest(defined))):
+        places = (((f"{one.provenance.place} ", "declared"), (f"{one.verdict}  ", "muted")) for one in statements)
+        yield clipped_field("Named in", *(span for place in places for span in place))
+    yield FileView(defined.path, defined.first_line, defined.end_line)
 
 
 def _identity(answer: OverviewAnswer) -> Iterator[Block]:
     path = answer.path
-    yield para("The repository" if path == paths.ROOT else path, "strong")
+    if not answer.is_file:
+        yield para("The repository" if path == paths.ROOT else path, "strong")
     if (boundary := answer.boundary) and path != paths.ROOT:
         name, origin = f"{boundary.name}, " if boundary.name != paths.name(path) else "", boundary.provenance
         yield field("Boundary", marked(origin.kind), (f" {name}by {paths.name(origin.source)}", "muted"))
@@ -60,20 +70,6 @@ def _identity(answer: OverviewAnswer) -> Iterator[Block]:
         yield field("Delivers", (deliverable.id, "declared"), (f" {deliverable.name}", ""))
         yield from (field("Code", (glob, ""), _from(where, path)) for glob, where in deliverable.code_paths)
         yield from (field("Check", (check, "")) for check in deliverable.checks)
-
-
-def _signatures(answer: OverviewAnswer, is_entered: bool) -> Iterator[Block]:
-    shown = answer.outline[: _MOST_SIGNATURES if is_entered else _FIRST_SIGNATURES]
-    more = len(answer.outline) - len(shown)
-    if shown or answer.outline_goes_on:
-        yield para()
-    for definition in shown:
-        margin = f"{definition.line:>5}  {'  ' * definition.depth}"
-        yield Clipped(((margin, "muted"), (definition.signature, "" if definition.depth else "declared")))
-    if is_entered and more:
-        yield para(f"and {more:,} more; e opens the file", "muted")
-    elif answer.outline_goes_on or more:
-        yield para("The file goes on. Enter lists all its definitions.", "muted")
 
 
 def _broken(view: View, path: str) -> Iterator[Block]:

@@ -36,6 +36,7 @@ def proposal_row(view: View, queued: QueuedProposal) -> Row:
         suggestion,
         suggestion.paste,
         f"proposal {suggestion.kind} {suggestion.path} {suggestion.description}",
+        is_detail_first=True,
     )
 
 
@@ -50,6 +51,7 @@ def reading_row(checked: CheckedRule) -> Row:
         rule.provenance,
         checked,
         keywords=f"reading {rule.provenance.source} {rule.text}",
+        is_detail_first=True,
     )
 
 

@@ -88,6 +88,7 @@ def _row(view: View, suggestion: Suggestion) -> Row:
         suggestion,
         suggestion.paste,
         f"{suggestion.kind} {suggestion.code or ''} {suggestion.path}",
+        is_detail_first=True,
     )
 
 

@@ -33,7 +33,7 @@ class ContractPane(FixingTab):
 
     def first_key(self, view: View, page: Page) -> str:
         """Choose the cursor's row: its statement while the same contract shows, or else the selected document."""
-        is_same = bool(self._statement and page.layout and self.page.rows[0].key == page.rows[0].key)
+        is_same = bool(self._statement and page.rows and self.page.rows[0].key == page.rows[0].key)
         return self._left_at.pop(view.selection, self.row.key if self.row and is_same else view.selection)
 
     def follow(self) -> None:
@@ -62,7 +62,7 @@ class ContractPane(FixingTab):
         total = len(self.rows)
         around = ((self.cursor + step * distance) % total for distance in range(1, total + 1))
         # The first row stands for the contract whose statements follow it.
-        found = next((at for at in around if _needs_attention(self.rows[at]) and (at or not self.page.layout)), None)
+        found = next((at for at in around if _needs_attention(self.rows[at]) and at), None)
         if found is not None:
             self.go(found)
         elif self.view and self.view.proof:

@@ -10,7 +10,7 @@ from ...core.questions.discover import Suggestion
 from ...core.questions.drift import Finding
 from ...core.questions.reword import RewordRequest, ask_reword, staged_rewording, wording_of
 from ..handoff import Handoff
-from ..page import Detail, Page
+from ..page import Page, Row
 from ..rule_actions import RuleActions
 from ..triage import Triage
 from ..view import View
@@ -34,7 +34,7 @@ class Pane(RowList):
     WORKING = "Working…"
 
     class Followed(Message):
-        """Asks for a path to be selected or, with none, for the detail."""
+        """Asks for a path to be selected or, with none, for the main view."""
 
         def __init__(self, path: str) -> None:
             super().__init__()
@@ -82,8 +82,9 @@ class Pane(RowList):
         return self.view is None or self.view.key != self._shown_for
 
     @property
-    def detail(self) -> Detail | None:
-        return self.row.detail if self.row else None
+    def shown_row(self) -> Row | None:
+        """The row whose detail and file the main view shows."""
+        return self.row
 
     @property
     def place(self) -> Provenance | None:
@@ -112,7 +113,7 @@ class Pane(RowList):
 
 
 class Tab(Pane):
-    """A pane under the edges, which builds its own page while it is the one shown."""
+    """A pane that shares its place with others, which builds its own page while it is the one shown."""
 
     def on_mount(self) -> None:
         self._worker = BackgroundWorker(self)

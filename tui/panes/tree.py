@@ -8,16 +8,13 @@ from textual.message import Message
 
 from ...core.provenance import Provenance
 from ...core.questions.tree import Defined, TreeAnswer
-from ...core.questions.uses import UsesRequest, ask_uses
 from ...core.repository import paths
 from ..content.activity import heat_mark
-from ..content.overview import overview
+from ..content.overview import definition_overview, overview
 from ..content.tree import entry_row, open_rows
-from ..content.uses import definition_detail
 from ..keys import bindings
-from ..page import Detail, Page
+from ..page import Page, Row
 from ..view import View
-from ..widgets.detail import DetailView
 from .pane import Pane
 
 _NARROW = 34
@@ -80,11 +77,14 @@ class TreePane(Pane):
         return self.row.item if self.row and isinstance(self.row.item, Defined) else None
 
     @property
-    def detail(self) -> Detail | None:
-        if self.view and self.definition:
-            return partial(definition_detail, self.view, ask_uses(self.view.snapshot, UsesRequest(self.definition)))
-        is_entered = isinstance(self.screen.focused, DetailView)
-        return partial(overview, self.view, self.row.key, is_entered) if self.view and self.row else None
+    def shown_row(self) -> Row | None:
+        if not self.view or not self.row:
+            return None
+        if self.definition:
+            return replace(self.row, detail=partial(definition_overview, self.view, self.definition))
+        return replace(
+            self.row, detail=partial(overview, self.view, self.row.key), place=Provenance("discovered", self.row.key)
+        )
 
     @property
     def place(self) -> Provenance | None:

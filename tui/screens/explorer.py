@@ -14,8 +14,10 @@ from ..keys import PANES, KeyTable, bindings
 from ..panes.pane import Pane, ProposalWanted
 from ..panes.queue import QueuePane
 from ..widgets.filter_box import FilterBox
-from ..widgets.panes_grid import TABS, TabFrame
+from ..widgets.main_view import MainView
+from ..widgets.panes_layout import TABS, ListTitle
 from ..worker import BackgroundWorker
+from .following import choose_target
 from .panes_screen import PanesScreen
 from .picker import Picker
 from .rules import RulesScreen
@@ -27,7 +29,7 @@ _NEED_A_SCAN = ("go_to", "map", "rules", "why", "claim", "review", "copy", "edit
 
 
 class Explorer(PanesScreen):
-    BINDINGS = bindings("explorer")
+    BINDINGS = bindings("explorer", "view")
 
     def __init__(self, root: Path, handoff: Handoff, since: str | None, sample_reply: str, *, watch: bool) -> None:
         super().__init__(root, handoff, since, watch=watch)
@@ -65,10 +67,19 @@ class Explorer(PanesScreen):
         if event.path:
             self.select(event.path)
         else:
-            self.action_detail()
+            self.action_main()
 
-    def on_tab_frame_clicked(self, event: TabFrame.Clicked) -> None:
-        self.action_pane(event.tab)
+    def on_main_view_followed(self, event: MainView.Followed) -> None:
+        def go(id: str) -> None:
+            self.select(id)
+            # The main view keeps the focus, and shows the tree's row from here on.
+            self.pane = self.boundaries
+            self.grid.lay_out("tree", self.grid.zoomed and self.main)
+
+        choose_target(self.handoff, event.answer, go)
+
+    def on_list_title_clicked(self, event: ListTitle.Clicked) -> None:
+        self.action_pane(event.pane)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if self.view is None and action in _NEED_A_SCAN:
@@ -79,7 +90,7 @@ class Explorer(PanesScreen):
     def action_pane(self, id: str) -> None:
         pane = self.panes[id]
         was_hidden = not pane.display
-        self.grid.lay_out(id if id in TABS else None, pane if self.grid.zoomed else None)
+        self.grid.lay_out(id, pane if self.grid.zoomed else None)
         self.set_focus(pane)
         if was_hidden and self.view:
             pane.present(self.view)
@@ -87,9 +98,15 @@ class Explorer(PanesScreen):
     def action_tab(self, step: int) -> None:
         self.action_pane(TABS[(TABS.index(self.grid.tab) + step) % len(TABS)])
 
-    def action_detail(self) -> None:
-        self.grid.lay_out(zoomed=self.grid.zoomed and self.grid.detail)
-        self.set_focus(self.grid.detail)
+    def action_main(self) -> None:
+        self.grid.lay_out(zoomed=self.grid.zoomed and self.main)
+        self.set_focus(self.main)
+
+    def action_scroll_main(self, direction: int) -> None:
+        self.main.scroll_half_page(direction)
+
+    def action_switch_side(self) -> None:
+        self.main.switch_side()
 
     def action_zoom(self) -> None:
         self.grid.lay_out(zoomed=None if self.grid.zoomed else self.focused)
@@ -99,6 +116,8 @@ class Explorer(PanesScreen):
     def action_back_out(self) -> None:
         if self.pane.filter and self.focused is self.pane:
             self.pane.set_filter("")
+        elif self.main.filter and self.focused is self.main:
+            self.main.set_filter("")
         elif self.grid.zoomed:
             self.action_zoom()
         else:
@@ -119,7 +138,7 @@ class Explorer(PanesScreen):
         self.pane.copy()
 
     def action_edit(self) -> None:
-        self._edit(self.pane.place)
+        self._edit((self.main.place if self.focused is self.main else None) or self.pane.place)
 
     def on_pane_opened(self, event: Pane.Opened) -> None:
         self._edit(event.place)
@@ -217,7 +236,7 @@ def open_palette(app: App[None], explorer: Explorer, table: KeyTable) -> None:
     """Offer the key table as a list of commands. Textual's own palette fails on a page key in a small terminal."""
     commands = {
         f"{PANES[context]}: {key.help}" if context in PANES else key.help: (context, key)
-        for context in ("explorer", *PANES, "app")
+        for context in ("explorer", "view", *PANES, "app")
         for key in table.get(context, ())
         if key.help and key.action != "palette"
     }
@@ -228,7 +247,7 @@ def open_palette(app: App[None], explorer: Explorer, table: KeyTable) -> None:
             context, key = commands[title]
             if context in PANES:
                 explorer.action_pane(context)
-            await app.run_action(key.action, explorer.panes.get(context, explorer if context == "explorer" else app))
+            await app.run_action(key.action, explorer.panes.get(context, app if context == "app" else explorer))
 
     keys = {title: key.shown[0] for title, (_, key) in commands.items()}
     app.push_screen(Picker("Commands", list(commands), keys), run)

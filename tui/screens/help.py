@@ -8,8 +8,9 @@ from textual.screen import ModalScreen
 from ...core.legend import MARKS
 from ..content.edges import MEANINGS
 from ..keys import TITLES, KeyTable, bindings, documented
-from ..page import Block, Para, para
-from ..widgets.detail import DetailView
+from ..page import Block, Para, Row, para
+from ..widgets.filter_box import FilterBox
+from ..widgets.main_view import MainView
 from .dialogs import Dialog
 
 _LEGEND = {
@@ -54,11 +55,12 @@ class Help(ModalScreen[None]):
         self._first = (TITLES.get(context), TITLES["explorer"])
 
     def compose(self) -> ComposeResult:
-        with Dialog("Keys and legend", "j k scroll · esc close"):
-            yield DetailView()
+        with Dialog("Keys and legend", "j k scroll · / search · esc close"):
+            yield MainView(has_title=False)
+            yield FilterBox()
 
     def on_mount(self) -> None:
-        self.query_one(DetailView).show(None, self._blocks)
+        self.query_one(MainView).show(None, Row("help", (), detail=self._blocks))
 
     def action_close(self) -> None:
         self.dismiss()

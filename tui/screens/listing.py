@@ -1,4 +1,4 @@
-"""A full-screen list with its detail beside it."""
+"""A full-screen list with the main view beside it."""
 
 from textual.app import ComposeResult
 from textual.containers import Horizontal
@@ -10,27 +10,30 @@ from ..handoff import Handoff
 from ..keys import bindings
 from ..page import Page
 from ..widgets.bars import KeyBar
-from ..widgets.detail import DetailView
+from ..widgets.filter_box import FilterBox
+from ..widgets.main_view import MainView
 from ..widgets.row_list import RowList
 from .dialogs import literal
+from .following import choose_target
 
 
 class ListScreen(ModalScreen[str | None]):
     """A list with a detail, which answers with the path that the person followed, if any."""
 
-    BINDINGS = bindings("list")
+    BINDINGS = bindings("list", "view")
     CONTEXT = "list"
 
     def __init__(self, page: Page, snapshot: Snapshot, handoff: Handoff) -> None:
         super().__init__(classes="full")
         self.snapshot, self.handoff = snapshot, handoff
         self.rows = RowList()
-        self._page, self._detail = page, DetailView()
-        self._frame = Horizontal(self.rows, self._detail, classes="frame split")
+        self._page, self._main = page, MainView()
+        self._frame = Horizontal(self.rows, self._main, classes="frame split")
 
     def compose(self) -> ComposeResult:
         yield self._frame
-        yield KeyBar(self.CONTEXT, "app")
+        yield FilterBox()
+        yield KeyBar(self.CONTEXT, "view", "app")
 
     def on_mount(self) -> None:
         self.show(self._page)
@@ -42,7 +45,16 @@ class ListScreen(ModalScreen[str | None]):
 
     def on_row_list_moved(self) -> None:
         row = self.rows.row
-        self._detail.show(self.snapshot, row and row.detail, row.key if row else "")
+        self._main.show(self.snapshot, row, row.key if row else "")
+
+    def on_main_view_followed(self, event: MainView.Followed) -> None:
+        choose_target(self.handoff, event.answer, self.dismiss)
+
+    def action_scroll_main(self, direction: int) -> None:
+        self._main.scroll_half_page(direction)
+
+    def action_switch_side(self) -> None:
+        self._main.switch_side()
 
     def action_follow(self) -> None:
         if self.rows.row and self.rows.row.follow:

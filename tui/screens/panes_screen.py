@@ -30,7 +30,8 @@ from ..view import View
 from ..widgets.bars import Bar, KeyBar
 from ..widgets.filter_box import FilterBox
 from ..widgets.header import Header
-from ..widgets.panes_grid import TABS, PanesGrid
+from ..widgets.main_view import MainView
+from ..widgets.panes_layout import PanesLayout
 from ..widgets.row_list import RowList
 from ..worker import BackgroundWorker
 from .rules import RulesScreen
@@ -67,7 +68,8 @@ class PanesScreen(Screen[None]):
         self.panes = {id: kind(id, handoff, self.triage, self._rule_actions) for id, kind in _PANES.items()}
         self.pane = self.panes["tree"]
         """The list that last had the cursor."""
-        self.grid = PanesGrid(self.panes)
+        self.grid = PanesLayout(self.panes)
+        self.main = self.grid.main
         self._header, self._footer = Header(root.name), KeyBar()
         self._review_bar = Bar("reviewing")
         self._edges, self._tally, self._history = (BackgroundWorker(self) for _ in range(3))
@@ -115,7 +117,7 @@ class PanesScreen(Screen[None]):
             self.view = replace(self.view, activity=activity)
             self.boundaries.present(self.view)
             self._fill_edges(self.view)
-            self._show_detail()
+            self._show_row()
 
     def on_watch_lost(self, event: WatchLost) -> None:
         self._header.watching = False
@@ -137,22 +139,27 @@ class PanesScreen(Screen[None]):
             self._present(self.view)
 
     def on_row_list_moved(self, event: RowList.Moved) -> None:
-        self.grid.label(event.rows)
+        self.grid.update()
         if self.view and event.rows.row and event.rows is self.boundaries and event.rows.row.key != self.view.key:
             self._present(self.view)
-        if event.rows is self._detailed:
-            self._show_detail()
+        if event.rows in (self.pane, self._shown_pane):
+            self._show_row()
+
+    def on_main_view_rows_clicked(self, event: MainView.RowsClicked) -> None:
+        pane = self._shown_pane
+        if clicked := [index for index, row in enumerate(pane.rows) if row.key in event.keys]:
+            pane.go(clicked[-1])
+            self.set_focus(pane)
 
     def on_descendant_focus(self, event: events.DescendantFocus) -> None:
         if isinstance(event.widget, Pane):
             self.pane = event.widget
-            self._show_detail()
-            self._footer.set_contexts(self.pane.id or "", "explorer", "app")
-        elif event.widget is self.grid.detail and self._detailed is self.boundaries:
-            self._show_detail()
-        if not isinstance(event.widget, FilterBox):
-            self.grid.set_class(self.pane.id in TABS or event.widget is self.grid.detail, "in-tabs")
-            self.grid.set_class(self.pane.id in ("depends", "used"), "in-edges")
+            self.grid.lay_out(self.pane.id, self.grid.zoomed and self.pane)
+            self._show_row()
+            self._footer.set_contexts(self.pane.id or "", "view", "explorer", "app")
+        elif event.widget is self.main:
+            self.grid.update()
+            self._footer.set_contexts("main", "explorer", "app")
 
     def select(self, path: str) -> None:
         """Jump to a path, so that Backspace comes back."""
@@ -192,17 +199,23 @@ class PanesScreen(Screen[None]):
 
     def is_filling(self) -> bool:
         row = self.panes["tree"].row
-        return self._edges.busy or self.grid.detail.is_busy or bool(row and self.view and row.key != self.view.key)
+        return self._edges.busy or self.main.is_busy or bool(row and self.view and row.key != self.view.key)
 
     @property
-    def _detailed(self) -> Pane:
-        """With the Contract tab open, browsing the tree reads each contract in turn."""
-        return self.panes["contract"] if (self.pane.id, self.grid.tab) == ("tree", "contract") else self.pane
+    def _shown_pane(self) -> Pane:
+        """The list whose row the main view shows. For an empty one, that is the tree.
 
-    def _show_detail(self) -> None:
+        With the Contract tab open, browsing the tree's directories reads each contract in turn.
+        """
+        is_directory = self.view and self.view.key in self.view.snapshot.tree.directories
+        is_browsing = (self.pane.id, self.grid.tab) == ("tree", "contract") and is_directory
+        pane = self.panes["contract"] if is_browsing else self.pane
+        return pane if pane.row else self.boundaries
+
+    def _show_row(self) -> None:
         if self.view:
-            pane = self._detailed
-            self.grid.detail.show(self.view.snapshot, pane.detail, f"{pane.id}:{pane.row and pane.row.key}")
+            pane = self._shown_pane
+            self.main.show(self.view.snapshot, pane.shown_row, f"{pane.id}:{pane.row and pane.row.key}")
 
     def _tallied(self, sizes: tuple[int, int]) -> None:
         self._header.to_triage, self._header.proposed = sizes

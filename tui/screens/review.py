@@ -15,7 +15,7 @@ from ..handoff import Handoff
 from ..keys import bindings
 from ..page import Page
 from ..triage import Triage
-from ..widgets.detail import DetailView
+from ..widgets.main_view import MainView
 from ..worker import BackgroundWorker
 from .listing import ListScreen
 
@@ -41,7 +41,7 @@ class Review(ListScreen):
         if not self.changes and not self._worker.busy:
             self._plan()
 
-    def on_detail_view_drawn(self, event: DetailView.Drawn) -> None:
+    def on_main_view_drawn(self, event: MainView.Drawn) -> None:
         if self.changes:
             self._drawn_at = min(self._drawn_at, event.time)
 

@@ -1,11 +1,13 @@
-"""The line where a pane's filter is typed."""
+"""The line where a list's filter or the main view's search is typed."""
 
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import Binding, BindingType
 from textual.widgets import Input
 
-from .row_list import RowList
+if TYPE_CHECKING:
+    from .main_view import MainView
+    from .row_list import RowList
 
 
 class FilterBox(Input):
@@ -17,10 +19,11 @@ class FilterBox(Input):
     ]
 
     def __init__(self) -> None:
-        super().__init__(placeholder="Filter: enter keeps it, esc clears it", compact=True, select_on_focus=False)
-        self._rows: RowList | None = None
+        super().__init__(compact=True, select_on_focus=False)
+        self._rows: RowList | MainView | None = None
 
-    def open(self, rows: RowList) -> None:
+    def open(self, rows: "RowList | MainView", purpose: str = "Filter") -> None:
+        self.placeholder = f"{purpose}: enter keeps it, esc clears it"
         self._rows = rows
         self.value = rows.filter
         self.cursor_position = len(self.value)

@@ -11,7 +11,7 @@ from textual.widget import Widget
 
 from ...core.text import one_line
 from ...themes.palettes import DARK, PALETTES, Palette
-from ..page import Line, TextLine
+from ..page import Line
 
 _MIN_LABEL, _MIN_FOLDER = 14, 5
 _WORD = re.compile(r"\S+")
@@ -82,27 +82,31 @@ def justify(label: Line, aside: Line, width: int) -> Line:
     return (*label, (" " * max(1, width - width_of(label) - width_of(aside)), ""), *aside)
 
 
+def titled_rule(title: Line, aside: Line, width: int, *, has_focus: bool) -> Line:
+    """Draw a rule with a title at its left, and an aside at its right as far as there is room."""
+    dash, style = ("━", "accent") if has_focus else ("─", "rule")
+    title = fit(title, width - 4)
+    room = width - width_of(title) - 6
+    aside = ((" ", ""), *fit(aside, room), (" ", "")) if aside and room >= min(_MIN_FOLDER, width_of(aside)) else ()
+    fill = dash * max(0, width - width_of(title) - width_of(aside) - 4)
+    return ((f"{dash} ", style), *title, (f" {fill}", style), *aside, (dash, style))
+
+
+@lru_cache(maxsize=512)
+def _style(names: str, palette: Palette, background: Style) -> Style:
+    """Join the styles of a span, whose names are parted by spaces."""
+    return sum((palette.styles[name] for name in names.split(" ")), background)
+
+
 def strip(line: Line, width: int, palette: Palette, background: Style) -> Strip:
-    segments = [Segment(one_line(text), background + palette.styles[style]) for text, style in line]
+    segments = [Segment(one_line(text), _style(style, palette, background)) for text, style in line]
     return Strip(segments).adjust_cell_length(width, background)
+
+
+cached_strip = lru_cache(maxsize=1024)(strip)
 
 
 @lru_cache(maxsize=1024)
 def justified_strip(gutter: str, label: Line, aside: Line, width: int, palette: Palette, background: Style) -> Strip:
     """Draw a label and its aside. The result is kept, since most lines are drawn again and again."""
     return strip(((gutter, "accent"), *justify(label, aside, width - 2)), width, palette, background)
-
-
-def text_strip(line: TextLine, current: str, has_focus: bool, width: int, palette: Palette, background: Style) -> Strip:
-    """Draw a line of a text. The row whose key is `current` is in reverse video, which needs no colour."""
-    is_current = any(current in piece.keys for piece in line.pieces)
-    chosen = Style(reverse=True) if has_focus else Style(underline=True)
-    if is_current:
-        background += Style(bgcolor=palette.cursor if has_focus else palette.panel)
-    margin = (("▌" if is_current and has_focus else " ", "accent"), *line.gutter)
-    segments = [Segment(text, background + palette.styles[style]) for text, style in margin]
-    segments += (
-        Segment(text, background + palette.styles[style] + (chosen if current in keys else None))
-        for text, style, keys in line.pieces
-    )
-    return Strip(segments).adjust_cell_length(width, background)

@@ -12,9 +12,8 @@ from textual.strip import Strip
 
 from ...themes.palettes import DARK
 from ..keys import bindings
-from ..page import Line, Page, Row, TextLine
-from .flow import Flow
-from .paint import justified_strip, palette_of, split_long_paths, text_strip
+from ..page import Line, Page, Row
+from .paint import justified_strip, palette_of, split_long_paths
 
 
 class RowList(ScrollView, can_focus=True, inherit_bindings=False):
@@ -34,7 +33,6 @@ class RowList(ScrollView, can_focus=True, inherit_bindings=False):
         self.cursor = 0
         self.filter = ""
         self._canvas = 0, DARK, Style()
-        self._flow: Flow | None = None
 
     @property
     def row(self) -> Row | None:
@@ -46,17 +44,11 @@ class RowList(ScrollView, can_focus=True, inherit_bindings=False):
             self.post_message(self.Moved(self))
             return
         keep = self.row.key if keep is None and self.row else keep
-        was_at = self._line_of(self.cursor) if self._flow and self.row and self.row.key == keep else None
         self.page = page
         self.rows = _matching(page.rows, self.filter) if self.filter else page.rows
-        self._lay_out()
+        self.virtual_size = Size(0, len(self.rows))
         index = next((index for index, row in enumerate(self.rows) if keep and row.key == keep), None)
-        if self._flow and index is not None and self._line_of(index) == was_at:
-            # The person may have scrolled away from the cursor, to read.
-            self.cursor = index
-            self._moved()
-        else:
-            self.go(self.cursor if index is None else index)
+        self.go(self.cursor if index is None else index)
 
     def set_filter(self, text: str) -> None:
         self.refresh()
@@ -77,37 +69,19 @@ class RowList(ScrollView, can_focus=True, inherit_bindings=False):
         self.go(self.cursor + step, step)
 
     def action_page(self, direction: int) -> None:
-        step = direction * max(1, self.size.height - 1)
-        if self._flow is None:
-            self.action_move(step)
-            return
-        # A text may have long stretches with no row, so the view moves, and the cursor follows where it can.
-        before = self.scroll_offset.y
-        self.scroll_relative(y=step, animate=False, immediate=True)
-        shown = range(self.scroll_offset.y, self.scroll_offset.y + self.size.height)
-        seen = [index for index, row in enumerate(self.rows) if row.key and self._line_of(index) in shown]
-        if seen:
-            self.cursor = seen[-1 if direction > 0 and self.scroll_offset.y == before else 0]
-            self._moved()
+        self.action_move(direction * max(1, self.size.height - 1))
 
     def action_edge(self, direction: int) -> None:
         self.action_move(direction * len(self.rows))
 
     async def on_click(self, event: events.Click) -> None:
         offset = event.get_content_offset(self)
-        if offset is None or (index := offset.y + self.scroll_offset.y) >= len(self._lines):
-            return
-        if self._flow:
-            keys = self._flow.keys_at(index, offset.x - 1)
-            index = max((at for at, row in enumerate(self.rows) if row.key and row.key in keys), default=None)
-        if index is not None:
+        if offset is not None and (index := offset.y + self.scroll_offset.y) < len(self.rows):
             self.go(index)
             if event.chain == 2:
                 self.post_message(events.Key("enter", None))
 
     def on_resize(self) -> None:
-        if self._flow and self._flow.width != self._text_width:
-            self._lay_out()
         self._reveal_cursor()
 
     def on_focus(self) -> None:
@@ -124,33 +98,15 @@ class RowList(ScrollView, can_focus=True, inherit_bindings=False):
     def render_line(self, y: int) -> Strip:
         width, palette, background = self._canvas
         index = y + self.scroll_offset.y
-        if index >= len(self._lines):
+        if index >= len(self.rows):
             return justified_strip(" ", () if self.rows else self._empty_line(y, width), (), width, palette, background)
-        row = self._lines[index]
-        if isinstance(row, TextLine):
-            return text_strip(row, self.row.key if self.row else "", self.has_focus, width, palette, background)
-        current = index == self._line_of(self.cursor) and bool(row.key)
+        row = self.rows[index]
+        current = index == self.cursor and bool(row.key)
         if current:
             background += Style(bgcolor=palette.cursor if self.has_focus else palette.panel)
         return justified_strip(
             "▌" if current and self.has_focus else " ", row.label, row.aside, width, palette, background
         )
-
-    @property
-    def _lines(self) -> Sequence[Row | TextLine]:
-        return self._flow.lines if self._flow else self.rows
-
-    @property
-    def _text_width(self) -> int:
-        """The cursor's bar and the scroll bar each take a column."""
-        return max(self.size.width, 24) - 2
-
-    def _line_of(self, index: int) -> int:
-        return self._flow.line_of.get(self.rows[index].key, 0) if self._flow else index
-
-    def _lay_out(self) -> None:
-        self._flow = Flow(self.page.layout, self._text_width) if self.page.layout and not self.filter else None
-        self.virtual_size = Size(0, len(self._lines))
 
     def _moved(self) -> None:
         self.refresh()
@@ -168,13 +124,11 @@ class RowList(ScrollView, can_focus=True, inherit_bindings=False):
         After a jump, centre it.
         """
         height = self.scrollable_content_region.height
-        top = line = self._line_of(self.cursor)
-        while top > 0 and isinstance(above := self._lines[top - 1], Row) and not above.key:
+        top = line = self.cursor
+        while top > 0 and not self.rows[top - 1].key:
             top -= 1
-        # In a text, the sentence around the cursor should show too.
-        margin = min(3, height // 4) if self._flow else 0
-        top = max(0, min(top, line - margin), line - max(1, height) + 1)
-        region = Region(0, top, 1, min(max(1, height), line - top + 2 + margin))
+        top = max(0, top, line - max(1, height) + 1)
+        region = Region(0, top, 1, min(max(1, height), line - top + 2))
         if not self.scroll_offset.y - 2 <= line <= self.scroll_offset.y + height + 1:
             region = Region(0, max(0, min(top, line - height // 2)), 1, max(1, height))
         self.scroll_to_region(region, animate=False, immediate=True, force=True, x_axis=False)

@@ -1,203 +1,212 @@
-"""Lays out blocks of detail as terminal lines. Runs off the UI thread, since it reads files and highlights code."""
+"""Turns a row's blocks into the documents of the main view. Runs off the UI thread, since it reads files."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from io import StringIO
-from itertools import groupby
-
-from pygments.token import Token
-from rich.cells import cell_len, chop_cells
-from rich.console import Console, RenderableType
-from rich.segment import Segment
-from rich.style import Style
-from rich.syntax import ANSISyntaxTheme, Syntax
-from rich.text import Text
-from rich.theme import Theme
-from textual.strip import Strip
+from functools import lru_cache
+from itertools import dropwhile, groupby
 
 from ...core.errors import Unreadable
 from ...core.legend import MARKS
 from ...core.provenance import Provenance
 from ...core.questions.file_text import FileTextAnswer, FileTextRequest, ask_file_text
-from ...core.repository import paths
 from ...core.snapshot import Snapshot
-from ...core.text import count, lines, one_line, printable
-from ...themes.palettes import Palette
+from ...core.text import lines, one_line, printable
 from ..content.word_diff import compare_words
-from ..page import Block, Clipped, Excerpt, FileView, Line, Listing, Para, WholeFile
-from .paint import fit, justify, split_long_paths, width_of
+from ..page import Block, Clipped, Excerpt, FileView, Line, Listing, MarkedText, Para, TextLine, TextPiece
+from .document import Document, SourceDocument, Wrapped
+from .highlight import Highlighter, highlight_line
+from .paint import fit, justify, width_of
+from .sheet import Sheet, Side, SideName
 
 _MOST_PLACES = 60
-_MOST_LINES = 2000
-_LONGEST_LINE = 2000
+_LONGEST_QUOTED = 2000
+_KEPT_FILES = 8
 _MARKDOWN_STYLES = {"# ": "key", "## ": "key", "```": "muted", "`": "accent"}
-
-_STYLES = {"+": "added", "-": "removed", "@": "accent"}
+_DIFF_STYLES = {"+": "added", "-": "removed", "@": "accent"}
+_HUNK = re.compile(r"@@ -\S+ \+(\d+)")
 
 
 class Typesetter:
-    def __init__(self, snapshot: Snapshot | None, palette: Palette, width: int) -> None:
+    def __init__(self, snapshot: Snapshot | None, width: int) -> None:
         """Make a typesetter. Only blocks that show a file need the snapshot."""
-        self._snapshot, self._palette, self._width = snapshot, palette, max(width, 12)
-        styles = palette.styles
-        markdown = {f"markdown.h{level}": styles["key"] for level in range(1, 7)} | {
-            "markdown.code": styles["declared"],
-            "markdown.link": styles["accent"],
-            "markdown.link_url": styles["muted"],
-            "markdown.block_quote": styles["muted"],
-            "markdown.item.bullet": styles["muted"],
-            "markdown.item.number": styles["muted"],
-            "markdown.table.header": styles["strong"],
-            "markdown.table.border": styles["rule"],
-        }
-        self._console = Console(
-            file=StringIO(), width=self._width, theme=Theme(markdown), markup=False, emoji=False, highlight=False
-        )
-        self._code = ANSISyntaxTheme(
-            {
-                Token: styles["text"],
-                Token.Comment: styles["muted"],
-                Token.Keyword: styles["inferred"],
-                Token.Literal: styles["discovered"],
-                Token.Name.Namespace: styles["declared"],
-                Token.Name.Function: styles["declared"],
-                Token.Name.Class: styles["declared"],
-            }
-        )
+        self._snapshot, self._width = snapshot, max(width, 12)
 
-    def lay_out(self, blocks: Iterable[Block]) -> list[Strip]:
-        return [
-            Strip(Segment(one_line(text), style) for text, style, _ in line)
-            for block in blocks
-            for line in self._block(block)
-        ]
+    def lay_out(self, blocks: Iterable[Block], place: Provenance | None = None) -> Sheet:
+        """Lay out a row's detail with the file that it names, or else with the file of the row's `place`."""
+        listed = list(blocks)
+        file = next((block for block in listed if isinstance(block, FileView | MarkedText)), None)
+        if file is None and place and self._snapshot and place.source in self._snapshot.tree.files:
+            file = FileView(place.source, place.line)
+        typeset = [(block, list(self._block(block))) for block in listed]
+        sides: dict[SideName, Side] = {}
+        is_private = False
+        if isinstance(file, MarkedText):
+            document = Document([_safe(line) for line in file.lines])
+            chosen = document.lines_of_row(file.key)
+            marked = range(chosen[0], chosen[-1] + 1) if chosen else range(0)
+            sides["Proof"] = Side(Wrapped(document, self._width), marked, file.key)
+        elif file:
+            if file.diff:
+                sides["Diff"] = _open_at(Wrapped(Document(list(_file_diff(file.diff))), self._width), file)
+            try:
+                read = self._read(file.path)
+                sides["Source"] = _open_at(_wrapped_source(file.path, read.text, self._width), file)
+                is_private = read.is_private
+            except Unreadable as error:
+                if not file.diff:
+                    typeset.append((Para(), [_cannot_show(error)]))
+        about = self._joined(part for block, part in typeset if not _repeats(block, file)) if sides else None
+        sides["Details"] = Side(self._joined(part for _, part in typeset))
+        return Sheet(sides, about, file.path if file and about else "", is_private)
 
-    def _block(self, block: Block) -> Iterable[list[Segment]]:
+    def _joined(self, parts: Iterable[Sequence[TextLine]]) -> Wrapped:
+        """Join lines, with no blank one at either end or after another."""
+        joined: list[TextLine] = []
+        for part in parts:
+            if part != [_BLANK] or (joined and joined[-1] != _BLANK):
+                joined += part
+        return Wrapped(Document(joined[:-1] if joined[-1:] == [_BLANK] else joined), self._width)
+
+    def _block(self, block: Block) -> Iterable[TextLine]:
         match block:
             case Para(line, marker):
-                return self._paragraph(line, marker)
+                return _paragraph(line, marker)
             case Clipped(line):
-                return [self._segments(fit(line, self._width))]
+                return [_line(fit(line, self._width))]
             case Excerpt(places, context):
                 return self._excerpt(places, int(context and len(places) <= 2))
+            case Listing(text, "diff"):
+                return self._short_diff(_rows(text))
             case Listing(text, language):
-                return self._listing(text, language)
-            case FileView(diff=diff) if diff:
-                return self._listing(diff, "diff")
-            case FileView(path, line) if line:
-                return self._excerpt([Provenance("discovered", path, line)], 10)
-            case WholeFile(path) | FileView(path):
-                return self._document(path)
+                starts = _MARKDOWN_STYLES if language == "markdown" else {}
+                return (
+                    _line(((row, next((name for start, name in starts.items() if row.startswith(start)), "")),))
+                    for row in _rows(text)
+                )
+            case FileView() | MarkedText():
+                return ()
 
-    def _style(self, name: str) -> Style:
-        return self._palette.styles[name]
-
-    def _segments(self, line: Line) -> list[Segment]:
-        return [Segment(text, self._style(name)) for text, name in line]
-
-    def _render(self, renderable: RenderableType, width: int) -> list[list[Segment]]:
-        return self._console.render_lines(renderable, self._console.options.update(width=max(width, 4)), pad=False) or [
-            []
-        ]
-
-    def _paragraph(self, line: Line, marker: Line) -> Iterator[list[Segment]]:
-        room = self._width - width_of(marker)
-        spans = ((split_long_paths(printable(text), room), self._style(name)) for text, name in line)
-        return self._hang(marker, Text.assemble(*spans))
-
-    def _hang(self, marker: Line, text: Text) -> Iterator[list[Segment]]:
-        indent = width_of(marker)
-        for index, line in enumerate(self._render(text, self._width - indent)):
-            yield [*(self._segments(marker) if index == 0 else [Segment(" " * indent)]), *line]
-
-    def _highlight(self, text: str, lexer: str) -> Text:
-        highlighted = Syntax("", lexer, theme=self._code).highlight(printable(text))
-        highlighted.rstrip()
-        highlighted.no_wrap, highlighted.justify = False, None
-        return highlighted
-
-    def _listing(self, text: str, language: str) -> Iterator[list[Segment]]:
-        """Colour a listing by how each line starts, since a lexer takes longer over a slice than cutting it does."""
-        rows = lines(text)
-        shown = [one_line(row[:_LONGEST_LINE].expandtabs(4)) for row in rows[:_MOST_LINES]]
-        yield from self._diff(shown) if language == "diff" else self._plain(shown, language)
-        if len(rows) > _MOST_LINES:
-            yield self._segments(((f"… and {count(len(rows) - _MOST_LINES, 'more line')}", "muted"),))
-
-    def _plain(self, rows: Sequence[str], language: str) -> Iterator[list[Segment]]:
-        starts = _MARKDOWN_STYLES if language == "markdown" else {}
-        for row in rows:
-            style = self._style(next((name for start, name in starts.items() if row.startswith(start)), ""))
-            yield from ([Segment(part, style)] for part in _wrap(row, self._width))
-
-    def _diff(self, rows: Sequence[str]) -> Iterator[list[Segment]]:
-        """Lay out a diff. An unchanged line is cut, since a wrapped paragraph would hide the edit."""
+    def _short_diff(self, rows: Sequence[str]) -> Iterator[TextLine]:
+        """Lay out a diff among other blocks. An unchanged line is cut, since a wrapped one would hide the edit."""
         for line in diff_lines(rows):
             (first, style), *rest = line
             if style in ("added", "removed"):
-                yield from self._paragraph(((first[1:], style), *rest), ((first[0], style),))
+                yield _line(((first[1:], style), *rest), ((first[0], style),))
             else:
-                yield self._segments(fit(line, self._width))
+                yield _line(fit(line, self._width))
 
     def _read(self, path: str) -> FileTextAnswer:
         assert self._snapshot
         return ask_file_text(self._snapshot, FileTextRequest(path))
 
-    def _document(self, path: str) -> Iterable[list[Segment]]:
-        try:
-            file = self._read(path)
-        except Unreadable as error:
-            return self._block(Para(((f"It cannot be shown: {error}.", "muted"),)))
-        text = file.text
-        if not file.is_document:
-            return self._listing(text, _lexer(path))
-        from rich.markdown import Markdown
-
-        theme = "ansi_dark" if self._palette.dark else "ansi_light"
-        return self._render(Markdown(printable(text), code_theme=theme, hyperlinks=False), self._width)
-
-    def _excerpt(self, places: Sequence[Provenance], context: int) -> Iterator[list[Segment]]:
+    def _excerpt(self, places: Sequence[Provenance], context: int) -> Iterator[TextLine]:
         for index, (path, group) in enumerate(groupby(places[:_MOST_PLACES], key=lambda place: place.source)):
-            here = list(group)
             if index and context:
-                yield []
-            yield from self._file_lines(path, here, context)
+                yield _BLANK
+            yield from self._file_lines(path, list(group), context)
         if len(places) > _MOST_PLACES:
-            yield self._segments(((f"… and {len(places) - _MOST_PLACES:,} more", "muted"),))
+            yield _line(((f"… and {len(places) - _MOST_PLACES:,} more", "muted"),))
 
-    def _file_lines(self, path: str, places: Sequence[Provenance], context: int) -> Iterator[list[Segment]]:
+    def _file_lines(self, path: str, places: Sequence[Provenance], context: int) -> Iterator[TextLine]:
         kind = places[0].kind
-        yield self._segments(justify(((places[0].place, "accent"),), ((" ".join(MARKS[kind]), kind),), self._width))
+        yield _line(justify(((places[0].place, "accent"),), ((" ".join(MARKS[kind]), kind),), self._width))
         marked = {place.line for place in places if place.line}
         try:
-            rows = lines(self._read(path).text) if marked else []
+            rows = self._read(path).text.split("\n") if marked else []
         except Unreadable as error:
-            yield from self._block(Para(((f"It cannot be shown: {error}.", "muted"),), (("  ", ""),)))
+            yield _cannot_show(error)
             return
         shown = sorted(
             {near for line in marked for near in range(line - context, line + context + 1) if 0 < near <= len(rows)}
         )
         for number in shown:
-            row = rows[number - 1][:_LONGEST_LINE]
+            row = _statement(rows, number) if number in marked and kind == "discovered" else rows[number - 1]
+            row = one_line(row[:_LONGEST_QUOTED].expandtabs(4))
             if number in marked:
-                row = _statement(rows, number)[:_LONGEST_LINE] if kind == "discovered" else row
                 # A line at a time: an excerpt that starts inside a string would be coloured inside out.
-                text = self._highlight(row if context else row.strip(), _lexer(path))
-                yield from self._hang((("▶", kind), (f"{number:>4}  ", "muted")), text)
+                spans = highlight_line(path, row if context else row.strip())
+                yield _line(spans, (("▶", kind), (f"{number:>4}  ", "muted")))
             elif row.strip():
-                yield self._segments(
-                    justify(((f" {number:>4}  ", "muted"), (row.expandtabs(4), "muted")), (), self._width)
-                )
+                yield _line(fit(((f" {number:>4}  ", "muted"), (row, "muted")), self._width))
 
 
-def _wrap(row: str, width: int) -> list[str]:
-    """Wrap a line, at a space where there is one in reach."""
-    parts: list[str] = []
-    while cell_len(row) > width:
-        head = chop_cells(row[: 2 * width], width)[0]
-        end = head.rfind(" ", width // 2) + 1 or len(head)
-        parts.append(row[:end])
-        row = row[end:]
-    return [*parts, row]
+_BLANK = TextLine((), ())
+
+
+def _line(spans: Iterable[tuple[str, str]], gutter: Line = (), number: int | None = None) -> TextLine:
+    return TextLine(gutter, tuple(TextPiece(one_line(text), style) for text, style in spans if text), number)
+
+
+def _safe(line: TextLine) -> TextLine:
+    return line._replace(pieces=[piece._replace(text=one_line(piece.text)) for piece in line.pieces])
+
+
+def _rows(text: str) -> list[str]:
+    return printable("\n".join(lines(text))).expandtabs(4).split("\n")
+
+
+def _cannot_show(error: Unreadable) -> TextLine:
+    return _line(((f"It cannot be shown: {error}.", "muted"),))
+
+
+def _paragraph(line: Line, marker: Line) -> Iterator[TextLine]:
+    spans: list[tuple[str, str]] = []
+    for text, style in line:
+        for index, part in enumerate(text.split("\n")):
+            if index:
+                yield _line(spans, marker)
+                spans, marker = [], ((" " * width_of(marker), ""),)
+            spans.append((part.expandtabs(4), style))
+    yield _line(spans, marker)
+
+
+def _repeats(block: Block, file: FileView | MarkedText | None) -> bool:
+    """Tell whether a block only quotes the line that is marked in the file below it."""
+    return (
+        isinstance(block, Excerpt)
+        and isinstance(file, FileView)
+        and all((place.source, place.line) == (file.path, file.line) for place in block.places)
+    )
+
+
+@lru_cache(_KEPT_FILES)
+def _source(path: str, text: str) -> SourceDocument:
+    rows = printable(text.removesuffix("\n")).expandtabs(4).split("\n")
+    return SourceDocument(rows, Highlighter(path, rows))
+
+
+@lru_cache(_KEPT_FILES)
+def _wrapped_source(path: str, text: str, width: int) -> Wrapped:
+    return Wrapped(_source(path, text), width)
+
+
+def _open_at(wrapped: Wrapped, file: FileView) -> Side:
+    if not file.line:
+        return Side(wrapped)
+    document, last = wrapped.document, max(file.line, file.end_line or 0)
+    first = document.index_of(file.line)
+    # A diff leaves lines out, and one that it does not show must not be marked in another's place.
+    end = document.index_of(last)
+    end += bool(document.texts) and file.line <= (document.number(end) or 0) <= last
+    return Side(wrapped, range(first, end))
+
+
+def _file_diff(diff: str) -> Iterator[TextLine]:
+    """Number a diff's lines as the new file does. The lines that name the file are left out, as the title does that."""
+    rows = _rows(diff)
+    rows = list(dropwhile(lambda row: not _HUNK.match(row), rows)) or rows
+    starts = (int(hunk[1]) for row in rows if (hunk := _HUNK.match(row)))
+    digits, number = len(str(max(starts, default=0) + len(rows))), 0
+    for row, ((first, style), *rest) in zip(rows, diff_lines(rows), strict=True):
+        if hunk := _HUNK.match(row):
+            number = int(hunk[1])
+        if not number or row[:1] not in " +-":
+            yield _line(((first, style), *rest))
+            continue
+        is_there = row[:1] != "-"
+        gutter = ((f"{number if is_there else '':>{digits}} ", "muted"), (f"{row[:1]:1}", style))
+        yield _line(((first[1:], style), *rest), gutter, number if is_there else None)
+        number += is_there
 
 
 def _statement(rows: Sequence[str], number: int) -> str:
@@ -211,20 +220,6 @@ def _statement(rows: Sequence[str], number: int) -> str:
     )
 
 
-def _lexer(path: str) -> str:
-    extension = paths.extension(path).removeprefix(".")
-    return {
-        "pyi": "py",
-        "mts": "ts",
-        "cts": "ts",
-        "mjs": "js",
-        "cjs": "js",
-        "h": "c",
-        "kt": "kotlin",
-        "yml": "yaml",
-    }.get(extension, extension or "text")
-
-
 def diff_lines(rows: Sequence[str]) -> Iterator[Line]:
     """Style a diff's rows. Where some lines replace as many others, each is compared with its counterpart."""
     for is_changed, group in groupby(rows, key=lambda row: row.startswith(("+", "-"))):
@@ -232,7 +227,7 @@ def diff_lines(rows: Sequence[str]) -> Iterator[Line]:
         half = len(run) // 2
         is_paired = is_changed and [row[0] for row in run] == ["-"] * half + ["+"] * half
         for index, row in enumerate(run):
-            style = _STYLES.get(row[:1], "")
+            style = _DIFF_STYLES.get(row[:1], "")
             yield _marked(row, run[index - half], style) if is_paired else ((row, style),)
 
 

@@ -1,0 +1,422 @@
+"""The large view: a few lines about the row under the cursor, above its whole file."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from rich.cells import chop_cells
+from rich.style import Style
+from textual import events
+from textual.geometry import Region
+from textual.message import Message
+from textual.strip import Strip
+from textual.widget import Widget
+
+from ...core.errors import DriftmapError
+from ...core.provenance import Provenance
+from ...core.questions.follow import FollowAnswer, FollowRequest, ask_follow
+from ...core.snapshot import Snapshot
+from ...core.text import count
+from ...themes.palettes import DARK
+from ..keys import KEYS, KeyTable, bindings
+from ..page import Line, Row, Span, para
+from ..worker import BackgroundWorker
+from .document import Wrapped
+from .filter_box import FilterBox
+from .paint import cached_strip, fit, palette_of, titled_rule, width_of
+from .sheet import EMPTY, Sheet, Side, SideName
+
+_WHEEL_ROWS = 3
+_MOST_MATCHES = 10_000
+_WORD = re.compile(r"[\w$]+")
+
+
+class ViewPosition(NamedTuple):
+    """Where the person is in the main view. It counts lines, and so outlasts a change of width."""
+
+    key: str
+    side: SideName
+    top: int
+    cursor: int
+
+
+class MainView(Widget, can_focus=True, inherit_bindings=False):
+    BINDINGS = bindings("move", "main")
+
+    class Drawn(Message):
+        """Some text is laid out, and the next frame shows it."""
+
+    class Followed(Message):
+        """The person asked where the names on a line lead."""
+
+        def __init__(self, answer: FollowAnswer) -> None:
+            super().__init__()
+            self.answer = answer
+
+    class RowsClicked(Message):
+        """The person clicked on the words of some rows, in a proof."""
+
+        def __init__(self, keys: frozenset[str]) -> None:
+            super().__init__()
+            self.keys = keys
+
+    def __init__(self, digit: str = "", *, has_title: bool = True) -> None:
+        super().__init__(id="main")
+        self.sheet = EMPTY
+        self.side_name: SideName = "Details"
+        self.filter = ""
+        """The text that is searched for."""
+        self._digit, self._title_rows = digit, int(has_title)
+        self._laying_out, self._colouring, self._finding = (BackgroundWorker(self) for _ in range(3))
+        self._asked: tuple[Snapshot | None, Row | None, str] = None, None, ""
+        self._key = ""
+        self._is_detail_first = False
+        self._wanted: ViewPosition | None = None
+        self._about: Sequence[int] = ()
+        self._left_out = self._top = self._cursor = 0
+        self._sought: re.Pattern[str] | None = None
+        self._matches: Sequence[tuple[int, int]] | None = None
+        self._match = 0
+        self._canvas = 0, DARK, Style()
+
+    def show(self, snapshot: Snapshot | None, row: Row | None, key: str = "") -> None:
+        """Show a row's detail and its file. The person's place is kept while `key` stays the same."""
+        self._asked = snapshot, row, key
+        self._lay_out()
+
+    @property
+    def position(self) -> ViewPosition:
+        return ViewPosition(self._key, self.side_name, self._line_in(self._top), self._cursor)
+
+    def restore(self, position: ViewPosition) -> None:
+        """Return to a position: now if its row is the one shown, or else once that is."""
+        self._wanted = position
+        if position.key == self._key and not self._laying_out.busy:
+            self._draw(self.sheet, self._key, self._is_detail_first)
+
+    @property
+    def is_busy(self) -> bool:
+        return self._laying_out.busy
+
+    @property
+    def is_stale(self) -> bool:
+        """Whether the next key should wait, since the text or the cursor is about to change."""
+        return self._laying_out.busy or self._finding.busy
+
+    @property
+    def place(self) -> Provenance | None:
+        """The file's line under the cursor, if a file is shown."""
+        if self.side_name == "Details":
+            return None
+        document = self._wrapped.document
+        numbers = map(document.number, range(self._cursor, len(document.texts)))
+        return Provenance("discovered", self.sheet.path, next(filter(None, numbers), None))
+
+    def scroll_half_page(self, direction: int) -> None:
+        self._scroll(direction * max(1, self._height // 2))
+
+    def switch_side(self) -> None:
+        names = self._side_names
+        if len(names) == 1:
+            self.notify("This row has no other side, such as a diff or more details.")
+        else:
+            self._turn_to(names[(names.index(self.side_name) + 1) % len(names)])
+
+    def set_filter(self, text: str) -> None:
+        """Search from the cursor on. Letter case counts only if the text has a capital."""
+        self.filter, self._matches = text, None
+        self._sought = re.compile(re.escape(text), re.IGNORECASE if text == text.lower() else 0) if text else None
+        self._search(0)
+        self.refresh()
+
+    def action_search(self) -> None:
+        self.set_filter("")
+        self.screen.query_one(FilterBox).open(self, "Search")
+
+    def action_next_match(self, step: int) -> None:
+        if self.filter:
+            self._search(step)
+        else:
+            self.notify(f"Nothing is searched for. {self._key_for('main', 'search')} starts a search.")
+
+    def action_follow(self, name: str = "") -> None:
+        snapshot, place = self._asked[0], self.place
+        if snapshot is None or place is None or not self._wrapped.document.number(self._cursor):
+            self.notify("Names can be followed only on a line of a file.")
+            return
+        request = FollowRequest(place.source, place.line or 1, name)
+
+        def found(answer: FollowAnswer) -> None:
+            if answer.targets:
+                self.post_message(self.Followed(answer))
+            else:
+                self.notify(f"No name {'here' if name else 'on this line'} leads to a definition in this repository.")
+
+        self._finding.submit(lambda: ask_follow(snapshot, request), found)
+
+    def action_move(self, step: int) -> None:
+        """Move the cursor by lines. A line that is longer than the view is scrolled through first."""
+        wrapped, bottom = self._wrapped, self._top + self._height
+        is_cut = wrapped.row_of(self._cursor + 1) > bottom if step > 0 else wrapped.row_of(self._cursor) < self._top
+        if self.side_name == "Details" or is_cut:
+            self._scroll(step)
+        else:
+            self._cursor = max(0, min(self._cursor + step, len(wrapped.document.texts) - 1))
+            row = wrapped.row_of(self._cursor)
+            end = min(wrapped.row_of(self._cursor + 1), row + self._height)
+            self._scroll(min(row, max(self._top, end - self._height)) - self._top)
+
+    def action_page(self, direction: int) -> None:
+        top = self._top
+        self._scroll(direction * max(1, self._height - 1))
+        if self._top == top:
+            self.action_edge(direction)
+
+    def action_edge(self, direction: int) -> None:
+        self._cursor = max(0, len(self._wrapped.document.texts) - 1) if direction > 0 else 0
+        self._scroll(direction * len(self._wrapped.parts))
+
+    def on_mouse_scroll_down(self) -> None:
+        self._scroll(_WHEEL_ROWS)
+
+    def on_mouse_scroll_up(self) -> None:
+        self._scroll(-_WHEEL_ROWS)
+
+    def on_click(self, event: events.Click) -> None:
+        if (at := event.get_content_offset(self)) is None:
+            return
+        wrapped, row = self._wrapped, self._top + at.y - self._head_rows
+        if at.y < self._title_rows:
+            self._click_title(at.x)
+        elif at.y >= self._head_rows and row < len(wrapped.parts):
+            self._cursor, start, end, indent = wrapped.parts[row]
+            text, cells = (
+                wrapped.document.texts[self._cursor],
+                at.x - 1 - wrapped.document.margin(self._cursor) - indent,
+            )
+            offset = start + (len(chop_cells(text[start:end], cells)[0]) if cells > 1 and end > start else 0)
+            self.refresh()
+            if event.chain == 2:
+                self.action_follow(next((word[0] for word in _WORD.finditer(text) if word.end() > offset), ""))
+            elif keys := wrapped.document.rows_at(self._cursor, offset):
+                self.post_message(self.RowsClicked(keys))
+
+    def on_resize(self) -> None:
+        self._lay_out()
+
+    def on_focus(self) -> None:
+        self.refresh()
+
+    def on_blur(self) -> None:
+        self.refresh()
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        # Each of these is slow to work out, and is the same for every line.
+        self._canvas = self.size.width, palette_of(self), self.rich_style
+        return super().render_lines(crop)
+
+    def render_line(self, y: int) -> Strip:
+        width, palette, background = self._canvas
+        side, row = self._side, self._top + y - self._head_rows
+        line: Line = ()
+        if y < self._title_rows:
+            aside = self._whereabouts()
+            title = fit(self._title(), max(width // 3, width - width_of(aside) - 6))
+            line = titled_rule(title, aside, width, has_focus=self.has_focus)
+        elif y < self._head_rows:
+            line = self._about_line(y - self._title_rows, width)
+        elif row < len(side.wrapped.parts):
+            index, start = side.wrapped.parts[row][:2]
+            is_cursor = self.has_focus and index == self._cursor and self.side_name != "Details"
+            is_first = index == side.marked.start and index in side.marked
+            sign = "▌" if is_cursor else "▶" if is_first and not start else "│" if index in side.marked else " "
+            if is_cursor or is_first:
+                background += Style(bgcolor=palette.cursor if is_cursor else palette.panel)
+            line = ((sign, "accent"), *side.wrapped.drawn(row, side.chosen, self._sought))
+        return cached_strip(line, width, palette, background)
+
+    @property
+    def _side(self) -> Side:
+        return self.sheet.sides[self.side_name]
+
+    @property
+    def _wrapped(self) -> Wrapped:
+        return self._side.wrapped
+
+    @property
+    def _side_names(self) -> list[SideName]:
+        """The details are a side of their own only where they do not fit above the file."""
+        return [name for name in self.sheet.sides if name != "Details" or self._left_out or not self.sheet.about]
+
+    @property
+    def _head_rows(self) -> int:
+        """The rows that do not scroll. A rule parts them from the file, unless a short view has one line above it."""
+        if self.side_name == "Details":
+            return self._title_rows
+        has_rule = self._left_out or len(self._about) > 1 or (self._about and self.size.height > 20)
+        return self._title_rows + len(self._about) + bool(has_rule)
+
+    @property
+    def _height(self) -> int:
+        return max(1, self.size.height - self._head_rows)
+
+    def _line_in(self, row: int) -> int:
+        parts = self._wrapped.parts
+        return parts[min(row, len(parts) - 1)].line if parts else 0
+
+    def _key_for(self, context: str, action: str) -> str:
+        table: KeyTable = getattr(self.app, "key_table", KEYS)  # pyright: ignore[reportUnknownMemberType, reportUnknownArgumentType]
+        return next(key.shown[0] for key in table[context] if key.action == action)
+
+    def _side_titles(self) -> list[Span]:
+        names = self._side_names
+        return [(name, "key underlined" if name == self.side_name else "muted") for name in names if len(names) > 1]
+
+    def _title(self) -> Line:
+        style = "key" if self.has_focus else "muted"
+        name = (self.sheet.path, "key" if self.has_focus else "strong") if self.sheet.path else ("Details", style)
+        private = (("  private: never copied", "warning"),) if self.sheet.is_private else ()
+        return ((f"{self._digit} ".lstrip(), style), name, *private)
+
+    def _whereabouts(self) -> Line:
+        """Say what is searched for, how far down the view is, and last which sides there are."""
+        words: list[str] = []
+        if self.filter and self._matches is not None:
+            total = f"{len(self._matches):,}{'+' if len(self._matches) >= _MOST_MATCHES else ''}"
+            words.append(f"/{self.filter} " + (f"{self._match + 1:,} of {total}" if self._matches else "not found"))
+        if len(self._wrapped.parts) > self._height:
+            at = self._line_in(self._top) if self.side_name == "Details" else self._cursor
+            words.append(f"{at + 1:,}/{len(self._wrapped.document.texts):,}")
+        spans: list[Span] = [(" · ".join(words), "muted")] if words else []
+        if titles := self._side_titles():
+            spans.append((f"{'  ' if words else ''}{self._key_for('view', 'switch_side')}:", "muted"))
+        return (*spans, *(span for title in titles for span in ((" ", ""), title)))
+
+    def _click_title(self, x: int) -> None:
+        start = self.size.width - 2
+        for name, title in zip(reversed(self._side_names), reversed(self._side_titles()), strict=False):
+            start -= width_of((title,)) + 1
+            if x > start:
+                self._turn_to(name)
+                return
+
+    def _about_line(self, index: int, width: int) -> Line:
+        if self.sheet.about and index < len(self._about):
+            return ((" ", ""), *self.sheet.about.drawn(self._about[index]))
+        more = f" {count(self._left_out, 'more line')} in Details " if self._left_out else ""
+        return (("╌" * max(0, width - len(more) - 1), "rule"), (more, "muted"), ("╌", "rule"))
+
+    def _lay_out(self) -> None:
+        (snapshot, row, key), width, height = self._asked, self.size.width - 2, self.size.height
+        if height == 0:
+            return
+
+        def lay_out() -> Sheet:
+            if row is None:
+                return EMPTY
+            from .typeset import Typesetter  # Its highlighter would delay the first frame.
+
+            try:
+                sheet = Typesetter(snapshot, width).lay_out(row.detail() if row.detail else (), row.place)
+            except DriftmapError as error:
+                sheet = Typesetter(snapshot, width).lay_out([para(str(error), "muted")])
+            first = next(iter(sheet.sides.values()))
+            if highlighter := first.wrapped.document.highlighter:
+                # So that the first frame has its colours.
+                highlighter.work_towards(max(0, first.marked.start - height // 3), first.marked.start + height)
+            return sheet
+
+        self._laying_out.submit(lay_out, lambda sheet: self._draw(sheet, key, bool(row and row.is_detail_first)))
+
+    def _draw(self, sheet: Sheet, key: str, is_detail_first: bool) -> None:
+        before, path, head_rows, texts = self.position, self.sheet.path, self._head_rows, self._wrapped.document.texts
+        within_line, top = self._top - self._wrapped.row_of(before.top), self._top
+        self.sheet, self._key, self._is_detail_first = sheet, key, is_detail_first
+        height = self.size.height - self._title_rows
+        self._about, self._left_out = sheet.about_rows(height, is_detail_first=is_detail_first)
+        if self._wanted and self._wanted.key == key:
+            before, self._wanted, within_line = self._wanted, None, 0
+        names = self._side_names
+        if before.key == key and before.side in names:
+            self.side_name, self._cursor = before.side, before.cursor
+            self._top = self._wrapped.row_of(before.top) + within_line
+        else:
+            self.side_name = "Details" if is_detail_first and self._left_out else names[0]
+            is_same_file = bool(path) and (path, before.side) == (sheet.path, self.side_name)
+            # The text stays where it is on the screen, if the marked lines can be seen that way.
+            self._open(top + self._head_rows - head_rows if is_same_file and self.side_name != "Details" else None)
+        if self._wrapped.document.texts != texts:
+            self._matches = None
+            if before.key != key:
+                self.filter, self._sought = "", None
+        self._scroll(0)
+        if sheet is not EMPTY:
+            self.post_message(self.Drawn())
+
+    def _open(self, top: int | None = None) -> None:
+        side = self._side
+        first, end = side.wrapped.row_of(side.marked.start), side.wrapped.row_of(side.marked.stop)
+        is_seen = top is not None and top <= first and max(end, first + 3) <= top + self._height
+        self._top = top if top is not None and is_seen else side.opening_row(self._height)
+        self._cursor = side.marked.start
+
+    def _turn_to(self, name: SideName) -> None:
+        """Show another side. Between two sides of a file, a cursor that the person has moved keeps its line."""
+        place = self.place if self._cursor != self._side.marked.start or not self._side.marked else None
+        self.side_name, self._matches = name, None
+        self._open()
+        if place and place.line and name != "Details":
+            self._cursor = self._wrapped.document.index_of(place.line)
+            self._top = self._wrapped.row_of(self._cursor) - self._height // 3
+        self._scroll(0)
+
+    def _scroll(self, rows: int) -> None:
+        """Scroll, and bring the cursor along where it would be left behind."""
+        self._top = max(0, min(self._top + rows, len(self._wrapped.parts) - self._height))
+        self._cursor = max(self._line_in(self._top), min(self._cursor, self._line_in(self._top + self._height - 1)))
+        self.refresh()
+        self._colour()
+
+    def _colour(self) -> None:
+        """Have the lines on the screen highlighted, in steps so short that nothing else waits long."""
+        highlighter = self._wrapped.document.highlighter
+        first, end = self._line_in(self._top), self._line_in(self._top + self._height) + 1
+        if highlighter is None or highlighter.has_reached(end):
+            return
+        drawn = [highlighter.spans(index) for index in range(first, end)]
+
+        def go_on(_: None) -> None:
+            if drawn != [highlighter.spans(index) for index in range(first, end)]:
+                self.refresh()
+            # The next row comes first, and colouring starts again once that is drawn.
+            if not self._laying_out.busy:
+                self._colour()
+
+        self._colouring.submit(lambda: highlighter.work_towards(first, end), go_on)
+
+    def _search(self, step: int) -> None:
+        """Go to the first match from the cursor on, or with a `step` to the next or the one before."""
+        sought, document, known = self._sought, self._wrapped.document, self._matches
+        if sought is None:
+            return
+
+        def find() -> Sequence[tuple[int, int]]:
+            every = ((line, one.start()) for line, text in enumerate(document.texts) for one in sought.finditer(text))
+            return known if known is not None else list(islice(every, _MOST_MATCHES))
+
+        def go(matches: Sequence[tuple[int, int]]) -> None:
+            if sought is not self._sought or document.texts != self._wrapped.document.texts:
+                return
+            self._matches = matches
+            if matches:
+                is_on_match = known is not None and matches[self._match][0] == self._cursor
+                first_ahead = bisect_left(matches, (self._cursor, 0))
+                self._match = (self._match + step if is_on_match else first_ahead + min(step, 0)) % len(matches)
+                self._cursor, row = matches[self._match][0], self._wrapped.row_at(*matches[self._match])
+                if not self._top <= row < self._top + self._height:
+                    self._top = row - self._height // 3
+            self._scroll(0)
+
+        self._finding.submit(find, go)
