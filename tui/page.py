@@ -33,7 +33,7 @@ class Excerpt(NamedTuple):
 
 
 class FileView(NamedTuple):
-    """A whole file, open at some lines. The blocks before it stand above it, and a detail has at most one, last."""
+    """A whole file, open at some lines. The blocks before it stand above it, and of several, the last counts."""
 
     path: str
     line: int | None = None

@@ -146,13 +146,6 @@ class UsesAnswer:
             by_target.setdefault(use.of, []).append(use)
         return by_target
 
-    @property
-    def source(self) -> list[tuple[int, str]]:
-        """The numbered lines of the first definition. Only the explorer shows them, as its file may be private."""
-        defined = self.definitions[0]
-        lines = self._snapshot.uses.files.data(defined.path).decode("utf-8", "replace").split("\n")
-        return list(enumerate(lines[defined.first_line - 1 : defined.end_line], defined.first_line))
-
     def line_of(self, place: Use | Mention) -> str:
         return self._snapshot.uses.files.line(place.path, place.line)
 

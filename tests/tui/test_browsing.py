@@ -57,7 +57,7 @@ async def test_the_tree_opens_closes_and_filters(demo):
         assert person.rows("tree") == ["src/shop/db/ledger.py"]
         await person.press("escape")
         assert person.selection == "src/shop/db/ledger.py"
-        assert "def transfer(source: str" in person.detail
+        assert "def transfer(source: str" in person.seen
 
 
 @in_loop
@@ -143,15 +143,15 @@ async def test_a_large_map_gathers_its_cells_under_the_most_used_columns(tmp_pat
 
 
 @in_loop
-async def test_the_contract_is_rendered_and_memory_is_labelled(demo):
+async def test_the_contract_is_marked_and_memory_is_labelled(demo):
     write(demo, {".gitignore": ".acc-memory.md\n"})
     async with exploring(demo) as person:
         await person.go("pay")
         await person.press("8")
-        assert "• src/shop/db/ — needs atomic transfers" in person.detail
+        assert "✓`src/shop/db/` — needs atomic transfers" in person.seen
         await person.press("end")
         assert "≈ memory" in person.detail
-        assert "ends in 42" in person.detail
+        assert "ends in 42" in person.seen
         await person.press("9")
         assert "Who refunds a charge" in person.detail
 
@@ -174,9 +174,9 @@ async def test_since_marks_what_changed(demo):
 async def test_the_mouse_selects_rows_and_tabs(demo):
     async with exploring(demo) as person:
         keys = [row.key for row in person.explorer.panes["tree"].rows]
-        await person.pilot.click("#tree", offset=(8, 1 + keys.index("src/shop/checkout")))
+        await person.pilot.click("#tree", offset=(8, keys.index("src/shop/checkout")))
         await person.until(lambda: person.selection == "src/shop/checkout")
-        await person.pilot.click("#tabs", offset=(15, 0))
+        await person.pilot.click("#tabs-title", offset=(15, 0))
         await person.until(lambda: person.explorer.pane.id == "queue")
         assert "add src/shop/mail" in person.explorer.pane.row.text
 
@@ -185,7 +185,7 @@ async def test_the_mouse_selects_rows_and_tabs(demo):
 async def test_a_pane_zooms_and_the_palette_runs_a_panes_command(demo):
     async with exploring(demo, size=(80, 24)) as person:
         await person.press("2", "z")
-        assert person.explorer.panes["depends"].outer_size == (80, 22)
+        assert person.explorer.panes["depends"].outer_size == (80, 21)
         await person.press("escape")
         assert person.explorer.panes["tree"].display
         await person.press("ctrl+p")

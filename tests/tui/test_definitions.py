@@ -43,13 +43,3 @@ async def test_go_to_opens_the_file_of_a_mention(tmp_path):
     async with exploring(write(tmp_path, FILES | {"ops/run.yaml": "env:\n  TOKEN_TIME: 5\n"})) as person:
         await person.go("token_time")
         assert person.explorer.view.key == "ops/run.yaml"
-
-
-@in_loop
-async def test_a_long_outline_is_previewed_and_is_whole_once_the_detail_is_entered(tmp_path):
-    long = "".join(f"def step_{number}():\n    return '{'x' * 400}'\n\n\n" for number in range(80))
-    async with exploring(write(tmp_path, {"long.py": long})) as person:
-        await person.go("long.py")
-        assert "step_3(" in person.detail and "step_79" not in person.detail and "The file goes on" in person.detail
-        await person.press("0")
-        assert "step_79" in person.detail and "The file goes on" not in person.detail

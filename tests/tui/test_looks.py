@@ -66,7 +66,7 @@ async def test_without_colour_the_cursor_and_provenance_still_show(demo, monkeyp
     async with exploring(demo) as person:
         await person.go("pay")
         await person.press("2")
-        assert person.drawn("#depends").splitlines()[1].split()[:3] == ["│▌✗", "src/shop/ui", "banned"]
+        assert person.drawn("#depends").splitlines()[0].split()[:3] == ["▌✗", "src/shop/ui", "banned"]
 
 
 @pytest.mark.parametrize("size", [(80, 24), (140, 36)], ids=["narrow", "wide"])

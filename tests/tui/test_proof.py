@@ -3,11 +3,8 @@
 import threading
 
 import pytest
-from rich.cells import cell_len
 
 from driftmap.core.statements.verdicts import Verdicts
-from driftmap.tui.page import TextLine, TextPiece
-from driftmap.tui.widgets.flow import Flow
 from driftmap.workspace.demo import make_demo
 from driving import exploring, in_loop
 from support import commit, write
@@ -37,7 +34,7 @@ async def test_the_first_screen_shows_what_broke_and_the_commits(shop, size):
 async def test_each_statement_is_marked_and_keys_step_through_them(shop):
     async with exploring(shop) as person:
         await person.press("8")
-        drawn = person.drawn("#contract")
+        drawn = person.drawn("MainView")
         assert "✓`transfer()`" in drawn and "✗`format_price()`" in drawn and "‹○\xa0owner›" in drawn
         stops = []
         for _ in range(5):
@@ -95,7 +92,7 @@ async def test_other_documents_stay_in_reach(shop):
         await person.press("8", "d", "j")
         assert "Memory" in person.rows("contract") and "an agent's notes" in person.detail
         await person.press("k", "enter")
-        assert person.selection == "AGENTS.md" and "✗`format_price()`" in person.drawn("#contract")
+        assert person.selection == "AGENTS.md" and "✗`format_price()`" in person.drawn("MainView")
 
 
 @in_loop
@@ -133,7 +130,7 @@ async def test_a_rename_marks_the_sentence_and_no_witness_goes_meanwhile(shop, m
         monkeypatch.setattr(drift, "present", lambda view: (shown.append(view), present(view)))
         for file in (shop / "src").rglob("*.py"):
             file.write_text(file.read_text().replace("transfer", "move_cents"))
-        await person.until(lambda: "✗`transfer()`" in person.drawn("#contract"))
+        await person.until(lambda: "✗`transfer()`" in person.drawn("MainView"))
         assert "uncommitted work" in person.detail
         assert all(any(finding.target == "format_price" for finding in view.snapshot.findings) for view in shown)
 
@@ -151,23 +148,12 @@ async def test_notes_on_missing_lists_fold_into_one_row(tmp_path):
 
 
 @in_loop
-async def test_page_keys_read_a_long_stretch_with_no_statement(tmp_path):
+async def test_the_proof_scrolls_from_the_list_and_a_click_chooses_a_statement(tmp_path):
     text = "".join(f"Line {number} says little.\n" for number in range(100)) + "See `src/a.py`.\n"
     async with exploring(write(tmp_path, {"AGENTS.md": text, "src/a.py": ""})) as person:
-        await person.press("8", "pagedown")
-        assert "Line 30 says" in person.drawn("#contract")
-        await person.press(*["pagedown"] * 4)
-        assert "src/a.py" in person.explorer.pane.row.text
-
-
-@pytest.mark.parametrize("width", range(20, 60, 7))
-def test_wrapping_keeps_every_word_within_the_width(width):
-    pieces = [
-        TextPiece("- 日本語の説明 then "),
-        TextPiece("✓", "holds", frozenset("k")),
-        TextPiece("a/" * 40, "holds", frozenset("k")),
-    ]
-    lines = Flow([TextLine((("12 ", ""),), pieces)], width).lines
-    texts = ["".join(piece.text for piece in line.pieces) for line in lines]
-    assert max(map(cell_len, texts)) <= width - 3
-    assert "".join(texts).replace(" ", "") == "".join(piece.text for piece in pieces).replace(" ", "")
+        await person.press("8", "J", "J")
+        assert "Line 50 says" in person.seen and "Line 3 says" not in person.seen
+        await person.press("J", "J", "J")
+        row = next(y for y, line in enumerate(person.drawn("MainView").splitlines()) if "src/a.py" in line)
+        await person.pilot.click("MainView", offset=(14, row))
+        await person.until(lambda: "src/a.py" in person.explorer.pane.row.text)

@@ -46,7 +46,7 @@ async def test_a_proposal_shows_its_words_its_risks_and_its_quotation_on_a_small
         await person.press("5")
         assert person.rows("queue")[:2] == ["pay/AGENTS.md proposed", "◇ never retried → tried 3 times ! :3"]
         assert "1 proposal" in person.drawn("Header")
-        seen = " ".join(person.drawn("MainView").replace("│", " ").split())
+        seen = person.seen.partition("Details ─ ")[2]
         assert seen.startswith("! 1 point against pay/AGENTS.md:3 − Charges are never retried. + Charges are tried 3")
         assert 'it drops "never"' in seen and "▶ 2 RETRIES = 3" in seen
         assert "A reader: It [/retries]." in person.detail
@@ -125,7 +125,7 @@ async def test_the_proof_marks_a_line_with_a_proposal_and_leads_to_it(shop):
     async with exploring(shop) as person:
         await person.go("pay/api.py")
         await person.press("8", "n")
-        assert "◇3 Charges are never retried. ‹◇\xa0proposal›" in person.drawn("#contract")
+        assert "◇3 Charges are never retried. ‹◇\xa0proposal›" in person.drawn("MainView")
         await person.press("f", "a")
         assert [one.path for one in person.explorer.triage.staged.values()] == ["pay/AGENTS.md"]
         assert "db/AGENTS.md proposed" not in person.rows("queue")

@@ -10,7 +10,7 @@ from ...core.questions.contract import ContractRequest, DocumentRow, ask_contrac
 from ...core.questions.last_review import review_standings
 from ...core.questions.statements import Tally, describe_missing_history
 from ...core.repository import paths
-from ..page import Block, Line, MarkedText, Page, Para, Row, TextLine, heading, para
+from ..page import Block, FileView, Line, MarkedText, Page, Para, Row, TextLine, heading, para
 from ..view import View
 from .marked_text import marked_text
 from .names import glyph, marked
@@ -67,3 +67,4 @@ def _detail(view: View, document: DocumentRow) -> Iterator[Block]:
             yield Para(((f"{statement.reason}.", ""),), (glyph("broken"), (f"{statement.line:>3}  ", "muted")))
     for standing in review_standings(view.snapshot, view.proof, [place.source]) if view.proof else ():
         yield para(standing.describe(), "muted")
+    yield FileView(place.source)

@@ -6,11 +6,10 @@ from functools import partial
 from ...core.questions.statements import Judgement
 from ...core.questions.uses import Mention, Use, UsesAnswer
 from ...core.text import count
-from ..page import Block, Clipped, Excerpt, Page, Para, Row, field, heading, para, section
+from ..page import Block, Excerpt, Page, Row, heading, para, section
 from ..view import View
 from .names import glyph, tail
 
-_MOST_LINES = 60
 _TITLES = (
     "Code",
     "Tests",
@@ -46,18 +45,6 @@ def used_page(answer: UsesAnswer) -> Page:
         for target, uses in answer.used.items()
     ]
     return Page(rows, f"{name} is known to use no other definition of this repository.")
-
-
-def definition_detail(view: View, answer: UsesAnswer) -> Iterator[Block]:
-    defined, source = answer.definitions[0], answer.source
-    yield Para(((defined.name, "strong"), (f"  {defined.kind}, {defined.provenance.place}", "muted")))
-    for statement in named_in(view, answer):
-        yield field("Named in", (statement.provenance.place, "declared"), (f"  {statement.verdict}", "muted"))
-    yield para()
-    for number, line in source[:_MOST_LINES]:
-        yield Clipped(((f"{number:>5}  ", "muted"), (line.expandtabs(4), "")))
-    if len(source) > _MOST_LINES:
-        yield para(f"and {count(len(source) - _MOST_LINES, 'more line')}; e opens the file", "muted")
 
 
 def named_in(view: View, answer: UsesAnswer) -> Sequence[Judgement]:

@@ -10,6 +10,7 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
+from ...core.text import count
 from ..keys import PANES
 from ..page import Line, Span
 from .main_view import MainView
@@ -32,25 +33,30 @@ class Arrangement(NamedTuple):
     main: Region
 
 
-def arrange(size: Size, rows: Sequence[int], current: int, *, is_zoomed: bool = False) -> Arrangement:
+def arrange(
+    size: Size, rows: Sequence[int], current: int, *, is_zoomed: bool = False, is_at_root: bool = False
+) -> Arrangement:
     """Share a space between four lists, which have so many `rows`, and the main view. The `current` list grows.
 
     A wide space has the lists to the left of the main view. A narrow one has them above it, in two columns, since code
     needs the whole width. The tree's size never depends on the other lists, or it would jump as its cursor moves.
+    At the tree's root, the tab grows too, so that the first screen shows the drift.
     """
     width, height = size
+    is_tab_first = current == 0 and is_at_root and rows[-1] > 0
+    growing = len(rows) - 2 if is_tab_first else current - 1
     if is_zoomed:
         side = width // 2 if width >= _WIDE else width
         lists = [Region(0, 0, side, height) if index == current else Region() for index in range(len(rows))]
         return Arrangement(lists, Region(side, 0, width - side, height))
     if width >= _WIDE:
         side = min(width * 7 // 20, width - _MAIN_WIDTH)
-        tree = height // 2 if current == 0 else height // 4
-        others = _stack(Region(0, tree, side, height - tree), rows[1:], current - 1)
+        tree = height * 2 // 5 if current == 0 else height // 4
+        others = _stack(Region(0, tree, side, height - tree), rows[1:], growing)
         return Arrangement([Region(0, 0, side, tree), *others], Region(side, 0, width - side, height))
-    band = max(0, min(max(3, height * 3 // 8), (height - _BARS) // 2))
+    band = max(0, min(height if is_tab_first else max(3, height * 3 // 8), (height - _BARS) // 2))
     tree = width * 9 // 20 if current == 0 else width * 3 // 10
-    others = _stack(Region(tree + 1, 0, max(0, width - tree - 1), band), rows[1:], current - 1)
+    others = _stack(Region(tree + 1, 0, max(0, width - tree - 1), band), rows[1:], growing)
     return Arrangement([Region(0, 0, tree, band), *others], Region(0, band, width, height - band))
 
 
@@ -84,12 +90,9 @@ class ListTitle(Widget):
         self._shown = ids[0], "", "", False
 
     def describe(self, pane: RowList, height: int, *, is_current: bool) -> None:
-        total = sum(bool(row.key) for row in pane.rows) if not is_current and len(pane.rows) < 1000 else len(pane.rows)
-        amount = "none" if not pane.rows else f"{pane.cursor + 1:,}/{total:,}" if is_current else f"{total:,}"
-        is_all_shown = len(pane.rows) <= height and (pane.rows or is_current)
-        note = " · ".join(
-            filter(None, (pane.filter and f"/{pane.filter}", pane.page.note, "" if is_all_shown else amount))
-        )
+        total = len(pane.rows)
+        amount = "" if total <= height else f"{pane.cursor + 1:,}/{total:,}" if is_current else count(total, "row")
+        note = " · ".join(filter(None, (pane.filter and f"/{pane.filter}", pane.page.note, amount)))
         shown = pane.id or "", pane.page.title, note, pane.has_focus
         if shown != self._shown:
             self._shown = shown
@@ -152,9 +155,8 @@ class PanesLayout(Widget):
         """Fit the sizes and the titles to what the lists hold now."""
         ids = [*(id for id in PANES if id not in TABS), self.tab]
         panes, size = [self.panes[id] for id in ids], self.size
-        lists, main = arrange(
-            size, [len(pane.rows) for pane in panes], ids.index(self.current), is_zoomed=bool(self.zoomed)
-        )
+        rows, current = [len(pane.rows) for pane in panes], ids.index(self.current)
+        lists, main = arrange(size, rows, current, is_zoomed=bool(self.zoomed), is_at_root=panes[0].cursor == 0)
         if self.zoomed is self.main:
             lists, main = [Region()] * len(lists), size.region
         self.main.set_class(main.x > 0, "beside")

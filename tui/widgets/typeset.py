@@ -34,7 +34,7 @@ class Typesetter:
     def lay_out(self, blocks: Iterable[Block], place: Provenance | None = None) -> Sheet:
         """Lay out a row's detail with the file that it names, or else with the file of the row's `place`."""
         listed = list(blocks)
-        file = next((block for block in listed if isinstance(block, FileView | MarkedText)), None)
+        file = next((block for block in reversed(listed) if isinstance(block, FileView | MarkedText)), None)
         if file is None and place and self._snapshot and place.source in self._snapshot.tree.files:
             file = FileView(place.source, place.line)
         typeset = [(block, list(self._block(block))) for block in listed]
