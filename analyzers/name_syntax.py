@@ -46,14 +46,14 @@ class ParsedFile(NamedTuple):
 
     def around_each(self, within: Node, before: bytes, text: bytes, after: bytes) -> Iterator[Node]:
         """Yield the smallest node that holds each place where a text stands between two patterns."""
-        start = within.start_byte
-        while (start := self.data.find(text, start, within.end_byte)) >= 0:
-            opening = re.search(before + rb"\Z", self.data[max(start - _LOOK_BEHIND, 0) : start]) if before else None
-            closing = re.compile(after).match(self.data, start + len(text))
-            if closing and (opening or not before):
-                first = start - (len(opening[0]) if opening else 0)
-                yield self.root.descendant_for_byte_range(first, closing.end()) or self.root
-            start += len(text) or 1
+        start, data, match_after = within.start_byte - 1, self.data, re.compile(after).match
+        while text and (start := data.find(text, start + 1, within.end_byte)) >= 0:
+            if not (closing := match_after(data, start + len(text))):
+                continue
+            if not before:
+                yield self._smallest(start, closing.end())
+            elif opening := re.compile(before + rb"\Z").search(data, max(start - _LOOK_BEHIND, 0), start):
+                yield self._smallest(opening.start(), closing.end())
 
     def lineage(self, start: int, end: int) -> list[Node]:
         leaf = self._smallest(start, end)

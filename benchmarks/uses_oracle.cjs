@@ -53,8 +53,9 @@ function memberUses() {
           // For a call, the service names only the overload that is chosen.
           const overloads = (checker.getSymbolAtLocation(node)?.declarations ?? []).map((one) => lineOf(one.getSourceFile().fileName, (one.name ?? one).getStart()));
           const [at, meant] = [lineOf(file, node.getStart()), [...defined, ...overloads]];
-          // An attribute that is its own only definition belongs to a component of unknown type.
-          const isUnknown = ts.isJsxAttribute(node.parent) && meant.every((one) => `${one}` === `${at}`);
+          // An attribute, or a name in a pattern, that is its own only definition belongs to something of unknown type.
+          const isKey = ts.isJsxAttribute(node.parent) || ts.isBindingElement(node.parent);
+          const isUnknown = isKey && meant.every((one) => `${one}` === `${at}`);
           meanings.get(node.text).push([at, isUnknown ? [] : meant]);
         }
       }

@@ -1,9 +1,8 @@
 """Works out what an expression is, and so which declaration a name or a member means. It knows no language."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from ..expressions import (
-    CALLED,
     EVERY_TYPE,
     RECEIVER,
     SELF,
@@ -36,6 +35,7 @@ from ..expressions import (
     Wanted,
     undeferred,
 )
+from .calls import CallResolver
 from .files import SourceFiles
 from .lookup import NameLookup
 from .values import (
@@ -45,7 +45,6 @@ from .values import (
     TypedValue,
     Values,
     at_level,
-    has_variables,
     is_known,
     substituted,
     united,
@@ -54,7 +53,6 @@ from .values import (
 
 _DEEPEST = 24
 """How far bases, aliases and bounds are followed. In broken code they may form a cycle."""
-_DEEPEST_INFERENCE = 4
 _ANYTHING = Match(UNKNOWN)
 _FOREIGN = Either((UNKNOWN,))
 """A member that is surely not the repository's, though its value may be."""
@@ -70,6 +68,7 @@ class Resolver:
         self.lookup = NameLookup(files, self._targets_in, gone)
         self._gone = gone
         self._is_static = files.scoping(path).has_static_types
+        self._calls = CallResolver(self, is_static=self._is_static)
         self._library = self.lookup.names(path).library
         self._values: dict[Expression, Values] = {}
         self._matches: dict[Expression, list[Match]] = {}
@@ -168,11 +167,13 @@ class Resolver:
         match expression:
             case Name() | MemberOf() | Keyword():
                 matches = self._matches_of(expression)
-                return united(one for match in matches for one in self._value_of(match))
+                return united(one for match in matches for one in self.value_of(match))
             case Symbol():
                 return self.values(expression.meaning)
             case CallOf():
-                return united(one for callee in self.values(expression.of) for one in self._called(callee, expression))
+                return united(
+                    one for callee in self.values(expression.of) for one in self._calls.result(callee, expression)
+                )
             case Instance():
                 return self.instances(self.values(expression.of))
             case TypeOf():
@@ -191,17 +192,21 @@ class Resolver:
             case Super():
                 return united(base for group in self._bases(TypedValue(expression.structure, 0)) for base in group)
             case Argument():
-                return united(self._expected(expression))
+                return united(self._calls.expected(expression))
             case Parameter():
-                functions = (function for value in self.values(expression.of) for function in self._functions(value))
-                found = united(one for function in functions for one in self._parameter(function, expression.position))
+                functions = (
+                    function for value in self.values(expression.of) for function in self._calls.functions(value)
+                )
+                found = united(
+                    one for function in functions for one in self._calls.parameter(function, expression.position)
+                )
                 return found if found or expression.position == RECEIVER else UNKNOWN_VALUES
             case Deferred():
                 return self.values(expression)
             case _:
                 return (TypedValue(expression),)
 
-    def _value_of(self, match: Match) -> Values:
+    def value_of(self, match: Match) -> Values:
         return substituted(self.values(match.target), match.arguments)
 
     def _matches_of(self, expression: Expression) -> list[Match]:
@@ -294,7 +299,7 @@ class Resolver:
             if not (isinstance(match.target, Symbol) and (extended := _extended_by(match.target))):
                 continue
             inferred: dict[str, Values] = {}
-            self._infer(self.values(extended), receivers, inferred, 0)
+            self._calls.infer(self.values(extended), receivers, inferred, 0)
             bound = Match(match.target, (*match.arguments, *inferred.items()))
             wanted = [value.shape for value in self.values(extended)]
             if any(shape in shapes or isinstance(shape, Variable) for shape in wanted):
@@ -392,7 +397,7 @@ class Resolver:
         if part is value.shape or not (part.extends and value.arguments):
             return value.arguments
         inferred: dict[str, Values] = {}
-        self._infer(self.instances(self.values(part.extends)), (at_level(value, 0),), inferred, 0)
+        self._calls.infer(self.instances(self.values(part.extends)), (at_level(value, 0),), inferred, 0)
         return (*inferred.items(), *value.arguments)
 
     def _by_arity(self, matches: list[Match], wanted: Wanted) -> list[Match]:
@@ -410,7 +415,7 @@ class Resolver:
 
     def _inside(self, value: TypedValue, unwrapped: MemberOrSelf) -> Values:
         found = list(filter(_is_declared, self.members(value, unwrapped.name)))
-        return united(one for match in found for one in self._value_of(match)) if found else (value,)
+        return united(one for match in found for one in self.value_of(match)) if found else (value,)
 
     def _within_bound(self, value: TypedValue) -> Values:
         """Return the types that a type parameter's bound leaves to choose from, or else the value itself."""
@@ -419,99 +424,12 @@ class Resolver:
 
     def _may_have(self, value: TypedValue, test: Having) -> bool:
         constants = {one.shape for one in self.values(test.constant)}
-        own = {one.shape for match in self.members(value, test.name) for one in self._value_of(match)}
+        own = {one.shape for match in self.members(value, test.name) for one in self.value_of(match)}
         if not (
             own and constants and all(isinstance(shape, Outside) and shape.is_constant for shape in own | constants)
         ):
             return True
         return not own.isdisjoint(constants) if test.is_equal else len(own | constants) > 1
-
-    def _called(self, callee: TypedValue, call: CallOf) -> Values:
-        shape = callee.shape
-        if isinstance(shape, Outside):
-            if call.is_construction:
-                return (at_level(callee, 0),)
-            # Only through a type parameter can a library's function give back a type of the repository.
-            given = (value for argument in call.arguments for value in self.values(argument))
-            is_outside = self._is_static and not callee.arguments and all(map(_is_plainly_outside, given))
-            return (TypedValue(Outside(), 0),) if is_outside else UNKNOWN_VALUES
-        if isinstance(shape, Structure | Variable) and callee.level:
-            if isinstance(shape, Structure) and shape.variables and not callee.arguments:
-                inferred = (self._inferred(function, call.arguments) for function in self._functions(callee))
-                callee = with_arguments(callee, next(inferred, ()))
-            return self.instances((callee,))
-        found: list[TypedValue] = []
-        for function in self._functions(callee):
-            if isinstance(function.shape, Function):
-                result = self.values(function.shape.result)
-                inferred = self._inferred(function, call.arguments) if has_variables(result) else ()
-                found += substituted(result, (*function.arguments, *inferred))
-        return united(found) or (() if isinstance(shape, ModuleAt) else UNKNOWN_VALUES)
-
-    def _functions(self, value: TypedValue) -> list[TypedValue]:
-        """Return the functions that run when a value is called."""
-        if not isinstance(value.shape, Structure | Variable):
-            return [value] if isinstance(value.shape, Function | UnknownValue) else []
-        if not value.level and (bounds := [one for one in self.lineage(value) if isinstance(one.shape, Function)]):
-            return bounds
-        matches = self.constructors(value) if value.level else self.members(value, CALLED)
-        return [one for match in matches for one in self._value_of(match) if isinstance(one.shape, Function)]
-
-    def _parameter(self, function: TypedValue, position: int | str, inferred: TypeArguments = ()) -> Values:
-        if not isinstance(shape := function.shape, Function):
-            return UNKNOWN_VALUES
-        if position == RECEIVER:
-            found = [shape.receiver] if shape.receiver else []
-        elif isinstance(position, str):
-            found = [value for name, value in shape.parameters if name == position]
-        else:
-            found = [value for _, value in shape.parameters[position:][:1]]
-        return substituted(self.values(found[0]), (*function.arguments, *inferred)) if found else ()
-
-    def _expected(self, argument: Argument) -> Iterator[TypedValue]:
-        call, position = undeferred(argument.call), argument.position
-        if not isinstance(call, CallOf):
-            yield from UNKNOWN_VALUES
-            return
-        callees = self.values(call.of)
-        if callees and all(map(_is_plainly_outside, callees)):
-            yield TypedValue(Outside(), 0)
-            return
-        functions = [function for callee in callees for function in self._functions(callee)]
-        for function in functions or UNKNOWN_VALUES:
-            earlier = call.arguments[:position] if isinstance(position, int) else ()
-            is_generic = has_variables(self._parameter(function, position))
-            yield from self._parameter(function, position, self._inferred(function, earlier) if is_generic else ())
-
-    def _inferred(self, function: TypedValue, arguments: Sequence[Expression]) -> TypeArguments:
-        """Return the type arguments that the arguments of a call imply."""
-        inferred: dict[str, Values] = {}
-        parameters = function.shape.parameters if isinstance(function.shape, Function) else ()
-        for (_, parameter), argument in zip(parameters, arguments, strict=False):
-            declared = self.values(parameter)
-            if any(isinstance(one.shape, Variable | Function) or one.arguments for one in declared):
-                self._infer(declared, self.values(argument), inferred, 0)
-        return tuple(inferred.items())
-
-    def _infer(self, declared: Values, given: Values, inferred: dict[str, Values], depth: int) -> None:
-        for pattern in declared if depth < _DEEPEST_INFERENCE and is_known(given) else ():
-            shape = pattern.shape
-            if isinstance(shape, Variable):
-                if shape.name != SELF:
-                    inferred.setdefault(shape.name, united(at_level(one, one.level - pattern.level) for one in given))
-            elif any(isinstance(one.shape, Function) for one in given):
-                for function in self._functions(pattern)[:1]:
-                    if has_variables(wanted := self._called(function, _PLAIN_CALL)):
-                        results = united(result for one in given for result in self._called(one, _PLAIN_CALL))
-                        self._infer(wanted, results, inferred, depth + 1)
-            elif pattern.arguments:
-                same = (base for one in given for base in self.lineage(one) if base.shape == shape)
-                known = dict(next(same, pattern._replace(arguments=())).arguments)
-                for name, inner in pattern.arguments:
-                    self._infer(inner, known.get(name, ()), inferred, depth + 1)
-
-
-_PLAIN_CALL = CallOf(UNKNOWN)
 
 
 def _is_declared(match: Match) -> bool:
@@ -520,10 +438,6 @@ def _is_declared(match: Match) -> bool:
 
 def _owner(match: Match) -> Structure | None:
     return match.target.owner if isinstance(match.target, Symbol) else None
-
-
-def _is_plainly_outside(value: TypedValue) -> bool:
-    return isinstance(value.shape, Outside) and not value.arguments
 
 
 def _takes(symbol: Symbol, wanted: Wanted) -> bool:
