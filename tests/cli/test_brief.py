@@ -63,6 +63,14 @@ def test_a_line_that_is_new_is_at_stake_with_what_it_names(root):
     assert "1|export function renderPage" in brief["text"]
 
 
+def test_a_version_puts_its_major_at_stake_and_no_line_of_a_contract_is_cut(root):
+    line = f"{'Mind the gap. ' * 400}Runs on Electron 36."
+    commit(root, {"AGENTS.md": f"# Shop\n\n{line}\n", "versions.toml": 'shell = "^36.9.5"\n'})
+    write(root, {"versions.toml": 'shell = "^39.0.0"\n'})
+    [brief] = briefs(root, "--since", "HEAD")
+    assert brief["at_stake"] == [3] and f"3|{line}\n" in brief["text"]
+
+
 def test_what_the_other_branch_did_later_is_no_part_of_the_change(root):
     git(root, "checkout", "-qb", "other")
     commit(root, CHANGE)

@@ -91,3 +91,12 @@ def test_touches_and_diff_name_the_callers_that_were_not_updated(tmp_path):
         ]
         shown = run(tmp_path, *command).out
         assert "Callers not updated (2)" in shown and "calls grow_reed" in shown
+
+
+def test_a_test_that_has_a_functions_name_for_its_title_makes_it_no_less_clear(tmp_path):
+    test = 'import { tidy } from "./tidy";\ndescribe("tidy", () => {\n  tidy();\n});\n'
+    result = run(
+        write(tmp_path, {"tidy.ts": "export function tidy() {}\n", "tidy.test.ts": test}), "uses", "tidy", "--json"
+    ).result
+    assert [definition["path"] for definition in result["definitions"]] == ["tidy.ts"]
+    assert 3 in [use["line"] for use in result["uses"]]

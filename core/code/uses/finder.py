@@ -67,8 +67,8 @@ class UseFinder:
         ]
         if path:
             return [defined for defined in found if defined.name in (name, ".".join(chain))] or found
-        # An `impl` block for another file's type does not define it.
-        return [defined for defined in found if not defined.is_extension] or found
+        # Neither an `impl` block for another file's type defines it, nor a test that has its name for a title.
+        return [defined for defined in found if not (defined.is_extension or defined.kind == "test")] or found
 
     def require(self, path: str, name: str) -> Defined:
         """Return the one definition that `path::name` means. Raises `DriftmapError`."""

@@ -14,9 +14,9 @@ _CONTROL = re.compile(
 _ATTACHING = re.compile(r"(?<![!-~])@(?=\S)")
 
 
-def inert(text: str, limit: int = 4000) -> str:
-    """Return one line of at most `limit` characters, which starts no turn and attaches no file."""
-    line = printable(text if len(text) <= limit else f"{text[:limit]}…").replace("\n", " ")
+def inert(text: str, limit: int | None = None) -> str:
+    """Return one line, of at most `limit` characters if that is given, which starts no turn and attaches no file."""
+    line = printable(text if limit is None or len(text) <= limit else f"{text[:limit]}…").replace("\n", " ")
     return _ATTACHING.sub(INERT_AT, _CONTROL.sub(r"\1 ", line))
 
 

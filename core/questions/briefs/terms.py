@@ -41,7 +41,8 @@ def _terms_of_token(token: str) -> tuple[str, ...]:
     if len(token) > _LONGEST_TOKEN:
         return ()
     if "." in token:
-        return _WHOLE + token, _WHOLE + ".".join(token.split(".")[:2])
+        major, minor, *_ = token.split(".")
+        return major, f"{_WHOLE}{major}.{minor}", _WHOLE + token
     words = spaced(token).split()
     kept = (word for word in words if (len(word) > 2 or token.isdigit()) and word not in _FUNCTION_WORDS)
     return *(_ENDING.sub("", word) for word in kept), *([_WHOLE + "".join(words)] if words[1:] else ())
