@@ -187,7 +187,7 @@ async def test_findings_of_one_commit_are_together_and_can_be_reworded_in_place(
 def test_check_names_no_reader_where_every_fix_is_sure(tmp_path):
     write(tmp_path, {"a/AGENTS.md": "## Dependencies\n\n- None\n", "a/x.py": "import b.y\n", "b/y.py": ""})
     said = run(tmp_path, "check").out
-    assert "1 warning" in said and "driftmap review" not in said
+    assert "1 warning" in said and "asks your agent" not in said
 
 
 @in_loop
