@@ -19,9 +19,10 @@ class Para(NamedTuple):
 
 
 class Clipped(NamedTuple):
-    """One line, cut to the width."""
+    """One line, cut to the width, after a `lead` that is kept whole."""
 
     line: Line
+    lead: Line = ()
 
 
 class Excerpt(NamedTuple):
@@ -73,7 +74,14 @@ class Listing(NamedTuple):
     language: str
 
 
-Block = Para | Clipped | Excerpt | FileView | MarkedText | Listing
+class ByRoom(NamedTuple):
+    """The same content in two forms: for a tall main view, and for a short one."""
+
+    roomy: Sequence["Block"]
+    compact: Sequence["Block"]
+
+
+Block = Para | Clipped | Excerpt | FileView | MarkedText | Listing | ByRoom
 Detail = Callable[[], Iterable[Block]]
 
 

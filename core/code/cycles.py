@@ -40,6 +40,15 @@ def onward_from(pairs: Iterable[Pair]) -> dict[str, list[str]]:
     return onward
 
 
+def heights(pairs: Iterable[Pair]) -> dict[str, int]:
+    """Return the length of the longest way down from each end of some links with no cycle."""
+    onward = onward_from(pairs)
+    layers: dict[str, int] = {}
+    for path in TopologicalSorter(onward).static_order():
+        layers[path] = max((layers[target] + 1 for target in onward.get(path, ())), default=0)
+    return layers
+
+
 def cycles_among(pairs: Iterable[Pair]) -> list[set[str]]:
     return strong_components(onward_from(pairs))
 

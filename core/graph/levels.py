@@ -1,22 +1,19 @@
 """The levels at which code is seen: each directory's children, its packages, and the boundaries."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, partial
 from typing import Literal
 
 from ..code.cycles import Pair
 from ..code.model import Code, Import
-from ..documents.file_names import is_markdown
 from ..repository import paths
-from ..repository.origin import is_example
 from .edges import Edge
 from .graph import Graph
+from .main_parts import main_parts
 
 Grain = Literal["children", "packages", "main parts"]
-"""What a map's rows are. For the main parts, a folder that holds much of the source gives way to its children."""
-
-_MAIN_SHARE = 0.45
+"""What a map's rows are. Only the main parts leave anything out."""
 
 
 def child_for(code: Code, directory: str, path: str) -> str:
@@ -50,16 +47,12 @@ def boundary_links(graph: Graph) -> list[Edge]:
 
 
 def parts_of(graph: Graph, directory: str, grain: Grain) -> Callable[[str], str]:
-    """Return what gives the row of a path in a directory's map."""
+    """Return what gives the row of a path in a directory's map, or nothing for a path that it leaves out."""
     if grain == "packages":
         return _packages_in(graph, directory)
-    opened = {directory, *(main_folders(graph, directory) if grain == "main parts" else ())}
-
-    @cache
-    def part_of(path: str) -> str:
-        return child_for(graph.code, next(filter(opened.__contains__, paths.lineage(path))), path)
-
-    return part_of
+    if grain == "main parts":
+        return main_parts(graph, directory).part_of
+    return cache(partial(child_for, graph.code, directory))
 
 
 def _packages_in(graph: Graph, directory: str) -> Callable[[str], str]:
@@ -102,28 +95,3 @@ def forbids_cycles(code: Code, imports: Iterable[Import]) -> tuple[str, str]:
 
     bans = set(map(ban, imports))
     return bans.pop() if len(bans) == 1 else ("", "")
-
-
-def main_folders(graph: Graph, directory: str, *, or_leaf: bool = False) -> list[str]:
-    """Return the folders under a directory that each hold much of its own source, the outermost first.
-
-    One that has no source in folders of its own is a part and no group of parts, and counts only `or_leaf`.
-    """
-    written = Counter(
-        paths.parent(path)
-        for path in graph.tree.files_under(directory)
-        if (file := graph.code.files.get(path)) and file.is_main and not is_markdown(path)
-    )
-    held: Counter[str] = Counter()
-    total = 0
-    for folder, number in written.items():
-        if graph.declared.origins.is_ours(folder) and not is_example(paths.relative(directory, folder)):
-            total += number
-            for above in paths.lineage(folder):
-                held[above] += number
-    groups = set(map(paths.parent, held))
-    return sorted(
-        folder
-        for folder, number in held.items()
-        if number >= _MAIN_SHARE * total and (or_leaf or folder in groups) and not paths.holds(folder, directory)
-    )

@@ -2,17 +2,17 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from graphlib import TopologicalSorter
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from ..code.cycles import EXACT_LIMIT, Pair, cut_of_all_cycles, lightest_cut, onward_from, strong_components
+from ..code.cycles import EXACT_LIMIT, Pair, cut_of_all_cycles, heights, lightest_cut, onward_from, strong_components
 from ..code.model import Import
 from ..declared.model import Relation
 from ..repository import paths
 from .edges import EDGE_STATUSES, AnyEdge, Edge, EdgeType
 from .graph import Graph
 from .levels import Grain, forbids_cycles, parts_of
+from .main_parts import main_parts
 from .selection import among_parts, fork
 
 Edges = Mapping[Pair, AnyEdge]
@@ -24,7 +24,7 @@ class Child(NamedTuple):
     layer: int
     """The layer is 0 if it needs no sibling, and else one more than the highest that it needs.
 
-    A cycle's members share one.
+    A cycle's members share one, unless they are main parts.
     """
     fan_in: int
     """How many siblings depend on it."""
@@ -89,9 +89,11 @@ class Matrix:
     cycles: Sequence[Cycle]
     """The cycles, largest first."""
     grain: Grain = "children"
+    short_names: Mapping[str, str] = field(default_factory=dict[str, str])
 
     def name_of(self, path: str) -> str:
-        return "(own files)" if path == self.directory else paths.relative(self.directory, path)
+        name = self.short_names.get(path) or paths.relative(self.directory, path)
+        return "(own files)" if path == self.directory else name
 
 
 def matrix(graph: Graph, directory: str, grain: Grain = "children") -> Matrix:
@@ -99,30 +101,48 @@ def matrix(graph: Graph, directory: str, grain: Grain = "children") -> Matrix:
 
     Tests, reversed declarations and pointers have cells, but count toward no layer, measure or cycle.
     """
-    directory = fork(graph, directory)
-    part_of = parts_of(graph, directory, grain)
+    main = main_parts(graph, directory) if grain == "main parts" else None
+    directory = main.directory if main else fork(graph, directory)
+    part_of = main.part_of if main else parts_of(graph, directory, grain)
     cells = by_ends(among_parts(graph, directory, part_of))
     links = {pair: link for pair, edge in cells.items() if (link := as_structure(edge))}
     cycles = _cycles(graph, links)
     cycle_of = {member: index for index, cycle in enumerate(cycles) for member in cycle.members}
     head = {member: cycles[index].members[0] for member, index in cycle_of.items()}
-    layers = _layers((head.get(source, source), head.get(target, target)) for source, target in links)
+    if main:
+        # One cycle often runs through most of a program, so its members keep the layers that its cut leaves them.
+        head = {}
+        links_in_order = links.keys() - {(edge.source, edge.target) for cycle in cycles for edge in cycle.cut}
+    else:
+        links_in_order = {(head.get(source, source), head.get(target, target)) for source, target in links}
+    layers = heights(links_in_order)
     fan_out, fan_in = Counter(source for source, _ in links), Counter(target for _, target in links)
-    with_code = (part_of(path) for path in graph.tree.files_under(directory) if path in graph.code.files)
+    source = (path for path in graph.tree.files_under(directory) if path in graph.code.files)
+    with_code = (part.path for part in main) if main else map(part_of, source)
     children = [
         Child(path, layers.get(head.get(path, path), 0), fan_in[path], fan_out[path], cycle_of.get(path))
         for path in dict.fromkeys((*cycle_of, *with_code, *(end for pair in cells for end in pair)))
     ]
-    children.sort(key=lambda child: (child.instability is None, -child.layer, head.get(child.path, child.path)))
-    return Matrix(directory, children, cells, cycles, grain)
+    stack_of = {part.path: index for index, stack in enumerate(main.stacks if main else ()) for part in stack}
+    children.sort(
+        key=lambda one: (one.instability is None, stack_of.get(one.path, 0), -one.layer, head.get(one.path, one.path))
+    )
+    names = {child.path: main.name_of(child.path) for child in children} if main else {}
+    return Matrix(directory, children, cells, cycles, grain, names)
 
 
 def layer_order(matrix: Matrix) -> list[list[str]]:
-    """Return the children that import each other as layers, highest first. Only the cycles' cuts break the order."""
+    """Return the children that import each other as layers, highest first. Only the cycles' cuts break the order.
+
+    A row that stands for a folder's loose files is left out, since its path would mean the rows inside it too.
+    """
+    holders = {matrix.directory}
+    if matrix.grain == "main parts":
+        holders |= paths.with_folders([paths.parent(child.path) for child in matrix.children])
     links = {
         pair: weight
         for pair, edge in matrix.cells.items()
-        if matrix.directory not in pair and (weight := sum(not found.test for found in edge.imports))
+        if holders.isdisjoint(pair) and (weight := sum(not found.test for found in edge.imports))
     }
     return layers_of(links.keys() - cut_of_all_cycles(links))
 
@@ -130,7 +150,7 @@ def layer_order(matrix: Matrix) -> list[list[str]]:
 def layers_of(pairs: Iterable[Pair]) -> list[list[str]]:
     """Return the ends of some links with no cycle as layers, highest first."""
     by_height: dict[int, list[str]] = defaultdict(list)
-    for path, height in sorted(_layers(pairs).items()):
+    for path, height in sorted(heights(pairs).items()):
         by_height[height].append(path)
     return [by_height[height] for height in sorted(by_height, reverse=True)]
 
@@ -166,14 +186,6 @@ def _precedence(edge: AnyEdge) -> tuple[str, str, int]:
     return edge.source, edge.target, rank
 
 
-def _layers(pairs: Iterable[Pair]) -> dict[str, int]:
-    onward = onward_from(pairs)
-    layers: dict[str, int] = {}
-    for path in TopologicalSorter(onward).static_order():
-        layers[path] = max((layers[target] + 1 for target in onward.get(path, ())), default=0)
-    return layers
-
-
 def _cycles(graph: Graph, links: Edges) -> list[Cycle]:
     onward = onward_from(links)
     cycles: list[Cycle] = []
@@ -183,7 +195,7 @@ def _cycles(graph: Graph, links: Edges) -> list[Cycle]:
         # A declaration with no code is one line to remove.
         weights = {pair: len(links[pair].imports) or 1 for pair in pairs}
         cut = sorted(lightest_cut(weights), key=weights.__getitem__)
-        layers = _layers(weights.keys() - cut)
+        layers = heights(weights.keys() - cut)
         members.sort(key=lambda member: -layers.get(member, 0))
         language, unit = forbids_cycles(graph.code, (imported for pair in pairs for imported in links[pair].imports))
         cycles.append(Cycle(members, [links[pair] for pair in cut], len(members) <= EXACT_LIMIT, language, unit))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from ..code.model import Import
 from ..graph.edges import AnyEdge, Edge
 from ..graph.graph import Graph
+from ..graph.main_parts import main_parts
 from ..graph.matrix import Matrix, matrix
 from ..graph.selection import fork
 from ..repository import paths
@@ -23,6 +24,7 @@ class MapRequest:
     packages: bool = False
     """Whether the rows are all the packages under the directory, and not its children."""
     tests: bool = False
+    """Whether the tests' imports show. At the root, the rows are then its children, and not the main parts."""
     by_use: bool | None = None
     """Whether the columns are only those with a cell, the most used first, or else mirror the rows.
 
@@ -49,12 +51,16 @@ class MapAnswer:
     by_use: bool
     changes: Sequence[CycleChange]
     """The changes to the cycles of this map."""
+    is_outermost: bool
 
     @property
     def outer(self) -> str | None:
-        """The nearest directory above that has another map, if there is one."""
-        here = self.matrix.directory
-        return next((above for above in paths.lineage(here) if not paths.holds(here, fork(self._graph, above))), None)
+        """The nearest directory above that has another map, if there is one. Above a main part, that is the root."""
+        here, parts = self.matrix.directory, main_parts(self._graph, paths.ROOT)
+        if self.is_outermost:
+            return None
+        above = (above for above in paths.lineage(here) if not paths.holds(here, fork(self._graph, above)))
+        return next((directory for directory in above if directory not in parts.opened), paths.ROOT)
 
     @property
     def diagram(self) -> Diagram:
@@ -77,7 +83,12 @@ class MapAnswer:
 
 
 def ask_map(snapshot: Snapshot, request: MapRequest) -> MapAnswer:
-    whole = matrix(snapshot.graph, request.directory, "packages" if request.packages else "children")
+    parts = main_parts(snapshot.graph, paths.ROOT)
+    is_outermost = paths.holds(request.directory, parts.directory)
+    if is_outermost and len(list(parts)) > 1 and not (request.packages or request.tests):
+        whole = matrix(snapshot.graph, paths.ROOT, "main parts")
+    else:
+        whole = matrix(snapshot.graph, request.directory, "packages" if request.packages else "children")
     rows = {child.path: row for row, child in enumerate(whole.children)}
     folders = snapshot.tree.directories
     shown = {
@@ -98,6 +109,7 @@ def ask_map(snapshot: Snapshot, request: MapRequest) -> MapAnswer:
         frozenset((edge.source, edge.target) for cycle in whole.cycles for edge in cycle.cut),
         by_use,
         [change for change in request.changes if len(rows.keys() & {*change.before, *change.after}) > 1],
+        is_outermost,
     )
 
 

@@ -8,14 +8,12 @@ from typing import NamedTuple
 from ..declared.model import Relation
 from ..graph.edges import AnyEdge, Edge, EdgeStatus, sort_edges, urgency
 from ..graph.graph import Graph
-from ..graph.levels import parts_of
+from ..graph.main_parts import main_parts
 from ..graph.selection import among_children, among_parts, depends_on, fork, used_by
 from ..repository import paths
 from ..snapshot import Snapshot
 
 __all__ = ["AnyEdge", "Edge", "EdgeStatus", "EdgesAnswer", "EdgesRequest", "Relation", "UsedPart", "ask_edges"]
-
-_FEW_EDGES = 5
 
 
 @dataclass(frozen=True)
@@ -73,23 +71,26 @@ def ask_edges(snapshot: Snapshot, request: EdgesRequest) -> EdgesAnswer:
         sorted(outgoing, key=lambda edge: (urgency(edge), edge.target)),
         _by_urgency_and_source(incoming),
         any(file in graph.code.files for file in graph.tree.files_under(path)),
-        None if is_linked or path in graph.tree.files else _inside(graph, fork(graph, path)),
+        None if is_linked or path in graph.tree.files else _inside(graph, path),
     )
 
 
-def _inside(graph: Graph, directory: str) -> InnerEdges | None:
-    """Return a directory's inner edges. Where its children have few, one with much of the code gives way to its own."""
-    children = among_children(graph, directory)
-    if sum(edge.mark != "tests" for edge in children) < _FEW_EDGES:
-        children = among_parts(graph, directory, parts_of(graph, directory, "main parts"))
+def _inside(graph: Graph, path: str) -> InnerEdges | None:
+    """Return the edges among a directory's main parts or, if there are none, among its children."""
+    parts = main_parts(graph, path)
+    directory, title, children = parts.directory, "Between its main parts", among_parts(graph, path, parts.part_of)
+    if not children:
+        directory, title = fork(graph, path), "Between its children"
+        children = among_children(graph, directory)
     shown = {(edge.source, edge.target) for edge in children}
     deeper = [
         edge
         for edge in sort_edges([*graph.edges, *graph.relations])
-        if paths.holds(directory, edge.source) and paths.holds(directory, edge.target)
+        if paths.holds(path, edge.source) and paths.holds(path, edge.target)
+        if edge.mark != "discovered" or (parts.part_of(edge.source) and parts.part_of(edge.target))
         if (edge.source, edge.target) not in shown and edge.mark != "tests"
     ]
-    titled = {"Between boundaries": deeper, "Between its children": children}
+    titled = {"Between boundaries": deeper, title: children}
     groups = [EdgeGroup(title, _by_urgency_and_source(edges)) for title, edges in titled.items() if edges]
     groups.sort(key=lambda group: -len(group.edges))
     return InnerEdges(directory, groups, _most_used(max(children, deeper, key=len))) if groups else None

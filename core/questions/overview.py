@@ -1,21 +1,22 @@
 """What is known of one path: its boundary, parts, contents, contract, rules and packages."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ..declared.contracts.contract import Contract
 from ..declared.deliverables.deliverable import Deliverable
 from ..declared.model import Owner
+from ..documents.writing import plain_words
 from ..graph.boundaries import Boundary
-from ..graph.levels import parts_of
-from ..graph.main_parts import own_source_under
+from ..graph.main_parts import MainPart, main_parts, purposes_of, telling
 from ..provenance import Provenance
 from ..repository import paths
-from ..repository.origin import is_example
 from ..rules.description import describe_reading
 from ..snapshot import Snapshot
 
+_MOST_PARTS = 25
 Counts = Sequence[tuple[str, int]]
 
 
@@ -24,14 +25,26 @@ class OverviewRequest:
     path: str
 
 
+class PartsInLayers(NamedTuple):
+    directory: str
+    """The one that their names start from."""
+    stacks: Sequence[Sequence[MainPart]]
+    """The weightiest, in groups that no import joins, each from its top layer down."""
+    total: int
+    upward: int
+    """How many imports run against the layers."""
+    purposes: Mapping[str, str]
+    """What each is for, in its own words. They are read only for the root's parts."""
+
+
 @dataclass(frozen=True)
 class OverviewAnswer:
     path: str
     is_file: bool
     boundary: Boundary | None
     deliverable: Deliverable | None
-    parts: Counts
-    """The folders with the most source files. One that holds much of it gives way to its own."""
+    parts: PartsInLayers | None
+    """Given for a directory that has several."""
     files: int
     languages: Counts
     """The source files by the title of their language, the most first."""
@@ -59,7 +72,7 @@ def ask_overview(snapshot: Snapshot, request: OverviewRequest) -> OverviewAnswer
         is_file=is_file,
         boundary=snapshot.graph.boundaries.get(path),
         deliverable=declared.deliverables.get(path),
-        parts=() if is_file else _main_parts(snapshot, path),
+        parts=None if is_file else _parts(snapshot, path),
         files=len(under),
         languages=Counter(code.languages[file.language].title for file in source).most_common(),
         not_main=sorted(not_main.items()),
@@ -72,14 +85,15 @@ def ask_overview(snapshot: Snapshot, request: OverviewRequest) -> OverviewAnswer
     )
 
 
-def _main_parts(snapshot: Snapshot, directory: str) -> Counts:
-    part_of = parts_of(snapshot.graph, directory, "main parts")
-    sizes: Counter[str] = Counter()
-    for folder, number in Counter(map(paths.parent, own_source_under(snapshot.graph, directory))).items():
-        sizes[part_of(folder)] += number
-    largest = [(part, number) for part, number in sizes.most_common() if part != directory and len(sizes) > 1]
-    largest.sort(key=lambda entry: is_example(paths.relative(directory, entry[0])))
-    return [(paths.name(part), number) for part, number in largest]
+def _parts(snapshot: Snapshot, directory: str) -> PartsInLayers | None:
+    parts = main_parts(snapshot.graph, directory)
+    every, stacks = list(parts), parts.weightiest(_MOST_PARTS)
+    if len(every) < 2:
+        return None
+    described = (part.path for stack in stacks for part in stack if directory == paths.ROOT)
+    said = telling({path: list(purposes_of(snapshot.graph, path)) for path in described})
+    purposes = {path: plain_words(purpose.detail).replace("`", "") for path, purpose in said.items()}
+    return PartsInLayers(parts.directory, stacks, len(every), sum(part.upward for part in every), purposes)
 
 
 def _packages(snapshot: Snapshot, path: str) -> Counts:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ..documents.writing import code_span, comment_text, escape_cell, fence, place_name, plain_words
 from ..findings.proof import Proof
-from ..graph.main_parts import parts_in, purposes_of, telling
+from ..graph.main_parts import MainParts, main_parts, purposes_of, telling
 from ..graph.matrix import Matrix, matrix
 from ..legend import MARKS
 from ..provenance import Provenance
@@ -39,12 +39,12 @@ class ReportAnswer:
 def ask_report(snapshot: Snapshot, request: ReportRequest) -> ReportAnswer:
     """Write the page about a path."""
     path, proof = request.path, Proof(snapshot)
-    found = matrix(snapshot.graph, paths.parent(path) if path in snapshot.tree.files else path, "main parts")
+    directory = paths.parent(path) if path in snapshot.tree.files else path
     blocks = (
         f"# Architecture of {place_name(path)}",
         *(_prose(purpose.detail) for purpose in list(purposes_of(snapshot.graph, path))[:1]),
-        *_parts(snapshot, found),
-        *_layers(found),
+        *_parts(snapshot, main_parts(snapshot.graph, directory)),
+        *_layers(matrix(snapshot.graph, directory, "main parts")),
         *_rules(ask_rules(snapshot, RulesRequest(path))),
         *_drift(snapshot, proof, path),
         *_hot_spots(ask_hotspots(snapshot, HotspotsRequest(path))),
@@ -59,13 +59,13 @@ def _signature(snapshot: Snapshot) -> str:
     return f"{said} The scan has {count(unknowns, 'unknown')}: see `driftmap gaps`." if unknowns else said
 
 
-def _parts(snapshot: Snapshot, found: Matrix) -> Iterator[str]:
+def _parts(snapshot: Snapshot, found: MainParts) -> Iterator[str]:
     yield "## Parts"
-    every = parts_in(snapshot.graph, found)
+    every = list(found)
     if not every:
         yield "There is no source code here."
         return
-    largest = sorted(every, key=lambda part: -part.weight)[:_MOST_PARTS]
+    largest = [part for stack in found.weightiest(_MOST_PARTS) for part in stack]
     purposes = telling({part.path: list(purposes_of(snapshot.graph, part.path)) for part in largest})
     which = f"The {len(largest)} main ones of" if len(every) > len(largest) else "The"
     yield f"{which} {count(len(every), 'part')} of {place_name(found.directory)}, from the top layer down."
@@ -73,13 +73,12 @@ def _parts(snapshot: Snapshot, found: Matrix) -> Iterator[str]:
         ("part", "files", "used by", "purpose"),
         [
             (
-                _code(found.name_of(part.path)),
+                _code(part.name),
                 f"{part.files:,}",
                 f"{part.used_by:,}",
                 _cited(purposes[part.path]) if part.path in purposes else "",
             )
-            for part in every
-            if part in largest
+            for part in largest
         ],
     )
 

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..code.uses.model import Defined, split_id
-from ..graph.levels import main_folders
+from ..graph.main_parts import MainParts, main_parts
 from ..provenance import ProvenanceKind
 from ..repository import paths
 from ..snapshot import Snapshot
@@ -44,8 +44,8 @@ class TreeAnswer:
     """What is slow is worked out when it is asked for, so that listing the entries of any part is quick."""
 
     _snapshot: Snapshot = field(repr=False)
-    main: frozenset[str]
-    """The folders that hold much of the source, which come first."""
+    main: Mapping[str, int]
+    """The folders that hold the main parts, which come first. Those that hold several have their number of files."""
     first_open: frozenset[str]
     _with_code: Collection[str]
     _changed: Collection[str]
@@ -71,11 +71,12 @@ class TreeAnswer:
         )
 
     def children(self, directory: str, heat: Mapping[str, int]) -> list[str]:
-        """Return the entries under a directory, by their `heat` and then with folders first, by name."""
+        """Return the entries under a directory: by their `heat`, then the main code, then folders, by name."""
         tree = self._snapshot.tree
 
-        def order(path: str) -> tuple[int, bool, bool, bool, str]:
-            return -heat.get(path, 0), path not in self.main, path in tree.files, paths.name(path).startswith("."), path
+        def order(path: str) -> tuple[int, int, bool, bool, str]:
+            rank = -self.main.get(path, -1)
+            return -heat.get(path, 0), rank, path in tree.files, paths.name(path).startswith("."), path
 
         return [self._shared_entry(child) for child in sorted(tree.children(directory), key=order)]
 
@@ -121,24 +122,26 @@ def ask_tree(snapshot: Snapshot, request: TreeRequest) -> TreeAnswer:
     if request.earlier:
         main, first_open = request.earlier.main, request.earlier.first_open
     else:
-        main = frozenset(main_folders(snapshot.graph, paths.ROOT, or_leaf=True))
-        first_open = _first_open(snapshot, main)
+        parts = main_parts(snapshot.graph, paths.ROOT)
+        main = {
+            folder: files if folder in parts.opened else 0
+            for folder, files in parts.sizes.items()
+            if paths.parent(folder) in parts.opened
+        }
+        first_open = _first_open(snapshot, parts)
     with_code = paths.with_folders({paths.parent(file) for file in snapshot.code.files})
     return TreeAnswer(snapshot, main, first_open, with_code, paths.with_folders(request.changed), drift)
 
 
-def _first_open(snapshot: Snapshot, main: Collection[str]) -> frozenset[str]:
-    """Open the way to the main code, and then to the outermost contracts while the list stays short."""
-    tree, boundaries, opened = snapshot.tree, snapshot.graph.boundaries, {paths.ROOT, *main}
-    with_source = paths.with_folders(
-        {paths.parent(path) for path, file in snapshot.code.files.items() if not file.test}
-    )
+def _first_open(snapshot: Snapshot, parts: MainParts) -> frozenset[str]:
+    """Open the way to the main parts, and then to the outermost contracts while the list stays short."""
+    tree, boundaries, opened = snapshot.tree, snapshot.graph.boundaries, set(parts.opened)
     own = (
         boundary.id
         for boundary in boundaries
         if boundary.provenance.kind == "declared" and snapshot.declared.origins.is_ours(boundary.provenance.source)
     )
-    leading = paths.with_folders([paths.parent(id) for id in own if not id.startswith(".") and id in with_source])
+    leading = paths.with_folders([paths.parent(id) for id in own if not id.startswith(".") and id in parts.sizes])
     waiting, rows = deque([paths.ROOT]), 0
     while waiting:
         directory = waiting.popleft()

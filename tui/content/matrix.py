@@ -90,7 +90,9 @@ class MatrixLayout:
         child = self.children[row]
         instability = "-" if child.instability is None else f"{child.instability:.1f}"
         room = self._name_width(width)
-        name = self.names[row] if len(self.names[row]) <= room else self.names[row][: room - 1] + "…"
+        name = self.names[row]
+        if len(name) > room:
+            name = "…" + name[1 - room :] if "/" in name[:-1] else name[: room - 1] + "…"
         return (
             (self._band(row).rjust(_LAYER), "accent"),
             (f" {row + 1:>{self._digits}} ", "key" if current else "muted"),

@@ -8,23 +8,16 @@ from ...core.questions.tree import Defined
 from ...core.questions.uses import UsesRequest, ask_uses
 from ...core.repository import paths
 from ...core.text import count
-from ..page import Block, Excerpt, FileView, Para, Span, clipped_field, field, para
+from ..page import Block, ByRoom, Excerpt, FileView, Span, clipped_field, field, para
 from ..view import View
 from .activity import activity_fields
+from .layers import layer_blocks
 from .names import marked
 from .uses import named_in
 
 _MOST_RULES = 24
 _MOST_NAMES = 8
 _MOST_LEADING = 4
-_FIRST_STEPS = {
-    "j": "Move down the tree; every pane follows",
-    "m": "Map how the parts depend on each other",
-    "4": "See where the contracts and the code differ",
-    "5": "Confirm suggestions into AGENTS.md edits",
-    "6": "See what a change would break",
-    "7": "Cut a slice for a coding agent",
-}
 
 
 def overview(view: View, path: str) -> Iterator[Block]:
@@ -40,15 +33,14 @@ def overview(view: View, path: str) -> Iterator[Block]:
     answer = ask_overview(snapshot, OverviewRequest(path))
     yield from _identity(answer)
     yield from _broken(view, path)
+    if path == paths.ROOT:
+        yield from _next_steps(view)
     if answer.parts:
-        yield field("Parts", *_tally(answer.parts))
+        yield from layer_blocks(answer.parts, as_table=path == paths.ROOT)
     yield from activity_fields(view, path)
     yield _contents(answer)
     yield from _rules(answer)
     yield from _outside(answer)
-    if path == paths.ROOT:
-        yield para()
-        yield from (Para(((text, "muted"),), ((f"{key}  ", "key"),)) for key, text in _FIRST_STEPS.items())
 
 
 def definition_overview(view: View, defined: Defined) -> Iterator[Block]:
@@ -61,8 +53,8 @@ def definition_overview(view: View, defined: Defined) -> Iterator[Block]:
 
 def _identity(answer: OverviewAnswer) -> Iterator[Block]:
     path = answer.path
-    if not answer.is_file:
-        yield para("The repository" if path == paths.ROOT else path, "strong")
+    if not answer.is_file and path != paths.ROOT:
+        yield para(path, "strong")
     if (boundary := answer.boundary) and path != paths.ROOT:
         name, origin = f"{boundary.name}, " if boundary.name != paths.name(path) else "", boundary.provenance
         yield field("Boundary", marked(origin.kind), (f" {name}by {paths.name(origin.source)}", "muted"))
@@ -74,11 +66,32 @@ def _identity(answer: OverviewAnswer) -> Iterator[Block]:
 
 def _broken(view: View, path: str) -> Iterator[Block]:
     titles = view.drift.problems_by_title
-    for place, (title, number) in enumerate(titles[:_MOST_LEADING]):
-        name, hint = ("", "") if place else ("Broken", " (see Drift)")
-        yield field(name, (f"{number:,}× ", "broken"), (title, ""), (hint, "muted"))
-    if not titles and view.proof and path == paths.ROOT and view.snapshot.declared.contracts:
-        yield field("Broken", ("nothing", "holds"))
+    lines = [((f"{number:,}× ", "broken"), (title, "")) for title, number in titles[:_MOST_LEADING]]
+    if more := sum(number for _, number in titles[_MOST_LEADING:]):
+        lines.append(((f"and {more:,} more", "muted"), ("", "")))
+    if lines:
+        rest = sum(number for _, number in titles[1:])
+        yield ByRoom(
+            [field("" if place else "Broken", *line) for place, line in enumerate(lines)],
+            [clipped_field("Broken", *lines[0], (f", and {rest:,} more" if rest else "", "muted"))],
+        )
+    elif path == paths.ROOT and not view.snapshot.declared.contracts:
+        yield field("Drift", ("none is possible yet, as there is no AGENTS.md", "muted"))
+    elif path == paths.ROOT:
+        yield field("Broken", ("nothing", "holds") if view.proof else ("checking…", "muted"))
+
+
+def _next_steps(view: View) -> Iterator[Block]:
+    """Yield the few keys that are of most use now, the most pressing first."""
+    steps: list[tuple[str, str]] = []
+    if view.drift.problems:
+        steps.append(("4", "see what is broken, and mend it"))
+    elif not view.snapshot.declared.contracts:
+        steps.append(("5", "draft a first AGENTS.md"))
+    else:
+        steps.append(("8", "see what was checked"))
+    steps += [("m", "map the parts"), ("g", "go to any name")]
+    yield clipped_field("Next", *(span for key, words in steps for span in ((key, "key"), (f" {words}   ", ""))))
 
 
 def _contents(answer: OverviewAnswer) -> Block:

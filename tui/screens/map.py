@@ -150,7 +150,7 @@ class MapScreen(ModalScreen[str | None]):
 
         def show(sheet: MatrixLayout) -> None:
             answer = sheet.answer
-            self._directory, self.grid.sheet = answer.matrix.directory, sheet
+            self._directory, self.grid.sheet = directory if answer.is_outermost else answer.matrix.directory, sheet
             self.grid.message = "There is no code here to map. Backspace drills out."
             self.grid.go(*sheet.home(answer.row_of(start_at) if start_at else 0))
             order = ", most used first" if answer.by_use else ""
@@ -160,6 +160,9 @@ class MapScreen(ModalScreen[str | None]):
                 (f" · {count_cycles(answer.changes)}" if answer.changes else "", "changed"),
             )
             packages = (f"  {count(len(sheet.children), 'package')}" if request.packages else "", "muted")
-            self._title.show((("Map  ", "key"), (paths.describe(self._directory), "strong"), packages), aside)
+            name = ("main parts of " if answer.matrix.grain == "main parts" else "") + paths.describe(
+                answer.matrix.directory
+            )
+            self._title.show((("Map  ", "key"), (name, "strong"), packages), aside)
 
         self._worker.submit(lambda: MatrixLayout(ask_map(self._snapshot, request)), show)

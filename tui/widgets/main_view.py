@@ -319,7 +319,7 @@ class MainView(Widget, can_focus=True, inherit_bindings=False):
             from .typeset import Typesetter  # Its highlighter would delay the first frame.
 
             try:
-                sheet = Typesetter(snapshot, width).lay_out(row.detail() if row.detail else (), row.place)
+                sheet = Typesetter(snapshot, width, height).lay_out(row.detail() if row.detail else (), row.place)
             except DriftmapError as error:
                 sheet = Typesetter(snapshot, width).lay_out([para(str(error), "muted")])
             first = next(iter(sheet.sides.values()))

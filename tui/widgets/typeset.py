@@ -12,7 +12,7 @@ from ...core.questions.file_text import FileTextAnswer, FileTextRequest, ask_fil
 from ...core.snapshot import Snapshot
 from ...core.text import lines, one_line, printable
 from ..content.word_diff import compare_words
-from ..page import Block, Clipped, Excerpt, FileView, Line, Listing, MarkedText, Para, TextLine, TextPiece
+from ..page import Block, ByRoom, Clipped, Excerpt, FileView, Line, Listing, MarkedText, Para, TextLine, TextPiece
 from .document import Document, SourceDocument, Wrapped
 from .highlight import Highlighter, highlight_line
 from .paint import fit, justify, width_of
@@ -21,15 +21,17 @@ from .sheet import Sheet, Side, SideName
 _MOST_PLACES = 60
 _LONGEST_QUOTED = 2000
 _KEPT_FILES = 8
+_ROOMY_HEIGHT = 30
 _MARKDOWN_STYLES = {"# ": "key", "## ": "key", "```": "muted", "`": "accent"}
 _DIFF_STYLES = {"+": "added", "-": "removed", "@": "accent"}
 _HUNK = re.compile(r"@@ -\S+ \+(\d+)")
 
 
 class Typesetter:
-    def __init__(self, snapshot: Snapshot | None, width: int) -> None:
+    def __init__(self, snapshot: Snapshot | None, width: int, height: int = 0) -> None:
         """Make a typesetter. Only blocks that show a file need the snapshot."""
         self._snapshot, self._width = snapshot, max(width, 12)
+        self._is_roomy = height >= _ROOMY_HEIGHT
 
     def lay_out(self, blocks: Iterable[Block], place: Provenance | None = None) -> Sheet:
         """Lay out a row's detail with the file that it names, or else with the file of the row's `place`."""
@@ -71,8 +73,8 @@ class Typesetter:
         match block:
             case Para(line, marker):
                 return _paragraph(line, marker)
-            case Clipped(line):
-                return [_line(fit(line, self._width))]
+            case Clipped(line, lead):
+                return [_line((*lead, *fit(line, self._width - width_of(lead))))]
             case Excerpt(places, context):
                 return self._excerpt(places, int(context and len(places) <= 2))
             case Listing(text, "diff"):
@@ -83,6 +85,8 @@ class Typesetter:
                     _line(((row, next((name for start, name in starts.items() if row.startswith(start)), "")),))
                     for row in _rows(text)
                 )
+            case ByRoom(roomy, compact):
+                return (line for inner in (roomy if self._is_roomy else compact) for line in self._block(inner))
             case FileView() | MarkedText():
                 return ()
 

@@ -9,10 +9,9 @@ from ...code.cycles import cycles_among
 from ...declared.agents.table import AGENTS_MD
 from ...declared.purposes import brief, own_purposes
 from ...documents.writing import code_span, escape
-from ...graph.main_parts import parts_in, telling
+from ...graph.main_parts import main_parts, telling
 from ...graph.matrix import Matrix, layers_of, matrix
 from ...repository import paths
-from ...repository.origin import is_example
 from ...repository.source import read_or_nothing
 from ...snapshot import Snapshot
 from ...statements.edit_values import CreateFile
@@ -30,7 +29,7 @@ def first_contract(snapshot: Snapshot) -> Iterator[Suggestion]:
     if snapshot.tree.absent or snapshot.declared.own_contracts or snapshot.declared.names.is_hidden(AGENTS_MD):
         return
     found = matrix(snapshot.graph, paths.ROOT, "main parts")
-    commands, directories = everyday_commands(snapshot), _main_directories(snapshot, found)
+    commands, directories = everyday_commands(snapshot), _main_directories(snapshot)
     if not commands and len(directories) < 2:
         return
     layers = _layer_sentence(snapshot, found, directories)
@@ -63,23 +62,15 @@ def first_contract(snapshot: Snapshot) -> Iterator[Suggestion]:
     )
 
 
-def _main_directories(snapshot: Snapshot, found: Matrix) -> list[str]:
+def _main_directories(snapshot: Snapshot) -> list[str]:
     """Return the weightiest directories of source, in the order of their names, and then those of the tests."""
     tree = snapshot.tree
 
     def is_own(path: str) -> bool:
-        is_aside = (
-            path.startswith(".")
-            or path in ("doc", "docs")
-            or is_example(paths.name(path))
-            or not snapshot.declared.origins.is_ours(path)
-        )
-        return path in tree.directories and not is_aside
+        return path in tree.directories and not path.startswith(".") and snapshot.declared.origins.is_ours(path)
 
-    every, linked = (
-        parts_in(snapshot.graph, found),
-        {child.path for child in found.children if child.instability is not None},
-    )
+    every = list(main_parts(snapshot.graph, paths.ROOT))
+    linked = {part.path for part in every if part.layer is not None}
     weights: Counter[str] = Counter()
     for part in every:
         # Loose files speak for the directory that they lie in.
