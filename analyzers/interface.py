@@ -1,18 +1,20 @@
 """What a language has to provide. Its package exposes one `ANALYZER`, and `registry` names the package."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar, cast
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar, cast
 
-from ..core.code.conventions import Conventions, RunCall, as_argument
+from ..core.code.conventions import Conventions
 from ..core.code.definitions import Definition
-from ..core.code.model import ImportKind, Package, Requirement, Unknown
+from ..core.code.model import ImportKind, ImportStatement, Package, Requirement, Unknown
+from ..core.code.runs import HowToRun, NoCall, RunCall, as_argument
 from ..core.code.uses.model import Defined
 from ..core.errors import Missing, Unreadable
 from ..core.repository import paths
-from ..core.repository.source import Source, read_code
+from ..core.repository.source import Source, read_code, read_code_or_nothing
 from ..core.repository.tree import Tree
 from .comments import CommentSyntax
 
@@ -96,7 +98,7 @@ class Project:
     manifest_contents: dict[str, object] = field(default_factory=dict[str, object])
     _built: dict[object, Any] = field(default_factory=dict[object, Any])
 
-    def once(self, build: "Callable[[Project], Parsed]") -> Parsed:
+    def once(self, build: Callable[[Self], Parsed]) -> Parsed:
         """Build an index only once, though both `packages` and `resolver` need it."""
         if build not in self._built:
             self._built[build] = build(self)
@@ -136,9 +138,45 @@ class Project:
         return [home for home in above if any(paths.child(home, name) in files for name in names)] or [paths.ROOT]
 
 
+@dataclass(frozen=True, kw_only=True)
+class LinkedProject(Project):
+    """A project after the scan. It serves one snapshot, so what it reads and builds never goes stale."""
+
+    is_test: Callable[[str], bool]
+    statements_of: Callable[[str], Sequence[ImportStatement]]
+    """Gives those of a source file's imports that resolve."""
+
+    @staticmethod
+    def of(
+        project: Project,
+        source: Source,
+        is_test: Callable[[str], bool],
+        statements_of: Callable[[str], Sequence[ImportStatement]],
+    ) -> "LinkedProject":
+        """Start from the manifests and indexes of a scanned project, and leave that project as it is."""
+        known = dict(project.extracts), set[Unknown](), dict(project.manifest_contents), dict(project._built)
+        return LinkedProject(source, project.tree, *known, is_test=is_test, statements_of=statements_of)
+
+    def text(self, path: str) -> str:
+        """Return a file's text, which is empty if the file is missing or cannot be read."""
+        return read_code_or_nothing(self.source, path).decode(errors="replace") if path in self.tree.files else ""
+
+
+CallOfTest = Callable[[LinkedProject, str], HowToRun]
+
+
 def call_by_path(home: str, words: tuple[str, ...], test: str) -> RunCall:
-    """Return the call of a runner that is started in `home` and takes a test's path."""
-    return RunCall(home, words, (as_argument(paths.relative(home, test)),))
+    """Return the call of a runner that is started in `home`, and runs its whole suite unless it is given a path."""
+    return RunCall(home, words, (as_argument(paths.relative(home, test)),), words)
+
+
+def calls_from(module: str) -> CallOfTest:
+    """Return a module's `test_call`. The module is imported only when a test is asked about, which no scan does."""
+    return lambda project, path: import_module(module).test_call(project, path)
+
+
+def with_no_runner(project: LinkedProject, path: str) -> HowToRun:
+    return NoCall("driftmap knows no runner for its language") if project.is_test(path) else None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -160,8 +198,8 @@ class Analyzer(Conventions):
     """The word that an import must hold for a new file to change where it leads. It is empty if any may change."""
     complete_outline: Callable[[str, bytes], list[Definition]] | None = None
     """All of a file's definitions, if `outline` leaves some out."""
-    test_call: Callable[[Project, str], RunCall | None] = lambda _project, _path: None
-    """How to run a file as a test. It is asked after the scan, so it loads nothing that the resolver has not."""
+    test_call: CallOfTest = with_no_runner
+    """How to run the tests in a file. It is asked of any source file, since one of the product may hold tests too."""
     comments: CommentSyntax | None = None
     """Without this, a name in a comment counts as code."""
     name_syntax: "NameSyntax | None" = None

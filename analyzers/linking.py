@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from importlib import import_module
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
-from ..core.code.conventions import RunCall
 from ..core.code.model import Code, Import, ImportKind, ImportStatement, Package, Requirement, ThirdParty, Unknown
 from ..core.code.names import FileNames
+from ..core.code.runs import CallFinder, HowToRun, NoCall
 from ..core.code.tokens import CodeToken
 from ..core.repository import paths
 from ..core.repository.source import CODE_LIMIT, Source
@@ -18,7 +18,17 @@ from ..core.repository.tree import Tree
 from ..core.text import count
 from .analysis import AnalysedFile, cause, only_strings, outline, without_comments
 from .excerpting import excerpt, opening, without_bodies
-from .interface import MODULE_DECLARATION, NAMED, NOTHING, Extract, Project, Resolution, Resolver, WrittenImport
+from .interface import (
+    MODULE_DECLARATION,
+    NAMED,
+    NOTHING,
+    Extract,
+    LinkedProject,
+    Project,
+    Resolution,
+    Resolver,
+    WrittenImport,
+)
 from .registry import BY_EXTENSION, LANGUAGES, UNSUPPORTED, analyzer, language_of
 
 if TYPE_CHECKING:
@@ -300,11 +310,24 @@ class _CodeReader:
 
         return tokens_on(path, data, lines)
 
-    def test_call(self, path: str) -> RunCall | None:
-        if path not in self._analysed:
-            return None
-        language = self._analysed[path].file.language
-        return analyzer(language).test_call(self._languages[language].project, path)
+    def call_finder(self, source: Source) -> CallFinder:
+        def is_test(path: str) -> bool:
+            return self._analysed[path].file.test
+
+        @cache
+        def linked(language: str) -> LinkedProject:
+            return LinkedProject.of(self._languages[language].project, source, is_test, self.statements_of)
+
+        def find(path: str) -> HowToRun:
+            if path not in self._analysed:
+                return None
+            language = self._analysed[path].file.language
+            try:
+                return analyzer(language).test_call(linked(language), path)
+            except Exception as error:  # Not even a fault in an analyzer may stop the run.
+                return NoCall(f"driftmap failed on it ({type(error).__name__})") if is_test(path) else None
+
+        return find
 
     def task_runner(self, language: str) -> "TaskRunner":
         return import_module(f".{language}.tasks", __package__).RUNNER

@@ -7,14 +7,16 @@ from functools import partial
 
 from ...core.code.conventions import Scoping, Toolchain
 from ...core.code.definitions import Definition
+from ...core.code.runs import HowToRun
 from ...core.repository import paths
 from ..comments import SLASHES
-from ..interface import Analyzer, is_marked_public
+from ..interface import Analyzer, LinkedProject, is_marked_public, with_no_runner
 from ..name_syntax import NameSyntax
 from ..outline import Declarations
 from .extract import extract
 from .resolve import IncludeResolver, packages
 
+_SOURCES = (".c", ".cc", ".cpp", ".cxx")
 _TEST = re.compile(r"(?:^|/)(?:unit[-_]?)?tests?/|(?:^|/)test_[^/]*$|(?:[-_.](?:unit)?tests?|[a-z0-9]Tests?)\.\w+$")
 _C = Declarations(
     "c",
@@ -45,9 +47,14 @@ def _is_test(path: str) -> bool:
     return _TEST.search(path) is not None
 
 
+def _test_call(project: LinkedProject, path: str) -> HowToRun:
+    """Take no header for a test."""
+    return with_no_runner(project, path) if path.endswith(_SOURCES) else None
+
+
 def _headers(path: str, included: Sequence[str], _read: Callable[[str], bytes]) -> list[str]:
     """Return the headers that a source file includes and shares its name with."""
-    if not path.endswith((".c", ".cc", ".cpp", ".cxx")):
+    if not path.endswith(_SOURCES):
         return []
     stem = paths.name(path).rpartition(".")[0]
     return [header for header in included if paths.name(header).rpartition(".")[0] == stem]
@@ -59,6 +66,7 @@ ANALYZER = Analyzer(
     _is_test,
     outline,
     packages,
+    test_call=_test_call,
     comments=SLASHES,
     name_syntax=NameSyntax(lambda _path, data: ("cpp", data)),
     is_public=partial(is_marked_public, r"^(?!static\s)"),

@@ -7,14 +7,14 @@ from ...core.code.definitions import Definition
 from ...core.repository import paths
 from ...core.repository.tree import Tree
 from ..comments import SLASHES_AND_BACKTICKS
-from ..interface import Analyzer
+from ..interface import Analyzer, calls_from
 from ..outline import signatures
 from ..parsing import parse
 from .extract import extract
 from .modules import packages, requirements
 from .resolve import is_testdata, resolver
 from .scoping import SYNTAX, top_names
-from .toolchain import TOOLCHAIN, test_call
+from .toolchain import TOOLCHAIN
 
 _RECEIVER = re.compile(r"func ?\((?:\w+ )? ?\*? ?(\w+)")
 _MEMBERS = {"const_spec", "var_spec", "type_alias", "field_declaration", "method_elem", "type_elem"}
@@ -62,7 +62,7 @@ ANALYZER = Analyzer(
     outline,
     packages,
     requirements,
-    test_call=test_call,
+    test_call=calls_from(f"{__name__}.runners"),
     comments=SLASHES_AND_BACKTICKS,
     name_syntax=SYNTAX,
     top_names=top_names,

@@ -1,19 +1,10 @@
-"""What the `go` command reads and embeds, and how a test is run."""
+"""What the `go` command reads and embeds."""
 
 import re
 from collections.abc import Iterator
 
-from ...core.code.conventions import EverydayTool, ManifestKeys, RunCall, Toolchain
+from ...core.code.conventions import EverydayTool, ManifestKeys, Toolchain
 from ...core.code.literals import Spelled
-from ...core.repository import paths
-from ..interface import Project
-
-
-def test_call(project: Project, path: str) -> RunCall | None:
-    if not path.endswith("_test.go") or "/testdata/" in f"/{path}":
-        return None
-    home = project.homes(path, "go.mod")[0]
-    return RunCall(home, ("go", "test"), (f"./{paths.relative(home, paths.parent(path))}".removesuffix("/."),))
 
 
 def _embedded(data: bytes) -> Iterator[Spelled]:

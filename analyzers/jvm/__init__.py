@@ -4,13 +4,13 @@ from ...core.code.conventions import Scoping
 from ...core.code.definitions import Definition
 from ...core.code.uses.model import Defined
 from ..comments import SLASHES
-from ..interface import ACCESS_MODIFIER, Analyzer, is_marked_public, is_not_private
+from ..interface import ACCESS_MODIFIER, Analyzer, calls_from, is_marked_public, is_not_private
 from ..outline import Declarations
 from .extract import extract, is_java
 from .layout import is_test
 from .resolve import ClassResolver, packages, requirements
 from .scoping import SYNTAX, top_names, with_whole_heads
-from .toolchain import TOOLCHAIN, test_call
+from .toolchain import TOOLCHAIN
 
 _JAVA = Declarations(
     "java",
@@ -48,7 +48,7 @@ ANALYZER = Analyzer(
     outline,
     packages,
     requirements,
-    test_call=test_call,
+    test_call=calls_from(f"{__name__}.runners"),
     comments=SLASHES,
     name_syntax=SYNTAX,
     top_names=top_names,

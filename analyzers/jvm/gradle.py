@@ -23,7 +23,7 @@ _GROUP = re.compile(r"""["']([\w.-]++):[\w.-]++[:"']|\bgroup\s*+[:=]\s*+["']([\w
 def gradle_modules(project: Project) -> Iterator[BuildModule]:
     settings = {paths.parent(path): path for path in _named(project, "settings.gradle")}
     scripts = {paths.parent(path): path for path in _named(project, "build.gradle")}
-    builds = {root: _projects(project, path) for root, path in settings.items()}
+    builds = {root: listed_projects(project, path) for root, path in settings.items()}
     listed = {directory for projects in builds.values() for directory in projects.values()}
     for directory in sorted(scripts.keys() - listed):
         # Settings often compute their list of projects, so a script below them belongs to them.
@@ -31,16 +31,16 @@ def gradle_modules(project: Project) -> Iterator[BuildModule]:
         name = "" if root == directory else paths.relative(root, directory).replace("/", ":")
         builds.setdefault(root, {}).setdefault(f":{name}", directory)
     for root, projects in builds.items():
-        text = _script(project, settings.get(root, ""))
+        text = read_script(project, settings.get(root, ""))
         included = [paths.join(root, build) for build in _INCLUDE_BUILD.findall(text)]
         substitutes = {directory for build in included for directory in builds.get(build, {}).values()}
-        shared = _groups(_script(project, paths.child(root, "gradle/libs.versions.toml")))
-        shared |= _groups(_script(project, scripts.get(root, "")))
+        shared = _groups(read_script(project, paths.child(root, "gradle/libs.versions.toml")))
+        shared |= _groups(read_script(project, scripts.get(root, "")))
         by_key = {_key(name): directory for name, directory in projects.items()}
         for name, directory in projects.items():
             own = paths.child(directory, f"{paths.name(directory)}.gradle")
             manifest = scripts.get(directory) or next((p for p in (own, own + ".kts") if p in project.tree.files), "")
-            script = _script(project, manifest)
+            script = read_script(project, manifest)
             keys = {_key(path or accessor) for path, accessor in _PROJECT.findall(script)}
             named = frozenset(by_key[key] for key in keys if key in by_key)
             names = _ROOT_NAME.findall(text)[:1] if name == ":" else [name.rpartition(":")[2], name]
@@ -52,7 +52,8 @@ def _named(project: Project, name: str) -> list[str]:
     return [*project.tree.named(name), *project.tree.named(f"{name}.kts")]
 
 
-def _script(project: Project, path: str) -> str:
+def read_script(project: Project, path: str) -> str:
+    """Return a script without its comments."""
     return project.load(path, lambda text: _COMMENT.sub(r"\1", text)) or ""
 
 
@@ -65,9 +66,9 @@ def _key(name: str) -> str:
     return re.sub("[-_]", "", name.replace(".", ":").strip(":").lower())
 
 
-def _projects(project: Project, settings: str) -> dict[str, str]:
+def listed_projects(project: Project, settings: str) -> dict[str, str]:
     """Return each project's path, such as `:data:net`, with its directory."""
-    root, text = paths.parent(settings), _script(project, settings)
+    root, text = paths.parent(settings), read_script(project, settings)
     names = [name.strip(":") for match in _INCLUDE.finditer(text) for name in re.findall(_QUOTED, match[1])]
     places = {name: name.replace(":", "/") for name in ("", *names)}
     places |= {name.strip(":"): place for name, place in _MOVED.findall(text)}

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from ...core.repository import paths
+from ..wildcards import glob_matches
 
 _SOURCE_SET = re.compile(r"(?:^|/)src/([^/]+)/(?:java\d*|kotlin|scala|groovy|resources)/")
 _TEST_SET = re.compile(r"^(?:it|jmh)$|(?:^|[-_])test|Test")
@@ -39,3 +40,19 @@ def is_test(path: str) -> bool:
     # Inside the layout only the set counts: a testing library's own code is full of `test` and `Test`.
     names = _SOURCE_SET.findall(path)
     return any(map(_TEST_SET.search, names)) if names else _TEST_PATH.search(path) is not None
+
+
+class SuiteClass(NamedTuple):
+    """A class that holds tests."""
+
+    path: str
+    name: str
+    """Its name with its package."""
+    tags: frozenset[str]
+    """The tags and categories of the class as a whole."""
+
+    def matches(self, pattern: str) -> bool:
+        """Tell whether an Ant pattern for source or class files, such as `**/*IT.java`, takes the class in."""
+        stem = re.sub(r"\.(?:java|kt|class|\*)$", "", pattern.strip()).replace(".", "/")
+        stem += "**" if stem.endswith("/") else ""
+        return glob_matches(stem if "/" in stem else f"**/{stem}", self.name.replace(".", "/"))

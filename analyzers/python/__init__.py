@@ -6,7 +6,7 @@ from ...core.code.conventions import Scoping
 from ...core.code.definitions import Definition
 from ...core.repository import paths
 from ..comments import DOCSTRINGS
-from ..interface import Analyzer, is_not_private
+from ..interface import Analyzer, calls_from, is_not_private
 from ..outline import signatures
 from ..parsing import parse
 from .extract import extract
@@ -14,7 +14,7 @@ from .notebooks import code_of
 from .projects import packages, requirements, word_for
 from .resolve import ImportResolver
 from .scoping import SYNTAX
-from .toolchain import TOOLCHAIN, test_call
+from .toolchain import TOOLCHAIN
 
 # `test/` is left out below the top: django.test and its like are libraries.
 _TEST = re.compile(r"^test/|(?:^|/)(?:tests/|(?:test_[^/]*|[^/]*_tests?|tests|conftest)\.pyi?$)")
@@ -61,7 +61,7 @@ ANALYZER = Analyzer(
     requirements,
     word_for,
     complete_outline=_definitions,
-    test_call=test_call,
+    test_call=calls_from(f"{__name__}.runners"),
     comments=DOCSTRINGS,
     name_syntax=SYNTAX,
     is_public=is_not_private,

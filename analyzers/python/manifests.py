@@ -11,10 +11,10 @@ import tomli
 
 from ...core.repository import paths
 from ..interface import Project
-from ..shapes import items, strings, table, value_at
+from ..shapes import RawTable, items, strings, table, value_at
 
 MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg")
-PYTEST_FILES = ("pytest.ini", ".pytest.ini", "tox.ini", "pytest.toml", ".pytest.toml")
+PYTEST_FILES = ("pytest.toml", ".pytest.toml", "pytest.ini", ".pytest.ini", "tox.ini")
 REQUIREMENT_FILES = ("requirements.txt", "requirements-dev.txt", "requirements_dev.txt", "requirements.in", "Pipfile")
 
 _REQUIREMENT = re.compile(r"\s*([A-Za-z0-9][\w.-]*)")
@@ -31,6 +31,8 @@ class ProjectSettings:
     mounts: dict[str, str] = field(default_factory=dict[str, str])
     """Packages whose directory has another name or place, by dotted name."""
     test_roots: list[str] = field(default_factory=list[str])
+    pytest: tuple[str, RawTable] | None = None
+    """The file that pytest takes for its config here, with its section."""
     requires: set[str] = field(default_factory=set[str])
     """The names of the packages that it requires, in normal form."""
 
@@ -65,12 +67,19 @@ def read_settings(project: Project, directory: str) -> ProjectSettings:
     _pyproject(settings, pyproject)
     _setup_cfg(settings, setup_cfg)
     _setup_py(settings, project.load_manifest(path("setup.py"), _setup_arguments, MemoryError))
-    pytest = [value_at(pyproject, "tool", "pytest"), value_at(pyproject, "tool", "pytest", "ini_options")]
-    pytest.append(value_at(setup_cfg, "tool:pytest"))
+    sections = {"pyproject.toml": value_at(pyproject, "tool", "pytest", "ini_options")}
+    if sections["pyproject.toml"] is None:
+        sections["pyproject.toml"] = value_at(pyproject, "tool", "pytest")
+    sections["setup.cfg"] = value_at(setup_cfg, "tool:pytest")
     for name in PYTEST_FILES:
         parse = tomli.loads if name.endswith(".toml") else _ini
-        pytest.append(value_at(project.load(path(name), parse, configparser.Error), "pytest"))
-    for section in pytest:
+        content = project.load(path(name), parse, configparser.Error)
+        # A file that is named for pytest is its config even if it is empty.
+        is_own = content is not None and name != "tox.ini"
+        sections[name] = table(content, "pytest") if is_own else value_at(content, "pytest")
+    ranked = (*PYTEST_FILES[:-1], "pyproject.toml", "tox.ini", "setup.cfg")
+    settings.pytest = next(((path(name), table(sections[name])) for name in ranked if sections[name] is not None), None)
+    for section in sections.values():
         given = value_at(section, "pythonpath")
         entries = given.split() if isinstance(given, str) else strings(given)
         settings.test_roots += (paths.join(directory, entry) for entry in entries)

@@ -1,20 +1,13 @@
-"""What pytest and the packaging tools read and load, and how a test is run."""
+"""What pytest and the packaging tools read and load."""
 
 import re
 from collections.abc import Iterable
 
-from ...core.code.conventions import EverydayTool, ManifestKeys, RunCall, Toolchain
+from ...core.code.conventions import EverydayTool, ManifestKeys, Toolchain
 from ...core.repository import paths
 from ...core.repository.tree import Tree
-from ..interface import Project, call_by_path
 
 _SETTINGS = ("pyproject.toml", "setup.cfg", "tox.ini")
-
-
-def test_call(project: Project, path: str) -> RunCall | None:
-    if not re.fullmatch(r"(?:test_.*|.*_test|tests)\.py", paths.name(path)):
-        return None
-    return call_by_path(project.homes(path, *_SETTINGS, "pytest.ini", "setup.py")[0], ("pytest",), path)
 
 
 def _module_names(tree: Tree, path: str, _package: str) -> Iterable[str]:
@@ -24,6 +17,16 @@ def _module_names(tree: Tree, path: str, _package: str) -> Iterable[str]:
     stem = path.removesuffix(".py").removesuffix("/__init__")
     top = next(folder for folder in paths.lineage(paths.parent(stem)) if f"{folder}/__init__.py" not in tree.files)
     return {name.replace("/", ".") for name in (stem, paths.relative(top, stem))}
+
+
+def _built_with(tree: Tree, path: str) -> Iterable[str]:
+    """Return the models and the tests of the Django app whose tables a migration makes."""
+    folder = paths.parent(path)
+    if paths.name(folder) != "migrations" or not path.endswith(".py"):
+        return ()
+    entries = tree.children(paths.parent(folder))
+    own = (entry for entry in entries if re.fullmatch(r"models(?:\.py)?|test.*", paths.name(entry)))
+    return [file for entry in own for file in tree.files_under(entry)]
 
 
 TOOLCHAIN = Toolchain(
@@ -41,6 +44,7 @@ TOOLCHAIN = Toolchain(
     },
     dependency_files=r"pyproject\.toml|requirements[\w.-]*\.txt",
     build_files=r"pyproject\.toml|setup\.(?:py|cfg)|(?:uv|poetry|pdm|Pipfile)\.lock|requirements[\w.-]*\.txt",
+    built_with=_built_with,
     test_configs=r"\.?pytest\.(?:ini|toml)|tox\.ini|setup\.cfg|pyproject\.toml",
     setup_keys=r"""\bDJANGO_SETTINGS_MODULE["']?\s*+[:=]\s*+(.*)|(?<![\w-])-p ([\w.]++)""",
     module_names=_module_names,

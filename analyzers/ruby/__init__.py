@@ -2,10 +2,10 @@
 
 import re
 
-from ...core.code.conventions import EverydayTool, RunCall, Scoping, Toolchain
+from ...core.code.conventions import EverydayTool, Scoping, Toolchain
 from ...core.code.definitions import Definition
 from ..comments import HASH
-from ..interface import Analyzer, Project, call_by_path, is_not_private
+from ..interface import Analyzer, calls_from, is_not_private
 from ..name_syntax import NameSyntax
 from ..outline import signatures
 from ..parsing import parse
@@ -32,19 +32,13 @@ def outline(_path: str, data: bytes) -> list[Definition]:
     )
 
 
-def _test_call(project: Project, path: str) -> RunCall | None:
-    if not path.endswith("_spec.rb"):
-        return None
-    return call_by_path(project.homes(path, "Gemfile")[0], ("bundle", "exec", "rspec"), path)
-
-
 ANALYZER = Analyzer(
     extract,
     lambda project: RequireResolver(project).resolve,
     is_test,
     outline,
     packages,
-    test_call=_test_call,
+    test_call=calls_from(f"{__name__}.runners"),
     comments=HASH,
     name_syntax=NameSyntax(lambda _path, data: ("ruby", data)),
     is_public=is_not_private,

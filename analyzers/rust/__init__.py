@@ -6,14 +6,14 @@ from ...core.code.conventions import Scoping
 from ...core.code.definitions import Definition
 from ...core.repository import paths
 from ..comments import SLASHES
-from ..interface import Analyzer, is_marked_public
+from ..interface import Analyzer, calls_from, is_marked_public
 from ..outline import signatures
 from ..parsing import parse
 from .cargo import packages, requirements
 from .extract import extract
 from .resolve import PathResolver, is_test
 from .scoping import SYNTAX, top_names
-from .toolchain import TOOLCHAIN, test_call
+from .toolchain import TOOLCHAIN
 
 _IMPL = ("impl ", "impl<", "unsafe impl")
 
@@ -37,7 +37,7 @@ ANALYZER = Analyzer(
     outline,
     packages,
     requirements,
-    test_call=test_call,
+    test_call=calls_from(f"{__name__}.runners"),
     comments=SLASHES,
     name_syntax=SYNTAX,
     top_names=top_names,

@@ -10,8 +10,9 @@ import tomli
 from ...core.code.model import Package, Requirement
 from ...core.provenance import Provenance
 from ...core.repository import paths
+from ..builds import reachable
 from ..interface import Project
-from ..shapes import RawTable, string, table
+from ..shapes import RawTable, string, strings, table
 
 _TARGET_FOLDERS = {"bin": "src/bin", "example": "examples", "test": "tests", "bench": "benches"}
 _DEPENDENCY_TABLES = (
@@ -35,6 +36,14 @@ class Crate:
     edition: str
     dependencies: dict[str, CrateDependency] | None
     """The dependencies by the name that code uses, or None where no manifest says."""
+
+
+class CargoTarget(NamedTuple):
+    kind: str
+    """`lib`, `bin`, `example`, `test`, `bench` or `build`."""
+    name: str
+    settings: RawTable
+    """Its own table in the manifest, which is empty for a target that Cargo finds by itself."""
 
 
 def packages(project: Project) -> Iterator[Package]:
@@ -85,26 +94,37 @@ class Cargo:
             dependencies = {
                 self.library_name(directory): CrateDependency(self.name(directory), directory)
             } | dependencies
-        crates += [Crate(root, own or edition, dependencies) for root, own in self._targets(directory).items()]
+        others = ((root, target) for root, target in self.targets(directory).items() if target.kind != "lib")
+        crates += [Crate(root, string(target.settings, "edition") or edition, dependencies) for root, target in others]
         return [crate for crate in crates if crate.root in self._tree.files]
 
-    def _targets(self, directory: str) -> dict[str, str]:
-        """Return the root of each crate but the library, and its own edition if it has one."""
-        manifest = self._manifests[directory]
-        script = string(manifest, "package", "build") or "build.rs"
-        found = {paths.join(directory, root): "" for root in ("src/main.rs", script)}
+    def targets(self, directory: str) -> dict[str, CargoTarget]:
+        """Return the targets that a package may have, by the root of each. Not every root need exist."""
+        manifest, package = self._manifests[directory], self.name(directory)
+        found = {
+            paths.join(directory, "src/main.rs"): CargoTarget("bin", package, {}),
+            paths.join(directory, string(manifest, "package", "build") or "build.rs"): CargoTarget("build", "", {}),
+        }
         for kind, folder in _TARGET_FOLDERS.items():
             plural = "benches" if kind == "bench" else f"{kind}s"
             listed = cast(list[object], manifest[kind]) if isinstance(manifest.get(kind), list) else []
-            named = {string(target, "name") for target in listed if not string(target, "path")}
+            named = {string(target, "name"): table(target) for target in listed if not string(target, "path")}
             automatic = table(manifest, "package").get(f"auto{plural}") is not False
+            if kind == "bin" and package in named:
+                found[paths.join(directory, "src/main.rs")] = CargoTarget(kind, package, named[package])
             for entry in self._tree.children(paths.join(directory, folder)):
-                if automatic or paths.name(entry).removesuffix(".rs") in named:
-                    found[entry if entry.endswith(".rs") else f"{entry}/main.rs"] = ""
+                if (name := paths.name(entry).removesuffix(".rs")) in named or automatic:
+                    root = entry if entry.endswith(".rs") else f"{entry}/main.rs"
+                    found[root] = CargoTarget(kind, name, named.get(name, {}))
             for target in listed:
                 if path := string(target, "path"):
-                    found[paths.join(directory, path)] = string(target, "edition")
-        return found
+                    found[paths.join(directory, path)] = CargoTarget(kind, string(target, "name"), table(target))
+        library = CargoTarget("lib", self.library_name(directory), table(manifest, "lib"))
+        return {self.library_root(directory): library} | found
+
+    def default_features(self, directory: str) -> frozenset[str]:
+        features = table(self._manifests[directory], "features")
+        return frozenset(reachable(["default"], lambda name: strings(features.get(name))))
 
     def _workspace(self, directory: str) -> str:
         if given := string(self._manifests[directory], "package", "workspace"):

@@ -18,7 +18,7 @@ def is_test(path: str) -> bool:
 class PathResolver:
     def __init__(self, project: Project) -> None:
         self._tree = project.tree
-        self._trees = ModuleTrees(project)
+        self._trees = project.once(ModuleTrees)
         self._answers: dict[tuple[str, ...], Resolution] = {}
         self._names = Names(self._trees)
         self._libraries = {self._trees.cargo.library_name(library): library for library in self._trees.libraries}

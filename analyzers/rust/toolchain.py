@@ -1,25 +1,16 @@
-"""What Cargo reads and builds, and how a test is run."""
+"""What Cargo reads and builds."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from ...core.code.conventions import EverydayTool, ManifestKeys, RunCall, Toolchain
+from ...core.code.conventions import EverydayTool, ManifestKeys, Toolchain
 from ...core.code.literals import Spelled
 from ...core.repository import paths
 from ...core.repository.tree import Tree
-from ..interface import Project
-from .cargo import Cargo
 from .resolve import is_test
 
 _BINARY = "CARGO_BIN_EXE_"
 _IMPL = rb"(?m)^impl\b(?:<[^{;]*?>)?\s(?:[^{;]*?\sfor\s)?\s*+&?(?:\w++::)*+(\w++)"
-
-
-def test_call(project: Project, path: str) -> RunCall | None:
-    """Run all the tests of a file's crate."""
-    home = project.homes(path, "Cargo.toml")[0]
-    name = project.once(Cargo).name(home)
-    return RunCall(home, ("cargo", "test", "-p", name), quotes=paths.child(home, "Cargo.toml")) if name else None
 
 
 def _built_with(tree: Tree, path: str) -> Iterable[str]:

@@ -6,13 +6,13 @@ from functools import partial
 from ...core.code.conventions import Scoping
 from ...core.code.uses.model import Defined
 from ..comments import SLASHES_AND_BACKTICKS
-from ..interface import Analyzer, is_not_private
+from ..interface import Analyzer, calls_from, is_not_private
 from .extract import extract
 from .manifests import packages, requirements
 from .outline import outline
 from .resolve import ModuleResolver
 from .scoping import SYNTAX
-from .toolchain import TOOLCHAIN, test_call
+from .toolchain import TOOLCHAIN
 
 _TEST = re.compile(
     r"(?:^|/)(?:tests?|__tests__|__mocks__|__fixtures__|e2e|cypress)/"
@@ -38,7 +38,7 @@ ANALYZER = Analyzer(
     packages,
     requirements,
     complete_outline=partial(outline, every_variable=True),
-    test_call=test_call,
+    test_call=calls_from(f"{__name__}.runners.calls"),
     comments=SLASHES_AND_BACKTICKS,
     name_syntax=SYNTAX,
     is_public=_is_public,

@@ -12,7 +12,7 @@ from ...core.provenance import Provenance
 from ...core.repository import paths
 from ..interface import Project
 from ..shapes import RawTable, only_table, string, strings, table
-from .patterns import expand_braces, glob_matches
+from ..wildcards import expand_braces, glob_matches
 
 if TYPE_CHECKING:
     from .lockfiles import Lockfiles

@@ -1,43 +1,12 @@
-"""What the compiler, the package managers and the test runners read and load, and how a test is run."""
+"""What the compiler, the package managers and the test runners read and load."""
 
-import json
-import re
 from collections.abc import Iterable, Iterator
 
-from ...core.code.conventions import ManifestKeys, RunCall, Toolchain
+from ...core.code.conventions import ManifestKeys, Toolchain
 from ...core.repository import paths
 from ...core.repository.tree import Tree
-from ..interface import Project, call_by_path
 
-_RUNNERS = {
-    "@playwright/test": ("npx", "playwright", "test"),
-    "node:test": ("node", "--test"),
-    "bun:test": ("bun", "test"),
-    "vitest": ("npx", "vitest", "run"),
-    "jest": ("npx", "jest", "--runTestsByPath"),
-    "mocha": ("npx", "mocha"),
-}
 _IMPLIED_EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs")
-
-
-def test_call(project: Project, path: str) -> RunCall | None:
-    """Call the runner that the test imports, or else the first that a package around it configures."""
-    if not re.search(r"[._-](?:test|spec|e2e)\.|/__tests__/|(?:^|/)test/[^/]*$", path) or path.endswith(".d.ts"):
-        return None
-    homes = project.homes(path, "package.json")
-    specs = {reference.spec for reference in project.extracts[path].references}
-    configured = (runner for home in homes for runner in _configured_runners(project, home))
-    runner = next((runner for runner in _RUNNERS if runner in specs), None) or next(configured, "")
-    return call_by_path(homes[0], _RUNNERS.get(runner, ("npm", "test", "--")), path)
-
-
-def _configured_runners(project: Project, home: str) -> Iterator[str]:
-    """Yield the runners that have a config in a directory, or that start any key or value of its package.json."""
-    manifest = json.dumps(project.manifest_contents.get(paths.child(home, "package.json")))
-    for runner in ("vitest", "jest", "mocha"):
-        config = paths.child(home, f"{runner}.config.")
-        if f'"{runner}' in manifest or any(child.startswith(config) for child in project.tree.children(home)):
-            yield runner
 
 
 def _built_with(tree: Tree, path: str) -> Iterator[str]:

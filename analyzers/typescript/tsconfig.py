@@ -11,8 +11,9 @@ from ...core.repository import paths
 from ..builds import reachable
 from ..interface import Project
 from ..shapes import RawTable, items, only_table, string, strings, table
+from ..wildcards import name_globs, name_matches
 from .manifests import Manifests, split_specifier
-from .patterns import mapped_targets, name_globs, name_matches
+from .patterns import mapped_targets
 
 _CONFIG_NAME = re.compile(r"[tj]sconfig(?:[.-].+)?\.json")
 _DEFAULT_NAMES = ("tsconfig.json", "jsconfig.json")

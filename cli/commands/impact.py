@@ -17,6 +17,7 @@ from ...core.questions.impact.answer import (
     ask_impact,
 )
 from ...core.questions.impact.links import ImpactLink
+from ...core.text import count
 from ..call import Call, headless
 from ..forms import Json, ban_json, provenance_json
 from ..terminal import ROW_LIMIT, all_option, mark, section, text
@@ -27,6 +28,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 depth_option = click.option("--depth", type=click.IntRange(min=1), metavar="N", help="Follow at most N hops.")
 
 _HOPS_LISTED = 3
+_LONGEST_SHOWN = 3000
 _CYCLES_LISTED = 3
 _CYCLE_MEMBERS_LISTED = 3
 
@@ -65,7 +67,9 @@ def result(impact: ImpactAnswer) -> Json:
         ],
         "affected_tests": list(impact.affected_tests),
         "tests": [test._asdict() for test in impact.tests],
+        "nearest_test_commands": [command._asdict() for command in impact.nearest_commands],
         "test_commands": [command._asdict() for command in impact.commands],
+        "tests_without_command": [test._asdict() for test in impact.runs.without_command],
         **uses.uses_json(impact.direct),
         "matched_by_name": list(map(uses.use_json, impact.matched_by_name)),
         "mentions": None if impact.mentions is None else [mention._asdict() for mention in impact.mentions],
@@ -135,13 +139,18 @@ def impact_text(impact: ImpactAnswer, limit: int | None) -> Iterator[Text]:
 
 
 def _commands(impact: ImpactAnswer, limit: int | None) -> Iterator[Text]:
-    """Yield the commands that run the tests, or in a short answer those tests that it lists."""
-    if limit is not None and len(impact.tests) > limit:
-        title, commands = f"To run the first {limit}", impact.commands_for_first(limit)
-    else:
-        title, commands = "To run them", impact.commands
-    if commands:
-        yield from (Text(), text(title, "bold"), *(text(f"  {command.from_root}") for command in commands))
+    """Yield the commands, each whole, and then the tests that none runs. A short answer leaves out a long set."""
+    for title, commands in impact.commands_by_title.items():
+        yield from (Text(), text(title, "bold"))
+        is_complete = commands is impact.commands
+        if is_complete:
+            yield from (text(f"  {suite.describe()}", "dim") for suite in impact.runs.whole_suites)
+        if limit and is_complete and sum(len(command.from_root) for command in commands) > _LONGEST_SHOWN:
+            yield text(f"  … {count(len(commands), 'command')}, too long to show here (--all)", "dim")
+        else:
+            yield from (text(f"  {command.from_root}") for command in commands)
+    unrun = impact.runs.without_command
+    yield from section("No command runs", unrun, lambda test: [test.path, text(test.reason, "dim")], limit)
 
 
 def _summary(impact: ImpactAnswer) -> Iterator[Text]:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import islice
+from itertools import accumulate, islice
 from typing import Any, cast
 
 from ...core.errors import DriftmapError
@@ -22,6 +22,8 @@ STRING_LIMIT = 1000
 
 _LIST_LENGTHS = (400, 200, 100, 70, 50, 35, 25, 18, 12, 8, 5, 3, 2, 1, 0)
 _MOST_UNKNOWNS = 10
+_COMMAND_CHARACTERS = 10_000
+"""The room of each list of test commands, apart from the other lists. A cut command would run the wrong tests."""
 _FEWEST_KEYS = 50
 """An object with more keys than this is a table of data, not a record, so it is cut as a list is."""
 _MARGIN = 0.97
@@ -105,6 +107,9 @@ def _shorten(value: Any, place: str, length: int, cut: dict[str, int]) -> Any:
         return {printable(key): _shorten(field, f"{place}.{printable(key)}", length, cut) for key, field in kept}
     if isinstance(value, list | tuple):
         entries = cast("list[Any]", value)
+        if place.endswith("test_commands"):
+            sizes = accumulate(len(json.dumps(entry, ensure_ascii=False)) for entry in entries)
+            return entries[: _count_kept(len(entries), sum(size <= _COMMAND_CHARACTERS for size in sizes), place, cut)]
         shown = entries[: _count_kept(len(entries), length, place, cut)]
         return [_shorten(entry, f"{place}[]", length, cut) for entry in shown]
     return value

@@ -90,23 +90,6 @@ class Scoping(NamedTuple):
     """The file that is loaded for every test at or below its directory, and offers them its fixtures."""
 
 
-class RunCall(NamedTuple):
-    """How to run one test file. The calls with the same directory and words make one command."""
-
-    directory: str
-    words: tuple[str, ...]
-    """If the last ends in `=`, the arguments follow it, joined by commas."""
-    arguments: tuple[str, ...] = ()
-    """What selects the test."""
-    quotes: str = ""
-    """A file whose text the words repeat. If it is private, the call is not shown."""
-
-
-def as_argument(path: str) -> str:
-    """Write a path so that no program takes it for an option, or for a file of options."""
-    return f"./{path}" if path.startswith(("-", "@")) else path
-
-
 class EverydayTool(NamedTuple):
     """A command for one of a project's everyday jobs, and the sign that a repository uses it."""
 

@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, TypeVar
 
 from ..provenance import Provenance
 from ..repository import paths
-from .conventions import NO_CONVENTIONS, Conventions, Language, ManifestKeys, RunCall, Toolchain
+from ..repository.source import Source
+from .conventions import NO_CONVENTIONS, Conventions, Language, ManifestKeys, Toolchain
 from .definitions import Definition
 from .names import FileNames
+from .runs import CallFinder
 from .tokens import CodeToken
 
 if TYPE_CHECKING:
@@ -180,8 +182,8 @@ class CodeReader(Protocol):
         """Return the tokens that touch some lines of a source file with this text. The lines are sorted."""
         ...
 
-    def test_call(self, path: str) -> RunCall | None:
-        """Return how to run a file as a test, or None if it is a helper, is gone, or has no known runner."""
+    def call_finder(self, source: Source) -> CallFinder:
+        """Return what tells how each file is run as a test. It reads the runners' configs when it needs them."""
         ...
 
     def task_runner(self, language: str) -> "TaskRunner":

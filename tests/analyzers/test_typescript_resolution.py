@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from driftmap.analyzers.typescript.patterns import glob_matches
+from driftmap.analyzers.wildcards import glob_matches
 from support import snapshot_of
 
 

@@ -160,6 +160,21 @@ def test_large_answers_are_cut_and_say_so(tmp_path):
     converse(make_server(tmp_path), conversation)
 
 
+def test_no_test_command_is_cut_short(tmp_path):
+    tests = {f"tests/test_schedule_number_{n}.py": "import hub\ndef test_it(): ...\n" for n in range(700)}
+    others = {f"tests/test_other_{n}.py": "def test_it(): ...\n" for n in range(700)}
+    write(tmp_path, tests | others | {"hub.py": ""})
+
+    async def conversation(_client, ask):
+        answer = json.loads(await ask("impact", paths=["hub.py"]))
+        shown, whole = answer["result"], run(tmp_path, "impact", "hub.py", "--json").result
+        assert shown["nearest_test_commands"] == whole["nearest_test_commands"]
+        assert shown["test_commands"] == whole["test_commands"][:1]
+        assert answer["cut"]["result.test_commands"] == len(whole["test_commands"]) - 1 == 2
+
+    converse(make_server(tmp_path), conversation)
+
+
 def sent(text):
     return len(json.dumps(text, ensure_ascii=False).encode())
 

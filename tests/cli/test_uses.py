@@ -38,7 +38,7 @@ def test_touches_finds_who_still_uses_a_removed_definition(tmp_path):
     assert [(row["name"], row["change"]) for row in found["definitions"]] == [("grow_reed", "removed")]
     assert [use["line"] for use in found["uses"]] == [1, 3]
     assert [test["tier"] for test in found["tests"]] == ["uses"]
-    assert found["test_commands"] == [{"directory": ".", "command": "pytest test_bank.py"}]
+    assert found["test_commands"] == [{"directory": ".", "command": "python -m pytest test_bank.py"}]
 
 
 def test_text_that_is_no_definition_gives_its_mentions_and_no_private_line(tmp_path):

@@ -19,6 +19,7 @@ _MOST_LINKS = 30
 _MOST_NAMES = 10
 _MOST_MEMBERS = 3
 _MOST_TESTS = 1000
+_LONGEST_SHOWN = 600
 
 
 def impact_of(view: View, depth: int | None, tests: bool, types: bool) -> ImpactAnswer:
@@ -147,10 +148,29 @@ def _some(name: str, entries: Sequence[Line]) -> Iterator[Block]:
 
 
 def _tests(impact: ImpactAnswer) -> Iterator[Block]:
-    yield Para((("Tests to run, nearest first", "strong"), ("  y copies their commands", "muted")))
+    hint = (("  y copies", "muted"),)
+    for title, commands in impact.commands_by_title.items():
+        yield Para(((title, "strong"), *hint))
+        if commands is impact.commands:
+            yield from (para(suite.describe(), "muted") for suite in impact.runs.whole_suites)
+        if not hint and sum(len(command.from_root) for command in commands) > _LONGEST_SHOWN:
+            yield para(f"{count(len(commands), 'command')}, which `driftmap impact --all` prints", "muted")
+        else:
+            yield from (Para(((command.from_root, ""),), (("$ ", "muted"),)) for command in commands)
+        yield para()
+        hint = ()
+    if unrun := impact.runs.without_command:
+        yield para("No command runs these", "warning")
+        yield from (_test_line(*test) for test in unrun[:_MOST_TESTS])
+        yield para()
+    yield para("Tests to run, nearest first", "strong")
     room = _MOST_TESTS
     for why, tests in impact.tests_by_tier:
         if shown := tests[:room]:
             yield from (para(), para(f"These {why}", "accent"))
-            yield from (Para(((test.path, ""), (f"  {test.reason}", "muted")), (("○ ", "muted"),)) for test in shown)
+            yield from (_test_line(test.path, test.reason) for test in shown)
         room -= len(shown)
+
+
+def _test_line(path: str, reason: str) -> Para:
+    return Para(((path, ""), (f"  {reason}", "muted")), (("○ ", "muted"),))

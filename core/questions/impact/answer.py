@@ -19,10 +19,11 @@ from ...rules.rule import Ban
 from ...snapshot import Snapshot
 from ...text import count
 from ..uses import UsesAnswer
+from .commands import RunCommand, RunPlan, plan_runs
 from .dependents import Dependent, find_dependents, users_along
 from .links import RANKS, LinkFilter, LinkGroup, covered, impact_index, is_loading
 from .loaded import is_fixture_file
-from .tests import ChosenTest, RunCommand, commands_for, fallback_tests, ranked_tests
+from .tests import ChosenTest, fallback_tests, nearest_tests, ranked_tests
 
 _HOPS_COUNTED = 8
 _TIERS = {
@@ -119,17 +120,46 @@ class ImpactAnswer:
     walk: UseWalk = field(default_factory=UseWalk)
     is_by_name: bool = False
     """Whether only definitions were asked for, so that the dependents are their users and not their files'."""
+    _test_hops: Mapping[str, int] = field(default_factory=dict[str, int], repr=False)
+    """The fewest hops from a changed file to each test that reaches one."""
 
     @cached_property
     def affected_tests(self) -> list[str]:
         return [test.path for test in self.tests]
 
     @cached_property
-    def commands(self) -> list[RunCommand]:
-        return commands_for(self._snapshot, self.affected_tests)
+    def runs(self) -> RunPlan:
+        """The commands for all of the tests, and the tests that have none."""
+        return plan_runs(self._snapshot, self.affected_tests)
 
-    def commands_for_first(self, tests: int) -> list[RunCommand]:
-        return commands_for(self._snapshot, self.affected_tests[:tests])
+    @property
+    def commands(self) -> list[RunCommand]:
+        return self.runs.commands
+
+    @cached_property
+    def nearest_tests(self) -> list[str]:
+        """The few tests to try first, of those that a command runs."""
+        unrun = {test.path for test in self.runs.without_command}
+        return nearest_tests([test for test in self.tests if test.path not in unrun], self._test_hops)
+
+    @cached_property
+    def nearest_commands(self) -> list[RunCommand]:
+        return plan_runs(self._snapshot, self.nearest_tests).commands
+
+    @property
+    def commands_by_title(self) -> dict[str, list[RunCommand]]:
+        """The commands for the nearest tests and then those for all, or only the latter where they are the same."""
+        whole, nearest = self.commands, self.nearest_commands
+        if not nearest or set(nearest) == set(whole) or len(self.nearest_tests) == self._tests_with_command:
+            return {"To run them": whole} if whole else {}
+        return {
+            f"To run the nearest {len(self.nearest_tests)}": nearest,
+            f"To run all {self._tests_with_command:,}": whole,
+        }
+
+    @property
+    def _tests_with_command(self) -> int:
+        return len(self.tests) - len(self.runs.without_command)
 
     @property
     def tests_by_tier(self) -> list[tuple[str, list[ChosenTest]]]:
@@ -331,13 +361,15 @@ def ask_impact(snapshot: Snapshot, request: ImpactRequest) -> ImpactAnswer:
     dependents, hops = by_file(inside)
     chosen: list[ChosenTest] = []
     if request.tests:
-        hops |= {path: 0 for path in inside if snapshot.code.is_test(path)}
+        # Any affected file may hold tests, as a Rust module does, and many a file among the tests holds none.
+        hops = {one.path: one.hop for one in dependents} | hops | dict.fromkeys(inside, 0)
         # A file of fixtures runs nothing by itself, so its tests come with it even at the last hop.
         beyond = (
             by_file(inside, depth + 1)[0] if depth and any(is_fixture_file(snapshot, path) for path in hops) else []
         )
         run = [test for test in beyond if test.is_test and is_fixture_file(snapshot, test.link.target)]
-        chosen = ranked_tests(selected, {test.path: test.hop for test in run} | hops, [*run, *dependents], walked)
+        hops = {test.path: test.hop for test in run} | hops
+        chosen = ranked_tests(snapshot, selected, hops, [*run, *dependents], walked)
         chosen += fallback_tests(snapshot, selected, [test.path for test in chosen]) if depth is None else ()
     users = {user.path: user for user in users_along(walked, snapshot.code, wanted)}
     narrowed = _narrowed(request.members, walked)
@@ -353,4 +385,5 @@ def ask_impact(snapshot: Snapshot, request: ImpactRequest) -> ImpactAnswer:
     listed = {*inside, *(dependent.path for dependent in dependents)}
     dependents += {one.path: one for one in reversed(others) if one.path not in listed}.values()
     dependents.sort(key=lambda dependent: (dependent.hop, RANKS[dependent.severity], dependent.is_test, dependent.path))
-    return ImpactAnswer(snapshot, request, selected, dependents, chosen, definitions, walked, bool(named) and not whole)
+    is_by_name = bool(named) and not whole
+    return ImpactAnswer(snapshot, request, selected, dependents, chosen, definitions, walked, is_by_name, hops)

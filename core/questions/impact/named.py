@@ -44,13 +44,13 @@ class Spellings:
             return self._first(
                 [paths.join(directory, folder, stem + end) for stem in stems for end in ("", *STYLESHEETS)]
             )
-        return self._file(directory, text) or self._module(text)
+        return self._file(holder, text) or self._module(text)
 
     def module(self, name: str) -> Sequence[str]:
         return self._modules.get(name, ())[:_MOST_NAMESAKES]
 
-    def _file(self, directory: str, text: str) -> Sequence[str]:
-        is_relative = text.startswith(("./", "../"))
+    def _file(self, holder: str, text: str) -> Sequence[str]:
+        directory, is_relative = paths.parent(holder), text.startswith(("./", "../"))
         candidates = [paths.join(directory, text)] if is_relative else []
         for toolchain in self._code.toolchains.values():
             candidates += toolchain.spelled_file(self._tree, directory, text)
@@ -62,7 +62,16 @@ class Spellings:
         text = text.lstrip("/").removeprefix("./")
         # A source file's bare name, such as `index.js`, is too common to mean one that is not beside the holder.
         bases = paths.lineage(directory) if "/" in text else [directory]
-        return self._first([paths.join(base, text) for base in bases]) or self._by_ending(text)
+        found = self._first([paths.join(base, text) for base in bases]) or self._by_ending(text)
+        return found or (self._scripts_named(text) if self._code.is_test(holder) else ())
+
+    def _scripts_named(self, name: str) -> Sequence[str]:
+        """Return the source files of a name that no code imports. A test builds the path of such a script in parts."""
+        code, namesakes = self._code, self._tree.named(name)
+        if len(namesakes) > _MOST_NAMESAKES:
+            return ()
+        own = (path for path in namesakes if path in code.files and code.files[path].is_main)
+        return [path for path in own if all(imported.test for imported in code.imports_into(path))]
 
     def _ending_with(self, text: str) -> Sequence[str]:
         """Return the templates or resources that end in a path, since they are named from an unknown search path."""

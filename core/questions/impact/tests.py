@@ -1,22 +1,22 @@
-"""The tests to run for a change, in tiers and each with its reason, and the commands that run them."""
+"""The tests to run for a change, in tiers and each with its reason."""
 
 import re
-import shlex
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from ...code.conventions import as_argument
 from ...code.uses.walk import Doubt, UseStep, UseWalk
 from ...documents.file_names import is_markdown
 from ...repository import paths
 from ...snapshot import Snapshot
+from .commands import holds_tests
 from .dependents import Dependent
 from .links import LinkGroup, describe_way, impact_index
 from .loaded import files_of
 
 Tier = Literal["uses", "imports", "fallback"]
 _DOCUMENTS = (".rst", ".adoc", ".txt", ".png", ".jpg", ".gif", ".svg", ".pdf", "LICENSE")
+_MOST_NEAREST = 12
 _HOP_WEIGHT, _REPEAT_POWER, _OWN_WEIGHT = 0.4, 0.3, 4
 _DOUBT_WEIGHTS = {Doubt.NONE: 1, Doubt.POSSIBLE: 0.5, Doubt.GUESSED: 0.5}
 """These were chosen by traces of the suites of Flask, Jinja, marshmallow and Click."""
@@ -30,9 +30,13 @@ class ChosenTest(NamedTuple):
 
 
 def ranked_tests(
-    changed: Collection[str], hops: Mapping[str, int], dependents: Iterable[Dependent], walk: UseWalk
+    snapshot: Snapshot,
+    changed: Collection[str],
+    hops: Mapping[str, int],
+    dependents: Iterable[Dependent],
+    walk: UseWalk,
 ) -> list[ChosenTest]:
-    """Rank by definitions, and drop none for it. `hops` holds every test that reaches a changed file."""
+    """Rank by definitions, and drop none for it. `hops` holds every file that reaches a changed file."""
     stems = {_stem(path) for path in changed}
 
     def is_foreign(test: str) -> bool:
@@ -40,15 +44,29 @@ def ranked_tests(
 
     steps: dict[str, list[UseStep]] = defaultdict(list)
     for step in walk.steps:
-        if step.use.is_test:
+        if step.use.is_test and holds_tests(snapshot, step.use.path):
             steps[step.use.path].append(step)
     using = sorted(steps, key=lambda path: (-_closeness(steps[path]) * (1 if is_foreign(path) else _OWN_WEIGHT), path))
     found = {path: ChosenTest(path, "uses", _describe_step(min(steps[path], key=_strength))) for path in using}
     links = {dependent.path: dependent.link for dependent in dependents}
-    for path in sorted(hops.keys() - found.keys(), key=lambda path: (hops[path], is_foreign(path), path)):
+    others = (path for path in hops if path not in found and holds_tests(snapshot, path))
+    for path in sorted(others, key=lambda path: (hops[path], is_foreign(path), path)):
         reason = links[path].describe() if hops[path] and path in links else "is part of the change"
         found[path] = ChosenTest(path, "imports", reason)
     return list(found.values())
+
+
+def nearest_tests(tests: Sequence[ChosenTest], hops: Mapping[str, int]) -> list[str]:
+    """Return the few tests to try first: those that changed, and those that reach a changed definition.
+
+    Where none reaches one, the tests at the fewest hops from a changed file stand in.
+    """
+    changed = [test.path for test in tests if hops.get(test.path) == 0]
+    near = [test.path for test in tests if test.tier == "uses"]
+    if not near:
+        least = min((hop for test in tests if (hop := hops.get(test.path))), default=0)
+        near = [test.path for test in tests if hops.get(test.path) == least]
+    return list(dict.fromkeys((*changed, *near)))[:_MOST_NEAREST]
 
 
 def fallback_tests(snapshot: Snapshot, changed: Iterable[str], listed: Collection[str]) -> Iterator[ChosenTest]:
@@ -65,7 +83,7 @@ def fallback_tests(snapshot: Snapshot, changed: Iterable[str], listed: Collectio
         for home in (above for above in paths.lineage(paths.parent(path)) if above in homes or is_any_folder):
             if (home, language) in opened:
                 break
-            if tests := files_of(snapshot, home, language, tests=True):
+            if tests := [file for file in files_of(snapshot, home, language) if holds_tests(snapshot, file)]:
                 opened.add((home, language))
                 reason = f"is in the package of {path}, which no test is known to reach"
                 yield from (ChosenTest(test, "fallback", reason) for test in tests if test not in seen)
@@ -88,10 +106,10 @@ def _reaches_a_test(snapshot: Snapshot, start: str) -> bool:
         for group in index.groups(path):
             if group not in opened:
                 opened.add(group)
-                if any(link.test for link in group.links):
+                if any(holds_tests(snapshot, link.source) for link in group.links):
                     return True
                 queue += (link.source for link in group.links if link.is_transitive)
-    return snapshot.code.is_test(start)
+    return holds_tests(snapshot, start)
 
 
 def _closeness(steps: Iterable[UseStep]) -> float:
@@ -121,32 +139,3 @@ def _describe_step(step: UseStep) -> str:
 
 def _stem(path: str) -> str:
     return paths.name(path).rpartition(".")[0].lstrip("_")
-
-
-class RunCommand(NamedTuple):
-    directory: str
-    command: str
-
-    @property
-    def from_root(self) -> str:
-        """The command as it is typed at the repository's root, leaving the shell there."""
-        return (
-            self.command
-            if self.directory == paths.ROOT
-            else f"(cd {shlex.quote(as_argument(self.directory))} && {self.command})"
-        )
-
-
-def commands_for(snapshot: Snapshot, tests: Iterable[str]) -> list[RunCommand]:
-    """Return the commands that run some tests. Helpers, fixtures and tests with no known runner get none."""
-    grouped: dict[tuple[str, tuple[str, ...]], dict[tuple[str, ...], None]] = defaultdict(dict)
-    for test in tests:
-        call = snapshot.code.reader.test_call(test)
-        if call and not (call.quotes and snapshot.privacy.reason(call.quotes)):
-            grouped[call.directory, call.words][call.arguments] = None
-    commands: list[RunCommand] = []
-    for (directory, words), selections in grouped.items():
-        arguments = [argument for selection in selections for argument in selection]
-        whole = [*words[:-1], words[-1] + ",".join(arguments)] if words[-1].endswith("=") else [*words, *arguments]
-        commands.append(RunCommand(directory, shlex.join(whole)))
-    return commands

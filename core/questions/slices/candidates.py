@@ -8,7 +8,7 @@ from ...code.uses.model import Defined
 from ...documents.writing import code_span
 from ...provenance import Provenance
 from ...repository import paths
-from ..impact.tests import commands_for
+from ..impact.commands import holds_tests, plan_runs
 from .asked import Asked
 from .chunk_ranking import Contender, RankedChunk, rank_chunks
 from .file_ranking import Ranked, by_links, rank
@@ -224,7 +224,11 @@ def command_pieces(
 ) -> list[Piece]:
     """Run the nearest tests of the named definitions, and then those of the leading files."""
     groups = [*([use.path for use in one.tests] for one in named), *(_tests_of(tools, path) for path in files)]
-    chosen = (test for group in groups for test in islice(filter(admits, dict.fromkeys(group)), _TESTS_EACH))
+    usable = (
+        (test for test in dict.fromkeys(group) if admits(test) and holds_tests(tools.snapshot, test))
+        for group in groups
+    )
+    chosen = (test for group in usable for test in islice(group, _TESTS_EACH))
     tests = list(dict.fromkeys(chosen))[:_MOST_TESTS]
     return [
         Piece(
@@ -236,7 +240,7 @@ def command_pieces(
             "runs the nearest tests",
             "path",
         )
-        for place, command in enumerate(commands_for(tools.snapshot, tests))
+        for place, command in enumerate(plan_runs(tools.snapshot, tests).commands)
     ]
 
 

@@ -175,11 +175,15 @@ def test_a_weak_last_link_takes_the_shorter_beginning():
 
 
 def test_inline_tests_are_run_but_do_not_spread():
-    files = {path: CodeFile("rust", False, "written") for path in ("a", "b", "c")}
-    snapshot = built(files, [Import("b", "a", 1, "runtime", True), Import("c", "b", 1, "runtime", False)])
-    found = impact(snapshot, ["a"])
-    assert (rows(found), found.affected_tests) == ({"b": ("breaks", 1)}, ["b"])
-    assert not impact(snapshot, ["a"], tests=False).dependents
+    inline = "#[cfg(test)]\nmod tests {\n    use crate::a::f;\n    #[test]\n    fn it() {}\n}\n"
+    modules = {"src/a.rs": "", "src/b.rs": inline, "src/c.rs": "use crate::b::g;"}
+    snapshot = snapshot_of(modules | {"Cargo.toml": "[package]\nname = 'x'", "src/lib.rs": "mod a;\nmod b;\nmod c;"})
+    found = impact(snapshot, ["src/a.rs"])
+    assert (rows(found), found.affected_tests) == (
+        {"src/b.rs": ("breaks", 1), "src/lib.rs": ("breaks", 1)},
+        ["src/b.rs"],
+    )
+    assert list(rows(impact(snapshot, ["src/a.rs"], tests=False))) == ["src/lib.rs"]
 
 
 def test_a_package_import_leaves_out_subdirectories_and_other_languages():
@@ -272,11 +276,11 @@ def test_the_index_does_not_keep_a_snapshot_alive():
 
 def test_the_tests_below_an_affected_conftest_are_to_be_run():
     files = {"log.py": "", "tests/a/conftest.py": "import log\n", "tests/a/test_x.py": "", "tests/b/test_y.py": ""}
-    assert impact(snapshot_of(files), ["log.py"]).affected_tests == ["tests/a/conftest.py", "tests/a/test_x.py"]
+    assert impact(snapshot_of(files), ["log.py"]).affected_tests == ["tests/a/test_x.py"]
 
 
 def test_a_depth_that_reaches_a_conftest_keeps_the_tests_below_it():
     files = {"log.py": "", "tests/conftest.py": "import log\n", "tests/test_x.py": "", "other/test_y.py": ""}
     found = impact(snapshot_of(files), ["log.py"], depth=1)
-    assert found.affected_tests == ["tests/conftest.py", "tests/test_x.py"]
+    assert found.affected_tests == ["tests/test_x.py"]
     assert [dependent.path for dependent in found.dependents] == ["tests/conftest.py"]

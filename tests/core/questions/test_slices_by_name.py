@@ -69,8 +69,8 @@ def test_a_named_definition_comes_whole_and_first_then_its_calls_types_and_test(
     ]
     assert sorted(wanted, key=code.index) == wanted
     assert f"Uses of `{SETTLE_ID}` (discovered): `shop/till.py:796`, `tests/test_pay.py:9`" in made.text
-    assert made.test_commands == ("pytest tests/test_pay.py",)
-    assert made.text.rpartition("Left out")[0].endswith("## Tests to run\n\n- `pytest tests/test_pay.py`\n\n")
+    assert made.test_commands == ("python -m pytest tests/test_pay.py",)
+    assert made.text.rpartition("Left out")[0].endswith("## Tests to run\n\n- `python -m pytest tests/test_pay.py`\n\n")
 
 
 def test_a_plain_word_names_a_function_of_the_given_file_only(shop):

@@ -1,5 +1,4 @@
 import json
-import shlex
 from pathlib import Path
 
 import pytest
@@ -57,32 +56,6 @@ def test_a_file_that_nothing_explains_falls_back_to_its_package_and_a_document_d
     snapshot = snapshot_of(files)
     assert [test[:2] for test in impact(snapshot, ["a/rates.csv"]).tests] == [("a/test_a.py", "fallback")]
     assert not impact(snapshot, ["a/guide.md"]).tests
-
-
-@pytest.mark.parametrize(
-    ("files", "test", "directory", "words"),
-    [
-        ({"a b/pyproject.toml": ""}, "a b/-x $(y)/test_it's.py", "a b", ["pytest", "./-x $(y)/test_it's.py"]),
-        (
-            {"package.json": '{"devDependencies": {"vitest": "1"}}'},
-            "a.test.ts",
-            ".",
-            ["npx", "vitest", "run", "a.test.ts"],
-        ),
-        ({"m/go.mod": "module m"}, "m/a_test.go", "m", ["go", "test", "."]),
-        ({"c/Cargo.toml": '[package]\nname = "forge"'}, "c/tests/it.rs", "c", ["cargo", "test", "-p", "forge"]),
-        ({"pom.xml": "<project/>"}, "src/test/java/ATest.java", ".", ["mvn", "test", "-Dtest=ATest"]),
-        (
-            {"settings.gradle": "", "gradlew": "", "m/build.gradle": ""},
-            "m/src/test/kotlin/ATest.kt",
-            ".",
-            ["./gradlew", "-p", "m", "test", "--tests", "ATest"],
-        ),
-    ],
-)
-def test_a_command_runs_the_test_from_its_package(files, test, directory, words):
-    (command,) = impact(snapshot_of(files | {test: ""}), [test]).commands
-    assert (command.directory, shlex.split(command.command)) == (directory, words)
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,56 @@
+"""Globs as build tools and test runners write them, matched against one path at a time."""
+
+import re
+from fnmatch import fnmatchcase
+
+from ..core.repository import paths
+
+_BRACES = re.compile(r"\{([^{}]*+)\}")
+_MOST_ALTERNATIVES = 1000
+
+
+def glob_matches(glob: str, path: str) -> bool:
+    return name_matches(name_globs(glob, paths.parent(path)), paths.name(path))
+
+
+def name_matches(globs: list[str], name: str) -> bool:
+    return "**" in globs or any(fnmatchcase(name, glob.replace("[", "[[]")) for glob in globs)
+
+
+def name_globs(glob: str, directory: str) -> list[str]:
+    """Return what `glob` asks of the names in one directory.
+
+    `*` and `?` stay within a segment, and `**` spans any number.
+    """
+    literal = glob.removesuffix("/**").partition("*")[0].partition("?")[0].rpartition("/")[0]
+    if literal and not paths.holds(literal, directory):
+        return []
+    parts = paths.relative(literal or paths.ROOT, glob).split("/")
+    below = paths.relative(literal or paths.ROOT, directory)
+    reached = _skip_stars(parts, {0})
+    for segment in () if below == paths.ROOT else below.split("/"):
+        matched = (at for at in reached if name_matches([parts[at]], segment))
+        reached = _skip_stars(parts, {at + (parts[at] != "**") for at in matched})
+    last = max((at for at, part in enumerate(parts) if part != "**"), default=0)
+    return [parts[at] for at in reached if at >= last]
+
+
+def _skip_stars(parts: list[str], places: set[int]) -> list[int]:
+    """Return the places in a glob, and those after them where a `**` matches nothing."""
+    reached: list[int] = []
+    for at in range(len(parts)):
+        if at in places or (reached[-1:] == [at - 1] and parts[at - 1] == "**"):
+            reached.append(at)
+    return reached
+
+
+def expand_braces(glob: str) -> list[str]:
+    pending = [glob]
+    found: list[str] = []
+    while pending and len(found) + len(pending) < _MOST_ALTERNATIVES:
+        partial = pending.pop()
+        if group := _BRACES.search(partial):
+            pending += (partial[: group.start()] + choice + partial[group.end() :] for choice in group[1].split(","))
+        else:
+            found.append(partial)
+    return found
