@@ -290,10 +290,7 @@ class ExpressionReader:
     def _narrowed(self, node: Node, meaning: Expression) -> Expression:
         if not self.syntax.narrowings:
             return meaning
-        outermost = inner = ancestor(node, self.syntax.functions)
-        while inner and (inner := ancestor(inner, self.syntax.functions)):
-            outermost = inner
-        within, subject = outermost or self.file.root, self.file.data[node.start_byte : node.end_byte]
+        within, subject = self._outermost_function(node), self.file.data[node.start_byte : node.end_byte]
         if (tests := self._narrowings.get((within, subject))) is None:
             found = (test for test in self.syntax.narrowings(self, within, subject) if test.subject == subject)
             tests = self._narrowings[within, subject] = sorted(found, key=lambda test: test.start)
@@ -301,6 +298,13 @@ class ExpressionReader:
             if test.start <= node.start_byte < test.end:
                 meaning = test.narrow(meaning)
         return meaning
+
+    def _outermost_function(self, node: Node) -> Node:
+        """Return the outermost function around a node, or the root. Going down is cheap, and each step up is not."""
+        holder = self.file.root
+        while holder and holder != node and holder.type not in self.syntax.functions:
+            holder = holder.child_with_descendant(node)
+        return holder if holder and holder != node else self.file.root
 
     @cached_property
     def _receiver_holders(self) -> set[str]:

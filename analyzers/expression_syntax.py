@@ -107,6 +107,8 @@ class ExpressionSyntax:
     """The name of a constructor, unless it has its type's name."""
     constructor_words: Sequence[str] = ()
     """The words that call a constructor without its type's name."""
+    joined_base: bytes = b""
+    """A pattern for a base of a type that may have further bases, with `%b` for its name. It spares parsing."""
     has_bare_members: bool = False
     has_overloads: bool = False
     """Whether the number of arguments tells functions of one name apart."""

@@ -21,6 +21,7 @@ from .selectors import ancestor, select
 
 _IDENTIFIERS = ("identifier", "constant", "name")
 _QUALIFIERS = re.compile(rb"(?:\w+\.)*\Z")
+_READING_KEYS = ("pattern", "label", "literal_type", "variable_declaration")
 _TARGET_LISTS = ("expression_list", "directly_assignable_expression", "pattern_list", "tuple_pattern")
 
 
@@ -49,6 +50,9 @@ class UnparsedNames:
 
     def members(self) -> Sequence[Symbol]:
         return ()
+
+    def may_join(self, word: str) -> bool:
+        return False
 
     def subtypes(self, word: str) -> Sequence[Structure]:
         return ()
@@ -159,17 +163,21 @@ class ResolvableNames(ParsedNames):
         symbols = map(self._reader.symbol, self._reader.declarations.members_outside_functions())
         return [symbol for symbol in symbols if symbol.chain]
 
+    def may_join(self, word: str) -> bool:
+        pattern = self._tables.joined_base
+        return bool(pattern and re.search(pattern % re.escape(word.encode()), self._data))
+
     def subtypes(self, word: str) -> list[Structure]:
         structures = self._reader.syntax.structures
-        holders = ((name, ancestor(name, structures)) for name in self._file.words(word))
-        return [
-            self._reader.structure(node)
-            for name, node in holders
-            if node
-            and any(
+        found: list[Structure] = []
+        for name in self._file.words(word):
+            # A type without a name may itself be the base of one that has a name, as Go's `struct` is.
+            node = name
+            while (node := ancestor(node, structures)) and any(
                 base.start_byte <= name.start_byte < base.end_byte for base in select(node, structures[node.type].bases)
-            )
-        ]
+            ):
+                found.append(self._reader.structure(node))
+        return found
 
     def additions(self, type_name: str, member: str) -> list[Structure]:
         reader = self._reader
@@ -185,13 +193,14 @@ class ResolvableNames(ParsedNames):
         if self._file.text(leaf).removeprefix("r#") != word or not leaf.type.endswith(NAME_ENDINGS):
             if word in self.constructor_words and len(lineage) > 1:
                 yield from self._constructor_call(leaf, number)
+            elif self._file.text(leaf) == word and (key := self._key(lineage)):
+                yield Occurrence(number, self._kind_of_key(lineage[1:]), key)
             elif self._syntax.reread(self._file, lineage):
                 yield Occurrence(
                     number, "type" if reader.syntax.is_type(leaf) else "read", self._quoted(word, offset, leaf)
                 )
             return
-        parent = lineage[1]
-        if (rule := reader.syntax.keys.get(parent.type)) and (key := rule(reader, parent, leaf)):
+        if key := self._key(lineage):
             yield Occurrence(number, self._kind_of_key(lineage), key)
         if declaration := reader.declarations.at(leaf):
             if declaration.is_parameter:
@@ -204,6 +213,10 @@ class ResolvableNames(ParsedNames):
             referent = reader.referent(leaf)
             if isinstance(referent, MemberOf) or leaf.type not in self._syntax.members:
                 yield Occurrence(number, self._kind(leaf), referent)
+
+    def _key(self, lineage: list[Node]) -> Expression | None:
+        rule = self._reader.syntax.keys.get(lineage[1].type) if len(lineage) > 2 else None
+        return rule(self._reader, lineage[1], lineage[0]) if rule else None
 
     def _constructor_call(self, keyword: Node, number: int) -> Iterator[Occurrence]:
         if self._reader.around(keyword)[1]:
@@ -230,5 +243,8 @@ class ResolvableNames(ParsedNames):
         return "write" if parent and whole in select(parent, syntax.writes.get(parent.type, "")) else "read"
 
     def _kind_of_key(self, lineage: list[Node]) -> UseKind:
-        """A key in a pattern reads its member, and one in a literal or a call gives it a value."""
-        return "read" if any(word in lineage[1].type for word in ("pattern", "label")) else "write"
+        """A key in a pattern or an index reads its member, and one in a literal or a call gives it a value."""
+        holder = lineage[1]
+        if holder.type == "subscript_expression":
+            return self._kind(holder)
+        return "read" if any(word in holder.type for word in _READING_KEYS) else "write"

@@ -200,6 +200,7 @@ SYNTAX = ExpressionSyntax(
             ("declaration_pattern", "recursive_pattern"), forms.declared("type", otherwise=forms.outer_context)
         ),
         "declaration_expression": forms.declared("type", otherwise=forms.outer_context),
+        "parenthesized_variable_designation": forms.place_in_pattern,
         "foreach_statement": forms.declared("type", otherwise=forms.looped("right")),
         "from_clause": forms.declared("type", otherwise=forms.looped("-1")),
         "is_pattern_expression": forms.from_form(forms.same("expression")),
@@ -209,7 +210,9 @@ SYNTAX = ExpressionSyntax(
         "argument": forms.argument("name"),
         "return_statement": forms.returned,
         "arrow_expression_clause": forms.declared("^/type ^/returns"),
-        "assignment_expression": lambda reader, node, _child: _assigned_member(reader, node),
+        "assignment_expression": lambda reader, node, child: (
+            reader.part(node, "right") if child.type == "declaration_expression" else _assigned_member(reader, node)
+        ),
         "initializer_expression": lambda reader, node, _child: element(reader.read(node.parent)),
         **dict.fromkeys(
             ("parenthesized_expression", "conditional_expression", "binary_expression"), forms.outer_context
@@ -222,6 +225,7 @@ SYNTAX = ExpressionSyntax(
         "argument": forms.keyword("name"),
         "attribute_argument": _named_argument,
     },
+    joined_base=rb"(?:class|record) [^{};:]*:\s*(?:\w+\.)*%b\b[^{};]*,",
     writes={"assignment_expression": "left"},
     library=named(
         {

@@ -32,9 +32,9 @@ def _bindings(file: ParsedFile) -> Iterator[Binding]:
 
 
 def top_names(extract: Extract, _read: Callable[[], bytes]) -> Iterator[str]:
-    """Any type may be a part of a partial one."""
-    for name in (declared.partition(" ")[2] for declared in extract.declares):
-        yield from (name, f"{name}.")
+    """Yield each name bare, and after its namespace. The parts of a partial type share the second."""
+    for declared in extract.declares:
+        yield from (declared.partition(" ")[2], declared)
 
 
 def _alias_on(file: ParsedFile, line: int) -> str:

@@ -200,6 +200,7 @@ SYNTAX = ExpressionSyntax(
         "literal_element": _elided,
     },
     keys={"literal_element": _field_key},
+    joined_base=rb"(?:\n\t+|struct ?\{ ?)\*?(?:\w+\.)?%b(?:\[.*\])? *[\r\n/`}]",
     writes={"assignment_statement": "left", "inc_statement": "0", "dec_statement": "0"},
     library=named(
         {

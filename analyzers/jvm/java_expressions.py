@@ -16,6 +16,7 @@ _METHODS: Kinds = frozenset(("function", "component"))
 _DATA: Kinds = VALUES - {"function"}
 _BASES = "superclass/* interfaces/*/* @extends_interfaces/*/*"
 _ANONYMOUS = ("object_creation_expression", "enum_constant")
+_COLLECTOR = re.compile(r"\(\s*(?:Collectors\.)?to(?:Unmodifiable|Immutable)?(?:List|Set)\(\)\s*\)")
 _NOT_VIRTUAL = re.compile(rb"\b(?:static|private)\b")
 
 
@@ -29,7 +30,9 @@ def _is_type(node: Node) -> bool:
 
 
 def _invocation(reader: ExpressionReader, node: Node) -> Expression:
-    """A record's component is read by calling it."""
+    """A stream that is collected keeps its elements, and a record's component is read by calling it."""
+    if _COLLECTOR.match(reader.file.text(first(node, "arguments"))):
+        return reader.part(node, "object")
     call = reader.call(node)
     return call if call.arguments else FirstKnown((call, call.of))
 
@@ -149,6 +152,7 @@ SYNTAX = ExpressionSyntax(
         **dict.fromkeys(("parenthesized_expression", "ternary_expression"), forms.outer_context),
     },
     keys={"switch_label": _case_label, "element_value_pair": forms.key_of("key", forms.instance("^annotation/name"))},
+    joined_base=rb"extends (?:\w+\.)*%b\b[^{};]*\bimplements\b",
     writes={"assignment_expression": "left", "update_expression": "0"},
     library=JAVA,
     is_type=_is_type,

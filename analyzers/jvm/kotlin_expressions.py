@@ -12,6 +12,7 @@ from ...core.code.expressions import (
     CallOf,
     Either,
     Expression,
+    FirstKnown,
     Function,
     Generic,
     Instance,
@@ -119,16 +120,39 @@ def _component(reader: ExpressionReader, pattern: Node, child: Node) -> Expressi
     return MemberOf(reader.context(pattern), str(children(pattern).index(child)))
 
 
+def _taken_apart(reader: ExpressionReader, variable: Node, word: Node) -> Expression | None:
+    """A variable that takes a data class apart is nearly always named after the property that it reads."""
+    pattern = variable.parent
+    is_part = pattern and pattern.type == "multi_variable_declaration" and word == first(variable, "0")
+    return MemberOf(reader.context(pattern), reader.file.text(word)) if is_part else None
+
+
+def _unnamed(reader: ExpressionReader, holder: Node, word: str) -> Iterator[tuple[Node, Expression]]:
+    """Yield the properties of a data class by their places."""
+    if word.isdigit() and "data" in reader.file.text(first(holder, "@modifiers")).split():
+        for parameter in select(holder, "@primary_constructor/@class_parameter")[int(word) :][:1]:
+            yield parameter, Instance(reader.part(parameter, _TYPE))
+
+
+def _indexed(reader: ExpressionReader, suffix: Node) -> Expression:
+    container = reader.part(suffix, "<")
+    return FirstKnown((MemberOf(container, INDEXED), CallOf(MemberOf(container, "get"))))
+
+
 SYNTAX = ExpressionSyntax(
     accesses={
         "navigation_suffix": Access("-1", "^/<"),
         "user_type": Access("@type_identifier", _outer_type),
         "callable_reference": Access("-1", "<"),
+        "infix_expression": Access("1", "<"),
     },
     wrappers={"navigation_expression": "-1", "directly_assignable_expression": "-1"},
-    calls=dict.fromkeys(
-        ("call_expression", "constructor_invocation"), CallSyntax("0", _ARGUMENTS, "@call_suffix/@type_arguments/*")
-    ),
+    calls={
+        **dict.fromkeys(
+            ("call_expression", "constructor_invocation"), CallSyntax("0", _ARGUMENTS, "@call_suffix/@type_arguments/*")
+        ),
+        "infix_expression": CallSyntax("1", "2"),
+    },
     functions={
         **dict.fromkeys(
             ("function_declaration", "anonymous_function", "secondary_constructor", "getter"),
@@ -154,7 +178,7 @@ SYNTAX = ExpressionSyntax(
         "delegation_specifier": lambda reader, node: reader.part(node, f"{_TYPE} 0/{_TYPE}"),
         "as_expression": forms.instance("-1"),
         "elvis_expression": forms.either(),
-        "indexing_suffix": lambda reader, node: MemberOf(reader.part(node, "<"), INDEXED),
+        "indexing_suffix": _indexed,
         "if_expression": forms.either("consequence alternative"),
         "when_expression": forms.either("@when_entry/-1"),
         "try_expression": forms.same("@statements"),
@@ -178,7 +202,9 @@ SYNTAX = ExpressionSyntax(
         "annotated_lambda": _trailing_lambda,
         "value_argument": forms.argument(argument_name),
     },
-    keys={"value_argument": _named_argument},
+    keys={"value_argument": _named_argument, "variable_declaration": _taken_apart},
+    unnamed=_unnamed,
+    joined_base=rb":\s+(?:\w+\.)*%b(?:<.*>)?\([^{}]*?\),\s*[A-Z]",
     writes={"assignment": "0"},
     library=KOTLIN,
     kinds=lambda _name, is_type, _is_called: TYPES if is_type else ANY_KIND,

@@ -1,6 +1,6 @@
 """The types of Java's and Kotlin's libraries that pass types on."""
 
-from ...core.code.expressions import EVERY_TYPE, UNKNOWN, Variable
+from ...core.code.expressions import EVERY_TYPE, UNKNOWN, Either, Variable
 from ..library import (
     ENTRY,
     MAPPING,
@@ -77,11 +77,23 @@ _SCOPE_FUNCTIONS = {
     "run": function(function(U, receiver=SAME), U),
     "copy": function(SAME),
 }
+_KOTLIN_MAP = define(
+    library_type("Map", K, V, base=of(MAPPING, K, V)),
+    {
+        "values": of(SEQUENCE, V),
+        "keys": of(SEQUENCE, K),
+        "entries": of(SEQUENCE, of(ENTRY, K, V)),
+        "map mapNotNull": function(function(of(ENTRY, K, V), U), of(SEQUENCE, U)),
+        # The function may take one entry, or a key and a value.
+        "forEach": function(function(Either((of(ENTRY, K, V), K)), V, PLAIN), PLAIN),
+    },
+)
 KOTLIN = JAVA | named(
     {
         "listOf mutableListOf setOf mutableSetOf arrayOf sequenceOf emptyList listOfNotNull": function(
             U, of(SEQUENCE, U)
         ),
+        "Map MutableMap HashMap LinkedHashMap ConcurrentHashMap": _KOTLIN_MAP,
         "lazy run remember": function(function(U), U),
         "with": function(T, function(U, receiver=T), U),
         EVERY_TYPE: define(library_type("any"), _SCOPE_FUNCTIONS),

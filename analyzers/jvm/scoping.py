@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _ALIAS = re.compile(rb"\sas\s++(\w++)")
 _JAVA_BLOCK_HEAD = rb"(?!.*\b(?:class|record|interface|enum)\b).*\) ?(?:throws [\w, .]*)?"
+_DELEGATE = rb"(?m)^((?:[^{\n]*\b(?:class|object)\b|[ \t]*\) ?:)[^{\n]* )(by [\w.]+(?:\([\w., ]*\))?)(?= \{)"
 _BROKEN_HEAD = (
     rb"class \w+(?:<[^{}()\n]*>)?(?:\s+(?:@[\w.:]+(?:\([^()\n]*\))?|private|protected|internal|public))*\s+constructor"
 )
@@ -40,7 +41,11 @@ def _bindings(file: ParsedFile) -> Iterator[Binding]:
 
 
 def with_whole_heads(code: bytes) -> bytes:
-    """Put the line breaks before a primary constructor in comments. Kotlin's grammar would end the class at them."""
+    """Put in comments the parts of a class's head that Kotlin's grammar misreads.
+
+    It would end the class at a line break before the primary constructor, and pass the body to a delegate as a lambda.
+    """
+    code = re.sub(_DELEGATE, rb"\1/*\2*/", code) if b" by " in code else code
     return (
         re.sub(_BROKEN_HEAD, lambda head: head[0].replace(b"\n", b" /*\n*/ "), code) if b"constructor" in code else code
     )

@@ -8,6 +8,8 @@ from functools import partial
 from tree_sitter import Node
 
 from ...core.code.expressions import (
+    ANY_KIND,
+    CALLED,
     NOTHING,
     SELF,
     UNKNOWN,
@@ -19,6 +21,7 @@ from ...core.code.expressions import (
     Generic,
     Instance,
     Keyword,
+    Kinds,
     MemberOf,
     Structure,
     TypeOf,
@@ -35,6 +38,7 @@ _NO_BASE = re.compile(rb"(?:metaclass=)?(?:\w+\.)?(?:Generic|Protocol|ABC|ABCMet
 _PROTOCOL = re.compile(rb"(?:\w+\.)?Protocol\b")
 _ENUM = re.compile(r"(?:Enum|Flag|Choices)\b")
 _IN_ANNOTATION = {"subscript", "binary_operator", "attribute", "list", "tuple", "string", "generic_type", "member_type"}
+_OPERATORS = {"+": "__add__", "-": "__sub__", "*": "__mul__", "/": "__truediv__", "@": "__matmul__", "&": "__and__"}
 _DEFINITIONS = ("function_definition", "class_definition")
 
 
@@ -127,8 +131,31 @@ def _subscript(reader: ExpressionReader, node: Node) -> Expression:
         return applied
     if written and written[0].type == "slice":
         return value
-    place = MemberOf(value, reader.file.text(written[0])) if written and written[0].type == "integer" else UNKNOWN
-    return FirstKnown((applied, place, MemberOf(value, INDEXED), CallOf(MemberOf(value, "__getitem__"))))
+    key = reader.file.text(written[0]).strip("'\"") if written and written[0].type in ("integer", "string") else ""
+    general = (MemberOf(value, INDEXED), CallOf(MemberOf(value, "__getitem__")))
+    return FirstKnown((applied, MemberOf(value, key if key.isdigit() else f"[{key}]"), *general))
+
+
+def _unnamed(reader: ExpressionReader, holder: Node, word: str) -> Iterator[tuple[Node, Expression]]:
+    """Yield what a call of an instance runs, and a field of a `NamedTuple` by its place or a `TypedDict` by its key."""
+    bases = reader.file.text(first(holder, "superclasses"))
+    if word == CALLED and holder.type == "class_definition":
+        yield from ((holder, symbol.meaning) for symbol in reader.structure(holder).members("__call__")[:1])
+    elif (word.isdigit() and "NamedTuple" in bases) or (word.startswith("[") and "TypedDict" in bases):
+        fields = [one for one in select(holder, "body/*/@assignment body/@assignment") if first(one, "type")]
+        for index, one in enumerate(fields):
+            if word in (str(index), f"[{reader.word_in(one)}]"):
+                yield one, Instance(reader.part(one, "type"))
+
+
+def _operation(reader: ExpressionReader, node: Node) -> Expression:
+    left, method = reader.part(node, "left"), _OPERATORS.get(reader.file.text(first(node, "operator")), "")
+    return FirstKnown((CallOf(MemberOf(left, method), reader.parts(node, "right")), left)) if method else left
+
+
+def _kinds(name: Node, _is_type: bool, _is_called: bool) -> Kinds:
+    """A constructor can be named like any other method, as in `super().__init__()`."""
+    return ANY_KIND | {"constructor"} if name.text == b"__init__" else ANY_KIND
 
 
 def _string(reader: ExpressionReader, node: Node) -> Expression:
@@ -173,6 +200,8 @@ def _word(reader: ExpressionReader, word: str, place: Node) -> Expression | None
 
 
 def _identifier(reader: ExpressionReader, node: Node) -> Expression:
+    if reader.file.text(node) == "__class__" and (receiver := first(node, "<")):
+        return TypeOf(reader.read(receiver))
     return _word(reader, reader.file.text(node) or "_", node) or reader.identifier(node)
 
 
@@ -316,7 +345,7 @@ SYNTAX = ExpressionSyntax(
         "string": _string,
         "none": forms.nothing,
         "await": forms.awaited,
-        "binary_operator": forms.by_operator({"|": forms.either()}, forms.same("left")),
+        "binary_operator": forms.by_operator({"|": forms.either()}, _operation),
         "conditional_expression": forms.either("0 -1"),
         "dictionary": _mapping("@pair"),
         "dictionary_comprehension": _mapping("body"),
@@ -337,6 +366,7 @@ SYNTAX = ExpressionSyntax(
         "lambda_parameters": forms.untyped_parameter,
         "default_parameter": _default,
         "as_pattern_target": _target_of_as,
+        "as_pattern": forms.from_form(forms.instance("0/@class_pattern/0")),
         "named_expression": forms.from_form(forms.same("value")),
         "type": forms.from_form(forms.same("^type_alias_statement/right")),
         "argument_list": forms.argument(),
@@ -347,6 +377,7 @@ SYNTAX = ExpressionSyntax(
         **dict.fromkeys(("pattern_list", "tuple_pattern", "list_pattern"), _pattern_place),
     },
     keys={"keyword_argument": _keyword, "keyword_pattern": forms.key_of("0", forms.instance("^class_pattern/0"))},
+    joined_base=rb"class \w+(?=[^:]*,)[^:]*\b%b\b",
     writes={"assignment": "left", "augmented_assignment": "left", "delete_statement": "*", "for_statement": "left"},
     library=named(
         {
@@ -365,6 +396,8 @@ SYNTAX = ExpressionSyntax(
     ),
     is_interface=lambda node: any(_PROTOCOL.match(base.text or b"") for base in select(node, "superclasses/*")),
     is_type=_is_type,
+    kinds=_kinds,
+    unnamed=_unnamed,
     narrowings=_narrowings,
     is_getter=lambda function: _GETTER.search(_decorators(function)) is not None,
     assigning_selves=("self", "cls"),

@@ -81,6 +81,7 @@ SYNTAX = NameSyntax(
         **dict.fromkeys(("function_definition", "class_definition", "named_expression"), "name"),
         **dict.fromkeys(("assignment", "for_statement", "for_in_clause", "type_alias_statement"), "left"),
         **dict.fromkeys(("parameters", "lambda_parameters", "as_pattern_target"), ANY_FIELD),
+        "as_pattern": "@case_pattern/>",
     },
     patterns={"pattern_list", "tuple_pattern", "list_pattern", "list_splat_pattern", "dictionary_splat_pattern"}
     | {"typed_parameter", "default_parameter", "typed_default_parameter", "type", "generic_type"},

@@ -86,7 +86,7 @@ def _kinds(name: Node, is_type: bool, is_called: bool) -> Kinds:
 
 def _word(reader: ExpressionReader, node: Node) -> Expression:
     if reader.file.text(node) != "Self":
-        return reader.identifier(node)
+        return UNKNOWN if reader.file.text(node) == "_" else reader.identifier(node)
     owner = ancestor(node, _OWNERS)
     own = reader.structure(owner) if owner else None
     return Variable(SELF, (own.extends or own) if own else UNKNOWN)
@@ -152,6 +152,20 @@ def _unnamed(reader: ExpressionReader, holder: Node, word: str) -> Iterator[tupl
             yield written, Instance(reader.read(written))
 
 
+def _implemented(block: Node) -> list[Node]:
+    """Return the trait of an `impl` block. For `Deref` it is the target, whose members the type then has."""
+    traits = select(block, "trait")
+    is_pointer = bool(traits) and (traits[0].text or b"").endswith(b"Deref")
+    return select(block, "body/@type_item/type") if is_pointer else traits
+
+
+def _variable(reader: ExpressionReader, declaration: Node, child: Node) -> Expression:
+    """A type with a gap, such as `Vec<_>`, says less than the value may."""
+    written = forms.declared("type", "value", inferring="_")(reader, declaration, child)
+    has_gap = "<_>" in reader.file.text(first(declaration, "type")) and child != first(declaration, "value")
+    return FirstKnown((reader.part(declaration, "value"), written)) if has_gap else written
+
+
 def _parameters(node: Node) -> list[Node]:
     written = select(node, "parameters/*")
     return [one for one in written if one.type not in ("self_parameter", "attribute_item") and not first(one, "@self")]
@@ -197,7 +211,7 @@ SYNTAX = ExpressionSyntax(
         "trait_item": StructureSyntax(
             "interface", "bounds/@type_identifier|scoped_type_identifier|generic_type", _VARIABLES
         ),
-        "impl_item": StructureSyntax("addition", "trait", _VARIABLES, "type"),
+        "impl_item": StructureSyntax("addition", _implemented, _VARIABLES, "type"),
         "type_item": StructureSyntax("alias", "type", _VARIABLES),
         "associated_type": StructureSyntax("alias", "bounds/*"),
         "mod_item": StructureSyntax("module"),
@@ -244,7 +258,7 @@ SYNTAX = ExpressionSyntax(
     contexts={
         **dict.fromkeys(
             ("let_declaration", "let_condition", "const_item", "static_item"),
-            forms.declared("type", "value", inferring="_"),
+            _variable,
         ),
         **dict.fromkeys(("parameter", "field_declaration"), forms.declared("type")),
         **dict.fromkeys(

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from tree_sitter import Node
@@ -28,6 +29,7 @@ from ...core.code.expressions import (
     ModuleAt,
     Outside,
     Parameter,
+    Structure,
     TypeOf,
     Variable,
 )
@@ -90,6 +92,8 @@ def _this_type(reader: ExpressionReader, node: Node) -> Expression:
 
 def _call(reader: ExpressionReader, node: Node) -> Expression:
     callee = reader.file.text(first(node, "function"))
+    if callee == "Promise.all":
+        return holding(WRAPPER, _all_awaited(reader, first(node, "arguments/0")))
     if callee not in ("require", "import"):
         return reader.call(node)
     spec = reader.file.text(first(node, "arguments/0"))[1:-1]
@@ -101,6 +105,32 @@ def _call(reader: ExpressionReader, node: Node) -> Expression:
     return Either([*modules, *(MemberOf(module, DEFAULT) for module in modules)] or [UNKNOWN])
 
 
+def _all_awaited(reader: ExpressionReader, promises: Node | None) -> Expression:
+    if promises and promises.type == "array" and not first(promises, "@spread_element"):
+        return holding(TUPLE, *(MemberOrSelf(one, AWAITED) for one in reader.parts(promises, "*")))
+    return holding(SEQUENCE, MemberOrSelf(element(reader.read(promises)), AWAITED))
+
+
+def _member(reader: ExpressionReader, name: Node) -> Expression:
+    is_prototype = reader.file.text(name) == "prototype"
+    return Instance(reader.part(name, "^/object")) if is_prototype else reader.identifier(name)
+
+
+def _quoted_key(reader: ExpressionReader, string: Node, word: Node) -> Expression | None:
+    """Return the member that a string names as an index, as in `cart["total"]`, or as the key of a typed literal."""
+    holder, name = string.parent, reader.file.text(word)
+    match holder.type if holder else "":
+        case "subscript_expression" if first(string, "<"):
+            owner = reader.part(string, "<")
+        case "literal_type" if first(string, "^/<") and first(string, "^/^/@["):
+            owner = Instance(reader.part(string, "^/<"))
+        case "pair" if not first(string, "<"):
+            owner = reader.expected(first(string, "^/^"))
+        case _:
+            return None
+    return MemberOf(owner, name)
+
+
 def _generic_type(reader: ExpressionReader, node: Node) -> Expression:
     arguments = reader.parts(node, "type_arguments/*") or [UNKNOWN]
     match reader.file.text(first(node, "name")):
@@ -108,6 +138,9 @@ def _generic_type(reader: ExpressionReader, node: Node) -> Expression:
             return TypeOf(CallOf(Instance(arguments[0])))
         case "InstanceType":
             return Instance(arguments[0])
+        case "Omit":
+            keys = re.findall(r"""['"](\w+)['"]""", reader.file.text(first(node, "type_arguments/1")))
+            return Structure("anonymous", reader.file.path, "", lambda _name: (), arguments[:1], omitted=keys)
         case "Awaited":
             return TypeOf(MemberOrSelf(Instance(arguments[0]), AWAITED))
         case _:
@@ -306,6 +339,7 @@ SYNTAX = ExpressionSyntax(
     },
     forms={
         "this": _this,
+        "property_identifier": _member,
         "non_null_expression": _not_null,
         "this_type": _this_type,
         "super": forms.super_of_this,
@@ -384,10 +418,12 @@ SYNTAX = ExpressionSyntax(
     },
     keys={
         "pair_pattern": forms.key_of("key", forms.context_of("^")),
+        "string": _quoted_key,
         "object_pattern": _shorthand_key,
         "object_assignment_pattern": _shorthand_key,
         "jsx_attribute": forms.key_of("0", _attribute_owner),
     },
+    joined_base=rb"extends (?:\w+\.)*%b\b[^{};]*\bimplements\b",
     writes={
         "assignment_expression": "left",
         "augmented_assignment_expression": "left",
@@ -402,7 +438,7 @@ SYNTAX = ExpressionSyntax(
             "Record": MAPPING,
             "Promise": _PROMISE,
             "PromiseLike WeakRef RefObject MutableRefObject": WRAPPER,
-            "Partial Required Readonly NonNullable Pick Omit Exclude Extract NoInfer PropsWithChildren": TRANSPARENT,
+            "Partial Required Readonly NonNullable Pick Exclude Extract NoInfer PropsWithChildren": TRANSPARENT,
             "FC FunctionComponent ComponentType": _COMPONENT,
             "Component PureComponent": _CLASS_COMPONENT,
             "createContext": function(U, of(WRAPPER, U)),
@@ -428,3 +464,5 @@ SYNTAX = ExpressionSyntax(
     constructor_words=("super", "this"),
     blocks=("statement_block",),
 )
+TYPED_SYNTAX = replace(SYNTAX, assigning_selves=())
+"""In TypeScript an assignment declares no field, so `this.x = 1` means one that the class or a base declares."""

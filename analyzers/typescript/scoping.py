@@ -20,6 +20,9 @@ FUNCTIONS = (
     *("function_signature", "arrow_function", "method_definition", "method_signature", "abstract_method_signature"),
     *("call_signature", "construct_signature", "function_type", "constructor_type"),
 )
+_TYPED = (".ts", ".tsx", ".mts", ".cts")
+_DECLARED_RESULT = rb".*\): \w.*[\w>\]](?<! is)(?<! extends) "
+"""The head of a function that declares its result, so that its body tells no type."""
 _TYPES = (
     "class_declaration",
     "abstract_class_declaration",
@@ -160,10 +163,10 @@ def _with_markup(path: str, data: bytes, code: bytes) -> bytes:
     return with_markup(path, data, code)
 
 
-def _expressions(_path: str) -> "ExpressionSyntax":
-    from .expressions import SYNTAX
+def _expressions(path: str) -> "ExpressionSyntax":
+    from .expressions import SYNTAX, TYPED_SYNTAX
 
-    return SYNTAX
+    return TYPED_SYNTAX if path.endswith(_TYPED) else SYNTAX
 
 
 SYNTAX = NameSyntax(
@@ -191,5 +194,6 @@ SYNTAX = NameSyntax(
     has_type_only_names=True,
     with_markup=_with_markup,
     declaration=re.compile(rb"/\*|(?:(?:export|declare|async) )*(?:const|let|function|class|interface|type) \w"),
+    block_head=lambda path: _DECLARED_RESULT if path.endswith(_TYPED) else b"",
     expressions=_expressions,
 )

@@ -65,7 +65,8 @@ def _plain(name: str, answer: UsesAnswer, limit: int | None) -> Iterator[Text]:
 
 def uses_text(answer: UsesAnswer, limit: int | None) -> Iterator[Text]:
     def row(use: Use) -> list[Text | str]:
-        kind = f"{use.kind} of {use.through.name}" if use.through else use.kind
+        named = use.through or (use.of if len(answer.definitions) > 1 else None)
+        kind = f"{use.kind} of {named.name}" if named else use.kind
         return [use.provenance.place, use.within.name if use.within else "", kind, text(answer.line_of(use), "dim")]
 
     sections = answer.sections

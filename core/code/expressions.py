@@ -6,7 +6,7 @@ expression is compared by identity, and its parts are read only when they are ne
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -222,6 +222,8 @@ class Structure:
     constructor: str = ""
     """The name of the member that constructs it."""
     member_names: Callable[[], Sequence[str]] = tuple
+    omitted: Collection[str] = ()
+    """The members of its bases that it does not have."""
 
 
 class ModuleAt(NamedTuple):

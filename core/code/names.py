@@ -72,6 +72,10 @@ class FileNames(Protocol):
         """Return the members that have a `chain`."""
         ...
 
+    def may_join(self, word: str) -> bool:
+        """Tell from the text alone whether a type here may have a base of some name among others."""
+        ...
+
     def subtypes(self, word: str) -> "Sequence[Structure]":
         """Return the types whose heads hold a word, as when it is one of their bases."""
         ...

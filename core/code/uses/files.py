@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from copy import copy
 from functools import cache, lru_cache, partial
+from itertools import islice
 
 from ...repository import paths
 from ...repository.private import WITHHELD, Privacy
@@ -21,6 +22,8 @@ from .model import Defined, placed
 _PARSED_FILES = 600
 _READ_FILES = 20_000
 _LINE_WIDTH = 100
+_MOST_JOINING = 20
+"""A base that is joined to others in more files than this is mostly joined to the same few."""
 
 
 class SourceFiles:
@@ -159,8 +162,15 @@ class SourceFiles:
 
     def adding_to(self, path: str, type_name: str, member: str) -> list[str]:
         """Return the files that may add a member to a type of some file, or a base if `member` is empty."""
-        if path in self.code.files and self.scoping(path).adds_from_anywhere:
+        if path not in self.code.files:
+            return []
+        if self.scoping(path).adds_from_anywhere:
             homes = self.anywhere_declaring(path, f"{type_name}.")
+        elif self.scoping(path).has_full_names:
+            own = self.code.reader.top_names(path, partial(self.data, path))
+            homes = [
+                home for name in own if name.endswith(f" {type_name}") for home in self.anywhere_declaring(path, name)
+            ]
         else:
             names = {f"{type_name}.", f"{type_name}.{member}"}
             homes = [home for name in sorted(names) for home in self.neighbours_declaring(path, name)]
@@ -172,6 +182,15 @@ class SourceFiles:
             return []
         search = re.compile(pattern % re.escape(name.encode())).search
         return [other for other in self.able_to_name(path, name) if search(self.data(other))]
+
+    def joining(self, path: str, type_name: str, *, is_near: bool) -> list[str]:
+        """Return some files in which a type may have a type of some file as one of several bases."""
+        if path not in self.code.files:
+            return []
+        others = self.neighbours(path) or [path] if is_near else self._of_language(path)
+        holders = (other for other in others if self.holds(other, type_name))
+        found = (other for other in holders if self.code.reader.names_of(other, self.data(other)).may_join(type_name))
+        return list(islice(found, _MOST_JOINING))
 
     def able_to_name(self, path: str, name: str) -> list[str]:
         """Return the files that hold a name of some file's, and are not barred from seeing it."""

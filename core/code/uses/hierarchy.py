@@ -11,6 +11,7 @@ from .values import Shape, TypedValue
 class Hierarchy:
     def __init__(self, files: SourceFiles, resolver: Resolver) -> None:
         self._files, self._resolver = files, resolver
+        self._joined: dict[tuple[Symbol, bool], list[TypedValue]] = {}
 
     def owners(self, symbol: Symbol) -> list[TypedValue]:
         """Return an instance of the type that a member belongs to, which may be declared elsewhere."""
@@ -19,46 +20,78 @@ class Hierarchy:
             return list(resolver.instances(resolver.values(owner.extends)))
         return [TypedValue(owner, 0)] if owner else []
 
+    def joined(self, symbol: Symbol, *, is_near: bool = False) -> list[TypedValue]:
+        """Return the subtypes that inherit a method and have further bases, whose members it may so implement.
+
+        With `is_near`, only the method's own package is looked at.
+        """
+        if (symbol, is_near) not in self._joined:
+            is_inherited = symbol.is_virtual and symbol.kind == "function"
+            owners = (owner.shape for owner in (self.owners(symbol) if is_inherited else ()))
+            names = [shape.name for shape in owners if isinstance(shape, Structure) and shape.name]
+            subtypes = (
+                TypedValue(subtype, 0)
+                for name in names
+                for path in self._files.joining(symbol.path, name, is_near=is_near)
+                for subtype in self._resolver.lookup.names(path).subtypes(name)
+            )
+            self._joined[symbol, is_near] = [
+                subtype
+                for subtype in subtypes
+                if any(match.target is symbol for match in self._resolver.members(subtype, symbol.name))
+            ]
+        return self._joined[symbol, is_near]
+
     def ancestry(self, symbol: Symbol) -> set[Shape]:
-        """Return the type of a member, and all of its bases."""
+        """Return the types whose values may run a member: its own, those that it is joined to, and their bases."""
         resolver = self._resolver
-        shapes = {base.shape for owner in self.owners(symbol) for base in resolver.lineage(owner)}
+        types = (*self.owners(symbol), *self.joined(symbol))
+        shapes = {base.shape for owner in types for base in resolver.lineage(owner)}
         return shapes.union(*(resolver.parts(shape, "") for shape in shapes if isinstance(shape, Structure)))
 
     def overridden(self, symbol: Symbol) -> list[Symbol]:
         """Return the members above one, the nearest first, in the bases and interfaces that its type declares."""
         if not (symbol.owner and symbol.is_virtual):
             return []
-        bases = (base.shape for base in self._resolver.lineage(TypedValue(symbol.owner, 0))[1:])
+        return self._above(symbol, TypedValue(symbol.owner, 0))
+
+    def replaced_in_subtypes(self, symbol: Symbol) -> list[Symbol]:
+        """Return the members of other bases that a subtype replaces by inheriting this one, as from a mixin."""
+        return [above for subtype in self.joined(symbol) for above in self._above(symbol, subtype)]
+
+    def _above(self, symbol: Symbol, value: TypedValue) -> list[Symbol]:
+        bases = (base.shape for base in self._resolver.lineage(value)[1:])
         parts = (
             part for base in bases if isinstance(base, Structure) for part in self._resolver.parts(base, symbol.name)
         )
-        return [above for part in parts for above in part.members(symbol.name) if _can_replace(symbol, above)]
+        members = (above for part in parts for above in part.members(symbol.name))
+        return [above for above in members if above.owner is not symbol.owner and _can_replace(symbol, above)]
 
     def implied(self, symbol: Symbol) -> Iterator[Symbol]:
         """Yield the members of the interfaces that a member's type satisfies without saying so."""
         for path in self._files.with_interface_member(symbol.path, symbol.name):
             for above in self._resolver.lookup.names(path).symbols(symbol.name):
-                if self.implements_implicitly(symbol, above):
+                if self._implements_implicitly(symbol, above, is_near=False):
                     yield above
 
     def replaces(self, symbol: Symbol, above: Symbol) -> bool:
-        return above in self.overridden(symbol) or self.implements_implicitly(symbol, above)
+        return above in self.overridden(symbol) or self._implements_implicitly(symbol, above, is_near=True)
 
-    def implements_implicitly(self, symbol: Symbol, above: Symbol) -> bool:
+    def _implements_implicitly(self, symbol: Symbol, above: Symbol, *, is_near: bool) -> bool:
         interface, own = above.owner, symbol.owner
         if not (interface and own and interface.kind == "interface" and own.kind != "interface"):
             return False
-        return _can_replace(symbol, above) and self.satisfies(symbol, TypedValue(interface, 0))
+        return _can_replace(symbol, above) and self.satisfies(symbol, TypedValue(interface, 0), is_near=is_near)
 
-    def satisfies(self, symbol: Symbol, interface: TypedValue) -> bool:
+    def satisfies(self, symbol: Symbol, interface: TypedValue, *, is_near: bool = False) -> bool:
         """Tell whether a member's type has every member of an interface, in a language where that is enough."""
         if not self._files.scoping(symbol.path).interface_member:
             return False
         shapes = (base.shape for base in self._resolver.lineage(interface))
         interfaces = (shape for shape in shapes if isinstance(shape, Structure) and shape.kind == "interface")
         needed = [member for one in interfaces for name in one.member_names() for member in one.members(name)]
-        return any(all(self._has(owner, member) for member in needed) for owner in self.owners(symbol))
+        types = (*self.owners(symbol), *self.joined(symbol, is_near=is_near))
+        return any(all(self._has(owner, member) for member in needed) for owner in types)
 
     def _has(self, owner: TypedValue, needed: Symbol) -> bool:
         targets = (match.target for match in self._resolver.members(owner, needed.name))

@@ -55,7 +55,8 @@ class UseJudge:
     def above(self) -> list[Symbol]:
         """The members that the definition overrides or implements, the nearest first."""
         hierarchy = self.hierarchy
-        found = (above for own in self.symbols for above in (*hierarchy.overridden(own), *hierarchy.implied(own)))
+        searches = (hierarchy.overridden, hierarchy.replaced_in_subtypes, hierarchy.implied)
+        found = (above for own in self.symbols for search in searches for above in search(own))
         return list(dict.fromkeys(found))
 
     @property

@@ -106,7 +106,10 @@ class Resolver:
         if wanted.arguments is not None and not found:
             found = self._inherited(value, name, Wanted(wanted.kinds), 0)
         this = ((SELF, (at_level(value, 0),)),)
-        receiver = value if not value.level or isinstance(value.shape, Variable) else None
+        # Where types are static, a method that is named after its type, as in `Eater::feed`, still dispatches.
+        receiver = (
+            at_level(value, 0) if self._is_static or not value.level or isinstance(value.shape, Variable) else None
+        )
         return [Match(match.target, (*this, *match.arguments), receiver) for match in found]
 
     def constructors(self, value: TypedValue) -> list[Match]:
@@ -255,7 +258,7 @@ class Resolver:
             inherited = self._from_bases(TypedValue(of.structure, 0), name, wanted, 0)
             return [Match(match.target, (*this, *match.arguments)) for match in inherited] or [_ANYTHING]
         receivers = self.values(of)
-        found = [match for value in receivers for match in self.members(value, name, wanted)]
+        found = [_as_inherited(match, value) for value in receivers for match in self.members(value, name, wanted)]
         if any(map(_is_declared, found)):
             return found
         if member.extension and (extensions := self._extensions(member.extension, receivers)):
@@ -334,6 +337,8 @@ class Resolver:
             return [Match(Outside() if self._is_static and not value.arguments else _FOREIGN)]
         if isinstance(shape, UnknownValue | Function):
             return [_ANYTHING]
+        if isinstance(shape, Structure) and name in shape.omitted:
+            return []
         if self._gone and isinstance(shape, Structure) and self._gone.chain[-2:] == (shape.name, name):
             return [Match(self._gone)]
         own: list[Match] = []
@@ -434,6 +439,15 @@ class Resolver:
 
 def _is_declared(match: Match) -> bool:
     return isinstance(match.target, Symbol | ModuleAt)
+
+
+def _as_inherited(match: Match, receiver: TypedValue) -> Match:
+    """Forget the value of a member that a type of the repository seems to have from a library.
+
+    A macro or an annotation may have made the member instead, and then it can give any type.
+    """
+    is_seeming = isinstance(match.target, Outside) and isinstance(receiver.shape, Structure | Variable)
+    return match._replace(target=_FOREIGN) if is_seeming else match
 
 
 def _owner(match: Match) -> Structure | None:

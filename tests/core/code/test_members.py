@@ -8,6 +8,7 @@ import random
 import re
 
 import pytest
+from member_forms import FORMS
 
 from driftmap.analyzers.registry import language_of
 from support import snapshot_of
@@ -360,6 +361,7 @@ class Work {
 """,
     },
 }
+SAMPLES |= FORMS
 
 
 def marks_in(files):
@@ -498,9 +500,10 @@ def test_a_member_that_was_removed_is_still_found_where_it_is_used():
     assert snapshot_of(files).uses.uses(gone) == before.uses(gone) != []
 
 
-@pytest.mark.parametrize("language", ["go", "rust", "java", "csharp"])
+@pytest.mark.parametrize("language", ["typescript", "go", "rust", "java", "csharp"])
 def test_long_files_give_the_uses_that_short_ones_do(language):
     filler = {
+        ".tsx": "function other(): void {\n  print(1)\n}\n",
         ".go": "func other() {\n\tprint(1)\n}\n",
         ".rs": "fn other() {\n    print(1);\n}\n",
         ".java": "class Other {\n    void other() {\n        print(1);\n    }\n}\n",
