@@ -1,8 +1,8 @@
 """How many statements that maintainers later corrected does `check` warn of, and how many true ones?
 
-The statements in real_statements.json and corrections.json are model-labelled. Each repository is checked out at the
-labelled commit, with no history past it. A commit of the set `same-commit` changed the code and corrected the line
-together, so it is made again without its change to the contract.
+The statements in real_statements.json, corrections.json and corrections_unseen.json are model-labelled. Each repository
+is checked out at the labelled commit, with no history past it. A commit of the set `same-commit` changed the code and
+corrected the line together, so it is made again without its change to the contract.
 """
 
 import argparse
@@ -17,9 +17,9 @@ from corpora import cached, run
 
 
 def read_labels(file):
-    """The rows that are about one line. In corrections.json each of those is stale, and counts even with no name."""
+    """The rows that are about one line. Each correction is of a stale line, and counts even with no name."""
     rows = json.loads(Path(__file__).with_name(f"{file}.json").read_text("utf-8"))
-    if file == "corrections":
+    if file.startswith("corrections"):
         return [row | {"stale": True} for row in rows if row["set"] != "quiet"]
     return [row for row in rows if row["name"]]
 
@@ -77,7 +77,8 @@ def state_of(label):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--labels", choices=["real_statements", "corrections"], default="real_statements")
+    sets = ["real_statements", "corrections", "corrections_unseen"]
+    parser.add_argument("--labels", choices=sets, default=sets[0])
     parser.add_argument("--clones", type=Path, metavar="DIR", help="a folder that has a clone of each, by its name")
     parser.add_argument("--program", default=Path(sys.executable).with_name("driftmap"))
     options = parser.parse_args()

@@ -37,7 +37,8 @@ def is_aside(code: Code, path: str) -> bool:
 
     It need not be source code, and need not exist any more.
     """
-    is_test = code.files[path].test if path in code.files else _TESTS.search(path) is not None
+    # A hidden folder or file holds a tool's settings, such as the workflow that runs the tests.
+    is_test = code.files[path].test if path in code.files else path[0] != "." and _TESTS.search(path) is not None
     return is_test or _ILLUSTRATIONS.match(path) is not None
 
 

@@ -109,7 +109,7 @@ LEXICON: dict[tuple[Tag, ...], str] = {
     ("negation", "advice"): "avoid, discouraged, try|prefer not to, anti-pattern|anti-patterns, anti patterns",
     ("negation", "using"): "free|independent|clear of, free|independent|isolated|decoupled|away from",
     ("negation", "other-time"): "no longer",
-    ("negation", "absent"): "not committed|implemented",
+    ("negation", "absent"): "not committed|implemented|exist, doesn't|don't exist, nonexistent, non-existent",
     ("negation", "absent", "exception"): "not yet",
     ("obligation",): "should, do",
     ("obligation", "order"): "must, shall",

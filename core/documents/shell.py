@@ -11,13 +11,14 @@ _PLACEHOLDER = r"<\w(?:[^<>\n]{0,60}[^\s<>])?>(?![>&])"
 # A quote that follows a letter is likelier an apostrophe, so it may not run on past its line.
 _QUOTED = r"""(?<![A-Za-z])'[^']*+'|'[^'\n]*+'|"(?:[^"\\]|\\[\s\S])*+\""""
 _SUBSTITUTED = r"\$\((?:[^()\n]|\([^()\n]*+\))*+\)|`[^`\n]*+`"
+# A slash between two words sets out another command, as in `make test / make lint`.
 _TOKEN = re.compile(
     rf"""(?:[^\S\n]|\\[^\S\n]*+\n)*+
     (?: (?P<comment>(?:\#|//(?=\s))[^\n]*)
       | <<-?[ \t]?['"\\]?(?P<delimiter>\w+)['"]?
       | (?P<duplicate>\d?[<>]&[\d-])
       | (?!{_PLACEHOLDER})(?P<redirect>[\d&]?>>?|<(?:<<)?)
-      | (?P<mark>&&|\|\||[;&|()\n]|\Z)
+      | (?P<mark>&&|\|\||[;&|()\n]|(?<=\w\ )/(?=\ \w)|\Z)
       | (?P<word>(?:[^\s'"\\;&|()<>$`]++|{_QUOTED}|{_SUBSTITUTED}|{_PLACEHOLDER}|\\\S|['"$`])++)
       | . )""",
     re.VERBOSE,

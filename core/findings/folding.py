@@ -5,6 +5,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import replace
 
 from ..provenance import Provenance
+from ..statements.dependencies.kind import UNVERIFIABLE
 from ..text import list_some
 from .check import Finding
 
@@ -24,6 +25,8 @@ def _cause(finding: Finding) -> Hashable:
         return None
     if finding.check.has_one_cause:
         return finding.code, finding.target
+    if finding.code == UNVERIFIABLE.code:
+        return finding.code, finding.judgements[0].reason
     statement = finding.judgements[0].statement if finding.judgements else None
     if statement and (statement.is_summary or finding.judgements[0].is_undated):
         # A list has fallen behind its folder, or a contract cites lines by their numbers.

@@ -184,7 +184,7 @@ def _lists_of_existing_paths(reading: ContractReading) -> set[Passage | None]:
         if reference := _opening_reference(passage):
             if reading.resolve(reference) or _has_namesake(reading, spelled(reference)):
                 existing[passage.parent] += 1
-            elif looks_like_path(reading.names, reference):
+            elif looks_like_path(reading.names, reference) or reference.written.replace("_", "").isalpha():
                 missing[passage.parent] += 1
     return {parent for parent, number in existing.items() if number * 2 >= missing[parent]}
 

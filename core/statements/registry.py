@@ -31,17 +31,9 @@ def read_statements(contract: Contract) -> tuple[Statement, ...]:
         statements += list(kind.read(reading, statements)) if kind.read else ()
     if unknown := {statement.kind for statement in statements} - KINDS.keys():
         raise LookupError(f"No registered kind of statement would judge {sorted(unknown)}.")
-    if contract.placement.role == "prompt":
-        statements = _without_outputs(statements)
     statements.sort(key=attrgetter("span"))
     blocks = reading.passages or reading.code_blocks
     return _with_occurrences(statements, blocks[0].file_lines) if blocks else ()
-
-
-def _without_outputs(statements: Sequence[Statement]) -> list[Statement]:
-    """Leave out each mention of a missing file that a prompt has its agent make. It may once have been committed."""
-    outputs = {one.path for one in statements if one.absence and "creation" in one.tags | one.label_tags}
-    return [one for one in statements if not (one.absence and one.path in outputs)]
 
 
 def _with_occurrences(statements: Sequence[Statement], lines: Sequence[str]) -> tuple[Statement, ...]:

@@ -169,10 +169,11 @@ def _with_words(judgement: Judgement) -> Judgement:
 
 
 def _is_one_of_examples(judgement: Judgement) -> bool:
+    """Tell whether it stands in a series of examples, or in a table's column of them."""
     statement = judgement.statement
     line, span = statement.line_text, statement.span
     is_in_series = _AFTER_OTHER.search(line, 0, span.column) or _BEFORE_OTHER.match(line, span.end_column)
-    return "example" in statement.clause_tags and bool(is_in_series)
+    return "example" in statement.clause_tags and (bool(is_in_series) or line.lstrip().startswith("|"))
 
 
 def _without_files_of_lost_names(judgements: Sequence[Judgement]) -> list[Judgement]:

@@ -50,8 +50,12 @@ def read_dependencies(reading: ContractReading) -> DependencyList:
                 entries += (entry for entry in _entries(passage, tokens) if entry.reference not in reading.ruled_out)
                 lists.setdefault(place.head, []).extend(entries)
                 complete.update([place.head] if _says_none(tokens) else ())
-            if not any(reading.resolve(entry.reference) for entry in entries):
-                outside_lists += _named_in_passing(reading, passage, tokens)
+            # An entry is about its first path, but a paragraph may name its dependencies in any words.
+            if passage.kind == "paragraph" or not any(reading.resolve(entry.reference) for entry in entries):
+                listed = {entry.reference for entry in entries}
+                outside_lists += (
+                    entry for entry in _named_in_passing(reading, passage, tokens) if entry.reference not in listed
+                )
         outside_lists += _stated_in_sentences(reading, passage)
     resolver = EntryResolver(reading)
     complete.update(head for head, entries in lists.items() if resolver.take_list(entries))

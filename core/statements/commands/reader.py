@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from ...code.tasks.catalogue import read_invocation
 from ...code.tasks.options import unwrap
 from ...declared.contracts.reading import ContractReading
+from ...documents.drawn_trees import BRANCH
 from ...documents.passages import Passage
 from ...documents.references import Reference
 from ...documents.shell import SHELL_LANGUAGES, ShellCommand, ShellStep, Word, has_prompts, read_shell
@@ -148,7 +149,9 @@ def _reference(passage: Passage, word: Word) -> Reference:
 
 
 def _is_prose(words: Sequence[Word]) -> bool:
-    """Tell "make sure that it runs" from a command."""
+    """Tell "make sure that it runs", or a line of a drawn tree, from a command."""
+    if not words[0].text[:1].isascii() or BRANCH.match(words[0].text):
+        return True
     if words[0].text not in _ENGLISH_PROGRAMS:
         return False
     plain = [word.text for word in words[1:] if word.text.isalpha() and word.text != "all"]

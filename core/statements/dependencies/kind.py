@@ -88,8 +88,12 @@ def _judge_completeness(grounds: Grounds, contract: Contract) -> Iterator[Judgem
         )
         text = FindingText(_UNLISTED, message, evidence[0], evidence, at=place)
         yield judged("broken", f"It leaves out {target}, which is imported", target, evidence, finding_text=text)
-    if not unlisted:
+    if unlisted:
+        return
+    if any(file in grounds.code.files for file in grounds.tree.files_under(contract.directory)):
         yield judged("holds", "It leaves out no import")
+    else:
+        yield judged("unchecked", "Its directory has no file whose imports can be read")
 
 
 def _fix_missing(grounds: Grounds, failures: Sequence[Failure]) -> Iterator[Suggestion]:

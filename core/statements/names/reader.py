@@ -42,7 +42,10 @@ def name_use(reference: Reference, place: str | None) -> NameUse | None:
 
 
 def name_inside_file(reading: ContractReading, reference: Reference, target: str) -> NameUse | None:
-    """Read the name in `path::name` or `path:name`."""
+    """Read the name in `path::name` or `path:name`, or that after a package's directory, as in `web/pages.Routes`."""
+    package, _, name = reference.written.removesuffix("()").rpartition(".")
+    if target in reading.names.tree.directories and "/" in package and paths.name(package) == paths.name(target):
+        return NameUse(name, target) if name.isidentifier() else None
     found = _INSIDE_FILE.fullmatch(reference.written)
     is_file = target in reading.names.tree.files and paths.name(spelled(reference)) == paths.name(target)
     if found and is_file and not re.fullmatch(r"L\d+", found["name"]):

@@ -12,12 +12,15 @@ from ..grounds import Grounds
 from ..judgement import Judgement
 from .arguments import ArgumentUse
 from .reader import NameUse
+from .searches import looks_like_type, parts_of
 
 _JOINT = re.compile(r"(?<=[^\W_])(?:_+|-)(?=[^\W_])")
 
 
 def find_survivors(grounds: Grounds, witnessed: Mapping[Judgement, Breakage]) -> Iterator[Judgement]:
     questions = {one: one.question for one in witnessed if isinstance(one.question, Search)}
+    # A skill that is named only after its file has gone is by now a plug-in's, or a personal one.
+    yield from (one for one in witnessed if one not in questions and not witnessed[one].is_line_older)
     foreign = {one for one, question in questions.items() if _may_be_anothers(grounds, one, question, witnessed[one])}
     ways = {one: list(_ways_to_live_on(questions[one], witnessed[one])) for one in questions.keys() - foreign}
     found = grounds.words.find({search for some in ways.values() for way in some for search in way})
@@ -28,17 +31,24 @@ def find_survivors(grounds: Grounds, witnessed: Mapping[Judgement, Breakage]) ->
 
 
 def _may_be_anothers(grounds: Grounds, judgement: Judgement, question: Search, breakage: Breakage) -> bool:
-    """Tell whether the code only ever quoted a name, as it does a model's, a region's or an event's.
+    """Tell whether the name that left the code may not be the one that is meant, or may be as real as ever.
 
-    Such a name is as real as ever. The repository's own are its variables, flags and packages, and those that the
-    contract lists or places.
+    The code only quotes a model's, a region's or an event's name. The repository's own are its definitions, variables,
+    flags and packages, and those that the contract lists or places.
     """
     statement, name = judgement.statement, question.names[0]
+    is_source = any(paths.extension(breakage.was_at) in one.extensions for one in grounds.code.languages.values())
     if isinstance(statement.detail, ArgumentUse):
         # A manifest, a workflow or a shell script passes flags to other tools, and only source code declares them.
-        is_source = any(paths.extension(breakage.was_at) in one.extensions for one in grounds.code.languages.values())
         return not statement.detail.script and not (is_source and breakage.role is NameRole.QUOTED)
-    if question.need != "word" or question.under != paths.ROOT or breakage.role is None or breakage.was_defined:
+    # Whoever wrote the line after the name had gone may have meant a namesake, or have been telling of the change.
+    if not breakage.is_line_older and not (is_distinctive(name) and (is_source or breakage.was_defined)):
+        return True
+    if question.need == "word" and question.under != paths.ROOT:
+        return breakage.role is NameRole.USED
+    if _is_member_of_library(grounds, judgement, name):
+        return True
+    if question.need != "word" or breakage.role is None or breakage.was_defined:
         return False
     if (
         name.isupper()
@@ -50,6 +60,16 @@ def _may_be_anothers(grounds: Grounds, judgement: Judgement, question: Search, b
     if "example" in statement.clause_tags or judgement.contract.placement.role in ("skill", "prompt"):
         return True
     return breakage.role > NameRole.ASSIGNED and not (statement.opens_entry and name.isidentifier())
+
+
+def _is_member_of_library(grounds: Grounds, judgement: Judgement, name: str) -> bool:
+    """Tell whether a name is written as the member of a type that the code uses and does not define."""
+    *_, owner, member = "", *parts_of(judgement.subject)
+    if member != name or not looks_like_type(owner):
+        return False
+    used, defined = Search.for_word(owner), Search(((owner,),), need="binding")
+    found = grounds.words.find([used, defined])
+    return bool(found[used]) and not found[defined] and not grounds.declared.names.with_stem(owner)
 
 
 def _ways_to_live_on(question: Search, breakage: Breakage) -> Iterator[tuple[Search, ...]]:

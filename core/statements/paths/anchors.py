@@ -42,7 +42,7 @@ class Anchors:
             is_past_end = bool(text) and line > length
             return Fault(f":{line}", f"{path} has only {count(length, 'line')}, not {line}") if is_past_end else None
         anchor = unquote(written.partition("#")[2])
-        if not (anchor and reference.form == "link" and is_markdown(path) and (text := self._text(path))):
+        if not (anchor and reference.form in ("link", "code") and is_markdown(path) and (text := self._text(path))):
             return None
         headings = self._headings(path)
         # The second heading of one name gets a number.
@@ -53,7 +53,8 @@ class Anchors:
         wanted = letters_and_digits(anchor)
         close = [wanted] if wanted in headings else get_close_matches(wanted, headings, 2, 0.75)
         correction = f"#{headings[close[0]]}" if len(close) == 1 else ""
-        return Fault(f"#{anchor}", f"{path} has no heading #{anchor}", not may_gain_headings(text), correction)
+        is_sure = reference.form == "link" and not may_gain_headings(text)
+        return Fault(f"#{anchor}", f"{path} has no heading #{anchor}", is_sure, correction)
 
     def _read(self, path: str) -> str:
         return read_code_or_nothing(self._source, path).decode(errors="replace")

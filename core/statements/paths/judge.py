@@ -9,6 +9,7 @@ from ...code.words import Search, is_distinctive
 from ...declared.contracts.contract import Contract
 from ...declared.names.absence import Absence
 from ...declared.names.spelling import spelled
+from ...documents.file_names import is_markdown
 from ...documents.tokens import has, read_tokens
 from ...past.breakage import Breakage, PathSearch
 from ...provenance import Provenance
@@ -20,6 +21,8 @@ from ..judgement import Judgement
 from ..statement import Statement
 from .anchors import Anchors, cited_line
 
+_PROMPTING = ("skill", "prompt")
+_MOST_NAMESAKES = 2
 _TO_DO = re.compile(r"\W*\[ \]")
 _STEPS = re.compile(r"^(?:\.\.?/)+")
 
@@ -30,7 +33,7 @@ def judge_paths(grounds: Grounds, stated: Stated) -> Iterator[Judgement]:
         if statement.target:
             yield _judge_existing(grounds, anchors, contract, statement, statement.target)
         elif statement.path:
-            judgement = _judge_missing(grounds, contract, statement, statement.path)
+            judgement = _judge_missing(grounds, anchors, contract, statement, statement.path)
             grounds.words.expect(filter(None, [_spelling(judgement)]))
             yield judgement
         elif statement.reference.form == "link" and re.fullmatch(r"#[^/].*", statement.reference.written):
@@ -38,11 +41,12 @@ def judge_paths(grounds: Grounds, stated: Stated) -> Iterator[Judgement]:
 
 
 def as_template(grounds: Grounds, judgement: Judgement) -> Judgement:
-    """Lower a line of a drawn tree to a note, once the whole history shows that its path never came.
+    """Lower an entry of a list or a drawn tree to a note, once the whole history shows that its path never came.
 
-    Such a tree often draws what to make, or what a program makes, beside names that are here by chance.
+    Such a list often has what to make, what a program makes, or what is not here, beside paths that exist.
     """
-    if judgement.verdict != "broken" or judgement.statement.reference.form != "tree":
+    statement = judgement.statement
+    if judgement.verdict != "broken" or statement.reference.form in ("link", "include") or not statement.opens_entry:
         return judgement
     past = grounds.past
     written = past.last_written(judgement.contract, [judgement.line])
@@ -52,13 +56,25 @@ def as_template(grounds: Grounds, judgement: Judgement) -> Judgement:
 
 
 def find_made_at_run_time(grounds: Grounds, witnessed: Mapping[Judgement, Breakage]) -> list[Judgement]:
-    """Return those that give a loose path which the code still spells.
+    """Return those that give a loose path which the code still spells, or a file that a prompt has its agent make.
 
-    The code reads or writes such a file as it runs, whatever was once committed.
+    Such a file is written and read as the work goes on, whatever was once committed.
     """
     searches = {judgement: search for judgement in witnessed if (search := _spelling(judgement))}
     homes = grounds.words.find(set(searches.values()))
-    return [judgement for judgement, search in searches.items() if homes[search]]
+    in_prompts = [one for one in witnessed if one.contract.placement.role in _PROMPTING]
+    outputs = _outputs(grounds) if in_prompts else ()
+    made = (one for one in in_prompts if one.statement.path in outputs and not witnessed[one].was_moved)
+    return list(dict.fromkeys((*made, *(judgement for judgement, search in searches.items() if homes[search]))))
+
+
+def _outputs(grounds: Grounds) -> set[str | None]:
+    """Return the missing paths that some skill, subagent or slash command says to make."""
+    prompts = (one for one in grounds.declared.supplements.values() if one.placement.role in _PROMPTING)
+    statements = (statement for prompt in prompts for statement in grounds.statements.of(prompt))
+    return {one.path for one in statements if not one.target and "creation" in one.clause_tags | one.label_tags} - {
+        None
+    }
 
 
 def _spelling(judgement: Judgement) -> Search | None:
@@ -107,7 +123,7 @@ def _may_be_any_word(grounds: Grounds, statement: Statement, path: str) -> bool:
     # A file's name may read as a package and a module in it.
     if "/" not in name and paths.extension(name) in grounds.declared.names.extensions:
         return paths.name(path) != spelled(reference) and path in grounds.tree.directories
-    if reference.form != "code" or statement.opens_entry or is_distinctive(name):
+    if reference.form != "code" or (statement.opens_entry and statement.is_in_inventory) or is_distinctive(name):
         return False
     if path == paths.ROOT or name != reference.written:
         return True
@@ -134,7 +150,9 @@ def _link_astray(grounds: Grounds, contract: Contract, statement: Statement) -> 
     return None if any(grounds.tree.real_path(place) in grounds.tree for place in places) else places[0]
 
 
-def _judge_missing(grounds: Grounds, contract: Contract, statement: Statement, path: str) -> Judgement:
+def _judge_missing(
+    grounds: Grounds, anchors: Anchors, contract: Contract, statement: Statement, path: str
+) -> Judgement:
     names, name, absence = grounds.declared.names, spelled(statement.reference), statement.absence
     judged = partial(Judgement, contract, statement)
     # Prose may give a relative path as another folder's code writes it, so a file that it could reach is its namesake.
@@ -144,9 +162,11 @@ def _judge_missing(grounds: Grounds, contract: Contract, statement: Statement, p
     linked = next((real for real in map(grounds.tree.real_path, statement.places) if real in of_its_kind), None)
     namesake = None if absence else _nearest_namesake(grounds, contract, statement, name)
     meant = namesake if namesake and _is_plainly_meant(grounds, contract, statement, name, namesake) else None
-    if meant and not (linked or statement.opens_entry) and _may_be_another(grounds, contract, meant):
+    if meant and not (linked or statement.opens_entry) and _may_be_another(grounds, contract, name, meant):
         evidence = (Provenance("discovered", meant, None, "may be what is meant"),)
         return judged("unchecked", f"{meant} has its name, but may be another thing", meant, evidence)
+    if meant in grounds.tree.files and not linked and cited_line(statement.reference):
+        return _judge_existing(grounds, anchors, contract, statement, meant)
     if found := linked or meant or _as_package_of_module(grounds, statement, path) or _numbered(grounds, statement):
         return judged("holds", f"{found} exists", found, (Provenance("discovered", found, None, "exists"),))
     reason = f"{path} does not exist{absence.hint if absence else ''}"
@@ -208,8 +228,13 @@ def _is_plainly_meant(grounds: Grounds, contract: Contract, statement: Statement
     return paths.holds(next((above for above in paths.lineage(base) if above in packages), paths.ROOT), namesake)
 
 
-def _may_be_another(grounds: Grounds, contract: Contract, namesake: str) -> bool:
-    """Tell whether a bare name in prose may mean something of another program's, or one that is made at run time."""
+def _may_be_another(grounds: Grounds, contract: Contract, name: str, namesake: str) -> bool:
+    """Tell whether a bare name in prose may mean a kind of file, another program's, or one that is made at run time."""
+    is_page_to_make = contract.placement.role in _PROMPTING and is_markdown(namesake)
+    if is_page_to_make and not paths.holds(paths.parent(contract.path), namesake):
+        return True
+    if sum(paths.holds(contract.directory, path) for path in grounds.declared.names.ending_in(name)) > _MOST_NAMESAKES:
+        return True
     if is_distinctive(paths.name(namesake)) and paths.extension(namesake):
         return False
     folder = paths.parent(namesake)

@@ -263,3 +263,109 @@ def test_a_link_that_goes_astray_is_mended(tmp_path, link, mended):
     )
     run(tmp_path, "apply", "--yes", fix["id"])
     assert (tmp_path / "barn/loft/AGENTS.md").read_text() == text.format(mended)
+
+
+def severities(root, *states):
+    """The severity of each finding about a statement, by its target, after some commits."""
+    for files in states:
+        commit(root, files)
+    found = run(root, "check", "--all", "--json").result["diagnostics"]
+    return {one["target"]: one["severity"] for one in found if one["code"] in ("ACC070", "DM004", "DM005")}
+
+
+@pytest.mark.parametrize(
+    ("name", "path", "text", "is_reported"),
+    [
+        ("calm_bees", "src/a.py", "def calm_bees():\n    pass\n", True),
+        ("initialize", "src/a.py", "def initialize():\n    pass\n", False),
+        ("paths-ignore", "ci/flow.yml", "paths-ignore: [docs]\n", False),
+        ("/count", ".claude/commands/count.md", "Count.\n", False),
+    ],
+)
+def test_a_line_written_after_a_name_had_gone_is_stale_only_if_it_can_mean_nothing_else(
+    tmp_path, name, path, text, is_reported
+):
+    first = {"AGENTS.md": f"It has `{name}`.\n", path: text, **FILES}
+    assert list(severities(tmp_path, first, {path: None}).values()) == ["warning"]
+    assert bool(severities(tmp_path, {"AGENTS.md": f"Mind the `{name}` of the protocol.\n"})) == is_reported
+
+
+@pytest.mark.parametrize(
+    ("sentence", "before", "after", "expected"),
+    [
+        ("Pass `Bun.textWidth()`.", "Bun.run()\ntextWidth = 1\n", "Bun.run()\n", {}),
+        (
+            "Pass `Bun.textWidth()`.",
+            "class Bun:\n    textWidth = 1\n",
+            "class Bun: ...\n",
+            {"Bun.textWidth": "warning"},
+        ),
+        ("It takes `puffs` from `src/a.py`.", "print(puffs)\n", "print(1)\n", {}),
+        ("It takes `puffs` from `src/a.py`.", "puffs = 1\n", "print(1)\n", {"puffs": "warning"}),
+        ("| Kind | Example |\n|-|-|\n| class | `WaxComb` |", "class WaxComb: ...\n", "", {"WaxComb": "info"}),
+        ("| Kind | Name |\n|-|-|\n| class | `WaxComb` |", "class WaxComb: ...\n", "", {"WaxComb": "warning"}),
+    ],
+)
+def test_a_witness_must_show_that_the_name_was_the_one_meant(tmp_path, sentence, before, after, expected):
+    first = {"AGENTS.md": f"{sentence}\n", "src/a.py": before, **FILES}
+    assert severities(tmp_path, first, {"src/a.py": after}) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("```sh\nmake lint / make lint\n```", {}),
+        ("```sh\nmake lint / make gone\n```", {"gone": "warning"}),
+        ("```bash\nother/\n├── old.md   # a page\n└── new.md\n```", {}),
+        ("| Folder | State |\n|-|-|\n| `src/` | used |\n| `tests/` | used |\n| `lib/` | Does not exist |", {}),
+        ("- `src/hive.py`: hives\n- `src/wax.py`: wax", {"src/wax.py": "info"}),
+        ("See [wax](src/wax.py).", {"src/wax.py": "warning"}),
+    ],
+)
+def test_what_was_never_there_is_a_warning_only_as_a_link_or_a_command(tmp_path, text, expected):
+    first = {"AGENTS.md": f"{text}\n", "Makefile": "lint:\n", "old.md": "", **FILES}
+    assert severities(tmp_path, first, {"old.md": None}) == expected
+
+
+@pytest.mark.parametrize(("maker", "is_reported"), [("Create `out/plan.md`.", False), ("Be brief.", True)])
+def test_a_file_that_one_prompt_makes_is_not_gone_for_another(tmp_path, maker, is_reported):
+    prompts = {".claude/commands/plan.md": f"{maker}\n", ".claude/commands/go.md": "Follow `out/plan.md`.\n"}
+    first = {"AGENTS.md": "Hives.\n", "out/plan.md": "A plan.\n", "out/keep.md": "", **prompts}
+    assert bool(severities(tmp_path, first, {"out/plan.md": None})) == is_reported
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "files", "verdicts"),
+    [
+        ("AGENTS.md", "- `feat`: new\n- `fix`: mended\n- `chore`: dull\n- `src`: a word", {}, ["unchecked"]),
+        ("AGENTS.md", "- `src`: code\n- `tests`: tests", {}, ["holds", "holds"]),
+        ("AGENTS.md", "Export it in `mod.rs`.", {"src/a/mod.rs": ""}, ["holds"]),
+        ("AGENTS.md", "Export it in `mod.rs`.", {f"src/{name}/mod.rs": "" for name in "abc"}, ["unchecked"]),
+        (".claude/commands/go.md", "Follow `design.md`.", {"old/one/design.md": ""}, ["unchecked"]),
+        ("AGENTS.md", "See `hive.py:99`.", {}, ["broken"]),
+        ("AGENTS.md", "See `docs/a.md#wax`.", {"docs/a.md": "# Honey\n"}, ["doubtful"]),
+        ("AGENTS.md", "Use `web/pages.Routes`.", {"web/pages/a.go": "package pages\n"}, ["doubtful"]),
+        ("AGENTS.md", "Use `web/pages.Routes`.", {"web/pages/a.go": "package pages\nvar Routes = 1\n"}, ["holds"] * 2),
+        ("app/AGENTS.md", "## Dependencies\n\nNone.", {"app/main.dart": ""}, ["unchecked"]),
+    ],
+)
+def test_a_namesake_or_a_part_is_not_enough_to_hold(tmp_path, path, text, files, verdicts):
+    write(tmp_path, {"AGENTS.md": "Hives.\n", path: f"{text}\n", **FILES, **files})
+    statements = run(tmp_path, "statements", "--all", "--json").result["statements"]
+    assert [one["verdict"] for one in statements if one["text"] not in ("feat", "fix", "chore")] == verdicts
+
+
+def test_a_paragraph_may_name_its_dependencies_in_any_words(tmp_path):
+    text = "**Dependencies.** Imports `src/wax` (types) and, via `a.py`, the adapters `src/air` and `src/sun`.\n"
+    packages = {f"src/{name}/__init__.py": "" for name in ("wax", "air", "sun", "sky", "box")}
+    write(tmp_path, {"src/box/AGENTS.md": text, "src/box/a.py": "import wax, air, sun, sky\n", **packages})
+    found = run(tmp_path, "check", "--json").result["diagnostics"]
+    assert [one["target"] for one in found if one["code"] == "ACC022"] == ["src/sky"]
+
+
+def test_dependencies_that_no_analyzer_can_show_are_one_note(tmp_path):
+    contracts = {f"{name}/AGENTS.md": "## Dependencies\n\n- `wax/`\n" for name in ("air", "sun", "sky")}
+    write(tmp_path, contracts | {f"{name}/a.dart": "" for name in ("air", "sun", "sky", "wax")})
+    for options, expected in (((), 1), (("--all",), 3)):
+        found = run(tmp_path, "check", "--json", *options).result["diagnostics"]
+        assert [one["code"] for one in found].count("ACC013") == expected
