@@ -43,7 +43,7 @@ class _Task(NamedTuple):
             included, excluded = (self.filters.get(verb + kind, ()) for verb in ("include", "exclude"))
             if (included and not any(map(fits, included))) or any(map(fits, excluded)):
                 return False
-        return test.tags.isdisjoint(self.filters.get("excludeTags", ()))
+        return test.is_chosen(self.filters.get("includeTags", ()), self.filters.get("excludeTags", ()))
 
 
 class GradleRuns:

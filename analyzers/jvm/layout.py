@@ -1,6 +1,7 @@
 """Maven's and Gradle's modules, and what a path says under their layout, `MODULE/src/SOURCE_SET/LANGUAGE/`."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...core.repository import paths
@@ -50,6 +51,17 @@ class SuiteClass(NamedTuple):
     """Its name with its package."""
     tags: frozenset[str]
     """The tags and categories of the class as a whole."""
+    all_tags: frozenset[str]
+    """Those of the class, and of any test in it."""
+
+    def is_chosen(self, included: Sequence[str], excluded: Sequence[str]) -> bool:
+        """Tell whether lists of tags leave any of its tests. An expression over tags is taken to leave some."""
+
+        def has_any(tags: frozenset[str], listed: Sequence[str]) -> bool:
+            return any(entry == tag or entry.endswith(f".{tag}") for entry in listed for tag in tags)
+
+        is_open = not included or any(re.search(r"[!&|(]", entry) for entry in included)
+        return (is_open or has_any(self.all_tags, included)) and not has_any(self.tags, excluded)
 
     def matches(self, pattern: str) -> bool:
         """Tell whether an Ant pattern for source or class files, such as `**/*IT.java`, takes the class in."""

@@ -16,6 +16,8 @@ _DEFAULT_INCLUDES = {
     "failsafe": ("IT*", "*IT", "*ITCase"),
 }
 _NONE_IS_FINE = "-Dsurefire.failIfNoSpecifiedTests=false"
+_PROPERTY_NAMES = {"skip": "maven.test.skip"}
+"""The property that sets an option, where it has another name."""
 _PROPERTY = re.compile(r"\$\{([^{}]*+)\}")
 
 
@@ -79,7 +81,7 @@ class MavenRuns:
 def _texts(elements: Sequence[Element], place: str) -> list[str]:
     """Return the texts at a place in the first of some elements that has any."""
     lists = ([(one.text or "").strip() for one in element.iterfind(place)] for element in elements)
-    return next((texts for texts in lists if texts), [])
+    return next(filter(None, lists), list[str]())
 
 
 def _adds_test_sources(family: Sequence[Element]) -> bool:
@@ -98,7 +100,9 @@ def _takes(family: Sequence[Element], name: str, test: SuiteClass) -> bool:
     ]
     if name == "failsafe" and not plugins:
         return False
-    places = ("configuration", *(("executions/execution/configuration",) if name == "failsafe" else ()))
+    # Surefire's other executions are further runs, with settings of their own.
+    execution = "executions/execution" + ("[id='default-test']" if name == "surefire" else "")
+    places = (f"{execution}/configuration", "configuration")
     configurations = [one for plugin in plugins for place in places for one in plugin.iterfind(place)]
 
     def value_of(match: re.Match[str]) -> str:
@@ -106,7 +110,7 @@ def _takes(family: Sequence[Element], name: str, test: SuiteClass) -> bool:
         return next(iter(_texts(family, f"properties/{match[1]}") if is_name else ()), "")
 
     def values(place: str) -> list[str]:
-        written = _texts(configurations, place) or _texts(family, f"properties/{place}")
+        written = _texts(configurations, place) or _texts(family, f"properties/{_PROPERTY_NAMES.get(place, place)}")
         return [one.strip() for text in written for one in _PROPERTY.sub(value_of, text).split(",") if one.strip()]
 
     def is_matched(patterns: Sequence[str]) -> bool:
@@ -116,7 +120,5 @@ def _takes(family: Sequence[Element], name: str, test: SuiteClass) -> bool:
         "true" not in (*values("skipTests"), *values("skip"))
         and is_matched(values("includes/include") or _DEFAULT_INCLUDES[name])
         and not is_matched(values("excludes/exclude"))
-        and not any(
-            group == tag or group.endswith(f".{tag}") for group in values("excludedGroups") for tag in test.tags
-        )
+        and test.is_chosen(values("groups"), values("excludedGroups"))
     )

@@ -35,7 +35,9 @@ def test_call(project: LinkedProject, path: str) -> HowToRun:
     if is_base or not (_TEST_NAME.fullmatch(name) or _HOLDS_TESTS.search(text)):
         return None
     package = project.extracts[path].scope.rpartition(":")[2]
-    test = SuiteClass(path, f"{package}.{name}".lstrip("."), frozenset(_TAG.findall(head)))
+    test = SuiteClass(
+        path, f"{package}.{name}".lstrip("."), frozenset(_TAG.findall(head)), frozenset(_TAG.findall(text))
+    )
     return project.once(MavenRuns).call(test) or project.once(GradleRuns).call(test) or _NO_BUILD
 
 

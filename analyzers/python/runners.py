@@ -1,15 +1,15 @@
 """How pytest, Django or unittest runs a test file, whichever the project is set up for."""
 
 import re
-from functools import cache
+from functools import cache, partial
 
 from ...core.code.runs import HowToRun, NoCall, RunCall, as_argument, left_out_by
 from ...core.repository import paths
 from ...core.repository.origin import is_sample
 from ..interface import LinkedProject
+from .launchers import launcher
 from .projects import Projects
 from .pytest_config import ConftestRules, PytestConfig, read_conftest
-from .toolchain import TOOLCHAIN
 
 _USUAL_NAME = re.compile(r"(?:test_.*|.*_tests?|tests?)\.py")
 _DEFINES_TESTS = re.compile(
@@ -17,6 +17,7 @@ _DEFINES_TESTS = re.compile(
 )
 _BARE_TEST = re.compile(r"^(?:async )?def test", re.MULTILINE)
 _SUBCLASS = re.compile(r"^class \w++\((?!object\))", re.MULTILINE)
+_IN_TESTS = re.compile(r"(?:^|/)tests?(?:/|$)")
 _UNNAMEABLE = re.compile(r"\[|::")
 """pytest refuses these in a path, since they select a test's parameters or its name."""
 
@@ -27,6 +28,7 @@ class _PythonRuns:
         self._projects = project.once(Projects)
         self._config_at = cache(self._find_config)
         self._conftest = cache(self._read_conftest)
+        self._launcher = cache(partial(launcher, project))
         self._imported = cache(self._imported_by_tests)
         self._uses_pytest = cache(self._has_sign_of_pytest)
 
@@ -41,7 +43,9 @@ class _PythonRuns:
             return None
         if not _DEFINES_TESTS.search(text):
             return NoCall("it defines no test") if name.startswith("test") and self._project.is_test(path) else None
-        home = self._projects.around(folder)[0].directory
+        # A list of requirements among the tests starts no project.
+        around = (settings.directory for settings in self._projects.around(folder))
+        home = next(one for one in around if one in self._projects.installable or not _IN_TESTS.search(one))
         site = self._django_site(path)
         if site and not self._pytest_sets_up_django(config, home, path, text):
             return self._django_call(site, path, text)
@@ -65,7 +69,7 @@ class _PythonRuns:
             return left_out_by(config.path) if config.path else NoCall("pytest does not look into its folder")
         if config.deselects(text):
             return NoCall(f"the markers that {config.path} selects leave out all of its tests")
-        target = path
+        target, unread = path, ""
         for above in (above for above in paths.lineage(paths.parent(path)) if paths.holds(config.directory, above)):
             conftest, rules = paths.child(above, "conftest.py"), self._conftest(above)
             if entries := [entry for entry in rules.entries if entry.covers(path)]:
@@ -74,18 +78,20 @@ class _PythonRuns:
             if rules.is_computed:
                 # Given a directory, pytest asks the conftest itself.
                 target = max(above, start, key=lambda place: (place != paths.ROOT, len(place)))
+                unread = conftest
         while _UNNAMEABLE.search(paths.relative(directory, target)):
             target = paths.parent(target)
-        environment, words = self._launch(directory, "pytest")
-        suite = words if is_collected else ()
+        call = self._pytest_suite(directory)
         if target == path:
-            return RunCall(directory, words, (as_argument(paths.relative(directory, path)),), suite, environment)
+            return call._replace(
+                arguments=(as_argument(paths.relative(directory, path)),), suite=call.suite if is_collected else ()
+            )
         if not is_collected:
             return NoCall("pytest does not collect a file of this name")
         # pytest 8 drops a directory that is given beside a file in it, so a directory gets a command of its own.
         is_whole = target == directory or not paths.holds(start, target)
         wider = () if is_whole else (as_argument(paths.relative(directory, target)),)
-        return RunCall(directory, (*words, *wider), (), suite, environment)
+        return call._replace(words=(*call.words, *wider), unread=unread)
 
     def _django_call(self, site: str, path: str, text: str) -> HowToRun:
         label = paths.relative(site, path).removesuffix(".py").split("/")
@@ -93,35 +99,31 @@ class _PythonRuns:
             return NoCall("Django's runner does not find a file of this name") if "def test" in text else None
         if _BARE_TEST.search(text) and not _SUBCLASS.search(text):
             return NoCall("its tests are plain functions, which Django's runner skips")
-        words = (*self._launcher(site), "python", "manage.py", "test")
+        words = (*self._launcher(site, "").words, "python", "manage.py", "test")
         return RunCall(site, words, (".".join(label),), words if self._is_in_packages(site, path) else ())
 
     def _unittest_call(self, home: str, path: str, text: str) -> RunCall | None:
         """Return unittest's call, if it would run the file's tests."""
         inside = paths.relative(home, path)
         is_importable = all(map(str.isidentifier, inside.removesuffix(".py").split("/")))
-        if "unittest" not in self._imported(home) or _BARE_TEST.search(text) or not _SUBCLASS.search(text):
-            return None
-        if not is_importable:
+        has_only_cases = _SUBCLASS.search(text) and not _BARE_TEST.search(text)
+        if not (is_importable and has_only_cases and "unittest" in self._imported(home)):
             return None
         # Discovery puts the folder that it starts from on the path, and naming a file does not.
         packages = self._projects.modules.packages
         start = next(above for above in paths.lineage(paths.parent(path)) if above == home or above not in packages)
         added = [*self._missing_source(home), *([paths.relative(home, start)] if start != home else [])]
-        words = (*self._launcher(home), "python", "-m", "unittest")
+        words = (*self._launcher(home, "").words, "python", "-m", "unittest")
         suite = words if start == home else (*words, "discover", "-s", paths.relative(home, start))
         environment: tuple[str, ...] = (f"PYTHONPATH={':'.join(added)}",) if added else ()
         return RunCall(home, words, (inside,), suite if paths.name(path).startswith("test") else (), environment)
 
-    def _launch(self, directory: str, program: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        """Return the variables and the words that start a program so that the tests find the project's code."""
+    def _pytest_suite(self, directory: str) -> RunCall:
+        """Return pytest, started so that the tests find the project's code."""
         environment = tuple(f"PYTHONPATH={folder}" for folder in self._missing_source(directory))
-        as_module = ("python", "-m") if self._needs(directory, directory) else ()
-        return environment, (*self._launcher(directory), *as_module, program)
-
-    def _launcher(self, directory: str) -> list[str]:
-        locks = ((above, *pair) for above in paths.lineage(directory) for pair in TOOLCHAIN.launchers.items())
-        return next((words.split() for above, lock, words in locks if paths.child(above, lock) in self._tree), [])
+        start = self._launcher(directory, "pytest")
+        words = (*start.words, *(("python", "-m") if self._needs(directory, directory) else ()), "pytest")
+        return RunCall(directory, words, (), words, environment, start.quotes)
 
     def _missing_source(self, home: str) -> list[str]:
         """Return `src` if the tests import from there, and no manifest installs it."""

@@ -144,7 +144,7 @@ def _commands(impact: ImpactAnswer, limit: int | None) -> Iterator[Text]:
         yield from (Text(), text(title, "bold"))
         is_complete = commands is impact.commands
         if is_complete:
-            yield from (text(f"  {suite.describe()}", "dim") for suite in impact.runs.whole_suites)
+            yield from (text(f"  {remark}", "dim") for remark in impact.runs.remarks)
         if limit and is_complete and sum(len(command.from_root) for command in commands) > _LONGEST_SHOWN:
             yield text(f"  … {count(len(commands), 'command')}, too long to show here (--all)", "dim")
         else:

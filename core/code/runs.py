@@ -18,6 +18,8 @@ class RunCall(NamedTuple):
     """The variables to set for the words and for the suite, each as `NAME=value`."""
     quotes: tuple[str, ...] = ()
     """The files whose text the call repeats. If one is private, the call is not shown."""
+    unread: str = ""
+    """A config that could not be read in full, and so may leave the file out after all."""
 
 
 class NoCall(NamedTuple):

@@ -152,7 +152,7 @@ def _tests(impact: ImpactAnswer) -> Iterator[Block]:
     for title, commands in impact.commands_by_title.items():
         yield Para(((title, "strong"), *hint))
         if commands is impact.commands:
-            yield from (para(suite.describe(), "muted") for suite in impact.runs.whole_suites)
+            yield from (para(remark, "muted") for remark in impact.runs.remarks)
         if not hint and sum(len(command.from_root) for command in commands) > _LONGEST_SHOWN:
             yield para(f"{count(len(commands), 'command')}, which `driftmap impact --all` prints", "muted")
         else:

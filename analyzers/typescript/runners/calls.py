@@ -1,13 +1,16 @@
 """Finds the script or config that takes a test in, and narrows its command to that file."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
 from functools import cache, partial
 from typing import NamedTuple
 
 from ....core.code.runs import HowToRun, NoCall, RunCall, as_argument, left_out_by
 from ....core.code.tasks.options import Options
 from ....core.repository import paths
+from ....core.repository.tree import Tree
+from ...comments import SLASHES_AND_BACKTICKS, strip_comments
 from ...interface import LinkedProject
 from ..manifests import Manifests
 from .jest import JEST
@@ -15,7 +18,7 @@ from .mocha import MOCHA
 from .playwright import PLAYWRIGHT
 from .runner import JsRunner, Reach, RunnerLine
 from .runtimes import BUN, NODE
-from .scripts import ScriptLine, manager_of, ordered_scripts, read_script, runs_other_runner
+from .scripts import ScriptLine, manager_of, ordered_scripts, read_script, run_by_test, runs_other_runner
 from .vitest import VITEST
 
 _RUNNERS = (VITEST, JEST, MOCHA, PLAYWRIGHT, NODE, BUN)
@@ -25,7 +28,11 @@ _TEST_NAME = re.compile(r"(?:^|[./_-])(?:test|spec|e2e|cy|test-d|spec-d)(?:\.sve
 _NO_TEST = re.compile(
     r"\.(?:d|stories|bench)\.\w+$|(?:^|/)__(?:mocks|fixtures|snapshots)__/|\.(?:vue|svelte|astro|mdx)$"
 )
-_CALLS_TEST = re.compile(r"(?<![\w$.])(?:it|test|describe|suite|Deno\.test)(?:\.(?!extend)\w+)*\s*[(`]")
+_CALLS_TEST = re.compile(
+    rb"""(?<![\w$.])(?:it|test|describe|suite|Deno\.test)(?:\.(?!extend)\w+)*(?:\(\s*["'`]|(?<=each)[(`])"""
+    rb"|^[ \t]*+(?:it|test|describe|suite)(?:\.(?!extend)\w+)*\(",
+    re.MULTILINE,
+)
 _SERVES_OTHERS = re.compile(r"^\s*export\b|\bexports\b", re.MULTILINE)
 _HELPER_PATH = re.compile(r"(?i)(?:^|[/._-])(?:setup|teardown|helpers?|utils?|support|fixtures?|mocks?)[/._-]")
 _MOST_HOPS = 3
@@ -42,11 +49,19 @@ class _Setup(NamedTuple):
         answers = [one.takes(path) for one in self.reach.selections] if paths.holds(self.line.directory, path) else []
         return any(answers) or (None if None in answers else False)
 
-    @property
-    def source(self) -> str:
-        """The file that says which tests it runs."""
-        has_operands = self.line.options.operands or not self.reach.config
-        return paths.child(self.home, "package.json") if has_operands else self.reach.config or ""
+    def takes_any_test(self, path: str) -> bool:
+        """Tell whether it also takes a file of the same kind in a folder that the project does not have."""
+        return bool(self.takes(paths.child(self.line.directory, f"any/any.test{paths.extension(path)}")))
+
+    def runs_build_of(self, tree: Tree, path: str) -> bool:
+        """Tell whether it names files that only a build makes, and that a source file may be compiled to."""
+        compiled = re.sub(r"\.([cm]?)tsx?$", r".\1js", paths.name(path))
+        for operand in self.line.options.operands:
+            glob = paths.join(self.line.directory, operand.text)
+            folder = paths.parent(glob.partition("*")[0] + "x")
+            if folder not in tree and (fnmatchcase(compiled, paths.name(glob)) or not paths.extension(glob)):
+                return paths.holds(next(filter(tree.__contains__, paths.lineage(folder))), path)
+        return False
 
 
 class _JsRuns:
@@ -62,62 +77,83 @@ class _JsRuns:
         setups, is_known = self._setups(paths.parent(path)), self._project.is_test(path)
         if _NO_TEST.search(path) or not (is_known or any(setup.takes(path) for setup in setups)):
             return None
-        text = self._project.text(path)
-        has_tests = (is_known and _TEST_NAME.search(path)) or _CALLS_TEST.search(text)
-        if not has_tests and (not is_known or _SERVES_OTHERS.search(text) or _HELPER_PATH.search(path)):
-            return None
-        runner = self._runner_of(path, _MOST_HOPS)
         if any(path.rpartition(".")[0] in setup.reach.loaded for setup in setups):
             return None
+        has_tests = bool(is_known and _TEST_NAME.search(path))
+        if not has_tests:
+            text = self._project.text(path)
+            has_tests = bool(_CALLS_TEST.search(strip_comments(SLASHES_AND_BACKTICKS, text.encode())))
+            # A plain script of assertions is a test too, where a runner takes it.
+            if not has_tests and (not is_known or _SERVES_OTHERS.search(text) or _HELPER_PATH.search(path)):
+                return None
+        runner = self._runner_of(path, _MOST_HOPS)
         suitable = [setup for setup in setups if _suits(setup.line.runner, runner)]
         other = self._other_runner_call(path) if has_tests and is_known else None
         if not suitable and not other:
             suitable = self._installed(path, runner)
-        answers = [(setup, setup.takes(path)) for setup in suitable]
-        if taken := next((setup for setup, answer in answers if answer), None):
-            return self._narrowed(taken, path, is_sure=True)
-        if not has_tests or not is_known:
+        possible = [(setup, answer) for setup in suitable if (answer := setup.takes(path)) is not False]
+        # The first setup is the project's usual one. It gives way only to one that singles the file out.
+        for index, (setup, answer) in enumerate(possible):
+            if answer and (index == 0 or not setup.takes_any_test(path)):
+                return self._narrowed(setup, path, is_sure=True)
+        if not has_tests:
             return None
-        if other and (not runner or not suitable):
+        if other and not (runner and suitable):
             return other
-        if doubtful := [setup for setup, answer in answers if answer is None]:
-            return self._narrowed(doubtful[0], path, is_sure=False)
-        if runner in (NODE, BUN) and suitable and not (suitable[0].line.script or suitable[0].reach.config):
-            # Nothing of the project's says which files are tests, and these runners take any file that is named.
-            call = self._narrowed(suitable[0], path, is_sure=True)
-            return call._replace(suite=()) if isinstance(call, RunCall) else call
-        if suitable and suitable[0].source in self._project.tree.files:
-            return left_out_by(suitable[0].source)
+        return self._narrowed(possible[0][0], path, is_sure=False) if possible else self._untaken(suitable, path)
+
+    def _untaken(self, suitable: Sequence[_Setup], path: str) -> RunCall | NoCall:
+        """Return what can be said of a test that the patterns of no setup take in."""
+        for setup in suitable:
+            is_usual = setup.line.script in run_by_test(self._scripts(setup.home))
+            if is_usual and setup.runs_build_of(self._project.tree, path):
+                words, manifest = self._manager(setup.home).run("test"), paths.child(setup.home, "package.json")
+                return RunCall(setup.home, words, unread=manifest)
+        for first in suitable[:1]:
+            line, config = first.line, first.reach.config
+            if line.runner in (NODE, BUN) and not (line.script or config):
+                # Nothing of the project's says which files are tests, and these runners take any file that is named.
+                call = self._narrowed(first, path, is_sure=True)
+                return call._replace(suite=()) if isinstance(call, RunCall) else call
+            if config and not line.options.operands:
+                return left_out_by(config)
         return NoCall("no script or config above it starts a known runner that takes it in")
 
     def _narrowed(self, setup: _Setup, path: str, *, is_sure: bool) -> RunCall | NoCall:
         """Return a setup's command for one file. If it may not take the file, the command fails on finding no test."""
         home, line, reach = setup
         runner, manager = line.runner, self._manager(home)
-        quotes = (paths.child(home, "package.json"),) if line.script else ()
+        manifest = paths.child(home, "package.json")
         once = runner.once[:1] if set(runner.once).isdisjoint(line.flags) else ()
-        by_script = (*manager.run(line.script), *manager.separator)
+        by_script = (*manager.run(line.script), *manager.separator, *once)
         direct = (*manager.execute(line.start[0]), *line.start, *line.flags, *once)
-        if not line.script:
-            suite = direct
-        elif once and line.is_extensible:
-            suite = (*by_script, *once)
+        if line.script and not (once or line.is_trimmed or line.directory != home):
+            suite = manager.run(line.script)
+        elif line.is_extensible:
+            suite = by_script
+        elif line.is_repeatable and not line.options.values(runner.dropped.split()):
+            suite = (*direct, *(operand.text for operand in line.options.operands))
         else:
-            suite = () if line.is_trimmed or once or line.directory != home else manager.run(line.script)
-        argument = runner.argument(paths.relative(line.directory, path))
-        is_lenient = not is_sure or "passWithNoTests" in self._project.text(reach.config or "")
-        added = (*(runner.strict if is_lenient else ()), *runner.exact)
-        if line.is_extensible and argument and not reach.is_fixed:
-            return RunCall(home, (*by_script, *once, *added), (argument,), suite, quotes=quotes)
-        if reach.is_fixed or not line.is_repeatable:
-            if suite:
-                return RunCall(home if line.script else line.directory, suite, (), suite, quotes=quotes)
-            return NoCall(f"its script in {paths.child(home, 'package.json')} cannot be narrowed to one file")
+            suite = ()
+        call = RunCall(
+            line.directory,
+            suite,
+            suite=suite,
+            environment=line.environment if line.is_repeatable and not line.is_extensible else (),
+            quotes=(manifest,) if line.script else (),
+            unread="" if is_sure else reach.config or manifest,
+        )
+        inside = paths.relative(line.directory, path)
+        argument = runner.argument(inside)
+        is_extensible = line.is_extensible and argument is not None
+        if reach.is_fixed or not (line.is_repeatable or is_extensible):
+            return call if suite else NoCall(f"its script in {manifest} cannot be narrowed to one file")
         if argument is None:
-            alone = [word for word in direct if word not in runner.command[1:]]
-            words = (*alone, as_argument(paths.relative(line.directory, path)))
-            return RunCall(line.directory, words, (), suite, line.environment, quotes)
-        return RunCall(line.directory, (*direct, *added), (argument,), suite, line.environment, quotes)
+            alone = (word for word in direct if word not in runner.command[1:])
+            return call._replace(words=(*alone, as_argument(inside)), environment=line.environment)
+        is_lenient = not is_sure or "passWithNoTests" in self._project.text(reach.config or "")
+        words = (*(by_script if is_extensible else direct), *(runner.strict if is_lenient else ()), *runner.exact)
+        return call._replace(words=words, arguments=(argument,))
 
     def _setups_above(self, directory: str) -> list[_Setup]:
         outer = self._setups(paths.parent(directory)) if directory != paths.ROOT else []
@@ -134,10 +170,14 @@ class _JsRuns:
         manifest = self._manifests.by_directory.get(home)
         for runner in _RUNNERS:
             has_key = manifest is not None and runner.command[0] in manifest.fields and runner in (JEST, MOCHA)
-            if has_key or any(paths.child(home, name) in tree.files for name in runner.configs):
+            if has_key or any(self._is_config(home, *config) for config in runner.configs.items()):
                 setup = self._plain(home, runner)
                 if (runner, setup.reach.config) not in read:
                     yield setup
+
+    def _is_config(self, home: str, name: str, sign: str) -> bool:
+        path = paths.child(home, name)
+        return path in self._project.tree.files and re.search(sign, self._project.text(path)) is not None
 
     def _plain_setup(self, home: str, runner: JsRunner) -> _Setup:
         """Return a runner as it runs with no script."""
@@ -160,11 +200,12 @@ class _JsRuns:
     def _other_runner_call(self, path: str) -> RunCall | None:
         """Return the whole script of the nearest package, if it starts a runner that cannot be narrowed."""
         home = self._project.homes(path, "package.json")[0]
+        manifest = paths.child(home, "package.json")
         for name, text in self._scripts(home).items():
             is_named = re.search(rf"\b(?:node|tsx|ts-node) (?:\./)?{re.escape(paths.relative(home, path))}(?!\S)", text)
             if is_named or ("cypress run" in text if ".cy." in path else runs_other_runner(text)):
                 words = self._manager(home).run(name)
-                return RunCall(home, words, quotes=(paths.child(home, "package.json"),))
+                return RunCall(home, words, quotes=(manifest,), unread="" if is_named else manifest)
         return None
 
     def _imported_runner(self, path: str, hops: int) -> JsRunner | None:

@@ -81,6 +81,8 @@ class _Module:
         for statement in self._root.named_children:
             if statement.type == "export_statement" and any(child.type == "default" for child in statement.children):
                 return self._value(statement.child_by_field_name("value") or statement.named_children[-1])
+            if re.match(r"export\s*\{\s*default\s*\}", text(statement, self._data)):
+                return self._imported(self._field(statement, "source")[1:-1])
             inner = statement.named_children[0] if statement.type == "expression_statement" else statement
             if inner.type == "assignment_expression" and self._field(inner, "left") == "module.exports":
                 return self._value(inner.child_by_field_name("right"))

@@ -84,7 +84,7 @@ def _selection(home: str, config: RawTable) -> Selection:
 JEST = JsRunner(
     ("jest",),
     ("jest", "@jest/globals"),
-    _CONFIGS,
+    dict.fromkeys(_CONFIGS, ""),
     _reach,
     valued=f"""-c --config --rootDir --coverageDirectory --outputFile --collectCoverageFrom --setupFiles --env
     --setupFilesAfterEnv --reporters --cacheDirectory --globalSetup --globalTeardown --selectProjects

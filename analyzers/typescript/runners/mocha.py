@@ -44,7 +44,7 @@ def _reach(line: RunnerLine) -> Reach:
 MOCHA = JsRunner(
     ("mocha",),
     ("mocha",),
-    _CONFIGS,
+    dict.fromkeys(_CONFIGS, ""),
     _reach,
     valued="--config --package -r --require --file --ignore --exclude --spec --extension --import --loader "
     "-R --reporter",

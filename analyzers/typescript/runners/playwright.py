@@ -44,7 +44,7 @@ def _argument(path: str) -> str:
 PLAYWRIGHT = JsRunner(
     ("playwright", "test"),
     ("@playwright/test", "playwright/test"),
-    _CONFIGS,
+    dict.fromkeys(_CONFIGS, ""),
     _reach,
     valued="-c --config --project --output --reporter --tsconfig -g --grep --grep-invert",
     switches="--fully-parallel --forbid-only --quiet -x",

@@ -1,6 +1,7 @@
 """What is known of each runner of JavaScript tests."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from ....core.code.runs import as_argument
@@ -45,12 +46,14 @@ class Reach(NamedTuple):
     """The files that it loads before the tests, which are no tests even where its patterns take them."""
 
 
-class JsRunner(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class JsRunner:
     command: tuple[str, ...]
     """Its program, with the subcommand or flag that makes it run tests."""
     modules: tuple[str, ...]
     """What a test imports to be written for it. The first is the package that a manifest lists."""
-    configs: tuple[str, ...]
+    configs: Mapping[str, str]
+    """The files that show it to be set up, each with a pattern for what the file must hold."""
     reach: Callable[[RunnerLine], Reach]
     valued: str = ""
     """Its options whose value may look like a path."""

@@ -49,7 +49,7 @@ def _bun_reach(line: RunnerLine) -> Reach:
 NODE = JsRunner(
     ("node", "--test"),
     ("node:test",),
-    (),
+    {},
     _node_reach,
     valued="-r --require --import --loader --experimental-loader --env-file --test-reporter --tsconfig "
     "--test-reporter-destination --test-coverage-include --test-coverage-exclude --test-global-setup",
@@ -61,7 +61,7 @@ NODE = JsRunner(
 BUN = JsRunner(
     ("bun", "test"),
     ("bun:test",),
-    ("bunfig.toml",),
+    {"bunfig.toml": r"(?m)^\[test\]"},
     _bun_reach,
     valued="-c --config -r --preload --env-file --coverage-dir --reporter-outfile",
     switches="--coverage --bail",

@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import pairwise, takewhile
 from typing import NamedTuple
@@ -19,13 +19,14 @@ from ..tasks import RUNNER
 from .runner import JsRunner
 
 _FOR_TESTS = re.compile(r"(?<![a-z])(?:tests?|specs?|e2e|unit|integration|jest|vitest|mocha|playwright)(?![a-z])")
+_VARIANT = re.compile(r"watch|debug|update|cov|\b(?:ui|ci|dev|live)\b")
 _MANAGERS = ("npm", "pnpm", "yarn", "bun")
 _NO_WRAPPERS = word_set("echo rm rimraf cp mv mkdir cat turbo nx lerna run-s run-p npm-run-all concurrently docker")
 _STARTS_ITSELF = word_set("node npx bunx env") | set(_MANAGERS)
 _ALIASES = {"_mocha": "mocha", "tsx": "node"}
 _OTHER_RUNNERS = re.compile(
-    r"(?:^|\s)(?:ava|tap|tape|uvu|borp|lab|qunit|jasmine|wtr|web-test-runner|karma start"
-    r"|(?:ng|deno|react-scripts|craco|ember|rstest) test|vue-cli-service test:unit)(?:\s|$)"
+    r"(?:^|\s)(?:ava|tap|tape|uvu|borp|lab|qunit|jasmine|rstest|wtr|web-test-runner|karma start"
+    r"|(?:ng|deno|react-scripts|craco|ember) test|vue-cli-service test:unit)(?:\s|$)"
 )
 
 
@@ -84,14 +85,19 @@ def ordered_scripts(project: LinkedProject, home: str) -> dict[str, str]:
     """Return a package's test scripts: first `test` and those that it runs, then the others, the plainest first."""
     listed = table(project.manifest_contents.get(paths.child(home, "package.json")), "scripts")
     scripts = {name: text for name, text in listed.items() if isinstance(text, str) and not name.startswith("-")}
+    others = [name for name in scripts if _FOR_TESTS.search(name)]
+    others.sort(key=lambda name: (bool(_VARIANT.search(name)), len(scripts[name])))
+    return {name: scripts[name] for name in (*run_by_test(scripts), *others)}
+
+
+def run_by_test(scripts: Mapping[str, str]) -> Collection[str]:
+    """Return `test`, and the scripts that it runs."""
 
     def run_by(name: str) -> list[str]:
         called = re.findall(r"\b(?:npm|pnpm|yarn|bun)(?::| run | )([\w:.-]+)", scripts[name])
         return [other for other in called if other in scripts]
 
-    own = reachable(["test"] if "test" in scripts else [], run_by)
-    others = sorted((name for name in scripts if _FOR_TESTS.search(name)), key=lambda name: len(scripts[name]))
-    return {name: scripts[name] for name in (*own, *others)}
+    return reachable(["test"] if "test" in scripts else [], run_by)
 
 
 def runs_other_runner(script: str) -> bool:

@@ -15,6 +15,7 @@ _OWN_CONFIGS = config_names("vitest.config")
 _CONFIGS = (*_OWN_CONFIGS, *config_names("vite.config"))
 _WORKSPACES = config_names("vitest.workspace", "vitest.projects")
 _DEFAULT_INCLUDE = ("**/*.{test,spec}.?(c|m)[jt]s?(x)",)
+_TYPE_TESTS = ("**/*.{test,spec}-d.?(c|m)[jt]s?(x)",)
 _DEFAULT_EXCLUDE = ("**/node_modules/**",)
 
 
@@ -25,6 +26,8 @@ def _reach(line: RunnerLine) -> Reach:
     config = as_table(read_config(line.project, path)) if path else {}
     if folders := line.values("--dir"):
         config = merged(config, {"test": {"dir": folders[-1]}})
+    if line.options.has(["--typecheck"]):
+        config = merged(config, {"test": {"typecheck": {"enabled": True}}})
     required = [containing(root, line.operands)] if line.operands else []
     excluded = globs(root, line.values("--exclude"))
     selections = [
@@ -84,7 +87,9 @@ def _selection(directory: str, config: RawTable) -> Selection:
     root = folder(directory, test if "root" in test else config, "root")
     base = root and folder(root, test, "dir")
     is_complete = base is not None and is_whole(config) and is_whole(test)
-    included = globs(base or directory, setting(test, "include", _DEFAULT_INCLUDE))
+    types = table(test, "typecheck")
+    of_types = setting(types, "include", _TYPE_TESTS) if types.get("enabled") is True else []
+    included = globs(base or directory, [*setting(test, "include", _DEFAULT_INCLUDE), *of_types])
     if base is None or not (is_complete or "include" in test):
         return Selection([under(directory), included._replace(is_complete=False)], is_complete=False)
     return Selection([included], [globs(base, setting(test, "exclude", _DEFAULT_EXCLUDE))], is_complete)
@@ -93,7 +98,7 @@ def _selection(directory: str, config: RawTable) -> Selection:
 VITEST = JsRunner(
     ("vitest",),
     ("vitest",),
-    (*_OWN_CONFIGS, *_WORKSPACES),
+    dict.fromkeys(_CONFIGS, r"\btest\s*:") | dict.fromkeys((*_OWN_CONFIGS, *_WORKSPACES), ""),
     _reach,
     valued="-c --config -r --root --dir --exclude --project --outputFile --reporter --workspace",
     switches="--run --coverage --globals --silent --typecheck --dom --no-file-parallelism --no-isolate",

@@ -2,7 +2,7 @@
 
 import shlex
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -40,23 +40,12 @@ class WithoutCommand(NamedTuple):
     reason: str
 
 
-class WholeSuite(NamedTuple):
-    """A suite that is run whole, since most of it is affected."""
-
-    command: RunCommand
-    affected: int
-    size: int
-
-    def describe(self) -> str:
-        share = "All" if self.affected == self.size else f"{self.affected:,} of the"
-        return f"{share} {self.size:,} test files of `{self.command.from_root}` are affected, so it is run whole."
-
-
 class RunPlan(NamedTuple):
     """How some tests are run. Each of them is run by a command, or is among those without one."""
 
     commands: list[RunCommand]
-    whole_suites: list[WholeSuite]
+    remarks: list[str]
+    """Sentences about the suites that are run whole, and the configs that may leave a test out."""
     without_command: list[WithoutCommand]
 
 
@@ -114,37 +103,42 @@ def plan_runs(snapshot: Snapshot, tests: Iterable[str]) -> RunPlan:
             case None:
                 pass
     whole = _whole_suites(snapshot, calls)
-    selections: dict[_Start, dict[tuple[str, ...], None]] = defaultdict(dict)
+    selections: dict[_Start, dict[tuple[str, ...], bool]] = defaultdict(dict)
     for call in calls:
         if (suite := _suite_of(call)) in whole:
-            selections[suite][()] = None
+            selections[suite][()] = True
         else:
-            selections[_Start(call.directory, call.environment, call.words)][call.arguments] = None
-    commands = [command for start, chosen in selections.items() for command in _joined(start, list(chosen))]
-    return RunPlan(commands, list(whole.values()), without)
+            selections[_Start(call.directory, call.environment, call.words)][call.arguments] = bool(call.suite)
+    commands = [command for start, chosen in selections.items() for command in _joined(start, chosen)]
+    unread = dict.fromkeys(call.unread for call in calls if call.unread)
+    doubts = (f"driftmap cannot tell from {config} whether each of these tests is run." for config in unread)
+    return RunPlan(commands, [*whole.values(), *doubts], without)
 
 
 def _suite_of(call: RunCall) -> _Start:
     return _Start(call.directory, call.environment, call.suite)
 
 
-def _whole_suites(snapshot: Snapshot, calls: Iterable[RunCall]) -> dict[_Start, WholeSuite]:
-    """Return the suites of which some calls run many files, and more than half."""
-    find, whole = call_finder(snapshot), dict[_Start, WholeSuite]()
+def _whole_suites(snapshot: Snapshot, calls: Iterable[RunCall]) -> dict[_Start, str]:
+    """Return the suites of which some calls run many files, and more than half, each with a sentence that says so."""
+    find, whole = call_finder(snapshot), dict[_Start, str]()
     for suite, affected in Counter(_suite_of(call) for call in calls if call.suite).items():
         if affected > _MOST_NAMED:
             others = map(find, snapshot.tree.files_under(suite.directory))
             size = max(affected, sum(isinstance(call, RunCall) and _suite_of(call) == suite for call in others))
             if 2 * affected > size:
-                whole[suite] = WholeSuite(suite.command(), affected, size)
+                share, line = "All" if affected == size else f"{affected:,} of the", suite.command().from_root
+                whole[suite] = f"{share} {size:,} test files of `{line}` are affected, so it is run whole."
     return whole
 
 
-def _joined(start: _Start, selections: Sequence[tuple[str, ...]]) -> Iterator[RunCommand]:
-    """Yield as few commands as a shell takes. Words that select nothing run every test of theirs already."""
-    if () in selections:
+def _joined(start: _Start, in_suite: Mapping[tuple[str, ...], bool]) -> Iterator[RunCommand]:
+    """Yield as few commands as a shell takes, given each selection and whether it is part of a suite."""
+    selections = list(in_suite)
+    if () in in_suite:
+        # Words that select nothing run the whole of their suite already.
         yield start.command()
-        return
+        selections = [selection for selection in selections if selection and not in_suite[selection]]
     room = LONGEST_COMMAND - _size(start.command().from_root)
     arguments: list[str] = []
     used = 0
@@ -155,7 +149,8 @@ def _joined(start: _Start, selections: Sequence[tuple[str, ...]]) -> Iterator[Ru
             arguments, used = [], 0
         arguments += selection
         used += size
-    yield start.command(arguments)
+    if arguments:
+        yield start.command(arguments)
 
 
 def _size(text: str) -> int:

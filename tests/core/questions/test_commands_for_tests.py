@@ -22,7 +22,8 @@ def lines(commands):
 def test_over_50_files_and_most_of_a_suite_get_the_suites_command(affected, others, is_whole):
     found = impact(snapshot_of(suite(affected, others)), ["kiln.py"])
     assert lines(found.commands) == [" ".join(["pytest", *([] if is_whole else found.affected_tests)])]
-    assert [(one.affected, one.size) for one in found.runs.whole_suites] == [(51, 101)][:is_whole]
+    said = "51 of the 101 test files of `pytest` are affected, so it is run whole."
+    assert found.runs.remarks == ([said] if is_whole else [])
 
 
 def test_a_command_that_a_shell_would_refuse_is_split_and_loses_no_test():
