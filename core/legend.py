@@ -1,5 +1,7 @@
 """The glyph and the word for each kind of fact, so that colour is never the only sign.
 
+A glyph has one meaning, which the kinds that share it refine by their words.
+
 The key of each is also the name of its colour, in the explorer's themes and in a command's output.
 """
 
@@ -20,13 +22,13 @@ MARKS: dict[str, Mark] = {
     # An edge's status.
     "backed": Mark("■", "declared ✓"),
     "unbacked": Mark("↑", "declared, no code"),
-    "unverifiable": Mark("□", "declared"),
+    "unverifiable": Mark("○", "declared"),
     "reversed": Mark("✗", "declared, reversed"),
     "undeclared": Mark("↓", "not declared"),
     "banned": Mark("✗", "banned"),
-    "tests": Mark("○", "tests"),
+    "tests": Mark("·", "tests"),
     # A note's relation or a deliverable's need, which has no status.
-    "relation": Mark("□", "declared"),
+    "relation": Mark("■", "declared"),
     # A finding's severity.
     "error": Mark("✗", "error"),
     "warning": Mark("!", "warning"),
@@ -42,13 +44,13 @@ MARKS: dict[str, Mark] = {
     # What a change did to a cycle or a public definition.
     "cycle-new": Mark("↺", "new"),
     "cycle-grew": Mark("↺", "grew"),
-    "cycle-shrank": Mark("↻", "shrank"),
+    "cycle-shrank": Mark("↺", "shrank"),
     "cycle-gone": Mark("✓", "gone"),
     "removed": Mark("−", "removed"),
     "signature": Mark("Δ", "new signature"),
     # A link's severity.
     "breaks": Mark("▲", "breaks"),
     "may-break": Mark("△", "may-break"),
-    "types": Mark("τ", "types"),
-    "review": Mark("?", "review"),
+    "types": Mark("△", "types"),
+    "review": Mark("△", "review"),
 }

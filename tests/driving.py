@@ -48,6 +48,11 @@ class Person:
         await self.press("g")
         await self.type(path)
 
+    async def choose(self, words):
+        """Run an action from the menu."""
+        await self.press("question_mark")
+        await self.type(words)
+
     async def until(self, condition):
         for _ in range(3000):
             if condition():

@@ -1,4 +1,4 @@
-"""The application: themes, help, the palette, messages to the person, and quitting."""
+"""The application: key presses, the menu, themes, messages to the person, and quitting."""
 
 import sys
 from functools import partial
@@ -17,7 +17,8 @@ from ..core.text import count, printable
 from ..themes.palettes import PALETTES
 from ..workspace.collector import collect_older, collect_only_young
 from ..workspace.user_config import Preferences, save_theme
-from .keys import bindings, keymap_of, remapped
+from .actions import Action, actions_on
+from .keymap import keys_in_use, own_table
 from .type_ahead import TypeAhead
 from .widgets.bars import Bar
 from .worker import BackgroundWorker, Failed
@@ -47,8 +48,7 @@ class DriftmapApp(App[None], inherit_bindings=False):
     ALLOW_SELECT = False
     ENABLE_COMMAND_PALETTE = False
     NOTIFICATION_TIMEOUT = 4
-    # Ahead of a dialog's own keys, so that these work everywhere. A text box still gets its "?".
-    BINDINGS = bindings("app")
+    key_contexts = ("app",)
 
     def __init__(
         self,
@@ -61,15 +61,16 @@ class DriftmapApp(App[None], inherit_bindings=False):
         sample_reply: str = "",
     ) -> None:
         """Raises `DriftmapError` if the keys of the `preferences` cannot be used. The demo has a `sample_reply`."""
-        keymap = keymap_of(preferences.keys) if preferences else {}
+        keys_in_use.set(own_table(preferences.keys if preferences else {}))
         super().__init__()
-        self.key_table = remapped(keymap)
-        self._own_keys, self._preferences = keymap, preferences
+        self._preferences = preferences
         self.animation_level = "none"
         for palette in PALETTES.values():
             self.register_theme(palette.theme)
         self.theme = theme
         self._had_input = False
+        self.pressed_at = 0.0
+        """When the latest key was pressed, which may be well before it acts."""
         self.faults: list[Exception] = []
         """Failures that were driftmap's own, not the input's."""
         self.type_ahead = TypeAhead(self)
@@ -79,7 +80,6 @@ class DriftmapApp(App[None], inherit_bindings=False):
         """There from when it has loaded. Keys wait until then."""
 
     def on_mount(self) -> None:
-        self.set_keymap(self._own_keys)
         # While a worker thread computes, the UI thread waits this long for each turn. The default is 5 ms.
         sys.setswitchinterval(0.001)
         collect_only_young()
@@ -128,8 +128,20 @@ class DriftmapApp(App[None], inherit_bindings=False):
             return
         if isinstance(event, events.Paste) and not (event.is_forwarded or self.type_ahead.is_in_text_field):
             self.explorer.take_pasted(event.text)
+        elif isinstance(event, events.Key) and not event.is_forwarded and (action := self._action_of(event)):
+            await action.run()
+            self.screen.refresh_bindings()
         else:
             await super().on_event(event)
+
+    def _action_of(self, event: events.Key) -> Action | None:
+        """Return what a key does here. A text field keeps every key but the chords that work everywhere."""
+        self.app_focus, self.pressed_at = True, event.time
+        is_typing = self.type_ahead.is_in_text_field
+        if is_typing and event.is_printable:
+            return None
+        actions = (action for action in actions_on(self.screen) if action.owner is self or not is_typing)
+        return next((action for action in actions if event.key in action.key.names), None)
 
     def on_failed(self, event: Failed) -> None:
         error = event.error
@@ -141,19 +153,21 @@ class DriftmapApp(App[None], inherit_bindings=False):
             str(error) if isinstance(error, DriftmapError) else internal_error(error), severity="error", timeout=12
         )
 
-    def action_palette(self) -> None:
-        from .screens.explorer import open_palette
+    def action_menu(self) -> None:
+        from .screens.action_menu import ActionMenu
 
-        if self.screen is self.explorer:
-            open_palette(self, self.explorer, self.key_table)
+        async def run(action: Action | None) -> None:
+            if action and action.owner.is_attached:
+                self.explorer.bring_forward(action.owner)
+                await action.run()
 
-    def action_help(self) -> None:
-        from .screens.help import Help
-
-        if isinstance(self.screen, Help):
-            self.screen.dismiss()
+        if isinstance(self.screen, ActionMenu):
+            self.screen.action_close()
         else:
-            self.push_screen(Help(getattr(self.screen, "CONTEXT", self.explorer.pane.id or ""), self.key_table))
+            nearby = self.explorer.nearby_actions() if self.screen is self.explorer else []
+            self.push_screen(ActionMenu(list(actions_on(self.screen)), nearby), run)
+
+    action_palette = action_menu
 
     def action_next_theme(self) -> None:
         names = list(PALETTES)

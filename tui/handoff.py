@@ -29,7 +29,8 @@ class Handoff:
 
         self._app.push_screen(dialog, closed)
 
-    def copy(self, make: Text, *, can_save: bool = False) -> None:
+    def copy(self, make: Text, *, save_key: str = "") -> None:
+        """Copy a text. `save_key` is the key that would save it to a file instead, if there is one."""
         from ..workspace.clipboard import NoClipboard, copy
 
         def attempt() -> tuple[str, str, str | NoClipboard]:
@@ -41,7 +42,7 @@ class Handoff:
 
         def done(outcome: tuple[str, str, str | NoClipboard]) -> None:
             text, name, route = outcome
-            offer = " s saves it to a file." if can_save else ""
+            offer = f" {save_key} saves it to a file." if save_key else ""
             if isinstance(route, str):
                 self._app.notify(f"Copied {name} to {route}.{offer}")
                 return

@@ -6,10 +6,10 @@ from textual.widget import Widget
 
 from ..core.questions.go_to import GoToRequest, ask_go_to
 from ..core.questions.why import WhyRequest, ask_why
-from ..core.repository import paths
 from ..core.snapshot import Snapshot
 from .content.impact import why_page
 from .handoff import Handoff
+from .navigation import Navigator
 from .page import Page
 from .screens.dialogs import Prompt
 from .screens.listing import ListScreen
@@ -18,12 +18,12 @@ from .worker import BackgroundWorker
 
 
 class Inquiries:
-    def __init__(self, owner: Widget, handoff: Handoff, select: Callable[[str], None]) -> None:
-        self._owner, self._handoff, self._select = owner, handoff, select
+    def __init__(self, owner: Widget, handoff: Handoff, navigator: Navigator) -> None:
+        self._handoff, self._navigator = handoff, navigator
         self._worker = BackgroundWorker(owner)
 
     def go_to(self, snapshot: Snapshot) -> None:
-        self._pick("Go to", snapshot, self._select)
+        self._pick("Go to", snapshot, lambda id: self._navigator.jump(id, is_link=False))
 
     def _pick(self, title: str, snapshot: Snapshot, picked: Callable[[str], None]) -> None:
         targets: dict[str, str] = {}
@@ -39,10 +39,7 @@ class Inquiries:
         def picked(target: str) -> None:
             self._list(snapshot, lambda: why_page(ask_why(snapshot, WhyRequest(source, target))))
 
-        if source == paths.ROOT:
-            self._owner.notify("Select a file or directory first, then ask why it depends on another.")
-        else:
-            self._pick(f"Why does {source} depend on…", snapshot, picked)
+        self._pick(f"Why does {source} depend on…", snapshot, picked)
 
     def claim(self, snapshot: Snapshot, selection: str) -> None:
         from ..core.questions.rationale import RationaleRequest, ask_rationale
@@ -56,6 +53,4 @@ class Inquiries:
         self._handoff.ask(Prompt("Claim", "Some words of a ban, a callout or a note:", start), given)
 
     def _list(self, snapshot: Snapshot, make: Callable[[], Page]) -> None:
-        self._worker.submit(
-            make, lambda page: self._handoff.ask(ListScreen(page, snapshot, self._handoff), self._select)
-        )
+        self._worker.submit(make, lambda page: self._navigator.open(ListScreen(page, snapshot, self._handoff)))

@@ -128,7 +128,7 @@ class Reviews:
                 save = partial(self._handoff.save, lambda: (briefed.text, briefed.summary), "driftmap-brief.md")
                 options = {
                     "s": Option("Save the brief to a file", save),
-                    "V": Option("Take in the reply from a file", self.ask_for_file),
+                    "f": Option("Take in the reply from a file", self.ask_for_file),
                 }
             if self._sample_reply:
                 take = partial(self._take, "Sample reply", lambda: read_replies(self._sample_reply), _SAMPLE_AUTHOR)

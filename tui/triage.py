@@ -20,6 +20,7 @@ from ..core.text import count, list_some
 from ..workspace import decisions
 from ..workspace.proposals import forget_proposals, restore_proposals
 from ..workspace.writes import WriteFailed, undo_changes, write_changes
+from .keymap import key_for
 from .worker import BackgroundWorker, Failed, Result
 
 REASON = f"A reason, if you give one, is kept in {DECISIONS}."
@@ -75,15 +76,16 @@ class Triage:
             self._set(self.staged | {suggestion.id: suggestion for suggestion in edits})
             files = list_some(list(dict.fromkeys(edit.path for edit in edits)))
             if says_so:
-                said.append(f"Staged {count(len(edits), 'edit')} to {files}. w reviews and writes.")
+                review = key_for("explorer", "review")
+                said.append(f"Staged {count(len(edits), 'edit')} to {files}. {review} reviews and writes.")
         if by_hand:
             why = f": {by_hand[0].why_paste_only}" if len(by_hand) == 1 else ""
-            said.append(f"{count(len(by_hand), 'edit')} must be made by hand{why}. In the queue, y copies the text.")
+            copy = f"In the queue, {key_for('explorer', 'copy')} copies the text."
+            said.append(f"{count(len(by_hand), 'edit')} must be made by hand{why}. {copy}")
         if passed:
             kinds = (len(passed) - proposals, "guess", "guesses"), (proposals, "proposal", "proposals")
-            said.append(
-                f"Passed over {list_some([count(*kind) for kind in kinds if kind[0]])}. In the queue, a accepts one."
-            )
+            accept = f"In the queue, {key_for('queue', 'accept')} accepts one."
+            said.append(f"Passed over {list_some([count(*kind) for kind in kinds if kind[0]])}. {accept}")
         if said:
             self._owner.notify(" ".join(said), timeout=8)
 
@@ -136,15 +138,18 @@ class Triage:
             if failure:
                 self._owner.post_message(Failed(failure))
             else:
-                self._owner.notify(f"Wrote {_names(written.changes)}. u undoes it.")
+                self._owner.notify(f"Wrote {_names(written.changes)}. {key_for('explorer', 'undo')} undoes it.")
 
         self._worker.submit(attempt, done)
+
+    def why_not_undo(self) -> str:
+        return "" if self._steps or self.writing else "There is nothing to undo."
 
     def undo(self) -> None:
         if self.writing:
             self._worker.submit(lambda: None, lambda _: self.undo())
-        elif not self._steps:
-            self._owner.notify("There is nothing to undo.")
+        elif reason := self.why_not_undo():
+            self._owner.notify(reason)
         else:
             step = self._steps.pop()
             self._owner.notify(f"Undoing {step.name}.")

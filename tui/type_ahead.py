@@ -12,7 +12,7 @@ from ..core.text import lines
 
 _PATIENCE_SECONDS = 1.0
 _FIRST_SCAN_SECONDS = 10.0
-_LEAVING = {*"0123456789q", "left_square_bracket", "right_square_bracket", "escape", "tab", "ctrl+c", "question_mark"}
+_LEAVING = {*"0123456789q", "left_square_bracket", "right_square_bracket", "escape", "tab", "ctrl+c"}
 _BURST_SECONDS, _PASTE_PAUSE_SECONDS = 0.003, 0.2
 _PASTE_LENGTH, _PASTE_VARIETY = 120, 12
 """So many keys at once are a paste, unless they are of so few kinds that a key may be held down."""

@@ -10,6 +10,7 @@ from ..core.questions.discover import Suggestion, SuggestionQueue
 from ..core.questions.drift import DriftAnswer, DriftRequest, ask_drift
 from ..core.questions.hotspots import Activity
 from ..core.questions.tree import Defined
+from ..core.questions.uses import UsesAnswer, UsesRequest, ask_uses
 from ..core.repository import paths
 from ..core.snapshot import Snapshot
 
@@ -47,3 +48,9 @@ class View:
     def drift(self) -> DriftAnswer:
         """The selection's findings, which several panes draw."""
         return ask_drift(self.snapshot, DriftRequest(self.selection, self.proof))
+
+    @cached_property
+    def uses(self) -> UsesAnswer:
+        """The uses and mentions of the selected definition, which are kept while its call trees are opened."""
+        assert self.definition
+        return ask_uses(self.snapshot, UsesRequest(self.definition))

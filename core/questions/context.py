@@ -25,7 +25,8 @@ from ..text import count, list_some
 _OPENING_WIDTH = 80
 
 TokenCounter = Callable[[str], int]
-AGENT_NAMES = tuple(agent.name for agent in AGENTS)
+AGENT_TITLES = {agent.name: agent.title for agent in AGENTS}
+AGENT_NAMES = tuple(AGENT_TITLES)
 
 
 class RepeatedText(NamedTuple):

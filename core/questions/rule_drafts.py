@@ -67,11 +67,12 @@ def _draft(snapshot: Snapshot, reading: Reading) -> list[Suggestion]:
     if not findings:
         return [made]
     decisions = rewritten(b"", [acceptance(ruled, finding, _REASON) for finding in findings])
-    accepted = describe_imports([imported for finding in findings for imported in finding.imports])
+    imports = [imported for finding in findings for imported in finding.imports]
     exceptions = replace(
         made,
         path=DECISIONS,
-        description=f"Accept today's {accepted}",
+        description=f"Accept today's {describe_imports(imports)}",
+        case_for=tuple(Point(_REASON, imported.provenance) for imported in imports),
         settings_edit=AddDecisions(decisions, reading),
         text=decisions.decode().rstrip(),
     )

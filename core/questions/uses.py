@@ -138,14 +138,6 @@ class UsesAnswer:
 
         return naming(statements, self.definitions)
 
-    @cached_property
-    def used(self) -> dict[Defined, list[Use]]:
-        """The definitions and members that the first definition uses, in the order in which it first does."""
-        by_target: dict[Defined, list[Use]] = {}
-        for use in self._snapshot.uses.used_in(self.definitions[0]):
-            by_target.setdefault(use.of, []).append(use)
-        return by_target
-
     def line_of(self, place: Use | Mention) -> str:
         return self._snapshot.uses.files.line(place.path, place.line)
 

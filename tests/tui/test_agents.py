@@ -11,18 +11,20 @@ async def test_the_contract_tab_shows_what_each_agent_loads_for_the_selection(de
         await person.go("web/storefront")
         await person.press("8")
         contracts = person.rows("contract")
-        await person.press("a")
+        await person.choose("agent loads")
+        await person.press("enter")
         await person.until(lambda: "Missed" in person.rows("contract"))
         summary, *rows = person.rows("contract")
         assert summary.startswith("Claude Code")
         assert "2 files" in person.detail and "misses 1 contract" in person.detail
         assert "web/storefront/CLAUDE.md is read in its place" in rows[-1]
-        await person.press("a")
+        await person.press("enter")
+        await person.type("codex")
         await person.go("src/shop/pay")
         assert person.rows("contract")[0].startswith("Codex")
         assert "starts in src/shop/pay" in person.rows("contract")[-1]
         await person.go("web/storefront")
-        await person.press("8", "A", "A")
+        await person.press("8", "enter", "enter")
         assert person.rows("contract") == contracts
 
 

@@ -172,10 +172,11 @@ async def test_a_reply_comes_from_a_file_too(shop, monkeypatch, data, said):
     if data:
         Path("bad").write_bytes(data)
     async with exploring(shop) as person:
-        await person.press("V")
+        await person.choose("reply file")
         await person.type("bad")
         assert said in dialog(person)
-        await person.press("escape", "V")
+        await person.press("escape")
+        await person.choose("reply file")
         await person.type("'good'")
         assert person.explorer.pane.row.item.is_proposal
 

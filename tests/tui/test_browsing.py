@@ -16,12 +16,12 @@ async def test_edges_show_their_provenance_and_the_evidence_follows_the_cursor(d
             "✗ src/shop/ui banned 1",
             "↓ src/shop/log not declared 3",
             "↑ src/shop/fraud declared, no code",
-            "■ src/shop/db declared ✓ 3",
+            "■ src/shop/db 3",
         ]
         assert person.rows("used") == [
-            "■ src/shop/checkout declared ✓ 1",
-            "● src/shop/admin discovered 2",
-            "○ tests tests 2",
+            "■ src/shop/checkout 1",
+            "● src/shop/admin 2",
+            "· tests tests 2",
         ]
         await person.press("2")
         assert "▶ 4 from ..ui import money" in person.detail
@@ -38,7 +38,7 @@ async def test_edges_show_their_provenance_and_the_evidence_follows_the_cursor(d
 async def test_a_repository_with_no_contracts_opens_on_its_structure(tmp_path):
     files = {"app/__init__.py": "", "app/db/rows.py": "import app.core.conf\n", "app/core/conf.py": "import yaml\n"}
     async with exploring(write(tmp_path, files)) as person:
-        assert person.rows("depends") == ["● db → core discovered 1"]
+        assert person.rows("depends") == ["● db → core 1"]
         assert "yaml" in person.detail
         assert "There is no AGENTS.md" in person.drawn("#drift")
 
@@ -77,8 +77,8 @@ async def test_impact_toggles_live_and_takes_a_marked_set(demo):
     async with exploring(demo) as person:
         await person.go("cart.py")
         await person.press("6")
-        assert "τ src/shop/ui/pages.py types" in person.rows("impact")
-        assert "○ 1 test to run" in person.rows("impact")
+        assert "△ src/shop/ui/pages.py types" in person.rows("impact")
+        assert "· 1 test to run" in person.rows("impact")
         await person.press("T", "t")
         assert not any("pages.py" in row or "test" in row for row in person.rows("impact"))
         await person.press("1", "space")
@@ -138,7 +138,7 @@ async def test_a_large_map_gathers_its_cells_under_the_most_used_columns(tmp_pat
         assert lines[4].split()[-2:] == ["●1", "●1"]
         await person.press("j", "l", "enter")
         assert "m01.py → util.py" in person.detail
-        await person.press("escape", "s")
+        await person.press("escape", "S")
         assert person.drawn("MatrixView").split()[:2] == ["m00", "m01"]
 
 
@@ -182,7 +182,7 @@ async def test_the_mouse_selects_rows_and_tabs(demo):
 
 
 @in_loop
-async def test_a_pane_zooms_and_the_palette_runs_a_panes_command(demo):
+async def test_a_pane_zooms_and_the_menu_runs_a_panes_command(demo):
     async with exploring(demo, size=(80, 24)) as person:
         await person.press("2", "z")
         assert person.explorer.panes["depends"].outer_size == (80, 21)

@@ -8,7 +8,7 @@ from driving import exploring, in_loop
 async def test_a_slice_is_copied_within_its_budget(demo, clipboard):
     async with exploring(demo) as person:
         await person.go("pay")
-        await person.press("7", "n")
+        await person.press("7", "enter")
         await person.type("retry a refund")
         await person.press(*["minus"] * 4, "y")
         tokens = count_tokens(clipboard[0])
@@ -26,8 +26,9 @@ async def test_items_are_pinned_and_excluded_and_a_tiny_budget_is_explained(demo
         await person.type("gateway.py")
         await person.press("p")
         assert "pinned full" in person.explorer.pane.row.text
-        await person.press("x", "y", "escape", "b")
+        await person.press("x", "y", "escape")
         assert "ENDPOINT" not in clipboard[0]
+        await person.choose("type a budget")
         await person.type("10")
         assert "smallest budget" in " ".join(person.drawn("#slice").split())
 
@@ -37,11 +38,11 @@ async def test_a_definition_in_the_slice_is_pinned_and_excluded(tmp_path, clipbo
     bodies = (f"def step_{n}(order):\n    return order.total + {n}\n\n\n" for n in range(1500))
     (tmp_path / "steps.py").write_text("".join(bodies))
     async with exploring(tmp_path) as person:
-        await person.press("7", "n")
+        await person.press("7", "enter")
         await person.type("fix step_700")
         await person.press("slash")
         await person.type("step_700")
-        await person.press("p", "y")
+        await person.press("j", "p", "y")
         assert person.explorer.pane.row.item == "steps.py::step_700"
         assert "pinned whole" in person.explorer.pane.row.text
         await person.press("x", "y")

@@ -17,7 +17,7 @@ async def test_heat_authors_and_what_changes_together(tmp_path):
         assert "50 lines, 4 commits by 1 author" in person.detail and "Ada (4)" in person.detail
         for pane in "23":
             await person.press(pane)
-            assert person.explorer.pane.row.text.split() == ["◇", "web.ts", "inferred", "4"]
+            assert person.explorer.pane.row.text.split() == ["◇", "web.ts", "4"]
             assert "Step 3" in person.detail
 
 

@@ -8,11 +8,11 @@ CITED = ("[CODE:src/shop/pay/AGENTS.md:4]", "[CODE:src/shop/pay/gateway.py:11]")
 async def test_notes_and_deliverables_are_edges_in_the_same_panes(demo):
     async with exploring(demo) as person:
         await person.go("db/ledger.py")
-        assert f"□ {LEDGER} declared grounded in" in person.rows("used")
+        assert f"■ {LEDGER} grounded in" in person.rows("used")
         await person.press("6")
         assert f"▲ {LEDGER} breaks" in person.rows("impact")
         await person.go("monthly-close")
-        assert person.rows("depends").count("□ execution/ledger-export declared needs") == 2
+        assert person.rows("depends").count("■ execution/ledger-export needs") == 2
         await person.press("2", "end")
         assert "The month's statement has arrived" in person.detail
         await person.press("enter")

@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import pytest
 from rich.cells import cell_len
 
@@ -9,7 +7,6 @@ from driftmap.core.questions.go_to import best_paths
 from driftmap.themes.palettes import PALETTES
 from driftmap.tui.app import DriftmapApp
 from driftmap.tui.idle import settle
-from driftmap.tui.keys import documented
 from driftmap.tui.widgets.paint import justify
 from driving import exploring, in_loop
 
@@ -31,16 +28,6 @@ def test_every_kind_of_fact_is_legible_on_every_background(palette):
 def test_the_theme_option_offers_every_palette():
     [option] = theme_option(lambda: None).__click_params__
     assert list(option.type.choices) == list(PALETTES)
-
-
-def test_the_manual_lists_every_key():
-    manual = (Path(__file__).parents[2] / "docs/explorer.md").read_text(encoding="utf-8")
-    rows = [
-        f"| {title} | {' '.join(f'`{name}`' for name in key.shown)} | {key.help} |"
-        for title, keys in documented()
-        for key in keys
-    ]
-    assert "\n".join(rows) in manual, "Paste this table into the manual:\n" + "\n".join(rows)
 
 
 @pytest.mark.parametrize("width", range(24, 70, 5))

@@ -6,7 +6,6 @@ import pytest
 from reviewing import FILES, RETRIED, proposals_in, propose, quoting
 
 from driftmap.core.proposals.store import PROPOSALS
-from driftmap.workspace.user_config import read_preferences
 from driving import exploring, in_loop
 from support import commit, run, write
 
@@ -188,15 +187,3 @@ def test_check_names_no_reader_where_every_fix_is_sure(tmp_path):
     write(tmp_path, {"a/AGENTS.md": "## Dependencies\n\n- None\n", "a/x.py": "import b.y\n", "b/y.py": ""})
     said = run(tmp_path, "check").out
     assert "1 warning" in said and "asks your agent" not in said
-
-
-@in_loop
-async def test_a_new_key_gives_way_to_an_older_table(broken, user_config):
-    user_config.write_text('[keys.drift]\nx = "r"\n[keys.queue]\na = "c"\n[keys.explorer]\nL = "V"\n')
-    async with exploring(broken, preferences=read_preferences()) as person:
-        await person.press("4", "end")
-        assert "r dismiss" in person.drawn("KeyBar") and "reword" not in person.drawn("KeyBar")
-        await person.press("r")
-        assert "Dismiss DM004" in person.drawn("Dialog")
-        await person.press("escape", "V")
-        assert type(person.app.screen).__name__ == "RulesScreen"

@@ -2,7 +2,7 @@ import pytest
 
 from driftmap.core.errors import DriftmapError
 from driftmap.tui.content.names import arrow
-from driftmap.tui.keys import keymap_of
+from driftmap.tui.keymap import own_table
 from driftmap.workspace.user_config import read_preferences
 from driving import exploring, in_loop
 from support import commit, write
@@ -71,8 +71,10 @@ async def test_keys_are_remapped_everywhere_and_the_theme_is_kept(shop, user_con
     async with exploring(shop, preferences=read_preferences()) as person:
         await person.press("5", "a")
         assert not person.explorer.triage.staged
-        assert "y accept" in person.drawn("KeyBar") and "! write" in person.drawn("KeyBar")
-        await person.press("f2", "ctrl+t", "exclamation_mark")
+        assert "y accept" in person.drawn("KeyBar") and "write" not in person.drawn("KeyBar")
+        await person.press("f2")
+        assert "! write" in person.drawn("KeyBar") and "! to review" in person.explorer.pane.page.note
+        await person.press("ctrl+t", "exclamation_mark")
         assert type(person.app.screen).__name__ == "Review"
     assert user_config.read_bytes() == f'\ufefftheme = "light"{rest}'.encode()
 
@@ -96,14 +98,14 @@ async def test_a_theme_that_cannot_be_saved_still_changes_and_the_person_is_told
         ('[keys]\na = "b"', "should read like"),
         ('[keys.qeue]\na = "b"', "is none of"),
         ('[keys.queue]\nz = "b"', "has no key z"),
-        ('[keys.queue]\na = "x"', "would do two things"),
+        ('[keys.queue]\na = "z"\nx = "z"', "would do two things"),
         ('[keys.queue]\na = "control-x"', "is no key"),
     ],
 )
 def test_a_faulty_config_is_explained(user_config, text, said):
     user_config.write_text(text)
     with pytest.raises(DriftmapError, match=said):
-        keymap_of(read_preferences().keys)
+        own_table(read_preferences().keys)
 
 
 @in_loop

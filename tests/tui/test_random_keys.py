@@ -7,7 +7,7 @@ from driftmap.tui.keys import KEYS
 from driving import exploring, in_loop
 
 QUITTING = {"q", "ctrl+c", "ctrl+q"}
-EVERY_KEY = sorted({name for keys in KEYS.values() for key in keys for name in key.keys.split(",")} - QUITTING)
+EVERY_KEY = sorted({name for keys in KEYS.values() for key in keys for name in key.names} - QUITTING)
 SIZES = [(1, 1), (10, 3), (30, 8), (80, 24), (200, 60)]
 
 
@@ -19,7 +19,7 @@ async def test_no_key_sequence_breaks_it_even_while_scanning_or_at_tiny_sizes(de
     if seed % 2:
         # As in a scan that outlasts the wait: keys reach the panes before their rows do.
         monkeypatch.setattr("driftmap.tui.type_ahead._LEAVING", set(EVERY_KEY))
-    # The palette can quit too.
+    # The menu can quit too.
     monkeypatch.setattr("driftmap.tui.app.DriftmapApp.exit", lambda self: None)
     monkeypatch.setenv("VISUAL", "true")
     monkeypatch.chdir(tmp_path)

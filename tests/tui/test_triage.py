@@ -25,7 +25,7 @@ async def test_see_drift_accept_write_and_it_is_gone_with_every_other_byte_uncha
         assert (demo / PAY).read_bytes() == before
         await person.press("w", "4")
         assert "↓ pay → log unlisted" not in person.rows("drift")
-        assert "■ src/shop/log declared ✓ 3" in person.rows("depends")
+        assert "■ src/shop/log 3" in person.rows("depends")
         assert (demo / PAY).read_bytes() == before.replace(b"first\r\n", b"first\r\n- `src/shop/log/`\r\n")
         assert not person.explorer.triage.staged
 
@@ -64,11 +64,11 @@ async def test_a_rejection_is_stored_listed_restored_and_undone(demo):
         await person.press("5", "x")
         await person.type("logging is everywhere")
         assert json.loads((demo / DECISIONS).read_text())["reason"] == "logging is everywhere"
-        assert person.rows("queue")[-2:] == ["Rejected 1", "× missing-dependency src/shop/log"]
+        assert person.rows("queue")[-2:] == ["Rejected 1", "− missing-dependency src/shop/log"]
         await person.press("end", "x")
         assert "◇ add src/shop/log fix" in person.rows("queue")
         await person.press("u")
-        assert person.rows("queue")[-1] == "× missing-dependency src/shop/log"
+        assert person.rows("queue")[-1] == "− missing-dependency src/shop/log"
         await person.press("u")
         assert not (demo / DECISIONS).exists()
         await person.press("u")

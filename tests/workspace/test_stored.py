@@ -10,7 +10,7 @@ from pathlib import Path
 
 from driftmap.core.fixes.suggestions.queue import suggest
 from driftmap.core.questions.review.exchange import RequestOptions
-from driftmap.tui.keys import keymap_of
+from driftmap.tui.keymap import own_table
 from driftmap.workspace.reviewers.choice import load_reviewer
 from driftmap.workspace.reviewers.endpoint import Endpoint
 from driftmap.workspace.scan import scan_directory
@@ -73,7 +73,8 @@ def test_a_users_own_config_opens_whole_and_keeps_its_bytes(user_config, monkeyp
     user_config.write_bytes(saved)
     preferences = read_preferences()
     assert preferences[1:] == ("light", {"queue": {"a": "y, f2"}, "app": {"ctrl+t": "ctrl+t, f3"}})
-    assert sorted(keymap_of(preferences.keys).values()) == ["ctrl+t,f3", "y,f2"]
+    keys = {(context, key.action): key.keys for context, keys in own_table(preferences.keys).items() for key in keys}
+    assert (keys["queue", "accept"], keys["app", "next_theme"]) == ("y,f2", "ctrl+t,f3")
     options = RequestOptions(temperature=None, max_tokens=None, max_completion_tokens=16000, strict_schema=True)
     assert load_reviewer(Path()) == Endpoint("http://localhost:11434/v1", "MODEL", "KEY", 120, options)
     save_theme(user_config, "dark")

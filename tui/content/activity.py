@@ -57,7 +57,7 @@ def companion_rows(view: View) -> list[Row]:
         Row(
             f"together:{other.path}",
             (glyph("inferred"), (other.path, "")),
-            (("inferred", "inferred"), (f" {len(other.commits):,}", "muted")),
+            ((f"{len(other.commits):,}", "muted"),),
             partial(_companion_detail, whole.commits, whole.path, other),
             other.path,
         )

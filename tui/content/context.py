@@ -13,6 +13,7 @@ from ...core.questions.context import (
 )
 from ...core.text import count
 from ...workspace.tokens import count_tokens
+from ..keymap import key_for
 from ..page import Block, Excerpt, FileView, Page, Para, Row, heading, para
 from ..view import View
 from .names import glyph
@@ -33,7 +34,7 @@ def context_page(view: View, name: str) -> Page:
         "agent", ((context.agent.title, "accent"),), ((count(context.tokens, "token"), ""),), partial(_summary, context)
     )
     rows = [row for title, found in sections.items() if found for row in (heading(title), *found)]
-    return Page([summary, *rows], note=f"{context.total} · a: next agent")
+    return Page([summary, *rows], note=context.total)
 
 
 def _summary(context: AgentContext) -> list[Block]:
@@ -41,6 +42,7 @@ def _summary(context: AgentContext) -> list[Block]:
     return [
         Para(((agent.title, "accent"), (f"  {context.total}", ""))),
         para(f"If it starts at the root and works on the selection. Checked against {agent.checked}.", "muted"),
+        para(f"{key_for('explorer', 'follow')} chooses another agent, or the contract again.", "muted"),
         para(),
         *(
             Para(((file.path, ""), (f"  {file.provenance.detail}", "muted")), ((f"{file.tokens:>7,}  ", ""),))

@@ -10,6 +10,7 @@ from ...core.questions.contract import ContractRequest, DocumentRow, ask_contrac
 from ...core.questions.last_review import review_standings
 from ...core.questions.statements import Tally, describe_missing_history
 from ...core.repository import paths
+from ..keymap import pane_key
 from ..page import Block, FileView, Line, MarkedText, Page, Para, Row, TextLine, heading, para
 from ..view import View
 from .marked_text import marked_text
@@ -26,7 +27,7 @@ def contract_page(view: View) -> Page:
         documents += [heading(heading_text), *(_row(view, document) for document in section)]
     if answer.contract is None or answer.own is None:
         subject = paths.describe(view.selection)
-        empty = f"No AGENTS.md governs {subject}. The queue (5) drafts contracts from what the code does."
+        empty = f"No AGENTS.md governs {subject}. The queue ({pane_key('queue')}) drafts contracts from the code."
         return Page(documents, empty)
     title, statements = _row(view, answer.own), keyed(answer.own.statements)
     proposals = view.queue.proposals(answer.contract.path).get(answer.contract.path, ())
@@ -45,7 +46,7 @@ def _in_proof(row: Row, path: str, text: Sequence[TextLine]) -> Row:
 def _row(view: View, document: DocumentRow) -> Row:
     place, tally = document.place, document.tally
     label = ((" ", ""), glyph(place.kind), (place.source, ""))
-    aside = _marks(tally) if tally else ((MARKS[place.kind].word, place.kind),)
+    aside = _marks(tally) if tally else ()
     follow = place.source if place.source in view.snapshot.tree else paths.parent(place.source)
     return Row(place.source, label, aside, partial(_detail, view, document), follow, place, tally)
 

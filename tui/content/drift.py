@@ -17,6 +17,7 @@ from ...core.questions.reword import staged_rewording
 from ...core.questions.statements import describe_breakage, describe_tally
 from ...core.repository import paths
 from ...core.text import count
+from ..keymap import key_for, pane_key
 from ..page import Block, Excerpt, Listing, Page, Para, Row, heading, para, section
 from ..view import View
 from .edges import edge_detail
@@ -42,12 +43,12 @@ def drift_page(view: View, *, is_unfolded: bool) -> Page:
         rows += _part_rows(view, part, is_unfolded)
     rows += section("Dismissed", (_row(view, one, "notes", is_dismissed=True) for one in view.drift.dismissed), "notes")
     if not snapshot.declared.contracts:
-        empty = "There is no AGENTS.md, so nothing can drift yet. The queue (5) drafts one, and m maps the code."
+        empty = f"There is no AGENTS.md, so nothing can drift yet. The queue ({pane_key('queue')}) drafts one."
     elif view.drift.statements is None:
         empty = "Checking the statements…"
     else:
         checked = describe_tally(view.drift.statements)
-        empty = f"No drift in {paths.describe(view.selection)}. {checked} The Contract tab (8) shows each."
+        empty = f"No drift in {paths.describe(view.selection)}. {checked} Contract ({pane_key('contract')}) shows each."
         empty += f" Select the root to see {count(elsewhere, 'finding')} elsewhere." if elsewhere else ""
     return Page(rows, empty, f"{elsewhere:,} more elsewhere" if elsewhere and rows else "")
 
@@ -73,17 +74,17 @@ def _commit_detail(part: DriftSection) -> Iterator[Block]:
     assert part.commit
     yield para(f"{part.commit.id[:7]} caused {count(len(part.findings), 'finding')}", "warning")
     yield from (para(part.commit.subject, "strong"), para(f"{part.commit.author}, {part.commit.date}", "muted"), para())
-    yield Para(
-        (("a", "key"), (" stages their sure fixes. ", "muted"), ("v", "key"), (" asks a model about all.", "muted"))
-    )
+    accept, ask = (key_for("drift", "accept"), "key"), (key_for("explorer", "second_opinion"), "key")
+    yield Para((accept, (" stages their sure fixes. ", "muted"), ask, (" asks a model about all.", "muted")))
     yield from (para(), Excerpt([finding.provenance for finding in part.findings], context=False))
 
 
 def _fold_row(findings: Sequence[Finding], is_unfolded: bool) -> Row:
+    follow, accept = key_for("explorer", "follow"), key_for("drift", "accept")
     detail = [
         para(f"{count(len(findings), 'contract')} have no dependency list", "strong"),
         para("None is needed. With one, an import that it leaves out is drift."),
-        para("Enter lists them or folds them again, and a stages a list for each.", "muted"),
+        para(f"{follow} lists them or folds them again, and {accept} stages a list for each.", "muted"),
         para(),
         *(para(finding.path, "accent") for finding in findings),
     ]
@@ -143,10 +144,10 @@ def _detail(view: View, finding: Finding, is_dismissed: bool) -> Iterator[Block]
     yield para(finding.message.replace(f" {told}", "") if told else finding.message)
     yield from breakage_blocks(finding.judgement)
     is_rewordable = finding.severity != "info" and is_about_a_line(view.snapshot, finding)
-    if (finding.judgement or is_rewordable) and not is_dismissed:
-        yield from remedy_blocks(view, finding, "a")
     if finding.rule and finding.rule.is_unconfirmed:
-        yield confirming_hint(finding.rule)
+        yield confirming_hint(finding.rule, "drift")
+    elif (finding.judgement or is_rewordable) and not is_dismissed:
+        yield from remedy_blocks(view, finding, "drift")
     places = list(dict.fromkeys((finding.provenance, *finding.evidence)))
     if finding.line and not any((place.source, place.line) == (finding.path, finding.line) for place in places):
         places.append(Provenance("declared", finding.path, finding.line))

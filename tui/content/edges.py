@@ -1,21 +1,20 @@
 """The rows of Depends on and Used by."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from ...core.legend import MARKS
 from ...core.questions.edges import AnyEdge, Edge, EdgesAnswer, EdgesRequest, EdgeStatus, Relation, UsedPart, ask_edges
-from ...core.questions.uses import UsesRequest, ask_uses
 from ...core.repository import paths
 from ...core.text import count
 from ..page import Block, Excerpt, Line, Page, Para, Row, Span, field, heading, para
 from ..view import View
 from .activity import companion_rows
+from .calls import call_page
 from .names import arrow, glyph, marked, short
-from .uses import used_page, uses_page
 
-MEANINGS: dict[EdgeStatus, str] = {
+_MEANINGS: dict[EdgeStatus, str] = {
     "banned": "A violation: these imports break a rule.",
     "reversed": "A violation: declared this way, but imported only the other way.",
     "undeclared": "Docs behind code: the contract's dependency list leaves this out.",
@@ -32,10 +31,9 @@ class EdgePages(NamedTuple):
     used: Page
 
 
-def edge_pages(view: View) -> EdgePages:
+def edge_pages(view: View, open_callees: Collection[str], open_callers: Collection[str]) -> EdgePages:
     if view.definition:
-        uses = ask_uses(view.snapshot, UsesRequest(view.definition))
-        return EdgePages(used_page(uses), uses_page(view, uses))
+        return EdgePages(call_page(view, "callees", open_callees), call_page(view, "callers", open_callers))
     inferred = companion_rows(view)
     pages = _pages(view, ask_edges(view.snapshot, EdgesRequest(view.selection)))
     return EdgePages(*(page._replace(rows=[*page.rows, *inferred]) for page in pages))
@@ -68,7 +66,7 @@ def _row(view: View, edge: AnyEdge, label: Line, follow: str, digits: int) -> Ro
     imports = f"{len(edge.imports):,}" if edge.imports else ""
     kind = edge.kind if isinstance(edge, Relation) else ""
     is_new = view.new_imports and any((one.source, one.target) in view.new_imports for one in edge.imports)
-    word = " ".join(filter(None, (MARKS[edge.mark].word, kind)))
+    word = kind or _word(edge)
     # Two needs on one supplier are two rows.
     return Row(
         repr((edge.source, edge.target, edge.mark == "banned", kind and edge.provenance.place)),
@@ -81,6 +79,11 @@ def _row(view: View, edge: AnyEdge, label: Line, follow: str, digits: int) -> Ro
     )
 
 
+def _word(edge: AnyEdge) -> str:
+    """Return the word for an edge's status. Where that is only its provenance, the mark says it all."""
+    return "" if edge.mark in ("discovered", "backed", "relation") else MARKS[edge.mark].word
+
+
 def _used_part_row(part: UsedPart, directory: str) -> Row:
     label = (glyph("discovered" if part.is_imported else "declared"), (paths.relative(directory, part.path), ""))
     return Row(part.path, label, ((f"used by {part.users:,}", "muted"),), partial(_users_detail, part), part.path)
@@ -89,8 +92,8 @@ def _used_part_row(part: UsedPart, directory: str) -> Row:
 def _users_detail(part: UsedPart) -> Iterator[Block]:
     yield para(f"What uses {paths.describe(part.path)}", "strong")
     for edge in part.heaviest_first[:200]:
-        imports = f", {count(len(edge.imports), 'import')}" if edge.imports else ""
-        yield Para(((short(edge.source), ""), (f"  {MARKS[edge.mark].word}{imports}", "muted")), (glyph(edge.mark),))
+        about = ", ".join(filter(None, (_word(edge), count(len(edge.imports), "import") if edge.imports else "")))
+        yield Para(((short(edge.source), ""), (f"  {about}", "muted")), (glyph(edge.mark),))
     yield para()
     yield Excerpt([edge.provenance for edge in part.edges])
 
@@ -105,7 +108,7 @@ def edge_detail(edge: AnyEdge) -> Iterator[Block]:
     if isinstance(edge, Relation):
         yield Para(((f"“{edge.kind}”, so a change to its target: ", "muted"), marked(edge.severity)))
     else:
-        yield para(MEANINGS[edge.status], "muted")
+        yield para(_MEANINGS[edge.status], "muted")
     if edge.condition:
         yield field("Because", (edge.condition, "declared"))
     for said in (

@@ -12,6 +12,7 @@ from ...core.questions.dependency_map import Import, MapAnswer, Matrix, one_for_
 from ...core.questions.edges import AnyEdge
 from ...core.repository import paths
 from ...core.text import count, one_line
+from ..keymap import key_for
 from ..page import Block, Excerpt, Line, Page, Row, Span, heading, para
 from .edges import amount, edge_detail
 from .names import arrow, glyph, marked, without_shared_start
@@ -133,7 +134,7 @@ class MatrixLayout:
             members = f"{len(cycle.members):,}"
             if cycle.forbidden_by:
                 members += f" folders, not {cycle.forbidden_by} packages"
-            about += ((f"  ↺ cycle of {members}: c to break", "warning"),)
+            about += ((f"  ↺ cycle of {members}: {key_for('map', 'cycle')} to break", "warning"),)
         return cell, about
 
     def _name_width(self, width: int) -> int:

@@ -8,6 +8,7 @@ from ...core.questions.tree import Defined
 from ...core.questions.uses import UsesRequest, ask_uses
 from ...core.repository import paths
 from ...core.text import count
+from ..keymap import key_for, pane_key
 from ..page import Block, ByRoom, Excerpt, FileView, Span, clipped_field, field, para
 from ..view import View
 from .activity import activity_fields
@@ -24,7 +25,7 @@ def overview(view: View, path: str) -> Iterator[Block]:
     snapshot = view.snapshot
     if path in snapshot.tree.files and path not in snapshot.code.files:
         if path in snapshot.declared.notes:
-            yield para("This is a note. C shows its case.", "muted")
+            yield para(f"This is a note. {key_for('explorer', 'claim')} shows its case.", "muted")
         yield from activity_fields(view, path)
         return
     if not snapshot.tree.files:
@@ -85,12 +86,12 @@ def _next_steps(view: View) -> Iterator[Block]:
     """Yield the few keys that are of most use now, the most pressing first."""
     steps: list[tuple[str, str]] = []
     if view.drift.problems:
-        steps.append(("4", "see what is broken, and mend it"))
+        steps.append((pane_key("drift"), "see what is broken, and mend it"))
     elif not view.snapshot.declared.contracts:
-        steps.append(("5", "draft a first AGENTS.md"))
+        steps.append((pane_key("queue"), "draft a first AGENTS.md"))
     else:
-        steps.append(("8", "see what was checked"))
-    steps += [("m", "map the parts"), ("g", "go to any name")]
+        steps.append((pane_key("contract"), "see what was checked"))
+    steps += [(key_for("explorer", "map"), "map the parts"), (key_for("explorer", "go_to"), "go to any name")]
     yield clipped_field("Next", *(span for key, words in steps for span in ((key, "key"), (f" {words}   ", ""))))
 
 

@@ -10,6 +10,7 @@ from ...core.questions.rules import CheckedRule
 from ...core.repository import paths
 from ...core.snapshot import Snapshot
 from ...core.text import count
+from ..keymap import key_for
 from ..page import Block, Excerpt, Para, Row, para
 from ..view import View
 from .names import glyph
@@ -72,7 +73,7 @@ def _proposal_detail(snapshot: Snapshot, proposal: Suggestion, wording: ReplaceT
     yield Para(side_of(runs, "removed", "muted"), (("− ", "removed"),))
     yield Para(side_of(runs, "added", "") if after else (("(deleted)", "muted"),), (("+ ", "added"),))
     if proposal.is_paste_only:
-        yield para(f"To paste by hand (y copies it): {proposal.why_paste_only}", "warning")
+        yield para(f"To paste by hand ({key_for('explorer', 'copy')} copies it): {proposal.why_paste_only}", "warning")
     if against:
         yield from (para(), para("Against", "error"), *_points(against, here, "! ", "error"))
     cited = dict.fromkeys(point.citation for point in (*proposal.case_for, *against))
@@ -97,7 +98,8 @@ def _reading_detail(checked: CheckedRule) -> Iterator[Block]:
         yield para(f"{checked.reason}.")
     yield from (para(), Para((("It says  ", "muted"), (rule.text, "declared"))))
     yield Para((("Read as  ", "muted"), (checked.reading, "strong")))
-    yield from (para(), para("a enforces this reading, and x rejects it. The contract stays as it is.", "muted"))
+    choice = f"{key_for('queue', 'accept')} enforces this reading, and {key_for('queue', 'reject')} rejects it."
+    yield from (para(), para(f"{choice} The contract stays as it is.", "muted"))
     yield from (para(), Excerpt([rule.provenance]))
     if rest := checked.breaches[_FIRST_BREACHES:]:
         yield from (para(), para("The other imports", "strong"), breach_excerpt(rest))

@@ -11,6 +11,7 @@ from ...core.questions.dismiss import Decision
 from ...core.repository import paths
 from ...core.snapshot import Snapshot
 from ...core.text import lines
+from ..keymap import key_for
 from ..page import Block, Excerpt, Listing, Page, Para, Row, field, heading, para, section
 from ..view import View
 from .names import glyph, marked
@@ -18,11 +19,6 @@ from .proposals import case_blocks, proposal_row, reading_row
 
 OPTIONAL = "\0optional"
 """The key of the row that folds the optional suggestions."""
-_ABOUT_OPTIONAL = (
-    para("Optional suggestions", "strong"),
-    para("First dependency lists, further contracts and guesses at owners. Nothing is wrong without them."),
-    para("Enter lists them, or folds them again.", "muted"),
-)
 
 
 def queue_page(view: View, *, is_unfolded: bool) -> Page:
@@ -33,24 +29,32 @@ def queue_page(view: View, *, is_unfolded: bool) -> Page:
         rows += (proposal_row(view, proposal) for proposal in proposals)
     rows += section("Readings of rules", map(reading_row, answer.readings), "inferred")
     if not (rows or any(one.mends_problem for one in answer.suggestions)) and (problems := view.drift.problems):
-        rows.append(heading(f"{len(problems):,} with no fix", "warning", "v asks a model"))
+        ask = key_for("explorer", "second_opinion")
+        rows.append(heading(f"{len(problems):,} with no fix", "warning", f"{ask} asks a model"))
     rows += _grouped(view, answer)
     if optional := view.queue.count_optional(view.selection):
         label = ((" ▾ " if is_unfolded else " ▸ ", "muted"), ("Optional", ""))
-        rows.append(Row(OPTIONAL, label, ((f"{optional:,}", "muted"),), lambda: _ABOUT_OPTIONAL))
+        rows.append(Row(OPTIONAL, label, ((f"{optional:,}", "muted"),), _about_optional))
         rows += _grouped(view, view.queue.ask(DiscoverRequest(view.selection, "optional"))) if is_unfolded else []
     rows += section("Rejected", map(_rejected_row, answer.rejected), "muted")
     rows = [_struck(row) if row.key in view.decided else row for row in rows]
     elsewhere = "" if view.selection == paths.ROOT else " Select the root to see the whole queue."
-    hint = "F accepts sure fixes" if answer.has_sure_fixes else ""
-    note = f"{len(view.staged):,} staged: w to review" if view.staged else hint
+    hint = f"{key_for('explorer', 'accept_fixes')} accepts sure fixes" if answer.has_sure_fixes else ""
+    note = f"{len(view.staged):,} staged: {key_for('explorer', 'review')} to review" if view.staged else hint
     return Page(rows, f"There is nothing to suggest for {paths.describe(view.selection)}.{elsewhere}", note)
+
+
+def _about_optional() -> Iterator[Block]:
+    yield para("Optional suggestions", "strong")
+    yield para("First dependency lists, further contracts and guesses at owners. Nothing is wrong without them.")
+    yield para(f"{key_for('explorer', 'follow')} lists them, or folds them again.", "muted")
 
 
 def _grouped(view: View, answer: DiscoverAnswer) -> list[Row]:
     rows: list[Row] = []
     for title, group in answer.by_title.items():
-        aside = "A takes all" if group[0].set_title else "" if title in view.snapshot.tree else "new"
+        all_at_once = f"{key_for('queue', 'accept_group')} takes all"
+        aside = all_at_once if group[0].set_title else "" if title in view.snapshot.tree else "new"
         rows.append(heading(title, aside=aside))
         rows += [_row(view, view.staged.get(suggestion.id, suggestion)) for suggestion in group]
     if answer.waiting:
@@ -59,7 +63,7 @@ def _grouped(view: View, answer: DiscoverAnswer) -> list[Row]:
 
 
 def _row(view: View, suggestion: Suggestion) -> Row:
-    sign, state = glyph("inferred"), ("fix", "warning") if suggestion.mends_problem else ("inferred", "inferred")
+    sign, state = glyph("inferred"), ("fix", "warning") if suggestion.mends_problem else ("", "")
     if suggestion.is_paste_only:
         sign, state = ("✎ ", "muted"), ("by hand", "muted")
     elif suggestion.id in view.staged:
@@ -132,7 +136,7 @@ def _rejected_row(decision: Decision) -> Row:
         field("Target", (decision.target or "none", "")),
         field("Reason", (decision.reason or "none given", "")),
         para(),
-        para("x restores it to the queue.", "muted"),
+        para(f"{key_for('queue', 'reject')} restores it to the queue.", "muted"),
     ]
-    label = ((f" × {decision.kind} ", "muted"), (decision.target or decision.path, "muted"))
+    label = ((f" − {decision.kind} ", "muted"), (decision.target or decision.path, "muted"))
     return Row(f"rejected:{decision.id}", label, (), lambda: detail, paths.parent(decision.path), item=decision)

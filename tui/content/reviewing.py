@@ -7,6 +7,7 @@ from ...core.questions.propose import ProposeAnswer
 from ...core.text import count, list_some
 from ...workspace.review import ReviewOutcome, ReviewProgress
 from ...workspace.user_config import config_path
+from ..keymap import key_for, pane_key
 from ..page import Line
 
 _MOST_TOLD = 3
@@ -20,11 +21,12 @@ def describe_briefs(briefed: BriefAnswer, message: str) -> str:
 
 def describe_copying(briefed: BriefAnswer) -> str:
     contracts = list_some([brief.contract for brief in briefed.briefs])
+    ask = key_for("explorer", "second_opinion")
     return (
         f"No agent is set up, so nothing is sent. What a model needs to correct {contracts} goes to your "
         f"clipboard: {briefed.summary}.\n\n"
         "Give it to any model, and then paste the reply here.\n\n"
-        f'To have v ask for you, put agent = "claude", "codex" or "gemini" under [review] in {config_path()}.'
+        f'To have {ask} ask for you, put agent = "claude", "codex" or "gemini" under [review] in {config_path()}.'
     )
 
 
@@ -34,7 +36,7 @@ def progress_lines(progress: ReviewProgress | None, *, is_stopping: bool) -> tup
         return ((f"◇ {'Stopping' if is_stopping else 'Starting'} the review…", "inferred"),), ()
     label = (f"◇ Review {progress.number}/{progress.total}, {progress.role}: ", "inferred"), (progress.contract, "")
     used = f"{count(progress.tokens, 'token')}  " if progress.tokens else ""
-    return label, ((used, "muted"), ("v", "key"), (" stop", "muted"))
+    return label, ((used, "muted"), (key_for("explorer", "second_opinion"), "key"), (" stop", "muted"))
 
 
 def describe_review(outcomes: Sequence[ReviewOutcome], total: int) -> str:
@@ -58,4 +60,4 @@ def describe_intake(answer: ProposeAnswer) -> str:
 
 
 def _describe_kept(number: int) -> str:
-    return f"Put {count(number, 'proposal')} in the queue (5)." if number else "Nothing is proposed."
+    return f"Put {count(number, 'proposal')} in the queue ({pane_key('queue')})." if number else "Nothing is proposed."

@@ -6,26 +6,29 @@ from functools import partial
 from ...core.legend import MARKS
 from ...core.questions.rules import Breach, CheckedRule, Rule, RulesAnswer
 from ...core.repository import paths
+from ..keymap import key_for
 from ..page import Block, Excerpt, Page, Para, Row, field, para, section
 from .names import marked
 
 _MOST_LINES = 200
-_EMPTY = (
-    "There are no rules here. Write one in an AGENTS.md, such as “Must not import `src/ui`.”, or draft one: b on an "
-    "edge or in the map bans it, and L in the map keeps today's layers."
-)
 
 
 def rules_page(answer: RulesAnswer, selection: str) -> Page:
     rows: list[Row] = []
     for status, members in answer.by_status.items():
         rows += section(status.capitalize(), map(_row, members), status)
-    return Page(rows, _EMPTY, answer.totals if rows else "", f"Rules of {paths.describe(selection)}")
+    ban, layers = key_for("depends", "ban"), key_for("map", "layers")
+    empty = (
+        "There are no rules here. Write one in an AGENTS.md, such as “Must not import `src/ui`.”, or draft one: "
+        f"{ban} on an edge bans it, and {layers} in the map keeps today's layers."
+    )
+    return Page(rows, empty, answer.totals if rows else "", f"Rules of {paths.describe(selection)}")
 
 
-def confirming_hint(rule: Rule) -> Para:
-    choice = ", s chooses its subject first" if rule.has_choice_of_subject and rule.subjects[1:] else ""
-    return para(f"c confirms this reading{choice}. The contract stays as it is.", "muted")
+def confirming_hint(rule: Rule, context: str) -> Para:
+    has_choice = rule.has_choice_of_subject and rule.subjects[1:]
+    choice = f", and {key_for(context, 'choose_subject')} lets you choose its subject first" if has_choice else ""
+    return para(f"{key_for(context, 'accept')} confirms this reading{choice}. The contract stays as it is.", "muted")
 
 
 def breach_excerpt(breaches: Sequence[Breach]) -> Excerpt:
@@ -59,7 +62,7 @@ def _detail(found: CheckedRule) -> Iterator[Block]:
         yield field("We read", (found.reading, "strong"))
     yield para(f"{found.reason}.")
     if rule.is_unconfirmed:
-        yield confirming_hint(rule)
+        yield confirming_hint(rule, "rules")
     yield para()
     yield Excerpt([rule.provenance])
     if found.breaches:

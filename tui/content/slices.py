@@ -4,9 +4,12 @@ from collections.abc import Iterator
 from functools import partial
 
 from ...core.questions.slices.answer import PARTS, Defined, Dropped, SliceAnswer, SliceItem, SlicePart, SliceRequest
+from ..keymap import key_for
 from ..page import Block, Excerpt, Line, Listing, Page, Row, field, heading, para
 from .names import glyph, marked
 
+TASK = "\0task"
+"""The key of the row that names the task."""
 _BAR_CELLS = 28
 _MOST_DROPPED = 200
 # Each part has a texture as well as a colour.
@@ -23,10 +26,12 @@ _PARTS: dict[SlicePart, tuple[str, str, str]] = {
 def slice_page(answer: SliceAnswer) -> Page:
     request = answer.request
     total = ((f"{answer.tokens:,}", "strong"), (f" of {request.budget:,} tokens", "muted"))
+    task = (request.task, "accent") if request.task else (f"none: {key_for('explorer', 'follow')} names one", "muted")
+    text = [Listing(answer.text, "markdown")]
     rows = [
-        Row("", (("Task ", "muted"), (request.task, "accent") if request.task else ("none: n names one", "muted"))),
+        Row(TASK, (("Task ", "muted"), task), (), lambda: text),
         Row("", _bar(answer)),
-        Row("\0text", total, (("y copies", "muted"),), lambda: [Listing(answer.text, "markdown")]),
+        Row("\0text", total, ((f"{key_for('explorer', 'copy')} copies", "muted"),), lambda: text),
     ]
     for part, items in answer.sections.items():
         title, texture, style = _PARTS[part]
@@ -82,7 +87,7 @@ def _definition_rows(request: SliceRequest, item: SliceItem) -> Iterator[Row]:
 
 def _definition_detail(defined: Defined) -> Iterator[Block]:
     yield para(defined.id, "strong")
-    yield para("p pins it whole, and x leaves it out.", "muted")
+    yield para(f"{key_for('slice', 'pin')} pins it whole, and {key_for('slice', 'exclude')} leaves it out.", "muted")
     yield para()
     yield Excerpt([defined.provenance])
 
@@ -98,11 +103,12 @@ def _item_detail(item: SliceItem) -> Iterator[Block]:
 
 
 def _dropped_row(dropped: Dropped) -> Row:
-    detail = [para(dropped.path, "strong"), field("Dropped", (dropped.reason, "")), para(), para("p pins it.", "muted")]
+    hint = para(f"{key_for('slice', 'pin')} pins it.", "muted")
+    detail = [para(dropped.path, "strong"), field("Dropped", (dropped.reason, "")), para(), hint]
     key = dropped.path if dropped.part == "code" else f"dropped:{dropped.path}:{dropped.reason}"
     return Row(key, (("   ", ""), (dropped.path, "muted")), (), lambda: detail, dropped.path, item=dropped.path)
 
 
 def _excluded_row(path: str, follow: str) -> Row:
-    detail = [para(path, "strong"), para("You excluded it. x lets it back in.", "muted")]
-    return Row(f"excluded:{path}", ((" × ", "muted"), (path, "muted")), (), lambda: detail, follow, item=path)
+    detail = [para(path, "strong"), para(f"You excluded it. {key_for('slice', 'exclude')} lets it back in.", "muted")]
+    return Row(f"excluded:{path}", ((" − ", "muted"), (path, "muted")), (), lambda: detail, follow, item=path)

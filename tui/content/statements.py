@@ -10,6 +10,7 @@ from ...core.questions.contract import evidence_of
 from ...core.questions.drift import Finding
 from ...core.questions.reword import staged_rewording
 from ...core.questions.statements import Judgement
+from ..keymap import key_for
 from ..page import Block, Excerpt, Line, Para, Row, para
 from ..view import View
 from .marked_text import style_of
@@ -51,7 +52,7 @@ def _detail(view: View, statement: Judgement) -> Iterator[Block]:
     yield para(f"{statement.reason}.")
     yield from breakage_blocks(statement)
     if statement.verdict == "broken" and not statement.waiver:
-        yield from remedy_blocks(view, finding, "f")
+        yield from remedy_blocks(view, finding, "contract")
     if evidence := evidence_of(view.snapshot, statement):
         yield para()
         yield Excerpt(evidence)
@@ -77,8 +78,9 @@ def breakage_blocks(judgement: Judgement | None) -> Iterator[Block]:
         yield _labelled(words.successor_label, ((breakage.successor, "added"),))
 
 
-def remedy_blocks(view: View, finding: Finding | None, fix_key: str) -> Iterator[Block]:
-    """Say what `fix_key` would do and, unless that is a sure fix, what else a person can do."""
+def remedy_blocks(view: View, finding: Finding | None, context: str) -> Iterator[Block]:
+    """Say what accepting would do and, unless that is a sure fix, what else a person can do, by a context's keys."""
+    fix_key = key_for(context, "accept")
     fixes = [fix for fix in view.queue.fixes_for([finding]) if fix.edit] if finding else []
     yield para()
     if own := finding and staged_rewording(finding, view.staged.values()):
@@ -91,7 +93,8 @@ def remedy_blocks(view: View, finding: Finding | None, fix_key: str) -> Iterator
         yield para(f"No edit is suggested. {finding.check.advice}.")
     else:
         yield _hint(fix_key, "stages a guess: ", f"{fixes[0].description}.") if fixes else para("No fix is sure.")
-        yield from (_hint("v", "asks a model for new words."), _hint("r", "lets you reword it here."))
+        yield _hint(key_for("explorer", "second_opinion"), "asks a model for new words.")
+        yield _hint(key_for(context, "reword"), "lets you reword it here.")
 
 
 def _hint(key: str, action: str, what: str = "") -> Para:

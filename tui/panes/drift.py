@@ -5,8 +5,9 @@ from functools import partial
 
 from ...core.questions.drift import DriftSection, Finding
 from ..content.drift import Fold, drift_page
-from ..keys import bindings
+from ..keymap import key_for
 from ..page import Page
+from ..rule_actions import why_no_subject
 from ..screens.dialogs import Prompt
 from ..triage import REASON
 from ..view import View
@@ -14,16 +15,13 @@ from .pane import FixingTab
 
 
 class DriftPane(FixingTab):
-    BINDINGS = bindings("drift")
-
-    _is_unfolded = False
     _was_visited = False
 
     def on_focus(self) -> None:
         self._was_visited = True
 
     def build(self, view: View) -> Page:
-        return drift_page(view, is_unfolded=self._is_unfolded)
+        return drift_page(view, is_unfolded=bool(self.opened))
 
     def take(self, view: View, page: Page) -> None:
         # Until the person comes here the cursor is not theirs, and it should not hide what arrives above it.
@@ -33,29 +31,38 @@ class DriftPane(FixingTab):
 
     def follow(self) -> None:
         if self.row and isinstance(self.row.item, Fold):
-            self._is_unfolded = not self._is_unfolded
+            self.opened ^= {self.row.key}
             self.rebuild()
         else:
             super().follow()
 
-    def action_accept(self) -> None:
-        if findings := self.subjects:
-            self.stage_fixes(findings, in_bulk=len(findings) > 1)
+    def why_not_accept(self) -> str:
+        return "" if self.subjects else "This row is no finding, so it has no fix."
 
-    def action_confirm(self, asks_subject: bool) -> None:
-        self.rule_actions.confirm(next((finding.rule for finding in self.subjects), None), asks_subject=asks_subject)
+    why_not_accept_kind = why_not_accept
+
+    def why_not_choose_subject(self) -> str:
+        return why_no_subject(self.unconfirmed_rule)
+
+    def action_choose_subject(self) -> None:
+        if rule := self.unconfirmed_rule:
+            self.rule_actions.choose_subject(rule)
 
     def action_accept_kind(self) -> None:
         if (view := self.view) and (findings := self.subjects):
             check = findings[0].check
             self.stage_fixes([other for other in view.drift.findings if other.check is check], in_bulk=True)
 
+    def why_not_reject(self) -> str:
+        item = self.row.item if self.row else None
+        if isinstance(item, Fold):
+            return f"This row stands for several findings. {key_for('explorer', 'follow')} lists them."
+        if isinstance(item, DriftSection):
+            return "This row stands for the findings below it, which are dismissed one by one."
+        return "" if isinstance(item, Finding) else "This row is no finding, so it cannot be dismissed."
+
     def action_reject(self) -> None:
         view, finding = self.view, self.row.item if self.row else None
-        if isinstance(finding, Fold):
-            self.notify("This row stands for several findings. Enter lists them.")
-        elif isinstance(finding, DriftSection):
-            self.notify("This row stands for the findings below it. x dismisses one of those.")
         if not view or not isinstance(finding, Finding):
             return
         if finding in view.drift.dismissed:

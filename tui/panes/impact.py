@@ -2,15 +2,12 @@
 
 from ...core.questions.impact.answer import Dependent, ImpactAnswer
 from ..content.impact import impact_of, impact_page
-from ..keys import bindings
 from ..page import Page
 from ..view import View
 from .pane import Tab
 
 
 class ImpactPane(Tab):
-    BINDINGS = bindings("impact")
-
     _depth: int | None = None
     _tests = True
     _types = True

@@ -9,15 +9,18 @@ from ...core.provenance import Provenance
 from ...core.questions.discover import Suggestion
 from ...core.questions.drift import Finding
 from ...core.questions.reword import RewordRequest, ask_reword, staged_rewording, wording_of
+from ...core.questions.rules import Rule
+from ..content.trail import Crumb
 from ..handoff import Handoff
+from ..keymap import key_for
 from ..page import Page, Row
-from ..rule_actions import RuleActions
+from ..rule_actions import RuleActions, why_no_reading
 from ..triage import Triage
 from ..view import View
-from ..widgets.row_list import RowList
+from ..widgets.row_list import ListPosition, RowList
 from ..worker import BackgroundWorker
 
-_SLOW_SECONDS = 0.2
+SLOW_SECONDS = 0.2
 
 
 class ProposalWanted(Message):
@@ -53,16 +56,47 @@ class Pane(RowList):
         self.view: View | None = None
         self.page = Page(empty="Scanning…")
         self._shown_for: str | None = None
+        self._restoring: ListPosition | None = None
+
+    @property
+    def key_contexts(self) -> tuple[str, ...]:
+        return self.id or "", "move"
+
+    @property
+    def position(self) -> ListPosition:
+        return self._restoring or super().position
+
+    def restore(self, position: ListPosition) -> None:
+        """Return to a position, once the next page comes."""
+        self._restoring, self.opened, self.filter = position, position.opened, position.filter
+
+    @property
+    def is_restoring(self) -> bool:
+        return self._restoring is not None
+
+    @property
+    def lists_users(self) -> bool:
+        """Whether its rows use the selection."""
+        return self.id in ("used", "impact")
+
+    @property
+    def crumbs(self) -> Sequence[Crumb]:
+        """The links from the selection to the row under the cursor, where the list is a tree of them."""
+        return ()
 
     def present(self, view: View) -> None:
         """Take note of a new view. Its page will follow through `take`."""
         self.view = view
         if self.display:
-            self.set_timer(_SLOW_SECONDS, lambda: self._admit_delay(view))
+            self.set_timer(SLOW_SECONDS, lambda: self._admit_delay(view))
 
     def take(self, view: View, page: Page) -> None:
         """Show a view's page. The cursor stays where it is until the selection changes."""
         moved, self._shown_for = view.key != self._shown_for, view.key
+        if position := self._restoring:
+            self._restoring = None
+            self.show_at(page, position)
+            return
         keep = self.first_key(view, page) if moved else None
         if moved:
             self.cursor = 0
@@ -79,7 +113,7 @@ class Pane(RowList):
     @property
     def is_stale(self) -> bool:
         """Whether the rows are still to come, or those of an earlier selection."""
-        return self.view is None or self.view.key != self._shown_for
+        return self.view is None or self.view.key != self._shown_for or self.is_restoring
 
     @property
     def shown_row(self) -> Row | None:
@@ -99,15 +133,16 @@ class Pane(RowList):
     def follow(self) -> None:
         self.post_message(self.Followed(self.row.follow if self.row else ""))
 
+    def why_not_copy(self) -> str:
+        return "" if self.row else "There is no row to copy."
+
     def copy(self) -> None:
         if row := self.row:
             text = row.copy or row.follow or row.text
             self.handoff.copy(lambda: (text, text if len(text) < 40 and "\n" not in text else "the text"))
-        else:
-            self.notify("There is no row to copy.")
 
     def _admit_delay(self, view: View) -> None:
-        if self.is_stale and self.view and self.view.key == view.key:
+        if self.view and self.view.key == view.key != self._shown_for:
             self._shown_for = None
             self.show(Page(empty=self.WORKING))
 
@@ -176,11 +211,26 @@ class FixingTab(Tab):
         if view := self.view:
             self.requests.submit(lambda: view.queue.fixes_for(findings), lambda fixes: self._stage(fixes, in_bulk))
 
-    def action_reword(self) -> None:
-        if len(self.subjects) == 1:
-            self.reword(self.subjects[0], lambda: None)
+    @property
+    def unconfirmed_rule(self) -> Rule | None:
+        """The rule whose reading the row under the cursor asks about."""
+        rule = self.subjects[0].rule if len(self.subjects) == 1 and isinstance(self.subjects[0], Finding) else None
+        return None if why_no_reading(rule) else rule
+
+    def action_accept(self) -> None:
+        findings = [one for one in self.subjects if isinstance(one, Finding)]
+        if rule := self.unconfirmed_rule:
+            self.rule_actions.confirm(rule)
         else:
-            self.notify("r rewords the line of one finding. e opens any line in your editor.")
+            self.stage_fixes(findings, in_bulk=len(findings) > 1)
+
+    def why_not_reword(self) -> str:
+        if len(self.subjects) == 1:
+            return ""
+        return f"Only the line of one finding can be reworded. {key_for('explorer', 'edit')} opens any in your editor."
+
+    def action_reword(self) -> None:
+        self.reword(self.subjects[0], lambda: None)
 
     def _stage(self, fixes: list[Suggestion], in_bulk: bool) -> None:
         if not in_bulk and (proposal := next((fix for fix in fixes if fix.is_proposal), None)):
@@ -188,6 +238,7 @@ class FixingTab(Tab):
         elif fixes:
             self.triage.stage(fixes, says_so=True, in_bulk=in_bulk)
         elif self.view and any(self.view.snapshot.declared.instructing(one.path) for one in self.subjects):
-            self.notify("No fix is sure. v asks a model for new words, and r lets you reword the line here.")
+            ask, reword = key_for("explorer", "second_opinion"), key_for(self.id or "", "reword")
+            self.notify(f"No fix is sure. {ask} asks a model for new words, and {reword} lets you reword the line.")
         else:
-            self.notify("No edit to a contract is suggested. e opens the line.")
+            self.notify(f"No edit to a contract is suggested. {key_for('explorer', 'edit')} opens the line.")

@@ -7,7 +7,7 @@ from ...core.questions.discover import Suggestion
 from ...core.questions.dismiss import Decision
 from ...core.questions.rules import CheckedRule, Rule
 from ..content.queue import OPTIONAL, queue_page
-from ..keys import bindings
+from ..keymap import key_for
 from ..page import Page
 from ..screens.dialogs import Prompt
 from ..triage import REASON
@@ -17,16 +17,13 @@ from .pane import Tab
 
 
 class QueuePane(Tab):
-    BINDINGS = bindings("queue")
-
-    _is_unfolded = False
     _wanted = ""
 
     def on_mount(self) -> None:
         self._sets = BackgroundWorker(self, keep_all=True)
 
     def build(self, view: View) -> Page:
-        return queue_page(view, is_unfolded=self._is_unfolded or bool(self.filter))
+        return queue_page(view, is_unfolded=bool(self.opened or self.filter))
 
     def aim_at(self, id: str) -> None:
         """Have the cursor start on a proposal or a reading, once the next page comes."""
@@ -54,7 +51,7 @@ class QueuePane(Tab):
 
     def follow(self) -> None:
         if self.row and self.row.key == OPTIONAL:
-            self._is_unfolded = not self._is_unfolded
+            self.opened ^= {OPTIONAL}
             self.rebuild()
         else:
             super().follow()
@@ -67,24 +64,27 @@ class QueuePane(Tab):
     def _reading(self) -> Rule | None:
         return self.row.item.rule if self.row and isinstance(self.row.item, CheckedRule) else None
 
-    def action_confirm(self) -> None:
-        self.rule_actions.confirm(self._reading)
-        self.action_move(self._reading is not None)
+    def why_not_accept(self) -> str:
+        return "" if self.suggestion or self._reading else "This row is no suggestion."
 
     def action_accept(self) -> None:
-        if self._reading:
-            self.action_confirm()
+        if reading := self._reading:
+            self.rule_actions.confirm(reading)
+            self.action_move(1)
         elif (suggestion := self.suggestion) and suggestion.id in self.triage.staged:
             self.triage.unstage([suggestion.id])
         elif suggestion:
             self.triage.stage([suggestion])
             self.action_move(not suggestion.is_paste_only)
 
+    def why_not_accept_group(self) -> str:
+        if not (suggestion := self.suggestion):
+            return "This row is no suggestion."
+        alone = f"so it is accepted only alone, with {key_for('queue', 'accept')}."
+        return f"A proposal is a model's guess, {alone}" if suggestion.is_proposal else ""
+
     def action_accept_group(self) -> None:
         if not (suggestion := self.suggestion) or not (view := self.view):
-            return
-        if suggestion.is_proposal:
-            self.notify("A proposal is a model's guess, so it is accepted only alone, with a.")
             return
         title = suggestion.set_title or suggestion.path
         items = ((index, row.item) for index, row in enumerate(self.rows) if isinstance(row.item, Suggestion))
@@ -98,9 +98,15 @@ class QueuePane(Tab):
         elif edits := [item for item in group.values() if item.kind != "unknown-owner"]:
             self.triage.stage(edits, in_bulk=True)
         else:
-            self.notify("An owner is a guess about a person, so it is accepted only alone, with a.")
+            accept = key_for("queue", "accept")
+            self.notify(f"An owner is a guess about a person, so it is accepted only alone, with {accept}.")
             return
         self.go(max(group) + 1)
+
+    def why_not_reword(self) -> str:
+        if self.suggestion and (self.suggestion.is_proposal or self.suggestion.takes_condition):
+            return ""
+        return "Only a proposal, or the condition of a new dependency, can be reworded here."
 
     def action_reword(self) -> None:
         if not (suggestion := self.suggestion):
@@ -108,12 +114,12 @@ class QueuePane(Tab):
         if suggestion.is_proposal:
             self.reword(suggestion, partial(self.action_move, 1))
             return
-        if not suggestion.takes_condition:
-            self.notify("Only a proposal, or the condition of a new dependency, can be reworded here.")
-            return
         message = f"Why does it depend on {suggestion.target}? These words follow it in the list."
         prompt = Prompt("Condition", message, suggestion.condition)
         self.handoff.ask(prompt, lambda condition: self.triage.stage([reword(suggestion, condition)]))
+
+    def why_not_reject(self) -> str:
+        return "" if self.row and isinstance(self.row.item, Decision) else self.why_not_accept()
 
     def action_reject(self) -> None:
         if self.row and isinstance(self.row.item, Decision):
@@ -125,5 +131,5 @@ class QueuePane(Tab):
             self.handoff.ask(Prompt("Reject", message), partial(self.triage.dismiss, view.snapshot, subject))
             return
         self.triage.dismiss(view.snapshot, subject, "")
-        self.notify("Rejected. u undoes it.", timeout=2)
+        self.notify(f"Rejected. {key_for('explorer', 'undo')} undoes it.", timeout=2)
         self.action_move(1)

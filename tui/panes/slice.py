@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from ...core.questions.slices.model import SliceRequest
 from ...core.repository import paths
 from ..handoff import Text
-from ..keys import bindings
+from ..keymap import key_for
 from ..page import Page
 from ..screens.dialogs import Prompt
 from ..view import View
@@ -21,8 +21,6 @@ _BUDGETS = (500, 1000, 2000, 4000, 6000, 8000, 12_000, 16_000, 24_000, 32_000, 6
 
 
 class SlicePane(Tab):
-    BINDINGS = bindings("slice")
-
     WORKING = "Cutting the slice… The first one loads the token counter and reads the files."
 
     _request = SliceRequest()
@@ -42,9 +40,20 @@ class SlicePane(Tab):
         if self._slicer:
             self._indexing.submit(self._slicer.prepare, lambda _: None)
 
+    def follow(self) -> None:
+        from ..content.slices import TASK
+
+        if self.row and self.row.key == TASK:
+            self.action_task()
+        else:
+            super().follow()
+
+    def why_not_copy(self) -> str:
+        return ""
+
     def copy(self) -> None:
         if self.view:
-            self.handoff.copy(self._text(self.view), can_save=True)
+            self.handoff.copy(self._text(self.view), save_key=key_for("slice", "save"))
 
     def action_save(self) -> None:
         if self.view:
@@ -68,22 +77,25 @@ class SlicePane(Tab):
         now = self._request.budget
         self._ask_for(budget=next((budget for budget in _BUDGETS[::step] if (budget - now) * step > 0), now))
 
+    def why_not_pin(self) -> str:
+        return "" if self._path else "This row is no item of the slice."
+
+    why_not_exclude = why_not_pin
+
     def action_pin(self) -> None:
-        if path := self._path():
+        if path := self._path:
             self._ask_for(pinned=self._request.pinned ^ {path}, excluded=self._request.excluded - {path})
 
     def action_exclude(self) -> None:
-        if path := self._path():
+        if path := self._path:
             self._ask_for(excluded=self._request.excluded ^ {path}, pinned=self._request.pinned - {path})
 
     def action_toggle_inferred(self) -> None:
         self._ask_for(inferred=not self._request.inferred)
 
+    @property
     def _path(self) -> str:
-        if self.row and isinstance(self.row.item, str):
-            return self.row.item
-        self.notify("Move to an item first.")
-        return ""
+        return self.row.item if self.row and isinstance(self.row.item, str) else ""
 
     def _ask_for(self, **changes: object) -> None:
         self._request = replace(self._request, **changes)

@@ -12,23 +12,20 @@ from ...core.repository import paths
 from ..content.activity import heat_mark
 from ..content.overview import definition_overview, overview
 from ..content.tree import entry_row, open_rows
-from ..keys import bindings
 from ..page import Page, Row
 from ..view import View
+from ..widgets.row_list import ListPosition
 from .pane import Pane
 
 _NARROW = 34
 
 
 class TreePane(Pane):
-    BINDINGS = bindings("tree")
-
     class Marked(Message):
         pass
 
     _answer: TreeAnswer | None = None
     _title = ""
-    _opened: frozenset[str] = frozenset()
     marked: frozenset[str] = frozenset()
     _shows_heat = _sorts_by_heat = _is_narrow = False
     before_drawing: Callable[[], None] | None = None
@@ -36,7 +33,7 @@ class TreePane(Pane):
 
     def load(self, view: View, answer: TreeAnswer, title: str) -> None:
         """Show a new snapshot. If the selected path is gone, the nearest directory above it is selected."""
-        self._opened = self._opened if self._answer else answer.first_open
+        self.opened = self.opened if self._answer else answer.first_open
         self._answer, self._title, self.view = answer, title, view
         self.marked = frozenset(path for path in self.marked if path in view.snapshot.tree)
         self._reveal(self.row.key if self.row else paths.ROOT)
@@ -58,6 +55,11 @@ class TreePane(Pane):
     def select(self, path: str) -> None:
         self.filter = ""
         self._reveal(path)
+
+    def restore(self, position: ListPosition) -> None:
+        self.opened, self.filter = position.opened, position.filter
+        self._reveal(position.key)
+        self.show_at(self.page, position._replace(key=self.row.key if self.row else ""))
 
     def set_filter(self, text: str) -> None:
         """Filter the rows. This searches the whole repository, not only the open directories."""
@@ -102,13 +104,13 @@ class TreePane(Pane):
         if self.row and self.filter:
             self.select(self.row.key)
         elif self.row and not self.definition:
-            self._opened ^= {self.row.key}
+            self.opened ^= {self.row.key}
             self._list()
 
     def action_open(self) -> None:
         if not self.view or not self.row or self._is_leaf(self.row.key):
             return
-        if self.row.key in self._opened:
+        if self.row.key in self.opened:
             self.action_move(1)
         else:
             self.action_toggle_open()
@@ -116,11 +118,19 @@ class TreePane(Pane):
     def action_close(self) -> None:
         if not self.view or not self.row or self.filter:
             return
-        if self.row.key in self._opened and not self._is_leaf(self.row.key):
+        if self.row.key in self.opened and not self._is_leaf(self.row.key):
             self.action_toggle_open()
             return
         above = set(paths.lineage(self.definition.path if self.definition else paths.parent(self.row.key)))
         self.go(next(index for index in range(self.cursor, -1, -1) if self.rows[index].key in above))
+
+    def why_not_collapse(self) -> str:
+        return "" if self.opened - {paths.ROOT} and not self.filter else "No row is open."
+
+    def action_collapse(self) -> None:
+        above = set(paths.lineage(self.view.selection)) - {paths.ROOT} if self.view else set[str]()
+        self.opened = frozenset([paths.ROOT])
+        self._list(next((row.key for row in self.rows if row.key in above), paths.ROOT))
 
     def action_mark(self) -> None:
         if self.row:
@@ -149,11 +159,11 @@ class TreePane(Pane):
     def _reveal(self, key: str) -> None:
         if self._answer and self.filter:
             there = self._answer.nearest_path(key)
-            self._opened |= set(paths.lineage(paths.parent(there)))
+            self.opened |= set(paths.lineage(paths.parent(there)))
             self._list(there)
         elif self._answer:
             there, above = self._answer.locate(key)
-            self._opened |= above
+            self.opened |= above
             self._list(there)
 
     def _is_leaf(self, key: str) -> bool:
@@ -167,7 +177,7 @@ class TreePane(Pane):
             if self.filter:
                 rows = [entry_row(entry, (), entry.path, self.marked) for entry in tree.matching(self.filter)]
             else:
-                rows = list(open_rows(tree, self._title, self._opened, self.marked, heat, is_narrow=self._is_narrow))
+                rows = list(open_rows(tree, self._title, self.opened, self.marked, heat, is_narrow=self._is_narrow))
             if activity:
                 rows = [replace(row, aside=(*row.aside, heat_mark(activity, row.key))) for row in rows]
             self.show(

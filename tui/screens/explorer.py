@@ -3,14 +3,16 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from textual.app import App
+from textual.dom import DOMNode
 
 from ...core.provenance import Provenance
 from ...core.questions.discover import Suggestion
 from ...core.repository import paths
+from ..actions import Action
 from ..handoff import Handoff
 from ..inquiries import Inquiries
-from ..keys import PANES, KeyTable, bindings
+from ..keymap import key_for, keys_in_use, pane_key
+from ..keys import Key
 from ..panes.pane import Pane, ProposalWanted
 from ..panes.queue import QueuePane
 from ..widgets.filter_box import FilterBox
@@ -18,22 +20,22 @@ from ..widgets.main_view import MainView
 from ..widgets.panes_layout import TABS, ListTitle
 from ..worker import BackgroundWorker
 from .following import choose_target
+from .full_screen import HistoryKeys
 from .panes_screen import PanesScreen
-from .picker import Picker
 from .rules import RulesScreen
 
 if TYPE_CHECKING:
     from ..reviews import Reviews
 
-_NEED_A_SCAN = ("go_to", "map", "rules", "why", "claim", "review", "copy", "edit")
+_NO_FILE = "This row has no file to open."
 
 
-class Explorer(PanesScreen):
-    BINDINGS = bindings("explorer", "view")
+class Explorer(HistoryKeys, PanesScreen):
+    key_contexts = ("history", "explorer", "view")
 
     def __init__(self, root: Path, handoff: Handoff, since: str | None, sample_reply: str, *, watch: bool) -> None:
         super().__init__(root, handoff, since, watch=watch)
-        self._inquiries = Inquiries(self, handoff, self.select)
+        self._inquiries = Inquiries(self, handoff, self.navigator)
         self._fixing = BackgroundWorker(self)
         self._sample_reply = sample_reply
         self._reviews: Reviews | None = None
@@ -51,8 +53,20 @@ class Explorer(PanesScreen):
             self._reviews.end()
 
     def take_pasted(self, text: str) -> None:
-        if self._shows_working_tree():
+        if reason := self._why_not_writing():
+            self.notify(reason)
+        else:
             self.reviews.take_pasted(text)
+
+    def nearby_actions(self) -> list[Action]:
+        """Return the actions of every pane, for the menu."""
+        table = keys_in_use.get()
+        return [Action(id, key, pane) for id, pane in self.panes.items() for key in table.get(id, ())]
+
+    def bring_forward(self, owner: DOMNode) -> None:
+        """Go to the pane whose action was chosen in the menu."""
+        if isinstance(owner, Pane) and owner is not self.focused:
+            self.action_pane(owner.id or "tree")
 
     def on_proposal_wanted(self, event: ProposalWanted) -> None:
         queue = self.query_one(QueuePane)
@@ -81,11 +95,19 @@ class Explorer(PanesScreen):
     def on_list_title_clicked(self, event: ListTitle.Clicked) -> None:
         self.action_pane(event.pane)
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if self.view is None and action in _NEED_A_SCAN:
-            self.notify("The scan is still running.")
-            return False
-        return True
+    def _why_not_scanned(self) -> str:
+        return "" if self.view else "The scan is still running."
+
+    def _why_not_checked(self) -> str:
+        return "" if self.view and self.view.proof else "The statements are still being checked."
+
+    def _why_not_writing(self) -> str:
+        end = self.feed.end
+        return f"This is commit {end[:7]}, and edits are written only to the working tree." if end else ""
+
+    why_not_go_to = why_not_map = why_not_rules = why_not_claim = _why_not_scanned
+    why_not_accept_fixes = why_not_report = _why_not_checked
+    why_not_take_reply = _why_not_writing
 
     def action_pane(self, id: str) -> None:
         pane = self.panes[id]
@@ -104,6 +126,9 @@ class Explorer(PanesScreen):
 
     def action_scroll_main(self, direction: int) -> None:
         self.main.scroll_half_page(direction)
+
+    def why_not_switch_side(self) -> str:
+        return self.main.why_not_switch_side()
 
     def action_switch_side(self) -> None:
         self.main.switch_side()
@@ -127,18 +152,27 @@ class Explorer(PanesScreen):
         self.action_pane(self.pane.id or "tree")
         self.query_one(FilterBox).open(self.pane)
 
+    def why_not_follow(self) -> str:
+        return "" if self.pane.row else "There is no row here."
+
     def action_follow(self) -> None:
         self.pane.follow()
 
-    def action_back(self) -> None:
-        if self._visited:
-            self.boundaries.select(self._visited.pop())
+    def why_not_copy(self) -> str:
+        return self._why_not_scanned() or self.pane.why_not_copy()
 
     def action_copy(self) -> None:
         self.pane.copy()
 
+    def why_not_edit(self) -> str:
+        return self._why_not_scanned() or ("" if self._place else _NO_FILE)
+
     def action_edit(self) -> None:
-        self._edit((self.main.place if self.focused is self.main else None) or self.pane.place)
+        self._edit(self._place)
+
+    @property
+    def _place(self) -> Provenance | None:
+        return (self.main.place if self.focused is self.main else None) or self.pane.place
 
     def on_pane_opened(self, event: Pane.Opened) -> None:
         self._edit(event.place)
@@ -148,7 +182,7 @@ class Explorer(PanesScreen):
             self.handoff.edit(place)
             self.feed.refresh([place.source])
         else:
-            self.notify("This row has no file to open.")
+            self.notify(_NO_FILE)
 
     def action_rescan(self) -> None:
         self.feed.refresh()
@@ -160,18 +194,17 @@ class Explorer(PanesScreen):
             else:
                 self.notify("No edit here mends an error or a warning.")
 
-        if (view := self.view) and view.proof:
+        if view := self.view:
             self._fixing.submit(lambda: view.queue.mending(view.selection), stage)
-        else:
-            self.notify("The statements are still being checked.")
 
     def action_report(self) -> None:
         from ...core.questions.report import ReportRequest, ask_report
 
-        if (view := self.view) and view.proof:
+        if view := self.view:
             self.handoff.copy(lambda: (ask_report(view.snapshot, ReportRequest(view.selection)).markdown, "the report"))
-        else:
-            self.notify("The statements are still being checked.")
+
+    def why_not_undo(self) -> str:
+        return self.triage.why_not_undo()
 
     def action_undo(self) -> None:
         self.triage.undo()
@@ -185,15 +218,16 @@ class Explorer(PanesScreen):
 
         if view := self.view:
             directory = paths.parent(view.selection) if view.selection in view.snapshot.tree.files else view.selection
-            changes = view.comparison.cycles if view.comparison else ()
-            self.handoff.ask(
-                MapScreen(view.snapshot, directory, self.handoff, self._rule_actions, self.action_review, changes),
-                self.select,
-            )
+            review = Action("explorer", Key("", "review", ""), self)
+            self.navigator.open(MapScreen(view, directory, self.handoff, self._rule_actions, review))
 
     def action_rules(self) -> None:
         if self.view:
-            self.handoff.ask(RulesScreen(self.view, self.handoff, self._rule_actions, self.triage.undo), self.select)
+            self.navigator.open(RulesScreen(self.view, self.handoff, self._rule_actions, self.triage))
+
+    def why_not_why(self) -> str:
+        is_root = self.view and self.view.key == paths.ROOT
+        return "Select a file or directory first: the root depends on nothing." if is_root else self._why_not_scanned()
 
     def action_why(self) -> None:
         if self.view:
@@ -203,51 +237,26 @@ class Explorer(PanesScreen):
         if self.view:
             self._inquiries.claim(self.view.snapshot, self.view.selection)
 
+    def why_not_second_opinion(self) -> str:
+        return self._why_not_checked() or self._why_not_writing()
+
     def action_second_opinion(self) -> None:
-        if not (view := self.view) or not view.proof:
-            self.notify("The statements are still being checked.")
-        elif self._shows_working_tree():
+        if view := self.view:
             about = [one for one in self.pane.subjects if view.snapshot.declared.instructing(one.path)]
             self.reviews.offer(view.snapshot, None if view.selection == paths.ROOT else view.selection, about)
 
     def action_take_reply(self) -> None:
-        if self._shows_working_tree():
-            self.reviews.ask_for_file()
+        self.reviews.ask_for_file()
 
-    def _shows_working_tree(self) -> bool:
-        """Tell whether anything can be written, and say so if not."""
-        if self.feed.end:
-            self.notify(f"This is commit {self.feed.end[:7]}, and edits are written only to the working tree.")
-        return not self.feed.end
+    def why_not_review(self) -> str:
+        if (reason := self._why_not_writing()) or self.triage.staged:
+            return reason
+        fixes, one, queue = key_for("explorer", "accept_fixes"), key_for("queue", "accept"), pane_key("queue")
+        return f"No edits are staged. {fixes} accepts the sure fixes, and {one} accepts one in the queue ({queue})."
 
     def action_review(self) -> None:
         from .review import Review
 
-        if not self._shows_working_tree():
-            return
-        if self.view and self.triage.staged:
+        if self.view:
             self.app.clear_notifications()  # pyright: ignore[reportUnknownMemberType]
-            self.handoff.ask(Review(self.root, self.view.snapshot, self.triage, self.handoff), self.select)
-        else:
-            self.notify("No edits are staged. F accepts the sure fixes, and a accepts one in the queue (5).")
-
-
-def open_palette(app: App[None], explorer: Explorer, table: KeyTable) -> None:
-    """Offer the key table as a list of commands. Textual's own palette fails on a page key in a small terminal."""
-    commands = {
-        f"{PANES[context]}: {key.help}" if context in PANES else key.help: (context, key)
-        for context in ("explorer", "view", *PANES, "app")
-        for key in table.get(context, ())
-        if key.help and key.action != "palette"
-    }
-
-    async def run(title: str | None) -> None:
-        """Run the chosen command. A pane's command goes to that pane first."""
-        if title:
-            context, key = commands[title]
-            if context in PANES:
-                explorer.action_pane(context)
-            await app.run_action(key.action, explorer.panes.get(context, app if context == "app" else explorer))
-
-    keys = {title: key.shown[0] for title, (_, key) in commands.items()}
-    app.push_screen(Picker("Commands", list(commands), keys), run)
+            self.navigator.open(Review(self.root, self.view.snapshot, self.triage, self.handoff))

@@ -1,57 +1,77 @@
 """The map: a dependency matrix of a directory's children."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from typing import NamedTuple
 
 from textual.app import ComposeResult
-from textual.screen import ModalScreen
 
-from ...core.questions.dependency_map import CycleChange, MapRequest, ask_map
+from ...core.questions.dependency_map import MapRequest, ask_map
 from ...core.questions.diff.cycles import count_cycles
+from ...core.questions.edges import AnyEdge
 from ...core.repository import paths
-from ...core.snapshot import Snapshot
 from ...core.text import count
+from ..actions import Action
 from ..content.matrix import MatrixLayout, cell_page, cycle_page
 from ..handoff import Handoff
-from ..keys import bindings
+from ..keymap import key_for
 from ..page import Page
 from ..rule_actions import RuleActions
+from ..view import View
 from ..widgets.bars import Bar, KeyBar
 from ..widgets.matrix_view import MatrixView
 from ..worker import BackgroundWorker
+from .full_screen import FullScreen
 from .listing import ListScreen
 from .picker import Picker
 
 
-class MapScreen(ModalScreen[str | None]):
-    """The map, which answers with the path that the person followed, if any."""
+class _Shown(NamedTuple):
+    """Which map is drawn."""
 
-    BINDINGS = bindings("map")
-    CONTEXT = "map"
+    directory: str
+    is_flat: bool = False
+    has_tests: bool = False
+    by_use: bool | None = None
 
-    def __init__(
-        self,
-        snapshot: Snapshot,
-        directory: str,
-        handoff: Handoff,
-        rule_actions: RuleActions,
-        review: Callable[[], None],
-        changes: Sequence[CycleChange] = (),
-    ) -> None:
-        super().__init__(classes="full")
-        self._snapshot, self._directory, self._handoff = snapshot, directory, handoff
-        self._rule_actions, self._review = rule_actions, review
+
+class _Cursor(NamedTuple):
+    row: str = ""
+    """The path of its row, or nothing for the first."""
+    column: int | None = None
+    top: int = 0
+    left: int = 0
+
+
+class MapScreen(FullScreen):
+    key_contexts = ("map", "history")
+    CRUMB = "map"
+
+    def __init__(self, view: View, directory: str, handoff: Handoff, rule_actions: RuleActions, review: Action) -> None:
+        super().__init__()
+        self._snapshot, self._changes = view.snapshot, view.comparison.cycles if view.comparison else ()
+        self._handoff, self._rule_actions, self._review = handoff, rule_actions, review
         self.grid = MatrixView()
         self._title, self._cell, self._about = Bar(), Bar(), Bar()
         self._worker = BackgroundWorker(self)
-        self._changes = changes
-        self._tests = self._flat = False
-        self._by_use: bool | None = None
+        self._shown, self._start = _Shown(directory), _Cursor()
+
+    def bookmark(self) -> Callable[[View], FullScreen]:
+        grid, shown, parts = self.grid, self._shown, (self._handoff, self._rule_actions, self._review)
+        cursor = self._start if grid.is_stale else _Cursor(self._path(), grid.column, grid.top, grid.left)
+
+        def reopen(view: View) -> FullScreen:
+            screen = MapScreen(view, shown.directory, *parts)
+            there = next(path for path in paths.lineage(shown.directory) if path in view.snapshot.tree.directories)
+            screen._shown, screen._start = shown._replace(directory=there), cursor
+            return screen
+
+        return reopen
 
     def compose(self) -> ComposeResult:
-        yield from (self._title, self.grid, self._cell, self._about, KeyBar("map", "app"))
+        yield from (self._title, self.grid, self._cell, self._about, KeyBar())
 
     def on_mount(self) -> None:
-        self._load(self._directory)
+        self._load(self._shown, self._start)
 
     def on_matrix_view_moved(self) -> None:
         sheet = self.grid.sheet
@@ -65,47 +85,60 @@ class MapScreen(ModalScreen[str | None]):
     def action_next_cell(self, direction: int) -> None:
         self.grid.next_cell(direction)
 
+    def _why_not_mapped(self) -> str:
+        if self.grid.sheet is None:
+            return "The map is still being worked out."
+        return "" if self.grid.sheet.children else "There is no code here to map."
+
+    why_not_drill_in = why_not_go_to = why_not_copy = _why_not_mapped
+
+    def why_not_next_cell(self, _: int) -> str:
+        return "" if self.grid.sheet and self.grid.sheet.filled else "No cell is filled."
+
+    def why_not_imports(self) -> str:
+        if (sheet := self.grid.sheet) and sheet.children and not (self._edge or self._is_on_diagonal):
+            return f"This cell is empty. {key_for('map', 'next_cell(1)')} goes to the next filled one."
+        return self._why_not_mapped()
+
     def action_imports(self) -> None:
-        if not (sheet := self.grid.sheet) or not sheet.children:
-            return
-        if edge := sheet.cells.get((self.grid.row, self.grid.column)):
+        if edge := self._edge:
             self._list(cell_page(edge))
-        elif self.grid.row == sheet.columns[self.grid.column]:
-            self.action_drill_in()
         else:
-            self.notify("This cell is empty. n goes to the next filled one.")
+            self.action_drill_in()
+
+    def why_not_cycle(self) -> str:
+        return "" if self.grid.sheet and self.grid.sheet.answer.matrix.cycles else "There is no cycle here."
 
     def action_cycle(self) -> None:
-        sheet = self.grid.sheet
-        if sheet and sheet.answer.matrix.cycles:
+        if sheet := self.grid.sheet:
             self._list(cycle_page(sheet.answer.matrix, sheet.children[self.grid.row].cycle or 0))
-        else:
-            self.notify("There is no cycle here.")
 
     def action_drill_in(self) -> None:
-        if (path := self._path()) in self._snapshot.tree.directories and path != self._directory:
-            self._load(path)
-        elif path:
-            self.dismiss(path)
+        if (path := self._path()) in self._snapshot.tree.directories and path != self._shown.directory:
+            self.navigator.remember()
+            self._load(self._shown._replace(directory=path), _Cursor())
+        else:
+            self.navigator.jump(path)
+
+    def why_not_drill_out(self) -> str:
+        if sheet := self.grid.sheet:
+            return "" if sheet.answer.outer else "This is the outermost map."
+        return self._why_not_mapped()
 
     def action_drill_out(self) -> None:
-        if sheet := self.grid.sheet:
-            if outer := sheet.answer.outer:
-                self._load(outer, self._directory)
-            else:
-                self.notify("This is the outermost map.")
+        if outer := self.grid.sheet and self.grid.sheet.answer.outer:
+            self.navigator.remember()
+            self._load(self._shown._replace(directory=outer), _Cursor(self._shown.directory))
 
     def action_toggle_tests(self) -> None:
-        self._tests = not self._tests
-        self._load(self._directory, self._path())
+        self._load(self._shown._replace(has_tests=not self._shown.has_tests), _Cursor(self._path()))
 
     def action_toggle_flat(self) -> None:
-        self._flat = not self._flat
-        self._load(self._directory, self._path())
+        self._load(self._shown._replace(is_flat=not self._shown.is_flat), _Cursor(self._path()))
 
     def action_toggle_order(self) -> None:
-        self._by_use = not (self.grid.sheet and self.grid.sheet.answer.by_use)
-        self._load(self._directory, self._path())
+        by_use = not (self.grid.sheet and self.grid.sheet.answer.by_use)
+        self._load(self._shown._replace(by_use=by_use), _Cursor(self._path()))
 
     def action_go_to(self) -> None:
         if sheet := self.grid.sheet:
@@ -117,42 +150,58 @@ class MapScreen(ModalScreen[str | None]):
             diagram = sheet.answer.diagram
             self._handoff.copy(lambda: (f"{diagram.mermaid}  %% {diagram.caption}\n", "the layers as Mermaid"))
 
+    def why_not_ban(self) -> str:
+        if self._is_on_diagonal:
+            return "This cell is on the diagonal. Move to the column that the row must not import."
+        return self._why_not_mapped()
+
     def action_ban(self) -> None:
-        if (sheet := self.grid.sheet) and sheet.children:
+        if sheet := self.grid.sheet:
             source, target = (sheet.children[index].path for index in (self.grid.row, sheet.columns[self.grid.column]))
-            if source == target:
-                self.notify("This cell is on the diagonal. Move to the column that the row must not import.")
-            else:
-                self._rule_actions.draft_ban(self._snapshot, source, target)
+            self._rule_actions.draft_ban(self._snapshot, source, target, "map")
+
+    def why_not_layers(self) -> str:
+        if self._shown.is_flat:
+            return f"Layers are drafted from a directory's children. {key_for('map', 'toggle_flat')} shows those again."
+        return self._why_not_mapped()
 
     def action_layers(self) -> None:
-        if self._flat:
-            self.notify("Layers are drafted from a directory's children. p shows those again.")
-        elif sheet := self.grid.sheet:
+        if sheet := self.grid.sheet:
             self._rule_actions.draft_layers(self._snapshot, sheet.answer.matrix)
 
-    def action_review(self) -> None:
-        self.dismiss()
-        self._review()
+    def why_not_review(self) -> str:
+        return self._review.why_not
 
-    def action_close(self) -> None:
-        self.dismiss()
+    async def action_review(self) -> None:
+        await self._review.run()
+
+    @property
+    def _edge(self) -> AnyEdge | None:
+        return self.grid.sheet.cells.get((self.grid.row, self.grid.column)) if self.grid.sheet else None
+
+    @property
+    def _is_on_diagonal(self) -> bool:
+        sheet = self.grid.sheet
+        return bool(sheet and sheet.children and self.grid.row == sheet.columns[self.grid.column])
 
     def _path(self) -> str:
         sheet = self.grid.sheet
         return sheet.children[self.grid.row].path if sheet and sheet.children else ""
 
     def _list(self, page: Page) -> None:
-        self._handoff.ask(ListScreen(page, self._snapshot, self._handoff), self.dismiss)
+        self.navigator.open(ListScreen(page, self._snapshot, self._handoff))
 
-    def _load(self, directory: str, start_at: str = "") -> None:
-        request = MapRequest(directory, self._flat, self._tests, self._by_use, self._changes)
+    def _load(self, shown: _Shown, start: _Cursor) -> None:
+        request = MapRequest(shown.directory, shown.is_flat, shown.has_tests, shown.by_use, self._changes)
+        self._shown, self._start, self.grid.is_stale = shown, start, True
 
         def show(sheet: MatrixLayout) -> None:
-            answer = sheet.answer
-            self._directory, self.grid.sheet = directory if answer.is_outermost else answer.matrix.directory, sheet
-            self.grid.message = "There is no code here to map. Backspace drills out."
-            self.grid.go(*sheet.home(answer.row_of(start_at) if start_at else 0))
+            answer, grid = sheet.answer, self.grid
+            self._shown = shown if answer.is_outermost else shown._replace(directory=answer.matrix.directory)
+            grid.sheet, grid.is_stale, grid.top, grid.left = sheet, False, start.top, start.left
+            grid.message = f"There is no code here to map. {key_for('map', 'drill_out')} drills out."
+            row, column = sheet.home(answer.row_of(start.row) if start.row else 0)
+            grid.go(row, column if start.column is None else start.column)
             order = ", most used first" if answer.by_use else ""
             aside = (
                 (f"a row depends on its columns{order}{' · with tests' if request.tests else ''}", "muted"),

@@ -15,6 +15,8 @@ from ..content.gaps import gaps_page
 from ..feed import Progressed, Scanned, SnapshotFeed, WatchLost
 from ..frame_hold import FrameHold
 from ..handoff import Handoff
+from ..keymap import key_for
+from ..navigation import Navigator, PanesPosition
 from ..page import Page
 from ..panes.contract import ContractPane
 from ..panes.drift import DriftPane
@@ -70,18 +72,18 @@ class PanesScreen(Screen[None]):
         """The list that last had the cursor."""
         self.grid = PanesLayout(self.panes)
         self.main = self.grid.main
-        self._header, self._footer = Header(root.name), KeyBar()
+        self._header = Header(root.name)
         self._review_bar = Bar("reviewing")
         self._edges, self._tally, self._history = (BackgroundWorker(self) for _ in range(3))
         self._frame = FrameHold(self, self.is_filling)
-        self._visited: list[str] = []
+        self.navigator = Navigator(self)
 
     @property
     def boundaries(self) -> TreePane:
         return self.query_one(TreePane)
 
     def compose(self) -> ComposeResult:
-        yield from (self._header, self.grid, FilterBox(), self._review_bar, self._footer)
+        yield from (self._header, self.grid, FilterBox(), self._review_bar, KeyBar())
 
     def on_mount(self) -> None:
         self.boundaries.before_drawing = self._frame.hold
@@ -122,7 +124,8 @@ class PanesScreen(Screen[None]):
     def on_watch_lost(self, event: WatchLost) -> None:
         self._header.watching = False
         self._show_header()
-        self.notify(f"{event.cause} Press R to scan again after a change.", severity="warning", timeout=15)
+        rescan = key_for("explorer", "rescan")
+        self.notify(f"{event.cause} Press {rescan} to scan again after a change.", severity="warning", timeout=15)
 
     def on_files_changed(self, event: FilesChanged) -> None:
         self.feed.refresh(event.paths)
@@ -133,6 +136,13 @@ class PanesScreen(Screen[None]):
             for id in ("queue", "drift", "contract"):
                 self.panes[id].present(self.view)
             self._show_header()
+
+    def on_edge_pane_unfolded(self) -> None:
+        if self.view:
+            self._fill_edges(self.view)
+
+    def on_main_view_drawn(self) -> None:
+        self.refresh_bindings()
 
     def on_tree_pane_marked(self) -> None:
         if self.view:
@@ -156,18 +166,36 @@ class PanesScreen(Screen[None]):
             self.pane = event.widget
             self.grid.lay_out(self.pane.id, self.grid.zoomed and self.pane)
             self._show_row()
-            self._footer.set_contexts(self.pane.id or "", "view", "explorer", "app")
         elif event.widget is self.main:
             self.grid.update()
-            self._footer.set_contexts("main", "explorer", "app")
 
-    def select(self, path: str) -> None:
-        """Jump to a path, so that Backspace comes back."""
-        if self.view and self.boundaries.has(path):
-            self._visited.append(self.view.key)
-            self.boundaries.select(path)
-        elif self.view:
-            self.notify(f"{path} is not in the repository now.")
+    def select(self, id: str) -> None:
+        """Follow a link to a path or a definition, so that the person can come back."""
+        self.navigator.jump(id)
+
+    @property
+    def position(self) -> PanesPosition:
+        ids = ("tree", "depends", "used", self.grid.tab)
+        return PanesPosition(
+            {id: self.panes[id].position for id in ids},
+            self.pane.id or "tree",
+            self.grid.tab,
+            bool(self.grid.zoomed),
+            self.focused is self.main,
+            self.main.destination,
+        )
+
+    def restore(self, position: PanesPosition) -> None:
+        self.pane = self.panes[position.pane]
+        focus = self.main if position.is_in_main else self.pane
+        self.grid.tab = position.tab
+        self.grid.lay_out(position.pane, focus if position.is_zoomed else None)
+        self.set_focus(focus)
+        for id, in_list in position.lists.items():
+            self.panes[id].restore(in_list)
+        self.main.restore(position.main)
+        if self.view:
+            self._present(self.view)
 
     def _present(self, view: View) -> None:
         tree = self.boundaries
@@ -182,9 +210,9 @@ class PanesScreen(Screen[None]):
             decided=self.triage.decided,
         )
 
-        self._fill_edges(view)
         for pane in self.panes.values():
             pane.present(view)
+        self._fill_edges(view)
         self._frame.hold()
 
     def _fill_edges(self, view: View) -> None:
@@ -195,7 +223,7 @@ class PanesScreen(Screen[None]):
             if not view.proof:
                 self.feed.add_verdicts()
 
-        self._edges.submit(lambda: edge_pages(view), take)
+        self._edges.submit(partial(edge_pages, view, self.panes["depends"].opened, self.panes["used"].opened), take)
 
     def is_filling(self) -> bool:
         row = self.panes["tree"].row
@@ -216,6 +244,7 @@ class PanesScreen(Screen[None]):
         if self.view:
             pane = self._shown_pane
             self.main.show(self.view.snapshot, pane.shown_row, f"{pane.id}:{pane.row and pane.row.key}")
+            self._header.show_trail(self.navigator.trail)
 
     def _tallied(self, sizes: tuple[int, int]) -> None:
         self._header.to_triage, self._header.proposed = sizes
@@ -224,3 +253,4 @@ class PanesScreen(Screen[None]):
     def _show_header(self) -> None:
         if self.view:
             self._header.describe(self.view)
+            self.app.screen.refresh_bindings()  # pyright: ignore[reportUnknownMemberType]

@@ -5,21 +5,21 @@ from collections.abc import Callable
 from ...core.questions.rules import CheckedRule, Rule, RulesRequest, ask_rules
 from ..content.rules import rules_page
 from ..handoff import Handoff
-from ..keys import bindings
 from ..page import Page
-from ..rule_actions import RuleActions
+from ..rule_actions import RuleActions, why_no_reading, why_no_subject
+from ..triage import Triage
 from ..view import View
 from ..worker import BackgroundWorker
 from .listing import ListScreen
 
 
 class RulesScreen(ListScreen):
-    BINDINGS = bindings("rules")
-    CONTEXT = "rules"
+    key_contexts = ("rules", "history", "view")
+    CRUMB = "rules"
 
-    def __init__(self, view: View, handoff: Handoff, actions: RuleActions, undo: Callable[[], None]) -> None:
+    def __init__(self, view: View, handoff: Handoff, actions: RuleActions, triage: Triage) -> None:
         super().__init__(Page(empty="Working…", title="Rules"), view.snapshot, handoff)
-        self._view, self._actions, self._undo = view, actions, undo
+        self._view, self._actions, self._triage = view, actions, triage
         self._worker = BackgroundWorker(self)
 
     def on_mount(self) -> None:
@@ -30,15 +30,32 @@ class RulesScreen(ListScreen):
         request = RulesRequest(view.selection)
         self._worker.submit(lambda: rules_page(ask_rules(view.snapshot, request), request.path), self.show)
 
-    def action_confirm(self, asks_subject: bool) -> None:
-        self._actions.confirm(self._rule, asks_subject=asks_subject)
+    def _maker(self) -> Callable[[View], ListScreen]:
+        return lambda view: RulesScreen(view, self.handoff, self._actions, self._triage)
+
+    def why_not_accept(self) -> str:
+        return why_no_reading(self._rule)
+
+    def action_accept(self) -> None:
+        if rule := self._rule:
+            self._actions.confirm(rule)
+
+    def why_not_choose_subject(self) -> str:
+        return why_no_subject(self._rule)
+
+    def action_choose_subject(self) -> None:
+        if rule := self._rule:
+            self._actions.choose_subject(rule)
 
     def action_reject(self) -> None:
         if rule := self._rule:
             self._actions.reject(self._view.snapshot, rule)
 
+    def why_not_undo(self) -> str:
+        return self._triage.why_not_undo()
+
     def action_undo(self) -> None:
-        self._undo()
+        self._triage.undo()
 
     @property
     def _rule(self) -> Rule | None:

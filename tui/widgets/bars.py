@@ -1,14 +1,17 @@
 """The one-line bars at the top and bottom of a screen."""
 
+from collections.abc import Sequence
+
 from textual import events
 from textual.strip import Strip
 from textual.widget import Widget
 
-from ..keys import KEYS, Key, KeyTable
+from ..actions import actions_on
+from ..keys import Key
 from ..page import Line
 from .paint import justified_strip, palette_of, width_of
 
-_MOST_KEYS = 7
+_MOST_KEYS = 8
 
 
 class Bar(Widget):
@@ -27,27 +30,30 @@ class Bar(Widget):
 
 
 class KeyBar(Bar):
-    """A footer with as many of the current keys as fit, nearest context first.
+    """A footer with the keys that can act now, the nearest first, as far as they fit.
 
-    The ways to get help and to leave always show.
+    The ways to open the menu and to leave always show.
     """
 
-    def __init__(self, *contexts: str) -> None:
-        super().__init__()
-        self._contexts = contexts
-        self._shown: list[Key] = []
+    _shown: Sequence[Key] = ()
 
-    def set_contexts(self, *contexts: str) -> None:
-        self._contexts = contexts
+    def on_mount(self) -> None:
+        self.screen.bindings_updated_signal.subscribe(self, self._update)  # pyright: ignore[reportUnknownMemberType]
+
+    def _update(self, _: object) -> None:
         self.on_resize()
 
     def on_resize(self) -> None:
-        keys: dict[str, Key] = {}
-        table: KeyTable = getattr(self.app, "key_table", KEYS)  # pyright: ignore[reportUnknownMemberType, reportUnknownArgumentType]
-        for key in (key for context in self._contexts for key in table.get(context, ()) if key.footer and key.is_bound):
-            keys.setdefault(key.keys, key)
-        last = [key for key in keys.values() if key.footer in ("help", "quit", "close")]
-        first = [key for key in keys.values() if key not in last][:_MOST_KEYS]
+        actions = list(actions_on(self.screen))
+        active = {action.context for action in actions}
+        keys = [
+            key
+            for action in actions
+            if (key := action.key).footer and key.keys
+            if (not key.footer_in or active.intersection(key.footer_in)) and not action.why_not
+        ]
+        last = [key for key in keys if key.footer in ("menu", "quit", "close")]
+        first = [key for key in keys if key not in last][:_MOST_KEYS]
         while first and width_of(_line([*first, *last])) > self.size.width:
             first.pop()
         self._shown = [*first, *last]
@@ -56,9 +62,9 @@ class KeyBar(Bar):
     def on_click(self, event: events.Click) -> None:
         for index, key in enumerate(self._shown):
             if event.x < width_of(_line(self._shown[: index + 1])):
-                self.app.simulate_key(key.keys.split(",")[0])  # pyright: ignore[reportUnknownMemberType]
+                self.app.simulate_key(key.names[0])  # pyright: ignore[reportUnknownMemberType]
                 return
 
 
-def _line(keys: list[Key]) -> Line:
+def _line(keys: Sequence[Key]) -> Line:
     return tuple(span for key in keys for span in ((key.shown[0], "key"), (f" {key.footer}", "muted"), ("  ", "")))

@@ -1,6 +1,10 @@
-"""The explorer's top line: which repository this is, and how it stands."""
+"""The explorer's top line: which repository this is, the trail, and how it stands."""
+
+from collections.abc import Sequence
 
 from ..content.standing import standing_lines
+from ..content.trail import Crumb, trail_lines
+from ..keymap import key_for
 from ..page import Line
 from ..view import View
 from .bars import Bar
@@ -13,6 +17,7 @@ class Header(Bar):
         self._title: Line = (("driftmap  ", "key"), (name, "strong"))
         self._view: View | None = None
         self._activity = "Scanning"
+        self._trail: Sequence[Crumb] = ()
         self.watching = True
         self.to_triage = self.proposed = 0
         self.on_resize()
@@ -26,12 +31,24 @@ class Header(Bar):
         self._view = view
         self.on_resize()
 
+    def show_trail(self, trail: Sequence[Crumb]) -> None:
+        before, self._trail = self._trail, trail if len(trail) > 1 else ()
+        if self._trail != before:
+            self.on_resize()
+
     def on_resize(self) -> None:
         if self._view is None:
             self.show(self._title, ((f"{self._activity}…", "muted"),))
             return
-        basis = self._view.snapshot.basis.describe() + ("" if self.watching else " · R rescans")
+        basis = self._view.snapshot.basis.describe() + (
+            "" if self.watching else f" · {key_for('explorer', 'rescan')} rescans"
+        )
         label = (*self._title, (f"  {basis}", "muted"))
         lines = standing_lines(self._view, self._activity, self.to_triage, self.proposed)
+        if trails := list(trail_lines(self._trail)):
+            # The basis gives way first, then the two names, and then the trail's start.
+            labels = [*((*start, ("   ", ""), *trails[0]) for start in (label, self._title, self._title[1:])), *trails]
+            room = self.size.width - width_of(lines[-1]) - 4
+            label = next((one for one in labels if width_of(one) <= room), labels[-1])
         room = self.size.width - width_of(label) - 4
         self.show(label, next((line for line in lines if width_of(line) <= room), lines[-1]))

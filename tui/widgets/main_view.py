@@ -20,7 +20,7 @@ from ...core.questions.follow import FollowAnswer, FollowRequest, ask_follow
 from ...core.snapshot import Snapshot
 from ...core.text import count
 from ...themes.palettes import DARK
-from ..keys import KEYS, KeyTable, bindings
+from ..keymap import key_for
 from ..page import Line, Row, Span, para
 from ..worker import BackgroundWorker
 from .document import Wrapped
@@ -30,6 +30,7 @@ from .sheet import EMPTY, Sheet, Side, SideName
 
 _WHEEL_ROWS = 3
 _MOST_MATCHES = 10_000
+_NO_LINE = "Names can be followed only on a line of a file."
 _WORD = re.compile(r"[\w$]+")
 
 
@@ -43,7 +44,7 @@ class ViewPosition(NamedTuple):
 
 
 class MainView(Widget, can_focus=True, inherit_bindings=False):
-    BINDINGS = bindings("move", "main")
+    key_contexts = ("main", "move")
 
     class Drawn(Message):
         """Some text is laid out, and the next frame shows it."""
@@ -90,6 +91,11 @@ class MainView(Widget, can_focus=True, inherit_bindings=False):
     def position(self) -> ViewPosition:
         return ViewPosition(self._key, self.side_name, self._line_in(self._top), self._cursor)
 
+    @property
+    def destination(self) -> ViewPosition:
+        """The position or, while a return is under way, the one that it leads to."""
+        return self._wanted or self.position
+
     def restore(self, position: ViewPosition) -> None:
         """Return to a position: now if its row is the one shown, or else once that is."""
         self._wanted = position
@@ -117,12 +123,12 @@ class MainView(Widget, can_focus=True, inherit_bindings=False):
     def scroll_half_page(self, direction: int) -> None:
         self._scroll(direction * max(1, self._height // 2))
 
+    def why_not_switch_side(self) -> str:
+        return "" if self._side_names[1:] else "This row has no other side, such as a diff or more details."
+
     def switch_side(self) -> None:
         names = self._side_names
-        if len(names) == 1:
-            self.notify("This row has no other side, such as a diff or more details.")
-        else:
-            self._turn_to(names[(names.index(self.side_name) + 1) % len(names)])
+        self._turn_to(names[(names.index(self.side_name) + 1) % len(names)])
 
     def set_filter(self, text: str) -> None:
         """Search from the cursor on. Letter case counts only if the text has a capital."""
@@ -135,16 +141,20 @@ class MainView(Widget, can_focus=True, inherit_bindings=False):
         self.set_filter("")
         self.screen.query_one(FilterBox).open(self, "Search")
 
+    def why_not_next_match(self, _: int) -> str:
+        return "" if self.filter else f"Nothing is searched for. {key_for('main', 'search')} starts a search."
+
     def action_next_match(self, step: int) -> None:
-        if self.filter:
-            self._search(step)
-        else:
-            self.notify(f"Nothing is searched for. {self._key_for('main', 'search')} starts a search.")
+        self._search(step)
+
+    def why_not_follow(self) -> str:
+        is_on_line = self._asked[0] and self.side_name != "Details" and self._wrapped.document.texts
+        return "" if is_on_line and self._wrapped.document.number(self._cursor) else _NO_LINE
 
     def action_follow(self, name: str = "") -> None:
         snapshot, place = self._asked[0], self.place
-        if snapshot is None or place is None or not self._wrapped.document.number(self._cursor):
-            self.notify("Names can be followed only on a line of a file.")
+        if snapshot is None or place is None or self.why_not_follow():
+            self.notify(_NO_LINE)
             return
         request = FollowRequest(place.source, place.line or 1, name)
 
@@ -266,10 +276,6 @@ class MainView(Widget, can_focus=True, inherit_bindings=False):
         parts = self._wrapped.parts
         return parts[min(row, len(parts) - 1)].line if parts else 0
 
-    def _key_for(self, context: str, action: str) -> str:
-        table: KeyTable = getattr(self.app, "key_table", KEYS)  # pyright: ignore[reportUnknownMemberType, reportUnknownArgumentType]
-        return next(key.shown[0] for key in table[context] if key.action == action)
-
     def _side_titles(self) -> list[Span]:
         names = self._side_names
         return [(name, "key underlined" if name == self.side_name else "muted") for name in names if len(names) > 1]
@@ -291,7 +297,7 @@ class MainView(Widget, can_focus=True, inherit_bindings=False):
             words.append(f"{at + 1:,}/{len(self._wrapped.document.texts):,}")
         spans: list[Span] = [(" · ".join(words), "muted")] if words else []
         if titles := self._side_titles():
-            spans.append((f"{'  ' if words else ''}{self._key_for('view', 'switch_side')}:", "muted"))
+            spans.append((f"{'  ' if words else ''}{key_for('view', 'switch_side')}:", "muted"))
         return (*spans, *(span for title in titles for span in ((" ", ""), title)))
 
     def _click_title(self, x: int) -> None:

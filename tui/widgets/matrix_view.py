@@ -10,12 +10,11 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from ..content.matrix import HEADS, MatrixLayout
-from ..keys import bindings
 from .paint import palette_of, strip
 
 
 class MatrixView(Widget, can_focus=True):
-    BINDINGS = bindings("move")
+    key_contexts = ("move",)
 
     class Moved(Message):
         pass
@@ -23,17 +22,21 @@ class MatrixView(Widget, can_focus=True):
     def __init__(self) -> None:
         super().__init__()
         self.sheet: MatrixLayout | None = None
+        self.is_stale = True
+        """Whether another map is on its way, for which keys should wait."""
         self.message = "Working…"
         self.row = self.column = 0
-        self._top = self._left = 0
+        self.top = self.left = 0
 
     def go(self, row: int, column: int) -> None:
         if self.sheet and self.sheet.children:
             rows, columns = len(self.sheet.children), len(self.sheet.columns)
             self.row, self.column = max(0, min(row, rows - 1)), max(0, min(column, columns - 1))
-            self._top = _scrolled(self._top, self.row, self.size.height - HEADS, rows)
-            self._left = _scrolled(self._left, self.column, self._columns_that_fit(self.sheet), columns)
+            if self.size.height:
+                self.top = _scrolled(self.top, self.row, self.size.height - HEADS, rows)
+                self.left = _scrolled(self.left, self.column, self._columns_that_fit(self.sheet), columns)
         self.refresh()
+        self.refresh_bindings()
         self.post_message(self.Moved())
 
     def next_cell(self, direction: int) -> None:
@@ -67,18 +70,18 @@ class MatrixView(Widget, can_focus=True):
         if self.sheet and event.y >= HEADS:
             across = event.x - self.sheet.margin(self.size.width)
             self.go(
-                self._top + event.y - HEADS,
-                self.column if across < 0 else self._left + across // self.sheet.cell_width(self.size.width),
+                self.top + event.y - HEADS,
+                self.column if across < 0 else self.left + across // self.sheet.cell_width(self.size.width),
             )
             if event.chain == 2:
-                self.post_message(events.Key("enter", None))
+                self.app.simulate_key("enter")  # pyright: ignore[reportUnknownMemberType]
 
     def render_line(self, y: int) -> Strip:
         sheet, width, palette, plain = self.sheet, self.size.width, palette_of(self), self.rich_style
         if sheet is None or not sheet.children:
             return strip(((f" {self.message}", "muted"),) if y == 1 else (), width, palette, plain)
-        columns = range(self._left, min(len(sheet.columns), self._left + self._columns_that_fit(sheet)))
-        row = self._top + y - HEADS
+        columns = range(self.left, min(len(sheet.columns), self.left + self._columns_that_fit(sheet)))
+        row = self.top + y - HEADS
         if y < HEADS or row >= len(sheet.children):
             return strip(sheet.heads(width, columns, self.column)[y] if y < HEADS else (), width, palette, plain)
         line = Style(bgcolor=palette.cursor) if row == self.row else Style()

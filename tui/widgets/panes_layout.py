@@ -11,13 +11,13 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from ...core.text import count
+from ..keymap import key_for, pane_key
 from ..keys import PANES
 from ..page import Line, Span
 from .main_view import MainView
 from .paint import cached_strip, palette_of, titled_rule, width_of
 from .row_list import RowList
 
-_DIGITS = {id: digit for digit, id in enumerate(PANES, 1)}
 TABS = tuple(PANES)[3:]
 
 _WIDE = 124
@@ -117,7 +117,7 @@ class ListTitle(Widget):
             spans = []
             for index, id in enumerate(self._ids):
                 name = f" {title or PANES[id]}" if id == active else f" {PANES[id]}" if index < named else ""
-                spans += ((f"{_DIGITS[id]}{name}", style if id == active else "muted"), (" ", ""))
+                spans += ((f"{pane_key(id)}{name}", style if id == active else "muted"), (" ", ""))
             if width_of(tuple(spans)) + 3 + (len(note) + 2 if note and has_focus else 0) <= self.size.width:
                 break
         return tuple(spans[:-1])
@@ -127,7 +127,7 @@ class PanesLayout(Widget):
     def __init__(self, panes: Mapping[str, RowList]) -> None:
         super().__init__(id="panes")
         self.panes = panes
-        self.main = MainView("0")
+        self.main = MainView(key_for("explorer", "main"))
         self.tab = TABS[0]
         self.current = "tree"
         """The list that last had the focus."""

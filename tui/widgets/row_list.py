@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from rich.style import Style
 from textual import events
@@ -11,14 +12,22 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from ...themes.palettes import DARK
-from ..keys import bindings
+from ..keymap import key_for
 from ..page import Line, Page, Row
 from .paint import justified_strip, palette_of, split_long_paths
 
 
-class RowList(ScrollView, can_focus=True, inherit_bindings=False):
-    BINDINGS = bindings("move")
+class ListPosition(NamedTuple):
+    """Where the person is in a list."""
 
+    key: str
+    cursor: int
+    top: int
+    filter: str
+    opened: frozenset[str]
+
+
+class RowList(ScrollView, can_focus=True, inherit_bindings=False):
     class Moved(Message):
         """The row under the cursor is another one, or was rebuilt."""
 
@@ -32,7 +41,28 @@ class RowList(ScrollView, can_focus=True, inherit_bindings=False):
         self.rows: Sequence[Row] = ()
         self.cursor = 0
         self.filter = ""
+        self.opened: frozenset[str] = frozenset()
+        """The keys of the rows that are open."""
+        self._restored: tuple[int, int] | None = None
+        """A cursor with its top row, which hold through the changes of size that follow a return."""
         self._canvas = 0, DARK, Style()
+
+    @property
+    def key_contexts(self) -> tuple[str, ...]:
+        return ("move",)
+
+    @property
+    def position(self) -> ListPosition:
+        return ListPosition(
+            self.row.key if self.row else "", self.cursor, self.scroll_offset.y, self.filter, self.opened
+        )
+
+    def show_at(self, page: Page, position: ListPosition) -> None:
+        """Show a page, with the cursor and the scroll as they once were."""
+        self.filter, self.cursor = position.filter, position.cursor
+        self.show(page, keep=position.key)
+        self._restored = self.cursor, position.top + self.cursor - position.cursor
+        self._reveal_cursor()
 
     @property
     def row(self) -> Row | None:
@@ -79,10 +109,14 @@ class RowList(ScrollView, can_focus=True, inherit_bindings=False):
         if offset is not None and (index := offset.y + self.scroll_offset.y) < len(self.rows):
             self.go(index)
             if event.chain == 2:
-                self.post_message(events.Key("enter", None))
+                self.app.simulate_key("enter")  # pyright: ignore[reportUnknownMemberType]
 
     def on_resize(self) -> None:
         self._reveal_cursor()
+
+    def watch_show_vertical_scrollbar(self) -> None:
+        # Textual does not move a scroll bar while it is hidden.
+        self.vertical_scrollbar.position = self.scroll_y
 
     def on_focus(self) -> None:
         self.refresh()
@@ -110,10 +144,13 @@ class RowList(ScrollView, can_focus=True, inherit_bindings=False):
 
     def _moved(self) -> None:
         self.refresh()
+        self.refresh_bindings()
         self.post_message(self.Moved(self))
 
     def _empty_line(self, y: int, width: int) -> Line:
-        message = f"Nothing matches “{self.filter}”. Esc clears the filter." if self.filter else self.page.empty
+        message = self.page.empty
+        if self.filter:
+            message = f"Nothing matches “{self.filter}”. {key_for('explorer', 'back_out')} clears the filter."
         room = max(1, width - 2)
         wrapped = [line for part in split_long_paths(message, room).split("\n") for line in textwrap.wrap(part, room)]
         return ((wrapped[y], "muted"),) if y < len(wrapped) else ()
@@ -124,6 +161,11 @@ class RowList(ScrollView, can_focus=True, inherit_bindings=False):
         After a jump, centre it.
         """
         height = self.scrollable_content_region.height
+        if self._restored and self._restored[0] != self.cursor:
+            self._restored = None
+        if self._restored and self.cursor < self._restored[1] + height:
+            self.scroll_to(y=max(0, self._restored[1]), animate=False, immediate=True, force=True)
+            return
         top = line = self.cursor
         while top > 0 and not self.rows[top - 1].key:
             top -= 1

@@ -113,7 +113,7 @@ class Typesetter:
 
     def _file_lines(self, path: str, places: Sequence[Provenance], context: int) -> Iterator[TextLine]:
         kind = places[0].kind
-        yield _line(justify(((places[0].place, "accent"),), ((" ".join(MARKS[kind]), kind),), self._width))
+        yield _line(justify(((places[0].place, "accent"),), ((MARKS[kind].glyph, kind),), self._width))
         marked = {place.line for place in places if place.line}
         try:
             rows = self._read(path).text.split("\n") if marked else []

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from driftmap.core.code.uses import walk
+from driftmap.core.questions.calls import CallsRequest, ask_calls
 from driftmap.core.questions.impact.answer import ImpactRequest, ask_impact
 from driftmap.core.questions.touches import TouchesRequest, ask_touches
 from driftmap.core.questions.uses import UsesRequest, ask_uses
@@ -118,8 +119,10 @@ def test_why_gives_a_chain_by_name_only_where_there_is_no_other():
 
 
 def test_a_definition_lists_the_methods_that_it_calls():
-    used = ask_uses(snapshot_of(SHOP), UsesRequest("main")).used
-    assert [defined.name for defined in used] == ["Page", "Page.show"]
+    snapshot = snapshot_of(SHOP)
+    (main,) = ask_uses(snapshot, UsesRequest("main")).definitions
+    calls = ask_calls(snapshot, CallsRequest(main, "callees")).branches
+    assert [call.definition.name for call in calls] == ["Page", "Page.show"]
 
 
 def test_a_changed_method_touches_its_users_and_what_names_its_file():
