@@ -53,9 +53,9 @@ def strip_comments(syntax: CommentSyntax, data: bytes) -> bytes:
     """Leave out the comments and docstrings, and keep each line where it is."""
     pieces: list[bytes] = []
     done = 0
-    for match in _scanner(syntax).finditer(data):
-        if match.lastgroup and (match.lastgroup == "comment" or _is_statement(data, match.start())):
-            pieces += (data[done : match.start()], b"\n" * match[0].count(b"\n"))
+    for match in _up_to_comment(syntax).finditer(data):
+        if (kind := match.lastgroup) and (kind == "comment" or _is_statement(data, match.start(kind))):
+            pieces += (data[done : match.start(kind)], b"\n" * match[kind].count(b"\n"))
             done = match.end()
     return b"".join((*pieces, data[done:]))
 
@@ -79,6 +79,16 @@ def _scanner(syntax: CommentSyntax) -> re.Pattern[bytes]:
     long_strings = [b"(?P<long>%s)" % _TRIPLE] if syntax.has_docstrings else []
     choices = b"|".join((b"(?P<comment>%s)" % syntax.comment, *long_strings, *syntax.strings))
     return re.compile(b"(?=[%s])(?:%s)" % (re.escape(syntax.first_characters), choices))
+
+
+@cache
+def _up_to_comment(syntax: CommentSyntax) -> re.Pattern[bytes]:
+    """Return a pattern for all that comes before the next comment or docstring, and for that, if there is one."""
+    wanted = {b"comment": syntax.comment} | ({b"long": _TRIPLE} if syntax.has_docstrings else {})
+    plain = b"[^%s]*+" % re.escape(syntax.first_characters)
+    passed = b"(?!%s)(?:%s)" % (b"|".join(wanted.values()), b"|".join((*syntax.strings, b".")))
+    named = b"|".join(b"(?P<%s>%s)" % pair for pair in wanted.items())
+    return re.compile(b"%s(?:%s%s)*+(?:%s)?" % (plain, passed, plain, named))
 
 
 def _is_statement(data: bytes, start: int) -> bool:

@@ -45,6 +45,11 @@ class CommitLog:
         """Return a commit that an earlier answer had."""
         return self._merges.get(commit) or self._entries[commit]
 
+    def newest_first(self, commits: Iterable[str]) -> list[str]:
+        """Sort some commits as far as the log has been read. The others come last."""
+        ages = {commit: age for age, commit in enumerate(self._entries.copy())}
+        return sorted(set(commits), key=lambda commit: (ages.get(commit, len(ages)), commit))
+
     def merges(self, entries: Iterable[LogEntry]) -> list[LogEntry]:
         """Return the merges among some commits, with how each differs from its parents. The first prevails."""
         wanted = [entry.commit.id for entry in entries if len(entry.parents) > 1]
@@ -116,7 +121,8 @@ class CommitLog:
             yield from self._entries.values()
             if not self._unread:
                 return
-            given = [*sorted(self._unread), "--", "."]
+            # A path costs git a second comparison of each commit, which pays only below the top of the repository.
+            given = [*sorted(self._unread), *(() if (self._root / ".git").exists() else ("--", "."))]
             with closing(stream_log(self._root, "log", "--full-history", "--sparse", given=given)) as records:
                 for entry in map(_entry, records):
                     if entry.commit.id not in self._entries:

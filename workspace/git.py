@@ -90,9 +90,13 @@ def _command(root: Path, *arguments: str) -> list[str]:
 
 
 def _environment() -> dict[str, str]:
-    """Return git's environment. With no protocol allowed, a partial clone cannot fetch the objects that it lacks."""
+    """Return git's environment.
+
+    With no protocol allowed, a partial clone cannot fetch the objects that it lacks. Unless told not to flush, git
+    writes to a pipe once for each commit.
+    """
     kept = {name: value for name, value in os.environ.items() if name not in _INHERITED}
-    return kept | {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1", "LC_ALL": "C"}
+    return kept | {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1", "GIT_FLUSH": "0", "LC_ALL": "C"}
 
 
 def run(

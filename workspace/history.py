@@ -3,9 +3,10 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import cached_property, lru_cache, partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Self
 
@@ -18,11 +19,10 @@ from . import git
 from .blobs import BlobReader, blob_sizes
 from .commit_files import read_commit_files
 from .commit_log import CommitLog, LogEntry, last_deletions
-from .log_format import FORMAT, changes_by_path, old_and_new_paths, read_header, split_log, stream_log
-from .threads import ThreadScheduler, once
+from .log_format import FORMAT, LogRecord, changes_by_path, old_and_new_paths, read_header, split_log, stream_log
+from .threads import once
 
 _RECENT_COMMITS = 2000
-_DIFFS_AT_ONCE = 2
 _KEPT_COMMITS = 16
 _YEAR_SECONDS = 365 * 24 * 60 * 60
 _MOST_FILES = 100
@@ -82,11 +82,11 @@ class GitHistory:
         return self._committed.files().get(path)
 
     def differences(self, commits: Collection[str]) -> Mapping[str, Mapping[str, str | None]]:
+        # Each is compared with the one after it in time, from which it differs far less than from the tip.
+        in_turn = self._log.newest_first(commits)
         # git takes the second commit of a line for the parent of the first.
-        pairs = [f"{commit} {self.tip}" for commit in commits]
-        shares = filter(None, (pairs[first::_DIFFS_AT_ONCE] for first in range(_DIFFS_AT_ONCE)))
-        results = [ThreadScheduler().start(partial(self._compare, share)) for share in shares]
-        return {commit: contents for result in results for commit, contents in result().items()}
+        pairs = [f"{commit} {later}" for later, commit in pairwise((self.tip, *in_turn))]
+        return dict(_differences(stream_log(self._root, "diff-tree", "--always", given=pairs))) if pairs else {}
 
     def files_at(self, revision: str) -> CommitFiles | None:
         return self._committed.files_at(revision) if self.tip else None
@@ -153,20 +153,6 @@ class GitHistory:
             )
         except Unreadable:
             return False
-
-    def _compare(self, pairs: Sequence[str]) -> dict[str, dict[str, str | None]]:
-        """Return what the first commit of each pair holds where the two differ.
-
-        There may be a hundred thousand changes, so no record is made of each.
-        """
-        differences: dict[str, dict[str, str | None]] = {}
-        for header, fields in stream_log(self._root, "diff-tree", "--always", given=pairs):
-            commit = header.partition(" ")[0]
-            content = slice(-2 - len(commit), -2)
-            differences[commit] = {
-                path: None if line[-1] == "D" else line[content] for path, line in changes_by_path(fields)
-            }
-        return differences
 
     def _since(self, commits: Collection[str]) -> list[LogEntry]:
         return self._log.since({self._fork(commit) if commit == self.base else commit for commit in commits})
@@ -251,6 +237,20 @@ class GitHistory:
             new, old = ({row[1:].strip() for row in rows if row.startswith(sign)} for sign in "+-")
             added[name.removesuffix("\t")] = new - old
         return added
+
+
+def _differences(steps: Iterable[LogRecord]) -> Iterator[tuple[str, dict[str, str | None]]]:
+    """Yield what each commit holds where it differs from the tip, given the diffs that lead from there through all."""
+    contents: dict[str, str | None] = {}
+    at_tip: dict[str, tuple[str, str]] = {}
+    for header, fields in steps:
+        for path, line in changes_by_path(fields):
+            old_mode, mode, old_content, content, status = line.lstrip("\n:").split()
+            if at_tip.setdefault(path, (old_mode, old_content)) == (mode, content):
+                del contents[path]
+            else:
+                contents[path] = None if status == "D" else content
+        yield header.partition(" ")[0], contents.copy()
 
 
 def _list_files(root: Path, commit: str) -> dict[str, str]:

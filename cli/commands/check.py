@@ -7,6 +7,7 @@ from ...core.errors import DriftmapError
 from ...core.questions.check import CheckAnswer, CheckRequest, ask_check, drift_report
 from ...core.repository import paths
 from ...core.snapshot import Snapshot
+from ...workspace.collector import collector_paused
 from ...workspace.root import way_from_top
 from ..annotations import github, sarif
 from ..call import Call, headless, scan_progress
@@ -28,7 +29,8 @@ def command(call: Call, since: str | None, staged: bool, strict: bool, form: str
     """Report where the contracts and the code disagree."""
     if staged:
         call.snapshot = _staged(call)
-    snapshot, answer = ask(call.root, call.snapshot, paths.ROOT, since, is_folded=not everything)
+    with collector_paused():
+        snapshot, answer = ask(call.root, call.snapshot, paths.ROOT, since, is_folded=not everything)
     call.snapshot = snapshot
     report = _report(form, snapshot, answer, way_from_top(call.root), everything) if form else None
 

@@ -1,9 +1,7 @@
 """Finding cycles, and the lightest set of links whose removal breaks one."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from contextlib import suppress
-from graphlib import CycleError, TopologicalSorter
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from heapq import heapify, heappop, heappush
 from itertools import accumulate, pairwise
 from typing import TypeVar
@@ -18,18 +16,37 @@ EXACT_LIMIT = 10
 _SIFTING_PASSES = 8
 
 
-def strong_components(onward: Mapping[Node, Iterable[Node]]) -> list[set[Node]]:
-    """Return the sets of two or more nodes that all reach each other, in no fixed order."""
-    neighbours = {node: list(others) for node, others in onward.items()}
-    with suppress(CycleError):
-        # Most graphs have no cycle, and loading networkx takes longer than all the checks of a small repository.
-        TopologicalSorter(neighbours).prepare()
-        return []
-    import networkx
+def strong_components(onward: Mapping[Node, Collection[Node]]) -> list[set[Node]]:
+    """Return the sets of two or more nodes that all reach each other, in no fixed order.
 
-    network: networkx.DiGraph[Node] = networkx.DiGraph()
-    network.add_edges_from((node, other) for node, others in neighbours.items() for other in others)
-    return [nodes for nodes in networkx.strongly_connected_components(network) if len(nodes) > 1]
+    This is Kosaraju's algorithm. Loading a library of graphs for it would take longer than most checks do.
+    """
+    inward: dict[Node, list[Node]] = defaultdict(list)
+    for node, others in onward.items():
+        for other in others:
+            inward[other].append(node)
+    placed = set[Node]()
+    last_finished_first = _finishing_order(list(inward), inward, set())[::-1]
+    components = [set(_finishing_order([node], onward, placed)) for node in last_finished_first]
+    return [nodes for nodes in components if len(nodes) > 1]
+
+
+def _finishing_order(starts: Iterable[Node], links: Mapping[Node, Iterable[Node]], seen: set[Node]) -> list[Node]:
+    """Return the unseen nodes that some lead to, each after all that it leads on to, and add them to those seen."""
+    finished: list[Node] = []
+    path: list[Node] = []
+    untried = [iter(starts)]
+    while untried:
+        for node in untried[-1]:
+            if node not in seen:
+                seen.add(node)
+                path.append(node)
+                untried.append(iter(links.get(node, ())))
+                break
+        else:
+            untried.pop()
+            finished += [path.pop()] if path else []
+    return finished
 
 
 def onward_from(pairs: Iterable[Pair]) -> dict[str, list[str]]:

@@ -1,7 +1,7 @@
 """Finding the imports of a third-party package or a standard module, by the name that a rule gives it."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property, lru_cache
 
@@ -19,14 +19,15 @@ class PackageIndex:
 
     def is_third_party(self, name: str) -> bool:
         """Tell whether the code imports a package of this name, or the one that has a module of this name."""
-        return any(_overlap(name, package) or _is_short_for(name, package) for package in self._importers_by_package)
+        return any(_overlap(name, package) or _is_short_for(name, package) for package in self._packages_like(name))
 
     def is_imported(self, name: str) -> bool:
         return self.is_third_party(name) or any(self.imports_of(name, lambda _: True))
 
     def imports_of(self, name: str, is_wanted: Callable[[str], bool]) -> Iterator[tuple[str, ImportStatement]]:
         """Yield the imports of a package, each with its file, in the files that are wanted."""
-        by_package = (files for package, files in self._importers_by_package.items() if _names_package(name, package))
+        packages = (package for package in self._packages_like(name) if _names_package(name, package))
+        by_package = map(self._importers_by_package.__getitem__, packages)
         start = _steps(name)[:1]
         groups = self._specs_by_start.values() if "*" in name else [self._specs_by_start.get(start, [])]
         by_spec = (files for specs in groups for spec, files in specs if _overlap(name, spec))
@@ -34,6 +35,18 @@ class PackageIndex:
             for statement in self._code.reader.statements_of(file):
                 if (statement.package or not statement.targets) and names_import(name, statement):
                     yield file, statement
+
+    def _packages_like(self, name: str) -> Iterable[str]:
+        """Return the packages that a name may mean, since it starts with one of their steps."""
+        return self._importers_by_package if "*" in name else self._packages_by_step.get(_steps(name)[:1], ())
+
+    @cached_property
+    def _packages_by_step(self) -> dict[_Steps, set[str]]:
+        by_step: dict[_Steps, set[str]] = {}
+        for package in self._importers_by_package:
+            for step in _steps(package):
+                by_step.setdefault((step,), set()).add(package)
+        return by_step
 
     @cached_property
     def _specs_by_start(self) -> dict[_Steps, list[tuple[str, Sequence[str]]]]:

@@ -4,9 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
-from typing import NamedTuple, get_args
-
-from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
+from typing import NamedTuple
 
 from ..documents.file_names import is_markdown
 from ..errors import Unreadable
@@ -15,10 +13,10 @@ from ..repository import paths
 from ..repository.scheduler import Scheduler
 from ..repository.source import CODE_LIMIT, Source, is_binary
 from ..repository.tree import Tree
+from .many_words import WordFinder
 from .model import Code
 from .name_lines import NameRole, best_line
 from .searched_file import Need, SearchedFile, is_aside
-from .whole_words import TO_SPACES
 
 _DATA_LIMIT = 128 * 1024
 """A larger file that is not source code is recorded data, and keeps no name alive."""
@@ -34,12 +32,8 @@ _ABOUT_CONTRACTS = re.compile(r"(?:^|/)\.(?:driftmap/|(?:cursor|windsurf|cline)r
 """Our own decisions quote the names that are gone, and these contracts have no extension to know them by."""
 _TEXT_MANIFESTS = re.compile(r"requirements|constraints|CMakeLists")
 _SEVERAL_WORDS = re.compile(r"[^\W_][_/-][^\W_]|[a-z][A-Z]")
-_TABULATED_WORDS = 1000
-"""Up to this many words, the faster kind of automaton repays the time and memory that it takes to build."""
 _MATCHES_PER_BUILD = 30
 """Building an automaton takes about as long, for each word, as this many matches do."""
-_VECTORISED_WORDS = 64
-"""Up to this many, the library can tell ten times faster that a file has none of them, even as a part of a word."""
 
 
 class Search(NamedTuple):
@@ -81,80 +75,91 @@ def size_limit(path: str) -> int:
     return _DATA_LIMIT if paths.extension(path) in _DATA else CODE_LIMIT
 
 
-def _spaced(text: bytes) -> bytes:
-    """Put a space in place of each byte that is no part of a word, and one at each end."""
-    return b" %s " % text.translate(TO_SPACES)
+class _Sort(NamedTuple):
+    """What a file is, as far as that decides which searches it can satisfy."""
+
+    is_aside: bool
+    is_data: bool
+
+    def admits(self, search: Search) -> bool:
+        # Data calls and defines nothing, and that of a test or a manual does not even declare a key.
+        needs = ("word",) if self.is_aside else ("word", "binding")
+        return search.aside in (None, self.is_aside) and (not self.is_data or search.need in needs)
+
+
+class _Group:
+    """The searches that concern the same files, by the longest word of each of their choices."""
+
+    def __init__(self, waiting: set[Search], sort: _Sort) -> None:
+        """`waiting` has the searches of one place. Those that leave it are not found again."""
+        self._waiting, self._sort = waiting, sort
+        self._build()
+
+    def __bool__(self) -> bool:
+        return bool(self._by_word)
+
+    def candidates_in(self, data: bytes) -> set[Search]:
+        """Return the searches that a text may satisfy."""
+        # The common words are dropped first, and each of their matches costs time until the finder forgets them.
+        if (
+            self._finder.matches > _MATCHES_PER_BUILD * len(self._by_word)
+            and len(self._waiting) < self._built_for * 0.9
+        ):
+            self._build()
+        words = self._finder.words_in(data) if self._by_word else ()
+        return {search for word in words for search in self._by_word[word] if search in self._waiting}
+
+    def _build(self) -> None:
+        self._by_word: dict[str, list[Search]] = defaultdict(list)
+        for search in filter(self._sort.admits, self._waiting):
+            for words in search.choices:
+                self._by_word[max(words, key=len)].append(search)
+        self._finder, self._built_for = WordFinder(self._by_word), len(self._waiting)
 
 
 class Searcher:
-    """Runs many searches over one file after another, with one pass over each file."""
+    """Runs many searches over one file after another. A file is looked at only for the words that it can answer for."""
 
     def __init__(self, searches: Iterable[Search], code: Code | None = None) -> None:
         """Prepare some searches.
 
         With `code`, which knows each language's comments, a word in a comment does not count.
         """
-        self._searches, self._code = set(searches), code
-        self._build()
+        self._code = code
+        self._by_place: dict[str, set[Search]] = {}
+        for search in searches:
+            self._by_place.setdefault(search.under, set()).add(search)
+        self._groups: dict[tuple[str, _Sort], _Group] = {}
 
     def __bool__(self) -> bool:
-        return bool(self._searches)
+        return bool(self._by_place)
 
     def drop(self, search: Search) -> None:
-        self._searches.remove(search)
-        for words in search.choices:
-            number = self._numbers[_spaced(words[-1].encode())]
-            self._choices[number] = [choice for choice in self._choices[number] if choice[1] != search]
-            if not self._choices[number]:
-                del self._choices[number]
+        self._by_place[search.under].remove(search)
+        if not self._by_place[search.under]:
+            del self._by_place[search.under]
+
+    def concerns(self, path: str) -> bool:
+        """Tell whether a file is worth reading: it is of a sort, and in a place, that some search asks for."""
+        return any(self._groups_for(path))
 
     def satisfied_by(self, path: str, data: bytes) -> list[Search]:
         return self.run(path, data)[1]
 
-    def run(
-        self, path: str, data: bytes, is_asked: Callable[[Search], bool] = bool
-    ) -> tuple[SearchedFile, list[Search]]:
-        """Return a file as it was searched, with the searches that it satisfies among those that are asked of it."""
-        file, candidates = SearchedFile(path, data, self._code), list(filter(is_asked, self._candidates_in(path, data)))
-        if not candidates or is_binary(data):
-            return file, []
+    def run(self, path: str, data: bytes) -> tuple[SearchedFile, list[Search]]:
+        """Return a file as it was searched, with the searches that it satisfies."""
+        file, groups = SearchedFile(path, data, self._code), () if is_binary(data) else self._groups_for(path)
+        candidates = (search for group in groups for search in group.candidates_in(data))
         return file, [one for one in candidates if any(file.has(words, one.need) for words in one.choices)]
 
-    def _build(self) -> None:
-        self._numbers = numbers = dict[bytes, int]()
-        self._choices: dict[int, list[tuple[set[int], Search]]] = defaultdict(list)
-        for search in self._searches:
-            for words in search.choices:
-                needed = [numbers.setdefault(_spaced(word.encode()), len(numbers)) for word in words]
-                self._choices[needed[-1]].append((set(needed), search))
-        rarest = {max(words, key=len).encode() for search in self._searches for words in search.choices}
-        is_few, small = len(rarest) <= _VECTORISED_WORDS, Implementation.ContiguousNFA
-        self._sieve = BytesAhoCorasick(rarest, MatchKind.LeftmostFirst, small) if is_few else None
-        kind = small if is_few or len(numbers) > _TABULATED_WORDS else Implementation.DFA
-        self._automaton, self._built_for = BytesAhoCorasick(numbers, implementation=kind), len(self._searches)
-        self._matches = 0
-
-    def _candidates_in(self, path: str, data: bytes) -> set[Search]:
-        """Return the searches that a file may satisfy, by a look that cannot tell one mark from another."""
-        if self._sieve and not self._sieve.find_matches_as_indexes(data):
-            return set()
-        # The common words are dropped first, and each of their matches costs time until the automaton forgets them.
-        if self._matches > _MATCHES_PER_BUILD * len(self._numbers) and len(self._searches) < self._built_for * 0.9:
-            self._build()
-        matches = self._automaton.find_matches_as_indexes(_spaced(data), overlapping=True)
-        self._matches += len(matches)
-        seen = {number for number, _, _ in matches}
-        found = {
-            search
-            for number in seen & self._choices.keys()
-            for needed, search in self._choices[number]
-            if needed <= seen
-        }
-        sides = None, bool(found and self._code and is_aside(self._code, path))
-        # Data calls and defines nothing, and that of a test or a manual does not even declare a key.
-        is_data = bool(found) and paths.extension(path) in _DATA - {""}
-        needs = (("word",) if sides[1] else ("word", "binding")) if is_data else get_args(Need)
-        return {one for one in found if one.aside in sides and one.need in needs and paths.holds(one.under, path)}
+    def _groups_for(self, path: str) -> Iterator[_Group]:
+        if places := self._by_place.keys() & paths.lineage(path):
+            is_data = (extension := paths.extension(path)) != "" and extension in _DATA
+            sort = _Sort(bool(self._code and is_aside(self._code, path)), is_data)
+            for place in places:
+                if (place, sort) not in self._groups:
+                    self._groups[place, sort] = _Group(self._by_place[place], sort)
+                yield self._groups[place, sort]
 
 
 class WordIndex:
@@ -238,7 +243,7 @@ class WordIndex:
     def _search(self, searches: Collection[Search], files: Iterable[str]) -> None:
         found: dict[Search, str | None] = dict.fromkeys(searches)
         searcher = Searcher(searches, self._code)
-        for path, data in self.read(files if searcher else ()):
+        for path, data in self.read(filter(searcher.concerns, files)):
             for search in searcher.satisfied_by(path, data):
                 found[search] = path
                 searcher.drop(search)

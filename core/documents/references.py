@@ -20,7 +20,8 @@ _TOUCHING_WORDS = re.compile(
     re.VERBOSE,
 )
 _PIECES = re.compile(
-    rf"""{CODE_SPAN}
+    rf"""(?P<plain>(?:[A-Za-z]++(?:,\ |\ ))++)
+    | {CODE_SPAN}
     | (?P<skip>\w{{2,12}}://\S+ | \[[A-Z][A-Z-]{{2,30}}:{_LABEL}\](?!\() | </?(?:br|b|i|em|strong|kbd|code)\ ?/?>)
     | !?(?<!\\)\[(?P<label>{_LABEL})\]
       (?: \(\s{{0,9}}(?:<(?P<angled>[^<>\n]{{1,400}})>|(?P<href>(?:[^\s()]|\([^\s()]{{0,80}}\)){{0,400}}+))
@@ -58,7 +59,7 @@ def find_references(text: str, line: int, definitions: Mapping[str, str]) -> Ite
     """
     position = 0
     for piece in _pieces(text):
-        if piece[0].isalpha():
+        if piece["plain"] or piece[0].isalpha():
             continue
         start, end = piece.span()
         if piece["bare"] is not None:

@@ -12,7 +12,6 @@ from ..code.searched_file import SearchedFile, is_aside
 from ..code.words import Search, Searcher, is_distinctive, is_searched, size_limit
 from ..repository import paths
 from ..repository.history import FileEdit, History
-from ..repository.source import CODE_LIMIT
 from .breakage import Breakage
 from .states import PastState, Present
 
@@ -35,44 +34,34 @@ def find_occurrences(
 ) -> dict[tuple[str, Search], PastOccurrence]:
     """Run some searches at each of some commits. A content that several commits share is read once."""
     users: dict[tuple[str, str], list[str]] = defaultdict(list)
-    askers: dict[Search, set[str]] = defaultdict(set)
-    sort_of = cache(partial(_sort_of, present.code))
-    for commit in asked.keys() & states.keys():
-        for search in asked[commit]:
-            askers[search].add(commit)
-        places = {search.under for search in asked[commit]}
-        wants_aside = any(search.aside is not False for search in asked[commit])
-        wants_data = any(search.need in ("word", "binding") for search in asked[commit])
+    for commit in sorted(asked.keys() & states.keys()):
         for path, content in states[commit].contents.items():
-            if not content or not (paths.ROOT in places or not places.isdisjoint(paths.lineage(path))):
-                continue
-            is_beside, is_data = sort_of(path)
-            if (wants_aside or not is_beside) and (wants_data or not is_data):
+            if content:
                 users[path, content].append(commit)
-    differing = {path for path, _ in users}
-    searched = {path for path in differing if is_searched(path) and present.declared.origins.is_ours(path)}
+
+    # Few words are found much faster than many, and most versions belong to few of the commits.
+    searcher_of = cache(partial(Searcher, code=present.code))
+    searcher_at = cache(lambda *commits: searcher_of(frozenset[Search]().union(*map(asked.__getitem__, commits))))
     # git unpacks the versions of one file fastest when they are asked for together.
-    files = {content: path for path, content in sorted(users) if path in searched}
-    searcher = Searcher(askers, present.code)
+    files = {
+        content: path
+        for (path, content), commits in sorted(users.items())
+        if is_searched(path) and searcher_at(*commits).concerns(path) and present.declared.origins.is_ours(path)
+    }
     best: dict[tuple[str, Search], tuple[tuple[bool, int, str], PastOccurrence]] = {}
     for content, data in history.read({content: size_limit(path) for content, path in files.items()}):
         path = files[content]
         commits = users[path, content]
-        file, satisfied = searcher.run(path, data, lambda search, some=commits: not askers[search].isdisjoint(some))
+        file, satisfied = searcher_at(*commits).run(path, data)
         for search in satisfied:
             seen = best_line(file.text, search.names)
             if seen is None or not _is_specific_enough(present.code, search, seen, path, file):
                 continue
             rank = is_aside(present.code, path), seen.role, path
-            for key in ((commit, search) for commit in commits if commit in askers[search]):
+            for key in ((commit, search) for commit in commits if search in asked[commit]):
                 entry = rank, PastOccurrence(key[0], path, content, seen.role)
                 best[key] = min(best.get(key, entry), entry)
     return {key: occurrence for key, (_, occurrence) in best.items() if not _may_still_hold(present, occurrence.path)}
-
-
-def _sort_of(code: Code, path: str) -> tuple[bool, bool]:
-    """Tell whether a file is no part of the product, and whether it is data, which defines no function or type."""
-    return is_aside(code, path), size_limit(path) < CODE_LIMIT
 
 
 def _is_specific_enough(code: Code, search: Search, seen: NameLine, path: str, file: SearchedFile) -> bool:

@@ -49,3 +49,32 @@ def test_with_no_past_nothing_is_guessed(root, tmp_path, state):
     past = scan_directory(tmp_path).past
     history = past.history
     assert not any((past.moves.find_move("app/middle"), history.commits("."), history.is_new("c.py", 2)))
+
+
+def test_each_commit_differs_from_the_tip_as_git_says_whichever_others_are_asked_for(tmp_path):
+    states = [
+        {"back": "1", "gone": "1", "turns/a": "1"},
+        {"back": "2", "brief": "1"},
+        {"back": "1", "gone": None, "brief": None},
+        {"back": "3", "gone": "2", "turns/a": None},
+        {"back": "1", "gone": None, "turns": "1"},
+    ]
+    for files in states:
+        for path in (path for path, text in files.items() if text is None):
+            git(tmp_path, "rm", "-q", path)
+        commit(tmp_path, {path: text for path, text in files.items() if text})
+    commits = git(tmp_path, "rev-list", "HEAD").split()
+
+    def files_at(id):
+        return {row.split()[3]: row.split()[2] for row in git(tmp_path, "ls-tree", "-r", id).splitlines()}
+
+    tip = files_at("HEAD")
+    expected = {
+        id: {path: then.get(path) for path in {*tip, *then} if then.get(path) != tip.get(path)}
+        for id, then in zip(commits, map(files_at, commits), strict=True)
+    }
+    history = scan_directory(tmp_path).history
+    assert history.differences(commits) == expected
+    history.commits_since(commits)
+    assert history.differences(commits) == expected
+    assert history.differences(commits[1::2]) == {id: expected[id] for id in commits[1::2]}

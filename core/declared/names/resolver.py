@@ -258,8 +258,11 @@ class NameResolver:
     def _uncompiled(self, path: str) -> str:
         """Take off an extension that an import may write in place of its target's own."""
         extension = paths.extension(path)
-        is_compiled = any(extension in one.scoping.compiled_extensions for one in self.code.conventions.values())
-        return path.removesuffix(extension) if is_compiled else path
+        return path.removesuffix(extension) if extension in self._compiled_extensions else path
+
+    @cached_property
+    def _compiled_extensions(self) -> set[str]:
+        return {extension for one in self.code.conventions.values() for extension in one.scoping.compiled_extensions}
 
     def _is_imported_whole(self, path: str) -> bool:
         return any(self.code.conventions_of(child).scoping.imports_directories for child in self.tree.children(path))

@@ -3,7 +3,7 @@ from itertools import pairwise, permutations
 
 import networkx
 
-from driftmap.core.code.cycles import lightest_cut
+from driftmap.core.code.cycles import cycles_among, lightest_cut
 from driftmap.core.graph.matrix import matrix
 from driftmap.core.questions.diagrams import layered_diagram
 from support import snapshot_of
@@ -21,6 +21,15 @@ def random_weights(seed, members, links):
 
 def acyclic(pairs):
     return networkx.is_directed_acyclic_graph(networkx.DiGraph(list(pairs)))
+
+
+def test_cycles_are_those_that_networkx_finds_however_long():
+    graphs = [list(random_weights(seed, 12, seed % 25)) for seed in range(100)]
+    for pairs in (*graphs, list(pairwise([*map(str, range(3000)), "0"]))):
+        expected = [
+            nodes for nodes in networkx.strongly_connected_components(networkx.DiGraph(pairs)) if len(nodes) > 1
+        ]
+        assert sorted(map(sorted, cycles_among(pairs))) == sorted(map(sorted, expected))
 
 
 def test_layers_and_measures_leave_out_tests():

@@ -1,0 +1,52 @@
+"""Finding which of many words a text may have, in one pass over it."""
+
+from collections.abc import Collection
+from functools import cached_property
+
+from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
+
+from .whole_words import TO_SPACES
+
+_VECTORISED_WORDS = 64
+"""Up to this many, the library finds several times faster where they are, though also as parts of longer words."""
+_TABULATED_WORDS = 1000
+"""Up to this many words, the faster kind of automaton repays the time and memory that it takes to build."""
+_NEVER_FOUND = (b"\1", b"\2", b"\3")
+"""If all patterns started with a space, the library would stop to seek each space, which takes half as long again."""
+
+
+class WordFinder:
+    """Finds some words where they stand whole, by a look that cannot tell one mark from another."""
+
+    def __init__(self, words: Collection[str]) -> None:
+        self._words = list(words)
+        self._encoded = encoded = [word.encode() for word in self._words]
+        self._longest = max(map(len, encoded), default=0)
+        is_few = len(encoded) <= _VECTORISED_WORDS
+        self._sieve = (
+            BytesAhoCorasick(encoded, MatchKind.LeftmostFirst, Implementation.ContiguousNFA) if is_few else None
+        )
+        self.matches = 0
+        """How many it has found so far, with repeats. Each of them costs time."""
+
+    def words_in(self, data: bytes) -> set[str]:
+        if self._sieve:
+            if not (parts := self._sieve.find_matches_as_indexes(data)):
+                return set()
+            # One more byte on each side shows whether a word is whole. A match hides those that overlap it.
+            data = data[max(0, parts[0][1] - 1) : parts[-1][2] + self._longest + 1]
+        matches = self._automaton.find_matches_as_indexes(_spaced(data), overlapping=True)
+        self.matches += len(matches)
+        return {self._words[number] for number, _, _ in matches}
+
+    @cached_property
+    def _automaton(self) -> BytesAhoCorasick:
+        patterns = [*map(_spaced, self._encoded)]
+        if self._sieve or len(patterns) > _TABULATED_WORDS:
+            return BytesAhoCorasick(patterns, implementation=Implementation.ContiguousNFA)
+        return BytesAhoCorasick([*patterns, *_NEVER_FOUND], implementation=Implementation.DFA)
+
+
+def _spaced(text: bytes) -> bytes:
+    """Put a space in place of each byte that is no part of a word, and one at each end."""
+    return b" %s " % text.translate(TO_SPACES)
