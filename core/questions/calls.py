@@ -25,7 +25,7 @@ class CallsRequest:
     """The branches to look into. Nothing is searched for under any other."""
 
 
-class Call(NamedTuple):
+class CallBranch(NamedTuple):
     """One definition that uses the one above it or is used by it, with all such uses."""
 
     route: Route
@@ -36,7 +36,7 @@ class Call(NamedTuple):
     """The line to read: a caller's first use, or the definition of a callee."""
     is_recursive: bool
     """Whether it also stands above itself, so that the tree ends here."""
-    branches: "Sequence[Call | Fold] | None"
+    branches: "Sequence[CallBranch | FoldedCalls] | None"
     """None unless it is open."""
 
     @property
@@ -49,18 +49,18 @@ class Call(NamedTuple):
         return None if any(use.resolved for use in self.uses) else next((use.through for use in self.uses), None)
 
 
-class Fold(NamedTuple):
+class FoldedCalls(NamedTuple):
     """The calls of one kind that would bury the others."""
 
     route: Route
     kind: FoldKind
     size: int
-    branches: Sequence[Call] | None
+    branches: Sequence[CallBranch] | None
     """None unless it is open."""
 
 
 class CallsAnswer(NamedTuple):
-    branches: Sequence[Call | Fold]
+    branches: Sequence[CallBranch | FoldedCalls]
 
 
 def ask_calls(snapshot: Snapshot, request: CallsRequest) -> CallsAnswer:
@@ -71,7 +71,7 @@ class _CallTree:
     def __init__(self, finder: UseFinder, request: CallsRequest) -> None:
         self._finder, self._opened, self._lists_callers = finder, request.opened, request.direction == "callers"
 
-    def branches(self, route: Route, above: Sequence[Defined], *, is_in_tests: bool) -> list[Call | Fold]:
+    def branches(self, route: Route, above: Sequence[Defined], *, is_in_tests: bool) -> list[CallBranch | FoldedCalls]:
         """Return the hop from the last of the definitions `above`: its calls, and then its folds."""
         by_fold: dict[FoldKind | None, dict[str, list[Use]]] = {}
         # A definition that has a sure use is listed with those alone, and not again among the matches by name.
@@ -80,12 +80,13 @@ class _CallTree:
             id = other.id if other else use.path
             if fold != "by-name" or id not in by_fold.get(None, ()):
                 by_fold.setdefault(fold, {}).setdefault(id, []).append(use)
-        branches: list[Call | Fold] = [*self._calls(route, above, by_fold.get(None, {}).items())]
+        branches: list[CallBranch | FoldedCalls] = [*self._calls(route, above, by_fold.get(None, {}).items())]
         for kind in _FOLDS:
-            if members := by_fold.get(kind):
+            # Further up, imports would only repeat under every caller.
+            if (members := by_fold.get(kind)) and not (route and kind == "imports"):
                 inner = (*route, kind)
                 calls = list(self._calls(inner, above, members.items())) if inner in self._opened else None
-                branches.append(Fold(inner, kind, len(members), calls))
+                branches.append(FoldedCalls(inner, kind, len(members), calls))
         return branches
 
     def _uses(self, defined: Defined) -> Sequence[Use]:
@@ -111,7 +112,9 @@ class _CallTree:
         # Where types are not worked out, a match by name is the best that there is.
         return "by-name" if use.is_by_name and self._finder.has_resolver(use.path) else None
 
-    def _calls(self, route: Route, above: Sequence[Defined], groups: Iterable[tuple[str, list[Use]]]) -> Iterator[Call]:
+    def _calls(
+        self, route: Route, above: Sequence[Defined], groups: Iterable[tuple[str, list[Use]]]
+    ) -> Iterator[CallBranch]:
         for id, uses in groups:
             first, inner = uses[0], (*route, id)
             defined = self._other_end(first)
@@ -122,4 +125,4 @@ class _CallTree:
             branches = None
             if defined and not is_recursive and inner in self._opened:
                 branches = self.branches(inner, (*above, defined), is_in_tests=first.is_test)
-            yield Call(inner, defined, uses, place, is_recursive, branches)
+            yield CallBranch(inner, defined, uses, place, is_recursive, branches)

@@ -48,7 +48,7 @@ async def test_a_ban_and_the_layers_are_drafted_and_written_only_after_review(tm
         await person.press("2", "b")
         assert "db must not import jobs" in person.told[-1] and not (tmp_path / ".driftmap").exists()
         await person.press("u", "1", "backspace", "m", "L", "w")
-        assert "no layer may import one above it: handlers > jobs > db" in person.detail
+        assert "no layer may import one above it: handlers › jobs › db" in person.detail
         assert "Accept today's 1 import" in person.detail and "import '../jobs/sync'" in person.detail
         assert not {"{", "[", "="} & set(person.detail)
         await person.press("w")

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from ...core.questions.calls import Call, CallsRequest, Direction, Fold, FoldKind, Route, ask_calls
+from ...core.questions.calls import CallBranch, CallsRequest, Direction, FoldedCalls, FoldKind, Route, ask_calls
 from ...core.questions.statements import Judgement
 from ...core.questions.tree import Defined
 from ...core.questions.uses import Mention, UsesAnswer
@@ -56,9 +56,9 @@ class _TreeRows:
     def __init__(self, root: Defined, direction: Direction) -> None:
         self._root, self._lists_callers = root, direction == "callers"
 
-    def rows(self, branches: Sequence[Call | Fold], above: Defined) -> Iterator[Row]:
+    def rows(self, branches: Sequence[CallBranch | FoldedCalls], above: Defined) -> Iterator[Row]:
         for branch in branches:
-            if isinstance(branch, Fold):
+            if isinstance(branch, FoldedCalls):
                 yield _fold_row(
                     self._root, branch.route, *_FOLDS[branch.kind], branch.size, branch.branches is not None
                 )
@@ -67,7 +67,7 @@ class _TreeRows:
                 yield self._call_row(branch, above)
                 yield from self.rows(branch.branches or (), branch.definition or above)
 
-    def _call_row(self, call: Call, above: Defined) -> Row:
+    def _call_row(self, call: CallBranch, above: Defined) -> Row:
         defined, place = call.definition, call.place
         name = called(defined) if defined else paths.name(place.source)
         end = "no callers" if self._lists_callers else "calls nothing"
@@ -92,7 +92,7 @@ class _TreeRows:
             keywords=place.source,
         )
 
-    def _detail(self, call: Call, above: Defined) -> Iterator[Block]:
+    def _detail(self, call: CallBranch, above: Defined) -> Iterator[Block]:
         """Yield one line about the call, over the caller at its first use or over the whole callee."""
         defined, first = call.definition, call.uses[0]
         name = called(defined) if defined else "The top level"

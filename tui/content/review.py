@@ -6,6 +6,7 @@ from functools import partial
 from ...core.questions.apply import CONFIG, FileChange
 from ...core.questions.discover import Suggestion
 from ...core.questions.dismiss import DECISIONS
+from ...core.questions.rule_drafts import AddRule
 from ...core.text import count, list_some
 from ...workspace.tokens import count_tokens
 from ..keymap import key_for
@@ -66,7 +67,8 @@ def _drafts(change: FileChange, staged: Sequence[Suggestion]) -> list[Suggestion
 def _draft_blocks(change: FileChange, drafts: Sequence[Suggestion]) -> Iterator[Block]:
     """Say in words what drafted rules or their exceptions do, since their files are written for programs."""
     for draft in drafts:
-        yield from (para(), para(f"{draft.description}.", "added"))
+        yield para()
+        yield from _wording(draft)
         if change.path == DECISIONS:
             unstage = key_for("review", "unstage")
             yield para(
@@ -75,6 +77,14 @@ def _draft_blocks(change: FileChange, drafts: Sequence[Suggestion]) -> Iterator[
             yield from (para(), Excerpt([point.citation for point in draft.case_for], context=False))
         else:
             yield para("From now on, `driftmap check` fails on a new import that breaks it.")
+
+
+def _wording(draft: Suggestion) -> Iterator[Block]:
+    """Yield a draft's sentence, with each of its layers on a line of its own."""
+    layers = draft.settings_edit.reading.layers if isinstance(draft.settings_edit, AddRule) else ()
+    yield para(f"{draft.description.partition(': ')[0]}:" if layers else f"{draft.description}.", "added")
+    for place, layer in enumerate(layers):
+        yield Para(((", ".join(name for name, _ in layer), ""),), (("  › " if place else "    ", "accent"),))
 
 
 def _detail(

@@ -136,11 +136,11 @@ class RowList(ScrollView, can_focus=True, inherit_bindings=False):
             return justified_strip(" ", () if self.rows else self._empty_line(y, width), (), width, palette, background)
         row = self.rows[index]
         current = index == self.cursor and bool(row.key)
+        # A list that cannot take the focus is steered from the text field above it.
+        is_steered = self.has_focus or not self.can_focus
         if current:
-            background += Style(bgcolor=palette.cursor if self.has_focus else palette.panel)
-        return justified_strip(
-            "▌" if current and self.has_focus else " ", row.label, row.aside, width, palette, background
-        )
+            background += Style(bgcolor=palette.cursor if is_steered else palette.panel)
+        return justified_strip("▌" if current and is_steered else " ", row.label, row.aside, width, palette, background)
 
     def _moved(self) -> None:
         self.refresh()

@@ -13,7 +13,7 @@ from ..names.resolver import NameResolver
 from ..names.spelling import path_from
 from ..problems import LoadingFault
 from .activation import front_matter_faults
-from .instructions import Document, InstructionFile, Instructions
+from .instructions import InstructionFile, Instructions, InstructionText
 from .loading import reachable_documents
 from .misnamed import find_misnamed
 from .table import AGENTS_MD, SKILL_FILE, Agent
@@ -57,7 +57,7 @@ def _in_rule(names: NameResolver, agent: Agent, file: InstructionFile) -> Iterat
         yield LoadingFault(Provenance("declared", path, None, "size"), message, "size")
 
 
-def _in_skill(instructions: Instructions, agent: Agent, skill: Document) -> Iterator[LoadingFault]:
+def _in_skill(instructions: Instructions, agent: Agent, skill: InstructionText) -> Iterator[LoadingFault]:
     where = Provenance("declared", skill.path, None, "skill")
     if isinstance(skill.problem, NotText):
         yield LoadingFault(where, f"Agents cannot read this skill: {skill.problem}. Save it as UTF-8.", "encoding")
@@ -108,13 +108,13 @@ def _of_names(instructions: Instructions, mentioned: Container[str]) -> Iterator
             yield LoadingFault(Provenance("declared", real, None, "name"), message, paths.name(path))
 
 
-def _conflicts(document: Document) -> Iterator[LoadingFault]:
+def _conflicts(document: InstructionText) -> Iterator[LoadingFault]:
     if line := first_conflict_line(document.text):
         message = "Both sides of a merge conflict reach the agent. Resolve the conflict."
         yield LoadingFault(Provenance("declared", document.path, line, "conflict marker"), message, "conflict")
 
 
-def _imports_by_keyword(instructions: Instructions, document: Document) -> Iterator[LoadingFault]:
+def _imports_by_keyword(instructions: Instructions, document: InstructionText) -> Iterator[LoadingFault]:
     """Report each `@import path`. An agent takes the word itself for the path."""
     for written, line in find_keyword_imports(document.text):
         places = (paths.join(above, written) for above in paths.lineage(paths.parent(document.path)))
@@ -124,7 +124,7 @@ def _imports_by_keyword(instructions: Instructions, document: Document) -> Itera
             yield LoadingFault(Provenance("declared", document.path, line, written), message, target)
 
 
-def _bare_pointer(instructions: Instructions, document: Document) -> Iterator[LoadingFault]:
+def _bare_pointer(instructions: Instructions, document: InstructionText) -> Iterator[LoadingFault]:
     """Report a symlink that was committed as text. An AGENTS.md that it fails to load has a finding of its own."""
     if (target := instructions.file_named_by(document)) and paths.name(target) != AGENTS_MD:
         message = f"This file holds only a path, so {target} does not load. Make it a symlink, or an `@` import."
@@ -164,7 +164,7 @@ def _cycles(instructions: Instructions, documents: Mapping[str, int]) -> Iterato
 
 
 def _unfollowed(
-    instructions: Instructions, agent: Agent, document: Document, hops: Mapping[str, int]
+    instructions: Instructions, agent: Agent, document: InstructionText, hops: Mapping[str, int]
 ) -> Iterator[LoadingFault]:
     for target, provenance in instructions.imports(document):
         if instructions.document(target).path in hops or not is_markdown(target):
@@ -178,7 +178,7 @@ def _unfollowed(
         )
 
 
-def _from_wrong_folder(instructions: Instructions, agent: Agent, document: Document) -> Iterator[LoadingFault]:
+def _from_wrong_folder(instructions: Instructions, agent: Agent, document: InstructionText) -> Iterator[LoadingFault]:
     folder, files = paths.parent(document.path), instructions.tree.files
 
     def meant(written: str) -> str | None:

@@ -22,7 +22,7 @@ from .table import AGENTS, SKILL_FILE, Agent, FileKind
 _LINK_AS_TEXT = re.compile(r"(?:[\w.-]+/)*[\w.-]+\.md", re.IGNORECASE)
 
 
-class Document(NamedTuple):
+class InstructionText(NamedTuple):
     """A file's content, which any number of links may lead to."""
 
     path: str
@@ -35,7 +35,7 @@ class InstructionFile(NamedTuple):
     """Where an agent finds it, which may be a link or lie under one."""
     directory: str
     """The directory that it speaks for."""
-    document: Document
+    document: InstructionText
     activation: Activation = Activation()
     is_rule: bool = False
 
@@ -50,7 +50,7 @@ class Instructions:
 
     def __init__(self, source: Source, tree: Tree) -> None:
         self._source, self.tree = source, tree
-        self._documents: dict[str, Document] = {}
+        self._documents: dict[str, InstructionText] = {}
         self._imports: dict[str, list[ImportedFile]] = {}
         self._found: dict[Hashable, dict[str, list[InstructionFile]]] = {}
         configured = [_with_settings(agent, source, tree) for agent in AGENTS]
@@ -99,7 +99,7 @@ class Instructions:
         name = read_front_matter_fields(self.document(path).text).fields.get("name") if agent.needs_skill_name else None
         return agent.needs_skill_name and not (name and name.values)
 
-    def document(self, path: str) -> Document:
+    def document(self, path: str) -> InstructionText:
         """Return the content at a path, under the name of the real file."""
         real = self.tree.real_path(path)
         if real not in self._documents:
@@ -109,14 +109,14 @@ class Instructions:
                 self._documents[real] = self.document(target)
         return self._documents[real]
 
-    def file_named_by(self, document: Document) -> str | None:
+    def file_named_by(self, document: InstructionText) -> str | None:
         """Return the file whose path is a document's whole text."""
         if not _LINK_AS_TEXT.fullmatch(way := document.text.strip()):
             return None
         target = paths.join(paths.parent(document.path), way)
         return target if target in self.tree.files else None
 
-    def imports(self, document: Document) -> Sequence[ImportedFile]:
+    def imports(self, document: InstructionText) -> Sequence[ImportedFile]:
         """Return the files that a document imports. An agent reads each path from the real file's folder."""
         if document.path not in self._imports:
 
@@ -142,11 +142,11 @@ class Instructions:
     def _is_file(self, path: str) -> bool:
         return path in self.tree.files or self.tree.real_path(path) in self.tree.files
 
-    def _read(self, path: str) -> Document:
+    def _read(self, path: str) -> InstructionText:
         try:
-            return Document(path, read_document(self._source, path))
+            return InstructionText(path, read_document(self._source, path))
         except Unreadable as problem:
-            return Document(path, problem=problem)
+            return InstructionText(path, problem=problem)
 
     def _places(self, kind: FileKind) -> Iterator[tuple[str, str]]:
         if "/" not in kind.name and not kind.endings:

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from ...provenance import Provenance
 from ...repository import paths
-from .instructions import Document, InstructionFile, Instructions
+from .instructions import InstructionFile, Instructions, InstructionText
 from .table import WHENS, Agent, FileKind, When
 
 
 class LoadedFile(NamedTuple):
     path: str
     """The name under which the agent opens it."""
-    document: Document
+    document: InstructionText
     when: When
     provenance: Provenance
     """The place that makes it load. Its detail says how."""
@@ -107,7 +107,7 @@ class Loading:
     def _is_outside(self, path: str) -> bool:
         return self._agent.asks_before_outside_imports and not paths.holds(self._cwd, path)
 
-    def _add_imports(self, importer: Document, when: When, hops: int) -> None:
+    def _add_imports(self, importer: InstructionText, when: When, hops: int) -> None:
         agent = self._agent
         for target, provenance in self._instructions.imports(importer) if agent.import_hops else ():
             document = self._instructions.document(target)
@@ -131,7 +131,7 @@ def _is_sooner(when: When, other: When | None) -> bool:
     return other is None or WHENS.index(when) < WHENS.index(other)
 
 
-def size_of(document: Document) -> int:
+def size_of(document: InstructionText) -> int:
     return len(document.text.replace("\r\n", "\n").encode())
 
 

@@ -12,7 +12,7 @@ from ...errors import Unreadable
 from ...repository import paths
 from ...repository.tree import Tree
 from ...text import lines
-from ..agents.instructions import Document, InstructionFile, Instructions
+from ..agents.instructions import InstructionFile, Instructions, InstructionText
 from ..agents.loading import find_lasting_obstacle
 from ..agents.misnamed import miscased_files
 from ..agents.table import SKILL_FILE
@@ -31,7 +31,7 @@ class ContractFile(NamedTuple):
 class _DocumentUse(NamedTuple):
     """One way by which a document comes to apply."""
 
-    document: Document
+    document: InstructionText
     scope: Scope
     import_hops: int
     """How far its own imports are followed."""

@@ -8,7 +8,7 @@ from ...code.cycles import Pair, cycles_among
 from ...code.model import Import
 from ...graph.levels import boundary_links, forbids_cycles, sibling_links
 from ...text import list_some
-from .edges import Side
+from .edges import RevisionEdges
 from .renames import Moves
 
 Links = Mapping[Pair, Sequence[Import]]
@@ -29,7 +29,7 @@ class CycleChange(NamedTuple):
     forbidden_by: str
 
 
-def cycle_changes(before: Side, after: Side, moves: Moves) -> list[CycleChange]:
+def cycle_changes(before: RevisionEdges, after: RevisionEdges, moves: Moves) -> list[CycleChange]:
     """Return the worst news first. A cycle that shows among siblings and among boundaries alike comes once."""
     old, new = _levels(before), _levels(after)
     old = {moves.get(level, level): _moved(links, moves) for level, links in old.items()}
@@ -41,7 +41,7 @@ def cycle_changes(before: Side, after: Side, moves: Moves) -> list[CycleChange]:
     return sorted(found.values(), key=lambda one: (CYCLE_VERBS.index(one.change), one.after, one.before))
 
 
-def _levels(side: Side) -> dict[str, Links]:
+def _levels(side: RevisionEdges) -> dict[str, Links]:
     between = {(edge.source, edge.target): edge.imports for edge in boundary_links(side.graph)}
     return {_BOUNDARIES: between, **sibling_links(side.graph.code)}
 
@@ -50,7 +50,7 @@ def _moved(links: Links, moves: Moves) -> Links:
     return {(moves.get(source, source), moves.get(target, target)): found for (source, target), found in links.items()}
 
 
-def _changes(then: Links, now: Links, after: Side) -> Iterator[CycleChange]:
+def _changes(then: Links, now: Links, after: RevisionEdges) -> Iterator[CycleChange]:
     """Yield the changed cycles of one level. Two cycles are the same one if they share two members."""
     old, new = cycles_among(then), cycles_among(now)
     for members in new:

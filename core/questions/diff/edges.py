@@ -32,7 +32,7 @@ class EdgeChange(NamedTuple):
     after: AnyEdge
 
 
-class Side:
+class RevisionEdges:
     """One revision's edges, set against the other's."""
 
     def __init__(self, graph: Graph, edges: Mapping[Pair, Edge]) -> None:
@@ -45,7 +45,7 @@ class Side:
                 target = imported.target if imported.target in graph.tree.directories else paths.parent(imported.target)
                 self._folders[paths.parent(imported.source), target].append(imported)
 
-    def only_here(self, other: "Side") -> list[Edge]:
+    def only_here(self, other: "RevisionEdges") -> list[Edge]:
         """Return the edges that the other side lacks. The same imports drawn as another edge do not count."""
         return [
             edge
@@ -54,14 +54,14 @@ class Side:
             and not (edge.imports and other.imported.issuperset(imported[:2] for imported in edge.imports))
         ]
 
-    def changed_from(self, before: "Side") -> Iterator[EdgeChange]:
+    def changed_from(self, before: "RevisionEdges") -> Iterator[EdgeChange]:
         for pair, edge in self.edges.items():
             redrawn = [before._edge_of.get(imported[:2]) for imported in edge.imports]
             old = before.edges.get(pair) or (redrawn[0] if redrawn and all(redrawn) else None)
             if old and (old.status, old.condition) != (edge.status, edge.condition):
                 yield EdgeChange(old, edge)
 
-    def folders_only_here(self, other: "Side", listed: Sequence[Edge], moves: Moves) -> list[Edge]:
+    def folders_only_here(self, other: "RevisionEdges", listed: Sequence[Edge], moves: Moves) -> list[Edge]:
         """Return the edges between folders that the other side lacks, whose paths `moves` brings to this side's.
 
         Where folders are the language's packages, each edge between two counts. Elsewhere it counts inside one
@@ -84,7 +84,7 @@ class Side:
         return sort_edges(by_ends(edge for edge in rolled if edge.imports).values())
 
 
-def sides(before: Graph, after: Graph) -> tuple[Side, Side]:
+def sides(before: Graph, after: Graph) -> tuple[RevisionEdges, RevisionEdges]:
     """Return each side with its edges: between boundaries or, if neither has any, where the code first forks."""
     old, new = _with_boundaries(before, after), _with_boundaries(after, before)
 
@@ -92,10 +92,10 @@ def sides(before: Graph, after: Graph) -> tuple[Side, Side]:
         return by_ends(without_relations(among_children(graph, directory)))
 
     if old.edges or new.edges:
-        return Side(old, by_ends(old.edges)), Side(new, by_ends(new.edges))
+        return RevisionEdges(old, by_ends(old.edges)), RevisionEdges(new, by_ends(new.edges))
     forks = [place for graph in (old, new) if among(graph, place := fork(graph, paths.ROOT))]
     both = paths.common(*forks) if forks else paths.ROOT
-    return Side(old, among(old, both)), Side(new, among(new, both))
+    return RevisionEdges(old, among(old, both)), RevisionEdges(new, among(new, both))
 
 
 def _with_boundaries(graph: Graph, other: Graph) -> Graph:

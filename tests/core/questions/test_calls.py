@@ -1,4 +1,4 @@
-from driftmap.core.questions.calls import CallsRequest, Fold, ask_calls
+from driftmap.core.questions.calls import CallsRequest, FoldedCalls, ask_calls
 from support import snapshot_of
 
 FILES = {
@@ -33,7 +33,7 @@ def outline(branches):
             " " * (len(one.route) - 1)
             + (
                 f"{one.kind} {one.size}"
-                if isinstance(one, Fold)
+                if isinstance(one, FoldedCalls)
                 else one.route[-1] + (" ↺" if one.is_recursive else "")
             ),
             *outline(one.branches),

@@ -23,10 +23,8 @@ from driving import exploring
 
 async def main():
     async with exploring(pathlib.Path.cwd()) as person:
-        await person.press("8", "home")
-        print(person.drawn("#contract"))
-        await person.press("n")
-        print(person.drawn("#detail"))
+        await person.press("8", "n")
+        print(person.detail)
 
 asyncio.run(main())
 """
