@@ -7,6 +7,7 @@ _SHORT_FILE = 4096
 _BEFORE_STATEMENT = re.compile(rb"\n(?=[\w@/])")
 _FIRST_BYTES = 12_000
 _TOP_LEVEL = re.compile(rb"\n\n(?=[\w@#/])")
+_STARRED_COMMENT = re.compile(rb"/\*\*(?:\n[ \t]*+\*(?!/)(?:[^\n*`]++|\*(?!/)|`[^\n*`]*+`)*+)++\n[ \t]*+\*/")
 _PAIRS = ((b"{", b"}"), (b"(", b")"), (b"/*", b"*/"))
 
 
@@ -35,12 +36,16 @@ def without_bodies(data: bytes, words: Collection[str], head: bytes) -> bytes:
     """Blank the blocks that hold none of the words and no alias of one. `head` is a pattern for the line before one.
 
     That changes no type in a language whose functions declare their results. A block ends where its indentation does.
+    Comments that have a star on every line go too.
     """
     if len(data) < _SHORT_FILE:
         return data
+    data = _STARRED_COMMENT.sub(lambda comment: b"\n" * comment[0].count(b"\n"), data)
     written = b"|".join(re.escape(word.encode()) for word in words)
     wanted = re.compile(b"|".join((written, *re.findall(rb"(?:%b) as (\w+)" % written, data))))
-    block = re.compile(rb"\n([ \t]*+)(?:%b)(?:\n\1)?\{((?:\n(?:\1[ \t].*+)?+(?=\n))++)\n\1\}" % head)
+    block = re.compile(
+        rb"\n([ \t]*+)(?=.*+(?:(?<=\{)|\n\1\{))(?:%b)(?:\n\1)?\{((?:\n(?:\1[ \t].*+)?+(?=\n))++)\n\1\}" % head
+    )
     parts: list[bytes] = []
     kept = searched = 0
     while found := block.search(data, searched):

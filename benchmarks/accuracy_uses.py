@@ -46,6 +46,7 @@ EXTENSIONS = {
     "go": (".go",),
     "java": (".java",),
 }
+ORACLES = {"typescript": "uses_oracle.cjs", "go": "uses_oracle.go", "java": "UsesOracle.java"}
 HERE = Path(__file__).parent
 
 
@@ -249,9 +250,8 @@ def main():
     chosen = sample(snapshot, files, options.seed, options.members)
     declarations = [places_of(root, snapshot, defined, options.members) for defined in chosen]
     places = [place for some in declarations for place in some]
-    key = hashlib.sha256(
-        repr((str(root), files, places, [one.read_text() for one in sorted(HERE.glob("[uU]ses*"))])).encode()
-    ).hexdigest()[:16]
+    program = (HERE / ORACLES[options.language]).read_text() if options.language in ORACLES else PYRIGHT
+    key = hashlib.sha256(repr((str(root), files, places, program)).encode()).hexdigest()[:16]
 
     def fill(folder):
         (folder / "answers.json").write_text(json.dumps(oracle(root, files, places, options.members)))

@@ -46,7 +46,8 @@ function memberUses() {
   const meanings = new Map(places.map((place) => [place.word, []]));
   for (const file of files.map((name) => path.resolve(name))) {
     const visit = (node) => {
-      if (ts.isIdentifier(node) && meanings.has(node.text)) {
+      const isIndex = ts.isStringLiteral(node) && (ts.isElementAccessExpression(node.parent) || ts.isIndexedAccessTypeNode(node.parent.parent));
+      if ((ts.isIdentifier(node) || isIndex) && meanings.has(node.text)) {
         const isDeclared = node.parent.name === node && (ts.isClassElement(node.parent) || ts.isTypeElement(node.parent));
         if (!isDeclared || ts.isObjectLiteralExpression(node.parent.parent)) {
           const defined = (service.getDefinitionAtPosition(file, node.getStart()) ?? []).map((one) => lineOf(one.fileName, one.textSpan.start));

@@ -105,10 +105,11 @@ export type Opts = { port: number; host?: string }
 export type Loose = Omit<Opts, 'port'> & { port?: string }
 export function withOpts({ port }: Opts) {} // =Opts.port
 export enum E { One }
+export declare function load<T>(): Promise<T>
 """,
         "u.ts": """
 import D, * as m from './m'
-import { A, Z, Runner, NS, table, Opts, Loose, E, emit } from './m'
+import { A, Z, Runner, NS, table, Opts, Loose, E, emit, load } from './m'
 async function f(r: Runner, z: Z, l: Loose, os: Opts[]) {
   r.run() // =Runner.run ~A.run ~Plain.run
   const mod = await import('./m')
@@ -123,6 +124,8 @@ async function f(r: Runner, z: Z, l: Loose, os: Opts[]) {
   Z.prototype.run.call(z, 1) // =Z.run
   type T = Opts['port'] // =Opts.port
   l.port
+  const got = await load<Z>()
+  got.run(1) // =Z.run
   for (const { port } of os) {} // =Opts.port
   const [a, b] = await Promise.all([Promise.resolve(z), Promise.resolve(r)])
   a.run(1) // =Z.run

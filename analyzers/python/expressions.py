@@ -39,6 +39,7 @@ _PROTOCOL = re.compile(rb"(?:\w+\.)?Protocol\b")
 _ENUM = re.compile(r"(?:Enum|Flag|Choices)\b")
 _IN_ANNOTATION = {"subscript", "binary_operator", "attribute", "list", "tuple", "string", "generic_type", "member_type"}
 _OPERATORS = {"+": "__add__", "-": "__sub__", "*": "__mul__", "/": "__truediv__", "@": "__matmul__", "&": "__and__"}
+_WITH_CONSTRUCTORS: Kinds = frozenset((*ANY_KIND, "constructor"))
 _DEFINITIONS = ("function_definition", "class_definition")
 
 
@@ -155,7 +156,7 @@ def _operation(reader: ExpressionReader, node: Node) -> Expression:
 
 def _kinds(name: Node, _is_type: bool, _is_called: bool) -> Kinds:
     """A constructor can be named like any other method, as in `super().__init__()`."""
-    return ANY_KIND | {"constructor"} if name.text == b"__init__" else ANY_KIND
+    return _WITH_CONSTRUCTORS if name.text == b"__init__" else ANY_KIND
 
 
 def _string(reader: ExpressionReader, node: Node) -> Expression:

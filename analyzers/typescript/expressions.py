@@ -92,6 +92,9 @@ def _this_type(reader: ExpressionReader, node: Node) -> Expression:
 
 def _call(reader: ExpressionReader, node: Node) -> Expression:
     callee = reader.file.text(first(node, "function"))
+    if first(node, "function/@await"):
+        # The grammar reads `await load<T>()` as `(await load)<T>()`.
+        return MemberOrSelf(MemberOrSelf(reader.call(node), AWAITED), AWAITED)
     if callee == "Promise.all":
         return holding(WRAPPER, _all_awaited(reader, first(node, "arguments/0")))
     if callee not in ("require", "import"):
@@ -321,7 +324,7 @@ SYNTAX = ExpressionSyntax(
         "nested_type_identifier": Access("name", "^/module"),
         "nested_identifier": Access("-1", "<"),
     },
-    wrappers={"generic_type": "name", "non_null_expression": "0"},
+    wrappers={"generic_type": "name", "non_null_expression": "0", "await_expression": "0"},
     calls={
         "call_expression": CallSyntax("function", type_arguments="type_arguments/*"),
         "new_expression": CallSyntax("constructor", type_arguments="type_arguments/*", is_construction=True),

@@ -53,17 +53,16 @@ class Hierarchy:
         """Return the members above one, the nearest first, in the bases and interfaces that its type declares."""
         if not (symbol.owner and symbol.is_virtual):
             return []
-        return self._above(symbol, TypedValue(symbol.owner, 0))
+        return self._above(symbol, symbol.owner)
 
     def replaced_in_subtypes(self, symbol: Symbol) -> list[Symbol]:
         """Return the members of other bases that a subtype replaces by inheriting this one, as from a mixin."""
-        return [above for subtype in self.joined(symbol) for above in self._above(symbol, subtype)]
+        subtypes = (value.shape for value in self.joined(symbol) if isinstance(value.shape, Structure))
+        return [above for subtype in subtypes for above in self._above(symbol, subtype)]
 
-    def _above(self, symbol: Symbol, value: TypedValue) -> list[Symbol]:
-        bases = (base.shape for base in self._resolver.lineage(value)[1:])
-        parts = (
-            part for base in bases if isinstance(base, Structure) for part in self._resolver.parts(base, symbol.name)
-        )
+    def _above(self, symbol: Symbol, structure: Structure) -> list[Symbol]:
+        resolver = self._resolver
+        parts = (part for base in resolver.ancestors(structure) for part in resolver.parts(base, symbol.name))
         members = (above for part in parts for above in part.members(symbol.name))
         return [above for above in members if above.owner is not symbol.owner and _can_replace(symbol, above)]
 

@@ -137,6 +137,20 @@ class Resolver:
                     lineage.append(base)
         return self._lineages[value]
 
+    def ancestors(self, structure: Structure) -> list[Structure]:
+        """Return a type's bases, the nearest first. Unlike `lineage`, it spares working out their type arguments."""
+        found = [structure]
+        for one in found:
+            for base in (undeferred(base) for part in self.parts(one, "") for base in part.bases):
+                values = self.values(base.of if isinstance(base, Generic) else base)
+                if not all(_is_class_or_interface(value.shape) for value in values):
+                    # What an alias stands for may depend on its arguments.
+                    values = [above for value in self.instances(self.values(base)) for above in self.lineage(value)]
+                for value in values:
+                    if isinstance(value.shape, Structure) and value.shape not in found:
+                        found.append(value.shape)
+        return found[1:]
+
     def parts(self, structure: Structure, member: str) -> list[Structure]:
         """Return a type, and the blocks elsewhere that may give it a member, or bases if `member` is empty."""
         key = (structure, member)
@@ -448,6 +462,10 @@ def _as_inherited(match: Match, receiver: TypedValue) -> Match:
     """
     is_seeming = isinstance(match.target, Outside) and isinstance(receiver.shape, Structure | Variable)
     return match._replace(target=_FOREIGN) if is_seeming else match
+
+
+def _is_class_or_interface(shape: Expression) -> bool:
+    return isinstance(shape, Structure) and shape.kind in ("class", "interface")
 
 
 def _owner(match: Match) -> Structure | None:
