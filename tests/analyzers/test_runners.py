@@ -77,6 +77,16 @@ def test_a_changed_test_gets_its_projects_command(files, command):
     assert [one.from_root for one in impact(snapshot_of(files), [list(files)[-1]]).commands] == [command]
 
 
+def test_a_helper_that_only_seems_to_call_tests_is_not_listed():
+    helper = "require('../kiln')\n// test('it')\nexports.listen = (it) => it.socket.on('close')\n"
+    files = script("jest") | {
+        "kiln.js": "",
+        "__tests__/listen.js": helper,
+        "__tests__/a.js": "require('./listen')\n" + JS,
+    }
+    assert impact(snapshot_of(files), ["kiln.js"]).affected_tests == ["__tests__/a.js"]
+
+
 def test_a_config_that_cannot_be_read_is_remarked_on():
     found = impact(snapshot_of(COMPUTED | {"a.test.js": JS}), ["a.test.js"])
     assert found.runs.remarks == ["driftmap cannot tell from vitest.config.js whether each of these tests is run."]

@@ -18,7 +18,7 @@ from .mocha import MOCHA
 from .playwright import PLAYWRIGHT
 from .runner import JsRunner, Reach, RunnerLine
 from .runtimes import BUN, NODE
-from .scripts import ScriptLine, manager_of, ordered_scripts, read_script, run_by_test, runs_other_runner
+from .scripts import ScriptLine, files_run_by, manager_of, ordered_scripts, read_script, run_by_test, runs_other_runner
 from .vitest import VITEST
 
 _RUNNERS = (VITEST, JEST, MOCHA, PLAYWRIGHT, NODE, BUN)
@@ -28,11 +28,8 @@ _TEST_NAME = re.compile(r"(?:^|[./_-])(?:test|spec|e2e|cy|test-d|spec-d)(?:\.sve
 _NO_TEST = re.compile(
     r"\.(?:d|stories|bench)\.\w+$|(?:^|/)__(?:mocks|fixtures|snapshots)__/|\.(?:vue|svelte|astro|mdx)$"
 )
-_CALLS_TEST = re.compile(
-    rb"""(?<![\w$.])(?:it|test|describe|suite|Deno\.test)(?:\.(?!extend)\w+)*(?:\(\s*["'`]|(?<=each)[(`])"""
-    rb"|^[ \t]*+(?:it|test|describe|suite)(?:\.(?!extend)\w+)*\(",
-    re.MULTILINE,
-)
+_CALLED = rb"""(?:it|test|describe|suite|Deno\.test)(?:\.(?:only|skip|todo|each|for|concurrent|serial|describe))*+"""
+_CALLS_TEST = re.compile(rb"""(?<![\w$.])%b\(\s*+["'`]|^[ \t]*+%b[(`]""" % (_CALLED, _CALLED), re.MULTILINE)
 _SERVES_OTHERS = re.compile(r"^\s*export\b|\bexports\b", re.MULTILINE)
 _HELPER_PATH = re.compile(r"(?i)(?:^|[/._-])(?:setup|teardown|helpers?|utils?|support|fixtures?|mocks?)[/._-]")
 _MOST_HOPS = 3
@@ -202,7 +199,7 @@ class _JsRuns:
         home = self._project.homes(path, "package.json")[0]
         manifest = paths.child(home, "package.json")
         for name, text in self._scripts(home).items():
-            is_named = re.search(rf"\b(?:node|tsx|ts-node) (?:\./)?{re.escape(paths.relative(home, path))}(?!\S)", text)
+            is_named = paths.relative(home, path) in files_run_by(text)
             if is_named or ("cypress run" in text if ".cy." in path else runs_other_runner(text)):
                 words = self._manager(home).run(name)
                 return RunCall(home, words, quotes=(manifest,), unread="" if is_named else manifest)

@@ -24,6 +24,7 @@ _MANAGERS = ("npm", "pnpm", "yarn", "bun")
 _NO_WRAPPERS = word_set("echo rm rimraf cp mv mkdir cat turbo nx lerna run-s run-p npm-run-all concurrently docker")
 _STARTS_ITSELF = word_set("node npx bunx env") | set(_MANAGERS)
 _ALIASES = {"_mocha": "mocha", "tsx": "node"}
+_RUN_FILE = re.compile(r"\b(?:node|tsx|ts-node) (?:\./)?(\S+)")
 _OTHER_RUNNERS = re.compile(
     r"(?:^|\s)(?:ava|tap|tape|uvu|borp|lab|qunit|jasmine|rstest|wtr|web-test-runner|karma start"
     r"|(?:ng|deno|react-scripts|craco|ember) test|vue-cli-service test:unit)(?:\s|$)"
@@ -98,6 +99,11 @@ def run_by_test(scripts: Mapping[str, str]) -> Collection[str]:
         return [other for other in called if other in scripts]
 
     return reachable(["test"] if "test" in scripts else [], run_by)
+
+
+def files_run_by(script: str) -> list[str]:
+    """Return the files that a script runs as plain programs."""
+    return _RUN_FILE.findall(script)
 
 
 def runs_other_runner(script: str) -> bool:

@@ -44,10 +44,8 @@ class Selection(NamedTuple):
 
     def takes(self, path: str) -> bool | None:
         """Tell whether a file is taken. Return None if that rests on something which could not be read."""
-        if any(patterns.match(path) for patterns in self.excluded):
-            return False
         missed = [patterns for patterns in self.required if not patterns.match(path)]
-        if any(patterns.is_complete for patterns in missed):
+        if any(patterns.is_complete for patterns in missed) or any(patterns.match(path) for patterns in self.excluded):
             return False
         is_known = self.is_complete and not missed and all(patterns.is_complete for patterns in self.excluded)
         return is_known or None
@@ -113,11 +111,13 @@ def _glob_matcher(patterns: Iterable[str]) -> Matcher:
         for start, written in by_folder.items()
     }
 
-    @cache
-    def names_in(directory: str) -> list[re.Pattern[str]]:
-        return [pattern for glob, pattern in names.items() if name_globs(glob, directory)]
+    reaches = cache(name_globs)
 
-    return lambda path: any(pattern.match(paths.name(path)) for pattern in names_in(paths.parent(path)))
+    def matches(path: str) -> bool:
+        directory, name = paths.parent(path), paths.name(path)
+        return any(pattern.match(name) and reaches(glob, directory) for glob, pattern in names.items())
+
+    return matches
 
 
 def regexes(base: str, entries: Iterable[object]) -> Patterns:

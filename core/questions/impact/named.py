@@ -70,7 +70,7 @@ class Spellings:
         code, namesakes = self._code, self._tree.named(name)
         if len(namesakes) > _MOST_NAMESAKES:
             return ()
-        own = (path for path in namesakes if path in code.files and code.files[path].is_main)
+        own = (path for path in namesakes if path in code.files and code.files[path].origin == "written")
         return [path for path in own if all(imported.test for imported in code.imports_into(path))]
 
     def _ending_with(self, text: str) -> Sequence[str]:
