@@ -327,6 +327,7 @@ class ExpressionReader:
             self.read(extended) if extended else None,
             self.syntax.constructor or name,
             partial(self._member_names, node),
+            is_local=syntax.kind == "class" and self._outermost_function(node) != self.file.root,
         )
 
     def type_name(self, written: Node) -> str:

@@ -119,7 +119,7 @@ define(
         ),
         "map mapNotNull Select": function(_CHANGE, of(SEQUENCE, U)),
         "flatMap flat_map filter_map SelectMany": function(function(T, of(SEQUENCE, U)), of(SEQUENCE, U)),
-        "reduce": function(function(U, T, U), U, U),
+        "reduce": function(function(U, T, UNKNOWN), U, U),
         "associateBy groupBy joinToString ToDictionary GroupBy": function(_TEST, UNKNOWN),
         "filterIsInstance OfType Cast": function(of(SEQUENCE, U)),
         "entries enumerate withIndex": function(of(SEQUENCE, of(TUPLE, PLAIN, T))),

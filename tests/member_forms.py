@@ -105,11 +105,19 @@ export type Opts = { port: number; host?: string }
 export type Loose = Omit<Opts, 'port'> & { port?: string }
 export function withOpts({ port }: Opts) {} // =Opts.port
 export enum E { One }
+interface Heard { [E.One]: Z } // =E.One
+export declare function on<K extends keyof Heard>(key: K, then: (value: Heard[K]) => void): void
+function counted<T extends new () => {}>(Base: T) { class Counted extends Base {}; return Counted }
+export class Mixed extends counted(Z) {}
+export const ROUND = 'round'
+type Kinded = { kind: 'round' | 'flat' }
+type Flat = Kinded & { kind: 'flat'; size: number }
+export type Shape = Flat | (Kinded & { kind: typeof ROUND; size: number })
 export declare function load<T>(): Promise<T>
 """,
         "u.ts": """
 import D, * as m from './m'
-import { A, Z, Runner, NS, table, Opts, Loose, E, emit, load } from './m'
+import { A, Z, Runner, NS, table, Opts, Loose, E, emit, load, on, Mixed, Shape, ROUND } from './m'
 async function f(r: Runner, z: Z, l: Loose, os: Opts[]) {
   r.run() // =Runner.run ~A.run ~Plain.run
   const mod = await import('./m')
@@ -124,6 +132,14 @@ async function f(r: Runner, z: Z, l: Loose, os: Opts[]) {
   Z.prototype.run.call(z, 1) // =Z.run
   type T = Opts['port'] // =Opts.port
   l.port
+  emit('stop', { at: 1, why: '' }) // =Ev.stop.at
+  on(E.One, (one) => one.run(1)) // =Z.run =E.One
+  new Mixed().run(1) // =Z.run
+  const shape: Shape = { kind: ROUND, size: 1 }
+  const named: Shape & { name: string } = { kind: 'round', size: 1, name: '' }
+  const other: Shape = { kind: 'flat', size: 1 } // =Flat.size
+  const [first] = os.reduce((all) => all, [z])
+  first.run(1) // =Z.run
   const got = await load<Z>()
   got.run(1) // =Z.run
   for (const { port } of os) {} // =Opts.port

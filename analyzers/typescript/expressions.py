@@ -157,6 +157,16 @@ def _looked_up(reader: ExpressionReader, container: Expression, index: Node | No
     return FirstKnown((MemberOf(container, written.strip("'\"")), indexed)) if is_literal else indexed
 
 
+def _lookup_type(reader: ExpressionReader, node: Node) -> Expression:
+    """In `Events[Name]`, the member is known only once a call has given `Name` its constant."""
+    owner, key = reader.part(node, "0"), first(node, "1")
+    written = TypeOf(_looked_up(reader, Instance(owner), key))
+    if not (key and key.type == "type_identifier"):
+        return written
+    lookup = Structure("lookup", reader.file.path, "", lambda _name: (), [written], ("<owner>", "<key>"))
+    return Generic(lookup, (owner, reader.read(key)))
+
+
 def _function(reader: ExpressionReader, node: Node) -> Expression:
     meaning = reader.function(node)
     meaning.parameters = meaning.parameters[bool(first(node, "parameters/0/@this")) :]
@@ -171,6 +181,11 @@ def _unnamed(reader: ExpressionReader, holder: Node, word: str) -> Iterator[tupl
     elif word == INDEXED:
         signatures = select(holder, "@index_signature body/@index_signature")
         yield from ((one, Instance(reader.part(one, "type"))) for one in signatures)
+    elif holder.type in ("interface_declaration", "object_type") and f".{word}]".encode() in reader.file.data:
+        # A member of an enum may be a key, as in `[Event.Start]: Started`.
+        for entry in select(holder, "@property_signature body/@property_signature"):
+            if reader.file.text(first(entry, "name")).endswith(f".{word}]"):
+                yield entry, Instance(reader.part(entry, "type"))
 
 
 def _exported_values(reader: ExpressionReader, root: Node, word: str) -> Iterator[tuple[Node, Expression]]:
@@ -225,7 +240,10 @@ def _expected(reader: ExpressionReader, literal: Node) -> Expression:
     """Of the types that are expected of a literal, keep those that its constants allow."""
     expected = reader.context(literal)
     for pair in select(literal, "@pair")[:_MOST_TAGS]:
-        if value := first(pair, "@string|true|false|member_expression"):
+        value = first(pair, "value")
+        if value and (
+            value.type in ("string", "true", "false", "member_expression") or reader.file.text(value).isupper()
+        ):
             expected = Having(expected, reader.file.text(first(pair, "key")), reader.read(value))
     return expected
 
@@ -360,9 +378,7 @@ SYNTAX = ExpressionSyntax(
         "subscript_expression": lambda reader, node: _looked_up(
             reader, reader.part(node, "object"), first(node, "index")
         ),
-        "lookup_type": lambda reader, node: TypeOf(
-            _looked_up(reader, Instance(reader.part(node, "0")), first(node, "1"))
-        ),
+        "lookup_type": _lookup_type,
         "binary_expression": forms.by_operator({"??": forms.either(), "||": forms.either(), "&&": forms.same("right")}),
         "type_query": lambda reader, node: TypeOf(reader.part(node, "0")),
         "type_predicate": forms.container_type(_GUARD, "type"),

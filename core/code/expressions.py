@@ -207,10 +207,11 @@ class Function:
 class Structure:
     """Anything that has members."""
 
-    kind: Literal["class", "interface", "alias", "addition", "anonymous", "literal", "module"]
+    kind: Literal["class", "interface", "alias", "addition", "anonymous", "literal", "module", "lookup"]
     """An `alias` stands for its bases. An `addition` gives members to the type that it `extends`.
 
-    The last base of a `literal` is the type that is expected of it.
+    The last base of a `literal` is the type that is expected of it. A `lookup` has two variables, and stands for the
+    member of the first that the second names. While that is no constant, it stands for its bases.
     """
     path: str
     """It is empty for a type of the language's library."""
@@ -224,6 +225,8 @@ class Structure:
     member_names: Callable[[], Sequence[str]] = tuple
     omitted: Collection[str] = ()
     """The members of its bases that it does not have."""
+    is_local: bool = False
+    """Whether a function declares it, so that it may depend on that function's type parameters."""
 
 
 class ModuleAt(NamedTuple):

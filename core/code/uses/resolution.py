@@ -143,8 +143,8 @@ class Resolver:
         for one in found:
             for base in (undeferred(base) for part in self.parts(one, "") for base in part.bases):
                 values = self.values(base.of if isinstance(base, Generic) else base)
-                if not all(_is_class_or_interface(value.shape) for value in values):
-                    # What an alias stands for may depend on its arguments.
+                if not all(_is_plain_type(value.shape) for value in values):
+                    # What an alias or a mixin stands for may depend on its arguments.
                     values = [above for value in self.instances(self.values(base)) for above in self.lineage(value)]
                 for value in values:
                     if isinstance(value.shape, Structure) and value.shape not in found:
@@ -196,7 +196,7 @@ class Resolver:
             case TypeOf():
                 return united(at_level(value, value.level + 1) for value in self.values(expression.of))
             case Generic():
-                return united(self._applied(expression))
+                return united(self._applied(expression)) if expression.arguments else self.values(expression.of)
             case Either():
                 return united(value for option in expression.options for value in self.values(option))
             case FirstKnown():
@@ -204,7 +204,7 @@ class Resolver:
             case MemberOrSelf():
                 return united(one for value in self.values(expression.of) for one in self._inside(value, expression))
             case Having():
-                values = united(one for value in self.values(expression.of) for one in self._within_bound(value))
+                values = united(one for value in self.values(expression.of) for one in self._choices(value))
                 return tuple(value for value in values if self._may_have(value, expression)) or values
             case Super():
                 return united(base for group in self._bases(TypedValue(expression.structure, 0)) for base in group)
@@ -407,9 +407,18 @@ class Resolver:
         shape = value.shape
         if isinstance(shape, Variable):
             yield self.instances(self.values(shape.bound)) or UNKNOWN_VALUES
+        if isinstance(shape, Structure) and shape.kind == "lookup" and (found := self._looked_up(shape, value)):
+            yield found
+            return
         for part in self.parts(shape, "") if isinstance(shape, Structure) else ():
             for base in part.bases:
                 yield self.instances(substituted(self.values(base), self._arguments_of_part(part, value)))
+
+    def _looked_up(self, lookup: Structure, value: TypedValue) -> Values:
+        owners, keys = (dict(value.arguments).get(name, ()) for name in lookup.variables)
+        names = [key.shape.name for key in keys if isinstance(key.shape, Outside) and key.shape.is_constant]
+        matches = (match for owner in owners for name in names for match in self.members(owner, name))
+        return united(one for match in matches for one in self.value_of(match))
 
     def _arguments_of_part(self, part: Structure, value: TypedValue) -> TypeArguments:
         """Return a value's type arguments under the names that an addition to its type gives them."""
@@ -436,19 +445,27 @@ class Resolver:
         found = list(filter(_is_declared, self.members(value, unwrapped.name)))
         return united(one for match in found for one in self.value_of(match)) if found else (value,)
 
-    def _within_bound(self, value: TypedValue) -> Values:
-        """Return the types that a type parameter's bound leaves to choose from, or else the value itself."""
-        options = next(self._bases(value)) if isinstance(value.shape, Variable) else ()
-        return options if len(options) > 1 else (value,)
+    def _choices(self, value: TypedValue) -> Values:
+        """Return the types that a bound or an intersection leaves to choose from, or else the value itself."""
+        shape = value.shape
+        is_open = isinstance(shape, Variable) or (
+            isinstance(shape, Structure) and shape.kind in ("anonymous", "lookup") and not shape.omitted
+        )
+        groups = list(self._bases(value)) if is_open else []
+        return united(one for group in groups for one in group) if any(len(group) > 1 for group in groups) else (value,)
 
     def _may_have(self, value: TypedValue, test: Having) -> bool:
         constants = {one.shape for one in self.values(test.constant)}
-        own = {one.shape for match in self.members(value, test.name) for one in self.value_of(match)}
-        if not (
-            own and constants and all(isinstance(shape, Outside) and shape.is_constant for shape in own | constants)
-        ):
-            return True
-        return not own.isdisjoint(constants) if test.is_equal else len(own | constants) > 1
+
+        def fits(match: Match) -> bool:
+            own = {one.shape for one in self.value_of(match)}
+            if not (own and constants and all(isinstance(one, Outside) and one.is_constant for one in own | constants)):
+                return True
+            return not own.isdisjoint(constants) if test.is_equal else len(own | constants) > 1
+
+        # A value of several types at once must fit in each of them.
+        is_intersection = isinstance(value.shape, Structure) and value.shape.kind == "anonymous"
+        return (all if is_intersection else any)([fits(match) for match in self.members(value, test.name)] or [True])
 
 
 def _is_declared(match: Match) -> bool:
@@ -464,8 +481,8 @@ def _as_inherited(match: Match, receiver: TypedValue) -> Match:
     return match._replace(target=_FOREIGN) if is_seeming else match
 
 
-def _is_class_or_interface(shape: Expression) -> bool:
-    return isinstance(shape, Structure) and shape.kind in ("class", "interface")
+def _is_plain_type(shape: Expression) -> bool:
+    return isinstance(shape, Structure) and shape.kind in ("class", "interface") and not shape.is_local
 
 
 def _owner(match: Match) -> Structure | None:

@@ -61,7 +61,7 @@ def with_arguments(value: TypedValue, arguments: TypeArguments) -> TypedValue:
 
 
 def substituted(values: Values, arguments: TypeArguments) -> Values:
-    """Replace type parameters. A function or a type without a name keeps the arguments, for what stands inside it."""
+    """Replace type parameters. A function or an inner type keeps the arguments, for what stands inside it."""
     return united(_substituted(values, arguments)) if arguments else values
 
 
@@ -73,16 +73,21 @@ def _substituted(values: Values, arguments: TypeArguments) -> Iterator[TypedValu
             yield from (value,) if given is None else (at_level(one, one.level + value.level) for one in given)
             continue
         own = tuple((name, substituted(inner, arguments)) for name, inner in value.arguments)
-        if isinstance(shape, Function) or (isinstance(shape, Structure) and not shape.name):
+        if isinstance(shape, Function | Structure) and sees_outer_variables(shape):
             own += tuple(entry for entry in arguments if entry[0] not in shape.variables)
         yield with_arguments(value, own) if own else value
+
+
+def sees_outer_variables(shape: Shape) -> bool:
+    """Tell whether the type parameters of what stands around a function or a type may occur inside it."""
+    return isinstance(shape, Function) or (isinstance(shape, Structure) and (shape.is_local or not shape.name))
 
 
 def has_variables(values: Values) -> bool:
     """Tell whether a type parameter may stand anywhere in some values."""
     return any(
-        isinstance(value.shape, Variable | Function)
-        or (isinstance(value.shape, Structure) and not value.shape.name)
+        isinstance(value.shape, Variable)
+        or sees_outer_variables(value.shape)
         or any(has_variables(inner) for _, inner in value.arguments)
         for value in values
     )
