@@ -51,7 +51,7 @@ def main() -> int:
             done += run(arguments.directory, seed, arguments.keys)
         except Exception:
             crashes += 1
-            print(f"seed {seed}: {traceback.format_exc()}", flush=True)
+            print(f"seed {seed}: {traceback.format_exc(limit=-6)}", flush=True)
     every = {(context, key.action) for context, keys in KEYS.items() for key in keys}
     print(f"{done['keys']:,} keys and {done['changes']:,} changes; {crashes} crashes")
     print(f"{len(every & done.keys())} of {len(every)} actions were tried. Not: {sorted(every - done.keys())}")

@@ -58,8 +58,8 @@ def change_something(root, chance):
             git(root, "checkout", "--force", chance.choice(git(root, "rev-list", "--all").split()))
 
 
-def some_keys(app, names, chance):
-    """Return a few keys: mostly those that act where the focus is, so that the walk gets far from the first screen."""
+def some_keys(app, names, done, chance):
+    """Return a few keys: mostly of the actions that can run here and have run least, so that the walk gets far."""
     actions, kind = [action for action in actions_on(app.screen) if not action.why_not], chance.random()
     if app.type_ahead.is_in_text_field or len(actions) < 6:
         return [
@@ -68,11 +68,20 @@ def some_keys(app, names, chance):
         ]
     if kind < 0.08 and app.screen is app.explorer:
         return ["g", *chance.choice(names), "enter", *chance.choice(["", "3ll", "2ll"])]
-    if kind < 0.3:
+    if kind < 0.2:
         return chance.choices([*EVERY_KEY, "escape", "enter"], k=4)
-    near = [action for action in actions if action.context not in ("explorer", "app", "view")]
-    key = chance.choice(near if kind < 0.7 and near else actions).key
+    if kind < 0.4 and app.screen is app.explorer:
+        return [chance.choice(["m", *"0123456789"])]
+    weights = [1 / (1 + done[action.context, action.key.action]) ** 2 for action in actions]
+    key = chance.choices(actions, weights)[0].key
     return key.names[:1] or ["question_mark", *" ".join(re.findall(r"\w+", key.help)[:3]), "enter"]
+
+
+async def until_keys_are_in(person):
+    """Wait for the keys alone, so that the next ones follow before the panes have filled."""
+    await person.pilot.pause(0)
+    while person.app.type_ahead.busy:
+        await person.pilot.pause(0.005)
 
 
 async def press_random_keys(root, seed, number, monkeypatch, **options):
@@ -83,15 +92,12 @@ async def press_random_keys(root, seed, number, monkeypatch, **options):
     names = [name for text in texts for name in re.findall(r"\b(?:def|class|function|func) (\w+)", text)]
     async with exploring(root, size=chance.choice(SIZES), wait=False, watch=True, **options) as person:
         app = person.app
-        while app.type_ahead.busy:
-            await person.pilot.pause(0)
+        await until_keys_are_in(person)
         while done["keys"] < number:
-            for key in some_keys(app, names, chance):
+            for key in some_keys(app, names, done, chance):
                 app.post_message(Key(key, None))
                 done["keys"] += 1
-            # The next keys follow before the panes have filled.
-            while app.type_ahead.busy:
-                await person.pilot.pause(0)
+            await until_keys_are_in(person)
             if chance.random() < 0.06:
                 change_something(root, chance)
                 done["changes"] += 1

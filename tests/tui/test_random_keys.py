@@ -13,5 +13,5 @@ async def test_no_keys_break_it_while_files_and_head_change_or_at_tiny_sizes(dem
         # As in a scan that outlasts the wait: keys reach the panes before their rows do.
         monkeypatch.setattr("driftmap.tui.type_ahead._LEAVING", set(EVERY_KEY))
     start = commit(demo, {})
-    done = await press_random_keys(demo, seed, 150, monkeypatch, since=start if seed == 2 else None)
-    assert done["changes"] and len(done) > 20
+    done = await press_random_keys(demo, seed, 120, monkeypatch, since=start if seed == 2 else None)
+    assert done["changes"] and len(done) > 30
