@@ -18,7 +18,7 @@ SHOTS = {
     "queue": (WIDE, "dark", ["5", "a"]),
     "proposal": (WIDE, "dark", ["g", *"fraud", "enter", "v", "t"]),
     "review": (WIDE, "dark", ["F", "w"]),
-    "calls": (WIDE, "dark", ["g", *"::transfer", "enter", "3", *"jllll"]),
+    "calls": (WIDE, "dark", ["g", *"::transfer", "enter", "3", *"jlkll"]),
     "impact": (WIDE, "dark", ["g", *"ledger", "enter", "6", *"jjjjjjj"]),
     "slice": (WIDE, "dark", [*PAY, "7", "enter", *"add a currency to transfer()", "enter", "-", "-", "-"]),
     "map": ((100, 20), "dark", ["g", *"src/shop", "enter", "m", "n"]),

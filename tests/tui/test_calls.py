@@ -41,7 +41,7 @@ async def test_callers_open_hop_by_hop_and_each_is_read_in_its_file(shop):
         assert person.rows("used")[:4] == [
             "▾ ● charge() charge.py",
             "▾ ● Order.place() order.py",
-            "● main() no callers main.py",
+            "● main() no callers",
             "▸ by name only (1)",
         ]
         assert "transfer ‹ charge ‹ Order.place ‹ main" in person.drawn("Header")

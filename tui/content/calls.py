@@ -71,20 +71,18 @@ class _TreeRows:
         defined, place = call.definition, call.place
         name = called(defined) if defined else paths.name(place.source)
         end = "no callers" if self._lists_callers else "calls nothing"
-        sign, remark, why_not_open = _toggle(call.branches is not None), "", ""
+        sign, why_not_open = _toggle(call.branches is not None), ""
+        where = paths.name(place.source if defined else paths.parent(place.source))
         if call.is_recursive:
             sign, why_not_open = glyph("cycle-new"), f"This is recursion: {name} stands above, too."
         elif not call.can_open:
             sign, why_not_open = ("  ", ""), "This is the top level of a file, which nothing calls."
         elif call.branches == []:
-            sign, remark, why_not_open = ("  ", ""), end, f"The tree ends here: {end}."
-        elif len(call.uses) > 1:
-            remark = f"{len(call.uses):,}×"
-        where = paths.name(place.source) if defined else paths.name(paths.parent(place.source))
+            sign, where, why_not_open = ("  ", ""), end, f"The tree ends here: {end}."
         return Row(
             row_key(self._root, call.route),
             (_indent(call.route), sign, glyph(place.kind), (name, "")),
-            ((f"{remark}  " if remark else "", "muted"), (where, "muted")),
+            ((where, "muted"),),
             partial(self._detail, call, above),
             defined.id if defined else place.source,
             place,

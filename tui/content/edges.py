@@ -81,7 +81,7 @@ def _row(view: View, edge: AnyEdge, label: Line, follow: str, digits: int) -> Ro
 
 def _word(edge: AnyEdge) -> str:
     """Return the word for an edge's status. Where that is only its provenance, the mark says it all."""
-    return "" if edge.mark in ("discovered", "backed", "relation") else MARKS[edge.mark].word
+    return "" if edge.mark in ("discovered", "backed", "relation", "unverifiable") else MARKS[edge.mark].word
 
 
 def _used_part_row(part: UsedPart, directory: str) -> Row:

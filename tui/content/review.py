@@ -71,9 +71,7 @@ def _draft_blocks(change: FileChange, drafts: Sequence[Suggestion]) -> Iterator[
         yield from _wording(draft)
         if change.path == DECISIONS:
             unstage = key_for("review", "unstage")
-            yield para(
-                f"These break the rule now. If you leave the exceptions out with {unstage}, they fail the check."
-            )
+            yield para(f"Without this, which {unstage} leaves out, `driftmap check` fails at once on:")
             yield from (para(), Excerpt([point.citation for point in draft.case_for], context=False))
         else:
             yield para("From now on, `driftmap check` fails on a new import that breaks it.")
