@@ -20,10 +20,10 @@ from .searched_file import Need, SearchedFile, is_aside
 
 _DATA_LIMIT = 128 * 1024
 """A larger file that is not source code is recorded data, and keeps no name alive."""
-_DATA = frozenset({".json", ".jsonl", ".yaml", ".yml", ".xml", ".html", ".csv", ".tsv", ".ipynb", ""})
+_DATA = frozenset({".json", ".yaml", ".yml", ".xml", ".html", ".csv", ".tsv", ".ipynb", ""})
 _NOT_CODE = frozenset(
     """.rst .adoc .txt .log .lock .sum .map .snap .patch .diff .po .svg .png .jpg .jpeg .gif .webp .ico .pdf .woff
-    .woff2 .ttf .mp3 .mp4 .wav .zip .gz .jar .wasm .drawio .excalidraw .puml .mmd""".split()  # noqa: SIM905
+    .woff2 .ttf .mp3 .mp4 .wav .zip .gz .jar .wasm .drawio .excalidraw .puml .mmd .jsonl .ndjson""".split()  # noqa: SIM905
 )
 _RECORDS = re.compile(
     r"[-.]lock\.|shrinkwrap|\.min\.|^(?:change(?:log|s)|news|history|license)(?:\.json)?$", re.IGNORECASE

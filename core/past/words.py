@@ -74,8 +74,11 @@ def _is_specific_enough(code: Code, search: Search, seen: NameLine, path: str, f
         return not file.definitions or any(defined.chain[-1] == word for defined in file.definitions)
     if search.need in ("member", "binding"):
         return True
-    if search.under != paths.ROOT or code.lists_dependencies(path) or (word.isupper() and is_distinctive(word)):
+    if search.under != paths.ROOT or code.lists_dependencies(path):
         return True
+    if word.isupper() and is_distinctive(word):
+        # A variable that a workflow sets, and that no code of ours reads, is some other program's.
+        return not (seen.role is NameRole.ASSIGNED and paths.extension(path) in (".yml", ".yaml"))
     if is_distinctive(word) or word.startswith("--"):
         return seen.role <= (NameRole.DECLARED if is_aside(code, path) else NameRole.QUOTED)
     is_plain = word.islower() and len(search.choices[0]) == 1

@@ -1,11 +1,9 @@
 """All the verdicts of one state of the repository."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain
 
-from ..code.whole_words import holds_word
 from ..code.words import Search
 from ..declared.contracts.contract import Contract
 from ..past.breakage import Breakage, Lookup, PathSearch, Span
@@ -16,6 +14,7 @@ from .excuses import excuse
 from .grounds import Grounds
 from .judgement import BreakageWords, Judgement
 from .kind import Judge, StatementKind
+from .lesser import is_only_a_note, tells_of_change
 from .paths.rule_names import has_lost_its_code, suspect_rule_names
 from .registry import KINDS
 
@@ -25,8 +24,6 @@ def _describe_lost_file(breakage: Breakage) -> str:
 
 
 _LOST_FILE = BreakageWords(_describe_lost_file)
-_AFTER_OTHER = re.compile(r"`(?:,|,? or|,? and) (?:`[^`]*)?$")
-_BEFORE_OTHER = re.compile(r"(?:[^`]*`)??(?:,|,? or|,? and) `")
 
 
 class Verdicts:
@@ -133,13 +130,13 @@ class Verdicts:
     def _as_answered(self, judgement: Judgement, breakage: Breakage | None) -> Judgement:
         if breakage:
             broken = self._broken(judgement.if_witnessed or judgement, breakage)
-            # One example among several shows a form, which the sentence goes on teaching when the example is gone.
-            is_minor = broken.verdict == "broken" and judgement.verdict != "broken" and _is_one_of_examples(broken)
+            needed_witness = broken.verdict == "broken" and judgement.verdict != "broken"
+            is_minor = needed_witness and is_only_a_note(judgement.statement, breakage)
             return replace(broken, verdict="doubtful", is_noted=True) if is_minor else broken
         return KINDS[judgement.kind].without_witness(self.grounds, judgement) if judgement.question else judgement
 
     def _broken(self, judgement: Judgement, breakage: Breakage) -> Judgement:
-        if _tells_of_change(self.grounds, judgement, breakage):
+        if tells_of_change(self.grounds, judgement, breakage):
             return replace(judgement, verdict="unchecked", reason="The line tells of the change", is_noted=False)
         if not isinstance(judgement.question, PathSearch):
             # Of a name that was a directory's, the successor is a path.
@@ -168,32 +165,12 @@ def _with_words(judgement: Judgement) -> Judgement:
     return replace(judgement, words=KINDS[judgement.kind].words)
 
 
-def _is_one_of_examples(judgement: Judgement) -> bool:
-    """Tell whether it stands in a series of examples, or in a table's column of them."""
-    statement = judgement.statement
-    line, span = statement.line_text, statement.span
-    is_in_series = _AFTER_OTHER.search(line, 0, span.column) or _BEFORE_OTHER.match(line, span.end_column)
-    return "example" in statement.clause_tags and (bool(is_in_series) or line.lstrip().startswith("|"))
-
-
 def _without_files_of_lost_names(judgements: Sequence[Judgement]) -> list[Judgement]:
     """Leave out the verdict that the file of a `path::name` exists, where the name is not in it."""
     lost = {(one.path, one.span) for one in judgements if one.kind == "name" and one.verdict != "holds"}
     return [
         one for one in judgements if one.verdict != "holds" or one.kind != "path" or (one.path, one.span) not in lost
     ]
-
-
-def _tells_of_change(grounds: Grounds, judgement: Judgement, breakage: Breakage) -> bool:
-    """Tell whether a line that was written after a move or a rename gives the new name beside the old one."""
-    new, line = breakage.successor, judgement.statement.span.line
-    if breakage.is_line_older or new is None:
-        return False
-    statements = grounds.statements.of(judgement.contract)
-    beside = [one for one in statements if one.span.line == line and one is not judgement.statement]
-    if isinstance(judgement.question, PathSearch):
-        return any(one.target == new for one in beside)
-    return any(holds_word(one.reference.written.encode(), new) for one in beside)
 
 
 def _lookup(judgement: Judgement) -> Lookup:

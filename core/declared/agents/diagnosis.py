@@ -1,5 +1,6 @@
 """Finding what keeps instruction files and skills from working."""
 
+import re
 from collections.abc import Container, Iterable, Iterator, Mapping
 
 from ...documents.conflicts import first_conflict_line
@@ -17,6 +18,8 @@ from .instructions import InstructionFile, Instructions, InstructionText
 from .loading import reachable_documents
 from .misnamed import find_misnamed
 from .table import AGENTS_MD, SKILL_FILE, Agent
+
+_FILE_TYPE = re.compile(r"(?:\*\*/)?\*\.\w+")
 
 
 def find_faults(
@@ -47,6 +50,8 @@ def _in_rule(names: NameResolver, agent: Agent, file: InstructionFile) -> Iterat
     # What is ignored, such as build output, may be there when the agent works.
     dead = [rule for rule in activation.globs if not rule.glob.matches and not names.is_hidden(rule.glob.pattern)]
     is_partial = len(dead) < len(activation.globs)
+    # A list of file types often has some that the project does not use.
+    dead = [rule for rule in dead if not (is_partial and _FILE_TYPE.fullmatch(rule.written))]
     for rule in dead if activation.when == "on-read" else ():
         outcome = "Correct it, or remove it" if is_partial else "So this rule never loads. Correct the glob"
         message = f"For {agent.title}, `{rule.written}` matches no file. {outcome}."

@@ -12,7 +12,7 @@ from .spelling import places, spelled
 
 _PATH = re.compile(r"[\w./@+\[\]() -]+")
 _PLACEHOLDER = re.compile(
-    r"\.\.\.|path/to|\b(?:foo|baz|xyz|x{1,3}|yyyy|nnn+|my|your|some)(?:\b|_)|(?<![\w-])bar(?![\w-])"
+    r"\.\.\.|path/to|\b(?:foos?|baz|xyz|x{1,3}|yyyy|nnn+|my|your|some)(?:\b|_)|(?<![\w-])bar(?![\w-])"
     r"|\b(?:my|your|some)(?:(?-i:[A-Z])|(?:app|file|thing|module|package|pkg|feature|project|plugin|lib|test)s?\b)"
     r"|(?-i:(?<![A-Za-z])[NXY]{1,4}(?![A-Za-z]))"
     r"|[a-z](?:[_-]name|(?-i:Name))\b|\[(?!\w+\]/)|^[\w-]+(?:\.[\w-]+)*\.(?:com|org|net|io|dev|in)/"

@@ -37,5 +37,6 @@ CHECK = Check(
     meaning="A contract has no dependency list yet",
     advice="`driftmap discover` drafts one",
     find=_find,
+    has_one_cause=True,
     fix=_fix,
 )

@@ -1,7 +1,8 @@
 """A command that a contract gives: the finding when its target, script or package does not exist, and its fix."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
+from ...past.breakage import Breakage
 from ..edit_values import Replacement, ReplaceSpans
 from ..grounds import Grounds
 from ..judgement import Judgement
@@ -10,6 +11,11 @@ from ..suggestion import Point, Suggestion
 from ..sureness import doubt_about_line, mendable
 from .judge import CommandJudge, judge_commands
 from .reader import read_commands
+
+
+def _meant_otherwise(_: Grounds, witnessed: Mapping[Judgement, Breakage]) -> list[Judgement]:
+    """Return the commands that may be another project's or program's, and were written after ours had gone."""
+    return [one for one, breakage in witnessed.items() if one.verdict != "broken" and not breakage.is_line_older]
 
 
 def _advise(grounds: Grounds, judgement: Judgement) -> str:
@@ -67,5 +73,9 @@ _MISSING_COMMAND = StatementCheck(
     fix=_fix,
 )
 COMMAND = StatementKind(
-    name="command", read=lambda reading, _: read_commands(reading), judge=judge_commands, checks=[_MISSING_COMMAND]
+    name="command",
+    read=lambda reading, _: read_commands(reading),
+    judge=judge_commands,
+    acquit=_meant_otherwise,
+    checks=[_MISSING_COMMAND],
 )

@@ -8,17 +8,17 @@ from ...code.words import Search, is_distinctive
 from ...repository import paths
 
 _SEPARATOR = re.compile(r"\.|::|#|->")
-_RECEIVERS = ("self", "this", "cls", "crate", "super")
+RECEIVERS = ("self", "this", "cls", "crate", "super")
 _CALL = re.compile(r"[^(=]*\w!?\((?P<arguments>.*)\)")
 _NESTED = re.compile(r"""\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|<[^<>]*>|"[^"]*"|'[^']*'""")
 _PARAMETER = re.compile(r"\s*(?:\*{1,2}|\.\.\.)?([a-z_]\w*)\??\s*(?:[=:](?![=>:]).*)?")
-_VALUES = ("true", "false", "null", "nil", "undefined", "_", *_RECEIVERS)
+_VALUES = ("true", "false", "null", "nil", "undefined", "_", *RECEIVERS)
 
 
 def parts_of(name: str) -> list[str]:
     """Split a qualified name, leaving out a receiver such as `self`."""
     parts = [name] if name.startswith("@") else _SEPARATOR.split(name)
-    return [part for part in parts if part not in _RECEIVERS] or parts
+    return [part for part in parts if part not in RECEIVERS] or parts
 
 
 def last_two_parts(name: str) -> str:

@@ -12,7 +12,7 @@ from ..grounds import Grounds
 from ..judgement import Judgement
 from .arguments import ArgumentUse
 from .reader import NameUse
-from .searches import looks_like_type, parts_of
+from .searches import RECEIVERS, looks_like_type, parts_of
 
 _JOINT = re.compile(r"(?<=[^\W_])(?:_+|-)(?=[^\W_])")
 
@@ -26,7 +26,8 @@ def find_survivors(grounds: Grounds, witnessed: Mapping[Judgement, Breakage]) ->
     found = grounds.words.find({search for some in ways.values() for way in some for search in way})
     for judgement, question in questions.items():
         lives_on = judgement in foreign or any(all(found[search] for search in way) for way in ways[judgement])
-        if lives_on or (question.need != "word" and _is_defined(grounds, judgement, question)):
+        lives_on = lives_on or (question.need != "word" and _is_defined(grounds, judgement, question))
+        if lives_on or (question.need == "definition" and _is_called_on_object(grounds, judgement)):
             yield judgement
 
 
@@ -70,6 +71,16 @@ def _is_member_of_library(grounds: Grounds, judgement: Judgement, name: str) -> 
     used, defined = Search.for_word(owner), Search(((owner,),), need="binding")
     found = grounds.words.find([used, defined])
     return bool(found[used]) and not found[defined] and not grounds.declared.names.with_stem(owner)
+
+
+def _is_called_on_object(grounds: Grounds, judgement: Judgement) -> bool:
+    """Tell whether the code still calls a method of a bare name. That is a library's, which ours only overrode."""
+    name = judgement.subject
+    call = re.compile(rb"(\w*)\.%s\(" % re.escape(name).encode())
+    is_used = judgement.verdict == "holds" and name.isidentifier()
+    files = grounds.words.find_all([Search(((name,),), need="code", aside=False)]) if is_used else ()
+    receivers = (receiver.decode() for _, text, _ in files for receiver in call.findall(text))
+    return any(word not in RECEIVERS and not grounds.declared.names.with_stem(word) for word in receivers)
 
 
 def _ways_to_live_on(question: Search, breakage: Breakage) -> Iterator[tuple[Search, ...]]:

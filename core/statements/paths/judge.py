@@ -222,6 +222,8 @@ def _is_plainly_meant(grounds: Grounds, contract: Contract, statement: Statement
     base = _base(contract, statement, name)
     if "/" in name.strip("/") or paths.extension(name) not in ("", paths.extension(namesake)):
         return False
+    if _may_be_page(name) and namesake in grounds.tree.files:
+        return False
     if statement.opens_entry and statement.is_in_inventory:
         return paths.holds(base, namesake)
     packages = {paths.parent(manifest) for manifest in grounds.code.manifests}
@@ -284,7 +286,7 @@ def _is_surely_meant(statement: Statement, absence: Absence, name: str) -> bool:
         return True
     if not statement.opens_entry or _may_be_method(statement) or excuse(statement, "entry"):
         return False
-    if _TO_DO.match(statement.line_text):
+    if _TO_DO.match(statement.line_text) or _may_be_page(name):
         return False
     is_path = name.endswith("/") or bool(paths.extension(name))
     if form == "tree":
@@ -297,8 +299,12 @@ def _is_surely_meant(statement: Statement, absence: Absence, name: str) -> bool:
 
 def _is_worth_a_note(statement: Statement, absence: Absence) -> bool:
     name = spelled(statement.reference)
-    is_page = name.startswith("/") and not paths.extension(name) and not name.endswith("/")
-    if statement.reference.form == "tree" or excuse(statement, "note") or _may_be_method(statement) or is_page:
+    if (
+        statement.reference.form == "tree"
+        or excuse(statement, "note")
+        or _may_be_method(statement)
+        or _may_be_page(name)
+    ):
         return False
     if statement.opens_entry and excuse(statement, "entry"):
         return False
@@ -306,6 +312,11 @@ def _is_worth_a_note(statement: Statement, absence: Absence) -> bool:
     if absence.anchored and (absence.respelled or is_banned):
         return True
     return absence.folder_exists and not excuse(statement, "mention")
+
+
+def _may_be_page(name: str) -> bool:
+    """Tell whether it may be the route of a site's page, such as `/goals`."""
+    return name.startswith("/") and not paths.extension(name) and not name.endswith("/")
 
 
 def _may_be_method(statement: Statement) -> bool:

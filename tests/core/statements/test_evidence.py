@@ -369,3 +369,60 @@ def test_dependencies_that_no_analyzer_can_show_are_one_note(tmp_path):
     for options, expected in (((), 1), (("--all",), 3)):
         found = run(tmp_path, "check", "--json", *options).result["diagnostics"]
         assert [one["code"] for one in found].count("ACC013") == expected
+
+
+@pytest.mark.parametrize(
+    ("reworded", "expected"),
+    [
+        (None, {"src/wax.py": "warning", "melt_wax": "warning"}),
+        ("Now see `src/wax.py` for `melt_wax()`.", {"src/wax.py": "warning", "melt_wax": "warning"}),
+        ("Each hive has its own `melt_wax`.", {"melt_wax": "info"}),
+        ("Старый `src/wax.py` удалён.", {"src/wax.py": "info"}),
+        ("- `melt_wax()`: melts", {"melt_wax": "warning"}),
+    ],
+)
+def test_prose_that_was_written_after_a_thing_had_gone_may_tell_of_that(tmp_path, reworded, expected):
+    first = {"AGENTS.md": "See `src/wax.py`. Call `melt_wax()`.\n", "src/wax.py": "def melt_wax(): ...\n", **FILES}
+    later = {"AGENTS.md": f"{reworded}\n"} if reworded else {}
+    assert severities(tmp_path, first, {"src/wax.py": None}, later) == expected
+
+
+@pytest.mark.parametrize(
+    ("sentence", "severity"),
+    [
+        ("Number them, such as `wax_01.py`.", "info"),
+        ("連番で命名する（`wax_01.py` など）。", "info"),
+        ("It works (tried in #347 on `src/wax_01.py`).", "info"),
+        ("Since #347 (a long story), all wax is in `src/wax_01.py`.", "warning"),
+        ("Copy one, such as `src/wax_01.py`.", "warning"),
+    ],
+)
+def test_a_form_or_a_record_outlives_the_file_that_it_names(tmp_path, sentence, severity):
+    first = {"AGENTS.md": f"{sentence}\n", "src/wax_01.py": "", **FILES}
+    assert severities(tmp_path, first, {"src/wax_01.py": None}) == {"src/wax_01.py": severity}
+
+
+@pytest.mark.parametrize(("code", "is_reported"), [("", False), ("read('HIVE_TRACE')\n", True)])
+def test_a_variable_that_only_a_workflow_set_is_another_programs(tmp_path, code, is_reported):
+    first = {"AGENTS.md": "Set `HIVE_TRACE`.\n", ".ci/test.yml": "env:\n  HIVE_TRACE: 1\n", "src/a.py": code}
+    assert bool(severities(tmp_path, first, {".ci/test.yml": None, "src/a.py": ""})) == is_reported
+
+
+def test_a_method_that_the_code_still_calls_is_a_librarys(tmp_path):
+    user = {"src/use.py": "def tend(model):\n    model.lift_frame()\n"}
+    assert judged(tmp_path, "Call `lift_frame()`.", user, {"src/hive.py": ""})["verdict"] == "holds"
+
+
+def test_a_command_that_was_written_after_its_move_means_the_new_place(tmp_path):
+    script = '{"scripts": {"spin": "x"}}'
+    first = {"AGENTS.md": "Run `npm run spin`.\n", "package.json": script, "demo/package.json": script}
+    assert severities(tmp_path, first, {"package.json": "{}"}) == {"spin": "warning"}
+    assert severities(tmp_path, {"AGENTS.md": "Each app has `npm run spin`.\n"}) == {}
+
+
+def test_a_route_is_no_file_and_a_record_is_no_code(tmp_path):
+    text = "- `/hive`: a page\n- `/docs/terms`: another\n\nCall `router.hydrate`.\n"
+    write(tmp_path, {"AGENTS.md": text, "docs/a.md": "", "chat.jsonl": '{"said": "router.hydrate"}\n', **FILES})
+    statements = run(tmp_path, "statements", "--all", "--json").result["statements"]
+    assert {one["verdict"] for one in statements} <= {"doubtful", "unchecked"} and len(statements) == 3
+    assert run(tmp_path, "check", "--json").result["diagnostics"] == []

@@ -1,0 +1,55 @@
+"""When a thing that a line names has gone, and the line may be true all the same."""
+
+import re
+
+from ..code.whole_words import holds_word
+from ..past.breakage import Breakage, PathSearch
+from .grounds import Grounds
+from .judgement import Judgement
+from .statement import Statement
+
+_AFTER_OTHER = re.compile(r"`(?:,|,? or|,? and) (?:`[^`]*)?$")
+_BEFORE_OTHER = re.compile(r"(?:[^`]*`)??(?:,|,? or|,? and) `")
+_FOREIGN_WORD = re.compile(r"[^\W\x00-\x7f]")
+_CLAUSE_END = re.compile(r"[();|—]|\.\s")
+_EVENT = re.compile(r"(?<![\w&])#\d{2,}\b|\b20\d\d-\d\d-\d\d(?![\w-])")
+"""The number of a pull request or an issue, or a date."""
+
+
+def tells_of_change(grounds: Grounds, judgement: Judgement, breakage: Breakage) -> bool:
+    """Tell whether a line that was written after a move or a rename gives the new name beside the old one."""
+    new, statement = breakage.successor, judgement.statement
+    if breakage.is_line_older or new is None:
+        return False
+    statements = grounds.statements.of(judgement.contract)
+    beside = [one for one in statements if one.span.line == statement.span.line and one is not statement]
+    if isinstance(judgement.question, PathSearch):
+        is_remark = statement.reference.form == "tree" and new in statement.line_text[statement.span.end_column :]
+        return is_remark or any(one.target == new for one in beside)
+    return any(holds_word(one.reference.written.encode(), new) for one in beside)
+
+
+def is_only_a_note(statement: Statement, breakage: Breakage) -> bool:
+    """Tell whether a line may outlive what it names: as an example of a form, or as an account of the past.
+
+    No list of words can tell every such line. So one in prose that was written after the thing had gone is a warning
+    only if it gives a path or a call, in words that we can read.
+    """
+    line, span = statement.line_text, statement.span
+    if "example" in statement.clause_tags and _is_among_others(statement):
+        return True
+    if statement.opens_entry or statement.reference.form not in ("code", "bare"):
+        return False
+    written = statement.reference.written
+    is_bare = "/" not in written
+    if not breakage.is_line_older and ((is_bare and "(" not in written) or _FOREIGN_WORD.search(line)):
+        return True
+    clause = _CLAUSE_END.split(line[: span.column])[-1] + " " + _CLAUSE_END.split(line[span.end_column :])[0]
+    return (is_bare and "example" in statement.tags | statement.clause_tags) or _EVENT.search(clause) is not None
+
+
+def _is_among_others(statement: Statement) -> bool:
+    """Tell whether it stands in a series, or in a table's column."""
+    line, span = statement.line_text, statement.span
+    is_in_series = _AFTER_OTHER.search(line, 0, span.column) or _BEFORE_OTHER.match(line, span.end_column)
+    return bool(is_in_series) or line.lstrip().startswith("|")
