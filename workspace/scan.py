@@ -61,12 +61,13 @@ def _scan_listed(
     return _scan(source, checkout, NoHistory(), OuterMarks, progress)
 
 
-def scan_directory(root: Path, progress: Progress | None = None) -> Snapshot:
+def scan_directory(root: Path, progress: Progress | None = None, *, reads_code: bool = True) -> Snapshot:
+    """Scan a working tree. Without `reads_code` it is much quicker, and no file has an import."""
     source = DiskSource(root)
     with collector_paused():
         checkout = read_checkout(source)
         read_outer = partial(read_outer_marks, source.root, checkout)
-        return _scan(source, checkout, _history_of(source, checkout), read_outer, progress)
+        return _scan(source, checkout, _history_of(source, checkout), read_outer, progress, reads_code=reads_code)
 
 
 def _privacy_on_disk(root: Path) -> Privacy:
@@ -87,11 +88,15 @@ def _scan(
     history: History,
     read_outer: Callable[[], OuterMarks],
     progress: Progress | None,
+    *,
+    reads_code: bool = True,
 ) -> Snapshot:
     with collector_paused():
         tree, left_out = _tree(checkout)
         linker = Linker(source, tree)
-        analysed = _read(source, linker, {}, (), progress)
+        unread = {} if reads_code else linker.sources
+        known = {path: analysed_file(path, language, Extract()) for path, language in unread.items()}
+        analysed = _read(source, linker, known, (), progress)
         code = linker.link(analysed, _nameable([*checkout.listing.unknowns, *left_out]))
     privacy = privacy_of(source, tree, checkout, read_outer)
     return Snapshot(source, checkout.basis, checkout.config, tree, code, privacy, history, ThreadScheduler())
