@@ -44,6 +44,8 @@ COMMANDS = (
     "propose",
     "review",
     "mcp",
+    "setup",
+    "hook",
 )
 """Each is a module in `commands` that defines `command`."""
 _WRITE_FAILURES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EAGAIN, errno.EPIPE)
@@ -113,6 +115,10 @@ def _first_error(error: Exception) -> Exception:
 def _fail(message: str, status: int) -> NoReturn:
     with suppress(OSError):
         click.echo(f"driftmap: {printable(message)}", err=True)
+        if sys.argv[1:2] == ["hook"]:
+            # An agent takes status 2 for an order to go on, and would never stop.
+            status = 0
+            click.echo("{}")
     for stream in filter(None, (sys.stdout, sys.stderr)):
         try:
             stream.flush()

@@ -1,9 +1,11 @@
 """What the commands share about suggestions: naming them, their JSON, and showing a change."""
 
 import os
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+import click
 from rich.text import Text
 
 from ..core.legend import MARKS
@@ -12,7 +14,7 @@ from ..core.questions.discover import GivenName, Point, Preview, Suggestion, pre
 from ..core.questions.rules import CheckedRule
 from ..core.repository import paths
 from ..core.snapshot import Snapshot
-from ..core.text import lines, list_some, printable
+from ..core.text import count, lines, list_some, printable
 from ..workspace.links import hard_links, link_target
 from ..workspace.tokens import count_tokens
 from .call import Call
@@ -89,11 +91,20 @@ def show_change(root: Path, change: FileChange) -> Iterator[Text]:
             yield text(f"{change.path} is a link. The file that changes is {real}.", "warning")
         if others := hard_links(root, change.path):
             yield text(f"{change.path} is hard-linked. The same change is made to {list_some(others)}.", "warning")
-        yield from (_verbatim(row, _DIFF_STYLES.get(row[:1], "")) for row in lines(change.diff))
+        yield from diff_rows(change.diff)
         yield text(f"{change.token_cost(count_tokens):+,} tokens on each task that reads {change.path}", "dim")
     for left in change.paste_only:
         yield text(f"{left.id} is paste-ready only, because {left.why}. For {change.path}:", "warning")
         yield from (_verbatim(row) for row in lines(left.text))
+
+
+def diff_rows(diff: str) -> Iterator[Text]:
+    return (_verbatim(row, _DIFF_STYLES.get(row[:1], "")) for row in lines(diff))
+
+
+def person_agrees(files: int) -> bool:
+    """Ask whether to write some files. With no terminal, the answer is no."""
+    return sys.stdin.isatty() and sys.stdout.isatty() and click.confirm(f"Write {count(files, 'file')}?")
 
 
 def _verbatim(row: str, style: str = "") -> Text:

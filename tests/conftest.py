@@ -19,6 +19,7 @@ def plain_environment(monkeypatch, tmp_path_factory):
         monkeypatch.delenv(f"DRIFTMAP_{name}", raising=False)
     monkeypatch.setenv("DRIFTMAP_DEBUG", "1")
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
     monkeypatch.setattr("driftmap.workspace.user_config._platform_folder", lambda: None)
 
 

@@ -120,7 +120,7 @@ def _checked(root: Path, change: FileChange) -> Path:
 
 
 def _fill(spare: Path, data: bytes, old: os.stat_result | None) -> None:
-    spare.parent.mkdir(exist_ok=True)
+    spare.parent.mkdir(parents=True, exist_ok=True)
     with spare.open("xb") as file:
         if old:
             if hasattr(os, "chown"):

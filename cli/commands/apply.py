@@ -1,4 +1,3 @@
-import sys
 from collections.abc import Iterator, Sequence
 
 import click
@@ -14,7 +13,7 @@ from ...workspace.writes import WriteFailed, write_changes
 from ..call import Call, headless
 from ..forms import Json
 from ..terminal import show, text
-from ..triage import given_names, show_change, suggestion_rows
+from ..triage import given_names, person_agrees, show_change, suggestion_rows
 
 
 @headless
@@ -34,7 +33,7 @@ def command(call: Call, names: tuple[str, ...], yes: bool, condition: str | None
         show([row for change in answer.changes for row in (*show_change(call.root, change), Text())])
         show(row for proposal in answer.proposals for row in suggestion_rows(proposal))
         show(text(caution, "warning") for caution in answer.cautions)
-    agreed = yes or (bool(writable) and not call.as_json and _person_agrees(len(writable)))
+    agreed = yes or (bool(writable) and not call.as_json and person_agrees(len(writable)))
     try:
         written, failure = write_changes(call.root, writable) if agreed and writable else [], None
     except WriteFailed as error:
@@ -47,10 +46,6 @@ def command(call: Call, names: tuple[str, ...], yes: bool, condition: str | None
     if failure:
         raise failure
     return int(agreed and answer.by_hand > 0)
-
-
-def _person_agrees(files: int) -> bool:
-    return sys.stdin.isatty() and sys.stdout.isatty() and click.confirm(f"Write {count(files, 'file')}?")
 
 
 def _outcome(answer: ApplyAnswer, written: Sequence[FileChange]) -> Text:

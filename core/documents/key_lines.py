@@ -1,4 +1,4 @@
-"""Finding the line of each key and list entry in a TOML or JSON text, since neither parser keeps positions.
+"""Finding the place of each key and list entry in a TOML or JSON text, since neither parser keeps positions.
 
 The text must have been parsed already. The scan only steps over values, and never reads them.
 """
@@ -7,6 +7,7 @@ import json
 import re
 from collections.abc import Generator, Iterator
 from contextlib import suppress
+from typing import NamedTuple
 
 KeyPath = tuple[str | int, ...]
 """The keys and list indexes that lead to a value."""
@@ -37,9 +38,27 @@ class KeyLines:
         return self._lines.get(path) or self.line_of(path[:-1])
 
 
+class EntrySpan(NamedTuple):
+    """The offsets of one value of a JSON text."""
+
+    start: int
+    """That of its key, if it has one."""
+    value_start: int
+    end: int
+
+
+def json_spans(text: str) -> dict[KeyPath, EntrySpan]:
+    """Return where every value of a JSON text stands. Of two with one key, the last counts, as it does for a parser."""
+    scanner = _Scanner(text)
+    starts = dict(scanner.value(()))
+    return {path: EntrySpan(starts.get(path, start), start, end) for path, (start, end) in scanner.values.items()}
+
+
 class _Scanner:
     def __init__(self, text: str) -> None:
         self._text, self._offset = text, 0
+        self.values: dict[KeyPath, tuple[int, int]] = {}
+        """The start and end of each value that it has stepped over."""
 
     def toml(self) -> _Places:
         last_indexes: dict[KeyPath, int] = {}
@@ -60,11 +79,19 @@ class _Scanner:
 
     def value(self, path: KeyPath) -> Generator[tuple[KeyPath, int], None, bool]:
         """Step over a value, and tell whether there was one."""
+        start = self._skip_gap()
+        is_there = yield from self._inside(path)
+        self.values[path] = start, self._offset
+        return is_there
+
+    def _inside(self, path: KeyPath) -> Generator[tuple[KeyPath, int], None, bool]:
         if self._skip("{"):
             yield from self._pairs(path)
             return self._skip("}")
         if not self._skip("["):
-            return bool(self._read(_SCALAR))
+            scalar = self._read(_SCALAR)
+            self._offset -= len(scalar) - len(scalar.rstrip())
+            return bool(scalar)
         index = 0
         while not self._skip("]"):
             yield (*path, index), self._offset

@@ -182,13 +182,14 @@ def _parse_json(text: str, *, has_comments: bool) -> object:
         try:
             return json.loads(text)
         except (ValueError, RecursionError) as error:
-            raise ValueError("it is not JSON") from error
+            raise Malformed("it is not JSON", getattr(error, "lineno", None)) from error
     import pyjson5
 
     try:
         return cast("object", pyjson5.loads(text))  # pyright: ignore[reportUnknownMemberType]
     except pyjson5.Json5Exception as error:
-        raise ValueError("it is not JSON") from error
+        near = re.search(r"near (\d+)", str(error))
+        raise Malformed("it is not JSON", text.count("\n", 0, int(near[1]) if near else -1) + 1) from error
 
 
 def _line_named(error: Exception) -> int | None:

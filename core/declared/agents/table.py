@@ -1,4 +1,4 @@
-"""How each agent loads its instruction files. This table is all that driftmap knows of any agent."""
+"""How each agent loads its instruction files. `setups.py` has what driftmap adds to its settings."""
 
 from collections.abc import Mapping
 from typing import Literal, NamedTuple, get_args

@@ -73,13 +73,13 @@ def ask_brief(snapshot: Snapshot, request: BriefRequest) -> BriefAnswer:
     """Raises `DriftmapError` if no contract governs the path, or if nothing may be quoted."""
     if problem := snapshot.privacy.problem:
         raise DriftmapError(f"Nothing is quoted while git cannot say which files are private: {problem}")
-    gatherer, since = Gatherer(snapshot), _start_of_change(snapshot, request.since)
+    gatherer, since = Gatherer(snapshot), start_of_change(snapshot, request.since)
     briefs, skipped, untouched, waiting = list[Brief](), dict[str, str](), list[str](), list[str]()
     for path, may_audit in _contracts(snapshot, request).items():
         contract = snapshot.declared.instructing(path)
         if contract is None:
             skipped[path] = "It is no contract."
-        elif why := _why_skipped(snapshot, contract):
+        elif why := why_skipped(snapshot, contract):
             skipped[path] = why
         elif holds_only_includes(contract.text) or not contract.text.strip():
             untouched.append(path)
@@ -114,7 +114,7 @@ def _gather(
     return gatherer.for_audit(contract) if may_audit else None
 
 
-def _start_of_change(snapshot: Snapshot, since: str | None) -> CommitFiles | None:
+def start_of_change(snapshot: Snapshot, since: str | None) -> CommitFiles | None:
     """Return where the tip's line left a commit's, since what that has done later is no part of the change."""
     history = snapshot.history
     if since is None:
@@ -155,7 +155,8 @@ def _nearest(snapshot: Snapshot, path: str) -> Iterator[Contract]:
     )
 
 
-def _why_skipped(snapshot: Snapshot, contract: Contract) -> str:
+def why_skipped(snapshot: Snapshot, contract: Contract) -> str:
+    """Say why a contract is shown to no reader. It is empty for one that may be."""
     if reason := snapshot.privacy.reason(contract.path):
         return f"It is never sent to a model: {reason}."
     if not snapshot.declared.origins.is_ours(contract.path):

@@ -35,6 +35,13 @@ class ChangedFile(NamedTuple):
     def path(self) -> str:
         return self.new_path or self.old_path
 
+    @property
+    def event(self) -> str:
+        """What happened to it, in a few words."""
+        if self.old_path and self.new_path:
+            return f"changed {self.path}" if self.old_path == self.path else f"moved {self.old_path} -> {self.path}"
+        return f"added {self.new_path}" if self.new_path else f"deleted {self.old_path}"
+
 
 class FileChanges(NamedTuple):
     base: str

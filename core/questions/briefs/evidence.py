@@ -13,7 +13,7 @@ from ...repository.source import DOCUMENT_LIMIT, read_code_or_nothing, read_or_n
 from ...snapshot import Snapshot
 from ...statements.suggestion import Suggestion
 from ...text import count, lines
-from .change import ChangedFile, FileChanges, changes_since, is_evidence
+from .change import FileChanges, changes_since, is_evidence
 from .data import line_ranges
 from .leads import Lead, Leads, is_caused_by
 from .pieces import EvidencePiece, pieces_of_change, pieces_of_file
@@ -60,7 +60,7 @@ class Gatherer:
             changes = changes_since(self._snapshot, base)
             self._changes[base.commit] = changes, [one for file in changes.files for one in pieces_of_change(file)]
         changes, pieces = self._changes[base.commit]
-        written = _lines_written_since(base, contract)
+        written = lines_written_since(base, contract)
         if not (changes.files or written):
             return None
         stakes = Stakes(self._snapshot, contract, self._rarity)
@@ -75,7 +75,7 @@ class Gatherer:
             else []
         )
         weighed = {piece: stakes.of_piece(piece) for piece in pieces}
-        listed = {_describe(file): stakes.of_file(file) for file in changes.files if file.old_path != file.new_path}
+        listed = {file.event: stakes.of_file(file) for file in changes.files if file.old_path != file.new_path}
         given = dict.fromkeys(written, AT_STAKE) | {lead.line: PROVEN for lead in leads}
         strengths = strongest([*weighed.values(), *listed.values(), given])
         least = AT_STAKE if max(strengths.values(), default=0) >= AT_STAKE else WORTH_A_BRIEF
@@ -179,14 +179,8 @@ class Gatherer:
         return f"{folder}/ holds: {' '.join(names[:_MOST_LISTED])}{more}"
 
 
-def _lines_written_since(base: CommitFiles, contract: Contract) -> set[int]:
+def lines_written_since(base: CommitFiles, contract: Contract) -> set[int]:
     """Return the numbers of a contract's lines that a commit lacks. No change of the code need bear on them."""
     earlier = {row.strip() for row in lines(read_or_nothing(base.source, contract.path))}
     rows = lines(contract.text.removeprefix("\ufeff"))
     return {number for number, row in enumerate(rows, 1) if row.strip() and row.strip() not in earlier}
-
-
-def _describe(file: ChangedFile) -> str:
-    if file.old_path and file.new_path:
-        return f"moved {file.old_path} -> {file.new_path}"
-    return f"added {file.new_path}" if file.new_path else f"deleted {file.old_path}"

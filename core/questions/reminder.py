@@ -1,0 +1,179 @@
+"""What an agent is told before it stops: the rules that its change broke, and the contract lines most at stake.
+
+It weighs a change as a brief does, but asks for much more, since it interrupts.
+"""
+
+import json
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..declared.contracts.contract import Contract
+from ..findings.check import Finding
+from ..provenance import stable_id
+from ..repository.credentials import mask_credentials
+from ..repository.history import CommitFiles
+from ..snapshot import Snapshot
+from ..text import count, lines
+from .briefs.answer import start_of_change, why_skipped
+from .briefs.change import ChangedFile, changes_since
+from .briefs.data import inert
+from .briefs.evidence import lines_written_since
+from .briefs.pieces import EvidencePiece, pieces_of_change
+from .briefs.stakes import Stakes
+from .briefs.terms import Rarity, terms_of
+
+__all__ = ["Reminder", "ReminderRequest", "ask_reminder", "rules_at_stake"]
+
+_WORTH_A_STOP = 3.5
+"""The strength from which a line is raised. One rare word that the whole change removes has about this."""
+_MOST_LINES, _MOST_RULES = 8, 5
+_LONGEST_LINE = 300
+
+
+@dataclass(frozen=True)
+class ReminderRequest:
+    since: str
+    """The commit at which the change starts."""
+    untouched: Collection[str] = ()
+    """The files that differ from that commit by somebody else's work."""
+    raised: Collection[str] = ()
+    """The ids of all that the agent has been told before."""
+    new_findings: Sequence[Finding] = ()
+    """The findings that the commit did not have. Only those that break a rule are raised."""
+
+
+class RaisedLine(NamedTuple):
+    id: str
+    """It comes from the line's text, and so outlasts edits above it."""
+    path: str
+    line: int
+    text: str
+    cause: str
+    strength: float
+
+
+@dataclass(frozen=True)
+class Reminder:
+    base: str
+    lines: Sequence[RaisedLine]
+    """The most at stake first."""
+    broken_rules: Sequence[Finding]
+
+    @property
+    def ids(self) -> set[str]:
+        return {*(line.id for line in self.lines), *map(_id_of_breach, self.broken_rules)}
+
+    @property
+    def text(self) -> str:
+        """The message for the agent, which is empty if there is nothing to say."""
+        return "\n".join([*self._about_rules(), *self._about_lines()]).strip()
+
+    def _about_rules(self) -> Iterator[str]:
+        if self.broken_rules:
+            yield "driftmap: your change breaks an import rule. Mend the import, or tell the user why it must stay.\n"
+            yield from (inert(f"{one.provenance.place}: {one.message}") for one in self.broken_rules[:_MOST_RULES])
+            if more := len(self.broken_rules[_MOST_RULES:]):
+                yield f"{more:,} more: `driftmap check --since {self.base:.12}`"
+            yield ""
+
+    def _about_lines(self) -> Iterator[str]:
+        if not self.lines:
+            return
+        yield "driftmap: your change may have made these lines of the repository's instructions untrue.\n"
+        for raised in sorted(self.lines[:_MOST_LINES], key=lambda one: (one.path, one.line)):
+            yield inert(f"{raised.path}:{raised.line}: {raised.text}", _LONGEST_LINE)
+            yield inert(f"    (you {raised.cause})")
+        if more := len(self.lines[_MOST_LINES:]):
+            yield f"{count(more, 'more line')}: `driftmap brief --since {self.base:.12}`, or the tool `brief`"
+        evidence = [{"path": "…", "quote": "from a line of code that is there now, or that you removed"}]
+        example = {"path": "…", "line": 1, "old": "words of that line", "new": "…", "why": "…", "evidence": evidence}
+        yield (
+            "\nIf they are all still true, just stop. Otherwise give the corrections to driftmap's `propose` tool, or "
+            "to `driftmap propose -`, and then stop. The user confirms each one."
+        )
+        yield json.dumps({"base": self.base, "proposals": [example]}, ensure_ascii=False)
+
+
+def rules_at_stake(snapshot: Snapshot) -> bool:
+    """Tell whether any import could break a rule. The snapshot need not have read its code.
+
+    A rule that is not understood counts too, since it may name a package that only the code declares.
+    """
+    return bool(snapshot.rules.all)
+
+
+def ask_reminder(snapshot: Snapshot, request: ReminderRequest) -> Reminder:
+    """Return what to tell an agent. The snapshot need not have read its code. Raises `DriftmapError`."""
+    base = start_of_change(snapshot, request.since)
+    assert base, "a revision was given"
+    breaches = [
+        finding
+        for finding in request.new_findings
+        if finding.group == "violations"
+        and any(one.provenance.source not in request.untouched for one in finding.imports)
+        and _id_of_breach(finding) not in request.raised
+    ]
+    files = [file for file in changes_since(snapshot, base).files if file.path not in request.untouched]
+    weighed = [] if snapshot.privacy.problem or not files else list(_lines_at_stake(snapshot, base, files))
+    fresh = sorted((one for one in weighed if one.id not in request.raised), key=lambda one: -one.strength)
+    return Reminder(base.commit, fresh, breaches)
+
+
+def _id_of_breach(finding: Finding) -> str:
+    return stable_id(finding.id, *sorted({one.provenance.source for one in finding.imports}))
+
+
+def _lines_at_stake(snapshot: Snapshot, base: CommitFiles, files: Sequence[ChangedFile]) -> Iterator[RaisedLine]:
+    pieces = [piece for file in files for piece in pieces_of_change(file)]
+    lost, rarity = _lost_terms([file for file in files if not snapshot.code.is_test(file.path)]), Rarity(snapshot)
+    for contract in snapshot.declared.own_contracts:
+        if not why_skipped(snapshot, contract):
+            stakes = Stakes(snapshot, contract, rarity)
+            causes, losses = _strongest_causes(stakes, files, pieces), stakes.of_losses(lost)
+            strengths = {number: strength + losses.get(number, 0) for number, (strength, _) in causes.items()}
+            if raised := {number for number, strength in strengths.items() if strength >= _WORTH_A_STOP}:
+                shown = lines(mask_credentials(contract.text.removeprefix("\ufeff")))
+                for number in sorted(raised - _attended_to(snapshot, base, contract)):
+                    text, cause = shown[number - 1].strip(), causes[number][1].event
+                    id = stable_id(contract.path, text)
+                    yield RaisedLine(id, contract.path, number, text, cause, strengths[number])
+
+
+def _strongest_causes(
+    stakes: Stakes, files: Sequence[ChangedFile], pieces: Sequence[EvidencePiece]
+) -> dict[int, tuple[float, ChangedFile]]:
+    """Return the greatest strength that any part of a change has on each line, with that part's file."""
+    bearings = [
+        *((file, stakes.of_file(file)) for file in files),
+        *((piece.versions.file, stakes.of_piece(piece)) for piece in pieces),
+    ]
+    causes: dict[int, tuple[float, ChangedFile]] = {}
+    for file, bearing in bearings:
+        for number, strength in bearing.items():
+            if number not in causes or strength > causes[number][0]:
+                causes[number] = strength, file
+    return causes
+
+
+def _lost_terms(files: Sequence[ChangedFile]) -> set[str]:
+    """Return the terms that a change removes more often than it adds. Code that only moves loses none."""
+    balance = Counter[str]()
+    for file in files:
+        balance.update([file.old_path, *lines(file.before)])
+        balance.subtract([file.new_path, *lines(file.after)])
+    losses = Counter[str]()
+    for row, times in balance.items():
+        if times:
+            losses.update(dict.fromkeys(terms_of([row]), times))
+    return set(+losses)
+
+
+def _attended_to(snapshot: Snapshot, base: CommitFiles, contract: Contract) -> set[int]:
+    """Return the lines that the change has rewritten, and those that a stored proposal corrects."""
+    proposed = (one for one in snapshot.proposals.proposals if one.path == contract.path and one.rule is None)
+    rows = lines(contract.text)
+    return lines_written_since(base, contract) | {
+        one.line for one in proposed if one.old.strip().partition("\n")[0] in "".join(rows[one.line - 1 : one.line])
+    }

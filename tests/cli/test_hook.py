@@ -1,0 +1,158 @@
+import io
+import json
+import subprocess
+import sys
+
+import pytest
+
+from support import commit, git, run, write
+
+FILES = {
+    "AGENTS.md": "# Shop\n\nBe brief.\n\nThe log keeps `BACKUP_COUNT` files.\n\n"
+    "Release with `scripts/ship.sh`.\n\n`pay/` must not import `ui/`.\n",
+    "pay/log.py": "BACKUP_COUNT = 5\n",
+    "pay/sums.py": "def add(a, b):\n    return a + b\n",
+    "ui/page.py": "",
+    "scripts/ship.sh": "twine upload\n",
+}
+RENAMED = {"pay/log.py": "KEPT = 5\n"}
+
+
+@pytest.fixture
+def root(tmp_path):
+    commit(tmp_path, FILES)
+    return tmp_path
+
+
+@pytest.fixture
+def hook(root, monkeypatch):
+    def call(*arguments, raw=None, **event):
+        event = {"session_id": "one", "cwd": str(root / "pay"), "stop_hook_active": False} | event
+        data = json.dumps({key: value for key, value in event.items() if value is not None}) if raw is None else raw
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(data.encode())))
+        outcome = run(root, "hook", *arguments)
+        assert outcome.status == 0
+        return json.loads(outcome.out)
+
+    return call
+
+
+def commit_now(root, files):
+    write(root, files)
+    git(root, "add", "-A")
+    git(root, "commit", "--message", "Work", "--date", "now")
+
+
+def test_it_names_the_line_whose_word_was_removed_once_in_a_conversation(root, hook):
+    assert hook() == {}
+    write(root, RENAMED)
+    said = hook()
+    assert said["decision"] == "block" and "`propose`" in said["reason"]
+    assert "AGENTS.md:5: The log keeps `BACKUP_COUNT` files.\n    (you changed pay/log.py)" in said["reason"]
+    assert "Be brief" not in said["reason"]
+    assert hook() == {}
+
+    (root / "scripts/ship.sh").unlink()
+    later = hook()["reason"]
+    assert "AGENTS.md:7" in later and "deleted scripts/ship.sh" in later and "AGENTS.md:5" not in later
+    assert "AGENTS.md:5" in hook(session_id="two")["reason"]
+
+
+def test_its_form_of_a_proposal_is_accepted_and_then_the_line_is_not_raised(root, hook):
+    write(root, RENAMED)
+    form = json.loads(hook()["reason"].splitlines()[-1])
+    evidence = [{"path": "pay/log.py", "quote": "BACKUP_COUNT = 5"}]
+    form["proposals"][0] |= {"path": "AGENTS.md", "line": 5, "old": "BACKUP_COUNT", "new": "KEPT", "evidence": evidence}
+    write(root, {".git/reply": json.dumps(form)})
+    assert run(root, "propose", root / ".git/reply").status == 0
+    assert hook(session_id="two") == {}
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"pay/sums.py": "def add(a, b):\n    return b + a\n"},
+        {"tests/test_log.py": "BACKUP_COUNT = 1\n"},
+        RENAMED | {"AGENTS.md": FILES["AGENTS.md"].replace("BACKUP_COUNT", "KEPT")},
+    ],
+)
+def test_it_is_quiet_about_a_change_that_leaves_the_contract_true(root, hook, change):
+    write(root, change)
+    assert hook() == {}
+
+
+def test_the_change_is_the_conversations_own_with_its_commits(root, hook):
+    (root / "scripts/ship.sh").unlink()
+    assert hook("--start") == {} and hook() == {}
+    commit_now(root, RENAMED)
+    assert hook("--start", source="compact") == {}
+    said = hook()["reason"]
+    assert "AGENTS.md:5" in said and "AGENTS.md:7" not in said
+
+
+def test_commits_that_it_only_checked_out_are_not_its_own(root, hook):
+    git(root, "switch", "--create", "other")
+    write(root, RENAMED)
+    git(root, "commit", "--all", "--message", "Earlier", "--date", "2020-01-01T00:00:00")
+    git(root, "switch", "-")
+    hook("--start")
+    git(root, "merge", "other")
+    assert hook() == {}
+    assert "AGENTS.md:5" in hook("--since", "HEAD^")["reason"]
+
+
+def test_it_names_a_rule_that_the_change_broke_and_none_that_was_broken_before(root, hook):
+    commit(root, {"pay/old.py": "import ui.page\n"})
+    write(root, {"pay/old.py": "import ui.page\n\nx = 1\n"})
+    assert "import rule" not in hook().get("reason", "")
+    write(root, {"pay/new.py": "import ui.page\n"})
+    said = hook()["reason"]
+    assert "pay/new.py:1" in said and "AGENTS.md:9 bans" in said
+    write(root, {"pay/new.py": "import ui.page\n\ny = 2\n"})
+    assert hook() == {}
+
+
+def test_a_turn_that_a_hook_continued_or_a_person_ended_may_stop(root, hook):
+    write(root, RENAMED)
+    cursor = {"session_id": None, "cwd": None, "conversation_id": "c", "workspace_roots": [str(root)]}
+    assert hook(stop_hook_active=True) == hook(**cursor, loop_count=1) == hook(**cursor, status="aborted") == {}
+    assert list(hook(**cursor, loop_count=0, status="completed")) == ["followup_message"]
+    assert hook(session_id=None, sessionId="p")["decision"] == "block"
+
+
+def test_of_two_hooks_for_one_stop_only_one_speaks(root):
+    write(root, RENAMED)
+    line = [sys.executable, "-c", "from driftmap.cli.main import main; main()", "hook"]
+    hooks = [subprocess.Popen(line, cwd=root, stdin=subprocess.PIPE, stdout=subprocess.PIPE) for _ in range(2)]
+    for process in hooks:
+        process.stdin.write(b'{"session_id": "one"}')
+        process.stdin.close()
+    assert sorted(bool(json.load(process.stdout)) for process in hooks) == [False, True]
+    assert [process.wait() for process in hooks] == [0, 0]
+
+
+def test_any_failure_lets_the_agent_stop(root, hook, monkeypatch, tmp_path_factory):
+    monkeypatch.delenv("DRIFTMAP_DEBUG")
+    write(root, RENAMED)
+    assert hook(raw="") == hook(raw="[1]") == hook(raw="{") == hook(cwd=7) == hook(cwd=str(root / "gone")) == {}
+    assert hook("--new-option") == hook("--since") == hook("--since", "nowhere") == {}
+    assert hook(cwd=str(tmp_path_factory.mktemp("no-git"))) == {}
+    monkeypatch.setenv("XDG_STATE_HOME", str(root / "AGENTS.md"))
+    assert hook() == {}
+
+
+def test_it_quotes_no_private_contract_and_no_private_file_moves_it(root, hook):
+    commit(root, {".env": "BACKUP_COUNT=3\n"})
+    write(root, {".env": ""})
+    assert hook() == {}
+    git(root, "update-index", "--skip-worktree", "AGENTS.md")
+    write(root, RENAMED)
+    assert hook() == {}
+
+
+def test_a_large_change_gets_a_few_lines_and_the_way_to_the_rest(root, hook):
+    names = [f"tools/job_{letter}x.sh" for letter in "abcdefghijkl"]
+    commit(root, {"AGENTS.md": "".join(f"- `{name}`\n" for name in names), **dict.fromkeys(names, "true\n")})
+    git(root, "rm", "-r", "tools")
+    said = hook()["reason"]
+    assert said.count("AGENTS.md:") == 8 and "4 more lines: `driftmap brief --since" in said
