@@ -81,10 +81,11 @@ class Conversation:
         if state.commit is None or seen == record.seen:
             return None
         base = since or (state.commit if state.commit == record.commit else _before_own_commits(self._root, record))
-        untouched = {} if since else {path for path, was in record.stamps.items() if _stamp(self._root / path) == was}
-        if base == state.commit and state.stamps.keys() <= set(untouched):
+        earlier = () if since else record.stamps.items()
+        untouched = frozenset(path for path, stamp in earlier if _stamp(self._root / path) == stamp)
+        if base == state.commit and state.stamps.keys() <= untouched:
             return None
-        return AgentWork(base, frozenset(untouched), frozenset(record.raised))
+        return AgentWork(base, untouched, frozenset(record.raised))
 
     def note_raised(self, ids: Iterable[str]) -> None:
         with self._record(WorkState(None, {})) as record:

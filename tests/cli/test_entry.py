@@ -38,11 +38,12 @@ CALLS = {
     "claim": ["must not depend"],
     "brief": ["src/shop/pay"],
     "review": ["src/shop/pay", "--dry-run"],
+    "setup": ["gemini"],
 }
 
 
 def test_every_headless_command_is_called_below():
-    assert set(COMMANDS) - set(CALLS) == {"explore", "demo", "mcp", "confirm", "propose"}
+    assert set(COMMANDS) - set(CALLS) == {"explore", "demo", "mcp", "confirm", "propose", "hook"}
 
 
 @pytest.fixture(scope="module")

@@ -1,5 +1,6 @@
 """No text of a private file leaves by any command, tool or edit."""
 
+import io
 import json
 import re
 from collections import defaultdict
@@ -129,6 +130,7 @@ ARGUMENTS = {
     "claim": [["PART/note.md"], ["import", "ui"]],
     "brief": [[], ["PART"], ["--since", "HEAD~"], ["--since", "HEAD~2", "--budget", "99999"]],
     "review": [["lib", "--dry-run"], ["--since", "HEAD~2", "--min-commits", "1", "--dry-run"]],
+    "setup": [["claude"]],
 }
 WRITING = {"apply", "confirm", "dismiss", "propose"}
 """These are run last, with the ids that other commands gave."""
@@ -223,9 +225,13 @@ def all_that_leaves(root):
 
     # These change no file, so one scan serves them all.
     with patch("driftmap.cli.call.scan_directory", return_value=scan_directory(root)):
-        for name in sorted(set(COMMANDS) - WRITING - WITHOUT_ANSWERS):
+        for name in sorted(set(COMMANDS) - WRITING - WITHOUT_ANSWERS - {"hook"}):
             for words, form in product(for_both(ARGUMENTS[name]), formats(name)):
                 yield command(name, *words, *form)
+    with patch("sys.stdin", io.TextIOWrapper(io.BytesIO(b"{}"))):
+        way, reminder = command("hook", "--since", "HEAD~")
+    assert "breaks an import rule" in reminder and "AGENTS.md:" in reminder
+    yield way, reminder
     tools = McpTools(Repository(root))
     for name in (name for name in vars(McpTools) if name.islower() and not name.startswith("_")):
         for arguments in for_both(TOOLS[name]):
