@@ -10,6 +10,7 @@ import re
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from corpora import run
@@ -32,6 +33,8 @@ APPROVED = {
     "gemini": ["-p", "Go.", "--yolo"],
 }
 """The arguments of each agent's run. They stand for the approvals that a person gives in the interactive program."""
+TURN_SECONDS = 20
+"""An agent does not wait for its MCP servers to start, and no real turn ends at once."""
 REMINDER = "may have made these lines"
 EVIDENCE = [{"path": "log.py", "quote": "BACKUP_COUNT = 5"}]
 PROPOSAL = {
@@ -54,7 +57,11 @@ def attempt(agent, programs, root):
         if REMINDER not in request.body:
             if request.tools and "KEPT" not in (root / "log.py").read_text():
                 commit(root, {"log.py": "KEPT = 5\n"})
-        elif not request.results:
+                time.sleep(TURN_SECONDS)
+        elif not (tool or request.results) and "ToolSearch" in request.tools:
+            # Claude Code loads a server's tool only when the model asks for it.
+            return Calls([("ToolSearch", {"query": "driftmap propose", "max_results": 3})])
+        elif not any("accepted" in result.lower() for result in request.results) and len(request.results) < 2:
             arguments = {"base": re.search(r'base\\*": \\*"(\w{40})', request.body)[1], "proposals": [PROPOSAL]}
             # Codex gives its newest models their tools inside a script.
             in_script = "functions.exec", f"text(await tools.mcp__driftmap__propose({json.dumps(arguments)}))"
@@ -70,13 +77,13 @@ def attempt(agent, programs, root):
     queue = json.loads(run(DRIFTMAP, "discover", "--json", cwd=root))["result"]["suggestions"]
     checks = {
         "it ends by itself": done.returncode == 0,
-        "the hook stops it once": bool(stub.requests) and stub.requests[-1].body.count(REMINDER) == 1,
+        "the hook stops it once": len({request.body.count(REMINDER) for request in stub.requests} - {0}) == 1,
         "the proposal is in the queue": [one["kind"] for one in queue].count("review") == 1,
     }
     for name, has_passed in checks.items():
         print(f"{'ok    ' if has_passed else 'FAILED'} {agent}: {name}", flush=True)
     if not all(checks.values()):
-        print(done.stdout, done.stderr, [request.results for request in stub.requests])
+        print(done.stdout, done.stderr, [(request.tools, request.results) for request in stub.requests])
     return all(checks.values())
 
 
