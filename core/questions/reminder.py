@@ -26,8 +26,12 @@ from .briefs.terms import Rarity, terms_of
 
 __all__ = ["Reminder", "ReminderRequest", "ask_reminder", "rules_at_stake"]
 
-_WORTH_A_STOP = 3.5
-"""The strength from which a line is raised. One rare word that the whole change removes has about this."""
+_WORTH_A_STOP = 4.4
+"""The strength that some line must have. One rare word that the whole change removes has about this."""
+_WORTH_A_LOOK = 3.9
+"""The strength from which further lines are raised with that one."""
+_LOSS = 2
+"""What a term counts for again if the whole change has lost it, and not only one piece."""
 _MOST_LINES, _MOST_RULES = 8, 5
 _LONGEST_LINE = 300
 
@@ -99,7 +103,7 @@ class Reminder:
 def rules_at_stake(snapshot: Snapshot) -> bool:
     """Tell whether any import could break a rule. The snapshot need not have read its code.
 
-    A rule that is not understood counts too, since it may name a package that only the code declares.
+    A rule that is not enforced counts too, since it may name an alias that only the code explains.
     """
     return bool(snapshot.rules.all)
 
@@ -118,7 +122,7 @@ def ask_reminder(snapshot: Snapshot, request: ReminderRequest) -> Reminder:
     files = [file for file in changes_since(snapshot, base).files if file.path not in request.untouched]
     weighed = [] if snapshot.privacy.problem or not files else list(_lines_at_stake(snapshot, base, files))
     fresh = sorted((one for one in weighed if one.id not in request.raised), key=lambda one: -one.strength)
-    return Reminder(base.commit, fresh, breaches)
+    return Reminder(base.commit, fresh if fresh and fresh[0].strength >= _WORTH_A_STOP else [], breaches)
 
 
 def _id_of_breach(finding: Finding) -> str:
@@ -126,14 +130,16 @@ def _id_of_breach(finding: Finding) -> str:
 
 
 def _lines_at_stake(snapshot: Snapshot, base: CommitFiles, files: Sequence[ChangedFile]) -> Iterator[RaisedLine]:
-    pieces = [piece for file in files for piece in pieces_of_change(file)]
-    lost, rarity = _lost_terms([file for file in files if not snapshot.code.is_test(file.path)]), Rarity(snapshot)
+    # A test or a new file seldom refutes a line.
+    weighed = [file for file in files if not snapshot.code.is_test(file.path)]
+    pieces = [piece for file in weighed if file.old_path for piece in pieces_of_change(file)]
+    lost, rarity = _lost_terms(weighed), Rarity(snapshot)
     for contract in snapshot.declared.own_contracts:
         if not why_skipped(snapshot, contract):
             stakes = Stakes(snapshot, contract, rarity)
             causes, losses = _strongest_causes(stakes, files, pieces), stakes.of_losses(lost)
-            strengths = {number: strength + losses.get(number, 0) for number, (strength, _) in causes.items()}
-            if raised := {number for number, strength in strengths.items() if strength >= _WORTH_A_STOP}:
+            strengths = {number: own + _LOSS * losses.get(number, 0) for number, (own, _) in causes.items()}
+            if raised := {number for number, strength in strengths.items() if strength >= _WORTH_A_LOOK}:
                 shown = lines(mask_credentials(contract.text.removeprefix("\ufeff")))
                 for number in sorted(raised - _attended_to(snapshot, base, contract)):
                     text, cause = shown[number - 1].strip(), causes[number][1].event
