@@ -275,6 +275,7 @@ def main():
         is_met = report_files(chosen, found, answers, set(files))
     median, most = statistics.median(seconds), max(seconds)
     print(f"  CPU: median {median * 1000:.0f} ms, most {most * 1000:.0f} ms ({chosen[seconds.index(most)].id})")
+    print(f"  median for the {SAMPLE // 2} rarer names: {statistics.median(seconds[-SAMPLE // 2 :]) * 1000:.0f} ms")
     return is_met and median <= 0.1 and most <= 3
 
 

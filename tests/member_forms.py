@@ -363,6 +363,12 @@ fun f(a: A?, p: P, s: S, d: Row, m: Map<String, Z>) {
   m.forEach { (k, v) -> v.go() } // =Z.go
   listOf(Zed()).forEach(Zed::go) // =Z.go
 }
+fun g(one: Any, two: Any) {
+  require(one is Zed)
+  one.go() // =Z.go
+  two as Zed
+  two.go() // =Z.go
+}
 """,
     },
     "csharp forms": {

@@ -109,6 +109,14 @@ def _narrowings(reader: ExpressionReader, within: Node, subject: bytes) -> Itera
         if test.type == "check_expression":
             narrow = forms.becomes(Instance(reader.part(test, "-1")))
             yield from forms.narrowed_by(test, first(test, "0"), narrow, holds=not select(test, "@!is"))
+    for before, after in ((rb"(?:require|check)\(", rb" is [\w.]+"), (b"", rb" as [\w.]+")):
+        # What follows a cast or an assertion can rely on it.
+        for test in reader.file.around_each(within, before, subject, after):
+            asserted = first(test, "@call_suffix/@value_arguments/0/0") if before else test
+            if asserted and (block := ancestor(test, "statements")):
+                narrow = forms.becomes(Instance(reader.part(asserted, "-1")))
+                cast = reader.file.text(first(asserted, "0")).encode()
+                yield Narrowing(cast, asserted.end_byte, block.end_byte, narrow)
     for choice in reader.file.around_each(within, rb"when *\((?:val )?", subject, rb"\)| *="):
         for entry in select(choice, "@when_entry"):
             tests = [test for test in select(entry, "@when_condition/@type_test") if not select(test, "@!is")]

@@ -40,7 +40,8 @@ class UseJudge:
         files = files.pinned()
         declared = files.names(goal.path).symbols(goal.chain[-1])
         self.symbols = [one for one in declared if files.is_declaration_of(one, goal)]
-        kind = "function" if goal.kind in ("function", "method") else "value" if goal.is_member else "class"
+        is_field = goal.is_member and goal.kind == "variable"
+        kind = "function" if goal.kind in ("function", "method") else "value" if is_field else "class"
         gone = None if self.symbols else Symbol(goal.path, goal.chain[-1], 0, kind, UNKNOWN, chain=goal.chain)
         self.symbols += [gone] if gone else []
         self.resolver = Resolver(files, goal.path, gone)

@@ -353,7 +353,8 @@ class Resolver:
             return [_ANYTHING]
         if isinstance(shape, Structure) and name in shape.omitted:
             return []
-        if self._gone and isinstance(shape, Structure) and self._gone.chain[-2:] == (shape.name, name):
+        is_gone = self._gone and isinstance(shape, Structure) and self._gone.chain[-2:] == (shape.name, name)
+        if self._gone and is_gone and (wanted.kinds != TYPES or self._gone.kind == "class"):
             return [Match(self._gone)]
         own: list[Match] = []
         for part in self.parts(shape, name) if isinstance(shape, Structure) else ():

@@ -519,6 +519,11 @@ def test_long_files_give_the_uses_that_short_ones_do(language):
     assert b"rint(1)" not in snapshot.code.reader.excerpt(path, files[path].encode(), ["feed"], keeps_types=True)
 
 
+def test_a_conversion_is_not_used_where_its_type_is_written():
+    code = "class Pail {\n  public static implicit operator Task(Pail pail) => null;\n  Task done;\n}\n"
+    assert lines_of({"a.cs": code}, "Pail.Task") == []
+
+
 def test_a_kotlin_constructor_may_stand_on_a_line_of_its_own():
     code = "class Pail\nprivate constructor(val data: Int) {\n  fun get() = data\n  fun pour() = get()\n}\n"
     assert (lines_of({"a.kt": code}, "Pail.data"), lines_of({"a.kt": code}, "Pail.get")) == ([(3, "=")], [(4, "=")])
