@@ -1,7 +1,8 @@
-"""How quickly the explorer answers: python benchmarks/explorer_speed.py [frame] [cursor] [save] [slice]
+"""How quickly the explorer answers: python benchmarks/explorer_speed.py [frame] [cursor] [open] [save] [slice]
 
 `frame` runs in a pseudo-terminal beside a bare Textual app. The others drive the real app, without a terminal, on a
-copy of Home Assistant; `slice` on its first 5,000 Python files.
+copy of Home Assistant; `slice` on its first 5,000 Python files. `cursor` and `open` also give the CPU time, which
+other work on the machine disturbs less.
 """
 
 import asyncio
@@ -47,6 +48,7 @@ TASKS = (
     "clean up stale devices",
     "redact secrets in diagnostics",
 )
+LONG_FILES, LONG_LINES = 10, 20_000
 OURS = "from driftmap.cli.main import main; main()"
 
 
@@ -86,6 +88,7 @@ class WatchedApp(DriftmapApp):
     """Looks at each frame as it is drawn. Polling would take the interpreter from the threads that are being timed."""
 
     _awaited: tuple[Callable[[], bool], asyncio.Future[float]] | None = None
+    cpu_at_frame = 0.0
 
     def frame_where(self, condition: Callable[[], bool]) -> asyncio.Future[float]:
         """The time of the first frame in which a condition holds."""
@@ -94,6 +97,7 @@ class WatchedApp(DriftmapApp):
 
     def post_display_hook(self) -> None:
         if self._awaited and not self._awaited[1].done() and self._awaited[0]():
+            self.cpu_at_frame = time.process_time()
             self._awaited[1].set_result(time.perf_counter())
 
 
@@ -102,24 +106,63 @@ def report(name: str, times: list[float]) -> None:
     print(f"{name}: median {median * 1000:.0f} ms, 95% under {high * 1000:.0f} ms, worst {max(times) * 1000:.0f} ms")
 
 
+async def press(app: WatchedApp, key: str, is_done: Callable[[], bool]) -> tuple[float, float]:
+    """The time, and the CPU time, from a key to the first frame in which a condition holds."""
+    began, used = time.perf_counter(), time.process_time()
+    drawn = app.frame_where(is_done)
+    app.post_message(Key(key, None))
+    times = await drawn - began, app.cpu_at_frame - used
+    await until(lambda: not BackgroundWorker.any_busy())
+    await asyncio.sleep(0.03)
+    return times
+
+
+def report_both(name: str, times: list[tuple[float, float]]) -> None:
+    report(name, [wall for wall, _ in times])
+    report("  in CPU time", [cpu for _, cpu in times])
+
+
+async def move_down(app: WatchedApp) -> tuple[float, float]:
+    """Until the edge panes and the main view show the next row."""
+    explorer, before = app.explorer, app.explorer.view
+    return await press(app, "down", lambda: explorer.view is not before and not explorer.is_filling())
+
+
 async def cursor(app: WatchedApp) -> None:
     """Down 100 rows, or to the end, from each start: the top-level files, the components, and the helpers."""
-    explorer, filled, times = app.explorer, list[float](), list[float]()
+    tree, times = app.explorer.boundaries, list[tuple[float, float]]()
     for start in ("homeassistant/config.py", "homeassistant/components/abode", "homeassistant/helpers/__init__.py"):
-        explorer.select(start)
+        app.explorer.select(start)
         await asyncio.sleep(1)
-        for _ in range(100):
-            before, began = explorer.view, time.perf_counter()
-            if explorer.boundaries.cursor + 1 == len(explorer.boundaries.rows):
-                break
-            drawn = app.frame_where(lambda before=before: explorer.view is not before and not explorer.is_filling())
-            app.post_message(Key("down", None))
-            await until(lambda before=before: explorer.view is not before and not BackgroundWorker.any_busy())
-            filled.append(time.perf_counter() - began)
-            times.append(await drawn - began)
-            await asyncio.sleep(0.03)
-    report("cursor move to panes filled", filled)
-    report("cursor move to frame drawn", times)
+        times += [await move_down(app) for _ in range(min(100, len(tree.rows) - tree.cursor - 1))]
+    report_both("cursor move to frame drawn", times)
+
+
+def write_long_files(root: Path) -> None:
+    """Join whole source files until they have enough lines. No two results are alike, so none is cached."""
+    sources = iter(sorted(root.glob("homeassistant/components/*/*.py")))
+    (root / "long").mkdir()
+    (root / "long/_start.py").touch()
+    for number in range(LONG_FILES):
+        data = b""
+        while data.count(b"\n") < LONG_LINES:
+            data += next(sources).read_bytes()
+        (root / f"long/file_{number}.py").write_bytes(data)
+
+
+async def open_long_files(app: WatchedApp) -> None:
+    """Move onto each long file, and then go to its end in the main view."""
+    explorer, opened, ended = app.explorer, list[tuple[float, float]](), list[tuple[float, float]]()
+    explorer.select("long/_start.py")
+    await asyncio.sleep(1)
+    for number in range(LONG_FILES):
+        opened.append(await move_down(app))
+        assert explorer.main.sheet.path == f"long/file_{number}.py"
+        await press(app, "0", lambda: explorer.main.has_focus)
+        ended.append(await press(app, "end", lambda: explorer.main.position.cursor >= LONG_LINES - 1))
+        await press(app, "1", lambda: explorer.boundaries.has_focus)
+    report_both(f"file of {LONG_LINES:,} lines opened", opened)
+    report_both("its end drawn", ended)
 
 
 async def save(app: WatchedApp, root: Path) -> list[float]:
@@ -184,6 +227,8 @@ async def drive(root: Path, wanted: list[str]) -> None:
         await asyncio.sleep(3)
         if "cursor" in wanted:
             await cursor(app)
+        if "open" in wanted:
+            await open_long_files(app)
         if "save" in wanted:
             report("save to panes updated", await save(app, root))
             report("new file to tree updated", await create(app, root))
@@ -198,8 +243,11 @@ def main(wanted: list[str]) -> None:
     collect_rarely()
     start_resource_tracker()
     with tempfile.TemporaryDirectory() as folder:
-        if live := [name for name in wanted if name in ("cursor", "save")]:
-            asyncio.run(drive(committed_copy(corpus, Path(folder, "whole")), live))
+        if live := [name for name in wanted if name in ("cursor", "open", "save")]:
+            root = committed_copy(corpus, Path(folder, "whole"))
+            if "open" in wanted:
+                write_long_files(root)
+            asyncio.run(drive(root, live))
         if "slice" in wanted:
             for file in sorted(corpus.rglob("*.py"))[:5000]:
                 copy = Path(folder, "part", file.relative_to(corpus))
@@ -209,4 +257,4 @@ def main(wanted: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["frame", "cursor", "save", "slice"])
+    main(sys.argv[1:] or ["frame", "cursor", "open", "save", "slice"])

@@ -4,10 +4,14 @@ import os
 import sys
 from io import StringIO
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from ..core.errors import DriftmapError
+
+if TYPE_CHECKING:
+    from ..workspace.revision_choices import Compared
 
 _THEMES = ("dark", "light", "colour-blind")
 theme_option = click.option(
@@ -19,7 +23,7 @@ theme_option = click.option(
 )
 
 
-def open_explorer(root: Path, theme: str | None, since: str | None = None, sample_reply: str = "") -> None:
+def open_explorer(root: Path, theme: str | None, compared: "Compared | None" = None, sample_reply: str = "") -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise DriftmapError(
             "The explorer needs a terminal. For a pipe or a script, use a command such as `driftmap check`; "
@@ -38,7 +42,7 @@ def open_explorer(root: Path, theme: str | None, since: str | None = None, sampl
     start_resource_tracker()
     try:
         theme = theme or preferences.theme or "dark"
-        app = DriftmapApp(root, since=since, theme=theme, preferences=preferences, sample_reply=sample_reply)
+        app = DriftmapApp(root, compared=compared, theme=theme, preferences=preferences, sample_reply=sample_reply)
     except DriftmapError as error:
         raise DriftmapError(f"{preferences.path}: {error}") from error
     crash = StringIO()

@@ -24,6 +24,7 @@ from .widgets.bars import Bar
 from .worker import BackgroundWorker, Failed
 
 if TYPE_CHECKING:
+    from ..workspace.revision_choices import Compared
     from .screens.explorer import Explorer
 
 _PAUSE_SECONDS = 0.4
@@ -54,7 +55,7 @@ class DriftmapApp(App[None], inherit_bindings=False):
         self,
         root: Path,
         *,
-        since: str | None = None,
+        compared: "Compared | None" = None,
         theme: str = "dark",
         watch: bool = True,
         preferences: Preferences | None = None,
@@ -74,7 +75,7 @@ class DriftmapApp(App[None], inherit_bindings=False):
         self.faults: list[Exception] = []
         """Failures that were driftmap's own, not the input's."""
         self.type_ahead = TypeAhead(self)
-        self._root, self._since, self._watching, self._sample_reply = root, since, watch, sample_reply
+        self._root, self._compared, self._watching, self._sample_reply = root, compared, watch, sample_reply
         self._loading, self._keeping = BackgroundWorker(self), BackgroundWorker(self)
         self.explorer: Explorer
         """There from when it has loaded. Keys wait until then."""
@@ -98,7 +99,7 @@ class DriftmapApp(App[None], inherit_bindings=False):
         from .screens.explorer import Explorer
 
         self.explorer = Explorer(
-            self._root, Handoff(self, self._root), self._since, self._sample_reply, watch=self._watching
+            self._root, Handoff(self, self._root), self._compared, self._sample_reply, watch=self._watching
         )
         self.push_screen(self.explorer)
         self.type_ahead.open()

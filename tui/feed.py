@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable
 from contextvars import copy_context
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from textual.message import Message
 from textual.widget import Widget
@@ -20,7 +21,10 @@ from ..core.questions.tree import TreeAnswer, TreeRequest, ask_tree
 from ..core.snapshot import Snapshot
 from ..workspace.scan import Scanner
 from .view import View
-from .worker import BackgroundWorker
+from .worker import BackgroundWorker, Failed
+
+if TYPE_CHECKING:
+    from ..workspace.revision_choices import Compared
 
 _LONGEST_SCAN_SECONDS = 120
 
@@ -44,25 +48,34 @@ class WatchLost(Message):
 
 
 class SnapshotFeed:
-    def __init__(self, owner: Widget, root: Path, since: str | None, *, watch: bool) -> None:
-        """`since` is a commit, or two as `A..B`."""
-        start, _, self.end = (since or "").partition("..")
-        """The commit that is shown in place of the working tree, if any."""
-        self._owner, self.since, self._should_watch = owner, start or None, watch and not self.end
-        self._fixed: Snapshot | None = None
+    def __init__(self, owner: Widget, root: Path, compared: "Compared | None", *, watch: bool) -> None:
+        self._owner, self._should_watch = owner, watch
+        self.compared = compared
+        """The change that is to be shown. A view has it once that is worked out."""
+        self._commits: dict[str, Snapshot] = {}
+        """The snapshots of its ends."""
         self._scanner = Scanner(root)
         self._worker = BackgroundWorker(owner)
         self._stop = threading.Event()
         self._lock = threading.Lock()
         self._changed: set[str] | None = None
         """None asks for a scan from nothing."""
-        self._before: Snapshot | None = None
         self._latest: tuple[View, TreeAnswer] | None = None
-        self._first = True
+        self._first, self._has_scanned = True, False
         self._tree: TreeAnswer | None = None
         self._watcher: threading.Thread | None = None
         self._has_verdicts = threading.Event()
         self._once_shown: list[Callable[[], object]] = []
+
+    @property
+    def end(self) -> str:
+        """The commit that is shown in place of the working tree, if any."""
+        return self.compared.end if self.compared else ""
+
+    def compare(self, compared: "Compared | None") -> None:
+        """Show a change or, with None, the working tree alone."""
+        self.compared = compared
+        self.refresh(())
 
     def checked(self) -> Snapshot:
         """Return the latest snapshot that has verdicts. It waits for the first, so it is not for the UI thread."""
@@ -97,56 +110,71 @@ class SnapshotFeed:
         self._owner.post_message(Progressed(activity))
 
     def _derive(self) -> tuple[View, TreeAnswer]:
-        with self._lock:
-            changed, self._changed = self._changed, set()
-        snapshot = self._scan(changed)
+        compared = self.compared
+        try:
+            return self._view_of(compared)
+        except DriftmapError as error:
+            if compared is None or self._stop.is_set():
+                raise
+            # A clone may lack what the comparison needs, and the working tree can be shown without it.
+            self._owner.post_message(Failed(error))
+            if self.compared == compared:
+                self.compared = None
+            return self._view_of(None)
+
+    def _view_of(self, compared: "Compared | None") -> tuple[View, TreeAnswer]:
+        ends = (compared.start, compared.end) if compared else ()
+        self._commits = {commit: snapshot for commit, snapshot in self._commits.items() if commit in ends}
+        snapshot = self._at(compared.end) if compared and compared.end else self._scan()
         if self._first:
             early = snapshot.without_history()
             return self._with_tree(View(early, SuggestionQueue(early)))
-        if self._latest is None or snapshot is not self._latest[0].snapshot:
+        if self._latest is None or snapshot is not self._latest[0].snapshot or compared != self._latest[0].compared:
             snapshot.verdicts.settle(self._tell)
-            self._latest = self._with_tree(self._compared(View(snapshot, SuggestionQueue(snapshot), Proof(snapshot))))
+            view = View(snapshot, SuggestionQueue(snapshot), Proof(snapshot))
+            self._latest = self._with_tree(self._compared(view, compared) if compared else view)
             self._has_verdicts.set()
         return self._latest
 
-    def _scan(self, changed: set[str] | None) -> Snapshot:
+    def _scan(self) -> Snapshot:
+        with self._lock:
+            changed, self._changed = self._changed, set()
         scanner = self._scanner
-        if not self.end:
-            return scanner.scan(self._report) if changed is None else scanner.update(changed, self._report)
+        snapshot = scanner.scan(self._report) if changed is None else scanner.update(changed, self._report)
+        self._has_scanned = True
+        return snapshot
+
+    def _at(self, commit: str, now: Snapshot | None = None) -> Snapshot:
         from ..workspace.revision import snapshot_at
 
-        self._fixed = self._fixed or snapshot_at(scanner.root, self.end, self._report)
-        return self._fixed
+        if commit not in self._commits:
+            self._commits[commit] = snapshot_at(self._scanner.root, commit, self._report, now)
+        return self._commits[commit]
 
     def _with_tree(self, view: View) -> tuple[View, TreeAnswer]:
         changed_files = view.comparison.files if view.comparison else ()
         self._tree = ask_tree(view.snapshot, TreeRequest(changed_files, self._tree))
         return view, self._tree
 
-    def _compared(self, view: View) -> View:
-        if self.since is None:
-            return view
-        from ..workspace.revision import compare_commits, compare_with_now, snapshot_at
+    def _compared(self, view: View, compared: "Compared") -> View:
+        from ..workspace.revision import compare_commits, compare_with_now
 
-        absent = view.snapshot.tree.absent_places
-        if self._before is None or self._latest is None or self._latest[0].snapshot.tree.absent_places != absent:
-            revision = (self._before and self._before.basis.commit) or self.since
-            self._before = snapshot_at(self._scanner.root, revision, self._report, view.snapshot)
-        comparison = (compare_commits if self.end else compare_with_now)(
-            self._scanner.root, self._before, view.snapshot
-        )
+        if self._latest and self._latest[0].snapshot.tree.absent_places != view.snapshot.tree.absent_places:
+            self._commits.pop(compared.start, None)
+        start = self._at(compared.start, view.snapshot)
+        self._tell("Comparing")
+        comparison = (compare_commits if compared.end else compare_with_now)(self._scanner.root, start, view.snapshot)
         now, before = (
-            {(imported.source, imported.target) for imported in side.code.imports}
-            for side in (view.snapshot, self._before)
+            {(imported.source, imported.target) for imported in side.code.imports} for side in (view.snapshot, start)
         )
-        return replace(view, comparison=comparison, new_imports=frozenset(now - before))
+        return replace(view, compared=compared, comparison=comparison, new_imports=frozenset(now - before))
 
     def _publish(self, latest: tuple[View, TreeAnswer]) -> None:
         self._first = False
         self._owner.post_message(Scanned(*latest))
         while self._once_shown:
             self._owner.call_later(self._once_shown.pop(0))
-        if self._should_watch and self._watcher is None:
+        if self._should_watch and self._watcher is None and self._has_scanned:
             self._watcher = threading.Thread(target=copy_context().run, args=(self._watch,), daemon=True)
             self._watcher.start()
 

@@ -37,7 +37,7 @@ def key_for(context: str, action: str) -> str:
 
 
 def pane_key(id: str) -> str:
-    return key_for("explorer", f"pane('{id}')")
+    return key_for("explorer", "changes" if id == "changes" else f"pane('{id}')")
 
 
 def own_table(wanted: Mapping[str, Mapping[str, str]]) -> KeyTable:

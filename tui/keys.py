@@ -53,8 +53,9 @@ PANES = {
     "slice": "Slice",
     "contract": "Contract",
     "gaps": "Gaps",
+    "changes": "Changes",
 }
-"""The panes by id, in the order of their digits."""
+"""The panes by id. The first nine have digits, in this order."""
 
 TITLES = PANES | {
     "depends": "Depends on and Used by",
@@ -99,11 +100,12 @@ KEYS: KeyTable = {
         Key("w", "review", "Review the staged edits, then write or copy them", "write"),
         Key("u", "undo", "Undo the last accept, decision or write", "undo"),
         Key("F", "accept_fixes", "Accept every sure fix under the selection", "sure fixes", ("drift", "queue")),
-        Key("y", "copy", "Copy the row, suggestion, slice or test commands", "copy", ("impact", "slice")),
+        Key("y", "copy", "Copy the row, suggestion, slice or test commands", "copy", ("impact", "slice", "changes")),
         Key("enter", "follow", "Follow the row: select what it points at", "follow"),
         Key("g", "go_to", "Go to any file, directory or definition", "go to"),
         Key("m", "map", "Map the selected directory", "map", ("tree",)),
         Key("v", "second_opinion", "Ask a model about the row, or stop it", "ask", ("drift", "queue", "contract")),
+        Key("B", "changes", "Review a branch, a commit or uncommitted work", "branch", ("tree",)),
         Key("slash", "filter", "Filter this pane", "filter"),
         Key("0", "main", "Enter the main view, to search it or follow a name", "read"),
         Key("e", "edit", "Open the row's line in $EDITOR"),
@@ -115,7 +117,10 @@ KEYS: KeyTable = {
         Key("P", "report", "Copy a one-page report on the selection's architecture"),
         Key("", "take_reply", "Take in a model's reply from a file, in place of pasting it"),
         Key("R", "rescan", "Scan the repository again"),
-        *(Key(str(digit), f"pane('{id}')", f"Show {title}") for digit, (id, title) in enumerate(PANES.items(), 1)),
+        *(
+            Key(digit, f"pane('{id}')", f"Show {title}")
+            for digit, (id, title) in zip("123456789", PANES.items(), strict=False)
+        ),
         Key("tab", "app.focus_next", "Next pane"),
         Key("shift+tab", "app.focus_previous", "Previous pane"),
         Key("right_square_bracket", "tab(1)", "Next tab"),
@@ -193,6 +198,7 @@ KEYS: KeyTable = {
         Key("E", "edit_evidence", "Open the statement's evidence in $EDITOR", needs_row=True),
         Key("d", "documents", "Go to the other documents, such as memory and notes, or back", needs_row=True),
     ),
+    "changes": (Key("B", "pick", "Pick another change to review, or stop reviewing", "pick or stop"),),
     "map": (
         Key("enter", "imports", "List the cell's imports; on the diagonal, drill in", "imports"),
         Key("i", "drill_in", "Drill into the row's directory", "in"),

@@ -55,6 +55,12 @@ class Navigator:
 
     def step(self, direction: int) -> None:
         """Go back, with a negative direction, or forward."""
+        tree = (self._behind if direction < 0 else self._ahead)[-1].panes.lists["tree"]
+        self._panes.boundaries.prepare(tree.opened, tree.filter, lambda: self._step(direction))
+
+    def _step(self, direction: int) -> None:
+        if self.why_not_step(direction):
+            return
         source, other = (self._behind, self._ahead) if direction < 0 else (self._ahead, self._behind)
         other.append(self._bookmark())
         panes, screens, self._trail = source.pop()
@@ -69,8 +75,11 @@ class Navigator:
         self._behind = [*self._behind[1 - _MOST_REMEMBERED :], self._bookmark()]
         self._ahead = []
 
-    def jump(self, id: str, *, is_link: bool = True) -> None:
+    def jump(self, id: str, *, is_link: bool = True, then: Callable[[], object] | None = None) -> None:
         """Select a path or a definition. If the person followed a link to it, the trail goes on."""
+        self._panes.boundaries.prepare_for(id, lambda: self._jump(id, is_link, then))
+
+    def _jump(self, id: str, is_link: bool, then: Callable[[], object] | None) -> None:
         panes = self._panes
         if not panes.boundaries.has(id):
             panes.notify(f"{id} is not in the repository now.")
@@ -84,6 +93,8 @@ class Navigator:
         if screens or not is_link:
             trail = [Crumb("", screen.CRUMB) for screen in screens if screen.CRUMB]
         self._trail = trail if trail and trail[-1].id == there.id else [*trail, there]
+        if then:
+            then()
 
     def open(self, screen: FullScreen) -> None:
         self.remember()

@@ -41,6 +41,10 @@ class FileView(NamedTuple):
     end_line: int | None = None
     diff: str = ""
     """A unified diff of the file. It is shown first, and the person can switch between it and the source."""
+    is_before: bool = False
+    """Whether the lines are those of the diff's earlier version."""
+    is_private: bool = False
+    """Whether that version was private. Whether the file is so now is looked up."""
 
 
 class TextPiece(NamedTuple):

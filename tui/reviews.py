@@ -61,7 +61,8 @@ class Reviews:
             message = "A review is running. What has arrived stays in the queue."
             self._open("Review", message, {"s": Option("Stop the review", self._stop)})
         else:
-            self._brief(snapshot, BriefRequest(count_tokens, path, self._feed.since, about=about))
+            since = self._feed.compared.start if self._feed.compared else None
+            self._brief(snapshot, BriefRequest(count_tokens, path, since, about=about))
 
     def take_pasted(self, text: str) -> None:
         self._take("Pasted reply", lambda: read_replies(text))

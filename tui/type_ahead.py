@@ -117,10 +117,15 @@ class TypeAhead:
     async def _until_rows_are_current(self, key: events.Key) -> None:
         """A key must not act on a row of the previous selection, or before the first scan. Ctrl+C ends the wait."""
         end = max(time.monotonic() + _PATIENCE_SECONDS, self._opened_at + _FIRST_SCAN_SECONDS)
-        while key.key not in _LEAVING and getattr(self._app.focused, "is_stale", False) and time.monotonic() < end:
+        while self._must_wait(key) and time.monotonic() < end:
             if any(key.key == "ctrl+c" for key in self._keys()):
                 return
             await asyncio.sleep(0.005)
+            await self._flush_to_focus()
+
+    def _must_wait(self, key: events.Key) -> bool:
+        is_stale = key.key not in _LEAVING and getattr(self._app.focused, "is_stale", False)
+        return is_stale or any(getattr(screen, "is_unsettled", False) for screen in self._app.screen_stack)
 
     async def _flush(self, node: DOMNode) -> None:
         done = asyncio.Event()

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from ..core.questions.contract import Proof
 from ..core.questions.diff.comparison import Comparison
@@ -14,6 +15,9 @@ from ..core.questions.uses import UsesAnswer, UsesRequest, ask_uses
 from ..core.repository import paths
 from ..core.snapshot import Snapshot
 
+if TYPE_CHECKING:
+    from ..workspace.revision_choices import Compared
+
 
 @dataclass(frozen=True)
 class View:
@@ -23,8 +27,9 @@ class View:
     """None at first, while the snapshot is one without history and the statements are still being checked."""
     activity: Activity | None = None
     """None until a year of history has been read, which waits for the verdicts."""
+    compared: "Compared | None" = None
+    """The change that the person is reviewing."""
     comparison: Comparison | None = None
-    """The comparison with the revision of `--since`."""
     new_imports: frozenset[tuple[str, str]] = frozenset()
     selection: str = paths.ROOT
     definition: Defined | None = None

@@ -9,13 +9,14 @@ from ..launch import open_explorer, theme_option
 @click.command()
 @click.argument("directory", metavar="[DIR]", type=Path, required=False)
 @click.option("--root", type=Path, metavar="DIR", help="The same as DIR. Default: the git root above here.")
-@click.option("--since", metavar="REV", help="Mark what has changed since this revision, or in a range A..B.")
+@click.option("--since", metavar="REV", help="Review what has changed since this revision, or in a range A..B.")
 @theme_option
 def command(directory: Path | None, root: Path | None, since: str | None, theme: str | None) -> None:
     """Open the explorer. This is what `driftmap [DIR]` runs."""
     chosen = choose_root(directory or root)
-    if since is not None:
-        from ...workspace.revision import resolve_since
+    if since is None:
+        open_explorer(chosen, theme)
+    else:
+        from ...workspace.revision_choices import compared
 
-        since = resolve_since(chosen, since)
-    open_explorer(chosen, theme, since)
+        open_explorer(chosen, theme, compared(chosen, since))

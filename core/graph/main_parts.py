@@ -67,7 +67,9 @@ class MainParts:
         return part if part in self._names or part in self.opened else ""
 
     def name_of(self, part: str) -> str:
-        return self._names.get(part) or paths.relative(self.directory, part)
+        return self._names.get(part) or (
+            "(own files)" if part == self.directory else paths.relative(self.directory, part)
+        )
 
     @cached_property
     def stacks(self) -> list[list[MainPart]]:
@@ -123,7 +125,10 @@ class MainParts:
         short = {part: re.sub(r"/[^/]+/.+/", "/…/", name) for part, name in whole.items()}
         repeats = Counter(short.values())
         names = {part: name if repeats[name] == 1 else whole[part] for part, name in short.items()}
-        return names | ({self.directory: "(own files)"} if self.directory in names else {})
+        if self.directory in names:
+            first, *others = self._loose[self.directory]
+            names[self.directory] = "(own files)" if others else paths.name(first)
+        return names
 
     @cached_property
     def _weights(self) -> Counter[Pair]:

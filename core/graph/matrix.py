@@ -92,8 +92,8 @@ class Matrix:
     short_names: Mapping[str, str] = field(default_factory=dict[str, str])
 
     def name_of(self, path: str) -> str:
-        name = self.short_names.get(path) or paths.relative(self.directory, path)
-        return "(own files)" if path == self.directory else name
+        name = "(own files)" if path == self.directory else paths.relative(self.directory, path)
+        return self.short_names.get(path, name)
 
 
 def matrix(graph: Graph, directory: str, grain: Grain = "children") -> Matrix:

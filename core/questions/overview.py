@@ -90,7 +90,7 @@ def _parts(snapshot: Snapshot, directory: str) -> PartsInLayers | None:
     every, stacks = list(parts), parts.weightiest(_MOST_PARTS)
     if len(every) < 2:
         return None
-    described = (part.path for stack in stacks for part in stack if directory == paths.ROOT)
+    described = (part.path for stack in stacks for part in stack if directory == paths.ROOT != part.path)
     said = telling({path: list(purposes_of(snapshot.graph, path)) for path in described})
     purposes = {path: plain_words(purpose.detail).replace("`", "") for path, purpose in said.items()}
     return PartsInLayers(parts.directory, stacks, len(every), sum(part.upward for part in every), purposes)

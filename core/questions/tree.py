@@ -1,7 +1,7 @@
 """The repository as a tree: each path's boundary and drift, the order of siblings, and what starts open."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
@@ -21,7 +21,7 @@ class TreeRequest:
     changed: Collection[str] = ()
     """The files that differ from a revision."""
     earlier: "TreeAnswer | None" = None
-    """The answer for the scan before, whose order stays."""
+    """The answer for the scan before, whose order stays, and whose open files are read again."""
 
 
 class TreeEntry(NamedTuple):
@@ -41,7 +41,7 @@ class TreeEntry(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class TreeAnswer:
-    """What is slow is worked out when it is asked for, so that listing the entries of any part is quick."""
+    """Listing the entries of any part is quick. What needs a parse or a search is there only after `prepare`."""
 
     _snapshot: Snapshot = field(repr=False)
     main: Mapping[str, int]
@@ -50,6 +50,8 @@ class TreeAnswer:
     _with_code: Collection[str]
     _changed: Collection[str]
     _drift: Mapping[str, Mapping[str, int]]
+    _outlines: dict[str, list[Defined]] = field(default_factory=dict[str, list[Defined]])
+    _matches: dict[str, list[TreeEntry]] = field(default_factory=dict[str, list[TreeEntry]])
 
     def __contains__(self, id: str) -> bool:
         """Tell whether a path, or the file of a `path::name`, exists."""
@@ -80,15 +82,42 @@ class TreeAnswer:
 
         return [self._shared_entry(child) for child in sorted(tree.children(directory), key=order)]
 
+    def is_prepared(self, opened: Iterable[str], text: str = "") -> bool:
+        files = self._snapshot.code.files
+        return all(path in self._outlines or path not in files for path in opened) and (
+            not text or text in self._matches
+        )
+
+    def prepare(self, opened: Iterable[str], text: str = "") -> None:
+        """Read the definitions of the source files among some paths, and search the paths for a text."""
+        tree, words = self._snapshot.tree, text.casefold().split()
+        for path in opened:
+            if path in self._snapshot.code.files and path not in self._outlines:
+                self._outlines[path] = self._snapshot.uses.definitions(path)
+        if text and text not in self._matches:
+            every = (*sorted(tree.directories - {paths.ROOT}), *tree.sorted_files)
+            matches = (path for path in every if all(word in path.casefold() for word in words))
+            self._matches[text] = [self.entry(path) for path in islice(matches, _MOST_MATCHES)]
+
+    def keep_only(self, opened: Collection[str], text: str) -> None:
+        """Forget the rest of what was prepared, so that the answer for the next scan need not prepare it again."""
+        for known, kept in ((self._outlines, opened), (self._matches, (text,))):
+            for key in set(known).difference(kept):
+                del known[key]
+
+    def prepare_as(self, earlier: "TreeAnswer") -> None:
+        self.prepare(list(earlier._outlines), next(iter(list(earlier._matches)), ""))
+
     def definitions(self, path: str) -> list[Defined]:
-        return self._snapshot.uses.definitions(path) if path in self._snapshot.code.files else []
+        return self._outlines.get(path, [])
 
     def matching(self, text: str) -> list[TreeEntry]:
         """Return the first of all the paths that hold every word of a text."""
-        tree, words = self._snapshot.tree, text.casefold().split()
-        every = (*sorted(tree.directories - {paths.ROOT}), *tree.sorted_files)
-        matches = (path for path in every if all(word in path.casefold() for word in words))
-        return [self.entry(path) for path in islice(matches, _MOST_MATCHES)]
+        return self._matches.get(text, [])
+
+    def needed_for(self, id: str) -> list[str]:
+        """Return the file that must be prepared before a `path::name` can be located."""
+        return [] if id in self._snapshot.tree else [split_id(id)[0]]
 
     def nearest_path(self, id: str) -> str:
         """Return a path or a definition's file or, if that is gone, the nearest directory above it."""
@@ -100,7 +129,12 @@ class TreeAnswer:
         there = self._shared_entry(self.nearest_path(id))
         above = set(paths.lineage(paths.parent(there))) if there != paths.ROOT else set[str]()
         path, name = split_id(id)
-        if name and id not in self._snapshot.tree and (definitions := self._snapshot.uses.named(name, path)):
+        if (
+            name
+            and id not in self._snapshot.tree
+            and path in self._outlines
+            and (definitions := self._snapshot.uses.named(name, path))
+        ):
             return definitions[0].id, above | {path}
         return there, above
 
@@ -130,7 +164,10 @@ def ask_tree(snapshot: Snapshot, request: TreeRequest) -> TreeAnswer:
         }
         first_open = _first_open(snapshot, parts)
     with_code = paths.with_folders({paths.parent(file) for file in snapshot.code.files})
-    return TreeAnswer(snapshot, main, first_open, with_code, paths.with_folders(request.changed), drift)
+    answer = TreeAnswer(snapshot, main, first_open, with_code, paths.with_folders(request.changed), drift)
+    if request.earlier:
+        answer.prepare_as(request.earlier)
+    return answer
 
 
 def _first_open(snapshot: Snapshot, parts: MainParts) -> frozenset[str]:

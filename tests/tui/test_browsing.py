@@ -3,6 +3,7 @@ import time
 
 import pytest
 
+from driftmap.workspace.revision_choices import compared
 from driftmap.workspace.scan import Scanner
 from driving import exploring, in_loop
 from support import commit, write
@@ -160,7 +161,7 @@ async def test_the_contract_is_marked_and_memory_is_labelled(demo):
 async def test_since_marks_what_changed(demo):
     start = commit(demo, {})
     write(demo, {"src/shop/db/ledger.py": "from ..mail import confirm\n", "src/shop/fraud/score.py": ""})
-    async with exploring(demo, since=start) as person:
+    async with exploring(demo, compared=compared(demo, start)) as person:
         assert {"↓ db → mail new", "+ db → mail added", "− fraud → db removed"} <= set(person.rows("drift"))
         changed = [row.key for row in person.explorer.panes["tree"].rows if "Δ" in row.text]
         assert changed == [".", "src/shop", "src/shop/db", "src/shop/fraud"]

@@ -1,4 +1,4 @@
-from driftmap.workspace.revision import resolve_since
+from driftmap.workspace.revision_choices import compared
 from driving import exploring, in_loop
 from support import commit, write
 
@@ -34,7 +34,7 @@ async def test_a_range_shows_its_end_with_the_cycle_that_it_made(tmp_path, clipb
     commit(tmp_path, {"a/m.py": "import b.m\n", "a/test_m.py": "import b.m\n", "b/m.py": "def pay(): ...\n"})
     commit(tmp_path, {"b/m.py": "import a.m\n"})
     commit(tmp_path, {"later.py": ""})
-    async with exploring(tmp_path, since=resolve_since(tmp_path, "HEAD~2..HEAD~1")) as person:
+    async with exploring(tmp_path, compared=compared(tmp_path, "HEAD~2..HEAD~1")) as person:
         await person.until(lambda: person.explorer.view.comparison)
         assert "later.py" not in person.explorer.view.snapshot.tree
         await person.press("4")

@@ -70,14 +70,24 @@ def impact_page(view: View, impact: ImpactAnswer) -> Page:
     totals = impact.totals
     label = ((f"{count(totals.files, 'file')} affected", "strong"),)
     rows = [Row("\0totals", label, (), partial(_summary, impact), item=impact if impact.affected_tests else None)]
-    if impact.affected_tests:
-        label = (glyph("tests"), (f"{count(totals.tests, 'test')} to run", ""))
-        rows.append(Row("\0tests", label, (), partial(_tests, impact), item=impact))
+    rows += [tests_row(impact)] if impact.affected_tests else []
     rows += changed
     for hop, dependents in impact.hops:
         rows += section(f"Hop {hop}", map(_row, dependents))
     rows += section("Matched by name only", (use_row(impact.direct, use) for use in impact.matched_by_name))
     return Page(rows, note=note)
+
+
+def tests_row(impact: ImpactAnswer) -> Row:
+    label = (glyph("tests"), (f"{count(len(impact.affected_tests), 'test')} to run", ""))
+    return Row("\0tests", label, (), partial(_tests, impact), item=impact)
+
+
+def tests_to_copy(impact: ImpactAnswer) -> tuple[str, str]:
+    """Return the tests as commands or, where no runner is known, as a list, with the words for that."""
+    if impact.commands:
+        return "\n".join(command.from_root for command in impact.commands), "the test commands"
+    return "\n".join(impact.affected_tests), "the list of tests"
 
 
 def why_page(answer: WhyAnswer) -> Page:

@@ -86,12 +86,14 @@ def _next_steps(view: View) -> Iterator[Block]:
     """Yield the few keys that are of most use now, the most pressing first."""
     steps: list[tuple[str, str]] = []
     if view.drift.problems:
-        steps.append((pane_key("drift"), "see what is broken, and mend it"))
+        steps.append((pane_key("drift"), "mend what is broken"))
     elif not view.snapshot.declared.contracts:
         steps.append((pane_key("queue"), "draft a first AGENTS.md"))
     else:
         steps.append((pane_key("contract"), "see what was checked"))
-    steps += [(key_for("explorer", "map"), "map the parts"), (key_for("explorer", "go_to"), "go to any name")]
+    steps.append((key_for("explorer", "map"), "map the parts"))
+    if view.snapshot.basis.commit:
+        steps.append((pane_key("changes"), "see the change" if view.compared else "review a branch"))
     yield clipped_field("Next", *(span for key, words in steps for span in ((key, "key"), (f" {words}   ", ""))))
 
 

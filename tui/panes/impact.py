@@ -1,7 +1,7 @@
 """Impact, with its live toggles."""
 
 from ...core.questions.impact.answer import Dependent, ImpactAnswer
-from ..content.impact import impact_of, impact_page
+from ..content.impact import impact_of, impact_page, tests_to_copy
 from ..page import Page
 from ..view import View
 from .pane import Tab
@@ -21,13 +21,7 @@ class ImpactPane(Tab):
         if not isinstance(impact, ImpactAnswer):
             super().copy()
             return
-
-        def text() -> tuple[str, str]:
-            if impact.commands:
-                return "\n".join(command.from_root for command in impact.commands), "the test commands"
-            return "\n".join(impact.affected_tests), "the list of tests"
-
-        self.handoff.copy(text)
+        self.handoff.copy(lambda: tests_to_copy(impact))
 
     def action_step(self, step: int) -> None:
         """Step the depth. One more than the deepest that there is means all hops."""

@@ -92,7 +92,7 @@ class Pane(RowList):
 
     def take(self, view: View, page: Page) -> None:
         """Show a view's page. The cursor stays where it is until the selection changes."""
-        moved, self._shown_for = view.key != self._shown_for, view.key
+        moved, self._shown_for = self.subject_of(view) != self._shown_for, self.subject_of(view)
         if position := self._restoring:
             self._restoring = None
             self.show_at(page, position)
@@ -101,6 +101,10 @@ class Pane(RowList):
         if moved:
             self.cursor = 0
         self.show(page, keep=keep)
+
+    def subject_of(self, view: View) -> str:
+        """Return what the rows are about. The cursor starts anew when that changes."""
+        return view.key
 
     def first_key(self, view: View, page: Page) -> str:
         """Return the key of the row on which the cursor starts for a new selection, or nothing for the first row."""
@@ -113,7 +117,7 @@ class Pane(RowList):
     @property
     def is_stale(self) -> bool:
         """Whether the rows are still to come, or those of an earlier selection."""
-        return self.view is None or self.view.key != self._shown_for or self.is_restoring
+        return self.view is None or self.subject_of(self.view) != self._shown_for or self.is_restoring
 
     @property
     def shown_row(self) -> Row | None:
@@ -142,7 +146,7 @@ class Pane(RowList):
             self.handoff.copy(lambda: (text, text if len(text) < 40 and "\n" not in text else "the text"))
 
     def _admit_delay(self, view: View) -> None:
-        if self.view and self.view.key == view.key != self._shown_for:
+        if self.view and self.subject_of(self.view) == self.subject_of(view) != self._shown_for:
             self._shown_for = None
             self.show(Page(empty=self.WORKING))
 

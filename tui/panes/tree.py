@@ -1,6 +1,6 @@
 """The boundary tree. Its cursor is the selection."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
 
@@ -15,6 +15,7 @@ from ..content.tree import entry_row, open_rows
 from ..page import Page, Row
 from ..view import View
 from ..widgets.row_list import ListPosition
+from ..worker import BackgroundWorker
 from .pane import Pane
 
 _NARROW = 34
@@ -31,12 +32,33 @@ class TreePane(Pane):
     before_drawing: Callable[[], None] | None = None
     """Called as the cursor moves. A message might arrive only after the frame, which would then be drawn twice."""
 
+    def on_mount(self) -> None:
+        self._worker = BackgroundWorker(self)
+
+    @property
+    def is_preparing(self) -> bool:
+        return self._worker.busy
+
+    def prepare(self, opened: Collection[str], text: str, then: Callable[[], object]) -> None:
+        """Call `then` once some files' definitions and a filter's matches are known: at once, if they are already."""
+        if (answer := self._answer) is None or answer.is_prepared(opened, text):
+            then()
+        else:
+            # There may be another answer by then.
+            self._worker.submit(partial(answer.prepare, opened, text), lambda _: self.prepare(opened, text, then))
+
+    def prepare_for(self, id: str, then: Callable[[], object]) -> None:
+        """Call `then` once a path or a definition can be selected."""
+        self.prepare(self._answer.needed_for(id) if self._answer else (), "", then)
+
     def load(self, view: View, answer: TreeAnswer, title: str) -> None:
         """Show a new snapshot. If the selected path is gone, the nearest directory above it is selected."""
         self.opened = self.opened if self._answer else answer.first_open
         self._answer, self._title, self.view = answer, title, view
         self.marked = frozenset(path for path in self.marked if path in view.snapshot.tree)
         self._reveal(self.row.key if self.row else paths.ROOT)
+        if not answer.is_prepared(self.opened, self.filter) and not self.is_preparing:
+            self.prepare(self.opened, self.filter, self._list)
 
     def present(self, view: View) -> None:
         is_news = self.view is not None and self.view.activity is not view.activity
@@ -64,9 +86,14 @@ class TreePane(Pane):
     def set_filter(self, text: str) -> None:
         """Filter the rows. This searches the whole repository, not only the open directories."""
         self.filter = text
+
+        def show() -> None:
+            if self.filter == text:
+                self.cursor = 0
+                self._list("")
+
         if text:
-            self.cursor = 0
-            self._list("")
+            self.prepare((), text, show)
         else:
             self._reveal(self.view.key if self.view else paths.ROOT)
 
@@ -105,15 +132,15 @@ class TreePane(Pane):
             self.select(self.row.key)
         elif self.row and not self.definition:
             self.opened ^= {self.row.key}
-            self._list()
+            self.prepare(self.opened, "", self._list)
 
     def action_open(self) -> None:
-        if not self.view or not self.row or self._is_leaf(self.row.key):
+        if not self.view or not self.row:
             return
-        if self.row.key in self.opened:
-            self.action_move(1)
-        else:
+        if self.row.key not in self.opened:
             self.action_toggle_open()
+        elif not self._is_leaf(self.row.key):
+            self.action_move(1)
 
     def action_close(self) -> None:
         if not self.view or not self.row or self.filter:
@@ -172,6 +199,8 @@ class TreePane(Pane):
 
     def _list(self, keep: str | None = None) -> None:
         if tree := self._answer:
+            if not self.is_preparing:
+                tree.keep_only(self.opened, self.filter)
             activity = self.view.activity if self.view and self._shows_heat else None
             heat = activity.heat if activity and self._sorts_by_heat else {}
             if self.filter:

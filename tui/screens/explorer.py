@@ -13,6 +13,7 @@ from ..handoff import Handoff
 from ..inquiries import Inquiries
 from ..keymap import key_for, keys_in_use, pane_key
 from ..keys import Key
+from ..panes.changes import ChangesPane
 from ..panes.pane import Pane, ProposalWanted
 from ..panes.queue import QueuePane
 from ..widgets.filter_box import FilterBox
@@ -25,6 +26,7 @@ from .panes_screen import PanesScreen
 from .rules import RulesScreen
 
 if TYPE_CHECKING:
+    from ...workspace.revision_choices import Compared
     from ..reviews import Reviews
 
 _NO_FILE = "This row has no file to open."
@@ -33,10 +35,12 @@ _NO_FILE = "This row has no file to open."
 class Explorer(HistoryKeys, PanesScreen):
     key_contexts = ("history", "explorer", "view")
 
-    def __init__(self, root: Path, handoff: Handoff, since: str | None, sample_reply: str, *, watch: bool) -> None:
-        super().__init__(root, handoff, since, watch=watch)
+    def __init__(
+        self, root: Path, handoff: Handoff, compared: "Compared | None", sample_reply: str, *, watch: bool
+    ) -> None:
+        super().__init__(root, handoff, compared, watch=watch)
         self._inquiries = Inquiries(self, handoff, self.navigator)
-        self._fixing = BackgroundWorker(self)
+        self._fixing, self._picking = BackgroundWorker(self), BackgroundWorker(self)
         self._sample_reply = sample_reply
         self._reviews: Reviews | None = None
 
@@ -47,6 +51,14 @@ class Explorer(HistoryKeys, PanesScreen):
         if self._reviews is None:
             self._reviews = Reviews(self, self.root, self.handoff, self.feed, self._review_bar, self._sample_reply)
         return self._reviews
+
+    def on_mount(self) -> None:
+        if self.feed.compared:
+            self.call_after_refresh(self.action_pane, "changes")
+
+    @property
+    def is_unsettled(self) -> bool:
+        return super().is_unsettled or self._picking.busy
 
     def on_unmount(self) -> None:
         if self._reviews:
@@ -84,13 +96,12 @@ class Explorer(HistoryKeys, PanesScreen):
             self.action_main()
 
     def on_main_view_followed(self, event: MainView.Followed) -> None:
-        def go(id: str) -> None:
-            self.select(id)
+        def arrived() -> None:
             # The main view keeps the focus, and shows the tree's row from here on.
             self.pane = self.boundaries
             self.grid.lay_out("tree", self.grid.zoomed and self.main)
 
-        choose_target(self.handoff, event.answer, go)
+        choose_target(self.handoff, event.answer, lambda id: self.navigator.jump(id, then=arrived))
 
     def on_list_title_clicked(self, event: ListTitle.Clicked) -> None:
         self.action_pane(event.pane)
@@ -103,7 +114,8 @@ class Explorer(HistoryKeys, PanesScreen):
 
     def _why_not_writing(self) -> str:
         end = self.feed.end
-        return f"This is commit {end[:7]}, and edits are written only to the working tree." if end else ""
+        way_out = f"{pane_key('changes')} leads back to it."
+        return f"This is commit {end[:7]}, and edits are written only to the working tree. {way_out}" if end else ""
 
     why_not_go_to = why_not_map = why_not_rules = why_not_claim = _why_not_scanned
     why_not_accept_fixes = why_not_report = _why_not_checked
@@ -116,6 +128,26 @@ class Explorer(HistoryKeys, PanesScreen):
         self.set_focus(pane)
         if was_hidden and self.view:
             pane.present(self.view)
+
+    def action_changes(self) -> None:
+        if self.feed.compared:
+            self.action_pane("changes")
+        else:
+            self.on_changes_pane_pick_wanted()
+
+    def on_changes_pane_pick_wanted(self) -> None:
+        from .revisions import pick_change
+
+        def show(compared: "Compared | None") -> None:
+            changes = self.query_one(ChangesPane)
+            changes.awaited = compared
+            self.feed.compare(compared)
+            if not compared:
+                self.grid.tab = TABS[0]
+            self.action_pane("changes" if compared else "tree")
+            changes.rebuild()
+
+        pick_change(self.root, self.feed.compared, self.handoff, self._picking, show)
 
     def action_tab(self, step: int) -> None:
         self.action_pane(TABS[(TABS.index(self.grid.tab) + step) % len(TABS)])

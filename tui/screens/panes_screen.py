@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from textual import events
 from textual.app import ComposeResult
@@ -18,6 +19,7 @@ from ..handoff import Handoff
 from ..keymap import key_for
 from ..navigation import Navigator, PanesPosition
 from ..page import Page
+from ..panes.changes import ChangesPane
 from ..panes.contract import ContractPane
 from ..panes.drift import DriftPane
 from ..panes.edges import EdgePane
@@ -38,6 +40,9 @@ from ..widgets.row_list import RowList
 from ..worker import BackgroundWorker
 from .rules import RulesScreen
 
+if TYPE_CHECKING:
+    from ...workspace.revision_choices import Compared
+
 
 class GapsPane(Tab):
     def build(self, view: View) -> Page:
@@ -54,17 +59,18 @@ _PANES: dict[str, type[Pane]] = {
     "slice": SlicePane,
     "contract": ContractPane,
     "gaps": GapsPane,
+    "changes": ChangesPane,
 }
 
 
 class PanesScreen(Screen[None]):
     AUTO_FOCUS = "#tree"
 
-    def __init__(self, root: Path, handoff: Handoff, since: str | None, *, watch: bool) -> None:
+    def __init__(self, root: Path, handoff: Handoff, compared: "Compared | None", *, watch: bool) -> None:
         super().__init__()
         self.root, self.handoff = root, handoff
         self.triage = Triage(self, root)
-        self.feed = SnapshotFeed(self, root, since, watch=watch)
+        self.feed = SnapshotFeed(self, root, compared, watch=watch)
         self.view: View | None = None
         self._rule_actions = RuleActions(self, handoff, self.triage)
         self.panes = {id: kind(id, handoff, self.triage, self._rule_actions) for id, kind in _PANES.items()}
@@ -98,7 +104,14 @@ class PanesScreen(Screen[None]):
     def on_scanned(self, event: Scanned) -> None:
         view = event.view
         self.triage.catch_up(view.snapshot)
-        if not self.view or view.snapshot is not self.view.snapshot:
+        changes = self.query_one(ChangesPane)
+        is_given_up, changes.awaited = changes.awaited != self.feed.compared, self.feed.compared
+        if (
+            not self.view
+            or view.snapshot is not self.view.snapshot
+            or view.compared != self.view.compared
+            or is_given_up
+        ):
             view = replace(view, activity=self.view.activity) if self.view else view
             self.boundaries.load(view, event.tree, self.root.name or "/")
             self._present(view)
@@ -224,6 +237,11 @@ class PanesScreen(Screen[None]):
                 self.feed.add_verdicts()
 
         self._edges.submit(partial(edge_pages, view, self.panes["depends"].opened, self.panes["used"].opened), take)
+
+    @property
+    def is_unsettled(self) -> bool:
+        """Whether the next key must wait, since the tree is about to move."""
+        return self.boundaries.is_preparing
 
     def is_filling(self) -> bool:
         row = self.panes["tree"].row

@@ -25,17 +25,22 @@ class Picker(ModalScreen[str | None]):
     ]
 
     def __init__(
-        self, title: str, choices: Sequence[str] | Callable[[str], Sequence[str]], keys: Mapping[str, str] | None = None
+        self,
+        title: str,
+        choices: Sequence[str] | Callable[[str], Sequence[str]],
+        remarks: Mapping[str, str] | None = None,
+        hint: str = "Type a few letters",
     ) -> None:
         """`choices` are all that there are, or a function that finds the best for a query."""
         super().__init__()
-        self._title, self._keys = title, keys or {}
+        self._title, self._remarks = title, remarks or {}
         self._best = choices if callable(choices) else partial(best_paths, choices)
-        self._input = Input(placeholder="Type a few letters", compact=True)
+        self._input = Input(placeholder=hint, compact=True)
         self._list = RowList()
         self._list.can_focus = False
         self._worker = BackgroundWorker(self)
         self._listed: str | None = None
+        self._is_choosing = False
 
     def compose(self) -> ComposeResult:
         with Dialog(self._title, "↑↓ move · enter choose · esc cancel"):
@@ -52,22 +57,31 @@ class Picker(ModalScreen[str | None]):
         self._list.action_move(step)
 
     def action_choose(self) -> None:
-        listed = [self._list.row.key] if self._list.row else []
-        # Enter can come before the list has caught up with the typing.
-        if chosen := listed if self._listed == self._input.value else self._best(self._input.value):
-            self.dismiss(chosen[0])
+        if self._listed != self._input.value:
+            # Enter can come before the list has caught up with the typing.
+            self._search(then_choose=True)
+        elif self._list.row:
+            self.dismiss(self._list.row.key)
 
-    def _search(self) -> None:
+    @property
+    def is_unsettled(self) -> bool:
+        """Whether the next key must wait, since a choice is about to be made."""
+        return self._is_choosing and self._worker.busy
+
+    def _search(self, *, then_choose: bool = False) -> None:
+        self._is_choosing = then_choose
         query = self._input.value
 
         def show(found: Sequence[str]) -> None:
             self._listed, self._list.cursor = query, 0
             self._list.show(
                 Page(
-                    [Row(choice, ((choice, ""),), ((self._keys.get(choice, ""), "key"),)) for choice in found],
+                    [Row(choice, ((choice, ""),), ((self._remarks.get(choice, ""), "muted"),)) for choice in found],
                     "Nothing has those letters.",
                 ),
                 keep="",
             )
+            if then_choose:
+                self.action_choose()
 
         self._worker.submit(lambda: self._best(query), show)

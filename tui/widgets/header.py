@@ -45,9 +45,15 @@ class Header(Bar):
         )
         label = (*self._title, (f"  {basis}", "muted"))
         lines = standing_lines(self._view, self._activity, self.to_triage, self.proposed)
+        title = self._title
+        if compared := self._view.compared:
+            # The change's name outlasts the basis and the two names.
+            named = (f"  Δ {compared.name}", "changed")
+            room, title = self.size.width - width_of(lines[-1]) - 4, (*self._title[1:], named)
+            label = next((one for one in ((*label, named), (*self._title, named)) if width_of(one) <= room), title)
         if trails := list(trail_lines(self._trail)):
             # The basis gives way first, then the two names, and then the trail's start.
-            labels = [*((*start, ("   ", ""), *trails[0]) for start in (label, self._title, self._title[1:])), *trails]
+            labels = [*((*start, ("   ", ""), *trails[0]) for start in (label, title, title[1:])), *trails]
             room = self.size.width - width_of(lines[-1]) - 4
             label = next((one for one in labels if width_of(one) <= room), labels[-1])
         room = self.size.width - width_of(label) - 4

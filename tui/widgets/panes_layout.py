@@ -23,6 +23,7 @@ TABS = tuple(PANES)[3:]
 _WIDE = 124
 """From this width, the lists fit beside a main view that shows 80 columns of code."""
 _MAIN_WIDTH = 89
+_ROWS_BESIDE_CHANGES = 3
 _BARS = 2
 """The header and the footer."""
 
@@ -156,6 +157,9 @@ class PanesLayout(Widget):
         ids = [*(id for id in PANES if id not in TABS), self.tab]
         panes, size = [self.panes[id] for id in ids], self.size
         rows, current = [len(pane.rows) for pane in panes], ids.index(self.current)
+        if self.current == "changes":
+            # It is long, and the other lists do not follow its cursor.
+            rows[1:3] = (min(number, _ROWS_BESIDE_CHANGES) for number in rows[1:3])
         lists, main = arrange(size, rows, current, is_zoomed=bool(self.zoomed), is_at_root=panes[0].cursor == 0)
         if self.zoomed is self.main:
             lists, main = [Region()] * len(lists), size.region

@@ -24,7 +24,7 @@ _KEPT_FILES = 8
 _ROOMY_HEIGHT = 30
 _MARKDOWN_STYLES = {"# ": "key", "## ": "key", "```": "muted", "`": "accent"}
 _DIFF_STYLES = {"+": "added", "-": "removed", "@": "accent"}
-_HUNK = re.compile(r"@@ -\S+ \+(\d+)")
+_HUNK = re.compile(r"@@ -(\d+)\S* \+(\d+)")
 
 
 class Typesetter:
@@ -49,11 +49,12 @@ class Typesetter:
             sides["Proof"] = Side(Wrapped(document, self._width), marked, file.key)
         elif file:
             if file.diff:
-                sides["Diff"] = _open_at(Wrapped(Document(list(_file_diff(file.diff))), self._width), file)
+                sides["Diff"] = _open_diff(file, self._width)
+            is_private = file.is_private
             try:
                 read = self._read(file.path)
-                sides["Source"] = _open_at(_wrapped_source(file.path, read.text, self._width), file)
-                is_private = read.is_private
+                sides["Source"] = _open_source(_wrapped_source(file.path, read.text, self._width), file)
+                is_private |= read.is_private
             except Unreadable as error:
                 if not file.diff:
                     typeset.append((Para(), [_cannot_show(error)]))
@@ -184,33 +185,50 @@ def _wrapped_source(path: str, text: str, width: int) -> Wrapped:
     return Wrapped(_source(path, text), width)
 
 
-def _open_at(wrapped: Wrapped, file: FileView) -> Side:
+def _open_source(wrapped: Wrapped, file: FileView) -> Side:
+    if not file.line or file.is_before:
+        return Side(wrapped)
+    first, last = map(wrapped.document.index_of, (file.line, max(file.line, file.end_line or 0)))
+    return Side(wrapped, range(first, last + (file.line <= len(wrapped.document.texts))))
+
+
+def _open_diff(file: FileView, width: int) -> Side:
+    """Mark the rows of a diff that lie in some lines. If it leaves those out, it opens at the next that it has."""
+    wrapped, places = _wrapped_diff(file.diff, width)
     if not file.line:
         return Side(wrapped)
-    document, last = wrapped.document, max(file.line, file.end_line or 0)
-    first = document.index_of(file.line)
-    # A diff leaves lines out, and one that it does not show must not be marked in another's place.
-    end = document.index_of(last)
-    end += bool(document.texts) and file.line <= (document.number(end) or 0) <= last
-    return Side(wrapped, range(first, end))
+    last = max(file.line, file.end_line or 0)
+    numbers = [(index, place[not file.is_before]) for index, place in enumerate(places) if place]
+    inside = [index for index, number in numbers if file.line <= number <= last]
+    start = next((index for index, number in numbers if number >= file.line), 0)
+    return Side(wrapped, range(start, inside[-1] + 1 if inside else start))
 
 
-def _file_diff(diff: str) -> Iterator[TextLine]:
-    """Number a diff's lines as the new file does. The lines that name the file are left out, as the title does that."""
-    rows = _rows(diff)
+@lru_cache(_KEPT_FILES)
+def _wrapped_diff(diff: str, width: int) -> tuple[Wrapped, list[tuple[int, int] | None]]:
+    """Number a diff's lines as the new file does. The lines that name the file are left out, as the title does that.
+
+    Beside it comes each line's place in the old file and the new. A file that lacks the line gives its next one.
+    """
+    rows = [row[:1] + row[1:].expandtabs(4) for row in printable("\n".join(lines(diff))).split("\n")]
     rows = list(dropwhile(lambda row: not _HUNK.match(row), rows)) or rows
-    starts = (int(hunk[1]) for row in rows if (hunk := _HUNK.match(row)))
-    digits, number = len(str(max(starts, default=0) + len(rows))), 0
+    starts = (int(hunk[2]) for row in rows if (hunk := _HUNK.match(row)))
+    digits, place = len(str(max(starts, default=0) + len(rows))), None
+    numbered: list[TextLine] = []
+    places: list[tuple[int, int] | None] = []
     for row, ((first, style), *rest) in zip(rows, diff_lines(rows), strict=True):
         if hunk := _HUNK.match(row):
-            number = int(hunk[1])
-        if not number or row[:1] not in " +-":
-            yield _line(((first, style), *rest))
+            place = int(hunk[1]), int(hunk[2])
+        if not place or row[:1] not in " +-":
+            numbered.append(_line(((first, style), *rest)))
+            places.append(None)
             continue
         is_there = row[:1] != "-"
-        gutter = ((f"{number if is_there else '':>{digits}} ", "muted"), (f"{row[:1]:1}", style))
-        yield _line(((first[1:], style), *rest), gutter, number if is_there else None)
-        number += is_there
+        gutter = ((f"{place[1] if is_there else '':>{digits}} ", "muted"), (f"{row[:1]:1}", style))
+        numbered.append(_line(((first[1:], style), *rest), gutter, place[1] if is_there else None))
+        places.append(place)
+        place = place[0] + (row[:1] != "+"), place[1] + is_there
+    return Wrapped(Document(numbered), width), places
 
 
 def _statement(rows: Sequence[str], number: int) -> str:

@@ -71,6 +71,11 @@ def changes_since(snapshot: Snapshot, base: CommitFiles) -> FileChanges:
     """Compare a commit with the snapshot's files."""
     history = snapshot.history
     suspects = {*history.differences([base.commit]).get(base.commit, ()), *history.uncommitted()}
+    return changes_among(snapshot, base, suspects)
+
+
+def changes_among(snapshot: Snapshot, base: CommitFiles, suspects: Iterable[str]) -> FileChanges:
+    """Compare a commit with the snapshot's files, of which only the `suspects` may have been edited."""
     return _compare(snapshot, base, _End(snapshot.tree, snapshot.source, snapshot.privacy), suspects)
 
 

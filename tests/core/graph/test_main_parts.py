@@ -31,7 +31,7 @@ PROGRAM = {
 
 
 def test_a_program_is_what_its_entry_points_reach():
-    assert stacks(PROGRAM) == [[("(own files)", 2), ("pkg/app", 1), ("pkg/store", 0)]]
+    assert stacks(PROGRAM) == [[("main.go", 2), ("pkg/app", 1), ("pkg/store", 0)]]
 
 
 def test_the_first_screen_the_map_and_the_report_name_the_same_parts():

@@ -1,0 +1,63 @@
+"""The change under review. It is the whole change, whatever the tree has selected."""
+
+from typing import TYPE_CHECKING
+
+from textual.message import Message
+
+from ...core.questions.diff.comparison import Comparison
+from ...core.questions.impact.answer import ImpactAnswer
+from ..content.impact import tests_to_copy
+from ..keymap import pane_key
+from ..page import Page
+from ..view import View
+from .pane import Tab
+
+if TYPE_CHECKING:
+    from ...core.questions.changes.answer import ChangesAnswer
+    from ...workspace.revision_choices import Compared
+
+
+class ChangesPane(Tab):
+    WORKING = "Finding what the change touches…"
+
+    class PickWanted(Message):
+        """Asks for the list of revisions."""
+
+    awaited: "Compared | None" = None
+    """The change that the person has picked. The view has it only once it is worked out."""
+    _known: "tuple[Comparison, ChangesAnswer] | None" = None
+
+    def subject_of(self, view: View) -> str:
+        return repr(view.compared)
+
+    def build(self, view: View) -> Page:
+        from ...core.questions.changes.answer import ChangesRequest, ask_changes  # It would delay the first frame.
+        from ..content.changes import changes_page
+
+        if (awaited := self.awaited) and awaited != view.compared:
+            return Page(empty=f"Comparing: {awaited.name}…")
+        if not (awaited and (comparison := view.comparison)):
+            self._known = None
+            return Page(empty=f"{pane_key('changes')} picks a branch, a commit or your uncommitted work to review.")
+        if self._known is None or self._known[0] is not comparison:
+            self._known = comparison, ask_changes(comparison.after, ChangesRequest(comparison))
+        return changes_page(self._known[1], awaited.name, self.opened)
+
+    def follow(self) -> None:
+        from ..content.changes import MoreDefinitions
+
+        if isinstance(more := self.row and self.row.item, MoreDefinitions):
+            self.opened |= {more.path}
+            self.rebuild()
+        else:
+            super().follow()
+
+    def action_pick(self) -> None:
+        self.post_message(self.PickWanted())
+
+    def copy(self) -> None:
+        """Copy the row's place or the tests' commands. A diff may be private, and is never copied."""
+        if isinstance(impact := self.row and self.row.item, ImpactAnswer):
+            self.handoff.copy(lambda: tests_to_copy(impact))
+        else:
+            super().copy()
