@@ -162,6 +162,7 @@ async def test_since_marks_what_changed(demo):
     start = commit(demo, {})
     write(demo, {"src/shop/db/ledger.py": "from ..mail import confirm\n", "src/shop/fraud/score.py": ""})
     async with exploring(demo, compared=compared(demo, start)) as person:
+        await person.press("4")
         assert {"↓ db → mail new", "+ db → mail added", "− fraud → db removed"} <= set(person.rows("drift"))
         changed = [row.key for row in person.explorer.panes["tree"].rows if "Δ" in row.text]
         assert changed == [".", "src/shop", "src/shop/db", "src/shop/fraud"]

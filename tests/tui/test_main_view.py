@@ -88,7 +88,7 @@ async def test_no_parse_highlight_or_search_runs_on_the_ui_thread(tmp_path, monk
         monkeypatch.setattr(owner, name, watched)
 
     slow = [
-        *((UseFinder, name) for name in ("search",)),
+        (UseFinder, "uses"),
         (TreeAnswer, "prepare"),
         (go_to, "best_paths"),
         (highlight.Highlighter, "work_towards"),
