@@ -151,12 +151,17 @@ class MainParts:
         return parts
 
     def _divide(self) -> None:
-        """Open the folders that only group packages, and then the large ones while there are too few parts."""
+        """Open the folders that only group packages, the large ones while there are too few parts, and lone ones."""
         total = self.sizes[paths.ROOT]
         self._open([folder for folder in self._closed() if self._groups_packages(folder)])
         while sum(self.sizes[folder] >= _NOTABLE_SHARE * total for folder in self._closed()) < _ENOUGH_PARTS:
             if not self._open([folder for folder in self._closed() if self._is_worth_opening(folder)]):
                 break
+        lone = self._closed()
+        for folder in lone:
+            if self._is_lone(folder) and folder not in self._homes:
+                self.opened.add(folder)
+                lone += self._folders[folder]
 
     def _is_worth_opening(self, folder: str) -> bool:
         """Tell whether a folder is large and made of folders, or is nearly all that there is."""

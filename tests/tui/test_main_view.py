@@ -1,3 +1,4 @@
+import inspect
 import threading
 
 import pytest
@@ -85,7 +86,8 @@ async def test_no_parse_highlight_or_search_runs_on_the_ui_thread(tmp_path, monk
             threads.setdefault(name, set()).add(threading.current_thread())
             return original(*arguments, **named)
 
-        monkeypatch.setattr(owner, name, watched)
+        is_static = isinstance(inspect.getattr_static(owner, name), staticmethod)
+        monkeypatch.setattr(owner, name, staticmethod(watched) if is_static else watched)
 
     slow = [
         (UseFinder, "uses"),

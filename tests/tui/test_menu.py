@@ -134,7 +134,7 @@ async def test_the_users_keys_win_and_are_named_and_what_lost_its_key_is_in_the_
         '[keys.drift]\nx = "r"\na = "f2"\n[keys.explorer]\nL = "-"\n4 = "f4"\n[keys.slice]\nbudget = "B"\nn = "n"\n'
     )
     async with exploring(demo, preferences=read_preferences()) as person:
-        assert "f4 Drift" in person.drawn("#tabs-title") and "f4 see what is broken" in person.detail
+        assert "f4 Drift" in person.drawn("#tabs-title") and "f4 mend what is broken" in person.detail
         await person.press("f4", "slash")
         await person.type("pay log")
         assert "f2 stages the fix" in person.detail
