@@ -4,13 +4,13 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-DOUBLE = rb'"(?:[^"\\\n]|\\.)*+"'
-SINGLE = rb"'(?:[^'\\\n]|\\.)*+'"
-_TRIPLE = rb'"""(?:[^"\\]|\\[\s\S]|"(?!""))*+"""|' + rb"'''(?:[^'\\]|\\[\s\S]|'(?!''))*+'''"
-_BACKTICKS = rb"`(?:[^`\\]|\\[\s\S])*+`"
+DOUBLE = rb'"(?:[^"\\\n]++|\\.)*+"'
+SINGLE = rb"'(?:[^'\\\n]++|\\.)*+'"
+_TRIPLE = rb'"""(?:[^"\\]++|\\[\s\S]|"(?!""))*+"""|' + rb"'''(?:[^'\\]++|\\[\s\S]|'(?!''))*+'''"
+_BACKTICKS = rb"`(?:[^`\\]++|\\[\s\S])*+`"
 _INTERPOLATION = re.compile(rb"\{[^{}\n]*+\}")
-_MARKUP = rb"<!--(?:[^-]|-(?!->))*+(?:-->|\Z)"
-_SLASHES = rb"//(?<![:\\]//)(?!go:)[^\n]*|/\*(?<![\w\\*.]/\*)(?:[^*]|\*(?!/))*+\*/"
+_MARKUP = rb"<!--(?:[^-]++|-(?!->))*+(?:-->|\Z)"
+_SLASHES = rb"//(?<![:\\]//)(?!go:)[^\n]*|/\*(?<![\w\\*.]/\*)(?:[^*]++|\*(?!/))*+\*/"
 
 
 class CommentSyntax(NamedTuple):
@@ -28,7 +28,7 @@ HASH_AND_LONG_STRINGS = CommentSyntax(rb"#[^\n]*", (_TRIPLE, DOUBLE, SINGLE))
 DOCSTRINGS = HASH_AND_LONG_STRINGS._replace(has_docstrings=True)
 SLASHES = CommentSyntax(_SLASHES, (_TRIPLE, DOUBLE, rb"'\\?.'"))
 SLASHES_AND_BACKTICKS = CommentSyntax(_SLASHES, (DOUBLE, SINGLE, _BACKTICKS))
-DASHES = CommentSyntax(rb"--[^\n]*|/\*(?:[^*]|\*(?!/))*+(?:\*/|\Z)")
+DASHES = CommentSyntax(rb"--[^\n]*|/\*(?:[^*]++|\*(?!/))*+(?:\*/|\Z)")
 
 _OTHER_FILES: dict[str, CommentSyntax] = {
     ".pyx": DOCSTRINGS,

@@ -67,11 +67,19 @@ class FileDeclarations:
         index = self._binder(lineage)
         return self._declaration(lineage, index) if index else None
 
-    def members_outside_functions(self) -> Iterator[Declaration]:
-        """Yield the members that a file declares by name, but for those inside calls, lists and functions."""
-        syntax, stack = self._syntax, [self._file.root]
+    def members_outside_functions(self, part: str) -> Iterator[Declaration]:
+        """Yield the members that a file declares by name, but for those inside calls, lists and functions.
+
+        Only those are yielded whose names have some `part`, which may be empty.
+        """
+        syntax, stack, encoded = self._syntax, [self._file.root], part.encode()
+
+        def has_part(node: Node) -> bool:
+            return self._file.data.find(encoded, node.start_byte, node.end_byte) >= 0
+
         while stack:
-            node = stack.pop()
+            if not has_part(node := stack.pop()):
+                continue
             if not node.named_child_count:
                 if (declaration := self.at(node)) and declaration.owner:
                     yield declaration
@@ -85,7 +93,7 @@ class FileDeclarations:
                 receiver = self._file.root.descendant_for_byte_range(start, start + len(word))
                 access = receiver and receiver.parent
                 name = access and access.type in syntax.accesses and first(access, syntax.accesses[access.type].name)
-                if name and (declaration := self.at(name)):
+                if name and has_part(name) and (declaration := self.at(name)):
                     yield declaration
 
     def _find(self, word: str) -> list[Declaration]:

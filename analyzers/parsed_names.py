@@ -48,7 +48,7 @@ class UnparsedNames:
     def symbols(self, word: str) -> Sequence[Symbol]:
         return ()
 
-    def members(self) -> Sequence[Symbol]:
+    def members(self, part: str) -> Sequence[Symbol]:
         return ()
 
     def may_join(self, word: str) -> bool:
@@ -159,8 +159,8 @@ class ResolvableNames(ParsedNames):
         embedded = (symbol for subtype in self.subtypes(word) for symbol in subtype.members(word))
         return list(dict.fromkeys((*self.declared(word), *named, *embedded)))
 
-    def members(self) -> list[Symbol]:
-        symbols = map(self._reader.symbol, self._reader.declarations.members_outside_functions())
+    def members(self, part: str) -> list[Symbol]:
+        symbols = map(self._reader.symbol, self._reader.declarations.members_outside_functions(part))
         return [symbol for symbol in symbols if symbol.chain]
 
     def may_join(self, word: str) -> bool:

@@ -13,6 +13,7 @@ from .masking import BRACKETS
 
 # No expression holds these, so they start a statement even after a bracket that was never closed.
 _STATEMENT = (b"def ", b"class ", b"import ", b"async def ")
+_NO_STRUCTURE = bytes(byte for byte in range(256) if byte not in b"()[]{}\n")
 _HEADER = re.compile(rb"(?:async\s+)?(def)\b|(if|elif|else)\b")
 
 
@@ -46,12 +47,14 @@ def line_kinds(masked: bytes) -> list[ImportKind]:
 def _logical_lines(masked: bytes) -> Iterator[list[bytes]]:
     lines: list[bytes] = []
     depth = 0
-    for line, plain in zip(masked.split(b"\n"), masked.translate(BRACKETS).split(b"\n"), strict=True):
-        if lines and not lines[-1].endswith(b"\\") and (depth <= 0 or line.lstrip().startswith(_STATEMENT)):
+    brackets = masked.translate(BRACKETS, _NO_STRUCTURE).split(b"\n")
+    for line, own in zip(masked.split(b"\n"), brackets, strict=True):
+        if lines and (depth <= 0 or line.lstrip().startswith(_STATEMENT)) and lines[-1][-1:] != b"\\":
             yield lines
             lines, depth = [], 0
         lines.append(line)
-        depth += plain.count(b"(") - plain.count(b")")
+        if own:
+            depth += 2 * own.count(b"(") - len(own)
     yield lines
 
 

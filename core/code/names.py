@@ -68,8 +68,8 @@ class FileNames(Protocol):
         """Return the declarations of a name at the top level, and as a member of anything."""
         ...
 
-    def members(self) -> "Sequence[Symbol]":
-        """Return the members that have a `chain`."""
+    def members(self, part: str) -> "Sequence[Symbol]":
+        """Return the members that have a `chain`, and a name of which this is a part. It may be empty."""
         ...
 
     def may_join(self, word: str) -> bool:

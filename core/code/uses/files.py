@@ -70,7 +70,7 @@ class SourceFiles:
         namesakes = [one for one in self.definitions(symbol.path) if one.chain[-1] == symbol.name]
         if found := _listed_as(symbol, namesakes):
             return next(one for one in sorted(namesakes, key=lambda one: one.is_extension) if one.chain == found.chain)
-        implied = self.implied_members(symbol.path) if symbol.owner else ()
+        implied = self.implied_members(symbol.path, "") if symbol.owner else ()
         return next((one for one in implied if one.chain == symbol.chain), None)
 
     def is_declaration_of(self, symbol: Symbol, defined: Defined) -> bool:
@@ -79,10 +79,11 @@ class SourceFiles:
         listed = _listed_as(symbol, [one for one in self.definitions(symbol.path) if one.chain[-1] == symbol.name])
         return listed is not None and listed.chain == defined.chain
 
-    def _implied_members(self, path: str) -> list[Defined]:
+    def _implied_members(self, path: str, part: str) -> list[Defined]:
         """Return the members that are no entry of a file's outline, such as the fields that a constructor assigns.
 
-        Code is never `within` one of them, since the line of `self.x = f()` belongs to its method.
+        Code is never `within` one of them, since the line of `self.x = f()` belongs to its method. With a `part`
+        of a name, the others are left out.
         """
         if path not in self.code.files or not self.scoping(path).is_followed:
             return []
@@ -91,7 +92,7 @@ class SourceFiles:
             listed[defined.chain[-1]].append(defined)
         chains = {defined.chain for defined in self.definitions(path)}
         rows, found = self.data(path).split(b"\n"), list[Defined]()
-        for symbol in self.names(path).members():
+        for symbol in self.names(path).members(part):
             if (
                 symbol.chain[:-1] in chains
                 and symbol.chain not in chains

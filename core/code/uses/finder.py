@@ -41,13 +41,14 @@ class UseFinder:
         """Return the direct uses: those outside tests first, and the resolved before those matched by name."""
         return self.search(defined).uses
 
-    def definitions(self, path: str) -> list[Defined]:
+    def definitions(self, path: str, member: str = "") -> list[Defined]:
         """Return one definition for each name in a file. Of overloads, or a type and its `impl` blocks, the first.
 
-        Those of a private file have no signature.
+        Those of a private file have no signature. If one `member` is wanted, others that the outline lacks are not
+        sought, which spares most of the work.
         """
         found: dict[Chain, Defined] = {}
-        every = (*self.files.definitions(path), *self.files.implied_members(path))
+        every = (*self.files.definitions(path), *self.files.implied_members(path, member))
         for defined in sorted(every, key=lambda defined: defined.is_extension):
             found.setdefault(defined.chain, defined)
         definitions = sorted(found.values(), key=lambda defined: defined.line)
@@ -103,7 +104,7 @@ class UseFinder:
 
     def member(self, owner: Defined, name: str) -> Defined | None:
         """Return a type's own or inherited member."""
-        if own := next((one for one in self.definitions(owner.path) if one.chain == (*owner.chain, name)), None):
+        if own := next((one for one in self.definitions(owner.path, name) if one.chain == (*owner.chain, name)), None):
             return own
         judge = UseJudge(self.files, owner)
         resolver, wanted = judge.resolver, Wanted(frozenset((*ANY_KIND, "constructor")))

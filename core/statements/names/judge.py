@@ -274,9 +274,8 @@ class _StatedName:
     def _type(self) -> Defined | None:
         """The type of ours that the name's qualifier is."""
         path = self._found.get(self._owning_type)
-        definitions = (
-            self._grounds.uses().definitions(path) if path and self._grounds.declared.origins.is_written(path) else ()
-        )
+        is_ours = path and self._grounds.declared.origins.is_written(path)
+        definitions = self._grounds.uses().definitions(path, self._word) if path and is_ours else ()
         return next((one for one in definitions if one.chain[-1] == self._owner and one.kind == "class"), None)
 
     @property
