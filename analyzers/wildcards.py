@@ -27,6 +27,9 @@ def name_globs(glob: str, directory: str) -> list[str]:
         return []
     parts = paths.relative(literal or paths.ROOT, glob).split("/")
     below = paths.relative(literal or paths.ROOT, directory)
+    if parts[0] == "**" and len(parts) == 2 and parts[1] != "**":
+        # The commonest kind, `src/**/*.ts`, asks the same at every depth.
+        return parts[1:]
     reached = _skip_stars(parts, {0})
     for segment in () if below == paths.ROOT else below.split("/"):
         matched = (at for at in reached if name_matches([parts[at]], segment))

@@ -12,7 +12,7 @@ _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud8
 
 def lines(text: str) -> list[str]:
     """Split as editors and Markdown do; `str.splitlines` also splits at form feeds, which shifts line numbers."""
-    split = _LINE_END.split(text)
+    split = _LINE_END.split(text) if "\r" in text else text.split("\n")
     return split if split[-1] else split[:-1]
 
 

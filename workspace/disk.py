@@ -164,10 +164,16 @@ class DiskSource:
             raise NotCheckedOut(f"it is not checked out ({advice})") from error
 
     def _is_inside(self, directory: str) -> bool:
-        if directory not in self._inside:
-            is_plain = self._inside.get(directory.rpartition("/")[0]) and not os.path.islink(self._prefix + directory)
-            self._inside[directory] = (is_plain and not directory.endswith("..")) or self._holds(directory)
-        return self._inside[directory]
+        """Tell whether a directory lies in the root. One look at each step is enough, unless that finds a link."""
+        new: list[str] = []
+        while directory not in self._inside:
+            new.append(directory)
+            directory = directory.rpartition("/")[0]
+        is_inside = self._inside[directory]
+        for step in reversed(new):
+            is_plain = is_inside and not step.endswith("..") and not os.path.islink(self._prefix + step)
+            self._inside[step] = is_inside = is_plain or self._holds(step)
+        return is_inside
 
     def _holds(self, path: str) -> bool:
         return os.path.join(os.path.realpath(self._prefix + path), "").startswith(self._prefix)

@@ -14,6 +14,8 @@ _KEY = re.compile(r"(?P<indent>[ \t]{0,16})[\"']?(?P<key>[^\W\d][\w -]{0,40}?)[\
 _COMMENT = re.compile(r"(?m)(?:^|(?<=[\]\"'] ))[ \t]{0,80}#.*")
 # Agents find front matter by a pattern of their own, and a skill need not be parsed for it.
 _BLOCK = re.compile(r"(?P<gap>\s*?)^---[ \t]*\n(?P<block>(?s:.*?))(?:(?P<end>^---[ \t]*(?:\n|\Z))|\Z)", re.MULTILINE)
+_PLAIN_TEXT = re.compile(r" *+(?!(?:null|Null|NULL) *$)[A-Za-z][ -\"$-9;-~]*+")
+"""A value that YAML takes as it stands. Most are so, and the parser is slow."""
 _ITEM = re.compile(r"[ \t]*- +(.*)")
 
 
@@ -74,6 +76,8 @@ def _split_at_keys(rows: Sequence[str], *, is_nesting_kept: bool) -> Iterator[tu
 
 def _field(value: Sequence[str], line: int) -> Field:
     inline, *below = value
+    if _PLAIN_TEXT.fullmatch(inline) and not any(below):
+        return Field(line, [(" ".join(inline.split()), line)], True)
     try:
         ((_, setting),) = parse_settings("\n".join([f"key: {inline}", *below]), "yaml as text").pairs or []
         return Field(line, _texts(setting, line), True)

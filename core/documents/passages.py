@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from .references import CODE_SPAN, Reference
+from .references import CODE_SPAN, Reference, find_references
 from .sentences import Sentence, read_sentences, sentence_starts
 from .tokens import CELL_EDGE, Tokens, read_tokens, split_at
 from .tongues import DocumentTongue
@@ -77,6 +77,11 @@ class Passage:
     def sentences(self) -> tuple[Sentence, ...]:
         """Its sentences, of which there is always at least one."""
         return read_sentences(self.text, self.line, self.link_definitions, self.tongue)
+
+    @cached_property
+    def has_references(self) -> bool:
+        """Whether any of its sentences has a reference. Most prose has none, and this tells without reading it."""
+        return any(one.written for one in find_references(self.text, self.line, self.link_definitions))
 
     @property
     def tokens(self) -> Tokens:

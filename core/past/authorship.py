@@ -3,6 +3,7 @@
 from codecs import BOM_UTF8
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache, partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -59,13 +60,13 @@ class Authorship:
 
         A line moves with its file, or from one contract to another, and is no newer for that.
         """
-        wanted = line.strip().encode()
+        has = cache(partial(has_line, line=line.strip().encode()))
         commits: list[Commit] = []
         candidates = self._by_path.get(path, [])
-        while added := next((one for one in candidates if _only_first_has(one.after, one.before, wanted)), None):
+        while added := next((one for one in candidates if has(one.after) and not has(one.before)), None):
             commits.append(added.commit)
             beside = self._by_commit[added.commit]
-            source = next((one for one in beside if _only_first_has(one.before, one.after, wanted)), None)
+            source = next((one for one in beside if has(one.before) and not has(one.after)), None)
             own = self._by_path[source.path] if source else []
             candidates = own[own.index(source) + 1 :] if source else []
         return commits
@@ -152,10 +153,6 @@ def has_line(text: bytes, line: bytes) -> bool:
             return True
         start = text.find(line, start + 1)
     return False
-
-
-def _only_first_has(first: bytes, second: bytes, line: bytes) -> bool:
-    return has_line(first, line) and not has_line(second, line)
 
 
 def former_directory(path: str, directory: str, former_path: str) -> str:

@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Container, Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..errors import Unreadable
@@ -52,6 +53,7 @@ class _Pattern(NamedTuple):
     directories_only: bool
 
 
+@lru_cache(maxsize=1 << 12)
 def _compile(line: str) -> _Pattern | None:
     """Compile a pattern for one entry, not for what lies under it. As git does, pass over a line that is not valid."""
     body = line if line.endswith("\\ ") else line.rstrip(" ")
@@ -67,7 +69,8 @@ def _compile(line: str) -> _Pattern | None:
         anchored = "/" + _BRACKETS.sub(_with_stand_ins, glob.removeprefix("/"))
         with warnings.catch_warnings(action="ignore"):
             regex, _ = GitIgnoreBasicPattern.pattern_to_regex(f"{anchored}/*" if anchored.endswith("/**") else anchored)
-            re.compile(regex or "")
+            if "[" in glob:
+                re.compile(regex or "")
     except (ValueError, KeyError, re.error):
         return None
     if regex is None:

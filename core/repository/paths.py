@@ -17,8 +17,8 @@ def name(path: str) -> str:
 
 def extension(path: str) -> str:
     """Return the extension with its dot, in lower case. It is empty for `Makefile` and `.env`."""
-    stem, dot, last = name(path).rpartition(".")
-    return dot + last.lower() if stem else ""
+    dot = path.rfind(".")
+    return path[dot:].lower() if dot > path.rfind("/") + 1 else ""
 
 
 def child(directory: str, entry: str) -> str:
@@ -28,7 +28,11 @@ def child(directory: str, entry: str) -> str:
 
 def join(directory: str, *relative: str) -> str:
     """Join paths and normalise the result, which may leave the root: see `escapes`."""
-    return posixpath.normpath(posixpath.join(directory, *relative))
+    # `posixpath.join` takes several times as long, and this is called for each import.
+    for step in relative:
+        is_whole = step.startswith("/") or not directory
+        directory = step if is_whole else directory + step if directory[-1] == "/" else f"{directory}/{step}"
+    return posixpath.normpath(directory)
 
 
 def from_root(written: str) -> str:
@@ -74,7 +78,10 @@ def common(first: str, *others: str) -> str:
 
 def with_folders(files: Collection[str]) -> set[str]:
     """Return some files and every directory above them."""
-    return {*files, *(above for folder in set(map(parent, files)) for above in lineage(folder))}
+    found = level = set(files)
+    while level := set(map(parent, level)) - found:
+        found |= level
+    return found
 
 
 def relative(directory: str, path: str) -> str:

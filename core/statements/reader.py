@@ -36,6 +36,7 @@ def read_references(reading: ContractReading, dependencies: Iterable[ListedDepen
     return tuple(
         statement
         for passage in reading.passages
+        if passage.has_references or passage in listed
         for statement in _statements_of(reading, passage, listed.get(passage, {}), passage.parent in inventories)
     )
 
@@ -165,7 +166,7 @@ def _is_another_kind(names: NameResolver, name: str, file: str) -> bool:
 
 def _opening_reference(passage: Passage) -> Reference | None:
     """Return the reference that a list item or a row starts with and is about."""
-    if passage.kind not in ("item", "row") or not passage.sentences[0].references:
+    if passage.kind not in ("item", "row") or not passage.has_references or not passage.sentences[0].references:
         return None
     tokens = passage.tokens
     reference, following = tokens[0].reference, token_at(tokens, 1)

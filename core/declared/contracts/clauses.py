@@ -16,7 +16,8 @@ _LONGEST_REMARK = 4
 
 def clause_tags(passage: Passage) -> dict[Reference, frozenset[Tag]]:
     """Return, for each reference, the tags of its clause, of the remarks beside that, and of its column's title."""
-    tags = {reference: found for sentence in passage.sentences for reference, found in _in_sentence(sentence.tokens)}
+    sentences = (sentence for sentence in passage.sentences if sentence.references)
+    tags = {reference: found for sentence in sentences for reference, found in _in_sentence(sentence.tokens)}
     for cell in passage.cells:
         for reference in references_in(cell.tokens):
             tags[reference] |= _tags(cell.title)

@@ -28,6 +28,8 @@ _NEVER = read_tokens("never")
 
 
 def find_ruled_out(passage: Passage) -> Iterator[Reference]:
+    if not passage.has_references:
+        return
     if passage.kind == "row":
         is_ruled_out = _hands_down_negation(passage) or bool(row_verdict(passage))
         for cell in passage.cells:

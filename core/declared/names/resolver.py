@@ -269,17 +269,19 @@ class NameResolver:
 
     def _imported_from(self, directory: str) -> frozenset[str]:
         reached = {imported.target for imported in self.code.imports_from(directory)}
-        return frozenset(above for path in reached for above in paths.lineage(path))
+        return frozenset(paths.with_folders(reached))
 
     def _third_party_from(self, directory: str) -> frozenset[str]:
-        return frozenset(_key(package.package) for package in self.code.third_party_from(directory))
+        return frozenset(map(_key, {package.package for package in self.code.third_party_from(directory)}))
 
     @cached_property
     def _libraries(self) -> frozenset[str]:
         # A dotted import writes no slashes, and that of a deleted package is taken for a third party's.
         code = self.code
-        imports = (one for one in code.third_party if not code.conventions_of(one.source).scoping.has_dotted_imports)
-        return frozenset(_key(package.package.partition("/")[0]) for package in imports)
+        sources = {one.source for one in code.third_party}
+        dotted = {path for path in sources if code.conventions_of(path).scoping.has_dotted_imports}
+        packages = {one.package for one in code.third_party if one.source not in dotted}
+        return frozenset(_key(package.partition("/")[0]) for package in packages)
 
     @cached_property
     def _packages(self) -> dict[str, list[str]]:

@@ -3,10 +3,11 @@
 import posixpath
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from ...documents.references import Reference
+from ...documents.references import Reference, ReferenceForm
 from ...repository import paths
 from ...repository.tree import Tree
 
@@ -18,12 +19,17 @@ _LONGEST = 400
 
 def spelled(reference: Reference) -> str:
     """Return the path in a reference, without its anchor, line or symbol. It is empty for an address."""
-    written = paths.composed(reference.written)
-    if len(written) > _LONGEST or (reference.form == "link" and _SCHEME.match(written)):
+    return _spelled(reference.written, reference.form)
+
+
+@lru_cache(maxsize=1 << 12)
+def _spelled(written: str, form: ReferenceForm) -> str:
+    written = paths.composed(written)
+    if len(written) > _LONGEST or (form == "link" and _SCHEME.match(written)):
         return ""
-    if reference.form == "link":
+    if form == "link":
         return paths.composed(unquote(re.split("[#?]", written)[0]))
-    written = written.strip("\"'").replace("\\_", "_" if reference.form == "bare" else "/_").replace("\\", "/")
+    written = written.strip("\"'").replace("\\_", "_" if form == "bare" else "/_").replace("\\", "/")
     written = _EVERYTHING.sub(lambda match: "/" if match[0][0] == "/" else "", written)
     return _SUFFIX.sub("", written) if "/" in written or "." in written else written
 

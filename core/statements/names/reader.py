@@ -8,7 +8,7 @@ from ...declared.contracts.reading import ContractReading
 from ...declared.contracts.series import read_series
 from ...declared.names.spelling import spelled
 from ...documents.references import Reference
-from ...documents.tokens import Tokens, skip, token_at
+from ...documents.tokens import Tokens, says, skip, token_at
 from ...repository import paths
 
 _WORD = r"[^\W\d]\w*"
@@ -56,7 +56,7 @@ def name_inside_file(reading: ContractReading, reference: Reference, target: str
 def stated_places(reading: ContractReading, tokens: Tokens) -> Iterator[tuple[Reference, str]]:
     """Yield each reference that a sentence puts in an existing path, as "`a` and `b` are defined in `c.py`" does."""
     end = 0
-    for index, token in enumerate(tokens):
+    for index, token in enumerate(tokens) if says(tokens, "in", "from", "(") else ():
         if token.reference is None or index < end:
             continue
         members, end = read_series(tokens, index)
