@@ -106,7 +106,8 @@ class _Group:
             and len(self._waiting) < self._built_for * 0.9
         ):
             self._build()
-        words = self._finder.words_in(data) if self._by_word else ()
+        if not (words := self._finder.words_in(data) if self._by_word else ()):
+            return set()
         return {search for word in words for search in self._by_word[word] if search in self._waiting}
 
     def _build(self) -> None:
@@ -129,7 +130,7 @@ class Searcher:
         self._by_place: dict[str, set[Search]] = {}
         for search in searches:
             self._by_place.setdefault(search.under, set()).add(search)
-        self._groups: dict[tuple[str, _Sort], _Group] = {}
+        self._groups: dict[tuple[str, tuple[bool, bool]], _Group] = {}
 
     def __bool__(self) -> bool:
         return bool(self._by_place)
@@ -149,17 +150,34 @@ class Searcher:
     def run(self, path: str, data: bytes) -> tuple[SearchedFile, list[Search]]:
         """Return a file as it was searched, with the searches that it satisfies."""
         file, groups = SearchedFile(path, data, self._code), () if is_binary(data) else self._groups_for(path)
-        candidates = (search for group in groups for search in group.candidates_in(data))
+        candidates = [search for group in groups for search in group.candidates_in(data)]
         return file, [one for one in candidates if any(file.has(words, one.need) for words in one.choices)]
 
-    def _groups_for(self, path: str) -> Iterator[_Group]:
-        if places := self._by_place.keys() & paths.lineage(path):
-            is_data = (extension := paths.extension(path)) != "" and extension in _DATA
-            sort = _Sort(bool(self._code and is_aside(self._code, path)), is_data)
-            for place in places:
-                if (place, sort) not in self._groups:
-                    self._groups[place, sort] = _Group(self._by_place[place], sort)
-                yield self._groups[place, sort]
+    def _groups_for(self, path: str) -> list[_Group]:
+        # Most files are in no place but the root.
+        has_others = len(self._by_place) > (paths.ROOT in self._by_place)
+        places = self._by_place.keys() & _lineage(path) if has_others else self._by_place
+        if not places:
+            return []
+        sort = bool(self._code and is_aside(self._code, path)), _is_data(path)
+        for place in places:
+            if (place, sort) not in self._groups:
+                self._groups[place, sort] = _Group(self._by_place[place], _Sort(*sort))
+        return [self._groups[place, sort] for place in places]
+
+
+@lru_cache(1 << 15)
+def _is_data(path: str) -> bool:
+    return paths.extension(path) in _DATA - {""}
+
+
+def _lineage(path: str) -> tuple[str, ...]:
+    return path, *_folder_lineage(path.rpartition("/")[0] or paths.ROOT)
+
+
+@lru_cache(1 << 12)
+def _folder_lineage(directory: str) -> tuple[str, ...]:
+    return tuple(paths.lineage(directory))
 
 
 class WordIndex:
@@ -243,7 +261,7 @@ class WordIndex:
     def _search(self, searches: Collection[Search], files: Iterable[str]) -> None:
         found: dict[Search, str | None] = dict.fromkeys(searches)
         searcher = Searcher(searches, self._code)
-        for path, data in self.read(filter(searcher.concerns, files)):
+        for path, data in self.read(files if searcher else ()):
             for search in searcher.satisfied_by(path, data):
                 found[search] = path
                 searcher.drop(search)

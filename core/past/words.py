@@ -33,11 +33,11 @@ def find_occurrences(
     present: Present, history: History, states: Mapping[str, PastState], asked: Mapping[str, Collection[Search]]
 ) -> dict[tuple[str, Search], PastOccurrence]:
     """Run some searches at each of some commits. A content that several commits share is read once."""
-    users: dict[tuple[str, str], list[str]] = defaultdict(list)
+    users: dict[tuple[str, str | None], list[str]] = defaultdict(list)
     for commit in sorted(asked.keys() & states.keys()):
-        for path, content in states[commit].contents.items():
-            if content:
-                users[path, content].append(commit)
+        for version in states[commit].contents.items():
+            users[version].append(commit)
+    versions = sorted((path, content) for path, content in users if content and is_searched(path))
 
     # Few words are found much faster than many, and most versions belong to few of the commits.
     searcher_of = cache(partial(Searcher, code=present.code))
@@ -45,8 +45,8 @@ def find_occurrences(
     # git unpacks the versions of one file fastest when they are asked for together.
     files = {
         content: path
-        for (path, content), commits in sorted(users.items())
-        if is_searched(path) and searcher_at(*commits).concerns(path) and present.declared.origins.is_ours(path)
+        for path, content in versions
+        if searcher_at(*users[path, content]).concerns(path) and present.declared.origins.is_ours(path)
     }
     best: dict[tuple[str, Search], tuple[tuple[bool, int, str], PastOccurrence]] = {}
     for content, data in history.read({content: size_limit(path) for content, path in files.items()}):
