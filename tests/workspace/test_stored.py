@@ -1,7 +1,7 @@
 """Each folder of `tests/stored` holds the files that one release wrote after everything in the demo was dismissed.
 
 With 805b597, a ban was also drafted in the explorer, one unclear rule was confirmed and one rejected, and Ctrl+T saved
-the theme in the user's own config.
+the theme in the user's own config. With 0.3.0, `propose` kept a correction and a reading of a rule.
 """
 
 import json
@@ -79,3 +79,13 @@ def test_a_users_own_config_opens_whole_and_keeps_its_bytes(user_config, monkeyp
     assert load_reviewer(Path()) == Endpoint("http://localhost:11434/v1", "MODEL", "KEY", 120, options)
     save_theme(user_config, "dark")
     assert user_config.read_bytes() == saved.replace(b'"light"', b'"dark"')
+
+
+def test_stored_proposals_keep_their_ids_and_the_last_review(demo):
+    (demo / ".driftmap").mkdir()
+    shutil.copy(STORED / "0.3.0" / "proposals.jsonl", demo / ".driftmap")
+    snapshot = scan_directory(demo)
+    assert not snapshot.proposals.faults
+    assert snapshot.proposals.reviewed == {"src/shop/fraud/AGENTS.md": "14c1efd974d9c6fbe8c8328d2cce305983c8a8ab"}
+    assert [one.id for one in suggest(snapshot) if one.is_proposal] == ["2ed3e980"]
+    assert run(demo, "discover", "--json").result["readings"] == ["f36e31db"]
