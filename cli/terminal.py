@@ -7,6 +7,7 @@ from typing import TypeVar
 import click
 from rich.cells import cell_len
 from rich.console import Console, RenderableType
+from rich.style import Style
 from rich.text import Text
 
 from ..core.legend import MARKS
@@ -28,6 +29,9 @@ Item = TypeVar("Item")
 
 ROW_LIMIT = 12
 
+_FOR_PEOPLE = Style(meta={"for_people": True})
+"""Marks the text that a model is spared: padding, glyphs, and hints at flags and commands. It changes no colour."""
+
 
 def text(content: str, style: str = "") -> Text:
     """Make styled text that cannot drive a terminal. `style` is a key of the legend, or a Rich style."""
@@ -35,7 +39,22 @@ def text(content: str, style: str = "") -> Text:
 
 
 def mark(key: str) -> Text:
-    return text(" ".join(MARKS[key]), key)
+    marked = text(" ".join(MARKS[key]), key)
+    marked.stylize(_FOR_PEOPLE, 0, len(MARKS[key].glyph) + 1)
+    return marked
+
+
+def hint(content: str, style: str = "dim") -> Text:
+    """Make text that names a flag or a command, and so is of use only at a terminal."""
+    hinted = text(content, style)
+    hinted.stylize(_FOR_PEOPLE)
+    return hinted
+
+
+def for_a_model(line: Text) -> str:
+    """Return a line without the parts that are only for people."""
+    unwanted = {index for span in line.spans if span.style is _FOR_PEOPLE for index in range(span.start, span.end)}
+    return "".join(character for index, character in enumerate(line.plain) if index not in unwanted).strip("\n")
 
 
 def columns(rows: Sequence[Sequence[Text | str]], indent: int = 2) -> list[Text]:
@@ -46,7 +65,7 @@ def columns(rows: Sequence[Sequence[Text | str]], indent: int = 2) -> list[Text]
     for row in cells:
         line = Text(" " * indent)
         for cell, width in zip(row, widths, strict=True):
-            line.append(cell).append(" " * (max(0, width - cell_len(cell.plain)) + 2))
+            line.append(cell).append(" " * (width - cell_len(cell.plain)), _FOR_PEOPLE).append("  ")
         line.rstrip()
         aligned.append(line)
     return aligned

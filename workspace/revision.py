@@ -5,9 +5,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..core.findings.check import Finding
+from ..core.questions.diff.broken import newly_failing
 from ..core.questions.diff.comparison import Comparison, compare, new_findings
 from ..core.repository.history import Basis, NoHistory
 from ..core.snapshot import Snapshot
+from ..core.statements.judgement import Judgement
 from . import git
 from .checkout import outer_ignore_files
 from .git import GitFailed, NotARepository
@@ -48,9 +50,9 @@ def snapshot_at(root: Path, revision: str, progress: Progress | None = None, now
     return snapshot.altered(history=GitHistory(root, snapshot.basis, source))
 
 
-def _with_base(before: Snapshot, after: Snapshot) -> Snapshot:
-    """Return the later state with the earlier one as a further witness, which is all that a short clone may have."""
-    return after.with_history(after.history.with_base(before.basis.commit)) if after.history.tip else after
+def _with_base(commit: str | None, after: Snapshot) -> Snapshot:
+    """Return a state with an earlier commit as a further witness, which is all that a short clone may have."""
+    return after.with_history(after.history.with_base(commit)) if after.history.tip else after
 
 
 def findings_since(root: Path, revision: str, now: Snapshot) -> tuple[Snapshot, list[Finding]]:
@@ -59,10 +61,22 @@ def findings_since(root: Path, revision: str, now: Snapshot) -> tuple[Snapshot, 
         # A hook has the same arguments for the first commit, in which everything is new.
         return now, now.findings
     before = snapshot_at(root, revision, now=now).altered(history=NoHistory())
-    after = _with_base(before, now)
+    after = _with_base(before.basis.commit, now)
     if after.findings and (changed := _changed_since(root, before, now)) is not None:
         before = before.with_searches_of(after, changed)
     return after, new_findings(before, after)
+
+
+def statements_broken_since(root: Path, commit: str, now: Snapshot, scanned: Snapshot | None = None) -> list[Judgement]:
+    """Return the statements that fail in `now`, and did not at a commit. `scanned` is that commit, if it is at hand."""
+    after = _with_base(commit, now)
+
+    def scan_before() -> Snapshot:
+        before = (scanned or snapshot_at(root, commit, now=now)).altered(history=NoHistory())
+        changed = _changed_since(root, before, now)
+        return before if changed is None else before.with_searches_of(after, changed)
+
+    return newly_failing(after, scan_before)
 
 
 def compare_since(root: Path, revision: str, now: Snapshot, progress: Progress | None = None) -> Comparison:
@@ -72,7 +86,7 @@ def compare_since(root: Path, revision: str, now: Snapshot, progress: Progress |
 
 def compare_with_now(root: Path, before: Snapshot, now: Snapshot) -> Comparison:
     """Compare a commit with the working tree. Git says which files may differ, so the rest are not read again."""
-    return compare(before, _with_base(before, now), _changed_since(root, before, now))
+    return compare(before, _with_base(before.basis.commit, now), _changed_since(root, before, now))
 
 
 def _changed_since(root: Path, before: Snapshot, now: Snapshot) -> set[str] | None:
@@ -90,7 +104,7 @@ def compare_revisions(root: Path, revisions: str, progress: Progress | None = No
 def compare_commits(root: Path, before: Snapshot, after: Snapshot) -> Comparison:
     changed = _between(root, before.basis.commit, after.basis.commit or "HEAD").paths
     old, new = before.also_private_in(lambda: after.privacy), after.also_private_in(lambda: before.privacy)
-    return compare(old, _with_base(old, new), changed)
+    return compare(old, _with_base(old.basis.commit, new), changed)
 
 
 def resolve_since(root: Path, revisions: str) -> str:

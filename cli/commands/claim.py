@@ -14,9 +14,9 @@ from ...core.questions.rationale import (
 )
 from ..call import Call, headless
 from ..forms import Json, provenance_json, rows_json
-from ..terminal import all_option, mark, section, text
+from ..terminal import all_option, hint, mark, section, text
 
-_MOST_SHOWN = 5
+MOST_SHOWN = 5
 
 
 @headless
@@ -25,11 +25,11 @@ _MOST_SHOWN = 5
 def command(call: Call, words: tuple[str, ...], limit: int | None) -> None:
     """Find the rule or note that TEXT names, with its grounds, evidence and uses."""
     answer = ask_rationale(call.snapshot, RationaleRequest(" ".join(words)))
-    bound = limit and _MOST_SHOWN
-    call.answer(lambda: result(answer, bound), lambda: _plain(answer, bound, limit))
+    bound = limit and MOST_SHOWN
+    call.answer(lambda: result(answer, bound), lambda: plain(answer, bound, limit))
 
 
-def result(answer: RationaleAnswer, limit: int | None = _MOST_SHOWN) -> Json:
+def result(answer: RationaleAnswer, limit: int | None = MOST_SHOWN) -> Json:
     return {"claims": list(map(_rationale_json, answer.rationales[:limit])), "total": len(answer.rationales)}
 
 
@@ -49,7 +49,7 @@ def _rationale_json(rationale: Rationale) -> Json:
     }
 
 
-def _plain(answer: RationaleAnswer, bound: int | None, limit: int | None) -> Iterator[Text]:
+def plain(answer: RationaleAnswer, bound: int | None, limit: int | None) -> Iterator[Text]:
     rationales = answer.rationales
     if not rationales:
         yield text(answer.if_empty)
@@ -61,7 +61,7 @@ def _plain(answer: RationaleAnswer, bound: int | None, limit: int | None) -> Ite
             yield from section(title, links, _link_row, limit)
         yield from section(MISSING_TITLE, rationale.missing, _missing_row, limit)
     if bound and len(rationales) > bound:
-        yield text(f"\n… and {len(rationales) - bound:,} more (--all)", "dim")
+        yield Text("\n").append(f"… and {len(rationales) - bound:,} more", "dim").append(hint(" (--all)"))
 
 
 def _link_row(link: RationaleLink) -> list[Text | str]:

@@ -18,7 +18,7 @@ from ...core.repository import paths
 from ...workspace.tokens import count_tokens
 from ..call import Call, headless
 from ..forms import Json, provenance_json, rows_json
-from ..terminal import all_option, columns, section, text
+from ..terminal import all_option, columns, hint, section, text
 
 AGENT_HELP = f"One of {', '.join(AGENT_NAMES)}. Default: all."
 
@@ -33,7 +33,7 @@ def command(call: Call, path: str | None, agent: str | None, cwd: str | None, li
     start = call.path_or_root(cwd)
     request = ContextRequest(call.path(path) if path else start, cache(count_tokens), agent, start)
     answer = ask_context(call.snapshot, request)
-    call.answer(lambda: result(answer), lambda: _plain(answer, limit))
+    call.answer(lambda: result(answer), lambda: plain(answer, limit))
 
 
 def result(answer: ContextAnswer) -> Json:
@@ -55,7 +55,7 @@ def _agent_json(context: AgentContext) -> Json:
     }
 
 
-def _plain(answer: ContextAnswer, limit: int | None) -> Iterator[Text]:
+def plain(answer: ContextAnswer, limit: int | None) -> Iterator[Text]:
     start = "at the root" if answer.cwd == paths.ROOT else f"in {answer.cwd}"
     yield text(f"What an agent loads if it starts {start} and works on {paths.describe(answer.path)}", "bold")
     for context in answer.agents:
@@ -71,7 +71,7 @@ def _plain(answer: ContextAnswer, limit: int | None) -> Iterator[Text]:
         yield from section("Repeated", context.repeated, _repeat_row, limit)
         yield from section("Missed", context.missed, lambda missed: _missed_row(missed)[2:], limit)
     if answer.agents[1:]:
-        yield Text("\n").append(text("--agent NAME adds what loads on request, the repeats and every miss.", "dim"))
+        yield Text("\n").append(hint("--agent NAME adds what loads on request, the repeats and every miss."))
 
 
 def _file_row(file: ContextFile) -> list[Text | str]:

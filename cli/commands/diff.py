@@ -24,7 +24,7 @@ def command(call: Call, rev: str, form: str | None, limit: int | None) -> None:
     answer = ask_diff(comparison.after, DiffRequest(comparison))
     call.answer(
         lambda: result(answer) | ({"markdown": diff_comment(answer, limit)} if form else {}),
-        lambda: diff_comment(answer, limit) if form else _plain(answer, limit),
+        lambda: diff_comment(answer, limit) if form else plain(answer, limit),
         comparison.unknowns,
     )
 
@@ -78,7 +78,7 @@ def _definition_json(change: DefinitionChange) -> Json:
     }
 
 
-def _plain(answer: DiffAnswer, limit: int | None) -> Iterator[Text]:
+def plain(answer: DiffAnswer, limit: int | None) -> Iterator[Text]:
     yield text(f"Since {answer.comparison.since}", "bold")
     yield text(answer.summary)
     for title, rows in answer.sections.items():

@@ -9,7 +9,7 @@ from ...core.snapshot import Snapshot
 from ...core.text import count
 from ..call import Call, headless
 from ..forms import Json
-from ..terminal import text
+from ..terminal import hint, text
 from ..triage import given_names, reading_rows, show_change, suggestion_rows, suggestions_json
 
 
@@ -24,7 +24,7 @@ def command(call: Call, names: tuple[str, ...], everything: bool) -> None:
     snapshot, limit = call.snapshot, None if everything else QUEUE_LIMIT
     answer = ask_discover(snapshot, DiscoverRequest(limit=limit, names=given_names(call, names)))
     call.answer(
-        lambda: result(snapshot, answer), lambda: _in_full(call, answer) if names else _in_brief(snapshot, answer)
+        lambda: result(snapshot, answer), lambda: _in_full(call, answer) if names else in_brief(snapshot, answer)
     )
 
 
@@ -36,7 +36,7 @@ def result(snapshot: Snapshot, answer: DiscoverAnswer) -> Json:
     }
 
 
-def _in_brief(snapshot: Snapshot, answer: DiscoverAnswer) -> Iterator[Text]:
+def in_brief(snapshot: Snapshot, answer: DiscoverAnswer) -> Iterator[Text]:
     main, optional = answer.by_file("main"), answer.by_file("optional")
     for path, group in main:
         yield text(path, "bold")
@@ -54,16 +54,16 @@ def _in_brief(snapshot: Snapshot, answer: DiscoverAnswer) -> Iterator[Text]:
             yield from suggestion_rows(suggestion, points=0)
     yield from (text(fault, "warning") for fault in answer.faults)
     shown = len(answer.suggestions) + len(answer.readings)
-    said = [f"{count(shown, 'suggestion')}, all inferred." if shown else "There is nothing to suggest."]
+    said = text(f"{count(shown, 'suggestion')}, all inferred." if shown else "There is nothing to suggest.", "bold")
     if answer.waiting:
-        said.append(f"{answer.waiting:,} more wait behind them (--all).")
+        said.append(f" {answer.waiting:,} more wait behind them").append(hint(" (--all)", "")).append(".")
     if answer.rejected:
-        said.append(f"{len(answer.rejected):,} rejected (`driftmap dismiss --list`).")
+        said.append(f" {len(answer.rejected):,} rejected (`driftmap dismiss --list`).")
     if snapshot.tree.absent:
-        said.append("A sparse checkout gets no new contracts or owners, since part of it is unseen.")
-    yield Text("\n" if shown else "").append(text(" ".join(said), "bold"))
+        said.append(" A sparse checkout gets no new contracts or owners, since part of it is unseen.")
+    yield Text("\n" if shown else "").append(said)
     if shown:
-        yield text("Give an id or a file to `driftmap discover` for the whole case, or to `apply` or `dismiss`.", "dim")
+        yield hint("Give an id or a file to `driftmap discover` for the whole case, or to `apply` or `dismiss`.")
 
 
 def _in_full(call: Call, answer: DiscoverAnswer) -> Iterator[Text]:

@@ -15,7 +15,7 @@ GAP_LIMIT = 10
 def command(call: Call, limit: int | None) -> None:
     """List what the repository does not know."""
     answer, most = ask_gaps(call.snapshot, GapsRequest()), limit and GAP_LIMIT
-    call.answer(lambda: result(answer, most), lambda: _plain(answer, most))
+    call.answer(lambda: result(answer, most), lambda: plain(answer, most))
 
 
 def result(answer: GapsAnswer, most: int | None = GAP_LIMIT) -> Json:
@@ -29,7 +29,7 @@ def result(answer: GapsAnswer, most: int | None = GAP_LIMIT) -> Json:
     }
 
 
-def _plain(answer: GapsAnswer, most: int | None) -> Iterator[Text]:
+def plain(answer: GapsAnswer, most: int | None) -> Iterator[Text]:
     yield text("What this repository does not know" if answer.sections else "No gaps found.", "bold")
     for part in answer.sections:
         yield from section(part.title, part.gaps, _row, most)

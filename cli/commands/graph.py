@@ -24,7 +24,7 @@ from ..terminal import columns, mark, text
 def command(call: Call, path: str | None, diagram: str | None, scope: Literal["around", "inside"] | None) -> None:
     """Show the boundaries and their edges, or those of PATH."""
     answer = ask_graph(call.snapshot, GraphRequest(call.path(path) if path else None, scope, diagram))
-    call.answer(lambda: result(answer), lambda: answer.diagram or _plain(answer))
+    call.answer(lambda: result(answer), lambda: answer.diagram or plain(answer))
 
 
 def result(answer: GraphAnswer) -> Json:
@@ -47,7 +47,7 @@ def _node_json(node: GraphNode) -> Json:
     } | ({} if node.deliverable is None else {"deliverable": node.deliverable})
 
 
-def _plain(answer: GraphAnswer) -> Iterator[Text]:
+def plain(answer: GraphAnswer) -> Iterator[Text]:
     rows = iter(columns([_row(edge) for edges in answer.by_source.values() for edge in edges]))
     for source, edges in answer.by_source.items():
         owners = ", ".join(answer.nodes[source].owners)

@@ -20,7 +20,7 @@ def command(call: Call, path: str | None, limit: int | None) -> None:
     Heat is the last year's commits times the lines.
     """
     answer = ask_hotspots(call.snapshot, HotspotsRequest(call.path_or_root(path)))
-    call.answer(lambda: result(answer), lambda: _plain(answer, limit))
+    call.answer(lambda: result(answer), lambda: plain(answer, limit))
 
 
 def result(answer: HotspotsAnswer) -> Json:
@@ -41,7 +41,7 @@ def result(answer: HotspotsAnswer) -> Json:
     return {"hotspots": hotspots, "history": answer.activity.reach}
 
 
-def _plain(answer: HotspotsAnswer, limit: int | None) -> Iterator[Text]:
+def plain(answer: HotspotsAnswer, limit: int | None) -> Iterator[Text]:
     if answer.activity.reach != "none":
         commits = count(answer.whole.commits, "commit")
         yield text(f"Hot spots in {paths.describe(answer.whole.path)}: {commits} in the last year", "bold")

@@ -17,6 +17,7 @@ from ...core.questions.impact.answer import (
     ask_impact,
 )
 from ...core.questions.impact.links import ImpactLink
+from ...core.questions.statements import Judgement
 from ...core.text import count
 from ..call import Call, headless
 from ..forms import Json, ban_json, provenance_json
@@ -28,7 +29,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 depth_option = click.option("--depth", type=click.IntRange(min=1), metavar="N", help="Follow at most N hops.")
 
 _HOPS_LISTED = 3
-_LONGEST_SHOWN = 3000
+LONGEST_COMMANDS_SHOWN = 3000
 _CYCLES_LISTED = 3
 _CYCLE_MEMBERS_LISTED = 3
 
@@ -48,7 +49,9 @@ def command(call: Call, paths: Sequence[str], depth: int | None, tests: bool, ty
     """Show what is affected if PATHS change, how badly, and why. `path::name` is one definition."""
     answer = ask_impact(call.snapshot, ImpactRequest(tuple(map(call.subject, paths)), depth, tests, types))
     title = f"Impact of {', '.join(answer.subjects)}" + (f", to hop {depth}" if depth else "")
-    call.answer(lambda: result(answer), lambda: [text(title, "bold"), *impact_text(answer, limit)])
+    call.answer(
+        lambda: result(answer), lambda: [text(title, "bold"), *impact_text(answer, answer.direct.statements, limit)]
+    )
 
 
 def result(impact: ImpactAnswer) -> Json:
@@ -104,9 +107,9 @@ def _vias(dependents: Sequence[Dependent]) -> Iterator[list[str]]:
         yield known[dependent]
 
 
-def impact_text(impact: ImpactAnswer, limit: int | None) -> Iterator[Text]:
+def impact_text(impact: ImpactAnswer, statements: Sequence[Judgement], limit: int | None) -> Iterator[Text]:
     if impact.definitions:
-        yield from uses.uses_text(impact.direct, limit)
+        yield from uses.uses_text(impact.direct, statements, limit)
         yield from uses.mentions_text(impact.direct, limit) if impact.mentions else ()
         yield Text()
     yield from _summary(impact)
@@ -145,7 +148,7 @@ def _commands(impact: ImpactAnswer, limit: int | None) -> Iterator[Text]:
         is_complete = commands is impact.commands
         if is_complete:
             yield from (text(f"  {remark}", "dim") for remark in impact.runs.remarks)
-        if limit and is_complete and sum(len(command.from_root) for command in commands) > _LONGEST_SHOWN:
+        if limit and is_complete and sum(len(command.from_root) for command in commands) > LONGEST_COMMANDS_SHOWN:
             yield text(f"  … {count(len(commands), 'command')}, too long to show here (--all)", "dim")
         else:
             yield from (text(f"  {command.from_root}") for command in commands)

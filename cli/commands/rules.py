@@ -19,7 +19,7 @@ _MOST_LINES = 5
 def command(call: Call, path: str | None, everything: bool) -> None:
     """List the import rules, with our reading of each and the lines that break it."""
     answer = ask_rules(call.snapshot.without_history(), RulesRequest(call.path_or_root(path)))
-    call.answer(lambda: result(answer), lambda: _plain(answer, None if everything else _MOST_LINES))
+    call.answer(lambda: result(answer), lambda: plain(answer, None if everything else _MOST_LINES))
 
 
 def result(answer: RulesAnswer) -> Json:
@@ -48,8 +48,8 @@ def _breach_json(breach: Breach) -> Json:
     return {"from": imported.source, "to": imported.target, "line": imported.line, "chain": chain}
 
 
-def _plain(answer: RulesAnswer, most: int | None) -> "Iterator[Text]":
-    from ..terminal import mark, text  # Rich is slow to import.
+def plain(answer: RulesAnswer, most: int | None) -> "Iterator[Text]":
+    from ..terminal import hint, mark, text  # Rich is slow to import.
 
     for status, members in answer.by_status.items():
         if not members:
@@ -74,4 +74,4 @@ def _plain(answer: RulesAnswer, most: int | None) -> "Iterator[Text]":
             "Write one in an AGENTS.md, such as “Must not import `src/ui`.”, or as [[rules]] in the config.", "dim"
         )
     elif answer.by_status["unconfirmed"]:
-        yield text("`driftmap confirm ID` enforces a reading, and `driftmap dismiss ID` rejects it.", "dim")
+        yield hint("`driftmap confirm ID` enforces a reading, and `driftmap dismiss ID` rejects it.")

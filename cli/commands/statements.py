@@ -35,7 +35,7 @@ def command(call: Call, path: str | None, verdicts: Sequence[str], kinds: Sequen
     is_whole = bool(everything or verdicts or kinds)
     wanted = verdicts if is_whole or call.as_json else ("broken", "doubtful")
     answer = ask_statements(call.snapshot, StatementsRequest(call.path_or_root(path), wanted, kinds))
-    call.answer(lambda: result(answer), lambda: _plain(answer, is_whole))
+    call.answer(lambda: result(answer), lambda: plain(answer, is_whole))
 
 
 def result(answer: StatementsAnswer) -> Json:
@@ -63,7 +63,7 @@ def _statement_json(statement: Judgement) -> Json:
     }
 
 
-def _plain(answer: StatementsAnswer, is_whole: bool) -> "Iterator[Text]":
+def plain(answer: StatementsAnswer, is_whole: bool) -> "Iterator[Text]":
     from ..terminal import mark, text  # Rich is slow to import.
 
     for verdict, members in answer.by_verdict.items():
@@ -78,7 +78,7 @@ def _plain(answer: StatementsAnswer, is_whole: bool) -> "Iterator[Text]":
                 .append(text(statement.text, "bold"))
                 .append(text(f"  {about}", "dim"))
             )
-            yield text(f"      {_explained(statement)}").append(text(_cited(statement), "dim"))
+            yield text(f"      {explained(statement)}").append(text(_cited(statement), "dim"))
         if len(shown) < len(members):
             yield text(f"  … and {len(members) - len(shown):,} more (--verdict {verdict})", "dim")
         yield text("")
@@ -89,7 +89,7 @@ def _plain(answer: StatementsAnswer, is_whole: bool) -> "Iterator[Text]":
         yield text("--all lists every statement; --verdict and --kind choose some.", "dim")
 
 
-def _explained(statement: Judgement) -> str:
+def explained(statement: Judgement) -> str:
     return f"{statement.reason}. {describe_breakage(statement)}".strip()
 
 

@@ -1,9 +1,11 @@
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import click
 from rich.text import Text
 
+from ...core.questions.statements import Judgement
 from ...core.questions.touches import (
     TouchedDeliverable,
     TouchesAnswer,
@@ -15,14 +17,15 @@ from ...core.questions.touches import (
 from ...core.snapshot import Snapshot
 from ...core.text import count
 from ...workspace.objects import RevisionSource
-from ...workspace.revision import RevisionRange, snapshot_at, span_of
+from ...workspace.revision import RevisionRange, snapshot_at, span_of, statements_broken_since
 from ...workspace.scan import Progress
 from ..call import Call, headless, scan_progress
 from ..forms import Json
-from ..terminal import all_option, section, text
+from ..terminal import all_option, mark, section, text
 from . import impact
 from .impact import depth_option, impact_text, link_options
-from .uses import definition_row, use_json
+from .statements import explained
+from .uses import definition_row, statement_json, use_json
 
 
 @headless
@@ -37,16 +40,18 @@ def command(call: Call, rev: str | None, depth: int | None, tests: bool, types: 
         with scan_progress() as progress:
             call.snapshot = snapshot_at(call.root, span.after, progress)
     with scan_progress() as progress:
-        before = state_before(call.root, span, progress)
-    answer = ask_touches(call.snapshot, TouchesRequest(span.paths, before, depth, tests, types))
+        asked = request(call.root, span, call.snapshot, progress)
+    answer = ask_touches(call.snapshot, replace(asked, depth=depth, tests=tests, types=types))
     call.answer(lambda: result(span, answer), lambda: _plain(span, answer, limit), answer.unmapped)
 
 
-def state_before(root: Path, span: RevisionRange, progress: Progress | None = None) -> Snapshot | RevisionSource | None:
-    """Return the start of a change. Only a deletion makes it worth scanning."""
-    if not span.before:
-        return None
-    return snapshot_at(root, span.before, progress) if span.deleted else RevisionSource(root, span.before)
+def request(root: Path, span: RevisionRange, after: Snapshot, progress: Progress | None = None) -> TouchesRequest:
+    """Describe a change. Only a deletion, or a statement that fails, makes its start worth scanning."""
+    if not (span.before and span.paths):
+        return TouchesRequest(span.paths, None)
+    scanned = snapshot_at(root, span.before, progress) if span.deleted else None
+    broken = statements_broken_since(root, span.before, after, scanned)
+    return TouchesRequest(span.paths, scanned or RevisionSource(root, span.before), broken=broken)
 
 
 def result(span: RevisionRange, answer: TouchesAnswer) -> Json:
@@ -54,6 +59,7 @@ def result(span: RevisionRange, answer: TouchesAnswer) -> Json:
     definitions = zip(shared["definitions"], answer.definitions, strict=True)
     return shared | {
         "definitions": [row | {"change": one.change} for row, one in definitions],
+        "statements": [*map(statement_json, (*answer.broken, *answer.others_named))],
         "callers_not_updated": list(map(use_json, answer.not_updated)),
         "before": span.before,
         "changed": span.paths,
@@ -72,13 +78,18 @@ def _plain(span: RevisionRange, answer: TouchesAnswer, limit: int | None) -> Ite
         return
     where = "uncommitted" if not span.after else f"{span.before[:7] + '..' if span.before else ''}{span.after[:7]}"
     yield text(f"Impact of {count(len(span.paths), 'changed file')} ({where})", "bold")
+    yield from section("Statements that the change broke", answer.broken, _broken_row, None)
     yield from section("Definitions", answer.definitions, lambda one: [one.change, *definition_row(one.defined)], limit)
     yield from section("Callers not updated", answer.not_updated, _caller_row, limit)
-    yield from impact_text(answer.impact, limit)
+    yield from impact_text(answer.impact, answer.others_named, limit)
     yield from section("Deliverables", answer.deliverables, _deliverable_row, limit)
     notes = dict.fromkeys(span.deleted, "deleted")
     yield from section("Changed", span.paths, lambda path: [path, text(notes.get(path, ""), "dim")], limit)
     yield from section("Not mapped", answer.unmapped, lambda one: [one.path, text(one.detail, "dim")], limit)
+
+
+def _broken_row(statement: Judgement) -> list[Text | str]:
+    return [mark(statement.verdict), statement.provenance.place, text(explained(statement), "dim")]
 
 
 def _caller_row(use: Use) -> list[Text | str]:

@@ -1,8 +1,9 @@
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import click
 from rich.text import Text
 
+from ...core.questions.statements import Judgement
 from ...core.questions.uses import Defined, Mention, Use, UsesAnswer, UsesRequest, ask_uses
 from ..call import Call, headless
 from ..forms import Json, provenance_json
@@ -31,10 +32,12 @@ def uses_json(answer: UsesAnswer) -> Json:
         ],
         "uses": list(map(use_json, answer.uses)),
         "implementations": [{"path": one.path, "name": one.name, "line": one.line} for one in answer.implementations],
-        "statements": [
-            {"path": one.path, "line": one.line, "text": one.text, "verdict": one.verdict} for one in answer.statements
-        ],
+        "statements": list(map(statement_json, answer.statements)),
     }
+
+
+def statement_json(statement: Judgement) -> Json:
+    return {"path": statement.path, "line": statement.line, "text": statement.text, "verdict": statement.verdict}
 
 
 def use_json(use: Use) -> Json:
@@ -59,11 +62,11 @@ def _plain(name: str, answer: UsesAnswer, limit: int | None) -> Iterator[Text]:
         titles = (f"{defined.provenance.place}  {defined.signature}" for defined in answer.definitions)
         yield text(next(titles, answer.text), "bold")
         yield text(answer.describe())
-        yield from uses_text(answer, limit)
+        yield from uses_text(answer, answer.statements, limit)
     yield from mentions_text(answer, limit)
 
 
-def uses_text(answer: UsesAnswer, limit: int | None) -> Iterator[Text]:
+def uses_text(answer: UsesAnswer, statements: Sequence[Judgement], limit: int | None) -> Iterator[Text]:
     def row(use: Use) -> list[Text | str]:
         named = use.through or (use.of if len(answer.definitions) > 1 else None)
         kind = f"{use.kind} of {named.name}" if named else use.kind
@@ -76,7 +79,7 @@ def uses_text(answer: UsesAnswer, limit: int | None) -> Iterator[Text]:
     yield from section("Through a base or an interface", sections.through_a_base, row, limit)
     yield from section("Matched by name only", [*sections.in_code_by_name, *sections.in_tests_by_name], row, limit)
     yield from section(
-        "Named in contracts", answer.statements, lambda one: [one.provenance.place, one.text, one.verdict], limit
+        "Named in contracts", statements, lambda one: [one.provenance.place, one.text, one.verdict], limit
     )
 
 

@@ -8,7 +8,7 @@ from ...core.questions.impact.links import ImpactLink
 from ...core.questions.why import CHAIN_LIMIT, WhyAnswer, WhyRequest, ask_why
 from ..call import Call, headless
 from ..forms import Json, provenance_json
-from ..terminal import columns, mark, text
+from ..terminal import columns, hint, mark, text
 from .impact import link_cells, link_options
 
 
@@ -20,7 +20,7 @@ from .impact import link_cells, link_options
 def command(call: Call, source: str, target: str, limit: int, tests: bool, types: bool) -> None:
     """Show the shortest chains by which FROM depends on TO. Either may be `path::name`."""
     answer = ask_why(call.snapshot, WhyRequest(call.subject(source), call.subject(target), limit, tests, types))
-    call.answer(lambda: result(answer), lambda: _plain(answer))
+    call.answer(lambda: result(answer), lambda: plain(answer))
 
 
 def result(answer: WhyAnswer) -> Json:
@@ -43,7 +43,7 @@ def _link_json(link: ImpactLink) -> Json:
     }
 
 
-def _plain(answer: WhyAnswer) -> Iterator[Text]:
+def plain(answer: WhyAnswer) -> Iterator[Text]:
     yield text(answer.describe(), "bold")
     if not answer.chains:
         if answer.reverse:
@@ -62,4 +62,4 @@ def _plain(answer: WhyAnswer) -> Iterator[Text]:
             else:
                 yield text(f"  ⋮ as above, from {steps[0].source} to {steps[-1].target}", "dim")
     if answer.more:
-        yield text("  … and more chains of this length (--limit)", "dim")
+        yield text("  … and more chains of this length", "dim").append(hint(" (--limit)"))

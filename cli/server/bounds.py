@@ -1,7 +1,7 @@
 """Keeping every answer small enough to arrive whole, and saying what that cost."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, islice
 from typing import Any, cast
@@ -11,6 +11,7 @@ from ...core.questions.slices.model import BudgetTooSmall
 from ...core.text import printable
 from ...workspace.tokens import count_tokens
 from ..forms import Json
+from .pages import TitledList
 
 ANSWER_BYTES = 39_000
 """The largest answer, by `sent_size`. Codex cuts the middle out of one of over 40,000 bytes with its own header, and
@@ -39,6 +40,14 @@ class Budgeted:
     budget: int
 
 
+@dataclass(frozen=True)
+class TwoForms:
+    """An answer that can be written as JSON or as pages of text. Only the form that is asked for is worked out."""
+
+    json: Callable[[], Json]
+    text: Callable[[], Sequence[TitledList]]
+
+
 ToolAnswer = Json | Budgeted | str
 
 
@@ -52,6 +61,13 @@ def bounded(answer: ToolAnswer) -> str:
     if isinstance(answer, Budgeted):
         return _within_budget(answer)
     return _first_part(answer) if isinstance(answer, str) else _json(answer)
+
+
+def whole(page: str) -> str:
+    """Return a page that fits. Raises `DriftmapError` for one that does not, since it may be a command to be run."""
+    if sent_size(page) > ANSWER_BYTES:
+        raise DriftmapError(_TOO_LARGE)
+    return page
 
 
 def _within_budget(answer: Budgeted) -> str:

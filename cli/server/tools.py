@@ -1,12 +1,12 @@
 """The tools. Each public method of `McpTools` is one, and an agent reads its docstring and annotations.
 
-A tool returns its whole `ToolAnswer`, and the server bounds it.
+A tool returns its whole answer, and the server bounds it.
 """
 
 import json
 import os
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -24,18 +24,20 @@ from ...core.questions.hotspots import HotspotsRequest, ask_hotspots
 from ...core.questions.impact.answer import ImpactRequest, ask_impact
 from ...core.questions.propose import read_replies
 from ...core.questions.rationale import RationaleRequest, ask_rationale
-from ...core.questions.read import MOST_LINES, ReadRequest, ask_read
+from ...core.questions.read import ReadRequest, ask_read
 from ...core.questions.report import ReportRequest, ask_report
 from ...core.questions.rules import RulesRequest, ask_rules
 from ...core.questions.search import DEFAULT_LIMIT, SearchRequest, ask_search
 from ...core.questions.skeleton import SkeletonRequest, ask_skeleton
 from ...core.questions.slices.answer import DEFAULT_BUDGET, SliceRequest, ask_slice
+from ...core.questions.source_lines import SourceLines
 from ...core.questions.statements import KINDS, StatementsRequest, Verdict, ask_statements
-from ...core.questions.touches import TouchesRequest, ask_touches
+from ...core.questions.touches import ask_touches
 from ...core.questions.uses import UsesRequest, ask_uses
 from ...core.questions.why import WhyRequest, ask_why
 from ...core.repository.paths import ROOT
 from ...core.snapshot import Snapshot, Unknown
+from ...core.text import count
 from ...workspace.proposals import take_replies
 from ...workspace.revision import compare_revisions, resolve, snapshot_at, span_of
 from ...workspace.scan import Scanner
@@ -61,15 +63,16 @@ from ..commands import (
 )
 from ..commands.context import AGENT_HELP
 from ..forms import Json, envelope
-from .bounds import Budgeted
+from . import texts
+from .bounds import Budgeted, TwoForms
+from .pages import TitledList, drawn, said
 
-PathArgument = Annotated[
-    str, Field(description="A file or directory, relative to the root, or a deliverable's id.", max_length=4096)
-]
-SubjectArgument = Annotated[str, Field(description="A path as for the other tools, or `path::name`.", max_length=4096)]
+PathArgument = Annotated[str, Field(max_length=4096)]
+Within = Annotated[PathArgument, Field(description="Only in this file or directory.")]
 Revision = Annotated[str, Field(max_length=4096)]
-Budget = Annotated[int, Field(description="Tokens at most. It is lowered if the answer would not arrive whole.")]
-Depth = Annotated[int | None, Field(description="Follow at most this many hops.", ge=1)]
+Budget = Annotated[int, Field(description="Tokens at most.")]
+Depth = Annotated[int | None, Field(description="Hops at most.", ge=1)]
+_REVISIONS = "A commit, or a range such as main...HEAD. Default: the uncommitted work."
 _PROPOSALS = (
     'Each is {"path", "line", "old", "new", "why", "evidence": [{"path", "quote"}]}. `old` is copied from that line of '
     'the contract, and `new` replaces it; "" deletes. Each `quote` is copied from another file; with none, the path '
@@ -105,9 +108,24 @@ class ToolCall:
     def subject(self, given: str) -> str:
         return self.snapshot.require_subject(given, self.path)
 
-    def answer(self, result: Json, unknowns: Iterable[Unknown] = (), snapshot: Snapshot | None = None) -> Json:
-        """Wrap a command's `result` as `--json` does. `snapshot` is the state that it is about, if not the disk's."""
-        return envelope(self.name, snapshot or self.snapshot, result, unknowns)
+    @property
+    def source(self) -> SourceLines:
+        return SourceLines(self.snapshot)
+
+    def answer(
+        self,
+        result: Callable[[], Json],
+        text: Callable[[], Sequence[TitledList]],
+        unknowns: Sequence[Unknown] = (),
+        snapshot: Snapshot | None = None,
+    ) -> TwoForms:
+        """Offer a command's `result`, wrapped as by `--json`. `snapshot` is its state, if that is not the disk's."""
+        return TwoForms(lambda: envelope(self.name, snapshot or self.snapshot, result(), unknowns), text)
+
+    def with_unknowns(self, text: Sequence[TitledList]) -> list[TitledList]:
+        """Add to an answer that may miss something how much of the code could not be analysed."""
+        unknowns = len(self.snapshot.code.unknowns)
+        return [*text, *said(f"The scan has {count(unknowns, 'unknown')} (`gaps`)." if unknowns else "")]
 
 
 class Repository:
@@ -147,16 +165,16 @@ class McpTools:
         exclude: Annotated[Sequence[PathArgument], Field(description="Left out, such as files you have read.")] = (),
         inferred: Annotated[bool, Field(description="Add unconfirmed guesses, labelled.")] = False,
     ) -> Budgeted:
-        """Start a task here. Markdown within a token budget: the import rules and AGENTS.md passages that govern the
-        paths or task, their links, the most relevant code, and its test commands. A definition that the task names,
-        or that is given as path::name, comes whole with its call sites."""
+        """Start a task here, in place of opening files one by one: the rules and AGENTS.md passages that govern the
+        paths or task, the most relevant code, and its test commands. A definition that the task names, or that is
+        given as path::name, comes whole with its call sites."""
         call = self._repository.call("slice")
         selected, pinned, excluded = ([*map(call.subject, given)] for given in (paths, pin, exclude))
         request = SliceRequest(tuple(selected), task, budget, frozenset(pinned), frozenset(excluded), inferred)
         return Budgeted(lambda tokens: ask_slice(call.slicer, replace(request, budget=tokens)).text, budget)
 
     def skeleton(self, path: PathArgument = ROOT, budget: Budget = DEFAULT_BUDGET) -> Budgeted:
-        """The architecture with no code, as Markdown: each boundary's purpose, rules, owners and dependencies."""
+        """Each part's purpose, rules, owners and dependencies, with no code. Prefer it to reading every AGENTS.md."""
         call = self._repository.call("skeleton")
         selection = call.path(path)
         return Budgeted(lambda tokens: ask_skeleton(call.slicer, SkeletonRequest(selection, tokens)).text, budget)
@@ -165,29 +183,32 @@ class McpTools:
         self,
         path: PathArgument = ROOT,
         agent: Annotated[str | None, Field(description=AGENT_HELP, max_length=100)] = None,
-        cwd: Annotated[PathArgument, Field(description="The directory where the agent starts.")] = ROOT,
-    ) -> Json:
-        """Which instruction files a coding agent loads when it works on a path, when, and at what cost in tokens, and
-        which contracts it misses and why. Use it to find the rules that you were not given."""
+        cwd: Annotated[PathArgument, Field(description="Where the agent starts.")] = ROOT,
+    ) -> TwoForms:
+        """Which instruction files an agent loads for a path, and which it misses. Prefer it to searching for the rules
+        that you were not given."""
         call = self._repository.call("context")
         request = ContextRequest(call.path(path), cache(count_tokens), agent, call.path(cwd))
-        return call.answer(context.result(ask_context(call.snapshot, request)))
+        answer = ask_context(call.snapshot, request)
+        return call.answer(lambda: context.result(answer), lambda: drawn(context.plain(answer, None)))
 
-    def search(self, text: str, limit: Annotated[int, Field(ge=1, le=100)] = DEFAULT_LIMIT) -> Json:
-        """Rank files, AGENTS.md contracts and memory by words or identifiers, each with its best matching line."""
+    def search(
+        self, text: str, limit: Annotated[int, Field(ge=1, le=100)] = DEFAULT_LIMIT, path: Within = ROOT
+    ) -> TwoForms:
+        """Rank files by a question or some words, each with its best line. Prefer it to grep when you do not know how
+        the code spells a thing. For an exact string, use grep."""
         call = self._repository.call("search")
-        return call.answer(search.result(ask_search(call.slicer, SearchRequest(text, limit))))
+        answer = ask_search(call.slicer, SearchRequest(text, limit, call.path(path)))
+        return call.answer(lambda: search.result(answer), lambda: texts.of_search(answer, call.source))
 
     def read(
         self,
         path: PathArgument,
-        start: Annotated[int, Field(description="The first line.", ge=1)] = 1,
-        end: Annotated[
-            int | None, Field(description=f"The last line. At most {MOST_LINES} come at once.", ge=1)
-        ] = None,
+        start: Annotated[int, Field(ge=1)] = 1,
+        end: Annotated[int | None, Field(ge=1)] = None,
     ) -> str:
-        """A range of a file's lines with their numbers, or a directory's entries. Use it to check a line that `search`
-        or `uses` gave. Private files are refused, and credentials are masked."""
+        """A file's lines from `start` to `end`, or a directory's entries, with credentials masked. Use it only if you
+        have no tool of your own that reads files."""
         call = self._repository.call("read")
         return ask_read(call.slicer, ReadRequest(call.path(path), start, end)).text
 
@@ -198,8 +219,8 @@ class McpTools:
         budget: Budget = BRIEF_BUDGET,
         audit: Annotated[bool, Field(description="Check every line, whatever has changed.")] = False,
     ) -> Budgeted:
-        """An AGENTS.md that a change has put at stake, with the evidence and the form for `propose`. Use it after a
-        change, with `since`. Without that, it covers all since the last review, or else audits every line."""
+        """An AGENTS.md that a change has put at stake, with the evidence and the form for `propose`. Prefer it to
+        comparing that file with the diff yourself. With no `since`, it covers all since the last review."""
         call = self._repository.call("brief")
         commit = None if since is None or audit else resolve(call.root, since)
         request = BriefRequest(count_tokens, path and call.path(path), commit, budget, audit, most=1)
@@ -211,123 +232,146 @@ class McpTools:
         base: Annotated[Revision | None, Field(description="The commit at which removed lines still stood.")] = None,
         head: Annotated[Revision | None, Field(description="As the brief gives it.")] = None,
         reviewed: Annotated[Sequence[str], Field(description="As the brief gives it.")] = (),
-    ) -> Json:
-        """Propose corrections to AGENTS.md files, for a person to confirm. Every quote is checked, and a refusal says
-        what to mend. It writes only .driftmap/proposals.jsonl, and never a contract."""
+    ) -> TwoForms:
+        """Propose corrections to AGENTS.md files, for a person to confirm. Prefer it to editing one unasked. Every
+        quote is checked, and a refusal says what to mend. It writes only .driftmap/proposals.jsonl."""
         call = self._repository.call("propose")
         reply = json.dumps(
             {"proposals": proposals, "base": base, "head": head, "reviewed": reviewed}, ensure_ascii=False
         )
-        return call.answer(propose.result(take_replies(call.root, call.snapshot, read_replies(reply))))
+        answer = take_replies(call.root, call.snapshot, read_replies(reply))
+        return call.answer(lambda: propose.result(answer), lambda: texts.of_propose(answer))
 
     def uses(
         self,
         name: Annotated[str, Field(description="`refund`, `Cart.total`, `path::name`, or any text.", max_length=4096)],
-    ) -> Json:
-        """Where a function, class or other definition is used, through any alias or re-export, and which AGENTS.md
-        statements name it. A name with several definitions gives those, and no uses. Mentions are the lines of
-        strings, configs and documents that spell it, which is all that a route or an environment variable has."""
+        path: Within = ROOT,
+    ) -> TwoForms:
+        """The lines that use a function, method or class, and the strings and documents that mention it. Prefer it to
+        grep for a common name: it follows types and aliases, and leaves out namesakes. Give a method with its class.
+        For a rare name, grep is as good."""
         call = self._repository.call("uses")
-        return call.answer(uses.result(ask_uses(call.snapshot, UsesRequest.parse(name, call.path))))
+        answer = ask_uses(call.snapshot, replace(UsesRequest.parse(name, call.path), under=call.path(path)))
+        return call.answer(lambda: uses.result(answer), lambda: call.with_unknowns(texts.of_uses(answer, call.source)))
 
-    def impact(self, paths: Annotated[Sequence[SubjectArgument], Field(min_length=1)], depth: Depth = None) -> Json:
-        """What is affected if these paths change: dependents by hop and severity with their chains, and the tests
-        to run, with their commands."""
+    def impact(self, paths: Annotated[Sequence[PathArgument], Field(min_length=1)], depth: Depth = None) -> TwoForms:
+        """What depends on some paths or `path::name`, directly or not, and the commands for the tests to run. Before a
+        change to shared code, prefer it to grep, which finds one hop."""
         call = self._repository.call("impact")
         request = ImpactRequest(tuple(map(call.subject, paths)), depth)
-        return call.answer(impact.result(ask_impact(call.snapshot, request)))
+        answer = ask_impact(call.snapshot, request)
+        return call.answer(
+            lambda: impact.result(answer), lambda: call.with_unknowns(texts.of_impact(answer, call.source))
+        )
 
     def touches(
         self,
-        rev: Annotated[str | None, Field(description="A commit, or a range such as main...HEAD.")] = None,
+        rev: Annotated[str | None, Field(description=_REVISIONS)] = None,
         depth: Depth = None,
-    ) -> Json:
-        """The impact of a git change; by default, of the uncommitted work. Use it to choose the tests to run,
-        and to find the callers of a changed signature that are not updated yet."""
+    ) -> TwoForms:
+        """What a change broke: AGENTS.md statements, rules, and callers not updated, with the commands for the tests
+        to run. After editing, prefer it to running every test or searching for callers."""
         call = self._repository.call("touches")
         span = span_of(call.root, rev)
         after = snapshot_at(call.root, span.after) if span.after else call.snapshot
-        answer = ask_touches(after, TouchesRequest(span.paths, touches.state_before(call.root, span), depth))
-        return call.answer(touches.result(span, answer), answer.unmapped, after)
+        answer = ask_touches(after, replace(touches.request(call.root, span, after), depth=depth))
+        return call.answer(
+            lambda: touches.result(span, answer),
+            lambda: texts.of_touches(answer, span.paths, SourceLines(after)),
+            answer.unmapped,
+            after,
+        )
 
-    def why(self, source: SubjectArgument, target: SubjectArgument) -> Json:
-        """The shortest chains of imports and declarations by which `source` depends on `target`."""
+    def why(self, source: PathArgument, target: PathArgument) -> TwoForms:
+        """The shortest chains by which `source` depends on `target`, each a path or `path::name`. Prefer it to
+        following imports by hand."""
         call = self._repository.call("why")
-        return call.answer(why.result(ask_why(call.snapshot, WhyRequest(call.subject(source), call.subject(target)))))
+        answer = ask_why(call.snapshot, WhyRequest(call.subject(source), call.subject(target)))
+        return call.answer(lambda: why.result(answer), lambda: call.with_unknowns(drawn(why.plain(answer))))
 
-    def neighbours(self, path: PathArgument) -> Json:
-        """What a path depends on and what uses it, each edge declared or discovered, with the bans that concern it."""
+    def neighbours(self, path: PathArgument) -> TwoForms:
+        """What a path imports and what imports it, with the bans that concern it. Prefer it to grep for a directory."""
         call = self._repository.call("neighbours")
-        return call.answer(graph.result(ask_graph(call.snapshot, GraphRequest(call.path(path)))))
+        answer = ask_graph(call.snapshot, GraphRequest(call.path(path)))
+        return call.answer(
+            lambda: graph.result(answer), lambda: [*texts.of_bans(answer.bans, None), *drawn(graph.plain(answer))]
+        )
 
     def check(
         self,
         path: PathArgument = ROOT,
-        since: Annotated[Revision | None, Field(description="Only the findings that this commit did not have.")] = None,
-    ) -> Json:
-        """Where the AGENTS.md files and the code disagree, worst first: broken rules, undeclared or stale
-        dependencies, dead paths, names and commands. Use it after a change. `path` keeps the findings in or about that
-        path, and `since="HEAD"` those that uncommitted work has added."""
+        since: Annotated[Revision | None, Field(description='Only those new since a commit, such as "HEAD".')] = None,
+    ) -> TwoForms:
+        """Where the AGENTS.md files and the code disagree, worst first: broken rules, and dead paths, names and
+        commands. Prefer it to verifying those files by reading."""
         call = self._repository.call("check")
         snapshot, answer = check.ask(call.root, call.snapshot, call.path(path), since)
-        return call.answer(check.result(answer), snapshot=snapshot)
+        return call.answer(
+            lambda: check.result(answer), lambda: texts.of_check(answer, since, call.source), snapshot=snapshot
+        )
 
-    def diff(
-        self, rev: Annotated[Revision, Field(description="A commit, or a range such as main...HEAD.")] = "HEAD"
-    ) -> Json:
-        """What changed in the architecture since a commit, or over a range: edges, cycles, public definitions with
-        their users, statements that no longer hold, and new and resolved findings. By default, the uncommitted work."""
+    def diff(self, rev: Annotated[Revision, Field(description=_REVISIONS)] = "HEAD") -> TwoForms:
+        """What changed in the architecture since a commit: edges, cycles, public definitions and findings. Prefer it
+        to `git diff` for the shape of a large change."""
         call = self._repository.call("diff")
         comparison = compare_revisions(call.root, rev)
         answer = ask_diff(comparison.after, DiffRequest(comparison))
-        return call.answer(diff.result(answer), comparison.unknowns, comparison.after)
+        return call.answer(
+            lambda: diff.result(answer), lambda: drawn(diff.plain(answer, None)), comparison.unknowns, comparison.after
+        )
 
-    def discover(self, path: PathArgument = ROOT) -> Json:
-        """Suggested edits to the AGENTS.md files at or under `path`, the most pressing first, each with its diff, the
-        case for and against it, and whether it is sure or a guess. Nothing is written."""
+    def discover(self, path: PathArgument = ROOT) -> TwoForms:
+        """Suggested edits to AGENTS.md files, with the case for and against. Prefer it to working out a fix for what
+        `check` found. JSON has their diffs."""
         call = self._repository.call("discover")
         answer = ask_discover(call.snapshot, DiscoverRequest(call.path(path)))
-        return call.answer(discover.result(call.snapshot, answer))
+        return call.answer(
+            lambda: discover.result(call.snapshot, answer), lambda: drawn(discover.in_brief(call.snapshot, answer))
+        )
 
     def statements(
         self,
         path: PathArgument = ROOT,
-        verdict: Annotated[Verdict | None, Field(description="Only those with this verdict.")] = None,
-        kind: Annotated[_KindName | None, Field(description="Only those of this kind.")] = None,
-    ) -> Json:
-        """What the AGENTS.md files at or under `path` state (paths, names, commands, values, dependencies, rules), each
-        with its verdict and evidence, the broken ones first. Use it to learn which instructions are still true."""
+        verdict: Verdict | None = None,
+        kind: _KindName | None = None,
+    ) -> TwoForms:
+        """What the AGENTS.md files at or under `path` state, each with its verdict and evidence, broken first. Prefer
+        it to grep for whether an instruction is still true."""
         call = self._repository.call("statements")
         request = StatementsRequest(call.path(path), [verdict] if verdict else [], [kind] if kind else [])
-        return call.answer(statements.result(ask_statements(call.snapshot, request)))
+        answer = ask_statements(call.snapshot, request)
+        return call.answer(lambda: statements.result(answer), lambda: drawn(statements.plain(answer, is_whole=True)))
 
-    def rules(self, path: PathArgument = ROOT) -> Json:
-        """The import rules that bind or name a path (bans, allow-lists, layers and so on), each with its sentence, its
-        reading, its status and the imports that break it. Use it before you add an import between two parts."""
+    def rules(self, path: PathArgument = ROOT) -> TwoForms:
+        """The import rules that bind or name a path, and the imports that break them. Before you add an import between
+        two parts, prefer it to reading each AGENTS.md."""
         call = self._repository.call("rules")
         answer = ask_rules(call.snapshot.without_history(), RulesRequest(call.path(path)))
-        return call.answer(rules.result(answer))
+        return call.answer(lambda: rules.result(answer), lambda: drawn(rules.plain(answer, None)))
 
     def claim(
         self, text: Annotated[str, Field(description="Words of a rule or note, or its path.", max_length=4096)]
-    ) -> Json:
-        """Find a design note, a rule in one, or an import ban, with its grounds, evidence and uses, what contradicts
-        or supersedes it, and what is missing. Use it before you rely on a decision or change one."""
+    ) -> TwoForms:
+        """A design note or import ban, with its grounds and what contradicts or supersedes it. Before you rely on a
+        decision, prefer it to reading the note alone."""
         call = self._repository.call("claim")
-        return call.answer(claim.result(ask_rationale(call.snapshot, RationaleRequest(text))))
+        answer = ask_rationale(call.snapshot, RationaleRequest(text))
+        return call.answer(lambda: claim.result(answer), lambda: drawn(claim.plain(answer, claim.MOST_SHOWN, None)))
 
-    def hotspots(self, path: PathArgument = ROOT) -> Json:
-        """The large files that changed most in the last year, who knows each, and what tends to change with it."""
+    def hotspots(self, path: PathArgument = ROOT) -> TwoForms:
+        """The large files that change most, who knows them, and what changes together. Prefer it to `git log`."""
         call = self._repository.call("hotspots")
-        return call.answer(hotspots.result(ask_hotspots(call.snapshot, HotspotsRequest(call.path(path)))))
+        answer = ask_hotspots(call.snapshot, HotspotsRequest(call.path(path)))
+        return call.answer(lambda: hotspots.result(answer), lambda: drawn(hotspots.plain(answer, None)))
 
     def report(self, path: PathArgument = ROOT) -> str:
-        """One page of Markdown about a path: its parts, layers, rules, drift and hot spots. Use it to get your
-        bearings."""
+        """One page about a path: its parts, layers, rules, drift and hot spots. To get your bearings, prefer it to
+        listing directories."""
         call = self._repository.call("report")
         return ask_report(call.snapshot, ReportRequest(call.path(path))).markdown
 
-    def gaps(self) -> Json:
-        """What is not known: files and imports that could not be analysed, and what the repository has not declared."""
+    def gaps(self) -> TwoForms:
+        """The files and imports that could not be analysed, and what is not declared. Use grep for those."""
         call = self._repository.call("gaps")
-        return call.answer(gaps.result(ask_gaps(call.snapshot, GapsRequest())))
+        answer = ask_gaps(call.snapshot, GapsRequest())
+        return call.answer(lambda: gaps.result(answer), lambda: drawn(gaps.plain(answer, None)))

@@ -34,18 +34,21 @@ class Hit(NamedTuple):
 class SearchRequest:
     text: str
     limit: int = DEFAULT_LIMIT
+    under: str = paths.ROOT
 
 
 @dataclass(frozen=True)
 class SearchAnswer:
     hits: Sequence[Hit]
+    total: int
+    """How many files hold any of the words."""
 
 
 def ask_search(tools: SliceTools, request: SearchRequest) -> SearchAnswer:
     words = query_words(request.text)
     if not words:
         raise DriftmapError("There is nothing to search for: give at least one word.")
-    scores = tools.index.scores(words)
+    scores = {path: score for path, score in tools.index.scores(words).items() if paths.holds(request.under, path)}
     kinds: dict[str, HitKind] = {path: _kind(tools.snapshot, path) for path in scores}
     weighted = {path: score * _WEIGHTS[kinds[path]] for path, score in scores.items()}
     best = sorted(weighted, key=lambda path: (-weighted[path], path))[: request.limit]
@@ -53,7 +56,7 @@ def ask_search(tools: SliceTools, request: SearchRequest) -> SearchAnswer:
         Hit(path, kinds[path], round(weighted[path] / weighted[best[0]], 3), _excerpt(tools, path, kinds[path], words))
         for path in best
     ]
-    return SearchAnswer(hits)
+    return SearchAnswer(hits, len(scores))
 
 
 def _kind(snapshot: Snapshot, path: str) -> HitKind:

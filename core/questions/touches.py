@@ -14,6 +14,7 @@ from ..repository import paths
 from ..repository.source import CODE_LIMIT, Source
 from ..repository.tree import Tree
 from ..snapshot import Snapshot
+from ..statements.judgement import Judgement
 from .impact.answer import ImpactAnswer, ImpactRequest, ask_impact
 from .impact.links import describe_way, impact_index
 
@@ -26,6 +27,8 @@ class TouchesRequest:
     depth: int | None = None
     tests: bool = True
     types: bool = True
+    broken: Sequence[Judgement] = ()
+    """The statements that fail after the change, and did not before."""
 
 
 class TouchedDeliverable(NamedTuple):
@@ -42,6 +45,13 @@ class TouchesAnswer:
     deliverables: Sequence[TouchedDeliverable]
     unmapped: Sequence[Unknown]
     """The changed paths whose effect the graph cannot tell."""
+    broken: Sequence[Judgement]
+
+    @property
+    def others_named(self) -> list[Judgement]:
+        """The statements that name a changed definition, and that the change did not break."""
+        broken = {(one.provenance, one.span) for one in self.broken}
+        return [one for one in self.impact.direct.statements if (one.provenance, one.span) not in broken]
 
 
 def ask_touches(snapshot: Snapshot, request: TouchesRequest) -> TouchesAnswer:
@@ -59,6 +69,7 @@ def ask_touches(snapshot: Snapshot, request: TouchesRequest) -> TouchesAnswer:
         callers_not_updated(known.uses, before, snapshot.source, files, change.signatures),
         _touched_deliverables(known, files),
         unmapped(known, request.changed),
+        request.broken,
     )
 
 

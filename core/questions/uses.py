@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..code.uses.mentions import Mention, mentions_of_definition, mentions_of_text
 from ..code.uses.model import Defined, Use, split_id
 from ..errors import DriftmapError
+from ..repository import paths
 from ..snapshot import Snapshot
-from ..text import count
+from ..text import count, shared_start
 
 if TYPE_CHECKING:
     from ..statements.judgement import Judgement
@@ -22,6 +23,8 @@ class UsesRequest:
     """A name or any other text, or a definition from another answer."""
     path: str | None = None
     """The file in which to look for the name, if not all."""
+    under: str = paths.ROOT
+    """Only the uses and mentions in this file or directory. The definition may lie anywhere."""
 
     @staticmethod
     def parse(given: str, read_path: Callable[[str], str]) -> "UsesRequest":
@@ -51,13 +54,39 @@ class UsesAnswer:
     """The uses, where another question has found them already."""
     text: str = ""
     """What was asked about, if it is no definition."""
+    under: str = paths.ROOT
+    """The file or directory to which the uses and mentions are limited."""
 
     @cached_property
     def uses(self) -> Sequence[Use]:
         """The direct uses. A name that could mean several definitions has none."""
         if self._uses is not None:
             return self._uses
-        return self._snapshot.uses.uses(self.definitions[0]) if len(self.definitions) == 1 else []
+        uses = self._snapshot.uses.uses(self.definitions[0]) if len(self.definitions) == 1 else []
+        return [use for use in uses if paths.holds(self.under, use.path)]
+
+    @cached_property
+    def nearest_first(self) -> "UsesAnswer":
+        """The same answer, with the files that share most of the definition's path first, and generated ones last."""
+        files = self._snapshot.code.files
+
+        def distance(use: Use) -> tuple[bool, int, str, int]:
+            shared = shared_start(use.path.split("/"), use.of.path.split("/"))
+            return files[use.path].origin != "written", -shared, use.path, use.line
+
+        return replace(self, _uses=sorted(self.uses, key=distance))
+
+    @property
+    def likeliest_definitions(self) -> list[Defined]:
+        """The definitions, with those of the product before tests and generated code, and the most imported first."""
+        code = self._snapshot.code
+
+        def unlikelihood(defined: Defined) -> tuple[bool, bool, int]:
+            path = defined.path
+            importers = len(code.imports_into(path)) or len(code.imports_into(paths.parent(path)))
+            return not paths.holds(self.under, path), not code.files[path].is_main, -importers
+
+        return sorted(self.definitions, key=unlikelihood)
 
     @cached_property
     def implementations(self) -> Sequence[Defined]:
@@ -85,6 +114,9 @@ class UsesAnswer:
     @cached_property
     def mentions(self) -> Sequence[Mention]:
         """The lines that spell the text or the definitions' names, and are no uses."""
+        return [mention for mention in self._find_mentions() if paths.holds(self.under, mention.path)]
+
+    def _find_mentions(self) -> Sequence[Mention]:
         files, tree = self._snapshot.uses.files, self._snapshot.tree
         if self.text:
             return mentions_of_text(files, tree, self.text)
@@ -101,6 +133,8 @@ class UsesAnswer:
     def describe(self) -> str:
         """Count the uses and the mentions, or say that there are none."""
         mentions = count(len(self.mentions), "mention")
+        if self.under != paths.ROOT:
+            return f"{count(len(self.uses), 'use')} and {mentions} in {self.under}"
         if self.text:
             files = count(len({mention.path for mention in self.mentions}), "file")
             return f"No definition has this name. It has {mentions} in {files}."
@@ -145,13 +179,13 @@ class UsesAnswer:
 def ask_uses(snapshot: Snapshot, request: UsesRequest) -> UsesAnswer:
     """Raises `DriftmapError` for a name that no definition has and that nothing mentions."""
     if isinstance(subject := request.subject, Defined):
-        return UsesAnswer(snapshot, [subject])
+        return UsesAnswer(snapshot, [subject], under=request.under)
     if not subject.strip():
         raise DriftmapError("Give the name of a definition.")
     if definitions := snapshot.uses.named(subject, request.path) or _inherited(snapshot, subject, request.path):
-        return UsesAnswer(snapshot, definitions)
+        return UsesAnswer(snapshot, definitions, under=request.under)
     if not request.path and (answer := UsesAnswer(snapshot, [], text=subject.strip())).mentions:
-        return answer
+        return answer if request.under == paths.ROOT else replace(answer, under=request.under)
     raise snapshot.uses.unknown(subject, request.path)
 
 
