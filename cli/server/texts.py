@@ -30,12 +30,14 @@ def of_uses(answer: UsesAnswer, source: SourceLines) -> list[TitledList]:
             *_mentions(answer, source, 0),
         ]
     titles = (_placed(defined.provenance, source) for defined in answer.definitions)
+    # Any type may have a member of this name, so its mentions say little where the code itself has uses.
+    mentions_lead = _MANY if not answer.uses else 0 if answer.definitions[0].is_member else _FEW
     return [
         *said(*titles, answer.describe()),
         *_uses_in_code(answer, source, None),
         *listed("Named in contracts", (_statement(one, source) for one in answer.statements)),
         *_uses_in_tests(answer, source),
-        *_mentions(answer, source, _FEW if answer.uses else _MANY),
+        *_mentions(answer, source, mentions_lead),
     ]
 
 

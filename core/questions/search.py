@@ -10,6 +10,7 @@ from ..provenance import Provenance, ProvenanceKind
 from ..repository import paths
 from ..snapshot import MEMORY, Snapshot
 from ..text import lines
+from .slices.file_ranking import phrases, source_files
 from .slices.tools import SliceTools
 
 HitKind = Literal["contract", "memory", "file", "test"]
@@ -17,6 +18,9 @@ HitKind = Literal["contract", "memory", "file", "test"]
 DEFAULT_LIMIT = 20
 _WEIGHTS: dict[HitKind, float] = {"contract": 1, "memory": 1, "file": 1, "test": 0.7}
 _PROVENANCE: dict[HitKind, ProvenanceKind] = {"contract": "declared", "memory": "memory"}
+_OUTSIDE_CODE = 0.5
+_PATH_WEIGHT = 0.5
+_PHRASE_WEIGHT = 0.3
 _EXCERPT = 160
 _MOST_LINES = 2000
 
@@ -48,7 +52,7 @@ def ask_search(tools: SliceTools, request: SearchRequest) -> SearchAnswer:
     words = query_words(request.text)
     if not words:
         raise DriftmapError("There is nothing to search for: give at least one word.")
-    scores = {path: score for path, score in tools.index.scores(words).items() if paths.holds(request.under, path)}
+    scores = {path: score for path, score in _scores(tools, request.text).items() if paths.holds(request.under, path)}
     kinds: dict[str, HitKind] = {path: _kind(tools.snapshot, path) for path in scores}
     weighted = {path: score * _WEIGHTS[kinds[path]] for path, score in scores.items()}
     best = sorted(weighted, key=lambda path: (-weighted[path], path))[: request.limit]
@@ -57,6 +61,25 @@ def ask_search(tools: SliceTools, request: SearchRequest) -> SearchAnswer:
         for path in best
     ]
     return SearchAnswer(hits, len(scores))
+
+
+def _scores(tools: SliceTools, text: str) -> dict[str, float]:
+    """Score each file by the words of a query that it holds, those that its path holds, and the query's phrases.
+
+    Loose words count for less outside code and contracts. The everyday words of a question are rare in code, so BM25
+    prizes them, and any long text in prose has them all. A document's path and phrases show what it is really about.
+    """
+    words, index, sources = query_words(text), tools.index, source_files(tools, True)
+    without_filler = [phrase for phrase in phrases(text) if set(phrase.split()) <= set(words)]
+    in_path, as_phrase = index.scores(words, "path"), index.scores(without_filler)
+
+    def weight(path: str) -> float:
+        return 1 if path in sources or _kind(tools.snapshot, path) in _PROVENANCE else _OUTSIDE_CODE
+
+    return {
+        path: weight(path) * score + _PHRASE_WEIGHT * as_phrase.get(path, 0) + _PATH_WEIGHT * in_path.get(path, 0)
+        for path, score in index.scores(words).items()
+    }
 
 
 def _kind(snapshot: Snapshot, path: str) -> HitKind:

@@ -32,7 +32,8 @@ class SourceLines:
         line = mask_credentials(passage, keeps_types=path in self._snapshot.code.files).rpartition("\n")[2].strip()
         if len(line) <= _WIDTH:
             return line
-        start = min(max(0, line.find(word) - _WIDTH // 2), len(line) - _WIDTH)
+        at = line.find(word)
+        start = 0 if at + len(word) <= _WIDTH else min(max(0, at - _WIDTH // 2), len(line) - _WIDTH)
         before, after = "…" if start else "", "…" if start + _WIDTH < len(line) else ""
         return f"{before}{line[start : start + _WIDTH]}{after}"
 

@@ -37,7 +37,8 @@ async def test_the_question_in_the_manual_works_as_a_command_and_as_a_tool(tmp_p
     root = write(tmp_path, FILES)
     assert run(root, "unowned").out.startswith("pay/AGENTS.md\nui/AGENTS.md\n")
     async with Client(make_server(root)) as client:
-        (block,) = (await client.call_tool("unowned", {"path": "ui"})).content
+        assert (await client.call_tool("unowned", {})).content[0].text == "pay/AGENTS.md\nui/AGENTS.md"
+        (block,) = (await client.call_tool("unowned", {"path": "ui", "format": "json"})).content
     assert json.loads(block.text)["result"] == run(root, "unowned", "ui", "--json").result
     assert json.loads(block.text)["result"] == {"contracts": ["ui/AGENTS.md"]}
 

@@ -1,9 +1,9 @@
 import json
 import re
 
-import anyio
 import pytest
-from mcp import Client, StdioServerParameters, stdio_client
+from mcp import StdioServerParameters, stdio_client
+from mcp_client import converse, every_page
 
 from driftmap.cli.server.bounds import ANSWER_BYTES, JSON_CHARACTERS, Budgeted
 from driftmap.cli.server.serve import Server, make_server
@@ -46,21 +46,6 @@ CALLS = {
 }
 
 
-def converse(server, conversation):
-    async def main():
-        async with Client(server) as client:
-
-            async def ask(tool, *, fails=False, **arguments):
-                answer = await client.call_tool(tool, arguments)
-                (block,) = answer.content
-                assert answer.is_error == fails, block.text
-                return block.text
-
-            await conversation(client, ask)
-
-    anyio.run(main)
-
-
 def test_a_real_client_calls_every_tool_over_stdio_and_sees_an_edit(tmp_path):
     commit(tmp_path, FILES)
 
@@ -77,7 +62,10 @@ def test_a_real_client_calls_every_tool_over_stdio_and_sees_an_edit(tmp_path):
             elif tool == "report":
                 assert answer == expected.result["markdown"] and "must not import" in answer
             else:
-                assert json.loads(answer) == json.loads(expected.out) | {"command": tool, "cut": {}}
+                as_json = await ask(tool, **arguments, format="json")
+                assert json.loads(as_json) == json.loads(expected.out) | {"command": tool, "cut": {}}
+                assert 0 < count_tokens(answer) < count_tokens(as_json)
+                assert not re.search(r"--(all|limit|agent|verdict)", answer), answer
         assert git(tmp_path, "status", "--porcelain", "--ignored") == ""
         assert "Did you mean pay/refund.py?" in await ask("slice", paths=["refund.py"], fails=True)
 
@@ -87,10 +75,10 @@ def test_a_real_client_calls_every_tool_over_stdio_and_sees_an_edit(tmp_path):
         assert "ACC024" not in await ask("check", path="tests")
         assert "ACC024" in await ask("check", path="pay", since="HEAD")
         assert "void_charge" in await ask("slice", task="void")
-        assert json.loads(await ask("search", text="post entry"))["result"]["hits"] == []
-        touched = json.loads(await ask("touches"))["result"]
+        assert json.loads(await ask("search", text="post entry", format="json"))["result"]["hits"] == []
+        touched = json.loads(await ask("touches", format="json"))["result"]
         assert touched == run(tmp_path, "touches", "--json").result
-        changed = json.loads(await ask("diff"))["result"]
+        changed = json.loads(await ask("diff", format="json"))["result"]
         assert changed == run(tmp_path, "diff", "HEAD", "--json").result and changed["added"]
         assert touched["affected_tests"] == ["tests/test_refund.py"]
 
@@ -115,7 +103,11 @@ def test_an_agent_reads_lines_and_proposes_and_only_the_proposals_are_written(tm
         assert "db/ledger.py" in await ask("read", path="db")
         assert "is private" in await ask("read", path=".env", fails=True)
         assert "password = '***'" in await ask("read", path="db/login.py")
-        answer = json.loads(await ask("propose", proposals=["prose", proposal | {"evidence": evidence}]))["result"]
+        proposals = ["prose", proposal | {"evidence": evidence}]
+        said = await ask("propose", proposals=proposals)
+        answer = json.loads(await ask("propose", proposals=proposals, format="json"))["result"]
+        assert f"proposals[0]: {answer['refused'][0]['reason']}" in said
+        assert f"proposals[1] id {answer['accepted'][0]['id']}: " in said
         assert [one["index"] for one in answer["refused"]] == [0]
         assert git(tmp_path, "status", "--porcelain", "-uall").strip() == "?? .driftmap/proposals.jsonl"
         assert answer["accepted"][0]["id"] in await ask("discover")
@@ -148,7 +140,7 @@ def test_large_answers_are_cut_and_say_so(tmp_path):
     write(tmp_path, users | {"hub.py": "x = 1\n"})
 
     async def conversation(_client, ask):
-        text = await ask("impact", paths=["hub.py"])
+        text = await ask("impact", paths=["hub.py"], format="json")
         answer, whole = json.loads(text), json.loads(run(tmp_path, "impact", "hub.py", "--json").out)
         assert len(text) <= JSON_CHARACTERS
         shown = answer["result"]["dependents"]
@@ -166,11 +158,15 @@ def test_no_test_command_is_cut_short(tmp_path):
     write(tmp_path, tests | others | {"hub.py": ""})
 
     async def conversation(_client, ask):
-        answer = json.loads(await ask("impact", paths=["hub.py"]))
+        answer = json.loads(await ask("impact", paths=["hub.py"], format="json"))
         shown, whole = answer["result"], run(tmp_path, "impact", "hub.py", "--json").result
         assert shown["nearest_test_commands"] == whole["nearest_test_commands"]
         assert shown["test_commands"] == whole["test_commands"][:1]
         assert answer["cut"]["result.test_commands"] == len(whole["test_commands"]) - 1 == 2
+        pages = await every_page(ask, "impact", paths=["hub.py"])
+        lines = [line.strip() for page in pages for line in page.split("\n")]
+        assert all(one["command"] in lines for one in (*whole["nearest_test_commands"], *whole["test_commands"]))
+        assert "“To run all 700”" in pages[0].split("\n")[-1]
 
     converse(make_server(tmp_path), conversation)
 
@@ -225,7 +221,9 @@ def test_a_large_budget_is_lowered_until_the_answer_arrives_whole(tmp_path, word
                     rf"(.*)\nThe budget was lowered from {budget:,} to ([\d,]+) tokens.*", text, re.DOTALL
                 ).groups()
                 assert whole == await ask(tool, budget=int(lowered.replace(",", "")), **arguments)
-        checked = await ask("check")
+        pages = await every_page(ask, "check")
+        assert len(pages) > 1 and all(sent(page) <= ANSWER_BYTES for page in pages)
+        checked = await ask("check", format="json")
         assert sent(checked) <= ANSWER_BYTES and json.loads(checked)["cut"]
 
     converse(make_server(tmp_path), conversation)

@@ -212,7 +212,9 @@ def test_the_server_answers_as_the_commands_do_and_sees_an_edit(root):
         async with Client(make_server(root)) as client:
 
             async def call(tool, **arguments):
-                return json.loads((await client.call_tool(tool, arguments)).content[0].text)["result"]
+                return json.loads((await client.call_tool(tool, arguments | {"format": "json"})).content[0].text)[
+                    "result"
+                ]
 
             assert await call("claim", text="delete a row") == ask(root, "claim", "delete a row")
             assert await call("impact", paths=["DEL-1"]) == ask(root, "impact", "work/export")

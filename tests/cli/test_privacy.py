@@ -8,7 +8,7 @@ from itertools import product
 from unittest.mock import patch
 
 from driftmap.cli.main import COMMANDS, driftmap
-from driftmap.cli.server.bounds import Budgeted, bounded
+from driftmap.cli.server.bounds import Budgeted, TwoForms, bounded
 from driftmap.cli.server.tools import McpTools, Repository
 from driftmap.core.errors import DriftmapError
 from driftmap.workspace.scan import scan_directory
@@ -140,7 +140,7 @@ TOOLS = {
     "skeleton": [{}],
     "context": [{"path": "PART/conf.py"}],
     "search": [{"text": "connect region"}],
-    "uses": [{"name": "connect"}, {"name": "NAME_login"}],
+    "uses": [{"name": "connect"}, {"name": "NAME_login"}, {"name": "keeps"}],
     "impact": [{"paths": ["lib/base.py::connect"]}],
     "touches": [{}, {"rev": "HEAD"}],
     "why": [{"source": "PART", "target": "lib"}],
@@ -237,7 +237,11 @@ def all_that_leaves(root):
         for arguments in for_both(TOOLS[name]):
             try:
                 answer = getattr(tools, name)(**arguments)
-                yield f"tool {name}", bounded(answer) if isinstance(answer, Budgeted) else str(answer)
+                if isinstance(answer, TwoForms):
+                    yield f"tool {name}", str(answer.json())
+                    yield f"text of {name}", str(answer.text())
+                else:
+                    yield f"tool {name}", bounded(answer) if isinstance(answer, Budgeted) else answer
             except DriftmapError as error:
                 yield f"tool {name}", str(error)
     evidence = ([{"path": f"{part}/conf.py", "quote": "connect"}] for part in PARTS)
@@ -274,3 +278,4 @@ def test_no_text_of_a_private_file_leaves(tmp_path):
     assert set().union(*public.values()) >= set(re.findall("MARK([a-z]+)", "".join(FILES.values())))
     assert public["written AGENTS.md"] >= {"heading", "renamed", "value"}
     assert public["uses"] >= {"call", "function", "signature"}
+    assert public["text of uses"] >= {"call", "function", "signature", "readme"}

@@ -62,19 +62,23 @@ def root(tmp_path_factory):
 
 
 def ask(root, tool, **arguments):
-    return asyncio.run(make_server(root).call_tool(tool, arguments)).content[0].text
+    """Return every page of an answer."""
+    answer = asyncio.run(make_server(root).call_tool(tool, arguments)).content[0].text
+    more = re.search(r"Add page=(\d+)", answer)
+    return answer + (ask(root, tool, **arguments | {"page": int(more[1])}) if more else "")
 
 
 @pytest.mark.parametrize("revisions", ["HEAD~1", "HEAD..HEAD~1", "HEAD~2..HEAD~1"])
 @pytest.mark.parametrize("tool", ["diff", "touches"])
-def test_no_answer_about_a_change_quotes_a_credential(root, tool, revisions):
-    answer = ask(root, tool, rev=revisions)
+@pytest.mark.parametrize("form", ["text", "json"])
+def test_no_answer_about_a_change_quotes_a_credential(root, tool, revisions, form):
+    answer = ask(root, tool, rev=revisions, format=form)
     assert "db/log.py" in answer
     assert re.findall(r".{0,90}LEAK_\w+", answer) == []
 
 
 def test_a_signature_keeps_its_types(root):
-    answer = ask(root, "diff", rev="HEAD~1")
+    answer = ask(root, "diff", rev="HEAD~1", format="json")
     assert "token: Token" in answer and "token: str = " in answer
 
 

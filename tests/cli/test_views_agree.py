@@ -218,7 +218,8 @@ async def test_the_three_views_agree(root, name):
     printed = run(root, *question.command.split(), "--json").result
     by_command = (question.from_command or question.from_json)(printed)
     async with Client(make_server(root)) as client:
-        (block,) = (await client.call_tool(question.tool, question.arguments)).content
+        form = {} if question.tool == "slice" else {"format": "json"}
+        (block,) = (await client.call_tool(question.tool, question.arguments | form)).content
     by_tool = question.from_json({"text": block.text} if question.tool == "slice" else json.loads(block.text)["result"])
     async with exploring(root) as person:
         await person.until(lambda: person.explorer.view.activity)
