@@ -23,7 +23,7 @@ _DRAWN_BYTES = 6000
 _Mask = Callable[[str], str]
 
 
-class ListEntry(NamedTuple):
+class TextEntry(NamedTuple):
     """The lines that say one thing. A page never parts them."""
 
     lines: Sequence[str]
@@ -38,7 +38,7 @@ class TitledList:
     """A title with its entries, best first. With no entries, it is a line by itself."""
 
     title: str
-    entries: Sequence[ListEntry] = ()
+    entries: Sequence[TextEntry] = ()
     lead: int | None = None
     """How many of the entries belong on the first page, if not all."""
 
@@ -47,11 +47,11 @@ class _Item(NamedTuple):
     position: int
     """The place of its list in the answer."""
     title: str
-    entry: ListEntry | None
+    entry: TextEntry | None
     """None for a list that is only its title."""
 
 
-def listed(title: str, entries: Iterable[ListEntry], lead: int | None = None) -> list[TitledList]:
+def listed(title: str, entries: Iterable[TextEntry], lead: int | None = None) -> list[TitledList]:
     """Return a list whose title counts its entries, or none if there are no entries."""
     entries = list(entries)
     return [TitledList(f"{title} ({len(entries):,})", entries, lead)] if entries else []
@@ -74,7 +74,7 @@ def drawn(lines: Iterable[Text]) -> list[TitledList]:
     lists, size = list[TitledList](), 0
     for title, entries in outline:
         lead = _DRAWN_ROWS if size < _DRAWN_BYTES else 0
-        lists.append(TitledList(title, list(map(ListEntry, entries)), lead))
+        lists.append(TitledList(title, list(map(TextEntry, entries)), lead))
         size += len(title) + sum(len(line) for entry in entries[:lead] for line in entry)
     return lists
 

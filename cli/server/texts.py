@@ -14,7 +14,7 @@ from ...core.questions.uses import Mention, Use, UsesAnswer
 from ...core.text import count
 from ..commands.impact import LONGEST_COMMANDS_SHOWN
 from ..commands.statements import explained
-from .pages import ListEntry, TitledList, listed, said
+from .pages import TextEntry, TitledList, listed, said
 
 _FEW = 3
 """How much the first page has of a list that seldom decides anything."""
@@ -24,7 +24,7 @@ _MANY = 40
 
 def of_uses(answer: UsesAnswer, source: SourceLines) -> list[TitledList]:
     if len(answer.definitions) > 1:
-        entries = (ListEntry([defined.id]) for defined in answer.likeliest_definitions)
+        entries = (TextEntry([defined.id]) for defined in answer.likeliest_definitions)
         return [
             *listed("Several definitions have this name. Ask again with one", entries, _MANY),
             *_mentions(answer, source, 0),
@@ -65,32 +65,32 @@ def _uses_in_tests(answer: UsesAnswer, source: SourceLines) -> list[TitledList]:
     ]
 
 
-def _uses(uses: Iterable[Use], source: SourceLines) -> list[ListEntry]:
+def _uses(uses: Iterable[Use], source: SourceLines) -> list[TextEntry]:
     return [_use(use, source) for use in uses]
 
 
-def _use(use: Use, source: SourceLines, remark: str = "") -> ListEntry:
+def _use(use: Use, source: SourceLines, remark: str = "") -> TextEntry:
     """Write a use with the definition that it stands in. An override's line has its own name, so its type is named."""
     within = use.within.chain if use.within and use.within.kind != "test" else ("",)
     head = " ".join(filter(None, (str(use.line), within[-2:][0] if use.kind == "override" else within[-1], remark)))
-    return ListEntry([f"{head}|{source.quote(use.path, use.line, use.of.chain[-1])}"], use.path)
+    return TextEntry([f"{head}|{source.quote(use.path, use.line, use.of.chain[-1])}"], use.path)
 
 
 def _mentions(answer: UsesAnswer, source: SourceLines, lead: int) -> list[TitledList]:
     word = answer.definitions[0].chain[-1] if answer.definitions else answer.text
 
-    def entry(mention: Mention) -> ListEntry:
-        return ListEntry([f"{mention.line}|{source.quote(mention.path, mention.line, word)}"], mention.path)
+    def entry(mention: Mention) -> TextEntry:
+        return TextEntry([f"{mention.line}|{source.quote(mention.path, mention.line, word)}"], mention.path)
 
     return listed("Mentions", map(entry, answer.mentions_besides(answer.statements)), lead)
 
 
-def _statement(statement: Judgement, source: SourceLines) -> ListEntry:
+def _statement(statement: Judgement, source: SourceLines) -> TextEntry:
     line = f"{statement.line} {statement.verdict}|{source.quote(statement.path, statement.line, statement.text)}"
     if statement.verdict not in ("broken", "doubtful"):
-        return ListEntry([line], statement.path)
+        return TextEntry([line], statement.path)
     places = (_placed(place, source) for place in statement.evidence[:_FEW] if place.source != statement.path)
-    return ListEntry([line, explained(statement), *places], statement.path)
+    return TextEntry([line, explained(statement), *places], statement.path)
 
 
 def _placed(place: Provenance, source: SourceLines) -> str:
@@ -102,7 +102,7 @@ def of_search(answer: SearchAnswer, source: SourceLines) -> list[TitledList]:
         return said("No file holds any of these words.")
     more = " Raise `limit` for more." if answer.total > len(answer.hits) else ""
     title = f"The best {len(answer.hits):,} of {count(answer.total, 'file')}.{more}"
-    return [TitledList(title, [ListEntry([_placed(hit.provenance, source)]) for hit in answer.hits])]
+    return [TitledList(title, [TextEntry([_placed(hit.provenance, source)]) for hit in answer.hits])]
 
 
 def of_impact(impact: ImpactAnswer, source: SourceLines) -> list[TitledList]:
@@ -120,11 +120,11 @@ def of_touches(answer: TouchesAnswer, changed: Sequence[str], source: SourceLine
         return said("No file changed. For committed work, pass `rev`.")
     impact = answer.impact
     definitions = (
-        ListEntry([f"{one.defined.line} {one.change} {one.defined.name}"], one.defined.path)
+        TextEntry([f"{one.defined.line} {one.change} {one.defined.name}"], one.defined.path)
         for one in answer.definitions
     )
     deliverables = (
-        ListEntry([f"{deliverable.id} ({deliverable.directory})", *deliverable.checks], is_command=True)
+        TextEntry([f"{deliverable.id} ({deliverable.directory})", *deliverable.checks], is_command=True)
         for deliverable, _ in answer.deliverables
     )
     return [
@@ -138,8 +138,8 @@ def of_touches(answer: TouchesAnswer, changed: Sequence[str], source: SourceLine
         *_uses_in_code(impact.direct, source, _SOME),
         *_reach(impact, source),
         *listed("Deliverables, with their checks", deliverables, _SOME),
-        *listed("Changed, with an unknown effect", (ListEntry([one.path]) for one in answer.unmapped), _FEW),
-        *listed("Changed", (ListEntry([path]) for path in changed), 0),
+        *listed("Changed, with an unknown effect", (TextEntry([one.path]) for one in answer.unmapped), _FEW),
+        *listed("Changed", (TextEntry([path]) for path in changed), 0),
     ]
 
 
@@ -155,11 +155,11 @@ def _commands(impact: ImpactAnswer) -> list[TitledList]:
     for title, commands in impact.commands_by_title.items():
         is_complete = commands is impact.commands
         is_long = sum(len(command.from_root) for command in commands) > LONGEST_COMMANDS_SHOWN
-        entries = [ListEntry([command.from_root], is_command=True) for command in commands]
+        entries = [TextEntry([command.from_root], is_command=True) for command in commands]
         name = title if len(impact.commands_by_title) > 1 else "To run the tests"
         lists.append(TitledList(name, entries, 0 if is_complete and is_long else None))
         lists += said(*impact.runs.remarks) if is_complete else ()
-    unrun = (ListEntry([f"{test.path}: {test.reason}"]) for test in impact.runs.without_command)
+    unrun = (TextEntry([f"{test.path}: {test.reason}"]) for test in impact.runs.without_command)
     return [*lists, *listed("No command runs", unrun, _FEW)]
 
 
@@ -174,26 +174,26 @@ def _reach(impact: ImpactAnswer, source: SourceLines) -> list[TitledList]:
     return [
         *lists,
         *listed("Matched by name, further on", _uses(impact.matched_further_on, source), 0),
-        *listed("Tests", (ListEntry([f"{one.path}: {one.reason}"]) for one in impact.tests), _FEW),
+        *listed("Tests", (TextEntry([f"{one.path}: {one.reason}"]) for one in impact.tests), _FEW),
         *(_mentions(impact.direct, source, _FEW) if impact.mentions else ()),
         *of_bans(impact.bans, _FEW),
-        *listed("Contracts", (ListEntry([contract.path]) for contract in impact.contracts), _FEW),
-        *listed("Owners", (ListEntry([f"{one.owner.name}: {one.describe()}"]) for one in impact.owners), _FEW),
-        *listed("Cycles", (ListEntry([cycle.describe(_FEW)]) for cycle in impact.cycles), 0),
+        *listed("Contracts", (TextEntry([contract.path]) for contract in impact.contracts), _FEW),
+        *listed("Owners", (TextEntry([f"{one.owner.name}: {one.describe()}"]) for one in impact.owners), _FEW),
+        *listed("Cycles", (TextEntry([cycle.describe(_FEW)]) for cycle in impact.cycles), 0),
     ]
 
 
 def of_bans(bans: Iterable[Ban], lead: int | None) -> list[TitledList]:
-    return listed("Bans", (ListEntry([f"{ban.provenance.place} {ban.sentence}"]) for ban in bans), lead)
+    return listed("Bans", (TextEntry([f"{ban.provenance.place} {ban.sentence}"]) for ban in bans), lead)
 
 
-def _dependent(dependent: Dependent, source: SourceLines) -> ListEntry:
+def _dependent(dependent: Dependent, source: SourceLines) -> TextEntry:
     link, place = dependent.link, dependent.provenance
     severity = "" if dependent.severity == "breaks" else f" {dependent.severity}"
     if link.is_in_source and place.line:
-        return ListEntry([f"{place.place}{severity}|{source.quote(place.source, place.line)}"])
+        return TextEntry([f"{place.place}{severity}|{source.quote(place.source, place.line)}"])
     where = "" if place.line is None else f" in {place.place}"
-    return ListEntry([f"{link.source}{severity}: {link.describe()}{where}"])
+    return TextEntry([f"{link.source}{severity}: {link.describe()}{where}"])
 
 
 def of_check(answer: CheckAnswer, since: str | None, source: SourceLines) -> list[TitledList]:
@@ -206,19 +206,19 @@ def of_check(answer: CheckAnswer, since: str | None, source: SourceLines) -> lis
     return lists + said(answer.checked if since is None and answer.contracts else "")
 
 
-def _finding(finding: Finding, source: SourceLines) -> ListEntry:
+def _finding(finding: Finding, source: SourceLines) -> TextEntry:
     line = source.quote(finding.path, finding.line, finding.judgement.text if finding.judgement else "")
     head = "|".join(filter(None, (f"{finding.place} {finding.severity} {finding.code} id {finding.id}", line)))
     others = [place for place in finding.offenders if place.place != finding.place]
     more = [f"and {len(others) - _SOME:,} more"] if others[_SOME:] else []
-    return ListEntry([head, finding.message, *(_placed(place, source) for place in others[:_SOME]), *more])
+    return TextEntry([head, finding.message, *(_placed(place, source) for place in others[:_SOME]), *more])
 
 
 def of_propose(answer: ProposeAnswer) -> list[TitledList]:
     effects = {one.rule.id: f"Read as: {one.reading} {one.reason}." for one in answer.readings}
     effects |= {one.id: one.suggestion.description for one in answer.accepted if one.suggestion}
-    refused = (ListEntry([f"proposals[{one.number}]: {one.reason}"]) for one in answer.refused)
-    kept = (ListEntry([f"proposals[{one.number}] id {one.id}: {effects.get(one.id, '')}"]) for one in answer.accepted)
+    refused = (TextEntry([f"proposals[{one.number}]: {one.reason}"]) for one in answer.refused)
+    kept = (TextEntry([f"proposals[{one.number}] id {one.id}: {effects.get(one.id, '')}"]) for one in answer.accepted)
     return [
         *listed("Refused", refused),
         *listed(f"Kept in {PROPOSALS}, for a person to confirm", kept),
