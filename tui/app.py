@@ -136,12 +136,12 @@ class DriftmapApp(App[None], inherit_bindings=False):
             await super().on_event(event)
 
     def _action_of(self, event: events.Key) -> Action | None:
-        """Return what a key does here. A text field keeps every key but the chords that work everywhere."""
+        """Return what a key does here. A text field keeps every key but the chords of the app and its menu."""
         self.app_focus, self.pressed_at = True, event.time
         is_typing = self.type_ahead.is_in_text_field
         if is_typing and event.is_printable:
             return None
-        actions = (action for action in actions_on(self.screen) if action.owner is self or not is_typing)
+        actions = (one for one in actions_on(self.screen) if one.context in ("app", "help") or not is_typing)
         return next((action for action in actions if event.key in action.key.names), None)
 
     def on_failed(self, event: Failed) -> None:

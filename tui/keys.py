@@ -64,9 +64,9 @@ TITLES = PANES | {
     "rules": "Rules",
     "review": "Review",
     "list": "This list",
-    "explorer": "Explorer",
     "history": "Back and forward",
     "view": "Reading",
+    "explorer": "Explorer",
     "move": "Moving",
     "app": "Everywhere",
 }

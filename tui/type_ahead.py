@@ -117,6 +117,9 @@ class TypeAhead:
     async def _until_rows_are_current(self, key: events.Key) -> None:
         """A key must not act on a row of the previous selection, or before the first scan. Ctrl+C ends the wait."""
         end = max(time.monotonic() + _PATIENCE_SECONDS, self._opened_at + _FIRST_SCAN_SECONDS)
+        if key.key == "question_mark":
+            # The menu's reasons should be about the current row, but a long first scan must not keep it shut.
+            end = time.monotonic() + _PATIENCE_SECONDS
         while self._must_wait(key) and time.monotonic() < end:
             if any(key.key == "ctrl+c" for key in self._keys()):
                 return
