@@ -17,6 +17,7 @@ from pytest import MonkeyPatch
 
 from driftmap.tui.keys import KEYS
 from driftmap.workspace.demo import SAMPLE_REPLY, copy_sample
+from driftmap.workspace.revision_choices import Compared
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from random_keys import EVERY_KEY, confine, press_random_keys
@@ -36,7 +37,7 @@ def run(source: Path | None, seed: int, keys: int) -> Counter:
         else:
             copy_sample(root)
         start = commit(root, {})
-        options = {"since": start if seed % 3 == 2 else None, "sample_reply": SAMPLE_REPLY}
+        options = {"compared": Compared("the start", start) if seed % 3 == 2 else None, "sample_reply": SAMPLE_REPLY}
         return asyncio.run(press_random_keys(root, seed, keys, monkeypatch, **options))
 
 

@@ -1,6 +1,7 @@
 import pytest
 from random_keys import EVERY_KEY, confine, press_random_keys
 
+from driftmap.workspace.revision_choices import Compared
 from driving import in_loop
 from support import commit
 
@@ -13,5 +14,7 @@ async def test_no_keys_break_it_while_files_and_head_change_or_at_tiny_sizes(dem
         # As in a scan that outlasts the wait: keys reach the panes before their rows do.
         monkeypatch.setattr("driftmap.tui.type_ahead._LEAVING", set(EVERY_KEY))
     start = commit(demo, {})
-    done = await press_random_keys(demo, seed, 120, monkeypatch, since=start if seed == 2 else None)
+    done = await press_random_keys(
+        demo, seed, 120, monkeypatch, compared=Compared("the start", start) if seed == 2 else None
+    )
     assert done["changes"] and len(done) > 30
