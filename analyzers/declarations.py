@@ -118,8 +118,12 @@ class FileDeclarations:
         body = scope.child_by_field_name("body") if scope else None
         if binder.type in names.sequential or (scope and scope.type in names.closed_scopes and not is_parameter):
             start = (binder.child_by_field_name("value") or binder.child_by_field_name("right") or binder).end_byte
-        elif body and is_parameter and not any(node.type.startswith("type_param") for node in lineage):
-            start = name.end_byte if syntax.has_bare_members else body.start_byte
+        elif is_parameter and not any(node.type.startswith("type_param") for node in lineage):
+            if body:
+                start = name.end_byte if syntax.has_bare_members else body.start_byte
+            elif not syntax.has_bare_members:
+                # In `config *config.Map`, the type still means the package.
+                start = (binder.parent or binder).end_byte
         declaration = Declaration(name, binder, scope, start, is_parameter)
         if binder.type == "infer_type":
             return declaration

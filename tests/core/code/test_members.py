@@ -524,6 +524,12 @@ def test_a_conversion_is_not_used_where_its_type_is_written():
     assert lines_of({"a.cs": code}, "Pail.Task") == []
 
 
+def test_a_parameter_hides_no_package_in_a_signature_without_a_body():
+    files = {"go.mod": "module x.org/m\n", "shed/a.go": "package shed\ntype Key struct{}\n"}
+    files["b.go"] = 'package b\nimport "x.org/m/shed"\ntype Door interface{ Open(shed *shed.Key) }\n'
+    assert lines_of(files, "Key") == [(3, "=")]
+
+
 def test_a_kotlin_constructor_may_stand_on_a_line_of_its_own():
     code = "class Pail\nprivate constructor(val data: Int) {\n  fun get() = data\n  fun pour() = get()\n}\n"
     assert (lines_of({"a.kt": code}, "Pail.data"), lines_of({"a.kt": code}, "Pail.get")) == ([(3, "=")], [(4, "=")])
