@@ -161,7 +161,7 @@ LEXICON: dict[tuple[Tag, ...], str] = {
     ("locating", "protocol"): "method, methods",
     ("protocol",): "rpc, json-rpc, endpoint, endpoints, url, urls, request, requests, notification, notifications",
     ("absent",): """generated, auto-generated, created, optional, ignored, gitignored, git-ignored,
-        if|when present|any|needed|enabled, if it exists""",
+        if|when present|any|needed|enabled|exists, if it exists""",
     ("elsewhere",): """branch, branches, branching, ignore, ignores, separate|other|another|upstream repo|repository,
         separate|other|another|upstream * repo|repository, repo's, repository's""",
     ("example",): "e.g, eg, such as, like, for example|instance",

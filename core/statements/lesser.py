@@ -3,6 +3,7 @@
 import re
 
 from ..code.whole_words import holds_word
+from ..documents.file_names import is_markdown
 from ..past.breakage import Breakage, PathSearch
 from .grounds import Grounds
 from .judgement import Judgement
@@ -43,6 +44,14 @@ def is_only_a_note(statement: Statement, breakage: Breakage) -> bool:
     written = statement.reference.written
     is_bare = "/" not in written
     if not breakage.is_line_older and ((is_bare and "(" not in written) or _FOREIGN_WORD.search(line)):
+        return True
+    # A page that was in some other folder was one of a kind, such as a feature's plan.
+    if (
+        is_bare
+        and statement.kind == "path"
+        and is_markdown(breakage.was_at)
+        and breakage.was_at not in statement.places
+    ):
         return True
     clause = _CLAUSE_END.split(line[: span.column])[-1] + " " + _CLAUSE_END.split(line[span.end_column :])[0]
     return (is_bare and "example" in statement.tags | statement.clause_tags) or _EVENT.search(clause) is not None

@@ -73,7 +73,7 @@ def find_absence(
     depth = len(paths.join(paths.ROOT, name.lstrip("/")).split("/"))
     missing = _missing_steps(names, path)
     anchored = missing < depth or name.startswith(("./", "../"))
-    if not (anchored or linked) and names.is_in_library(name):
+    if not linked and (names.is_imported_library(name) if anchored else names.is_in_library(name)):
         return None
     return Absence(path, anchored, missing == 1 and depth > 1)
 

@@ -75,7 +75,8 @@ class NameResolver:
         exact = [path for path in places(self.tree, directory, name) if path in self.tree]
         found = (exact or self._by_name(directory, name)) if "/" in name else [*self._by_name(directory, name), *exact]
         found = found or [file for path in places(self.tree, directory, name) for file in self.modules(path)]
-        if not found and "/" in name and paths.extension(name) not in self.extensions:
+        has_symbol = paths.extension(name) not in self.extensions and name.rpartition(".")[2].isidentifier()
+        if not found and "/" in name and has_symbol:
             # A symbol may follow the path of a package that is imported whole: `internal/config.Load`.
             found = [path for path in places(self.tree, directory, _stem(name)) if self._is_imported_whole(path)]
         if reference.written.endswith("/"):
@@ -163,6 +164,12 @@ class NameResolver:
         does.
         """
         return _key(name.partition("/")[0]) in self._libraries
+
+    def is_imported_library(self, name: str) -> bool:
+        """Tell whether the code imports a library by just this name, as it does `database/sql`."""
+        reader = self.code.reader
+        importers = () if paths.extension(name) else reader.importers_by_spec().get(name, ())
+        return any(one.spec == name and not one.targets for file in importers[:1] for one in reader.statements_of(file))
 
     def glob(self, directory: str, reference: Reference) -> Glob | None:
         """Return a pattern such as `ui/*.py`, from the root, with what it matches."""

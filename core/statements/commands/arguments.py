@@ -14,7 +14,9 @@ _PROGRAMS = frozenset(OWN_RUNNERS) | word_set(
     kubectl less ls mix mv pushd pwsh rg sed sh shellcheck source swift tail terraform zig zsh"""
 )
 """The programs that mark a line as a command where nothing else says so, besides those of the languages."""
-_NO_INPUTS = word_set("echo printf export mkdir touch tee rm rmdir git gh curl wget ssh scp brew apt apt-get ollama")
+_NO_INPUTS = word_set(
+    "echo printf export mkdir touch tee rm rmdir git gh curl wget ssh scp brew apt apt-get ollama if elif test [ [["
+)
 """Their arguments are text, names from elsewhere, or paths that need not exist yet."""
 _COPYING = word_set("cp mv ln rsync install")
 _MAKING = word_set("init new create clone venv generate")

@@ -20,6 +20,8 @@ _NAME = re.compile(
 )
 _INSIDE_FILE = re.compile(rf".*\.\w+(?P<mark>::?)(?P<name>{_WORD}(?:(?:\.|::){_WORD})*)(?:\(.*\)|\[.*\])?")
 _SHORTEST = 3
+_VISIBILITIES = ("(crate)", "(super)")
+"""These follow a keyword, which only looks like a call."""
 
 
 class NameUse(NamedTuple):
@@ -36,7 +38,7 @@ class NameUse(NamedTuple):
 def name_use(reference: Reference, place: str | None) -> NameUse | None:
     """Read a reference that is no path as a name. A phrase, an expression or a command is none."""
     found = _NAME.fullmatch(reference.written) if reference.form == "code" else None
-    if found is None or len(found["name"]) < _SHORTEST:
+    if found is None or len(found["name"]) < _SHORTEST or reference.written.endswith(_VISIBILITIES):
         return None
     return NameUse(found["name"], place, is_plain=reference.written.isalpha() and reference.written.islower())
 

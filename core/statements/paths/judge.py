@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
-from ...code.words import Search, is_distinctive
+from ...code.words import Search, is_distinctive, is_searched, size_limit
 from ...declared.contracts.contract import Contract
 from ...declared.names.absence import Absence
 from ...declared.names.spelling import spelled
@@ -15,6 +15,7 @@ from ...past.breakage import Breakage, PathSearch
 from ...provenance import Provenance
 from ...repository import paths
 from ...repository.origin import is_example
+from ...repository.source import CODE_LIMIT
 from ..excuses import excuse
 from ..grounds import Grounds, Stated
 from ..judgement import Judgement
@@ -56,7 +57,7 @@ def as_template(grounds: Grounds, judgement: Judgement) -> Judgement:
 
 
 def find_made_at_run_time(grounds: Grounds, witnessed: Mapping[Judgement, Breakage]) -> list[Judgement]:
-    """Return those that give a loose path which the code still spells, or a file that a prompt has its agent make.
+    """Return those that give a loose path which the code still spells, or a file that an agent may make.
 
     Such a file is written and read as the work goes on, whatever was once committed.
     """
@@ -64,8 +65,19 @@ def find_made_at_run_time(grounds: Grounds, witnessed: Mapping[Judgement, Breaka
     homes = grounds.words.find(set(searches.values()))
     in_prompts = [one for one in witnessed if one.contract.placement.role in _PROMPTING]
     outputs = _outputs(grounds) if in_prompts else ()
-    made = (one for one in in_prompts if one.statement.path in outputs and not witnessed[one].was_moved)
+    deleted = (one for one in in_prompts if not witnessed[one].was_moved)
+    made = (one for one in deleted if one.statement.path in outputs or _may_be_work_file(one, witnessed[one].was_at))
     return list(dict.fromkeys((*made, *(judgement for judgement, search in searches.items() if homes[search]))))
+
+
+def _may_be_work_file(judgement: Judgement, path: str) -> bool:
+    """Tell whether a path in a prompt may be that of a plan, a report or a state, which come and go with the work.
+
+    Code is none of those, and neither is what a skill links to or keeps in its own folder.
+    """
+    is_code = is_searched(path) and size_limit(path) == CODE_LIMIT
+    is_own = judgement.contract.placement.role == "skill" and paths.holds(paths.parent(judgement.path), path)
+    return not (is_code or is_own or judgement.statement.reference.form == "link")
 
 
 def _outputs(grounds: Grounds) -> set[str | None]:

@@ -327,11 +327,11 @@ def test_what_was_never_there_is_a_warning_only_as_a_link_or_a_command(tmp_path,
     assert severities(tmp_path, first, {"old.md": None}) == expected
 
 
-@pytest.mark.parametrize(("maker", "is_reported"), [("Create `out/plan.md`.", False), ("Be brief.", True)])
+@pytest.mark.parametrize(("maker", "is_reported"), [("Create `out/plan.py`.", False), ("Be brief.", True)])
 def test_a_file_that_one_prompt_makes_is_not_gone_for_another(tmp_path, maker, is_reported):
-    prompts = {".claude/commands/plan.md": f"{maker}\n", ".claude/commands/go.md": "Follow `out/plan.md`.\n"}
-    first = {"AGENTS.md": "Hives.\n", "out/plan.md": "A plan.\n", "out/keep.md": "", **prompts}
-    assert bool(severities(tmp_path, first, {"out/plan.md": None})) == is_reported
+    prompts = {".claude/commands/plan.md": f"{maker}\n", ".claude/commands/go.md": "Follow `out/plan.py`.\n"}
+    first = {"AGENTS.md": "Hives.\n", "out/plan.py": "A plan.\n", "out/keep.md": "", **prompts}
+    assert bool(severities(tmp_path, first, {"out/plan.py": None})) == is_reported
 
 
 @pytest.mark.parametrize(
@@ -426,3 +426,37 @@ def test_a_route_is_no_file_and_a_record_is_no_code(tmp_path):
     statements = run(tmp_path, "statements", "--all", "--json").result["statements"]
     assert {one["verdict"] for one in statements} <= {"doubtful", "unchecked"} and len(statements) == 3
     assert run(tmp_path, "check", "--json").result["diagnostics"] == []
+
+
+@pytest.mark.parametrize(
+    ("text", "path", "is_reported"),
+    [
+        ("Read `.work/STATE.md`.", ".work/STATE.md", False),
+        ("Look in `work/plans/`.", "work/plans/a.json", False),
+        ("```sh\nif [ -f tools/local.sh ]; then exit; fi\n```", "tools/local.sh", False),
+        ("Run `tools/local.sh`.", "tools/local.sh", True),
+        ("Read `notes/wax.md`.", ".claude/skills/go/notes/wax.md", True),
+        ("Read [this](../../../docs/wax.md).", "docs/wax.md", True),
+    ],
+)
+def test_a_skills_work_files_come_and_go(tmp_path, text, path, is_reported):
+    first = {"AGENTS.md": "Hives.\n", ".claude/skills/go/SKILL.md": f"{text}\n", path: "1\n", "a.sh": "", **FILES}
+    assert bool(severities(tmp_path, first, {path: None})) == is_reported
+
+
+@pytest.mark.parametrize(("path", "severity"), [("plan.md", "warning"), ("work/one/plan.md", "info")])
+def test_a_page_of_another_folder_was_one_of_a_kind(tmp_path, path, severity):
+    first = {"AGENTS.md": "The design is in `plan.md`.\n", path: "A plan.\n", **FILES}
+    assert severities(tmp_path, first, {path: None}) == {path: severity}
+
+
+def test_a_library_or_a_keyword_is_not_read_as_ours(tmp_path):
+    text = "Use `pub(crate)` and shared/log.{A,B}.\n\n## Dependencies\n\n- `database/sql`\n- `database/gone`\n"
+    code = {"shared/database/a.go": 'package database\n\nimport "database/sql"\n', "shared/log/a.go": "package log\n"}
+    write(
+        tmp_path,
+        {"shared/database/AGENTS.md": text, "go.mod": "module m\n", "a.rs": "pub(crate) struct A {\n}\n", **code},
+    )
+    statements = run(tmp_path, "statements", "--all", "--json").result["statements"]
+    decided = [one["text"] for one in statements if one["verdict"] in ("holds", "broken")]
+    assert sorted(decided) == ["The list is complete", "database/gone"]
