@@ -17,6 +17,7 @@ _DEFINES_TESTS = re.compile(
 )
 _BARE_TEST = re.compile(r"^(?:async )?def test", re.MULTILINE)
 _SUBCLASS = re.compile(r"^class \w++\((?!object\))", re.MULTILINE)
+_EMPTY = NoCall("it defines no test")
 _IN_TESTS = re.compile(r"(?:^|/)tests?(?:/|$)")
 _UNNAMEABLE = re.compile(r"\[|::")
 """pytest refuses these in a path, since they select a test's parameters or its name."""
@@ -41,14 +42,14 @@ class _PythonRuns:
         text = self._project.text(path)
         if not name.endswith(".py") or not (is_usual or "def test" in text):
             return None
-        if not _DEFINES_TESTS.search(text):
-            return NoCall("it defines no test") if name.startswith("test") and self._project.is_test(path) else None
         # A list of requirements among the tests starts no project.
         around = (settings.directory for settings in self._projects.around(folder))
         home = next(one for one in around if one in self._projects.installable or not _IN_TESTS.search(one))
         site = self._django_site(path)
         if site and not self._pytest_sets_up_django(config, home, path, text):
             return self._django_call(site, path, text)
+        if not _DEFINES_TESTS.search(text):
+            return _EMPTY if name.startswith("test") and self._project.is_test(path) else None
         if not config.path and not self._uses_pytest(home) and (call := self._unittest_call(home, path, text)):
             return call
         return self._pytest_call(config, home, path, text)
@@ -100,6 +101,10 @@ class _PythonRuns:
         if _BARE_TEST.search(text) and not _SUBCLASS.search(text):
             return NoCall("its tests are plain functions, which Django's runner skips")
         words = (*self._launcher(site, "").words, "python", "manage.py", "test")
+        if not _DEFINES_TESTS.search(text):
+            # A test case that it imports would run too. Django passes where it finds none, so it gets no label.
+            may_import_one = any(statement.targets for statement in self._project.statements_of(path))
+            return RunCall(site, words, (), words, unread=path) if may_import_one else _EMPTY
         return RunCall(site, words, (".".join(label),), words if self._is_in_packages(site, path) else ())
 
     def _unittest_call(self, home: str, path: str, text: str) -> RunCall | None:

@@ -45,6 +45,7 @@ COMPUTED = {"vitest.config.js": "export default { ...shared }"}
         (UV | {"test_a.py": PY}, "uv run --extra tests pytest test_a.py"),
         (UV | {"demo/pyproject.toml": "", "demo/test_a.py": PY}, "(cd demo && pytest test_a.py)"),
         ({"tests/requirements.txt": "", "tests/test_a.py": PY}, "pytest tests/test_a.py"),
+        ({"manage.py": "import django", "cases.py": "", "tests.py": "from cases import Pots"}, "python manage.py test"),
         (script("ava") | {"a.test.js": JS}, "npm test"),
         (script("jest --watch --shard 1/2") | {"-a.test.js": JS}, "npx jest --runTestsByPath ./-a.test.js"),
         (script("cd web && c8 jest") | {"web/a.test.js": JS}, "(cd web && npx c8 jest --runTestsByPath a.test.js)"),

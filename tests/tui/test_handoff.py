@@ -2,6 +2,7 @@ import sys
 
 from driftmap.workspace.tokens import count_tokens
 from driving import exploring, in_loop
+from support import write
 
 
 @in_loop
@@ -95,4 +96,15 @@ async def test_the_tests_of_a_definition_are_copied_as_a_command(demo, clipboard
     async with exploring(demo) as person:
         await person.go("cart.py::Cart")
         await person.press("6", "down", "y")
+        assert clipboard == ["pytest tests/test_cart.py"]
+
+
+@in_loop
+async def test_only_the_nearest_tests_are_copied(demo, clipboard):
+    write(demo, {"tests/test_far.py": "import shop.checkout.cart\n\ndef test_it(): ...\n"})
+    async with exploring(demo) as person:
+        await person.go("cart.py::Cart")
+        await person.press("6", "down")
+        assert "pytest tests/test_cart.py tests/test_far.py" in person.detail
+        await person.press("y")
         assert clipboard == ["pytest tests/test_cart.py"]

@@ -84,9 +84,10 @@ def tests_row(impact: ImpactAnswer) -> Row:
 
 
 def tests_to_copy(impact: ImpactAnswer) -> tuple[str, str]:
-    """Return the tests as commands or, where no runner is known, as a list, with the words for that."""
-    if impact.commands:
-        return "\n".join(command.from_root for command in impact.commands), "the test commands"
+    """Return the commands for the nearest tests or, where no test has one, the list, with the words for that."""
+    if commands := next(iter(impact.commands_by_title.values()), None):
+        what = "the test commands" if commands is impact.commands else "the commands for the nearest tests"
+        return "\n".join(command.from_root for command in commands), what
     return "\n".join(impact.affected_tests), "the list of tests"
 
 
