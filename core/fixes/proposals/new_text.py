@@ -28,6 +28,8 @@ _UNSEEN_MARKS = re.compile(
 _COMMENT_MARKS = ("<!--", "-->")
 _URL = re.compile(r"""(?:\b[a-z][a-z0-9+.-]{1,20}://|\bwww\.|\bgit@)[^\s<>)\]`"']+""", re.IGNORECASE)
 _COMMAND = re.compile(r"[\w./$~][^\s(:]*\s+[^\s=].*|\.{1,2}/\S+\.(?:sh|bash|ps1|py)", re.DOTALL)
+_DESCRIBED_FOLDER = re.compile(r"\S+/ [^;&|`$]*")
+"""A row of a layout. A folder cannot be run, and nothing here starts a second command."""
 _BINDING: tuple[Tag, ...] = ("negation", "obligation", "order", "only")
 _LOOSENING: tuple[Tag, ...] = ("exception", "permission")
 _LONGEST_NAMED = 160
@@ -83,7 +85,8 @@ def _commands(draft: Draft) -> Counter[str]:
     document = draft.document
     spans = (code["code"] for passage in document.passages for code in re.finditer(CODE_SPAN, passage.text))
     rows = (row for block in document.code_blocks for row in block.text.split("\n"))
-    return Counter(" ".join(text.split()) for text in (*spans, *rows) if _COMMAND.fullmatch(text.strip()))
+    texts = (" ".join(text.split()) for text in (*spans, *rows))
+    return Counter(text for text in texts if _COMMAND.fullmatch(text) and not _DESCRIBED_FOLDER.fullmatch(text))
 
 
 def _words(text: str, tags: tuple[Tag, ...]) -> Counter[str]:

@@ -70,10 +70,17 @@ def nearest_tests(tests: Sequence[ChosenTest], hops: Mapping[str, int]) -> list[
 
 
 def fallback_tests(snapshot: Snapshot, changed: Iterable[str], listed: Collection[str]) -> Iterator[ChosenTest]:
-    """Yield the tests of the nearest package that has any, for each changed file that leads to no test."""
+    """Yield the tests of the nearest package that has any, for each changed file that leads to no test.
+
+    Of a package around the file's own, only its own tests count, and not those of a workspace's other members.
+    """
     seen = set(listed)
     homes = {paths.ROOT, *map(paths.parent, snapshot.code.manifests)}
-    opened: set[tuple[str, str | None]] = set()
+    opened: set[tuple[str, str | None, bool]] = set()
+
+    def package_of(path: str) -> str:
+        return next(above for above in paths.lineage(paths.parent(path)) if above in homes)
+
     for path in changed:
         if path not in snapshot.tree.files or _is_document(snapshot, path) or _reaches_a_test(snapshot, path):
             continue
@@ -81,11 +88,13 @@ def fallback_tests(snapshot: Snapshot, changed: Iterable[str], listed: Collectio
         language = file.language if file and file.language else None
         is_any_folder = snapshot.code.conventions_of(path).scoping.imports_directories
         for home in (above for above in paths.lineage(paths.parent(path)) if above in homes or is_any_folder):
-            if (home, language) in opened:
+            is_own = paths.holds(package_of(path), home)
+            if (home, language, is_own) in opened:
                 break
-            if tests := [file for file in files_of(snapshot, home, language) if holds_tests(snapshot, file)]:
-                opened.add((home, language))
-                reason = f"is in the package of {path}, which no test is known to reach"
+            files = (one for one in files_of(snapshot, home, language) if is_own or paths.holds(package_of(one), home))
+            if tests := [file for file in files if holds_tests(snapshot, file)]:
+                opened.add((home, language, is_own))
+                reason = f"is in the package {'of' if is_own else 'around'} {path}, which no test is known to reach"
                 yield from (ChosenTest(test, "fallback", reason) for test in tests if test not in seen)
                 seen.update(tests)
                 break

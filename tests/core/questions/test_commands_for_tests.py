@@ -89,3 +89,16 @@ def test_a_test_that_no_command_runs_is_named_with_the_reason(files, reason):
     test = list(files)[-1]
     found = impact(snapshot_of(files), [test])
     assert (found.commands, found.runs.without_command) == ([], [(test, reason)])
+
+
+def test_a_package_with_no_tests_is_not_given_those_of_its_siblings():
+    files = {
+        "package.json": '{"workspaces": ["apps/*"]}',
+        "apps/a/package.json": "{}",
+        "apps/a/page.js": "",
+        "apps/b/package.json": "{}",
+        "apps/b/own.test.js": "test('it', () => {});",
+    }
+    assert impact(snapshot_of(files), ["apps/a/page.js"]).tests == []
+    around = impact(snapshot_of(files | {"whole.test.js": "test('it', () => {});"}), ["apps/a/page.js"]).tests
+    assert [(test.path, "package around" in test.reason) for test in around] == [("whole.test.js", True)]
