@@ -33,6 +33,7 @@ def script(line, **others):
 
 
 PY, JS = "def test_it(): ...\n", "it('runs', () => {})\n"
+NODE = "import { it } from 'node:test'\n" + JS
 UV = {"uv.lock": "", "pyproject.toml": "[project.optional-dependencies]\ntests = ['pytest>=8']\n"}
 FAILSAFE = """<project><build><plugins>
 <plugin><artifactId>maven-failsafe-plugin</artifactId></plugin></plugins></build></project>"""
@@ -51,6 +52,9 @@ COMPUTED = {"vitest.config.js": "export default { ...shared }"}
         (script("cd web && c8 jest") | {"web/a.test.js": JS}, "(cd web && npx c8 jest --runTestsByPath a.test.js)"),
         (script("jest $FLAGS src") | {"src/a.test.js": JS}, "npm test"),
         (script("tsc && mocha test/dist/*.test.js") | {"test/a.test.ts": JS}, "npm test"),
+        (script("npm run build && c8 node --test") | {"src/a_test.ts": NODE}, "npm test"),
+        (script("node --test", pretest="tsc") | {"src/a.test.ts": NODE}, "npm test"),
+        (script("tsc && node --import tsx --test") | {"a.test.ts": NODE}, "npm test -- a.test.ts"),
         (script("vitest run --typecheck") | {"a.test-d.ts": ""}, "npm test -- a.test-d.ts"),
         (
             script("vitest run", **{"test:live": "vitest run -c live.js"})

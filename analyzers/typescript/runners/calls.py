@@ -12,6 +12,7 @@ from ....core.repository import paths
 from ....core.repository.tree import Tree
 from ...comments import SLASHES_AND_BACKTICKS, strip_comments
 from ...interface import LinkedProject
+from ...shapes import string, table
 from ..manifests import Manifests
 from .jest import JEST
 from .mocha import MOCHA
@@ -32,6 +33,8 @@ _CALLED = rb"""(?:it|test|describe|suite|Deno\.test)(?:\.(?:only|skip|todo|each|
 _CALLS_TEST = re.compile(rb"""(?<![\w$.])%b\(\s*+["'`]|^[ \t]*+%b[(`]""" % (_CALLED, _CALLED), re.MULTILINE)
 _SERVES_OTHERS = re.compile(r"^\s*export\b|\bexports\b", re.MULTILINE)
 _HELPER_PATH = re.compile(r"(?i)(?:^|[/._-])(?:setup|teardown|helpers?|utils?|support|fixtures?|mocks?)[/._-]")
+_BUILDS = re.compile(r"\b(?:tsc|build|compile)\b(?!.*--noEmit)")
+_READS_TYPESCRIPT = re.compile(r"tsx\b|ts-node|\.[cm]?ts\b|(?:strip|transform)-types|register")
 _MOST_HOPS = 3
 
 
@@ -121,6 +124,8 @@ class _JsRuns:
         home, line, reach = setup
         runner, manager = line.runner, self._manager(home)
         manifest = paths.child(home, "package.json")
+        if _is_run_compiled(line, self._project.manifest_contents.get(manifest), path):
+            return RunCall(home, manager.run(line.script), unread=manifest)
         once = runner.once[:1] if set(runner.once).isdisjoint(line.flags) else ()
         by_script = (*manager.run(line.script), *manager.separator, *once)
         direct = (*manager.execute(line.start[0]), *line.start, *line.flags, *once)
@@ -217,6 +222,14 @@ class _JsRuns:
         taken = (one for one in statements if is_fixture or not _TEST_FUNCTIONS.isdisjoint(one.names))
         found = (self._runner_of(target, hops - 1) for one in taken for target in one.targets) if hops else ()
         return next(filter(None, found), None)
+
+
+def _is_run_compiled(line: ScriptLine, manifest: object, path: str) -> bool:
+    """Tell whether a script builds TypeScript and then starts plain Node.js, which finds only the output."""
+    scripts = table(manifest, "scripts")
+    steps = f"{string(scripts, f'pre{line.script}')} {string(scripts, line.script)}"
+    is_typescript = line.runner is NODE and paths.extension(path).endswith(("ts", "tsx"))
+    return is_typescript and bool(_BUILDS.search(steps)) and not _READS_TYPESCRIPT.search(steps)
 
 
 def _suits(runner: JsRunner, imported: JsRunner | None) -> bool:
