@@ -13,7 +13,7 @@ _frozen_scans = 0
 
 def collect_rarely() -> None:
     """Look for cycles less often, and not at all on exit. Nearly all that a command makes stays in use until then."""
-    gc.set_threshold(_MANY_OBJECTS // 2)
+    gc.set_threshold(_MANY_OBJECTS * 2)
     atexit.register(gc.freeze)
 
 

@@ -5,6 +5,7 @@ import click
 from ...core.questions.briefs.answer import BRIEF_BUDGET, BriefAnswer, BriefRequest, ask_brief
 from ...core.text import one_line
 from ...workspace import clipboard
+from ...workspace.collector import collector_paused
 from ...workspace.revision import resolve
 from ...workspace.tokens import count_tokens
 from ..call import Call, headless
@@ -28,7 +29,8 @@ def command(call: Call, path: str | None, since: str | None, audit: bool, budget
     if audit and since is not None:
         raise click.UsageError("Give --audit or --since, but not both.")
     commit = None if since is None else resolve(call.root, since)
-    answer = ask_brief(call.snapshot, BriefRequest(count_tokens, path and call.path(path), commit, budget, audit))
+    with collector_paused():
+        answer = ask_brief(call.snapshot, BriefRequest(count_tokens, path and call.path(path), commit, budget, audit))
     # Printed first, so that the text is not lost where there is no clipboard.
     call.answer(lambda: result(answer), lambda: answer.text)
     if not call.as_json:

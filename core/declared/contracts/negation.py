@@ -1,6 +1,7 @@
 """Which references a negation bears on, whether it stands before them, after them, over them or beside them."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from ...documents.lexicon import Tag
 from ...documents.passages import Passage
@@ -115,6 +116,7 @@ def _hands_down_negation(passage: Passage) -> bool:
     return False
 
 
+@lru_cache(maxsize=32)
 def _leaves_negation_open(label: Passage) -> bool:
     sentence = label.sentences[-1]
     clause = split_at(label.title_tokens if label.kind == "heading" else sentence.tokens, ";", "—")[-1]

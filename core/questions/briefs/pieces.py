@@ -22,6 +22,7 @@ _HUNK = re.compile(r"@@ -(\d+)\S* \+(\d+)")
 
 _REMOVED, _REVALUED, _ENCLOSING, _ADDED, _REWRITTEN, _NEARBY = 3, 2.5, 2, 1.5, 1, 0.5
 """What a term counts for, by where it stands. What has disappeared refutes a line more often than what has come."""
+MOST_FOR_A_TERM = _REMOVED
 
 
 class PieceRow(NamedTuple):
@@ -61,6 +62,10 @@ class FileVersions:
             stacks.append(stack)
         return stacks
 
+    @cached_property
+    def path_terms(self) -> frozenset[str]:
+        return terms_of([self.file.path])
+
     @property
     def title(self) -> str:
         old, new = self.file[:2]
@@ -78,7 +83,7 @@ class EvidencePiece:
     is_definition: bool = False
     """Whether it has the line that bears out one of the contract's statements."""
 
-    @property
+    @cached_property
     def path(self) -> str:
         return self.versions.file.path
 
@@ -95,13 +100,13 @@ class EvidencePiece:
     def terms(self) -> Mapping[str, float]:
         """Each of its terms, with what that counts for."""
         texts: dict[str, list[str]] = {"-": [], "+": [], "|": []}
-        for row in self.rows:
-            texts[row.mark].append(self._text(row))
+        for row, text in zip(self.rows, self._texts, strict=True):
+            texts[row.mark].append(text)
         removed, added, kept = map(terms_of, texts.values())
         if not (removed or added):
             return dict.fromkeys(kept, _ADDED if self.is_definition else _REWRITTEN)
         heads = terms_of(map(self._text, self.heads))
-        counts = dict.fromkeys(kept | heads | terms_of([self.path]), float(_NEARBY)) | dict.fromkeys(
+        counts = dict.fromkeys(kept | heads | self.versions.path_terms, float(_NEARBY)) | dict.fromkeys(
             removed & added, _REWRITTEN
         )
         counts |= dict.fromkeys(added - removed, _ADDED)
@@ -113,7 +118,7 @@ class EvidencePiece:
     @cached_property
     def size(self) -> int:
         """About how many characters it takes. This masks nothing, and so is quick."""
-        return sum(min(len(self._text(row).strip()), _LONGEST_ROW) + 10 for row in self.rows)
+        return sum(min(len(text.strip()), _LONGEST_ROW) + 10 for text in self._texts)
 
     @cached_property
     def text(self) -> str:
@@ -124,6 +129,11 @@ class EvidencePiece:
             f"-{before[number - 1]}" if mark == "-" else f"{number}{mark}{after[number - 1]}" for mark, number in rows
         )
         return "\n".join(["…", *(inert(row.rstrip(), _LONGEST_ROW) for row in written)])
+
+    @cached_property
+    def _texts(self) -> list[str]:
+        sides = self.versions.lines
+        return [sides[mark != "-"][number - 1][: 4 * _LONGEST_ROW] for mark, number in self.rows]
 
     def _text(self, row: PieceRow) -> str:
         return self.versions.lines[row.mark != "-"][row.number - 1][: 4 * _LONGEST_ROW]

@@ -1,7 +1,7 @@
 """Which lines of a contract some evidence bears on, and how strongly."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from functools import cache
 from heapq import heappop, heappush
 from math import log
@@ -13,7 +13,7 @@ from ...repository import paths
 from ...snapshot import Snapshot
 from ...text import lines
 from .change import ChangedFile
-from .pieces import EvidencePiece
+from .pieces import MOST_FOR_A_TERM, EvidencePiece
 from .terms import Rarity, is_whole_name, terms_of
 
 Bearing = Mapping[int, float]
@@ -49,6 +49,7 @@ class Stakes:
             for term, on in self._lines_by_term.items()
         }
         self._share = cache(self._share_of)
+        self._able_at = cache(self._terms_able_at)
         self._lines_by_path: dict[str, list[int]] = defaultdict(list)
         for statement in snapshot.statements.of(contract):
             if statement.path and not statement.is_summary:
@@ -57,7 +58,7 @@ class Stakes:
     def of_piece(self, piece: EvidencePiece) -> Bearing:
         share, counts = self._share(piece.path), piece.terms
         shared: dict[int, list[float]] = defaultdict(list)
-        for term in counts.keys() & self._weights.keys():
+        for term in counts.keys() & self._able_at(share):
             if (strength := share * counts[term] * self._weights[term]) >= _NEGLIGIBLE:
                 for number in self._lines_by_term[term]:
                     shared[number].append(strength)
@@ -89,8 +90,15 @@ class Stakes:
             dict.fromkeys(self._lines_by_term[term], self._weights[term]) for term in self._weights.keys() & lost
         )
 
-    def _naming(self, file: ChangedFile) -> Iterator[int]:
-        return (number for path in {file.old_path, file.new_path} for number in self._lines_by_path.get(path, ()))
+    def _terms_able_at(self, share: float) -> set[str]:
+        """Return the terms that can count at all in a file with some share. Far from the contract, few can."""
+        return {term for term, weight in self._weights.items() if share * MOST_FOR_A_TERM * weight >= _NEGLIGIBLE}
+
+    def _naming(self, file: ChangedFile) -> Iterable[int]:
+        named = self._lines_by_path
+        if file.old_path not in named and file.new_path not in named:
+            return ()
+        return (number for path in {file.old_path, file.new_path} for number in named.get(path, ()))
 
     def _share_of(self, path: str) -> float:
         if path in self._lines_by_path:
@@ -106,7 +114,8 @@ def strongest(bearings: Iterable[Bearing]) -> dict[int, float]:
     greatest: dict[int, float] = {}
     for bearing in bearings:
         for number, strength in bearing.items():
-            greatest[number] = max(strength, greatest.get(number, 0))
+            if strength > greatest.setdefault(number, 0):
+                greatest[number] = strength
     return greatest
 
 
@@ -118,6 +127,8 @@ def offer_pieces(bearings: Mapping[EvidencePiece, Bearing], is_taken: Callable[[
     worth: dict[int, float] = defaultdict(lambda: 1.0)
 
     def use(piece: EvidencePiece) -> float:
+        if not bearings[piece]:
+            return 0
         gains = [strength * strength * worth[number] for number, strength in bearings[piece].items()]
         return _sum_of_best(gains) / (piece.size + 400) ** 0.5
 
@@ -133,4 +144,4 @@ def offer_pieces(bearings: Mapping[EvidencePiece, Bearing], is_taken: Callable[[
 
 
 def _sum_of_best(strengths: Sequence[float]) -> float:
-    return sum(map(mul, _SHARES, sorted(strengths, reverse=True)))
+    return strengths[0] if len(strengths) == 1 else sum(map(mul, _SHARES, sorted(strengths, reverse=True)))

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
-from itertools import chain
 from math import log
 
 from ...documents.words import spaced
@@ -12,7 +11,10 @@ from ...repository.source import read_code_or_nothing
 from ...snapshot import Snapshot
 from .change import is_evidence
 
-_TOKEN = re.compile(r"\d+(?:\.\d+)+|\w+(?:-\w+)*")
+_TOKEN = re.compile(r"\d++(?:\.\d++)++|\w++(?:-\w++)*+")
+_ASCII_TOKEN = re.compile(_TOKEN.pattern, re.ASCII)
+"""It finds the same in ASCII text, and sooner."""
+_NO_TERMS = frozenset[str]()
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ing|es|ed|(?<!s)s|e|y)$")
 _FUNCTION_WORDS = frozenset(
     """about after all also always and any are been before but can does each for from has have here how into its just
@@ -29,7 +31,9 @@ _FEWEST_FILES = 40
 
 
 def terms_of(texts: Iterable[str]) -> frozenset[str]:
-    return frozenset(chain.from_iterable(map(_terms_of_token, set(_TOKEN.findall("\n".join(texts))))))
+    text = "\n".join(texts)
+    tokens = (_ASCII_TOKEN if text.isascii() else _TOKEN).findall(text)
+    return _NO_TERMS.union(*map(_terms_of_token, set(tokens)))
 
 
 def is_whole_name(term: str) -> bool:

@@ -185,7 +185,10 @@ def _choose_pieces(evidence: Evidence, shown: set[int], room: _Room) -> list[Evi
 
     for piece in evidence.first_pieces:
         is_taken(piece)
-    bearings = {piece: {line: on[line] for line in on.keys() & shown} for piece, on in evidence.pieces.items()}
+    bearings = {
+        piece: on if on.keys() <= shown else {line: on[line] for line in on.keys() & shown}
+        for piece, on in evidence.pieces.items()
+    }
     offer_pieces(bearings, is_taken)
     return taken
 
