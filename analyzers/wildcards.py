@@ -14,7 +14,12 @@ def glob_matches(glob: str, path: str) -> bool:
 
 
 def name_matches(globs: list[str], name: str) -> bool:
-    return "**" in globs or any(fnmatchcase(name, glob.replace("[", "[[]")) for glob in globs)
+    return "**" in globs or "*" in globs or any(_matches(glob, name) for glob in globs)
+
+
+def _matches(glob: str, name: str) -> bool:
+    # Most have no wildcard, and compiling a pattern for each takes longer than all the matching.
+    return fnmatchcase(name, glob.replace("[", "[[]")) if "*" in glob or "?" in glob else name == glob
 
 
 def name_globs(glob: str, directory: str) -> list[str]:

@@ -33,8 +33,10 @@ class WordFinder:
         if self._sieve:
             if not (parts := self._sieve.find_matches_as_indexes(data)):
                 return set()
-            # One more byte on each side shows whether a word is whole. A match hides those that overlap it.
-            data = data[max(0, parts[0][1] - 1) : parts[-1][2] + self._longest + 1]
+            # Only their surroundings are looked at again. One more byte on each side shows whether a word is whole, and
+            # a match hides those that overlap it.
+            if len(parts) * self._longest * 2 < len(data):
+                data = b"\n".join({data[start and start - 1 : end + self._longest + 1] for _, start, end in parts})
         matches = self._automaton.find_matches_as_indexes(_spaced(data), overlapping=True)
         self.matches += len(matches)
         return {self._words[number] for number, _, _ in matches}

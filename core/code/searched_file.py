@@ -1,7 +1,7 @@
 """Whether one file has a name in the way that a search needs: as a word, in code, or as a definition."""
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from .model import Code
@@ -38,8 +38,18 @@ def is_aside(code: Code, path: str) -> bool:
     It need not be source code, and need not exist any more.
     """
     # A hidden folder or file holds a tool's settings, such as the workflow that runs the tests.
-    is_test = code.files[path].test if path in code.files else path[0] != "." and _TESTS.search(path) is not None
-    return is_test or _ILLUSTRATIONS.match(path) is not None
+    is_test = code.files[path].test if path in code.files else path[0] != "." and _is_named_as_test(path)
+    return is_test or _is_illustration(path.rpartition("/")[0])
+
+
+@lru_cache(1 << 14)
+def _is_named_as_test(path: str) -> bool:
+    return _TESTS.search(path) is not None
+
+
+@lru_cache(1 << 12)
+def _is_illustration(directory: str) -> bool:
+    return _ILLUSTRATIONS.match(f"{directory}/") is not None
 
 
 class SearchedFile:

@@ -71,8 +71,13 @@ def is_searched(path: str) -> bool:
     return not (extension in _NOT_CODE or is_prose or _RECORDS.search(paths.name(path)))
 
 
+@lru_cache(1 << 15)
 def size_limit(path: str) -> int:
     return _DATA_LIMIT if paths.extension(path) in _DATA else CODE_LIMIT
+
+
+_Choice = tuple[Search, tuple[str, ...]]
+"""A search, and one of the ways to satisfy it."""
 
 
 class _Sort(NamedTuple):
@@ -98,8 +103,8 @@ class _Group:
     def __bool__(self) -> bool:
         return bool(self._by_word)
 
-    def candidates_in(self, data: bytes) -> set[Search]:
-        """Return the searches that a text may satisfy."""
+    def candidates_in(self, data: bytes) -> list[_Choice]:
+        """Return the choices that a text may satisfy."""
         # The common words are dropped first, and each of their matches costs time until the finder forgets them.
         if (
             self._finder.matches > _MATCHES_PER_BUILD * len(self._by_word)
@@ -107,14 +112,14 @@ class _Group:
         ):
             self._build()
         if not (words := self._finder.words_in(data) if self._by_word else ()):
-            return set()
-        return {search for word in words for search in self._by_word[word] if search in self._waiting}
+            return []
+        return [choice for word in words for choice in self._by_word[word] if choice[0] in self._waiting]
 
     def _build(self) -> None:
-        self._by_word: dict[str, list[Search]] = defaultdict(list)
+        self._by_word: dict[str, list[_Choice]] = defaultdict(list)
         for search in filter(self._sort.admits, self._waiting):
             for words in search.choices:
-                self._by_word[max(words, key=len)].append(search)
+                self._by_word[max(words, key=len)].append((search, words))
         self._finder, self._built_for = WordFinder(self._by_word), len(self._waiting)
 
 
@@ -150,8 +155,8 @@ class Searcher:
     def run(self, path: str, data: bytes) -> tuple[SearchedFile, list[Search]]:
         """Return a file as it was searched, with the searches that it satisfies."""
         file, groups = SearchedFile(path, data, self._code), () if is_binary(data) else self._groups_for(path)
-        candidates = [search for group in groups for search in group.candidates_in(data)]
-        return file, [one for one in candidates if any(file.has(words, one.need) for words in one.choices)]
+        candidates = [choice for group in groups for choice in group.candidates_in(data)]
+        return file, list({search: None for search, words in candidates if file.has(words, search.need)})
 
     def _groups_for(self, path: str) -> list[_Group]:
         # Most files are in no place but the root.
@@ -168,7 +173,7 @@ class Searcher:
 
 @lru_cache(1 << 15)
 def _is_data(path: str) -> bool:
-    return paths.extension(path) in _DATA - {""}
+    return (extension := paths.extension(path)) != "" and extension in _DATA
 
 
 def _lineage(path: str) -> tuple[str, ...]:

@@ -19,6 +19,7 @@ _SIGNS = str.maketrans(
     | dict.fromkeys("❌🚫⛔✗✘", " never ")
     | dict.fromkeys("⟶⇒➜➔►▶", "→")
 )
+_SIGN = re.compile(f"[{''.join(map(chr, _SIGNS))}]")
 _DECORATION = re.compile(r"[^\w\s§.,:;!?'()&+/=<>|—→←-]|_")
 _SPACE_BEFORE_MARK = re.compile(r" ([,:;])")
 _BOLD_LABEL = re.compile(r"(\*\*|__)([A-Za-z -]{1,30})\.(?=\1\s+\S)")
@@ -59,8 +60,8 @@ def read_sentences(
         references += [reference] if reference.written else []
         position = reference.end
     pieces.append(text[position:].replace(SLOT, " "))
-    composed = unicodedata.normalize("NFC", "".join(pieces))
-    plain = " ".join(_DECORATION.sub(" ", composed.lower().translate(_SIGNS)).split())
+    composed = unicodedata.normalize("NFC", "".join(pieces)).lower()
+    plain = " ".join(_DECORATION.sub(" ", _SIGN.sub(lambda sign: sign[0].translate(_SIGNS), composed)).split())
     own_tongue = tongue.of(plain)
     sentences: list[Sentence] = []
     used = 0

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from functools import cached_property
+from itertools import filterfalse
 from typing import NamedTuple
 
 from ..code.model import Code
@@ -96,7 +97,7 @@ class PastState:
     @cached_property
     def _deleted(self) -> set[str]:
         tree = self._present.tree
-        files = [path for path in self.contents.keys() - tree.files if self.contents[path]]
+        files = [path for path in filterfalse(tree.files.__contains__, self.contents) if self.contents[path]]
         return paths.with_folders(files) - tree.files - tree.directories
 
     @cached_property

@@ -17,8 +17,8 @@ def name(path: str) -> str:
 
 def extension(path: str) -> str:
     """Return the extension with its dot, in lower case. It is empty for `Makefile` and `.env`."""
-    dot = path.rfind(".")
-    return path[dot:].lower() if dot > path.rfind("/") + 1 else ""
+    stem, dot, last = path.rpartition("/")[2].rpartition(".")
+    return dot + last.lower() if stem else ""
 
 
 def child(directory: str, entry: str) -> str:

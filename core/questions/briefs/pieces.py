@@ -51,7 +51,7 @@ class FileVersions:
     def enclosing(self) -> list[tuple[tuple[int, int], ...]]:
         """Before each line as it is now, the indentation and number of those that are open. A bracket's number is 0."""
         stack: tuple[tuple[int, int], ...] = ()
-        stacks = [stack]
+        stacks: list[tuple[tuple[int, int], ...]] = [stack]
         for number, line in enumerate(self.lines[1], 1):
             # These brackets may end the heading of a function whose name is further up.
             if (text := line.lstrip()) and text[0] not in "){":
