@@ -3,8 +3,11 @@
 import re
 
 from ..code.whole_words import holds_word
+from ..declared.contracts.contract import Contract
+from ..declared.contracts.supplements import is_record
 from ..documents.file_names import is_markdown
 from ..past.breakage import Breakage, PathSearch
+from ..repository import paths
 from .grounds import Grounds
 from .judgement import Judgement
 from .statement import Statement
@@ -30,13 +33,16 @@ def tells_of_change(grounds: Grounds, judgement: Judgement, breakage: Breakage) 
     return any(holds_word(one.reference.written.encode(), new) for one in beside)
 
 
-def is_only_a_note(statement: Statement, breakage: Breakage) -> bool:
+def is_only_a_note(judgement: Judgement, breakage: Breakage) -> bool:
     """Tell whether a line may outlive what it names: as an example of a form, or as an account of the past.
 
     No list of words can tell every such line. So one in prose that was written after the thing had gone is a warning
     only if it gives a path or a call, in words that we can read.
     """
+    statement = judgement.statement
     line, span = statement.line_text, statement.span
+    if _is_log(judgement.contract):
+        return True
     if "example" in statement.clause_tags and _is_among_others(statement):
         return True
     if statement.opens_entry or statement.reference.form not in ("code", "bare"):
@@ -55,6 +61,11 @@ def is_only_a_note(statement: Statement, breakage: Breakage) -> bool:
         return True
     clause = _CLAUSE_END.split(line[: span.column])[-1] + " " + _CLAUSE_END.split(line[span.end_column :])[0]
     return (is_bare and "example" in statement.tags | statement.clause_tags) or _EVENT.search(clause) is not None
+
+
+def _is_log(contract: Contract) -> bool:
+    """Tell whether a file that a contract imports is a record of work, such as a list of questions or of progress."""
+    return contract.scope.is_imported and is_record(paths.name(contract.path))
 
 
 def _is_among_others(statement: Statement) -> bool:

@@ -79,9 +79,9 @@ def _in_skill(instructions: Instructions, agent: Agent, skill: InstructionText) 
     elif not faults and instructions.lacks_skill_name(agent, skill.path) and _is_set_up(instructions, agent):
         message = f"{agent.title} ignores a skill with no `name`. Add one in front matter."
         yield LoadingFault(where, message, "name", is_minor=True)
-    for key, field in front.fields.items() if not faults else ():
-        if field.needs_quotes:
-            message = f"`{key}` is not YAML, so an agent with a strict parser drops this skill. Put it in quotes."
+    for key, field in front.fields.items() if not (faults or agent.mends_front_matter) else ():
+        if field.needs_quotes and _is_set_up(instructions, agent):
+            message = f"`{key}` is not YAML, so {agent.title} may drop this skill. Put it in quotes."
             yield LoadingFault(Provenance("declared", skill.path, field.line, key), message, "front matter", True)
 
 

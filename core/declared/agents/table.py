@@ -83,6 +83,8 @@ class Agent(NamedTuple):
     needs_skill_description: bool = False
     """Whether it is known to ignore a skill that has no description."""
     needs_skill_name: bool = False
+    mends_front_matter: bool = False
+    """Whether it is known to load a skill with a value that YAML would need in quotes."""
     settings: AgentSettings | None = None
 
     def is_called(self, given: str) -> bool:
@@ -124,6 +126,7 @@ CLAUDE = Agent(
     unimportable=(".mdc", ".mdx", ".markdown", ".png", ".jpg", ".svg", ".pdf"),
     asks_before_outside_imports=True,
     drops_comments=True,
+    mends_front_matter=True,
     reads_deep_skills=False,
 )
 CODEX = Agent(
@@ -138,6 +141,7 @@ CODEX = Agent(
     program_settings=(".codex/config.toml", ".codex/hooks.json"),
     signs=("AGENTS.override.md", ".codex"),
     total_bytes=32 * 1024,
+    mends_front_matter=True,
     needs_skill_description=True,
     settings=AgentSettings(".codex/config.toml", ("project_doc_fallback_filenames",), True, "project_doc_max_bytes"),
 )
@@ -156,6 +160,7 @@ GEMINI = Agent(
     import_hops=5,
     reads_deep_skills=False,
     needs_skill_name=True,
+    mends_front_matter=True,
     settings=AgentSettings(".gemini/settings.json", ("context.fileName", "contextFileName")),
 )
 AGENTS = (

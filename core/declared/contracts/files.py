@@ -105,7 +105,7 @@ def _with_imports(instructions: Instructions, direct: Sequence[_DocumentUse]) ->
                 uses.append(
                     _DocumentUse(
                         document,
-                        replace(importer.scope, name=document.path, is_general=is_general),
+                        replace(importer.scope, name=document.path, is_general=is_general, is_imported=True),
                         importer.import_hops - 1,
                         True,
                     )

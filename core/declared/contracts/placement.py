@@ -1,6 +1,6 @@
 """Where a contract lies, and what it governs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from ...documents.references import Reference
@@ -9,6 +9,8 @@ from ...repository.globs import Glob
 
 Role = Literal["contract", "skill", "prompt", "guide", "settings"]
 """What a file is to an agent. A `prompt` is a subagent or a slash command. All but a contract are supplements."""
+PROMPTING: tuple[Role, ...] = ("skill", "prompt")
+"""The roles of the files that set an agent a task. They are often a third party's."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +25,8 @@ class Scope:
     """Whether it is the directory's general guide, rather than one rule of several or an imported page."""
     is_on_request: bool = False
     """Whether agents load it only for some tasks, so that it may be about any part of its directory."""
+    is_imported: bool = field(default=False, compare=False)
+    """Whether agents load it only because another file imports it."""
 
     @property
     def roots(self) -> list[str]:

@@ -15,10 +15,15 @@ from .guidance import Guide
 from .placement import Placement, Role, Scope
 
 _RECORD = re.compile(
-    r"\b(?:adrs?|archived?|backlog|changelog|changes|decisions?|history|legacy|lessons|logs?|migrations?|plans?|prds?"
-    r"|progress|proposals?|reports?|research|retro|rfcs?|roadmap|specs?|status|tasks|templates?|todos?|\d{3,})\b"
+    r"\b(?:adrs?|archived?|backlog|changelog|changes|decisions?|feedback|history|journal|legacy|lessons|logs?"
+    r"|migrations?|plans?|prds?|progress|proposals?|questions|reports?|research|retro|rfcs?|roadmap|specs?|status|tasks"
+    r"|templates?|todos?|\d{3,})\b"
 )
-"""A word in the path of a page that tells of another time, or of no project in particular."""
+
+
+def is_record(path: str) -> bool:
+    """Tell by its path whether a page tells of another time, or of no project in particular."""
+    return _RECORD.search(spaced(path)) is not None
 
 
 def find_supplements(
@@ -55,7 +60,7 @@ def _linked_guides(contract: Contract) -> Iterator[str]:
                 path = reading.resolve(reference) if ".md" in reference.written else None
                 if path and is_markdown(path) and reference not in reading.ruled_out:
                     title = passage.text[reference.start : reference.end]
-                    if not _RECORD.search(spaced(path)) and _sends_for_instructions(passage, sentence, title):
+                    if not is_record(path) and _sends_for_instructions(passage, sentence, title):
                         yield path
 
 

@@ -87,13 +87,21 @@ def _judge_completeness(grounds: Grounds, contract: Contract) -> Iterator[Judgem
             "leaves it out. Add it."
         )
         text = FindingText(_UNLISTED, message, evidence[0], evidence, at=place)
-        yield judged("broken", f"It leaves out {target}, which is imported", target, evidence, finding_text=text)
+        verdict = "doubtful" if _declares_as_part(grounds, target, contract.directory) else "broken"
+        yield judged(verdict, f"It leaves out {target}, which is imported", target, evidence, finding_text=text)
     if unlisted:
         return
     if any(file in grounds.code.files for file in grounds.tree.files_under(contract.directory)):
         yield judged("holds", "It leaves out no import")
     else:
         yield judged("unchecked", "Its directory has no file whose imports can be read")
+
+
+def _declares_as_part(grounds: Grounds, file: str, directory: str) -> bool:
+    """Tell whether a file is the root of a module that a directory is part of. Few lists count what that passes on."""
+    statements = grounds.code.reader.statements_of(file) if file in grounds.code.files else ()
+    parts = (target for one in statements if one.is_declaration for target in one.targets)
+    return paths.holds(paths.parent(file), directory) and any(parts)
 
 
 def _fix_missing(grounds: Grounds, failures: Sequence[Failure]) -> Iterator[Suggestion]:
@@ -189,6 +197,7 @@ _REVERSED = StatementCheck(
 _UNLISTED = StatementCheck(
     code="ACC022",
     severity="warning",
+    may_be_info=True,
     title="Docs behind code",
     label="unlisted",
     group="behind",

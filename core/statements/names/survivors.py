@@ -1,11 +1,12 @@
 """The names that have a witness and are not gone after all, as a closer look than the first search shows."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 
 from ...code.name_lines import NameRole
 from ...code.uses.model import Defined
 from ...code.words import Search, is_distinctive
+from ...declared.contracts.placement import PROMPTING
 from ...past.breakage import Breakage
 from ...repository import paths
 from ..grounds import Grounds
@@ -21,7 +22,12 @@ def find_survivors(grounds: Grounds, witnessed: Mapping[Judgement, Breakage]) ->
     questions = {one: one.question for one in witnessed if isinstance(one.question, Search)}
     # A skill that is named only after its file has gone is by now a plug-in's, or a personal one.
     yield from (one for one in witnessed if one not in questions and not witnessed[one].is_line_older)
-    foreign = {one for one, question in questions.items() if _may_be_anothers(grounds, one, question, witnessed[one])}
+    about_us = _files_about_our_code(grounds, questions)
+    foreign = {
+        one
+        for one, question in questions.items()
+        if _may_be_anothers(grounds, one, question, witnessed[one]) or not _is_ours_in_prompt(one, question, about_us)
+    }
     ways = {one: list(_ways_to_live_on(questions[one], witnessed[one])) for one in questions.keys() - foreign}
     found = grounds.words.find({search for some in ways.values() for way in some for search in way})
     for judgement, question in questions.items():
@@ -29,6 +35,33 @@ def find_survivors(grounds: Grounds, witnessed: Mapping[Judgement, Breakage]) ->
         lives_on = lives_on or (question.need != "word" and _is_defined(grounds, judgement, question))
         if lives_on or (question.need == "definition" and _is_called_on_object(grounds, judgement)):
             yield judgement
+
+
+def _files_about_our_code(grounds: Grounds, judgements: Iterable[Judgement]) -> set[str]:
+    """Return the skills and prompts that give the path of some code here, outside their own folder."""
+    names = grounds.declared.names
+    return {
+        file.path
+        for file in {one.contract.path: one.contract for one in judgements if _is_in_prompt(one)}.values()
+        for one in grounds.statements.of(file)
+        if one.target and "/" in one.reference.written.strip("./") and names.holds_code(one.target)
+        if not paths.holds(paths.parent(file.path), one.target)
+    }
+
+
+def _is_in_prompt(judgement: Judgement) -> bool:
+    return judgement.contract.placement.role in PROMPTING
+
+
+def _is_ours_in_prompt(judgement: Judgement, question: Search, about_us: Container[str]) -> bool:
+    """Tell whether a name is surely the repository's, as far as its file goes.
+
+    Many skills and prompts are a third party's, and share a name with the code by chance.
+    """
+    use = judgement.statement.detail
+    if not _is_in_prompt(judgement) or question.under != paths.ROOT or (isinstance(use, NameUse) and use.place):
+        return True
+    return judgement.path in about_us and is_distinctive(judgement.subject)
 
 
 def _may_be_anothers(grounds: Grounds, judgement: Judgement, question: Search, breakage: Breakage) -> bool:
@@ -58,7 +91,7 @@ def _may_be_anothers(grounds: Grounds, judgement: Judgement, question: Search, b
     ):
         return False
     # A skill or a prompt is as likely to speak of its agent's tools, or of a library's options.
-    if "example" in statement.clause_tags or judgement.contract.placement.role in ("skill", "prompt"):
+    if "example" in statement.clause_tags or _is_in_prompt(judgement):
         return True
     return breakage.role > NameRole.ASSIGNED and not (statement.opens_entry and name.isidentifier())
 

@@ -7,6 +7,7 @@ from functools import partial
 
 from ...code.words import Search, is_distinctive, is_searched, size_limit
 from ...declared.contracts.contract import Contract
+from ...declared.contracts.placement import PROMPTING
 from ...declared.names.absence import Absence
 from ...declared.names.spelling import spelled
 from ...documents.file_names import is_markdown
@@ -22,7 +23,6 @@ from ..judgement import Judgement
 from ..statement import Statement
 from .anchors import Anchors, cited_line
 
-_PROMPTING = ("skill", "prompt")
 _MOST_NAMESAKES = 2
 _TO_DO = re.compile(r"\W*\[ \]")
 _STEPS = re.compile(r"^(?:\.\.?/)+")
@@ -63,7 +63,7 @@ def find_made_at_run_time(grounds: Grounds, witnessed: Mapping[Judgement, Breaka
     """
     searches = {judgement: search for judgement in witnessed if (search := _spelling(judgement))}
     homes = grounds.words.find(set(searches.values()))
-    in_prompts = [one for one in witnessed if one.contract.placement.role in _PROMPTING]
+    in_prompts = [one for one in witnessed if one.contract.placement.role in PROMPTING]
     outputs = _outputs(grounds) if in_prompts else ()
     deleted = (one for one in in_prompts if not witnessed[one].was_moved)
     made = (one for one in deleted if one.statement.path in outputs or _may_be_work_file(one, witnessed[one].was_at))
@@ -82,7 +82,7 @@ def _may_be_work_file(judgement: Judgement, path: str) -> bool:
 
 def _outputs(grounds: Grounds) -> set[str | None]:
     """Return the missing paths that some skill, subagent or slash command says to make."""
-    prompts = (one for one in grounds.declared.supplements.values() if one.placement.role in _PROMPTING)
+    prompts = (one for one in grounds.declared.supplements.values() if one.placement.role in PROMPTING)
     statements = (statement for prompt in prompts for statement in grounds.statements.of(prompt))
     return {one.path for one in statements if not one.target and "creation" in one.clause_tags | one.label_tags} - {
         None
@@ -139,7 +139,7 @@ def _may_be_any_word(grounds: Grounds, statement: Statement, path: str) -> bool:
         return False
     if path == paths.ROOT or name != reference.written:
         return True
-    if not name.isalnum() or (path in grounds.tree.files and paths.name(path) == name):
+    if not name.replace("_", "").isalnum() or (path in grounds.tree.files and paths.name(path) == name):
         return False
     words = read_tokens(statement.line_text.lower())
     return not has(words, "unit", "parts")
@@ -181,6 +181,9 @@ def _judge_missing(
         return _judge_existing(grounds, anchors, contract, statement, meant)
     if found := linked or meant or _as_package_of_module(grounds, statement, path) or _numbered(grounds, statement):
         return judged("holds", f"{found} exists", found, (Provenance("discovered", found, None, "exists"),))
+    may_be_filter = statement.reference.form == "argument" and "/" not in name
+    if may_be_filter and (test := next(filter(grounds.code.is_test, names.ending_in(name)), None)):
+        return judged("unchecked", f"It may be a test runner's filter, which selects {test}", test)
     reason = f"{path} does not exist{absence.hint if absence else ''}"
     if correction := _with_other_steps_up(grounds, contract, statement, name):
         return judged("broken", f"{reason}, but {correction} does", path, correction=correction)
@@ -244,7 +247,7 @@ def _is_plainly_meant(grounds: Grounds, contract: Contract, statement: Statement
 
 def _may_be_another(grounds: Grounds, contract: Contract, name: str, namesake: str) -> bool:
     """Tell whether a bare name in prose may mean a kind of file, another program's, or one that is made at run time."""
-    is_page_to_make = contract.placement.role in _PROMPTING and is_markdown(namesake)
+    is_page_to_make = contract.placement.role in PROMPTING and is_markdown(namesake)
     if is_page_to_make and not paths.holds(paths.parent(contract.path), namesake):
         return True
     if sum(paths.holds(contract.directory, path) for path in grounds.declared.names.ending_in(name)) > _MOST_NAMESAKES:

@@ -185,3 +185,9 @@ def test_only_what_codex_loads_counts_toward_its_limit(files, noted):
     sized = {path: "x" * 1024 * size for path, size in files.items()}
     assert [path for _, path, _ in found(sized, "DM002")] == noted
     assert found(sized | {".codex/config.toml": "project_doc_max_bytes = 65536"}, "DM002") == []
+
+
+@pytest.mark.parametrize(("sign", "expected"), [("CLAUDE.md", 0), (".github/copilot-instructions.md", 1)])
+def test_a_skill_that_is_not_yaml_is_noted_only_for_an_agent_that_may_drop_it(sign, expected):
+    files = {sign: "Be brief.\n", ".claude/skills/fire/SKILL.md": SKILL.replace("when", "when:")}
+    assert len(found(files, "DM009")) == expected

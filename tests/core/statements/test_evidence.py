@@ -460,3 +460,40 @@ def test_a_library_or_a_keyword_is_not_read_as_ours(tmp_path):
     statements = run(tmp_path, "statements", "--all", "--json").result["statements"]
     decided = [one["text"] for one in statements if one["verdict"] in ("holds", "broken")]
     assert sorted(decided) == ["The list is complete", "database/gone"]
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "is_reported"),
+    [
+        ("The library has `melt_wax()`.", "melt_wax", False),
+        ("Start from `src/hive.py`. Then call `melt_wax()`.", "melt_wax", True),
+        ("Start from `src/hive.py`. Then call `melt()`.", "melt", False),
+        ("Call `melt()` in `src/wax.py`.", "melt", True),
+    ],
+)
+def test_a_skill_may_share_a_name_with_the_code_by_chance(tmp_path, text, name, is_reported):
+    skill = {".claude/skills/go/SKILL.md": f"{text}\n", "src/wax.py": f"def {name}(): ...\n"}
+    assert bool(severities(tmp_path, {"AGENTS.md": "Hives.\n", **skill, **FILES}, {"src/wax.py": "\n"})) == is_reported
+
+
+@pytest.mark.parametrize(("page", "severity"), [("STYLE.md", "warning"), ("PROGRESS.md", "info")])
+def test_an_imported_record_of_work_tells_of_the_past(tmp_path, page, severity):
+    first = {"CLAUDE.md": f"@{page}\n", page: "Look at `src/wax.py`.\n", "src/wax.py": "", **FILES}
+    assert severities(tmp_path, first, {"src/wax.py": None}) == {"src/wax.py": severity}
+
+
+def test_a_filter_of_tests_and_a_constructor_are_no_paths(tmp_path):
+    text = "It is set in `__init__`.\n\n```sh\nnpm test wax.test.ts\n```\n"
+    first = {"AGENTS.md": text, "__init__.py": "", "wax.test.ts": "1\n"}
+    assert severities(tmp_path, first, {"wax.test.ts": None, "web/wax.test.ts": "1\n"}) == {}
+    assert {one["verdict"] for one in run(tmp_path, "statements", "--all", "--json").result["statements"]} == {
+        "unchecked"
+    }
+
+
+def test_a_list_may_leave_out_the_root_of_its_crate(tmp_path):
+    code = {"src/lib.rs": "mod wax;\nmod air;\npub struct Bee;\n", "src/air.rs": "pub struct Air;\n"}
+    code |= {"src/wax/mod.rs": "use crate::Bee;\nuse crate::air::Air;\n", "Cargo.toml": '[package]\nname = "a"\n'}
+    write(tmp_path, {"src/wax/AGENTS.md": "## Dependencies\n\nNone.\n", **code})
+    found = run(tmp_path, "check", "--json").result["diagnostics"]
+    assert {one["target"]: one["severity"] for one in found} == {"src/lib.rs": "info", "src/air.rs": "warning"}
