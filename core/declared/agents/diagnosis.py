@@ -80,9 +80,20 @@ def _in_skill(instructions: Instructions, agent: Agent, skill: InstructionText) 
         message = f"{agent.title} ignores a skill with no `name`. Add one in front matter."
         yield LoadingFault(where, message, "name", is_minor=True)
     for key, field in front.fields.items() if not (faults or agent.mends_front_matter) else ():
-        if field.needs_quotes and _is_set_up(instructions, agent):
+        if field.needs_quotes and _is_meant_for(instructions, agent, skill.path):
             message = f"`{key}` is not YAML, so {agent.title} may drop this skill. Put it in quotes."
             yield LoadingFault(Provenance("declared", skill.path, field.line, key), message, "front matter", True)
+
+
+def _is_meant_for(instructions: Instructions, agent: Agent, skill: str) -> bool:
+    """Tell whether an agent reads this skill, or some instructions, that no agent which mends front matter does."""
+
+    def files_of(reader: Agent) -> set[str]:
+        skills = {instructions.document(path).path for _, path in instructions.skills_of(reader)}
+        return {file.path for _, file in instructions.read_by(reader)} | (skills & {skill})
+
+    mending = (files_of(other) for other in instructions.agents.values() if other.mends_front_matter)
+    return bool(files_of(agent).difference(*mending))
 
 
 def _is_set_up(instructions: Instructions, agent: Agent) -> bool:
