@@ -71,7 +71,7 @@ def some_keys(app, names, done, chance):
     if kind < 0.2:
         return chance.choices([*EVERY_KEY, "escape", "enter"], k=4)
     if kind < 0.4 and app.screen is app.explorer:
-        return [chance.choice(["m", *"0123456789"])]
+        return [*chance.choice([(), ("1", "home")]), chance.choice("m0123456789"), *"j" * chance.randrange(4)]
     weights = [1 / (1 + done[action.context, action.key.action]) ** 2 for action in actions]
     key = chance.choices(actions, weights)[0].key
     return key.names[:1] or ["question_mark", *" ".join(re.findall(r"\w+", key.help)[:3]), "enter"]
