@@ -14,12 +14,13 @@ WIDE, SMALL = (132, 36), (80, 24)
 PAY = ["g", *"pay", "enter"]
 SHOTS = {
     "explorer": (WIDE, "dark", ["4", *"jjj"]),
+    "menu": (WIDE, "dark", ["5", "question_mark"]),
     "proof": (WIDE, "dark", ["8", "n", "n"]),
     "queue": (WIDE, "dark", ["5", "a"]),
     "proposal": (WIDE, "dark", ["g", *"fraud", "enter", "v", "t"]),
     "review": (WIDE, "dark", ["F", "w"]),
     "calls": (WIDE, "dark", ["g", *"::transfer", "enter", "3", *"jlkll"]),
-    "impact": (WIDE, "dark", ["g", *"ledger", "enter", "6", *"jjjjjjj"]),
+    "impact": (WIDE, "dark", ["g", *"::transfer", "enter", "6", *"jjjjj"]),
     "slice": (WIDE, "dark", [*PAY, "7", "enter", *"add a currency to transfer()", "enter", "-", "-", "-"]),
     "map": ((100, 20), "dark", ["g", *"src/shop", "enter", "m", "n"]),
     "light": (WIDE, "light", [*PAY, "8"]),

@@ -73,10 +73,6 @@ class DiscoverAnswer:
             groups.setdefault(suggestion.set_title or suggestion.path, []).append(suggestion)
         return groups
 
-    @property
-    def has_sure_fixes(self) -> bool:
-        return any(one.mends_problem and one.is_sure and not one.is_paste_only for one in self.suggestions)
-
 
 class QueuedProposal(NamedTuple):
     suggestion: Suggestion

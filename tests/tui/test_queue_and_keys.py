@@ -73,7 +73,7 @@ async def test_keys_are_remapped_everywhere_and_the_theme_is_kept(shop, user_con
         assert not person.explorer.triage.staged
         assert "y accept" in person.drawn("KeyBar") and "write" not in person.drawn("KeyBar")
         await person.press("f2")
-        assert "! write" in person.drawn("KeyBar") and "! to review" in person.explorer.pane.page.note
+        assert "! write" in person.drawn("KeyBar")
         await person.press("ctrl+t", "exclamation_mark")
         assert type(person.app.screen).__name__ == "Review"
     assert user_config.read_bytes() == f'\ufefftheme = "light"{rest}'.encode()

@@ -10,6 +10,7 @@ from ...core.questions.uses import UsesAnswer
 from ...core.questions.why import LinkChain, WhyAnswer
 from ...core.repository import paths
 from ...core.text import count
+from ..keymap import key_for
 from ..page import Block, Excerpt, Line, Page, Para, Row, field, heading, para, section
 from ..view import View
 from .names import glyph, marked, tail
@@ -61,9 +62,8 @@ def impact_page(view: View, impact: ImpactAnswer) -> Page:
     ]
     note = " · ".join(settings)
     if list(impact.paths) == [paths.ROOT]:
-        return Page(
-            (), "Select a file or directory, or mark several with Space, to see what a change would affect.", note
-        )
+        mark = key_for("tree", "mark")
+        return Page((), f"Select a path, or mark several with {mark}, to see what a change would affect.", note)
     changed = _changed_rows(view, impact)
     if not impact.dependents and not impact.affected_tests and not changed and not impact.matched_by_name:
         return Page((), impact.describe_no_dependents(), note)
@@ -131,7 +131,7 @@ def _chain(chain: LinkChain) -> Iterator[Block]:
     yield Para((marked(chain.severity), (f"  {count(len(links), 'hop')}", "muted")))
     for link in links[:_MOST_LINKS]:
         yield Excerpt([link.provenance], context=False)
-        yield Para(((f"{link.describe()}: {link.severity}", link.severity),), (("    ↓  ", "muted"),))
+        yield Para(((f"{link.describe()}: {link.severity}", link.severity),), (("    │  ", "muted"),))
     if len(links) > _MOST_LINKS:
         yield para(f"… {count(len(links) - _MOST_LINKS, 'more hop')}", "muted")
     yield para(links[-1].target, "strong")
@@ -159,7 +159,7 @@ def _some(name: str, entries: Sequence[Line]) -> Iterator[Block]:
 
 
 def _tests(impact: ImpactAnswer) -> Iterator[Block]:
-    hint = (("  y copies", "muted"),)
+    hint = ((f"  {key_for('explorer', 'copy')} copies", "muted"),)
     for title, commands in impact.commands_by_title.items():
         yield Para(((title, "strong"), *hint))
         if commands is impact.commands:
@@ -184,4 +184,4 @@ def _tests(impact: ImpactAnswer) -> Iterator[Block]:
 
 
 def _test_line(path: str, reason: str) -> Para:
-    return Para(((path, ""), (f"  {reason}", "muted")), (("○ ", "muted"),))
+    return Para(((path, ""), (f"  {reason}", "muted")), (glyph("tests"),))

@@ -39,9 +39,7 @@ def queue_page(view: View, *, is_unfolded: bool) -> Page:
     rows += section("Rejected", map(_rejected_row, answer.rejected), "muted")
     rows = [_struck(row) if row.key in view.decided else row for row in rows]
     elsewhere = "" if view.selection == paths.ROOT else " Select the root to see the whole queue."
-    hint = f"{key_for('explorer', 'accept_fixes')} accepts sure fixes" if answer.has_sure_fixes else ""
-    note = f"{len(view.staged):,} staged: {key_for('explorer', 'review')} to review" if view.staged else hint
-    return Page(rows, f"There is nothing to suggest for {paths.describe(view.selection)}.{elsewhere}", note)
+    return Page(rows, f"There is nothing to suggest for {paths.describe(view.selection)}.{elsewhere}")
 
 
 def _about_optional() -> Iterator[Block]:

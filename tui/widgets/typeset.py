@@ -15,7 +15,7 @@ from ..content.word_diff import compare_words
 from ..page import Block, ByRoom, Clipped, Excerpt, FileView, Line, Listing, MarkedText, Para, TextLine, TextPiece
 from .document import Document, SourceDocument, Wrapped
 from .highlight import Highlighter, highlight_line
-from .paint import fit, justify, width_of
+from .paint import fit, width_of
 from .sheet import Sheet, Side, SideName
 
 _MOST_PLACES = 60
@@ -114,7 +114,7 @@ class Typesetter:
 
     def _file_lines(self, path: str, places: Sequence[Provenance], context: int) -> Iterator[TextLine]:
         kind = places[0].kind
-        yield _line(justify(((places[0].place, "accent"),), ((MARKS[kind].glyph, kind),), self._width))
+        yield _line(fit(((f"{MARKS[kind].glyph} ", kind), (places[0].place, "accent")), self._width))
         marked = {place.line for place in places if place.line}
         try:
             rows = self._read(path).text.split("\n") if marked else []
