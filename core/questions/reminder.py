@@ -4,8 +4,7 @@ It weighs a change as a brief does, but asks for much more, since it interrupts.
 """
 
 import json
-from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -20,18 +19,19 @@ from .briefs.answer import start_of_change, why_skipped
 from .briefs.change import ChangedFile, changes_since
 from .briefs.data import inert
 from .briefs.evidence import lines_written_since
-from .briefs.pieces import EvidencePiece, pieces_of_change
-from .briefs.stakes import Stakes
-from .briefs.terms import Rarity, terms_of
+from .briefs.losses import Losses
+from .briefs.pieces import pieces_of_change
+from .briefs.stakes import Bearing, Stakes
+from .briefs.terms import Rarity
 
 __all__ = ["Reminder", "ReminderRequest", "ask_reminder", "rules_at_stake"]
 
-_WORTH_A_STOP = 4.4
+_WORTH_A_STOP = 4.0
 """The strength that some line must have. One rare word that the whole change removes has about this."""
-_WORTH_A_LOOK = 3.9
+_WORTH_A_LOOK = 3.6
 """The strength from which further lines are raised with that one."""
-_LOSS = 2
-"""What a term counts for again if the whole change has lost it, and not only one piece."""
+_LOST_TERM, _LOST_PHRASE = 1.5, 2
+"""What a line's rarest term and phrase count for, if the whole change has lost them, beside what one piece shows."""
 _MOST_LINES, _MOST_RULES = 8, 5
 _LONGEST_LINE = 300
 
@@ -133,47 +133,34 @@ def _lines_at_stake(snapshot: Snapshot, base: CommitFiles, files: Sequence[Chang
     # A test or a new file seldom refutes a line.
     weighed = [file for file in files if not snapshot.code.is_test(file.path)]
     pieces = [piece for file in weighed if file.old_path for piece in pieces_of_change(file)]
-    lost, rarity = _lost_terms(weighed), Rarity(snapshot)
+    losses, rarity = Losses(weighed), Rarity(snapshot)
     for contract in snapshot.declared.own_contracts:
-        if not why_skipped(snapshot, contract):
-            stakes = Stakes(snapshot, contract, rarity)
-            causes, losses = _strongest_causes(stakes, files, pieces), stakes.of_losses(lost)
-            strengths = {number: own + _LOSS * losses.get(number, 0) for number, (own, _) in causes.items()}
-            if raised := {number for number, strength in strengths.items() if strength >= _WORTH_A_LOOK}:
-                shown = lines(mask_credentials(contract.text.removeprefix("\ufeff")))
-                for number in sorted(raised - _attended_to(snapshot, base, contract)):
-                    text, cause = shown[number - 1].strip(), causes[number][1].event
-                    id = stable_id(contract.path, text)
-                    yield RaisedLine(id, contract.path, number, text, cause, strengths[number])
+        if why_skipped(snapshot, contract):
+            continue
+        stakes = Stakes(snapshot, contract, rarity)
+        of_pieces = ((piece.versions.file, stakes.of_piece(piece)) for piece in pieces)
+        by_part = _strongest_causes([*((file, stakes.of_file(file)) for file in files), *of_pieces])
+        by_phrase, by_term = _strongest_causes(losses.bearings(stakes.lines, rarity)), stakes.of_losses(losses.terms)
+        causes = by_part | by_phrase
+        strengths = {number: _LOST_TERM * by_term.get(number, 0) for number in causes}
+        for share, strongest in ((1, by_part), (_LOST_PHRASE, by_phrase)):
+            for number, (strength, _) in strongest.items():
+                strengths[number] += share * strength
+        if raised := {number for number, strength in strengths.items() if strength >= _WORTH_A_LOOK}:
+            shown = lines(mask_credentials(contract.text.removeprefix("\ufeff")))
+            for number in sorted(raised - _attended_to(snapshot, base, contract)):
+                text, cause = shown[number - 1].strip(), causes[number][1].event
+                yield RaisedLine(stable_id(contract.path, text), contract.path, number, text, cause, strengths[number])
 
 
-def _strongest_causes(
-    stakes: Stakes, files: Sequence[ChangedFile], pieces: Sequence[EvidencePiece]
-) -> dict[int, tuple[float, ChangedFile]]:
-    """Return the greatest strength that any part of a change has on each line, with that part's file."""
-    bearings = [
-        *((file, stakes.of_file(file)) for file in files),
-        *((piece.versions.file, stakes.of_piece(piece)) for piece in pieces),
-    ]
+def _strongest_causes(bearings: Iterable[tuple[ChangedFile, Bearing]]) -> dict[int, tuple[float, ChangedFile]]:
+    """Return the greatest strength that any file has on each line, with that file."""
     causes: dict[int, tuple[float, ChangedFile]] = {}
     for file, bearing in bearings:
         for number, strength in bearing.items():
             if number not in causes or strength > causes[number][0]:
                 causes[number] = strength, file
     return causes
-
-
-def _lost_terms(files: Sequence[ChangedFile]) -> set[str]:
-    """Return the terms that a change removes more often than it adds. Code that only moves loses none."""
-    balance = Counter[str]()
-    for file in files:
-        balance.update([file.old_path, *lines(file.before)])
-        balance.subtract([file.new_path, *lines(file.after)])
-    losses = Counter[str]()
-    for row, times in balance.items():
-        if times:
-            losses.update(dict.fromkeys(terms_of([row]), times))
-    return set(+losses)
 
 
 def _attended_to(snapshot: Snapshot, base: CommitFiles, contract: Contract) -> set[int]:

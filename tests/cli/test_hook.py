@@ -81,6 +81,15 @@ def test_it_is_quiet_about_a_change_that_leaves_the_contract_true(root, hook, ch
     assert hook() == {}
 
 
+def test_a_phrase_of_common_words_is_raised_when_it_is_lost_and_not_when_it_moves(root, hook):
+    others = {f"notes/{number}.py": "# we run and check types\n" for number in range(3)}
+    commit(root, others | {"AGENTS.md": "Lint with `run check types`.\n", "a.sh": "run check types\n", "b.sh": "\n"})
+    write(root, {"a.sh": "\n", "b.sh": "run check types\n"})
+    assert hook() == {}
+    write(root, {"b.sh": "run types\ncheck\n", "a.sh": "run types check\n"})
+    assert "AGENTS.md:1: Lint with `run check types`.\n    (you changed a.sh)" in hook()["reason"]
+
+
 def test_the_change_is_the_conversations_own_with_its_commits(root, hook):
     (root / "scripts/ship.sh").unlink()
     assert hook("--start") == {} and hook() == {}
