@@ -1,5 +1,6 @@
 """Runs an analyzer on one file. `linking` then joins the files."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..core.code.definitions import Definition
@@ -44,14 +45,18 @@ def cause(error: Exception) -> str:
     return f"driftmap failed on it ({type(error).__name__}: {str(error)[:200]})"
 
 
-def outline(path: str, data: bytes, *, is_complete: bool = False) -> list[Definition]:
+def outline(
+    path: str, data: bytes, *, is_complete: bool = False, lines: Sequence[int] | None = None
+) -> list[Definition]:
     """Return a file's definitions, or none if it has no analyzer or cannot be parsed."""
     if not (language := language_of(path)):
         return []
     own = analyzer(language)
-    read = own.complete_outline if is_complete and own.complete_outline else own.outline
     try:
-        return read(path, read_code(MemorySource({path: data}), path))
+        code = read_code(MemorySource({path: data}), path)
+        return (
+            own.complete_outline(path, code, lines) if is_complete and own.complete_outline else own.outline(path, code)
+        )
     except (Unreadable, RecursionError):
         return []
 

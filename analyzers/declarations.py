@@ -42,14 +42,30 @@ class FileDeclarations:
     def __init__(self, file: ParsedFile, names: NameSyntax, syntax: ExpressionSyntax) -> None:
         self._file, self._names, self._syntax = file, names, syntax
         self._holders = {*names.binders, *names.patterns, *(syntax.accesses if syntax.assigning_selves else ())}
-        self.of = cache(self._find)
+        self._inside = cache(self._find)
 
     def visible(self, word: str, place: Node) -> list[Declaration]:
         """Return the declarations of a word in the innermost scope, below the top level, that has any in sight."""
+        # What the function itself declares hides all else, and then the rest of the file need not be searched.
+        function = self.outermost_function(place)
+        own = [one for one in self._inside(word, function) if one.scope and _holds(function, one.scope)]
+        return self._innermost(own, place) or self._innermost(self.of(word), place)
+
+    def outermost_function(self, node: Node) -> Node:
+        """Return the outermost function around a node, or the root. Going down is cheap, and each step up is not."""
+        holder = self._file.root
+        while holder and holder != node and holder.type not in self._syntax.functions:
+            holder = holder.child_with_descendant(node)
+        return holder if holder and holder != node else self._file.root
+
+    def of(self, word: str) -> list[Declaration]:
+        return self._inside(word, self._file.root)
+
+    def _innermost(self, declarations: list[Declaration], place: Node) -> list[Declaration]:
         offset, closed = place.start_byte, self._names.closed_scopes
         found = [
             (one.scope.start_byte, -one.scope.end_byte, one)
-            for one in self.of(word)
+            for one in declarations
             if one.scope and one.start <= offset < one.scope.end_byte
             if one.scope.type not in closed or ancestor(place, self._names.scopes) == one.scope
         ]
@@ -96,11 +112,11 @@ class FileDeclarations:
                 if name and has_part(name) and (declaration := self.at(name)):
                     yield declaration
 
-    def _find(self, word: str) -> list[Declaration]:
+    def _find(self, word: str, within: Node) -> list[Declaration]:
         """Return the declarations of a word, but for those that Python's `global` takes back in its function."""
         found: list[Declaration] = []
         outer: list[Node | None] = []
-        for name in self._file.words(word):
+        for name in self._file.words(word, within):
             if declaration := self.at(name):
                 found.append(declaration)
             elif (parent := name.parent) and parent.type in ("global_statement", "nonlocal_statement"):
@@ -176,3 +192,7 @@ class FileDeclarations:
             if node.type not in names.patterns:
                 return 0
         return 0
+
+
+def _holds(outer: Node, inner: Node) -> bool:
+    return outer.start_byte <= inner.start_byte and inner.end_byte <= outer.end_byte

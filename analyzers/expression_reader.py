@@ -290,7 +290,7 @@ class ExpressionReader:
     def _narrowed(self, node: Node, meaning: Expression) -> Expression:
         if not self.syntax.narrowings:
             return meaning
-        within, subject = self._outermost_function(node), self.file.data[node.start_byte : node.end_byte]
+        within, subject = self.declarations.outermost_function(node), self.file.data[node.start_byte : node.end_byte]
         if (tests := self._narrowings.get((within, subject))) is None:
             found = (test for test in self.syntax.narrowings(self, within, subject) if test.subject == subject)
             tests = self._narrowings[within, subject] = sorted(found, key=lambda test: test.start)
@@ -298,13 +298,6 @@ class ExpressionReader:
             if test.start <= node.start_byte < test.end:
                 meaning = test.narrow(meaning)
         return meaning
-
-    def _outermost_function(self, node: Node) -> Node:
-        """Return the outermost function around a node, or the root. Going down is cheap, and each step up is not."""
-        holder = self.file.root
-        while holder and holder != node and holder.type not in self.syntax.functions:
-            holder = holder.child_with_descendant(node)
-        return holder if holder and holder != node else self.file.root
 
     @cached_property
     def _receiver_holders(self) -> set[str]:
@@ -327,7 +320,7 @@ class ExpressionReader:
             self.read(extended) if extended else None,
             self.syntax.constructor or name,
             partial(self._member_names, node),
-            is_local=syntax.kind == "class" and self._outermost_function(node) != self.file.root,
+            is_local=syntax.kind == "class" and self.declarations.outermost_function(node) != self.file.root,
         )
 
     def type_name(self, written: Node) -> str:

@@ -196,8 +196,8 @@ class Analyzer(Conventions):
     """What its build files require of the repository's other packages."""
     word_for: Callable[[Project, str], str] = lambda _project, _path: ""
     """The word that an import must hold for a new file to change where it leads. It is empty if any may change."""
-    complete_outline: Callable[[str, bytes], list[Definition]] | None = None
-    """All of a file's definitions, if `outline` leaves some out."""
+    complete_outline: Callable[[str, bytes, Sequence[int] | None], list[Definition]] | None = None
+    """All of a file's definitions, if `outline` leaves some out. Given sorted lines, only those that touch one."""
     test_call: CallOfTest = with_no_runner
     """How to run the tests in a file. It is asked of any source file, since one of the product may hold tests too."""
     comments: CommentSyntax | None = None

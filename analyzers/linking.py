@@ -337,7 +337,7 @@ class _CodeReader:
         syntax = analysed_file and analyzer(analysed_file.file.language).name_syntax
         if syntax and syntax.declaration and not keeps_types:
             return excerpt(data, words, syntax.declaration)
-        return without_bodies(data, words, head) if syntax and (head := syntax.block_head(path)) else data
+        return without_bodies(data, words, bodies) if syntax and (bodies := syntax.bodies(path)) else data
 
     @cached_property
     def _importers(self) -> dict[str, list[str]]:

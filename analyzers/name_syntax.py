@@ -9,6 +9,7 @@ from tree_sitter import Node
 
 from ..core.code.names import Binding
 from ..core.code.whole_words import word_starts
+from .excerpting import BodySyntax
 from .interface import WrittenImport
 from .parsing import text
 from .selectors import Selector
@@ -69,13 +70,29 @@ class ParsedFile(NamedTuple):
         return parent if parent and parent.type.endswith("identifier") and parent.child_count == 1 else leaf
 
 
+class DeferredBindings:
+    """The bindings of one statement, which are read only once a search asks for a word that it spells."""
+
+    __slots__ = ("_bindings", "_read", "_statement", "written")
+
+    def __init__(self, file: ParsedFile, statement: Node, read: Callable[[Node], Iterable[Binding]]) -> None:
+        self.written = file.data[statement.start_byte : statement.end_byte]
+        self._statement, self._read = statement, read
+        self._bindings: list[Binding] | None = None
+
+    def read(self) -> list[Binding]:
+        if self._bindings is None:
+            self._bindings = list(self._read(self._statement))
+        return self._bindings
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class NameSyntax:
     """The collections hold node types. With only a grammar, every identifier is a use and no scope is known."""
 
     grammar: Callable[[str, bytes], tuple[str, bytes]]
     """Gives a file's grammar, and its code on the lines that it has in the file."""
-    bindings: Callable[[ParsedFile], Iterable[Binding]] = lambda _file: ()
+    bindings: Callable[[ParsedFile], Iterable[Binding | DeferredBindings]] = lambda _file: ()
     imports: Collection[str] = ()
     """The statements in which words are bindings, and no occurrences."""
     members: Collection[str] = ()
@@ -103,8 +120,8 @@ class NameSyntax:
     """The scopes whose names are out of sight in the methods inside them."""
     declaration: re.Pattern[bytes] | None = None
     """The start of a top-level statement that binds only its own name, and that a search for another can skip."""
-    block_head: Callable[[str], bytes] = lambda _path: b""
-    """Gives a pattern for a line, up to its last `{`, whose block declares nothing for the code outside it."""
+    bodies: Callable[[str], BodySyntax | None] = lambda _path: None
+    """Gives the form of a file's function bodies, of which a search for a member can skip most."""
 
 
 def scope_in(lineage: list[Node], syntax: NameSyntax) -> Node | None:

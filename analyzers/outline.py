@@ -3,7 +3,8 @@
 The grammars name their nodes and fields much alike.
 """
 
-from collections.abc import Collection
+from bisect import bisect_left
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -41,16 +42,19 @@ def signatures(
     definitions: Collection[str],
     containers: Collection[str],
     wrappers: Collection[str],
+    lines: Sequence[int] | None = None,
 ) -> list[Definition]:
     """Return the definitions in a syntax tree. Each keyword argument lists node types.
 
     `definitions` are listed, `containers` are listed with their members one level deeper, and `wrappers` (export
-    statements, class bodies) are only looked through.
+    statements, class bodies) are only looked through. With `lines`, which are sorted, only what touches one is read.
     """
     found: list[Definition] = []
     stack = [(node, first, 0, False) for node, first in _children(root)]
     while stack:
         node, first, depth, is_member = stack.pop()
+        if lines is not None and not touches(lines, first or line(node), node.end_point.row + 1):
+            continue
         if node.type in definitions or node.type in containers:
             name, kind = _describe_node(node, data, is_member)
             found.append(
@@ -64,6 +68,12 @@ def signatures(
                 (child, first, depth + (node.type in containers), is_member) for child, first in _children(node)
             )
     return found
+
+
+def touches(lines: Sequence[int], first: int, last: int) -> bool:
+    """Tell whether any of some sorted lines lies between two others, both included."""
+    index = bisect_left(lines, first)
+    return index < len(lines) and lines[index] <= last
 
 
 def _children(parent: Node) -> list[tuple[Node, int]]:

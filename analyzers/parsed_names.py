@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from tree_sitter import Node
 
 from ..core.code.expressions import UNKNOWN, Expression, MemberOf, Structure, Symbol
-from ..core.code.names import Binding, Occurrence, UseKind
+from ..core.code.names import DEFAULT, Binding, Occurrence, UseKind
 from ..core.code.whole_words import word_starts
 from ..core.errors import Unreadable
 from .analysis import without_comments
@@ -15,7 +15,7 @@ from .declarations import NAME_ENDINGS
 from .expression_reader import ExpressionReader
 from .expression_syntax import ExpressionSyntax
 from .interface import WrittenImport
-from .name_syntax import NameSyntax, ParsedFile
+from .name_syntax import DeferredBindings, NameSyntax, ParsedFile
 from .parsing import decoded, parse
 from .selectors import ancestor, select
 
@@ -34,7 +34,7 @@ class UnparsedNames:
     def __init__(self, path: str, data: bytes) -> None:
         self._path, self._data = path, data
 
-    def bindings(self) -> Sequence[Binding]:
+    def bindings(self, word: str = "") -> Sequence[Binding]:
         return ()
 
     def occurrences(self, word: str, lines: range | None = None) -> Sequence[Occurrence]:
@@ -76,14 +76,22 @@ class ParsedNames(UnparsedNames):
         self._syntax, self._references, self._targets = syntax, references, targets
         self._occurrences = cache(self._find_occurrences)
 
-    def bindings(self) -> Sequence[Binding]:
-        return self._bindings
+    def bindings(self, word: str = "") -> Sequence[Binding]:
+        # A statement need not spell `default` to import or export it.
+        spelled = b"" if word == DEFAULT else word.encode(errors="surrogatepass")
+        found: list[Binding] = []
+        for entry in self._bindings:
+            if isinstance(entry, Binding):
+                found.append(entry)
+            elif spelled in entry.written:
+                found += entry.read()
+        return found
 
     def occurrences(self, word: str, lines: range | None = None) -> Sequence[Occurrence]:
         return self._occurrences(word, lines)
 
     @cached_property
-    def _bindings(self) -> list[Binding]:
+    def _bindings(self) -> list[Binding | DeferredBindings]:
         return list(self._syntax.bindings(self._file))
 
     @cached_property

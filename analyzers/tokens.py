@@ -1,6 +1,5 @@
 """Code as its tokens, which no change of layout or comments alters."""
 
-from bisect import bisect_left
 from collections.abc import Sequence
 
 from tree_sitter import Node
@@ -8,6 +7,7 @@ from tree_sitter import Node
 from ..core.code.tokens import CodeToken
 from ..core.errors import Unreadable
 from .analysis import without_comments
+from .outline import touches
 from .parsing import line, parse
 from .registry import analyzer, language_of
 
@@ -49,7 +49,7 @@ def _leaves(root: Node, code: bytes, lines: Sequence[int], has_docstrings: bool)
         shared = min(shared, depth - 1)
         if isinstance(node, bytes):
             text = node
-        elif not _touches(lines, first, node.end_point.row + 1) or _is_remark(node, has_docstrings):
+        elif not touches(lines, first, node.end_point.row + 1) or _is_remark(node, has_docstrings):
             continue
         elif node.child_count and not _is_literal(node):
             stack += ((part, depth + 1, at) for part, at in reversed(_parts(node, code)))
@@ -87,11 +87,6 @@ def _without_last_comma(node: Node, parts: list[tuple[Node | bytes, int]]) -> li
     makes_tuple = len(commas) == 1 and node.type.startswith(("tuple", "subscript"))
     is_last = commas and commas[-1] == children[-2] and children[-3].type != ","
     return [part for part in parts if part[0] != commas[-1]] if is_last and not makes_tuple else parts
-
-
-def _touches(lines: Sequence[int], first: int, last: int) -> bool:
-    index = bisect_left(lines, first)
-    return index < len(lines) and lines[index] <= last
 
 
 def _is_remark(node: Node, has_docstrings: bool) -> bool:

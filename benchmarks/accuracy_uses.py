@@ -12,6 +12,7 @@ answer is that very member. So a call that names a base's member is none, and ne
 """
 
 import argparse
+import gc
 import hashlib
 import json
 import random
@@ -30,7 +31,7 @@ from pathlib import Path
 import corpora
 from accuracy_typescript import COMPILER, sources
 
-from driftmap.analyzers.parsing import parse
+from driftmap.analyzers.parsing import _parse_long, parse
 from driftmap.core.code.uses.finder import UseFinder
 from driftmap.core.code.whole_words import word_starts
 from driftmap.workspace.collector import collect_rarely
@@ -39,6 +40,8 @@ from driftmap.workspace.scan import scan_directory
 PYRIGHT = "pyright@1.1.405"
 SAMPLE = 100
 COMMON = 30
+SEED = 2
+MOST_MEDIAN, MOST_SECONDS = 0.1, 3
 NOT_SAMPLED = ("_", "init", "default", "constructor")
 EXTENSIONS = {
     "python": (".py", ".pyi"),
@@ -64,6 +67,19 @@ def sample(snapshot, files, seed, members):
     common = [defined for defined in every if holders[defined.chain[-1].encode()] >= COMMON]
     rare = [defined for defined in every if holders[defined.chain[-1].encode()] < COMMON]
     return common[: SAMPLE // 2] + rare[: SAMPLE // 2]
+
+
+def timed_uses(snapshot, chosen):
+    """The uses of each definition, and the CPU time of each search. None pays for freeing the trees of the last."""
+    gc.freeze()
+    found, seconds = [], []
+    for defined in chosen:
+        _parse_long.cache_clear()
+        gc.collect()
+        start = time.process_time()
+        found.append(UseFinder(snapshot.source, snapshot.privacy, snapshot.tree, snapshot.code).uses(defined))
+        seconds.append(time.process_time() - start)
+    return found, seconds
 
 
 def is_method_or_field(defined):
@@ -239,7 +255,7 @@ def main():
     parser.add_argument("language", choices=("python", "typescript", "go", "java"))
     parser.add_argument("corpus", nargs="?")
     parser.add_argument("--members", action="store_true")
-    parser.add_argument("--seed", type=int, default=2)
+    parser.add_argument("--seed", type=int, default=SEED)
     parser.add_argument("--show", action="store_true", help="print some of the lines on which the two differ")
     options = parser.parse_args()
     collect_rarely()
@@ -258,11 +274,7 @@ def main():
 
     each = iter(json.loads((corpora.cached(f"uses {key}", fill) / "answers.json").read_text()))
     answers = [[line for _ in some for line in next(each)] for some in declarations]
-    found, seconds = [], []
-    for defined in chosen:
-        start = time.process_time()
-        found.append(UseFinder(snapshot.source, snapshot.privacy, snapshot.tree, snapshot.code).uses(defined))
-        seconds.append(time.process_time() - start)
+    found, seconds = timed_uses(snapshot, chosen)
 
     def show(title, lines):
         for path, line in lines[:2] if options.show else ():
@@ -276,7 +288,7 @@ def main():
     median, most = statistics.median(seconds), max(seconds)
     print(f"  CPU: median {median * 1000:.0f} ms, most {most * 1000:.0f} ms ({chosen[seconds.index(most)].id})")
     print(f"  median for the {SAMPLE // 2} rarer names: {statistics.median(seconds[-SAMPLE // 2 :]) * 1000:.0f} ms")
-    return is_met and median <= 0.1 and most <= 3
+    return is_met and median <= MOST_MEDIAN and most <= MOST_SECONDS
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from tree_sitter import Node
 
 from ...core.code.names import EVERYTHING, Binding
+from ..excerpting import BodySyntax
 from ..interface import NAMED, Extract
 from ..name_syntax import NameSyntax, ParsedFile
 
@@ -74,5 +75,5 @@ SYNTAX = NameSyntax(
     labels={"argument": "name", "attribute_argument": "name"},
     reread=_reread,
     expressions=_expressions,
-    block_head=lambda _path: rb"(?!.*\b(?:class|record|struct|interface|enum)\b).*\) ?",
+    bodies=lambda _path: BodySyntax(rb"(?!.*\b(?:class|record|struct|interface|enum)\b).*\) ?"),
 )

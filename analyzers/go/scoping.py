@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from tree_sitter import Node
 
 from ...core.code.names import EVERYTHING, PACKAGE_NAME, Binding
+from ..excerpting import BodySyntax
 from ..interface import Extract, WrittenImport
 from ..name_syntax import NameSyntax, ParsedFile
 from ..parsing import line
@@ -100,5 +101,5 @@ SYNTAX = NameSyntax(
     reread=_reread,
     declaration=re.compile(rb"(?:func|type|var|const)\b"),
     expressions=_expressions,
-    block_head=lambda _path: rb"(?:func |\) ).*(?<!struct )(?<!interface )(?<= )",
+    bodies=lambda _path: BodySyntax(rb"(?:func |\) ).*(?<!struct )(?<!interface )(?<= )"),
 )

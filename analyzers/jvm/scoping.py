@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from tree_sitter import Node
 
 from ...core.code.names import EVERYTHING, Binding
+from ..excerpting import BodySyntax
 from ..interface import NAMED, Extract
 from ..name_syntax import ANY_FIELD, NameSyntax, ParsedFile
 from ..selectors import select
@@ -101,5 +102,5 @@ SYNTAX = NameSyntax(
     sequential=("variable_declarator",),
     labels={"element_value_pair": "key", "value_argument": argument_name},
     expressions=_expressions,
-    block_head=lambda path: _JAVA_BLOCK_HEAD if is_java(path) else b"",
+    bodies=lambda path: BodySyntax(_JAVA_BLOCK_HEAD) if is_java(path) else None,
 )

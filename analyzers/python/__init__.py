@@ -1,6 +1,7 @@
 """Python, resolved as the interpreter would with the repository's projects installed."""
 
 import re
+from collections.abc import Sequence
 
 from ...core.code.conventions import Scoping
 from ...core.code.definitions import Definition
@@ -28,7 +29,7 @@ def outline(path: str, data: bytes) -> list[Definition]:
     return [found for found in _definitions(path, data) if found.depth or _is_listed(found.signature)]
 
 
-def _definitions(path: str, data: bytes) -> list[Definition]:
+def _definitions(path: str, data: bytes, lines: Sequence[int] | None = None) -> list[Definition]:
     data = code_of(path, data)
     return signatures(
         parse("python", data),
@@ -36,6 +37,7 @@ def _definitions(path: str, data: bytes) -> list[Definition]:
         definitions=("function_definition", "type_alias_statement", "assignment"),
         containers=("class_definition",),
         wrappers=("decorated_definition", "block", "expression_statement", *_CONDITIONAL),
+        lines=lines,
     )
 
 

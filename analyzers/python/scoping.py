@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING
 from tree_sitter import Node
 
 from ...core.code.names import EVERYTHING, Binding
+from ..excerpting import BodySyntax
 from ..interface import WrittenImport
-from ..name_syntax import ANY_FIELD, NameSyntax, ParsedFile, scope_in
+from ..name_syntax import ANY_FIELD, DeferredBindings, NameSyntax, ParsedFile
 from ..parsing import line
+from ..selectors import ancestor
 from .notebooks import code_of
 
 if TYPE_CHECKING:
@@ -16,14 +18,23 @@ if TYPE_CHECKING:
 
 _IMPORTS = ("import_statement", "import_from_statement")
 _COMPREHENSIONS = ("list_comprehension", "set_comprehension", "dictionary_comprehension", "generator_expression")
+_BODIES = BodySyntax(
+    rb"(?:async )?def \w++(?:\[.*\])?\((?:(?:.*+(?<!:)\n\1[ \t])++.*+\n\1\)|.*\))(?P<result> -> .*)?:(?=\n)",
+    returning=rb"return\b(?!\n|\Z)|yield\b",
+    declaring=rb"(?:self|cls)\.\w++ *+(?:=(?!=)|:(?!\n)|[,)\]].*[^=!<>] ?= )",
+    is_indented=True,
+)
 
 
-def _bindings(file: ParsedFile) -> Iterator[Binding]:
-    for _, lineage in file.lineages("import"):
-        if lineage[0].type == "import" and lineage[1].type in _IMPORTS:
-            scope = scope_in(lineage, SYNTAX)
-            for binding in _bound_by(file, lineage[1]):
-                yield binding._replace(exported="", start=scope.start_byte, end=scope.end_byte) if scope else binding
+def _bindings(file: ParsedFile) -> Iterator[DeferredBindings]:
+    def read(statement: Node) -> Iterator[Binding]:
+        scope = ancestor(statement, SYNTAX.scopes)
+        for binding in _bound_by(file, statement):
+            yield binding._replace(exported="", start=scope.start_byte, end=scope.end_byte) if scope else binding
+
+    for keyword in file.words("import"):
+        if keyword.type == "import" and (statement := keyword.parent) and statement.type in _IMPORTS:
+            yield DeferredBindings(file, statement, read)
 
 
 def _bound_by(file: ParsedFile, statement: Node) -> Iterator[Binding]:
@@ -88,6 +99,7 @@ SYNTAX = NameSyntax(
     scopes=("function_definition", "class_definition", "lambda", *_COMPREHENSIONS),
     labels={"keyword_argument": "name", "keyword_pattern": "0"},
     reread=_reread,
+    bodies=lambda path: None if path.endswith(".ipynb") else _BODIES,
     closed_scopes=("class_definition",),
     expressions=_expressions,
 )

@@ -8,6 +8,7 @@ from tree_sitter import Node
 
 from ...core.code.names import EVERYTHING, Binding, Chain
 from ...core.repository import paths
+from ..excerpting import BodySyntax
 from ..interface import Extract
 from ..name_syntax import ANY_FIELD, NameSyntax, ParsedFile
 from ..parsing import line
@@ -103,5 +104,5 @@ SYNTAX = NameSyntax(
     sequential=_SEQUENTIAL,
     is_constant_pattern=_is_constant_pattern,
     expressions=_expressions,
-    block_head=lambda _path: rb"(?:(?:pub\S* |async |const |unsafe )*fn |\) ).*(?<= )",
+    bodies=lambda _path: BodySyntax(rb"(?:(?:pub\S* |async |const |unsafe )*fn |\) ).*(?<= )", alias=rb"%b as (\w+)"),
 )

@@ -1,15 +1,15 @@
 """A module's signatures: what it exports, and its functions, classes and types with their members."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from tree_sitter import Node
 
 from ...core.code.definitions import Definition, DefinitionKind
-from ..outline import HEAD_BYTES, kind_of_words, last_line, name_text, shortened
+from ..outline import HEAD_BYTES, kind_of_words, last_line, name_text, shortened, touches
 from ..parsing import decoded, line, parse
 from .forms import COMMENT, STRING
-from .scripts import scripts
+from .scripts import Script, scripts
 
 _COMMENT_OR_LITERAL = re.compile(rb"%b|`[^`]*+`|(?<!\\)(?:%b)" % (STRING, COMMENT))
 _LINE_BREAK_LEFTOVERS = re.compile(r"(?<=\S<) |(?<=\() |,? (?=\))|, (?=>)")
@@ -53,7 +53,9 @@ _IMPORTED = re.compile(rb"require\(|await import\(")
 _TEST_CALLS = (b"describe", b"it", b"test", b"suite")
 
 
-def outline(path: str, data: bytes, *, every_variable: bool = False) -> list[Definition]:
+def outline(
+    path: str, data: bytes, lines: Sequence[int] | None = None, *, every_variable: bool = False
+) -> list[Definition]:
     return [
         found._replace(
             line=found.line + script.lines_above,
@@ -61,14 +63,17 @@ def outline(path: str, data: bytes, *, every_variable: bool = False) -> list[Def
             is_transparent=found.name == "exports" and not found.depth,
         )
         for script in scripts(path, data)
-        for found in _signatures(parse(script.grammar, script.data), script.data, every_variable)
+        for found in _signatures(script, lines, every_variable)
     ]
 
 
-def _signatures(root: Node, data: bytes, every_variable: bool) -> Iterator[Definition]:
-    stack = [(node, 0) for node in reversed(root.named_children)]
+def _signatures(script: Script, lines: Sequence[int] | None, every_variable: bool) -> Iterator[Definition]:
+    data, top = script.data, script.lines_above + 1
+    stack = [(node, 0) for node in reversed(parse(script.grammar, data).named_children)]
     while stack:
         node, depth = stack.pop()
+        if lines is not None and not touches(lines, top + node.start_point.row, top + node.end_point.row):
+            continue
         if node.is_error:
             stack.extend((child, depth) for child in reversed(node.named_children))
             continue

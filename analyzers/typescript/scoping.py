@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING
 from tree_sitter import Node
 
 from ...core.code.names import DEFAULT, EVERYTHING, Binding
-from ..name_syntax import ANY_FIELD, NameSyntax, ParsedFile, scope_in
+from ...core.code.whole_words import word_starts
+from ..excerpting import BodySyntax
+from ..name_syntax import ANY_FIELD, DeferredBindings, NameSyntax, ParsedFile, scope_in
 from ..parsing import line
 from .scripts import scripts
 
@@ -20,9 +22,23 @@ FUNCTIONS = (
     *("function_signature", "arrow_function", "method_definition", "method_signature", "abstract_method_signature"),
     *("call_signature", "construct_signature", "function_type", "constructor_type"),
 )
+_CALLED = re.compile(rb"\s*+[(<?/]")
 _TYPED = (".ts", ".tsx", ".mts", ".cts")
-_DECLARED_RESULT = rb".*\): \w.*[\w>\]](?<! is)(?<! extends) "
-"""The head of a function that declares its result, so that its body tells no type."""
+_IN_PARENTHESES = rb"\((?:.*|(?:\n\1[ \t].*+)++\n\1)\) "
+_BLOCK_HEADS = (
+    rb"(?P<result>.*\): \w.*[\w>\]](?<! is)(?<! extends) )",
+    rb"(?P<branch>(?:\} )?(?:else )?(?:(?:if|for|while|switch|catch) ?%b|else |try |finally ))" % _IN_PARENTHESES,
+    rb"(?:(?:export|default|public|private|protected|static|override|async|set|function) )*+"
+    rb"[\w$#]++(?:<.*>)? ?%b" % _IN_PARENTHESES,
+    # An arrow after a colon may be a type's, and then an object type follows it.
+    rb"(?!.*\btype\b|\))(?:[^:\n]*|[\w.]+\(['\"`].*['\"`], (?:async )?\(\) )=> ",
+)
+_TYPED_BODIES = BodySyntax(
+    b"|".join(_BLOCK_HEADS),
+    returning=rb"return\b(?!;)",
+    leaving=rb"return|throw|break|continue",
+)
+_UNTYPED_BODIES = _TYPED_BODIES._replace(declaring=rb"this\.[\w$#]++\s*+(?:=(?!=)|[,\]}].*=)")
 _TYPES = (
     "class_declaration",
     "abstract_class_declaration",
@@ -41,23 +57,28 @@ def _grammar(path: str, data: bytes) -> tuple[str, bytes]:
     return found[0].grammar if found else "tsx", code
 
 
-def _bindings(file: ParsedFile) -> Iterator[Binding]:
+def _bindings(file: ParsedFile) -> Iterator[Binding | DeferredBindings]:
     written = {reference.spec: reference for reference in file.references}
 
     def targets(literal: Node | None) -> tuple[str, ...]:
         reference = written.get(file.text(literal)[1:-1])
         return file.targets(reference) if reference else ()
 
-    for statement in file.root.named_children:
+    def read(statement: Node) -> Iterator[Binding]:
         source = statement.child_by_field_name("source")
         if statement.type == "import_statement":
-            yield from _imported(file, statement, targets(source or _required_by(statement)))
-        elif statement.type == "export_statement":
-            yield from _exported(file, statement, targets(source) if source else (file.path,))
+            return _imported(file, statement, targets(source or _required_by(statement)))
+        return _exported(file, statement, targets(source) if source else (file.path,))
+
+    for statement in file.root.named_children:
+        if statement.type in ("import_statement", "export_statement"):
+            yield DeferredBindings(file, statement, read)
         elif file.data.startswith((b"module.exports", b"exports."), statement.start_byte):
             yield from _assigned_exports(file, statement.named_children[0])
     for keyword in ("require", "import"):
-        for _, lineage in file.lineages(keyword):
+        for start in word_starts(file.data, keyword):
+            end = start + len(keyword)
+            lineage = file.lineage(start, end) if _CALLED.match(file.data, end) else []
             arguments = lineage[1].child_by_field_name("arguments") if len(lineage) > 2 else None
             if arguments and (found := targets(arguments.named_child(0) if arguments.named_child_count else None)):
                 yield from _loaded(file, lineage[2:], found)
@@ -194,6 +215,6 @@ SYNTAX = NameSyntax(
     has_type_only_names=True,
     with_markup=_with_markup,
     declaration=re.compile(rb"/\*|(?:(?:export|declare|async) )*(?:const|let|function|class|interface|type) \w"),
-    block_head=lambda path: _DECLARED_RESULT if path.endswith(_TYPED) else b"",
+    bodies=lambda path: _TYPED_BODIES if path.endswith(_TYPED) else _UNTYPED_BODIES,
     expressions=_expressions,
 )

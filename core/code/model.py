@@ -159,10 +159,13 @@ class CodeReader(Protocol):
         """
         ...
 
-    def outline(self, path: str, data: bytes, *, is_complete: bool = False) -> Sequence[Definition]:
+    def outline(
+        self, path: str, data: bytes, *, is_complete: bool = False, lines: Sequence[int] | None = None
+    ) -> Sequence[Definition]:
         """Return the definitions of any file with this text. There are none if no analyzer can read it.
 
-        Unless `is_complete`, those that say little to a reader may be left out, such as plain variables.
+        Unless `is_complete`, those that say little to a reader may be left out, such as plain variables. With
+        `lines`, which are sorted, so may those that touch none of them.
         """
         ...
 

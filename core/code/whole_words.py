@@ -1,6 +1,6 @@
 """Finding a word where it stands whole, and not as a part of a longer one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 _HYPHEN = ord("-")
 TO_SPACES = bytes(byte if byte > 127 or chr(byte).isalnum() or byte == ord("_") else 32 for byte in range(256))
@@ -29,3 +29,13 @@ def lowered(word: str) -> str:
 
 def holds_word(data: bytes, word: str) -> bool:
     return next(word_starts(data, word), None) is not None
+
+
+def lines_holding(data: bytes, words: Iterable[str]) -> tuple[int, ...]:
+    """Return the numbers of the lines on which any of some words stands whole, in order."""
+    numbers: list[int] = []
+    number, counted = 1, 0
+    for start in sorted(start for word in words for start in word_starts(data, word)):
+        number, counted = number + data.count(b"\n", counted, start), start
+        numbers.append(number)
+    return tuple(dict.fromkeys(numbers))

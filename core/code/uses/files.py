@@ -16,7 +16,7 @@ from ..conventions import Scoping
 from ..expressions import Function, Symbol, undeferred
 from ..model import Code
 from ..names import FileNames
-from ..whole_words import holds_word
+from ..whole_words import holds_word, lines_holding
 from .model import Defined, placed
 
 _PARSED_FILES = 600
@@ -39,11 +39,13 @@ class SourceFiles:
         self.implied_members = lru_cache(_READ_FILES)(self._implied_members)
         self.package_files = {one.scoping.package_file for one in code.conventions.values()} - {""}
         self._to_parse: Callable[[str], bytes] = self.data
+        self._lines_in_view: Callable[[str], tuple[int, ...]] = lambda _path: ()
 
     def about(self, words: Collection[str], *, keeps_types: bool = False) -> "SourceFiles":
         """Return the same files, of which only the parts that concern some words are parsed."""
         view = copy(self)
         view._to_parse = cache(partial(self._excerpt, words, keeps_types))
+        view._lines_in_view = cache(partial(view._lines_holding, words))
         return view
 
     def pinned(self) -> "SourceFiles":
@@ -58,26 +60,36 @@ class SourceFiles:
     def definitions(self, path: str) -> list[Defined]:
         return self._definitions(path, self._to_parse(path)) if path in self.code.files else []
 
-    def definitions_in(self, path: str, data: bytes) -> list[Defined]:
-        """Return all the definitions that a file would have with this text."""
-        outline = self.code.reader.outline(path, data, is_complete=True)
+    def definitions_in(self, path: str, data: bytes, lines: Sequence[int] | None = None) -> list[Defined]:
+        """Return all the definitions that a file would have with this text, or at least those on some sorted lines."""
+        outline = self.code.reader.outline(path, data, is_complete=True, lines=lines)
         return sorted(placed(path, outline), key=lambda defined: defined.first_line)
 
     def defined_by(self, symbol: Symbol) -> Defined | None:
         """Return the definition that a declaration is, or is one of the overloads or assignments of."""
         if not (symbol.chain and symbol.path):
             return None
-        namesakes = [one for one in self.definitions(symbol.path) if one.chain[-1] == symbol.name]
+        namesakes = self._namesakes(symbol)
         if found := _listed_as(symbol, namesakes):
             return next(one for one in sorted(namesakes, key=lambda one: one.is_extension) if one.chain == found.chain)
-        implied = self.implied_members(symbol.path, "") if symbol.owner else ()
+        implied = self.implied_members(symbol.path, symbol.name) if symbol.owner else ()
         return next((one for one in implied if one.chain == symbol.chain), None)
 
     def is_declaration_of(self, symbol: Symbol, defined: Defined) -> bool:
         if symbol.chain == defined.chain or not symbol.chain:
             return bool(symbol.chain)
-        listed = _listed_as(symbol, [one for one in self.definitions(symbol.path) if one.chain[-1] == symbol.name])
+        listed = _listed_as(symbol, self._namesakes(symbol))
         return listed is not None and listed.chain == defined.chain
+
+    def _namesakes(self, symbol: Symbol) -> list[Defined]:
+        return [one for one in self._around(symbol.path, symbol.line) if one.chain[-1] == symbol.name]
+
+    def _around(self, path: str, line: int) -> list[Defined]:
+        """Return some of a file's definitions: those on a line and, if that has a word in view, on all that have."""
+        lines = self._lines_in_view(path)
+        if line in lines and path in self.code.files:
+            return self._definitions(path, self._to_parse(path), lines)
+        return self.definitions(path)
 
     def _implied_members(self, path: str, part: str) -> list[Defined]:
         """Return the members that are no entry of a file's outline, such as the fields that a constructor assigns.
@@ -111,6 +123,10 @@ class SourceFiles:
         """Tell whether a file has a word, whole. It may be in a comment or a string."""
         return holds_word(self.data(path), word)
 
+    def parses(self, path: str, word: str) -> bool:
+        """Tell whether a word is left in the part of a file that is parsed, which lacks the long comments."""
+        return holds_word(self._to_parse(path), word)
+
     def line(self, path: str, number: int) -> str:
         """Return the start of a line, to be shown."""
         if self.privacy.reason(path):
@@ -119,7 +135,7 @@ class SourceFiles:
         return b"".join(lines[number - 1 : number]).decode("utf-8-sig", "replace").strip()[:_LINE_WIDTH]
 
     def within(self, path: str, line: int) -> Defined | None:
-        definitions = self.definitions(path)
+        definitions = self._around(path, line)
         before = definitions[: bisect_right(definitions, line, key=lambda found: found.first_line)]
         return next((found for found in reversed(before) if line <= found.end_line), None)
 
@@ -222,6 +238,9 @@ class SourceFiles:
         for path in self.code.files:
             found[self.neighbourhood(path)].append(path)
         return found
+
+    def _lines_holding(self, words: Collection[str], path: str) -> tuple[int, ...]:
+        return lines_holding(self._to_parse(path), words)
 
     def _excerpt(self, words: Collection[str], keeps_types: bool, path: str) -> bytes:
         return self.code.reader.excerpt(path, self.data(path), words, keeps_types=keeps_types)

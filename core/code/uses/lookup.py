@@ -1,7 +1,7 @@
 """What a top-level name means in a file, by its imports, its package and the exports of other files."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import cache
 
 from ...repository import paths
@@ -20,7 +20,8 @@ class NameLookup:
         self._files, self._members_of = files, members_of
         self._gone = gone if gone and len(gone.chain) == 1 else None
         self.names = files.names
-        self._bindings_by_name = cache(self._index_bindings)
+        self._binding = cache(self._find_bindings)
+        self._package_name = cache(files.package_name)
         self._answers: dict[tuple[str, str, Kinds, bool], list[Expression]] = {}
 
     def in_file(self, path: str, word: str, offset: int, kinds: Kinds) -> list[Expression]:
@@ -38,14 +39,12 @@ class NameLookup:
             return found
         if found := self._gone_from(word, lambda home: home in self._files.neighbours(path)):
             return found
-        wildcards = (
-            one for one in self._bindings_by_name(path).get((EVERYTHING,), ()) if one.start <= offset < one.end
-        )
+        wildcards = (one for one in self._binding(path, (EVERYTHING,)) if one.start <= offset < one.end)
         return self._through_wildcards(path, wildcards, word, kinds)
 
     def bindings_for(self, path: str, chain: Chain, offset: int) -> list[Binding]:
         """Return the innermost imports that bind a name, which may have several parts."""
-        found = [one for one in self._bindings_by_name(path).get(chain, ()) if one.start <= offset < one.end]
+        found = [one for one in self._binding(path, chain) if one.start <= offset < one.end]
         innermost = max((binding.start for binding in found), default=0)
         return [binding for binding in found if binding.start == innermost]
 
@@ -99,10 +98,10 @@ class NameLookup:
         may_name = files.holds(place, word) or word == DEFAULT
         if not (may_name or re.search(scoping.wildcard, files.data(place))):
             return self._submodules(place, word)
-        bindings = self.names(place).bindings()
-        found = self.taken_by(place, (one for one in bindings if one.exported == word), kinds)
+        bindings = self.names(place).bindings
+        found = self.taken_by(place, (one for one in bindings(word) if one.exported == word), kinds)
         found += () if scoping.exports else self._declared([place], word, kinds)
-        wildcards = (one for one in bindings if one.exported == EVERYTHING)
+        wildcards = (one for one in bindings(EVERYTHING) if one.exported == EVERYTHING)
         return [*found, *self._submodules(place, word)] or self._through_wildcards(place, wildcards, word, kinds)
 
     def _through_wildcards(self, path: str, bindings: Iterable[Binding], word: str, kinds: Kinds) -> list[Expression]:
@@ -139,11 +138,10 @@ class NameLookup:
                 return chain[len(package) :]
         return chain
 
-    def _index_bindings(self, path: str) -> dict[Chain, Sequence[Binding]]:
-        index: dict[Chain, Sequence[Binding]] = {}
-        for binding in self.names(path).bindings():
-            local = binding.local
-            if local == (PACKAGE_NAME,):
-                local = (self._files.package_name(binding.targets[0]),)
-            index[local] = (*index.get(local, ()), binding)
-        return index
+    def _find_bindings(self, path: str, chain: Chain) -> list[Binding]:
+        """Return all of a file's imports that bind a name, wherever they are visible."""
+        return [
+            one
+            for one in self.names(path).bindings(chain[0])
+            if chain == ((self._package_name(one.targets[0]),) if one.local == (PACKAGE_NAME,) else one.local)
+        ]

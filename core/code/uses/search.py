@@ -46,6 +46,8 @@ class UseSearch:
         judge = UseJudge(self._files, goal)
         reach = self._reach_of_member(judge)
         for path in self._holding(reach, [word]):
+            if not self._files.parses(path, word):
+                continue
             imports = self._bindings_of(judge, path, {word})
             yield from (self._use(path, binding.line, UseVerdict("import")) for binding in imports if binding.line)
             for alias in sorted({word, *(binding.local[0] for binding in imports if binding.local)}):
@@ -75,7 +77,7 @@ class UseSearch:
         for name in names:
             for path in self._holding(reach, [name]):
                 file = judge.resolver.lookup.names(path)
-                renamed = (binding for binding in file.bindings() if binding.taken[-1:] == (name,))
+                renamed = (binding for binding in file.bindings(name) if binding.taken[-1:] == (name,))
                 words = {name, *(word for binding in renamed for word in (*binding.local[:1], binding.exported))}
                 names += sorted(
                     judge.heirs(path, words - {"", EVERYTHING}).union(words) - {*names, "", EVERYTHING, DEFAULT}
@@ -157,8 +159,9 @@ class UseSearch:
 
     def _bindings_of(self, judge: UseJudge, path: str, words: Collection[str]) -> list[Binding]:
         """Return a file's imports and exports that take the definition under one of some words."""
-        bindings = judge.resolver.lookup.names(path).bindings()
-        return [one for one in bindings if one.taken and one.taken[-1] in words and judge.takes(path, one)]
+        names = judge.resolver.lookup.names(path)
+        taking = (one for word in sorted(words) for one in names.bindings(word) if one.taken[-1:] == (word,))
+        return [one for one in taking if judge.takes(path, one)]
 
     def _use(self, path: str, line: int, verdict: UseVerdict) -> Use:
         through = self._files.defined_by(verdict.through) if verdict.through else None

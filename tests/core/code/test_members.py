@@ -500,9 +500,10 @@ def test_a_member_that_was_removed_is_still_found_where_it_is_used():
     assert snapshot_of(files).uses.uses(gone) == before.uses(gone) != []
 
 
-@pytest.mark.parametrize("language", ["typescript", "go", "rust", "java", "csharp"])
+@pytest.mark.parametrize("language", ["python", "typescript", "go", "rust", "java", "csharp"])
 def test_long_files_give_the_uses_that_short_ones_do(language):
     filler = {
+        ".py": "def other():\n    print(1)\n",
         ".tsx": "function other(): void {\n  print(1)\n}\n",
         ".go": "func other() {\n\tprint(1)\n}\n",
         ".rs": "fn other() {\n    print(1);\n}\n",
@@ -517,6 +518,105 @@ def test_long_files_give_the_uses_that_short_ones_do(language):
     assert {(name, use.path, use.line, mark_of(use)) for name, use in uses} == marked
     path = max(files, key=lambda path: len(files[path]))
     assert b"rint(1)" not in snapshot.code.reader.excerpt(path, files[path].encode(), ["feed"], keeps_types=True)
+
+
+NEEDED_BODIES = {
+    "a.py": """
+class Goat:
+    def feed(self): ...
+class Pen:
+    def fill(self) -> None:
+        self.goat = Goat()
+    def pair(
+        self,
+    ) -> None:
+        self.left, self.count = Goat(), 1
+    def first(self):
+        print(2)
+# A comment at the margin ends no body.
+        return Goat()
+    def each(self):
+        yield Goat()
+    def story(self) -> str:
+        return '''
+At the margin.'''
+    def idle(
+        self,
+    ):
+        print(1)
+        return
+    def care(self):
+        self.goat.feed()  # =Goat.feed
+        self.left.feed()  # =Goat.feed
+        self.first().feed()  # =Goat.feed
+        for one in self.each():
+            one.feed()  # =Goat.feed
+""",
+    "a.ts": """
+class Goat {
+  feed() {}
+}
+class Stove {
+  feed() {}
+}
+type Maker = () => {
+  goat: Goat
+}
+class Pen extends mixed(Object) {
+  goat: Goat
+}
+function first(
+  name: string,
+) {
+  if (name) {
+    return new Goat()
+  }
+}
+function idle(
+  name: string,
+) {
+  print(1)
+  return;
+}
+function care(thing: Goat | Stove, make: Maker, pen: Pen) {
+  if (!(thing instanceof Stove)) {
+    throw new Error()
+  }
+  for (const one of []) {
+    print(1)
+  }
+  thing.feed()
+  make().goat.feed() // =Goat.feed
+  pen.goat.feed() // =Goat.feed
+  first("").feed() // =Goat.feed
+}
+""",
+    "a.js": """
+class Goat {
+  feed() {}
+}
+class Pen {
+  constructor() {
+    this.goat = new Goat()
+  }
+  idle() {
+    print(1)
+  }
+  care() {
+    this.goat.feed() // =Goat.feed
+  }
+}
+""",
+}
+
+
+@pytest.mark.parametrize("path", NEEDED_BODIES)
+def test_a_long_file_keeps_the_bodies_that_tell_a_type(path):
+    files = {path: NEEDED_BODIES[path] + "\n" * 5000}
+    snapshot = snapshot_of(files)
+    uses = snapshot.uses.uses(one(snapshot.uses, "Goat.feed"))
+    assert {("Goat.feed", path, use.line, mark_of(use)) for use in uses} == marks_in(files)
+    assert b"print(1)" not in snapshot.code.reader.excerpt(path, files[path].encode(), ["feed"], keeps_types=True)
 
 
 def test_a_conversion_is_not_used_where_its_type_is_written():
