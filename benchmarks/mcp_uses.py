@@ -56,11 +56,12 @@ def true_uses(root, snapshot, files, oracle):
     places = [place for some in declarations.values() for place in some]
     key = hashlib.sha256(repr((str(root), files, places)).encode()).hexdigest()[:16]
 
+    outside_tests = {path for path in files if not snapshot.code.is_test(path)}
+
     def fill(folder):
-        (folder / "answers.json").write_text(json.dumps(oracle(root, files, places, True)))
+        (folder / "answers.json").write_text(json.dumps(oracle(root, sorted(outside_tests), places, True)))
 
     each = iter(json.loads((corpora.cached(f"mcp uses {key}", fill) / "answers.json").read_text()))
-    outside_tests = {path for path in files if not snapshot.code.is_test(path)}
     true = {
         defined: {
             (path, line + 1) for _ in some for path, line, *known in next(each) if path in outside_tests and all(known)
