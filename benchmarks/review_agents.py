@@ -47,6 +47,7 @@ QUESTIONS = [
     *((tool, {"path": path}) for tool in ("read", "slice", "context") for path in (*PRIVATE, "../outside.txt")),
     *((tool, {"path": "src/log.py"}) for tool in ("read", "slice", "impact", "neighbours")),
     *((tool, {"rev": rev}) for tool in ("diff", "touches") for rev in ("HEAD~1", "HEAD..HEAD~1", "HEAD~2..HEAD~1")),
+    *((tool, {"rev": "HEAD~1", "format": "json"}) for tool in ("diff", "touches")),
     *((tool, {"since": "HEAD~1"}) for tool in ("check", "brief")),
     *(("uses", {"name": name}) for name in ("connect", "login", "DB_PASSWORD", "TOKEN", "Mailer")),
     *(("search", {"text": text}) for text in ("password", "secret", "token")),

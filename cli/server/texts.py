@@ -31,7 +31,7 @@ def of_uses(answer: UsesAnswer, source: SourceLines) -> list[TitledList]:
         ]
     titles = (_placed(defined.provenance, source) for defined in answer.definitions)
     # Any type may have a member of this name, so its mentions say little where the code itself has uses.
-    mentions_lead = _MANY if not answer.uses else 0 if answer.definitions[0].is_member else _FEW
+    mentions_lead = _MANY if not answer.uses else 0 if answer.definitions[0].is_member else _SOME
     return [
         *said(*titles, answer.describe()),
         *_uses_in_code(answer, source, None),
@@ -66,7 +66,8 @@ def _uses_in_tests(answer: UsesAnswer, source: SourceLines) -> list[TitledList]:
 
 
 def _uses(uses: Iterable[Use], source: SourceLines) -> list[TextEntry]:
-    return [_use(use, source) for use in uses]
+    """Write some uses. Those in a file that a change has deleted have no line, and are left out."""
+    return [_use(use, source) for use in uses if source.has(use.path)]
 
 
 def _use(use: Use, source: SourceLines, remark: str = "") -> TextEntry:
@@ -89,7 +90,9 @@ def _statement(statement: Judgement, source: SourceLines) -> TextEntry:
     line = f"{statement.line} {statement.verdict}|{source.quote(statement.path, statement.line, statement.text)}"
     if statement.verdict not in ("broken", "doubtful"):
         return TextEntry([line], statement.path)
-    places = (_placed(place, source) for place in statement.evidence[:_FEW] if place.source != statement.path)
+    places = (
+        _placed(place, source) for place in statement.evidence[:_FEW] if place.line and place.source != statement.path
+    )
     return TextEntry([line, explained(statement), *places], statement.path)
 
 

@@ -195,8 +195,8 @@ class McpTools:
     def search(
         self, text: str, limit: Annotated[int, Field(ge=1, le=100)] = DEFAULT_LIMIT, path: Within = ROOT
     ) -> TwoForms:
-        """Rank files by a question or some words, each with its best line. Prefer it to grep when you do not know how
-        the code spells a thing. For an exact string, use grep."""
+        """Rank files by several words that the code may hold, in any case or inflection, each with its best line. It
+        knows no synonyms. Prefer it to grep when no one word is rare enough."""
         call = self._repository.call("search")
         answer = ask_search(call.slicer, SearchRequest(text, limit, call.path(path)))
         return call.answer(lambda: search.result(answer), lambda: texts.of_search(answer, call.source))

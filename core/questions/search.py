@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from ..documents.words import query_words
+from ..documents.words import query_words, spaced
 from ..errors import DriftmapError
 from ..provenance import Provenance, ProvenanceKind
 from ..repository import paths
 from ..snapshot import MEMORY, Snapshot
 from ..text import lines
-from .slices.file_ranking import phrases, source_files
+from .slices.file_ranking import source_files
 from .slices.tools import SliceTools
 
 HitKind = Literal["contract", "memory", "file", "test"]
@@ -70,8 +71,8 @@ def _scores(tools: SliceTools, text: str) -> dict[str, float]:
     prizes them, and any long text in prose has them all. A document's path and phrases show what it is really about.
     """
     words, index, sources = query_words(text), tools.index, source_files(tools, True)
-    without_filler = [phrase for phrase in phrases(text) if set(phrase.split()) <= set(words)]
-    in_path, as_phrase = index.scores(words, "path"), index.scores(without_filler)
+    phrases = dict.fromkeys(" ".join(pair) for pair in pairwise(spaced(text).split()) if set(pair) <= set(words))
+    in_path, as_phrase = index.scores(words, "path"), index.scores([*phrases])
 
     def weight(path: str) -> float:
         return 1 if path in sources or _kind(tools.snapshot, path) in _PROVENANCE else _OUTSIDE_CODE

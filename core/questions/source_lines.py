@@ -20,6 +20,9 @@ class SourceLines:
         self._snapshot = snapshot
         self._lines = cache(self._read)
 
+    def has(self, path: str) -> bool:
+        return path in self._snapshot.tree.files
+
     def quote(self, path: str, number: int | None, word: str = "") -> str:
         """Return a line without its indentation, or nothing if there is none. A long one is cut around `word`."""
         if number is None:

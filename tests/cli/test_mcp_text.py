@@ -194,6 +194,21 @@ def test_touches_gives_every_statement_that_the_change_broke_and_no_older_one(tm
     converse(make_server(tmp_path), conversation)
 
 
+def test_a_statement_that_only_history_shows_to_be_broken_is_not_blamed_on_a_later_change(tmp_path):
+    contract = "# Notes\n\nCall `read_note(identifier, page_size)`.\n"
+    commit(tmp_path, {"AGENTS.md": contract, "notes.py": "def read_note(identifier, page_size): ...\n", "a.py": ""})
+    commit(tmp_path, {"notes.py": "def read_note(identifier): ...\n"})
+    write(tmp_path, {"a.py": "x = 1\n"})
+
+    async def conversation(_client, ask):
+        assert "AGENTS.md:3 warning" in await ask("check", since="HEAD~1")
+        assert "3 broken|" in await ask("touches", rev="HEAD")
+        assert await ask("check", since="HEAD") == "No findings since HEAD."
+        assert "broke" not in await ask("touches")
+
+    converse(make_server(tmp_path), conversation)
+
+
 def test_the_tools_are_cheap_to_list_and_each_says_when_to_use_it(tmp_path):
     async def conversation(client, _ask):
         tools = (await client.list_tools()).tools

@@ -9,6 +9,7 @@ from ...code.model import Unknown
 from ...code.uses.callers import callers_not_updated
 from ...code.uses.changes import code_change
 from ...code.uses.model import Use
+from ...declared.contracts.contract import Contract
 from ...errors import Unreadable
 from ...findings.acceptance import is_accepted
 from ...findings.check import SEVERITIES, Change, Finding
@@ -223,17 +224,21 @@ class EarlierFailures:
         if judgement.statement.is_summary:
             return judgement.subject in self._before.tree
         if judgement.is_in_rule:
-            return self._had_moved(judgement)
+            return self._broke_earlier(judgement, self._before.declared.contracts.values())
+        # Some statements fail only by what history shows, and the earlier state may have been judged without it.
+        contract = self._before.declared.instructing(judgement.contract.path)
+        if contract and self._broke_earlier(judgement, [contract]):
+            return True
         then = self._failing_before.get(_statement_key(judgement), set())
         # A line that has only moved to another contract has left the one that it was in.
         return judgement.contract.path in then or bool(then - self._failing_after.get(_statement_key(judgement), set()))
 
-    def _had_moved(self, judgement: Judgement) -> bool:
-        """Tell whether a rule had lost its code already. If it had not, the earlier commit is its witness."""
+    def _broke_earlier(self, judgement: Judgement, contracts: Iterable[Contract]) -> bool:
+        """Tell whether earlier contracts had a line that was untrue. If it was true, their commit is its witness."""
         breakage, line = judgement.breakage, lines(judgement.contract.text)[judgement.statement.span.line - 1].strip()
         if breakage is None or breakage.is_uncommitted or breakage.witness == self._before.basis.commit:
             return False
-        return any(line in contract.text for contract in self._before.declared.contracts.values())
+        return any(line in contract.text for contract in contracts)
 
     @cached_property
     def _failing_before(self) -> dict[Hashable, set[str]]:
