@@ -165,6 +165,7 @@ class DriftmapApp(App[None], inherit_bindings=False):
         if isinstance(self.screen, ActionMenu):
             self.screen.action_close()
         else:
+            self.clear_notifications()
             nearby = self.explorer.nearby_actions() if self.screen is self.explorer else []
             self.push_screen(ActionMenu(list(actions_on(self.screen)), nearby), run)
 

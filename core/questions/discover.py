@@ -10,11 +10,12 @@ from ..errors import DriftmapError
 from ..findings.check import Finding
 from ..findings.decisions import Decision
 from ..fixes.edits.planning import plan_each
+from ..fixes.proposals.audit import suggestion_id
 from ..fixes.suggestions.queue import MAIN_PRODUCERS, OPTIONAL_PRODUCERS, QUEUE_LIMIT, candidates, checked, front
 from ..repository import paths
 from ..snapshot import Snapshot
 from ..statements.edit_values import ReplaceText
-from ..statements.suggestion import Point, Suggestion
+from ..statements.suggestion import REVIEW, Point, Suggestion
 from .rules import CheckedRule, RulesRequest, ask_rules
 
 __all__ = ["QUEUE_LIMIT", "DiscoverAnswer", "DiscoverRequest", "Point", "Suggestion", "SuggestionQueue", "ask_discover"]
@@ -132,6 +133,13 @@ class SuggestionQueue:
     def proposals(self, path: str) -> dict[str, list[QueuedProposal]]:
         """Return every proposal that a path `has_contract` of, by contract and in the order of their lines."""
         return {contract: own for contract, own in self._proposals.items() if self.has_contract(path, contract)}
+
+    def proposal_place(self, decision: Decision) -> str | None:
+        """Return the contract of a rejected proposal, with its line while that is stored. Other decisions have none."""
+        if decision.kind != REVIEW:
+            return None
+        line = next((one.line for one in self._snapshot.proposals.proposals if suggestion_id(one) == decision.id), None)
+        return f"{decision.path}:{line}" if line else decision.path
 
     def has_contract(self, path: str, contract: str) -> bool:
         """Tell whether a contract lies under a path or governs it, as those do that a review of the path is about."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ..code.uses.finder import UseFinder
 from ..code.uses.mentions import mentions_of_text
-from ..code.uses.model import SEPARATOR, Defined
+from ..code.uses.model import SEPARATOR, Defined, split_id
 from ..code.whole_words import holds_word, lowered, word_starts
 from ..snapshot import Snapshot
 
@@ -15,6 +15,8 @@ _FEWEST_LETTERS = 3
 """Definitions and mentions take time to find, so a shorter query gets only paths."""
 _MOST_PARSED = 100
 _MOST_PLACES = 200
+_MOST_NAMED_WHOLE = 24
+"""So many of the best places, about a screenful, are parsed for their whole names."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,17 @@ def ask_go_to(snapshot: Snapshot, request: GoToRequest) -> GoToAnswer:
     if not (places or parsed or any(query.casefold() in place.casefold() for place in best)):
         mentions = mentions_of_text(finder.files, snapshot.tree, query, ignores_case=True)
         places = {mention.provenance.place: mention.path for mention in mentions[:_MOST_PLACES]}
-    return GoToAnswer(places | {place: place for place in best})
+    whole = (id for place in best[:_MOST_NAMED_WHOLE] for id in _whole_names(snapshot, place))
+    return GoToAnswer(places | {place: place for place in (*whole, *best[_MOST_NAMED_WHOLE:])})
+
+
+def _whole_names(snapshot: Snapshot, place: str) -> list[str]:
+    """Return a place or, for a name that was found without parsing, each definition that has it, with its owner."""
+    path, name = split_id(place)
+    if not name or place in snapshot.tree:
+        return [place]
+    definitions = snapshot.uses.definitions(path)
+    return [defined.id for defined in definitions if name in (defined.name, defined.chain[-1])] or [place]
 
 
 def _definitions(finder: UseFinder, chain: tuple[str, ...]) -> list[Defined]:

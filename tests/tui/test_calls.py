@@ -137,3 +137,15 @@ async def test_the_tree_collapses_to_the_top_folder_of_the_selection(shop):
         await person.press("minus")
         assert person.selection == "pay"
         assert {row.key for row in person.explorer.pane.rows} == {".", "db", "pay", "shop", "tests", "ops.yaml"}
+
+
+@in_loop
+async def test_files_of_one_name_are_told_apart_and_a_cramped_tree_drops_its_shared_indentation(shop):
+    call = "from db.ledger import transfer\n" + "".join(f"def a_long_handler_{n}(): ...\n" for n in range(20))
+    write(shop, {f"api/{part}/routes.py": f"{call}def go():\n    transfer()\n" for part in ("v1", "v2")})
+    async with exploring(shop, size=(80, 24)) as person:
+        await person.go("::transfer")
+        assert person.rows("used")[:3] == ["▸ ● go() v1/routes.py", "▸ ● go() v2/routes.py", "▸ ● charge() charge.py"]
+        await person.go("a_long_handler_12")
+        await person.press("3")
+        assert "\n a_long_handler_12()" in person.drawn("#tree")

@@ -39,3 +39,17 @@ async def test_go_to_opens_the_file_of_a_mention(tmp_path):
     async with exploring(write(tmp_path, FILES | {"ops/run.yaml": "env:\n  TOKEN_TIME: 5\n"})) as person:
         await person.go("token_time")
         assert person.explorer.view.key == "ops/run.yaml"
+
+
+@in_loop
+async def test_go_to_names_each_receiver_and_late_news_of_a_letter_does_not_lose_enter(tmp_path):
+    code = "package a\ntype Pump struct{}\ntype Tap struct{}\nfunc (p Pump) Prime() {}\nfunc (t Tap) Prime() {}\n"
+    async with exploring(write(tmp_path, {"a.go": code})) as person:
+        await person.burst("g", *"Prime")
+        picker = person.app.screen
+        assert [row.key for row in picker.query_one("RowList").rows] == ["a.go::Pump.Prime", "a.go::Tap.Prime"]
+        # The message that tells of this change is handled only after the choice.
+        picker.query_one("Input").value = "Tap.Prime"
+        picker.action_choose()
+        await person.burst()
+        assert person.explorer.view.key == "a.go::Tap.Prime"

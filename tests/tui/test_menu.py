@@ -50,7 +50,10 @@ async def test_the_menu_leads_with_the_pane_and_runs_what_is_typed(demo):
 @in_loop
 async def test_the_menu_and_the_key_give_the_same_reason_and_the_footer_leaves_it_out(demo):
     async with exploring(demo) as person:
-        await person.choose("undo")
+        await person.press("2", "question_mark")
+        cannot = [row.endswith("not now") for row in listed(person)]
+        assert not any(cannot[:20]) and any(cannot)
+        await person.type("undo")
         assert listed(person)[1].endswith("not now")
         assert "There is nothing to undo." in person.drawn(".reason")
         await person.press("escape", "u")

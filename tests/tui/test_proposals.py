@@ -187,3 +187,15 @@ def test_check_names_no_reader_where_every_fix_is_sure(tmp_path):
     write(tmp_path, {"a/AGENTS.md": "## Dependencies\n\n- None\n", "a/x.py": "import b.y\n", "b/y.py": ""})
     said = run(tmp_path, "check").out
     assert "1 warning" in said and "asks your agent" not in said
+
+
+@in_loop
+async def test_the_last_decision_leads_to_the_review_and_a_rejection_keeps_its_line(shop):
+    propose(shop, LEDGER, RETRIED)
+    async with exploring(shop) as person:
+        await person.press("5", "x", "a")
+        assert "− proposal db/AGENTS.md:1" in person.rows("queue")
+        assert "1 staged" in person.drawn("Header") and "proposal" not in person.drawn("Header")
+        assert "1 edit staged, and not written yet w shows the diff" in person.detail
+        await person.press("enter", "w")
+        assert "tried 3 times" in text_of(shop)

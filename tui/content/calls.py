@@ -1,6 +1,7 @@
 """A definition's call trees, as the rows of Depends on and Used by."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -43,7 +44,7 @@ def call_page(view: View, direction: Direction, opened: Collection[str]) -> Page
     answer, routes = view.uses, {tuple(key.split("\0")[1:]) for key in opened}
     (root,) = answer.definitions
     branches = ask_calls(view.snapshot, CallsRequest(root, direction, routes)).branches
-    rows = list(_TreeRows(root, direction).rows(branches, root))
+    rows = list(_TreeRows(root, direction, _distinct_tails({root.path, *_files_of(branches)})).rows(branches, root))
     if direction == "callees":
         return Page(rows, f"{root.name} is known to use no other definition of this repository.")
     statements = named_in(view, answer)
@@ -52,9 +53,23 @@ def call_page(view: View, direction: Direction, opened: Collection[str]) -> Page
     return Page(rows, answer.describe(), count(answer.files, "file") if answer.uses else "")
 
 
+def _distinct_tails(files: Collection[str]) -> dict[str, str]:
+    """Name each file by as few of its last steps as tell it from the others."""
+    tails = {file: ["/".join(file.split("/")[-size:]) for size in range(1, file.count("/") + 2)] for file in files}
+    uses = Counter(end for ends in tails.values() for end in ends)
+    return {file: next((end for end in ends if uses[end] == 1), file) for file, ends in tails.items()}
+
+
+def _files_of(branches: Sequence[CallBranch | FoldedCalls]) -> Iterator[str]:
+    for branch in branches:
+        if isinstance(branch, CallBranch):
+            yield branch.place.source
+        yield from _files_of(branch.branches or ())
+
+
 class _TreeRows:
-    def __init__(self, root: Defined, direction: Direction) -> None:
-        self._root, self._lists_callers = root, direction == "callers"
+    def __init__(self, root: Defined, direction: Direction, file_names: Mapping[str, str]) -> None:
+        self._root, self._lists_callers, self._file_names = root, direction == "callers", file_names
 
     def rows(self, branches: Sequence[CallBranch | FoldedCalls], above: Defined) -> Iterator[Row]:
         for branch in branches:
@@ -69,10 +84,11 @@ class _TreeRows:
 
     def _call_row(self, call: CallBranch, above: Defined) -> Row:
         defined, place = call.definition, call.place
-        name = called(defined) if defined else paths.name(place.source)
+        file = self._file_names[place.source]
+        name = called(defined) if defined else file
         end = "no callers" if self._lists_callers else "calls nothing"
         sign, why_not_open = _toggle(call.branches is not None), ""
-        where = paths.name(place.source if defined else paths.parent(place.source))
+        where = file if defined else "top level"
         if call.is_recursive:
             sign, why_not_open = glyph("cycle-new"), f"This is recursion: {name} stands above, too."
         elif not call.can_open:

@@ -10,7 +10,7 @@ from ...core.questions.discover import DiscoverAnswer, DiscoverRequest, Suggesti
 from ...core.questions.dismiss import Decision
 from ...core.repository import paths
 from ...core.snapshot import Snapshot
-from ...core.text import lines
+from ...core.text import count, lines
 from ..keymap import key_for
 from ..page import Block, Excerpt, Listing, Page, Para, Row, field, heading, para, section
 from ..view import View
@@ -19,6 +19,8 @@ from .proposals import case_blocks, proposal_row, reading_row
 
 OPTIONAL = "\0optional"
 """The key of the row that folds the optional suggestions."""
+STAGED = "\0staged"
+"""The key of the row that leads to the review."""
 
 
 def queue_page(view: View, *, is_unfolded: bool) -> Page:
@@ -32,14 +34,36 @@ def queue_page(view: View, *, is_unfolded: bool) -> Page:
         ask = key_for("explorer", "second_opinion")
         rows.append(heading(f"{len(problems):,} with no fix", "warning", f"{ask} asks a model"))
     rows += _grouped(view, answer)
+    rows += [_staged_row(view)] if view.staged else []
     if optional := view.queue.count_optional(view.selection):
         label = ((" ▾ " if is_unfolded else " ▸ ", "muted"), ("Optional", ""))
         rows.append(Row(OPTIONAL, label, ((f"{optional:,}", "muted"),), _about_optional))
         rows += _grouped(view, view.queue.ask(DiscoverRequest(view.selection, "optional"))) if is_unfolded else []
-    rows += section("Rejected", map(_rejected_row, answer.rejected), "muted")
+    rows += section("Rejected", (_rejected_row(view, one) for one in answer.rejected), "muted")
     rows = [_struck(row) if row.key in view.decided else row for row in rows]
     elsewhere = "" if view.selection == paths.ROOT else " Select the root to see the whole queue."
     return Page(rows, f"There is nothing to suggest for {paths.describe(view.selection)}.{elsewhere}")
+
+
+def _staged_row(view: View) -> Row:
+    review, staged = key_for("explorer", "review"), f"{count(len(view.staged), 'edit')} staged"
+    detail = [
+        para(f"{staged}, and not written yet", "strong"),
+        Para(
+            (
+                (review, "key"),
+                (" shows the diff, and ", ""),
+                (key_for("review", "write"), "key"),
+                (" there writes it.", ""),
+            )
+        ),
+        para(),
+        *(
+            Para(((one.description, ""), (f"  {one.path}", "muted")), (("✓ ", "added"),))
+            for one in view.staged.values()
+        ),
+    ]
+    return Row(STAGED, ((staged, "added"),), ((review, "key"), (" writes", "muted")), lambda: detail)
 
 
 def _about_optional() -> Iterator[Block]:
@@ -127,14 +151,16 @@ def _fault_row(fault: str) -> Row:
     return Row(f"fault:{fault}", ((" ! ", "warning"), (fault, "")), detail=lambda: [para(fault)])
 
 
-def _rejected_row(decision: Decision) -> Row:
+def _rejected_row(view: View, decision: Decision) -> Row:
+    place = view.queue.proposal_place(decision)
+    kind = "proposal" if place else decision.kind
     detail = [
-        para(f"Rejected: {decision.kind}", "strong"),
-        field("File", (decision.path, "")),
+        para(f"Rejected: {kind}", "strong"),
+        field("File", (place or decision.path, "")),
         field("Target", (decision.target or "none", "")),
         field("Reason", (decision.reason or "none given", "")),
         para(),
         para(f"{key_for('queue', 'reject')} restores it to the queue.", "muted"),
     ]
-    label = ((f" − {decision.kind} ", "muted"), (decision.target or decision.path, "muted"))
+    label = ((f" − {kind} ", "muted"), (place or decision.target or decision.path, "muted"))
     return Row(f"rejected:{decision.id}", label, (), lambda: detail, paths.parent(decision.path), item=decision)

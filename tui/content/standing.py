@@ -18,6 +18,7 @@ def standing_lines(view: View, activity: str, to_triage: int, proposed: int) -> 
     waiting = f"{QUEUE_LIMIT}+" if to_triage > QUEUE_LIMIT else to_triage
     staged: Line = ((f"{len(view.staged):,} staged", "added"),) if view.staged else ()
     queue = staged or (((f"{waiting} to triage", "inferred"),) if to_triage else ())
+    proposed = max(0, proposed - sum(one.is_proposal for one in view.staged.values()))
     if proposed:
         queue = _joined((((count(proposed, "proposal"), "inferred"),), staged), " · ")
     gap = _history_gap(view)

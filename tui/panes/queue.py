@@ -6,7 +6,8 @@ from ...core.questions.apply import reword
 from ...core.questions.discover import Suggestion
 from ...core.questions.dismiss import Decision
 from ...core.questions.rules import CheckedRule, Rule
-from ..content.queue import OPTIONAL, queue_page
+from ..actions import actions_on
+from ..content.queue import OPTIONAL, STAGED, queue_page
 from ..keymap import key_for
 from ..page import Page
 from ..screens.dialogs import Prompt
@@ -49,8 +50,17 @@ class QueuePane(Tab):
         if was_filtered != bool(text):
             self.rebuild()
 
+    def take(self, view: View, page: Page) -> None:
+        # Accepting the last row moves the cursor past the place where the staged edits are about to be listed.
+        is_past = self.row and self.row.key == OPTIONAL and all(row.key != STAGED for row in self.rows)
+        super().take(view, page)
+        if is_past and self.has_focus:
+            self.go(next((index for index, row in enumerate(self.rows) if row.key == STAGED), self.cursor))
+
     def follow(self) -> None:
-        if self.row and self.row.key == OPTIONAL:
+        if self.row and self.row.key == STAGED:
+            self.call_later(next(action for action in actions_on(self.screen) if action.key.action == "review").run)
+        elif self.row and self.row.key == OPTIONAL:
             self.opened ^= {OPTIONAL}
             self.rebuild()
         else:

@@ -110,11 +110,11 @@ class ActionMenu(ModalScreen[Action | None]):
 
 
 def _listed(actions: Sequence[Action]) -> list[_Entry]:
-    """List actions under their contexts, in each of which what cannot be done comes last."""
+    """List actions under their contexts: first all that can be done now, and then the rest."""
     once = {action.key.help: action for action in reversed(actions) if action.key.help}
     entries = [_entry(one.context, one.key, one, one.why_not) for one in reversed(once.values())]
     order = list(TITLES.values())
-    return sorted(entries, key=lambda entry: (order.index(entry.title), bool(entry.why_not)))
+    return sorted(entries, key=lambda entry: (bool(entry.why_not), order.index(entry.title)))
 
 
 def _elsewhere(active: set[str], nearby: Sequence[Action]) -> Iterator[_Entry]:

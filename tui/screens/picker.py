@@ -39,6 +39,7 @@ class Picker(ModalScreen[str | None]):
         self._list = RowList()
         self._list.can_focus = False
         self._worker = BackgroundWorker(self)
+        self._sought: str | None = None
         self._listed: str | None = None
         self._is_choosing = False
 
@@ -51,7 +52,9 @@ class Picker(ModalScreen[str | None]):
         self._search()
 
     def on_input_changed(self) -> None:
-        self._search()
+        # News of the last letter can come after Enter, whose search it must not replace.
+        if self._input.value != self._sought:
+            self._search()
 
     def action_move(self, step: int) -> None:
         self._list.action_move(step)
@@ -70,7 +73,7 @@ class Picker(ModalScreen[str | None]):
 
     def _search(self, *, then_choose: bool = False) -> None:
         self._is_choosing = then_choose
-        query = self._input.value
+        query = self._sought = self._input.value
 
         def show(found: Sequence[str]) -> None:
             self._listed, self._list.cursor = query, 0

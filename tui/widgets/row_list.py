@@ -16,6 +16,8 @@ from ..keymap import key_for
 from ..page import Line, Page, Row
 from .paint import justified_strip, palette_of, split_long_paths
 
+_CRAMPED = 30
+
 
 class ListPosition(NamedTuple):
     """Where the person is in a list."""
@@ -46,6 +48,8 @@ class RowList(ScrollView, can_focus=True, inherit_bindings=False):
         self._restored: tuple[int, int] | None = None
         """A cursor with its top row, which hold through the changes of size that follow a return."""
         self._canvas = 0, DARK, Style()
+        self._outdent = 0
+        """The indentation that all the rows on the screen share, which a cramped list does not draw."""
 
     @property
     def key_contexts(self) -> tuple[str, ...]:
@@ -127,6 +131,10 @@ class RowList(ScrollView, can_focus=True, inherit_bindings=False):
     def render_lines(self, crop: Region) -> list[Strip]:
         # Each of these is slow to work out, and is the same for every line.
         self._canvas = self.scrollable_content_region.width, palette_of(self), self.rich_style
+        seen = self.rows[self.scroll_offset.y : self.scroll_offset.y + self.size.height]
+        # With the focus, the rows would shift sideways under the moving cursor.
+        is_cramped = self.size.width < _CRAMPED and not self.has_focus
+        self._outdent = min(map(_indent_of, seen), default=0) if is_cramped else 0
         return super().render_lines(crop)
 
     def render_line(self, y: int) -> Strip:
@@ -138,9 +146,10 @@ class RowList(ScrollView, can_focus=True, inherit_bindings=False):
         current = index == self.cursor and bool(row.key)
         # A list that cannot take the focus is steered from the text field above it.
         is_steered = self.has_focus or not self.can_focus
+        label = ((row.label[0][0][self._outdent :], row.label[0][1]), *row.label[1:]) if self._outdent else row.label
         if current:
             background += Style(bgcolor=palette.cursor if is_steered else palette.panel)
-        return justified_strip("▌" if current and is_steered else " ", row.label, row.aside, width, palette, background)
+        return justified_strip("▌" if current and is_steered else " ", label, row.aside, width, palette, background)
 
     def _moved(self) -> None:
         self.refresh()
@@ -174,6 +183,11 @@ class RowList(ScrollView, can_focus=True, inherit_bindings=False):
         if not self.scroll_offset.y - 2 <= line <= self.scroll_offset.y + height + 1:
             region = Region(0, max(0, min(top, line - height // 2)), 1, max(1, height))
         self.scroll_to_region(region, animate=False, immediate=True, force=True, x_axis=False)
+
+
+def _indent_of(row: Row) -> int:
+    first = row.label[0][0] if row.label else ""
+    return len(first) - len(first.lstrip(" "))
 
 
 def _matching(rows: Sequence[Row], text: str) -> list[Row]:
