@@ -6,7 +6,7 @@ so a `why_not_x` must be quick.
 """
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from textual.actions import parse
 from textual.dom import DOMNode
@@ -14,6 +14,9 @@ from textual.screen import Screen
 
 from .keymap import keys_in_use
 from .keys import KEYS, Key
+
+if TYPE_CHECKING:
+    from .app import DriftmapApp
 
 
 class Action(NamedTuple):
@@ -24,6 +27,8 @@ class Action(NamedTuple):
 
     @property
     def why_not(self) -> str:
+        if self.key.writes and (refusal := cast("DriftmapApp", self.owner.app).explorer.why_not_writing()):  # pyright: ignore[reportUnknownMemberType]
+            return refusal
         if self.key.needs_row and getattr(self.owner, "row", None) is None:
             return "There is no row here."
         _, name, arguments = parse(self.key.action)

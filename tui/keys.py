@@ -25,6 +25,8 @@ class Key(NamedTuple):
     """The contexts whose footer shows it, if not all."""
     needs_row: bool = False
     """Whether it acts on the row under the cursor."""
+    writes: bool = False
+    """Whether it stages an edit or saves a decision, which only the working tree can take."""
     formerly: str = ""
     """The keys that it once had, by which a user's table may still name it."""
 
@@ -75,7 +77,9 @@ TITLES = PANES | {
 KeyTable = Mapping[str, tuple[Key, ...]]
 
 _MORE = "plus,equals_sign"
-_CHOOSE_SUBJECT = Key("", "choose_subject", "Choose the rule's subject, and confirm it", needs_row=True, formerly="s")
+_CHOOSE_SUBJECT = Key(
+    "", "choose_subject", "Choose the rule's subject, and confirm it", needs_row=True, formerly="s", writes=True
+)
 
 KEYS: KeyTable = {
     "app": (
@@ -99,7 +103,14 @@ KEYS: KeyTable = {
     "explorer": (
         Key("w", "review", "Review the staged edits, then write or copy them", "write"),
         Key("u", "undo", "Undo the last accept, decision or write", "undo"),
-        Key("F", "accept_fixes", "Accept every sure fix under the selection", "sure fixes", ("drift", "queue")),
+        Key(
+            "F",
+            "accept_fixes",
+            "Accept every sure fix under the selection",
+            "sure fixes",
+            ("drift", "queue"),
+            writes=True,
+        ),
         Key("y", "copy", "Copy the row, suggestion, slice or test commands", "copy", ("impact", "slice", "changes")),
         Key("enter", "follow", "Follow the row: select what it points at", "follow"),
         Key("g", "go_to", "Go to any file, directory or definition", "go to"),
@@ -151,7 +162,7 @@ KEYS: KeyTable = {
         Key("l,right", "open", "Open the next hop of the call tree", "next hop", needs_row=True),
         Key("h,left", "close", "Close it, or step out of it", needs_row=True),
         Key("minus", "collapse", "Collapse all", "collapse", needs_row=True),
-        Key("b", "ban", "Draft a ban on the edge", "ban", needs_row=True),
+        Key("b", "ban", "Draft a ban on the edge", "ban", needs_row=True, writes=True),
     ),
     "drift": (
         Key(
@@ -161,17 +172,35 @@ KEYS: KeyTable = {
             "accept",
             needs_row=True,
             formerly="c",
+            writes=True,
         ),
-        Key("x", "reject", "Dismiss the finding with a reason, or restore it", "dismiss", needs_row=True),
-        Key("r", "reword", "Reword the finding's lines here, and stage that", "reword", needs_row=True),
-        Key("A", "accept_kind", "Accept the sure fixes of all the findings with this code", needs_row=True),
+        Key("x", "reject", "Dismiss the finding with a reason, or restore it", "dismiss", needs_row=True, writes=True),
+        Key("r", "reword", "Reword the finding's lines here, and stage that", "reword", needs_row=True, writes=True),
+        Key(
+            "A", "accept_kind", "Accept the sure fixes of all the findings with this code", needs_row=True, writes=True
+        ),
         _CHOOSE_SUBJECT,
     ),
     "queue": (
-        Key("a", "accept", "Accept it: stage or unstage its edit, or confirm the reading", "accept", needs_row=True),
-        Key("x", "reject", "Reject it, or restore it", "reject", needs_row=True),
-        Key("r", "reword", "Reword the proposal or the condition, and accept it", "reword", needs_row=True),
-        Key("A", "accept_group", "Accept all under this heading, but for a guess or an owner", needs_row=True),
+        Key(
+            "a",
+            "accept",
+            "Accept it: stage or unstage its edit, or confirm the reading",
+            "accept",
+            needs_row=True,
+            writes=True,
+        ),
+        Key("x", "reject", "Reject it, or restore it", "reject", needs_row=True, writes=True),
+        Key(
+            "r", "reword", "Reword the proposal or the condition, and accept it", "reword", needs_row=True, writes=True
+        ),
+        Key(
+            "A",
+            "accept_group",
+            "Accept all under this heading, but for a guess or an owner",
+            needs_row=True,
+            writes=True,
+        ),
     ),
     "impact": (
         Key("minus", "step(-1)", "Show one hop fewer", "fewer hops"),
@@ -192,8 +221,10 @@ KEYS: KeyTable = {
     "contract": (
         Key("n", "next_problem(1)", "Next problem or proposal", "next problem", needs_row=True),
         Key("N", "next_problem(-1)", "Previous problem or proposal", needs_row=True),
-        Key("a,f", "accept", "Accept the statement's fix, or go to its proposal", "accept", needs_row=True),
-        Key("r", "reword", "Reword the statement's lines here, and stage that", "reword", needs_row=True),
+        Key(
+            "a,f", "accept", "Accept the statement's fix, or go to its proposal", "accept", needs_row=True, writes=True
+        ),
+        Key("r", "reword", "Reword the statement's lines here, and stage that", "reword", needs_row=True, writes=True),
         Key("", "choose_agent", "Show what an agent loads for the selection", formerly="a,A"),
         Key("E", "edit_evidence", "Open the statement's evidence in $EDITOR", needs_row=True),
         Key("d", "documents", "Go to the other documents, such as memory and notes, or back", needs_row=True),
@@ -207,8 +238,8 @@ KEYS: KeyTable = {
         Key("N", "next_cell(-1)", "Previous filled cell"),
         Key("c", "cycle", "List the imports whose removal would break the row's cycle", "cycle"),
         Key("w", "review", "Review the staged edits", "write"),
-        Key("L", "layers", "Draft today's order of layers as a rule", "lock layers"),
-        Key("b", "ban", "Draft a ban: the row must not import the column"),
+        Key("L", "layers", "Draft today's order of layers as a rule", "lock layers", writes=True),
+        Key("b", "ban", "Draft a ban: the row must not import the column", writes=True),
         Key("", "toggle_flat", "Show all packages under the directory, or its children", formerly="p"),
         Key("g", "go_to", "Go to a row"),
         Key("S", "toggle_order", "Sort the columns by use, or mirror the rows", formerly="s"),
@@ -226,8 +257,16 @@ KEYS: KeyTable = {
             "accept",
             needs_row=True,
             formerly="c",
+            writes=True,
         ),
-        Key("x", "reject", "Reject the rule, or take back what was decided about it", "reject", needs_row=True),
+        Key(
+            "x",
+            "reject",
+            "Reject the rule, or take back what was decided about it",
+            "reject",
+            needs_row=True,
+            writes=True,
+        ),
         _CHOOSE_SUBJECT,
         Key("u", "undo", "Undo the last decision", "undo"),
         Key("enter", "follow", "Select the first file that breaks the rule, or else its contract", "follow"),

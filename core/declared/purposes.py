@@ -19,9 +19,11 @@ from ..repository.source import DOCUMENT_LIMIT
 from ..repository.tree import Tree
 
 _PURPOSE_HEADING = re.compile(r"purpose|overview|\babout\b|^what (?:this|it) is|summary", re.IGNORECASE)
-# Not purposes: a field, an include, a badge, a lead-in to a list, or what the file says of itself.
+# Not purposes: a field, an include, a badge, a lead-in, what the file says of itself, or what a generator wrote.
 _NO_PURPOSE = re.compile(
-    r"^\W*(?:owners?|owns|depends on|dependencies)\W*:|^(?:@|\[?!\[|<)|:\W*$|^this (?:file|document)\b", re.IGNORECASE
+    r"^\W*(?:owners?|owns|depends on|dependencies)\W*:|^(?:@|\[?!\[|<)|:\W*$|^this (?:file|document)\b"
+    r"|^this (?:is an? .*)?(?:project|app) (?:was )?(?:bootstrapped|generated|created) (?:with|using)\b",
+    re.IGNORECASE,
 )
 _PURPOSE_WIDTH, _LONGEST_BRIEF = 240, 140
 _SCRIPT_HEAD = r"\A#!.*\n(?:(?:#?[^\S\n]*|set -.*|# *(?:shellcheck|-\*-).*)\n)*((?:# .*\w.*\n)+)"

@@ -153,9 +153,10 @@ class MainParts:
     def _divide(self) -> None:
         """Open the folders that only group packages, the large ones while there are too few parts, and lone ones."""
         total = self.sizes[paths.ROOT]
-        self._open([folder for folder in self._closed() if self._groups_packages(folder)])
+        self._open({folder: folder for folder in self._closed() if self._groups_packages(folder)})
         while sum(self.sizes[folder] >= _NOTABLE_SHARE * total for folder in self._closed()) < _ENOUGH_PARTS:
-            if not self._open([folder for folder in self._closed() if self._is_worth_opening(folder)]):
+            large = filter(self._is_worth_opening, self._closed())
+            if not self._open({folder: self._past_lone_folders(folder) for folder in large}):
                 break
         lone = self._closed()
         for folder in lone:
@@ -169,11 +170,11 @@ class MainParts:
         loose = sum(not self._code.files[path].scope for path in self._loose.get(inner, ()))
         return share >= (_LARGE_SHARE if loose < len(self._folders.get(inner, ())) else _WHOLE_SHARE)
 
-    def _open(self, folders: Sequence[str]) -> bool:
-        """Open those of some folders that leave the parts few enough, the largest first. Tell whether any was."""
+    def _open(self, folders: Mapping[str, str]) -> bool:
+        """Open each folder down to an inner one, the largest first, if the parts stay few. Tell whether any was."""
         before = len(self.opened)
         for folder in sorted(folders, key=lambda folder: (-self.sizes[folder], folder)):
-            inner = self._past_lone_folders(folder)
+            inner = folders[folder]
             if len(self._closed()) + len(self._folders.get(inner, ())) <= _MOST_PARTS:
                 self.opened.update(paths.lineage(inner))
         return len(self.opened) > before

@@ -23,7 +23,7 @@ _TEST_SUPPORT = re.compile(
     r"(?:.*[-_.])?(?:test(?:s|ing|utils?|helpers?|suite)?|e2e|mocks?)(?:[-_.].*)?", re.IGNORECASE
 )
 _WORKSHOP = re.compile(
-    r"[._]*(?:scripts?|tool(?:s|ing)|dev|hack|ci|xtask|build[-_]?(?:src|logic|tools?)|fuzz|contrib|playgrounds?"
+    r"[._]*(?:scripts?|tool(?:s|ing)|tasks|typings|dev|hack|ci|xtask|build[-_]?(?:src|logic|tools?)|fuzz|contrib|playgrounds?"
     r"|(?:.*[-_])?bench(?:es|marks?|suite)?|(?:.*[-_])?(?:example|sample|demo)s?|docs?(?:[-_].*)?|www|(?:web)?site)",
     re.IGNORECASE,
 )

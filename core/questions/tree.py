@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict, deque
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import filterfalse, islice
 from typing import NamedTuple
 
 from ..code.uses.model import Defined, split_id
@@ -12,7 +12,7 @@ from ..provenance import ProvenanceKind
 from ..repository import paths
 from ..snapshot import Snapshot
 
-_FIRST_ROWS = 60
+_FIRST_ROWS, _FIRST_FILES = 60, 12
 _MOST_MATCHES = 2000
 
 
@@ -171,8 +171,16 @@ def ask_tree(snapshot: Snapshot, request: TreeRequest) -> TreeAnswer:
 
 
 def _first_open(snapshot: Snapshot, parts: MainParts) -> frozenset[str]:
-    """Open the way to the main parts, and then to the outermost contracts while the list stays short."""
+    """Open the way to the main parts, and then to the outermost contracts while the list stays short.
+
+    A folder whose own source files would push the other parts out of sight stays closed.
+    """
     tree, boundaries, opened = snapshot.tree, snapshot.graph.boundaries, set(parts.opened)
+
+    def is_crowded(directory: str) -> bool:
+        files = sum(child in snapshot.code.files for child in tree.children(directory))
+        return files > _FIRST_FILES and not paths.holds(directory, parts.directory)
+
     own = (
         boundary.id
         for boundary in boundaries
@@ -188,4 +196,4 @@ def _first_open(snapshot: Snapshot, parts: MainParts) -> frozenset[str]:
             rows += added
             opened.add(directory)
             waiting.extend(child for child in folders if child in leading and child not in boundaries)
-    return frozenset(opened)
+    return frozenset(filterfalse(is_crowded, opened))

@@ -55,6 +55,7 @@ async def test_a_branch_is_reviewed_from_one_key_and_left_again(branched, clipbo
             "AGENTS.md:3",
         ):
             assert said in person.seen
+        assert "▶ -def transfer(a, b):" in person.seen
         await person.press("j")
         assert "▶5 transfer(2, 1)" in person.seen
         await person.press("enter")
@@ -71,7 +72,10 @@ async def test_another_branch_is_shown_as_it_is_and_the_working_tree_comes_back_
     async with exploring(branched) as person:
         await person.burst("B", *"fees", "enter")
         assert "Δ fees against main" in person.drawn("Header")
-        await person.press("j", "j", "D")
+        assert "detached" not in person.drawn("Header")
+        await person.press("5", "a")
+        assert "B leads back" in person.told[-1] and not person.explorer.triage.staged
+        await person.press("B", "j", "j", "D")
         assert "4 def transfer(a, b, fee):" in person.seen
         write(branched, {"new.py": ""})
         await person.press("R")

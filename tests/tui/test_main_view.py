@@ -1,3 +1,4 @@
+import asyncio
 import inspect
 import threading
 
@@ -7,6 +8,7 @@ from textual.geometry import Region
 from driftmap.core.code.uses.finder import UseFinder
 from driftmap.core.questions import go_to
 from driftmap.core.questions.tree import TreeAnswer
+from driftmap.tui.page import Row, para
 from driftmap.tui.widgets import highlight, main_view, typeset
 from driving import exploring, in_loop
 from support import commit, write
@@ -117,3 +119,21 @@ async def test_no_parse_highlight_or_search_runs_on_the_ui_thread(tmp_path, monk
         await person.press("G", "k", "enter")
     assert threads.keys() == {name for _, name in slow}
     assert [name for name, seen in threads.items() if threading.main_thread() in seen] == []
+
+
+@in_loop
+async def test_a_slow_row_does_not_leave_the_row_before_on_the_screen(tmp_path):
+    release = threading.Event()
+
+    def detail():
+        release.wait(30)
+        return [para("Ready")]
+
+    async with exploring(write(tmp_path, FILES)) as person:
+        await person.go("helper")
+        person.main.show(None, Row("slow", (("The slow row", ""),), detail=detail), "slow")
+        while "return 1" in person.seen:
+            await asyncio.sleep(0.02)
+        assert person.detail == "The slow row Working…"
+        release.set()
+        await person.until(lambda: "Ready" in person.seen)

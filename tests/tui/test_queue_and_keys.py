@@ -56,7 +56,7 @@ async def test_the_tree_opens_on_the_main_code_and_the_overview_on_what_is_broke
     async with exploring(shop, size=(80, 24)) as person:
         keys = [row.key for row in person.explorer.boundaries.rows]
         assert keys[1:3] == ["src/app", "db"] and "tests/test_a.py" not in keys
-        assert person.detail.index("Broken") < person.detail.index("Parts") < person.detail.index("Hot spots")
+        assert person.detail.index("Broken") < person.detail.index("Parts") < person.detail.index("Hottest")
 
 
 def test_long_names_lose_their_shared_start():

@@ -38,7 +38,7 @@ def activity_fields(view: View, path: str) -> Iterator[Block]:
         return
     for place, spot in enumerate([] if whole.lines else answer.source[:_MOST_NAMED]):
         facts = f" {count(spot.commits, 'commit')}"
-        yield clipped_field("" if place else "Hot spots", (paths.relative(path, spot.path), ""), (facts, "muted"))
+        yield clipped_field("" if place else "Hottest", (paths.relative(path, spot.path), ""), (facts, "muted"))
     by = f"{count(whole.commits, 'commit')} by {count(len(whole.authors), 'author')} in a year"
     shallow = " (a shallow clone)" if view.activity.reach == "shallow" else ""
     yield field("History", (f"{count(whole.lines, 'line')}, {by}" if whole.lines else by, ""), (shallow, "muted"))

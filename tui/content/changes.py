@@ -41,13 +41,13 @@ def changes_page(answer: ChangesAnswer, name: str, unfolded: Collection[str]) ->
         return Page(empty=f"No file differs ({name}).")
     label = ((count(len(answer.files), "file"), "strong"), *_size(answer.added, answer.removed))
     rows = [Row("\0summary", label, (), partial(_summary, answer, name))]
-    rows += [tests_row(answer.impact)] if answer.impact.tests else []
+    rows += [tests_row(answer.impact)] if answer.impact and answer.impact.tests else []
     for file in answer.files:
         rows += _file_rows(answer, file, is_unfolded=file.diff.path in unfolded)
     if answer.lines:
         rows.append(heading("Contract lines at stake", aside=f"{len(answer.lines):,}"))
         rows += map(_line_row, answer.lines)
-    return Page(rows)
+    return Page(rows, note="" if answer.impact else "ranking…")
 
 
 def _size(added: int, removed: int) -> Line:
@@ -63,6 +63,9 @@ def _summary(answer: ChangesAnswer, name: str) -> Iterator[Block]:
     )
     findings = [((one.place, "broken"), (f" {one.message}", "")) for one in answer.findings]
     yield from _some("Findings", findings, "none is new")
+    if answer.impact is None:
+        yield para("Finding the definitions, callers and tests. The diffs can be read already.", "muted")
+        return
     yield from _some("Callers", [_caller(one) for one in answer.not_updated], "none is left as it was")
     yield field(
         "Tests", (f"{len(answer.impact.tests):,} to run", "") if answer.impact.tests else ("none reaches it", "warning")
@@ -165,7 +168,7 @@ def _file_detail(answer: ChangesAnswer, file: FileToReview) -> Iterator[Block]:
     yield from _some("Findings", [((one.message, "broken"),) for one in file.findings], most=_MOST_NAMED)
     callers = [_caller(caller) for one in file.definitions for caller in one.not_updated]
     yield from _some("Callers", callers, most=_MOST_NAMED)
-    yield from _beside(file, answer.tests_of(file))
+    yield from _beside(file, answer.tests_of(file)) if answer.impact else ()
     yield FileView(diff.path, diff=diff.text, is_private=diff.is_private)
 
 

@@ -9,6 +9,7 @@ from ...core.questions.overview import MainPart, PartsInLayers
 from ...core.repository import paths
 from ...core.text import count
 from ..page import Block, ByRoom, Clipped, Span, field, para
+from .names import without_shared_folder
 
 _WIDEST_NAME = 34
 _BAR = 8
@@ -37,15 +38,14 @@ def _layers(stack: Sequence[MainPart]) -> list[list[MainPart]]:
 
 def _chain(stack: Sequence[MainPart]) -> Iterator[Span]:
     """Write a stack on one line. The folder that holds most of its parts is named once."""
-    folders = [paths.parent(part.name) for part in stack]
-    shared = max(folders, key=folders.count)
-    is_named_once = shared != paths.ROOT and folders.count(shared) > max(2, len(stack) - 2)
-    if is_named_once:
-        yield f"{shared}: ", "muted"
+    folder, short = without_shared_folder([part.name for part in stack])
+    names = dict(zip(stack, short, strict=True))
+    if folder:
+        yield f"{folder}: ", "muted"
     for depth, layer in enumerate(_layers(stack)):
         for place, part in enumerate(layer):
             yield (", ", "muted") if place else (" › " if depth else "", "accent")
-            yield part.name.removeprefix(f"{shared}/") if is_named_once else part.name, "discovered"
+            yield names[part], "discovered"
 
 
 def _table(parts: PartsInLayers) -> Iterator[Block]:
@@ -61,7 +61,7 @@ def _table(parts: PartsInLayers) -> Iterator[Block]:
                 name = part.name if cell_len(part.name) <= width else "…" + part.name[1 - width :]
                 lead = (
                     (f"{band:>9} ", "accent"),
-                    (set_cell_size(name, width), "strong" if 4 * part.files >= most else ""),
+                    (set_cell_size(name, width), ""),
                     (f" {'━' * round(_BAR * part.files / most):<{_BAR}}", "discovered"),
                     (f"{count(part.files, 'file') if part.files > 1 else '':>11}", "muted"),
                     (f"{f'↺{part.upward:,}' if part.upward else '':>5} " if parts.upward else "  ", "warning"),

@@ -15,7 +15,7 @@ from ...core.text import count, one_line
 from ..keymap import key_for
 from ..page import Block, Excerpt, Line, Page, Row, Span, heading, para
 from .edges import amount, edge_detail
-from .names import arrow, glyph, marked, without_shared_start
+from .names import arrow, glyph, marked, without_shared_folder, without_shared_start
 
 HEADS = 3
 _CELL = 5
@@ -32,7 +32,9 @@ class MatrixLayout:
     def __init__(self, answer: MapAnswer) -> None:
         self.answer, self.children = answer, answer.matrix.children
         self.columns, self.cells, self.filled = answer.columns, answer.cells, sorted(answer.cells)
-        self.names = list(map(one_line, answer.names))
+        self.folder, self.names = "", list(map(one_line, answer.names))
+        if answer.matrix.grain == "main parts":
+            self.folder, self.names = without_shared_folder(self.names)
         self._heads = without_shared_start([paths.name(name.rstrip("/")) for name in self.names])
         self._digits = max(2, len(str(len(self.children))))
         self._longest = max(map(len, self.names), default=0)

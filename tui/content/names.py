@@ -50,3 +50,15 @@ def without_shared_start(names: Sequence[str], mark: str = "") -> list[str]:
     starts = Counter(name[: end.end()] for name in names for end in _WORD_END.finditer(name, _SHORTEST_START - 1))
     shared = max((start for start, number in starts.items() if number > max(1, len(names) / 2)), key=len, default="")
     return [mark + name.removeprefix(shared) if shared and name.startswith(shared) else name for name in names]
+
+
+def without_shared_folder(names: Sequence[str]) -> tuple[str, list[str]]:
+    """Return the folder that holds nearly all of some paths, if one does, and each path as seen from there.
+
+    A path outside it starts with `./`.
+    """
+    folder, number = Counter(paths.parent(name.rstrip("/")) for name in names).most_common(1)[0] if names else ("", 0)
+    if folder == paths.ROOT or number < max(3, 0.75 * len(names)):
+        return "", list(names)
+    inner = (name.removeprefix(f"{folder}/") for name in names)
+    return folder, [short if short not in ("", name) else f"./{name}" for name, short in zip(names, inner, strict=True)]

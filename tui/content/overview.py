@@ -85,16 +85,18 @@ def _broken(view: View, path: str) -> Iterator[Block]:
 def _next_steps(view: View) -> Iterator[Block]:
     """Yield the few keys that are of most use now, the most pressing first."""
     steps: list[tuple[str, str]] = []
+    if proposed := view.queue.proposed if view.proof else 0:
+        steps.append((pane_key("queue"), f"decide on {count(proposed, 'proposal')}"))
     if view.drift.problems:
         steps.append((pane_key("drift"), "mend what is broken"))
     elif not view.snapshot.declared.contracts:
         steps.append((pane_key("queue"), "draft a first AGENTS.md"))
-    else:
+    elif not proposed:
         steps.append((pane_key("contract"), "see what was checked"))
     steps.append((key_for("explorer", "map"), "map the parts"))
     if view.snapshot.basis.commit:
         steps.append((pane_key("changes"), "see the change" if view.compared else "review a branch"))
-    yield clipped_field("Next", *(span for key, words in steps for span in ((key, "key"), (f" {words}   ", ""))))
+    yield clipped_field("Next", *(span for key, words in steps[:3] for span in ((key, "key"), (f" {words}   ", ""))))
 
 
 def _contents(answer: OverviewAnswer) -> Block:

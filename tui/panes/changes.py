@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING
 
 from textual.message import Message
 
-from ...core.questions.diff.comparison import Comparison
 from ...core.questions.impact.answer import ImpactAnswer
 from ..content.impact import tests_to_copy
 from ..keymap import pane_key
 from ..page import Page
 from ..view import View
+from ..worker import BackgroundWorker
 from .pane import Tab
 
 if TYPE_CHECKING:
@@ -18,14 +18,17 @@ if TYPE_CHECKING:
 
 
 class ChangesPane(Tab):
-    WORKING = "Finding what the change touches…"
+    WORKING = "Reading the diffs…"
 
     class PickWanted(Message):
         """Asks for the list of revisions."""
 
     awaited: "Compared | None" = None
     """The change that the person has picked. The view has it only once it is worked out."""
-    _known: "tuple[Comparison, ChangesAnswer] | None" = None
+    _known: "tuple[View, ChangesAnswer] | None" = None
+
+    def on_mount(self) -> None:
+        self._ahead = BackgroundWorker(self)
 
     def subject_of(self, view: View) -> str:
         return repr(view.compared)
@@ -39,9 +42,22 @@ class ChangesPane(Tab):
         if not (awaited and (comparison := view.comparison)):
             self._known = None
             return Page(empty=f"{pane_key('changes')} picks a branch, a commit or your uncommitted work to review.")
-        if self._known is None or self._known[0] is not comparison:
-            self._known = comparison, ask_changes(comparison.after, ChangesRequest(comparison))
-        return changes_page(self._known[1], awaited.name, self.opened)
+        known = self._known
+        if known is None or known[0].comparison is not comparison or known[1].impact is None:
+            # A new change shows its files at once. One that was only edited keeps its rows until the next are whole.
+            is_new = known is None or known[0].compared != view.compared
+            known = self._known = view, ask_changes(comparison.after, ChangesRequest(comparison, files_only=is_new))
+        return changes_page(known[1], awaited.name, self.opened)
+
+    def take(self, view: View, page: Page) -> None:
+        super().take(view, page)
+        if not (self._known and page.rows):
+            return
+        if impact := self._known[1].impact:
+            # The cursor passes the tests' row on its way to the first file, and must not wait there.
+            self._ahead.submit(lambda: impact.commands_by_title, lambda _: None)
+        else:
+            self.rebuild()
 
     def follow(self) -> None:
         from ..content.changes import MoreDefinitions

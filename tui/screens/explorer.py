@@ -65,7 +65,7 @@ class Explorer(HistoryKeys, PanesScreen):
             self._reviews.end()
 
     def take_pasted(self, text: str) -> None:
-        if reason := self._why_not_writing():
+        if reason := self.why_not_writing():
             self.notify(reason)
         else:
             self.reviews.take_pasted(text)
@@ -112,14 +112,14 @@ class Explorer(HistoryKeys, PanesScreen):
     def _why_not_checked(self) -> str:
         return "" if self.view and self.view.proof else "The statements are still being checked."
 
-    def _why_not_writing(self) -> str:
+    def why_not_writing(self) -> str:
         end = self.feed.end
         way_out = f"{pane_key('changes')} leads back to it."
         return f"This is commit {end[:7]}, and edits are written only to the working tree. {way_out}" if end else ""
 
     why_not_go_to = why_not_map = why_not_rules = why_not_claim = _why_not_scanned
     why_not_accept_fixes = why_not_report = _why_not_checked
-    why_not_take_reply = _why_not_writing
+    why_not_take_reply = why_not_writing
 
     def action_pane(self, id: str) -> None:
         pane = self.panes[id]
@@ -270,7 +270,7 @@ class Explorer(HistoryKeys, PanesScreen):
             self._inquiries.claim(self.view.snapshot, self.view.selection)
 
     def why_not_second_opinion(self) -> str:
-        return self._why_not_checked() or self._why_not_writing()
+        return self._why_not_checked() or self.why_not_writing()
 
     def action_second_opinion(self) -> None:
         if view := self.view:
@@ -281,7 +281,7 @@ class Explorer(HistoryKeys, PanesScreen):
         self.reviews.ask_for_file()
 
     def why_not_review(self) -> str:
-        if (reason := self._why_not_writing()) or self.triage.staged:
+        if (reason := self.why_not_writing()) or self.triage.staged:
             return reason
         fixes, one, queue = key_for("explorer", "accept_fixes"), key_for("queue", "accept"), pane_key("queue")
         return f"No edits are staged. {fixes} accepts the sure fixes, and {one} accepts one in the queue ({queue})."

@@ -212,6 +212,14 @@ class MapScreen(FullScreen):
             name = ("main parts of " if answer.matrix.grain == "main parts" else "") + paths.describe(
                 answer.matrix.directory
             )
-            self._title.show((("Map  ", "key"), (name, "strong"), packages), aside)
+            self._title.show(
+                (
+                    ("Map  ", "key"),
+                    (name, "strong"),
+                    (f"  in {sheet.folder}/" if sheet.folder else "", "muted"),
+                    packages,
+                ),
+                aside,
+            )
 
         self._worker.submit(lambda: MatrixLayout(ask_map(self._snapshot, request)), show)

@@ -47,6 +47,8 @@ class Header(Bar):
         lines = standing_lines(self._view, self._activity, self.to_triage, self.proposed)
         title = self._title
         if compared := self._view.compared:
+            # Nothing is checked out for a commit, so no branch or "detached" is named beside it.
+            label = self._title if compared.end else label
             # The change's name outlasts the basis and the two names.
             named = (f"  Δ {compared.name}", "changed")
             room, title = self.size.width - width_of(lines[-1]) - 4, (*self._title[1:], named)

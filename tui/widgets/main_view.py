@@ -26,9 +26,10 @@ from ..worker import BackgroundWorker
 from .document import Wrapped
 from .filter_box import FilterBox
 from .paint import cached_strip, fit, palette_of, titled_rule, width_of
-from .sheet import EMPTY, Sheet, Side, SideName
+from .sheet import EMPTY, Sheet, Side, SideName, waiting_sheet
 
 _WHEEL_ROWS = 3
+_SLOW_SECONDS = 0.2
 _MOST_MATCHES = 10_000
 _NO_LINE = "Names can be followed only on a line of a file."
 _WORD = re.compile(r"[\w$]+")
@@ -84,8 +85,15 @@ class MainView(Widget, can_focus=True, inherit_bindings=False):
 
     def show(self, snapshot: Snapshot | None, row: Row | None, key: str = "") -> None:
         """Show a row's detail and its file. The person's place is kept while `key` stays the same."""
-        self._asked = snapshot, row, key
+        is_another, self._asked = key != self._asked[2], (snapshot, row, key)
         self._lay_out()
+        if is_another and row:
+            self.set_timer(_SLOW_SECONDS, lambda: self._admit_delay(row, key))
+
+    def _admit_delay(self, row: Row, key: str) -> None:
+        """Put a row's label in place of the text of the row before, which would mislead."""
+        if self.is_busy and self._asked[2] == key != self._key:
+            self._draw(waiting_sheet(row.label, self.size.width - 2), "", False)
 
     @property
     def position(self) -> ViewPosition:

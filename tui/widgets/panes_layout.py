@@ -124,7 +124,13 @@ class ListTitle(Widget):
         return tuple(spans[:-1])
 
 
-class PanesLayout(Widget):
+class _Container(Widget):
+    """Its children cover it. Working out its own lines anew at each change of their sizes would be wasted."""
+
+    BLANK = True
+
+
+class PanesLayout(_Container):
     def __init__(self, panes: Mapping[str, RowList]) -> None:
         super().__init__(id="panes")
         self.panes = panes
@@ -134,7 +140,7 @@ class PanesLayout(Widget):
         """The list that last had the focus."""
         self.zoomed: Widget | None = None
         self._titles = [*(ListTitle([id]) for id in PANES if id not in TABS), ListTitle(TABS)]
-        self._lists = Widget(*self._titles, *panes.values(), id="lists")
+        self._lists = _Container(*self._titles, *panes.values(), id="lists")
         self._regions: dict[Widget, Region] = {}
 
     def compose(self) -> ComposeResult:

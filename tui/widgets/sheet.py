@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
+from ...core.text import one_line
+from ..page import Line, TextLine, TextPiece
 from .document import Document, Wrapped
 
 SideName = Literal["Diff", "Source", "Proof", "Details"]
@@ -49,3 +51,10 @@ class Sheet(NamedTuple):
 
 
 EMPTY = Sheet({"Details": Side(Wrapped(Document(()), 0))})
+
+
+def waiting_sheet(label: Line, width: int) -> Sheet:
+    """Return what stands for a row while its own sheet is being made."""
+    title = one_line("".join(text for text, _ in label).strip())
+    lines = [TextLine((), [TextPiece(title, "strong")]), TextLine((), [TextPiece("Working…", "muted")])]
+    return Sheet({"Details": Side(Wrapped(Document(lines), width))})

@@ -193,22 +193,20 @@ def _open_source(wrapped: Wrapped, file: FileView) -> Side:
 
 
 def _open_diff(file: FileView, width: int) -> Side:
-    """Mark the rows of a diff that lie in some lines. If it leaves those out, it opens at the next that it has."""
+    """Mark the changes that lie in some lines, from the first to the last. With none, open at the next change."""
     wrapped, places = _wrapped_diff(file.diff, width)
-    if not file.line:
-        return Side(wrapped)
-    last = max(file.line, file.end_line or 0)
-    numbers = [(index, place[not file.is_before]) for index, place in enumerate(places) if place]
-    inside = [index for index, number in numbers if file.line <= number <= last]
-    start = next((index for index, number in numbers if number >= file.line), 0)
-    return Side(wrapped, range(start, inside[-1] + 1 if inside else start))
+    first = file.line or 0
+    changes = [(index, place[not file.is_before]) for index, place in enumerate(places) if place]
+    inside = [index for index, number in changes if first <= number <= max(first, file.end_line or 0)]
+    start = next((index for index, number in changes if number >= first), 0)
+    return Side(wrapped, range(start, inside[-1] + 1 if inside and first else start))
 
 
 @lru_cache(_KEPT_FILES)
 def _wrapped_diff(diff: str, width: int) -> tuple[Wrapped, list[tuple[int, int] | None]]:
     """Number a diff's lines as the new file does. The lines that name the file are left out, as the title does that.
 
-    Beside it comes each line's place in the old file and the new. A file that lacks the line gives its next one.
+    Beside it comes each changed line's place in the old file and the new. The one that lacks it gives its next line.
     """
     rows = [row[:1] + row[1:].expandtabs(4) for row in printable("\n".join(lines(diff))).split("\n")]
     rows = list(dropwhile(lambda row: not _HUNK.match(row), rows)) or rows
@@ -226,7 +224,7 @@ def _wrapped_diff(diff: str, width: int) -> tuple[Wrapped, list[tuple[int, int] 
         is_there = row[:1] != "-"
         gutter = ((f"{place[1] if is_there else '':>{digits}} ", "muted"), (f"{row[:1]:1}", style))
         numbered.append(_line(((first[1:], style), *rest), gutter, place[1] if is_there else None))
-        places.append(place)
+        places.append(place if row[:1] in ("+", "-") else None)
         place = place[0] + (row[:1] != "+"), place[1] + is_there
     return Wrapped(Document(numbered), width), places
 

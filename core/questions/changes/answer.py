@@ -1,5 +1,6 @@
 """The files and definitions of a change, riskiest first, with what a reviewer must check beside each."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -33,6 +34,7 @@ __all__ = [
 
 FileKind = Literal["product", "other source", "no source", "test", "not written here"]
 """The riskiest is first."""
+_LOCK_FILE = re.compile(r"[.-]lockb?(?:file)?(?:\.\w+)?$|\.sum$")
 _Item = TypeVar("_Item")
 
 
@@ -40,6 +42,8 @@ _Item = TypeVar("_Item")
 class ChangesRequest:
     comparison: Comparison
     """An earlier state compared with the snapshot."""
+    files_only: bool = False
+    """Whether to give only the files and their diffs, which takes no parse and no search."""
 
 
 class LeftCaller(NamedTuple):
@@ -106,7 +110,8 @@ class ChangesAnswer:
     lines: Sequence[LineAtStake]
     findings: Sequence[Finding]
     """The new errors and warnings."""
-    impact: ImpactAnswer
+    impact: ImpactAnswer | None
+    """None in an answer that has the files only."""
     _tests: dict[str, list[str]] = field(default_factory=dict[str, list[str]], repr=False)
 
     @property
@@ -124,6 +129,8 @@ class ChangesAnswer:
     def tests_of(self, file: FileToReview) -> list[str]:
         """Return the tests that reach one file, those that use its changed definitions first. This is a search."""
         path = file.diff.path
+        if self.impact is None:
+            return []
         if path not in self._tests:
             chosen = ask_impact(self._snapshot, ImpactRequest([path])).tests if path in self._snapshot.tree else ()
             using = (test for one in file.definitions for test in one.tests)
@@ -134,9 +141,15 @@ class ChangesAnswer:
 def ask_changes(snapshot: Snapshot, request: ChangesRequest) -> ChangesAnswer:
     comparison = request.comparison
     before, after = comparison.before, snapshot
+    findings = [finding for finding in comparison.new if finding.severity != "info"]
+    if request.files_only:
+        plain = (
+            FileToReview(diff, _kind_of(before if diff.change == "removed" else after, diff.path), (), 0, (), ())
+            for diff in file_diffs(comparison)
+        )
+        return ChangesAnswer(after, sorted(plain, key=lambda one: one.risk, reverse=True), (), findings, None)
     touches = ask_touches(after, TouchesRequest(comparison.files, before))
     lines = lines_at_stake(comparison)
-    findings = [finding for finding in comparison.new if finding.severity != "info"]
     left = _callers_left(comparison)
     direct = _grouped(touches.impact.direct.uses, lambda use: use.target)
     tested = _grouped((step for step in touches.impact.walk.steps if step.use.is_test), _start_of)
@@ -174,7 +187,8 @@ def ask_changes(snapshot: Snapshot, request: ChangesRequest) -> ChangesAnswer:
 def _kind_of(snapshot: Snapshot, path: str) -> FileKind:
     if snapshot.code.is_test(path):
         return "test"
-    if not snapshot.declared.origins.is_written(path):
+    is_locked = _LOCK_FILE.search(paths.name(path))
+    if is_locked or not snapshot.declared.origins.is_written(path):
         return "not written here"
     if path not in snapshot.code.files:
         return "no source"

@@ -119,3 +119,25 @@ def test_a_rule_drafted_from_the_main_parts_names_no_folder_that_holds_another()
     assert [child.path for child in found.children] == [".", "pkg", "pkg/app", "pkg/store"]
     (rule,) = draft_layers(snapshot, found)
     assert '"pkg/app' in rule.text and '"pkg"' not in rule.text and '"pkg/"' not in rule.text
+
+
+def test_the_only_package_of_a_group_stays_one_part_and_a_generators_readme_is_no_purpose():
+    files = {
+        "package.json": '{"workspaces": ["*/*"]}',
+        "apps/shop/package.json": '{"name": "shop"}',
+        "apps/shop/README.md": "This is a [Next.js](https://nextjs.org) project bootstrapped with `create-next-app`.",
+        **{f"apps/shop/m{n}.ts": "import '../../tooling/style/web'" for n in range(3)},
+        "tooling/style/package.json": '{"name": "style", "description": "The shared colours"}',
+        "tooling/style/web.ts": "import './base'",
+        "tooling/style/base.ts": "",
+    }
+    assert stacks(files) == [[("apps/shop", 1), ("tooling/style", 0)]]
+    assert ask_overview(snapshot_of(files), OverviewRequest(".")).parts.purposes == {
+        "tooling/style": "The shared colours"
+    }
+
+
+def test_the_tree_leaves_closed_a_part_with_many_files_of_its_own():
+    files = PROGRAM | {f"pkg/app/b{n}.go": go("app", "x.io/m/pkg/app/inner") for n in range(20)}
+    files["pkg/app/inner/i.go"] = go("inner")
+    assert ask_tree(snapshot_of(files), TreeRequest()).first_open == {".", "pkg"}

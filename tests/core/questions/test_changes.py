@@ -80,3 +80,11 @@ def test_a_private_file_has_its_diff_but_bears_on_no_line():
     (file,) = (answer := changes({".env": None}, BEFORE | {".env": "MAX_RETRY_ROUNDS=3\n"})).files
     assert file.diff.is_private and "-MAX_RETRY_ROUNDS=3" in file.diff.text
     assert answer.lines == []
+
+
+def test_the_files_alone_have_their_diffs_and_a_lock_file_is_last():
+    edits = {"go.sum": "a\n" * 99, "pnpm-lock.yaml": "b: 1\n" * 9, "Makefile": "all:\n", "app/old.py": "x = 2\n"}
+    comparison = compare(snapshot_of(BEFORE), snapshot_of(BEFORE | edits))
+    answer = ask_changes(comparison.after, ChangesRequest(comparison, files_only=True))
+    assert [file.diff.path for file in answer.files] == ["app/old.py", "Makefile", "go.sum", "pnpm-lock.yaml"]
+    assert "+x = 2" in answer.files[0].diff.text and answer.impact is None
