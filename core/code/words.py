@@ -72,6 +72,11 @@ def is_searched(path: str) -> bool:
 
 
 @lru_cache(1 << 15)
+def is_program_text(path: str) -> bool:
+    """Tell code and scripts, in any language, from documents and data."""
+    return is_searched(path) and paths.extension(path) not in _DATA
+
+
 def size_limit(path: str) -> int:
     return _DATA_LIMIT if paths.extension(path) in _DATA else CODE_LIMIT
 

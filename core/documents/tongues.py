@@ -113,6 +113,9 @@ _PORTUGUESE_AMID_WORDS = re.compile(r"(?<=[a-z] )(?:no|a|as|do)(?= [a-z])")
 """A short Portuguese text may have no common words but these, which English uses only along with others."""
 _FEWEST_WORDS = 2
 _WORDS_OF_A_SECTION = 8
+_ENOUGH_TO_TELL = 200
+_LEAST_COMMON_SHARE = 0.05
+"""Even terse English has a larger share of its common words."""
 
 
 class DocumentTongue(NamedTuple):
@@ -121,6 +124,8 @@ class DocumentTongue(NamedTuple):
     name: str = ENGLISH
     is_main: bool = False
     """Whether a passage that shows no tongue of its own is taken to be in it."""
+    is_unknown: bool = False
+    """Whether too few of the document's words are the common ones of any tongue that we know."""
 
     def of(self, passage: str) -> str:
         """Return the tongue of some of the document's text, which is in lower case."""
@@ -137,12 +142,16 @@ def find_tongue(text: str) -> DocumentTongue:
     counts = Counter(text.lower().split())
     name = max(_COMMON, key=lambda name: sum(counts[word] for word in _COMMON[name]))
     seen = [counts[word] for word in _COMMON[name] if word in counts]
-    is_main = sum(seen) > sum(counts[word] for word in _ENGLISH_WORDS)
+    english = sum(counts[word] for word in _ENGLISH_WORDS)
+    is_main = sum(seen) > english
+    words = sum(number for word, number in counts.items() if word.isalpha())
+    is_unknown = words >= _ENOUGH_TO_TELL and sum(seen) + english < _LEAST_COMMON_SHARE * words
     if len(seen) >= (_FEWEST_WORDS if is_main else _WORDS_OF_A_SECTION):
-        return DocumentTongue(name, is_main)
+        return DocumentTongue(name, is_main, is_unknown)
     if _ENGLISH_WORDS.isdisjoint(counts) and set(_PORTUGUESE_AMID_WORDS.findall(text)) > {"no"}:
         return DocumentTongue("pt", is_main=True)
-    return DocumentTongue(_script_of(text))
+    script = _script_of(text)
+    return DocumentTongue(script, is_unknown=is_unknown and script == ENGLISH)
 
 
 def _script_of(text: str) -> str:

@@ -3,6 +3,7 @@
 import re
 
 from ..code.whole_words import holds_word
+from ..code.words import is_program_text
 from ..declared.contracts.contract import Contract
 from ..declared.contracts.supplements import is_record
 from ..documents.file_names import is_markdown
@@ -33,7 +34,7 @@ def tells_of_change(grounds: Grounds, judgement: Judgement, breakage: Breakage) 
     return any(holds_word(one.reference.written.encode(), new) for one in beside)
 
 
-def is_only_a_note(judgement: Judgement, breakage: Breakage) -> bool:
+def is_only_a_note(grounds: Grounds, judgement: Judgement, breakage: Breakage) -> bool:
     """Tell whether a line may outlive what it names: as an example of a form, or as an account of the past.
 
     No list of words can tell every such line. So one in prose that was written after the thing had gone is a warning
@@ -41,12 +42,14 @@ def is_only_a_note(judgement: Judgement, breakage: Breakage) -> bool:
     """
     statement = judgement.statement
     line, span = statement.line_text, statement.span
-    if _is_log(judgement.contract):
+    if _is_log(judgement.contract) or (statement.kind == "path" and _may_be_only_empty(grounds, breakage)):
         return True
     if "example" in statement.clause_tags and _is_among_others(statement):
         return True
     if statement.opens_entry or statement.reference.form not in ("code", "bare"):
         return False
+    if any(passage.tongue.is_unknown for passage in judgement.contract.reading.passages[:1]):
+        return True
     written = statement.reference.written
     is_bare = "/" not in written
     if not breakage.is_line_older and ((is_bare and "(" not in written) or _FOREIGN_WORD.search(line)):
@@ -61,6 +64,14 @@ def is_only_a_note(judgement: Judgement, breakage: Breakage) -> bool:
         return True
     clause = _CLAUSE_END.split(line[: span.column])[-1] + " " + _CLAUSE_END.split(line[span.end_column :])[0]
     return (is_bare and "example" in statement.tags | statement.clause_tags) or _EVENT.search(clause) is not None
+
+
+def _may_be_only_empty(grounds: Grounds, breakage: Breakage) -> bool:
+    """Tell whether a deleted folder held no code. It may be one for outputs or records, and git keeps none empty."""
+    state = grounds.past.states.at([breakage.witness]).get(breakage.witness)
+    inside = f"{breakage.was_at}/"
+    files = [path for path, content in state.contents.items() if content and path.startswith(inside)] if state else []
+    return bool(files) and not breakage.was_moved and not any(map(is_program_text, files))
 
 
 def _is_log(contract: Contract) -> bool:

@@ -131,7 +131,7 @@ class Verdicts:
         if breakage:
             broken = self._broken(judgement.if_witnessed or judgement, breakage)
             needed_witness = broken.verdict == "broken" and judgement.verdict != "broken"
-            is_minor = needed_witness and is_only_a_note(judgement, breakage)
+            is_minor = needed_witness and is_only_a_note(self.grounds, judgement, breakage)
             return replace(broken, verdict="doubtful", is_noted=True) if is_minor else broken
         return KINDS[judgement.kind].without_witness(self.grounds, judgement) if judgement.question else judgement
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
-from ...code.words import Search, is_distinctive, is_searched, size_limit
+from ...code.words import Search, is_distinctive, is_program_text
 from ...declared.contracts.contract import Contract
 from ...declared.contracts.placement import PROMPTING
 from ...declared.names.absence import Absence
@@ -16,7 +16,6 @@ from ...past.breakage import Breakage, PathSearch
 from ...provenance import Provenance
 from ...repository import paths
 from ...repository.origin import is_example
-from ...repository.source import CODE_LIMIT
 from ..excuses import excuse
 from ..grounds import Grounds, Stated
 from ..judgement import Judgement
@@ -75,9 +74,8 @@ def _may_be_work_file(judgement: Judgement, path: str) -> bool:
 
     Code is none of those, and neither is what a skill links to or keeps in its own folder.
     """
-    is_code = is_searched(path) and size_limit(path) == CODE_LIMIT
     is_own = judgement.contract.placement.role == "skill" and paths.holds(paths.parent(judgement.path), path)
-    return not (is_code or is_own or judgement.statement.reference.form == "link")
+    return not (is_program_text(path) or is_own or judgement.statement.reference.form == "link")
 
 
 def _outputs(grounds: Grounds) -> set[str | None]:

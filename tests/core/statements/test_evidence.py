@@ -497,3 +497,19 @@ def test_a_list_may_leave_out_the_root_of_its_crate(tmp_path):
     write(tmp_path, {"src/wax/AGENTS.md": "## Dependencies\n\nNone.\n", **code})
     found = run(tmp_path, "check", "--json").result["diagnostics"]
     assert {one["target"]: one["severity"] for one in found} == {"src/lib.rs": "info", "src/air.rs": "warning"}
+
+
+@pytest.mark.parametrize(("file", "severity"), [("out/a.json", "info"), ("out/a.py", "warning")])
+def test_a_folder_that_held_no_code_may_only_be_empty(tmp_path, file, severity):
+    first = {"AGENTS.md": "Results are in `out/`.\n", file: "1\n", **FILES}
+    assert severities(tmp_path, first, {file: None}) == {"out": severity}
+
+
+@pytest.mark.parametrize(
+    ("filler", "severity"), [("Api volano sopra i fiori. ", "info"), ("The bees fly. ", "warning")]
+)
+def test_prose_in_an_unknown_tongue_may_say_anything(tmp_path, filler, severity):
+    text = f"{filler * 100}\n\nFile eliminati: `src/wax.py`.\n\n- `src/air.py`: aria\n"
+    first = {"AGENTS.md": text, "src/wax.py": "", "src/air.py": "", **FILES}
+    found = severities(tmp_path, first, {"src/wax.py": None, "src/air.py": None})
+    assert found == {"src/wax.py": severity, "src/air.py": "warning"}
