@@ -152,15 +152,18 @@ async def test_the_review_names_a_hard_link(demo):
 @pytest.mark.parametrize("keys", [("F",), ("4", "A"), ("5", "A")])
 @in_loop
 async def test_a_key_for_many_fixes_passes_over_a_guess_and_its_own_key_takes_it(tmp_path, keys):
-    says = "- `src/a.py` — a\n- `src/b.py` — b\n- `src/gone.py` — gone\n- `src/planned.py` — to come\n"
-    commit(tmp_path, {"AGENTS.md": says, "src/a.py": "", "src/b.py": "", "src/gone.py": "x = 1\n"})
-    commit(tmp_path, {"src/gone.py": None})
+    says = "- `src/a.py` — a\n- `src/b.py` — b\n- `src/gone.py` — gone\n- `src/shelved.py` — shelved\n"
+    code = {"src/a.py": "", "src/b.py": "", "src/gone.py": "x = 1\n", "src/shelved.py": "SHELF = 2\n"}
+    commit(tmp_path, {"AGENTS.md": says} | code)
+    commit(tmp_path, {"src/gone.py": None, "src/shelved.py": None, "archive/shelved.py": "SHELF = 2\n"})
     async with exploring(tmp_path) as person:
         staged = lambda: [one.target for one in person.explorer.triage.staged.values()]  # noqa: E731
         await person.press(*keys)
         assert staged() == ["src/gone.py"]
         assert "Passed over 1 guess." in str(person.told)
         await person.press("5", "home")
-        assert any("src/planned.py" in row and row.endswith("guess") for row in person.rows("queue"))
-        await person.press("j", "a")
-        assert staged() == ["src/gone.py", "src/planned.py"]
+        assert any("src/shelved.py" in row and row.endswith("guess") for row in person.rows("queue"))
+        await person.press("slash")
+        await person.type("shelved")
+        await person.press("a")
+        assert staged() == ["src/gone.py", "src/shelved.py"]

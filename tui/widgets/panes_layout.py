@@ -24,6 +24,7 @@ _WIDE = 124
 """From this width, the lists fit beside a main view that shows 80 columns of code."""
 _MAIN_WIDTH = 89
 _ROWS_BESIDE_CHANGES = 3
+_NARROWEST_COUNTED = 30
 _BARS = 2
 """The header and the footer."""
 
@@ -90,9 +91,10 @@ class ListTitle(Widget):
         self._ids = ids
         self._shown = ids[0], "", "", False
 
-    def describe(self, pane: RowList, height: int, *, is_current: bool) -> None:
+    def describe(self, pane: RowList, width: int, height: int, *, is_current: bool) -> None:
         total = len(pane.rows)
         amount = "" if total <= height else f"{pane.cursor + 1:,}/{total:,}" if is_current else count(total, "row")
+        amount = amount if is_current or width >= _NARROWEST_COUNTED else ""
         note = " · ".join(filter(None, (pane.filter and f"/{pane.filter}", pane.page.note, amount)))
         shown = pane.id or "", pane.page.title, note, pane.has_focus
         if shown != self._shown:
@@ -110,7 +112,10 @@ class ListTitle(Widget):
         return cached_strip(line, self.size.width, palette_of(self), self.rich_style)
 
     def _names(self) -> Line:
-        """Name the lists. Where the tabs do not fit beside the note, the last ones keep only their digits."""
+        """Name the lists. Where the tabs do not fit beside the note, the last ones keep only their digits.
+
+        Changes has none, and a bare letter would be a riddle.
+        """
         active, title, note, has_focus = self._shown
         style = ("key" if has_focus else "strong") + (" underlined" if len(self._ids) > 1 else "")
         spans: list[Span] = []
@@ -118,7 +123,8 @@ class ListTitle(Widget):
             spans = []
             for index, id in enumerate(self._ids):
                 name = f" {title or PANES[id]}" if id == active else f" {PANES[id]}" if index < named else ""
-                spans += ((f"{pane_key(id)}{name}", style if id == active else "muted"), (" ", ""))
+                if name or id != "changes":
+                    spans += ((f"{pane_key(id)}{name}", style if id == active else "muted"), (" ", ""))
             if width_of(tuple(spans)) + 3 + (len(note) + 2 if note and has_focus else 0) <= self.size.width:
                 break
         return tuple(spans[:-1])
@@ -176,7 +182,7 @@ class PanesLayout(_Container):
         for title, pane, (x, y, width, height) in zip(self._titles, panes, lists, strict=True):
             self._place(title, Region(x, y, width, min(1, height)))
             self._place(pane, Region(x, y + 1, width, max(0, height - 1)))
-            title.describe(pane, max(0, height - 1), is_current=pane.id == self.current)
+            title.describe(pane, width, max(0, height - 1), is_current=pane.id == self.current)
 
     def _place(self, widget: Widget, region: Region) -> None:
         """Setting a style lays out the whole screen again, even if the value is the same."""
