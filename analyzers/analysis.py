@@ -62,16 +62,16 @@ def outline(
 
 
 def without_comments(path: str, data: bytes) -> bytes:
-    syntax = _comment_syntax(path)
+    syntax = comment_syntax(path)
     return strip_comments(syntax, data) if syntax else data
 
 
 def only_strings(path: str, data: bytes) -> bytes:
-    syntax = _comment_syntax(path)
+    syntax = comment_syntax(path)
     return keep_strings(syntax, data) if syntax else b""
 
 
-def _comment_syntax(path: str) -> CommentSyntax | None:
+def comment_syntax(path: str) -> CommentSyntax | None:
     extension = paths.extension(path)
     if extension in EMBEDDING:
         return EMBEDDING[extension]

@@ -1,6 +1,7 @@
 """How comments are written, and a text without them, since a name that is left in a comment is not in use."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -53,11 +54,17 @@ def strip_comments(syntax: CommentSyntax, data: bytes) -> bytes:
     """Leave out the comments and docstrings, and keep each line where it is."""
     pieces: list[bytes] = []
     done = 0
+    for start, end in comment_spans(syntax, data):
+        pieces += (data[done:start], b"\n" * data.count(b"\n", start, end))
+        done = end
+    return b"".join((*pieces, data[done:]))
+
+
+def comment_spans(syntax: CommentSyntax, data: bytes) -> Iterator[tuple[int, int]]:
+    """Yield where each comment and docstring starts and ends."""
     for match in _up_to_comment(syntax).finditer(data):
         if (kind := match.lastgroup) and (kind == "comment" or _is_statement(data, match.start(kind))):
-            pieces += (data[done : match.start(kind)], b"\n" * match[kind].count(b"\n"))
-            done = match.end()
-    return b"".join((*pieces, data[done:]))
+            yield match.span(kind)
 
 
 def keep_strings(syntax: CommentSyntax, data: bytes) -> bytes:

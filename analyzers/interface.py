@@ -198,6 +198,8 @@ class Analyzer(Conventions):
     """The word that an import must hold for a new file to change where it leads. It is empty if any may change."""
     complete_outline: Callable[[str, bytes, Sequence[int] | None], list[Definition]] | None = None
     """All of a file's definitions, if `outline` leaves some out. Given sorted lines, only those that touch one."""
+    is_accepted: Callable[[bytes], bool] = lambda _data: True
+    """Tells whether a text is known to be valid, where the grammar forgives a layout that the language does not."""
     test_call: CallOfTest = with_no_runner
     """How to run the tests in a file. It is asked of any source file, since one of the product may hold tests too."""
     comments: CommentSyntax | None = None

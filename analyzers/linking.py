@@ -310,6 +310,11 @@ class _CodeReader:
 
         return tokens_on(path, data, lines)
 
+    def reads_alike(self, path: str, old: bytes, new: bytes) -> bool:
+        from .tokens import reads_alike
+
+        return reads_alike(path, old, new)
+
     def call_finder(self, source: Source) -> CallFinder:
         def is_test(path: str) -> bool:
             return self._analysed[path].file.test

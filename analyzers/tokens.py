@@ -6,7 +6,8 @@ from tree_sitter import Node
 
 from ..core.code.tokens import CodeToken
 from ..core.errors import Unreadable
-from .analysis import without_comments
+from .analysis import comment_syntax, without_comments
+from .directives import without_remarks
 from .outline import touches
 from .parsing import line, parse
 from .registry import analyzer, language_of
@@ -33,6 +34,18 @@ def tokens_on(path: str, data: bytes, lines: Sequence[int]) -> list[CodeToken]:
             tokens += _whole_lines(path, data, [one for one in lines if not b"".join(rows[one - 1 : one])])
         return tokens
     return _whole_lines(path, data, lines)
+
+
+def reads_alike(path: str, old: bytes, new: bytes) -> bool:
+    """Tell whether two texts of a source file differ in no more than layout, and comments that no tool obeys."""
+    syntax, language = comment_syntax(path), language_of(path)
+    if not (syntax and language) or without_remarks(syntax, old) != without_remarks(syntax, new):
+        return False
+    then, now = (
+        [(token.text, token.depth) for token in tokens_on(path, data, range(1, data.count(b"\n") + 2))]
+        for data in (old, new)
+    )
+    return then == now and all(map(analyzer(language).is_accepted, (old, new)))
 
 
 def _whole_lines(path: str, data: bytes, lines: Sequence[int]) -> list[CodeToken]:

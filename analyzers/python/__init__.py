@@ -1,7 +1,10 @@
 """Python, resolved as the interpreter would with the repository's projects installed."""
 
+import ast
 import re
+import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 
 from ...core.code.conventions import Scoping
 from ...core.code.definitions import Definition
@@ -50,6 +53,13 @@ def _is_listed(text: str) -> bool:
     return word in ("def", "async", "class", "type", "__all__") or word.endswith(":") or word.lstrip("_")[:1].isupper()
 
 
+def _is_accepted(data: bytes) -> bool:
+    with suppress(SyntaxError, ValueError, RecursionError, MemoryError), warnings.catch_warnings(action="ignore"):
+        ast.parse(data)
+        return True
+    return False
+
+
 def is_test(path: str) -> bool:
     return "test" in path and _TEST.search(path) is not None
 
@@ -63,6 +73,7 @@ ANALYZER = Analyzer(
     requirements,
     word_for,
     complete_outline=_definitions,
+    is_accepted=_is_accepted,
     test_call=calls_from(f"{__name__}.runners"),
     comments=DOCSTRINGS,
     name_syntax=SYNTAX,

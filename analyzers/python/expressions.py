@@ -1,6 +1,7 @@
 """What Python's expressions and annotations mean."""
 
 import ast
+import builtins
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -40,6 +41,7 @@ _ENUM = re.compile(r"(?:Enum|Flag|Choices)\b")
 _IN_ANNOTATION = {"subscript", "binary_operator", "attribute", "list", "tuple", "string", "generic_type", "member_type"}
 _OPERATORS = {"+": "__add__", "-": "__sub__", "*": "__mul__", "/": "__truediv__", "@": "__matmul__", "&": "__and__"}
 _WITH_CONSTRUCTORS: Kinds = frozenset((*ANY_KIND, "constructor"))
+_EXCEPTIONS = [name for name, one in vars(builtins).items() if isinstance(one, type) and issubclass(one, BaseException)]
 _DEFINITIONS = ("function_definition", "class_definition")
 
 
@@ -392,7 +394,8 @@ SYNTAX = ExpressionSyntax(
             "Optional Annotated Final ClassVar Required NotRequired ReadOnly InitVar Mapped": TRANSPARENT,
             "type Type": _CLASS_OF,
             "Any object": UNKNOWN,
-            "str bytes bytearray int float bool complex Exception BaseException ValueError RuntimeError": PLAIN,
+            "str bytes bytearray int float bool complex": PLAIN,
+            " ".join(_EXCEPTIONS): PLAIN,
         }
     ),
     is_interface=lambda node: any(_PROTOCOL.match(base.text or b"") for base in select(node, "superclasses/*")),

@@ -64,6 +64,7 @@ def result(span: RevisionRange, answer: TouchesAnswer) -> Json:
         "before": span.before,
         "changed": span.paths,
         "deleted": span.deleted,
+        "same_code": list(answer.same_code),
         "deliverables": [
             {"id": deliverable.id, "path": deliverable.directory, "files": files, "checks": list(deliverable.checks)}
             for deliverable, files in answer.deliverables
@@ -83,7 +84,7 @@ def _plain(span: RevisionRange, answer: TouchesAnswer, limit: int | None) -> Ite
     yield from section("Callers not updated", answer.not_updated, _caller_row, limit)
     yield from impact_text(answer.impact, answer.others_named, limit)
     yield from section("Deliverables", answer.deliverables, _deliverable_row, limit)
-    notes = dict.fromkeys(span.deleted, "deleted")
+    notes = dict.fromkeys(span.deleted, "deleted") | dict.fromkeys(answer.same_code, "no code changed")
     yield from section("Changed", span.paths, lambda path: [path, text(notes.get(path, ""), "dim")], limit)
     yield from section("Not mapped", answer.unmapped, lambda one: [one.path, text(one.detail, "dim")], limit)
 

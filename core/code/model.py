@@ -185,6 +185,10 @@ class CodeReader(Protocol):
         """Return the tokens that touch some lines of a source file with this text. The lines are sorted."""
         ...
 
+    def reads_alike(self, path: str, old: bytes, new: bytes) -> bool:
+        """Tell whether two texts of a source file differ in no more than layout, and comments that no tool obeys."""
+        ...
+
     def call_finder(self, source: Source) -> CallFinder:
         """Return what tells how each file is run as a test. It reads the runners' configs when it needs them."""
         ...

@@ -48,6 +48,11 @@ class TouchesAnswer:
     broken: Sequence[Judgement]
 
     @property
+    def same_code(self) -> Sequence[str]:
+        """The changed files in which no code changed."""
+        return self.impact.request.same_code
+
+    @property
     def others_named(self) -> list[Judgement]:
         """The statements that name a changed definition, and that the change did not break."""
         broken = {(one.provenance, one.span) for one in self.broken}
@@ -62,7 +67,9 @@ def ask_touches(snapshot: Snapshot, request: TouchesRequest) -> TouchesAnswer:
     files = [path for path in request.changed if path in known.tree.files]
     change = code_change(known.uses, before, snapshot.source, files)
     changed = [one.defined for one in change.definitions]
-    asked = ImpactRequest(files, request.depth, request.tests, request.types, changed, change.members)
+    same_code = [path for path in change.same_code if not impact_index(known).is_read_as_text(path)]
+    subjects = [path for path in files if path not in same_code]
+    asked = ImpactRequest(subjects, request.depth, request.tests, request.types, changed, change.members, same_code)
     return TouchesAnswer(
         ask_impact(known, asked),
         change.definitions,

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Literal, NamedTuple
 
-from ...repository.source import Source
+from ...errors import Unreadable
+from ...repository.source import Source, is_binary
 from ..names import Chain
 from ..tokens import CodeToken
 from .file_version import WHOLE_FILE, FileVersion
@@ -29,6 +30,8 @@ class CodeChange(NamedTuple):
     """Those that were removed, changed or added, with those of tests last."""
     members: Sequence[Defined] = ()
     """The removed and changed members of those files in which nothing else was removed or changed."""
+    same_code: Sequence[str] = ()
+    """The files that changed only in layout, or in comments that no tool obeys."""
 
     @property
     def signatures(self) -> list[Defined]:
@@ -48,16 +51,32 @@ def code_change(finder: UseFinder, before: Source | None, after: Source, paths: 
         return CodeChange()
     definitions: list[ChangedDefinition] = []
     members: list[Defined] = []
+    same_code: list[str] = []
     for path in (path for path in written if not finder.files.privacy.reason(path)):
         old, new = (FileVersion(finder.files, source, path) for source in (before, after))
         changes = list(_in_file(old, new))
+        if not changes and before and _has_same_code(finder, before, after, old, new):
+            same_code.append(path)
         definitions += changes
         altered = [one.defined for one in changes if one.change != "added"]
         if altered and all(defined.is_member for defined in altered) and _only_imports_more(finder, old, new):
             members += altered
     order = ("removed", "changed", "added")
     definitions.sort(key=lambda one: (finder.files.code.is_test(one.defined.path), order.index(one.change)))
-    return CodeChange(definitions, members)
+    return CodeChange(definitions, members, same_code)
+
+
+def _has_same_code(finder: UseFinder, before: Source, after: Source, old: FileVersion, new: FileVersion) -> bool:
+    """Tell whether a file that is there on both sides has another text, and the same code."""
+    try:
+        then, now = before.read(old.path), after.read(new.path)
+    except Unreadable:
+        return False
+    # With the same bytes, it is the file's mode that changed. A system reads a shebang with any BOM and CR.
+    is_started_alike = b"#!" not in then[:5] or then.partition(b"\n")[0] == now.partition(b"\n")[0]
+    if then == now or not is_started_alike or is_binary(then) or is_binary(now):
+        return False
+    return finder.files.code.reader.reads_alike(new.path, old.data, new.data)
 
 
 def _in_file(old: FileVersion, new: FileVersion) -> Iterator[ChangedDefinition]:

@@ -36,6 +36,11 @@ class UseWalk(NamedTuple):
     cut_at: int | None = None
     """The first hop that the bound left incomplete, guesses aside."""
 
+    @property
+    def known_to_be_used(self) -> set[str]:
+        """The ids of the definitions at its start that have a use which is no guess."""
+        return {step.use.target for step in self.steps if step.hop == 1 and step.doubt != Doubt.GUESSED}
+
 
 def doubt_of(finder: UseFinder, use: Use) -> Doubt:
     if use.resolved:
@@ -79,10 +84,25 @@ def walk(finder: UseFinder, starts: Iterable[Defined], depth: int | None = None,
     return UseWalk(steps, cut_at)
 
 
+def types_running_unnamed(finder: UseFinder, definitions: Iterable[Defined], walked: UseWalk) -> list[Defined]:
+    """Return the types of those methods that may run where no code names them.
+
+    An operator or a library may call a method that has no known use, and a type that is passed on may be constructed.
+    """
+    used = walked.known_to_be_used
+    methods = (one for one in definitions if one.is_member and one.kind == "method")
+    unnamed = {(one.path, one.chain[:-1]) for one in methods if one.id not in used or _is_constructor(finder, one)}
+    return [one for path, chain in sorted(unnamed) for one in finder.files.definitions(path) if one.chain == chain]
+
+
 def _initialises(finder: UseFinder, use: Use) -> bool:
     """Tell whether a constructor only sets a field of its own type. To follow that would widen to the whole class."""
     user = use.within
     if use.kind != "write" or not user or user.chain[:-1] != use.of.chain[:-1]:
         return False
-    symbols = finder.files.names(user.path).symbols(user.chain[-1])
-    return any(symbol.kind == "constructor" and symbol.chain == user.chain for symbol in symbols)
+    return _is_constructor(finder, user)
+
+
+def _is_constructor(finder: UseFinder, defined: Defined) -> bool:
+    symbols = finder.files.names(defined.path).symbols(defined.chain[-1])
+    return any(symbol.kind == "constructor" and symbol.chain == defined.chain for symbol in symbols)

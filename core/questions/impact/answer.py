@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ...code.cycles import strong_components
 from ...code.uses.mentions import Mention
 from ...code.uses.model import Defined, Use, split_id
-from ...code.uses.walk import Doubt, UseWalk, walk
+from ...code.uses.walk import Doubt, UseWalk, types_running_unnamed, walk
 from ...declared.contracts.contract import Contract
 from ...declared.model import LINK_SEVERITIES, LinkSeverity, Owner
 from ...repository.paths import ROOT, lineage, parent
@@ -47,6 +47,8 @@ class ImpactRequest:
     """The definitions that are known to change within the paths."""
     members: Sequence[Defined] = ()
     """Those of them that are members, in the files where nothing else changes."""
+    same_code: Sequence[str] = ()
+    """Further files that changed, but only in layout or comments, and so affect nothing."""
 
     @property
     def links(self) -> LinkFilter:
@@ -285,6 +287,8 @@ class ImpactAnswer:
         return f"these {len(self.subjects):,} {'definitions' if self.is_by_name else 'paths'}"
 
     def describe_no_dependents(self) -> str:
+        if self.request.same_code and not self.paths:
+            return "No code changed, only layout or comments."
         if self.is_by_name and (self.mentions or self.matched_by_name):
             return f"No other file is known to use {self.describe_subjects()}, but some lines have the name."
         if self.is_by_name:
@@ -341,7 +345,7 @@ def _narrowed(members: Sequence[Defined], walked: UseWalk) -> set[str]:
 
     A member with no known use may be called without being named, so its file counts as a whole.
     """
-    used = {step.use.target for step in walked.steps if step.hop == 1 and step.doubt != Doubt.GUESSED}
+    used = walked.known_to_be_used
     unused = {member.path for member in members if walked.cut_at or member.id not in used}
     return {member.path for member in members} - unused
 
@@ -369,7 +373,8 @@ def ask_impact(snapshot: Snapshot, request: ImpactRequest) -> ImpactAnswer:
         )
         run = [test for test in beyond if test.is_test and is_fixture_file(snapshot, test.link.target)]
         hops = {test.path: test.hop for test in run} | hops
-        chosen = ranked_tests(snapshot, selected, hops, [*run, *dependents], walked)
+        of_types = walk(snapshot.uses, types_running_unnamed(snapshot.uses, definitions, walked), depth)
+        chosen = ranked_tests(snapshot, selected, hops, [*run, *dependents], walked, of_types)
         chosen += fallback_tests(snapshot, selected, [test.path for test in chosen]) if depth is None else ()
     users = {user.path: user for user in users_along(walked, snapshot.code, wanted)}
     narrowed = _narrowed(request.members, walked)

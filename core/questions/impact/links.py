@@ -14,8 +14,9 @@ from ...provenance import Provenance
 from ...repository import paths
 from ...rules.rule import bans_of
 from ...snapshot import Snapshot
-from .loaded import ImplicitLink, loaded_links
+from .loaded import ImplicitLink, is_test_data, loaded_links
 from .named import named_links
+from .split_packages import SplitPackages
 
 RANKS = {severity: rank for rank, severity in enumerate(LINK_SEVERITIES)}
 """Each severity as a number. Lower is stronger."""
@@ -131,6 +132,7 @@ class ImpactIndex:
         self._exact: dict[str, LinkGroup] = defaultdict(LinkGroup)
         self._packages: dict[tuple[str, str], LinkGroup] = defaultdict(LinkGroup)
         self._scopes: dict[tuple[str, bool], LinkGroup] = defaultdict(lambda: LinkGroup(is_implicit=True))
+        self._split = SplitPackages(graph.code)
         self._under: dict[str, dict[str | None, LinkGroup]] = defaultdict(lambda: defaultdict(LinkGroup))
         """By declared target, then by the directory inside it whose own files do not count, if any."""
         self._groups: dict[str, list[LinkGroup]] = {}
@@ -146,13 +148,24 @@ class ImpactIndex:
             self._groups[path] = [group for group in self._find(path, self._files.get(path)) if group]
         return self._groups[path]
 
+    def is_read_as_text(self, path: str) -> bool:
+        """Tell whether a source file is data to some other, for which even its comments may count."""
+        line = self._snapshot.uses.files.line
+        stem, name = paths.name(path).partition(".")[0], paths.name(path)
+        literals = (
+            line(link.source, link.place[1] or 0) for link in self._named.get(path, ()) if link.kind == "literal"
+        )
+        # A literal that spells a module, and not its file, has it loaded as code.
+        is_named = any(name in written or stem not in written for written in literals)
+        return is_named or is_test_data(self._snapshot, path)
+
     def _find(self, path: str, file: CodeFile | None) -> Iterator[LinkGroup | None]:
         yield self._exact.get(path)
+        scopes = (file.scope, *self._split.scopes_seeing(path)) if file else ()
         if file and not file.test:
             yield self._packages.get((paths.parent(path), file.language))
-            yield self._scopes.get((file.scope, False))
-        if file:
-            yield self._scopes.get((file.scope, True))
+            yield from (self._scopes.get((scope, False)) for scope in scopes)
+        yield from (self._scopes.get((scope, True)) for scope in scopes)
         for above in paths.lineage(path) if self._under else ():
             for inner, group in self._under.get(above, {}).items():
                 if inner is None or not paths.holds(inner, path):

@@ -57,6 +57,12 @@ def is_fixture_file(snapshot: Snapshot, path: str) -> bool:
     return paths.name(path) == snapshot.code.conventions_of(path).scoping.fixture_file
 
 
+def is_test_data(snapshot: Snapshot, path: str) -> bool:
+    """Tell whether a file lies among the tests in a folder of data."""
+    folders = {paths.name(above) for above in paths.lineage(path)}
+    return "testdata" in folders or (snapshot.code.is_test(path) and not folders.isdisjoint(_DATA_FOLDERS))
+
+
 def _modules_of_package(snapshot: Snapshot, path: str) -> Iterator[str]:
     """Yield the modules of the package that a file stands for. An inner package's own file stands for its modules."""
     name, tree = snapshot.code.conventions_of(path).scoping.package_file, snapshot.tree

@@ -35,22 +35,28 @@ def ranked_tests(
     hops: Mapping[str, int],
     dependents: Iterable[Dependent],
     walk: UseWalk,
+    of_types: UseWalk,
 ) -> list[ChosenTest]:
-    """Rank by definitions, and drop none for it. `hops` holds every file that reaches a changed file."""
+    """Rank by definitions, and drop none for it. `hops` holds every file that reaches a changed file.
+
+    `of_types` starts from the types whose changed methods may run unnamed. It orders the tests, and adds none.
+    """
     stems = {_stem(path) for path in changed}
 
     def is_foreign(test: str) -> bool:
         return test not in changed and _TEST_AFFIX.sub("", _stem(test)) not in stems
 
-    steps: dict[str, list[UseStep]] = defaultdict(list)
-    for step in walk.steps:
-        if step.use.is_test and holds_tests(snapshot, step.use.path):
-            steps[step.use.path].append(step)
-    using = sorted(steps, key=lambda path: (-_closeness(steps[path]) * (1 if is_foreign(path) else _OWN_WEIGHT), path))
+    steps, further = _by_test(snapshot, walk), _by_test(snapshot, of_types)
+
+    def closeness(test: str) -> float:
+        guesses = (step._replace(doubt=Doubt.GUESSED) for step in further.get(test, ()))
+        return _closeness((*steps.get(test, ()), *guesses)) * (1 if is_foreign(test) else _OWN_WEIGHT)
+
+    using = sorted(steps, key=lambda path: (-closeness(path), path))
     found = {path: ChosenTest(path, "uses", _describe_step(min(steps[path], key=_strength))) for path in using}
     links = {dependent.path: dependent.link for dependent in dependents}
     others = (path for path in hops if path not in found and holds_tests(snapshot, path))
-    for path in sorted(others, key=lambda path: (hops[path], is_foreign(path), path)):
+    for path in sorted(others, key=lambda path: (hops[path] > 0, -closeness(path), hops[path], is_foreign(path), path)):
         reason = links[path].describe() if hops[path] and path in links else "is part of the change"
         found[path] = ChosenTest(path, "imports", reason)
     return list(found.values())
@@ -119,6 +125,14 @@ def _reaches_a_test(snapshot: Snapshot, start: str) -> bool:
                     return True
                 queue += (link.source for link in group.links if link.is_transitive)
     return holds_tests(snapshot, start)
+
+
+def _by_test(snapshot: Snapshot, walk: UseWalk) -> dict[str, list[UseStep]]:
+    steps: dict[str, list[UseStep]] = defaultdict(list)
+    for step in walk.steps:
+        if step.use.is_test and holds_tests(snapshot, step.use.path):
+            steps[step.use.path].append(step)
+    return steps
 
 
 def _closeness(steps: Iterable[UseStep]) -> float:

@@ -183,3 +183,37 @@ def test_each_row_has_the_strongest_chain_and_agrees_with_its_detail():
         assert all((row.hop, row.severity) == (len(row.chain), LinkChain(row.chain).severity) for row in found)
         mixed += len({row.severity for row in found}) > 1
     assert mixed > 5
+
+
+@pytest.mark.parametrize("member", ["Coin.__eq__", "Coin.__init__"])
+def test_the_tests_of_a_type_come_first_for_a_method_that_runs_unnamed(member):
+    files = {
+        "money.py": "class Coin:\n    def __init__(self): ...\n    def __eq__(self, other): ...\ndef rate(): ...\n",
+        "mint.py": "from money import Coin\ndef make(kind):\n    return kind()\ndef coin():\n    return make(Coin)\n",
+        "test_a.py": "from money import rate\ndef test_it():\n    rate()\n",
+        "test_b.py": "from mint import coin\ndef test_it():\n    assert coin() == coin()\n",
+    }
+    answer = impact(f"money.py::{member}", files)
+    assert (answer.affected_tests, rows(answer)) == (["test_b.py", "test_a.py"], [])
+
+
+def test_the_constructor_of_a_standard_exception_is_not_the_repositorys():
+    code = "class A:\n    def __init__(self): ...\n"
+    code += "class B(KeyError):\n    def __init__(self):\n        super().__init__()\n"
+    assert impact("a.py::A.__init__", {"a.py": code}).direct.uses == []
+
+
+def test_a_package_reaches_into_the_modules_that_depend_on_its_own():
+    def pom(name, *needs):
+        written = "<groupId>g</groupId><artifactId>{}</artifactId>".format
+        dependencies = "".join(f"<dependency>{written(need)}</dependency>" for need in needs)
+        return f"<project>{written(name)}<dependencies>{dependencies}</dependencies></project>"
+
+    needs = {"base": (), "core": ("base",), "app": ("core",), "far": ("app",), "other": ()}
+    tests = {name: f"{name}/src/test/java/shop/{name.title()}Test.java" for name in needs if name != "core"}
+    files = {f"{name}/pom.xml": pom(name, *own) for name, own in needs.items()}
+    for name, path in tests.items():
+        files[path] = f"package shop;\nclass {name.title()}Test {{\n  @Test void it() {{ }}\n}}\n"
+    files["app/src/test/java/bank/BankTest.java"] = "package bank;\nclass BankTest {\n  @Test void it() { }\n}\n"
+    files[cart := "core/src/main/java/shop/Cart.java"] = "package shop;\npublic class Cart { }\n"
+    assert [test[:2] for test in impact(cart, files).tests] == [(tests["app"], "imports"), (tests["far"], "imports")]
