@@ -141,6 +141,7 @@ def of_touches(answer: TouchesAnswer, changed: Sequence[str], source: SourceLine
         *_uses_in_code(impact.direct, source, _SOME),
         *_reach(impact, source),
         *listed("Deliverables, with their checks", deliverables, _SOME),
+        *listed("No code changed in", (TextEntry([path]) for path in answer.same_code), _FEW),
         *listed("Changed, with an unknown effect", (TextEntry([one.path]) for one in answer.unmapped), _FEW),
         *listed("Changed", (TextEntry([path]) for path in changed), 0),
     ]

@@ -132,7 +132,8 @@ class ChangesAnswer:
         if self.impact is None:
             return []
         if path not in self._tests:
-            chosen = ask_impact(self._snapshot, ImpactRequest([path])).tests if path in self._snapshot.tree else ()
+            has_impact = path in self._snapshot.tree and path not in self.impact.request.same_code
+            chosen = ask_impact(self._snapshot, ImpactRequest([path])).tests if has_impact else ()
             using = (test for one in file.definitions for test in one.tests)
             self._tests[path] = list(dict.fromkeys((*using, *(one.path for one in chosen if one.tier != "fallback"))))
         return self._tests[path]
@@ -169,7 +170,8 @@ def ask_changes(snapshot: Snapshot, request: ChangesRequest) -> ChangesAnswer:
         changed = [] if diff.is_private else [one for path in {*diff[:2]} for one in by_file.get(path, ())]
         definitions = [definition(one) for one in changed if diff.change == "changed" or one.defined.id in left]
         definitions.sort(key=_definition_rank)
-        importers = {one.source for one in side.code.imports_into(diff.path) if not one.test}
+        imports = () if diff.path in touches.same_code else side.code.imports_into(diff.path)
+        importers = {one.source for one in imports if not one.test}
         users = {user for one in definitions for user in one.users} if definitions else importers
         return FileToReview(
             diff,
