@@ -1,5 +1,6 @@
 """The context that a path or a task needs, within a token budget: what must come, and what may not come alone."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
@@ -14,6 +15,7 @@ from . import layout
 from .asked import Asked
 from .candidates import Candidates
 from .filling import Filling
+from .left_out import Pointer, closing, pointers
 from .links import governing, links_around, rule_piece
 from .model import DEFAULT_BUDGET, PARTS, Dropped, SliceItem, SlicePart, SliceRequest
 from .notes import grounds
@@ -32,6 +34,9 @@ __all__ = [
     "SliceRequest",
     "ask_slice",
 ]
+
+_POINTERS_SHARE = 0.025
+"""The share of the budget that is kept for naming what was left out."""
 
 
 class AroundFocus(NamedTuple):
@@ -143,11 +148,24 @@ class _Cut:
     def run(self) -> SliceAnswer:
         self.packing.offer(self._required())
         filling = Filling(self.tools, self.asked, self.candidates, self.packing)
-        text, tokens = self.packing.fit(self.request.budget, filling.run, self._render)
+        budget = self.request.budget
+        text, tokens = self._with_pointers(
+            *self.packing.fit(budget, filling.run, self._render, _POINTERS_SHARE * budget)
+        )
         items = tuple(item for packed in self._in_order() for item in self._item(*packed))
         parts: dict[SlicePart, int] = {part: self.packing.spent[part] for part in PARTS}
         dropped = (*self._unserved(), *self.candidates.excluded)
         return SliceAnswer(self.tools, self.request, text, tokens, items, parts, dropped, self.candidates.focus)
+
+    def _with_pointers(self, text: str, tokens: int) -> tuple[str, int]:
+        """Name as much of what was left out as the rest of the budget holds."""
+        count, budget, every = self.tools.count, self.request.budget, pointers(self.candidates, self.packing)
+        room = budget - tokens + count(self._closing(()))
+        fitting = bisect_right(range(1, len(every) + 1), room, key=lambda first: count(self._closing(every[:first])))
+        for first in range(fitting, 0, -1):
+            if (total := count(longer := self._render(every[:first]))) <= budget:
+                return longer, total
+        return text, tokens
 
     def _item(self, piece: Piece, tokens: int) -> Iterator[SliceItem]:
         if piece.provenance:
@@ -186,13 +204,17 @@ class _Cut:
     def _in_order(self) -> list[PackedPiece]:
         return layout.in_order(self.packing.held.values(), self.candidates.places)
 
-    def _render(self) -> str:
-        snapshot = self.tools.snapshot
-        focus = set(self.candidates.focus)
-        unknowns = sum(not focus.isdisjoint(paths.lineage(unknown.path)) for unknown in snapshot.code.unknowns)
+    def _render(self, named: Sequence[Pointer] = ()) -> str:
         blocks = (piece.piece.text for piece in self._in_order())
-        closing = layout.closing([*self._unserved(), *self.candidates.excluded], unknowns)
-        return layout.join([layout.title(snapshot, self.request), *blocks, closing])
+        return layout.join([layout.title(self.tools.snapshot, self.request), *blocks, self._closing(named)])
+
+    def _closing(self, named: Sequence[Pointer]) -> str:
+        return closing([*self._unserved(), *self.candidates.excluded], self._unknowns, named)
+
+    @cached_property
+    def _unknowns(self) -> int:
+        focus = set(self.candidates.focus)
+        return sum(not focus.isdisjoint(paths.lineage(unknown.path)) for unknown in self.tools.snapshot.code.unknowns)
 
     def _unserved(self) -> Iterator[Dropped]:
         names = (view.name() for view in (*self.candidates.sources, *self.candidates.others))

@@ -10,6 +10,7 @@ from ...repository import paths
 from .file_ranking import stem
 from .model import SliceRequest
 from .numbered_file import numbered_file
+from .task import read_task
 from .tools import SliceTools
 
 
@@ -36,8 +37,10 @@ class Asked:
         """The files and directories that were asked for, and the files of the definitions."""
         self.definitions = [self._defined[id] for id in request.paths if id in self._defined]
         self.pinned_definitions = [self._defined[id] for id in sorted(request.pinned) if id in self._defined]
-        self.aim = " ".join([request.task, *(defined.name for defined in self.definitions)]).strip()
+        self.task = read_task(request.task, (defined.name for defined in self.definitions))
+        self.aim = self.task.text
         """The task, and the names of the definitions. Without one, a slice gives an overview."""
+        self.is_task_alone = bool(self.aim) and set(self.paths) <= {paths.ROOT}
         self.words = query_words(" ".join([self.aim, *map(stem, self.paths)]))
 
     def path_of(self, id: str) -> str:

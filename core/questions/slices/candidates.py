@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, islice
+from math import inf
 
 from ...code.uses.model import Defined
 from ...documents.writing import code_span
@@ -19,6 +20,7 @@ from .named import Named, named_in_task, surroundings, uses_piece
 from .notes import code_of, concerning
 from .packing import Piece
 from .quoting import Quote, QuotedFile, quotes
+from .task import read_task
 from .tools import SliceTools
 
 BREADTH = 15
@@ -46,7 +48,7 @@ class Candidates:
         # Beside a task, the root says nothing about which files matter.
         selected = tuple(path for path in asked.paths if path != paths.ROOT or not asked.aim)
         selected = tuple(dict.fromkeys((*selected, *code_of(self._snapshot, tools.reader, selected))))
-        ranked = rank(tools, selected or (() if asked.aim else (paths.ROOT,)), asked.aim)
+        ranked = rank(tools, selected or (() if asked.aim else (paths.ROOT,)), asked.task)
         self._scores = {file.path: file.score for file in ranked if file.score is not None}
         wanted = list(self._wanted(ranked))
         self._ranked = _put_first(wanted, ranked)
@@ -69,17 +71,21 @@ class Candidates:
 
     @cached_property
     def chunks(self) -> list[RankedChunk]:
-        """The chunks of the top files that bear on the aim, best first. With no file given, the best stands in."""
+        """The chunks of the best files that bear on the aim, best first."""
         if not self._asked.aim:
             return []
-        top = [view.path for view in self.top if view.path in self._snapshot.code.files]
-        given = [path for path in top if path in self._asked.paths] or top[:1]
-        scores = [self._scores[path] for path in top if path in self._scores and path not in given] or [0]
-        best, worst = max(scores), min(scores)
+        code, given, scores = self._snapshot.code.files, self._asked.paths, self._scores
+        named = tuple(named.defined for named in self.named)
+        leading = {*(file.path for file in self._ranked[: self._first]), *(defined.path for defined in named)}
+        rivals = [view.path for view in self.sources or self.others if view.path in code]
+        # A caller stands early in the text, but its other chunks compete by their file's own score.
+        top = sorted(rivals, key=lambda path: -inf if path in leading else -scores.get(path, -inf))[:BREADTH]
+        known = [scores[path] for path in top if path in scores and path not in given] or [0]
+        best, worst = max(known), min(known)
         files = tuple(
-            Contender(path, 0 if path in given else self._scores.get(path, worst) - best, path in given) for path in top
+            Contender(path, 0 if path in given else scores.get(path, worst) - best, path in given) for path in top
         )
-        found = rank_chunks(self._tools, files, self._asked.aim, tuple(named.defined for named in self.named))
+        found = rank_chunks(self._tools, files, self._asked.task, named)
         return [ranked for ranked in found if not self._views[ranked.path].hidden.issuperset(ranked.chunk.lines)]
 
     @cached_property
@@ -134,7 +140,7 @@ class Candidates:
 
     def view(self, path: str, reason: str) -> FileViews:
         if path not in self._views:
-            self._views[path] = FileViews(self._tools, self._asked, path, reason, (n.defined for n in self.named))
+            self._views[path] = FileViews(self._tools, self._asked, path, reason)
         return self._views[path]
 
     @cached_property
@@ -154,8 +160,8 @@ class Candidates:
         code = self._snapshot.code.files
         given = tuple(path for path in self._asked.paths if path in code)
         admitted = (file.path for file in self._ranked if file.path in code and self._admits(file.path))
-        task = self.request.task
-        in_task = named_in_task(self._tools, task, given, tuple(islice(admitted, BREADTH))) if task else []
+        task = read_task(self.request.task)
+        in_task = named_in_task(self._tools, task, given, tuple(islice(admitted, BREADTH))) if task.text else []
         found: dict[str, Defined] = {defined.id: defined for defined in (*self._asked.definitions, *in_task)}
         places = {file.path: place for place, file in enumerate(self._ranked)}
         return [

@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import pairwise
 from math import log, sqrt
 from typing import NamedTuple
 
@@ -12,12 +11,12 @@ from ...documents.words import query_words, spaced
 from ...repository import paths
 from ...repository.source import DOCUMENT_LIMIT
 from ...snapshot import Snapshot
+from .task import Task
 from .tools import SliceTools, remembered
 
 Scores = Mapping[str, float]
 
 _IDENTIFIER = re.compile(r"[A-Za-z_]\w{3,}")
-_MOST_PHRASES = 24
 _FREQUENT_WORDS = 120
 _TYPICAL_WORDS = 25
 _FREQUENT_NAMES = 40
@@ -33,8 +32,12 @@ class Signal(NamedTuple):
 
 # Fitted to the files that changed together in real commits (docs/accuracy.md), but for the last three.
 _SIGNALS = {
-    "words": Signal(2.6, "matches the task"),
-    "path": Signal(2.1, "its path matches the task"),
+    "words": Signal(1.8, "matches the task"),
+    "stressed": Signal(1.4, "matches the task"),
+    "path": Signal(1.7, "its path matches the task"),
+    "scope": Signal(1.5, "in the task's scope"),
+    "mentioned": Signal(0.8, "the task names it", relative=False),
+    "identifiers": Signal(1.5, "holds identifiers of the task"),
     "phrases": Signal(1.3, "holds a phrase of the task"),
     "vocabulary": Signal(2.0, "similar vocabulary"),
     "names": Signal(0.8, "shares identifiers"),
@@ -46,13 +49,12 @@ _SIGNALS = {
     "inside": Signal(5, "in the selection", relative=False),
     "central": Signal(1.5, "much imported"),
 }
-_SIZE_WEIGHT = 0.26
+_SIZE_WEIGHT = 0.4
 """The score for each e-fold of size, since a larger file is more often part of a change."""
 _SHORTLIST = {True: 150, False: 30}
 """How many source files, and how many others, get the finer judgement."""
 _LONGLIST = 2000
 _LIKENESS_FILES = 3
-_ASKS_FOR_TESTS = re.compile(r"\b(?:(?:unit)?tests?|testing|specs?|coverage|flaky|pytest)\b|\btest_", re.IGNORECASE)
 
 
 class Ranked(NamedTuple):
@@ -71,7 +73,7 @@ class _Evidence(NamedTuple):
 
 
 @remembered
-def rank(tools: SliceTools, selected: tuple[str, ...], task: str) -> list[Ranked]:
+def rank(tools: SliceTools, selected: tuple[str, ...], task: Task) -> list[Ranked]:
     """Rank the source files, then the others. A file with no evidence at all is absent."""
     tree = tools.snapshot.tree
     sources = _sources(tools, selected, task)
@@ -96,18 +98,18 @@ def rank(tools: SliceTools, selected: tuple[str, ...], task: str) -> list[Ranked
     return ranked
 
 
-def _sources(tools: SliceTools, selected: Sequence[str], task: str) -> frozenset[str]:
-    """Return the files that count as source: tests too if the task speaks of them, or a directory has no other."""
+def _sources(tools: SliceTools, selected: Sequence[str], task: Task) -> frozenset[str]:
+    """Return the files that count as source: tests too if the task is about them, or a directory has no other."""
     code, tree = tools.snapshot.code, tools.snapshot.tree
-    found = source_files(tools, bool(_ASKS_FOR_TESTS.search(task)))
+    found = source_files(tools, task.is_about_tests)
     bare = (files for files in map(tree.files_under, selected) if found.isdisjoint(files))
     return found.union(*([file for file in files if file in code.files] or files for files in bare)) - {*selected}
 
 
-def _gather(tools: SliceTools, selected: tuple[str, ...], task: str, sources: Collection[str]) -> dict[str, Scores]:
+def _gather(tools: SliceTools, selected: tuple[str, ...], task: Task, sources: Collection[str]) -> dict[str, Scores]:
     files = tuple(path for path in selected if path in tools.snapshot.tree.files)
     found = dict(inside(tools, tuple(path for path in selected if path not in files)))
-    if task:
+    if task.text:
         found |= by_task(tools, task)
     if files:
         found |= by_likeness(tools, files[:_LIKENESS_FILES], task)
@@ -136,22 +138,21 @@ def _judge(tools: SliceTools, path: str, evidence: Sequence[_Evidence], nearness
     parts["near"] = _SIGNALS["near"].weight * next(nearness[step] for step in paths.lineage(path) if step in nearness)
     strongest = sorted(parts, key=lambda name: -parts[name])[:2]
     named = [name for name in parts if name in ("imported", "imports") or (name in strongest and parts[name])]
-    reason = ", ".join(_SIGNALS[name].reason for name in sorted(named, key=lambda name: -parts[name]))
+    reason = ", ".join(dict.fromkeys(_SIGNALS[name].reason for name in sorted(named, key=lambda name: -parts[name])))
     return sum(parts.values()) + _SIZE_WEIGHT * log(200 + tools.reader.size(path)), reason or _SIGNALS["near"].reason
 
 
-def by_task(tools: SliceTools, task: str) -> dict[str, Scores]:
-    words = query_words(task)
+def by_task(tools: SliceTools, task: Task) -> dict[str, Scores]:
+    by_path = tools.index.scores(task.words, "path")
     return {
-        "words": tools.index.scores(words),
-        "path": tools.index.scores(words, "path"),
-        "phrases": tools.index.scores(phrases(task)),
+        "words": tools.index.scores(task.words),
+        "stressed": tools.index.scores(task.stressed_words),
+        "path": by_path,
+        "scope": tools.index.scores(query_words(task.scope), "path"),
+        "mentioned": {path: 1 for path in by_path if task.writes(stem(path))},
+        "phrases": tools.index.scores(task.phrases),
+        "identifiers": _sharing(tools, filter(None, map(spaced, task.identifiers))),
     }
-
-
-def phrases(task: str) -> list[str]:
-    """Return the pairs of adjacent words."""
-    return list(dict.fromkeys(map(" ".join, pairwise(spaced(task).split()))))[:_MOST_PHRASES]
 
 
 @remembered
@@ -161,10 +162,10 @@ def source_files(tools: SliceTools, with_tests: bool) -> frozenset[str]:
     return frozenset(path for path in written if not is_markdown(path))
 
 
-def by_likeness(tools: SliceTools, files: tuple[str, ...], task: str) -> dict[str, Scores]:
+def by_likeness(tools: SliceTools, files: tuple[str, ...], task: Task) -> dict[str, Scores]:
     """Score the files that speak of what `files` speak of."""
     names, found = _likeness(tools, files)
-    matches = zip(names, tools.match(names, query_words(task)), strict=True)
+    matches = zip(names, tools.match(names, task.words), strict=True)
     named_by_task = [name for name, match in sorted(matches, key=lambda scored: -scored[1]) if match]
     return found | {"task names": _sharing(tools, named_by_task[:_TASK_NAMES])}
 

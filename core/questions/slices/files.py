@@ -24,12 +24,12 @@ def written(*spans: Iterable[int]) -> Shown:
 
 
 class FileViews:
-    def __init__(self, tools: SliceTools, asked: Asked, path: str, reason: str, named: Iterable[Defined]) -> None:
+    def __init__(self, tools: SliceTools, asked: Asked, path: str, reason: str) -> None:
         self.path = path
+        self.key = ("code", path)
         self._tools = tools
         self._asked = asked
         self._reason = reason
-        self._named = [defined for defined in named if defined.path == path]
         self._costs: dict[int, int] = {}
 
     @cached_property
@@ -41,6 +41,12 @@ class FileViews:
         """The lines of the definitions that are excluded."""
         return self._asked.hidden_lines(self.path)
 
+    def lacks(self, shown: Shown, span: range) -> bool:
+        """Tell whether some lines hold anything more to show. Empty and excluded lines do not."""
+        return any(
+            line not in shown.lines and line not in self.hidden and self.file.rows[line - 1].strip() for line in span
+        )
+
     def name(self) -> Piece:
         return self._piece("path", 0, f"- {code_span(self.path)}\n")
 
@@ -49,14 +55,9 @@ class FileViews:
         return self._block("outline", 1, "summary", self._digest, "") if self._digest else self.name()
 
     def part(self, shown: Shown) -> Piece:
-        """Return some of the file as a piece. The named definitions stand first, and all else in the file's order."""
+        """Return some of the file as a piece, in the file's order."""
         shown = Shown(shown.signatures - self.hidden, shown.lines - self.hidden)
-        first = frozenset[int]().union(*(self.file.span(one) for d in self._named for one in self.file.overloads(d)))
-        parts = (
-            Shown(shown.signatures & first, shown.lines & first),
-            Shown(shown.signatures - first, shown.lines - first),
-        )
-        if not (body := "".join(map(self.file.write, parts))):
+        if not (body := self.file.write(shown)):
             return self.summary()
         total = len(self.file.outline)
         outline = "outline" if len(shown.signatures) >= total else f"outline, {len(shown.signatures)} of {total}"
@@ -134,7 +135,7 @@ class FileViews:
 
     def _piece(self, detail: DetailLevel, level: int, text: str) -> Piece:
         provenance = Provenance("discovered", self.path, None, detail)
-        return Piece(("code", self.path), "code", text, provenance, self.path, self._reason, detail, level)
+        return Piece(self.key, "code", text, provenance, self.path, self._reason, detail, level)
 
 
 def _best_first(scores: Sequence[float]) -> list[int]:

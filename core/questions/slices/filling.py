@@ -1,6 +1,7 @@
-"""Spending a slice's budget: first what was named, then breadth, then depth."""
+"""Spending a slice's budget: first what was named, then the code that bears on the aim, then outlines."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from ...code.uses.model import Defined, Use
 from .asked import Asked
@@ -9,6 +10,7 @@ from .chunk_ranking import RankedChunk
 from .files import FileViews, written
 from .model import SlicePart
 from .named import call_site, uses_piece
+from .numbered_file import Chunk
 from .packing import Packing, Shown
 from .tools import SliceTools
 
@@ -21,9 +23,18 @@ _LEAST_SHARE = 90
 _ORDERS_SHARE = 0.1
 _DEFINITIONS_SHARE = 0.4
 _CALLS_SHARE = 0.2
+_MENTIONED_CALLS_SHARE = 0.1
+"""The share for call sites where only the task names a definition, since it may do so in passing."""
+_MENTIONED_TYPE_SHARE = 0.1
+"""A longer type that the task names is left to the ranking, which finds the members that matter."""
+_WHOLE_FUNCTION_SHARE = 0.05
+"""A chunk brings the rest of its function, if that takes no more than this."""
 _TYPES_SHARE = 0.08
 _TEST_SHARE = 0.05
-_BREADTH_SHARE = 0.15
+_TOKENS_A_FILE = 800
+"""A task alone draws on one file for each so many tokens of the budget, until those files have no more to give."""
+_FEWEST_FILES = 3
+_BREADTH_SHARE = 0.1
 _IMPORTS_SHARE = 0.03
 _WHOLE_FILE_SHARE = 0.3
 """A file that was asked for comes whole, whatever the task, if it takes no more than this."""
@@ -52,17 +63,34 @@ class Filling:
         self._outline = min(_LARGEST_OUTLINE, _OUTLINES_SHARE * self._budget / BREADTH - _FRAME)
 
     def run(self) -> None:
-        offer, candidates, top = self._packing.offer, self._candidates, self._candidates.top
+        candidates = self._candidates
         self._pins()
         for named in candidates.named:
-            self._definition(named.defined, "named", _DEFINITIONS_SHARE * self._budget / len(candidates.named))
+            self._named(named.defined, _DEFINITIONS_SHARE * self._budget / len(candidates.named))
         if not self._asked.aim:
-            self._outlines(top[:1], 2 * self._outline)
+            self._outlines(candidates.top[:1], 2 * self._outline)
         self._context()
-        offer(map(uses_piece, candidates.named), _CALLS_SHARE * self._budget / 2)
+        self._packing.offer(map(uses_piece, candidates.named), _CALLS_SHARE * self._budget / 2)
         self._surroundings()
         if self._asked.aim:
             self._bodies()
+        has_code = any(self._held(view).lines for view in candidates.sources)
+        if self._asked.is_task_alone and has_code and any(map(self._lacks, candidates.chunks)):
+            # The budget is spent. A signature of each further file would only scatter the slice.
+            self._packing.offer(candidates.context)
+        else:
+            self._overview()
+
+    def _named(self, defined: Defined, tokens: float) -> None:
+        if defined not in self._asked.definitions and defined.kind not in ("function", "method"):
+            source = self._candidates.view(defined.path, "named").file
+            if source.estimate(source.span(defined)) > _MENTIONED_TYPE_SHARE * self._budget:
+                tokens = 0
+        self._definition(defined, "named", tokens)
+
+    def _overview(self) -> None:
+        """Offer an outline of each top file, then the best in full, then all else that there is room for."""
+        offer, candidates, top = self._packing.offer, self._candidates, self._candidates.top
         self._outlines([view for view in top if not self._held(view).lines], 0)
         if is_broad := self._outlines(top, self._outline):
             offer(view.name() for view in candidates.others[:_NAMED_OTHERS])
@@ -105,7 +133,8 @@ class Filling:
         """Offer the named definitions' call sites, then the types in their signatures, then a test of each."""
         every = self._candidates.named
         for named in every:
-            limit = self._packing.room - _CALLS_SHARE * self._budget / len(every)
+            share = _CALLS_SHARE if named.defined in self._asked.definitions else _MENTIONED_CALLS_SHARE
+            limit = self._packing.room - share * self._budget / len(every)
             for use in named.calls:
                 if self._packing.room <= limit or not self._call(use):
                     break
@@ -119,15 +148,12 @@ class Filling:
                     self._definition(use.within, "", _TEST_SHARE * self._budget / len(every))
 
     def _bodies(self) -> None:
-        """Offer a signature of each top file, the short files that were asked for, and the chunks that bear on the aim.
+        """Offer the short files that were asked for, and the chunks that bear on the aim.
 
-        The first file comes with its imports, since an edit often needs one more.
+        The first file comes with its imports, since an edit often needs one more. A task alone is served from a few
+        files first. Beside a path, each top file that has no chunk gets a signature, to show the neighbourhood.
         """
         top = self._candidates.top
-        floor = self._packing.room - _BREADTH_SHARE * self._budget
-        for view in top:
-            if not self._held(view).lines and self._packing.room > floor:
-                self._outlines([view], 0)
         for view in top:
             everything = range(1, len(view.file.rows) + 1)
             if (
@@ -138,7 +164,15 @@ class Filling:
         for view in top[:1]:
             if view.file.estimate(view.file.imports) <= _IMPORTS_SHARE * self._budget:
                 self._show(view, written(view.file.imports))
-        self._chunks(self._candidates.chunks, 1)
+        chunks = self._candidates.chunks
+        if self._asked.is_task_alone:
+            most = max(_FEWEST_FILES, self._budget // _TOKENS_A_FILE)
+            best = set(islice(dict.fromkeys(ranked.path for ranked in chunks), most))
+            chunks = sorted(chunks, key=lambda ranked: ranked.path not in best)
+        else:
+            self._chunks(chunks, 1 - _BREADTH_SHARE)
+            self._outlines([view for view in top if not self._held(view).lines], 0)
+        self._chunks(chunks, 1)
 
     def _chunks(self, chunks: Sequence[RankedChunk], share: float) -> None:
         """Offer the best chunks, for a share of the room. They go in rounds, so that a file is counted few times."""
@@ -146,19 +180,37 @@ class Filling:
         views = {ranked.path: self._candidates.view(ranked.path, "") for ranked in chunks}
         for _ in range(_ROUNDS):
             tokens = (self._packing.room - floor) * _ROUND_SHARE
-            held = {path: self._held(view).lines | view.hidden for path, view in views.items()}
-            chunks = [ranked for ranked in chunks if not held[ranked.path].issuperset(ranked.chunk.lines)]
-            planned: dict[str, list[range]] = {}
+            planned: dict[str, set[int]] = {}
             misses = 0
-            for ranked in chunks:
-                if ranked.tokens + _FRAME <= tokens:
-                    planned.setdefault(ranked.path, []).append(ranked.chunk.lines)
-                    tokens -= ranked.tokens + _FRAME
-                # A lesser chunk is not worth its place just because it is short.
-                elif (misses := misses + 1) > _MOST_MISSES:
-                    break
-            for path, spans in planned.items():
-                self._show(views[path], written(*spans))
+            for ranked in filter(self._lacks, chunks):
+                view = views[ranked.path]
+                held = self._held(view).lines | planned.get(ranked.path, set())
+                for span in self._spans(view, ranked.chunk):
+                    missing = [line for line in span if line not in held]
+                    cost = view.file.estimate(span) * len(missing) / len(span) + _FRAME if missing else 0
+                    if cost <= tokens:
+                        planned.setdefault(ranked.path, set()).update(span)
+                        tokens -= cost
+                        break
+                else:
+                    # A lesser chunk is not worth its place just because it is short.
+                    if (misses := misses + 1) > _MOST_MISSES:
+                        break
+            for path, lines in planned.items():
+                self._show(views[path], written(lines))
+
+    def _spans(self, view: FileViews, chunk: Chunk) -> Iterator[range]:
+        """Yield the lines that a chunk may come as: each short function around it, outermost first, then itself."""
+        for defined in chunk.around:
+            span = view.file.span(defined)
+            is_short = view.file.estimate(span) <= _WHOLE_FUNCTION_SHARE * self._budget
+            if is_short and defined.kind in ("function", "method"):
+                yield range(min(span.start, chunk.start), max(span.stop, chunk.end + 1))
+        yield chunk.lines
+
+    def _lacks(self, ranked: RankedChunk) -> bool:
+        view = self._candidates.view(ranked.path, "")
+        return view.lacks(self._held(view), ranked.chunk.lines)
 
     def _definition(self, defined: Defined, reason: str, tokens: float) -> None:
         """Offer as much of a definition as fits, down to its signature."""
@@ -180,7 +232,7 @@ class Filling:
         return self._whole(view) or self._outlines([view], tokens)
 
     def _whole(self, view: FileViews) -> bool:
-        held = self._packing.held.get(view.name().key)
+        held = self._packing.held.get(view.key)
         room = self._packing.room + (held.tokens if held else 0)
         return self._tools.reader.size(view.path) <= room * _MOST_CHARACTERS_A_TOKEN and self._packing.offer(
             [view.full()]
@@ -199,5 +251,4 @@ class Filling:
         return all(other is view or self._packing.holds(other.name()) for other in self._candidates.top)
 
     def _held(self, view: FileViews) -> Shown:
-        held = self._packing.held.get(view.name().key)
-        return held.piece.shown if held else Shown()
+        return self._packing.shown(view.key)

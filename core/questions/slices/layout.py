@@ -1,11 +1,11 @@
-"""The slice's text: a title, each part under its heading, and a note of what was left out."""
+"""The slice's text: a title, and each part under its heading."""
 
 from collections.abc import Iterable, Mapping, Sequence
 
 from ...documents.writing import code_span, fence, place_name
 from ...snapshot import Snapshot
-from ...text import count, printable
-from .model import Dropped, SliceRequest
+from ...text import printable
+from .model import SliceRequest
 from .packing import PackedPiece, Piece
 
 _HEADINGS = {
@@ -51,15 +51,6 @@ def in_order(held: Iterable[PackedPiece], places: Mapping[str, int]) -> list[Pac
         return _GROUPS.index(piece.key[0]), is_file and piece.detail == "path", place, piece.key
 
     return sorted(held, key=order)
-
-
-def closing(dropped: Sequence[Dropped], unknowns: int) -> str:
-    nouns = {"code": "related file", "contract": "contract passage", "memory": "memory passage", "links": "link"}
-    nouns["tests"] = "test command"
-    totals = {noun: sum(piece.part == part for piece in dropped) for part, noun in nouns.items()}
-    left = ", ".join(count(total, noun) for noun, total in totals.items() if total) or "nothing"
-    unseen = f" Not analysed: {count(unknowns, 'import or file', 'imports or files')} here." if unknowns else ""
-    return f"Left out: {left}.{unseen}\n"
 
 
 def join(blocks: Sequence[str]) -> str:

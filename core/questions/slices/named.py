@@ -14,6 +14,7 @@ from ...text import count
 from .file_ranking import source_files, stem
 from .numbered_file import NumberedFile, numbered_file
 from .packing import Piece
+from .task import Task
 from .tools import SliceTools, remembered
 
 _NAME = re.compile(r"(`?)((?!\d)[\w$]+(?:(?:::|[.#])(?!\d)[\w$]+)*)(\(?)")
@@ -42,22 +43,28 @@ class Named(NamedTuple):
 
 
 @remembered
-def named_in_task(tools: SliceTools, task: str, given: tuple[str, ...], best: tuple[str, ...]) -> list[Defined]:
+def named_in_task(tools: SliceTools, task: Task, given: tuple[str, ...], best: tuple[str, ...]) -> list[Defined]:
     """Return what a task names. The `given` files are looked in first, then the `best` ones, then the others.
 
-    A word that does not look like code names only a function or a type of a given file or, with none, of the best two.
+    Code in the subject comes before code in the rest. Failing both, a plain word of the subject names a function or a
+    type of a given file or, with none, of the best two.
     """
-    marked: list[Defined] = []
-    plain: list[Defined] = []
-    for quote, name, call in islice(dict.fromkeys(_NAME.findall(task)), _MOST_WORDS):
-        chain = tuple(re.split(r"::|[.#]", name))
-        if quote or call or _LOOKS_LIKE_CODE.search(name):
-            places = (given, best, _likely_holders(tools, chain[-1]))
-            meanings = (_meanings(tools, chain, files) for files in places)
-            marked += next(filter(None, meanings), list[Defined]())[:_MOST_MEANINGS]
-        elif len(found := _meanings(tools, chain, given or best[:_PLAIN_WORD_FILES])) == 1:
-            plain += (defined for defined in found if defined.kind not in ("variable", "module"))
-    return list(dict.fromkeys(marked or plain))[:_MOST_DEFINITIONS]
+
+    def marked(text: str) -> Iterator[Defined]:
+        for quote, name, call in islice(dict.fromkeys(_NAME.findall(text)), _MOST_WORDS):
+            if quote or call or _LOOKS_LIKE_CODE.search(name):
+                chain = tuple(re.split(r"::|[.#]", name))
+                places = (given, best, _likely_holders(tools, chain[-1]))
+                meanings = (_meanings(tools, chain, files) for files in places)
+                yield from next(filter(None, meanings), list[Defined]())[:_MOST_MEANINGS]
+
+    def plain() -> Iterator[Defined]:
+        for _, name, _ in islice(_NAME.findall(task.subject), _MOST_WORDS):
+            if len(meanings := _meanings(tools, (name,), given or best[:_PLAIN_WORD_FILES])) == 1:
+                yield from (defined for defined in meanings if defined.kind not in ("variable", "module"))
+
+    named = list(marked(task.subject)) or list(islice(marked(task.text), _MOST_MEANINGS)) or plain()
+    return list(dict.fromkeys(named))[:_MOST_DEFINITIONS]
 
 
 def _meanings(tools: SliceTools, chain: tuple[str, ...], files: Iterable[str]) -> list[Defined]:

@@ -63,12 +63,20 @@ class Packing:
     def holds(self, piece: Piece) -> bool:
         return piece.key in self.held and self.held[piece.key].piece.level >= piece.level
 
-    def fit(self, budget: float, fill: Callable[[], object], render: Callable[[], str]) -> tuple[str, int]:
-        """Return the final text and its tokens. What is held already must stay; `fill` offers the rest, best first."""
+    def shown(self, key: tuple[str, ...]) -> Shown:
+        return self.held[key].piece.shown if key in self.held else Shown()
+
+    def fit(
+        self, budget: float, fill: Callable[[], object], render: Callable[[], str], spare: float = 0
+    ) -> tuple[str, int]:
+        """Return the final text and its tokens. What is held already must stay; `fill` offers the rest, best first.
+
+        `spare` tokens are not offered to it.
+        """
         smallest = self._count(render())
         if smallest > budget:
             raise BudgetTooSmall(smallest)
-        self._limit = budget - smallest + self.spent.total()
+        self._limit = max(0, budget - smallest - spare) + self.spent.total()
         self._steps.clear()
         fill()
         # The pieces' counts are a forecast; only the count of the whole text is a promise.

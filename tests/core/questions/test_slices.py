@@ -127,8 +127,8 @@ WIDE = {f"app/m{n:02}.py": module(f"invoice{n}", 30) for n in range(30)}
 
 
 @pytest.mark.parametrize("budget", [400, 900, 2000, 8000])
-def test_fifteen_files_are_outlined_before_any_is_full(budget):
-    details = list(code(cut(WIDE, task="invoice", budget=budget)).values())
+def test_fifteen_files_of_a_directory_are_outlined_before_any_is_full(budget):
+    details = list(code(cut(WIDE, "app", budget=budget)).values())
     assert "full" not in details or (len(details) >= 15 and "path" not in details[:15])
     assert ("full" in details) if budget == 8000 else ("outline" in details)
 

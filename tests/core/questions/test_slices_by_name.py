@@ -59,7 +59,7 @@ def shop():
 def test_a_named_definition_comes_whole_and_first_then_its_calls_types_and_test(shop, asked):
     made = ask_slice(shop, asked)
     code = made.text.partition("## Code")[2]
-    assert code.split("```\n")[1].partition("\n")[2].startswith(SETTLE)
+    assert SETTLE in code.split("```\n")[1]
     wanted = [
         SETTLE,
         "def close(bill)",
