@@ -50,6 +50,7 @@ def main() -> int:
     for seed in range(*arguments.seeds):
         try:
             done += run(arguments.directory, seed, arguments.keys)
+            print(f"seed {seed}: passed, {done['keys']:,} keys so far", flush=True)
         except Exception:
             crashes += 1
             print(f"seed {seed}: {traceback.format_exc(limit=-6)}", flush=True)
