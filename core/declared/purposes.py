@@ -40,7 +40,9 @@ def own_purposes(tree: Tree, code: Code, read: Callable[[str], str], path: str) 
             rf"^(?:Package \w+|{re.escape(paths.name(path))}(?::| -)) (.)", lambda start: start[1].upper(), words
         )
         first = words[: [*sentence_starts(words), len(words)][1]].strip()
-        if " " in first and not _NOTICE.search(first) and len(first) <= _PURPOSE_WIDTH:
+        # A banner that is drawn in signs is no sentence.
+        is_words = " " in first and 2 * sum(map(str.isalpha, first)) > len(first)
+        if is_words and not _NOTICE.search(first) and len(first) <= _PURPOSE_WIDTH:
             yield Provenance("discovered", file, line, first)
 
 

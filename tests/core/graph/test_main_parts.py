@@ -1,3 +1,4 @@
+from driftmap.core.declared.purposes import own_purposes
 from driftmap.core.graph.main_parts import main_parts
 from driftmap.core.questions.dependency_map import MapRequest, ask_map
 from driftmap.core.questions.edges import EdgesRequest, ask_edges
@@ -141,3 +142,10 @@ def test_the_tree_leaves_closed_a_part_with_many_files_of_its_own():
     files = PROGRAM | {f"pkg/app/b{n}.go": go("app", "x.io/m/pkg/app/inner") for n in range(20)}
     files["pkg/app/inner/i.go"] = go("inner")
     assert ask_tree(snapshot_of(files), TreeRequest()).first_open == {".", "pkg"}
+
+
+def test_a_banner_that_is_drawn_in_signs_is_no_purpose():
+    files = {"art.py": 'r"""\n  ____  __\n / __ \\/ /\n"""\n', "said.py": '"""Fires the kiln."""\n'}
+    snapshot = snapshot_of(files)
+    said = {path: [one.detail for one in own_purposes(snapshot.tree, snapshot.code, files.get, path)] for path in files}
+    assert said == {"art.py": [], "said.py": ["Fires the kiln."]}
