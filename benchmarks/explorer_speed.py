@@ -212,7 +212,7 @@ async def slices(app: WatchedApp) -> None:
     app.explorer.select("homeassistant/components/hue")
     await asyncio.sleep(1)
     print(f"first slice, with indexing: {await recut(app, ['7']):.1f} s")
-    report("new task to slice shown", [await recut(app, ["n", *task, "enter"]) for task in TASKS])
+    report("new task to slice shown", [await recut(app, ["enter", *task, "enter"]) for task in TASKS])
     steps = ["minus"] * 3 + ["plus"] * 6 + ["minus"] * 3
     report("new budget to slice shown", [await recut(app, [key]) for key in steps])
 
