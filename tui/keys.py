@@ -9,8 +9,14 @@ from typing import NamedTuple
 
 from textual.keys import key_to_character
 
-_SHOWN = {"escape": "esc", "space": "space", "up": "↑", "down": "↓", "left": "←", "right": "→"}
-_SHOWN |= {"plus": "+", "minus": "-", "slash": "/", "at": "@", "backslash": "\\", "underscore": "_"}
+_SHOWN = {"escape": "esc", "space": "space", "up": "↑", "down": "↓", "left": "←", "right": "→"} | {
+    "plus": "+",
+    "minus": "-",
+    "slash": "/",
+    "at": "@",
+    "backslash": "\\",
+    "underscore": "_",
+}
 
 
 class Key(NamedTuple):
