@@ -159,7 +159,8 @@ QUESTIONS = {
         "uses",
         {"name": "post_entry"},
         listed("uses", "path", "line"),
-        "3",
+        # The last row is the fold of imports.
+        "3 end l",
         None,
         ("db/totals.py", 5),
         from_row=lambda row: row.place and (row.place.source, row.place.line),

@@ -71,9 +71,9 @@ def test_templates_whose_code_the_application_imports_are_ours(importer, importe
     ],
 )
 def test_a_skill_is_checked_unless_a_lock_file_pins_it(tmp_path, lock, entry, is_checked):
-    skill = "---\nname: comb-kit\ndescription: Combs.\n---\n\nAlways wrap a `CombCell` in its row.\n"
+    skill = "---\nname: comb-kit\ndescription: Combs.\n---\n\nAlways wrap a `CombCell` in `web/row.tsx`.\n"
     files = {".claude/skills/comb-kit/SKILL.md": skill, "web/comb.tsx": "export function CombCell() {}\n"}
-    commit(tmp_path, APP | files | {lock: json.dumps({"skills": entry}, indent="\t")})
+    commit(tmp_path, APP | files | {"web/row.tsx": "", lock: json.dumps({"skills": entry}, indent="\t")})
     commit(tmp_path, {"web/comb.tsx": None})
     assert run(tmp_path, "check", "--strict").status == is_checked
 
