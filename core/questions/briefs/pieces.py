@@ -48,17 +48,17 @@ class FileVersions:
         return lines(mask_credentials(self.file.before)), lines(mask_credentials(self.file.after))
 
     @cached_property
-    def enclosing(self) -> list[tuple[tuple[int, int], ...]]:
+    def enclosing(self) -> list[list[tuple[int, int]]]:
         """Before each line as it is now, the indentation and number of those that are open. A bracket's number is 0."""
-        stack: tuple[tuple[int, int], ...] = ()
-        stacks: list[tuple[tuple[int, int], ...]] = [stack]
+        stack: list[tuple[int, int]] = []
+        stacks = [stack]
         for number, line in enumerate(self.lines[1], 1):
             # These brackets may end the heading of a function whose name is further up.
             if (text := line.lstrip()) and text[0] not in "){":
                 depth = len(line) - len(text)
                 while stack and stack[-1][0] >= depth:
                     stack = stack[:-1]
-                stack = (*stack[:_MOST_HEADS], (depth, number if text[0].isalnum() or text[0] in "_\"'[" else 0))
+                stack = [*stack[:_MOST_HEADS], (depth, number if text[0].isalnum() or text[0] in "_\"'[" else 0)]
             stacks.append(stack)
         return stacks
 
