@@ -93,6 +93,17 @@ def test_touches_and_diff_name_the_callers_that_were_not_updated(tmp_path):
         assert "Callers not updated (2)" in shown and "calls grow_reed" in shown
 
 
+def test_a_property_that_becomes_an_assigned_field_is_not_removed(tmp_path):
+    start, prop = "class Pot:\n    def __init__(self):\n        ", "    @property\n    def %s(self): return 1\n"
+    user = "from pot import Pot\ndef f(pot: Pot):\n    return pot.size + pot.age\n"
+    commit(tmp_path, {"pot.py": start + "pass\n" + prop % "size" + prop % "age", "use.py": user})
+    write(tmp_path, {"pot.py": start + "self.size = 1\n"})
+    shown = run(tmp_path, "diff", "HEAD").out
+    assert "1 removed" in shown and "Pot.age" in shown and "Pot.size" not in shown
+    changes = {one["name"]: one["change"] for one in run(tmp_path, "touches", "--json").result["definitions"]}
+    assert (changes["Pot.size"], changes["Pot.age"]) == ("changed", "removed")
+
+
 def test_a_test_that_has_a_functions_name_for_its_title_makes_it_no_less_clear(tmp_path):
     test = 'import { tidy } from "./tidy";\ndescribe("tidy", () => {\n  tidy();\n});\n'
     result = run(

@@ -100,6 +100,8 @@ def _is_in(old: FileVersion, new: FileVersion, use: Use) -> bool:
     name = use.of.chain[-1].encode()
     rest = range(use.line, use.line + _LONGEST_CALL)
     calls = [call for line, call in _calls(new.tokens(rest), name) if line == use.line]
+    # The name may stand there as something else too, as in `cmd := cmd()`.
+    calls = [call for call in calls if call.startswith(b"\0%b\0(" % name)] or calls
     if calls:
         earlier = {call for _, call in _calls(old.tokens(old.lines(around)), name)}
         return any(call in earlier for call in calls)

@@ -54,7 +54,7 @@ def code_change(finder: UseFinder, before: Source | None, after: Source, paths: 
     same_code: list[str] = []
     for path in (path for path in written if not finder.files.privacy.reason(path)):
         old, new = (FileVersion(finder.files, source, path) for source in (before, after))
-        changes = list(_in_file(old, new))
+        changes = [_unless_it_stays(finder, one) for one in _in_file(old, new)]
         if not changes and before and _has_same_code(finder, before, after, old, new):
             same_code.append(path)
         definitions += changes
@@ -64,6 +64,12 @@ def code_change(finder: UseFinder, before: Source | None, after: Source, paths: 
     order = ("removed", "changed", "added")
     definitions.sort(key=lambda one: (finder.files.code.is_test(one.defined.path), order.index(one.change)))
     return CodeChange(definitions, members, same_code)
+
+
+def _unless_it_stays(finder: UseFinder, one: ChangedDefinition) -> ChangedDefinition:
+    """Take a member that has left its file's outline for a changed one, if its type still has it."""
+    field = finder.as_implied_member(one.defined.path, one.defined.chain) if one.change == "removed" else None
+    return ChangedDefinition(field, "changed") if field else one
 
 
 def _has_same_code(finder: UseFinder, before: Source, after: Source, old: FileVersion, new: FileVersion) -> bool:

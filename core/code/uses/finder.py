@@ -56,6 +56,11 @@ class UseFinder:
             return [defined._replace(signature=WITHHELD) for defined in definitions if defined.kind != "test"]
         return definitions
 
+    def as_implied_member(self, path: str, chain: Chain) -> Defined | None:
+        """Return a member that a file has outside its outline, as when a property has become an assigned field."""
+        members = self.files.implied_members(path, chain[-1]) if chain[:-1] else ()
+        return next((member for member in members if member.chain == chain), None)
+
     def named(self, name: str, path: str | None = None) -> list[Defined]:
         """Return the definitions that a name may mean, in one file or in all. A whole name beats the end of one."""
         chain = _chain_of(name)

@@ -59,6 +59,8 @@ def definition_changes(
             moved = arrivals.get(chain)
             if not kept and moved and _is_in_reach(before, after, defined, moved.defined):
                 kept = moved
+            if kept is None and after.uses.as_implied_member(moves.get(path, path), chain):
+                continue
             if kept is None:
                 gone.add(chain)
                 # The members of a class that went as a whole are not listed, nor is a special method.

@@ -124,6 +124,11 @@ def test_a_new_body_leaves_no_caller_to_update():
     assert not left({"a.py": "def f(): one\nf()\n"}, {"a.py": "def f(): two\nf()\n"})
 
 
+def test_a_variable_with_the_functions_name_does_not_make_its_call_seem_as_it_was():
+    text = "package a\nfunc cmd(%s) (int, error) {}\nfunc f() {\n\tcmd, err := cmd(%s)\n}\nfunc g() {\n\tcmd()\n}\n"
+    assert left({"a.go": text % ("", "")}, {"a.go": text % ("n int", "1")}) == [("a.go", 7)]
+
+
 def test_a_language_with_no_resolver_has_its_callers_by_name():
     before = {"a.rb": "def grow(a)\nend\n", "b.rb": "require_relative 'a'\ngrow 1\ngrow 2\n"}
     after = {"a.rb": "def grow(a, b)\nend\n", "b.rb": "require_relative 'a'\ngrow 1, 0\ngrow 2\n"}
