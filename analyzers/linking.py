@@ -264,12 +264,16 @@ class Linker:
 
 
 class _CodeReader:
+    """It is also asked about files that a change deleted, which the scan has not analysed."""
+
     def __init__(self, languages: Mapping[str, _Language], analysed: Mapping[str, AnalysedFile]) -> None:
         self._languages, self._analysed = languages, analysed
 
     def statements_of(self, path: str) -> list[ImportStatement]:
-        analysed_file = self._analysed[path]
-        return list(self._languages[analysed_file.file.language].statements(path, analysed_file))
+        analysed_file = self._analysed.get(path)
+        return (
+            list(self._languages[analysed_file.file.language].statements(path, analysed_file)) if analysed_file else []
+        )
 
     def own_imports_in(self, path: str, data: bytes) -> list[tuple[int, Sequence[str]]]:
         name = language_of(path)
@@ -297,8 +301,11 @@ class _CodeReader:
         return read(syntax, path, data, self._analysed[path].extract.references, targets)
 
     def top_names(self, path: str, read: Callable[[], bytes]) -> Iterable[str]:
-        analysed_file = self._analysed[path]
-        return analyzer(analysed_file.file.language).top_names(analysed_file.extract, read)
+        if analysed_file := self._analysed.get(path):
+            return analyzer(analysed_file.file.language).top_names(analysed_file.extract, read)
+        # What still names a file that a change deleted must find it.
+        language = language_of(path)
+        return analyzer(language).top_names(analyzer(language).extract(path, read()), read) if language else ()
 
     outline = staticmethod(outline)
     opening = staticmethod(opening)

@@ -104,6 +104,21 @@ def test_a_property_that_becomes_an_assigned_field_is_not_removed(tmp_path):
     assert (changes["Pot.size"], changes["Pot.age"]) == ("changed", "removed")
 
 
+@pytest.mark.parametrize(
+    ("ending", "gone", "user"),
+    [
+        ("go", "package a\nfunc Dig() {}\n", "package a\nfunc Use() { Dig() }\n"),
+        ("java", "package a;\nclass Dig {}\n", "package a;\nclass Use { Dig d = new Dig(); }\n"),
+        ("kt", "package a\nfun Dig() {}\n", "package a\nfun use() { Dig() }\n"),
+        ("cs", "namespace A;\nclass Dig {}\n", "namespace A;\nclass Use { Dig d = new Dig(); }\n"),
+    ],
+)
+def test_a_deleted_file_is_followed_to_the_neighbours_that_name_it(tmp_path, ending, gone, user):
+    commit(tmp_path, {"go.mod": "module a\n", f"a/Dig.{ending}": gone, f"a/Use.{ending}": user})
+    commit(tmp_path, {f"a/Dig.{ending}": None})
+    assert f"a/Use.{ending}" in {use["path"] for use in run(tmp_path, "touches", "HEAD", "--json").result["uses"]}
+
+
 def test_a_test_that_has_a_functions_name_for_its_title_makes_it_no_less_clear(tmp_path):
     test = 'import { tidy } from "./tidy";\ndescribe("tidy", () => {\n  tidy();\n});\n'
     result = run(

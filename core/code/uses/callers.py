@@ -10,7 +10,7 @@ from ..tokens import CodeToken
 from .file_version import WHOLE_FILE, FileVersion
 from .finder import UseFinder
 from .model import Defined, Use
-from .signatures import keeps_signatures, signature_lines
+from .signatures import keeps_signatures, signature_lines, written_parameters
 
 MOST_SIGNATURES = 100
 """How many changed signatures have their callers looked for."""
@@ -34,13 +34,13 @@ def callers_not_updated(
     changed = frozenset(paths)
     deleted = [path for path in paths if not version(after, path).data]
 
-    def is_as_it_was(use: Use) -> bool:
+    def is_as_it_was(use: Use, is_result_only: bool) -> bool:
         if use.path not in changed:
             return True
         new, old = version(after, use.path), version(before, use.path)
         # A file that is new at its path may have been moved there.
         origins = [old] if old.data else [version(before, path) for path in deleted]
-        return bool(new.data) and any(_is_in(origin, new, use) for origin in origins)
+        return bool(new.data) and any(_is_in(origin, new, use, is_result_only) for origin in origins)
 
     called = {defined.id: defined for defined in signatures if not _is_fixture(version(after, defined.path), defined)}
     groups: list[tuple[bool, list[Use]]] = []
@@ -48,7 +48,10 @@ def callers_not_updated(
         callers = _callers(finder, version(before, defined.path), version(after, defined.path), defined)
         # A call through a base that changed too is listed once, as the base's.
         own = [use for use in callers if not (use.through and use.through.id in called)]
-        left = sorted(filter(is_as_it_was, own), key=lambda use: (use.is_test, use.path, use.line))
+        then = version(before, defined.path).definitions.get(defined.chain, ())
+        is_result_only = len(then) == 1 and written_parameters(then[0]) == written_parameters(defined)
+        left = [use for use in own if is_as_it_was(use, is_result_only)]
+        left.sort(key=lambda use: (use.is_test, use.path, use.line))
         groups.append((len(left) == len(own), left))
     groups.sort(key=lambda group: (group[0], len(group[1])))
     return sorted((use for _, left in groups for use in left), key=lambda use: use.is_by_name)
@@ -92,8 +95,11 @@ def _is_fixture(file: FileVersion, defined: Defined) -> bool:
     return bool(file.scoping.fixture_decorator and re.search(file.scoping.fixture_decorator.decode(), decorators))
 
 
-def _is_in(old: FileVersion, new: FileVersion, use: Use) -> bool:
-    """Tell whether an earlier version has the same call, or the same signature of an override."""
+def _is_in(old: FileVersion, new: FileVersion, use: Use, is_result_only: bool) -> bool:
+    """Tell whether an earlier version has the same call, or the same signature of an override.
+
+    Where only the result has changed, it is the code around a call that is updated, so whole lines are compared.
+    """
     around = use.within.chain if use.within and use.within.chain in old.definitions else WHOLE_FILE
     if use.kind == "override":
         return bool(around) and keeps_signatures(old, old.definitions[around], new, new.definitions[around])
@@ -102,10 +108,10 @@ def _is_in(old: FileVersion, new: FileVersion, use: Use) -> bool:
     calls = [call for line, call in _calls(new.tokens(rest), name) if line == use.line]
     # The name may stand there as something else too, as in `cmd := cmd()`.
     calls = [call for call in calls if call.startswith(b"\0%b\0(" % name)] or calls
-    if calls:
+    if calls and not is_result_only:
         earlier = {call for _, call in _calls(old.tokens(old.lines(around)), name)}
         return any(call in earlier for call in calls)
-    # The call does not spell the name, as that of an alias or a constructor does not, so its whole lines are compared.
+    # So they are if the call does not spell the name, as that of an alias or a constructor does not.
     written = _joined(new.tokens(signature_lines(new.rows, use.line, rest.stop)))
     return written in _joined(old.tokens(old.lines(around)))
 

@@ -11,7 +11,7 @@ from ..tokens import CodeToken
 from .file_version import WHOLE_FILE, FileVersion
 from .finder import UseFinder
 from .model import Defined
-from .signatures import keeps_signatures, parameters_of_type
+from .signatures import keeps_signatures, written_parameters
 
 MOST_FILES = 300
 """A change of more source files is answered by files alone, since each would be parsed twice."""
@@ -113,7 +113,7 @@ def _has_new_signature(old: FileVersion, new: FileVersion, chain: Chain) -> bool
         return False
     if now[0].kind == "class":
         # Without static types, what follows a class's name is its bases.
-        return new.scoping.has_static_types and parameters_of_type(then[0]) != parameters_of_type(now[0])
+        return new.scoping.has_static_types and written_parameters(then[0]) != written_parameters(now[0])
     return now[0].kind in ("function", "method")
 
 

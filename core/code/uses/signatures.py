@@ -42,8 +42,8 @@ def keeps_signatures(old: FileVersion, then: Sequence[Defined], new: FileVersion
     return all(any(is_same(before, after) for after in now) for before in then)
 
 
-def parameters_of_type(defined: Defined) -> str:
-    """Return the parameters that follow a type's name, as a record's or a primary constructor's do, without layout."""
+def written_parameters(defined: Defined) -> str:
+    """Return the parameters that follow the name of a function, a record or a primary constructor, without layout."""
     match = _TYPE_PARAMETERS.match(_without_layout(defined).partition(defined.chain[-1])[2])
     depth = 0
     for end, character in enumerate(rest := match[1] if match else "", 1):

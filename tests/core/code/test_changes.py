@@ -129,6 +129,11 @@ def test_a_variable_with_the_functions_name_does_not_make_its_call_seem_as_it_wa
     assert left({"a.go": text % ("", "")}, {"a.go": text % ("n int", "1")}) == [("a.go", 7)]
 
 
+def test_a_caller_that_takes_a_new_result_is_updated():
+    text = "package a\nfunc has(n int) %s {}\nfunc f() {\n\t%s := has(1)\n}\nfunc g() {\n\tok := has(1)\n}\n"
+    assert left({"a.go": text % ("bool", "ok")}, {"a.go": text % ("(bool, error)", "ok, err")}) == [("a.go", 7)]
+
+
 def test_a_language_with_no_resolver_has_its_callers_by_name():
     before = {"a.rb": "def grow(a)\nend\n", "b.rb": "require_relative 'a'\ngrow 1\ngrow 2\n"}
     after = {"a.rb": "def grow(a, b)\nend\n", "b.rb": "require_relative 'a'\ngrow 1, 0\ngrow 2\n"}
