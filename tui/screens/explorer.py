@@ -58,7 +58,7 @@ class Explorer(HistoryKeys, PanesScreen):
 
     @property
     def is_unsettled(self) -> bool:
-        return super().is_unsettled or self._picking.busy
+        return super().is_unsettled or self._picking.busy or self._fixing.busy
 
     def on_unmount(self) -> None:
         if self._reviews:
