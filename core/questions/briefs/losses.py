@@ -3,12 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from math import log
 from typing import TypeVar
 
 from ...text import lines
 from .change import ChangedFile
-from .stakes import Bearing
+from .stakes import Bearing, spread_over
 from .terms import Rarity, terms_of
 
 _Phrase = tuple[str, ...]
@@ -45,7 +44,7 @@ class Losses:
                 places.setdefault(phrase, []).append(number)
         for phrase, numbers in places.items():
             weight = sum(max(map(rarity.of, terms_of([word])), default=_COMMON) for word in phrase)
-            yield self._phrases[phrase], dict.fromkeys(numbers, weight / (1 + log(len(numbers)) / 3))
+            yield self._phrases[phrase], dict.fromkeys(numbers, spread_over(numbers, weight))
 
     def _lost(self, parts_of: Callable[[str], Iterable[_Part]]) -> dict[_Part, ChangedFile]:
         counts, files = Counter[_Part](), dict[_Part, ChangedFile]()

@@ -132,8 +132,7 @@ class EvidencePiece:
 
     @cached_property
     def _texts(self) -> list[str]:
-        sides = self.versions.lines
-        return [sides[mark != "-"][number - 1][: 4 * _LONGEST_ROW] for mark, number in self.rows]
+        return list(map(self._text, self.rows))
 
     def _text(self, row: PieceRow) -> str:
         return self.versions.lines[row.mark != "-"][row.number - 1][: 4 * _LONGEST_ROW]

@@ -43,9 +43,7 @@ class Stakes:
             for term in terms_of([line]):
                 self._lines_by_term[term].append(number)
         self._weights = {
-            term: rarity.of(term)
-            * (1.5 if is_whole_name(term) else 0.5 if term.isdigit() else 1)
-            / (1 + log(len(on)) / 3)
+            term: spread_over(on, rarity.of(term) * (1.5 if is_whole_name(term) else 0.5 if term.isdigit() else 1))
             for term, on in self._lines_by_term.items()
         }
         self._share = cache(self._share_of)
@@ -107,6 +105,11 @@ class Stakes:
         is_named = any(above in self._lines_by_path for above in paths.lineage(path) if above != paths.ROOT)
         kind = _IN_TESTS if self._snapshot.code.is_test(path) else _IN_PROSE if is_markdown(path) else 1
         return kind if is_in_scope or is_named else kind * _OUT_OF_SCOPE
+
+
+def spread_over(numbers: Sequence[int], weight: float) -> float:
+    """Return what a term or a phrase counts for on each of the lines that have it. The more they are, the less."""
+    return weight / (1 + log(len(numbers)) / 3)
 
 
 def strongest(bearings: Iterable[Bearing]) -> dict[int, float]:

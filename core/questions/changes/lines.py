@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ...provenance import Provenance
 from ...repository import paths
 from ...repository.history import CommitFiles
+from ..briefs.answer import why_skipped
 from ..briefs.change import changes_among
 from ..briefs.pieces import EvidencePiece, pieces_of_change
 from ..briefs.stakes import AT_STAKE, Stakes
@@ -33,7 +34,7 @@ class LineAtStake(NamedTuple):
 def lines_at_stake(comparison: Comparison) -> list[LineAtStake]:
     """Return the lines that no longer hold, and then the few on which the changed code bears most."""
     before, after = comparison.before, comparison.after
-    contracts = [one for one in after.declared.own_contracts if not (one.problem or after.privacy.reason(one.path))]
+    contracts = [one for one in after.declared.own_contracts if not why_skipped(after, one)]
     if not contracts or not comparison.files:
         return []
     base = CommitFiles(before.basis.commit or "", before.tree, before.source, before.privacy)
