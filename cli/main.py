@@ -14,40 +14,53 @@ from ..core.errors import DriftmapError, internal_error
 from ..core.text import printable
 from ..workspace.collector import collect_rarely
 
-COMMANDS = (
-    "explore",
-    "demo",
-    "graph",
-    "imports",
-    "check",
-    "statements",
-    "rules",
-    "confirm",
-    "discover",
-    "apply",
-    "dismiss",
-    "audit",
-    "uses",
-    "impact",
-    "touches",
-    "why",
-    "diff",
-    "hotspots",
-    "report",
-    "gaps",
-    "slice",
-    "search",
-    "skeleton",
-    "context",
-    "claim",
-    "brief",
-    "propose",
-    "review",
-    "mcp",
-    "setup",
-    "hook",
-)
-"""Each is a module in `commands` that defines `command`."""
+GROUPS = {
+    "Start here": {
+        "explore": "Browse the code beside its AGENTS.md files (the default)",
+        "demo": "Try the explorer on a small sample repository",
+        "check": "Report where the AGENTS.md files and the code disagree",
+        "setup": "Give your coding agent the MCP server and the stop hook",
+    },
+    "Correct the AGENTS.md files": {
+        "discover": "List suggested edits, or show the case for one",
+        "apply": "Show the diff of suggested edits, and write it if you agree",
+        "dismiss": "Reject a suggestion or accept a finding, so it stays gone",
+        "review": "Ask your agent or a model to correct what no check can",
+        "brief": "Write the prompt for such a review, to use in any chat",
+        "propose": "Verify a model's reply to a brief, and suggest its edits",
+        "statements": "List what the files state, with verdicts and evidence",
+        "audit": "Check the citations in any Markdown files",
+    },
+    "Understand the architecture": {
+        "graph": "Show the parts of the code and how they depend on each other",
+        "imports": "List the imports of the files under a path",
+        "why": "Show the chains of imports from one path to another",
+        "hotspots": "List the large files that change most, and who knows them",
+        "report": "Write one Markdown page about the architecture",
+        "gaps": "List what the repository does not know about itself",
+    },
+    "Enforce rules about imports": {
+        "rules": "List the rules, and the lines that break them",
+        "confirm": "Enforce a rule whose wording is unclear",
+        "claim": "Find the reasons for a rule or a note",
+    },
+    "Judge a change": {
+        "uses": "Show where a definition is used",
+        "impact": "Show what a change would affect, and the tests to run",
+        "touches": "Show the impact of uncommitted work, a commit or a branch",
+        "diff": "Compare the dependencies and interfaces of two revisions",
+    },
+    "Give an agent context": {
+        "slice": "Cut the context for a path or a task, within a token budget",
+        "skeleton": "Print purposes, rules, owners and dependencies, with no code",
+        "search": "Rank files, AGENTS.md files and notes by words",
+        "context": "Show which instruction files each agent loads, and misses",
+        "mcp": "Serve all this to agents over the Model Context Protocol",
+        "hook": "Tell an agent which instructions its change put at stake",
+    },
+}
+"""The commands by job, as `--help` lists them. Each is a module in `commands` that defines `command`."""
+COMMANDS = tuple(name for group in GROUPS.values() for name in group)
 _WRITE_FAILURES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EAGAIN, errno.EPIPE)
 """A disk, a quota, a file or a pipe is full, or its reader has gone. None of these is driftmap's fault."""
 
@@ -58,6 +71,12 @@ class Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         return import_module(f".commands.{cmd_name}", __package__).command if cmd_name in COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, COMMANDS))
+        for job, summaries in GROUPS.items():
+            with formatter.section(job):
+                formatter.write_dl([(name.ljust(width), summary) for name, summary in summaries.items()])
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if args and args[0] in (*COMMANDS, "--help", "-h", "--version"):
@@ -71,7 +90,10 @@ class Commands(click.Group):
 
 
 @click.group(
-    cls=Commands, context_settings={"help_option_names": ["-h", "--help"]}, subcommand_metavar="[DIR | COMMAND]"
+    cls=Commands,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    subcommand_metavar="[DIR | COMMAND]",
+    epilog="`driftmap COMMAND --help` describes a command and its options.",
 )
 @click.version_option(package_name="driftmap", message="driftmap %(version)s")
 def driftmap() -> None:
