@@ -5,7 +5,10 @@ import java.util.*;
 import javax.lang.model.element.*;
 import javax.tools.*;
 
-/** Reads source paths from standard input, and prints what javac binds each import to: FILE, a tab, FILE. */
+/**
+ * Reads source paths from standard input, and prints what javac binds each import to, and each type that the code names
+ * in full: FILE, a tab, FILE.
+ */
 public class JavacImports {
     public static void main(String[] arguments) throws Exception {
         var compiler = ToolProvider.getSystemJavaCompiler();
@@ -31,6 +34,18 @@ public class JavacImports {
                     System.out.println(unit.getSourceFile().getName() + "\t" + (whole ? file.getParent() : file));
                 }
             }
+            new TreeScanner<Void, Void>() {
+                @Override
+                public Void visitMemberSelect(MemberSelectTree name, Void unused) {
+                    var type = task.getElements().getTypeElement(name.toString());
+                    var path = type == null ? null : trees.getPath(type);
+                    if (path != null) {
+                        var file = path.getCompilationUnit().getSourceFile().getName();
+                        System.out.println(unit.getSourceFile().getName() + "\t" + file);
+                    }
+                    return super.visitMemberSelect(name, unused);
+                }
+            }.scan(unit.getTypeDecls(), null);
         }
     }
 }
