@@ -1,6 +1,6 @@
 """The headless commands' speed, side by side with single-language tools: python benchmarks/speed.py [ROW ...]
 
-Needs a POSIX system, and npm, go and micromamba for the rows that take their code from them. Use a quiet machine.
+Needs a POSIX system, and npm for the row `typescript`. Use a quiet machine.
 """
 
 import argparse
@@ -11,35 +11,18 @@ import shutil
 import statistics
 import subprocess
 import sys
-import tempfile
 import time
-from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
-from unittest.mock import patch
 
 import corpora
 from accuracy_typescript import COMPILER
 
-from driftmap.core.repository.history import Basis
 from driftmap.workspace import pool
-from driftmap.workspace.disk import DiskSource
-from driftmap.workspace.scan import Scanner, scan
 
 RUFF = "ruff==0.17.8"
 CRUISER = "dependency-cruiser@17.3.9"
 TYPESCRIPT = "viem@2.37.0"
-LANGUAGE_CORPORA = (
-    lambda: corpora.wheel(corpora.HOME_ASSISTANT),
-    lambda: viem(),
-    lambda: Path(corpora.run("go", "env", "GOROOT").strip(), "src").resolve(),
-    lambda: corpora.conda_package("rust-src=1.85.0") / "lib/rustlib/src/rust/library",
-)
-CHANGES = {
-    "a saved file": "homeassistant/components/mqtt/light/schema_json.py",
-    "a saved file at the top": "homeassistant/core.py",
-    "a new file": "homeassistant/components/mqtt/new{}.py",
-}
 DRIFTMAP = Path(sys.executable).with_name("driftmap")
 # An installed tool has its bytecode, and an editable install may not.
 ENVIRONMENT = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(corpora.CACHE / "bytecode")}
@@ -122,32 +105,6 @@ def typescript(options):
     )
 
 
-def languages(options):
-    """Files a second of CPU, in one process (target: at least a third of Python's)"""
-    first = None
-    for root in (*(download() for download in LANGUAGE_CORPORA), *options.folder):
-        with patch.object(pool, "cores", lambda: 1):
-            start = time.process_time()
-            files = scan(DiskSource(root), Basis()).code.files
-            seconds = time.process_time() - start
-        ((language, _),) = Counter(file.language for file in files.values()).most_common(1)
-        megabytes = sum((root / path).lstat().st_size for path in files) / 1e6
-        first = first or len(files) / seconds
-        print(
-            f"  {language:11}{len(files) / seconds:7,.0f} files/s  {len(files) / seconds / first:.2f}× Python's"
-            f"  {megabytes / seconds:5.1f} MB/s  ({len(files):,} files of {root.name})"
-        )
-
-
-def rust(options):
-    """`imports --json` on each `--folder`, beside the build that `--other` names"""
-    for folder in options.folder if options.other else ():
-        words, root = driftmap("imports", folder.resolve())
-        print(f"  {root.name}")
-        costs = side_by_side(options.runs, {"this": (words, root), "other": ([options.other, *words[1:]], root)})
-        print(f"  {costs['this'].wall / costs['other'].wall:.2f}× the other build")
-
-
 def generated(count):
     """Packages of 50 files of about 1 KB, each importing 3 siblings, 3 far modules and 2 outside packages."""
 
@@ -175,39 +132,22 @@ def scale(options):
     print(f"  {large.wall / small.wall:.1f} times the time")
 
 
-def update(options):
-    """From a change in Home Assistant, as a git repository, to the new snapshot"""
-    with tempfile.TemporaryDirectory() as folder:
-        root = corpora.committed_copy(corpora.wheel(corpora.HOME_ASSISTANT), Path(folder, "repository"))
-        scanner = Scanner(root)
-        scanner.scan()
-        for name, path in CHANGES.items():
-            times = []
-            for run in range(options.runs):
-                with open(root / path.format(run), "a") as file:
-                    file.write("import homeassistant.const\n")
-                time.sleep(0.02)  # The watcher's wait for a burst to end.
-                times.append(timed(scanner.update, [path.format(run)]))
-            print(f"  {name:24}{statistics.median(times) * 1000:6.0f} ms")
-        print(f"  {'refresh, no change':24}{timed(scanner.refresh) * 1000:6.0f} ms")
+def history(options):
+    """`check` on each `--clone`, with its whole history"""
+    for clone in options.clone:
+        files = corpora.run("git", "ls-files", "-z", cwd=clone).count("\0")
+        commits = int(corpora.run("git", "rev-list", "--count", "HEAD", cwd=clone))
+        print(f"  {clone.name}: {files:,} files, {commits:,} commits")
+        side_by_side(options.runs, {"check": driftmap("check", clone.resolve())})
 
 
-def timed(function, *arguments):
-    start = time.perf_counter()
-    function(*arguments)
-    return time.perf_counter() - start
-
-
-ROWS = {row.__name__: row for row in (python, typescript, languages, rust, scale, update)}
+ROWS = {row.__name__: row for row in (python, typescript, scale, history)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of: {', '.join(ROWS)}; default: all")
     parser.add_argument("--runs", type=int, default=5)
-    parser.add_argument(
-        "--folder", type=Path, action="append", default=[], help="a code base for `languages` and `rust`"
-    )
-    parser.add_argument("--other", help="another build's `driftmap` command, for `rust`")
+    parser.add_argument("--clone", type=Path, action="append", default=[], help="a repository for `history`")
     options = parser.parse_args()
     if unknown := set(options.rows) - ROWS.keys():
         parser.error(f"no such row: {', '.join(sorted(unknown))}")

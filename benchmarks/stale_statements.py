@@ -1,8 +1,8 @@
-"""How many statements that maintainers later corrected does `check` warn of, and how many true ones?
+"""How many statements that maintainers later corrected does `check` warn of?
 
-The statements in real_statements.json, corrections.json and corrections_unseen.json are model-labelled. Each repository
-is checked out at the labelled commit, with no history past it. A commit of the set `same-commit` changed the code and
-corrected the line together, so it is made again without its change to the contract.
+The lines in corrections.json and corrections_unseen.json are model-labelled. Each repository is checked out at the
+labelled commit, with no history past it. A commit of the set `same-commit` changed the code and corrected the line
+together, so it is made again without its change to the contract.
 """
 
 import argparse
@@ -17,11 +17,9 @@ from corpora import cached, run
 
 
 def read_labels(file):
-    """The rows that are about one line. Each correction is of a stale line, and counts even with no name."""
+    """The rows that are about a corrected line."""
     rows = json.loads(Path(__file__).with_name(f"{file}.json").read_text("utf-8"))
-    if file.startswith("corrections"):
-        return [row | {"stale": True} for row in rows if row["set"] != "quiet"]
-    return [row for row in rows if row["name"]]
+    return [row for row in rows if row["set"] != "quiet"]
 
 
 def checked_out(repository, commit, clones, name="checkout"):
@@ -77,7 +75,7 @@ def state_of(label):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    sets = ["real_statements", "corrections", "corrections_unseen"]
+    sets = ["corrections_unseen", "corrections"]
     parser.add_argument("--labels", choices=sets, default=sets[0])
     parser.add_argument("--clones", type=Path, metavar="DIR", help="a folder that has a clone of each, by its name")
     parser.add_argument("--program", default=Path(sys.executable).with_name("driftmap"))
@@ -91,10 +89,10 @@ def main():
         findings = json.loads(answer)["result"]["diagnostics"]
         for label in labels:
             severity = severity_for(label, findings, root)
-            groups = ["stale", f"stale, {label['set']}"] if label["stale"] else ["not stale"]
+            groups = ["stale", f"stale, {label['set']}"]
             outcome = "warning" if severity in ("error", "warning") else severity
             tally.update((group, outcome) for group in groups)
-            if (outcome == "warning") != label["stale"]:
+            if outcome != "warning":
                 place = f"{repository}@{commit[:7]} {label['contract']}:{label['line']}"
                 print(f"{groups[-1]}: {outcome} for {label['name'] or label['kind']} at {place}")
     for group in sorted({group for group, _ in tally}):
