@@ -1,4 +1,8 @@
-"""Where a file's absolute imports are looked for: its `sys.path`, as far as the repository shows it."""
+"""Where a file's absolute imports are looked for: its `sys.path`, as far as the repository shows it.
+
+The order is a script's own directory, the standard library, the import roots above the file, the projects that those
+require, and last any one other project that installs the name. So `import logging` never means `shop/logging.py`.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass

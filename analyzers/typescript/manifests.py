@@ -1,4 +1,8 @@
-"""package.json files, and which of them a package manager would link together."""
+"""package.json files, and which of them a package manager would link together.
+
+`workspace:`, `link:`, `file:` and `portal:` always link. A range or an `npm:` alias may mean a member or the registry's
+package, so the lockfile decides, or else what that package manager would do.
+"""
 
 import json
 import re

@@ -1,4 +1,8 @@
-"""Finding a witness for a line, which is a commit at which its contract said so and it held, and what ended that."""
+"""Finding a witness for a line, which is a commit at which its contract said so and it held, and what ended that.
+
+The commits tried are the one that first mentioned the thing and those after it, the one that wrote the line, the base
+of `--since`, and the tip. A line keeps its age when its contract is moved.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence

@@ -1,4 +1,8 @@
-"""Judging the defaults and versions that a contract states."""
+"""Judging the defaults and versions that a contract states.
+
+A default holds if any literal default of that name agrees, unless one file has the defaults of the whole list. One that
+does not hold is broken only if nothing else could explain it: a computed value, a config, a unit or a namesake.
+"""
 
 import re
 from collections import Counter, defaultdict
