@@ -94,7 +94,8 @@ def test_a_report_at_the_limit_keeps_every_finding(tmp_path, monkeypatch):
 
 def test_the_code_scanning_recipe_works_in_a_private_repository():
     manual = (Path(__file__).parents[2] / "docs/ci.md").read_text()
-    [job] = [yaml.safe_load(block) for block in re.findall("```yaml\n(.*?)```", manual, re.DOTALL) if "sarif" in block]
+    [recipe] = [block for block in re.findall("```yaml\n(.*?)```", manual, re.DOTALL) if "sarif" in block]
+    job = yaml.safe_load(recipe)["jobs"]["drift"]
     assert job["permissions"] == {"contents": "read", "actions": "read", "security-events": "write"}
     assert job["steps"][-1]["uses"] == "github/codeql-action/upload-sarif@v4"
 
