@@ -9,7 +9,7 @@ from textual.message import Message
 from textual.widget import Widget
 
 from ..core.errors import Refused
-from ..core.questions.apply import FileChange
+from ..core.questions.apply import FileChange, has_first_contract
 from ..core.questions.discover import Suggestion
 from ..core.questions.dismiss import DECISIONS, Decision, dismissal
 from ..core.questions.drift import Finding
@@ -138,7 +138,10 @@ class Triage:
             if failure:
                 self._owner.post_message(Failed(failure))
             else:
-                self._owner.notify(f"Wrote {_names(written.changes)}. {key_for('explorer', 'undo')} undoes it.")
+                said = f"Wrote {_names(written.changes)}. {key_for('explorer', 'undo')} undoes it."
+                if has_first_contract(written.changes):
+                    said += f" {key_for('explorer', 'second_opinion')} asks a model to complete it."
+                self._owner.notify(said)
 
         self._worker.submit(attempt, done)
 

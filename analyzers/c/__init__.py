@@ -71,5 +71,13 @@ ANALYZER = Analyzer(
     name_syntax=NameSyntax(lambda _path, data: ("cpp", data)),
     is_public=partial(is_marked_public, r"^(?!static\s)"),
     scoping=Scoping(has_headers=True),
-    toolchain=Toolchain(build_files=r"CMakeLists\.txt|meson\.build", implemented_in=_headers),
+    toolchain=Toolchain(
+        build_files=r"CMakeLists\.txt|meson\.build",
+        implemented_in=_headers,
+        tools={
+            "Set up": r"cmake(?: .*)? (?:-B ?\w\S*|--preset \S+)|meson setup",
+            "Build": r"cmake --build (?!\.)\S+|meson compile",
+            "Test": r"ctest(?: .*)? (?:--test-dir \w\S*|--preset \S+)|meson test",
+        },
+    ),
 )

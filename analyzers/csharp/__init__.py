@@ -35,5 +35,8 @@ ANALYZER = Analyzer(
     top_names=top_names,
     scoping=Scoping(is_followed=True, has_full_names=True, has_static_types=True),
     is_public=partial(is_marked_public, ACCESS_MODIFIER),
-    toolchain=Toolchain(build_files=r".+\.csproj|Directory\.\w+\.(?:props|targets)"),
+    toolchain=Toolchain(
+        build_files=r".+\.csproj|Directory\.\w+\.(?:props|targets)",
+        tools={"Set up": "dotnet restore", "Build": "dotnet build", "Test": "dotnet test", "Format": "dotnet format"},
+    ),
 )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ...core.code.conventions import EverydayTool, ManifestKeys, Toolchain
+from ...core.code.conventions import ManifestKeys, Toolchain
 from ...core.code.literals import Spelled
 
 
@@ -20,10 +20,12 @@ TOOLCHAIN = Toolchain(
     dependency_files=r"go\.mod",
     build_files=r"go\.(?:mod|sum|work)",
     directives=_embedded,
-    tools=(
-        EverydayTool("Build", "go build ./...", ("go.mod",)),
-        EverydayTool("Test", "go test ./...", ("go.mod",)),
-        EverydayTool("Lint", "golangci-lint run", (".golangci.yml", ".golangci.yaml", ".golangci.toml")),
-        EverydayTool("Lint", "go vet ./...", ("go.mod",), only_from_ci=True),
-    ),
+    tools={
+        "Set up": "go mod download",
+        "Build": r"go build(?: .*)? \./\.\.\.",
+        "Test": r"(?:go test|gotestsum)(?: .*)? \./\.\.\.",
+        "Lint": "(go vet|golangci-lint run|staticcheck)",
+    },
+    ci_options=r"--?cover(?:profile|mode|pkg)[= ]\S+",
+    actions={"golangci/golangci-lint-action": "golangci-lint run"},
 )

@@ -49,5 +49,12 @@ ANALYZER = Analyzer(
         dependency_files=r"composer\.json",
         build_files=r"composer\.(?:json|lock)",
         test_configs=r"phpunit\.xml(?:\.dist)?",
+        tools={
+            "Set up": r"composer (?:install|update)(?: --\S+)*$",
+            "Test": r"(?:php )?(?:\./)?vendor/bin/(?:phpunit|pest)|php artisan test",
+            "Check types": r"(?:\./)?vendor/bin/(phpstan|psalm)",
+            "Format": r"(?:\./)?vendor/bin/(php-cs-fixer|pint|phpcs)",
+        },
+        actions={"ramsey/composer-install": "composer install"},
     ),
 )

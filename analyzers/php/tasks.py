@@ -40,4 +40,4 @@ def _read_line(words: Sequence[Word], use: CommandUse) -> Invocation:
     return Invocation([(word, use._replace(may_be_program=True)) for word in scripts], directories)
 
 
-RUNNER = TaskRunner("composer run", "script", MANIFEST, (MANIFEST,), _read_line, _read_scripts, looks_upward=False)
+RUNNER = TaskRunner("script", MANIFEST, (MANIFEST,), _read_line, _read_scripts, looks_upward=False)

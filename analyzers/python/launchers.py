@@ -6,7 +6,8 @@ from typing import NamedTuple
 from ...core.repository import paths
 from ..interface import LinkedProject
 from ..shapes import strings, table, value_at
-from .toolchain import TOOLCHAIN
+
+_BY_LOCKFILE = {"uv.lock": "uv run", "poetry.lock": "poetry run", "pdm.lock": "pdm run"}
 
 
 class Launcher(NamedTuple):
@@ -22,7 +23,7 @@ def launcher(project: LinkedProject, directory: str, package: str) -> Launcher:
         manifest = project.manifest_contents.get(paths.child(above, "pyproject.toml"))
         # A lockfile serves a project further down only as the root of a workspace.
         if paths.holds(paths.parent(own), above) or table(manifest, "tool", "uv", "workspace"):
-            for lock, words in TOOLCHAIN.launchers.items():
+            for lock, words in _BY_LOCKFILE.items():
                 if paths.child(above, lock) in project.tree.files:
                     is_uv = lock == "uv.lock" and package
                     extra = _uv_option(project.manifest_contents.get(own), package) if is_uv else ()

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable
 
-from ...core.code.conventions import EverydayTool, ManifestKeys, Toolchain
+from ...core.code.conventions import ManifestKeys, Toolchain
 from ...core.repository import paths
 from ...core.repository.tree import Tree
 
-_SETTINGS = ("pyproject.toml", "setup.cfg", "tox.ini")
+_MODULE = r"(?:python3? -I?m |uvx |pipx run )?"
 
 
 def _module_names(tree: Tree, path: str, _package: str) -> Iterable[str]:
@@ -48,11 +48,13 @@ TOOLCHAIN = Toolchain(
     test_configs=r"\.?pytest\.(?:ini|toml)|tox\.ini|setup\.cfg|pyproject\.toml",
     setup_keys=r"""\bDJANGO_SETTINGS_MODULE["']?\s*+[:=]\s*+(.*)|(?<![\w-])-p ([\w.]++)""",
     module_names=_module_names,
-    tools=(
-        EverydayTool("Test", "pytest", ("pytest.ini",)),
-        EverydayTool("Test", "pytest", _SETTINGS, r"(?m)^\[(?:tool[.:])?pytest"),
-        EverydayTool("Lint", "ruff check", ("ruff.toml", ".ruff.toml")),
-        EverydayTool("Lint", "ruff check", _SETTINGS, r"(?m)^\[tool\.ruff"),
-    ),
-    launchers={"uv.lock": "uv run", "poetry.lock": "poetry run", "pdm.lock": "pdm run"},
+    tools={
+        "Set up": rf"(?:uv|poetry|pdm) (?:sync|install)|{_MODULE}(?:uv )?pip3? install(?= (?:.* )?(?:-r |['\"]?\.))",
+        "Test": rf"{_MODULE}(?:coverage run -m )?(?:pytest|unittest|tox(?: run)?$|nox$|hatch test)|.*manage\.py test",
+        "Check types": rf"{_MODULE}(mypy|pyright|basedpyright|ty check|pyrefly check)",
+        "Format": rf"{_MODULE}(ruff format|black|isort)",
+        "Lint": rf"{_MODULE}(ruff check|flake8|pylint|lint-imports)",
+    },
+    task_call=rf"{_MODULE}(?:tox(?: run)? -e|nox -s|nox --session|hatch run|poe) (\S+)",
+    actions={"astral-sh/ruff-action": "ruff check", "psf/black": "black --check ."},
 )

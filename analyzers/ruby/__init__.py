@@ -2,7 +2,7 @@
 
 import re
 
-from ...core.code.conventions import EverydayTool, Scoping, Toolchain
+from ...core.code.conventions import Scoping, Toolchain
 from ...core.code.definitions import Definition
 from ..comments import HASH
 from ..interface import Analyzer, calls_from, is_not_private
@@ -47,10 +47,13 @@ ANALYZER = Analyzer(
         dependency_files="Gemfile",
         build_files=r"Gemfile(?:\.lock)?|.+\.gemspec",
         test_configs=r"\.rspec",
-        tools=(
-            EverydayTool("Test", "bundle exec rspec", (".rspec",)),
-            EverydayTool("Test", "bundle exec rake test", ("Rakefile",), r"TestTask"),
-            EverydayTool("Lint", "bundle exec rubocop", (".rubocop.yml",)),
-        ),
+        tools={
+            "Set up": "bundle install",
+            "Test": "(?:bin/)?(?:rspec|rake$|rails test)",
+            "Lint": "(?:bin/)?(rubocop|standardrb)",
+        },
+        task_call=r"(?:bin/)?rake (\S+)",
+        # The action installs the gems itself where it is asked to cache them, as it nearly always is.
+        actions={"ruby/setup-ruby": "bundle install"},
     ),
 )

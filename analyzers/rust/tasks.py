@@ -69,4 +69,4 @@ def _read_line(words: Sequence[Word], use: CommandUse) -> Invocation:
     return Invocation([(word._replace(text=word.text.partition("@")[0]), use) for word in packages])
 
 
-RUNNER = TaskRunner("cargo", "package", MANIFEST, (MANIFEST,), _read_line, read_packages=_read_crates)
+RUNNER = TaskRunner("package", MANIFEST, (MANIFEST,), _read_line, read_packages=_read_crates)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from ...core.code.conventions import EverydayTool, ManifestKeys, Toolchain
+from ...core.code.conventions import ManifestKeys, Toolchain
 from ...core.code.literals import Spelled
 from ...core.repository import paths
 from ...core.repository.tree import Tree
@@ -57,11 +57,10 @@ TOOLCHAIN = Toolchain(
     implemented_in=_implemented_in,
     directives=_binaries,
     spelled_file=_spelled_file,
-    tools=(
-        EverydayTool("Build", "cargo build", ("Cargo.toml",)),
-        EverydayTool("Test", "cargo test --workspace", ("Cargo.toml",), r"(?m)^\[workspace"),
-        EverydayTool("Test", "cargo test", ("Cargo.toml",)),
-        EverydayTool("Lint", "cargo clippy", ("Cargo.toml",), only_from_ci=True),
-        EverydayTool("Format", "cargo fmt", ("Cargo.toml",), only_from_ci=True),
-    ),
+    tools={
+        "Build": "cargo build(?!.* --(?:features|no-default-features|package|bin|example))",
+        "Test": "cargo (?:test|nextest run)(?!.* --(?:target|test|no-run|no-default-features)\\b)",
+        "Lint": "cargo clippy",
+        "Format": "cargo fmt",
+    },
 )

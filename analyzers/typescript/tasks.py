@@ -22,8 +22,6 @@ def _read_scripts(files: TaskFiles, path: str, directory: str) -> Targets:
         return targets
     for name, script in manifest.get("scripts", Setting()).pairs or ():
         targets.define(name, path, script.line)
-        if "no test specified" in (script.text or ""):
-            targets.stubs.add(name)
     # With no such script, `start` runs this file.
     if server := files.first_in(paths.parent(path), ("server.js",)):
         targets.define("start", server, None)
@@ -138,17 +136,5 @@ def _read_deno_line(words: Sequence[Word], use: CommandUse) -> Invocation:
     return Invocation([(word, use.with_file(options.values(config))) for word in options.operands[:1]])
 
 
-_DENO = TaskRunner(
-    "deno task", "task", "deno.json", ("deno.json", "deno.jsonc", MANIFEST), _read_deno_line, _read_deno_tasks
-)
-RUNNER = TaskRunner(
-    "npm run",
-    "script",
-    MANIFEST,
-    (MANIFEST,),
-    _read_line,
-    _read_scripts,
-    NodePackages,
-    runs_in_package=True,
-    commands_by_lockfile={"pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun run", "bun.lockb": "bun run"},
-)
+_DENO = TaskRunner("task", "deno.json", ("deno.json", "deno.jsonc", MANIFEST), _read_deno_line, _read_deno_tasks)
+RUNNER = TaskRunner("script", MANIFEST, (MANIFEST,), _read_line, _read_scripts, NodePackages, runs_in_package=True)

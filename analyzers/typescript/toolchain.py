@@ -7,6 +7,7 @@ from ...core.repository import paths
 from ...core.repository.tree import Tree
 
 _IMPLIED_EXTENSIONS = (".ts", ".tsx", ".js", ".jsx", ".mjs", ".cjs")
+_PROGRAM = "(?:npx|bunx|pnpm(?: exec)?|yarn) "
 
 
 def _built_with(tree: Tree, path: str) -> Iterator[str]:
@@ -44,4 +45,12 @@ TOOLCHAIN = Toolchain(
     extending_configs=r"[tj]sconfig.*\.json",
     mock_folder="__mocks__",
     spelled_file=_spelled_file,
+    tools={
+        "Set up": r"(?:npm (?:ci|install|i)|(?:pnpm|bun|deno) (?:install|i|ci)|yarn(?: install)?)(?: --\S+)*$",
+        "Test": rf"{_PROGRAM}(?:vitest|jest|mocha)|(?:bun|deno) test(?: --\S+)*$",
+        "Check types": rf"{_PROGRAM}(?:vue-)?tsc .*--noEmit",
+        "Lint": rf"{_PROGRAM}(eslint|oxlint|biome (?:ci|check|lint))|deno lint",
+        "Format": rf"{_PROGRAM}prettier|deno fmt",
+    },
+    task_call=rf"(?:node --run|{_PROGRAM}turbo(?: run)?) (\S+)",
 )

@@ -3,7 +3,7 @@ from collections.abc import Iterator, Sequence
 import click
 from rich.text import Text
 
-from ...core.questions.apply import ApplyAnswer, ApplyRequest, FileChange, ask_apply
+from ...core.questions.apply import ApplyAnswer, ApplyRequest, FileChange, ask_apply, has_first_contract
 from ...core.questions.discover import Suggestion
 from ...core.text import count
 from ...workspace.links import hard_links, link_target
@@ -54,6 +54,8 @@ def _outcome(answer: ApplyAnswer, written: Sequence[FileChange]) -> Text:
         said += " --yes writes without asking."
     if answer.by_hand:
         said += f" {count(answer.by_hand, 'suggestion')} must be pasted by hand."
+    if has_first_contract(written):
+        said += " `driftmap review` asks your agent to add the conventions that it lacks."
     return text(said, "bold")
 
 

@@ -5,13 +5,14 @@ Patterns are plain strings, so that a command which needs none of them compiles 
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ..repository.tree import Tree
 from .literals import Directives
 from .uses.model import Defined
 
 _ReadFile = Callable[[str], bytes]
+EverydayJob = Literal["Set up", "Build", "Build and test", "Test", "Check types", "Lint", "Format", "Check"]
 
 
 class Runtime(NamedTuple):
@@ -90,19 +91,6 @@ class Scoping(NamedTuple):
     """The file that is loaded for every test at or below its directory, and offers them its fixtures."""
 
 
-class EverydayTool(NamedTuple):
-    """A command for one of a project's everyday jobs, and the sign that a repository uses it."""
-
-    job: str
-    """`Build`, `Test`, `Lint`, `Check types` or `Format`."""
-    line: str
-    files: tuple[str, ...]
-    """The files at the root, one of which it needs."""
-    sign: str = ""
-    """A pattern for what that file must hold."""
-    only_from_ci: bool = False
-
-
 class ManifestKeys(NamedTuple):
     """Where a manifest keeps some values, each as keys joined by dots. The first place that has a value counts."""
 
@@ -145,10 +133,14 @@ class Toolchain(NamedTuple):
     """Gives the files that a literal in a directory may mean, the likeliest first."""
     module_names: Callable[[Tree, str, str], Iterable[str]] = lambda _tree, _path, _package: ()
     """Gives the dotted names by which a string may mean a file of a package."""
-    tools: Sequence[EverydayTool] = ()
-    """Of those for one job, the first that is set up is chosen."""
-    launchers: Mapping[str, str] = {}
-    """The words that go before a tool's command, by the lockfile that calls for them."""
+    tools: Mapping[EverydayJob, str] = {}
+    """A pattern for the start of each job's commands. Where it knows several tools, it captures the one that it met."""
+    ci_options: str = ""
+    """A pattern for the options of those commands that only shape CI's log or reports."""
+    task_call: str = ""
+    """A pattern that captures the task in a command whose task files have no reader."""
+    actions: Mapping[str, str] = {}
+    """The command that each of some GitHub actions runs, by its name in lower case."""
 
 
 _BY_NAME_ALONE, _NO_TOOLCHAIN = Scoping(), Toolchain()

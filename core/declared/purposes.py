@@ -39,7 +39,7 @@ def own_purposes(tree: Tree, code: Code, read: Callable[[str], str], path: str) 
         words = re.sub(
             rf"^(?:Package \w+|{re.escape(paths.name(path))}(?::| -)) (.)", lambda start: start[1].upper(), words
         )
-        first = words[: [*sentence_starts(words), len(words)][1]].strip()
+        first = _first_sentence(words)
         # A banner that is drawn in signs is no sentence.
         is_words = " " in first and 2 * sum(map(str.isalpha, first)) > len(first)
         if is_words and not _NOTICE.search(first) and len(first) <= _PURPOSE_WIDTH:
@@ -65,10 +65,14 @@ def _doc_comments(tree: Tree, code: Code, read: Callable[[str], str], path: str)
             yield file, text.count("\n", 0, match.start(1)) + 1, match[1]
 
 
-def brief(purpose: Provenance | None) -> str:
-    """Return a purpose as plain words for an entry of a list, or nothing if it is too long or holds a credential."""
-    words = plain_words(purpose.detail).replace("`", "") if purpose else ""
-    return words if len(words) <= _LONGEST_BRIEF and not holds_credential(words) else ""
+def brief(purpose: Provenance | None, longest: int = _LONGEST_BRIEF) -> str:
+    """Return a purpose's first sentence as plain words, or nothing if it is too long or holds a credential."""
+    words = _first_sentence(plain_words(purpose.detail).replace("`", "")) if purpose else ""
+    return words if len(words) <= longest and not (words.endswith("…") or holds_credential(words)) else ""
+
+
+def _first_sentence(words: str) -> str:
+    return words[: [*sentence_starts(words), len(words)][1]].strip()
 
 
 def document_purpose(path: str, text: str) -> Provenance | None:

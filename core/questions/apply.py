@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from ..declared.agents.table import AGENTS_MD
 from ..declared.config import CONFIG
 from ..errors import DriftmapError
 from ..fixes.edits.change import FileChange
@@ -13,7 +14,7 @@ from ..statements.suggestion import Suggestion, reword
 from ..text import count
 from .discover import GivenName, check_each, find_named
 
-__all__ = ["CONFIG", "ApplyAnswer", "ApplyRequest", "FileChange", "ask_apply", "reword"]
+__all__ = ["CONFIG", "ApplyAnswer", "ApplyRequest", "FileChange", "ask_apply", "has_first_contract", "reword"]
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,11 @@ def ask_apply(snapshot: Snapshot, request: ApplyRequest) -> ApplyAnswer:
         suggestions = _reworded(suggestions, request.condition)
     cautions, proposals = list(_partial_lists(snapshot, suggestions)), [one for one in suggestions if one.is_proposal]
     return ApplyAnswer(plan(snapshot, suggestions), cautions, list(guesses.values()), proposals)
+
+
+def has_first_contract(changes: Sequence[FileChange]) -> bool:
+    """Tell whether some changes create the root's contract, which a review can then complete."""
+    return any(change.path == AGENTS_MD and change.before is None for change in changes)
 
 
 def _reworded(suggestions: Sequence[Suggestion], condition: str) -> list[Suggestion]:

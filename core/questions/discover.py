@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import groupby
 from typing import Literal, NamedTuple
 
+from ..declared.agents.table import AGENTS_MD
 from ..errors import DriftmapError
 from ..findings.check import Finding
 from ..findings.decisions import Decision
@@ -124,6 +125,11 @@ class SuggestionQueue:
         """How many there are, without the optional ones and what readers have proposed."""
         answer = self.ask(DiscoverRequest(part="main", has_proposals=False))
         return len(answer.suggestions) + answer.waiting
+
+    @property
+    def has_first_contract(self) -> bool:
+        """Whether it offers a root contract to a repository that has none."""
+        return any(group[0].path == AGENTS_MD and AGENTS_MD not in self._snapshot.tree for group in self._main_groups)
 
     @property
     def proposed(self) -> int:

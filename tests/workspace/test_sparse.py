@@ -105,7 +105,8 @@ def test_a_file_that_is_marked_to_be_skipped_and_is_on_disk_is_read(tmp_path):
 
 
 def test_discover_says_why_a_sparse_checkout_is_offered_no_first_contract(tmp_path):
-    commit(tmp_path, {"Makefile": "test:\n\ttrue\n", "app/a.py": "import db.b", "db/b.py": ""})
+    workflow = {".github/workflows/ci.yml": "on: push\njobs: {test: {steps: [run: pytest]}}\n"}
+    commit(tmp_path, workflow | {"app/a.py": "import db.b", "db/b.py": ""})
     assert "Create a first AGENTS.md" in run(tmp_path, "discover").out
     git(tmp_path, "sparse-checkout", "set", "app")
     assert "sparse checkout gets no new contracts" in " ".join(run(tmp_path, "discover").out.split())

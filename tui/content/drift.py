@@ -43,7 +43,8 @@ def drift_page(view: View, *, is_unfolded: bool) -> Page:
         rows += _part_rows(view, part, is_unfolded)
     rows += section("Dismissed", (_row(view, one, "notes", is_dismissed=True) for one in view.drift.dismissed), "notes")
     if not snapshot.declared.contracts:
-        empty = f"There is no AGENTS.md, so nothing can drift yet. The queue ({pane_key('queue')}) drafts one."
+        empty = "There is no AGENTS.md, so nothing can drift yet."
+        empty += f" The queue ({pane_key('queue')}) drafts one." if view.proof and view.queue.has_first_contract else ""
     elif view.drift.statements is None:
         empty = "Checking the statements…"
     else:

@@ -90,7 +90,8 @@ def _next_steps(view: View) -> Iterator[Block]:
     if view.drift.problems:
         steps.append((pane_key("drift"), "mend what is broken"))
     elif not view.snapshot.declared.contracts:
-        steps.append((pane_key("queue"), "draft a first AGENTS.md"))
+        if view.proof and view.queue.has_first_contract:
+            steps.append((pane_key("queue"), "draft a first AGENTS.md"))
     elif not proposed:
         steps.append((pane_key("contract"), "see what was checked"))
     steps.append((key_for("explorer", "map"), "map the parts"))

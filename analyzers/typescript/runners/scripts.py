@@ -15,7 +15,6 @@ from ....core.repository.tree import Tree
 from ...builds import reachable
 from ...interface import LinkedProject
 from ...shapes import string, table
-from ..tasks import RUNNER
 from .runner import JsRunner
 
 _FOR_TESTS = re.compile(r"(?<![a-z])(?:tests?|specs?|e2e|unit|integration|jest|vitest|mocha|playwright)(?![a-z])")
@@ -25,6 +24,14 @@ _NO_WRAPPERS = word_set("echo rm rimraf cp mv mkdir cat turbo nx lerna run-s run
 _STARTS_ITSELF = word_set("node npx bunx env") | set(_MANAGERS)
 _ALIASES = {"_mocha": "mocha", "tsx": "node"}
 _RUN_FILE = re.compile(r"\b(?:node|tsx|ts-node) (?:\./)?(\S+)")
+_MANAGERS_BY_FILE = {
+    "pnpm-lock.yaml": "pnpm",
+    "yarn.lock": "yarn",
+    "bun.lock": "bun",
+    "bun.lockb": "bun",
+    "package-lock.json": "npm",
+    "pnpm-workspace.yaml": "pnpm",
+}
 _OTHER_RUNNERS = re.compile(
     r"(?:^|\s)(?:ava|tap|tape|uvu|borp|lab|qunit|jasmine|rstest|wtr|web-test-runner|karma start"
     r"|(?:ng|deno|react-scripts|craco|ember) test|vue-cli-service test:unit)(?:\s|$)"
@@ -54,8 +61,7 @@ class Manager(NamedTuple):
 def manager_of(project: LinkedProject, directory: str) -> Manager:
     for above in paths.lineage(directory):
         manifest = project.manifest_contents.get(paths.child(above, "package.json"))
-        locks = {**RUNNER.commands_by_lockfile, "package-lock.json": "npm", "pnpm-workspace.yaml": "pnpm"}
-        by_file = (command.split()[0] for lock, command in locks.items() if paths.child(above, lock) in project.tree)
+        by_file = (name for file, name in _MANAGERS_BY_FILE.items() if paths.child(above, file) in project.tree)
         for name in (string(manifest, "packageManager").partition("@")[0], *by_file):
             if name in _MANAGERS:
                 return Manager(name)

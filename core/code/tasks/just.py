@@ -92,4 +92,4 @@ def _read_line(words: Sequence[Word], use: CommandUse) -> Invocation:
     return Invocation([(word, use._replace(earlier=texts[:index])) for index, word in enumerate(plain)], directories)
 
 
-RUNNER = TaskRunner("just", "recipe", "justfile", NAMES, _read_line, read_justfile)
+RUNNER = TaskRunner("recipe", "justfile", NAMES, _read_line, read_justfile)

@@ -150,4 +150,4 @@ def may_build_with_no_rule(files: TaskFiles, use: CommandUse, name: str) -> bool
     return "." in name or "/" in name or any(files.first_in(directory, sources) for directory in use.directories)
 
 
-RUNNER = TaskRunner("make", "target", "Makefile", NAMES, _read_line, read_makefile, looks_upward=False)
+RUNNER = TaskRunner("target", "Makefile", NAMES, _read_line, read_makefile, looks_upward=False)

@@ -87,4 +87,4 @@ def _read_line(words: Sequence[Word], use: CommandUse) -> Invocation:
     return Invocation([(word, use) for word in tasks], [*before.values(_DIRECTORY), *after.values(_DIRECTORY)])
 
 
-RUNNER = TaskRunner("mise run", "task", "mise.toml", NAMES, _read_line, read_mise)
+RUNNER = TaskRunner("task", "mise.toml", NAMES, _read_line, read_mise)

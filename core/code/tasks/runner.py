@@ -1,8 +1,8 @@
 """What a task runner provides, and what one of its command lines says."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...documents.shell import Word
@@ -71,8 +71,6 @@ class PackageSet:
 class TaskRunner:
     """A family of programs that read one kind of task file. A language's is the `RUNNER` of its `tasks` module."""
 
-    command: str
-    """What is typed before a name to run it."""
     noun: str
     """What its task files define."""
     title: str
@@ -87,5 +85,3 @@ class TaskRunner:
     looks_upward: bool = True
     runs_in_package: bool = False
     """Whether a command that names a package reads its arguments from that package's directory."""
-    commands_by_lockfile: Mapping[str, str] = field(default_factory=dict[str, str])
-    """What is typed in place of `command` where the root has one of these files."""

@@ -38,8 +38,6 @@ class Targets:
     takes_arguments: set[str] = field(default_factory=set[str])
     """The recipes that take the words after them."""
     modules: set[str] = field(default_factory=set[str])
-    stubs: set[str] = field(default_factory=set[str])
-    """The names that a template defined, and that do no work."""
     falls_back: bool = False
     """Whether a name that it lacks is looked up in the task file above it."""
     files_read: int = 0

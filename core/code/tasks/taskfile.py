@@ -93,4 +93,4 @@ def _read_line(words: Sequence[Word], use: CommandUse) -> Invocation:
     return Invocation([(word, use) for word in targets], options.values(_DIRECTORY))
 
 
-RUNNER = TaskRunner("task", "task", "Taskfile", NAMES, _read_line, read_taskfile)
+RUNNER = TaskRunner("task", "Taskfile", NAMES, _read_line, read_taskfile)

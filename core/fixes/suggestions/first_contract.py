@@ -1,118 +1,161 @@
-"""`missing-contract` for a repository with no instruction file: a root AGENTS.md of what the repository shows."""
+"""`missing-contract` for a repository with no instruction file: a root AGENTS.md of what its people have said.
 
+That is the project's purpose, the commands that CI runs, the config's rules, and the directories that describe
+themselves. What the code only happens to do today is left out, since an agent would take it for an order.
+"""
+
+import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator
 from itertools import islice
 
-from ...code.cycles import cycles_among
 from ...declared.agents.table import AGENTS_MD
-from ...declared.purposes import brief, own_purposes
-from ...documents.writing import code_span, escape
-from ...graph.main_parts import main_parts, telling
-from ...graph.matrix import Matrix, layers_of, matrix
+from ...declared.config import CONFIG
+from ...declared.contracts.contract import Contract
+from ...declared.purposes import brief
+from ...documents.writing import code_span, escape, link_text, shell_word
+from ...graph.main_parts import main_parts, purposes_of, telling
 from ...repository import paths
-from ...repository.source import read_or_nothing
+from ...repository.credentials import holds_credential
+from ...rules.description import describe_reading
 from ...snapshot import Snapshot
 from ...statements.edit_values import CreateFile
 from ...statements.suggestion import Point, Suggestion, Urgency, Weight, discovered_at
-from ...text import count
+from ...text import count, list_some
 from ..edits.draft import Draft
-from .everyday_commands import everyday_commands
+from ..edits.rewording import judge_new_statements
+from .everyday_commands import EverydayCommand, everyday_commands
 
-_MOST_DIRECTORIES = 16
-_UNLINKED_SHARE = 0.1
-"""How much of the source a directory must hold to be listed, if no import joins it to another."""
+_COMMANDS, _RULES, _LAYOUT = "Commands", "Import rules", "Layout"
+_FEWEST_DIRECTORIES, _MOST_DIRECTORIES = 3, 12
+_LONGEST_PURPOSE = 200
+_DESCRIBED_SHARE = 1 / 3
+"""How much of the source a layout must cover. One of a few lesser directories would mislead about the rest."""
+_MARKUP = re.compile(r"[\[\]]|(?<!\S)[*_](?=[^\W_])|(?<=[^\W_])[*_](?!\w)")
+"""The marks of emphasis, and of links whose addresses stay behind."""
+_SAYS_WHAT_IT_IS = re.compile(r"^(?:An?|The) |^(?:\S+ ){1,4}(?:is (?:an?|the)|implements|provides|library|framework) ")
+"""How the first sentence of a README starts if it is about the project, and not about a sponsor or a release."""
 
 
 def first_contract(snapshot: Snapshot) -> Iterator[Suggestion]:
     if snapshot.tree.absent or snapshot.declared.own_contracts or snapshot.declared.names.is_hidden(AGENTS_MD):
         return
-    found = matrix(snapshot.graph, paths.ROOT, "main parts")
-    commands, directories = everyday_commands(snapshot), _main_directories(snapshot)
-    if not commands and len(directories) < 2:
+    commands, rules = _commands(snapshot), list(_rule_rows(snapshot))
+    if not (commands or rules):
         return
-    layers = _layer_sentence(snapshot, found, directories)
     sections = {
-        "Commands": [f"- {command.job}: {code_span(command.line)}" for command in commands],
-        "Layout": list(_layout(snapshot, directories)),
-        "Import rules": [layers] if layers else [],
+        _COMMANDS: ["CI runs these on each change.", "", *map(_command_row, commands)] if commands else [],
+        _RULES: rules,
+        _LAYOUT: _layout_rows(snapshot),
     }
-    text = f"# {AGENTS_MD}\n" + "".join(
-        f"\n## {title}\n\n" + "\n".join(rows) + "\n" for title, rows in sections.items() if rows
-    )
+    blocks = [f"# {AGENTS_MD}", *islice(_project_purposes(snapshot), 1)]
+    blocks += ("\n".join([f"## {title}", "", *rows]) for title, rows in sections.items() if rows)
     here = discovered_at(paths.ROOT, "has no instruction file")
     case_for = [Point("Coding agents have no instructions here, and start each task by finding all this out", here)]
     case_for += (Point(f"{command.job}: {command.line}", command.provenance) for command in commands)
-    case_against: list[Point] = []
+    case_against = [Point("It has none of the conventions that only people know. `driftmap review` adds those", here)]
     if commands:
         case_against.append(Point("The commands were read and not run, so try each once", here))
-    if layers:
-        case_against.append(Point("Today's order of layers becomes a rule that `check` enforces", here))
+    held = [count(len(commands), "command") + " from CI"] if commands else []
+    held += (f"the {title.lower()}" for title in (_RULES, _LAYOUT) if sections[title])
     yield Suggestion(
         kind="missing-contract",
         verb="create",
         path=AGENTS_MD,
         target=paths.ROOT,
-        description=f"Create a first {AGENTS_MD} of {count(text.count(chr(10)), 'line')} that driftmap can keep true",
+        description=f"Create a first {AGENTS_MD} with {list_some(held)}",
         case_for=tuple(case_for),
-        case_against=tuple(case_against or [Point("It is one more file to keep true", here)]),
+        case_against=tuple(case_against),
         weight=Weight(Urgency.INFO, len(snapshot.code.files)),
-        edit=CreateFile(text),
+        edit=CreateFile("\n\n".join(blocks) + "\n"),
     )
 
 
-def _main_directories(snapshot: Snapshot) -> list[str]:
-    """Return the weightiest directories of source, in the order of their names, and then those of the tests."""
-    tree = snapshot.tree
-
-    def is_own(path: str) -> bool:
-        return path in tree.directories and not path.startswith(".") and snapshot.declared.origins.is_ours(path)
-
-    every = list(main_parts(snapshot.graph, paths.ROOT))
-    linked = {part.path for part in every if part.layer is not None}
-    weights: Counter[str] = Counter()
-    for part in every:
-        # Loose files speak for the directory that they lie in.
-        weights[part.path if part.path in tree.directories else paths.parent(part.path)] += part.weight
-    least = _UNLINKED_SHARE * weights.total()
-    main = (path for path, weight in weights.most_common() if is_own(path) and (path in linked or weight >= least))
-    source = sorted(islice(main, _MOST_DIRECTORIES))
-    tests = [
-        path
-        for path in tree.children(paths.ROOT)
-        if is_own(path) and not any(paths.holds(path, other) for other in source)
-        if (code := [file for file in tree.files_under(path) if file in snapshot.code.files])
-        and all(map(snapshot.code.is_test, code))
-    ]
-    return [*source, *sorted(tests)[:2]]
+def is_first_draft(contract: Contract) -> bool:
+    """Tell whether a contract is the root's, and still has only the headings that a first one is given."""
+    headings = [passage.text for passage in contract.reading.passages if passage.kind == "heading"]
+    is_ours = headings[:1] == [AGENTS_MD] and set(headings[1:]) <= {_COMMANDS, _RULES, _LAYOUT}
+    return contract.path == AGENTS_MD and len(headings) > 1 and is_ours
 
 
-def _layout(snapshot: Snapshot, directories: Sequence[str]) -> Iterator[str]:
-    """Yield an entry for each directory, with its purpose.
+def _commands(snapshot: Snapshot) -> list[EverydayCommand]:
+    """Return CI's commands, or none if they do not show how to run the tests that there are."""
+    commands = [command for command in everyday_commands(snapshot) if _is_harmless(snapshot, _command_row(command))]
+    has_tests = any(map(snapshot.code.is_test, snapshot.code.files))
+    is_enough = any(command.runs_tests or command.job == "Check" or not has_tests for command in commands)
+    return commands if is_enough else []
 
-    A purpose is left out if it would itself be read as a statement or a rule.
+
+def _command_row(command: EverydayCommand) -> str:
+    move = "" if command.directory == paths.ROOT else f"cd {shell_word(command.directory)} && "
+    services = f" (CI starts {escape(list_some(command.services))} for it)" if command.services else ""
+    only_checks = command.job == "Format" and re.search(r"check|--diff|--dry-run|--verify", command.line, re.IGNORECASE)
+    return f"- {'Check formatting' if only_checks else command.job}: {code_span(move + command.line)}{services}"
+
+
+def _project_purposes(snapshot: Snapshot) -> Iterator[str]:
+    """Yield what the project says that it is. The manifest of a lesser language speaks only for its own part."""
+    code = snapshot.code
+    languages = [language for language, _ in Counter(file.language for file in code.files.values()).most_common()]
+    lesser = {name for language in languages[1:] for name in code.languages[language].manifests}
+    # A doc comment comes last, since it may be about the code's structure.
+    for purpose in sorted(purposes_of(snapshot.graph, paths.ROOT), key=lambda one: one.source in code.files):
+        words = _sentence(brief(purpose, _LONGEST_PURPOSE))
+        is_about_project = _SAYS_WHAT_IT_IS.match(words) if purpose.kind == "declared" else purpose.source not in lesser
+        if words and is_about_project and not Draft(snapshot, AGENTS_MD, words).count_said():
+            yield words
+
+
+def _rule_rows(snapshot: Snapshot) -> Iterator[str]:
+    """Yield the config's rules in words, and then where they are kept."""
+    if snapshot.privacy.reason(CONFIG) or not snapshot.rules.in_config:
+        return
+    rows: list[str] = []
+    for rule in snapshot.rules.in_config:
+        said = describe_reading(rule.reading, code_span) if rule.reading else ""
+        said = said.replace("no layer may import one above it:", "layers, top to bottom:")
+        row = f"- {said[:1].upper()}{said[1:]}."
+        reasoned = f"{row} {escape(rule.reason)}" if rule.reason and not holds_credential(rule.reason) else row
+        rows += islice((one for one in (reasoned, row) if _is_harmless(snapshot, one, rule.text)), 1)
+    yield from (*rows, "") if rows else ()
+    yield f"`driftmap check` enforces the rules in `{CONFIG}`."
+
+
+def _layout_rows(snapshot: Snapshot) -> list[str]:
+    """Return an entry for each of the weightiest directories that say what they are for, if those are enough."""
+    every = sorted(main_parts(snapshot.graph, paths.ROOT), key=lambda part: -part.weight)
+    folders = snapshot.tree.directories - {paths.ROOT}
+    parts = {part.path: part for part in every if part.layer is not None and part.path in folders}
+    rows: dict[str, str] = {}
+    purposes = telling({path: list(purposes_of(snapshot.graph, path)) for path in parts})
+    said = {path: _sentence(brief(purpose)) for path, purpose in purposes.items()}
+    repeats = Counter(said.values())
+    for path, words in said.items():
+        row = f"- {code_span(f'{path}/')}: {words}"
+        is_wanted = words and repeats[words] == 1 and len(rows) < _MOST_DIRECTORIES
+        if is_wanted and Draft(snapshot, AGENTS_MD, row).count_said() == 1:
+            rows[path] = row
+    is_most = sum(parts[path].files for path in rows) >= _DESCRIBED_SHARE * sum(part.files for part in every)
+    return sorted(rows.values()) if is_most and len(rows) >= _FEWEST_DIRECTORIES else []
+
+
+def _sentence(purpose: str) -> str:
+    """Return a purpose as one sentence of Markdown, or nothing if it is too short to say more than a name does."""
+    words = _MARKUP.sub("", purpose)
+    return link_text(words.rstrip(".") + ("" if words[-1] in "!?" else ".")) if len(words.split()) >= 3 else ""
+
+
+def _is_harmless(snapshot: Snapshot, row: str, meaning: str = "") -> bool:
+    """Tell whether `check` would find nothing wrong with a row, and would read no rule in it but `meaning`.
+
+    A rule that the code breaks would be reported anew, since its accepted imports are stored with the config's rule.
     """
-    read = partial(read_or_nothing, snapshot.privacy)
-    purposes = telling({path: list(own_purposes(snapshot.tree, snapshot.code, read, path)) for path in directories})
-    for path in directories:
-        entry, words = f"- {code_span(path + '/')}", brief(purposes.get(path))
-        draft = Draft(snapshot, AGENTS_MD, f"{entry}: {escape(words)}\n")
-        yield f"{entry}: {escape(words)}" if words and draft.count_said() == 1 else entry
-
-
-def _layer_sentence(snapshot: Snapshot, found: Matrix, directories: Sequence[str]) -> str:
-    """Return the order of the directories as a rule, if it reads back as one that the code keeps."""
-    links = [
-        pair
-        for pair, edge in found.cells.items()
-        if set(pair) <= set(directories) and any(not imported.test for imported in edge.imports)
-    ]
-    # An order among a few of the directories would say little, and mislead about the rest.
-    if cycles_among(links) or 2 * len({end for pair in links for end in pair}) < max(1, len(directories)):
-        return ""
-    names = (", ".join(code_span(f"{path}/") for path in layer) for layer in layers_of(links))
-    sentence = f"Layers, top to bottom: {' > '.join(names)}."
-    rules = Draft(snapshot, AGENTS_MD, sentence).rules
-    is_kept = all(rule.is_enforced and rule.reading and not snapshot.rules.breaches_of(rule.reading) for rule in rules)
-    return sentence if rules and is_kept else ""
+    draft = Draft(snapshot, AGENTS_MD, row)
+    verdicts = (one.verdict for one in judge_new_statements(Draft(snapshot, AGENTS_MD, ""), draft))
+    return {"broken", "doubtful"}.isdisjoint(verdicts) and all(
+        rule.reading
+        and rule.is_enforced
+        and describe_reading(rule.reading) == meaning
+        and not snapshot.rules.breaches(rule)
+        for rule in draft.rules
+    )

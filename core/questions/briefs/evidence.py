@@ -7,6 +7,7 @@ from functools import cached_property
 
 from ...declared.contracts.contract import Contract
 from ...findings.check import Finding
+from ...fixes.suggestions.first_contract import is_first_draft
 from ...repository import paths
 from ...repository.history import CommitFiles
 from ...repository.source import DOCUMENT_LIMIT, read_code_or_nothing, read_or_nothing
@@ -15,6 +16,7 @@ from ...statements.suggestion import Suggestion
 from ...text import count, lines
 from .change import FileChanges, changes_since, is_evidence
 from .data import line_ranges
+from .guides import guide_pieces
 from .leads import Lead, Leads, is_caused_by
 from .pieces import EvidencePiece, pieces_of_change, pieces_of_file
 from .stakes import AT_STAKE, PROVEN, WORTH_A_BRIEF, Bearing, Stakes, strongest
@@ -38,13 +40,14 @@ class Evidence:
     """Rows about whole files and folders, each with the lines that it bears on, the most useful first."""
     pieces: Mapping[EvidencePiece, Bearing]
     first_pieces: Sequence[EvidencePiece] = ()
-    """Those that broke the statements among the leads."""
+    """Those that broke the statements among the leads, and those that a first draft is completed from."""
     needs_evidence: frozenset[int] = frozenset()
     """The lines that only some piece or path puts at stake, so that a brief must have it."""
     unsent: Sequence[str] = ()
     """What no budget would have let in, a sentence each."""
     is_partial: bool = False
     """Whether it is about some lines only, or about only a part of what has changed since the last review."""
+    is_completion: bool = False
 
 
 class Gatherer:
@@ -114,6 +117,10 @@ class Gatherer:
             leads = [*self._leads.in_contract(contract), *self._leads.unread_rules(contract)]
             at_stake = [number for number, line in enumerate(stakes.lines, 1) if line.strip()]
         files, folders = self._named(contract, set(at_stake), about, is_whole=not about)
+        is_completion = not about and is_first_draft(contract)
+        guides = guide_pieces(self._snapshot) if is_completion else []
+        for piece in guides:
+            files.pop(piece.path, None)
         weighed = self._weighed(stakes, files, set(at_stake))
         return Evidence(
             contract,
@@ -124,8 +131,9 @@ class Gatherer:
             leads,
             {self._listing(folder): {} for folder in folders},
             weighed,
-            list(self._leads.breaking_pieces(leads)),
+            [*self._leads.breaking_pieces(leads), *guides],
             is_partial=bool(about),
+            is_completion=is_completion,
         )
 
     @cached_property

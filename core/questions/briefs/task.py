@@ -31,6 +31,16 @@ Propose only what the evidence proves. Leave alone style, advice, examples that 
 give only some members, and new things that the contract never set out to cover. Most lines are right, and often all \
 are. If the code breaks a rule, it is the code that is wrong: do not weaken the rule. A person confirms each one."""
 
+_COMPLETION = """\
+This contract is a first draft, so complete it too. Add only what an agent would otherwise get wrong, and a file here \
+states or enforces: what it must never do, such as edit generated files; steps that a change needs, such as a \
+changelog entry; a missing set-up step; and how to run one test. Add no overview, no list of files, and nothing that \
+the code only happens to do. Write at most 15 lines, under headings such as `## Conventions`. Make one proposal for \
+each new section, with a quote for each of its lines, and give each a different line of the contract as `old`."""
+ABOUT_COMPLETION = """\
+The contract is a first draft, and a proposal may also add to it. An addition is right if a file states or enforces \
+it, and an agent would otherwise get it wrong."""
+
 _FORM = """\
 - `old`: words copied exactly from one place in the contract, as few as make that place clear, without line numbers. \
 `new` takes their place, in the contract's own style and language; "" deletes them. To add something, repeat `old` in \
@@ -46,10 +56,10 @@ give it as `old`, with `rule` in place of `new` and no evidence. Paths start at 
 first]}} or {{"kind": "independent" or "acyclic", "members": [paths]}}. Any may have "except": [paths]."""
 
 
-def write_task(path: str, *, is_change: bool, is_part: bool) -> str:
+def write_task(path: str, *, is_change: bool, is_part: bool, is_completion: bool) -> str:
     aim = _CHANGE if is_change else _PART if is_part else _AUDIT
     opening = f"# Review of {inert(path)}\n\nThis file, the contract, tells coding agents about its repository."
-    return "\n\n".join((f"{opening} {aim}", _RESTRAINT, ABOUT_DATA))
+    return "\n\n".join((f"{opening} {aim}", _RESTRAINT, *([_COMPLETION] if is_completion else []), ABOUT_DATA))
 
 
 def write_form(path: str, envelope: Mapping[str, object], enforced: list[int] | None) -> str:

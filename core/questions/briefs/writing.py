@@ -41,6 +41,8 @@ class Brief:
     """Whether it left out nothing that is at stake, so that a reply to it counts as a review."""
     is_part: bool
     """Whether it asks about some lines only."""
+    is_completion: bool
+    """Whether it also asks for what a first draft lacks."""
     files: Sequence[str]
     """The files of which it quotes a piece."""
 
@@ -96,7 +98,7 @@ def _write(snapshot: Snapshot, evidence: Evidence, budget: int, count_tokens: Ca
             path, {key: value for key, value in envelope.items() if value is not None}, None if is_part else enforced
         )
 
-    task = write_task(path, is_change=is_change, is_part=is_part)
+    task = write_task(path, is_change=is_change, is_part=is_part, is_completion=evidence.is_completion)
     room = _Room(budget - count_tokens(task + form(True)) - _FRAME_TOKENS, count_tokens)
     shown = _choose_lines(evidence, room)
     leads = room.take_some(
@@ -143,6 +145,7 @@ def _write(snapshot: Snapshot, evidence: Evidence, budget: int, count_tokens: Ca
         left_out,
         is_complete,
         is_part,
+        evidence.is_completion,
         files,
     )
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ...proposals.proposal import Proposal
 from ...proposals.reply import find_objects, not_as_asked, without_thinking
 from ..briefs.data import block, inert
-from ..briefs.task import ABOUT_DATA
+from ..briefs.task import ABOUT_COMPLETION, ABOUT_DATA
 from ..briefs.writing import Brief
 from .exchange import ModelPrompt
 
@@ -79,4 +79,4 @@ def _case(brief: Brief, proposals: Sequence[Proposal]) -> list[str]:
     records = ({key: value for key, value in one.as_record().items() if key in shown} for one in proposals)
     rows = (inert(f"{number}: {json.dumps(record, ensure_ascii=False)}") for number, record in enumerate(records))
     opening = f"{inert(brief.contract)}, the contract, tells coding agents about its repository. {ABOUT_DATA}"
-    return [opening, brief.data, block("PROPOSALS", rows)]
+    return [opening, *([ABOUT_COMPLETION] if brief.is_completion else []), brief.data, block("PROPOSALS", rows)]

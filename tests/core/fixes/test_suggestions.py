@@ -178,8 +178,8 @@ def test_a_name_is_trusted_only_if_unique():
 def test_new_contracts_are_few_true_and_do_not_come_back():
     files = {f"lib/p{n}/x.ts": "".join(f'import "../p{m}/x";\n' for m in range(n % 4)) for n in range(40)}
     changes = plan(snapshot_of(files), queue(files, "missing-contract"))
-    assert len(changes) == 10 and "lib/p0/AGENTS.md" not in [change.path for change in changes]
-    assert changes[1].diff.startswith("--- /dev/null\n+++ b/lib/p1/AGENTS.md\n")
+    assert len(changes) == 9 and "lib/p0/AGENTS.md" not in [change.path for change in changes]
+    assert changes[0].diff.startswith("--- /dev/null\n+++ b/lib/p1/AGENTS.md\n")
     files |= {change.path: change.after for change in changes}
     assert files["lib/p2/AGENTS.md"] == b"# p2\n\n## Dependencies\n\n- lib/p0/\n- lib/p1/\n"
     assert snapshot_of(files).findings == suggest(snapshot_of(files)) == []
