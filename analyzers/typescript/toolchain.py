@@ -46,7 +46,8 @@ TOOLCHAIN = Toolchain(
     mock_folder="__mocks__",
     spelled_file=_spelled_file,
     tools={
-        "Set up": r"(?:npm (?:ci|install|i)|(?:pnpm|bun|deno) (?:install|i|ci)|yarn(?: install)?)(?: --\S+)*$",
+        "Set up": r"(?:npm (?:ci|install|i)|(?:pnpm|bun|deno) (?:install|i|ci)|yarn(?: install)?)(?: --\S+)*$"
+        rf"|{_PROGRAM}(playwright) install",
         "Test": rf"{_PROGRAM}(?:vitest|jest|mocha)|(?:bun|deno) test(?: --\S+)*$",
         "Check types": rf"{_PROGRAM}(?:vue-)?tsc .*--noEmit",
         "Lint": rf"{_PROGRAM}(eslint|oxlint|biome (?:ci|check|lint))|deno lint",

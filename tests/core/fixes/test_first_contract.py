@@ -124,6 +124,10 @@ def test_the_manifest_of_a_lesser_language_does_not_speak_for_the_project():
         ("mvn -X verify -B --file pom.xml", ["Build and test: mvn verify"]),
         ("cmake -B out\nctest --test-dir out", ["Set up: cmake -B out", "Test: ctest --test-dir out"]),
         ("bash ci/run-tests.sh", ["Test: bash ci/run-tests.sh"]),
+        (
+            "yarn\nnpx playwright install\nyarn test",
+            ["Set up: yarn", "Set up: npx playwright install", "Test: yarn test"],
+        ),
         ("ci/test-completions", []),
         ("source $VENV\npytest", []),
         ("pytest ${{ matrix.folder }}", []),
