@@ -184,11 +184,11 @@ def test_other_text_is_no_credential(line):
 
 
 def test_no_credential_is_copied_into_a_contract(tmp_path):
-    steps = "steps:\n  - run: pytest --api-key=hunter2\n  - run: ruff check --preview\n"
-    write(tmp_path, {".github/workflows/ci.yml": steps, "pytest.ini": "", "ruff.toml": "", "a.py": ""})
+    steps = "on: push\njobs: {a: {steps: [run: pytest --api-key=hunter2, run: pytest -x, run: ruff check --preview]}}"
+    write(tmp_path, {".github/workflows/ci.yml": steps, "a.py": ""})
     run(tmp_path, "apply", "AGENTS.md", "--yes")
     first = (tmp_path / "AGENTS.md").read_text()
-    assert "`pytest`" in first and "`ruff check --preview`" in first
+    assert "`pytest -x`" in first and "`ruff check --preview`" in first
     write(tmp_path, {"AGENTS.md": '- `db_password` (default: "changeme")\n', "a.py": 'DEFAULT_DB_PASSWORD = "hunter2"'})
     shown = "".join(run(tmp_path, name, "--json").out for name in ("check", "statements", "discover"))
     assert "DM006" in shown and "hunter2" not in shown
