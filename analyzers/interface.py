@@ -208,6 +208,8 @@ class Analyzer(Conventions):
     """Without this, each whole word outside a comment may be a use."""
     top_names: Callable[[Extract, Callable[[], bytes]], Iterable[str]] = lambda _extract, _read: ()
     """See `CodeReader.top_names`. It is needed where a name is found without an import of its very file."""
+    after_move: Callable[[Extract, str, str, Sequence[Extract]], Extract] = lambda extract, _old, _new, _beside: extract
+    """Where a file's package follows its folder: what it declares at a new path, given the files that are there."""
 
 
 def is_not_private(defined: Defined, _around: Defined | None = None) -> bool:

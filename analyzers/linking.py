@@ -1,38 +1,19 @@
 """Resolves every file's references, and later only those that a change can have touched."""
 
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
-from functools import cache, cached_property, partial
-from importlib import import_module
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from functools import partial
 from itertools import chain
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
-from ..core.code.model import Code, Import, ImportKind, ImportStatement, Package, Requirement, ThirdParty, Unknown
-from ..core.code.names import FileNames
-from ..core.code.runs import CallFinder, HowToRun, NoCall
-from ..core.code.tokens import CodeToken
+from ..core.code.model import Code, Import, ImportKind, Package, Requirement, ThirdParty, Unknown
 from ..core.repository import paths
 from ..core.repository.source import CODE_LIMIT, Source
 from ..core.repository.tree import Tree
 from ..core.text import count
-from .analysis import AnalysedFile, cause, only_strings, outline, without_comments
-from .excerpting import excerpt, opening, without_bodies
-from .interface import (
-    MODULE_DECLARATION,
-    NAMED,
-    NOTHING,
-    Extract,
-    LinkedProject,
-    Project,
-    Resolution,
-    Resolver,
-    WrittenImport,
-)
+from .analysis import AnalysedFile, cause
+from .code_reader import AnalysedCode, ResolvedImports
+from .interface import NOTHING, Extract, Project, Resolution, Resolver
 from .registry import BY_EXTENSION, LANGUAGES, UNSUPPORTED, analyzer, language_of
-
-if TYPE_CHECKING:
-    from ..core.code.tasks.runner import TaskRunner
 
 _make_import: Callable[[tuple[object, ...]], Import] = partial(cast(Any, tuple).__new__, Import)
 """Makes an `Import` from all of its fields, twice as fast as the constructor does."""
@@ -76,7 +57,7 @@ class _Language:
             for path, analysed_file in analysed.items()
             if analysed_file.file.language == name
         }
-        self.project = project = Project(self._consulted, tree, self._extracts)
+        project = Project(self._consulted, tree, self._extracts)
         self.problems = project.problems
         self.packages: list[Package] = []
         self.requirements: list[Requirement] = []
@@ -88,6 +69,7 @@ class _Language:
         except Exception as error:  # Not even a fault in an analyzer may stop the run.
             detail = f"no {name} import was resolved: {cause(error)}"
             self.problems.add(Unknown("unreadable-file", next(iter(self._extracts), paths.ROOT), None, detail))
+        self.imports = ResolvedImports(project, self._resolve)
         before = len(self.problems)
         kept = earlier.language._links_kept(name, project, self._extracts, earlier) if earlier else {}
         self._spelled: dict[str, str] = earlier.language._spelled if earlier and kept else {}
@@ -128,25 +110,6 @@ class _Language:
             self._spelled[path] = " ".join([word for one in references for word in (one.spec, *one.names)])
         naming = {path for word in words for path, text in self._spelled.items() if word in text}
         return {path: links for path, links in self.links.items() if path not in naming}
-
-    def statements(self, path: str, analysed_file: AnalysedFile) -> Iterator[ImportStatement]:
-        for reference in analysed_file.extract.references:
-            spec, line, kind, names, is_test, form, *_ = reference
-            with suppress(Exception):  # Linking has reported it.
-                targets, package, problem, for_tests = self._resolve(path, reference)
-                if not problem and (targets or form != NAMED):
-                    test = analysed_file.file.test or is_test or for_tests
-                    yield ImportStatement(spec, line, kind, test, names, targets, package, form == MODULE_DECLARATION)
-
-    def targets(self, path: str, reference: WrittenImport) -> tuple[str, ...]:
-        with suppress(Exception):  # Linking has reported it.
-            return self._resolve(path, reference).targets
-        return ()
-
-    def is_internal(self, path: str, reference: WrittenImport) -> bool:
-        resolution = self._resolve(path, reference)
-        # In an example, a relative import that leads nowhere is of a file that the reader is to write.
-        return bool(resolution.targets or (resolution.problem and not reference.spec.startswith(".")))
 
     def _link(self, path: str, analysed_file: AnalysedFile) -> _FileLinks:
         imports: dict[tuple[str, int, ImportKind, bool], Import] = {}
@@ -255,106 +218,11 @@ class Linker:
             ),
             requirements=sorted({found for language in languages for found in language.requirements}),
             manifest_contents={
-                path: content for language in languages for path, content in language.project.manifest_contents.items()
+                path: content
+                for language in languages
+                for path, content in language.imports.project.manifest_contents.items()
             },
             languages={language.name: language for language in LANGUAGES},
             conventions={name: analyzer(name) for name in self._present},
-            reader=_CodeReader(dict(self._languages), analysed),
+            reader=AnalysedCode({name: language.imports for name, language in self._languages.items()}, analysed),
         )
-
-
-class _CodeReader:
-    """It is also asked about files that a change deleted, which the scan has not analysed."""
-
-    def __init__(self, languages: Mapping[str, _Language], analysed: Mapping[str, AnalysedFile]) -> None:
-        self._languages, self._analysed = languages, analysed
-
-    def statements_of(self, path: str) -> list[ImportStatement]:
-        analysed_file = self._analysed.get(path)
-        return (
-            list(self._languages[analysed_file.file.language].statements(path, analysed_file)) if analysed_file else []
-        )
-
-    def own_imports_in(self, path: str, data: bytes) -> list[tuple[int, Sequence[str]]]:
-        name = language_of(path)
-        if not (name and (language := self._languages.get(name))):
-            return []
-        with suppress(Exception):  # An example need not be code that can be read.
-            written = (one for one in analyzer(name).extract(path, data).references if one.names)
-            return [(one.line, one.names) for one in written if language.is_internal(path, one)]
-        return []
-
-    def importers_by_spec(self) -> dict[str, list[str]]:
-        return self._importers
-
-    def names_of(self, path: str, data: bytes) -> FileNames:
-        from .parsed_names import ParsedNames, ResolvableNames, UnparsedNames
-
-        language = language_of(path)
-        if not (language and (syntax := analyzer(language).name_syntax)):
-            return UnparsedNames(path, data)
-        read = ResolvableNames if syntax.expressions else ParsedNames
-        if path not in self._analysed:
-            # A file that a change deleted is still searched, though none of its imports is known.
-            return read(syntax, path, data, (), lambda _: ())
-        targets = partial(self._languages[language].targets, path)
-        return read(syntax, path, data, self._analysed[path].extract.references, targets)
-
-    def top_names(self, path: str, read: Callable[[], bytes]) -> Iterable[str]:
-        if analysed_file := self._analysed.get(path):
-            return analyzer(analysed_file.file.language).top_names(analysed_file.extract, read)
-        # What still names a file that a change deleted must find it.
-        language = language_of(path)
-        return analyzer(language).top_names(analyzer(language).extract(path, read()), read) if language else ()
-
-    outline = staticmethod(outline)
-    opening = staticmethod(opening)
-    without_comments = staticmethod(without_comments)
-    only_strings = staticmethod(only_strings)
-
-    def tokens_on(self, path: str, data: bytes, lines: Sequence[int]) -> list[CodeToken]:
-        from .tokens import tokens_on
-
-        return tokens_on(path, data, lines)
-
-    def reads_alike(self, path: str, old: bytes, new: bytes) -> bool:
-        from .tokens import reads_alike
-
-        return reads_alike(path, old, new)
-
-    def call_finder(self, source: Source) -> CallFinder:
-        def is_test(path: str) -> bool:
-            return self._analysed[path].file.test
-
-        @cache
-        def linked(language: str) -> LinkedProject:
-            return LinkedProject.of(self._languages[language].project, source, is_test, self.statements_of)
-
-        def find(path: str) -> HowToRun:
-            if path not in self._analysed:
-                return None
-            language = self._analysed[path].file.language
-            try:
-                return analyzer(language).test_call(linked(language), path)
-            except Exception as error:  # Not even a fault in an analyzer may stop the run.
-                return NoCall(f"driftmap failed on it ({type(error).__name__})") if is_test(path) else None
-
-        return find
-
-    def task_runner(self, language: str) -> "TaskRunner":
-        return import_module(f".{language}.tasks", __package__).RUNNER
-
-    def excerpt(self, path: str, data: bytes, words: Collection[str], *, keeps_types: bool = False) -> bytes:
-        analysed_file = self._analysed.get(path)
-        syntax = analysed_file and analyzer(analysed_file.file.language).name_syntax
-        if syntax and syntax.declaration and not keeps_types:
-            return excerpt(data, words, syntax.declaration)
-        return without_bodies(data, words, bodies) if syntax and (bodies := syntax.bodies(path)) else data
-
-    @cached_property
-    def _importers(self) -> dict[str, list[str]]:
-        importers: dict[str, list[str]] = defaultdict(list)
-        for path, analysed_file in self._analysed.items():
-            for reference in analysed_file.extract.references:
-                importers[reference.spec].append(path)
-        return importers

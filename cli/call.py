@@ -97,7 +97,7 @@ class Call:
         show([*shown, basis_line(self.snapshot)])
 
 
-def headless(function: Callable[..., int | None]) -> click.Command:
+def headless(function: Callable[..., int | None], kind: type[click.Command] = click.Command) -> click.Command:
     """Make a command of a function that takes a `Call` first, and may return an exit status."""
 
     @wraps(function)
@@ -108,7 +108,7 @@ def headless(function: Callable[..., int | None]) -> click.Command:
         sys.stdout.flush()
         context.exit(int(status or 0))
 
-    made = click.command()(run)
+    made = click.command(cls=kind)(run)
     made.params += [
         click.Option(["--root"], type=Path, metavar="DIR", help="The repository. Default: the git root above here."),
         click.Option(["--json", "as_json"], is_flag=True, help="Answer in JSON."),

@@ -35,6 +35,7 @@ GROUPS = {
         "graph": "Show the parts of the code and how they depend on each other",
         "imports": "List the imports of the files under a path",
         "why": "Show the chains of imports from one path to another",
+        "plan": "Try moves and cuts before making them, or end a cycle",
         "hotspots": "List the large files that change most, and who knows them",
         "report": "Write one Markdown page about the architecture",
         "gaps": "List what the repository does not know about itself",

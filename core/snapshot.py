@@ -208,6 +208,11 @@ class Snapshot:
         words = other._words.after(self.source, self.tree, self.code, changed)
         return replace(self, handed=Handover(words, other.literals.after(self.source, changed), other._past_cache))
 
+    def imagined(self, changed: Collection[str], **fields: Any) -> "Snapshot":
+        """Return a state that is only tried. It starts from this one's searches, and adds nothing to them."""
+        tried = self.altered(**fields).with_searches_of(self, changed)
+        return replace(tried, handed=tried.handed._replace(past_cache=self._past_cache.copy()))
+
     def with_proposals(self, proposals: "StoredProposals") -> "Snapshot":
         """Return the same files with proposals that are yet to be stored, in place of those that are."""
         searches = self._words, self.literals, self._past_cache

@@ -72,6 +72,13 @@ class GitHistory:
         twin.base = base
         return twin
 
+    def with_moves(self, homes: Mapping[str, str]) -> Self:
+        twin, files, staged = copy(self), self._committed.files(), self.renames(None)
+        twin._uncommitted = self._uncommitted | {path: files.get(path) for move in homes.items() for path in move}
+        renames = {old: new for old, new in homes.items() if old in files}
+        twin._renames = self._renames | {None: renames | {old: homes.get(new, new) for old, new in staged.items()}}
+        return twin
+
     def reach(self) -> Reach:
         return self._reach
 

@@ -70,6 +70,7 @@ ANALYZER = Analyzer(
     comments=SLASHES,
     name_syntax=NameSyntax(lambda _path, data: ("cpp", data)),
     is_public=partial(is_marked_public, r"^(?!static\s)"),
+    move_needs="In C and C++, the build files list sources and include paths.",
     scoping=Scoping(has_headers=True),
     toolchain=Toolchain(
         build_files=r"CMakeLists\.txt|meson\.build",

@@ -39,4 +39,5 @@ ANALYZER = Analyzer(
         build_files=r".+\.csproj|Directory\.\w+\.(?:props|targets)",
         tools={"Set up": "dotnet restore", "Build": "dotnet build", "Test": "dotnet test", "Format": "dotnet format"},
     ),
+    move_needs="A C# file keeps its namespace. If it changes project, the projects' references may have to change.",
 )

@@ -10,7 +10,7 @@ from ..comments import SLASHES_AND_BACKTICKS
 from ..interface import Analyzer, calls_from
 from ..outline import signatures
 from ..parsing import parse
-from .extract import extract
+from .extract import after_move, extract
 from .modules import packages, requirements
 from .resolve import is_testdata, resolver
 from .scoping import SYNTAX, top_names
@@ -67,6 +67,11 @@ ANALYZER = Analyzer(
     name_syntax=SYNTAX,
     top_names=top_names,
     is_public=lambda defined, _around: all(map(_is_exported, defined.chain)),
+    after_move=after_move,
+    move_needs=(
+        "A Go file takes the `package` line of its new folder, and a name from another package needs that "
+        "package's prefix."
+    ),
     program_package="main",
     forbids_cycles_between="packages",
     doc_comment=r"(?m)^(?://|/\*\s*) ?(Package \w+ .*\n(?:(?!package |\*/).*\w.*\n)*)",

@@ -1,6 +1,7 @@
 """A Go file's package clause and imports. They precede every other declaration, so only that part is parsed."""
 
 import re
+from collections.abc import Sequence
 
 from ...core.repository import paths
 from ..interface import Extract, WrittenImport
@@ -35,3 +36,12 @@ def extract(path: str, data: bytes) -> Extract:
     # A generator tagged `ignore` is run on its own, whatever stands beside it.
     shared = package and not _NEVER_BUILT.search(data, 0, start)
     return Extract(tuple(references), scope=f"{paths.parent(path)}:{package}" if shared else "")
+
+
+def after_move(extract: Extract, _old: str, new: str, beside: Sequence[Extract]) -> Extract:
+    """Put a file in the package of its new folder. An external test stays one."""
+    if not extract.scope:
+        return extract
+    own = extract.scope.rpartition(":")[2]
+    package = next((other.scope.rpartition(":")[2] for other in beside if other.scope), own).removesuffix("_test")
+    return extract._replace(scope=f"{paths.parent(new)}:{package}{'_test' if own.endswith('_test') else ''}")

@@ -6,7 +6,7 @@ from ...core.code.uses.model import Defined
 from ..comments import SLASHES
 from ..interface import ACCESS_MODIFIER, Analyzer, calls_from, is_marked_public, is_not_private
 from ..outline import Declarations
-from .extract import extract, is_java
+from .extract import after_move, extract, is_java
 from .layout import is_test
 from .resolve import ClassResolver, packages, requirements
 from .scoping import SYNTAX, top_names, with_whole_heads
@@ -53,6 +53,10 @@ ANALYZER = Analyzer(
     name_syntax=SYNTAX,
     top_names=top_names,
     is_public=_is_public,
+    after_move=after_move,
+    move_needs=(
+        "A Java or Kotlin file takes the `package` line of its new folder, and a Java class the name of its file."
+    ),
     folder_stems=("package-info",),
     scoping=Scoping(is_followed=True, has_full_names=True, has_static_types=True),
     toolchain=TOOLCHAIN,

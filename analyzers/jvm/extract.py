@@ -1,6 +1,7 @@
 """A Java or Kotlin file's imports, and its package followed by its top-level names."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 from ...core.repository import paths
@@ -8,7 +9,7 @@ from ...core.text import numbered
 from ..braces import BLOCK_COMMENT, CHARACTER, LINE_COMMENT, STRING, LiteralSyntax, dotted, top_level
 from ..interface import NAMED, Extract, WrittenImport
 from ..parsing import decoded, parse
-from .layout import source_set
+from .layout import source_root, source_set
 
 CALLABLE = "()"
 """The ending of the declared name of a function or property. Unlike a type's name, several files may share it."""
@@ -107,6 +108,23 @@ def extract(path: str, data: bytes) -> Extract:
     names = map(decoded, _JAVA_TYPE.findall(top)) if java else _kotlin_names(path, data, top)
     scope = f"{source_set(path)[0]}:{package}"
     return Extract(tuple(references), (package, *sorted(set(names))), scope)
+
+
+def after_move(extract: Extract, old: str, new: str, beside: Sequence[Extract]) -> Extract:
+    """Give a file the package of its new folder, and a Java file's class the file's new name."""
+    if not extract.declares:
+        return extract
+    package, *names = extract.declares
+    folder, tail = f"{paths.parent(old)}/", f"{package.replace('.', '/')}/"
+    root = source_root(new) or (folder.removesuffix(tail) if f"/{folder}".endswith(f"/{tail}") else None)
+    if neighbour := next((other for other in beside if other.declares), None):
+        package = neighbour.declares[0]
+    elif root is not None and new.startswith(root) and paths.parent(new) != paths.parent(old):
+        package = new.removeprefix(root).rpartition("/")[0].replace("/", ".")
+    if is_java(new):
+        was, now = (paths.name(path).rpartition(".")[0] for path in (old, new))
+        names = [now if name == was else name for name in names]
+    return extract._replace(declares=(package, *names), scope=f"{source_set(new)[0]}:{package}")
 
 
 def _qualified(code: bytes, start: int, imported: set[str]) -> list[WrittenImport]:

@@ -37,6 +37,11 @@ def source_set(path: str) -> tuple[str, str]:
     return (path[: matches[-1].start()] or paths.ROOT, matches[-1][1]) if matches else (paths.parent(path), "")
 
 
+def source_root(path: str) -> str:
+    """Return the start of a path, up to where its package's folders begin. It is empty outside the layout."""
+    return path[: max((match.end() for match in _SOURCE_SET.finditer(path)), default=0)]
+
+
 def is_test(path: str) -> bool:
     # Inside the layout only the set counts: a testing library's own code is full of `test` and `Test`.
     names = _SOURCE_SET.findall(path)

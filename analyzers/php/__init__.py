@@ -44,6 +44,7 @@ ANALYZER = Analyzer(
     comments=SLASHES,
     name_syntax=NameSyntax(lambda _path, data: ("php", data)),
     is_public=is_not_private,
+    move_needs=("A PHP class takes the namespace of its new folder, and then needs a `use` for each former neighbour."),
     toolchain=Toolchain(
         manifests={"composer.json": ManifestKeys(description=("description",))},
         dependency_files=r"composer\.json",

@@ -78,6 +78,7 @@ ANALYZER = Analyzer(
     comments=DOCSTRINGS,
     name_syntax=SYNTAX,
     is_public=is_not_private,
+    move_needs=("In Python, a path made from `__file__`, and a module that a framework finds by its place, may break."),
     doc_comment=r'\A(?:\s*#.*\n)*\s*r?"""\s*((?:(?!""")(?:.|\n(?!\s*\n)))+)',
     doc_files=lambda _tree, directory: [paths.child(directory, "__init__.py")],
     folder_stems=("conftest",),

@@ -42,6 +42,7 @@ ANALYZER = Analyzer(
     comments=HASH,
     name_syntax=NameSyntax(lambda _path, data: ("ruby", data)),
     is_public=is_not_private,
+    move_needs="In Ruby, an autoloaded constant must be renamed after its new path.",
     scoping=Scoping(autoloads=True),
     toolchain=Toolchain(
         dependency_files="Gemfile",

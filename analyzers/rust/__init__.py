@@ -42,6 +42,10 @@ ANALYZER = Analyzer(
     name_syntax=SYNTAX,
     top_names=top_names,
     is_public=partial(is_marked_public, r"^pub\s"),
+    move_needs=(
+        "In Rust, the `mod` declaration moves to the new parent, and a private or `pub(super)` item may go out of "
+        "sight."
+    ),
     forbids_cycles_between="crates",
     doc_comment=r"(?m)^(?://!|/\*!\s*)(.*\S.*\n(?:(?://!|(?=\w)).*\w.*\n)*)",
     doc_files=lambda _tree, directory: [paths.child(directory, name) for name in ("src/lib.rs", "lib.rs", "mod.rs")],

@@ -42,6 +42,10 @@ ANALYZER = Analyzer(
     comments=SLASHES_AND_BACKTICKS,
     name_syntax=SYNTAX,
     is_public=_is_public,
+    move_needs=(
+        "In JavaScript and TypeScript, a path made from `__dirname` or `import.meta.url` may break, and a "
+        "framework may route by a file's place."
+    ),
     has_defaults_in_lists=True,
     scoping=Scoping(
         is_followed=True,

@@ -4,6 +4,7 @@ import click
 from rich.text import Text
 
 from ...core.questions.diff.answer import DiffAnswer, DiffRequest, DiffRow, ask_diff, diff_comment
+from ...core.questions.diff.comparison import Comparison
 from ...core.questions.diff.definitions import DefinitionChange
 from ...workspace.revision import compare_revisions
 from ..call import Call, headless, scan_progress
@@ -33,6 +34,18 @@ def result(answer: DiffAnswer) -> Json:
     comparison = answer.comparison
     return {
         "before": comparison.before.basis.commit,
+        **structure_json(comparison),
+        "definitions": None if comparison.definitions is None else list(map(_definition_json, comparison.definitions)),
+        "callers_not_updated": list(map(use_json, comparison.not_updated)),
+        "changed": list(comparison.files),
+        "boundaries": list(comparison.boundaries),
+        "unmapped": [unknown.path for unknown in comparison.unmapped],
+    }
+
+
+def structure_json(comparison: Comparison) -> Json:
+    """Return what became of the edges, cycles, statements and findings."""
+    return {
         "added": [edge_json(edge) for edge in comparison.added],
         "removed": [edge_json(edge) for edge in comparison.removed],
         "changed_edges": [{"before": edge_json(old), "after": edge_json(new)} for old, new in comparison.changed],
@@ -47,8 +60,6 @@ def result(answer: DiffAnswer) -> Json:
             }
             for cycle in comparison.cycles
         ],
-        "definitions": None if comparison.definitions is None else list(map(_definition_json, comparison.definitions)),
-        "callers_not_updated": list(map(use_json, comparison.not_updated)),
         "statements": [
             {"path": row.source, "line": row.line, "text": one.statement.reference.written, "verdict": one.verdict}
             for one in comparison.statements
@@ -56,9 +67,6 @@ def result(answer: DiffAnswer) -> Json:
         ],
         "diagnostics": [finding_json(finding) for finding in comparison.new],
         "resolved": [finding_json(finding) for finding in comparison.resolved],
-        "changed": list(comparison.files),
-        "boundaries": list(comparison.boundaries),
-        "unmapped": [unknown.path for unknown in comparison.unmapped],
     }
 
 
@@ -82,8 +90,8 @@ def plain(answer: DiffAnswer, limit: int | None) -> Iterator[Text]:
     yield text(f"Since {answer.comparison.since}", "bold")
     yield text(answer.summary)
     for title, rows in answer.sections.items():
-        yield from section(title, rows, _cells, limit)
+        yield from section(title, rows, cells, limit)
 
 
-def _cells(row: DiffRow) -> list[Text | str]:
+def cells(row: DiffRow) -> list[Text | str]:
     return [*([mark(row.mark)] if row.mark else []), row.subject, row.said, text(row.place, "dim")]

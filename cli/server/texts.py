@@ -1,10 +1,14 @@
 """The answers that agents ask for most, written for them. The other tools reuse what their commands draw."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from rich.text import Text
 
 from ...core.provenance import Provenance
 from ...core.questions.check import CheckAnswer, Finding
 from ...core.questions.impact.answer import Ban, Dependent, ImpactAnswer
+from ...core.questions.plans.answer import PlanAnswer
 from ...core.questions.propose import PROPOSALS, ProposeAnswer
 from ...core.questions.search import SearchAnswer
 from ...core.questions.source_lines import SourceLines
@@ -14,7 +18,7 @@ from ...core.questions.uses import Mention, Use, UsesAnswer
 from ...core.text import count
 from ..commands.impact import LONGEST_COMMANDS_SHOWN
 from ..commands.statements import explained
-from .pages import TextEntry, TitledList, listed, said
+from .pages import TextEntry, TitledList, drawn, listed, said
 
 _FEW = 3
 """How much the first page has of a list that seldom decides anything."""
@@ -145,6 +149,12 @@ def of_touches(answer: TouchesAnswer, changed: Sequence[str], source: SourceLine
         *listed("Changed, with an unknown effect", (TextEntry([one.path]) for one in answer.unmapped), _FEW),
         *listed("Changed", (TextEntry([path]) for path in changed), 0),
     ]
+
+
+def of_plan(answer: PlanAnswer, work: Iterable[Text], effects: Iterable[Text]) -> list[TitledList]:
+    """Join what the command draws. All of the work is on the first page, as far as that has room."""
+    whole = [replace(one, lead=None) for one in drawn(work)]
+    return [*whole, *(_commands(answer.impact) if answer.trial.steps else ()), *drawn(effects)]
 
 
 def _summary(impact: ImpactAnswer) -> list[TitledList]:

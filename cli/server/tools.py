@@ -22,6 +22,8 @@ from ...core.questions.gaps import GapsRequest, ask_gaps
 from ...core.questions.graph import GraphRequest, ask_graph
 from ...core.questions.hotspots import HotspotsRequest, ask_hotspots
 from ...core.questions.impact.answer import ImpactRequest, ask_impact
+from ...core.questions.plans.answer import PlanRequest, ask_plan
+from ...core.questions.plans.steps import Cut, Move
 from ...core.questions.propose import read_replies
 from ...core.questions.rationale import RationaleRequest, ask_rationale
 from ...core.questions.read import ReadRequest, ask_read
@@ -53,6 +55,7 @@ from ..commands import (
     graph,
     hotspots,
     impact,
+    plan,
     propose,
     rules,
     search,
@@ -71,6 +74,7 @@ PathArgument = Annotated[str, Field(max_length=4096)]
 Within = Annotated[PathArgument, Field(description="Only in this file or directory.")]
 Revision = Annotated[str, Field(max_length=4096)]
 Budget = Annotated[int, Field(description="Tokens at most.")]
+_Ends = Annotated[Sequence[PathArgument], Field(min_length=2, max_length=2)]
 Depth = Annotated[int | None, Field(description="Hops at most.", ge=1)]
 _REVISIONS = "A commit, or a range such as main...HEAD. Default: the uncommitted work."
 _PROPOSALS = (
@@ -318,6 +322,27 @@ class McpTools:
         answer = ask_diff(comparison.after, DiffRequest(comparison))
         return call.answer(
             lambda: diff.result(answer), lambda: drawn(diff.plain(answer, None)), comparison.unknowns, comparison.after
+        )
+
+    def plan(
+        self,
+        move: Annotated[Sequence[_Ends], Field(description="Each is [from, to], as for `mv`, in order.")] = (),
+        cut: Annotated[Sequence[_Ends], Field(description="Each is [importer, imported], after the moves.")] = (),
+        path: Annotated[PathArgument | None, Field(description="Offer moves for this directory's cycles.")] = None,
+    ) -> TwoForms:
+        """What moving files or dropping a dependency would do to cycles, rules and AGENTS.md files, with each import to
+        rewrite and the tests to run. Before you move a file, prefer it to grep. With no steps, it offers moves that end
+        cycles."""
+        call = self._repository.call("plan")
+
+        def inside(ends: Sequence[str]) -> list[str]:
+            return [plan.from_root(call.root, end) for end in ends]
+
+        steps = [*(Move(*inside(ends)) for ends in move), *(Cut(ends[0], ends[1]) for ends in map(inside, cut))]
+        answer = ask_plan(call.snapshot, PlanRequest(steps, directory=path and plan.from_root(call.root, path)))
+        return call.answer(
+            lambda: plan.result(answer),
+            lambda: call.with_unknowns(texts.of_plan(answer, plan.work(answer, None), plan.effects(answer, None))),
         )
 
     def discover(self, path: PathArgument = ROOT) -> TwoForms:

@@ -166,6 +166,8 @@ class Conventions:
     """Whether `name = value` before a comma or a closing bracket gives a default, as it does in a destructuring."""
     has_defaults_at_top: bool = False
     """Whether an assignment at a file's top level gives a default, whatever the name looks like."""
+    move_needs: str = ""
+    """A sentence on what a move of one of its files needs, or may break, that its imports do not show."""
     scoping: Scoping = _BY_NAME_ALONE
     toolchain: Toolchain = _NO_TOOLCHAIN
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol, TypeVar
 from ..provenance import Provenance
 from ..repository import paths
 from ..repository.source import Source
+from ..repository.tree import Tree
 from .conventions import NO_CONVENTIONS, Conventions, Language, ManifestKeys, Toolchain
 from .definitions import Definition
 from .names import FileNames
@@ -132,6 +133,19 @@ class ImportStatement(NamedTuple):
     """Whether it only makes its target a part of the importer, as Rust's `mod` does."""
 
 
+class MovedCode(NamedTuple):
+    """What the analyzers would find once some files had moved, and their imports had been mended."""
+
+    files: Mapping[str, CodeFile]
+    packages: Sequence[Package]
+    reader: "CodeReader"
+    lost_imports: Callable[[str], Iterable[tuple[int, str]]]
+    """Gives the line and the target of each import of a file that would lead elsewhere if it stayed as it is written.
+
+    The file and the targets have their paths from before the moves.
+    """
+
+
 class CodeReader(Protocol):
     """Answers what few questions need, and the scan therefore does not keep."""
 
@@ -202,6 +216,10 @@ class CodeReader(Protocol):
 
         With `keeps_types`, so does all that the type of a receiver can rest on.
         """
+        ...
+
+    def after_moves(self, source: Source, tree: Tree, homes: Mapping[str, str]) -> MovedCode:
+        """Return the code of a tree in which each of some files and directories has a new path. Nothing is parsed."""
         ...
 
 

@@ -92,6 +92,12 @@ def comment_text(text: str) -> str:
     return " ".join(map(_comment_word, one_line(text).split(" ")))
 
 
+def quote_sentence(text: str) -> str:
+    """Keep a text's code spans and the words of its links, and let nothing else in it be markup."""
+    pieces = re.split(r"`+([^`]+)`+", plain_words(text))
+    return "".join(code_span(piece) if index % 2 else comment_text(piece) for index, piece in enumerate(pieces))
+
+
 def _comment_word(word: str) -> str:
     if not _LIVE.search(word):
         return escape(word)

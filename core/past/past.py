@@ -24,6 +24,11 @@ class PastCache:
         self.authorship: dict[Hashable, tuple[frozenset[str], Callable[[], Authorship]]] = {}
         """For the latest extent of history, the files whose versions are read, and a function that gives them."""
 
+    def copy(self) -> "PastCache":
+        twin = PastCache()
+        twin.breakages, twin.authorship = self.breakages.copy(), self.authorship.copy()
+        return twin
+
 
 class Past:
     """The past of one state of the files. Nothing is read from history until it is asked for."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ..documents.writing import code_span, comment_text, escape_cell, fence, place_name, plain_words
+from ..documents.writing import code_span, escape_cell, fence, place_name, quote_sentence
 from ..findings.proof import Proof
 from ..graph.main_parts import MainParts, main_parts, purposes_of, telling
 from ..graph.matrix import Matrix, matrix
@@ -161,7 +161,4 @@ def _cited(purpose: Provenance) -> str:
 
 
 def _prose(text: str) -> str:
-    """Keep a text's code spans and the words of its links, and let nothing else in it be markup."""
-    pieces = re.split(r"`+([^`]+)`+", plain_words(text))
-    written = (_code(piece) if index % 2 else comment_text(piece) for index, piece in enumerate(pieces))
-    return re.sub(r"(?<!\\)\|", r"\\|", "".join(written))
+    return re.sub(r"(?<!\\)\|", r"\\|", quote_sentence(text))

@@ -70,6 +70,10 @@ class History(Protocol):
         """Return the same history, for files that are being compared with a commit."""
         return self
 
+    def with_moves(self, homes: Mapping[str, str]) -> "History":
+        """Return the same history, as if uncommitted work had also given each of some files a new path."""
+        return self
+
     def reach(self) -> Reach:
         return "none"
 

@@ -28,6 +28,7 @@ CALLS = {
     "touches": [],
     "why": ["src/shop/checkout", "src/shop/log"],
     "diff": ["HEAD"],
+    "plan": ["--move", "src/shop/db", "src/shop/store"],
     "hotspots": [],
     "report": [],
     "gaps": [],

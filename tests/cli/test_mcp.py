@@ -29,6 +29,7 @@ CALLS = {
     "touches": ({"rev": "HEAD"}, "touches HEAD"),
     "why": ({"source": "tests", "target": "db"}, "why tests db"),
     "neighbours": ({"path": "pay"}, "graph pay"),
+    "plan": ({"move": [["db", "store"]], "cut": [["tests", "pay"]]}, "plan --move db store --cut tests pay"),
     "hotspots": ({"path": "pay"}, "hotspots pay"),
     "check": ({"since": "HEAD"}, "check --since HEAD"),
     "diff": ({}, "diff HEAD"),

@@ -1,7 +1,7 @@
 """The uses that one definition makes of others."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ..expressions import Symbol
 from .files import SourceFiles
@@ -16,13 +16,18 @@ def uses_made_by(files: SourceFiles, user: Defined) -> list[Use]:
     """Return the uses that stand in a definition, by their lines. What it defines itself is left out."""
     rows = files.data(user.path).split(b"\n")[user.first_line - 1 : user.end_line]
     words = sorted({word.decode("utf-8", "replace") for word in _WORD.findall(b"\n".join(rows))})
-    find = _resolved if files.scoping(user.path).is_followed else _by_name
+    find = resolved_uses if files.scoping(user.path).is_followed else _by_name
     uses = find(files, user.path, words, range(user.first_line, user.end_line + 1))
     others = (use for use in uses if (use.of.path, use.of.chain[: len(user.chain)]) != (user.path, user.chain))
     return sorted(best_by_line(others), key=lambda use: (use.line, use.of.id))
 
 
-def _resolved(files: SourceFiles, path: str, words: list[str], lines: range) -> Iterator[Use]:
+def words_in(files: SourceFiles, path: str) -> set[str]:
+    return {word.decode("utf-8", "replace") for word in set(_WORD.findall(files.data(path)))}
+
+
+def resolved_uses(files: SourceFiles, path: str, words: Iterable[str], lines: range | None = None) -> Iterator[Use]:
+    """Yield the uses that some words of a file surely make, in a language that has a resolver."""
     resolver = Resolver(files.pinned(), path)
     for word in words:
         for line, kind, expression in resolver.lookup.names(path).occurrences(word, lines):

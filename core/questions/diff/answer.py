@@ -64,8 +64,21 @@ class LocalChanges(NamedTuple):
 def ask_diff(snapshot: Snapshot, request: DiffRequest) -> DiffAnswer:
     """Put a whole comparison into words."""
     comparison = request.comparison
-    sections = {title: rows for title, rows in _sections(comparison).items() if rows}
-    return DiffAnswer(comparison, _summary(comparison), sections)
+    of_code = {
+        "Public definitions": list(map(_definition_row, comparison.definitions or ())),
+        "Callers not updated": list(map(_caller_row, comparison.not_updated)),
+    }
+    of_files = {
+        "Changed boundaries": [DiffRow("", boundary) for boundary in comparison.boundaries],
+        "Not mapped": [DiffRow("", unknown.path, unknown.detail) for unknown in comparison.unknowns],
+    }
+    sections = _harm(comparison) | of_code | _other_structure(comparison) | of_files
+    return DiffAnswer(comparison, _summary(comparison), {title: rows for title, rows in sections.items() if rows})
+
+
+def structure_sections(comparison: Comparison) -> dict[str, Sequence[DiffRow]]:
+    """Return the sections about findings, cycles and edges, which need no file to be read. None is empty."""
+    return {title: rows for title, rows in (_harm(comparison) | _other_structure(comparison)).items() if rows}
 
 
 def changes_under(comparison: Comparison, path: str) -> LocalChanges:
@@ -84,7 +97,7 @@ def changes_under(comparison: Comparison, path: str) -> LocalChanges:
     )
 
 
-def _sections(comparison: Comparison) -> dict[str, Sequence[DiffRow]]:
+def _harm(comparison: Comparison) -> dict[str, Sequence[DiffRow]]:
     reported = {(finding.path, finding.line) for finding in comparison.after.all_findings if finding.judgement}
     unreported = (
         one for one in comparison.statements if (one.contract.path, one.statement.provenance.line) not in reported
@@ -96,16 +109,17 @@ def _sections(comparison: Comparison) -> dict[str, Sequence[DiffRow]]:
             *map(_statement_row, unreported),
         ],
         "Cycles": list(map(_cycle_row, comparison.cycles)),
-        "Public definitions": list(map(_definition_row, comparison.definitions or ())),
-        "Callers not updated": list(map(_caller_row, comparison.not_updated)),
+    }
+
+
+def _other_structure(comparison: Comparison) -> dict[str, Sequence[DiffRow]]:
+    return {
         "Resolved findings": [_finding_row(finding) for finding in comparison.resolved],
         "Edges added": [_edge_row(edge) for edge in comparison.added],
         "Edges removed": [_edge_row(edge) for edge in comparison.removed],
         "Edges changed": [_change_row(change) for change in comparison.changed],
         "Edges added between folders": [_edge_row(edge) for edge in comparison.added_inside],
         "Edges removed between folders": [_edge_row(edge) for edge in comparison.removed_inside],
-        "Changed boundaries": [DiffRow("", boundary) for boundary in comparison.boundaries],
-        "Not mapped": [DiffRow("", unknown.path, unknown.detail) for unknown in comparison.unknowns],
     }
 
 
@@ -152,23 +166,30 @@ def _change_row(change: EdgeChange) -> DiffRow:
 
 
 def _summary(comparison: Comparison) -> str:
-    added = len(comparison.added) + len(comparison.added_inside)
-    removed = len(comparison.removed) + len(comparison.removed_inside)
     changes = Counter(one.change for one in comparison.definitions or ())
-    parts = {
-        "Cycles": count_cycles(comparison.cycles),
+    of_code = {
         "Public definitions": ", ".join(f"{number:,} {change}" for change, number in changes.items())
         if comparison.definitions is not None
         else f"not compared, since over {MOST_FILES} source files changed",
         "Callers": f"{len(comparison.not_updated):,} not updated" if comparison.not_updated else "",
+    }
+    return f"{count(len(comparison.files), 'file')} changed. {describe_structure(comparison, of_code)}"
+
+
+def describe_structure(comparison: Comparison, further: Mapping[str, str] | None = None) -> str:
+    """Count what became of the cycles, statements, edges and findings. `further` has more counts, by subject."""
+    added = len(comparison.added) + len(comparison.added_inside)
+    removed = len(comparison.removed) + len(comparison.removed_inside)
+    parts = {
+        "Cycles": count_cycles(comparison.cycles),
+        **(further or {}),
         "Statements": f"{len(comparison.statements):,} no longer true or in doubt" if comparison.statements else "",
     }
-    said = "".join(f" {subject}: {words}." for subject, words in parts.items() if words)
-    files = f"{count(len(comparison.files), 'file')} changed."
+    said = "".join(f"{subject}: {words}. " for subject, words in parts.items() if words)
     if not (added or removed or comparison.changed or comparison.new or comparison.resolved):
-        return files + (f"{said} No edge or finding changed." if said else " Edges and findings are as they were.")
+        return f"{said}No edge or finding changed." if said else "Edges and findings are as they were."
     edges = f"Edges: {added:,} added, {removed:,} removed, {len(comparison.changed):,} changed"
-    return f"{files}{said} {edges}. Findings: {len(comparison.new):,} new, {len(comparison.resolved):,} resolved."
+    return f"{said}{edges}. Findings: {len(comparison.new):,} new, {len(comparison.resolved):,} resolved."
 
 
 def _relation(edge: AnyEdge) -> str:

@@ -98,8 +98,14 @@ class Comparison:
         ]
 
 
-def compare(before: Snapshot, after: Snapshot, suspects: Iterable[str] | None = None) -> Comparison:
-    """Compare two snapshots. `suspects` are the only files that may have been edited; without them, all are read."""
+def compare(
+    before: Snapshot, after: Snapshot, suspects: Iterable[str] | None = None, moves: Moves | None = None
+) -> Comparison:
+    """Compare two snapshots.
+
+    `suspects` are the only files that may have been edited; without them, all are read. Unless the `moves` are known,
+    they are worked out from the files.
+    """
     shared = before.tree.files & after.tree.files
     doubtful = shared if suspects is None else shared.intersection(suspects)
     files = {path for path in doubtful if _edited(before, after, path, suspected=suspects is not None)}
@@ -107,7 +113,7 @@ def compare(before: Snapshot, after: Snapshot, suspects: Iterable[str] | None = 
     old, new = sides(before.graph, after.graph)
     lost, gained = old.only_here(new), new.only_here(old)
     stated, withdrawn, reworded = relation_changes(before.graph, after.graph)
-    moves = renames(before, after)
+    moves = renames(before, after) if moves is None else moves
     cycles = cycle_changes(old, new, moves)
     # A cycle that only grew or shrank is neither a new finding nor a resolved one.
     lasting = {member for one in cycles if one.before and one.after for member in (*one.before, *one.after)}

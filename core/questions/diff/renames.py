@@ -10,6 +10,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from ...findings.fingerprints import distinct_lines, likeness
 from ...past.moves import Relocation
 from ...repository import paths
+from ...repository.tree import Tree
 from ...snapshot import Snapshot
 
 Moves = Mapping[str, str]
@@ -24,9 +25,13 @@ def renames(before: Snapshot, after: Snapshot) -> dict[str, str]:
     gone, new = before.tree.files - after.tree.files, after.tree.files - before.tree.files
     if not gone or not new:
         return {}
-    moved = pair_files(_lines(before, gone), _lines(after, new))
-    relocation = Relocation(moved, gone, new)
-    left = sorted(path for path in paths.with_folders(moved) if path in moved or path not in after.tree)
+    return with_directories(pair_files(_lines(before, gone), _lines(after, new)), before.tree, after.tree)
+
+
+def with_directories(moved: Moves, before: Tree, after: Tree) -> dict[str, str]:
+    """Add to the new paths of some files those of the directories that went with them."""
+    relocation = Relocation(moved, before.files - after.files, after.files - before.files)
+    left = sorted(path for path in paths.with_folders(moved) if path in moved or path not in after)
     return {path: home for path in left if (home := relocation.destination_of(path))}
 
 

@@ -1,0 +1,75 @@
+"""The analysed files as they would be after some moves, worked out with no parse."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import cache, partial
+
+from ..core.code.model import MovedCode, Package
+from ..core.errors import DriftmapError
+from ..core.repository import paths
+from ..core.repository.origin import is_vendored
+from ..core.repository.source import Source
+from ..core.repository.tree import Tree
+from .analysis import AnalysedFile, analysed_file
+from .code_reader import AnalysedCode, ResolvedImports
+from .interface import Extract, Project, Resolution, Resolver, WrittenImport
+from .registry import analyzer, language_of
+
+
+def after_moves(
+    languages: Mapping[str, ResolvedImports],
+    analysed: Mapping[str, AnalysedFile],
+    source: Source,
+    tree: Tree,
+    homes: Mapping[str, str],
+) -> MovedCode:
+    """See `CodeReader.after_moves`. Raises `DriftmapError` if a new name would change a file's language."""
+    moved = _moved_files(analysed, tree, homes)
+    origins = {new: old for old, new in homes.items() if old in analysed}
+    extracts: dict[str, dict[str, Extract]] = defaultdict(dict)
+    for path, (file, extract) in moved.items():
+        extracts[file.language][path] = extract
+    projects = {name: Project(source, tree, extracts[name]) for name in languages}
+
+    def mended(resolve: Resolver, path: str, reference: WrittenImport) -> Resolution:
+        today = resolve(origins.get(path, path), reference)
+        return today._replace(targets=tuple(homes.get(target, target) for target in today.targets))
+
+    later = {name: ResolvedImports(projects[name], partial(mended, languages[name].resolve)) for name in languages}
+
+    @cache
+    def as_written(name: str) -> ResolvedImports:
+        return ResolvedImports(projects[name], analyzer(name).resolver(projects[name]))
+
+    def lost_imports(path: str) -> Iterator[tuple[int, str]]:
+        file, extract = analysed[path]
+        for reference in extract.references:
+            reached = as_written(file.language).targets(homes.get(path, path), reference)
+            for target in languages[file.language].targets(path, reference):
+                if target != path and homes.get(target, target) not in reached:
+                    yield reference.line, target
+
+    packages: list[Package] = []
+    for name, project in projects.items():
+        with suppress(Exception):  # The scan has reported it.
+            packages += analyzer(name).packages(project)
+    packages.sort(key=lambda package: package.directory)
+    files = {path: one.file for path, one in moved.items()}
+    return MovedCode(files, packages, AnalysedCode(later, moved), lost_imports)
+
+
+def _moved_files(analysed: Mapping[str, AnalysedFile], tree: Tree, homes: Mapping[str, str]) -> dict[str, AnalysedFile]:
+    files = {path: one for path, one in analysed.items() if path not in homes}
+    for old, new in homes.items():
+        language = analysed[old].file.language if old in analysed else None
+        if new in tree.files and language_of(new) != language:
+            raise DriftmapError(f"{old} cannot become {new}: that name is of another kind of file.")
+        if language:
+            was, others = analysed[old], filter(None, map(files.get, tree.children(paths.parent(new))))
+            beside = [other.extract for other in others if other.file.language == language]
+            now = analysed_file(new, language, analyzer(language).after_move(was.extract, old, new, beside))
+            # A header may say that a file is generated, wherever it lies.
+            is_generated = was.file.origin == "generated" and not is_vendored(new)
+            files[new] = now._replace(file=now.file._replace(origin="generated")) if is_generated else now
+    return dict(sorted(files.items()))

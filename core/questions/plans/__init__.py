@@ -1,0 +1,1 @@
+"""Plans: moves and cuts that are tried on a snapshot, with nothing written."""

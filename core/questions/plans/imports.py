@@ -1,0 +1,114 @@
+"""The imports as they would be after some moves, and the lines that must change to make them so."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from itertools import chain, filterfalse
+from typing import Literal, NamedTuple
+
+from ...code.model import Import, MovedCode
+from ...errors import DriftmapError
+from ...repository import paths
+from ...snapshot import Snapshot
+from .packages import Regrouping
+from .steps import Cut, Places
+
+ImportChange = Literal["rewrite", "add", "remove", "cut"]
+
+
+class ImportEdit(NamedTuple):
+    """One import that a plan changes. Its `source`, `line` and `target` are today's."""
+
+    source: str
+    line: int
+    target: str
+    change: ImportChange
+    """An import is added or removed where a file leaves or joins a package whose files need none of each other."""
+    new_target: str
+
+
+class CarriedImports:
+    """Follows each of today's imports through some moves."""
+
+    def __init__(self, today: Snapshot, places: Places, moved: MovedCode) -> None:
+        self._today, self._places, self._moved = today, places, moved
+        self.regrouping = Regrouping(today, places, moved.files)
+
+    @cached_property
+    def _touched(self) -> Mapping[Import, Import | None]:
+        """What becomes of each import that the moves bear on. One that they call for is given in today's paths."""
+        code, homes, regrouping = self._today.code, self._places.homes, self.regrouping
+        ends = homes.keys() | regrouping.folders
+        touched: dict[Import, Import | None] = {
+            one: self._carried(one, regrouping.destination(one))
+            for one in code.imports
+            if one.source in homes or one.target in ends
+        }
+        return touched | {one: self._carried(one, target) for one, target in regrouping.needed.items()}
+
+    def _carried(self, imported: Import, target: str) -> Import | None:
+        source = self._places.home(imported.source)
+        if target not in self._places.tree or self.regrouping.joins(imported, target):
+            return None
+        was_test, is_test = self._today.code.files[imported.source].test, self._moved.files[source].test
+        return imported._replace(source=source, target=target, test=is_test or (imported.test and not was_test))
+
+    def planned(self, cut: frozenset[Import]) -> list[Import]:
+        """Return the imports that are left, in order. Those that are `cut` are given as they are today."""
+        touched, changed = self._touched, cut.union(self._touched)
+        sources = {one.source for one in changed}
+        kept = (one for one in self._today.code.imports if one.source not in sources or one not in changed)
+        return sorted(chain(kept, {planned for one, planned in touched.items() if planned and one not in cut}))
+
+    def chosen_by(self, cut: Cut, earlier: frozenset[Import]) -> list[Import]:
+        """Return today's imports that a cut removes. Raises `DriftmapError` if there are none.
+
+        Those of tests stay, as they make no cycle, unless there are no others.
+        """
+        inner = cut.source if paths.holds(cut.target, cut.source) else cut.target
+
+        def is_meant(imported: Import) -> bool:
+            source, target = imported[:2]
+            if cut.only:
+                return (source, target) in cut.only
+            is_within = paths.holds(inner, source) and paths.holds(inner, target)
+            return paths.holds(cut.source, source) and paths.holds(cut.target, target) and not is_within
+
+        touched = self._touched
+        untouched = filterfalse(touched.__contains__, self._today.code.imports_from(cut.source))
+        pairs = chain(((one, one) for one in untouched), touched.items())
+        meant = [(one, planned) for one, planned in pairs if planned and one not in earlier and is_meant(planned)]
+        if not meant:
+            raise DriftmapError(f"{cut.source} does not import {cut.target}, so there is nothing to cut.")
+        return [one for one, planned in meant if not planned.test] or [one for one, _ in meant]
+
+    def edits(self, cut: frozenset[Import]) -> list[ImportEdit]:
+        """Return each line's change once, in the order of the files."""
+        needed, touched = self.regrouping.needed, self._touched
+        edits = {one[:3]: ImportEdit(one.source, one.line, one.target, "cut", "") for one in cut if one not in needed}
+        for one, planned in touched.items():
+            if one in needed and planned and one not in cut:
+                edits[one[:3]] = ImportEdit(one.source, one.line, one.target, "add", planned.target)
+            elif planned is None and one not in needed:
+                edits.setdefault(one[:3], ImportEdit(one.source, one.line, one.target, "remove", ""))
+        for path in {*(one.source for one in touched), *self._shadowed()}:
+            lost = set(self._moved.lost_imports(path))
+            for one in self._today.code.imports_from(path):
+                planned = touched.get(one, one)
+                has_left = planned and planned.target != self._places.home(one.target)
+                if planned and (has_left or (one.line, one.target) in lost):
+                    edits.setdefault(one[:3], ImportEdit(path, one.line, one.target, "rewrite", planned.target))
+        return sorted(edits.values())
+
+    def _shadowed(self) -> Iterator[str]:
+        """Yield the files that import a path which differs from a new one only by its extension."""
+        tree, code = self._today.tree, self._today.code
+        arrived = paths.with_folders(list(self._places.moved.values())) - tree.directories
+        stems = set(map(_stem, arrived))
+        for folder in set(map(paths.parent, arrived)) & tree.directories:
+            for path in tree.children(folder):
+                if _stem(path) in stems:
+                    yield from (one.source for one in code.imports_into(path))
+
+
+def _stem(path: str) -> str:
+    return path.removesuffix(paths.extension(path))

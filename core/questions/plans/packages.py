@@ -1,0 +1,119 @@
+"""What moves do to the packages whose files use each other with no import, as in Go and Java.
+
+Once such a package is split, only the names that a file uses tell which part it needs.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, cached_property
+
+from ...code.model import CodeFile, Import
+from ...code.uses.dependencies import resolved_uses, words_in
+from ...code.uses.model import Use
+from ...repository import paths
+from ...snapshot import Snapshot
+from .steps import Places
+
+
+class Regrouping:
+    def __init__(self, today: Snapshot, places: Places, later: Mapping[str, CodeFile]) -> None:
+        self._today, self._code, self._places, self._later = today, today.code, places, later
+        self.folders = {paths.parent(path) for path in places.moved if path in self._code.files}
+        """The folders that source files leave."""
+        self._names, self._uses_through = cache(self._read_names), cache(self._find_uses_through)
+
+    def destination(self, imported: Import) -> str:
+        """Return the planned target of an import. Of a folder that is split, that is a part which the file uses."""
+        if imported.target in self._code.files or not (parts := self._parts(imported)):
+            return self._places.home(imported.target)
+        main = imported.target if imported.target in parts else max(parts, key=lambda part: len(parts[part]))
+        if len(parts) == 1 or not self._is_scoped(imported.source):
+            return main
+        used = list(dict.fromkeys(self._folder(use.of.path) for use in self._uses_through(imported)))
+        return main if main in used or not used else used[0]
+
+    @cached_property
+    def needed(self) -> dict[Import, str]:
+        """The imports that must be added, in today's paths, each with its planned target."""
+        wanted: dict[tuple[str, str], Import] = {}
+        for use in self.crossings:
+            if not use.of.is_member:
+                is_test = self._code.files[use.path].test
+                imported = Import(use.path, use.of.path, use.line, "runtime", is_test)
+                wanted.setdefault((use.path, self._target(use)), imported)
+        for folder in sorted(self.folders):
+            for imported in self._code.imports_into(folder):
+                if imported.target == folder and self._is_scoped(imported.source) and len(self._parts(imported)) > 1:
+                    for use in self._uses_through(imported):
+                        if self._folder(use.of.path) != self.destination(imported):
+                            wanted.setdefault((use.path, self._target(use)), imported._replace(target=use.of.path))
+        return {imported: target for (_, target), imported in wanted.items()}
+
+    def joins(self, imported: Import, target: str) -> bool:
+        """Tell whether the moves bring an import's two ends into one package, so that it is needless."""
+        source = self._places.home(imported.source)
+        scope, was = self._later[source].scope, self._code.files[imported.source].scope
+        now_there = filter(None, map(self._later.get, self._places.tree.children(target) or (target,)))
+        if not (scope and any(file.scope == scope and not file.test for file in now_there)):
+            return False
+        there = filter(None, map(self._code.files.get, self._today.tree.children(imported.target) or imported[1:2]))
+        return not any(file.scope == was and not file.test for file in there)
+
+    @cached_property
+    def crossings(self) -> list[Use]:
+        """The uses between the files of one package that the moves part."""
+        scopes = {self._code.files[path].scope for path in self._places.moved if path in self._code.files} - {""}
+        members: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+        for path, file in self._code.files.items() if scopes else ():
+            if file.scope in scopes:
+                members[file.scope][self._scope(path)].append(path)
+        return [use for scope, parts in members.items() if len(parts) > 1 for use in self._crossings_in(scope, parts)]
+
+    def _crossings_in(self, scope: str, parts: Mapping[str, Sequence[str]]) -> Iterator[Use]:
+        files = self._today.uses.files
+        left = [path for part, some in parts.items() if part != scope for path in some]
+        names = self._names_in(left)
+        for part, some in parts.items():
+            for path in some:
+                words = words_in(files, path)
+                for use in resolved_uses(files, path, sorted(words & names if part == scope else words)):
+                    if self._code.files[use.of.path].scope == scope and self._scope(use.of.path) != part:
+                        yield use
+
+    def _find_uses_through(self, imported: Import) -> list[Use]:
+        """Return a file's uses of a folder that it imports and that is split, or none if it names nothing that left."""
+        files, folder = self._today.uses.files, imported.target
+        own = {path for some in self._parts(imported).values() for path in some}
+        words = words_in(files, imported.source)
+        if words.isdisjoint(self._names_in(path for path in own if self._folder(path) != folder)):
+            return []
+        uses = resolved_uses(files, imported.source, sorted(words & self._names_in(own)))
+        return [use for use in uses if use.of.path in own and not use.of.is_member]
+
+    def _names_in(self, some: Iterable[str]) -> set[str]:
+        return {name for path in some for name in self._names(path)}
+
+    def _read_names(self, path: str) -> set[str]:
+        return {defined.chain[-1] for defined in self._today.uses.files.definitions(path)}
+
+    def _parts(self, imported: Import) -> dict[str, list[str]]:
+        """Return the files that an import of a folder brings, by the folder that each will be in."""
+        files, language = self._code.files, self._code.files[imported.source].language
+        parts: dict[str, list[str]] = defaultdict(list)
+        for path in self._today.tree.children(imported.target):
+            if path in files and files[path].language == language and not files[path].test:
+                parts[self._folder(path)].append(path)
+        return parts
+
+    def _target(self, use: Use) -> str:
+        is_whole = self._code.conventions_of(use.path).scoping.imports_directories
+        return self._folder(use.of.path) if is_whole else self._places.home(use.of.path)
+
+    def _folder(self, path: str) -> str:
+        return paths.parent(self._places.home(path))
+
+    def _scope(self, path: str) -> str:
+        return self._later[self._places.home(path)].scope
+
+    def _is_scoped(self, path: str) -> bool:
+        return bool(self._code.files[path].scope)
