@@ -181,12 +181,14 @@ class DriftmapApp(App[None], inherit_bindings=False):
     async def action_quit(self) -> None:
         from .screens.dialogs import Menu, Option
 
-        staged = self.explorer.triage.staged
-        if not staged or self.screen.id == "quit":
+        staged, planner = self.explorer.triage.staged, self.explorer.planner
+        if not (staged or planner.is_uncopied) or self.screen.id == "quit":
             self.exit()
             return
-        options = {
-            "w": Option("Review and write", self.explorer.action_review),
-            "q": Option("Quit without writing", self.exit),
-        }
-        self.push_screen(Menu("Quit?", f"{count(len(staged), 'edit')} staged, but not written.", options, id="quit"))
+        said = f"{count(len(staged), 'edit')} staged, but not written." if staged else ""
+        options = {"w": Option("Review and write", self.explorer.action_review)} if not planner.trial else {}
+        if planner.is_uncopied:
+            said += " The plan is kept nowhere, and has not been copied."
+            options["y"] = Option("Copy the plan", planner.copy)
+        options["q"] = Option("Quit without writing" if staged else "Quit", self.exit)
+        self.push_screen(Menu("Quit?", said.strip(), options, id="quit"))

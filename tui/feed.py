@@ -24,6 +24,7 @@ from .view import View
 from .worker import BackgroundWorker, Failed
 
 if TYPE_CHECKING:
+    from ..core.questions.plans.trial import Trial
     from ..workspace.revision_choices import Compared
 
 _LONGEST_SCAN_SECONDS = 120
@@ -52,6 +53,9 @@ class SnapshotFeed:
         self._owner, self._should_watch = owner, watch
         self.compared = compared
         """The change that is to be shown. A view has it once that is worked out."""
+        self.trial: Trial | None = None
+        """The plan that is to be shown. It may have been tried on an earlier snapshot."""
+        self._planned: tuple[View, TreeAnswer] | None = None
         self._commits: dict[str, Snapshot] = {}
         """The snapshots of its ends."""
         self._scanner = Scanner(root)
@@ -76,6 +80,15 @@ class SnapshotFeed:
         """Show a change or, with None, the working tree alone."""
         self.compared = compared
         self.refresh(())
+
+    def show_plan(self, trial: "Trial | None") -> None:
+        """Show the state after a plan or, with None, the files as they are."""
+        self.trial = trial
+        self.refresh(())
+
+    @property
+    def is_busy(self) -> bool:
+        return self._worker.busy
 
     def checked(self) -> Snapshot:
         """Return the latest snapshot that has verdicts. It waits for the first, so it is not for the UI thread."""
@@ -134,7 +147,17 @@ class SnapshotFeed:
             view = View(snapshot, SuggestionQueue(snapshot), Proof(snapshot))
             self._latest = self._with_tree(self._compared(view, compared) if compared else view)
             self._has_verdicts.set()
-        return self._latest
+        return self._after_plan(self.trial, self._latest[0].snapshot) if self.trial else self._latest
+
+    def _after_plan(self, trial: "Trial", today: Snapshot) -> tuple[View, TreeAnswer]:
+        from ..core.questions.plans.answer import PlanAnswer
+
+        trial = trial.on(today)
+        if not (self._planned and (shown := self._planned[0].plan) and shown.trial is trial):
+            after = trial.after
+            after.verdicts.settle(self._tell)
+            self._planned = self._with_tree(View(after, SuggestionQueue(after), Proof(after), plan=PlanAnswer(trial)))
+        return self._planned
 
     def _scan(self) -> Snapshot:
         with self._lock:
@@ -153,6 +176,7 @@ class SnapshotFeed:
 
     def _with_tree(self, view: View) -> tuple[View, TreeAnswer]:
         changed_files = view.comparison.files if view.comparison else ()
+        changed_files = list(view.plan.trial.places.moved.values()) if view.plan else changed_files
         self._tree = ask_tree(view.snapshot, TreeRequest(changed_files, self._tree))
         return view, self._tree
 

@@ -19,6 +19,8 @@ class Handoff:
     def __init__(self, app: App[None], root: Path) -> None:
         self._app, self._root = app, root
         self._worker = BackgroundWorker(app, keep_all=True)
+        self.on_disk: Callable[[str], str] = str
+        """Gives the real path of a file that is shown, which differs where a plan has moved it."""
 
     def ask(self, dialog: ModalScreen[str | None], then: Callable[[str], object]) -> None:
         """Open a dialog, and pass its answer to `then` unless the person cancels."""
@@ -73,7 +75,7 @@ class Handoff:
         def attempt() -> None:
             # An exception that escaped a suspension would hang the app.
             try:
-                launch(editor_command(self._root / place.source, place.line))
+                launch(editor_command(self._root / self.on_disk(place.source), place.line))
             except DriftmapError as error:
                 self._app.notify(str(error), severity="error")
 

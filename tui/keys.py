@@ -71,6 +71,7 @@ TITLES = PANES | {
     "map": "Map",
     "rules": "Rules",
     "review": "Review",
+    "imports": "These imports",
     "list": "This list",
     "history": "Back and forward",
     "view": "Reading",
@@ -108,7 +109,7 @@ KEYS: KeyTable = {
     ),
     "explorer": (
         Key("w", "review", "Review the staged edits, then write or copy them", "write"),
-        Key("u", "undo", "Undo the last accept, decision or write", "undo"),
+        Key("u", "undo", "Undo the last accept, decision, write or step of a plan", "undo"),
         Key(
             "F",
             "accept_fixes",
@@ -117,7 +118,13 @@ KEYS: KeyTable = {
             ("drift", "queue"),
             writes=True,
         ),
-        Key("y", "copy", "Copy the row, suggestion, slice or test commands", "copy", ("impact", "slice", "changes")),
+        Key(
+            "y",
+            "copy",
+            "Copy the row, suggestion, slice, test commands or plan",
+            "copy",
+            ("impact", "slice", "changes"),
+        ),
         Key("enter", "follow", "Follow the row: select what it points at", "follow"),
         Key("g", "go_to", "Go to any file, directory or definition", "go to"),
         Key("m", "map", "Map the selected directory", "map", ("tree",)),
@@ -133,6 +140,7 @@ KEYS: KeyTable = {
         Key("C", "claim", "Find a rule or note, with its grounds and evidence"),
         Key("P", "report", "Copy a one-page report on the selection's architecture"),
         Key("", "take_reply", "Take in a model's reply from a file, in place of pasting it"),
+        Key("", "drop_plan", "Drop the plan, and show the files as they are"),
         Key("R", "rescan", "Scan the repository again"),
         *(
             Key(digit, f"pane('{id}')", f"Show {title}")
@@ -161,6 +169,8 @@ KEYS: KeyTable = {
         Key("h,left", "close", "Close it, or step out of it"),
         Key("minus", "collapse", "Collapse all"),
         Key("space", "mark", "Mark the path, to join it to impact and slices", needs_row=True),
+        Key("M", "plan_move", "Try moving the path, in a plan that touches no file", "try move", needs_row=True),
+        Key("X", "plan_cut", "Try cutting one of the path's edges, in a plan", needs_row=True),
         Key("H", "toggle_heat", "Mark hot spots: large files that change often"),
         Key("S", "toggle_order", "Sort by heat, or by name"),
     ),
@@ -169,6 +179,7 @@ KEYS: KeyTable = {
         Key("h,left", "close", "Close it, or step out of it", needs_row=True),
         Key("minus", "collapse", "Collapse all", "collapse", needs_row=True),
         Key("b", "ban", "Draft a ban on the edge", "ban", needs_row=True, writes=True),
+        Key("X", "plan_cut", "Try cutting the edge, in a plan", "try cut", needs_row=True),
     ),
     "drift": (
         Key(
@@ -235,14 +246,17 @@ KEYS: KeyTable = {
         Key("E", "edit_evidence", "Open the statement's evidence in $EDITOR", needs_row=True),
         Key("d", "documents", "Go to the other documents, such as memory and notes, or back", needs_row=True),
     ),
-    "changes": (Key("B", "pick", "Pick another change to review, or stop reviewing", "pick or stop"),),
+    "changes": (Key("B", "pick", "Pick another change to review, stop reviewing, or drop the plan", "pick or stop"),),
     "map": (
         Key("enter", "imports", "List the cell's imports; on the diagonal, drill in", "imports"),
         Key("i", "drill_in", "Drill into the row's directory", "in"),
         Key("o", "drill_out", "Drill out", "out", formerly="backspace"),
         Key("n", "next_cell(1)", "Next filled cell", "next"),
         Key("N", "next_cell(-1)", "Previous filled cell"),
-        Key("c", "cycle", "List the imports whose removal would break the row's cycle", "cycle"),
+        Key("c", "cycle", "List the moves and the cuts that would end the row's cycle", "cycle"),
+        Key("M", "plan_move", "Try moving the row, in a plan that touches no file", "try move"),
+        Key("X", "plan_cut", "Try cutting the cell's edge, in a plan", "try cut"),
+        Key("u", "undo", "Undo the plan's last step", "undo"),
         Key("w", "review", "Review the staged edits", "write"),
         Key("L", "layers", "Draft today's order of layers as a rule", "lock layers", writes=True),
         Key("b", "ban", "Draft a ban: the row must not import the column", writes=True),
@@ -250,7 +264,7 @@ KEYS: KeyTable = {
         Key("g", "go_to", "Go to a row"),
         Key("S", "toggle_order", "Sort the columns by use, or mirror the rows", formerly="s"),
         Key("t", "toggle_tests", "Show or hide tests"),
-        Key("y", "copy", "Copy the layers as a Mermaid diagram"),
+        Key("y", "copy", "Copy the layers as a Mermaid diagram, or the plan as a task"),
         Key("h,left", "across(-1)", "Left"),
         Key("l,right", "across(1)", "Right"),
         Key("escape,q,m", "close", "Close the map", "close"),
@@ -287,6 +301,10 @@ KEYS: KeyTable = {
         Key("Y", "copy_diff", "Copy the diff"),
         Key("s", "save", "Save the diff to a file", "save"),
         Key("escape,q", "close", "Close the review, keeping the edits staged", "close"),
+    ),
+    "imports": (
+        Key("M", "plan_move", "Try moving the row's file, in a plan", "try move", needs_row=True),
+        Key("X", "plan_cut", "Try cutting the row's import, in a plan", "try cut", needs_row=True),
     ),
     "list": (
         Key("enter", "follow", "Follow the row: select what it points at", "follow"),

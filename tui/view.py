@@ -16,6 +16,7 @@ from ..core.repository import paths
 from ..core.snapshot import Snapshot
 
 if TYPE_CHECKING:
+    from ..core.questions.plans.answer import PlanAnswer
     from ..workspace.revision_choices import Compared
 
 
@@ -31,6 +32,8 @@ class View:
     """The change that the person is reviewing."""
     comparison: Comparison | None = None
     new_imports: frozenset[tuple[str, str]] = frozenset()
+    plan: "PlanAnswer | None" = None
+    """The plan that is being tried. The snapshot is then the state after it."""
     selection: str = paths.ROOT
     definition: Defined | None = None
     """The selected definition, which lies in the file `selection`."""

@@ -7,7 +7,6 @@ from pathlib import Path
 import click
 from rich.text import Text
 
-from ...core.code.runs import as_argument
 from ...core.errors import DriftmapError
 from ...core.provenance import Provenance
 from ...core.questions.edges import AnyEdge
@@ -174,4 +173,4 @@ def _cut_cells(edge: AnyEdge) -> list[str]:
 
 
 def _option(move: Move) -> str:
-    return f"--move {shlex.join(map(as_argument, move))}"
+    return f"--move {shlex.join(move)}"

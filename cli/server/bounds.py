@@ -116,7 +116,8 @@ def _json(answer: Json) -> str:
 
 def _shorten(value: Any, place: str, length: int, cut: dict[str, int]) -> Any:
     if isinstance(value, str):
-        return printable(value if len(value) <= STRING_LIMIT else value[:STRING_LIMIT] + "…")
+        limit = _COMMAND_CHARACTERS if place == "result.markdown" and length else STRING_LIMIT
+        return printable(value if len(value) <= limit else value[:limit] + "…")
     if isinstance(value, dict):
         fields = cast("Json", value)
         kept = islice(fields.items(), _count_kept(len(fields), max(length, _FEWEST_KEYS), place, cut))

@@ -1,7 +1,7 @@
 """The map: a dependency matrix of a directory's children, in layer order."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -67,16 +67,6 @@ class Cycle(NamedTuple):
         if not self.forbidden_by:
             return ""
         return f"This cycle is between folders: {self.forbidden_by} forbids one between {self.forbidden_between}."
-
-    def describe_best_move(self, name: Callable[[str], str] = str) -> str:
-        """Name the target that most of the cut goes to, if there is any to speak of."""
-        if not self.imports:
-            return ""
-        (target, imports), total = self.by_target[0], len(self.imports)
-        if len(imports) < 2:
-            return ""
-        share = f"All {total:,}" if len(imports) == total else f"{len(imports):,} of these {total:,}"
-        return f"{share} imports go to {name(target)}. Moving what they take from it into a lower layer saves the most."
 
 
 @dataclass(frozen=True)

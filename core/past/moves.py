@@ -42,7 +42,7 @@ class Relocation:
         return is_split or len(lost) > _FEW * len(left)
 
 
-class Move(NamedTuple):
+class Arrival(NamedTuple):
     """Where a path is now."""
 
     to: str
@@ -56,7 +56,7 @@ class _Trail(NamedTuple):
     deleted_by: Commit | None = None
     was_moved: bool = False
     was_scattered: bool = False
-    end: Move | None = None
+    end: Arrival | None = None
 
 
 class MoveTracker:
@@ -66,10 +66,10 @@ class MoveTracker:
         self._source, self._tree, self._history = source, tree, history
         self._relocations: dict[Commit, Relocation] = {}
 
-    def find_move(self, path: str) -> Move | None:
+    def find_move(self, path: str) -> Arrival | None:
         """Return where a path went that no commit is known to have had. Only the recent commits are searched."""
         if home := self.uncommitted.home_of(path):
-            return Move(home, None)
+            return Arrival(home, None)
         return self._follow({path: None})[path].end
 
     def trace(self, witnesses: Mapping[str, str]) -> dict[str, Breakage]:
@@ -136,12 +136,12 @@ class MoveTracker:
                         waiting[path] = home, commit.id if starts[path] else None
         return trails
 
-    def _end(self, home: str, commit: Commit) -> Move | None:
+    def _end(self, home: str, commit: Commit) -> Arrival | None:
         """Return where a path that a commit moved is now, unless a later commit took it away again."""
         if home in self._tree:
-            return Move(home, commit)
+            return Arrival(home, commit)
         later = self.uncommitted.home_of(home)
-        return Move(later, None) if later else None
+        return Arrival(later, None) if later else None
 
     def _relocation(self, commit: Commit) -> Relocation:
         if commit not in self._relocations:

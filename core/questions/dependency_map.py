@@ -8,12 +8,14 @@ from ..code.model import Import
 from ..graph.edges import AnyEdge, Edge
 from ..graph.graph import Graph
 from ..graph.main_parts import main_parts
-from ..graph.matrix import Matrix, matrix
+from ..graph.matrix import Cycle, Matrix, matrix
 from ..graph.selection import fork
 from ..repository import paths
 from ..snapshot import Snapshot
 from .diagrams import Diagram, layered_diagram
 from .diff.cycles import CycleChange
+
+__all__ = ["Cycle", "Import", "MapAnswer", "MapRequest", "Matrix", "ask_map", "one_for_each_line"]
 
 _LARGE = 40
 
@@ -71,6 +73,10 @@ class MapAnswer:
         rows = {child.path: row for row, child in enumerate(self.matrix.children)}
         holders = (above for above in paths.lineage(path) if above == path or above != self.matrix.directory)
         return next((rows[above] for above in holders if above in rows), 0)
+
+    def is_loose_files(self, row: str) -> bool:
+        """Tell whether a row stands only for the files directly in its folder, since others lie inside it."""
+        return any(child.path != row and paths.holds(row, child.path) for child in self.matrix.children)
 
     def cycle_change(self, path: str) -> int:
         """Return 1 for a row that came into a cycle, -1 for one that left a cycle, and else 0."""

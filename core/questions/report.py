@@ -94,8 +94,9 @@ def _layers(found: Matrix) -> Iterator[str]:
         names = ", ".join(code_span(found.name_of(member)) for member in cycle.members[:_MOST_MEMBERS])
         more = f" and {len(cycle.members) - _MOST_MEMBERS:,} more" if len(cycle.members) > _MOST_MEMBERS else ""
         cut = f"Removing {count(len(cycle.imports), 'import')} would break it." if cycle.imports else ""
+        cut += " `driftmap plan` offers moves that shrink it." if cycle.imports else ""
         said = (f"**A cycle of {len(cycle.members):,}:** {names}{more}.", cycle.describe_kind(), cut)
-        yield " ".join(filter(None, (*said, cycle.describe_best_move(code_span))))
+        yield " ".join(filter(None, said))
     if len(found.cycles) > _MOST_CYCLES:
         yield f"There are {count(len(found.cycles), 'cycle')} in all."
 

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 from rich.cells import cell_len, set_cell_size
 
 from ...core.legend import MARKS
-from ...core.questions.dependency_map import Import, MapAnswer, Matrix, one_for_each_line
+from ...core.questions.dependency_map import Cycle, Import, MapAnswer, Matrix, one_for_each_line
 from ...core.questions.edges import AnyEdge
 from ...core.repository import paths
 from ...core.text import count, one_line
@@ -161,18 +160,22 @@ def _two_lines(name: str, width: int) -> tuple[str, str]:
 
 def cell_page(edge: AnyEdge) -> Page:
     whole = Row(
-        "\0edge", (glyph(edge.mark), *arrow(edge.source, edge.target)), (), partial(edge_detail, edge), edge.source
+        "\0edge",
+        (glyph(edge.mark), *arrow(edge.source, edge.target)),
+        (),
+        partial(edge_detail, edge),
+        edge.source,
+        item=edge,
     )
     return Page([whole, *_import_rows(edge.imports, paths.parent(edge.source))], title=f"{edge.source} → {edge.target}")
 
 
-def cycle_page(matrix: Matrix, index: int) -> Page:
-    cycle = matrix.cycles[index]
-    said = list(filter(None, (cycle.describe_best_move(), cycle.describe_kind())))
+def cycle_page(matrix: Matrix, cycle: Cycle, offers: Sequence[Row]) -> Page:
+    """List the `offers` that would shrink a cycle, and then the imports whose removal would end it."""
+    kind = [para(), para(cycle.describe_kind(), "accent")] if cycle.forbidden_by else []
     links = [f"{count(len(edge.imports), 'import')}: {edge.source} → {edge.target}" for edge in cycle.cut[::-1]]
-    summary = [para(), *(para(words, "accent") for words in said), para(), *(para(link, "muted") for link in links)]
-    brief = cycle.describe_best_move(paths.name).partition(". ")[0] or f"{count(len(cycle.cut), 'link')} to cut"
-    rows = [replace(heading(brief, "accent"), copy=" ".join(said))]
+    summary = [*kind, para(), *(para(link, "muted") for link in links)]
+    rows = list(offers)
     for target, imports in cycle.by_target:
         rows.append(heading(f"→ {matrix.name_of(target)}", aside=count(len(imports), "import")))
         rows += _import_rows(imports, matrix.directory, summary)
@@ -193,6 +196,7 @@ def _import_rows(imports: Sequence[Import], directory: str, below: Sequence[Bloc
             partial(_import_detail, imported, below),
             imported.source,
             imported.provenance,
+            imported,
             copy=f"- {imported.provenance.place}",
         )
         for imported in one_for_each_line(imports)

@@ -34,6 +34,11 @@ def standing_lines(view: View, activity: str, to_triage: int, proposed: int) -> 
     return [_joined(parts, " · ") for parts in choices]
 
 
+def plan_badge(steps: int) -> Line:
+    """Return the words that say that a plan is shown, or none if it has no steps."""
+    return (("  ", ""), (f"◇ plan: {count(steps, 'step')}", "inferred")) if steps else ()
+
+
 def tally_line(tally: Tally, *, is_brief: bool = False, most: int | None = None) -> Line:
     return _joined((((text, about),) for text, about in tally_phrases(tally, is_brief=is_brief)[:most]), ", ")
 

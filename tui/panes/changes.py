@@ -1,4 +1,4 @@
-"""The change under review. It is the whole change, whatever the tree has selected."""
+"""The change under review, or the plan that is being tried. It is the whole change, whatever the tree has selected."""
 
 from typing import TYPE_CHECKING
 
@@ -14,6 +14,7 @@ from .pane import Tab
 
 if TYPE_CHECKING:
     from ...core.questions.changes.answer import ChangesAnswer
+    from ...core.questions.plans.answer import PlanAnswer
     from ...workspace.revision_choices import Compared
 
 
@@ -26,17 +27,21 @@ class ChangesPane(Tab):
     awaited: "Compared | None" = None
     """The change that the person has picked. The view has it only once it is worked out."""
     _known: "tuple[View, ChangesAnswer] | None" = None
+    _plan_begun: "PlanAnswer | None" = None
 
     def on_mount(self) -> None:
         self._ahead = BackgroundWorker(self)
 
     def subject_of(self, view: View) -> str:
-        return repr(view.compared)
+        return "plan" if view.plan else repr(view.compared)
 
     def build(self, view: View) -> Page:
         from ...core.questions.changes.answer import ChangesRequest, ask_changes  # It would delay the first frame.
         from ..content.changes import changes_page
+        from ..content.plan import plan_page
 
+        if view.plan:
+            return plan_page(view.plan, is_whole=view.plan is self._plan_begun)
         if (awaited := self.awaited) and awaited != view.compared:
             return Page(empty=f"Comparing: {awaited.name}…")
         if not (awaited and (comparison := view.comparison)):
@@ -51,7 +56,11 @@ class ChangesPane(Tab):
 
     def take(self, view: View, page: Page) -> None:
         super().take(view, page)
-        if not (self._known and page.rows):
+        if view.plan and view.plan is not self._plan_begun:
+            # The steps are drawn first, since working out the rest would hold back the other panes.
+            self._plan_begun = view.plan
+            self.call_after_refresh(self.rebuild)
+        if view.plan or not (self._known and page.rows):
             return
         if impact := self._known[1].impact:
             # The cursor passes the tests' row on its way to the first file, and must not wait there.
@@ -69,7 +78,10 @@ class ChangesPane(Tab):
             super().follow()
 
     def action_pick(self) -> None:
-        self.post_message(self.PickWanted())
+        if self.planner.trial:
+            self.planner.ask_drop()
+        else:
+            self.post_message(self.PickWanted())
 
     def copy(self) -> None:
         """Copy the row's place or the tests' commands. A diff may be private, and is never copied."""

@@ -85,6 +85,13 @@ class EdgePane(Pane):
         if self.view and self.row and isinstance(edge := self.row.item, Edge):
             self.rule_actions.draft_ban(self.view.snapshot, edge.source, edge.target)
 
+    def why_not_plan_cut(self) -> str:
+        return self.planner.why_not_cut(self.row and self.row.item)
+
+    def action_plan_cut(self) -> None:
+        if self.row and isinstance(edge := self.row.item, Edge):
+            self.planner.cut([edge])
+
     @property
     def _branch(self) -> Branch | None:
         return self.row.item if self.row and isinstance(self.row.item, Branch) else None

@@ -14,6 +14,7 @@ from ..content.trail import Crumb
 from ..handoff import Handoff
 from ..keymap import key_for
 from ..page import Page, Row
+from ..planner import Planner
 from ..rule_actions import RuleActions, why_no_reading
 from ..triage import Triage
 from ..view import View
@@ -50,9 +51,9 @@ class Pane(RowList):
             super().__init__()
             self.place = place
 
-    def __init__(self, id: str, handoff: Handoff, triage: Triage, rule_actions: RuleActions) -> None:
+    def __init__(self, id: str, handoff: Handoff, triage: Triage, rule_actions: RuleActions, planner: Planner) -> None:
         super().__init__(id)
-        self.handoff, self.triage, self.rule_actions = handoff, triage, rule_actions
+        self.handoff, self.triage, self.rule_actions, self.planner = handoff, triage, rule_actions, planner
         self.view: View | None = None
         self.page = Page(empty="Scanning…")
         self._shown_for: str | None = None

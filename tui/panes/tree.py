@@ -51,12 +51,15 @@ class TreePane(Pane):
         """Call `then` once a path or a definition can be selected."""
         self.prepare(self._answer.needed_for(id) if self._answer else (), "", then)
 
-    def load(self, view: View, answer: TreeAnswer, title: str) -> None:
-        """Show a new snapshot. If the selected path is gone, the nearest directory above it is selected."""
-        self.opened = self.opened if self._answer else answer.first_open
+    def load(self, view: View, answer: TreeAnswer, title: str, now_at: Callable[[str], str] = str) -> None:
+        """Show a new snapshot, in which a path may be `now_at` another.
+
+        If the selected path is gone, the nearest directory above it is selected.
+        """
+        self.opened = frozenset(map(now_at, self.opened)) if self._answer else answer.first_open
         self._answer, self._title, self.view = answer, title, view
-        self.marked = frozenset(path for path in self.marked if path in view.snapshot.tree)
-        self._reveal(self.row.key if self.row else paths.ROOT)
+        self.marked = frozenset(path for path in map(now_at, self.marked) if path in view.snapshot.tree)
+        self._reveal(now_at(self.row.key) if self.row else paths.ROOT)
         if not answer.is_prepared(self.opened, self.filter) and not self.is_preparing:
             self.prepare(self.opened, self.filter, self._list)
 
@@ -164,6 +167,20 @@ class TreePane(Pane):
             self.marked ^= {self.definition.path if self.definition else self.row.key}
             self._list()
             self.post_message(self.Marked())
+
+    def why_not_plan_move(self) -> str:
+        return "Select the file: a definition cannot be moved alone." if self.definition else self.planner.why_not()
+
+    def action_plan_move(self) -> None:
+        if self.row:
+            self.planner.ask_move(self.row.key)
+
+    def why_not_plan_cut(self) -> str:
+        return "Select the file: only imports can be cut." if self.definition else self.planner.why_not()
+
+    def action_plan_cut(self) -> None:
+        if self.row:
+            self.planner.ask_cut(self.row.key)
 
     def action_toggle_heat(self) -> None:
         self._set_heat(shows=not self._shows_heat, sorts=False)

@@ -113,6 +113,9 @@ class Explorer(HistoryKeys, PanesScreen):
         return "" if self.view and self.view.proof else "The statements are still being checked."
 
     def why_not_writing(self) -> str:
+        if self.planner.trial:
+            way_out = f"{key_for('explorer', 'undo')} undoes its steps."
+            return f"A plan is shown, and edits are written only to the files as they are. {way_out}"
         end = self.feed.end
         way_out = f"{pane_key('changes')} leads back to it."
         return f"This is commit {end[:7]}, and edits are written only to the working tree. {way_out}" if end else ""
@@ -130,7 +133,7 @@ class Explorer(HistoryKeys, PanesScreen):
             pane.present(self.view)
 
     def action_changes(self) -> None:
-        if self.feed.compared:
+        if self.feed.compared or self.planner.trial:
             self.action_pane("changes")
         else:
             self.on_changes_pane_pick_wanted()
@@ -191,10 +194,10 @@ class Explorer(HistoryKeys, PanesScreen):
         self.pane.follow()
 
     def why_not_copy(self) -> str:
-        return self._why_not_scanned() or self.pane.why_not_copy()
+        return "" if self.planner.trial else self._why_not_scanned() or self.pane.why_not_copy()
 
     def action_copy(self) -> None:
-        self.pane.copy()
+        (self.planner if self.planner.trial else self.pane).copy()
 
     def why_not_edit(self) -> str:
         return self._why_not_scanned() or ("" if self._place else _NO_FILE)
@@ -212,7 +215,7 @@ class Explorer(HistoryKeys, PanesScreen):
     def _edit(self, place: Provenance | None) -> None:
         if place and self.view and place.source not in self.view.snapshot.tree.directories:
             self.handoff.edit(place)
-            self.feed.refresh([place.source])
+            self.feed.refresh([self.handoff.on_disk(place.source)])
         else:
             self.notify(_NO_FILE)
 
@@ -236,10 +239,16 @@ class Explorer(HistoryKeys, PanesScreen):
             self.handoff.copy(lambda: (ask_report(view.snapshot, ReportRequest(view.selection)).markdown, "the report"))
 
     def why_not_undo(self) -> str:
-        return self.triage.why_not_undo()
+        return "" if self.planner.trial else self.triage.why_not_undo()
 
     def action_undo(self) -> None:
-        self.triage.undo()
+        (self.planner if self.planner.trial else self.triage).undo()
+
+    def why_not_drop_plan(self) -> str:
+        return self.planner.why_not_undo()
+
+    def action_drop_plan(self) -> None:
+        self.planner.ask_drop()
 
     def action_go_to(self) -> None:
         if self.view:
@@ -251,7 +260,7 @@ class Explorer(HistoryKeys, PanesScreen):
         if view := self.view:
             directory = paths.parent(view.selection) if view.selection in view.snapshot.tree.files else view.selection
             review = Action("explorer", Key("", "review", ""), self)
-            self.navigator.open(MapScreen(view, directory, self.handoff, self._rule_actions, review))
+            self.navigator.open(MapScreen(view, directory, self.handoff, self._rule_actions, self.planner, review))
 
     def action_rules(self) -> None:
         if self.view:

@@ -9,19 +9,21 @@ from ...core.questions.dependency_map import MapRequest, ask_map
 from ...core.questions.diff.cycles import count_cycles
 from ...core.questions.edges import AnyEdge
 from ...core.repository import paths
+from ...core.snapshot import Snapshot
 from ...core.text import count
 from ..actions import Action
-from ..content.matrix import MatrixLayout, cell_page, cycle_page
+from ..content.matrix import MatrixLayout, cell_page
+from ..content.standing import plan_badge
 from ..handoff import Handoff
 from ..keymap import key_for
-from ..page import Page
+from ..planner import Planner
 from ..rule_actions import RuleActions
 from ..view import View
 from ..widgets.bars import Bar, KeyBar
 from ..widgets.matrix_view import MatrixView
 from ..worker import BackgroundWorker
 from .full_screen import FullScreen
-from .listing import ListScreen
+from .imports import CycleScreen, ImportsScreen
 from .picker import Picker
 
 
@@ -46,17 +48,20 @@ class MapScreen(FullScreen):
     key_contexts = ("map", "history")
     CRUMB = "map"
 
-    def __init__(self, view: View, directory: str, handoff: Handoff, rule_actions: RuleActions, review: Action) -> None:
+    def __init__(
+        self, view: View, directory: str, handoff: Handoff, rule_actions: RuleActions, planner: Planner, review: Action
+    ) -> None:
         super().__init__()
         self._snapshot, self._changes = view.snapshot, view.comparison.cycles if view.comparison else ()
         self._handoff, self._rule_actions, self._review = handoff, rule_actions, review
+        self._planner = planner
         self.grid = MatrixView()
         self._title, self._cell, self._about = Bar(), Bar(), Bar()
         self._worker = BackgroundWorker(self)
         self._shown, self._start = _Shown(directory), _Cursor()
 
     def bookmark(self) -> Callable[[View], FullScreen]:
-        grid, shown, parts = self.grid, self._shown, (self._handoff, self._rule_actions, self._review)
+        grid, shown, parts = self.grid, self._shown, (self._handoff, self._rule_actions, self._planner, self._review)
         cursor = self._start if grid.is_stale else _Cursor(self._path(), grid.column, grid.top, grid.left)
 
         def reopen(view: View) -> FullScreen:
@@ -72,6 +77,13 @@ class MapScreen(FullScreen):
 
     def on_mount(self) -> None:
         self._load(self._shown, self._start)
+
+    def show_state(self, snapshot: Snapshot, now_at: Callable[[str], str]) -> None:
+        """Draw the same map of another state of the plan, in which a path may be `now_at` another."""
+        grid, folders = self.grid, snapshot.tree.directories
+        there = next(path for path in paths.lineage(now_at(self._shown.directory)) if path in folders)
+        self._snapshot = snapshot
+        self._load(self._shown._replace(directory=there), _Cursor(now_at(self._path()), None, grid.top, grid.left))
 
     def on_matrix_view_moved(self) -> None:
         sheet = self.grid.sheet
@@ -102,7 +114,7 @@ class MapScreen(FullScreen):
 
     def action_imports(self) -> None:
         if edge := self._edge:
-            self._list(cell_page(edge))
+            self.navigator.open(ImportsScreen(cell_page(edge), self._snapshot, self._handoff, self._planner))
         else:
             self.action_drill_in()
 
@@ -111,7 +123,30 @@ class MapScreen(FullScreen):
 
     def action_cycle(self) -> None:
         if sheet := self.grid.sheet:
-            self._list(cycle_page(sheet.answer.matrix, sheet.children[self.grid.row].cycle or 0))
+            matrix = sheet.answer.matrix
+            cycle = matrix.cycles[sheet.children[self.grid.row].cycle or 0]
+            self.navigator.open(CycleScreen(matrix, cycle, self._snapshot, self._handoff, self._planner))
+
+    def why_not_plan_move(self) -> str:
+        if (sheet := self.grid.sheet) and sheet.children and sheet.answer.is_loose_files(self._path()):
+            return "This row is a folder's loose files. Move them one by one, from a cell's imports or the tree."
+        return self._why_not_mapped() or self._planner.why_not()
+
+    def action_plan_move(self) -> None:
+        self._planner.ask_move(self._path())
+
+    def why_not_plan_cut(self) -> str:
+        return self._planner.why_not_cut(self._edge)
+
+    def action_plan_cut(self) -> None:
+        if edge := self._edge:
+            self._planner.cut([edge])
+
+    def why_not_undo(self) -> str:
+        return self._planner.why_not_undo()
+
+    def action_undo(self) -> None:
+        self._planner.undo()
 
     def action_drill_in(self) -> None:
         if (path := self._path()) in self._snapshot.tree.directories and path != self._shown.directory:
@@ -146,7 +181,9 @@ class MapScreen(FullScreen):
             self._handoff.ask(picker, lambda name: self.grid.go(*sheet.home(sheet.names.index(name))))
 
     def action_copy(self) -> None:
-        if sheet := self.grid.sheet:
+        if self._planner.trial:
+            self._planner.copy()
+        elif sheet := self.grid.sheet:
             diagram = sheet.answer.diagram
             self._handoff.copy(lambda: (f"{diagram.mermaid}  %% {diagram.caption}\n", "the layers as Mermaid"))
 
@@ -188,9 +225,6 @@ class MapScreen(FullScreen):
         sheet = self.grid.sheet
         return sheet.children[self.grid.row].path if sheet and sheet.children else ""
 
-    def _list(self, page: Page) -> None:
-        self.navigator.open(ListScreen(page, self._snapshot, self._handoff))
-
     def _load(self, shown: _Shown, start: _Cursor) -> None:
         request = MapRequest(shown.directory, shown.is_flat, shown.has_tests, shown.by_use, self._changes)
         self._shown, self._start, self.grid.is_stale = shown, start, True
@@ -203,9 +237,12 @@ class MapScreen(FullScreen):
             row, column = sheet.home(answer.row_of(start.row) if start.row else 0)
             grid.go(row, column if start.column is None else start.column)
             order = ", most used first" if answer.by_use else ""
+            trial, cycles = self._planner.trial, answer.matrix.cycles
+            to_cut = f", {sum(len(cycle.imports) for cycle in cycles):,} to cut" if trial else ""
             aside = (
-                (f"a row depends on its columns{order}{' · with tests' if request.tests else ''}", "muted"),
-                (f" · ↺ {count(len(answer.matrix.cycles), 'cycle')}" if answer.matrix.cycles else "", "warning"),
+                ("" if trial else f"a row depends on its columns{order} · ", "muted"),
+                ("with tests · " if request.tests else "", "muted"),
+                (f"↺ {count(len(cycles), 'cycle')}{to_cut}", "warning") if cycles else ("no cycle", "muted"),
                 (f" · {count_cycles(answer.changes)}" if answer.changes else "", "changed"),
             )
             packages = (f"  {count(len(sheet.children), 'package')}" if request.packages else "", "muted")
@@ -218,6 +255,7 @@ class MapScreen(FullScreen):
                     (name, "strong"),
                     (f"  in {sheet.folder}/" if sheet.folder else "", "muted"),
                     packages,
+                    *plan_badge(len(trial.steps) if trial else 0),
                 ),
                 aside,
             )

@@ -28,6 +28,7 @@ from ..panes.pane import Pane, Tab
 from ..panes.queue import QueuePane
 from ..panes.slice import SlicePane
 from ..panes.tree import TreePane
+from ..planner import Planner
 from ..rule_actions import RuleActions
 from ..triage import FilesChanged, StagingChanged, Triage
 from ..view import View
@@ -35,7 +36,7 @@ from ..widgets.bars import Bar, KeyBar
 from ..widgets.filter_box import FilterBox
 from ..widgets.header import Header
 from ..widgets.main_view import MainView
-from ..widgets.panes_layout import PanesLayout
+from ..widgets.panes_layout import TABS, PanesLayout
 from ..widgets.row_list import RowList
 from ..worker import BackgroundWorker
 from .rules import RulesScreen
@@ -73,7 +74,10 @@ class PanesScreen(Screen[None]):
         self.feed = SnapshotFeed(self, root, compared, watch=watch)
         self.view: View | None = None
         self._rule_actions = RuleActions(self, handoff, self.triage)
-        self.panes = {id: kind(id, handoff, self.triage, self._rule_actions) for id, kind in _PANES.items()}
+        self.planner = Planner(self, handoff, self.feed)
+        self.panes = {
+            id: kind(id, handoff, self.triage, self._rule_actions, self.planner) for id, kind in _PANES.items()
+        }
         self.pane = self.panes["tree"]
         """The list that last had the cursor."""
         self.grid = PanesLayout(self.panes)
@@ -113,9 +117,10 @@ class PanesScreen(Screen[None]):
             or is_given_up
         ):
             view = replace(view, activity=self.view.activity) if self.view else view
-            self.boundaries.load(view, event.tree, self.root.name or "/")
+            self._open_or_close_plan_tab(view)
+            self.boundaries.load(view, event.tree, self.root.name or "/", self.planner.catch_up(view))
             self._present(view)
-            if view.proof:
+            if view.proof and not view.plan:
                 read = self._frame.after_drawing(partial(Activity, view.snapshot, view.activity))
                 self._history.submit(read, self._take_activity)
                 self._tally.submit(
@@ -126,6 +131,13 @@ class PanesScreen(Screen[None]):
                     screen.present(self.view)
         self._header.progress("" if view.proof else "Checking statements")
         self._show_header()
+
+    def _open_or_close_plan_tab(self, view: View) -> None:
+        if bool(view.plan) != bool(self.view and self.view.plan):
+            self.grid.tab = "changes" if view.plan else TABS[0]
+            self.pane = self.panes[self.grid.tab] if self.pane.id in TABS else self.pane
+            self.grid.lay_out(self.pane.id, self.grid.zoomed and self.pane)
+            self.set_focus(self.pane)
 
     def _take_activity(self, activity: Activity) -> None:
         if self.view:
@@ -241,7 +253,7 @@ class PanesScreen(Screen[None]):
     @property
     def is_unsettled(self) -> bool:
         """Whether the next key must wait, since the tree is about to move."""
-        return self.boundaries.is_preparing
+        return self.boundaries.is_preparing or self.planner.is_unsettled
 
     def is_filling(self) -> bool:
         row = self.panes["tree"].row

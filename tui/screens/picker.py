@@ -33,7 +33,7 @@ class Picker(ModalScreen[str | None]):
     ) -> None:
         """`choices` are all that there are, or a function that finds the best for a query."""
         super().__init__()
-        self._title, self._remarks = title, remarks or {}
+        self._title, self._remarks = title, dict[str, str]() if remarks is None else remarks
         self._best = choices if callable(choices) else partial(best_paths, choices)
         self._input = Input(placeholder=hint, compact=True)
         self._list = RowList()

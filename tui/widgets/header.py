@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..content.standing import standing_lines
+from ..content.standing import plan_badge, standing_lines
 from ..content.trail import Crumb, trail_lines
 from ..keymap import key_for
 from ..page import Line
@@ -44,8 +44,14 @@ class Header(Bar):
             "" if self.watching else f" · {key_for('explorer', 'rescan')} rescans"
         )
         label = (*self._title, (f"  {basis}", "muted"))
-        lines = standing_lines(self._view, self._activity, self.to_triage, self.proposed)
+        lines = standing_lines(
+            self._view, self._activity, *((0, 0) if self._view.plan else (self.to_triage, self.proposed))
+        )
         title = self._title
+        if plan := self._view.plan:
+            title = (*self._title[1:], *plan_badge(len(plan.trial.steps)))
+            label = (*self._title, *title[1:], (" · no file is touched", "muted"))
+            label = label if width_of(label) <= self.size.width - width_of(lines[-1]) - 4 else title
         if compared := self._view.compared:
             # Nothing is checked out for a commit, so no branch or "detached" is named beside it.
             label = self._title if compared.end else label
@@ -56,6 +62,7 @@ class Header(Bar):
         if trails := list(trail_lines(self._trail)):
             # The basis gives way first, then the two names, and then the trail's start.
             labels = [*((*start, ("   ", ""), *trails[0]) for start in (label, title, title[1:])), *trails]
+            labels = [*labels[:3], title] if plan else labels
             room = self.size.width - width_of(lines[-1]) - 4
             label = next((one for one in labels if width_of(one) <= room), labels[-1])
         room = self.size.width - width_of(label) - 4

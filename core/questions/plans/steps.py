@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ...errors import DriftmapError, Missing, Unreadable
+from ...graph.edges import AnyEdge
 from ...repository import paths
 from ...repository.source import Source
 from ...repository.tree import Tree
@@ -30,6 +31,11 @@ class Cut(NamedTuple):
 
 Step = Move | Cut
 """Its paths are those that the steps before it leave."""
+
+
+def cut_of(edge: AnyEdge) -> Cut:
+    """Return the cut of just the imports that an edge stands for."""
+    return Cut(edge.source, edge.target, frozenset((one.source, one.target) for one in edge.imports))
 
 
 def describe_step(step: Step) -> str:

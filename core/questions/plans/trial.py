@@ -1,6 +1,7 @@
 """A plan tried on a snapshot: the snapshot that a scan would give after the work."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -91,6 +92,17 @@ class Trial:
             return Trial((*self.steps, move), _Moved(self.today, self.places.after(move)), self._cut)
         cut = Cut(self.places.follow(step.source, start), self.places.follow(step.target, start), step.only)
         return Trial((*self.steps, cut), self._moved, self._cut.union(self.imports.chosen_by(cut, self._cut)))
+
+    def on(self, today: Snapshot) -> "Trial":
+        """Return the plan as tried on another state of the files, without the steps that can no longer be made."""
+        if today is self.today:
+            return self
+        trial = try_plan(today, ())
+        for step in self.steps:
+            with suppress(DriftmapError):
+                if not (isinstance(step, Move) and step.target in trial.places.tree):
+                    trial = trial.then(step)
+        return trial
 
     @cached_property
     def after(self) -> Snapshot:

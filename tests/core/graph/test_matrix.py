@@ -136,7 +136,7 @@ def test_a_go_map_folds_loose_files_and_says_that_its_cycle_is_between_folders()
     assert [child.path for child in found.children] == [".", "a", "b"]
     (cycle,) = found.cycles
     assert cycle.describe_kind() == "This cycle is between folders: Go forbids one between packages."
-    assert cycle.describe_best_move().startswith("2 of these 3 imports go to a/low.")
+    assert (cycle.by_target[0][0], len(cycle.by_target[0][1])) == ("a/low", 2)
 
 
 def test_a_flat_map_has_a_row_for_each_package():
