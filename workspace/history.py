@@ -66,6 +66,8 @@ class GitHistory:
             self._committed = _Committed(root, self.tip)
         self._log = self._committed.log
         self._renames: dict[str | None, dict[str, str]] = {}
+        self._homes: Mapping[str, str] = {}
+        """Where a plan puts files."""
 
     def with_base(self, base: str | None) -> Self:
         twin = copy(self)
@@ -75,6 +77,7 @@ class GitHistory:
     def with_moves(self, homes: Mapping[str, str]) -> Self:
         twin, files, staged = copy(self), self._committed.files(), self.renames(None)
         twin._uncommitted = self._uncommitted | {path: files.get(path) for move in homes.items() for path in move}
+        twin._homes = homes
         renames = {old: new for old, new in homes.items() if old in files}
         twin._renames = self._renames | {None: renames | {old: homes.get(new, new) for old, new in staged.items()}}
         return twin
@@ -149,7 +152,8 @@ class GitHistory:
         return [commit for commit in self._commits_by_directory.get(directory, ()) if not is_bot(commit.author)]
 
     def last_year(self) -> Sequence[Work]:
-        return self._committed.last_year()
+        works, homes = self._committed.last_year(), self._homes
+        return [Work(commit, tuple(map(homes.get, files, files))) for commit, files in works] if homes else works
 
     def is_new(self, path: str, line: int) -> bool:
         # By its text, since uncommitted edits may have moved it.

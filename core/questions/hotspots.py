@@ -47,7 +47,7 @@ class Activity:
         self._works = snapshot.history.last_year()
         self._edited = frozenset(snapshot.history.uncommitted())
         touched = {path for work in self._works for path in work.files}
-        known = earlier.lines if earlier and earlier._works is self._works else {}
+        known = earlier.lines if earlier and earlier.snapshot.history.extent == snapshot.history.extent else {}
         stale = self._edited | earlier._edited if earlier else self._edited
 
         def size(path: str) -> int:

@@ -73,13 +73,16 @@ def _effect_row(title: str, row: DiffRow) -> Row:
 
 
 def _work(answer: PlanAnswer) -> Iterator[Row]:
-    def placed(said: str, place: Provenance) -> Row:
+    def placed(said: str, place: Provenance, aside: str = "") -> Row:
         there = Provenance(place.kind, answer.trial.places.home(place.source), place.line, place.detail)
         label = ((" ", ""), (f"{tail(there.source)}:{there.line}" if there.line else tail(there.source), ""))
-        return Row(f"{said}{place.place}", label, (), lambda: [para(said, "strong")], there.source, there)
+        return Row(
+            f"{said}{place.place}", label, ((aside, "muted"),), lambda: [para(said, "strong")], there.source, there
+        )
 
     edits = grouped_edits(answer.edits).items()
-    yield from section("Imports to change", (placed(said, place) for said, some in edits for place in some))
+    rows = (placed(said, place, paths.name(place.detail)) for said, some in edits for place in some)
+    yield from section("Imports to change", rows)
     if answer.caveats:
         yield heading("What imports cannot foretell", aside=f"{len(answer.caveats):,}")
     for said, places in answer.caveats:

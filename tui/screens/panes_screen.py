@@ -120,9 +120,10 @@ class PanesScreen(Screen[None]):
             self._open_or_close_plan_tab(view)
             self.boundaries.load(view, event.tree, self.root.name or "/", self.planner.catch_up(view))
             self._present(view)
-            if view.proof and not view.plan:
+            if view.proof:
                 read = self._frame.after_drawing(partial(Activity, view.snapshot, view.activity))
                 self._history.submit(read, self._take_activity)
+            if view.proof and not view.plan:
                 self._tally.submit(
                     self._frame.after_drawing(lambda: (view.queue.size, view.queue.proposed)), self._tallied
                 )

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from ...documents.writing import code_span, fence, quote_sentence
 from ...provenance import Provenance
-from ..diff.cycles import describe_cycle
 from .answer import PlanAnswer
 from .imports import ImportEdit
 from .steps import Move, Step
@@ -14,6 +13,7 @@ _OPENING = (
     "Make this refactoring, and change no behaviour. Places are given as they are before any move, so edit first and "
     "move last. The test commands are for afterwards."
 )
+_CYCLES = {"new": "A new cycle", "grew": "A cycle grows to", "shrank": "A cycle shrinks to", "gone": "A cycle ends"}
 
 
 def plan_task(answer: PlanAnswer) -> str:
@@ -47,9 +47,7 @@ def grouped_edits(edits: Iterable[ImportEdit]) -> dict[str, list[Provenance]]:
             "remove": f"Drop the import of {target}, which the file no longer needs",
             "cut": f"Do without {target}",
         }[edit.change]
-        groups[target == later, title].append(
-            Provenance("discovered", edit.source, edit.line, f"import of {edit.target}")
-        )
+        groups[target == later, title].append(Provenance("discovered", edit.source, edit.line, edit.target))
     return {title: groups[is_own, title] for is_own, title in sorted(groups)}
 
 
@@ -70,7 +68,7 @@ def _places(places: Sequence[Provenance]) -> str:
 def _expected(answer: PlanAnswer) -> Iterator[str]:
     for cycle in answer.comparison.cycles:
         members = ", ".join(map(code_span, cycle.after or cycle.before))
-        yield f"- Cycle {cycle.change}: {members}. {quote_sentence(describe_cycle(cycle))}".rstrip()
+        yield f"- {_CYCLES[cycle.change]}: {members}."
     for finding in answer.new_in_code:
         yield f"- New {finding.severity} in {code_span(finding.place)}: {quote_sentence(finding.message)}"
     yield "- `driftmap diff HEAD` shows what the work really did to edges, cycles and contracts."
