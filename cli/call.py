@@ -12,12 +12,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from ..core.questions.diff.masking import without_credentials
 from ..core.repository.paths import ROOT
 from ..core.snapshot import Snapshot, Unknown
 from ..workspace.collector import leave_until_exit
 from ..workspace.root import choose_root
 from ..workspace.scan import Progress, scan_directory
-from .forms import Json, envelope, written
+from .forms import QUOTING_THE_PAST, Json, envelope, written
 
 _SLOW_SECONDS = 0.5
 
@@ -83,18 +84,20 @@ class Call:
         plain: Callable[[], "str | Iterable[RenderableType]"],
         unknowns: Iterable[Unknown] = (),
     ) -> None:
-        """Print one of the two forms. A string is printed as it is; renderables are followed by the basis."""
+        """Print one of the two forms. A string is printed as it is, never masked; rows are followed by the basis."""
+        is_masked = self.name in QUOTING_THE_PAST
         if self.as_json:
-            answer = written(envelope(self.name, self.snapshot, written(result()), unknowns))
+            data = without_credentials(result()) if is_masked else result()
+            answer = written(envelope(self.name, self.snapshot, written(data), unknowns))
             sys.stdout.writelines([*answer, "\n"])
             return
         shown = plain()
         if isinstance(shown, str):
             sys.stdout.write(shown)
             return
-        from .terminal import basis_line, show
+        from .terminal import basis_line, masked, show
 
-        show([*shown, basis_line(self.snapshot)])
+        show([*(map(masked, shown) if is_masked else shown), basis_line(self.snapshot)])
 
 
 def headless(function: Callable[..., int | None], kind: type[click.Command] = click.Command) -> click.Command:

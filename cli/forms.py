@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 Json = dict[str, Any]
 
 SCHEMA_VERSION = 1
+QUOTING_THE_PAST = ("diff", "touches")
+"""These commands and tools answer from other commits, which may hold a password that has been removed since."""
 
 
 class Written(list[str]):

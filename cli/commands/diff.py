@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from dataclasses import replace
 
 import click
 from rich.text import Text
@@ -6,6 +7,7 @@ from rich.text import Text
 from ...core.questions.diff.answer import DiffAnswer, DiffRequest, DiffRow, ask_diff, diff_comment
 from ...core.questions.diff.comparison import Comparison
 from ...core.questions.diff.definitions import DefinitionChange
+from ...core.questions.diff.masking import without_credentials
 from ...workspace.revision import compare_revisions
 from ..call import Call, headless, scan_progress
 from ..forms import Json, edge_json, finding_json
@@ -24,10 +26,16 @@ def command(call: Call, rev: str, form: str | None, limit: int | None) -> None:
     call.snapshot = comparison.after
     answer = ask_diff(comparison.after, DiffRequest(comparison))
     call.answer(
-        lambda: result(answer) | ({"markdown": diff_comment(answer, limit)} if form else {}),
-        lambda: diff_comment(answer, limit) if form else plain(answer, limit),
+        lambda: result(answer) | ({"markdown": _comment(answer, limit)} if form else {}),
+        lambda: _comment(answer, limit) if form else plain(answer, limit),
         comparison.unknowns,
     )
+
+
+def _comment(answer: DiffAnswer, limit: int | None) -> str:
+    """Mask the rows before they are written, since Markdown's escapes would hide a credential's shape."""
+    sections = {title: [DiffRow(*without_credentials(row)) for row in rows] for title, rows in answer.sections.items()}
+    return diff_comment(replace(answer, sections=sections), limit)
 
 
 def result(answer: DiffAnswer) -> Json:

@@ -17,7 +17,7 @@ from pydantic import Field
 from ...core.errors import DriftmapError
 from ...core.questions.diff.masking import without_credentials
 from ...core.text import list_some, printable
-from ..forms import Json
+from ..forms import QUOTING_THE_PAST, Json
 from .bounds import STRING_LIMIT, ToolAnswer, TwoForms, bounded, whole
 from .pages import write_page
 from .tools import McpTools, Repository
@@ -40,8 +40,6 @@ _KEEPS_PROPOSALS = ToolAnnotations(
 # This is Claude Code's usual limit. A tool that declares it is spared a second limit, in tokens that we cannot count.
 _META = {"anthropic/maxResultSizeChars": 50_000}
 
-_QUOTING_THE_PAST = ("diff", "touches")
-"""These tools answer from other commits, which may hold a password that has been removed since."""
 _PATH_NAMES = ("path", "paths")
 _CHOICE_OF_FORM = (
     Parameter("page", Parameter.KEYWORD_ONLY, default=1, annotation=Annotated[int, Field(ge=1)]),
@@ -98,7 +96,7 @@ def _answering(tool: Callable[..., ToolAnswer | TwoForms]) -> Callable[..., str]
     """Return a function that writes a tool's answer, and takes `page` and `format` if that has two forms."""
 
     def mask(answer: Any) -> Any:
-        return without_credentials(answer) if tool.__name__ in _QUOTING_THE_PAST else answer
+        return without_credentials(answer) if tool.__name__ in QUOTING_THE_PAST else answer
 
     @wraps(tool)
     def call(page: int = 1, format: str = "text", **arguments: Any) -> str:

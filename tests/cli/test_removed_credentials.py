@@ -1,4 +1,4 @@
-"""The commit that removes a leaked password holds it, and no answer of a tool about that change may."""
+"""The commit that removes a leaked password holds it, and no answer about that change may."""
 
 import asyncio
 import re
@@ -6,7 +6,7 @@ import re
 import pytest
 
 from driftmap.cli.server.serve import make_server
-from support import commit, git
+from support import commit, git, run
 
 CODE = """\
 DB_PASSWORD = "LEAK_constant"
@@ -75,6 +75,17 @@ def test_no_answer_about_a_change_quotes_a_credential(root, tool, revisions, for
     answer = ask(root, tool, rev=revisions, format=form)
     assert "db/log.py" in answer
     assert re.findall(r".{0,90}LEAK_\w+", answer) == []
+
+
+@pytest.mark.parametrize("revisions", ["HEAD~1", "HEAD..HEAD~1", "HEAD~2..HEAD~1"])
+@pytest.mark.parametrize(
+    "command",
+    ["diff", "diff --json", "diff --format markdown", "diff --format markdown --json", "touches", "touches --json"],
+)
+def test_nor_does_a_command(root, command, revisions):
+    answer = run(root, *command.split(), revisions, "--all").out
+    assert "db/log.py" in answer
+    assert re.findall(r".{0,90}LEAK", answer) == []
 
 
 def test_a_signature_keeps_its_types(root):
