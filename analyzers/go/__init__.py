@@ -78,6 +78,7 @@ ANALYZER = Analyzer(
     doc_files=_doc_files,
     scoping=Scoping(
         is_followed=True,
+        names_arguments=lambda _path: False,
         has_static_types=True,
         interface_member=rb"(?:\n[ \t]+|interface *\{ *|; *)%b\(",
         imports_directories=True,

@@ -58,6 +58,11 @@ ANALYZER = Analyzer(
         "A Java or Kotlin file takes the `package` line of its new folder, and a Java class the name of its file."
     ),
     folder_stems=("package-info",),
-    scoping=Scoping(is_followed=True, has_full_names=True, has_static_types=True),
+    scoping=Scoping(
+        is_followed=True,
+        has_full_names=True,
+        has_static_types=True,
+        names_arguments=lambda path: not path.endswith(".java"),
+    ),
     toolchain=TOOLCHAIN,
 )

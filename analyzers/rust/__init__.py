@@ -51,6 +51,7 @@ ANALYZER = Analyzer(
     doc_files=lambda _tree, directory: [paths.child(directory, name) for name in ("src/lib.rs", "lib.rs", "mod.rs")],
     scoping=Scoping(
         is_followed=True,
+        names_arguments=lambda _path: False,
         has_static_types=True,
         adds_from_anywhere=True,
         wildcard=rb"::\s*\*|[{,]\s*\*\s*[,}]",

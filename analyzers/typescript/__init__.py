@@ -49,6 +49,7 @@ ANALYZER = Analyzer(
     has_defaults_in_lists=True,
     scoping=Scoping(
         is_followed=True,
+        names_arguments=lambda _path: False,
         barrels=("index.",),
         exports=rb"export(?:s\b[^=\n]*=\s*(\{[^}]*|.*)|\s*(?:type\s*)?(\{[^}]*|default\s+[\w$]+|=.*))",
         wildcard=rb"export\s*(?:type\s*)?\*|exports\s*=\s*require",

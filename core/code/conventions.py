@@ -59,6 +59,8 @@ class Scoping(NamedTuple):
     """Whether an import writes a package's declared name, which all of its files share wherever they lie."""
     has_static_types: bool = False
     """Whether a library can give back a type of the repository only through a type parameter."""
+    names_arguments: Callable[[str], bool] = lambda _path: True
+    """Tells whether a caller can pass arguments by name to a file's functions, so that those names matter to it."""
     adds_from_anywhere: bool = False
     """Whether any file may add members to a type, and not only those of its package."""
     interface_member: bytes = b""

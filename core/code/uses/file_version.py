@@ -55,6 +55,10 @@ class FileVersion:
     def tokens(self, lines: Sequence[int]) -> Sequence[CodeToken]:
         return self._files.code.reader.tokens_on(self.path, self.data, lines)
 
+    def is_parameter(self, word: str, lines: range) -> bool:
+        names = self._files.code.reader.names_of(self.path, self.data)
+        return any(occurrence.kind == "parameter" for occurrence in names.occurrences(word, lines))
+
     def has_same_code(self, lines: Sequence[int], other: "FileVersion", other_lines: Sequence[int]) -> bool:
         """Tell whether some lines differ from some of another version's in nothing but layout and comments."""
         return self._text(lines) == other._text(other_lines) or self._code(lines) == other._code(other_lines)

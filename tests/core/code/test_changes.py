@@ -129,6 +129,30 @@ def test_a_variable_with_the_functions_name_does_not_make_its_call_seem_as_it_wa
     assert left({"a.go": text % ("", "")}, {"a.go": text % ("n int", "1")}) == [("a.go", 7)]
 
 
+GO = "package a\nfunc f(%s) int { return 1 }\nfunc g() { f(1, 2) }\n"
+LONG = ", ".join(f"parameter{number} int" for number in range(20))
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "old", "new", "is_left"),
+    [
+        ("a.go", GO, "a, b int", "a, total int", False),
+        ("a.go", GO, f"{LONG}, a int", f"{LONG}, b int", False),
+        ("a.go", GO, "a, b int", "b, a int", True),
+        ("a.go", GO, "a, b int", "a, c int64", True),
+        ("a.go", GO, "int, Old", "int, New", True),
+        ("a.rs", "fn f(%s) {}\nfn g() { f(1) }\n", "a: u8", "_a: u8", False),
+        ("A.java", "class A {\n  void f(%s) {}\n  void g() { f(1); }\n}\n", "int a", "int b", False),
+        ("a.ts", "function f(%s) {}\nf(1);\n", "a: number", "b: number", False),
+        ("a.ts", "function f(%s) {}\nf(x);\n", "{ k, a }", "{ k, b }", True),
+        ("a.kt", "fun f(%s) {}\nfun g() { f(a = 1) }\n", "a: Int", "b: Int", True),
+        ("a.py", "def f(%s): ...\nf(a=1)\n", "a", "b", True),
+    ],
+)
+def test_a_renamed_parameter_leaves_callers_only_where_they_can_name_it(path, text, old, new, is_left):
+    assert bool(left({path: text % old}, {path: text % new})) == is_left
+
+
 def test_a_caller_that_takes_a_new_result_is_updated():
     text = "package a\nfunc has(n int) %s {}\nfunc f() {\n\t%s := has(1)\n}\nfunc g() {\n\tok := has(1)\n}\n"
     assert left({"a.go": text % ("bool", "ok")}, {"a.go": text % ("(bool, error)", "ok, err")}) == [("a.go", 7)]
