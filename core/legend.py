@@ -48,6 +48,8 @@ MARKS: dict[str, Mark] = {
     "cycle-gone": Mark("✓", "gone"),
     "removed": Mark("−", "removed"),
     "signature": Mark("Δ", "new signature"),
+    # A suggestion that a person has accepted, and that is not written yet.
+    "staged": Mark("»", "staged"),
     # A link's severity.
     "breaks": Mark("▲", "breaks"),
     "may-break": Mark("△", "may-break"),

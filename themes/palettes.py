@@ -34,7 +34,7 @@ class Palette:
             (self.muted, "muted tests info notes unchecked waived"),
             (self.accent, "accent changed"),
             (self.declared, "declared backed unverifiable relation types"),
-            (self.discovered, "discovered added holds kept cycle-shrank cycle-gone"),
+            (self.discovered, "discovered added staged holds kept cycle-shrank cycle-gone"),
             (self.inferred, "inferred"),
             (self.memory, "memory review"),
             (self.violation, "banned reversed error breaks violations removed broken"),

@@ -26,7 +26,7 @@ def proposal_row(view: View, queued: QueuedProposal) -> Row:
     suggestion = view.staged.get(queued.suggestion.id, queued.suggestion)
     wording = suggestion.edit if isinstance(suggestion.edit, ReplaceText) else queued.wording
     is_staged = suggestion.id in view.staged
-    sign = ("✎ ", "muted") if suggestion.is_paste_only else ("✓ ", "added") if is_staged else glyph("inferred")
+    sign = ("✎ ", "muted") if suggestion.is_paste_only else glyph("staged") if is_staged else glyph("inferred")
     return Row(
         suggestion.id,
         ((" ", ""), sign, *changed_words(compare_words(wording.old, wording.new))),

@@ -59,7 +59,7 @@ def _staged_row(view: View) -> Row:
         ),
         para(),
         *(
-            Para(((one.description, ""), (f"  {one.path}", "muted")), (("✓ ", "added"),))
+            Para(((one.description, ""), (f"  {one.path}", "muted")), (glyph("staged"),))
             for one in view.staged.values()
         ),
     ]
@@ -89,7 +89,7 @@ def _row(view: View, suggestion: Suggestion) -> Row:
     if suggestion.is_paste_only:
         sign, state = ("✎ ", "muted"), ("by hand", "muted")
     elif suggestion.id in view.staged:
-        sign, state = ("✓ ", "added"), ("staged", "added")
+        sign, state = glyph("staged"), ("staged", "added")
     elif suggestion.needs_own_consent:
         state = "guess", "inferred"
     target = suggestion.target or ""
