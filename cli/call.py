@@ -6,13 +6,12 @@ import time
 from collections.abc import Callable, Generator, Iterable
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property, wraps
+from functools import cached_property, partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..core.questions.diff.masking import without_credentials
 from ..core.repository.paths import ROOT
 from ..core.snapshot import Snapshot, Unknown
 from ..workspace.collector import leave_until_exit
@@ -84,20 +83,31 @@ class Call:
         plain: Callable[[], "str | Iterable[RenderableType]"],
         unknowns: Iterable[Unknown] = (),
     ) -> None:
-        """Print one of the two forms. A string is printed as it is, never masked; rows are followed by the basis."""
-        is_masked = self.name in QUOTING_THE_PAST
+        """Print one of the two forms. A string is printed as it is; renderables are followed by the basis."""
+        if self.name in QUOTING_THE_PAST:
+            result, plain = partial(_masked, result), partial(_masked, plain)
         if self.as_json:
-            data = without_credentials(result()) if is_masked else result()
-            answer = written(envelope(self.name, self.snapshot, written(data), unknowns))
+            answer = written(envelope(self.name, self.snapshot, written(result()), unknowns))
             sys.stdout.writelines([*answer, "\n"])
             return
         shown = plain()
         if isinstance(shown, str):
             sys.stdout.write(shown)
             return
-        from .terminal import basis_line, masked, show
+        from .terminal import basis_line, show
 
-        show([*(map(masked, shown) if is_masked else shown), basis_line(self.snapshot)])
+        show([*shown, basis_line(self.snapshot)])
+
+
+def _masked(form: Callable[[], Any]) -> Any:
+    """Return JSON or rows with their credentials masked. A string is Markdown, whose writer must mask it."""
+    from rich.text import Text
+
+    from ..core.questions.diff.masking import without_credentials
+
+    if isinstance(answer := form(), dict | str):
+        return answer if isinstance(answer, str) else without_credentials(answer)
+    return [row if (plain := without_credentials(row.plain)) == row.plain else Text(plain) for row in answer]
 
 
 def headless(function: Callable[..., int | None], kind: type[click.Command] = click.Command) -> click.Command:

@@ -11,7 +11,6 @@ from rich.style import Style
 from rich.text import Text
 
 from ..core.legend import MARKS
-from ..core.questions.diff.masking import without_credentials
 from ..core.snapshot import Snapshot
 from ..core.text import count, one_line
 
@@ -50,13 +49,6 @@ def hint(content: str, style: str = "dim") -> Text:
     hinted = text(content, style)
     hinted.stylize(_FOR_PEOPLE)
     return hinted
-
-
-def masked(row: "RenderableType") -> "RenderableType":
-    """Return a row with its credentials masked. One that had any loses its styles."""
-    if isinstance(row, Text) and (plain := without_credentials(row.plain)) != row.plain:
-        return Text(plain)
-    return row
 
 
 def for_a_model(line: Text) -> str:

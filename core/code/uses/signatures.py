@@ -52,7 +52,7 @@ def keeps_signatures(old: FileVersion, then: Sequence[Defined], new: FileVersion
 
 
 def _only_renames_parameters(old: FileVersion, before: Defined, new: FileVersion, after: Defined) -> bool:
-    """Tell whether two signatures differ only in names that no caller writes. Two that change places are no renaming."""
+    """Tell whether two signatures differ only in names that no caller writes. A swap of two is no renaming."""
     if old.scoping.names_arguments(old.path) or before.kind not in ("function", "method"):
         return False
     then, now = _words(old, before), _words(new, after)
