@@ -28,7 +28,7 @@ HASH = CommentSyntax(rb"#(?<![^\s]#)[^\n]*")
 HASH_AND_LONG_STRINGS = CommentSyntax(rb"#[^\n]*", (_TRIPLE, DOUBLE, SINGLE))
 DOCSTRINGS = HASH_AND_LONG_STRINGS._replace(has_docstrings=True)
 SLASHES = CommentSyntax(_SLASHES, (_TRIPLE, DOUBLE, rb"'\\?.'"))
-SLASHES_AND_BACKTICKS = CommentSyntax(_SLASHES, (DOUBLE, SINGLE, _BACKTICKS))
+SLASHES_AND_BACKTICKS = CommentSyntax(_SLASHES, (DOUBLE, SINGLE, _BACKTICKS), first_characters=b"\"'`/")
 DASHES = CommentSyntax(rb"--[^\n]*|/\*(?:[^*]++|\*(?!/))*+(?:\*/|\Z)")
 
 _OTHER_FILES: dict[str, CommentSyntax] = {
@@ -44,7 +44,9 @@ WITHOUT_ANALYZER = {ending: syntax for endings, syntax in _OTHER_FILES.items() f
 """The syntax of the files that no analyzer reads, by extension or lower-case name."""
 
 EMBEDDING: dict[str, CommentSyntax | None] = {
-    **dict.fromkeys((".vue", ".svelte", ".astro"), SLASHES_AND_BACKTICKS._replace(comment=_SLASHES + b"|" + _MARKUP)),
+    **dict.fromkeys(
+        (".vue", ".svelte", ".astro"), CommentSyntax(_SLASHES + b"|" + _MARKUP, SLASHES_AND_BACKTICKS.strings)
+    ),
     **dict.fromkeys((".ipynb", ".mdx")),
 }
 """The syntax of the files that hold a language's code inside another format."""
@@ -52,6 +54,9 @@ EMBEDDING: dict[str, CommentSyntax | None] = {
 
 def strip_comments(syntax: CommentSyntax, data: bytes) -> bytes:
     """Leave out the comments and docstrings, and keep each line where it is."""
+    if not syntax.has_docstrings:
+        found = _up_to_comment(syntax).findall(data)
+        return b"".join([code + b"\n" * comment.count(b"\n") for code, comment in found])
     pieces: list[bytes] = []
     done = 0
     for start, end in comment_spans(syntax, data):
@@ -95,7 +100,7 @@ def _up_to_comment(syntax: CommentSyntax) -> re.Pattern[bytes]:
     plain = b"[^%s]*+" % re.escape(syntax.first_characters)
     passed = b"(?!%s)(?:%s)" % (b"|".join(wanted.values()), b"|".join((*syntax.strings, b".")))
     named = b"|".join(b"(?P<%s>%s)" % pair for pair in wanted.items())
-    return re.compile(b"%s(?:%s%s)*+(?:%s)?" % (plain, passed, plain, named))
+    return re.compile(b"(%s(?:%s%s)*+)(?:%s)?" % (plain, passed, plain, named))
 
 
 def _is_statement(data: bytes, start: int) -> bool:

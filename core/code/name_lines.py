@@ -7,7 +7,7 @@ analyzer, and searches of more files than can be parsed.
 import re
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
-from itertools import islice
+from itertools import islice, tee
 from typing import NamedTuple
 
 from .whole_words import word_starts
@@ -96,25 +96,38 @@ class Spot(NamedTuple):
         return _OUTSIDE_STRINGS.fullmatch(self.before) is not None
 
 
-def spots(code: bytes, word: str) -> Iterator[Spot]:
-    """Yield the first places where a word stands whole."""
-    length = len(word.encode())
-    return (_spot(code, start, length) for start in islice(word_starts(code, word), _MOST_LOOKS))
+class SpottedText:
+    """A text with the first places of each word that is asked for. Several searches often ask for one word."""
 
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+        self._starts: dict[str, Iterator[int]] = {}
 
-def bindings(code: bytes, word: str) -> Iterator[tuple[Spot, NameRole]]:
-    """Yield the places where a word is declared or assigned. Most are ruled out by a glance at what is beside it."""
-    length = len(word.encode())
-    for start in islice(word_starts(code, word), _MOST_LOOKS):
-        last = b"".join(code[max(0, start - 16) : start].split()[-1:])
-        if (
-            _MAY_BIND.match(code, start + length, start + length + _WIDEST)
-            or _LAST_WORD.fullmatch(last)
-            or last.endswith((b")", b">", b"self."))
-        ):
-            spot = _spot(code, start, length)
-            if (role := spot.binding) is not None:
-                yield spot, role
+    def holds(self, word: str) -> bool:
+        return next(self._starts_of(word), None) is not None
+
+    def spots(self, word: str) -> Iterator[Spot]:
+        """Yield the first places where a word stands whole."""
+        length = len(word.encode())
+        return (_spot(self.data, start, length) for start in self._starts_of(word))
+
+    def bindings(self, word: str) -> Iterator[tuple[Spot, NameRole]]:
+        """Yield the places where a word is declared or assigned. Most are ruled out by a glance beside it."""
+        code, length = self.data, len(word.encode())
+        for start in self._starts_of(word):
+            last = b"".join(code[max(0, start - 16) : start].split()[-1:])
+            if (
+                _MAY_BIND.match(code, start + length, start + length + _WIDEST)
+                or _LAST_WORD.fullmatch(last)
+                or last.endswith((b")", b">", b"self."))
+            ):
+                spot = _spot(code, start, length)
+                if (role := spot.binding) is not None:
+                    yield spot, role
+
+    def _starts_of(self, word: str) -> Iterator[int]:
+        self._starts[word], starts = tee(self._starts.get(word) or islice(word_starts(self.data, word), _MOST_LOOKS))
+        return starts
 
 
 def _spot(code: bytes, start: int, length: int) -> Spot:
@@ -124,7 +137,8 @@ def _spot(code: bytes, start: int, length: int) -> Spot:
 
 def best_line(code: bytes, words: Iterable[str]) -> NameLine | None:
     """Return the line that is most like the definition of one of some words. `code` has no comments."""
-    best = min(((spot.role, spot.start, word) for word in words for spot in spots(code, word)), default=None)
+    spots = SpottedText(code).spots
+    best = min(((spot.role, spot.start, word) for word in words for spot in spots(word)), default=None)
     if best is None:
         return None
     role, start, word = best

@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 from typing import Literal
 
 from .model import Code
-from .name_lines import NameRole, Spot, bindings, spots
+from .name_lines import NameRole, Spot, SpottedText
 from .uses.model import Defined, placed
 from .whole_words import holds_word
 
@@ -58,11 +58,17 @@ class SearchedFile:
     def __init__(self, path: str, data: bytes, code: Code | None) -> None:
         """With no `code`, which knows the languages, a word in a comment counts and there are no definitions."""
         self._path, self._data, self._code = path, data, code
+        self._as_written = SpottedText(data)
 
-    @cached_property
+    @property
     def text(self) -> bytes:
         """Its text without comments."""
-        return self._code.reader.without_comments(self._path, self._data) if self._code else self._data
+        return self._without_comments.data
+
+    @cached_property
+    def _without_comments(self) -> SpottedText:
+        code = self._code
+        return SpottedText(code.reader.without_comments(self._path, self._data)) if code else self._as_written
 
     @cached_property
     def definitions(self) -> list[Defined]:
@@ -73,30 +79,30 @@ class SearchedFile:
         return list(placed(self._path, outline))
 
     def has(self, words: tuple[str, ...], need: Need) -> bool:
-        if not _has(self._data, words, need):
+        if not _has(self._as_written, words, need):
             return False
         if need == "member":
             about = self._code.reader.excerpt(self._path, self._data, words) if self._code else self._data
             return any(defined.chain[-len(words) :] == words for defined in self._outline(about))
-        return _has(self.text, words, need)
+        return _has(self._without_comments, words, need)
 
 
-def _has(text: bytes, words: tuple[str, ...], need: Need) -> bool:
+def _has(text: SpottedText, words: tuple[str, ...], need: Need) -> bool:
     """Tell whether the lines of a text look as a search needs. Of a member, that only shows it to be worth a parse."""
     *others, name = words
-    if others and not all(holds_word(text, word) for word in others):
+    if others and not all(map(text.holds, others)):
         return False
     if need == "word":
-        return holds_word(text, name)
+        return text.holds(name)
     if need == "code":
-        return any(spot.is_code for spot in spots(text, name))
+        return any(spot.is_code for spot in text.spots(name))
     if need == "binding":
-        return any(bindings(text, name))
+        return any(text.bindings(name))
     if need == "member":
-        declares_any = any(role is NameRole.DECLARED for word in words for _, role in bindings(text, word))
-        return declares_any and holds_word(text, name)
-    declarations = (spot for spot, role in bindings(text, name) if role is NameRole.DECLARED)
-    return any(_is_no_member(spot) if need == "type" else _takes(text, spot, others) for spot in declarations)
+        declares_any = any(role is NameRole.DECLARED for word in words for _, role in text.bindings(word))
+        return declares_any and text.holds(name)
+    declarations = (spot for spot, role in text.bindings(name) if role is NameRole.DECLARED)
+    return any(_is_no_member(spot) if need == "type" else _takes(text.data, spot, others) for spot in declarations)
 
 
 def _is_no_member(spot: Spot) -> bool:
