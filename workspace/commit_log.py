@@ -39,6 +39,7 @@ class CommitLog:
         self._merges: dict[str, LogEntry] = {}
         self._unread = set(self._tips)
         """The commits at which reading goes on."""
+        self._since: dict[frozenset[str], list[LogEntry]] = {}
         self._lock = threading.Lock()
 
     def entry(self, commit: str) -> LogEntry:
@@ -77,7 +78,12 @@ class CommitLog:
         Dates cannot tell: a branch may be older than a commit, and be merged after it. Where dates are wrong, a few
         earlier commits may come too.
         """
-        reached: dict[str, int] = defaultdict(int, {commit: 1 << bit for bit, commit in enumerate(set(commits))})
+        if (key := frozenset(commits)) not in self._since:
+            self._since[key] = self._read_since(key)
+        return self._since[key]
+
+    def _read_since(self, commits: frozenset[str]) -> list[LogEntry]:
+        reached: dict[str, int] = defaultdict(int, {commit: 1 << bit for bit, commit in enumerate(commits)})
         by_all, seen, awaited = (1 << len(reached)) - 1, dict[str, LogEntry](), set(self._tips)
         with closing(self._walk()) as entries:
             for entry in entries:

@@ -1,5 +1,6 @@
 """When the lines of contracts were written, and when any contract first mentioned a thing."""
 
+from bisect import bisect_left
 from codecs import BOM_UTF8
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -26,6 +27,8 @@ class _Version(NamedTuple):
     path: str
     before: bytes
     after: bytes
+    written: bytes
+    """The lines of `after` from the first that differs to the last. Most edits touch a small part of a file."""
 
 
 def files_to_read(contracts: Iterable[tuple[str, str]]) -> frozenset[str]:
@@ -51,7 +54,8 @@ class Authorship:
         """The newest commit is first."""
         self._by_path: dict[str, list[_Version]] = defaultdict(list)
         for commit, path, before, after in edits:
-            version = _Version(commit, path, texts.get(before or "", b""), texts.get(after or "", b""))
+            old, new = texts.get(before or "", b""), texts.get(after or "", b"")
+            version = _Version(commit, path, old, new, _differing_lines(old, new))
             self._by_commit[commit].append(version)
             self._by_path[path].append(version)
 
@@ -63,7 +67,7 @@ class Authorship:
         has = cache(partial(has_line, line=line.strip().encode()))
         commits: list[Commit] = []
         candidates = self._by_path.get(path, [])
-        while added := next((one for one in candidates if has(one.after) and not has(one.before)), None):
+        while added := next((one for one in candidates if has(one.written) and not has(one.before)), None):
             commits.append(added.commit)
             beside = self._by_commit[added.commit]
             source = next((one for one in beside if has(one.before) and not has(one.after)), None)
@@ -93,8 +97,11 @@ class Authorship:
         """Return the first commit at which any of the contracts had each word."""
         searches = {Search.for_word(word): word for word in words}
         searcher, first = Searcher(searches), dict[str, Commit]()
+        searched: dict[str, bytes] = {}
         for version in chain.from_iterable(reversed(self._by_commit.values())):
-            for search in searcher.satisfied_by(version.path, version.after):
+            text = version.written if searched.get(version.path) is version.before else version.after
+            searched[version.path] = version.after
+            for search in searcher.satisfied_by(version.path, text):
                 first[searches[search]] = version.commit
                 searcher.drop(search)
         return first
@@ -141,6 +148,14 @@ def _find_former_names(history: History, edits: Iterable[FileEdit]) -> Iterator[
         if any(edit.before in contents or paths.name(edit.path) in names for edit in deleted):
             old_names = {after: before for before, after in history.renames(commit.id).items()}
             yield from ((edit.path, old_names[edit.path]) for edit in new if edit.path in old_names)
+
+
+def _differing_lines(before: bytes, after: bytes) -> bytes:
+    """Return a text without the lines with which an earlier one starts and ends too."""
+    sizes, view = range(1, min(len(before), len(after)) + 1), memoryview(before)
+    start = bisect_left(sizes, True, key=lambda size: not after.startswith(view[:size]))
+    end = len(after) - bisect_left(sizes[: len(sizes) - start], True, key=lambda size: not after.endswith(view[-size:]))
+    return after[after.rfind(b"\n", 0, start) + 1 : after.find(b"\n", end) + 1 or None]
 
 
 def has_line(text: bytes, line: bytes) -> bool:
