@@ -15,10 +15,10 @@ def first_conflict_line(text: str) -> int | None:
     A marker inside a code fence is an example. A line of `=` or `|` proves nothing, because Markdown underlines
     headings and draws tables with them. A marker longer than git's usual counts only as one of a pair.
     """
+    if "<<<<<<<" not in text and ">>>>>>>" not in text:
+        return None
     text = text.removeprefix("\ufeff")
     markers = {index: found[1] for index, line in enumerate(lines(text)) if (found := _MARKER.match(line))}
-    if not markers:
-        return None
     for fence in read_markdown(text).fences:
         for index in range(fence.start, fence.end):
             markers.pop(index, None)

@@ -12,15 +12,13 @@ _LABEL = r"(?:[^\[\]]|\[[^\[\]]{0,80}\]){0,200}+"
 _PART = r"(?:[\w@~$*+{}<>.\\/-]|[\[(][\w.\[\]-]{1,40}[\])](?=/|\.\w))"
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 """The scripts in which a word may touch a path."""
-_TOUCHING_WORDS = re.compile(
-    rf"""(?P<extension>\.[a-z\d]{{1,8}}+)[{_UNSPACED}]++(?!/)
+_TOUCHING_WORDS = rf"""(?x)(?P<extension>\.[a-z\d]{{1,8}}+)[{_UNSPACED}]++(?!/)
     | (?<![\w/.-])(?:[A-Za-z\d]{{0,20}}+[{_UNSPACED}]++){{1,20}}+
       (?=(?:\.{{1,2}}/)?\.?[A-Za-z_][A-Za-z\d_-]{{2,80}}+[/.])
-    """,
-    re.VERBOSE,
-)
+    """
+"""A pattern that is slow to compile, and that few texts need."""
 _PIECES = re.compile(
-    rf"""(?P<plain>(?:[A-Za-z]++(?:,\ |\ ))++)
+    rf"""(?P<plain>(?:(?:\*\*)?[A-Za-z\d]++(?:-[A-Za-z]++)*+[.,:;]?(?:\*\*:?)?(?:\s++|\Z))++)
     | {CODE_SPAN}
     | (?P<skip>\w{{2,12}}://\S+ | \[[A-Z][A-Z-]{{2,30}}:{_LABEL}\](?!\() | </?(?:br|b|i|em|strong|kbd|code)\ ?/?>)
     | !?(?<!\\)\[(?P<label>{_LABEL})\]
@@ -59,7 +57,7 @@ def find_references(text: str, line: int, definitions: Mapping[str, str]) -> Ite
     """
     position = 0
     for piece in _pieces(text):
-        if piece["plain"] or piece[0].isalpha():
+        if piece.lastgroup == "plain" or piece[0].isalpha():
             continue
         start, end = piece.span()
         if piece["bare"] is not None:
@@ -91,7 +89,7 @@ def _pieces(text: str) -> Iterator[re.Match[str]]:
             yield piece
             continue
         start = piece.start()
-        for words in _TOUCHING_WORDS.finditer(text, *piece.span()):
+        for words in re.compile(_TOUCHING_WORDS).finditer(text, *piece.span()):
             yield from _PIECES.finditer(text, start, words.start() + len(words["extension"] or ""))
             start = words.end()
         yield from _PIECES.finditer(text, start, piece.end())

@@ -103,11 +103,8 @@ _ENGLISH_WORDS = frozenset(
     """the is are of and to with for this that it be from not when by has have must should never only all you
     we""".split()  # noqa: SIM905
 )
-_SCRIPTS = {
-    "ko": re.compile("[\uac00-\ud7af]"),
-    "ja": re.compile("[\u3040-\u30ff]"),
-    "zh": re.compile("[\u4e00-\u9fff]"),
-}
+_SCRIPTS = {"ko": "[\uac00-\ud7af]", "ja": "[\u3040-\u30ff]", "zh": "[\u4e00-\u9fff]"}
+_MAY_BE_SCRIPT = re.compile("[^\0-\u303f]")
 _COMMON = {name: frozenset(tongue.common_words.split()) for name, tongue in TONGUES.items() if tongue.common_words}
 _PORTUGUESE_AMID_WORDS = re.compile(r"(?<=[a-z] )(?:no|a|as|do)(?= [a-z])")
 """A short Portuguese text may have no common words but these, which English uses only along with others."""
@@ -144,7 +141,7 @@ def find_tongue(text: str) -> DocumentTongue:
     seen = [counts[word] for word in _COMMON[name] if word in counts]
     english = sum(counts[word] for word in _ENGLISH_WORDS)
     is_main = sum(seen) > english
-    words = sum(number for word, number in counts.items() if word.isalpha())
+    words = sum(map(counts.__getitem__, filter(str.isalpha, counts)))
     is_unknown = words >= _ENOUGH_TO_TELL and sum(seen) + english < _LEAST_COMMON_SHARE * words
     if len(seen) >= (_FEWEST_WORDS if is_main else _WORDS_OF_A_SECTION):
         return DocumentTongue(name, is_main, is_unknown)
@@ -155,8 +152,9 @@ def find_tongue(text: str) -> DocumentTongue:
 
 
 def _script_of(text: str) -> str:
-    scripts = () if text.isascii() else _SCRIPTS.items()
-    return next((name for name, letter in scripts if letter.search(text)), ENGLISH)
+    if text.isascii() or not (letters := "".join(_MAY_BE_SCRIPT.findall(text))):
+        return ENGLISH
+    return next((name for name, letter in _SCRIPTS.items() if re.search(letter, letters)), ENGLISH)
 
 
 def with_phrases_apart(text: str, tongue: str) -> str:

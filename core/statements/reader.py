@@ -108,7 +108,8 @@ def _as_path_or_name(
     reading: ContractReading, passage: Passage, statement: Statement, home: str | None
 ) -> Iterator[Statement]:
     names, reference = reading.names, _without_at_sign(reading, statement.reference)
-    statement = statement._replace(reference=reference)
+    if reference is not statement.reference:
+        statement = statement._replace(reference=reference)
     is_path = looks_like_path(names, reference)
     start = base = reading.placement.bases(reference)[0]
     if is_path and reference.form in ("code", "bare") and not reference.written.startswith("."):

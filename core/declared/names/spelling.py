@@ -36,12 +36,15 @@ def _spelled(written: str, form: ReferenceForm) -> str:
 
 def places(tree: Tree, directory: str, name: str) -> Iterator[str]:
     """Yield where a path may lie, nearest first. The first can be outside the root."""
+    return map(tree.spell, _places(directory, name))
+
+
+@lru_cache(maxsize=1 << 8)
+def _places(directory: str, name: str) -> tuple[str, ...]:
     if name.startswith("/"):
-        yield tree.spell(paths.join(paths.ROOT, name.lstrip("/")))
-    elif name.startswith("../"):
-        yield tree.spell(paths.join(directory, name))
-    else:
-        yield from (tree.spell(paths.join(above, name)) for above in paths.lineage(directory))
+        return (paths.join(paths.ROOT, name.lstrip("/")),)
+    bases = (directory,) if name.startswith("../") else paths.lineage(directory)
+    return tuple([paths.join(base, name) for base in bases])
 
 
 def within_root(base: str, written: str) -> str | None:

@@ -47,6 +47,7 @@ _MAJOR = re.compile(
     re.VERBOSE,
 )
 _AFTER_MAJOR = re.compile(r"\s{0,4}(?:$|[(),;:|/+—–，、。（]|\.(?!\w)|- |(?:with|and|for|app|App)\b)", re.MULTILINE)
+_MAY_BE_VERSION = re.compile(r"\d(?<![\d#./-]\d)")
 _NEAR = 80
 
 
@@ -70,10 +71,11 @@ def read_values(reading: ContractReading) -> Iterator[Statement]:
     written = (name for runtime in runtimes for name in (runtime.written, runtime.exact_word) if name)
     version_pattern = re.compile(_VERSION % "|".join(written), re.VERBOSE)
     for passage in reading.passages:
+        may_have_version = _MAY_BE_VERSION.search(passage.text)
         found = [
-            *_majors(passage, version_pattern),
+            *(_majors(passage, version_pattern) if may_have_version else ()),
             *_in_default_column(passage),
-            *_versions(passage, runtimes, version_pattern),
+            *(_versions(passage, runtimes, version_pattern) if may_have_version else ()),
         ]
         if "efault" in passage.text:
             found += _defaults(passage, reading.names.extensions)
