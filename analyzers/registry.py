@@ -65,6 +65,8 @@ LANGUAGES = (
 )
 
 BY_EXTENSION = {extension: language.name for language in LANGUAGES for extension in language.extensions}
+RESOLVED_BY_PATH = ("python", "typescript", "go", "c")
+"""The languages in which a file's imports can be resolved without reading what other source files declare."""
 
 _WITH_IMPORTS = "clj cr dart elm erl ex fs groovy hs jl lua m ml mm nim pm r scala sol swift vb zig"
 UNSUPPORTED = frozenset(f".{extension}" for extension in _WITH_IMPORTS.split()).difference(BY_EXTENSION)

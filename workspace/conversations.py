@@ -52,6 +52,8 @@ class AgentWork(NamedTuple):
     since: str
     untouched: frozenset[str]
     raised: frozenset[str]
+    changed: frozenset[str]
+    """The files that it may have changed."""
 
 
 class Conversation:
@@ -85,7 +87,8 @@ class Conversation:
         untouched = frozenset(path for path, stamp in earlier if _stamp(self._root / path) == stamp)
         if base == state.commit and state.stamps.keys() <= untouched:
             return None
-        return AgentWork(base, untouched, frozenset(record.raised))
+        committed = () if base == state.commit else _differing(self._root, base, state.commit)
+        return AgentWork(base, untouched, frozenset(record.raised), frozenset((*state.stamps, *committed)) - untouched)
 
     def note_raised(self, ids: Iterable[str]) -> None:
         with self._record(WorkState(None, {})) as record:
@@ -111,6 +114,11 @@ def _read_state(root: Path) -> WorkState:
     places = (top / path for path in status.changed)
     stamps = {place.relative_to(root).as_posix(): _stamp(place) for place in places if place.is_relative_to(root)}
     return WorkState(status.basis.commit, stamps)
+
+
+def _differing(root: Path, before: str, after: str) -> list[str]:
+    options = "-r", "-z", "--name-only", "--no-renames", *git.PLAIN
+    return git.ask(root, "diff-tree", *options, before, after, "--").split("\0")[:-1]
 
 
 def _stamp(place: Path) -> str:

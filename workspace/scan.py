@@ -12,6 +12,7 @@ from typing import NamedTuple
 from ..analyzers.analysis import AnalysedFile, analysed_file
 from ..analyzers.interface import Extract
 from ..analyzers.linking import Linker
+from ..analyzers.registry import RESOLVED_BY_PATH, language_of
 from ..core.code.model import Unknown
 from ..core.declared.config import read_config
 from ..core.repository.history import Basis, History, NoHistory
@@ -61,13 +62,18 @@ def _scan_listed(
     return _scan(source, checkout, NoHistory(), OuterMarks, progress)
 
 
-def scan_directory(root: Path, progress: Progress | None = None, *, reads_code: bool = True) -> Snapshot:
-    """Scan a working tree. Without `reads_code` it is much quicker, and no file has an import."""
+def scan_directory(root: Path, progress: Progress | None = None, *, only: Collection[str] | None = None) -> Snapshot:
+    """Scan a working tree. If `only` names some files, it is much quicker, and no other file has an import."""
     source = DiskSource(root)
     with collector_paused():
         checkout = read_checkout(source)
         read_outer = partial(read_outer_marks, source.root, checkout)
-        return _scan(source, checkout, _history_of(source, checkout), read_outer, progress, reads_code=reads_code)
+        return _scan(source, checkout, _history_of(source, checkout), read_outer, progress, only=only)
+
+
+def is_resolved_alone(path: str) -> bool:
+    """Tell whether a scan of only some files finds all the imports of this one."""
+    return language_of(path) in RESOLVED_BY_PATH
 
 
 def _privacy_on_disk(root: Path) -> Privacy:
@@ -89,14 +95,14 @@ def _scan(
     read_outer: Callable[[], OuterMarks],
     progress: Progress | None,
     *,
-    reads_code: bool = True,
+    only: Collection[str] | None = None,
 ) -> Snapshot:
     with collector_paused():
         tree, left_out = _tree(checkout)
         linker = Linker(source, tree)
-        unread = {} if reads_code else linker.sources
+        unread = {} if only is None else linker.sources
         known = {path: analysed_file(path, language, Extract()) for path, language in unread.items()}
-        analysed = _read(source, linker, known, (), progress)
+        analysed = _read(source, linker, known, only or (), progress)
         code = linker.link(analysed, _nameable([*checkout.listing.unknowns, *left_out]))
     privacy = privacy_of(source, tree, checkout, read_outer)
     return Snapshot(source, checkout.basis, checkout.config, tree, code, privacy, history, ThreadScheduler())

@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING, Any, cast
 import click
 
 from ...core.errors import DriftmapError
+from ...workspace.collector import collector_paused, leave_until_exit
 from ...workspace.conversations import AgentWork, Conversation
 from ...workspace.git import commit_named
 from ...workspace.root import choose_root, find_root
 
 if TYPE_CHECKING:
+    from ...core.questions.check import Finding
     from ...core.questions.reminder import Reminder
 
 _Event = dict[str, Any]
@@ -46,7 +48,8 @@ def command(since: str | None, is_start: bool, root: Path | None) -> None:
         if event.get("source") != "compact":
             conversation.start()
     elif _may_go_on(event) and (work := conversation.take_work(since and commit_named(root, since))):
-        reminder = _remind(root, work)
+        with collector_paused():
+            reminder = _remind(root, work)
         conversation.note_raised(reminder.ids)
         said = reminder.text
     is_cursor = "conversation_id" in event or "loop_count" in event
@@ -71,11 +74,20 @@ def _may_go_on(event: _Event) -> bool:
 
 
 def _remind(root: Path, work: AgentWork) -> "Reminder":
-    from ...core.questions.reminder import ReminderRequest, ask_reminder, rules_at_stake
+    from ...core.questions.reminder import ReminderRequest, ask_reminder
+    from ...core.questions.rules_at_stake import may_break_rule
+    from ...workspace.scan import is_resolved_alone, scan_directory
+
+    snapshot = scan_directory(root, only=work.changed)
+    leave_until_exit(snapshot)
+    new = _new_findings(root, work) if may_break_rule(snapshot, work.since, work.changed, is_resolved_alone) else []
+    return ask_reminder(snapshot, ReminderRequest(work.since, work.untouched, work.raised, new))
+
+
+def _new_findings(root: Path, work: AgentWork) -> "list[Finding]":
+    """Return the findings that the work brought, if any import breaks a rule. This reads all the code, at both ends."""
     from ...workspace.revision import findings_since
     from ...workspace.scan import scan_directory
 
-    snapshot, new = scan_directory(root, reads_code=False), []
-    if rules_at_stake(snapshot) and (whole := scan_directory(root).without_history()).rules.violations:
-        _, new = findings_since(root, work.since, whole)
-    return ask_reminder(snapshot, ReminderRequest(work.since, work.untouched, work.raised, new))
+    whole = scan_directory(root).without_history()
+    return findings_since(root, work.since, whole)[1] if whole.rules.violations else []

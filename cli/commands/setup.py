@@ -18,7 +18,7 @@ from ..triage import diff_rows, person_agrees
 @click.option("--yes", "-y", is_flag=True, help="Write without asking.")
 def command(call: Call, agent: str, removes: bool, yes: bool) -> None:
     """Add the MCP server and the stop hook to an agent's project settings, if you agree to the diff."""
-    call.snapshot = scan_directory(call.root, reads_code=False)
+    call.snapshot = scan_directory(call.root, only=())
     answer = ask_setup(call.snapshot, SetupRequest(agent, removes))
     changes = [edit.change for edit in answer.edits]
     if not call.as_json:

@@ -24,7 +24,7 @@ from .briefs.pieces import pieces_of_change
 from .briefs.stakes import Bearing, Stakes
 from .briefs.terms import Rarity
 
-__all__ = ["Reminder", "ReminderRequest", "ask_reminder", "rules_at_stake"]
+__all__ = ["Reminder", "ReminderRequest", "ask_reminder"]
 
 _WORTH_A_STOP = 4.0
 """The strength that some line must have. One rare word that the whole change removes has about this."""
@@ -98,14 +98,6 @@ class Reminder:
             "to `driftmap propose -`, and then stop. The user confirms each one."
         )
         yield json.dumps({"base": self.base, "proposals": [example]}, ensure_ascii=False)
-
-
-def rules_at_stake(snapshot: Snapshot) -> bool:
-    """Tell whether any import could break a rule. The snapshot need not have read its code.
-
-    A rule that is not enforced counts too, since it may name an alias that only the code explains.
-    """
-    return bool(snapshot.rules.all)
 
 
 def ask_reminder(snapshot: Snapshot, request: ReminderRequest) -> Reminder:

@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+from driftmap.analyzers.analysis import read_file
+from driftmap.workspace import pool
 from support import commit, git, run, write
 
 FILES = {
@@ -119,6 +121,64 @@ def test_it_names_a_rule_that_the_change_broke_and_none_that_was_broken_before(r
     assert "pay/new.py:1" in said and "AGENTS.md:9 bans" in said
     write(root, {"pay/new.py": "import ui.page\n\ny = 2\n"})
     assert hook() == {}
+
+
+def rule_table(text):
+    return {".driftmap/config.toml": f"[[rules]]\n{text}\n"}
+
+
+ALIASES = json.dumps({"compilerOptions": {"paths": {"@view/*": ["./web/view/*"], "@store/*": ["./web/store/*"]}}})
+
+
+@pytest.mark.parametrize(
+    ("before", "change", "place"),
+    [
+        pytest.param(
+            rule_table('kind = "ban"\nfrom = "api"\nto = "ui"\nindirect = true') | {"api/a.py": "import lib.b\n"},
+            {"lib/b.py": "import ui.page\n"},
+            "api/a.py:1",
+            id="a chain through a changed file",
+        ),
+        pytest.param(
+            {
+                "AGENTS.md": "`app/` must not import `db/`.\n",
+                "db/Rows.java": "package shop.db;\npublic class Rows {}\n",
+            },
+            {"app/Main.java": "package shop.app;\nimport shop.db.Rows;\nclass Main {}\n"},
+            "app/Main.java:2",
+            id="an import of what another file declares",
+        ),
+        pytest.param(
+            {
+                "AGENTS.md": "`@view` must not import `@store`.\n",
+                "tsconfig.json": ALIASES,
+                "web/main.ts": 'import "@view/page";\n',
+                "web/view/page.ts": "",
+                "web/store/rows.ts": "",
+            },
+            {"web/view/page.ts": 'import "@store/rows";\n'},
+            "web/view/page.ts:1",
+            id="an alias that only another file uses",
+        ),
+        pytest.param(
+            {"ui/page.py": "import pay.log\n"},
+            {"AGENTS.md": FILES["AGENTS.md"] + "\n`ui/` must not import `pay/`.\n"},
+            "ui/page.py:1",
+            id="a new rule",
+        ),
+    ],
+)
+def test_it_names_a_breach_that_the_changed_files_alone_do_not_show(root, hook, before, change, place):
+    commit(root, before)
+    write(root, change)
+    assert f"\n{place}: " in hook()["reason"].partition("import rule")[2]
+
+
+def test_it_reads_no_other_source_file_while_the_rules_are_kept(root, hook, monkeypatch):
+    read = []
+    monkeypatch.setattr(pool, "read_file", lambda *given: read.append(given[1]) or read_file(*given))
+    write(root, {"pay/sums.py": "import pay.log\n"})
+    assert hook() == {} and read == ["pay/sums.py"]
 
 
 def test_a_turn_that_a_hook_continued_or_a_person_ended_may_stop(root, hook):

@@ -18,6 +18,8 @@ from ...repository.tree import Tree
 from ..origins import Origins
 from .spelling import places, spelled, within_root
 
+ALIAS_MARKS = ("@", "~", "#", "$")
+"""What an alias for a path starts with."""
 _ALIAS = re.compile(r"[@~#]/|(?:crate|super)::")
 
 
@@ -112,7 +114,7 @@ class NameResolver:
     def aliased_path(self, name: str) -> str | None:
         """Return the path that an alias such as `@domain` stands for, as the imports that start with it show."""
         prefix = name.rstrip("/") + "/"
-        for spec, files in self.code.reader.importers_by_spec().items() if name[0] in "@~#$" else ():
+        for spec, files in self.code.reader.importers_by_spec().items() if name.startswith(ALIAS_MARKS) else ():
             if f"{spec}/".startswith(prefix):
                 targets = (
                     path
