@@ -1,7 +1,7 @@
 """What build systems have in common: nested projects, XML files, dotted names, and dependencies passed on."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, TypeVar
 
 from ..core.code.model import Package
@@ -14,11 +14,6 @@ if TYPE_CHECKING:
 
 _Item = TypeVar("_Item")
 _MOST_PARTS = 64
-
-
-def nearest(path: str, directories: Container[str]) -> str | None:
-    """Return the path itself or the closest directory above it, of those given."""
-    return next((above for above in paths.lineage(path) if above in directories), None)
 
 
 def load_xml(project: Project, path: str) -> "Element | None":

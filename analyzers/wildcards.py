@@ -1,12 +1,8 @@
 """Globs as build tools and test runners write them, matched against one path at a time."""
 
-import re
 from fnmatch import fnmatchcase
 
 from ..core.repository import paths
-
-_BRACES = re.compile(r"\{([^{}]*+)\}")
-_MOST_ALTERNATIVES = 1000
 
 
 def glob_matches(glob: str, path: str) -> bool:
@@ -50,15 +46,3 @@ def _skip_stars(parts: list[str], places: set[int]) -> list[int]:
         if at in places or (reached[-1:] == [at - 1] and parts[at - 1] == "**"):
             reached.append(at)
     return reached
-
-
-def expand_braces(glob: str) -> list[str]:
-    pending = [glob]
-    found: list[str] = []
-    while pending and len(found) + len(pending) < _MOST_ALTERNATIVES:
-        partial = pending.pop()
-        if group := _BRACES.search(partial):
-            pending += (partial[: group.start()] + choice + partial[group.end() :] for choice in group[1].split(","))
-        else:
-            found.append(partial)
-    return found

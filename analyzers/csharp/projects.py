@@ -8,7 +8,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from ...core.repository import paths
-from ..builds import load_xml, nearest, reachable
+from ..builds import load_xml, reachable
 from ..interface import Project
 
 _TEST = re.compile(r"(?:^|[/.])(?:[Tt]ests?|\w*[a-z0-9]Tests|Specs)(?:\.[^/]*)?/")
@@ -58,7 +58,7 @@ class CsProjects:
 
     def _home(self, directory: str) -> str:
         """Return the nearest directory with a project file; empty if there is none."""
-        return nearest(directory, self._by_directory) or ""
+        return paths.nearest(directory, self._by_directory) or ""
 
     def _closure(self, home: str) -> dict[str, int]:
         return reachable(self._by_directory.get(home, ()), self.referenced)

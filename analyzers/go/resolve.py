@@ -5,7 +5,6 @@ from functools import cache
 from typing import NamedTuple
 
 from ...core.repository import paths
-from ..builds import nearest
 from ..interface import NOTHING, Project, Resolution, Resolver, WrittenImport
 from .modules import ModuleFile, read_all, read_modules
 
@@ -108,10 +107,10 @@ class ModuleSet:
         return f"no go.work, require or replace leads to its module in {self.module_of(place)}"
 
     def _module_of(self, directory: str) -> str | None:
-        return nearest(directory, self._modules)
+        return paths.nearest(directory, self._modules)
 
     def _module_build(self, module: str) -> BuildList:
-        workspace = nearest(module, self._workspaces)
+        workspace = paths.nearest(module, self._workspaces)
         if workspace and module in self._workspaces[workspace].uses:
             return self._workspace_build(workspace)
         return _build([self._modules[module]], self._modules[module])

@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ...core.repository import paths
-from ..builds import nearest, reachable
+from ..builds import reachable
 from ..interface import Project
 from .gradle import gradle_modules
 from .layout import BuildModule, is_test, source_set
@@ -70,7 +70,7 @@ class Classpath:
 
     def _unit(self, path: str) -> Unit:
         directory, name = source_set(path)
-        holder = nearest(directory, self._modules)
+        holder = paths.nearest(directory, self._modules)
         if holder is None and not name:
             holder = _above_sources(path)
         return Unit(holder or directory, name, is_test(path))

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from ...core.repository import paths
-from ..builds import nearest
 from ..interface import Project
 from .layout import BuildModule
 
@@ -27,7 +26,7 @@ def gradle_modules(project: Project) -> Iterator[BuildModule]:
     listed = {directory for projects in builds.values() for directory in projects.values()}
     for directory in sorted(scripts.keys() - listed):
         # Settings often compute their list of projects, so a script below them belongs to them.
-        root = nearest(directory, settings) or directory
+        root = paths.nearest(directory, settings) or directory
         name = "" if root == directory else paths.relative(root, directory).replace("/", ":")
         builds.setdefault(root, {}).setdefault(f":{name}", directory)
     for root, projects in builds.items():

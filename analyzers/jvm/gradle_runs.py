@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from ...core.code.runs import HowToRun, NoCall, RunCall, as_argument, left_out_by
 from ...core.repository import paths
-from ..builds import nearest
 from ..interface import LinkedProject
 from .classpath import read_modules
 from .gradle import listed_projects, read_script
@@ -56,7 +55,7 @@ class GradleRuns:
 
     def call(self, test: SuiteClass) -> HowToRun:
         """Return how Gradle runs a class, or None if the class is in no Gradle project."""
-        if (module := nearest(test.path, self._scripts)) is None:
+        if (module := paths.nearest(test.path, self._scripts)) is None:
             return None
         script, own_set = self._scripts[module], source_set(test.path)[1] or "test"
         if own_set in ("androidTest", "androidInstrumentedTest", "androidDeviceTest"):

@@ -7,7 +7,6 @@ from fnmatch import fnmatchcase
 from functools import cache, partial
 
 from ...core.repository import paths
-from ..builds import nearest
 from ..interface import NOTHING, Project, Resolution, WrittenImport
 from .composer import ComposerJson, locked_prefixes, read_manifests
 from .extract import ANCHORED, BARE, QUALIFIED, SEARCHED
@@ -138,7 +137,7 @@ class AutoloadResolver:
         )
 
     def _owner_of(self, directory: str) -> str:
-        return nearest(directory, self._manifests) or paths.ROOT
+        return paths.nearest(directory, self._manifests) or paths.ROOT
 
     def _loader_of(self, owner: str) -> _Loader:
         """Return the autoloading rules of a package.

@@ -47,7 +47,7 @@ class PytestConfig:
 
     def start_of(self, path: str) -> str | None:
         """Return the test path from which a file is collected, or None if it lies under none."""
-        return next((above for above in paths.lineage(path) if above in self._starts.matches), None)
+        return paths.nearest(path, self._starts.matches)
 
     def is_test_name(self, path: str) -> bool:
         is_listed = path in self._starts.matches

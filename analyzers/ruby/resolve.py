@@ -4,7 +4,6 @@ from collections import defaultdict
 from functools import cache
 
 from ...core.repository import paths
-from ..builds import nearest
 from ..interface import NAMED, NOTHING, Project, Resolution, WrittenImport
 from .autoloading import Autoloader
 from .extract import LOADED, RELATIVE
@@ -95,7 +94,7 @@ class RequireResolver:
         return owner, paths.relative(owner, path).partition("/")[0] in _TEST_FOLDERS
 
     def _owner_of(self, directory: str) -> str:
-        return nearest(directory, self._bundles) or paths.ROOT
+        return paths.nearest(directory, self._bundles) or paths.ROOT
 
     def _visible_from(self, owner: str) -> list[Bundle]:
         """Return the repository's gems that a path source offers and that this project needs, however indirectly."""

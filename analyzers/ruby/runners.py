@@ -8,8 +8,9 @@ from ...core.code.runs import HowToRun, RunCall, as_argument, left_out_by
 from ...core.code.tasks.options import Options, read_options, word_set
 from ...core.documents.shell import Word
 from ...core.repository import paths
-from ..interface import LinkedProject
-from ..wildcards import expand_braces, glob_matches
+from ...core.repository.globs import expand_braces
+from ..interface import LinkedProject, call_by_path
+from ..wildcards import glob_matches
 
 _PATTERN, _EXCLUDED, _FOLDER = word_set("-P --pattern"), word_set("--exclude-pattern"), word_set("--default-path")
 _MINITEST = re.compile(r"(?:^|/)tests?/(?:.*/)?(?:test_[^/]*|[^/]*_test)\.rb$")
@@ -55,7 +56,8 @@ def _rspec_call(project: LinkedProject, path: str, launcher: tuple[str, ...]) ->
     if not is_included or is_matched(_EXCLUDED):
         return left_out_by(config) if is_spec else None
     words, is_in_suite = (*launcher, "rspec"), paths.holds(paths.join(home, folder), path)
-    return RunCall(home, words, (as_argument(paths.relative(home, path)),), words if is_in_suite else ())
+    call = call_by_path(home, words, path)
+    return call if is_in_suite else call._replace(suite=())
 
 
 def _options(text: str) -> Options:

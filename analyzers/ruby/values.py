@@ -3,6 +3,7 @@
 from tree_sitter import Node
 
 from ..parsing import text
+from ..selectors import children
 
 HERE = "\0"
 """The mark that stands for the path of the file being read."""
@@ -10,7 +11,7 @@ HERE = "\0"
 
 def arguments(call: Node) -> list[Node]:
     given = call.child_by_field_name("arguments")
-    return [node for node in given.named_children if not node.is_extra] if given else []
+    return children(given) if given else []
 
 
 def value(node: Node, data: bytes) -> str | None:

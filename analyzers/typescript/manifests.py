@@ -14,9 +14,10 @@ from typing import TYPE_CHECKING, NamedTuple
 from ...core.code.model import Package, Requirement
 from ...core.provenance import Provenance
 from ...core.repository import paths
+from ...core.repository.globs import expand_braces
 from ..interface import Project
 from ..shapes import RawTable, only_table, string, strings, table
-from ..wildcards import expand_braces, glob_matches
+from ..wildcards import glob_matches
 
 if TYPE_CHECKING:
     from .lockfiles import Lockfiles

@@ -12,6 +12,7 @@ from .tree import Tree
 
 _MATCHES: WeakKeyDictionary[Tree, dict[tuple[str, bool], frozenset[str]]] = WeakKeyDictionary()
 """Many rules of one repository have the same globs."""
+_BRACES = re.compile(r"\{([^{},]*+,[^{}]*+)\}")
 
 
 class Glob(NamedTuple):
@@ -33,6 +34,18 @@ class Glob(NamedTuple):
     def overlaps(self, path: str) -> bool:
         """Tell whether it covers a path, or matches anything under it."""
         return self.covers(path) or any(paths.holds(path, one) for one in self.matches)
+
+
+def expand_braces(glob: str, most: int = 1000) -> list[str]:
+    """Return the globs that `{a,b}` stands for, up to some number."""
+    waiting, expanded = [glob], list[str]()
+    while waiting and len(expanded) < most:
+        pattern = waiting.pop()
+        if braces := _BRACES.search(pattern):
+            waiting += (pattern[: braces.start()] + part + pattern[braces.end() :] for part in braces[1].split(","))
+        else:
+            expanded.append(pattern)
+    return expanded
 
 
 def matching(tree: Tree, pattern: str, *, ignore_case: bool = False) -> frozenset[str]:

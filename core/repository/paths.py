@@ -2,7 +2,7 @@
 
 import posixpath
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Container, Iterator
 
 ROOT = "."
 
@@ -66,6 +66,16 @@ def lineage(path: str) -> Iterator[str]:
         yield path
         path = path.rpartition("/")[0] or ROOT
     yield ROOT
+
+
+def nearest(path: str, places: Container[str]) -> str | None:
+    """Return the path itself or the closest directory above it, of those given."""
+    return next((above for above in lineage(path) if above in places), None)
+
+
+def highest_outside(path: str, places: Container[str]) -> str:
+    """Return the highest directory above a path that is none of those given, or else the path."""
+    return next((above for above in reversed(list(lineage(path))) if above not in places), path)
 
 
 def common(first: str, *others: str) -> str:

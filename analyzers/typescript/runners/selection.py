@@ -8,8 +8,9 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from ....core.repository import paths
+from ....core.repository.globs import expand_braces
 from ...shapes import RawTable, items
-from ...wildcards import expand_braces, name_globs
+from ...wildcards import name_globs
 from .config_values import OTHER_KEYS, Regex, RunnerDefault
 
 Matcher = Callable[[str], bool]

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from fnmatch import fnmatchcase
 
 from ....core.repository import paths
-from ....core.repository.globs import matching
+from ....core.repository.globs import expand_braces, matching
 from ...shapes import RawTable, items, string, table
-from ...wildcards import expand_braces
 from .config_values import as_table, merged, read_config
 from .runner import JsRunner, Reach, RunnerLine, config_names
 from .selection import Selection, containing, folder, globs, is_whole, setting, under

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from typing import NamedTuple
 
 from ...documents.front_matter import Field, FrontMatter, read_front_matter_fields
 from ...provenance import Provenance
 from ...repository import paths
-from ...repository.globs import Glob, matching
+from ...repository.globs import Glob, expand_braces, matching
 from ...repository.tree import Tree
 from ..problems import LoadingFault
 from .table import AGENTS, GlobStyle, Trigger, When
@@ -18,7 +17,7 @@ _GLOB_KEYS = frozenset(kind.trigger.globs_key.lower() for agent in AGENTS for ki
 MOST_PATTERNS = 256
 """How many patterns one glob's braces may stand for."""
 _BETWEEN_GLOBS = re.compile(r"(?:\{[^{}]*(?:\{[^{}]*\}[^{}]*)*\}|[^,])+")
-_BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
+
 _WILD = re.compile(r"[*?\[{]")
 
 
@@ -109,7 +108,7 @@ def _from_root(directory: str, glob: str, style: GlobStyle) -> str:
 
 def _matches(tree: Tree, directory: str, glob: str, style: GlobStyle) -> frozenset[str]:
     found: set[str] = set()
-    for choice in islice(_choices(glob), MOST_PATTERNS):
+    for choice in expand_braces(glob, MOST_PATTERNS):
         if style == "gitignore" and choice.startswith("./"):
             continue
         matches = matching(tree, _from_root(directory, choice, style), ignore_case=style == "gitignore")
@@ -117,16 +116,6 @@ def _matches(tree: Tree, directory: str, glob: str, style: GlobStyle) -> frozens
         is_whole = style == "gitignore" or choice.endswith(("**", "**/*", "/")) or not _WILD.search(paths.name(choice))
         found |= matches if is_whole else matches & tree.files
     return frozenset(found)
-
-
-def _choices(glob: str) -> Iterator[str]:
-    waiting = [glob]
-    while waiting:
-        pattern = waiting.pop()
-        if braces := _BRACES.search(pattern):
-            waiting += (pattern[: braces.start()] + part + pattern[braces.end() :] for part in braces[1].split(","))
-        else:
-            yield pattern
 
 
 def _without(tree: Tree, matches: frozenset[str], unwanted: set[str], style: GlobStyle) -> frozenset[str]:

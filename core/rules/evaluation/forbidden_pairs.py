@@ -1,6 +1,6 @@
 """Which pairs of paths each kind of rule keeps apart."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from ...repository import paths
 from ..rule import Places, Reading, covers
@@ -24,11 +24,11 @@ class ForbiddenPairs:
         if not self._reading.binds(importer):
             return None
         if self._reading.kind in ("protected", "entry"):
-            return _innermost(self._targets, importer) or _highest_outside(importer, self._above_ends)
+            return paths.nearest(importer, self._targets) or paths.highest_outside(importer, self._above_ends)
         return self.member_of(importer)
 
     def member_of(self, path: str) -> str | None:
-        return _innermost(self._bound, path)
+        return paths.nearest(path, self._bound)
 
     def pattern_of(self, side: str) -> str:
         """Return the path or glob by which the rule binds a side."""
@@ -47,9 +47,9 @@ class ForbiddenPairs:
                 )
                 if is_own or covers(reading.targets, imported) or imported in self._open_packages:
                     return None
-                return _highest_outside(imported, self._above_targets.union(paths.lineage(side)))
+                return paths.highest_outside(imported, self._above_targets.union(paths.lineage(side)))
             case "protected" | "entry":
-                entered = _innermost(self._targets, imported)
+                entered = paths.nearest(imported, self._targets)
                 is_own = entered is None or paths.holds(entered, importer) or importer in self._targets
                 return None if is_own or self._is_way_in(imported) else entered
             case "layers":
@@ -88,12 +88,3 @@ def _packages_of(places: Places) -> set[str]:
 
 def _with_ancestors(places: Iterable[str]) -> frozenset[str]:
     return frozenset(above for place in places for above in paths.lineage(place)) | {paths.ROOT}
-
-
-def _innermost(places: Container[str], path: str) -> str | None:
-    return next((above for above in paths.lineage(path) if above in places), None)
-
-
-def _highest_outside(path: str, taken: frozenset[str]) -> str:
-    """Return what stands for a path in a finding: the highest directory that holds nothing else of the rule's."""
-    return next((above for above in reversed(list(paths.lineage(path))) if above not in taken), path)

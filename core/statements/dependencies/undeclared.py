@@ -113,11 +113,8 @@ def _beside_listed(
     if target == paths.ROOT or target not in holders:
         return (target,)
 
-    def part(path: str) -> str:
-        return next((step for step in reversed(list(paths.lineage(path))) if step not in holders), path)
-
     # A listed file stands for its directory, so it may cover the rest.
-    parts = sorted({part(found.target) for found in imports})
+    parts = sorted({paths.highest_outside(found.target, holders) for found in imports})
     by_meaning = {grounds.declared.names.stands_for(contract.directory, path): path for path in reversed(parts)}
     return tuple(sorted(by_meaning[meaning] for meaning in outermost(by_meaning)))
 

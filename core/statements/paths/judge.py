@@ -240,7 +240,7 @@ def _is_plainly_meant(grounds: Grounds, contract: Contract, statement: Statement
     if statement.opens_entry and statement.is_in_inventory:
         return paths.holds(base, namesake)
     packages = {paths.parent(manifest) for manifest in grounds.code.manifests}
-    return paths.holds(next((above for above in paths.lineage(base) if above in packages), paths.ROOT), namesake)
+    return paths.holds(paths.nearest(base, packages) or paths.ROOT, namesake)
 
 
 def _may_be_another(grounds: Grounds, contract: Contract, name: str, namesake: str) -> bool:
@@ -265,7 +265,7 @@ def _base(contract: Contract, statement: Statement, name: str) -> str:
 
 def _as_package_of_module(grounds: Grounds, statement: Statement, path: str) -> str | None:
     """Return what a path means if it gives a module and then a package, and leaves out the folders between them."""
-    module = next((above for above in paths.lineage(path) if above in grounds.tree.directories), paths.ROOT)
+    module = paths.nearest(path, grounds.tree.directories) or paths.ROOT
     if statement.reference.form not in ("code", "bare") or paths.escapes(path):
         return None
     endings = grounds.declared.names.ending_in(paths.relative(module, path))
