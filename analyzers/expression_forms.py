@@ -152,10 +152,10 @@ def place_in_pattern(reader: ExpressionReader, parent: Node, child: Node) -> Exp
     return item(reader.context(parent), children(parent).index(child))
 
 
-def keyed(key: Selector, holder: Selector = "^") -> Context:
+def keyed(key: Selector) -> Context:
     """The value after a key is that member of what is expected of the literal, or of what the pattern receives."""
     return lambda reader, parent, _child: MemberOf(
-        reader.context(first(parent, holder)), reader.file.text(first(parent, key)).strip("'\"")
+        reader.context(parent.parent), reader.file.text(first(parent, key)).strip("'\"")
     )
 
 

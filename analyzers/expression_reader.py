@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from tree_sitter import Node
 
 from ..core.code.expressions import (
+    ANY_NUMBER,
     CALLED,
     NOTHING,
     SELF,
@@ -36,7 +37,6 @@ from .parsing import line
 from .selectors import Selector, ancestor, first, select
 
 _VARIADIC = re.compile(r"\.\.\.|\b(?:params|vararg)\s")
-_UNLIMITED = 1 << 16
 _MOST_RETURNS = 12
 _UNNAMED = ("for_statement", "for_in_statement", "catch_clause", "enum_body", "object")
 """The binders that give no name to what stands inside them."""
@@ -177,8 +177,7 @@ class ExpressionReader:
         return ""
 
     def declared_result(self, function: Node) -> Expression | None:
-        written = first(function, self.syntax.functions[function.type].result)
-        return Instance(self.read(written)) if written else None
+        return self._value_of_type(function, self.syntax.functions[function.type].result)
 
     def result(self, function: Node) -> Expression:
         """Return what a function gives: its declared type, or else what it returns."""
@@ -241,16 +240,17 @@ class ExpressionReader:
         count = sum(max(1, len(one.children_by_field_name("name"))) for one in parameters)
         text = self.file.text(holder)
         if _VARIADIC.search(text):
-            return range(0 if "=" in text else count - 1, _UNLIMITED)
+            return range(0 if "=" in text else count - 1, ANY_NUMBER.stop)
         return range(max(count - text.count("="), 0), count + 1)
 
     def _parameter(self, parameter: Node) -> Expression:
-        written = first(parameter, "type @user_type|nullable_type|function_type")
-        return Instance(self.read(written)) if written else UNKNOWN
+        return self._value_of_type(parameter, "type @user_type|nullable_type|function_type") or UNKNOWN
 
     def _extended(self, function: Node) -> Expression | None:
-        written = first(function, self.syntax.functions[function.type].receiver)
-        return Instance(self.read(written)) if written else None
+        return self._value_of_type(function, self.syntax.functions[function.type].receiver)
+
+    def _value_of_type(self, node: Node, selector: Selector) -> Expression | None:
+        return Instance(self.read(written)) if (written := first(node, selector)) else None
 
     def _referent(self, name: Node) -> Expression:
         syntax, word = self.syntax, self.file.text(name).removeprefix("r#")

@@ -55,7 +55,6 @@ from ..library import (
     element,
     function,
     holding,
-    item,
     library_type,
     named,
     of,
@@ -288,10 +287,6 @@ def _pair(reader: ExpressionReader, pair: Node, child: Node) -> Expression:
     )
 
 
-def _array_item(reader: ExpressionReader, array: Node, child: Node) -> Expression:
-    return item(reader.context(array), children(array).index(child))
-
-
 def _method(reader: ExpressionReader, holder: Node, child: Node) -> Expression:
     """A literal's method has the parameters of the member that is expected of it."""
     if child.type != "method_definition":
@@ -428,8 +423,7 @@ SYNTAX = ExpressionSyntax(
         "object": _method,
         "pair": _pair,
         "pair_pattern": forms.keyed("key"),
-        "array_pattern": forms.place_in_pattern,
-        "array": _array_item,
+        **dict.fromkeys(("array_pattern", "array"), forms.place_in_pattern),
         "arguments": forms.argument(),
         "return_statement": forms.returned,
         "arrow_function": forms.in_lambda,

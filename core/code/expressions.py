@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias, TypeGuard
 
 SymbolKind = Literal["value", "component", "function", "constructor", "class", "type"]
 """A `class` may be named as a type and as a value. A `type` may be named only as a type.
@@ -19,6 +19,7 @@ Kinds = frozenset[SymbolKind]
 TYPES: Kinds = frozenset(("class", "type"))
 VALUES: Kinds = frozenset(("value", "component", "function", "class"))
 ANY_KIND: Kinds = TYPES | VALUES
+ANY_NUMBER = range(1 << 16)
 
 SELF = "<self>"
 """The variable for the type of the value on which a member is looked up."""
@@ -200,7 +201,7 @@ class Function:
     variables: Sequence[str] = ()
     receiver: Expression | None = None
     """The value that it extends."""
-    arities: range = range(1 << 16)
+    arities: range = ANY_NUMBER
 
 
 @dataclass(eq=False, slots=True)
@@ -270,6 +271,15 @@ Expression: TypeAlias = (
 UNKNOWN = UnknownValue()
 NOTHING = Either(())
 """No value at all, such as `null`."""
+
+
+def is_interface(shape: Expression) -> TypeGuard[Structure]:
+    return isinstance(shape, Structure) and shape.kind == "interface"
+
+
+def overlap(one: range, other: range) -> bool:
+    """Tell whether some number of arguments is in both of two ranges."""
+    return max(one.start, other.start) < min(one.stop, other.stop)
 
 
 def undeferred(expression: Expression) -> Expression:

@@ -1,13 +1,12 @@
 """Where a definition is used or mentioned, what it uses itself, and which statements name it."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..code.uses.mentions import Mention, mentions_of_definition, mentions_of_text
-from ..code.uses.model import Defined, Use, split_id
+from ..code.uses.model import Defined, Use, chain_of, split_id
 from ..errors import DriftmapError
 from ..repository import paths
 from ..snapshot import Snapshot
@@ -191,7 +190,7 @@ def ask_uses(snapshot: Snapshot, request: UsesRequest) -> UsesAnswer:
 
 def _inherited(snapshot: Snapshot, name: str, path: str | None) -> list[Defined]:
     """Return the members that `Class.name` means through the bases of a class."""
-    *owner, member = re.split(r"::|[.#]", name.strip().removesuffix("()"))
+    *owner, member = chain_of(name)
     types = snapshot.uses.named(".".join(owner), path) if owner and all(owner) and member else ()
     members = (snapshot.uses.member(one, member) for one in types if one.kind == "class")
     return list(dict.fromkeys(filter(None, members)))

@@ -1,11 +1,10 @@
 """The callers of a changed signature that the change did not update."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 from ...repository.source import Source
-from ..expressions import Expression, Function, MemberOf, Name, Symbol, undeferred
+from ..expressions import ANY_NUMBER, Expression, Function, MemberOf, Name, Symbol, overlap, undeferred
 from ..tokens import CodeToken
 from .file_version import WHOLE_FILE, FileVersion
 from .finder import UseFinder
@@ -15,7 +14,6 @@ from .signatures import keeps_signatures, signature_lines, written_parameters
 MOST_SIGNATURES = 100
 """How many changed signatures have their callers looked for."""
 _LONGEST_CALL = 200
-_ANY_NUMBER = range(1 << 16)
 
 
 def callers_not_updated(
@@ -42,7 +40,7 @@ def callers_not_updated(
         origins = [old] if old.data else [version(before, path) for path in deleted]
         return bool(new.data) and any(_is_in(origin, new, use, is_result_only) for origin in origins)
 
-    called = {defined.id: defined for defined in signatures if not _is_fixture(version(after, defined.path), defined)}
+    called = {defined.id: defined for defined in signatures if not finder.files.is_fixture(defined)}
     groups: list[tuple[bool, list[Use]]] = []
     for defined in list(called.values())[:MOST_SIGNATURES]:
         callers = _callers(finder, version(before, defined.path), version(after, defined.path), defined)
@@ -71,8 +69,8 @@ def _callers(finder: UseFinder, old: FileVersion, new: FileVersion, defined: Def
 
     def fits(use: Use) -> bool:
         occurrences = finder.files.names(use.path).occurrences(name, range(use.line, use.line + 1))
-        written = [_arities(occurrence.expression) for occurrence in occurrences] or [_ANY_NUMBER]
-        return any(one.start < other.stop and other.start < one.stop for one in written for other in arities)
+        written = [_arities(occurrence.expression) for occurrence in occurrences] or [ANY_NUMBER]
+        return any(overlap(one, other) for one in written for other in arities)
 
     for use in finder.uses(defined):
         is_caller = use.kind in ("call", "override") or not (use.kind == "import" or finder.has_resolver(use.path))
@@ -86,13 +84,7 @@ def _arities(expression: Expression) -> range:
         return function.arities
     if isinstance(expression, Name | MemberOf) and (number := expression.wanted.arguments) is not None:
         return range(number, number + 1)
-    return _ANY_NUMBER
-
-
-def _is_fixture(file: FileVersion, defined: Defined) -> bool:
-    """Tell whether it is a test runner that passes a function its arguments."""
-    decorators = "\n".join(file.rows[defined.first_line - 1 : defined.line - 1])
-    return bool(file.scoping.fixture_decorator and re.search(file.scoping.fixture_decorator.decode(), decorators))
+    return ANY_NUMBER
 
 
 def _is_in(old: FileVersion, new: FileVersion, use: Use, is_result_only: bool) -> bool:

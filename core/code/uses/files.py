@@ -116,6 +116,12 @@ class SourceFiles:
                 found.append(Defined(path, symbol.chain, kind, symbol.line, symbol.end_line, symbol.line, row, True))
         return found
 
+    def is_fixture(self, defined: Defined) -> bool:
+        """Tell whether it is a test runner that calls a function, for the tests that name a parameter after it."""
+        pattern = self.scoping(defined.path).fixture_decorator
+        rows = self.data(defined.path).split(b"\n") if pattern and defined.first_line < defined.line else []
+        return any(re.search(pattern, row) for row in rows[defined.first_line - 1 : defined.line - 1])
+
     def scoping(self, path: str) -> Scoping:
         return self.code.conventions_of(path).scoping
 

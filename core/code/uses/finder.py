@@ -1,6 +1,5 @@
 """A snapshot's definitions and uses. All is found when first asked for, and kept only in memory."""
 
-import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import cached_property, lru_cache
@@ -17,7 +16,7 @@ from ..names import Chain
 from .dependencies import uses_made_by
 from .files import SourceFiles
 from .judge import UseJudge
-from .model import SEPARATOR, Defined, Use
+from .model import SEPARATOR, Defined, Use, chain_of
 from .resolution import Resolver
 from .search import UseSearch
 
@@ -63,7 +62,7 @@ class UseFinder:
 
     def named(self, name: str, path: str | None = None) -> list[Defined]:
         """Return the definitions that a name may mean, in one file or in all. A whole name beats the end of one."""
-        chain = _chain_of(name)
+        chain = chain_of(name)
         holders = [path] if path else (path for path in self.files.code.files if self.files.holds(path, chain[-1]))
         found = [
             defined
@@ -161,7 +160,3 @@ class UseFinder:
         uses = search.run()
         below = sorted(search.implementations, key=lambda one: (one.path, one.line))
         return SearchResult(uses, search.files_searched, self._shown(below))
-
-
-def _chain_of(name: str) -> Chain:
-    return tuple(re.split(r"::|[.#]", name.strip().removesuffix("()")))

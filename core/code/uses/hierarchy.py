@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..expressions import Function, Structure, Symbol, Variable, undeferred
+from ..expressions import Function, Structure, Symbol, Variable, is_interface, overlap, undeferred
 from .files import SourceFiles
 from .resolution import Resolver
 from .values import Shape, TypedValue
@@ -82,12 +82,16 @@ class Hierarchy:
             return False
         return _can_replace(symbol, above) and self.satisfies(symbol, TypedValue(interface, 0), is_near=is_near)
 
+    def interfaces(self, value: TypedValue) -> list[Structure]:
+        """Return the interfaces among a value's type and its bases."""
+        shapes = (base.shape for base in self._resolver.lineage(value))
+        return list(filter(is_interface, shapes))
+
     def satisfies(self, symbol: Symbol, interface: TypedValue, *, is_near: bool = False) -> bool:
         """Tell whether a member's type has every member of an interface, in a language where that is enough."""
         if not self._files.scoping(symbol.path).interface_member:
             return False
-        shapes = (base.shape for base in self._resolver.lineage(interface))
-        interfaces = (shape for shape in shapes if isinstance(shape, Structure) and shape.kind == "interface")
+        interfaces = self.interfaces(interface)
         needed = [member for one in interfaces for name in one.member_names() for member in one.members(name)]
         types = (*self.owners(symbol), *self.joined(symbol, is_near=is_near))
         return any(all(self._has(owner, member) for member in needed) for owner in types)
@@ -118,6 +122,4 @@ def _can_replace(symbol: Symbol, above: Symbol) -> bool:
     if symbol.kind != "function" or above.kind != "function":
         return True
     own, other = undeferred(symbol.meaning), undeferred(above.meaning)
-    if not (isinstance(own, Function) and isinstance(other, Function)):
-        return True
-    return max(own.arities.start, other.arities.start) < min(own.arities.stop, other.arities.stop)
+    return not (isinstance(own, Function) and isinstance(other, Function)) or overlap(own.arities, other.arities)

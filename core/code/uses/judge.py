@@ -156,11 +156,9 @@ class UseJudge:
         shape = named.shape
         if shape in self._ancestry or (isinstance(shape, Structure) and shape.kind == "anonymous"):
             return True
-        return any(self.hierarchy.satisfies(own, named) for own in self.symbols) and self._is_interface(named)
-
-    def _is_interface(self, value: TypedValue) -> bool:
-        bases = (base.shape for base in self.resolver.lineage(value))
-        return any(isinstance(shape, Structure) and shape.kind == "interface" for shape in bases)
+        return any(self.hierarchy.satisfies(own, named) for own in self.symbols) and bool(
+            self.hierarchy.interfaces(named)
+        )
 
     def _may_mean_it(self, expression: Expression, matches: Sequence[Match]) -> bool:
         """Tell whether a name that does not lead to a member may still mean it, for all that is known."""

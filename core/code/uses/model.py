@@ -1,5 +1,6 @@
 """A definition with its place, and a use of one."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -92,6 +93,11 @@ def placed(path: str, definitions: Sequence[Definition]) -> Iterator[Defined]:
                 found.is_extension,
             )
         around.append(found)
+
+
+def chain_of(name: str) -> Chain:
+    """Split a name as a person writes it, such as `Cart.total()` or `Cart::total`."""
+    return tuple(re.split(r"::|[.#]", name.strip().removesuffix("()")))
 
 
 def split_id(given: str) -> tuple[str, str]:

@@ -1,10 +1,9 @@
 """The direct uses of one definition."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator
 
 from ...repository import paths
-from ..expressions import Structure
+from ..expressions import Structure, is_interface
 from ..model import Import
 from ..names import DEFAULT, EVERYTHING, Binding, Occurrence, UseKind
 from .files import SourceFiles
@@ -22,8 +21,7 @@ class UseSearch:
         self._goal = goal
         self._language = files.code.files[goal.path].language
         self._scoping = files.scoping(goal.path)
-        decorator = self._scoping.fixture_decorator
-        self._is_fixture = bool(decorator and re.search(decorator, self._decorators()))
+        self._is_fixture = files.is_fixture(goal)
         self.files_searched = 0
         self.implementations: list[Defined] = []
 
@@ -60,9 +58,7 @@ class UseSearch:
         """Return the files that may hold a value of the member's type, or of a type that it overrides."""
         files, goal = self._files, self._goal
         owners = [value.shape for symbol in judge.symbols for value in judge.hierarchy.owners(symbol)]
-        is_implicit = self._scoping.interface_member and any(
-            isinstance(owner, Structure) and owner.kind == "interface" for owner in owners
-        )
+        is_implicit = self._scoping.interface_member and any(map(is_interface, owners))
         if is_implicit or judge.is_extension or not self._scoping.can_export(goal.chain[-1]):
             return files.able_to_name(goal.path, goal.chain[-1])
         homes = [owner.path for owner in owners if isinstance(owner, Structure)]
@@ -168,11 +164,6 @@ class UseSearch:
         return use_at(self._files, path, line, self._goal, verdict.kind)._replace(
             resolved=verdict.resolved, through=through
         )
-
-    def _decorators(self) -> bytes:
-        goal = self._goal
-        lines = self._files.data(goal.path).split(b"\n") if goal.first_line < goal.line else []
-        return b"\n".join(lines[goal.first_line - 1 : goal.line - 1])
 
 
 def use_at(files: SourceFiles, path: str, line: int, of: Defined, kind: UseKind) -> Use:

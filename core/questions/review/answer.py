@@ -42,8 +42,6 @@ class ReviewAnswer:
     refused: Sequence[RefusedProposal] = ()
     heard: dict[ReviewRole, Sequence[HeardPoint]] = field(default_factory=dict[ReviewRole, Sequence[HeardPoint]])
     """The judge's points are those by which it overruled a proposal."""
-    reworded: int = 0
-    """How many the judge gave other words."""
     input_tokens: int = 0
     output_tokens: int = 0
     failure: NoReply | None = None
@@ -129,7 +127,6 @@ class _Hearing:
                 ruled = replace(proposal, ruling=ruling.text)
                 is_new = ruling.paste not in ("", proposal.new) and len(ruling.paste) <= MOST_CHARACTERS
                 if is_new and proposal.rule is None and self._audited([replace(ruled, new=ruling.paste)]).accepted:
-                    self.answer.reworded += 1
                     ruled = replace(ruled, new=ruling.paste)
                 yield ruled
 
