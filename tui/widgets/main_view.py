@@ -1,9 +1,7 @@
 """The large view: a few lines about the row under the cursor, above its whole file."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import islice
 from typing import NamedTuple
 
 from rich.cells import chop_cells
@@ -27,10 +25,10 @@ from .document import Wrapped
 from .filter_box import FilterBox
 from .paint import cached_strip, fit, palette_of, titled_rule, width_of
 from .sheet import EMPTY, Sheet, Side, SideName, waiting_sheet
+from .text_search import MatchPlace, TextSearch
 
-_WHEEL_ROWS = 3
+_TITLE_ROWS, _WHEEL_ROWS = 1, 3
 _SLOW_SECONDS = 0.2
-_MOST_MATCHES = 10_000
 _NO_LINE = "Names can be followed only on a line of a file."
 _WORD = re.compile(r"[\w$]+")
 
@@ -64,13 +62,11 @@ class MainView(Widget, can_focus=True, inherit_bindings=False):
             super().__init__()
             self.keys = keys
 
-    def __init__(self, digit: str = "", *, has_title: bool = True) -> None:
+    def __init__(self, digit: str = "") -> None:
         super().__init__(id="main")
         self.sheet = EMPTY
         self.side_name: SideName = "Details"
-        self.filter = ""
-        """The text that is searched for."""
-        self._digit, self._title_rows = digit, int(has_title)
+        self._digit = digit
         self._laying_out, self._colouring, self._finding = (BackgroundWorker(self) for _ in range(3))
         self._asked: tuple[Snapshot | None, Row | None, str] = None, None, ""
         self._key = ""
@@ -78,9 +74,7 @@ class MainView(Widget, can_focus=True, inherit_bindings=False):
         self._wanted: ViewPosition | None = None
         self._about: Sequence[int] = ()
         self._left_out = self._top = self._cursor = 0
-        self._sought: re.Pattern[str] | None = None
-        self._matches: Sequence[tuple[int, int]] | None = None
-        self._match = 0
+        self._sought = TextSearch()
         self._canvas = 0, DARK, Style()
 
     def show(self, snapshot: Snapshot | None, row: Row | None, key: str = "") -> None:
@@ -138,10 +132,12 @@ class MainView(Widget, can_focus=True, inherit_bindings=False):
         names = self._side_names
         self._turn_to(names[(names.index(self.side_name) + 1) % len(names)])
 
+    @property
+    def filter(self) -> str:
+        return self._sought.text
+
     def set_filter(self, text: str) -> None:
-        """Search from the cursor on. Letter case counts only if the text has a capital."""
-        self.filter, self._matches = text, None
-        self._sought = re.compile(re.escape(text), re.IGNORECASE if text == text.lower() else 0) if text else None
+        self._sought = TextSearch(text)
         self._search(0)
         self.refresh()
 
@@ -206,7 +202,7 @@ class MainView(Widget, can_focus=True, inherit_bindings=False):
         if (at := event.get_content_offset(self)) is None:
             return
         wrapped, row = self._wrapped, self._top + at.y - self._head_rows
-        if at.y < self._title_rows:
+        if at.y < _TITLE_ROWS:
             self._click_title(at.x)
         elif at.y >= self._head_rows and row < len(wrapped.parts):
             self._cursor, start, end, indent = wrapped.parts[row]
@@ -239,12 +235,12 @@ class MainView(Widget, can_focus=True, inherit_bindings=False):
         width, palette, background = self._canvas
         side, row = self._side, self._top + y - self._head_rows
         line: Line = ()
-        if y < self._title_rows:
+        if y < _TITLE_ROWS:
             aside = self._whereabouts()
             title = fit(self._title(), max(width // 3, width - width_of(aside) - 6))
             line = titled_rule(title, aside, width, has_focus=self.has_focus)
         elif y < self._head_rows:
-            line = self._about_line(y - self._title_rows, width)
+            line = self._about_line(y - _TITLE_ROWS, width)
         elif row < len(side.wrapped.parts):
             index, start = side.wrapped.parts[row][:2]
             is_cursor = self.has_focus and index == self._cursor and self.side_name != "Details"
@@ -252,7 +248,7 @@ class MainView(Widget, can_focus=True, inherit_bindings=False):
             sign = "▌" if is_cursor else "▶" if is_first and not start else "│" if index in side.marked else " "
             if is_cursor or is_first:
                 background += Style(bgcolor=palette.cursor if is_cursor else palette.panel)
-            line = ((sign, "accent"), *side.wrapped.drawn(row, side.chosen, self._sought))
+            line = ((sign, "accent"), *side.wrapped.drawn(row, side.chosen, self._sought.pattern))
         return cached_strip(line, width, palette, background)
 
     @property
@@ -272,9 +268,9 @@ class MainView(Widget, can_focus=True, inherit_bindings=False):
     def _head_rows(self) -> int:
         """The rows that do not scroll. A rule parts them from the file, unless a short view has one line above it."""
         if self.side_name == "Details":
-            return self._title_rows
+            return _TITLE_ROWS
         has_rule = self._left_out or len(self._about) > 1 or (self._about and self.size.height > 20)
-        return self._title_rows + len(self._about) + bool(has_rule)
+        return _TITLE_ROWS + len(self._about) + bool(has_rule)
 
     @property
     def _height(self) -> int:
@@ -296,10 +292,7 @@ class MainView(Widget, can_focus=True, inherit_bindings=False):
 
     def _whereabouts(self) -> Line:
         """Say what is searched for, how far down the view is, and last which sides there are."""
-        words: list[str] = []
-        if self.filter and self._matches is not None:
-            total = f"{len(self._matches):,}{'+' if len(self._matches) >= _MOST_MATCHES else ''}"
-            words.append(f"/{self.filter} " + (f"{self._match + 1:,} of {total}" if self._matches else "not found"))
+        words = [status] if (status := self._sought.status) else []
         if len(self._wrapped.parts) > self._height:
             at = self._line_in(self._top) if self.side_name == "Details" else self._cursor
             words.append(f"{at + 1:,}/{len(self._wrapped.document.texts):,}")
@@ -348,7 +341,7 @@ class MainView(Widget, can_focus=True, inherit_bindings=False):
         before, path, head_rows, texts = self.position, self.sheet.path, self._head_rows, self._wrapped.document.texts
         within_line, top = self._top - self._wrapped.row_of(before.top), self._top
         self.sheet, self._key, self._is_detail_first = sheet, key, is_detail_first
-        height = self.size.height - self._title_rows
+        height = self.size.height - _TITLE_ROWS
         self._about, self._left_out = sheet.about_rows(height, is_detail_first=is_detail_first)
         if self._wanted and self._wanted.key == key:
             before, self._wanted, within_line = self._wanted, None, 0
@@ -362,9 +355,9 @@ class MainView(Widget, can_focus=True, inherit_bindings=False):
             # The text stays where it is on the screen, if the marked lines can be seen that way.
             self._open(top + self._head_rows - head_rows if is_same_file and self.side_name != "Details" else None)
         if self._wrapped.document.texts != texts:
-            self._matches = None
+            self._sought.matches = None
             if before.key != key:
-                self.filter, self._sought = "", None
+                self._sought = TextSearch()
         self._scroll(0)
         if sheet is not EMPTY:
             self.post_message(self.Drawn())
@@ -379,7 +372,7 @@ class MainView(Widget, can_focus=True, inherit_bindings=False):
     def _turn_to(self, name: SideName) -> None:
         """Show another side. Between two sides of a file, a cursor that the person has moved keeps its line."""
         place = self.place if self._cursor != self._side.marked.start or not self._side.marked else None
-        self.side_name, self._matches = name, None
+        self.side_name, self._sought.matches = name, None
         self._open()
         if place and place.line and name != "Details":
             self._cursor = self._wrapped.document.index_of(place.line)
@@ -411,26 +404,16 @@ class MainView(Widget, can_focus=True, inherit_bindings=False):
         self._colouring.submit(lambda: highlighter.work_towards(first, end), go_on)
 
     def _search(self, step: int) -> None:
-        """Go to the first match from the cursor on, or with a `step` to the next or the one before."""
-        sought, document, known = self._sought, self._wrapped.document, self._matches
-        if sought is None:
-            return
+        sought, texts, known = self._sought, self._wrapped.document.texts, self._sought.matches
 
-        def find() -> Sequence[tuple[int, int]]:
-            every = ((line, one.start()) for line, text in enumerate(document.texts) for one in sought.finditer(text))
-            return known if known is not None else list(islice(every, _MOST_MATCHES))
-
-        def go(matches: Sequence[tuple[int, int]]) -> None:
-            if sought is not self._sought or document.texts != self._wrapped.document.texts:
+        def go(matches: Sequence[MatchPlace]) -> None:
+            if sought is not self._sought or texts != self._wrapped.document.texts:
                 return
-            self._matches = matches
-            if matches:
-                is_on_match = known is not None and matches[self._match][0] == self._cursor
-                first_ahead = bisect_left(matches, (self._cursor, 0))
-                self._match = (self._match + step if is_on_match else first_ahead + min(step, 0)) % len(matches)
-                self._cursor, row = matches[self._match][0], self._wrapped.row_at(*matches[self._match])
+            if place := sought.advance(matches, self._cursor, step):
+                self._cursor, row = place[0], self._wrapped.row_at(*place)
                 if not self._top <= row < self._top + self._height:
                     self._top = row - self._height // 3
             self._scroll(0)
 
-        self._finding.submit(find, go)
+        if sought.text:
+            self._finding.submit(lambda: sought.find(texts) if known is None else known, go)
