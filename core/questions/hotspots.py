@@ -10,16 +10,16 @@ from typing import NamedTuple
 from ..graph.edges import AnyEdge
 from ..repository import paths
 from ..repository.history import Commit, Reach
+from ..repository.origin import is_lockfile
 from ..repository.source import read_code_or_nothing
 from ..snapshot import Snapshot
 from ..text import count
 
 _RECORD = re.compile(
-    r".*(?:\.lock|\.lockb|\.lockfile|[-.]lock\.(?:json|ya?ml|hcl)|\.sum|\.snap|\.min\.\w+)|\w+-shrinkwrap\.json"
-    r"|package\.resolved|(?:change(?:log|s)|history|news|release[-_]?notes)(?:\.(?:md|rst|txt|adoc))?",
+    r".*(?:\.snap|\.min\.\w+)|(?:change(?:log|s)|history|news|release[-_]?notes)(?:\.(?:md|rst|txt|adoc))?",
     re.IGNORECASE,
 )
-"""The names of lockfiles, snapshots and changelogs, which only record what was done elsewhere."""
+"""The names of snapshots, bundles and changelogs, which only record what was done elsewhere."""
 _FOCUSED = 30
 """A commit of more files is no evidence that two of them belong together."""
 _LEAST_TOGETHER = 3
@@ -116,7 +116,9 @@ class Activity:
 
     def _is_written(self, path: str) -> bool:
         file = self.snapshot.code.files.get(path)
-        return (file is None or file.origin == "written") and not _RECORD.fullmatch(paths.name(path))
+        return (file is None or file.origin == "written") and not (
+            is_lockfile(path) or _RECORD.fullmatch(paths.name(path))
+        )
 
 
 @dataclass(frozen=True, eq=False, slots=True)

@@ -1,6 +1,5 @@
 """The files and definitions of a change, riskiest first, with what a reviewer must check beside each."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -14,6 +13,7 @@ from ...findings.check import Finding
 from ...graph.main_parts import main_parts
 from ...provenance import Provenance
 from ...repository import paths
+from ...repository.origin import is_lockfile
 from ...snapshot import Snapshot
 from ...text import count
 from ..diff.comparison import Comparison
@@ -34,7 +34,7 @@ __all__ = [
 
 FileKind = Literal["product", "other source", "no source", "test", "not written here"]
 """The riskiest is first."""
-_LOCK_FILE = re.compile(r"[.-]lockb?(?:file)?(?:\.\w+)?$|\.sum$")
+
 _Item = TypeVar("_Item")
 
 
@@ -189,8 +189,7 @@ def ask_changes(snapshot: Snapshot, request: ChangesRequest) -> ChangesAnswer:
 def _kind_of(snapshot: Snapshot, path: str) -> FileKind:
     if snapshot.code.is_test(path):
         return "test"
-    is_locked = _LOCK_FILE.search(paths.name(path))
-    if is_locked or not snapshot.declared.origins.is_written(path):
+    if is_lockfile(path) or not snapshot.declared.origins.is_written(path):
         return "not written here"
     if path not in snapshot.code.files:
         return "no source"

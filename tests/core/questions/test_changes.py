@@ -88,3 +88,8 @@ def test_the_files_alone_have_their_diffs_and_a_lock_file_is_last():
     answer = ask_changes(comparison.after, ChangesRequest(comparison, files_only=True))
     assert [file.diff.path for file in answer.files] == ["app/old.py", "Makefile", "go.sum", "pnpm-lock.yaml"]
     assert "+x = 2" in answer.files[0].diff.text and answer.impact is None
+
+
+def test_source_that_is_named_like_a_lockfile_comes_before_one():
+    answer = changes({"app/file-lock.py": "x = 1\n", "README.md": "Two\n", "package-lock.json": "{}\n" * 99})
+    assert [file.diff.path for file in answer.files] == ["app/file-lock.py", "README.md", "package-lock.json"]
