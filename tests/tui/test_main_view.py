@@ -97,7 +97,7 @@ async def test_no_parse_highlight_or_search_runs_on_the_ui_thread(tmp_path, monk
         (go_to, "best_paths"),
         (highlight.Highlighter, "work_towards"),
         (typeset.Typesetter, "lay_out"),
-        (main_view, "islice"),
+        (text_search.TextSearch, "find"),
     ]
     commit(tmp_path, FILES)
     async with exploring(tmp_path) as person:
