@@ -5,7 +5,6 @@ Each conversation has a small record in the user's state folder. Losing one cost
 
 import hashlib
 import json
-import os
 import time
 from collections.abc import Generator, Iterable
 from contextlib import contextmanager, suppress
@@ -16,6 +15,7 @@ from typing import NamedTuple
 from platformdirs import user_state_path
 
 from . import git
+from .file_stamp import stamp_of
 from .lock import locked
 from .root import find_root
 
@@ -28,7 +28,7 @@ class WorkState(NamedTuple):
 
     commit: str | None
     stamps: dict[str, str]
-    """The size and time of each file that has uncommitted changes."""
+    """The stamp of each file that has uncommitted changes."""
 
     @property
     def fingerprint(self) -> str:
@@ -122,11 +122,8 @@ def _differing(root: Path, before: str, after: str) -> list[str]:
 
 
 def _stamp(place: Path) -> str:
-    try:
-        stat = os.lstat(place)
-    except OSError:
-        return ""
-    return f"{stat.st_size} {stat.st_mtime_ns}"
+    """Return a file's stamp as a record keeps it."""
+    return " ".join(map(str, stamp_of(place)))
 
 
 def _before_own_commits(root: Path, record: _Record) -> str:

@@ -19,23 +19,11 @@ from ..core.repository.tree import Tree
 from . import git
 from .checkout import Checkout, read_checkout
 from .disk import DiskSource, FileListing
+from .file_stamp import ABSENT, Stamp, stamp_of
 from .root import find_root
 
 _MOST_PATHS = 50
 """git tries each against every file, so with more it is faster to ask about them all."""
-
-
-class Stamp(NamedTuple):
-    """What the file system says of a path, which changes whenever its content may have."""
-
-    file_type: int
-    size: int
-    inode: int
-    changed_ns: int
-    is_link_to_directory: bool = False
-
-
-ABSENT = Stamp(0, 0, 0, 0)
 # A second write within one tick of the file system's clock can leave the same stamp.
 _TICK_NS = 10_000_000
 _DECIDING = (IGNORE_FILE, ENVIRONMENT_MARKER, ".git")
@@ -84,22 +72,7 @@ class _RecordingSource(DiskSource):
         return super().read(path, limit)
 
     def stamp(self, path: str) -> Stamp:
-        try:
-            status = os.lstat(self._prefix + path)
-            if stat.S_ISLNK(status.st_mode):
-                return self._link_stamp(path, status)
-        except (OSError, ValueError):
-            return ABSENT
-        return _stamp(stat.S_IFMT(status.st_mode), status)
-
-    def _link_stamp(self, path: str, link: os.stat_result) -> Stamp:
-        if not os.path.isfile(self._prefix + path):
-            return _stamp(stat.S_IFLNK, link)._replace(is_link_to_directory=os.path.isdir(self._prefix + path))
-        return _stamp(stat.S_IFLNK, os.stat(self._prefix + path))
-
-
-def _stamp(file_type: int, status: os.stat_result) -> Stamp:
-    return Stamp(file_type, status.st_size, status.st_ino, max(status.st_mtime_ns, status.st_ctime_ns))
+        return stamp_of(self._prefix + path)
 
 
 class _GitStatusCache:

@@ -9,7 +9,7 @@ from driftmap.core.code.uses.finder import UseFinder
 from driftmap.core.questions import go_to
 from driftmap.core.questions.tree import TreeAnswer
 from driftmap.tui.page import Row, para
-from driftmap.tui.widgets import highlight, main_view, typeset
+from driftmap.tui.widgets import highlight, text_search, typeset
 from driving import exploring, in_loop
 from support import commit, write
 
