@@ -34,7 +34,9 @@ def draw_steps(snapshot):
         path = paths.parent(path) if len(trial.steps) % 2 else path
         tree, above = trial.places.tree, paths.parent(paths.parent(path))
         with suppress(DriftmapError, IndexError):
-            trial = trial.then(Move(path, draw.choice([one for one in tree.children(above) if one in tree.directories])))
+            trial = trial.then(
+                Move(path, draw.choice([one for one in tree.children(above) if one in tree.directories]))
+            )
     return trial.steps
 
 

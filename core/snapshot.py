@@ -44,6 +44,7 @@ class Handover(NamedTuple):
     graph: "Graph | None" = None
     statements: "Statements | None" = None
     proposals: "StoredProposals | None" = None
+    findings: "list[Finding] | None" = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -168,7 +169,7 @@ class Snapshot:
         """Every finding, worst first, with those that a person has accepted."""
         from .findings.registry import run_checks
 
-        return run_checks(self)
+        return run_checks(self) if self.handed.findings is None else self.handed.findings
 
     @cached_property
     def findings(self) -> "list[Finding]":
@@ -202,6 +203,11 @@ class Snapshot:
         """Return the same state with another history. The two share every part that needs none."""
         parts = self.declared, self.rules, self.graph, self.statements, self.proposals
         return replace(self, history=history, handed=Handover(self._words, self.literals, self._past_cache, *parts))
+
+    def unchecked(self, findings: "list[Finding]") -> "Snapshot":
+        """Return the same state with no history, in which some findings stand in for its own until those are known."""
+        early = self.without_history()
+        return replace(early, handed=early.handed._replace(findings=findings))
 
     def with_searches_of(self, other: "Snapshot", changed: Collection[str]) -> "Snapshot":
         """Return the same state, starting from another's searches. Of the files that both have, `changed` differ."""

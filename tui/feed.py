@@ -1,7 +1,7 @@
 """Keeps the explorer supplied with snapshots: the first scan, then one for each change on disk.
 
 The first is shown at once without its history, and again when its statements have verdicts. A later one is shown only
-with its verdicts, so that no finding goes and comes back.
+with its verdicts, so that no finding goes and comes back. A step of a plan is shown at once too.
 """
 
 import threading
@@ -104,8 +104,8 @@ class SnapshotFeed:
         self._worker.submit(self._derive, self._publish)
 
     def add_verdicts(self) -> None:
-        """Follow the first snapshot, which has no history, with the whole one."""
-        if not self._worker.busy and self._latest is None:
+        """Follow a snapshot that has no verdicts with the whole one."""
+        if not self._worker.busy and (self._latest is None or (self._planned and not self._planned[0].proof)):
             self.refresh(())
 
     def stop(self) -> None:
@@ -147,17 +147,22 @@ class SnapshotFeed:
             view = View(snapshot, SuggestionQueue(snapshot), Proof(snapshot))
             self._latest = self._with_tree(self._compared(view, compared) if compared else view)
             self._has_verdicts.set()
-        return self._after_plan(self.trial, self._latest[0].snapshot) if self.trial else self._latest
+        self._planned = self._after_plan(trial, self._latest[0].snapshot) if (trial := self.trial) else None
+        return self._planned or self._latest
 
     def _after_plan(self, trial: "Trial", today: Snapshot) -> tuple[View, TreeAnswer]:
+        """Return a plan's view: at first with the findings from before its last step, and when asked again, whole."""
         from ..core.questions.plans.answer import PlanAnswer
 
-        trial = trial.on(today)
-        if not (self._planned and (shown := self._planned[0].plan) and shown.trial is trial):
-            after = trial.after
-            after.verdicts.settle(self._tell)
-            self._planned = self._with_tree(View(after, SuggestionQueue(after), Proof(after), plan=PlanAnswer(trial)))
-        return self._planned
+        trial, shown = trial.on(today), self._planned[0] if self._planned else None
+        if not (shown and shown.plan and (shown.plan.trial.steps, shown.plan.trial.today) == (trial.steps, today)):
+            early = trial.preview(shown.snapshot if shown else today)
+            return self._with_tree(View(early, SuggestionQueue(early), plan=PlanAnswer(trial)))
+        if self._planned and shown.proof:
+            return self._planned
+        after = shown.plan.trial.after
+        after.verdicts.settle(self._tell)
+        return self._with_tree(View(after, SuggestionQueue(after), Proof(after), plan=shown.plan))
 
     def _scan(self) -> Snapshot:
         with self._lock:

@@ -8,7 +8,7 @@ from contextlib import ExitStack
 
 from textual.widget import Widget
 
-from .worker import Result
+from .worker import BackgroundWorker, Result
 
 _LONGEST_SECONDS, _PATIENCE_SECONDS = 0.06, 0.2
 
@@ -18,6 +18,7 @@ class FrameHold:
         self._screen, self._is_filling = screen, is_filling
         self._release: asyncio.Task[None] | None = None
         self._drawn = threading.Event()
+        self._waiter = BackgroundWorker(screen)
 
     def hold(self) -> None:
         """Draw nothing until the panes are filled. A hold is never lengthened, so a held key still shows its way."""
@@ -38,6 +39,10 @@ class FrameHold:
             return job()
 
         return later
+
+    def once_drawn(self, then: Callable[[], object]) -> None:
+        """Call something on the UI thread when the held frame has been drawn."""
+        self._waiter.submit(self.after_drawing(lambda: None), lambda _: then())
 
     async def _wait(self, end: float) -> None:
         while self._is_filling() and time.monotonic() < end:

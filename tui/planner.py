@@ -52,7 +52,7 @@ class Planner:
     def why_not(self) -> str:
         if self._feed.compared:
             return f"A plan starts from the files as they are. Stop reviewing the change first ({pane_key('changes')})."
-        return "" if self._view and self._view.proof else "The statements are still being checked."
+        return "" if self._view and (self._view.proof or self._view.plan) else "The statements are still being checked."
 
     def why_not_cut(self, edge: object) -> str:
         return self.why_not() or ("" if isinstance(edge, Edge) and edge.imports else "There is no import here to cut.")

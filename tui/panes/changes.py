@@ -14,7 +14,6 @@ from .pane import Tab
 
 if TYPE_CHECKING:
     from ...core.questions.changes.answer import ChangesAnswer
-    from ...core.questions.plans.answer import PlanAnswer
     from ...workspace.revision_choices import Compared
 
 
@@ -27,7 +26,6 @@ class ChangesPane(Tab):
     awaited: "Compared | None" = None
     """The change that the person has picked. The view has it only once it is worked out."""
     _known: "tuple[View, ChangesAnswer] | None" = None
-    _plan_begun: "PlanAnswer | None" = None
 
     def on_mount(self) -> None:
         self._ahead = BackgroundWorker(self)
@@ -41,7 +39,7 @@ class ChangesPane(Tab):
         from ..content.plan import plan_page
 
         if view.plan:
-            return plan_page(view.plan, is_whole=view.plan is self._plan_begun)
+            return plan_page(view.plan, is_whole=bool(view.proof))
         if (awaited := self.awaited) and awaited != view.compared:
             return Page(empty=f"Comparing: {awaited.name}…")
         if not (awaited and (comparison := view.comparison)):
@@ -56,10 +54,6 @@ class ChangesPane(Tab):
 
     def take(self, view: View, page: Page) -> None:
         super().take(view, page)
-        if view.plan and view.plan is not self._plan_begun:
-            # The steps are drawn first, since working out the rest would hold back the other panes.
-            self._plan_begun = view.plan
-            self.call_after_refresh(self.rebuild)
         if view.plan or not (self._known and page.rows):
             return
         if impact := self._known[1].impact:

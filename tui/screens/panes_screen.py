@@ -247,7 +247,7 @@ class PanesScreen(Screen[None]):
             self.panes["used"].take(view, pages.used)
             # Only now, since it would slow the panes.
             if not view.proof:
-                self.feed.add_verdicts()
+                self._frame.once_drawn(self.feed.add_verdicts)
 
         self._edges.submit(partial(edge_pages, view, self.panes["depends"].opened, self.panes["used"].opened), take)
 

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from ...code.model import Code, Import, MovedCode, Requirement
 from ...errors import DriftmapError, Missing
+from ...findings.check import Finding
 from ...repository import paths
 from ...repository.private import Marks, Privacy
 from ...repository.source import CODE_LIMIT, Source
@@ -119,6 +120,14 @@ class Trial:
             history=today.history.with_moves(places.moved),
         )
 
+    def preview(self, shown: Snapshot) -> Snapshot:
+        """Return `after` without checking it. It keeps those findings of the state that is `shown` whose files stay."""
+        tree = self.places.tree
+        stays = (
+            one for one in shown.findings if all(path in tree or path not in shown.tree for path in _paths_of(one))
+        )
+        return self.after.unchecked(list(stays))
+
     @cached_property
     def comparison(self) -> Comparison:
         return compare(self.today, self.after, (), self.places.homes)
@@ -134,6 +143,10 @@ def try_plan(today: Snapshot, steps: Iterable[Step], start: str = paths.ROOT) ->
     for step in steps:
         trial = trial.then(step, start)
     return trial
+
+
+def _paths_of(finding: Finding) -> Iterable[str]:
+    return finding.path, finding.target or paths.ROOT, *(place.source for place in finding.offenders)
 
 
 def _require_same_language(code: Code, places: Places, move: Move) -> None:
