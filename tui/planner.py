@@ -58,7 +58,7 @@ class Planner:
         return self.why_not() or ("" if isinstance(edge, Edge) and edge.imports else "There is no import here to cut.")
 
     def why_not_undo(self) -> str:
-        return "" if self.trial else f"No plan is shown. {key_for('tree', 'plan_move')} tries a move."
+        return "" if self.trial else f"No plan is shown. {key_for('explorer', 'plan_move')} tries a move."
 
     def current(self) -> "Trial":
         """Return the plan so far, which may have no steps."""

@@ -80,6 +80,9 @@ def _work(answer: PlanAnswer) -> Iterator[Row]:
             f"{said}{place.place}", label, ((aside, "muted"),), lambda: [para(said, "strong")], there.source, there
         )
 
+    yield from section(
+        "Contract lines to correct", (placed(one.said, one.place, one.place.detail) for one in answer.contract_edits)
+    )
     edits = grouped_edits(answer.edits).items()
     rows = (placed(said, place, paths.name(place.detail)) for said, some in edits for place in some)
     yield from section("Imports to change", rows)

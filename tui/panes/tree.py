@@ -168,20 +168,6 @@ class TreePane(Pane):
             self._list()
             self.post_message(self.Marked())
 
-    def why_not_plan_move(self) -> str:
-        return "Select the file: a definition cannot be moved alone." if self.definition else self.planner.why_not()
-
-    def action_plan_move(self) -> None:
-        if self.row:
-            self.planner.ask_move(self.row.key)
-
-    def why_not_plan_cut(self) -> str:
-        return "Select the file: only imports can be cut." if self.definition else self.planner.why_not()
-
-    def action_plan_cut(self) -> None:
-        if self.row:
-            self.planner.ask_cut(self.row.key)
-
     def action_toggle_heat(self) -> None:
         self._set_heat(shows=not self._shows_heat, sorts=False)
 

@@ -244,6 +244,23 @@ class Explorer(HistoryKeys, PanesScreen):
     def action_undo(self) -> None:
         (self.planner if self.planner.trial else self.triage).undo()
 
+    def why_not_plan_move(self) -> str:
+        if self.view and self.view.definition:
+            return "A plan moves files and cuts imports. Select the file, and not a definition."
+        return self.planner.why_not()
+
+    why_not_plan_cut = why_not_plan_move
+
+    def action_plan_move(self) -> None:
+        if self.view and self.view.selection != paths.ROOT:
+            self.planner.ask_move(self.view.selection)
+        else:
+            self.notify("Select a file or directory first: the repository itself cannot be moved.")
+
+    def action_plan_cut(self) -> None:
+        if self.view:
+            self.planner.ask_cut(self.view.selection)
+
     def why_not_drop_plan(self) -> str:
         return self.planner.why_not_undo()
 

@@ -72,13 +72,15 @@ def ask_diff(snapshot: Snapshot, request: DiffRequest) -> DiffAnswer:
         "Changed boundaries": [DiffRow("", boundary) for boundary in comparison.boundaries],
         "Not mapped": [DiffRow("", unknown.path, unknown.detail) for unknown in comparison.unknowns],
     }
-    sections = _harm(comparison) | of_code | _other_structure(comparison) | of_files
+    structure = _structure(comparison)
+    sections = _harm(comparison) | {"Cycles": structure["Cycles"]} | of_code | structure | of_files
     return DiffAnswer(comparison, _summary(comparison), {title: rows for title, rows in sections.items() if rows})
 
 
-def structure_sections(comparison: Comparison) -> dict[str, Sequence[DiffRow]]:
-    """Return the sections about findings, cycles and edges, which need no file to be read. None is empty."""
-    return {title: rows for title, rows in (_harm(comparison) | _other_structure(comparison)).items() if rows}
+def structure_sections(comparison: Comparison, new: Sequence[Finding]) -> dict[str, Sequence[DiffRow]]:
+    """Return the sections about some `new` findings, and about cycles, resolved findings and edges. None is empty."""
+    sections = {"New findings": list(map(_finding_row, new))} | _structure(comparison)
+    return {title: rows for title, rows in sections.items() if rows}
 
 
 def changes_under(comparison: Comparison, path: str) -> LocalChanges:
@@ -108,12 +110,12 @@ def _harm(comparison: Comparison) -> dict[str, Sequence[DiffRow]]:
             *(_finding_row(finding) for finding in comparison.new if finding.judgement),
             *map(_statement_row, unreported),
         ],
-        "Cycles": list(map(_cycle_row, comparison.cycles)),
     }
 
 
-def _other_structure(comparison: Comparison) -> dict[str, Sequence[DiffRow]]:
+def _structure(comparison: Comparison) -> dict[str, Sequence[DiffRow]]:
     return {
+        "Cycles": list(map(_cycle_row, comparison.cycles)),
         "Resolved findings": [_finding_row(finding) for finding in comparison.resolved],
         "Edges added": [_edge_row(edge) for edge in comparison.added],
         "Edges removed": [_edge_row(edge) for edge in comparison.removed],

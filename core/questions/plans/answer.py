@@ -81,8 +81,8 @@ class PlanAnswer:
 
     @cached_property
     def sections(self) -> Mapping[str, Sequence[DiffRow]]:
-        """What `diff` would show of edges, cycles and findings after the work, by title. None is empty."""
-        return structure_sections(self.comparison)
+        """What `diff` would show after the work, by title, but for the `contract_edits`. None is empty."""
+        return structure_sections(self.comparison, self.new_in_code)
 
     @cached_property
     def contract_edits(self) -> list[ContractEdit]:
