@@ -1,7 +1,7 @@
 """Finding which of many words a text may have, in one pass over it."""
 
 from collections.abc import Collection
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 
@@ -19,13 +19,11 @@ class WordFinder:
     """Finds some words where they stand whole, by a look that cannot tell one mark from another."""
 
     def __init__(self, words: Collection[str]) -> None:
-        self._words = list(words)
+        self._words = sorted(words)
         self._encoded = encoded = [word.encode() for word in self._words]
         self._longest = max(map(len, encoded), default=0)
         is_few = len(encoded) <= _VECTORISED_WORDS
-        self._sieve = (
-            BytesAhoCorasick(encoded, MatchKind.LeftmostFirst, Implementation.ContiguousNFA) if is_few else None
-        )
+        self._sieve = _sieve(*encoded) if is_few else None
         self.matches = 0
         """How many it has found so far, with repeats. Each of them costs time."""
 
@@ -47,6 +45,12 @@ class WordFinder:
         if self._sieve or len(patterns) > _TABULATED_WORDS:
             return BytesAhoCorasick(patterns, implementation=Implementation.ContiguousNFA)
         return BytesAhoCorasick([*patterns, *_NEVER_FOUND], implementation=Implementation.DFA)
+
+
+@lru_cache(64)
+def _sieve(*words: bytes) -> BytesAhoCorasick:
+    """Return an automaton for a few words. Many sorts of file, and many commits, are searched for the same few."""
+    return BytesAhoCorasick(words, MatchKind.LeftmostFirst, Implementation.ContiguousNFA)
 
 
 def _spaced(text: bytes) -> bytes:

@@ -5,7 +5,7 @@ from codecs import BOM_UTF8
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache, partial
-from itertools import chain
+from itertools import chain, filterfalse
 from typing import NamedTuple
 
 from ..code.whole_words import holds_word
@@ -28,7 +28,7 @@ class _Version(NamedTuple):
     before: bytes
     after: bytes
     written: bytes
-    """The lines of `after` from the first that differs to the last. Most edits touch a small part of a file."""
+    """Some lines of `after`, among which are all that `before` lacks. Most edits touch a small part of a file."""
 
 
 def files_to_read(contracts: Iterable[tuple[str, str]]) -> frozenset[str]:
@@ -55,7 +55,7 @@ class Authorship:
         self._by_path: dict[str, list[_Version]] = defaultdict(list)
         for commit, path, before, after in edits:
             old, new = texts.get(before or "", b""), texts.get(after or "", b"")
-            version = _Version(commit, path, old, new, _differing_lines(old, new))
+            version = _Version(commit, path, old, new, _new_lines(old, new))
             self._by_commit[commit].append(version)
             self._by_path[path].append(version)
 
@@ -150,12 +150,14 @@ def _find_former_names(history: History, edits: Iterable[FileEdit]) -> Iterator[
             yield from ((edit.path, old_names[edit.path]) for edit in new if edit.path in old_names)
 
 
-def _differing_lines(before: bytes, after: bytes) -> bytes:
-    """Return a text without the lines with which an earlier one starts and ends too."""
+def _new_lines(before: bytes, after: bytes) -> bytes:
+    """Return the new lines of a text, and a few that only moved. What the two start or end with is not looked at."""
     sizes, view = range(1, min(len(before), len(after)) + 1), memoryview(before)
-    start = bisect_left(sizes, True, key=lambda size: not after.startswith(view[:size]))
-    end = len(after) - bisect_left(sizes[: len(sizes) - start], True, key=lambda size: not after.endswith(view[-size:]))
-    return after[after.rfind(b"\n", 0, start) + 1 : after.find(b"\n", end) + 1 or None]
+    head = bisect_left(sizes, True, key=lambda size: not after.startswith(view[:size]))
+    tail = bisect_left(sizes[: len(sizes) - head], True, key=lambda size: not after.endswith(view[-size:]))
+    start = after.rfind(b"\n", 0, head) + 1
+    old, new = (text[start : text.find(b"\n", len(text) - tail) + 1 or None].split(b"\n") for text in (before, after))
+    return b"\n".join(filterfalse(set(old).__contains__, new))
 
 
 def has_line(text: bytes, line: bytes) -> bool:

@@ -95,16 +95,17 @@ def _may_still_hold(present: Present, path: str) -> bool:
 def trace_words(code: Code, history: History, occurrences: Mapping[Search, PastOccurrence]) -> dict[Search, Breakage]:
     """Follow each word from a file that held it, through any moves, to the commit that took it away."""
     traced = {search: Breakage(occurrence.commit, occurrence.path) for search, occurrence in occurrences.items()}
+    contents, last = _Contents(history), dict[Search, FileEdit]()
     for _ in range(_MOST_MOVES):
         if not occurrences:
             break
-        contents = _Contents(history)
         removals = _find_removals(code, history, contents, occurrences)
         beside = history.edits_in({edit.commit for edit in removals.values()})
         occurrences = _find_moved(code, history, removals, beside)
-        for search, edit in removals.items():
-            gone = Breakage(traced[search].witness, edit.path, edit.commit)
-            traced[search] = with_new_name(gone, code, search, contents.data(edit.before), contents.data(edit.after))
+        last |= removals
+    for search, edit in last.items():
+        gone = Breakage(traced[search].witness, edit.path, edit.commit)
+        traced[search] = with_new_name(gone, code, search, contents.data(edit.before), contents.data(edit.after))
     return traced
 
 
@@ -117,7 +118,7 @@ class _Contents:
 
     def load(self, edits: Iterable[FileEdit]) -> None:
         wanted = {content: size_limit(edit.path) for edit in edits for content in (edit.before, edit.after) if content}
-        self._data.update(self._history.read(wanted))
+        self._data.update(self._history.read({id: limit for id, limit in wanted.items() if id not in self._data}))
 
     def data(self, content: str | None) -> bytes:
         return self._data.get(content, b"")
