@@ -95,7 +95,7 @@ class Snapshot:
         from .past.past import Past
         from .past.states import Present
 
-        present = Present(self.source, self.config, self.tree, self.code, self.declared, self._words)
+        present = Present(self.source, self.config, self.tree, self.code, self.declared, self.words)
         return Past(present, self.history, self._past_cache, self.scheduler)
 
     @cached_property
@@ -113,7 +113,7 @@ class Snapshot:
             self.rules,
             self.graph,
             self.statements,
-            self._words,
+            self.words,
             self.past,
             lambda: self.uses,
         )
@@ -140,7 +140,7 @@ class Snapshot:
         return self.handed.literals or Literals(self.source)
 
     @cached_property
-    def _words(self) -> "WordIndex":
+    def words(self) -> "WordIndex":
         from .code.words import WordIndex
 
         return self.handed.words or WordIndex(self.source, self.tree, self.code, self.scheduler)
@@ -202,7 +202,7 @@ class Snapshot:
     def with_history(self, history: History) -> "Snapshot":
         """Return the same state with another history. The two share every part that needs none."""
         parts = self.declared, self.rules, self.graph, self.statements, self.proposals
-        return replace(self, history=history, handed=Handover(self._words, self.literals, self._past_cache, *parts))
+        return replace(self, history=history, handed=Handover(self.words, self.literals, self._past_cache, *parts))
 
     def unchecked(self, findings: "list[Finding]") -> "Snapshot":
         """Return the same state with no history, in which some findings stand in for its own until those are known."""
@@ -211,7 +211,7 @@ class Snapshot:
 
     def with_searches_of(self, other: "Snapshot", changed: Collection[str]) -> "Snapshot":
         """Return the same state, starting from another's searches. Of the files that both have, `changed` differ."""
-        words = other._words.after(self.source, self.tree, self.code, changed)
+        words = other.words.after(self.source, self.tree, self.code, changed)
         return replace(self, handed=Handover(words, other.literals.after(self.source, changed), other._past_cache))
 
     def imagined(self, changed: Collection[str], **fields: Any) -> "Snapshot":
@@ -221,7 +221,7 @@ class Snapshot:
 
     def with_proposals(self, proposals: "StoredProposals") -> "Snapshot":
         """Return the same files with proposals that are yet to be stored, in place of those that are."""
-        searches = self._words, self.literals, self._past_cache
+        searches = self.words, self.literals, self._past_cache
         return replace(self, handed=Handover(*searches, self.declared, statements=self.statements, proposals=proposals))
 
     def altered(self, **fields: Any) -> "Snapshot":

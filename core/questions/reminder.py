@@ -1,10 +1,8 @@
-"""What an agent is told before it stops: the rules that its change broke, and the contract lines most at stake.
-
-It weighs a change as a brief does, but asks for much more, since it interrupts.
-"""
+"""What an agent is told before it stops: the rules that its change broke, and the contract lines most at stake."""
 
 import json
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -15,23 +13,15 @@ from ..repository.credentials import mask_credentials
 from ..repository.history import CommitFiles
 from ..snapshot import Snapshot
 from ..text import count, lines
-from .briefs.answer import start_of_change, why_skipped
-from .briefs.change import ChangedFile, changes_since
+from .briefs.change import ChangedFile, changes_since, lines_written_since, start_of_change
 from .briefs.data import inert
-from .briefs.evidence import lines_written_since
-from .briefs.losses import Losses
-from .briefs.pieces import pieces_of_change
-from .briefs.stakes import Bearing, Stakes
-from .briefs.terms import Rarity
+from .signs.model import ENOUGH, Sign
+from .signs.weighing import SuspectLine, suspect_lines
 
 __all__ = ["Reminder", "ReminderRequest", "ask_reminder"]
 
-_WORTH_A_STOP = 4.0
-"""The strength that some line must have. One rare word that the whole change removes has about this."""
-_WORTH_A_LOOK = 3.6
-"""The strength from which further lines are raised with that one."""
-_LOST_TERM, _LOST_PHRASE = 1.5, 2
-"""What a line's rarest term and phrase count for, if the whole change has lost them, beside what one piece shows."""
+_WORTH_A_LOOK = 0.75
+"""The strength from which further lines are raised, once one line has enough."""
 _MOST_LINES, _MOST_RULES = 8, 5
 _LONGEST_LINE = 300
 
@@ -114,7 +104,7 @@ def ask_reminder(snapshot: Snapshot, request: ReminderRequest) -> Reminder:
     files = [file for file in changes_since(snapshot, base).files if file.path not in request.untouched]
     weighed = [] if snapshot.privacy.problem or not files else list(_lines_at_stake(snapshot, base, files))
     fresh = sorted((one for one in weighed if one.id not in request.raised), key=lambda one: -one.strength)
-    return Reminder(base.commit, fresh if fresh and fresh[0].strength >= _WORTH_A_STOP else [], breaches)
+    return Reminder(base.commit, fresh if fresh and fresh[0].strength >= ENOUGH else [], breaches)
 
 
 def _id_of_breach(finding: Finding) -> str:
@@ -122,37 +112,25 @@ def _id_of_breach(finding: Finding) -> str:
 
 
 def _lines_at_stake(snapshot: Snapshot, base: CommitFiles, files: Sequence[ChangedFile]) -> Iterator[RaisedLine]:
-    # A test or a new file seldom refutes a line.
-    weighed = [file for file in files if not snapshot.code.is_test(file.path)]
-    pieces = [piece for file in weighed if file.old_path for piece in pieces_of_change(file)]
-    losses, rarity = Losses(weighed), Rarity(snapshot)
-    for contract in snapshot.declared.own_contracts:
-        if why_skipped(snapshot, contract):
-            continue
-        stakes = Stakes(snapshot, contract, rarity)
-        of_pieces = ((piece.versions.file, stakes.of_piece(piece)) for piece in pieces)
-        by_part = _strongest_causes([*((file, stakes.of_file(file)) for file in files), *of_pieces])
-        by_phrase, by_term = _strongest_causes(losses.bearings(stakes.lines, rarity)), stakes.of_losses(losses.terms)
-        causes = by_part | by_phrase
-        strengths = {number: _LOST_TERM * by_term.get(number, 0) for number in causes}
-        for share, strongest in ((1, by_part), (_LOST_PHRASE, by_phrase)):
-            for number, (strength, _) in strongest.items():
-                strengths[number] += share * strength
-        if raised := {number for number, strength in strengths.items() if strength >= _WORTH_A_LOOK}:
-            shown = lines(mask_credentials(contract.text.removeprefix("\ufeff")))
-            for number in sorted(raised - _attended_to(snapshot, base, contract)):
-                text, cause = shown[number - 1].strip(), causes[number][1].event
-                yield RaisedLine(stable_id(contract.path, text), contract.path, number, text, cause, strengths[number])
+    by_contract: dict[str, list[SuspectLine]] = defaultdict(list)
+    for suspect in suspect_lines(snapshot, files, _WORTH_A_LOOK):
+        by_contract[suspect.contract.path].append(suspect)
+    for path, suspects in by_contract.items():
+        contract = suspects[0].contract
+        shown = lines(mask_credentials(contract.text.removeprefix("\ufeff")))
+        attended = _attended_to(snapshot, base, contract)
+        for suspect in suspects:
+            if suspect.number not in attended:
+                text = shown[suspect.number - 1].strip()
+                cause = _cause(suspect.signs[0], text)
+                yield RaisedLine(stable_id(path, text), path, suspect.number, text, cause, suspect.strength)
 
 
-def _strongest_causes(bearings: Iterable[tuple[ChangedFile, Bearing]]) -> dict[int, tuple[float, ChangedFile]]:
-    """Return the greatest strength that any file has on each line, with that file."""
-    causes: dict[int, tuple[float, ChangedFile]] = {}
-    for file, bearing in bearings:
-        for number, strength in bearing.items():
-            if number not in causes or strength > causes[number][0]:
-                causes[number] = strength, file
-    return causes
+def _cause(sign: Sign, shown: str) -> str:
+    """Say what the change did. A word that the line does not show may be a part of a masked credential."""
+    if sign.word and sign.word.lower() in shown.lower():
+        return f"removed `{sign.word}` from {sign.path}"
+    return f"{sign.event}:{sign.number}" if sign.number else sign.event
 
 
 def _attended_to(snapshot: Snapshot, base: CommitFiles, contract: Contract) -> set[int]:

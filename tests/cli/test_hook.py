@@ -50,7 +50,10 @@ def test_it_names_the_line_whose_word_was_removed_once_in_a_conversation(root, h
     write(root, RENAMED)
     said = hook()
     assert said["decision"] == "block" and "`propose`" in said["reason"]
-    assert "AGENTS.md:5: The log keeps `BACKUP_COUNT` files.\n    (you changed pay/log.py)" in said["reason"]
+    assert (
+        "AGENTS.md:5: The log keeps `BACKUP_COUNT` files.\n    (you removed `BACKUP_COUNT` from pay/log.py)"
+        in said["reason"]
+    )
     assert "Be brief" not in said["reason"]
     assert hook() == {}
 
@@ -83,13 +86,13 @@ def test_it_is_quiet_about_a_change_that_leaves_the_contract_true(root, hook, ch
     assert hook() == {}
 
 
-def test_a_phrase_of_common_words_is_raised_when_it_is_lost_and_not_when_it_moves(root, hook):
-    others = {f"notes/{number}.py": "# we run and check types\n" for number in range(3)}
-    commit(root, others | {"AGENTS.md": "Lint with `run check types`.\n", "a.sh": "run check types\n", "b.sh": "\n"})
-    write(root, {"a.sh": "\n", "b.sh": "run check types\n"})
-    assert hook() == {}
-    write(root, {"b.sh": "run types\ncheck\n", "a.sh": "run types check\n"})
-    assert "AGENTS.md:1: Lint with `run check types`.\n    (you changed a.sh)" in hook()["reason"]
+def test_it_says_where_a_quoted_row_changed_and_shows_no_word_of_a_credential(root, hook):
+    contract = "Lint with `uv run pyright --strict`.\nLog in with `password=hunter2secret`.\n"
+    commit(root, {"AGENTS.md": contract, "a.sh": "set -e\nuv run pyright --strict\n", "b.sh": "login hunter2secret\n"})
+    write(root, {"a.sh": "set -e\nuv run pyright --strict --warnings\n", "b.sh": "login\n"})
+    said = hook()["reason"]
+    assert "AGENTS.md:1: Lint with `uv run pyright --strict`.\n    (you changed a.sh:2)" in said
+    assert "AGENTS.md:2" in said and "hunter2" not in said
 
 
 def test_the_change_is_the_conversations_own_with_its_commits(root, hook):

@@ -11,7 +11,8 @@ from ...repository import paths
 from ...repository.history import CommitFiles
 from ...snapshot import Snapshot
 from ...statements.suggestion import Suggestion
-from ...text import count, one_line
+from ...text import count
+from .change import start_of_change, why_skipped
 from .data import inert
 from .evidence import Evidence, Gatherer
 from .writing import Brief, write_brief
@@ -114,17 +115,6 @@ def _gather(
     return gatherer.for_audit(contract) if may_audit else None
 
 
-def start_of_change(snapshot: Snapshot, since: str | None) -> CommitFiles | None:
-    """Return where the tip's line left a commit's, since what that has done later is no part of the change."""
-    history = snapshot.history
-    if since is None:
-        return None
-    files = history.files_at(history.common_ancestor(history.tip, since) or since) if history.tip else None
-    if files is None:
-        raise DriftmapError(f"This clone lacks files of commit {one_line(since):.7}, and driftmap fetches nothing.")
-    return files
-
-
 def _contracts(snapshot: Snapshot, request: BriefRequest) -> dict[str, bool]:
     """Return the contracts to consider, each with whether it is audited if it has no base."""
     if request.about:
@@ -153,12 +143,3 @@ def _nearest(snapshot: Snapshot, path: str) -> Iterator[Contract]:
     return (
         one for scope, one in scopes if scope.globs or home is None or (scope.is_general and scope.directory == home)
     )
-
-
-def why_skipped(snapshot: Snapshot, contract: Contract) -> str:
-    """Say why a contract is shown to no reader. It is empty for one that may be."""
-    if reason := snapshot.privacy.reason(contract.path):
-        return f"It is never sent to a model: {reason}."
-    if not snapshot.declared.origins.is_ours(contract.path):
-        return "It is not this repository's own."
-    return f"It cannot be read: {contract.problem}." if contract.problem else ""

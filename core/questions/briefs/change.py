@@ -6,16 +6,18 @@ from typing import NamedTuple
 
 from ...code.words import is_searched
 from ...declared.config import CONFIG
+from ...declared.contracts.contract import Contract
 from ...documents.file_names import is_markdown
-from ...errors import Missing, Unreadable
+from ...errors import DriftmapError, Missing, Unreadable
 from ...findings.fingerprints import distinct_lines
 from ...repository import paths
 from ...repository.history import CommitFiles
 from ...repository.origin import is_generated
 from ...repository.private import Privacy
-from ...repository.source import Source, read_code
+from ...repository.source import Source, read_code, read_or_nothing
 from ...repository.tree import Tree
 from ...snapshot import MEMORY, Snapshot
+from ...text import lines, one_line
 from ..diff.renames import find_alike, pair_files
 
 _LARGEST_FILE = 512 * 1024
@@ -65,6 +67,33 @@ def is_evidence(snapshot: Snapshot, path: str) -> bool:
     is_own_record = paths.parent(path) == paths.parent(CONFIG) or paths.name(path) == MEMORY
     is_excluded = is_own_record or path in declared.by_any_name or path in snapshot.tree.links
     return (is_prose or is_searched(path)) and not is_excluded and declared.origins.is_ours(path)
+
+
+def why_skipped(snapshot: Snapshot, contract: Contract) -> str:
+    """Say why a contract is shown to no reader. It is empty for one that may be."""
+    if reason := snapshot.privacy.reason(contract.path):
+        return f"It is never sent to a model: {reason}."
+    if not snapshot.declared.origins.is_ours(contract.path):
+        return "It is not this repository's own."
+    return f"It cannot be read: {contract.problem}." if contract.problem else ""
+
+
+def start_of_change(snapshot: Snapshot, since: str | None) -> CommitFiles | None:
+    """Return where the tip's line left a commit's, since what that has done later is no part of the change."""
+    history = snapshot.history
+    if since is None:
+        return None
+    files = history.files_at(history.common_ancestor(history.tip, since) or since) if history.tip else None
+    if files is None:
+        raise DriftmapError(f"This clone lacks files of commit {one_line(since):.7}, and driftmap fetches nothing.")
+    return files
+
+
+def lines_written_since(base: CommitFiles, contract: Contract) -> set[int]:
+    """Return the numbers of a contract's lines that a commit lacks. No change of the code need bear on them."""
+    earlier = {row.strip() for row in lines(read_or_nothing(base.source, contract.path))}
+    rows = lines(contract.text.removeprefix("\ufeff"))
+    return {number for number, row in enumerate(rows, 1) if row.strip() and row.strip() not in earlier}
 
 
 def changes_since(snapshot: Snapshot, base: CommitFiles) -> FileChanges:

@@ -10,11 +10,11 @@ from ...findings.check import Finding
 from ...fixes.suggestions.first_contract import is_first_draft
 from ...repository import paths
 from ...repository.history import CommitFiles
-from ...repository.source import DOCUMENT_LIMIT, read_code_or_nothing, read_or_nothing
+from ...repository.source import DOCUMENT_LIMIT, read_code_or_nothing
 from ...snapshot import Snapshot
 from ...statements.suggestion import Suggestion
-from ...text import count, lines
-from .change import FileChanges, changes_since, is_evidence
+from ...text import count
+from .change import FileChanges, changes_since, is_evidence, lines_written_since
 from .data import line_ranges
 from .guides import guide_pieces
 from .leads import Lead, Leads, is_caused_by
@@ -185,10 +185,3 @@ class Gatherer:
         names = [paths.name(entry) if entry in tree.files else f"{paths.name(entry)}/" for entry in entries]
         more = f" and {len(names) - _MOST_LISTED:,} more" if len(names) > _MOST_LISTED else ""
         return f"{folder}/ holds: {' '.join(names[:_MOST_LISTED])}{more}"
-
-
-def lines_written_since(base: CommitFiles, contract: Contract) -> set[int]:
-    """Return the numbers of a contract's lines that a commit lacks. No change of the code need bear on them."""
-    earlier = {row.strip() for row in lines(read_or_nothing(base.source, contract.path))}
-    rows = lines(contract.text.removeprefix("\ufeff"))
-    return {number for number, row in enumerate(rows, 1) if row.strip() and row.strip() not in earlier}

@@ -1,7 +1,7 @@
 """Which lines of a contract some evidence bears on, and how strongly."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from heapq import heappop, heappush
 from math import log
@@ -81,12 +81,6 @@ class Stakes:
             # It may be written in a form that makes no statement.
             bearing |= {number: PROVEN for number, line in enumerate(self.lines, 1) if old in line}
         return bearing
-
-    def of_losses(self, lost: Set[str]) -> Bearing:
-        """Weigh the terms that a whole change has lost. Each line gets the weight of the rarest that it has."""
-        return strongest(
-            dict.fromkeys(self._lines_by_term[term], self._weights[term]) for term in self._weights.keys() & lost
-        )
 
     def _terms_able_at(self, share: float) -> set[str]:
         """Return the terms that can count at all in a file with some share. Far from the contract, few can."""

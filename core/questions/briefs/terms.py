@@ -16,7 +16,7 @@ _ASCII_TOKEN = re.compile(_TOKEN.pattern, re.ASCII)
 """It finds the same in ASCII text, and sooner."""
 _NO_TERMS = frozenset[str]()
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ing|es|ed|(?<!s)s|e|y)$")
-_FUNCTION_WORDS = frozenset(
+FUNCTION_WORDS = frozenset(
     """about after all also always and any are been before but can does each for from has have here how into its just
     may more most must never not now one only other over same see should some such than that the their them then there
     these they this those through use used uses using via was were what when where which while who will with without
@@ -48,7 +48,7 @@ def _terms_of_token(token: str) -> tuple[str, ...]:
         major, minor, *_ = token.split(".")
         return major, f"{_WHOLE}{major}.{minor}", _WHOLE + token
     words = spaced(token).split()
-    kept = (word for word in words if (len(word) > 2 or token.isdigit()) and word not in _FUNCTION_WORDS)
+    kept = (word for word in words if (len(word) > 2 or token.isdigit()) and word not in FUNCTION_WORDS)
     return *(_ENDING.sub("", word) for word in kept), *([_WHOLE + "".join(words)] if words[1:] else ())
 
 
