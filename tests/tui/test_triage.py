@@ -167,3 +167,18 @@ async def test_a_key_for_many_fixes_passes_over_a_guess_and_its_own_key_takes_it
         await person.type("shelved")
         await person.press("a")
         assert staged() == ["src/gone.py", "src/shelved.py"]
+
+
+@in_loop
+async def test_a_first_contract_is_offered_only_where_there_is_one_and_then_a_review(tmp_path):
+    commit(tmp_path, {"a.py": ""})
+    async with exploring(tmp_path) as person:
+        assert "first AGENTS.md" not in person.seen and "drafts one" not in person.seen
+    commit(tmp_path, {".github/workflows/ci.yml": "on: push\njobs: {test: {steps: [run: pytest]}}\n"})
+    async with exploring(tmp_path) as person:
+        assert "draft a first AGENTS.md" in person.seen
+        await person.press("5", "a", "w", "w")
+        assert "- Test: `pytest`" in (tmp_path / "AGENTS.md").read_text()
+        assert any("v asks a model to complete it" in note.message for note in person.app._notifications)
+        await person.press("v")
+        assert "AGENTS.md" in person.app.screen.query("Static").first().render().plain

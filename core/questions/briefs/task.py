@@ -32,7 +32,7 @@ give only some members, and new things that the contract never set out to cover.
 are. If the code breaks a rule, it is the code that is wrong: do not weaken the rule. A person confirms each one."""
 
 _COMPLETION = """\
-This contract is a first draft, so complete it too. Add only what an agent would otherwise get wrong, and a file here \
+But this contract is a first draft, so complete it too. Add only what an agent would otherwise get wrong, and a file \
 states or enforces: what it must never do, such as edit generated files; steps that a change needs, such as a \
 changelog entry; a missing set-up step; and how to run one test. Add no overview, no list of files, and nothing that \
 the code only happens to do. Write at most 15 lines, under headings such as `## Conventions`. Make one proposal for \
