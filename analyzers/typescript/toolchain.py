@@ -34,6 +34,7 @@ TOOLCHAIN = Toolchain(
             least_version=("engines.node",),
             version=("version",),
             dependencies=("dependencies", "devDependencies"),
+            subpaths=("exports",),
         )
     },
     dependency_files=r"package\.json",

@@ -154,8 +154,14 @@ def effects(answer: PlanAnswer, limit: int | None) -> Iterator[Text]:
         yield from section(title, rows, cells, limit)
     for one in answer.offers:
         yield from _offers(one, limit)
-    if not (answer.trial.steps or answer.offers):
-        yield text("There is no cycle in this map. Give a directory to look inside it.")
+    if not answer.trial.steps:
+        yield from section("Directories with other cycles", answer.deeper_cycles, _directory_cells, limit)
+        if not (answer.offers or answer.deeper_cycles):
+            yield text("There is no cycle here.")
+
+
+def _directory_cells(sized: tuple[str, int]) -> list[str]:
+    return [sized[0], f"a cycle of {sized[1]:,}"]
 
 
 def _offers(one: CycleOffers, limit: int | None) -> Iterator[Text]:

@@ -102,6 +102,8 @@ class ManifestKeys(NamedTuple):
     version: tuple[str, ...] = ()
     dependencies: tuple[str, ...] = ()
     """Tables of ranges, or lists of requirements. Every one of these places counts."""
+    subpaths: tuple[str, ...] = ()
+    """A table whose keys, such as `./cache`, are the paths under its name by which a package can be imported."""
     entry_points: tuple[str, ...] = ()
     """A table of groups, each a table whose values start with a module's name."""
 

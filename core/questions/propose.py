@@ -137,7 +137,9 @@ class _Intake:
         if (other := self._overlapping(proposal, place)) is not None:
             raise ProposalRefused(f"Its `old` overlaps that of proposal {other}. Join the two.")
         check = self._audit.evidence.check
-        evidence = (check(one, contract, self._commits(one, contract, place, base)) for one in proposal.evidence)
+        evidence = (
+            check(one, contract, proposal.old, self._commits(one, contract, place, base)) for one in proposal.evidence
+        )
         proposal = self._with_own_id(replace(proposal, evidence=tuple(evidence)), place)
         audited = self._audit.as_suggestion(proposal)
         suggestion = next(iter(checked(self._snapshot, [audited])), audited)

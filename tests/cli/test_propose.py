@@ -305,3 +305,14 @@ def test_a_reading_of_a_rule_in_any_language_is_enforced_only_once_confirmed(roo
     assert run(root, "check").status == 1
     write(root, {CONTRACT: "# 支付\n\n- 旧规则：支付模块不得直接依赖数据库层。\n"})
     assert run(root, "rules", "--json").result["rules"] == []
+
+
+def test_a_path_that_never_was_here_is_evidence_only_against_the_text_that_names_it(root):
+    commit(root, {CONTRACT: "# Pay\n\nFixtures are in `pay/fixtures/`.\nIt retries.\n"})
+    absent = {"evidence": [{"path": "pay/fixtures"}]}
+    answer = propose(
+        root, edit(3, "Fixtures are in `pay/fixtures/`.", "", **absent), edit(4, "It retries.", "", **absent)
+    )
+    assert [one["index"] for one in answer["accepted"]] == [0]
+    assert "is not there now" in answer["refused"][0]["reason"]
+    assert proposals_in(root)[0]["for"][1]["text"] == "pay/fixtures does not exist"

@@ -79,7 +79,7 @@ def _broken(view: View, path: str) -> Iterator[Block]:
     elif path == paths.ROOT and not view.snapshot.declared.contracts:
         yield field("Drift", ("none is possible yet, as there is no AGENTS.md", "muted"))
     elif path == paths.ROOT:
-        yield field("Broken", ("nothing", "holds") if view.proof else ("checking…", "muted"))
+        yield field("Drift", ("no error or warning", "holds") if view.proof else ("checking…", "muted"))
 
 
 def _next_steps(view: View) -> Iterator[Block]:

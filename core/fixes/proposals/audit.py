@@ -76,7 +76,9 @@ class ProposalAudit:
         contract, stretch = self.contract(proposal.path), self.place(proposal)
         if not proposal.evidence:
             raise ProposalRefused("It has no `evidence`. Quote the file that shows `old` to be untrue.", "uncited")
-        evidence = [self.evidence.check(one, contract, filter(None, [one.commit])) for one in proposal.evidence]
+        evidence = [
+            self.evidence.check(one, contract, proposal.old, filter(None, [one.commit])) for one in proposal.evidence
+        ]
         edit, before = edit_of(proposal), self.draft(proposal.path)
         after = _read_back(edit, before)
         reader = _shown(proposal.by) or "A reader"
@@ -118,6 +120,8 @@ class ProposalAudit:
     def _quoted(self, quotation: Quotation, here: Provenance) -> Point:
         path, quote, commit = quotation
         exists = path in self.snapshot.tree
+        if not (quote or commit):
+            return Point(one_line(f"{path} does not exist"), here)
         if not quote:
             said = f"{path} has come since {commit[:7]}" if exists else f"{path} has gone since {commit[:7]}"
             return Point(one_line(said), Provenance("discovered", path) if exists else here)

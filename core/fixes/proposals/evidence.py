@@ -24,13 +24,16 @@ class EvidenceChecker:
         self._snapshot = snapshot
         self._texts: dict[tuple[str, str], str] = {}
 
-    def check(self, quotation: Quotation, contract: Contract, commits: Iterable[str]) -> Quotation:
-        """Return a quotation as it is kept, with the one of some commits that it needs. Raises `ProposalRefused`."""
+    def check(self, quotation: Quotation, contract: Contract, old: str, commits: Iterable[str]) -> Quotation:
+        """Return a quotation as it is kept, with the one of some commits that it needs. Raises `ProposalRefused`.
+
+        `old` is the text of the contract that it is to refute.
+        """
         path = quotation.path if quotation.path in self._snapshot.tree else _PLACE.sub("", quotation.path)
         self._refuse_off_limits(path, contract)
         earlier = filter(None, map(self._snapshot.history.files_at, commits))
         if not quotation.quote:
-            return self._came_or_went(path, earlier)
+            return self._came_or_went(path, earlier, contract, old)
         if not re.search(r"\w", quotation.quote):
             raise ProposalRefused(f"The quote from {one_line(path)} has no word in it.")
         quotes = dict.fromkeys((quotation.quote, _ROW_MARKS.sub("", quotation.quote).strip()))
@@ -60,10 +63,14 @@ class EvidenceChecker:
         """Return a file's length, which is 0 if it is private or is not the repository's."""
         return len(lines(self._text("", self._snapshot.privacy, path))) if path in self._snapshot.tree.files else 0
 
-    def _came_or_went(self, path: str, earlier: Iterator[CommitFiles]) -> Quotation:
+    def _came_or_went(self, path: str, earlier: Iterator[CommitFiles], contract: Contract, old: str) -> Quotation:
         exists = path in self._snapshot.tree
         if files := next((files for files in earlier if (path in files.tree) != exists), None):
             return Quotation(path, "", files.commit)
+        # A path that never was here has no file to quote. It counts if the very text names it.
+        missing = (one for one in self._snapshot.statements.of(contract) if one.path == path and not one.target)
+        if not self._snapshot.declared.names.is_hidden(path) and any(one.reference.written in old for one in missing):
+            return Quotation(path, "")
         state = "was there already" if exists else "is not there now, and was not at the base"
         raise ProposalRefused(
             f"Evidence with no quote says that a path came or went, but {one_line(path)} {state}. Quote a file instead."

@@ -8,6 +8,7 @@ from ...code.model import Import
 from ...declared.agents.pointers import IMPORT, agents_in_use, blockages
 from ...declared.agents.table import AGENTS_MD
 from ...documents.writing import escape
+from ...graph.main_parts import main_parts
 from ...graph.selection import fork
 from ...repository import paths
 from ...repository.origin import is_archived, is_example
@@ -37,13 +38,14 @@ def missing_contracts(snapshot: Snapshot) -> Iterator[Suggestion]:
 
 
 def _parts(snapshot: Snapshot) -> set[str]:
-    """Return the boundaries, and the directories into which the root's own code divides."""
+    """Return the boundaries, and the directories into which the root's own code divides, if they hold the product."""
     graph, tree = snapshot.graph, snapshot.tree
     top = fork(graph, paths.ROOT)
     nested = {boundary.id for boundary in graph.boundaries if not paths.holds(boundary.id, top)}
     holders = {above for boundary in nested for above in paths.lineage(boundary)}
     children = {child for child in tree.children(top) if child in tree.directories and child not in holders}
-    return nested | children
+    product = main_parts(graph, paths.ROOT).sizes
+    return {part for part in nested | children if part in product}
 
 
 def _crossing_imports(snapshot: Snapshot) -> dict[str, list[Import]]:

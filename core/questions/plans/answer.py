@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from ...code.cycles import cycles_among
 from ...findings.check import Finding
+from ...graph.levels import sibling_links
 from ...graph.matrix import Cycle, Matrix, matrix
 from ...provenance import Provenance
 from ...repository import paths
@@ -125,6 +127,18 @@ class PlanAnswer:
         """The largest cycles that are left in the directory's map, each with the moves that shrink it."""
         shown = ask_map(self.trial.after, MapRequest(self.directory)).matrix
         return [offers_for(self.trial, shown, cycle) for cycle in shown.cycles[:_MOST_CYCLES]]
+
+    @cached_property
+    def deeper_cycles(self) -> list[tuple[str, int]]:
+        """The directories further down that have a cycle, each with the size of its largest, the largest first."""
+        after = self.trial.after
+        sizes = (
+            (directory, max(map(len, cycles_among(links)), default=0))
+            for directory, links in sibling_links(after.code).items()
+            if paths.holds(self.directory, directory) and after.declared.origins.is_ours(directory)
+        )
+        offered = {paths.parent(member) for one in self.offers for member in one.cycle.members}
+        return sorted((one for one in sizes if one[1] and one[0] not in offered), key=lambda one: (-one[1], one[0]))
 
 
 def offers_for(trial: Trial, shown: Matrix, cycle: Cycle) -> CycleOffers:

@@ -11,6 +11,7 @@ from ...declared.contracts.placement import PROMPTING
 from ...declared.names.absence import Absence
 from ...declared.names.spelling import spelled
 from ...documents.file_names import is_markdown
+from ...documents.settings import Setting
 from ...documents.tokens import has, read_tokens
 from ...past.breakage import Breakage, PathSearch
 from ...provenance import Provenance
@@ -179,6 +180,10 @@ def _judge_missing(
         return _judge_existing(grounds, anchors, contract, statement, meant)
     if found := linked or meant or _as_package_of_module(grounds, statement, path) or _numbered(grounds, statement):
         return judged("holds", f"{found} exists", found, (Provenance("discovered", found, None, "exists"),))
+    if manifest := _exporting(grounds, name) if statement.reference.form not in ("link", "include") else None:
+        return judged(
+            "holds", f"{manifest} exports it", manifest, (Provenance("discovered", manifest, None, "exports it"),)
+        )
     may_be_filter = statement.reference.form == "argument" and "/" not in name
     if may_be_filter and (test := next(filter(grounds.code.is_test, names.ending_in(name)), None)):
         return judged("unchecked", f"It may be a test runner's filter, which selects {test}", test)
@@ -207,6 +212,18 @@ def _judge_missing(
     evidence = (Provenance("discovered", namesake, None, "may be what is meant"),) if namesake else ()
     doubtful = judged("doubtful", broken.reason, path, evidence, question, is_noted=is_noted)
     return replace(doubtful, reason=reason, if_witnessed=doubtful)
+
+
+def _exporting(grounds: Grounds, name: str) -> str | None:
+    """Return the manifest that offers a name as a way to import its package, as in `shop/cache`."""
+    code = grounds.code
+    for package in (package for package in code.packages if name.startswith(f"{package.name}/")):
+        manifest = package.provenance.source
+        content = Setting(code.manifest_contents.get(manifest))
+        offered = (key for place in code.manifest_keys(manifest).subpaths for key, _ in content.get(place).pairs or ())
+        if f".{name.removeprefix(package.name)}" in offered:
+            return manifest
+    return None
 
 
 def _only_namesake(grounds: Grounds, name: str, path: str) -> str | None:

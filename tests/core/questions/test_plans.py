@@ -318,3 +318,8 @@ def test_a_typed_destination_comes_first_only_if_it_is_a_whole_path():
         "shop/we/": "new: shop/we/seed.py",
         "shop/web": "",
     }
+
+
+def test_with_no_steps_the_directories_that_have_cycles_are_named():
+    loop = {"shop/web/forms/a.py": "from . import b\n", "shop/web/forms/b.py": "from . import a\n"}
+    assert plan(SHOP | loop).deeper_cycles == [("shop/web/forms", 2)]

@@ -62,3 +62,9 @@ def test_a_namesake_outside_a_contracts_directory_does_not_make_a_list_one_of_it
     text, kilns = "Your notes go in:\n\n- `kiln/`\n- `weekly/`\n", {"src/a/kiln/a.md": "", "src/b/kiln/a.md": ""}
     files = {"src/clay.py": "", "lib/glaze.py": "", "lib/AGENTS.md": text, "src/AGENTS.md": text}
     assert [found.target for found in snapshot_of(files | kilns).findings if found.severity != "info"] == ["src/weekly"]
+
+
+def test_a_way_to_import_a_package_holds_only_if_its_manifest_exports_it():
+    manifest = '{"name": "kiln", "exports": {".": "./dist/a.js", "./heat/high": "./dist/b.js"}}'
+    files = {"package.json": manifest, "AGENTS.md": "Import `kiln/heat/high` or `kiln/heat/low`.\n"}
+    assert [one.verdict for one in snapshot_of(files).verdicts.all] == ["holds", "doubtful"]
