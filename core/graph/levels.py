@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import cache, partial
 from typing import Literal
 
-from ..code.cycles import Pair
+from ..code.cycles import Pair, cycles_among
 from ..code.model import Code, Import
 from ..repository import paths
 from .edges import Edge
@@ -79,19 +79,43 @@ def _packages_in(graph: Graph, directory: str) -> Callable[[str], str]:
 
 
 def forbids_cycles(code: Code, imports: Iterable[Import]) -> tuple[str, str]:
-    """Return a language and its word for packages, if each import runs between two that it lets form no cycle."""
+    """Return a language and its word for packages, if some imports form a cycle only between folders.
 
+    That is so if each runs between two packages that the language lets form no cycle, and those do form none.
+    """
+    links = list(map(partial(_package_link, code, _homes_of(code)), imports))
+    bans = {link[0] if link else ("", "") for link in links}
+    is_real = len(bans) == 1 and cycles_among({link[1] for link in links if link})
+    return bans.pop() if len(bans) == 1 and not is_real else ("", "")
+
+
+def refused_cycles(code: Code) -> dict[frozenset[str], str]:
+    """Return the cycles among packages that do not compile, each with the language that refuses it."""
+    link_of, pairs = partial(_package_link, code, _homes_of(code)), defaultdict[str, set[Pair]](set)
+    for (language, _), pair in filter(None, (link_of(imported) for imported in code.imports if not imported.test)):
+        pairs[language].add(pair)
+    return {frozenset(members): language for language in pairs for members in cycles_among(pairs[language])}
+
+
+def _homes_of(code: Code) -> Callable[[str], set[str]]:
     @cache
     def homes(language: str) -> set[str]:
         return {paths.parent(file) for file in code.manifests if paths.name(file) in code.languages[language].manifests}
 
-    def ban(imported: Import) -> tuple[str, str]:
-        language, conventions = code.files[imported.source].language, code.conventions_of(imported.source)
-        if not conventions.forbids_cycles_between:
-            return "", ""
-        ends = {next(filter(homes(language).__contains__, paths.lineage(end)), "") for end in imported[:2]}
-        is_between = conventions.scoping.imports_directories or len(ends) == 2
-        return (code.languages[language].title, conventions.forbids_cycles_between) if is_between else ("", "")
+    return homes
 
-    bans = set(map(ban, imports))
-    return bans.pop() if len(bans) == 1 else ("", "")
+
+def _package_link(
+    code: Code, homes: Callable[[str], set[str]], imported: Import
+) -> tuple[tuple[str, str], Pair] | None:
+    """Return a language with its word for packages, and the two that an import joins, if they may form no cycle."""
+    language, conventions = code.files[imported.source].language, code.conventions_of(imported.source)
+    if not conventions.forbids_cycles_between:
+        return None
+    if conventions.scoping.imports_directories:
+        near, far = paths.parent(imported.source), imported.target
+    else:
+        near, far = (paths.nearest(end, homes(language)) or "" for end in (imported.source, imported.target))
+        if near == far:
+            return None
+    return (code.languages[language].title, conventions.forbids_cycles_between), (near, far)

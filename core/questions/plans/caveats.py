@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ...code.uses.mentions import mentions_of_text
 from ...code.uses.model import Defined
 from ...documents.writing import code_span
+from ...graph.levels import refused_cycles
 from ...provenance import Provenance
 from ...repository import paths
 from ...text import count, list_some
@@ -27,6 +28,7 @@ def find_caveats(trial: Trial) -> list[Caveat]:
     code, moved = trial.today.code, trial.places.moved
     of_languages = dict.fromkeys(code.conventions_of(path).move_needs for path in sorted(moved))
     return [
+        *_refused_cycles(trial),
         *_private_names(trial),
         *_parted_members(trial),
         *_clashing_names(trial),
@@ -39,6 +41,13 @@ def find_caveats(trial: Trial) -> list[Caveat]:
 
 def _names(names: Sequence[str]) -> str:
     return list_some([code_span(name) for name in dict.fromkeys(names)])
+
+
+def _refused_cycles(trial: Trial) -> Iterator[Caveat]:
+    today = {frozenset(map(trial.places.home, members)) for members in refused_cycles(trial.today.code)}
+    for members, language in sorted(refused_cycles(trial.after.code).items(), key=lambda item: sorted(item[0])):
+        if members not in today:
+            yield Caveat(f"{_names(sorted(members))} would import each other, which {language} refuses to compile.")
 
 
 def _private_names(trial: Trial) -> Iterator[Caveat]:

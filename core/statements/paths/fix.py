@@ -148,12 +148,14 @@ def _respelled(contract: Contract, statement: Statement, gone: str, path: str) -
             reference.written,
             paths.relative(_folder_over(statement), path) + ("/" if reference.written.endswith("/") else ""),
         )
-    base = _folder_over(statement) if reference.form == "argument" else contract.placement.bases(reference)[0]
-    return respell(reference, base, gone, path)
+    base, folder = contract.placement.bases(reference)[0], _folder_over(statement)
+    # A heading or a label may give the folder of the names under it.
+    is_labelled = reference.form in ("code", "bare") and paths.holds(base, folder) and reference.written[0] != "."
+    return respell(reference, folder if reference.form == "argument" or is_labelled else base, gone, path)
 
 
 def _folder_over(statement: Statement) -> str:
-    """Return the folder that a line of a tree is drawn under, or that a command runs in."""
+    """Return the folder that a name is drawn or listed under, or that a command runs in."""
     written = paths.join(paths.ROOT, statement.reference.written.lstrip("/"))
     path = statement.path or paths.ROOT
     return (path.removesuffix(written).rstrip("/") if path.endswith(written) else "") or paths.ROOT

@@ -323,3 +323,9 @@ def test_a_typed_destination_comes_first_only_if_it_is_a_whole_path():
 def test_with_no_steps_the_directories_that_have_cycles_are_named():
     loop = {"shop/web/forms/a.py": "from . import b\n", "shop/web/forms/b.py": "from . import a\n"}
     assert plan(SHOP | loop).deeper_cycles == [("shop/web/forms", 2)]
+
+
+def test_a_cycle_among_go_packages_is_said_not_to_compile():
+    answer = plan(GO | {"store/use.go": "package store\n\nfunc Use() { Seed() }\n"}, Move("store/seed.go", "seed/"))
+    assert "`seed` and `store` would import each other, which Go refuses to compile." in caveats(answer)
+    assert [(one.change, one.forbidden_by) for one in answer.comparison.cycles] == [("new", "")]

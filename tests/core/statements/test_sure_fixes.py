@@ -268,3 +268,12 @@ def test_a_line_is_no_newer_for_coming_from_another_contract(tmp_path):
     commit(tmp_path, moved(files, "src/glaze.py", "src/coat.py"))
     commit(tmp_path, {"CLAUDE.md": "@AGENTS.md\n", "AGENTS.md": LIST})
     assert fixes(tmp_path) == {"Replace src/glaze.py with src/coat.py": True}
+
+
+def test_a_name_under_a_heading_that_gives_its_folder_stays_a_bare_name(tmp_path):
+    contract = "### Commands (`app/cmd/`)\n- `root.py` - the root\n- `old_sync.py` - syncing\n"
+    code = "def sync():\n    return 1\n"
+    commit(tmp_path, {"AGENTS.md": contract, "app/cmd/root.py": "", "app/cmd/old_sync.py": code, "lib/sync.py": ""})
+    commit(tmp_path, {"app/cmd/old_sync.py": None, "app/cmd/sync.py": code})
+    run(tmp_path, "apply", "AGENTS.md", "--yes")
+    assert (tmp_path / "AGENTS.md").read_text() == contract.replace("old_sync", "sync")
