@@ -181,19 +181,6 @@ async def save(app: WatchedApp, root: Path) -> list[float]:
     return times
 
 
-async def create(app: WatchedApp, root: Path) -> list[float]:
-    """Make a file beside the selected one, until the tree shows it."""
-    explorer, times = app.explorer, list[float]()
-    explorer.select("homeassistant/components/hue/light.py")
-    for turn in range(20):
-        await asyncio.sleep(1.5)
-        path, began = f"homeassistant/components/hue/new_{turn}.py", time.perf_counter()
-        (root / path).write_text("import homeassistant.const\n")
-        drawn = app.frame_where(lambda path=path: any(row.key == path for row in explorer.boundaries.rows))
-        times.append(await drawn - began)
-    return times
-
-
 async def recut(app: WatchedApp, keys: list[str]) -> float:
     """From the last key to the new rows."""
     pane = app.explorer.panes["slice"]
@@ -231,7 +218,6 @@ async def drive(root: Path, wanted: list[str]) -> None:
             await open_long_files(app)
         if "save" in wanted:
             report("save to panes updated", await save(app, root))
-            report("new file to tree updated", await create(app, root))
         if "slice" in wanted:
             await slices(app)
 
