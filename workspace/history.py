@@ -3,7 +3,8 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Generator, Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from copy import copy
 from functools import cached_property, lru_cache, partial
 from itertools import pairwise
@@ -65,13 +66,14 @@ class GitHistory:
         else:
             self._committed = _Committed(root, self.tip)
         self._log = self._committed.log
+        self._idle_readers: list[BlobReader] | None = None
         self._renames: dict[str | None, dict[str, str]] = {}
         self._homes: Mapping[str, str] = {}
         """Where a plan puts files."""
 
     def with_base(self, base: str | None) -> Self:
         twin = copy(self)
-        twin.base = base
+        twin.base, twin._idle_readers = base, None
         return twin
 
     def with_moves(self, homes: Mapping[str, str]) -> Self:
@@ -146,7 +148,21 @@ class GitHistory:
         if wanted := [id for id in limits if self._at_hand is None or id in self._at_hand]:
             with git.reading_history():
                 small = [id for id, size in blob_sizes(self._root, wanted).items() if size <= limits[id]]
-                yield from BlobReader(self._root).read(small)
+                idle = [] if self._idle_readers is None else self._idle_readers
+                try:
+                    reader = idle.pop()
+                except IndexError:
+                    reader = BlobReader(self._root)
+                yield from reader.read(small)
+                idle.append(reader)
+
+    @contextmanager
+    def reading_much(self) -> Generator[None]:
+        self._idle_readers = []
+        try:
+            yield
+        finally:
+            self._idle_readers = None
 
     def commits(self, directory: str) -> Sequence[Commit]:
         return [commit for commit in self._commits_by_directory.get(directory, ()) if not is_bot(commit.author)]
