@@ -33,6 +33,7 @@ _BLOCK_KINDS: dict[str, BlockKind] = {
     "front_matter": "text",
     **dict.fromkeys(("paragraph_open", "blockquote_open", "code_block", "html_block", "definition"), "text"),
 }
+_UNUSED_TOKENS = frozenset(("paragraph_close", "heading_close", "th_open", "th_close", "td_open", "td_close"))
 
 
 class LineRange(NamedTuple):
@@ -141,7 +142,8 @@ def read_markdown(text: str) -> MarkdownDocument:
     definitions = {label: link["href"] for label, link in environment.get("references", {}).items()}
     builder = _DocumentBuilder(MarkdownDocument(lines(text), definitions), find_tongue(text))
     for previous, token in pairwise([*tokens[:1], *tokens]):
-        builder.take(token, previous)
+        if token.type not in _UNUSED_TOKENS:
+            builder.take(token, previous)
     return builder.document
 
 
@@ -163,7 +165,7 @@ def _parser() -> "MarkdownIt":
 
     # Inline parsing is off: it loses line numbers, turns `pkg/__init__.py` bold, and is slow on brackets.
     options = {"maxNesting": 100, "inline_definitions": True}
-    return MarkdownIt("commonmark", options).enable("table").disable("inline").use(front_matter_plugin)
+    return MarkdownIt("commonmark", options).enable("table").disable(["inline", "text_join"]).use(front_matter_plugin)
 
 
 @dataclass
@@ -292,7 +294,7 @@ class _DocumentBuilder:
         level, line = self._levels[-1], self._range.start + 1
         opens_item = len(self._levels) > 1 and level.opener is None
         start, start_line, counted = 0, line, 0
-        for cut in _LABELLED_LINE.finditer(blank_withdrawn(text)):
+        for cut in _LABELLED_LINE.finditer(blank_withdrawn(text)) if "\n" in text else ():
             line += text.count("\n", counted, cut.end())
             counted = cut.end()
             leaves_list = level is not self._levels[0] and is_unindented(self.document.lines[line - 1])

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import product, zip_longest
+from operator import attrgetter
 from typing import NamedTuple
 
 from .lexicon import LEXICON, Tag
@@ -36,6 +37,7 @@ class Token(NamedTuple):
 
 
 Tokens = Sequence[Token]
+_tags_of_token = attrgetter("tags")
 
 COLON = Token(":", frozenset({"break"}))
 CELL_EDGE = Token("|", frozenset({"break"}))
@@ -83,7 +85,7 @@ def _single_token(word: str, tongue: str) -> Token:
 def read_tokens(text: str, references: Iterable[Reference] = (), tongue: str = ENGLISH) -> tuple[Token, ...]:
     """Tag lower-case text in which a `SLOT` stands for each of the references."""
     found: list[str] = _WORD_OR_SIGN.findall(with_phrases_apart(text, tongue))
-    words = [_SAME_SIGN.get(word, word) for word in found]
+    words = list(map(_SAME_SIGN.get, found, found))
     phrases, waiting = _phrases_by_start(tongue), iter(references)
     tokens: list[Token] = []
     phrase_end = 0
@@ -113,7 +115,7 @@ def _stands_at(phrase: Sequence[str], words: Sequence[str], index: int) -> bool:
 
 
 def tags_of(tokens: Tokens) -> frozenset[Tag]:
-    return _NO_TAGS.union(*[token.tags for token in tokens])
+    return _NO_TAGS.union(*filter(None, map(_tags_of_token, tokens)))
 
 
 def has(tokens: Tokens, *tags: Tag) -> bool:

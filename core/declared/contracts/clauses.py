@@ -37,7 +37,7 @@ def _in_sentence(tokens: Tokens) -> Iterator[tuple[Reference, frozenset[Tag]]]:
         for token in clause:
             if token.reference:
                 yield token.reference, shared | leading
-            else:
+            elif token.tags:
                 leading |= token.tags & _FORWARD_TAGS
 
 
@@ -46,4 +46,4 @@ def _remark(clause: Tokens) -> Tokens:
 
 
 def _tags(tokens: Tokens) -> frozenset[Tag]:
-    return tags_of([token for token in tokens if not token.has("modal")])
+    return tags_of([token for token in tokens if token.tags and "modal" not in token.tags])

@@ -1,6 +1,7 @@
 """Where a contract lies, and what it governs."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Literal
 
 from ...documents.references import Reference
@@ -62,12 +63,17 @@ class Placement:
 
     def bases(self, reference: Reference) -> tuple[str, ...]:
         """Return the directories to read a path from, the likeliest first. A link starts at the file's own folder."""
-        folder, directory = paths.parent(self.scope.name or self.path), self.scope.directory
-        likeliest = (folder, directory) if reference.form in ("link", "include") else (directory, folder)
-        return tuple(dict.fromkeys((*likeliest, paths.parent(self.path))))
+        return _bases(self.path, self.scope.name, self.scope.directory, reference.form in ("link", "include"))
 
     def name_at(self, path: str = "") -> str:
         """Return the name by which it applies to a path. Ids are made from this, so a link keeps them as they were."""
         return (
             next((scope for scope in self.further_scopes if path and scope.covers(path)), self.scope).name or self.path
         )
+
+
+@lru_cache(1 << 8)
+def _bases(path: str, name: str, directory: str, is_link: bool) -> tuple[str, ...]:
+    folder = paths.parent(name or path)
+    likeliest = (folder, directory) if is_link else (directory, folder)
+    return tuple(dict.fromkeys((*likeliest, paths.parent(path))))

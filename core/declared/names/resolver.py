@@ -20,6 +20,7 @@ from .spelling import places, spelled, within_root
 
 ALIAS_MARKS = ("@", "~", "#", "$")
 """What an alias for a path starts with."""
+_SEPARATOR = re.compile(r"(/|::|\.|:)")
 _ALIAS = re.compile(r"[@~#]/|(?:crate|super)::")
 
 
@@ -238,7 +239,7 @@ class NameResolver:
         if name.startswith((".", "/")):
             return []
         alias = _ALIAS.match(name)
-        parts = re.split(r"(/|::|\.|:)", name[alias.end() if alias else 0 :].strip(":/"))
+        parts = _SEPARATOR.split(name[alias.end() if alias else 0 :].strip(":/"))
         for size in range(len(parts), 0, -2):
             rest = "/".join(parts[size + 1 :: 2])
             homes = () if alias else self.package_directories("".join(parts[:size]))
