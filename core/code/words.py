@@ -10,6 +10,7 @@ from ..documents.file_names import is_markdown
 from ..errors import Unreadable
 from ..provenance import Provenance
 from ..repository import paths
+from ..repository.origin import is_lockfile
 from ..repository.scheduler import Scheduler
 from ..repository.source import CODE_LIMIT, Source, is_binary
 from ..repository.tree import Tree
@@ -22,12 +23,10 @@ _DATA_LIMIT = 128 * 1024
 """A larger file that is not source code is recorded data, and keeps no name alive."""
 _DATA = frozenset({".json", ".yaml", ".yml", ".xml", ".html", ".csv", ".tsv", ".ipynb", ""})
 _NOT_CODE = frozenset(
-    """.rst .adoc .txt .log .lock .sum .map .snap .patch .diff .po .svg .png .jpg .jpeg .gif .webp .ico .pdf .woff
+    """.rst .adoc .txt .log .map .snap .patch .diff .po .svg .png .jpg .jpeg .gif .webp .ico .pdf .woff
     .woff2 .ttf .mp3 .mp4 .wav .zip .gz .jar .wasm .drawio .excalidraw .puml .mmd .jsonl .ndjson""".split()  # noqa: SIM905
 )
-_RECORDS = re.compile(
-    r"[-.]lock\.|shrinkwrap|\.min\.|^(?:change(?:log|s)|news|history|license)(?:\.json)?$", re.IGNORECASE
-)
+_RECORDS = re.compile(r"\.min\.|^(?:change(?:log|s)|news|history|license)(?:\.json)?$", re.IGNORECASE)
 _ABOUT_CONTRACTS = re.compile(r"(?:^|/)\.(?:driftmap/|(?:cursor|windsurf|cline)rules$)")
 """Our own decisions quote the names that are gone, and these contracts have no extension to know them by."""
 _TEXT_MANIFESTS = re.compile(r"requirements|constraints|CMakeLists")
@@ -68,7 +67,7 @@ def is_searched(path: str) -> bool:
     if extension == ".txt":
         return _TEXT_MANIFESTS.search(path) is not None
     is_prose = is_markdown(path) or _ABOUT_CONTRACTS.search(path)
-    return not (extension in _NOT_CODE or is_prose or _RECORDS.search(paths.name(path)))
+    return not (extension in _NOT_CODE or is_prose or is_lockfile(path) or _RECORDS.search(paths.name(path)))
 
 
 @lru_cache(1 << 15)

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from driftmap.core.code.words import Search, Searcher
+from driftmap.core.code.words import Search, Searcher, is_searched
 
 
 def stands_whole(word, text):
@@ -41,3 +41,8 @@ def test_a_searcher_of_any_size_agrees_with_a_plain_search_as_searches_are_dropp
             searcher.drop(search)
         searches -= expected
     assert hits
+
+
+def test_a_lockfile_is_not_searched_and_source_that_is_named_like_one_is():
+    assert not any(map(is_searched, ("web/pnpm-lock.yaml", "npm-shrinkwrap.json", "Cargo.lock", "go.sum", "bun.lockb")))
+    assert all(map(is_searched, ("src/file-lock.ts", "lib/shrinkwrap.js", "db/row.lock.py")))
