@@ -1,4 +1,4 @@
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 import click
@@ -107,9 +107,12 @@ def _vias(dependents: Sequence[Dependent]) -> Iterator[list[str]]:
         yield known[dependent]
 
 
-def impact_text(impact: ImpactAnswer, statements: Sequence[Judgement], limit: int | None) -> Iterator[Text]:
+def impact_text(
+    impact: ImpactAnswer, statements: Sequence[Judgement], limit: int | None, listed: Collection[Use] = ()
+) -> Iterator[Text]:
+    """Draw an impact, without the uses that are `listed` already."""
     if impact.definitions:
-        yield from uses.uses_text(impact.direct, statements, limit)
+        yield from uses.uses_text(impact.direct.without(listed), statements, limit)
         yield from uses.mentions_text(impact.direct, limit) if impact.mentions else ()
         yield Text()
     yield from _summary(impact)

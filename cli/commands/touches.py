@@ -82,7 +82,7 @@ def _plain(span: RevisionRange, answer: TouchesAnswer, limit: int | None) -> Ite
     yield from section("Statements that the change broke", answer.broken, _broken_row, None)
     yield from section("Definitions", answer.definitions, lambda one: [one.change, *definition_row(one.defined)], limit)
     yield from section("Callers not updated", answer.not_updated, _caller_row, limit)
-    yield from impact_text(answer.impact, answer.others_named, limit)
+    yield from impact_text(answer.impact, answer.others_named, limit, answer.not_updated)
     yield from section("Deliverables", answer.deliverables, _deliverable_row, limit)
     notes = dict.fromkeys(span.deleted, "deleted") | dict.fromkeys(answer.same_code, "no code changed")
     yield from section("Changed", span.paths, lambda path: [path, text(notes.get(path, ""), "dim")], limit)

@@ -1,6 +1,6 @@
 """Where a definition is used or mentioned, what it uses itself, and which statements name it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
@@ -63,6 +63,10 @@ class UsesAnswer:
             return self._uses
         uses = self._snapshot.uses.uses(self.definitions[0]) if len(self.definitions) == 1 else []
         return [use for use in uses if paths.holds(self.under, use.path)]
+
+    def without(self, listed: Collection[Use]) -> "UsesAnswer":
+        places = {(use.path, use.line) for use in listed}
+        return replace(self, _uses=[use for use in self.uses if (use.path, use.line) not in places]) if places else self
 
     @cached_property
     def nearest_first(self) -> "UsesAnswer":

@@ -89,7 +89,7 @@ def _work(answer: PlanAnswer) -> Iterator[Row]:
     if answer.caveats:
         yield heading("What imports cannot foretell", aside=f"{len(answer.caveats):,}")
     for said, places in answer.caveats:
-        yield Row(said, (glyph("doubtful"), (said, "")), (), partial(_said, said))
+        yield Row(said, (glyph("doubtful"), (said.replace("`", ""), "")), (), partial(_said, said))
         yield from (placed(said, place) for place in places)
     yield from [tests_row(answer.impact)] if answer.impact.tests else ()
 
