@@ -50,14 +50,14 @@ class GitHistory:
         basis: Basis,
         source: Source,
         earlier: History | None = None,
-        staged: Collection[str] | None = None,
+        changed: Collection[str] | None = None,
         index: Mapping[str, str] | None = None,
     ) -> None:
         """`source` has the files as they are now. `earlier` is the history of the scan before.
 
-        If `staged` is given, those paths are the only uncommitted work, and the variables of `index` name git's index.
+        If `changed` is given, those paths are the uncommitted work. The variables of `index` name git's index.
         """
-        self._root, self._basis, self._source, self._staged, self._index = root, basis, source, staged, index
+        self._root, self._basis, self._source, self._changed, self._index = root, basis, source, changed, index
         self.tip = basis.commit
         self.extent: Hashable = basis.commit, basis.fetched
         self.base: str | None = None
@@ -229,7 +229,7 @@ class GitHistory:
     def _uncommitted(self) -> dict[str, str | None]:
         if not (self.tip and self._basis.uncommitted):
             return {}
-        changed, files = self._staged, self._committed.files()
+        changed, files = self._changed, self._committed.files()
         if changed is None:
             prefix = git.prefix(self._root)
             changed = [path.removeprefix(prefix) for path in git.status(self._root).changed]

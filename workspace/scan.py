@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import closing
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import filterfalse
 from pathlib import Path
 from typing import NamedTuple
@@ -22,6 +22,7 @@ from ..core.repository.source import Source
 from ..core.repository.tree import Tree
 from ..core.snapshot import Snapshot
 from ..core.text import count
+from . import git
 from .checkout import Checkout, read_checkout
 from .collector import collector_paused
 from .disk import DiskSource, FileListing
@@ -66,9 +67,14 @@ def scan_directory(root: Path, progress: Progress | None = None, *, only: Collec
     """Scan a working tree. If `only` names some files, it is much quicker, and no other file has an import."""
     source = DiskSource(root)
     with collector_paused():
-        checkout = read_checkout(source)
+        ask_status = cache(git.status)
+        checkout, history = read_checkout(source, ask_status), NoHistory()
+        if checkout.is_listed_by_git:
+            prefix = git.prefix(source.root) if checkout.basis.uncommitted else ""
+            changed = [path.removeprefix(prefix) for path in ask_status(source.root).changed]
+            history = GitHistory(source.root, checkout.basis, source, changed=changed)
         read_outer = partial(read_outer_marks, source.root, checkout)
-        return _scan(source, checkout, _history_of(source, checkout), read_outer, progress, only=only)
+        return _scan(source, checkout, history, read_outer, progress, only=only)
 
 
 def is_resolved_alone(path: str) -> bool:
@@ -83,7 +89,7 @@ def _privacy_on_disk(root: Path) -> Privacy:
     return privacy_of(source, _tree(checkout)[0], checkout, partial(read_outer_marks, source.root, checkout))
 
 
-def _history_of(source: DiskSource, checkout: Checkout, earlier: History | None = None) -> History:
+def _history_of(source: DiskSource, checkout: Checkout, earlier: History | None) -> History:
     """Return a working tree's history. A root that git ignores has none, whatever the repository around it has."""
     return GitHistory(source.root, checkout.basis, source, earlier) if checkout.is_listed_by_git else NoHistory()
 

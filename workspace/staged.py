@@ -27,7 +27,7 @@ def scan_staged(root: Path, progress: Progress | None = None) -> Snapshot:
     basis = replace(basis, uncommitted=len(staged), is_staged=True)
     source = RevisionSource(root, basis.commit, _absent_places(root, index), staged)
     snapshot = scan_listed(root, source, basis, source.listing(), outer_ignore_files(root, prefix), progress)
-    return snapshot.altered(history=GitHistory(source.root, basis, source, staged=staged, index=index))
+    return snapshot.altered(history=GitHistory(source.root, basis, source, changed=staged, index=index))
 
 
 def _index_variables(root: Path) -> dict[str, str]:

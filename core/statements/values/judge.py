@@ -100,10 +100,10 @@ def _find_settings(grounds: Grounds, names: Collection[str]) -> Mapping[str, lis
     for path, data, found in grounds.words.find_all(searches, may_set):
         text = data.decode(errors="replace").replace("\r\n", "\n")
         for search in found:
-            settings = settings_of(grounds.code.conventions_of(path), path, text, searches[search])
-            if grounds.declared.privacy.reason(path):
+            settings = list(settings_of(grounds.code.conventions_of(path), path, text, searches[search]))
+            if settings and grounds.declared.privacy.reason(path):
                 # Its value is not compared, since even a verdict would tell of it. It may still be the true default.
-                settings = (ValuePlace(setting.role, None, place_only(setting.place)) for setting in settings)
+                settings = [ValuePlace(setting.role, None, place_only(setting.place)) for setting in settings]
             by_word[searches[search]] += settings
             in_code.update([searches[search]] if path in grounds.code.files else ())
 
