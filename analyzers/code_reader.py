@@ -136,10 +136,10 @@ class AnalysedCode:
             return excerpt(data, words, syntax.declaration)
         return without_bodies(data, words, bodies) if syntax and (bodies := syntax.bodies(path)) else data
 
-    def after_moves(self, source: Source, tree: Tree, homes: Mapping[str, str]) -> MovedCode:
+    def after_moves(self, source: Source, tree: Tree, homes: Mapping[str, str], manifests: Iterable[str]) -> MovedCode:
         from .moving import after_moves
 
-        return after_moves(self._languages, self._analysed, source, tree, homes)
+        return after_moves(self._languages, self._analysed, source, tree, homes, manifests)
 
     @cached_property
     def _importers(self) -> dict[str, list[str]]:

@@ -1,12 +1,11 @@
 """The analysed files as they would be after some moves, worked out with no parse."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache, partial
 
 from ..core.code.model import MovedCode, Package
-from ..core.errors import DriftmapError
 from ..core.repository import paths
 from ..core.repository.origin import is_vendored
 from ..core.repository.source import Source
@@ -14,7 +13,7 @@ from ..core.repository.tree import Tree
 from .analysis import AnalysedFile, analysed_file
 from .code_reader import AnalysedCode, ResolvedImports
 from .interface import Extract, Project, Resolution, Resolver, WrittenImport
-from .registry import analyzer, language_of
+from .registry import analyzer
 
 
 def after_moves(
@@ -23,8 +22,9 @@ def after_moves(
     source: Source,
     tree: Tree,
     homes: Mapping[str, str],
+    manifests: Iterable[str],
 ) -> MovedCode:
-    """See `CodeReader.after_moves`. Raises `DriftmapError` if a new name would change a file's language."""
+    """See `CodeReader.after_moves`. No file may change its language."""
     moved = _moved_files(analysed, tree, homes)
     origins = {new: old for old, new in homes.items() if old in analysed}
     extracts: dict[str, dict[str, Extract]] = defaultdict(dict)
@@ -42,12 +42,28 @@ def after_moves(
     def as_written(name: str) -> ResolvedImports:
         return ResolvedImports(projects[name], analyzer(name).resolver(projects[name]))
 
+    package_homes = {paths.ROOT: paths.ROOT} | {
+        paths.parent(manifest): paths.parent(homes.get(manifest, manifest)) for manifest in manifests
+    }
+
+    def is_between_moved_packages(path: str, spec: str, target: str) -> bool:
+        """Tell whether an import names another package, and only whole packages move. A manifest mends that."""
+        ends = [(end, paths.nearest(end, package_homes) or paths.ROOT) for end in (path, target)]
+        if any(homes.get(end, end) != paths.moved(end, package, package_homes[package]) for end, package in ends):
+            return False
+        (_, near), (_, far) = ends
+        has_full_names = analyzer(analysed[path].file.language).scoping.has_full_names
+        spells_folder = far != package_homes[far] and far in spec.replace(".", "/") and not has_full_names
+        has_moved = (near, far) != (package_homes[near], package_homes[far])
+        return near != far and has_moved and not (spec.startswith(".") or spells_folder)
+
     def lost_imports(path: str) -> Iterator[tuple[int, str]]:
         file, extract = analysed[path]
         for reference in extract.references:
             reached = as_written(file.language).targets(homes.get(path, path), reference)
             for target in languages[file.language].targets(path, reference):
-                if target != path and homes.get(target, target) not in reached:
+                is_lost = target != path and homes.get(target, target) not in reached
+                if is_lost and not is_between_moved_packages(path, reference.spec, target):
                     yield reference.line, target
 
     packages: list[Package] = []
@@ -62,11 +78,8 @@ def after_moves(
 def _moved_files(analysed: Mapping[str, AnalysedFile], tree: Tree, homes: Mapping[str, str]) -> dict[str, AnalysedFile]:
     files = {path: one for path, one in analysed.items() if path not in homes}
     for old, new in homes.items():
-        language = analysed[old].file.language if old in analysed else None
-        if new in tree.files and language_of(new) != language:
-            raise DriftmapError(f"{old} cannot become {new}: that name is of another kind of file.")
-        if language:
-            was, others = analysed[old], filter(None, map(files.get, tree.children(paths.parent(new))))
+        if was := analysed.get(old):
+            language, others = was.file.language, filter(None, map(files.get, tree.children(paths.parent(new))))
             beside = [other.extract for other in others if other.file.language == language]
             now = analysed_file(new, language, analyzer(language).after_move(was.extract, old, new, beside))
             # A header may say that a file is generated, wherever it lies.

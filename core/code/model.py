@@ -218,8 +218,11 @@ class CodeReader(Protocol):
         """
         ...
 
-    def after_moves(self, source: Source, tree: Tree, homes: Mapping[str, str]) -> MovedCode:
-        """Return the code of a tree in which each of some files and directories has a new path. Nothing is parsed."""
+    def after_moves(self, source: Source, tree: Tree, homes: Mapping[str, str], manifests: Iterable[str]) -> MovedCode:
+        """Return the code of a tree in which each of some files and directories has a new path. Nothing is parsed.
+
+        The `manifests` are today's.
+        """
         ...
 
 

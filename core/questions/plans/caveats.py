@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...code.uses.mentions import mentions_of_text
-from ...code.uses.model import Defined
 from ...documents.writing import code_span
 from ...graph.levels import refused_cycles
 from ...provenance import Provenance
@@ -33,6 +32,7 @@ def find_caveats(trial: Trial) -> list[Caveat]:
         *_parted_members(trial),
         *_clashing_names(trial),
         *_missing_package_files(trial),
+        *_moved_packages(trial),
         *_spelled_paths(trial),
         *_unseen(trial),
         *map(Caveat, filter(None, of_languages)),
@@ -53,16 +53,9 @@ def _refused_cycles(trial: Trial) -> Iterator[Caveat]:
 def _private_names(trial: Trial) -> Iterator[Caveat]:
     today, hidden = trial.today, defaultdict[tuple[str, str], list[tuple[str, Provenance]]](list)
 
-    def is_public(defined: Defined) -> bool:
-        around = next(
-            (one for one in today.uses.files.definitions(defined.path) if one.chain == defined.chain[:-1]), None
-        )
-        return today.code.conventions_of(defined.path).is_public(defined, around)
-
-    for use in trial.imports.regrouping.crossings:
-        if not is_public(use.of):
-            name = "a name" if today.privacy.reason(use.of.path) or today.privacy.reason(use.path) else use.of.name
-            hidden[use.path, use.of.path].append((name, Provenance("discovered", use.path, use.line, "a private name")))
+    for use in trial.imports.regrouping.private_crossings():
+        name = "a name" if today.privacy.reason(use.of.path) or today.privacy.reason(use.path) else use.of.name
+        hidden[use.path, use.of.path].append((name, Provenance("discovered", use.path, use.line, "a private name")))
     for (user, home), uses in sorted(hidden.items()):
         names, places = zip(*uses, strict=True)
         used = f"{code_span(user)} uses {_names(names)} of {code_span(home)}"
@@ -121,6 +114,14 @@ def _missing_package_files(trial: Trial) -> Iterator[Caveat]:
             wanted.update(paths.child(folder, name) for folder in inside if folder not in today.tree)
     if missing := sorted(wanted - tree.files):
         yield Caveat(f"Add {_names(missing)}, since a new folder is not yet a package.")
+
+
+def _moved_packages(trial: Trial) -> Iterator[Caveat]:
+    code, moved = trial.today.code, trial.places.moved
+    if packages := sorted({paths.parent(manifest) for manifest in code.manifests if manifest in moved}):
+        joined = (one.manifest for one in code.requirements if (one.manifest in moved) != (one.target in packages))
+        said = f"The workspace, the build files and the aliases must find {_names(packages)} at the new place."
+        yield Caveat(said, [Provenance("discovered", manifest) for manifest in dict.fromkeys(joined)])
 
 
 def _spelled_paths(trial: Trial) -> Iterator[Caveat]:

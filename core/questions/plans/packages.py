@@ -4,12 +4,12 @@ Once such a package is split, only the names that a file uses tell which part it
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache, cached_property
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, cached_property, partial
 
 from ...code.model import CodeFile, Import
 from ...code.uses.dependencies import resolved_uses, words_in
-from ...code.uses.model import Use
+from ...code.uses.model import Defined, Use
 from ...repository import paths
 from ...snapshot import Snapshot
 from .steps import Places
@@ -36,7 +36,7 @@ class Regrouping:
     def needed(self) -> dict[Import, str]:
         """The imports that must be added, in today's paths, each with its planned target."""
         wanted: dict[tuple[str, str], Import] = {}
-        for use in self.crossings:
+        for use in self._crossings(self._names):
             if not use.of.is_member:
                 is_test = self._code.files[use.path].test
                 imported = Import(use.path, use.of.path, use.line, "runtime", is_test)
@@ -59,24 +59,35 @@ class Regrouping:
         there = filter(None, map(self._code.files.get, self._today.tree.children(imported.target) or imported[1:2]))
         return not any(file.scope == was and not file.test for file in there)
 
-    @cached_property
-    def crossings(self) -> list[Use]:
-        """The uses between the files of one package that the moves part."""
+    def private_crossings(self) -> Iterator[Use]:
+        """Yield the uses of what is not public, between the files of one package that the moves part."""
+
+        @cache
+        def private_in(path: str) -> set[Defined]:
+            is_public, definitions = self._code.conventions_of(path).is_public, self._today.uses.definitions(path)
+            by_chain = {defined.chain: defined for defined in definitions}
+            return {defined for defined in definitions if not is_public(defined, by_chain.get(defined.chain[:-1]))}
+
+        def names(path: str) -> set[str]:
+            return {defined.chain[-1] for defined in private_in(path)}
+
+        return (use for use in self._crossings(names) if use.of.id in {one.id for one in private_in(use.of.path)})
+
+    def _crossings(self, names_of: Callable[[str], set[str]]) -> Iterator[Use]:
+        """Yield the uses between the files of one package that the moves part, of the names that a function gives."""
         scopes = {self._code.files[path].scope for path in self._places.moved if path in self._code.files} - {""}
         members: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
         for path, file in self._code.files.items() if scopes else ():
             if file.scope in scopes:
                 members[file.scope][self._scope(path)].append(path)
-        return [use for scope, parts in members.items() if len(parts) > 1 for use in self._crossings_in(scope, parts)]
-
-    def _crossings_in(self, scope: str, parts: Mapping[str, Sequence[str]]) -> Iterator[Use]:
         files = self._today.uses.files
-        left = [path for part, some in parts.items() if part != scope for path in some]
-        names = self._names_in(left)
-        for part, some in parts.items():
-            for path in some:
-                words = words_in(files, path)
-                for use in resolved_uses(files, path, sorted(words & names if part == scope else words)):
+        for scope, parts in members.items():
+            for part, own in parts.items() if len(parts) > 1 else ():
+                names = {name for other in parts if other != part for path in parts[other] for name in names_of(path)}
+                uses = (
+                    use for path in own for use in resolved_uses(files, path, sorted(words_in(files, path) & names))
+                )
+                for use in uses:
                     if self._code.files[use.of.path].scope == scope and self._scope(use.of.path) != part:
                         yield use
 
@@ -94,7 +105,8 @@ class Regrouping:
         return {name for path in some for name in self._names(path)}
 
     def _read_names(self, path: str) -> set[str]:
-        return {defined.chain[-1] for defined in self._today.uses.files.definitions(path)}
+        """Return the names that a file offers to its package, without parsing it."""
+        return set(self._code.reader.top_names(path, partial(self._today.uses.files.data, path)))
 
     def _parts(self, imported: Import) -> dict[str, list[str]]:
         """Return the files that an import of a folder brings, by the folder that each will be in."""

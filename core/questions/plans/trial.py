@@ -38,7 +38,8 @@ class _Moved:
 
     @cached_property
     def code(self) -> MovedCode:
-        return self.today.code.reader.after_moves(self, self.places.tree, self.places.homes)
+        today = self.today.code
+        return today.reader.after_moves(self, self.places.tree, self.places.homes, today.manifests)
 
     @cached_property
     def imports(self) -> CarriedImports:

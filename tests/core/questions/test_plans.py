@@ -329,3 +329,15 @@ def test_a_cycle_among_go_packages_is_said_not_to_compile():
     answer = plan(GO | {"store/use.go": "package store\n\nfunc Use() { Seed() }\n"}, Move("store/seed.go", "seed/"))
     assert "`seed` and `store` would import each other, which Go refuses to compile." in caveats(answer)
     assert [(one.change, one.forbidden_by) for one in answer.comparison.cycles] == [("new", "")]
+
+
+def test_a_whole_package_that_moves_needs_its_manifests_mended_and_not_its_importers():
+    files = {
+        "Core/Core.csproj": "<Project/>",
+        "Core/Money.cs": "namespace Core;\npublic class Money {}\n",
+        "App/App.csproj": '<Project><ItemGroup><ProjectReference Include="../Core/Core.csproj"/></ItemGroup></Project>',
+        "App/Main.cs": "using Core;\nnamespace App;\nclass Main { Money money; }\n",
+    }
+    answer = plan(files, Move("Core", "libs/"))
+    assert edits(answer) == [] and ("App/Main.cs", "libs/Core") in pairs(answer.trial.after)
+    assert ["App/App.csproj"] in [places for text, places in caveats(answer).items() if "must find `Core`" in text]
