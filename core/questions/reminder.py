@@ -20,8 +20,8 @@ from .signs.weighing import SuspectLine, suspect_lines
 
 __all__ = ["Reminder", "ReminderRequest", "ask_reminder"]
 
-_WORTH_A_LOOK = 0.75
-"""The strength from which further lines are raised, once one line has enough."""
+_WORTH_A_LOOK, _FILLED_TO = 0.75, 4
+"""Once a line has enough strength, those with this much are raised too, until there are this many in all."""
 _MOST_LINES, _MOST_RULES = 8, 5
 _LONGEST_LINE = 300
 
@@ -104,7 +104,8 @@ def ask_reminder(snapshot: Snapshot, request: ReminderRequest) -> Reminder:
     files = [file for file in changes_since(snapshot, base).files if file.path not in request.untouched]
     weighed = [] if snapshot.privacy.problem or not files else list(_lines_at_stake(snapshot, base, files))
     fresh = sorted((one for one in weighed if one.id not in request.raised), key=lambda one: -one.strength)
-    return Reminder(base.commit, fresh if fresh and fresh[0].strength >= ENOUGH else [], breaches)
+    strong = sum(one.strength >= ENOUGH for one in fresh)
+    return Reminder(base.commit, fresh[: max(strong, _FILLED_TO)] if strong else [], breaches)
 
 
 def _id_of_breach(finding: Finding) -> str:

@@ -228,3 +228,14 @@ def test_a_large_change_gets_a_few_lines_and_the_way_to_the_rest(root, hook):
     git(root, "rm", "-r", "tools")
     said = hook()["reason"]
     assert said.count("AGENTS.md:") == 8 and "4 more lines: `driftmap brief --since" in said
+
+
+def test_weaker_lines_only_fill_a_short_list(root, hook):
+    weak = ["zebra", "walrus", "ocelot", "gibbon", "marmot"]
+    contract = FILES["AGENTS.md"] + "".join(f"Mind the {word}.\n" for word in weak)
+    commit(root, {"AGENTS.md": contract, "pay/zoo.py": "".join(f"{word} = 1\n" for word in weak)})
+    write(root, {"pay/zoo.py": "\n"})
+    assert hook() == {}
+    write(root, RENAMED)
+    said = hook()["reason"]
+    assert "AGENTS.md:5" in said and said.count("Mind the") == 3

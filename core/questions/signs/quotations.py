@@ -20,7 +20,8 @@ _ASSIGNED = re.compile(r"""(?:\w++ ){0,4}["']?([\w-]++)["']?\s*+[:?]?[=:]""")
 def quotations(lines: ContractLines, changes: Sequence[ChangedRows]) -> Iterator[Sign]:
     """Yield a sign for each line that has much of a row, which grows with the rarity of the words that they share."""
     for change in changes:
-        if not change.removed:
+        # The rows of deleted files would be most of the work, and the words that go with them say as much.
+        if not (change.removed and change.file.new_path):
             continue
         kept, added = set(change.after), {row: words_of(row) for row in islice(change.added, _MOST_ROWS)}
         for row in islice((row for row in change.removed if row not in kept), _MOST_ROWS):
