@@ -45,7 +45,12 @@ def snapshot_at(root: Path, revision: str, progress: Progress | None = None, now
     commit = resolve(root, revision)
     source = RevisionSource(root, commit, frozenset(now.tree.absent_places if now else ()))
     snapshot = scan_listed(
-        root, source, Basis(commit), source.listing(), outer_ignore_files(root, _prefix(root)), progress
+        root,
+        source,
+        Basis(commit, is_checked_out=False),
+        source.listing(),
+        outer_ignore_files(root, _prefix(root)),
+        progress,
     )
     return snapshot.altered(history=GitHistory(root, snapshot.basis, source))
 

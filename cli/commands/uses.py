@@ -87,7 +87,8 @@ def mentions_text(answer: UsesAnswer, limit: int | None) -> Iterator[Text]:
     def row(mention: Mention) -> list[Text | str]:
         return [mention.provenance.place, text(answer.line_of(mention), "dim")]
 
-    return section("Mentions", answer.mentions_besides(answer.statements), row, limit)
+    others = answer.mentions_besides(answer.statements)
+    return section("Mentions" if len(others) == len(answer.mentions) else "Other mentions", others, row, limit)
 
 
 def definition_row(defined: Defined) -> list[Text | str]:

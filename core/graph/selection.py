@@ -60,9 +60,9 @@ def fork(graph: Graph, directory: str) -> str:
         if not imported.test and paths.holds(directory, imported.target)
     ]
     ends = {end for imported in inner for end in (imported.source, imported.target)}
-    ends.update(_ends_inside(graph, directory, graph.declared_edges))
+    ends.update(_ends_inside(directory, graph.declared_edges))
     # A note about the code does not move the place where the code forks.
-    ends = ends or set(_ends_inside(graph, directory, graph.relations))
+    ends = ends or set(_ends_inside(directory, graph.relations))
     if not ends:
         return directory
     first, last = min(ends), max(ends)
@@ -72,7 +72,7 @@ def fork(graph: Graph, directory: str) -> str:
     return next(above for above in candidates if all(paths.holds(above, end) for end in ends))
 
 
-def _ends_inside(graph: Graph, directory: str, edges: Iterable[AnyEdge]) -> Iterator[str]:
+def _ends_inside(directory: str, edges: Iterable[AnyEdge]) -> Iterator[str]:
     for edge in edges:
         if paths.holds(directory, edge.source) and paths.holds(directory, edge.target) and not edge.is_external:
             yield from (edge.source, edge.target)

@@ -166,6 +166,8 @@ class Basis:
     """Marks that change whenever a shallow or partial clone gains more of its past."""
     is_staged: bool = False
     """Whether the files are those of git's index, so that only staged changes count as uncommitted."""
+    is_checked_out: bool = True
+    """Whether the files are a working tree's or its index's, and not those of a commit that was asked for."""
 
     def describe(self) -> str:
         """Name the state, as in `main@3f2a1c9 +2`, where 2 files have uncommitted changes."""
@@ -173,6 +175,8 @@ class Basis:
             return self.problem
         if self.commit is None:
             return "no commits" if self.branch else "no git"
+        if not self.is_checked_out:
+            return f"commit {self.commit[:7]}"
         state = f"{self.branch or 'detached'}@{self.commit[:7]}"
         if self.is_staged:
             return f"{state} +{self.uncommitted} staged"
