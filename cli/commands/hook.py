@@ -85,9 +85,10 @@ def _remind(root: Path, work: AgentWork) -> "Reminder":
 
 
 def _new_findings(root: Path, work: AgentWork) -> "list[Finding]":
-    """Return the findings that the work brought, if any import breaks a rule. This reads all the code, at both ends."""
-    from ...workspace.revision import findings_since
+    """Return the violations that the work brought. This reads all the code, at both ends."""
+    from ...core.questions.diff.comparison import new_violations
+    from ...workspace.revision import snapshot_at
     from ...workspace.scan import scan_directory
 
-    whole = scan_directory(root).without_history()
-    return findings_since(root, work.since, whole)[1] if whole.rules.violations else []
+    whole = scan_directory(root)
+    return new_violations(snapshot_at(root, work.since, now=whole), whole) if whole.rules.violations else []

@@ -51,9 +51,10 @@ _OWN_FILES = (CONFIG, ACC_CONFIG, DECISIONS)
 """These are written for driftmap to report on, whether or not git ignores them."""
 
 
-def run_checks(facts: Facts) -> list[Finding]:
-    """Return every finding, worst first."""
-    found = (finding for check in _switched_on(facts.config) if check.find for finding in check.find(facts))
+def run_checks(facts: Facts, only: Check | None = None) -> list[Finding]:
+    """Return every finding, or those of one check, worst first."""
+    checks = (check for check in _switched_on(facts.config) if only is None or check is only)
+    found = (finding for check in checks if check.find for finding in check.find(facts))
     rated = _as_configured(facts.config, (*found, *_unknown_codes(facts.config)))
     return worst_first(_redacted(facts, _with_lasting_id(facts, finding)) for finding in rated)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection
 
-from ..declared.names.resolver import ALIAS_MARKS
+from ..declared.names.spelling import spelled
 from ..documents.references import find_references
 from ..repository.source import read_code_or_nothing
 from ..rules.rule import Rule
@@ -44,7 +44,7 @@ def _may_be_broken(
 def _names_alias(snapshot: Snapshot, rule: Rule) -> bool:
     """Tell whether a rule has a name such as `@ui`, which may be explained only by an import in an unread file."""
     contract = snapshot.declared.contracts.get(rule.provenance.source)
-    aliases = (one for one in find_references(rule.text, 1, {}) if one.written.startswith(ALIAS_MARKS))
+    aliases = (one for one in find_references(rule.text, 1, {}) if snapshot.declared.names.may_be_alias(spelled(one)))
     return contract is not None and not all(map(contract.reading.resolve, aliases))
 
 

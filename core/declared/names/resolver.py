@@ -18,8 +18,7 @@ from ...repository.tree import Tree
 from ..origins import Origins
 from .spelling import places, spelled, within_root
 
-ALIAS_MARKS = ("@", "~", "#", "$")
-"""What an alias for a path starts with."""
+_ALIAS_MARKS = "@~#$"
 _SEPARATOR = re.compile(r"(/|::|\.|:)")
 _ALIAS = re.compile(r"[@~#]/|(?:crate|super)::")
 
@@ -112,10 +111,14 @@ class NameResolver:
         folders = [path for path in found if path in self.tree.directories]
         return folders or [path for path in found if paths.extension(name)]
 
+    def may_be_alias(self, name: str) -> bool:
+        """Tell, without any import, whether a name has an alias's mark and ends as some path does."""
+        return name[:1] in tuple(_ALIAS_MARKS) and bool(self.namesakes(_last_of_alias(name)))
+
     def aliased_path(self, name: str) -> str | None:
         """Return the path that an alias such as `@domain` stands for, as the imports that start with it show."""
         prefix = name.rstrip("/") + "/"
-        for spec, files in self.code.reader.importers_by_spec().items() if name.startswith(ALIAS_MARKS) else ():
+        for spec, files in self.code.reader.importers_by_spec().items() if self.may_be_alias(name) else ():
             if f"{spec}/".startswith(prefix):
                 targets = (
                     path
@@ -123,7 +126,7 @@ class NameResolver:
                     if found.spec == spec and not found.package
                     for path in found.targets
                 )
-                last = paths.name(prefix.rstrip("/")).lstrip("@~#$")
+                last = _last_of_alias(name)
                 return next(
                     (above for target in targets for above in paths.lineage(target) if paths.name(above) == last), None
                 )
@@ -314,6 +317,10 @@ class NameResolver:
         for path in (*sorted(self.tree.directories), *self.tree.sorted_files):
             found[_stem(_folded(paths.name(path)))].append(path)
         return found
+
+
+def _last_of_alias(name: str) -> str:
+    return paths.name(name.rstrip("/")).lstrip(_ALIAS_MARKS)
 
 
 def _stem(path: str) -> str:

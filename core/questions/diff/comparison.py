@@ -14,8 +14,9 @@ from ...errors import Unreadable
 from ...findings.acceptance import is_accepted
 from ...findings.check import SEVERITIES, Change, Finding
 from ...findings.checks import cycle, missing_path
+from ...findings.checks.rules import BROKEN_RULE
 from ...findings.known_imports import KnownImport, as_known, by_file, further_imports
-from ...findings.registry import run_change_checks
+from ...findings.registry import run_change_checks, run_checks
 from ...graph.edges import AnyEdge, Edge
 from ...snapshot import Snapshot
 from ...statements.judgement import Judgement
@@ -152,6 +153,11 @@ def new_findings(before: Snapshot, after: Snapshot) -> list[Finding]:
     A further import that breaks an already broken ban is new; a moved line or a renamed file is not.
     """
     return _new(before, after, renames(before, after))
+
+
+def new_violations(before: Snapshot, after: Snapshot) -> list[Finding]:
+    """Return those of the new findings that are about broken rules, without running any other check."""
+    return new_findings(*(side.unchecked(run_checks(side, BROKEN_RULE)) for side in (before, after)))
 
 
 def _new(before: Snapshot, after: Snapshot, moves: Moves) -> list[Finding]:
