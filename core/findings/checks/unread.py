@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from ...errors import NotText
 from ...provenance import Provenance
 from ...repository import paths
+from ...repository.source import CODE_LIMIT, too_large
 from ..check import Check, Facts, Finding
 
 
@@ -46,7 +47,9 @@ NO_ANALYZER = Check(
 
 def _find_unread_file(facts: Facts) -> Iterator[Finding]:
     for unknown in facts.unknowns:
-        if unknown.kind == "unreadable-file" and facts.declared.origins.is_ours(unknown.path):
+        # A source file of that size is a bundle, whatever its name, and nobody can mend it. It stays an unknown.
+        is_bundle = unknown.path in facts.code.files and unknown.detail == str(too_large(CODE_LIMIT))
+        if unknown.kind == "unreadable-file" and not is_bundle and facts.declared.origins.is_ours(unknown.path):
             message = f"This file was not analysed: {unknown.detail}. Mend it, or `ignore` it in the config."
             yield UNREAD_FILE.finding(unknown.provenance, message)
     for contract in facts.declared.own_contracts:

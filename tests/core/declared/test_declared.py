@@ -153,3 +153,9 @@ def test_skills_and_standards_are_required_by_name_or_path():
         (skills[1], 3),
         (".acc/config/standards/naming.md", 7),
     ]
+
+
+def test_a_source_file_over_the_size_limit_is_an_unknown_and_no_finding():
+    files = dict.fromkeys(("dist/app.js", "web/app.min.js", "bridge/cli.cjs"), "x;" * 1_100_000)
+    assert found(files, "ACC041") == []
+    assert {unknown.path for unknown in snapshot_of(files).unknowns} == files.keys()
