@@ -183,7 +183,8 @@ class Declared:
 
 
 def read_declared(source: Source, privacy: Privacy, tree: Tree, code: Code, config: Config) -> Declared:
-    names, guides, codeowners = NameResolver(source, tree, code), find_guides(tree), CodeOwners(source, privacy, tree)
+    names = NameResolver(source, tree, code, config.ignore)
+    guides, codeowners = find_guides(tree), CodeOwners(source, privacy, tree)
     instructions = Instructions(source, tree)
     files = find_contracts(instructions)
     contracts = {file.placement.path: read_contract(file, names, guides) for file in files}

@@ -151,11 +151,15 @@ def _without_at_sign(reading: ContractReading, reference: Reference) -> Referenc
         return reference
     names, rest = reading.names, reference._replace(written=reference.written[1:])
     name = spelled(rest)
+    first, is_file = name.partition("/")[0], "/" in name and bool(paths.extension(name))
     is_shaped = name.endswith("/") or paths.extension(name) in names.extensions
-    if not is_shaped or name.startswith("/") or reading.resolve(reference) or names.is_in_library(f"@{name}"):
+    if not (is_shaped or is_file) or not first or reading.resolve(reference) or names.is_in_library(f"@{name}"):
         return reference
-    starts_here = names.locate(name.partition("/")[0], paths.lineage(reading.directory))
-    return rest if starts_here or is_markdown(name) else reference
+    if is_shaped and (is_markdown(name) or names.locate(first, paths.lineage(reading.directory))):
+        return rest
+    # A file's folder may be gone, and the last file with its extension too.
+    is_elsewhere = names.may_be_alias(f"@{first}") and not names.locate(first, paths.lineage(reading.directory))
+    return rest if is_file and not (is_elsewhere or names.is_scope(f"@{first}")) else reference
 
 
 def _is_another_kind(names: NameResolver, name: str, file: str) -> bool:

@@ -13,13 +13,14 @@ from ...errors import DriftmapError, Missing, Unreadable
 from ...repository import paths
 from ...repository.globs import Glob, matching_parts
 from ...repository.ignore import IGNORE_FILE, IgnoreRules
-from ...repository.source import Source
+from ...repository.source import Source, read_code_or_nothing
 from ...repository.tree import Tree
 from ..origins import Origins
 from .spelling import places, spelled, within_root
 
 _ALIAS_MARKS = "@~#$"
 _SEPARATOR = re.compile(r"(/|::|\.|:)")
+_SUBMODULE = re.compile(rb'^\s*path\s*=\s*"?(.*?)"?\s*$', re.MULTILINE)
 _ALIAS = re.compile(r"[@~#]/|(?:crate|super)::")
 
 
@@ -48,7 +49,8 @@ class NameResolver:
     The indexes are built when first needed and serve every contract.
     """
 
-    def __init__(self, source: Source, tree: Tree, code: Code) -> None:
+    def __init__(self, source: Source, tree: Tree, code: Code, ignored: Sequence[str]) -> None:
+        """`ignored` are the patterns that the config leaves out of the tree."""
         self.source = source
         self.tree = tree
         self.code = code
@@ -56,6 +58,7 @@ class NameResolver:
         self.deliverable_ids = DeliverableIds()
         self.outside_packages = PackageIndex(code)
         self._ignore = IgnoreRules(source, (), tree.outer_ignore_files)
+        self._left_out = IgnoreRules(None, ignored)
         self._resolved: dict[tuple[str, str, str], str | None] = {}
         self._imported, self._third_party = cache(self._imported_from), cache(self._third_party_from)
 
@@ -165,6 +168,14 @@ class NameResolver:
     def is_package(self, name: str) -> bool:
         return _key(name) in self._packages
 
+    def is_scope(self, name: str) -> bool:
+        """Tell whether a manifest names a package in a scope, such as `@types`."""
+        return f"{name}/" in self._manifests_text
+
+    @cached_property
+    def _manifests_text(self) -> str:
+        return repr(list(self.code.manifest_contents.values()))
+
     def is_in_library(self, name: str) -> bool:
         """Tell whether a path starts with a third-party package that the code imports by path, as `boost/asio.hpp`
         does.
@@ -221,14 +232,26 @@ class NameResolver:
             return True
         if any(paths.child(above, IGNORE_FILE) in self.tree.absent for above in paths.lineage(path)):
             return True
-        for step in {path, *[step for step in paths.lineage(path) if step not in self.tree][-1:]}:
-            try:
-                self.source.read(step, 0)
-            except Missing:
-                continue
-            except Unreadable:
-                pass
+        outermost = [step for step in paths.lineage(path) if step not in self.tree][-1:]
+        return self._is_there(path) or (any(map(self._is_there, outermost)) and self._is_walled_off(path))
+
+    def _is_there(self, path: str) -> bool:
+        try:
+            self.source.read(path, 0)
+        except Unreadable as error:
+            return not isinstance(error, Missing)
+        return True
+
+    def _is_walled_off(self, path: str) -> bool:
+        """Tell whether a path lies where the tree never looks, and not in a folder that has only lost its files."""
+        if self._left_out.ignores(path) or self._left_out.ignores(path, directory=True):
             return True
+        for above in paths.lineage(path):
+            listed = _SUBMODULE.findall(read_code_or_nothing(self.source, paths.child(above, ".gitmodules")))
+            if any(paths.holds(paths.join(above, name.decode(errors="replace")), path) for name in listed):
+                return True
+            if above not in self.tree and self._is_there(paths.child(above, ".git")):
+                return True
         return False
 
     @cached_property

@@ -1,6 +1,7 @@
 """The files and the forms of writing whose statements are read, each with a change that makes one untrue."""
 
 import json
+import shutil
 
 import pytest
 
@@ -235,3 +236,42 @@ def test_a_major_version_is_compared_with_the_manifests(text, expected):
 def test_a_label_opens_and_ends_a_list(text, expected):
     snapshot = snapshot_of({"a/AGENTS.md": f"# A\n\n{text}\n", "a/x.py": "", "b/x.py": "", "c/x.py": ""})
     assert "".join(dependency.target for dependency in snapshot.declared.dependencies) == expected
+
+
+NO_TOOLS = {"tools/glaze.sh": None, "tools/sweep.sh": None}
+
+
+def warned_of(root):
+    findings = run(root, "check", "--json").result["diagnostics"]
+    return [finding["target"] for finding in findings if finding["severity"] != "info"]
+
+
+@pytest.mark.parametrize("line", [RUNS, "See `@tools/glaze.sh` for more.\n"])
+@pytest.mark.parametrize("left", [None, "tools", "tools/__pycache__"])
+def test_a_file_is_gone_with_its_folder_whether_or_not_the_disk_keeps_that(tmp_path, line, left):
+    commit(tmp_path, CODE | {"AGENTS.md": line})
+    commit(tmp_path, NO_TOOLS)
+    shutil.rmtree(tmp_path / "tools", ignore_errors=True)
+    if left:
+        (tmp_path / left).mkdir(parents=True)
+    assert warned_of(tmp_path) == ["tools/glaze.sh"]
+
+
+@pytest.mark.parametrize(
+    "wall",
+    [
+        {".gitmodules": '[submodule "t"]\r\n\tpath = tools\r\n'},
+        {".driftmap/config.toml": 'ignore = ["tools/"]\n'},
+    ],
+)
+def test_a_file_may_be_in_a_folder_that_the_tree_leaves_out(tmp_path, wall):
+    commit(tmp_path, CODE | {"AGENTS.md": RUNS})
+    commit(tmp_path, NO_TOOLS | wall)
+    (tmp_path / "tools").mkdir(exist_ok=True)
+    assert warned_of(tmp_path) == []
+
+
+def test_a_listed_package_with_a_dot_in_its_name_is_no_path():
+    manifest = json.dumps({"devDependencies": {"@types/lodash.get": "4"}})
+    judgements = snapshot_of({"package.json": manifest, "AGENTS.md": "We use `@types/lodash.get`.\n"}).verdicts.all
+    assert [(one.kind, one.verdict) for one in judgements] == [("name", "holds")]
