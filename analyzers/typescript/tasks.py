@@ -127,10 +127,11 @@ def _read_deno_tasks(files: TaskFiles, path: str, directory: str) -> Targets:
 
 
 def _read_deno_line(words: Sequence[Word], use: CommandUse) -> Invocation:
-    config = word_set("-c --config")
+    config, logging = word_set("-c --config"), word_set("-L --log-level")
+    words = read_options(words, logging, only_leading=True).operands
     if not words or words[0].text != "task":
         return Invocation()
-    options = read_options(words[1:], config | word_set("--cwd -f --filter"), only_leading=True)
+    options = read_options(words[1:], config | logging | word_set("--cwd -f --filter"), only_leading=True)
     if options.has(word_set("--eval -f --filter -r --recursive --lock")):
         return Invocation()
     return Invocation([(word, use.with_file(options.values(config))) for word in options.operands[:1]])

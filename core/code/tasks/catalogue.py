@@ -82,7 +82,9 @@ class Catalogue:
                 yield self._targets(use.runner, path, directory)
             return
         for above in paths.lineage(directory) if use.runner.looks_upward else (directory,):
-            if path := self.files.first_in(above, use.runner.names):
+            folders = (paths.child(above, name) for name in use.runner.script_folders)
+            scripts = next(filter(self.files.tree.directories.__contains__, folders), None)
+            if path := self.files.first_in(above, use.runner.names) or scripts:
                 yield (targets := self._targets(use.runner, path, above))
                 if not targets.falls_back:
                     return

@@ -24,17 +24,18 @@ _CONFIG = re.compile(
 )
 """Every config of a directory. Those for one environment count too."""
 _TASK_FOLDERS = ("mise-tasks", ".mise-tasks", "mise/tasks", ".mise/tasks", ".config/mise/tasks")
-_HEADER = re.compile(r"^(?:#|//) ?\[?MISE\]? +(?:alias|aliases|name) ?= ?(.+)", re.MULTILINE | re.IGNORECASE)
+_HEADER = re.compile(r"^(?:#|//) ?\[?MISE\]? +(?:alias|aliases) ?= ?(.+)", re.MULTILINE | re.IGNORECASE)
 
 
 def read_mise(files: TaskFiles, path: str, directory: str) -> Targets:
     targets = Targets(path, falls_back=True)
-    includes = list(_TASK_FOLDERS)
+    includes: list[str] = []
     for config in _configs(files, directory):
         settings = files.settings_for(targets, config, "toml")
         _define_all(targets, config, settings.get("tasks"))
         includes += settings.get("task_config", "includes").texts()
-    for include in dict.fromkeys(includes):
+    # A config's own list takes the place of the usual folders.
+    for include in dict.fromkeys(includes or _TASK_FOLDERS):
         place = paths.join(directory, include)
         if place not in files.tree and include not in _TASK_FOLDERS:
             targets.doubt_all(path, None, f"{path} includes {include[:100]}, which is not in the repository")
@@ -70,15 +71,15 @@ def _define_script(files: TaskFiles, targets: Targets, path: str, inside: str) -
 _DIRECTORY = word_set("-C --cd")
 _VALUED = _DIRECTORY | word_set(
     """-E --env -j --jobs -o --output -s --shell -t --tool --timeout --allow-env --allow-net --allow-read
-    --allow-write"""
+    --allow-write --log-level"""
 )
-_NEXT_TASK = ":::"
+_TASKS, _NEXT_TASK = word_set("tasks task t"), ":::"
 
 
 def _read_line(words: Sequence[Word], use: CommandUse) -> Invocation:
     """Read `mise run a ::: b`. A word straight after `mise` may be one of its many commands, so it is left alone."""
     before = read_options(words, _VALUED, only_leading=True)
-    rest = before.operands[1:] if before.operands and before.operands[0].text == "tasks" else before.operands
+    rest = before.operands[1:] if before.operands and before.operands[0].text in _TASKS else before.operands
     if not rest or rest[0].text not in ("run", "r"):
         return Invocation()
     after = read_options(rest[1:], _VALUED, only_leading=True)
@@ -87,4 +88,4 @@ def _read_line(words: Sequence[Word], use: CommandUse) -> Invocation:
     return Invocation([(word, use) for word in tasks], [*before.values(_DIRECTORY), *after.values(_DIRECTORY)])
 
 
-RUNNER = TaskRunner("task", "mise.toml", NAMES, _read_line, read_mise)
+RUNNER = TaskRunner("task", "mise.toml", NAMES, _read_line, read_mise, script_folders=_TASK_FOLDERS)

@@ -82,6 +82,8 @@ class TaskRunner:
     read_file: Callable[[TaskFiles, str, str], Targets] = lambda _files, path, _directory: Targets(path)
     """Reads a file, for a command that runs in a directory."""
     read_packages: Callable[[TaskFiles], PackageSet] | None = None
+    script_folders: Sequence[str] = ()
+    """The folders of scripts that it reads even where there is no task file."""
     looks_upward: bool = True
     runs_in_package: bool = False
     """Whether a command that names a package reads its arguments from that package's directory."""

@@ -39,6 +39,10 @@ includes:
     "shed/mise.toml": f'[tasks.glaze]\nrun = "{SAYS}"\n',
     "mise-tasks/pot/throw.sh": f'#!/bin/sh\n#MISE alias="toss"\n{SAYS}\n',
     "mise-tasks/pot/_default": f"#!/bin/sh\n{SAYS}\n",
+    "yard/mise.toml": '[task_config]\nincludes = ["jobs.toml"]\n',
+    "yard/jobs.toml": f'rake = "{SAYS}"\n',
+    "yard/mise-tasks/old/mow": f"#!/bin/sh\n{SAYS}\n",
+    "loft/mise-tasks/pot/dry": f"#!/bin/sh\n{SAYS}\n",
     "composer.json": json.dumps({"scripts": {"sniff": SAYS}}),
     "shed/composer.json": json.dumps({"scripts": {"glaze": SAYS}}),
     "deno.jsonc": f'// Tasks\n{{"tasks": {{"fire": "{SAYS}", "cool": {{"command": "{SAYS}"}}}}}}',
@@ -65,11 +69,17 @@ mise run toss
 mise run pot
 mise -C shed run glaze
 cd shed && mise run fire
+mise task run fire
+mise --log-level error run fire
+mise -C yard run rake
+mise -C loft run pot:dry
 composer sniff
 composer run-script --timeout 9 sniff
 composer -d shed run glaze
 deno task fire
 deno task --cwd shed cool
+deno task -L info fire
+deno -q task fire
 deno task lint""".splitlines()
 FAIL = """make -sC shed fire
 just -qf justfile glaze
@@ -82,6 +92,7 @@ npm run spin -w stray
 pnpm --filter stray spin
 mise run polish
 mise run fire ::: polish
+mise -C yard run old:mow
 composer run polish
 composer -d shed run sniff
 deno task polish""".splitlines()
@@ -115,7 +126,7 @@ def test_the_real_runner_agrees(line, tmp_path):
     if not shutil.which(line.rpartition("&& ")[2].split()[0]):
         pytest.skip("the runner is not installed")
     write(tmp_path, FILES)
-    for script in tmp_path.glob("mise-tasks/*/*"):
+    for script in tmp_path.glob("**/mise-tasks/*/*"):
         script.chmod(0o755)
     offline = {"MISE_OFFLINE": "1", "DENO_NO_UPDATE_CHECK": "1", "COMPOSER_DISABLE_NETWORK": "1"}
     variables = {**os.environ, **offline, "npm_config_update_notifier": "false", "MISE_TRUSTED_CONFIG_PATHS": tmp_path}
