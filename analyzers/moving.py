@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache, partial
 
-from ..core.code.model import MovedCode, Package
+from ..core.code.model import Import, MovedCode, Package
 from ..core.repository import paths
 from ..core.repository.origin import is_vendored
 from ..core.repository.source import Source
@@ -66,13 +66,20 @@ def after_moves(
                 if is_lost and not is_between_moved_packages(path, reference.spec, target):
                     yield reference.line, target
 
+    def gained_imports(path: str) -> Iterator[Import]:
+        file, extract = analysed[path]
+        for one in extract.references:
+            if not languages[file.language].targets(path, one):
+                for target in as_written(file.language).targets(homes.get(path, path), one):
+                    yield Import(path, target, one.line, one.kind, file.test or one.test, one.names)
+
     packages: list[Package] = []
     for name, project in projects.items():
         with suppress(Exception):  # The scan has reported it.
             packages += analyzer(name).packages(project)
     packages.sort(key=lambda package: package.directory)
     files = {path: one.file for path, one in moved.items()}
-    return MovedCode(files, packages, AnalysedCode(later, moved), lost_imports)
+    return MovedCode(files, packages, AnalysedCode(later, moved), lost_imports, gained_imports)
 
 
 def _moved_files(analysed: Mapping[str, AnalysedFile], tree: Tree, homes: Mapping[str, str]) -> dict[str, AnalysedFile]:

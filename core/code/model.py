@@ -144,6 +144,8 @@ class MovedCode(NamedTuple):
 
     The file and the targets have their paths from before the moves.
     """
+    gained_imports: Callable[[str], Iterable[Import]]
+    """Gives those imports of a file that lead to no file before the moves, and to one after. Its target is that one."""
 
 
 class CodeReader(Protocol):

@@ -28,6 +28,7 @@ def find_caveats(trial: Trial) -> list[Caveat]:
     of_languages = dict.fromkeys(code.conventions_of(path).move_needs for path in sorted(moved))
     return [
         *_refused_cycles(trial),
+        *_hidden_packages(trial),
         *_private_names(trial),
         *_parted_members(trial),
         *_clashing_names(trial),
@@ -48,6 +49,16 @@ def _refused_cycles(trial: Trial) -> Iterator[Caveat]:
     for members, language in sorted(refused_cycles(trial.after.code).items(), key=lambda item: sorted(item[0])):
         if members not in today:
             yield Caveat(f"{_names(sorted(members))} would import each other, which {language} refuses to compile.")
+
+
+def _hidden_packages(trial: Trial) -> Iterator[Caveat]:
+    """Yield the moved files that would be imported in place of a third-party package of the same name."""
+    hiding: dict[str, list[Provenance]] = defaultdict(list)
+    for one in trial.imports.gained:
+        if any(outside.line == one.line for outside in trial.today.code.third_party_from(one.source)):
+            hiding[one.target].append(Provenance("discovered", one.source, one.line, "an import of a package"))
+    for path, places in sorted(hiding.items()):
+        yield Caveat(f"{code_span(path)} would be imported in place of the package that has its new name.", places)
 
 
 def _private_names(trial: Trial) -> Iterator[Caveat]:

@@ -43,7 +43,33 @@ class CarriedImports:
             for one in code.imports
             if one.source in homes or one.target in ends
         }
-        return touched | {one: self._carried(one, target) for one, target in regrouping.needed.items()}
+        return touched | {one: self._carried(one, target) for one, target in (regrouping.needed | self.gained).items()}
+
+    @cached_property
+    def gained(self) -> dict[Import, str]:
+        """The imports that lead out of the repository or nowhere, and that a moved file would come to answer.
+
+        Each is in today's paths, with its planned target.
+        """
+        code, places = self._today.code, self._places
+        names = {paths.name(_stem(path)) for path in self._arrived}
+        asking = {one.source for one in code.third_party if one.package in names}
+        for one in code.unknowns:
+            if one.kind == "unresolved-import" and (
+                one.path in places.moved or any(name in one.detail for name in names)
+            ):
+                asking.add(one.path)
+        gained = (one for path in sorted(asking) for one in self._moved.gained_imports(path))
+        return {
+            one._replace(target=places.origin(one.target)): one.target
+            for one in gained
+            if one.target != places.home(one.source)
+        }
+
+    @cached_property
+    def _arrived(self) -> set[str]:
+        """The new paths of files, and the new folders above them."""
+        return paths.with_folders(list(self._places.moved.values())) - self._today.tree.directories
 
     def _carried(self, imported: Import, target: str) -> Import | None:
         source = self._places.home(imported.source)
@@ -102,9 +128,8 @@ class CarriedImports:
     def _shadowed(self) -> Iterator[str]:
         """Yield the files that import a path which differs from a new one only by its extension."""
         tree, code = self._today.tree, self._today.code
-        arrived = paths.with_folders(list(self._places.moved.values())) - tree.directories
-        stems = set(map(_stem, arrived))
-        for folder in set(map(paths.parent, arrived)) & tree.directories:
+        stems = set(map(_stem, self._arrived))
+        for folder in set(map(paths.parent, self._arrived)) & tree.directories:
             for path in tree.children(folder):
                 if _stem(path) in stems:
                     yield from (one.source for one in code.imports_into(path))

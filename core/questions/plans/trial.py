@@ -116,7 +116,7 @@ class Trial:
             {*places.moved, *places.moved.values()},
             source=moved,
             tree=places.tree,
-            code=_planned_code(today.code, places, moved.code, self.imports.planned(self._cut)),
+            code=_planned_code(today.code, places, moved.code, self.imports.planned(self._cut), self.imports.gained),
             privacy=_MovedPrivacy(moved, today.privacy),
             history=today.history.with_moves(places.moved),
         )
@@ -160,19 +160,23 @@ def _require_same_language(code: Code, places: Places, move: Move) -> None:
         raise DriftmapError(f"{move.source} cannot become {move.target}: with that name it would {change}.")
 
 
-def _planned_code(today: Code, places: Places, moved: MovedCode, imports: Sequence[Import]) -> Code:
+def _planned_code(
+    today: Code, places: Places, moved: MovedCode, imports: Sequence[Import], gained: Iterable[Import]
+) -> Code:
     home, is_moved = places.home, places.moved.__contains__
     names = {name for language in today.languages.values() for name in language.manifests}
-    unknowns = (one._replace(path=home(one.path)) for one in today.unknowns)
+    answered = {(one.source, one.line) for one in gained}
+    unknowns = (one._replace(path=home(one.path)) for one in today.unknowns if (one.path, one.line) not in answered)
+    outside = (
+        (one for one in today.third_party if (one.source, one.line) not in answered) if answered else today.third_party
+    )
     return replace(
         today,
         files=moved.files,
         reader=moved.reader,
         packages=moved.packages,
         imports=imports,
-        third_party=sorted(
-            one._replace(source=home(one.source)) if is_moved(one.source) else one for one in today.third_party
-        ),
+        third_party=sorted(one._replace(source=home(one.source)) if is_moved(one.source) else one for one in outside),
         unknowns=sorted(unknowns, key=lambda unknown: (unknown.path, unknown.line or 0, unknown.detail)),
         manifests=sorted(
             path for path in map(home, today.manifests) if paths.name(path) in names or paths.extension(path) in names

@@ -341,3 +341,14 @@ def test_a_whole_package_that_moves_needs_its_manifests_mended_and_not_its_impor
     answer = plan(files, Move("Core", "libs/"))
     assert edits(answer) == [] and ("App/Main.cs", "libs/Core") in pairs(answer.trial.after)
     assert ["App/App.csproj"] in [places for text, places in caveats(answer).items() if "must find `Core`" in text]
+
+
+def test_a_moved_file_answers_an_import_that_led_nowhere_or_to_a_package():
+    healed = plan({"app/a.ts": "import '../lib/columns';\n", "lib/cols.ts": ""}, Move("lib/cols.ts", "lib/columns.ts"))
+    assert pairs(healed.trial.after) == {("app/a.ts", "lib/columns.ts")}
+    assert edits(healed) == [] and not healed.trial.after.code.unknowns
+    hiding = plan({"app/a.py": "import yaml\n", "tools/own.py": ""}, Move("tools/own.py", "yaml.py"))
+    assert pairs(hiding.trial.after) == {("app/a.py", "yaml.py")} and not hiding.trial.after.code.third_party
+    assert caveats(hiding)["`tools/own.py` would be imported in place of the package that has its new name."] == [
+        "app/a.py:1"
+    ]
