@@ -3,7 +3,7 @@
     python benchmarks/slice_recall.py CLONE... [--commits N]
 
 A task is a recent commit that changes 1 to 8 source files, tests aside, and whose message has at least five words
-without its trailers. Each slice is cut from the commit's parent, so nothing of the commit is in what it reads.
+without its trailers. Each slice is cut from the commit's parent, and reads only that one's files and ancestors.
 
 - Alone, the slice gets the whole message and no path.
 - With a path, it gets the subject and one of the files. Only commits that change two existing files are asked so.

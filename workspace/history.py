@@ -24,6 +24,7 @@ from .log_format import FORMAT, LogRecord, changes_by_path, old_and_new_paths, r
 from .threads import once
 
 _RECENT_COMMITS = 2000
+_LATEST_COMMITS = 1000
 _KEPT_COMMITS = 16
 _YEAR_SECONDS = 365 * 24 * 60 * 60
 _MOST_FILES = 100
@@ -38,6 +39,7 @@ class _Committed:
         self.files = files = once(lambda: _list_files(root, tip) if tip else {})
         """A function that gives the id of each file's content."""
         self.files_at = lru_cache(_KEPT_COMMITS)(partial(read_commit_files, root))
+        self.latest_edits = once(partial(_read_latest_edits, root, tip))
         self.last_year = once(lambda: _read_last_year(root, tip, files()) if tip else [])
 
 
@@ -171,6 +173,9 @@ class GitHistory:
         works, homes = self._committed.last_year(), self._homes
         return [Work(commit, tuple(map(homes.get, files, files))) for commit, files in works] if homes else works
 
+    def latest_edits(self) -> Sequence[Sequence[FileEdit]]:
+        return self._committed.latest_edits()
+
     def is_new(self, path: str, line: int) -> bool:
         # By its text, since uncommitted edits may have moved it.
         added = self._added_lines.get(path)
@@ -283,6 +288,13 @@ def _differences(steps: Iterable[LogRecord]) -> Iterator[tuple[str, dict[str, st
 def _list_files(root: Path, commit: str) -> dict[str, str]:
     listed = git.ask(root, "ls-tree", "-r", "-z", commit)
     return {path: content for content, path in re.findall(r" (\w+)\t([^\0]+)\0", listed)}
+
+
+def _read_latest_edits(root: Path, tip: str | None) -> list[list[FileEdit]]:
+    """Read a log of its own, since the order of one that was read in steps depends on where the steps ended."""
+    # A shallow clone's oldest commit has no parent, and seems to add every file.
+    plain = (entry for entry in CommitLog(root, tip).latest(_LATEST_COMMITS) if len(entry.parents) == 1)
+    return [list(map(entry.edit, entry.changes)) for entry in plain if 0 < len(entry.changes) <= _MOST_FILES]
 
 
 def _read_last_year(root: Path, tip: str, existing: Collection[str]) -> list[Work]:

@@ -139,6 +139,10 @@ class History(Protocol):
         """Return the year of commits that ends at the tip, newest first, without bots, merges and sweeping changes."""
         return ()
 
+    def latest_edits(self) -> Sequence[Sequence[FileEdit]]:
+        """Return what each of the latest commits did, newest first, without merges, roots and sweeping changes."""
+        return ()
+
     def is_new(self, path: str, line: int) -> bool:
         """Tell whether the line was written in the last commit."""
         return False

@@ -2,22 +2,20 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from math import log, log1p, sqrt
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from math import log1p, sqrt
 from typing import NamedTuple
 
 from ...code.uses.model import Defined
 from ...documents.words import spaced
 from ...text import lines
 from .numbered_file import COMMENT_STARTS, Chunk, numbered_file
-from .task import COMPOUND, IDENTIFIER, Task, squeezed
+from .task import IDENTIFIER, Task, squeezed
 from .tools import SliceTools, remembered
 
 Signals = dict[str, float]
 
 _DOCSTRING = re.compile(r'^[ \t]*r?""".*?"""', re.MULTILINE | re.DOTALL)
-_REGION = 4
-"""How many chunks on each side make up a chunk's region."""
 
 
 class ScannedChunk(NamedTuple):
@@ -26,8 +24,8 @@ class ScannedChunk(NamedTuple):
     text: str
     tokens: float
     identifiers: frozenset[str]
-    shape: Mapping[str, float]
-    """The signals that need no task."""
+    comment: float
+    """The share of its lines that are comments."""
 
     @property
     def name(self) -> str:
@@ -52,13 +50,8 @@ def scanned_chunks(tools: SliceTools, path: str) -> list[ScannedChunk]:
         # The bare first line of a class comes anyway, above any of its members.
         if holder and len(rows) == 1 and holder.line == chunk.start and holder.end_line > chunk.end:
             continue
-        shape = {
-            "size": log(tokens + 4),
-            "comment": sum(row.startswith(COMMENT_STARTS) for row in rows) / max(1, len(rows)),
-            "function": float(holder is not None and holder.kind in ("function", "method")),
-            "top level": float(holder is None),
-        }
-        scanned.append(ScannedChunk(path, chunk, text, tokens, frozenset(IDENTIFIER.findall(text)), shape))
+        comment = sum(row.startswith(COMMENT_STARTS) for row in rows) / max(1, len(rows))
+        scanned.append(ScannedChunk(path, chunk, text, tokens, frozenset(IDENTIFIER.findall(text)), comment))
     return scanned
 
 
@@ -74,21 +67,21 @@ class Identifiers:
     def rarest(self, identifiers: Iterable[str]) -> float:
         return max(map(self.rarity, identifiers), default=0)
 
-    def worth(self, identifiers: Iterable[str], power: float) -> float:
-        return log1p(sum(self.rarity(identifier, power) for identifier in sorted(identifiers)))
+    def worth(self, identifiers: Iterable[str]) -> float:
+        return log1p(sum(self.rarity(identifier, 0.5) for identifier in sorted(identifiers)))
 
 
 def task_matches(
     tools: SliceTools, chunks: Sequence[ScannedChunk], identifiers: Identifiers, task: Task
 ) -> Iterator[Signals]:
-    """Yield how each chunk, the definition that it is part of, and the chunks around it match a task."""
+    """Yield how each chunk, and the definition that it is part of, match a task."""
     texts = [scanned.text for scanned in chunks]
     by_words, by_phrases, by_stressed = tools.match_each(texts, [task.words, task.phrases, task.stressed_words])
     holders = [scanned.chunk.holder for scanned in chunks]
     by_name = tools.match([holder.name if holder else "" for holder in holders], task.subject_words)
     spellings = set(map(squeezed, task.identifiers))
     in_task = {name for name in identifiers.holders if squeezed(name) in spellings} if spellings else set[str]()
-    by_identifiers = [identifiers.worth(scanned.identifiers & in_task, 0.5) for scanned in chunks]
+    by_identifiers = [identifiers.worth(scanned.identifiers & in_task) for scanned in chunks]
     singulars = {word.rstrip("s") for word in spaced(task.text).split()}
     of_whole: dict[tuple[str, int, int], Signals] = {}
     parts: dict[tuple[str, int, int], list[int]] = defaultdict(list)
@@ -104,13 +97,11 @@ def task_matches(
             "class": float(holder is not None and any(map(task.writes, holder.chain[:-1]))),
         }
     for index, scanned in enumerate(chunks):
-        around = range(max(0, index - _REGION), min(len(chunks), index + _REGION + 1))
         yield of_whole[scanned.whole] | {
             "words": by_words[index] + sqrt(by_words[index]),
             "stressed": by_stressed[index],
             "phrases": by_phrases[index],
-            "quoted": identifiers.worth(scanned.identifiers & task.quoted, 0.5),
-            "region": sum(by_stressed[other] for other in around if chunks[other].path == scanned.path) / len(around),
+            "quoted": identifiers.worth(scanned.identifiers & task.quoted),
         }
 
 
@@ -118,22 +109,14 @@ def ties_to_asked(
     chunks: Sequence[ScannedChunk], identifiers: Identifiers, given: Collection[str], named: Collection[Defined]
 ) -> Iterator[Signals]:
     """Yield what ties each chunk to the named definitions or, with none, across from the given files to the others."""
-    written: dict[bool, set[str]] = {True: set(), False: set()}
-    defined: dict[bool, set[str]] = {True: {one.chain[-1] for one in named}, False: set()}
-    for scanned in chunks:
-        is_given = scanned.path in given
-        is_named = any(one in named for one in scanned.chunk.around)
-        # The rest of a named definition's file is no more to the point than any other code.
-        if is_named or not (is_given and named):
-            written[is_named or is_given].update(scanned.identifiers)
-        if not (is_given and named):
-            defined[is_given and not named].add(scanned.name)
-    shared = set(filter(COMPOUND.search, written[True] & written[False]))
+    inside = (scanned for scanned in chunks if any(one in named for one in scanned.chunk.around))
+    written = {name for scanned in inside for name in scanned.identifiers}
+    names = {one.chain[-1] for one in named}
+    across = {side: {one.name for one in chunks if (one.path in given) != side} for side in (True, False)}
     for scanned in chunks:
         yield {
-            "shared": identifiers.worth(scanned.identifiers & shared, 0.7),
-            "calls": identifiers.rarest(scanned.identifiers & defined[bool(named) or scanned.path not in given]),
-            "called": identifiers.rarest({scanned.name} & written[True]) if named else 0,
+            "calls": identifiers.rarest(scanned.identifiers & (names or across[scanned.path in given])),
+            "called": identifiers.rarest({scanned.name} & written),
         }
 
 
@@ -142,12 +125,10 @@ def ties_to_leaders(
 ) -> Iterator[Signals]:
     """Yield what ties each chunk to the few that match best, since a change spreads to their callers and callees."""
     wholes, names = {leader.whole for leader in leaders}, {leader.name for leader in leaders}
-    shared = {name for leader in leaders for name in leader.identifiers if COMPOUND.search(name)}
     written = {name for scanned in chunks if scanned.whole in wholes for name in scanned.identifiers}
     for scanned in chunks:
         is_other = scanned.whole not in wholes
         yield {
-            "shares with a leader": identifiers.worth(scanned.identifiers & shared, 0.7),
             "calls a leader": identifiers.rarest(scanned.identifiers & names) if is_other else 0,
             "called by a leader": identifiers.rarest({scanned.name} & written) if is_other else 0,
         }

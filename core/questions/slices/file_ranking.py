@@ -1,4 +1,4 @@
-"""Which files a request needs, best first: a weighted sum of signals, none of which comes from git history."""
+"""Which files a request needs, best first: a weighted sum of signals."""
 
 import re
 from collections import Counter, defaultdict
@@ -11,6 +11,7 @@ from ...documents.words import query_words, spaced
 from ...repository import paths
 from ...repository.source import DOCUMENT_LIMIT
 from ...snapshot import Snapshot
+from .recent_edits import file_activity
 from .task import Task
 from .tools import SliceTools, remembered
 
@@ -20,7 +21,6 @@ _IDENTIFIER = re.compile(r"[A-Za-z_]\w{3,}")
 _FREQUENT_WORDS = 120
 _TYPICAL_WORDS = 25
 _FREQUENT_NAMES = 40
-_TASK_NAMES = 10
 
 
 class Signal(NamedTuple):
@@ -41,10 +41,10 @@ _SIGNALS = {
     "phrases": Signal(1.3, "holds a phrase of the task"),
     "vocabulary": Signal(2.0, "similar vocabulary"),
     "names": Signal(0.8, "shares identifiers"),
-    "task names": Signal(0.8, "shares identifiers that match the task"),
     "imported": Signal(1.3, "imported", relative=False),
     "imports": Signal(0.8, "an importer", relative=False),
     "near": Signal(1.3, "nearby", relative=False),
+    "activity": Signal(0.6, "changed lately or for a like task", relative=False),
     "tests": Signal(3, "tests it", relative=False),
     "inside": Signal(5, "in the selection", relative=False),
     "central": Signal(1.5, "much imported"),
@@ -86,6 +86,8 @@ def rank(tools: SliceTools, selected: tuple[str, ...], task: Task) -> list[Ranke
     for signal in evidence:
         for path, score in signal.scores.items():
             totals[path] = totals.get(path, 0) + signal.factor * score
+    # History puts the files in order, but is no reason for one to come at all.
+    evidence.append(_Evidence("activity", file_activity(tools, task), _SIGNALS["activity"].weight))
     nearness = _nearness(tools, selected)
     ranked: list[Ranked] = []
     for source, rivals in ((True, totals.keys() & sources), (False, totals.keys() - sources)):
@@ -112,7 +114,7 @@ def _gather(tools: SliceTools, selected: tuple[str, ...], task: Task, sources: C
     if task.text:
         found |= by_task(tools, task)
     if files:
-        found |= by_likeness(tools, files[:_LIKENESS_FILES], task)
+        found |= by_likeness(tools, files[:_LIKENESS_FILES])
     # With no path to go by, the task's best match stands in for one.
     hits = found.get("words", {})
     return found | by_links(tools, selected or tuple(_best_first(hits.keys() & sources, hits)[:1]))
@@ -162,24 +164,16 @@ def source_files(tools: SliceTools, with_tests: bool) -> frozenset[str]:
     return frozenset(path for path in written if not is_markdown(path))
 
 
-def by_likeness(tools: SliceTools, files: tuple[str, ...], task: Task) -> dict[str, Scores]:
-    """Score the files that speak of what `files` speak of."""
-    names, found = _likeness(tools, files)
-    matches = zip(names, tools.match(names, task.words), strict=True)
-    named_by_task = [name for name, match in sorted(matches, key=lambda scored: -scored[1]) if match]
-    return found | {"task names": _sharing(tools, named_by_task[:_TASK_NAMES])}
-
-
 @remembered
-def _likeness(tools: SliceTools, files: tuple[str, ...]) -> tuple[list[str], dict[str, Scores]]:
-    """Return the files' identifiers of several words, most used first, and the signals that need no task."""
+def by_likeness(tools: SliceTools, files: tuple[str, ...]) -> dict[str, Scores]:
+    """Score the files that speak of what `files` speak of."""
     text = "\n".join(tools.reader.text(path)[: DOCUMENT_LIMIT // len(files)] for path in files)
     uses: Counter[str] = Counter()
     for identifier, times in Counter(_IDENTIFIER.findall(text)).items():
         uses[spaced(identifier)] += times
     names = [name for name, _ in uses.most_common() if " " in name]
     vocabulary = tools.index.scores(_typical_words(tools, text))
-    return names, {"vocabulary": vocabulary, "names": _sharing(tools, names[:_FREQUENT_NAMES])}
+    return {"vocabulary": vocabulary, "names": _sharing(tools, names[:_FREQUENT_NAMES])}
 
 
 def _typical_words(tools: SliceTools, text: str) -> list[str]:

@@ -10,7 +10,7 @@ from itertools import pairwise
 from ...documents.words import query_words, spaced
 
 IDENTIFIER = re.compile(r"[A-Za-z_$][\w$]{2,}")
-COMPOUND = re.compile(r"[^\W_]_+[^\W_]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}")
+_COMPOUND = re.compile(r"[^\W_]_+[^\W_]|[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}")
 """What only an identifier of several words holds."""
 
 _TYPES = "fix|feat|chore|docs?|refactor|perf|tests?|build|ci|style|revert"
@@ -67,7 +67,7 @@ class Task:
     @cached_property
     def identifiers(self) -> list[str]:
         """The identifiers of several words."""
-        return list(dict.fromkeys(filter(COMPOUND.search, IDENTIFIER.findall(self.text))))[:_MOST_IDENTIFIERS]
+        return list(dict.fromkeys(filter(_COMPOUND.search, IDENTIFIER.findall(self.text))))[:_MOST_IDENTIFIERS]
 
     @cached_property
     def quoted(self) -> frozenset[str]:
