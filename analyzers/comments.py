@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
+_LONG_TEXT = 24_000
 DOUBLE = rb'"(?:[^"\\\n]++|\\.)*+"'
 SINGLE = rb"'(?:[^'\\\n]++|\\.)*+'"
 _TRIPLE = rb'"""(?:[^"\\]++|\\[\s\S]|"(?!""))*+"""|' + rb"'''(?:[^'\\]++|\\[\s\S]|'(?!''))*+'''"
@@ -54,6 +55,16 @@ EMBEDDING: dict[str, CommentSyntax | None] = {
 
 def strip_comments(syntax: CommentSyntax, data: bytes) -> bytes:
     """Leave out the comments and docstrings, and keep each line where it is."""
+    return (_strip_long if len(data) > _LONG_TEXT else _strip)(syntax, data)
+
+
+@lru_cache(64)
+def _strip_long(syntax: CommentSyntax, data: bytes) -> bytes:
+    """Keep the last long texts. They have most of the words that are sought, so each search comes back to them."""
+    return _strip(syntax, data)
+
+
+def _strip(syntax: CommentSyntax, data: bytes) -> bytes:
     if not syntax.has_docstrings:
         found = _up_to_comment(syntax).findall(data)
         return b"".join([code + b"\n" * comment.count(b"\n") for code, comment in found])

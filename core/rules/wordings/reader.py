@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -89,9 +90,15 @@ def _read_words(clause: Clause, has_dependency_list: bool) -> list[Interpretatio
     if tags & _LIMITING_TAGS and tags & _IMPORTING_TAGS:
         guard = read_guard(clause) if "only" in tags or "passive" in tags else None
         interpretations += [guard] if guard else read_allowances(clause, has_dependency_list)
-    if tags & _ORDERING_TAGS or ARROW.search(clause.passage.text):
+    if tags & _ORDERING_TAGS or _has_arrow(clause.passage.text):
         interpretations += read_orders(clause)
     return interpretations
+
+
+@lru_cache(1)
+def _has_arrow(passage: str) -> bool:
+    """Tell whether a passage's text has an arrow. Each of its sentences asks in turn."""
+    return ARROW.search(passage) is not None
 
 
 def _looks_like_rule(tokens: Tokens) -> bool:
