@@ -29,6 +29,9 @@ MODULE_DECLARATION = "mod"
 NAMED = "named"
 """The `form` of a name in the code, which is an import only if it leads to a file of the repository."""
 
+BARE = "bare"
+"""The `form` of a name that is sought in the file's own namespace, where that follows the file's folder."""
+
 ACCESS_MODIFIER = r"\b(?:public|protected)\s"
 
 

@@ -12,7 +12,7 @@ from ..core.repository.source import Source
 from ..core.repository.tree import Tree
 from .analysis import AnalysedFile, analysed_file
 from .code_reader import AnalysedCode, ResolvedImports
-from .interface import Extract, Project, Resolution, Resolver, WrittenImport
+from .interface import BARE, Extract, Project, Resolution, Resolver, WrittenImport
 from .registry import analyzer
 
 
@@ -62,8 +62,12 @@ def after_moves(
         for reference in extract.references:
             reached = as_written(file.language).targets(homes.get(path, path), reference)
             for target in languages[file.language].targets(path, reference):
-                is_lost = target != path and homes.get(target, target) not in reached
-                if is_lost and not is_between_moved_packages(path, reference.spec, target):
+                later = homes.get(target, target)
+                if reference.form == BARE and paths.parent(path) == paths.parent(target):
+                    is_lost = later != paths.child(paths.parent(homes.get(path, path)), paths.name(target))
+                else:
+                    is_lost = later not in reached
+                if is_lost and target != path and not is_between_moved_packages(path, reference.spec, target):
                     yield reference.line, target
 
     def gained_imports(path: str) -> Iterator[Import]:

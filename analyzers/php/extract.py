@@ -3,11 +3,11 @@
 import re
 
 from ...core.code.model import ImportKind
-from ..interface import Extract, WrittenImport
+from ..interface import BARE, Extract, WrittenImport
 from ..parsing import decoded
 from .statements import parse_include, parse_use
 
-ANCHORED, SEARCHED, QUALIFIED, BARE = "anchored", "searched", "qualified", "bare"
+ANCHORED, SEARCHED, QUALIFIED = "anchored", "searched", "qualified"
 """A reference's one name: how an include starts, how a class is written in code, or else the form of its `use`."""
 
 # The first line passes over all that cannot begin a token without leaving the regex engine.

@@ -7,9 +7,9 @@ from fnmatch import fnmatchcase
 from functools import cache, partial
 
 from ...core.repository import paths
-from ..interface import NOTHING, Project, Resolution, WrittenImport
+from ..interface import BARE, NOTHING, Project, Resolution, WrittenImport
 from .composer import ComposerJson, locked_prefixes, read_manifests
-from .extract import ANCHORED, BARE, QUALIFIED, SEARCHED
+from .extract import ANCHORED, QUALIFIED, SEARCHED
 
 _TEST = re.compile(r"(?:^|/)(?:[Tt]ests?|spec)/|[a-z\d](?:Test|Cest)\.php$")
 _BUILT_IN_NAMESPACES = ("BcMath", "Dba", "Dom", "FFI", "FTP", "LDAP", "Odbc", "Pdo", "PgSql", "Random", "Soap", "Uri")

@@ -119,13 +119,13 @@ async def test_the_map_drills_lists_imports_and_breaks_cycles(tmp_path):
         await person.press("m")
         rows = [line.split()[1:] for line in person.drawn("MatrixView").splitlines()[3:5]]
         assert rows == [["1", "↺", "a/", "1", "1", "0.5", "╲", "●2"], ["2", "↺", "b/", "1", "1", "0.5", "↺1", "╲"]]
-        await person.press("c")
+        await person.press("c", "G")
         assert "▶ 1 import a.one" in person.detail
         await person.press("escape", "n", "enter")
         assert "2 imports in 1 file" in person.detail
         await person.press("escape", "j", "i")
         assert "x.py" in person.drawn("MatrixView")
-        await person.press("backspace", "c", "enter")
+        await person.press("backspace", "c", "G", "enter")
         assert person.selection == "b/x.py"
 
 

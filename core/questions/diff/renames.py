@@ -21,7 +21,7 @@ _COMMON = 20
 
 
 def renames(before: Snapshot, after: Snapshot) -> dict[str, str]:
-    """Return the new path of each source file, document and directory that is gone from its old one."""
+    """Return the new path of each source file, document, imported file and directory that is gone from its old one."""
     gone, new = before.tree.files - after.tree.files, after.tree.files - before.tree.files
     if not gone or not new:
         return {}
@@ -48,7 +48,12 @@ def pair_files(gone: Lines, new: Lines) -> dict[str, str]:
 
 
 def _lines(snapshot: Snapshot, files: Iterable[str]) -> dict[str, frozenset[bytes]]:
-    compared = (path for path in sorted(files) if path in snapshot.code.files or paths.extension(path) == ".md")
+    code = snapshot.code
+    compared = (
+        path
+        for path in sorted(files)
+        if path in code.files or paths.extension(path) == ".md" or code.imports_into(path)
+    )
     return {path: distinct_lines(snapshot.source, path) for path in compared}
 
 

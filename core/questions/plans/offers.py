@@ -134,8 +134,9 @@ class _Links:
         """Tell whether a path is a lesser part of a row, and can go alone. A package's own file or a barrel cannot."""
         if path == row or not paths.holds(row, path) or self._row(path) != row:
             return False
-        if path not in self._code.files:
-            return len(self._tree.files_under(path)) <= _LARGEST_SHARE * len(self._tree.files_under(row))
+        is_lesser = len(self._tree.files_under(path)) <= _LARGEST_SHARE * len(self._tree.files_under(row))
+        if not is_lesser or path not in self._code.files:
+            return is_lesser
         scoping, name = self._code.conventions_of(path).scoping, paths.name(path)
         return not (self._code.files[path].scope or name == scoping.package_file or name.startswith(scoping.barrels))
 

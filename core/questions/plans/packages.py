@@ -75,20 +75,21 @@ class Regrouping:
 
     def _crossings(self, names_of: Callable[[str], set[str]]) -> Iterator[Use]:
         """Yield the uses between the files of one package that the moves part, of the names that a function gives."""
-        scopes = {self._code.files[path].scope for path in self._places.moved if path in self._code.files} - {""}
+        today, files = self._code.files, self._today.uses.files
+        left = {self._package(path, today[path]) for path in self._places.moved if path in today} - {""}
         members: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-        for path, file in self._code.files.items() if scopes else ():
-            if file.scope in scopes:
-                members[file.scope][self._scope(path)].append(path)
-        files = self._today.uses.files
-        for scope, parts in members.items():
+        for path, file in today.items() if left else ():
+            if file.scope and (package := self._package(path, file)) in left:
+                members[package][self._later_package(path)].append(path)
+        for package, parts in members.items():
             for part, own in parts.items() if len(parts) > 1 else ():
                 names = {name for other in parts if other != part for path in parts[other] for name in names_of(path)}
                 uses = (
                     use for path in own for use in resolved_uses(files, path, sorted(words_in(files, path) & names))
                 )
                 for use in uses:
-                    if self._code.files[use.of.path].scope == scope and self._scope(use.of.path) != part:
+                    home = use.of.path
+                    if self._package(home, today[home]) == package and self._later_package(home) != part:
                         yield use
 
     def _find_uses_through(self, imported: Import) -> list[Use]:
@@ -124,8 +125,13 @@ class Regrouping:
     def _folder(self, path: str) -> str:
         return paths.parent(self._places.home(path))
 
-    def _scope(self, path: str) -> str:
-        return self._later[self._places.home(path)].scope
+    def _package(self, path: str, file: CodeFile) -> str:
+        """Name a file's package. Where imports write its full name, it may lie in several modules."""
+        is_named = file.scope and self._code.conventions_of(path).scoping.has_full_names
+        return f"{file.language}:{file.package}" if is_named else file.scope
+
+    def _later_package(self, path: str) -> str:
+        return self._package(path, self._later[self._places.home(path)])
 
     def _is_scoped(self, path: str) -> bool:
         return bool(self._code.files[path].scope)

@@ -352,3 +352,35 @@ def test_a_moved_file_answers_an_import_that_led_nowhere_or_to_a_package():
     assert caveats(hiding)["`tools/own.py` would be imported in place of the package that has its new name."] == [
         "app/a.py:1"
     ]
+
+
+def test_a_php_class_needs_a_use_only_for_the_neighbours_that_it_leaves():
+    files = {
+        "composer.json": '{"autoload": {"psr-4": {"App\\\\": "src/"}}}',
+        "src/X/A.php": "<?php\nnamespace App\\X;\nclass A extends B {}\n",
+        "src/X/B.php": "<?php\nnamespace App\\X;\nclass B {}\n",
+    }
+    assert edits(plan(files, Move("src/X/A.php", "src/Y/"))) == [("src/X/A.php:3", "rewrite", "src/X/B.php")]
+    assert edits(plan(files, Move("src/X", "src/Y"))) == []
+
+
+def test_a_java_package_that_lies_in_two_modules_is_split_for_both():
+    needs = "<dependencies><dependency><groupId>g</groupId><artifactId>util</artifactId></dependency></dependencies>"
+    files = {
+        "util/pom.xml": "<project><groupId>g</groupId><artifactId>util</artifactId></project>",
+        "app/pom.xml": f"<project><groupId>g</groupId><artifactId>app</artifactId>{needs}</project>",
+        "util/src/main/java/x/Base.java": "package x;\npublic class Base {}\n",
+        "app/src/main/java/x/Main.java": "package x;\nclass Main extends Base {}\n",
+    }
+    answer = plan(files, Move("util/src/main/java/x/Base.java", "util/src/main/java/x/base/"))
+    assert edits(answer) == [("app/src/main/java/x/Main.java:2", "add", "util/src/main/java/x/base/Base.java")]
+
+
+def test_diff_follows_a_moved_folder_of_imported_files_that_are_no_code(tmp_path):
+    files = {"src/page.ts": "import '../static/logo.svg';\n", "static/logo.svg": "<svg/>\n"}
+    commit(
+        tmp_path, {f"docs/{path}": text for path, text in files.items()} | {"a/a.ts": "import '../b/b';", "b/b.ts": ""}
+    )
+    git(tmp_path, "mv", "docs", "site")
+    result = run(tmp_path, "diff", "HEAD", "--json").result
+    assert (result["added_inside"], result["removed_inside"]) == ([], [])
