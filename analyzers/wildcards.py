@@ -23,7 +23,13 @@ def name_globs(glob: str, directory: str) -> list[str]:
 
     `*` and `?` stay within a segment, and `**` spans any number.
     """
-    literal = glob.removesuffix("/**").partition("*")[0].partition("?")[0].rpartition("/")[0]
+    whole = glob.removesuffix("/**")
+    plain = whole.partition("*")[0].partition("?")[0]
+    if glob == "**" or (plain == whole != glob and f"{directory}/".startswith(f"{whole}/")):
+        return ["**"]
+    literal = plain.rpartition("/")[0]
+    if plain == whole and directory != (literal or paths.ROOT):
+        return []
     if literal and not paths.holds(literal, directory):
         return []
     parts = paths.relative(literal or paths.ROOT, glob).split("/")

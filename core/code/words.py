@@ -140,6 +140,7 @@ class Searcher:
         for search in searches:
             self._by_place.setdefault(search.under, set()).add(search)
         self._groups: dict[tuple[str, tuple[bool, bool]], _Group] = {}
+        self._by_folder: dict[tuple[str, tuple[bool, bool]], list[_Group]] = {}
 
     def __bool__(self) -> bool:
         return bool(self._by_place)
@@ -148,6 +149,7 @@ class Searcher:
         self._by_place[search.under].remove(search)
         if not self._by_place[search.under]:
             del self._by_place[search.under]
+            self._by_folder.clear()
 
     def concerns(self, path: str) -> bool:
         """Tell whether a file is worth reading: it is of a sort, and in a place, that some search asks for."""
@@ -163,16 +165,18 @@ class Searcher:
         return file, list({search: None for search, words in candidates if file.has(words, search.need)})
 
     def _groups_for(self, path: str) -> list[_Group]:
-        # Most files are in no place but the root.
-        has_others = len(self._by_place) > (paths.ROOT in self._by_place)
-        places = self._by_place.keys() & _lineage(path) if has_others else self._by_place
-        if not places:
-            return []
+        # The files of one folder and one sort have the same groups, but for a file that is a place itself.
+        start = path if path in self._by_place else path.rpartition("/")[0] or paths.ROOT
         sort = bool(self._code and is_aside(self._code, path)), _is_data(path)
-        for place in places:
-            if (place, sort) not in self._groups:
-                self._groups[place, sort] = _Group(self._by_place[place], _Sort(*sort))
-        return [self._groups[place, sort] for place in places]
+        if (groups := self._by_folder.get((start, sort))) is None:
+            places = self._by_place.keys() & _lineage(start)
+            groups = self._by_folder[start, sort] = [self._group(place, sort) for place in places]
+        return groups
+
+    def _group(self, place: str, sort: tuple[bool, bool]) -> _Group:
+        if (place, sort) not in self._groups:
+            self._groups[place, sort] = _Group(self._by_place[place], _Sort(*sort))
+        return self._groups[place, sort]
 
 
 @lru_cache(1 << 15)
@@ -180,13 +184,9 @@ def _is_data(path: str) -> bool:
     return (extension := paths.extension(path)) != "" and extension in _DATA
 
 
-def _lineage(path: str) -> tuple[str, ...]:
-    return path, *_folder_lineage(path.rpartition("/")[0] or paths.ROOT)
-
-
 @lru_cache(1 << 12)
-def _folder_lineage(directory: str) -> tuple[str, ...]:
-    return tuple(paths.lineage(directory))
+def _lineage(path: str) -> tuple[str, ...]:
+    return tuple(paths.lineage(path))
 
 
 class WordIndex:

@@ -3,6 +3,7 @@
 import posixpath
 import unicodedata
 from collections.abc import Collection, Container, Iterator
+from functools import lru_cache
 
 ROOT = "."
 
@@ -15,6 +16,7 @@ def name(path: str) -> str:
     return path.rpartition("/")[2]
 
 
+@lru_cache(1 << 15)
 def extension(path: str) -> str:
     """Return the extension with its dot, in lower case. It is empty for `Makefile` and `.env`."""
     stem, dot, last = path.rpartition("/")[2].rpartition(".")
