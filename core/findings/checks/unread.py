@@ -67,7 +67,7 @@ UNREAD_FILE = Check(
     severity="warning",
     title="File could not be analysed",
     label="unread",
-    meaning="A source file, contract or note could not be read, or is over its size limit",
+    meaning="A file could not be read, or a manifest, contract or note is over its size limit",
     advice="Mend it, or `ignore` it",
     find=_find_unread_file,
 )
