@@ -14,15 +14,16 @@ from .resolve import ModuleResolver
 from .scoping import SYNTAX
 from .toolchain import TOOLCHAIN
 
-_TEST = re.compile(
-    r"(?:^|/)(?:tests?|__tests__|__mocks__|__fixtures__|e2e|cypress)/"
-    r"|(?:[./]|^)(?:tests?|test-d|e2e|e2e-spec)\.\w+$|\.(?:spec|spec-d|cy|bench|stories)\.\w+$|_(?:test|spec)\.\w+$"
-    r"|\.(?:test|spec)\.svelte\.\w+$"
+_TEST_FOLDERS = frozenset({"test", "tests", "__tests__", "__mocks__", "__fixtures__", "e2e", "cypress"})
+_TEST_NAME = re.compile(
+    r"[._/](?:(?<!_)(?:tests?|test-d|e2e|e2e-spec)|(?<=\.)(?:spec|spec-d|cy|bench|stories|(?:test|spec)\.svelte)"
+    r"|(?<=_)(?:test|spec))\.\w+$"
 )
 
 
 def is_test(path: str) -> bool:
-    return _TEST.search(path) is not None
+    *folders, name = path.split("/")
+    return not _TEST_FOLDERS.isdisjoint(folders) or _TEST_NAME.search(f"/{name}") is not None
 
 
 def _is_public(defined: Defined, around: Defined | None) -> bool:

@@ -66,8 +66,14 @@ def is_searched(path: str) -> bool:
     extension = paths.extension(path)
     if extension == ".txt":
         return _TEXT_MANIFESTS.search(path) is not None
-    is_prose = is_markdown(path) or _ABOUT_CONTRACTS.search(path)
-    return not (extension in _NOT_CODE or is_prose or is_lockfile(path) or _RECORDS.search(paths.name(path)))
+    is_about_contracts = "/." in f"/{path}" and _ABOUT_CONTRACTS.search(path)
+    return not (extension in _NOT_CODE or is_about_contracts or _is_record(paths.name(path)))
+
+
+@lru_cache(1 << 15)
+def _is_record(name: str) -> bool:
+    """Tell whether a file's name is that of a document, a lockfile or another record."""
+    return is_markdown(name) or is_lockfile(name) or _RECORDS.search(name) is not None
 
 
 @lru_cache(1 << 15)

@@ -42,7 +42,7 @@ def is_generated(path: str, data: bytes) -> bool:
     header = data[:_HEADER_BYTES].lower()
     marked = (b"generated" in header or b"do not edit" in header) and _GENERATED_HEADER.search(header)
     stem = "/" + path.lower().rpartition(".")[0]
-    return bool(marked) or stem.endswith(_GENERATED_STEMS) or any(folder in stem for folder in _GENERATED_FOLDERS)
+    return bool(marked) or stem.endswith(_GENERATED_STEMS) or any(map(stem.__contains__, _GENERATED_FOLDERS))
 
 
 def is_lockfile(path: str) -> bool:

@@ -47,6 +47,7 @@ def composed(path: str) -> str:
     return unicodedata.normalize("NFC", path)
 
 
+@lru_cache(1 << 12)
 def distance(directory: str, path: str) -> tuple[int, int]:
     """Return how many steps up, and then down, lead from a directory to a path. The nearest path has the least."""
     steps = posixpath.relpath(f"/{path}", f"/{directory}").split("/")

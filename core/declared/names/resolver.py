@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 from ...code.model import Code
 from ...code.packages import PackageIndex
@@ -351,6 +351,7 @@ def _stem(path: str) -> str:
     return stem if stem and stem[-1] != "/" and "/" not in last else path
 
 
+@lru_cache(1 << 15)
 def _folded(name: str) -> str:
     return paths.composed(name).lower()
 
