@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
+from ahocorasick_rs import BytesAhoCorasick, MatchKind
 from tree_sitter import Node
 
 from ...core.code.model import ImportKind
@@ -18,16 +19,16 @@ from .forms import Found
 from .lexer import ByteSpan, Unsure, enclosing_literals
 from .scripts import Script, scripts
 
-# One pattern a keyword, because a search that starts with a literal is many times faster than an alternation.
-_SITES = [
-    re.compile(rb"%b(?<![\w$#\x80-\xff]%b)(?<![^.]\.%b)(?=%b)" % (keyword, keyword, keyword, sequel))
-    for keyword, sequel in (
-        (b"import", rb"""\s*+[("'{*/]|\s++(?:type|defer|source|[\w$\x80-\xff]++\s*+(?:from|[,=/]))"""),
-        (b"export", rb"""\s*+(?:type\s*+)?(?:[*/]|\{[^{}/"']*+(?:[/"']|\}\s*+(?:from|/)))"""),
-        (b"require", rb"""\s*+(?:/|\(\s*+["'`/])"""),
-        (b"declare module", rb"""\s*+["']"""),
-    )
-]
+_SEQUELS = {
+    b"import": rb"""\s*+[("'{*/]|\s++(?:type|defer|source|[\w$\x80-\xff]++\s*+(?:from|[,=/]))""",
+    b"export": rb"""\s*+(?:type\s*+)?(?:[*/]|\{[^{}/"']*+(?:[/"']|\}\s*+(?:from|/)))""",
+    b"require": rb"""\s*+(?:/|\(\s*+["'`/])""",
+    b"declare module": rb"""\s*+["']""",
+}
+"""What follows each keyword where it may start an import."""
+_KEYWORDS = BytesAhoCorasick(list(_SEQUELS), MatchKind.LeftmostFirst)
+"""It finds them all several times sooner than a pattern finds one."""
+_SITES = [re.compile(rb"(?<![\w$#\x80-\xff])(?<![^.]\.)%b(?:%b)" % pair).match for pair in _SEQUELS.items()]
 _TYPE_MEMBER = re.compile(rb"\s*+\.\s*+(?!(?:then|catch|finally)\b)")
 _ESCAPE = re.compile(r"\\(.)")
 
@@ -65,7 +66,8 @@ class _ScriptReader:
         if data.find(b"<reference", 0, start) >= 0:
             found += (module for span in forms.comments(data, 0, start) for module in forms.triple_slash(data, *span))
         literals: set[ByteSpan] = set()
-        sites = sorted(match.start() for pattern in _SITES for match in pattern.finditer(data, end))
+        keywords = _KEYWORDS.find_matches_as_indexes(data[end:])
+        sites = [end + at for number, at, _ in keywords if _SITES[number](data, end + at)]
         code_from = end
         for site, literal in zip(sites, self._literals(end, sites), strict=True):
             if literal:
