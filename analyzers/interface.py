@@ -215,6 +215,10 @@ class Analyzer(Conventions):
     """Where a file's package follows its folder: what it declares at a new path, given the files that are there."""
 
 
+def in_no_file(_path: str) -> bool:
+    return False
+
+
 def is_not_private(defined: Defined, _around: Defined | None = None) -> bool:
     """Tell whether neither an underscore nor a modifier marks a definition as private."""
     name = defined.chain[-1]

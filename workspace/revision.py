@@ -1,6 +1,7 @@
 """Git revisions: their snapshots, and the paths that changed between them."""
 
 import os
+from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,8 +41,17 @@ def resolve(root: Path, revision: str) -> str:
         raise GitFailed(f"{revision or 'An empty name'} is not a commit in this repository.{_hint(root)}") from error
 
 
-def snapshot_at(root: Path, revision: str, progress: Progress | None = None, now: Snapshot | None = None) -> Snapshot:
-    """Scan a commit. To be compared with `now`, the working tree, it leaves unread what that has not checked out."""
+def snapshot_at(
+    root: Path,
+    revision: str,
+    progress: Progress | None = None,
+    now: Snapshot | None = None,
+    only: Collection[str] | None = None,
+) -> Snapshot:
+    """Scan a commit. To be compared with `now`, the working tree, it leaves unread what that has not checked out.
+
+    If `only` names some files, no other file has an import.
+    """
     commit = resolve(root, revision)
     source = RevisionSource(root, commit, frozenset(now.tree.absent_places if now else ()))
     snapshot = scan_listed(
@@ -51,6 +61,7 @@ def snapshot_at(root: Path, revision: str, progress: Progress | None = None, now
         source.listing(),
         outer_ignore_files(root, _prefix(root)),
         progress,
+        only,
     )
     return snapshot.altered(history=GitHistory(root, snapshot.basis, source))
 

@@ -48,19 +48,25 @@ def scan_listed(
     listing: FileListing,
     outer: list[OuterIgnoreFile],
     progress: Progress | None,
+    only: Collection[str] | None = None,
 ) -> Snapshot:
     """Scan another state of the working tree at `root`. A file that is private there is private in it too."""
     listing = replace(listing, links_as_text=[])
-    return _scan_listed(source, basis, listing, outer, progress).also_private_in(partial(_privacy_on_disk, root))
+    return _scan_listed(source, basis, listing, outer, progress, only).also_private_in(partial(_privacy_on_disk, root))
 
 
 def _scan_listed(
-    source: Source, basis: Basis, listing: FileListing, outer: list[OuterIgnoreFile], progress: Progress | None
+    source: Source,
+    basis: Basis,
+    listing: FileListing,
+    outer: list[OuterIgnoreFile],
+    progress: Progress | None,
+    only: Collection[str] | None = None,
 ) -> Snapshot:
     config = read_config(source)
     listing = replace(listing, files=list(select_files(listing.files, config.ignore)))
     checkout = Checkout(basis, config, listing, outer, is_listed_by_git=False)
-    return _scan(source, checkout, NoHistory(), OuterMarks, progress)
+    return _scan(source, checkout, NoHistory(), OuterMarks, progress, only=only)
 
 
 def scan_directory(root: Path, progress: Progress | None = None, *, only: Collection[str] | None = None) -> Snapshot:

@@ -7,7 +7,7 @@ from ...core.code.definitions import Definition
 from ...core.repository import paths
 from ...core.repository.tree import Tree
 from ..comments import SLASHES_AND_BACKTICKS
-from ..interface import Analyzer, calls_from
+from ..interface import Analyzer, calls_from, in_no_file
 from ..outline import signatures
 from ..parsing import parse
 from .extract import after_move, extract
@@ -78,7 +78,7 @@ ANALYZER = Analyzer(
     doc_files=_doc_files,
     scoping=Scoping(
         is_followed=True,
-        names_arguments=lambda _path: False,
+        names_arguments=in_no_file,
         has_static_types=True,
         interface_member=rb"(?:\n[ \t]+|interface *\{ *|; *)%b\(",
         imports_directories=True,

@@ -41,6 +41,10 @@ def _is_public(defined: Defined, around: Defined | None) -> bool:
     return is_marked_public(ACCESS_MODIFIER, defined, around) if is_java(defined.path) else is_not_private(defined)
 
 
+def _is_kotlin(path: str) -> bool:
+    return not is_java(path)
+
+
 ANALYZER = Analyzer(
     extract,
     ClassResolver,
@@ -62,7 +66,7 @@ ANALYZER = Analyzer(
         is_followed=True,
         has_full_names=True,
         has_static_types=True,
-        names_arguments=lambda path: not path.endswith(".java"),
+        names_arguments=_is_kotlin,
     ),
     toolchain=TOOLCHAIN,
 )

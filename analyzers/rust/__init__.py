@@ -6,7 +6,7 @@ from ...core.code.conventions import Scoping
 from ...core.code.definitions import Definition
 from ...core.repository import paths
 from ..comments import SLASHES
-from ..interface import Analyzer, calls_from, is_marked_public
+from ..interface import Analyzer, calls_from, in_no_file, is_marked_public
 from ..outline import signatures
 from ..parsing import parse
 from .cargo import packages, requirements
@@ -51,7 +51,7 @@ ANALYZER = Analyzer(
     doc_files=lambda _tree, directory: [paths.child(directory, name) for name in ("src/lib.rs", "lib.rs", "mod.rs")],
     scoping=Scoping(
         is_followed=True,
-        names_arguments=lambda _path: False,
+        names_arguments=in_no_file,
         has_static_types=True,
         adds_from_anywhere=True,
         wildcard=rb"::\s*\*|[{,]\s*\*\s*[,}]",

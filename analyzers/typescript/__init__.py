@@ -6,7 +6,7 @@ from functools import partial
 from ...core.code.conventions import Scoping
 from ...core.code.uses.model import Defined
 from ..comments import SLASHES_AND_BACKTICKS
-from ..interface import Analyzer, calls_from, is_not_private
+from ..interface import Analyzer, calls_from, in_no_file, is_not_private
 from .extract import extract
 from .manifests import packages, requirements
 from .outline import outline
@@ -50,7 +50,7 @@ ANALYZER = Analyzer(
     has_defaults_in_lists=True,
     scoping=Scoping(
         is_followed=True,
-        names_arguments=lambda _path: False,
+        names_arguments=in_no_file,
         barrels=("index.",),
         exports=rb"export(?:s\b[^=\n]*=\s*(\{[^}]*|.*)|\s*(?:type\s*)?(\{[^}]*|default\s+[\w$]+|=.*))",
         wildcard=rb"export\s*(?:type\s*)?\*|exports\s*=\s*require",

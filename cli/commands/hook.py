@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
@@ -16,6 +17,7 @@ from ...workspace.root import choose_root, find_root
 if TYPE_CHECKING:
     from ...core.questions.check import Finding
     from ...core.questions.reminder import Reminder
+    from ...core.snapshot import Snapshot
 
 _Event = dict[str, Any]
 
@@ -75,20 +77,20 @@ def _may_go_on(event: _Event) -> bool:
 
 def _remind(root: Path, work: AgentWork) -> "Reminder":
     from ...core.questions.reminder import ReminderRequest, ask_reminder
-    from ...core.questions.rules_at_stake import may_break_rule
+    from ...core.questions.rules_at_stake import CodeNeeded, code_needed
     from ...workspace.scan import is_resolved_alone, scan_directory
 
     snapshot = scan_directory(root, only=work.changed)
     leave_until_exit(snapshot)
-    new = _new_findings(root, work) if may_break_rule(snapshot, work.since, work.changed, is_resolved_alone) else []
+    new: list[Finding] = []
+    if needed := code_needed(snapshot, work.since, work.changed, is_resolved_alone):
+        only = work.changed if needed is CodeNeeded.CHANGED_FILES else None
+        new = _new_violations(root, work.since, snapshot if only else scan_directory(root), only)
     return ask_reminder(snapshot, ReminderRequest(work.since, work.untouched, work.raised, new))
 
 
-def _new_findings(root: Path, work: AgentWork) -> "list[Finding]":
-    """Return the violations that the work brought. This reads all the code, at both ends."""
+def _new_violations(root: Path, since: str, now: "Snapshot", only: Collection[str] | None) -> "list[Finding]":
     from ...core.questions.diff.comparison import new_violations
     from ...workspace.revision import snapshot_at
-    from ...workspace.scan import scan_directory
 
-    whole = scan_directory(root)
-    return new_violations(snapshot_at(root, work.since, now=whole), whole) if whole.rules.violations else []
+    return new_violations(snapshot_at(root, since, now=now, only=only), now) if now.rules.violations else []

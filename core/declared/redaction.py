@@ -25,8 +25,8 @@ def redact_contract(contract: Contract) -> Contract:
         ),
         owners=redact_owners(contract.owners),
         owns=_redact_named_paths(contract.owns),
-        requires=_redact_named_paths(contract.requires),
-        named_paths=_redact_named_paths(contract.named_paths),
+        find_requires=lambda: _redact_named_paths(contract.requires),
+        find_named_paths=lambda: _redact_named_paths(contract.named_paths),
     )
 
 

@@ -1,6 +1,7 @@
 """Whether a change may have broken an import rule, told from the imports of the changed files alone."""
 
 from collections.abc import Callable, Collection
+from enum import IntEnum
 
 from ..declared.names.spelling import spelled
 from ..documents.references import find_references
@@ -9,10 +10,18 @@ from ..rules.rule import Rule
 from ..snapshot import Snapshot
 
 
-def may_break_rule(
+class CodeNeeded(IntEnum):
+    """How much of the code must be read, before and after a change, to find the rules that it broke."""
+
+    NONE = 0
+    CHANGED_FILES = 1
+    ALL = 2
+
+
+def code_needed(
     snapshot: Snapshot, since: str, changed: Collection[str], is_resolved: Callable[[str], bool]
-) -> bool:
-    """Tell whether it is worth reading all the code to find the rules that a change broke.
+) -> CodeNeeded:
+    """Tell how much code it takes to find the rules that a change broke.
 
     The snapshot needs the imports of only the `changed` files, and `is_resolved` tells whose are right without the
     others. A rule that is not enforced counts too, since the rest of the code may settle its doubt.
@@ -22,23 +31,25 @@ def may_break_rule(
     of_changed = (rule for path in changed for rule in snapshot.rules.of(path))
     written = (*of_changed, *(rule for rule in snapshot.rules.in_config if rule.provenance.source in changed))
     if any(_is_new(snapshot, rule, since) for rule in written):
-        return True
+        return CodeNeeded.ALL
     rules = (rule for rule in snapshot.rules.own if rule.decision != "rejected") if sources else ()
-    return any(_may_be_broken(snapshot, rule, sources, is_resolved) for rule in rules)
+    return max((_needed_for(snapshot, rule, sources, is_resolved) for rule in rules), default=CodeNeeded.NONE)
 
 
-def _may_be_broken(
+def _needed_for(
     snapshot: Snapshot, rule: Rule, sources: Collection[str], is_resolved: Callable[[str], bool]
-) -> bool:
+) -> CodeNeeded:
     reading = rule.reading
     if not rule.is_enforced and _names_alias(snapshot, rule):
-        return True
+        return CodeNeeded.ALL
     if reading is None:
-        return False
+        return CodeNeeded.NONE
     bound = filter(reading.binds, sources)
     if reading.is_indirect or any(reading.kind == "acyclic" or not is_resolved(path) for path in bound):
-        return True
-    return bool(snapshot.rules.breaches(rule))
+        return CodeNeeded.ALL
+    if not snapshot.rules.breaches(rule):
+        return CodeNeeded.NONE
+    return CodeNeeded.CHANGED_FILES if rule.is_enforced else CodeNeeded.ALL
 
 
 def _names_alias(snapshot: Snapshot, rule: Rule) -> bool:

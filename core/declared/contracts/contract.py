@@ -1,7 +1,8 @@
 """A contract: a file with its scopes, its parsed text, and what that declares."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cache, partial
 
 from ...documents.citations import Citation, citations_in
 from ...documents.markdown import read_markdown
@@ -18,6 +19,8 @@ from .named_paths import read_named_paths
 from .ownership import read_owners, read_owns
 from .placement import Placement, Scope
 from .reading import ContractReading
+
+NamedPaths = Callable[[], tuple[NamedPath, ...]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,11 +39,20 @@ class Contract:
     """The line of the heading or label over a complete dependency list, if there is one."""
     owners: tuple[Owner, ...] = ()
     owns: tuple[NamedPath, ...] = ()
-    requires: tuple[NamedPath, ...] = ()
-    """The skills and standards that it names."""
-    named_paths: tuple[NamedPath, ...] = ()
-    """Each existing path that it names, where it first does."""
     citations: tuple[Citation, ...] = ()
+    find_requires: NamedPaths = field(default=tuple, compare=False, repr=False)
+    find_named_paths: NamedPaths = field(default=tuple, compare=False, repr=False)
+    """These two are half the cost of reading a contract, and few questions ask for them."""
+
+    @property
+    def requires(self) -> tuple[NamedPath, ...]:
+        """The skills and standards that it names."""
+        return self.find_requires()
+
+    @property
+    def named_paths(self) -> tuple[NamedPath, ...]:
+        """Each existing path that it names, where it first does."""
+        return self.find_named_paths()
 
     @property
     def path(self) -> str:
@@ -73,8 +85,8 @@ def read_contract(file: ContractFile, names: NameResolver, guides: Mapping[str, 
         list_line=listed.list_line,
         owners=read_owners(reading),
         owns=read_owns(reading),
-        requires=read_requires(reading, guides),
-        named_paths=read_named_paths(reading, listed.entries),
+        find_requires=cache(partial(read_requires, reading, guides)),
+        find_named_paths=cache(partial(read_named_paths, reading, listed.entries)),
         citations=tuple(citations_in(reading.passages)),
     )
 
