@@ -18,6 +18,8 @@ _HEADINGS = {
     "tests": "Tests to run",
 }
 _GROUPS = list(_HEADINGS)
+_LEAST_TASK_SHOWN = 300
+"""In characters. Beyond it, a task is repeated up to about an eighth of the budget."""
 _NAMED_PATHS = 5
 
 
@@ -33,7 +35,9 @@ def at_basis(snapshot: Snapshot) -> str:
 def title(snapshot: Snapshot, request: SliceRequest) -> str:
     names = [place_name(path) for path in request.paths[:_NAMED_PATHS]] or ["the repository"]
     names += [f"{len(request.paths) - _NAMED_PATHS} more"] if len(request.paths) > _NAMED_PATHS else []
-    task = printable(request.task)
+    # Whoever wrote a long task has it already, and it must leave room for the code.
+    most = max(_LEAST_TASK_SHOWN, request.budget // 2)
+    task = printable(request.task if len(request.task) <= most else f"{request.task[:most]}…")
     asked = task and "Task:" + (f"\n{fence(task)}" if "\n" in task else f" {code_span(task)}") + "\n\n"
     return f"# Slice of {', '.join(names)}{at_basis(snapshot)}\n\n{asked}"
 

@@ -149,3 +149,9 @@ def test_what_is_excluded_or_private_is_not_named():
     excluded = frozenset({"tests", "shop/refund.py::book"})
     text = cut(Slicer(snapshot_of(files)), "note each refund", 3000, excluded=excluded).text
     assert "Read next" in text and not re.search("refund_keys|tests/|book", text)
+
+
+def test_a_task_that_is_longer_than_the_budget_still_gets_its_code():
+    task = "Round a refund half to even.\n\n" + " ".join(f"note{n}" for n in range(3000))
+    text = ask_slice(Slicer(snapshot_of(FILES)), SliceRequest((), task, 2000)).text
+    assert "Round a refund half to even." in text and "note2999" not in text and "def round_refund" in text
