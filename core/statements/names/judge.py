@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from ...code.name_lines import SpottedText
 from ...code.uses.model import Defined
 from ...code.words import Search, is_distinctive, is_searched
 from ...declared.contracts.contract import Contract
@@ -275,7 +276,14 @@ class _StatedName:
         """The type of ours that the name's qualifier is."""
         path = self._found.get(self._owning_type)
         is_ours = path and self._grounds.declared.origins.is_written(path)
-        definitions = self._grounds.uses().definitions(path, self._word) if path and is_ours else ()
+        if not (path and is_ours):
+            return None
+        uses = self._grounds.uses()
+        # A name that is only assigned is no type, and its file, which may be vast, need not be parsed.
+        spots = (spot for spot, _ in SpottedText(uses.files.data(path)).bindings(self._owner))
+        definitions = (
+            uses.definitions(path, self._word) if any(one.before or b"class" in one.after for one in spots) else ()
+        )
         return next((one for one in definitions if one.chain[-1] == self._owner and one.kind == "class"), None)
 
     @property
