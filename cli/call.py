@@ -55,8 +55,11 @@ class Call:
 
     @cached_property
     def snapshot(self) -> Snapshot:
+        return self.scan()
+
+    def scan(self, meanwhile: Callable[[], object] | None = None) -> Snapshot:
         with scan_progress() as progress:
-            snapshot = scan_directory(self.root, progress)
+            snapshot = scan_directory(self.root, progress, meanwhile=meanwhile)
         leave_until_exit(snapshot)
         return snapshot
 

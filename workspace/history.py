@@ -7,7 +7,7 @@ from collections.abc import Collection, Generator, Hashable, Iterable, Iterator,
 from contextlib import contextmanager
 from copy import copy
 from functools import cached_property, lru_cache, partial
-from itertools import pairwise
+from itertools import chain, pairwise, zip_longest
 from pathlib import Path
 from typing import Self
 
@@ -21,10 +21,11 @@ from .blobs import BlobReader, blob_sizes
 from .commit_files import read_commit_files
 from .commit_log import CommitLog, LogEntry, last_deletions
 from .log_format import FORMAT, LogRecord, changes_by_path, old_and_new_paths, read_header, split_log, stream_log
-from .threads import once
+from .threads import ThreadScheduler, once
 
 _RECENT_COMMITS = 2000
 _LATEST_COMMITS = 1000
+_MANY_DIFFS, _MANY_CONTENTS = 8, 500
 _KEPT_COMMITS = 16
 _YEAR_SECONDS = 365 * 24 * 60 * 60
 _MOST_FILES = 100
@@ -100,7 +101,14 @@ class GitHistory:
         in_turn = self._log.newest_first(commits)
         # git takes the second commit of a line for the parent of the first.
         pairs = [f"{commit} {later}" for later, commit in pairwise((self.tip, *in_turn))]
-        return dict(_differences(stream_log(self._root, "diff-tree", "--always", given=pairs))) if pairs else {}
+        half = len(pairs) // 2 if len(pairs) >= _MANY_DIFFS else 0
+
+        def diffs(some: Sequence[str]) -> list[LogRecord]:
+            return list(stream_log(self._root, "diff-tree", "--always", given=some)) if some else []
+
+        # Nothing else can go on meanwhile, so a second git takes the older half.
+        older = ThreadScheduler().start(partial(diffs, pairs[half:]))
+        return dict(_differences((*diffs(pairs[:half]), *older())))
 
     def files_at(self, revision: str) -> CommitFiles | None:
         return self._committed.files_at(revision) if self.tip else None
@@ -151,12 +159,18 @@ class GitHistory:
             with git.reading_history():
                 small = [id for id, size in blob_sizes(self._root, wanted).items() if size <= limits[id]]
                 idle = [] if self._idle_readers is None else self._idle_readers
-                try:
-                    reader = idle.pop()
-                except IndexError:
-                    reader = BlobReader(self._root)
-                yield from reader.read(small)
-                idle.append(reader)
+                # Unpacking is slower than searching, so many contents are shared between two gits.
+                parts = [small[: len(small) // 2], small[len(small) // 2 :]] if len(small) > _MANY_CONTENTS else [small]
+                readers = [self._reader(idle) for _ in parts]
+                streams = (reader.read(part) for reader, part in zip(readers, parts, strict=True))
+                yield from filter(None, chain.from_iterable(zip_longest(*streams)))
+                idle += readers
+
+    def _reader(self, idle: list[BlobReader]) -> BlobReader:
+        try:
+            return idle.pop()
+        except IndexError:
+            return BlobReader(self._root)
 
     @contextmanager
     def reading_much(self) -> Generator[None]:

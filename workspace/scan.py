@@ -30,7 +30,7 @@ from .history import GitHistory
 from .marks import OuterMarks, privacy_of, read_outer_marks
 from .pool import read_files
 from .stamps import ChangeDetector, DiskState
-from .threads import ThreadScheduler
+from .threads import ThreadScheduler, beside
 
 Progress = Callable[[int, int], None]
 """A function that is told how many source files are read, and of how many. An exception from it cancels the scan."""
@@ -69,12 +69,22 @@ def _scan_listed(
     return _scan(source, checkout, NoHistory(), OuterMarks, progress, only=only)
 
 
-def scan_directory(root: Path, progress: Progress | None = None, *, only: Collection[str] | None = None) -> Snapshot:
-    """Scan a working tree. If `only` names some files, it is much quicker, and no other file has an import."""
+def scan_directory(
+    root: Path,
+    progress: Progress | None = None,
+    *,
+    only: Collection[str] | None = None,
+    meanwhile: Callable[[], object] | None = None,
+) -> Snapshot:
+    """Scan a working tree. If `only` names some files, it is much quicker, and no other file has an import.
+
+    `meanwhile` is called while git lists the files.
+    """
     source = DiskSource(root)
     with collector_paused():
         ask_status = cache(git.status)
-        checkout, history = read_checkout(source, ask_status), NoHistory()
+        read = partial(read_checkout, source, ask_status)
+        checkout, history = beside(meanwhile, read) if meanwhile else read(), NoHistory()
         if checkout.is_listed_by_git:
             prefix = git.prefix(source.root) if checkout.basis.uncommitted else ""
             changed = [path.removeprefix(prefix) for path in ask_status(source.root).changed]

@@ -14,17 +14,27 @@ class ThreadScheduler(Scheduler):
 
     def start(self, work: Callable[[], WorkResult]) -> Callable[[], WorkResult]:
         result = once(work)
-
-        def attempt() -> None:
-            # Whoever asks for the result tries again, and meets the failure then.
-            with suppress(Exception):
-                result()
-
-        threading.Thread(target=attempt).start()
+        threading.Thread(target=_attempt, args=(result,)).start()
         return result
 
     def guard(self) -> AbstractContextManager[object]:
         return threading.Lock()
+
+
+def beside(other: Callable[[], object], work: Callable[[], WorkResult]) -> WorkResult:
+    """Do some work in a thread while this one does other work. That thread has then ended, so a fork is safe."""
+    result = once(work)
+    thread = threading.Thread(target=_attempt, args=(result,), daemon=True)
+    thread.start()
+    other()
+    thread.join()
+    return result()
+
+
+def _attempt(work: Callable[[], object]) -> None:
+    # Whoever asks for the result tries again, and meets the failure then.
+    with suppress(Exception):
+        work()
 
 
 def start_resource_tracker() -> None:

@@ -53,6 +53,12 @@ class TsConfig:
         entries = table(self.option("paths")).items()
         return {key: [self._locate(base, target) for target in strings(targets)] for key, targets in entries}
 
+    @cached_property
+    def resolving(self) -> object:
+        """All of it that decides where an import leads."""
+        options = map(self.option, ("moduleResolution", "module", "customConditions", "moduleSuffixes"))
+        return *options, self.aliases, self.locations("baseUrl"), self.locations("rootDirs")
+
     def includes(self, path: str) -> bool:
         include, exclude = self._rules(paths.parent(path))
         name = paths.name(path)
@@ -92,7 +98,7 @@ class TsConfigs:
         self._above = cache(self._candidates)
 
     def governing(self, file: str) -> TsConfig:
-        """Return the nearest config that includes the file.
+        """Return the nearest config that includes the file, or one that resolves its imports alike.
 
         If none does, return the nearest, since imports pull files in too.
         """
@@ -111,7 +117,8 @@ class TsConfigs:
             found += self.at(step)
             if found and step in self._manifests.by_directory:
                 break
-        return found
+        # Matching each file against their globs is slow, and most often decides nothing.
+        return found[:1] if all(config.resolving == found[0].resolving for config in found) else found
 
     def _at(self, directory: str) -> list[TsConfig]:
         """Return a directory's default config, those it refers to, then others such as tsconfig.build.json."""

@@ -1,20 +1,22 @@
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from ...core.errors import DriftmapError
-from ...core.questions.check import CheckAnswer, CheckRequest, ask_check, drift_report
 from ...core.repository import paths
 from ...core.snapshot import Snapshot
 from ...workspace.collector import collector_paused
 from ...workspace.root import way_from_top
-from ..annotations import github, sarif
 from ..call import Call, headless, scan_progress
 from ..forms import Json, finding_json, rule_counts_json, standings_json, tally_json
 
 if TYPE_CHECKING:
     from rich.text import Text
+
+    from ...core.questions.check import CheckAnswer
 
 
 @headless
@@ -27,8 +29,8 @@ if TYPE_CHECKING:
 @click.option("--all", "everything", is_flag=True, help="List every finding, however many share a code.")
 def command(call: Call, since: str | None, staged: bool, strict: bool, form: str | None, everything: bool) -> int:
     """Report where the contracts and the code disagree."""
-    if staged:
-        call.snapshot = _staged(call)
+    load_checks = partial(import_module, "...core.questions.check", __package__)
+    call.snapshot = _staged(call) if staged else call.scan(meanwhile=load_checks)
     with collector_paused():
         snapshot, answer = ask(call.root, call.snapshot, paths.ROOT, since, is_folded=not everything)
     call.snapshot = snapshot
@@ -52,8 +54,10 @@ def command(call: Call, since: str | None, staged: bool, strict: bool, form: str
 
 def ask(
     root: Path, now: Snapshot, path: str, since: str | None, *, is_folded: bool = True
-) -> tuple[Snapshot, CheckAnswer]:
+) -> "tuple[Snapshot, CheckAnswer]":
     """Return the findings of a path, with the snapshot that they are from. That has `since` as a further witness."""
+    from ...core.questions.check import CheckRequest, ask_check
+
     if since is None:
         return now, ask_check(now, CheckRequest(path, None, is_folded))
     from ...workspace.revision import findings_since
@@ -62,7 +66,7 @@ def ask(
     return snapshot, ask_check(snapshot, CheckRequest(path, new, is_folded))
 
 
-def result(answer: CheckAnswer) -> Json:
+def result(answer: "CheckAnswer") -> Json:
     return {
         "diagnostics": [finding_json(finding) for finding in answer.findings],
         "summary": {
@@ -79,8 +83,11 @@ def result(answer: CheckAnswer) -> Json:
     }
 
 
-def _report(form: str, snapshot: Snapshot, answer: CheckAnswer, root: str, everything: bool) -> str:
+def _report(form: str, snapshot: Snapshot, answer: "CheckAnswer", root: str, everything: bool) -> str:
     """Write a report for another tool. `root` is the root's path from the top of the git repository."""
+    from ...core.questions.check import drift_report
+    from ..annotations import github, sarif
+
     if form == "markdown":
         return drift_report(snapshot, answer, root, everything=everything)
     return (sarif if form == "sarif" else github)(snapshot, answer, root)
