@@ -9,9 +9,6 @@ from pathlib import Path
 
 from . import git
 
-_BATCH = 30
-"""Two batches of ids fit in the smallest pipe, so asking never waits for a git that is waiting to be read."""
-
 
 class BlobReader:
     """One `git cat-file` process, which ends when its reader is dropped. Any thread may ask."""
@@ -22,37 +19,35 @@ class BlobReader:
         self._lock = threading.Lock()
         weakref.finalize(self, resources.close)
 
-    def read(self, ids: Sequence[str]) -> Iterator[tuple[str, bytes]]:
-        """Yield each content that git has, with its id. Raises `GitFailed`. To stop early is to give up the reader.
-
-        git is kept one batch ahead, so that it unpacks while the caller works.
-        """
-        with self._lock:
-            self._request(ids[:_BATCH])
-            for number, id in enumerate(ids):
-                if number % _BATCH == 0:
-                    self._request(ids[number + _BATCH : number + 2 * _BATCH])
-                if (data := self._next_content()) is not None:
-                    yield id, data
-
-    def _request(self, ids: Iterable[str]) -> None:
+    def read(self, id: str) -> bytes | None:
+        """Return one content, or None if git lacks it. Raises `GitFailed`."""
         requests = self._git.process.stdin
         assert requests
-        # If git has ended, reading its answer will say why.
-        with suppress(OSError):
-            requests.write("".join(f"{id}\n" for id in ids).encode())
-            requests.flush()
+        with self._lock:
+            # If git has ended, reading its answer will say why.
+            with suppress(OSError):
+                requests.write(f"{id}\n".encode())
+                requests.flush()
+            return _next_content(self._git)
 
-    def _next_content(self) -> bytes | None:
-        output = self._git.output
-        header = output.readline().split()
-        if len(header) == 2:
-            # It says "missing" in place of a type and a size.
-            return None
-        data = output.read(int(header[2])) if len(header) == 3 else b""
-        if not output.read(1):
-            raise self._git.failure()
-        return data
+
+def read_blobs(root: Path, ids: Sequence[str]) -> Iterator[tuple[str, bytes]]:
+    """Yield each content that git has, with its id. git unpacks while the caller works. Raises `GitFailed`."""
+    with git.started_with_lines(root, "cat-file", "--batch", "--buffer", given=ids) as running:
+        for id in ids:
+            if (data := _next_content(running)) is not None:
+                yield id, data
+
+
+def _next_content(running: git.RunningGit) -> bytes | None:
+    header = running.output.readline().split()
+    if len(header) == 2:
+        # It says "missing" in place of a type and a size.
+        return None
+    data = running.output.read(int(header[2])) if len(header) == 3 else b""
+    if not running.output.read(1):
+        raise running.failure()
+    return data
 
 
 def blob_sizes(root: Path, ids: Iterable[str]) -> dict[str, int]:

@@ -179,18 +179,25 @@ def started(root: Path, *arguments: str, stdin: IO[bytes] | int) -> Generator[Ru
 
 
 @contextmanager
+def started_with_lines(root: Path, *arguments: str, given: Iterable[str]) -> Generator[RunningGit]:
+    """Run git for the length of a block, on some lines. They are in a file, so that it never waits for them."""
+    with TemporaryFile() as lines:
+        lines.write(os.fsencode("".join(f"{line}\n" for line in given)))
+        lines.seek(0)
+        with started(root, *arguments, stdin=lines) as running:
+            yield running
+
+
+@contextmanager
 def streamed(root: Path, *arguments: str, given: Iterable[str] = ()) -> Generator[IO[bytes]]:
     """Give git some lines, and read its output as it comes.
 
     A block that ends normally must have read it all, and raises `GitFailed` if git failed. An exception stops git.
     """
-    with TemporaryFile() as lines:
-        lines.write(os.fsencode("".join(f"{line}\n" for line in given)))
-        lines.seek(0)
-        with started(root, *arguments, stdin=lines) as running:
-            yield running.output
-            if running.process.wait():
-                raise running.failure()
+    with started_with_lines(root, *arguments, given=given) as running:
+        yield running.output
+        if running.process.wait():
+            raise running.failure()
 
 
 @contextmanager

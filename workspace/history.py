@@ -3,8 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Collection, Generator, Hashable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import cached_property, lru_cache, partial
 from itertools import chain, pairwise, zip_longest
@@ -17,7 +16,7 @@ from ..core.repository.history import Basis, Commit, CommitFiles, FileEdit, Hist
 from ..core.repository.source import Source, read_code
 from ..core.text import lines
 from . import git
-from .blobs import BlobReader, blob_sizes
+from .blobs import blob_sizes, read_blobs
 from .commit_files import read_commit_files
 from .commit_log import CommitLog, LogEntry, last_deletions
 from .log_format import FORMAT, LogRecord, changes_by_path, old_and_new_paths, read_header, split_log, stream_log
@@ -69,14 +68,13 @@ class GitHistory:
         else:
             self._committed = _Committed(root, self.tip)
         self._log = self._committed.log
-        self._idle_readers: list[BlobReader] | None = None
         self._renames: dict[str | None, dict[str, str]] = {}
         self._homes: Mapping[str, str] = {}
         """Where a plan puts files."""
 
     def with_base(self, base: str | None) -> Self:
         twin = copy(self)
-        twin.base, twin._idle_readers = base, None
+        twin.base = base
         return twin
 
     def with_moves(self, homes: Mapping[str, str]) -> Self:
@@ -158,27 +156,10 @@ class GitHistory:
         if wanted := [id for id in limits if self._at_hand is None or id in self._at_hand]:
             with git.reading_history():
                 small = [id for id, size in blob_sizes(self._root, wanted).items() if size <= limits[id]]
-                idle = [] if self._idle_readers is None else self._idle_readers
                 # Unpacking is slower than searching, so many contents are shared between two gits.
                 parts = [small[: len(small) // 2], small[len(small) // 2 :]] if len(small) > _MANY_CONTENTS else [small]
-                readers = [self._reader(idle) for _ in parts]
-                streams = (reader.read(part) for reader, part in zip(readers, parts, strict=True))
+                streams = (read_blobs(self._root, part) for part in parts)
                 yield from filter(None, chain.from_iterable(zip_longest(*streams)))
-                idle += readers
-
-    def _reader(self, idle: list[BlobReader]) -> BlobReader:
-        try:
-            return idle.pop()
-        except IndexError:
-            return BlobReader(self._root)
-
-    @contextmanager
-    def reading_much(self) -> Generator[None]:
-        self._idle_readers = []
-        try:
-            yield
-        finally:
-            self._idle_readers = None
 
     def commits(self, directory: str) -> Sequence[Commit]:
         return [commit for commit in self._commits_by_directory.get(directory, ()) if not is_bot(commit.author)]

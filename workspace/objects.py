@@ -130,7 +130,7 @@ class RevisionSource:
         if entry.home not in self._readers:
             self._readers[entry.home] = BlobReader(entry.home)
         with suppress(git.GitFailed):
-            for _, data in list(self._readers[entry.home].read([entry.object])):
+            if (data := self._readers[entry.home].read(entry.object)) is not None:
                 return data
         raise Unreadable("git could not read its content")
 

@@ -20,10 +20,9 @@ class WordFinder:
 
     def __init__(self, words: Collection[str]) -> None:
         self._words = sorted(words)
-        self._encoded = encoded = [word.encode() for word in self._words]
+        self._encoded = encoded = tuple(word.encode() for word in self._words)
         self._longest = max(map(len, encoded), default=0)
-        is_few = len(encoded) <= _VECTORISED_WORDS
-        self._sieve = _sieve(*encoded) if is_few else None
+        self._sieve = _sieve(encoded) if 0 < len(encoded) <= _VECTORISED_WORDS else None
         self.matches = 0
         """How many it has found so far, with repeats. Each of them costs time."""
 
@@ -47,8 +46,8 @@ class WordFinder:
         return BytesAhoCorasick([*patterns, *_NEVER_FOUND], implementation=Implementation.DFA)
 
 
-@lru_cache(64)
-def _sieve(*words: bytes) -> BytesAhoCorasick:
+@lru_cache(512)
+def _sieve(words: tuple[bytes, ...]) -> BytesAhoCorasick:
     """Return an automaton for a few words. Many sorts of file, and many commits, are searched for the same few."""
     return BytesAhoCorasick(words, MatchKind.LeftmostFirst, Implementation.ContiguousNFA)
 

@@ -53,8 +53,7 @@ class Past:
         keys = {query: (history.extent, history.base, query) for query in queries.values() if query not in breakages}
         if new := [query for query, key in keys.items() if key not in known]:
             on_step("Reading the contracts' history")
-            with history.reading_much():
-                committed = finder.in_commits(new, self._authorship(), on_step)
+            committed = finder.in_commits(new, self._authorship(), on_step)
             known.update((keys[query], committed.get(query)) for query in new)
         breakages.update((query, known[key]) for query, key in keys.items())
         return {lookup: breakage for lookup, query in queries.items() if (breakage := breakages[query])}

@@ -250,10 +250,10 @@ def _searches(query: Query) -> Iterator[tuple[Search | PathSearch, str]]:
     """Yield a query's search as it would be in each directory that its contract has governed, with that one."""
     search, now = query.search, query.directories[0]
     for then in query.directories:
-        if isinstance(search, PathSearch):
-            yield search._replace(places=tuple(paths.moved(place, now, then) for place in search.places)), then
-        elif search.under == paths.ROOT:
+        if then == now or (isinstance(search, Search) and search.under == paths.ROOT):
             yield search, then
+        elif isinstance(search, PathSearch):
+            yield search._replace(places=tuple(paths.moved(place, now, then) for place in search.places)), then
         else:
             yield search._replace(under=paths.moved(search.under, now, then)), then
 

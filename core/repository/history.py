@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol
 
@@ -126,10 +125,6 @@ class History(Protocol):
     def read(self, limits: Mapping[str, int]) -> Iterator[tuple[str, bytes]]:
         """Yield contents by their ids, without any that has more bytes than its limit."""
         return iter(())
-
-    def reading_much(self) -> AbstractContextManager[None]:
-        """Return a block in which `read` may keep what it has unpacked, since it is to be asked many times."""
-        return nullcontext()
 
     def commits(self, directory: str) -> Sequence[Commit]:
         """Return the recent commits by people that changed anything under it, newest first."""

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import get_args
 
 from ..declared.agents.table import SKILL_FILE
@@ -51,11 +52,18 @@ def statement_in(reading: ContractReading, passage: Passage, reference: Referenc
 
 def _label_tags(passage: Passage) -> frozenset[Tag]:
     """Return what the nearest label hands down. An entry or a section that starts with a date tells of the past."""
-    tags = tags_of(passage.label.tokens if passage.label else ()) & MEANING_TAGS
-    is_record = any(
-        _DATED.match(one.text) for one in (passage, *passage.above()) if one.kind != "code" and not one.is_title
-    )
-    return tags | _FINISHED if is_record else tags - _FINISHED
+    tags = _tags_from(passage.label, passage.parent)
+    return tags | _FINISHED if _is_dated(passage) else tags
+
+
+@lru_cache(32)
+def _tags_from(label: Passage | None, parent: Passage | None) -> frozenset[Tag]:
+    tags = tags_of(label.tokens if label else ()) & MEANING_TAGS
+    return tags | _FINISHED if parent and any(map(_is_dated, (parent, *parent.above()))) else tags - _FINISHED
+
+
+def _is_dated(passage: Passage) -> bool:
+    return passage.kind != "code" and not passage.is_title and _DATED.match(passage.text) is not None
 
 
 def argument_statement(
