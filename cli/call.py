@@ -16,7 +16,7 @@ from ..core.repository.paths import ROOT
 from ..core.snapshot import Snapshot, Unknown
 from ..workspace.collector import leave_until_exit
 from ..workspace.root import choose_root
-from ..workspace.scan import Progress, scan_directory
+from ..workspace.scan import Meanwhile, Progress, scan_directory
 from .forms import QUOTING_THE_PAST, Json, envelope, written
 
 _SLOW_SECONDS = 0.5
@@ -57,7 +57,7 @@ class Call:
     def snapshot(self) -> Snapshot:
         return self.scan()
 
-    def scan(self, meanwhile: Callable[[], object] | None = None) -> Snapshot:
+    def scan(self, meanwhile: Meanwhile | None = None) -> Snapshot:
         with scan_progress() as progress:
             snapshot = scan_directory(self.root, progress, meanwhile=meanwhile)
         leave_until_exit(snapshot)

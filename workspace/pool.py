@@ -9,8 +9,9 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Generator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing, contextmanager, suppress
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from ..analyzers.analysis import AnalysedFile, analysed_file, read_file
@@ -29,6 +30,7 @@ _Packed = tuple[str, Any, list[Any], Any]
 Results = Generator[dict[str, AnalysedFile]]
 
 BATCH_FILES = 100
+_LONG_BATCH_FILES = 1000
 FILES_PER_WORKER = {"fork": 250, "spawn": 1000}
 """Fewer files than this do not repay starting a process."""
 _MOST_WORKERS = 8
@@ -46,14 +48,24 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-def read_files(source: Source, work: Batch) -> Results:
-    """Read files a batch at a time, in any order. Closing the generator ends the workers."""
+def read_files(source: Source, work: Batch, meanwhile: Callable[[], object] | None = None) -> Results:
+    """Read files a batch at a time, in any order. Closing the generator ends the workers.
+
+    If there are workers, `meanwhile` is called while they read their first batches, which are long for that.
+    """
     method = start_method()
     size = min(cores(), _MOST_WORKERS, len(work) // FILES_PER_WORKER[method])
     step = max(1, min(BATCH_FILES, len(work) // (size * _BATCHES_PER_WORKER))) if size > 1 else BATCH_FILES
-    waiting = deque(work[start : start + step] for start in range(0, len(work), step))
+    head = min(len(work) * 3 // 4, size * _LONG_BATCH_FILES) if meanwhile and size > 1 else 0
+    waiting = deque(work[first:head:size] for first in range(size if head else 0))
+    waiting.extend(work[start : start + step] for start in range(head, len(work), step))
     if size > 1:
-        yield from _in_workers(source, waiting, method, size)
+        with closing(_in_workers(source, waiting, method, size)) as results:
+            # A worker's first answer only says that it has started.
+            yield from islice(results, size)
+            if meanwhile:
+                meanwhile()
+            yield from results
     # All of a small repository, or what is left where processes cannot be started.
     for batch in waiting:
         yield _read(source, batch)

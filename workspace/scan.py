@@ -36,6 +36,13 @@ Progress = Callable[[int, int], None]
 """A function that is told how many source files are read, and of how many. An exception from it cancels the scan."""
 
 
+class Meanwhile(NamedTuple):
+    """Work that a caller will need, to be done while a scan waits for other processes. Some of it may be left out."""
+
+    while_listing: Callable[[], object]
+    while_reading: Callable[[], object]
+
+
 def scan(source: Source, basis: Basis, progress: Progress | None = None) -> Snapshot:
     """Scan the files that a source lists, with no history."""
     return _scan_listed(source, basis, FileListing(files=list(source.list())), [], progress)
@@ -74,23 +81,20 @@ def scan_directory(
     progress: Progress | None = None,
     *,
     only: Collection[str] | None = None,
-    meanwhile: Callable[[], object] | None = None,
+    meanwhile: Meanwhile | None = None,
 ) -> Snapshot:
-    """Scan a working tree. If `only` names some files, it is much quicker, and no other file has an import.
-
-    `meanwhile` is called while git lists the files.
-    """
+    """Scan a working tree. If `only` names some files, it is much quicker, and no other file has an import."""
     source = DiskSource(root)
     with collector_paused():
         ask_status = cache(git.status)
         read = partial(read_checkout, source, ask_status)
-        checkout, history = beside(meanwhile, read) if meanwhile else read(), NoHistory()
+        checkout, history = beside(meanwhile.while_listing, read) if meanwhile else read(), NoHistory()
         if checkout.is_listed_by_git:
             prefix = git.prefix(source.root) if checkout.basis.uncommitted else ""
             changed = [path.removeprefix(prefix) for path in ask_status(source.root).changed]
             history = GitHistory(source.root, checkout.basis, source, changed=changed)
         read_outer = partial(read_outer_marks, source.root, checkout)
-        return _scan(source, checkout, history, read_outer, progress, only=only)
+        return _scan(source, checkout, history, read_outer, progress, only=only, meanwhile=meanwhile)
 
 
 def is_resolved_alone(path: str) -> bool:
@@ -118,13 +122,14 @@ def _scan(
     progress: Progress | None,
     *,
     only: Collection[str] | None = None,
+    meanwhile: Meanwhile | None = None,
 ) -> Snapshot:
     with collector_paused():
         tree, left_out = _tree(checkout)
         linker = Linker(source, tree)
         unread = {} if only is None else linker.sources
         known = {path: analysed_file(path, language, Extract()) for path, language in unread.items()}
-        analysed = _read(source, linker, known, only or (), progress)
+        analysed = _read(source, linker, known, only or (), progress, meanwhile and meanwhile.while_reading)
         code = linker.link(analysed, _nameable([*checkout.listing.unknowns, *left_out]))
     privacy = privacy_of(source, tree, checkout, read_outer)
     return Snapshot(source, checkout.basis, checkout.config, tree, code, privacy, history, ThreadScheduler())
@@ -259,13 +264,14 @@ def _read(
     known: Mapping[str, AnalysedFile],
     changed: Collection[str],
     progress: Progress | None,
+    meanwhile: Callable[[], object] | None = None,
 ) -> dict[str, AnalysedFile]:
     work = [(path, language) for path, language in linker.sources.items() if path not in known or path in changed]
     absent = linker.tree.absent
     fresh = {path: analysed_file(path, language, Extract()) for path, language in work if path in absent}
     if progress:
         progress(0, len(work))
-    with closing(read_files(source, [file for file in work if file[0] not in absent])) as batches:
+    with closing(read_files(source, [file for file in work if file[0] not in absent], meanwhile)) as batches:
         for batch in batches:
             fresh |= batch
             if progress:

@@ -10,6 +10,7 @@ from ...core.repository import paths
 from ...core.snapshot import Snapshot
 from ...workspace.collector import collector_paused
 from ...workspace.root import way_from_top
+from ...workspace.scan import Meanwhile
 from ..call import Call, headless, scan_progress
 from ..forms import Json, finding_json, rule_counts_json, standings_json, tally_json
 
@@ -29,8 +30,10 @@ if TYPE_CHECKING:
 @click.option("--all", "everything", is_flag=True, help="List every finding, however many share a code.")
 def command(call: Call, since: str | None, staged: bool, strict: bool, form: str | None, everything: bool) -> int:
     """Report where the contracts and the code disagree."""
-    load_checks = partial(import_module, "...core.questions.check", __package__)
-    call.snapshot = _staged(call) if staged else call.scan(meanwhile=load_checks)
+    loading = Meanwhile(
+        partial(_load, "...core.declared.reader"), partial(_load, "...core.questions.check", "markdown_it", "pathspec")
+    )
+    call.snapshot = _staged(call) if staged else call.scan(loading)
     with collector_paused():
         snapshot, answer = ask(call.root, call.snapshot, paths.ROOT, since, is_folded=not everything)
     call.snapshot = snapshot
@@ -91,6 +94,11 @@ def _report(form: str, snapshot: Snapshot, answer: "CheckAnswer", root: str, eve
     if form == "markdown":
         return drift_report(snapshot, answer, root, everything=everything)
     return (sarif if form == "sarif" else github)(snapshot, answer, root)
+
+
+def _load(*modules: str) -> None:
+    for module in modules:
+        import_module(module, __package__)
 
 
 def _staged(call: Call) -> Snapshot:

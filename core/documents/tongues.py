@@ -103,7 +103,8 @@ _ENGLISH_WORDS = frozenset(
     """the is are of and to with for this that it be from not when by has have must should never only all you
     we""".split()  # noqa: SIM905
 )
-_SCRIPTS = {"ko": "[\uac00-\ud7af]", "ja": "[\u3040-\u30ff]", "zh": "[\u4e00-\u9fff]"}
+_SCRIPTS = {"ko": ("\uac00", "\ud7af"), "ja": ("\u3040", "\u30ff"), "zh": ("\u4e00", "\u9fff")}
+"""The first and the last letter of each."""
 _MAY_BE_SCRIPT = re.compile("[^\0-\u303f]")
 _COMMON = {name: frozenset(tongue.common_words.split()) for name, tongue in TONGUES.items() if tongue.common_words}
 _PORTUGUESE_AMID_WORDS = re.compile(r"(?<=[a-z] )(?:no|a|as|do)(?= [a-z])")
@@ -152,9 +153,10 @@ def find_tongue(text: str) -> DocumentTongue:
 
 
 def _script_of(text: str) -> str:
-    if text.isascii() or not (letters := "".join(_MAY_BE_SCRIPT.findall(text))):
+    if text.isascii() or not (letters := set(_MAY_BE_SCRIPT.findall(text))):
         return ENGLISH
-    return next((name for name, letter in _SCRIPTS.items() if re.search(letter, letters)), ENGLISH)
+    used = (name for name, (first, last) in _SCRIPTS.items() if any(first <= letter <= last for letter in letters))
+    return next(used, ENGLISH)
 
 
 def with_phrases_apart(text: str, tongue: str) -> str:
