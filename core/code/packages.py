@@ -16,13 +16,16 @@ _Steps = tuple[str, ...]
 class PackageIndex:
     def __init__(self, code: Code) -> None:
         self._code = code
+        self._imported: dict[str, bool] = {}
 
     def is_third_party(self, name: str) -> bool:
         """Tell whether the code imports a package of this name, or the one that has a module of this name."""
         return any(_overlap(name, package) or _is_short_for(name, package) for package in self._packages_like(name))
 
     def is_imported(self, name: str) -> bool:
-        return self.is_third_party(name) or any(self.imports_of(name, lambda _: True))
+        if name not in self._imported:
+            self._imported[name] = self.is_third_party(name) or any(self.imports_of(name, lambda _: True))
+        return self._imported[name]
 
     def imports_of(self, name: str, is_wanted: Callable[[str], bool]) -> Iterator[tuple[str, ImportStatement]]:
         """Yield the imports of a package, each with its file, in the files that are wanted."""

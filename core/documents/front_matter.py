@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..errors import Unreadable
@@ -39,8 +40,12 @@ class FrontMatter(NamedTuple):
     """Why no tool takes it for front matter, though it is meant as that."""
 
 
+@lru_cache(256)
 def read_front_matter_fields(text: str) -> FrontMatter:
-    """Read a document's front matter as people write it: `globs: *.py,**/*.py` is not YAML, and has its value."""
+    """Read a document's front matter as people write it: `globs: *.py,**/*.py` is not YAML, and has its value.
+
+    Each agent asks about the same files, and they share the answer, so none may change it.
+    """
     text = "\n".join(lines(text.removeprefix("\ufeff"))) + "\n"
     found = _BLOCK.match(text)
     rows = found["block"].split("\n") if found else []

@@ -1,5 +1,6 @@
 """Which passages are in a dependency list, and which of those name something that is no dependency."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from ...documents.lexicon import Tag
@@ -37,6 +38,7 @@ class SubjectRow(NamedTuple):
     dependencies: Tokens
 
 
+@lru_cache(32)
 def is_list_head(passage: Passage) -> bool:
     """Tell whether a heading or label opens a dependency list, as "Internal dependencies" and "May import:" do."""
     if passage.kind in ("row", "header") or not _is_list_title(passage.title_tokens):

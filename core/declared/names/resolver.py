@@ -61,6 +61,7 @@ class NameResolver:
         self._left_out = IgnoreRules(None, ignored)
         self._resolved: dict[tuple[str, str, str], str | None] = {}
         self._imported, self._third_party = cache(self._imported_from), cache(self._third_party_from)
+        self._ending_in = cache(self._find_ending_in)
 
     def resolve(self, directory: str, reference: Reference) -> str | None:
         """Return the existing file or directory that a contract in `directory` means."""
@@ -201,6 +202,9 @@ class NameResolver:
 
         A name that ends in a slash is a directory's.
         """
+        return [*self._ending_in(name)]
+
+    def _find_ending_in(self, name: str) -> list[str]:
         stem = _stem(_folded(name.strip("/")))
         tail = "/" + _folded(name.strip("/"))
         return [
