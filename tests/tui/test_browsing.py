@@ -222,9 +222,8 @@ async def test_bad_files_are_reported_and_can_be_selected(tmp_path):
     (tmp_path / "loop.py").symlink_to("loop.py")
     (tmp_path / os.fsdecode(b"odd\xff.py")).write_text("")
     async with exploring(tmp_path) as person:
-        assert {"! AGENTS.md not text", "! a.py unread", "! big.py unread", "! pipe.py unread"} <= set(
-            person.rows("drift")
-        )
+        assert {"! AGENTS.md not text", "! a.py unread", "! pipe.py unread"} <= set(person.rows("drift"))
+        assert "! big.py unread" not in person.rows("drift")
         for pane in "1456789":
             await person.press(pane, "home", *"jjjjjjj")
         await person.go("AGENTS.md")
