@@ -1,7 +1,7 @@
 """Answers core's later questions about the files that a scan has analysed."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, cached_property, partial
 from importlib import import_module
@@ -28,8 +28,11 @@ class ResolvedImports(NamedTuple):
     project: Project
     resolve: Resolver
 
-    def statements(self, path: str, analysed_file: AnalysedFile) -> Iterator[ImportStatement]:
-        for reference in analysed_file.extract.references:
+    def statements(
+        self, path: str, analysed_file: AnalysedFile, specs: Container[str] | None = None
+    ) -> Iterator[ImportStatement]:
+        written = analysed_file.extract.references
+        for reference in written if specs is None else (one for one in written if one.spec in specs):
             spec, line, kind, names, is_test, form, *_ = reference
             with suppress(Exception):  # Linking has reported it.
                 targets, package, problem, for_tests = self.resolve(path, reference)
@@ -54,11 +57,10 @@ class AnalysedCode:
     def __init__(self, languages: Mapping[str, ResolvedImports], analysed: Mapping[str, AnalysedFile]) -> None:
         self._languages, self._analysed = languages, analysed
 
-    def statements_of(self, path: str) -> list[ImportStatement]:
-        analysed_file = self._analysed.get(path)
-        return (
-            list(self._languages[analysed_file.file.language].statements(path, analysed_file)) if analysed_file else []
-        )
+    def statements_of(self, path: str, specs: Container[str] | None = None) -> list[ImportStatement]:
+        if not (analysed_file := self._analysed.get(path)):
+            return []
+        return list(self._languages[analysed_file.file.language].statements(path, analysed_file, specs))
 
     def own_imports_in(self, path: str, data: bytes) -> list[tuple[int, Sequence[str]]]:
         name = language_of(path)

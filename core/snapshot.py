@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from .code.literals import Literals
 from .code.model import Code, Unknown
 from .declared.config import Config
 from .errors import Missing, Unreadable
 from .provenance import Provenance
 from .repository import paths
+from .repository.file_memo import FileMemo
 from .repository.history import Basis, History, NoHistory
 from .repository.private import WITHHELD, Privacy
 from .repository.scheduler import Scheduler
@@ -37,7 +37,7 @@ class Handover(NamedTuple):
     """The parts that a snapshot takes from another, and so does not derive itself."""
 
     words: "WordIndex | None" = None
-    literals: Literals | None = None
+    file_memo: FileMemo | None = None
     past_cache: "PastCache | None" = None
     declared: "Declared | None" = None
     rules: "RuleBook | None" = None
@@ -67,7 +67,9 @@ class Snapshot:
     def declared(self) -> "Declared":
         from .declared.reader import read_declared
 
-        return self.handed.declared or read_declared(self.source, self.privacy, self.tree, self.code, self.config)
+        return self.handed.declared or read_declared(
+            self.source, self.file_memo, self.privacy, self.tree, self.code, self.config
+        )
 
     @cached_property
     def rules(self) -> "RuleBook":
@@ -136,8 +138,8 @@ class Snapshot:
         ]
 
     @cached_property
-    def literals(self) -> Literals:
-        return self.handed.literals or Literals(self.source)
+    def file_memo(self) -> FileMemo:
+        return self.handed.file_memo or FileMemo(self.source)
 
     @cached_property
     def words(self) -> "WordIndex":
@@ -202,7 +204,7 @@ class Snapshot:
     def with_history(self, history: History) -> "Snapshot":
         """Return the same state with another history. The two share every part that needs none."""
         parts = self.declared, self.rules, self.graph, self.statements, self.proposals
-        return replace(self, history=history, handed=Handover(self.words, self.literals, self._past_cache, *parts))
+        return replace(self, history=history, handed=Handover(self.words, self.file_memo, self._past_cache, *parts))
 
     def unchecked(self, findings: "list[Finding]") -> "Snapshot":
         """Return the same state with no history, in which some findings stand in for its own until those are known."""
@@ -212,7 +214,7 @@ class Snapshot:
     def with_searches_of(self, other: "Snapshot", changed: Collection[str]) -> "Snapshot":
         """Return the same state, starting from another's searches. Of the files that both have, `changed` differ."""
         words = other.words.after(self.source, self.tree, self.code, changed)
-        return replace(self, handed=Handover(words, other.literals.after(self.source, changed), other._past_cache))
+        return replace(self, handed=Handover(words, other.file_memo.after(self.source, changed), other._past_cache))
 
     def imagined(self, changed: Collection[str], **fields: Any) -> "Snapshot":
         """Return a state that is only tried. It starts from this one's searches, and adds nothing to them."""
@@ -221,7 +223,7 @@ class Snapshot:
 
     def with_proposals(self, proposals: "StoredProposals") -> "Snapshot":
         """Return the same files with proposals that are yet to be stored, in place of those that are."""
-        searches = self.words, self.literals, self._past_cache
+        searches = self.words, self.file_memo, self._past_cache
         return replace(self, handed=Handover(*searches, self.declared, statements=self.statements, proposals=proposals))
 
     def altered(self, **fields: Any) -> "Snapshot":

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from operator import attrgetter
@@ -151,8 +151,8 @@ class MovedCode(NamedTuple):
 class CodeReader(Protocol):
     """Answers what few questions need, and the scan therefore does not keep."""
 
-    def statements_of(self, path: str) -> Sequence[ImportStatement]:
-        """Return those of a source file's imports that resolve."""
+    def statements_of(self, path: str, specs: Container[str] | None = None) -> Sequence[ImportStatement]:
+        """Return those of a source file's imports that resolve. With `specs`, only those that are written so."""
         ...
 
     def own_imports_in(self, path: str, data: bytes) -> Sequence[tuple[int, Sequence[str]]]:

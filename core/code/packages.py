@@ -30,12 +30,12 @@ class PackageIndex:
     def imports_of(self, name: str, is_wanted: Callable[[str], bool]) -> Iterator[tuple[str, ImportStatement]]:
         """Yield the imports of a package, each with its file, in the files that are wanted."""
         packages = (package for package in self._packages_like(name) if _names_package(name, package))
-        by_package = map(self._importers_by_package.__getitem__, packages)
+        by_package = set[str]().union(*map(self._importers_by_package.__getitem__, packages))
         start = _steps(name)[:1]
         groups = self._specs_by_start.values() if "*" in name else [self._specs_by_start.get(start, [])]
-        by_spec = (files for specs in groups for spec, files in specs if _overlap(name, spec))
-        for file in filter(is_wanted, sorted(set[str]().union(*by_package, *by_spec))):
-            for statement in self._code.reader.statements_of(file):
+        by_spec = {spec: files for specs in groups for spec, files in specs if _overlap(name, spec)}
+        for file in filter(is_wanted, sorted(by_package.union(*by_spec.values()))):
+            for statement in self._code.reader.statements_of(file, None if file in by_package else by_spec):
                 if (statement.package or not statement.targets) and names_import(name, statement):
                     yield file, statement
 

@@ -8,6 +8,7 @@ from typing import TypeVar
 from ..code.model import Code
 from ..errors import NotCheckedOut
 from ..repository import paths
+from ..repository.file_memo import FileMemo
 from ..repository.private import Privacy
 from ..repository.source import Source
 from ..repository.tree import Tree
@@ -182,14 +183,14 @@ class Declared:
         return claimed | governed
 
 
-def read_declared(source: Source, privacy: Privacy, tree: Tree, code: Code, config: Config) -> Declared:
+def read_declared(source: Source, memo: FileMemo, privacy: Privacy, tree: Tree, code: Code, config: Config) -> Declared:
     names = NameResolver(source, tree, code, config.ignore)
     guides, codeowners = find_guides(tree), CodeOwners(source, privacy, tree)
     instructions = Instructions(source, tree)
     files = find_contracts(instructions)
     contracts = {file.placement.path: read_contract(file, names, guides) for file in files}
     deliverables, links = Deliverables(names), LinkResolver(names)
-    notes = read_notes(source, tree, links, contracts, names.origins)
+    notes = read_notes(source, memo, tree, links, contracts, names.origins)
     contracts = _redacted(privacy, contracts, redact_contract)
     notes = notes._replace(by_path=_redacted(privacy, notes.by_path, redact_note))
     by_directory = _redacted(privacy, deliverables.by_directory, redact_deliverable)

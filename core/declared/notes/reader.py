@@ -11,6 +11,7 @@ from ...documents.passages import Passage
 from ...errors import Missing, NotCheckedOut, Unreadable
 from ...provenance import Provenance
 from ...repository import paths
+from ...repository.file_memo import FileMemo
 from ...repository.source import Source, read_document
 from ...repository.tree import Tree
 from ..contracts.contract import Contract
@@ -40,11 +41,11 @@ class Notes(NamedTuple):
 
 
 def read_notes(
-    source: Source, tree: Tree, links: LinkResolver, contracts: Mapping[str, Contract], origins: Origins
+    source: Source, memo: FileMemo, tree: Tree, links: LinkResolver, contracts: Mapping[str, Contract], origins: Origins
 ) -> Notes:
     reader = _NoteReader(source, links, contracts, origins)
-    candidates = (file for file in tree.ending_in(*MARKDOWN_EXTENSIONS) if origins.is_ours(file))
-    notes = {path: note for path in candidates if _may_be_note(source, path) and (note := reader.read(path))}
+    ours = filter(origins.is_ours, tree.ending_in(*MARKDOWN_EXTENSIONS))
+    notes = {path: note for path in ours if memo.of(path, _may_be_note) and (note := reader.read(path))}
     for relation in [relation for note in notes.values() for relation in note.relations]:
         path = relation.target
         if path and path not in notes and path in tree.files and is_markdown(path):

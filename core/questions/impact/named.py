@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 
-from ...code.literals import STYLESHEETS, TEMPLATES, Spelled
+from ...code.literals import STYLESHEETS, TEMPLATES, Spelled, read_literals
 from ...code.model import Code
 from ...documents.settings import Setting
 from ...repository import paths
@@ -125,7 +125,7 @@ def named_links(snapshot: Snapshot) -> Iterator[ImplicitLink]:
     holders = (path for path, file in code.files.items() if file.origin != "vendored" and path not in skipped)
     for holder in (*holders, *tree.ending_in(*STYLESHEETS, *TEMPLATES)):
         imported: set[int] | None = None
-        for spelled in snapshot.literals.of(holder, code.conventions_of(holder).toolchain.directives):
+        for spelled in snapshot.file_memo.of(holder, read_literals, code.conventions_of(holder).toolchain.directives):
             if targets := [*spellings.meant_by(holder, spelled), *groups.get(spelled.text, ())]:
                 imported = {own.line for own in code.imports_from(holder)} if imported is None else imported
                 for target in targets if spelled.line not in imported else ():
