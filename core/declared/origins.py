@@ -47,8 +47,7 @@ class Origins:
     @cached_property
     def _imported_folders(self) -> set[str]:
         """The folders of samples and templates that hold code which the rest imports, directly or not."""
-        around = cache(sample_or_template_around)
-        homes = tuple(f"{home}/" for home in set(map(around, self._tree.directories)) if home)
+        homes = tuple(f"{home}/" for home in set(map(sample_or_template_around, self._tree.directories)) if home)
         targets: dict[str, list[str]] = defaultdict(list)
         for imported in self._code.imports:
             if not imported.test and f"{imported.target}/".startswith(homes):

@@ -55,6 +55,7 @@ def is_sample(path: str) -> bool:
     return not _SAMPLE_FOLDERS.isdisjoint(path.split("/")[:-1])
 
 
+@lru_cache(1 << 13)
 def sample_or_template_around(directory: str) -> str | None:
     """Return the nearest directory, at or above one, that is named for holding test data or a template."""
     names = ((above, paths.name(above)) for above in paths.lineage(directory))
