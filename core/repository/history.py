@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, Protocol
 
 from .private import Privacy
@@ -167,9 +167,13 @@ class Basis:
     """Whether the files are those of git's index, so that only staged changes count as uncommitted."""
     is_checked_out: bool = True
     """Whether the files are a working tree's or its index's, and not those of a commit that was asked for."""
+    is_planned: bool = False
+    """Whether the files are only as a plan would leave them."""
 
     def describe(self) -> str:
         """Name the state, as in `main@3f2a1c9 +2`, where 2 files have uncommitted changes."""
+        if self.is_planned:
+            return f"{replace(self, is_planned=False).describe()}, as a plan would leave it"
         if self.problem:
             return self.problem
         if self.commit is None:

@@ -27,6 +27,8 @@ class CycleChange(NamedTuple):
     imports: tuple[Import, ...]
     """The imports of the new links between its members."""
     forbidden_by: str
+    is_among_boundaries: bool = False
+    """Whether it shows only among boundaries, while some of its members are in a cycle of siblings that changed too."""
 
 
 def cycle_changes(before: RevisionEdges, after: RevisionEdges, moves: Moves) -> list[CycleChange]:
@@ -34,10 +36,16 @@ def cycle_changes(before: RevisionEdges, after: RevisionEdges, moves: Moves) -> 
     old, new = _levels(before), _levels(after)
     old = {moves.get(level, level): _moved(links, moves) for level, links in old.items()}
     found: dict[tuple[str, tuple[str, ...]], CycleChange] = {}
+    of_siblings: dict[tuple[str, tuple[str, ...]], set[str]] = {}
     for level in sorted(old.keys() | new.keys()):
         then, now = old.get(level, {}), new.get(level, {})
         for change in _changes(then, now, after) if then.keys() != now.keys() else ():
-            found.setdefault((change.change, change.after or change.before), change)
+            found.setdefault(key := (change.change, change.after or change.before), change)
+            if level != _BOUNDARIES:
+                of_siblings[key] = {*change.before, *change.after}
+    for key in found.keys() - of_siblings.keys():
+        if any(len(members.intersection(key[1])) > 1 for members in of_siblings.values()):
+            found[key] = found[key]._replace(is_among_boundaries=True)
     return sorted(found.values(), key=lambda one: (CYCLE_VERBS.index(one.change), one.after, one.before))
 
 
@@ -79,5 +87,6 @@ def describe_cycle(found: CycleChange) -> str:
     parts = [f"{found.joined:,} cycles became one of {len(found.after):,}"] if found.joined > 1 else parts
     parts += [f"{list_some(came)} came in"] if came and found.before else []
     parts += [f"{list_some(went)} left"] if went and found.after else []
+    parts += ["among boundaries alone"] if found.is_among_boundaries else []
     parts += [f"between folders, as {found.forbidden_by} forbids it between packages"] if found.forbidden_by else []
     return "; ".join(parts)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ...code.cycles import cycles_among
 from ...findings.check import Finding
+from ...findings.checks.unrecorded_edge import CHECK as UNTOUCHED
 from ...graph.levels import sibling_links
 from ...graph.matrix import Cycle, Matrix, matrix
 from ...provenance import Provenance
@@ -103,8 +104,11 @@ class PlanAnswer:
 
         listed = set(comparison.statements)
         code = comparison.after.code
-        others = (one for one in comparison.new if one.judgement not in listed and one.path not in code.files)
-        return [*map(of_statement, comparison.statements), *map(of_finding, others)]
+        others = [one for one in comparison.new if one.judgement not in listed and one.path not in code.files]
+        # That a contract is to be checked says nothing more, where the line to correct in it is known.
+        told = {(one.path, one.line) for one in others if one.code != UNTOUCHED.code}
+        telling = (one for one in others if one.code != UNTOUCHED.code or (one.path, one.line) not in told)
+        return [*map(of_statement, comparison.statements), *map(of_finding, telling)]
 
     @property
     def new_in_code(self) -> list[Finding]:

@@ -43,7 +43,7 @@ def grouped_edits(edits: Iterable[ImportEdit]) -> dict[str, list[Provenance]]:
         target, later = code_span(edit.target), code_span(edit.new_target)
         title = {
             "rewrite": f"Reach {target} from the new place" if target == later else f"Import {later}, not {target}",
-            "add": f"Also import {later}, for what {target} defines",
+            "add": f"Also import {later}" + ("" if target == later else f", for what {target} defines"),
             "remove": f"Drop the import of {target}, which the file no longer needs",
             "cut": f"Do without {target}",
         }[edit.change]

@@ -115,6 +115,7 @@ class Trial:
         return today.imagined(
             {*places.moved, *places.moved.values()},
             source=moved,
+            basis=replace(today.basis, is_planned=True),
             tree=places.tree,
             code=_planned_code(today.code, places, moved.code, self.imports.planned(self._cut), self.imports.gained),
             privacy=_MovedPrivacy(moved, today.privacy),

@@ -180,9 +180,15 @@ class NumberedFile:
         return signature_lines(self.rows, defined.line, defined.end_line)
 
     def runs(self, numbers: Collection[int]) -> list[range]:
-        """Group lines into runs, each of which holds all or nothing of a signature."""
+        """Group lines into runs, each of which holds all or nothing of a signature. A comment brings the one below."""
         held = set(numbers)
         for defined in self.definitions:
+            if (
+                defined.kind in _SIGNED
+                and defined.first_line - 1 in held
+                and self.span(defined).start < defined.first_line
+            ):
+                held.update(range(defined.first_line, defined.line + 1))
             if defined.kind in _SIGNED and not held.isdisjoint(range(defined.line, defined.end_line + 1)):
                 signature = self.signature(defined)
                 held.update(() if held.isdisjoint(signature) else signature)

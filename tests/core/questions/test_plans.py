@@ -7,11 +7,13 @@ import pytest
 
 from driftmap.core.errors import DriftmapError
 from driftmap.core.questions.dependency_map import MapRequest, ask_map
+from driftmap.core.questions.diff.cycles import describe_cycle
 from driftmap.core.questions.plans.answer import PlanRequest, ask_plan
 from driftmap.core.questions.plans.destinations import find_destinations
 from driftmap.core.questions.plans.steps import Cut, Move, cut_of
 from driftmap.core.questions.plans.task import plan_task
 from driftmap.core.questions.plans.trial import try_plan
+from driftmap.core.questions.report import ReportRequest, ask_report
 from support import commit, git, run, snapshot_of, write
 
 SHOP = {
@@ -384,3 +386,33 @@ def test_diff_follows_a_moved_folder_of_imported_files_that_are_no_code(tmp_path
     git(tmp_path, "mv", "docs", "site")
     result = run(tmp_path, "diff", "HEAD", "--json").result
     assert (result["added_inside"], result["removed_inside"]) == ([], [])
+
+
+def test_what_is_written_from_a_plans_state_says_so():
+    answer = plan(SHOP, Move("shop/db/seed.py", "shop/web"))
+    assert "as a plan would leave it" in ask_report(answer.trial.after, ReportRequest(".")).markdown
+    assert "as a plan" not in ask_report(answer.trial.today, ReportRequest(".")).markdown
+
+
+def test_a_contract_with_a_line_to_correct_is_not_also_said_to_need_a_check():
+    listed = {"shop/pay/AGENTS.md": "# Pay\n\n## Dependencies\n\n- `shop/db/`\n", "shop/db/AGENTS.md": "# Db\n"}
+    answer = plan(SHOP | listed | {"shop/web/AGENTS.md": "# Web\n"}, Move("shop/db/rows.py", "shop/web"))
+    said = [edit.said for edit in answer.contract_edits if edit.place.source == "shop/pay/AGENTS.md"]
+    assert len(said) == 1
+    assert "its dependency list leaves it out" in said[0]
+
+
+def test_a_cycle_of_boundaries_is_told_from_the_cycle_of_folders_that_holds_it():
+    files = {
+        "a/AGENTS.md": "# A\n",
+        "b/AGENTS.md": "# B\n",
+        "a/x.ts": 'import "../b/y";\n',
+        "b/y.ts": 'import "../a/x";\nimport "../c/z";\n',
+        "c/z.ts": 'import "../d/w";\n',
+        "d/w.ts": 'import "../b/y";\n',
+    }
+    cycles = plan(files, Cut("a", "b")).comparison.cycles
+    assert [(one.change, describe_cycle(one)) for one in cycles] == [
+        ("shrank", "from 4 to 3 members; a left"),
+        ("gone", "among boundaries alone"),
+    ]

@@ -9,6 +9,7 @@ from driftmap.core.documents.words import spaced
 from driftmap.core.errors import DriftmapError
 from driftmap.core.questions.slices.answer import ask_slice
 from driftmap.core.questions.slices.model import BudgetTooSmall, SliceRequest
+from driftmap.core.questions.slices.numbered_file import numbered_file
 from driftmap.core.questions.slices.packing import Packing, Piece
 from driftmap.workspace.slicer import Slicer
 from driftmap.workspace.tokens import count_tokens
@@ -253,3 +254,10 @@ def test_odd_repositories_and_requests():
 )
 def test_identifiers_are_split_into_words(text, words):
     assert spaced(text) == words
+
+
+def test_a_comment_comes_with_the_signature_that_it_describes():
+    text = "/** Adds. */\nexport function add(\n  a: number,\n) {\n  return a;\n}\n\nfunction other() {}\n"
+    source = numbered_file(Slicer(snapshot_of({"a.ts": text})), "a.ts")
+    assert source.runs({1}) == [range(1, 5)]
+    assert source.runs({6, 7}) == [range(6, 8)]
