@@ -82,7 +82,7 @@ def score(name, rows, options):
         if last == "challenger":
             tally["refused by the audit"] += len(answer.refused)
         else:
-            tally.update({"objections": len(answer.heard.get("defender", ())), "reworded": answer.reworded})
+            tally["objections"] += len(answer.heard.get("defender", ()))
             tally["overruled"] += len(answer.heard.get("judge", ()))
         refused = [refusal.reason for refusal in answer.refused]
         print(f"{name} {kind}, {last}: {rows[0]['repo']}@{rows[0]['commit'][:7]}", f"{missed=} {further=} {refused=}")

@@ -46,6 +46,13 @@ def test_workers_give_the_same_answer(workers):
     assert not multiprocessing.active_children()
 
 
+def test_a_callers_own_work_is_done_while_the_workers_read(workers):
+    alive, source, work = [], MemorySource(FILES), [(path, "python") for path in FILES]
+    batches = list(pool.read_files(source, work, lambda: alive.append(len(multiprocessing.active_children()))))
+    assert alive == [2]
+    assert sorted(path for batch in batches for path in batch) == sorted(FILES)
+
+
 def test_a_small_repository_stays_in_one_process():
     alive = []
     scan(MemorySource(FILES), Basis(), lambda *_: alive.extend(multiprocessing.active_children()))

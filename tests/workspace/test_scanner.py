@@ -126,6 +126,14 @@ def test_a_save_reads_one_file_and_leaves_the_old_snapshot_alone(tmp_path, monke
     assert [imported.target for imported in after.code.imports] == ["c.py", "a.py"]
 
 
+def test_a_document_that_becomes_a_note_is_read_again(tmp_path):
+    write(tmp_path, {"a.py": "", "why.md": "# Why\n"})
+    scanner = Scanner(tmp_path)
+    assert not scanner.scan().declared.notes
+    write(tmp_path, {"why.md": "# Why\n\n## Relations\n\n- Grounded in: `a.py`\n"})
+    assert list(scanner.update(["why.md"]).declared.notes) == ["why.md"]
+
+
 def test_no_change_gives_the_same_snapshot(tmp_path):
     scanner = Scanner(write(tmp_path, {"a.py": "", ".gitignore": "*.log"}))
     first = scanner.scan()
