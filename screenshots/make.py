@@ -22,7 +22,7 @@ SHOTS = {
     "calls": (WIDE, "dark", ["g", *"::transfer", "enter", "3", *"jlkll"]),
     "impact": (WIDE, "dark", ["g", *"::transfer", "enter", "6", *"jjjjj"]),
     "slice": (WIDE, "dark", [*PAY, "7", "enter", *"add a currency to transfer()", "enter", "-", "-", "-"]),
-    "plan": (WIDE, "dark", ["F", "w", "w", "g", *"money.py", "enter", "M", "enter", "B", *"j" * 13]),
+    "plan": (WIDE, "dark", ["F", "w", "w", "g", *"money.py", "enter", "M", "enter", "B", *"j" * 10]),
     "map": ((100, 20), "dark", ["g", *"src/shop", "enter", "m", "n"]),
     "light": (WIDE, "light", [*PAY, "8"]),
     "colour-blind": (WIDE, "colour-blind", [*PAY, "2", "j"]),
