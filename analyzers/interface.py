@@ -1,7 +1,7 @@
 """What a language has to provide. Its package exposes one `ANALYZER`, and `registry` names the package."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from importlib import import_module
@@ -213,6 +213,10 @@ class Analyzer(Conventions):
     """See `CodeReader.top_names`. It is needed where a name is found without an import of its very file."""
     after_move: Callable[[Extract, str, str, Sequence[Extract]], Extract] = lambda extract, _old, _new, _beside: extract
     """Where a file's package follows its folder: what it declares at a new path, given the files that are there."""
+    declaring_files: Callable[[Container[str], str], Sequence[str]] = lambda _files, _path: ()
+    """Gives those of some files in which a `MODULE_DECLARATION` of a path belongs."""
+    with_declaration: Callable[[Extract, str, str], Extract] = lambda extract, _declarer, _path: extract
+    """Gives what such a file declares once it has that declaration."""
 
 
 def in_no_file(_path: str) -> bool:

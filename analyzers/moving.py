@@ -1,7 +1,7 @@
 """The analysed files as they would be after some moves, worked out with no parse."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache, partial
 
@@ -12,7 +12,7 @@ from ..core.repository.source import Source
 from ..core.repository.tree import Tree
 from .analysis import AnalysedFile, analysed_file
 from .code_reader import AnalysedCode, ResolvedImports
-from .interface import BARE, Extract, Project, Resolution, Resolver, WrittenImport
+from .interface import BARE, MODULE_DECLARATION, Extract, Project, Resolution, Resolver, WrittenImport
 from .registry import analyzer
 
 
@@ -30,6 +30,11 @@ def after_moves(
     extracts: dict[str, dict[str, Extract]] = defaultdict(dict)
     for path, (file, extract) in moved.items():
         extracts[file.language][path] = extract
+    declarers = _declarers(languages, analysed, moved, homes)
+    for (_, target), files_above in declarers.items():
+        language = analysed[target].file.language
+        own, with_declaration = extracts[language], analyzer(language).with_declaration
+        own |= {path: with_declaration(own[path], path, homes.get(target, target)) for path in files_above}
     projects = {name: Project(source, tree, extracts[name]) for name in languages}
 
     def mended(resolve: Resolver, path: str, reference: WrittenImport) -> Resolution:
@@ -77,13 +82,40 @@ def after_moves(
                 for target in as_written(file.language).targets(homes.get(path, path), one):
                     yield Import(path, target, one.line, one.kind, file.test or one.test, one.names)
 
+    def new_declarer(imported: Import) -> str:
+        source, target, line = imported[:3]
+        files_above = declarers.get((source, target), ())
+        if not files_above or homes.get(source, source) in files_above:
+            return ""
+        written = analysed[source].extract.references
+        return files_above[0] if any((one.line, one.form) == (line, MODULE_DECLARATION) for one in written) else ""
+
     packages: list[Package] = []
     for name, project in projects.items():
         with suppress(Exception):  # The scan has reported it.
             packages += analyzer(name).packages(project)
     packages.sort(key=lambda package: package.directory)
     files = {path: one.file for path, one in moved.items()}
-    return MovedCode(files, packages, AnalysedCode(later, moved), lost_imports, gained_imports)
+    return MovedCode(files, packages, AnalysedCode(later, moved), lost_imports, gained_imports, new_declarer)
+
+
+def _declarers(
+    languages: Mapping[str, ResolvedImports],
+    analysed: Mapping[str, AnalysedFile],
+    moved: Mapping[str, AnalysedFile],
+    homes: Mapping[str, str],
+) -> dict[tuple[str, str], Sequence[str]]:
+    """Return the planned files that should declare a module, by today's declarer and module, if either moves."""
+    declarers: dict[tuple[str, str], Sequence[str]] = {}
+    for path in homes.keys() & analysed.keys():
+        language = analysed[path].file.language
+        declaring_files = analyzer(language).declaring_files
+        for source in (path, *declaring_files(analysed, path)):
+            written = (one for one in analysed[source].extract.references if one.form == MODULE_DECLARATION)
+            for target in (target for one in written for target in languages[language].targets(source, one)):
+                if path in (source, target) and target in analysed and source in declaring_files(analysed, target):
+                    declarers[source, target] = declaring_files(moved, homes.get(target, target))
+    return dict(sorted(declarers.items()))
 
 
 def _moved_files(analysed: Mapping[str, AnalysedFile], tree: Tree, homes: Mapping[str, str]) -> dict[str, AnalysedFile]:

@@ -11,6 +11,7 @@ from ..outline import signatures
 from ..parsing import parse
 from .cargo import packages, requirements
 from .extract import extract
+from .moves import declaring_files, with_declaration
 from .resolve import PathResolver, is_test
 from .scoping import SYNTAX, top_names
 from .toolchain import TOOLCHAIN
@@ -41,10 +42,12 @@ ANALYZER = Analyzer(
     comments=SLASHES,
     name_syntax=SYNTAX,
     top_names=top_names,
+    declaring_files=declaring_files,
+    with_declaration=with_declaration,
     is_public=partial(is_marked_public, r"^pub\s"),
     move_needs=(
-        "In Rust, the `mod` declaration moves to the new parent, and a private or `pub(super)` item may go out of "
-        "sight."
+        "In Rust, a `mod` line moves to the new parent, a new folder needs a module of its own, and a private or "
+        "`pub(super)` item may go out of sight."
     ),
     forbids_cycles_between="crates",
     doc_comment=r"(?m)^(?://!|/\*!\s*)(.*\S.*\n(?:(?://!|(?=\w)).*\w.*\n)*)",

@@ -9,7 +9,7 @@ from ..interface import Project, Resolution
 from .cargo import Cargo, Crate
 from .facts import BLOCK, INCLUDE, MOD, DeclaredItem, decode
 
-_ROOT_NAMES = ("lib.rs", "main.rs")
+ROOT_NAMES = ("lib.rs", "main.rs")
 
 
 @dataclass(eq=False)
@@ -67,14 +67,14 @@ class ModuleTrees:
                     self.libraries.setdefault(directory, self.roots[crate])
         strays = [path for path in project.extracts if path not in self.mounts]
         for path in sorted(
-            strays, key=lambda path: (path.count("/"), paths.name(path) not in (*_ROOT_NAMES, "mod.rs"), path)
+            strays, key=lambda path: (path.count("/"), paths.name(path) not in (*ROOT_NAMES, "mod.rs"), path)
         ):
             if path not in self.mounts:
                 sibling = next((crates[up][-1] for up in paths.lineage(path) if crates.get(up)), None)
                 crate = Crate(path, sibling.edition, sibling.dependencies) if sibling else Crate(path, "2021", None)
                 folder = path.removesuffix(".rs")
                 root = self._grow(crate, folder if folder in project.tree.directories else paths.parent(path))
-                if paths.name(path) in _ROOT_NAMES:
+                if paths.name(path) in ROOT_NAMES:
                     self.roots[crate] = root
 
     def _grow(self, crate: Crate, folder: str) -> ModuleScope:

@@ -146,6 +146,8 @@ class MovedCode(NamedTuple):
     """
     gained_imports: Callable[[str], Iterable[Import]]
     """Gives those imports of a file that lead to no file before the moves, and to one after. Its target is that one."""
+    new_declarer: Callable[[Import], str]
+    """Gives the planned file that takes over a declaration, such as Rust's `mod`. For any other import it is empty."""
 
 
 class CodeReader(Protocol):

@@ -22,7 +22,7 @@ class ImportEdit(NamedTuple):
     line: int
     target: str
     change: ImportChange
-    """An import is added or removed where a file leaves or joins a package whose files need none of each other."""
+    """An import is added or removed where a file leaves or joins a package, or gets another parent module."""
     new_target: str
 
 
@@ -36,14 +36,29 @@ class CarriedImports:
     @cached_property
     def _touched(self) -> Mapping[Import, Import | None]:
         """What becomes of each import that the moves bear on. One that they call for is given in today's paths."""
-        code, homes, regrouping = self._today.code, self._places.homes, self.regrouping
-        ends = homes.keys() | regrouping.folders
-        touched: dict[Import, Import | None] = {
-            one: self._carried(one, regrouping.destination(one))
-            for one in code.imports
-            if one.source in homes or one.target in ends
+        touched = {
+            one: None if declarer else self._carried(one, self.regrouping.destination(one))
+            for one, declarer in self._new_declarers.items()
         }
-        return touched | {one: self._carried(one, target) for one, target in (regrouping.needed | self.gained).items()}
+        return touched | {one: self._carried(one, target) for one, target in (self._needed | self.gained).items()}
+
+    @cached_property
+    def _new_declarers(self) -> Mapping[Import, str]:
+        """Today's imports at either end of a move, each with the file that takes it over, if one does."""
+        homes = self._places.homes
+        ends = homes.keys() | self.regrouping.folders
+        near = (one for one in self._today.code.imports if one.source in homes or one.target in ends)
+        return {one: self._moved.new_declarer(one) for one in near}
+
+    @cached_property
+    def _needed(self) -> dict[Import, str]:
+        """The imports that must be added, in today's paths, each with its planned target."""
+        places = self._places
+        return self.regrouping.needed | {
+            one._replace(source=places.origin(declarer), line=1): places.home(one.target)
+            for one, declarer in self._new_declarers.items()
+            if declarer
+        }
 
     @cached_property
     def gained(self) -> dict[Import, str]:
@@ -109,7 +124,7 @@ class CarriedImports:
 
     def edits(self, cut: frozenset[Import]) -> list[ImportEdit]:
         """Return each line's change once, in the order of the files."""
-        needed, touched = self.regrouping.needed, self._touched
+        needed, touched = self._needed, self._touched
         edits = {one[:3]: ImportEdit(one.source, one.line, one.target, "cut", "") for one in cut if one not in needed}
         for one, planned in touched.items():
             if one in needed and planned and one not in cut:

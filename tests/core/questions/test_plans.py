@@ -366,6 +366,38 @@ def test_a_php_class_needs_a_use_only_for_the_neighbours_that_it_leaves():
     assert edits(plan(files, Move("src/X", "src/Y"))) == []
 
 
+CRATE = {
+    "Cargo.toml": '[package]\nname = "k"\nedition = "2021"\n',
+    "src/lib.rs": "mod a;\nmod b;\n",
+    "src/a/mod.rs": "pub mod two;\npub mod one;\n",
+    "src/a/one.rs": "use crate::a::two::T;\n",
+    "src/a/two.rs": "pub struct T;\n",
+    "src/b.rs": "",
+}
+
+
+def test_a_rust_module_is_declared_by_its_new_parent_and_so_makes_no_cycle():
+    answer = plan(CRATE, Move("src/a/one.rs", "src/b/"))
+    done = {path.replace("a/one", "b/one"): text for path, text in CRATE.items()}
+    done |= {"src/a/mod.rs": "pub mod two;\n", "src/b.rs": "pub mod one;\n"}
+    assert pairs(answer.trial.after) == pairs(snapshot_of(done))
+    assert edits(answer) == [("src/a/mod.rs:2", "remove", ""), ("src/b.rs:1", "add", "src/b/one.rs")]
+    assert not answer.comparison.cycles
+
+
+def test_a_rust_module_that_keeps_its_parent_keeps_its_declaration():
+    assert edits(plan(CRATE, Move("src/a/one.rs", "src/a/uno.rs"))) == [("src/a/mod.rs:2", "rewrite", "src/a/uno.rs")]
+    assert edits(plan(CRATE, Move("src/a/mod.rs", "src/a.rs"))) == []
+
+
+def test_a_rust_file_in_a_new_folder_loses_only_the_paths_that_start_from_its_old_parent():
+    files = CRATE | {"src/a/one.rs": "use crate::a::two::T;\nuse super::two;\n"}
+    moved = plan(files, Move("src/a/one.rs", "src/a/deep/"))
+    assert [place for place, _, _ in edits(moved)] == ["src/a/mod.rs:2", "src/a/one.rs:2"]
+    renamed = plan(files, Move("src/a", "src/c"))
+    assert [place for place, _, _ in edits(renamed)] == ["src/a/one.rs:1", "src/lib.rs:1"]
+
+
 def test_a_java_package_that_lies_in_two_modules_is_split_for_both():
     needs = "<dependencies><dependency><groupId>g</groupId><artifactId>util</artifactId></dependency></dependencies>"
     files = {
