@@ -1,6 +1,7 @@
 """Which task files a command would read. Each is read once, and only when a command needs it."""
 
 from collections.abc import Iterator, Sequence
+from itertools import dropwhile
 
 from ...documents.shell import Word
 from ...repository import paths
@@ -17,6 +18,8 @@ OWN_RUNNERS = {
     "mise": mise.RUNNER,
 }
 """The runners that belong to no language, by program."""
+_RUNS_NOTHING = ("--help", "--list")
+"""The options after which no runner looks a name up."""
 
 
 def runner_of(code: Code, program: str) -> TaskRunner | None:
@@ -29,7 +32,9 @@ def read_invocation(code: Code, words: Sequence[Word]) -> Invocation:
     if not (runner := runner_of(code, words[0].text)):
         return Invocation()
     named, directories = runner.read_line(words[1:], CommandUse(words[0].text, runner))
-    return Invocation([(word, use) for word, use in named if TARGET_NAME.fullmatch(word.text)], directories)
+    unread = list(dropwhile(lambda word: word.text not in _RUNS_NOTHING, words))
+    named = [(word, use) for word, use in named if word not in unread and TARGET_NAME.fullmatch(word.text)]
+    return Invocation(named, directories)
 
 
 class Catalogue:

@@ -32,7 +32,7 @@ def read_mise(files: TaskFiles, path: str, directory: str) -> Targets:
     includes: list[str] = []
     for config in _configs(files, directory):
         settings = files.settings_for(targets, config, "toml")
-        _define_all(targets, config, settings.get("tasks"))
+        _define_all(targets, config, settings.get("tasks"), _environment_of(config))
         includes += settings.get("task_config", "includes").texts()
     # A config's own list takes the place of the usual folders.
     for include in dict.fromkeys(includes or _TASK_FOLDERS):
@@ -54,10 +54,19 @@ def _configs(files: TaskFiles, directory: str) -> Iterator[str]:
             yield path
 
 
-def _define_all(targets: Targets, path: str, tasks: Setting) -> None:
+def _environment_of(config: str) -> str:
+    """Return `ci` for `mise.ci.toml`, which mise reads only where that environment is chosen."""
+    named = re.search(r"(?:^|/)\.?(?:mise|config)\.(?!local\.)([\w-]+)\.", config)
+    return named[1] if named else ""
+
+
+def _define_all(targets: Targets, path: str, tasks: Setting, environment: str = "") -> None:
     for name, task in tasks.pairs or ():
         for spelling in (name, *task.get("alias").texts(), *task.get("aliases").texts()):
-            targets.define(spelling, path, task.line)
+            if environment:
+                targets.allow(spelling, "", path, task.line, f"{path} counts only in the environment {environment}")
+            else:
+                targets.define(spelling, path, task.line)
 
 
 def _define_script(files: TaskFiles, targets: Targets, path: str, inside: str) -> None:

@@ -36,6 +36,7 @@ includes:
     "packages/a/package.json": package("@kiln/wheel", "spin"),
     "stray/package.json": package("stray", "spin"),
     "mise.toml": f'[tasks]\nfire = "{SAYS}"\n[tasks."db:seed"]\nrun = "{SAYS}"\nalias = "seed"\n',
+    "mise.ci.toml": f'[tasks]\nship = "{SAYS}"\n',
     "shed/mise.toml": f'[tasks.glaze]\nrun = "{SAYS}"\n',
     "mise-tasks/pot/throw.sh": f'#!/bin/sh\n#MISE alias="toss"\n{SAYS}\n',
     "mise-tasks/pot/_default": f"#!/bin/sh\n{SAYS}\n",
@@ -97,6 +98,7 @@ composer run polish
 composer -d shed run sniff
 deno task polish""".splitlines()
 NAME_NOTHING = ["npm run env", "npm run --maxsockets 2 lint", "composer about", "deno task --eval true", "mise tasks"]
+NAME_NOTHING += ["composer run --list polish", "deno task --help polish", "make --help polish"]
 
 
 def verdicts(line, files=FILES, kind="command"):
@@ -118,6 +120,10 @@ def test_a_line_that_fails_is_broken(line):
 @pytest.mark.parametrize("line", NAME_NOTHING)
 def test_a_built_in_command_or_an_unknown_option_gets_no_verdict(line):
     assert verdicts(line) == {}
+
+
+def test_a_task_of_one_environment_neither_holds_nor_is_broken():
+    assert verdicts("mise run ship") == {"ship": "unchecked"}
 
 
 @pytest.mark.skipif("DRIFTMAP_REAL_RUNNERS" not in os.environ, reason="it starts the real runners")
