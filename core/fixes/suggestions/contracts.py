@@ -97,7 +97,10 @@ def _offer(snapshot: Snapshot, directory: str, crossing: Sequence[Import], weigh
     if boundary:
         case_for.append(Point("It is a package of its own", boundary.provenance))
     here = discovered_at(directory, "has no contract")
-    case_against = [Point("It is one more file to keep true, and agents read it on every task here", here)]
+    case_against = [
+        Point("Its list makes today's imports the allowed ones, though some may be mistakes", here),
+        Point("It is one more file to keep true, and agents read it on every task here", here),
+    ]
     for contract in snapshot.declared.governing(directory)[:1]:
         case_against.append(Point(f"{contract.path} governs it already", contract.list_provenance))
     listed = count(len(dependencies), "dependency", "dependencies")
