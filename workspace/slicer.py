@@ -54,7 +54,7 @@ class Slicer:
 
     @cached_property
     def _proof(self) -> Proof:
-        return Proof(self.snapshot.without_history())
+        return Proof(self.snapshot)
 
     @property
     def index(self) -> Index:

@@ -151,10 +151,10 @@ def _piece(
 
 
 def _marks(tools: SliceTools, path: str, lines: Collection[int]) -> str:
-    """Warn of the statements that the files contradict. A rule that the code breaks still binds, and gets no mark."""
+    """Warn of the statements that `check` reports. A rule that the code breaks still binds, and gets no mark."""
     found: dict[str, None] = {}
     for statement in tools.statements(path):
-        if statement.line in lines and statement.needs_attention and statement.kind != "rule":
+        if statement.line in lines and statement.finding_id and statement.needs_attention and statement.kind != "rule":
             places = [place for place in statement.evidence if place.source in tools.snapshot.tree]
             see = "".join(f" (see {code_span(place.place)})" for place in places[:1] if place.source != path)
             is_withheld = any(tools.reader.refusal(place.source) for place in places)

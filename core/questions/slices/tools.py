@@ -95,7 +95,7 @@ class SliceTools(Protocol):
     def memo(self) -> Memo: ...
 
     def statements(self, path: str) -> Sequence[Judgement]:
-        """Return a contract's statements as the files alone judge them."""
+        """Return a contract's statements with their verdicts."""
         ...
 
     def count(self, text: str) -> int:

@@ -7,7 +7,7 @@ from driftmap.core.questions.slices.answer import ask_slice
 from driftmap.core.questions.slices.model import SliceRequest
 from driftmap.core.questions.slices.prose import order_blocks
 from driftmap.workspace.slicer import Slicer
-from support import snapshot_of
+from support import commit, run, snapshot_of
 
 
 def filler(name, functions=150):
@@ -109,6 +109,16 @@ def test_orders_come_first_and_a_passage_needs_a_bearing(shop):
 def test_a_statement_that_the_files_contradict_is_marked(shop):
     marks = [row for row in ask_slice(shop, SliceRequest((SETTLE_ID,))).text.splitlines() if "⚠" in row]
     assert len(marks) == 1 and marks[0].startswith("- ⚠ `shop/tax.py` is ")
+
+
+def test_only_what_check_reports_is_marked_and_history_is_not_quoted(tmp_path):
+    text = "# Shop\n\nCall `fire_kiln()` in `shop/kiln.py`, from a `beforeEach`.\n"
+    commit(tmp_path, {"AGENTS.md": text, "shop/kiln.py": "def fire_kiln(): ...\n"})
+    commit(tmp_path, {"shop/kiln.py": "HEAT = 1\n"}, "Let it cool")
+    made = run(tmp_path, "slice", "shop/kiln.py").out
+    marks = [row for row in made.splitlines() if "⚠" in row]
+    assert len(marks) == 1 and marks[0].startswith("- ⚠ `fire_kiln()` is broken")
+    assert "Let it cool" not in made
 
 
 @pytest.mark.parametrize(
