@@ -68,8 +68,10 @@ def after_moves(
             reached = as_written(file.language).targets(homes.get(path, path), reference)
             for target in languages[file.language].targets(path, reference):
                 later = homes.get(target, target)
-                if reference.form == BARE and paths.parent(path) == paths.parent(target):
-                    is_lost = later != paths.child(paths.parent(homes.get(path, path)), paths.name(target))
+                # A bare or quoted name that is found from the file's own folder is found elsewhere only by a guess.
+                name = paths.name(target) if reference.form == BARE else reference.spec.strip('"')
+                if name != reference.spec and paths.join(paths.parent(path), name) == target:
+                    is_lost = later != paths.join(paths.parent(homes.get(path, path)), name)
                 else:
                     is_lost = later not in reached
                 if is_lost and target != path and not is_between_moved_packages(path, reference.spec, target):

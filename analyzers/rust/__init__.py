@@ -46,8 +46,7 @@ ANALYZER = Analyzer(
     with_declaration=with_declaration,
     is_public=partial(is_marked_public, r"^pub\s"),
     move_needs=(
-        "In Rust, a `mod` line moves to the new parent, a new folder needs a module of its own, and a private or "
-        "`pub(super)` item may go out of sight."
+        "In Rust, a new folder needs a module of its own, and a private or `pub(super)` item may go out of sight."
     ),
     forbids_cycles_between="crates",
     doc_comment=r"(?m)^(?://!|/\*!\s*)(.*\S.*\n(?:(?://!|(?=\w)).*\w.*\n)*)",

@@ -24,6 +24,8 @@ class ImportEdit(NamedTuple):
     change: ImportChange
     """An import is added or removed where a file leaves or joins a package, or gets another parent module."""
     new_target: str
+    is_declaration: bool = False
+    """Whether the line that is added or removed declares a module, as Rust's `mod` does."""
 
 
 class CarriedImports:
@@ -126,11 +128,16 @@ class CarriedImports:
         """Return each line's change once, in the order of the files."""
         needed, touched = self._needed, self._touched
         edits = {one[:3]: ImportEdit(one.source, one.line, one.target, "cut", "") for one in cut if one not in needed}
+        declared: list[ImportEdit] = []
         for one, planned in touched.items():
             if one in needed and planned and one not in cut:
-                edits[one[:3]] = ImportEdit(one.source, one.line, one.target, "add", planned.target)
+                if one in self.regrouping.needed:
+                    edits[one[:3]] = ImportEdit(one.source, one.line, one.target, "add", planned.target)
+                else:  # The line that it goes above may need rewriting too.
+                    declared.append(ImportEdit(one.source, one.line, one.target, "add", planned.target, True))
             elif planned is None and one not in needed:
-                edits.setdefault(one[:3], ImportEdit(one.source, one.line, one.target, "remove", ""))
+                is_declaration = bool(self._new_declarers.get(one))
+                edits.setdefault(one[:3], ImportEdit(one.source, one.line, one.target, "remove", "", is_declaration))
         for path in {*(one.source for one in touched), *self._shadowed()}:
             lost = set(self._moved.lost_imports(path))
             for one in self._today.code.imports_from(path):
@@ -138,7 +145,7 @@ class CarriedImports:
                 has_left = planned and planned.target != self._places.home(one.target)
                 if planned and (has_left or (one.line, one.target) in lost):
                     edits.setdefault(one[:3], ImportEdit(path, one.line, one.target, "rewrite", planned.target))
-        return sorted(edits.values())
+        return sorted({*edits.values(), *declared})
 
     def _shadowed(self) -> Iterator[str]:
         """Yield the files that import a path which differs from a new one only by its extension."""

@@ -47,6 +47,8 @@ def grouped_edits(edits: Iterable[ImportEdit]) -> dict[str, list[Provenance]]:
             "remove": f"Drop the import of {target}, which the file no longer needs",
             "cut": f"Do without {target}",
         }[edit.change]
+        if edit.is_declaration:
+            title = f"Declare the module {later}" if edit.change == "add" else f"Drop the declaration of {target}"
         groups[target == later, title].append(Provenance("discovered", edit.source, edit.line, edit.target))
     return {title: groups[is_own, title] for is_own, title in sorted(groups)}
 

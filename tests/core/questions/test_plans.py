@@ -383,6 +383,13 @@ def test_a_rust_module_is_declared_by_its_new_parent_and_so_makes_no_cycle():
     assert pairs(answer.trial.after) == pairs(snapshot_of(done))
     assert edits(answer) == [("src/a/mod.rs:2", "remove", ""), ("src/b.rs:1", "add", "src/b/one.rs")]
     assert not answer.comparison.cycles
+    assert "Declare the module `src/b/one.rs`" in plan_task(answer)
+    assert "Drop the declaration of `src/a/one.rs`" in plan_task(answer)
+
+
+def test_a_rust_files_new_parent_that_uses_it_gets_both_edits():
+    answer = plan(CRATE | {"src/b.rs": "use crate::a::one;\n"}, Move("src/a/one.rs", "src/b/"))
+    assert [change for place, change, _ in edits(answer) if place == "src/b.rs:1"] == ["add", "rewrite"]
 
 
 def test_a_rust_module_that_keeps_its_parent_keeps_its_declaration():
@@ -396,6 +403,12 @@ def test_a_rust_file_in_a_new_folder_loses_only_the_paths_that_start_from_its_ol
     assert [place for place, _, _ in edits(moved)] == ["src/a/mod.rs:2", "src/a/one.rs:2"]
     renamed = plan(files, Move("src/a", "src/c"))
     assert [place for place, _, _ in edits(renamed)] == ["src/a/one.rs:1", "src/lib.rs:1"]
+
+
+def test_a_c_header_that_leaves_its_folder_must_reach_its_neighbours_anew():
+    files = {"inc/k/a.h": '#include "b.h"\n#include <k/c.h>\n', "inc/k/b.h": "", "inc/k/c.h": ""}
+    assert edits(plan(files, Move("inc/k/a.h", "inc/k/deep/"))) == [("inc/k/a.h:1", "rewrite", "inc/k/b.h")]
+    assert edits(plan(files, Move("inc/k", "inc/m"))) == [("inc/k/a.h:2", "rewrite", "inc/m/c.h")]
 
 
 def test_a_java_package_that_lies_in_two_modules_is_split_for_both():
