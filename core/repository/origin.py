@@ -18,7 +18,7 @@ _LOCKFILE = re.compile(
     re.IGNORECASE,
 )
 _HEADER_BYTES = 600
-_SAMPLE_FOLDERS = frozenset({"fixtures", "__fixtures__", "testdata", "templates"})
+_SAMPLE_FOLDERS = frozenset({"fixtures", "__fixtures__", "testdata", "test_data", "test-data", "templates"})
 _TEMPLATE_FOLDER = re.compile(
     r"(?:.*[-_.])?(?:templates?|boilerplates?|scaffolds?)|templates?-.*|.*\{\{.*\}\}.*", re.IGNORECASE | re.DOTALL
 )

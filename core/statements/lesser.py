@@ -3,14 +3,16 @@
 import re
 
 from ..code.whole_words import holds_word
-from ..code.words import is_program_text
+from ..code.words import is_distinctive, is_program_text
 from ..declared.contracts.contract import Contract
 from ..declared.contracts.supplements import is_record
 from ..documents.file_names import is_markdown
 from ..past.breakage import Breakage, PathSearch
 from ..repository import paths
+from ..repository.origin import is_archived
 from .grounds import Grounds
 from .judgement import Judgement
+from .names.reader import NameUse
 from .statement import Statement
 
 _AFTER_OTHER = re.compile(r"`(?:,|,? or|,? and) (?:`[^`]*)?$")
@@ -41,29 +43,38 @@ def is_only_a_note(grounds: Grounds, judgement: Judgement, breakage: Breakage) -
     only if it gives a path or a call, in words that we can read.
     """
     statement = judgement.statement
-    line, span = statement.line_text, statement.span
+    line, span, written = statement.line_text, statement.span, statement.reference.written
+    is_bare = "/" not in written
     if _is_log(judgement.contract) or (statement.kind == "path" and _may_be_only_empty(grounds, breakage)):
         return True
     if "example" in statement.clause_tags and _is_among_others(statement):
+        return True
+    # A page that was in some other folder was one of a kind, such as a feature's plan.
+    is_elsewhere = statement.kind == "path" and breakage.was_at not in statement.places
+    if is_bare and is_elsewhere and is_markdown(breakage.was_at) and not _is_listed_by_folder(judgement, breakage):
+        return True
+    # A plain word that only a folder was named after is as likely to be any other word.
+    if (
+        isinstance(statement.detail, NameUse)
+        and breakage.role is None
+        and written.isalpha()
+        and not is_distinctive(written)
+    ):
         return True
     if statement.opens_entry or statement.reference.form not in ("code", "bare"):
         return False
     if any(passage.tongue.is_unknown for passage in judgement.contract.reading.passages[:1]):
         return True
-    written = statement.reference.written
-    is_bare = "/" not in written
     if not breakage.is_line_older and ((is_bare and "(" not in written) or _FOREIGN_WORD.search(line)):
-        return True
-    # A page that was in some other folder was one of a kind, such as a feature's plan.
-    if (
-        is_bare
-        and statement.kind == "path"
-        and is_markdown(breakage.was_at)
-        and breakage.was_at not in statement.places
-    ):
         return True
     clause = _CLAUSE_END.split(line[: span.column])[-1] + " " + _CLAUSE_END.split(line[span.end_column :])[0]
     return (is_bare and "example" in statement.tags | statement.clause_tags) or _EVENT.search(clause) is not None
+
+
+def _is_listed_by_folder(judgement: Judgement, breakage: Breakage) -> bool:
+    """Tell whether a file opens an entry in a contract that also names the folder that it was in."""
+    folder, passages = paths.name(paths.parent(breakage.was_at)), judgement.contract.reading.passages
+    return judgement.statement.opens_entry and any(folder in passage.text for passage in passages)
 
 
 def _may_be_only_empty(grounds: Grounds, breakage: Breakage) -> bool:
@@ -75,8 +86,8 @@ def _may_be_only_empty(grounds: Grounds, breakage: Breakage) -> bool:
 
 
 def _is_log(contract: Contract) -> bool:
-    """Tell whether a file that a contract imports is a record of work, such as a list of questions or of progress."""
-    return contract.scope.is_imported and is_record(paths.name(contract.path))
+    """Tell whether a file tells of the past: it is archived, or is an imported record such as a list of progress."""
+    return is_archived(contract.directory) or (contract.scope.is_imported and is_record(paths.name(contract.path)))
 
 
 def _is_among_others(statement: Statement) -> bool:

@@ -6,17 +6,21 @@ Each function gives the reason why an edit is only a guess, or nothing if it is 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from ..code.whole_words import holds_word
 from ..code.words import Search
 from ..declared.names.spelling import spelled
 from ..documents.file_names import is_markdown
+from ..past.breakage import Breakage
 from ..repository import paths
 from ..repository.origin import is_archived, is_built
 from ..repository.source import read_code_or_nothing
+from ..text import letters_and_digits
 from .grounds import Grounds
 from .judgement import Judgement
 from .names.searches import parts_of
 from .paths.rule_names import can_respell
 from .statement import Statement
+from .values.reader import StatedValue
 
 _NOT_DEFINED = "The code only used the name and did not define it, so it may be a library's, or a value"
 
@@ -47,6 +51,8 @@ def doubt_about_line(judgement: Judgement) -> str:
     """Doubt any edit to a line, unless history shows that the line was true and a later change broke it."""
     if judgement.breakage is None:
         return "History does not show that the line was ever true, so it may mean something else"
+    if judgement.verdict != "broken":
+        return "The line may be true all the same, as an example or an account of the past"
     if not judgement.breakage.is_line_older:
         return "The line was written with the change or after it, and may be telling of it"
     return ""
@@ -107,14 +113,52 @@ def doubt_about_deletion(grounds: Grounds, judgement: Judgement) -> str:
     if judgement.statement.kind == "name":
         last = Search.for_word(parts_of(judgement.subject)[-1])
         return "Only a part of the name is gone" if grounds.words.find([last])[last] else ""
-    return f"It may live on as {breakage.namesake}" if breakage.namesake else ""
+    heir = breakage.namesake or _unlisted_heir(grounds, judgement, breakage)
+    return f"It may live on as {heir}" if heir else ""
 
 
-def doubt_about_unused(grounds: Grounds, directory: str) -> str:
-    """Doubt the removal of a dependency that nothing imports, where most of the directory is not code that imports."""
+def _unlisted_heir(grounds: Grounds, judgement: Judgement, breakage: Breakage) -> str | None:
+    """Return a neighbour of a gone path that the contract does not name, and that has its letters or came as it went.
+
+    Git follows no file that was rewritten as it was renamed.
+    """
+    gone, end = breakage.was_at, breakage.commit.id if breakage.commit else breakage.witness
+    states = grounds.past.states.at([breakage.witness, end])
+    before, after = states.get(breakage.witness), states.get(end) if breakage.commit else None
+    named = {statement.target for statement in grounds.statements.of(judgement.contract)}
+    for path in grounds.tree.children(paths.parent(gone)):
+        if (
+            path not in named
+            and paths.extension(path) == paths.extension(gone)
+            and path not in grounds.declared.by_any_name
+        ):
+            has_come = before and not before.had(path) and (after is None or after.had(path))
+            if has_come or letters_and_digits(path) == letters_and_digits(gone):
+                return path
+    return None
+
+
+def doubt_about_unused(grounds: Grounds, judgement: Judgement) -> str:
+    """Doubt the removal of a dependency that nothing imports, where it may never have been meant as an import."""
+    directory, statement = judgement.contract.directory, judgement.statement
+    packages = {package.directory for package in grounds.code.packages}
+    is_remote = paths.nearest(directory, packages) != paths.nearest(judgement.subject, packages)
+    is_explained = statement.opens_entry and any(map(str.isalpha, statement.line_text[statement.span.end_column :]))
+    # Evidence is an import that runs the other way.
+    if is_explained and (is_remote or judgement.evidence):
+        return "Its entry says how the two are related, which may be true with no import"
     files = [path for path in grounds.tree.files_under(directory) if path not in grounds.declared.by_any_name]
     is_code = 2 * sum(path in grounds.code.files for path in files) >= len(files)
     return "" if is_code else f"Most of {paths.describe(directory)} is not source code, and may use it with no import"
+
+
+def doubt_about_value(judgement: Judgement, stated: StatedValue) -> str:
+    """Doubt a value's correction, unless it is a default that its line gives only once."""
+    if stated.meaning != "default":
+        return "A line with a version may tell of another thing or time, or of how to use that version"
+    span, line = judgement.statement.span, judgement.statement.line_text
+    rest = f"{line[: span.column]} {line[span.end_column :]}"
+    return "The line gives the old value again" if holds_word(rest.encode(), stated.value.strip("'\"")) else ""
 
 
 def _qualifiers_of(grounds: Grounds, path: str) -> set[str]:

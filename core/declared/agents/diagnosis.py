@@ -55,7 +55,9 @@ def _in_rule(names: NameResolver, agent: Agent, file: InstructionFile) -> Iterat
     for rule in dead if activation.when == "on-read" else ():
         outcome = "Correct it, or remove it" if is_partial else "So this rule never loads. Correct the glob"
         message = f"For {agent.title}, `{rule.written}` matches no file. {outcome}."
-        yield LoadingFault(Provenance("declared", path, rule.line, rule.written), message, rule.written, is_partial)
+        # Pages such as plans and reports come and go with the work.
+        is_minor = is_partial or is_markdown(rule.written)
+        yield LoadingFault(Provenance("declared", path, rule.line, rule.written), message, rule.written, is_minor)
     size = len(file.document.text.replace("\r\n", "\n"))
     if agent.rule_characters and size > agent.rule_characters:
         message = f"This rule has {size:,} characters, and {agent.title} takes {agent.rule_characters:,}. Split it."

@@ -50,13 +50,15 @@ def find_misnamed(instructions: Instructions) -> Iterator[Misnamed]:
 def _is_miscased(tree: Tree, path: str) -> bool:
     """Tell whether a file is a contract in the wrong letter case.
 
-    One page among others, such as docs/agents.md, is no contract.
+    One page among others, such as docs/agents.md, is no contract, and neither is one that is named after its folder.
     """
     name, directory = paths.name(path), paths.parent(path)
     if name.lower() not in _USUAL_NAMES or name in _USUAL_NAMES.values():
         return False
     if name[:6].isupper() or directory == paths.ROOT:
         return True
+    if name == f"{paths.name(directory)}.md":
+        return False
     siblings = (paths.name(other) for other in tree.children(directory))
     pages = (other for other in siblings if other.endswith(".md") and other.islower())
     is_aside = is_documentation(directory) or any(step.startswith(".") for step in directory.split("/"))

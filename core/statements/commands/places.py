@@ -33,6 +33,8 @@ class Walk:
         self._tree, self._start = tree, Place(tuple(starts))
         self._outer: list[Place] = []
         self.place = self._start
+        self.made: set[str] = set()
+        """The names of the directories that the block itself has made so far."""
 
     @property
     def origin(self) -> Place:
@@ -42,6 +44,11 @@ class Walk:
     def change(self, step: Word | None) -> None:
         """Follow a `cd`. With no step, or with `-`, it goes back."""
         self.place = self._start if step is None or step.text == "-" else self.origin.moved(self._tree, step)
+
+    def note(self, words: Sequence[Word]) -> None:
+        """Remember the directory that a command makes, if it makes one."""
+        if any(word.text in ("mkdir", "clone") for word in words[:3]):
+            self.made.update(paths.name(word.text.rstrip("/")).removesuffix(".git") for word in words[1:])
 
     def enter_subshell(self) -> None:
         self._outer.append(self.place)

@@ -79,11 +79,13 @@ class _CommandReader:
         program = words[0].text if words else ""
         if program in ("cd", "pushd", "popd"):
             step = next((word for word in words[1:] if word.text == "-" or not word.text.startswith("-")), None)
-            yield from self._paths(passage, [step] if step and is_plain_path(step) else (), walk.origin)
+            if step and is_plain_path(step) and walk.made.isdisjoint(step.text.split("/")):
+                yield from self._paths(passage, [step], walk.origin)
             walk.change(step)
             for directory in walk.place.directories[:1]:
                 self._contexts.visit(directory)
             return
+        walk.note(words)
         if not words or not (is_shell or is_wrapped or is_program(self._code, program)) or _is_prose(words):
             return
         invocation = read_invocation(self._code, words)

@@ -123,7 +123,7 @@ def _fix_unused(grounds: Grounds, failures: Sequence[Failure]) -> Iterator[Sugge
         directory, target = failure.judgement.contract.directory, failure.target
         case_for = [Point(f"Nothing under {directory} imports it", failure.provenance)]
         case_for += [Point(f"{target} imports {directory} instead", place) for place in failure.evidence[:1]]
-        doubt = doubt_about_unused(grounds, directory)
+        doubt = doubt_about_unused(grounds, failure.judgement)
         yield failure.suggest(
             kind="stale-dependency",
             verb="delete",

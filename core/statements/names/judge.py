@@ -165,9 +165,10 @@ class _StatedName:
             return self._with_parameters(self._holds(self._member))
         if owner := self._type:
             return self._judge_member(owner)
-        for search in (*self._in_modules, self._beside_owner):
-            if found[search]:
-                return self._with_parameters(self._holds(search)) if search in self._in_modules else self._holds(search)
+        if search := next((search for search in self._in_modules if found[search]), None):
+            return self._with_parameters(self._holds(search))
+        if found[self._beside_owner]:
+            return self._holds(self._literal if found[self._literal] else self._beside_owner)
         if self.use.place:
             return self._judge_word()
         judgement = self._judged("unchecked", "Each part of it exists, but no file has them together")

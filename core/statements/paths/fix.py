@@ -37,7 +37,7 @@ def find_successor(grounds: Grounds, failure: Failure) -> Successor | None:
 
     if corrected := failure.judgement.correction:
         return Successor(corrected, f"With another number of ../ the link reaches {corrected}")
-    namesakes = grounds.declared.names.namesakes(gone)
+    namesakes = [path for path in grounds.declared.names.namesakes(gone) if path != failure.judgement.path]
     if same := [path for path in namesakes if path.lower() == gone.lower()]:
         return Successor(same[0], f"{same[0]} differs only in letter case")
     if breakage := failure.judgement.breakage:

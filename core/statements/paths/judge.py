@@ -189,7 +189,9 @@ def _judge_missing(
         return judged("unchecked", f"It may be a test runner's filter, which selects {test}", test)
     reason = f"{path} does not exist{absence.hint if absence else ''}"
     if correction := _with_other_steps_up(grounds, contract, statement, name):
-        return judged("broken", f"{reason}, but {correction} does", path, correction=correction)
+        # If the link once led somewhere, the other file is only a namesake.
+        gone = judged("broken", reason, path, question=PathSearch((path,)))
+        return replace(gone, reason=f"{reason}, but {correction} does", correction=correction, if_witnessed=gone)
     if paths.escapes(path) or (name.startswith(("/", "~")) and not (absence and absence.anchored)):
         return judged("unchecked", "It lies outside the repository", path)
     if not absence and any(map(names.is_hidden, statement.places)):
@@ -305,7 +307,7 @@ def _with_other_steps_up(grounds: Grounds, contract: Contract, statement: Statem
         return ""
     folders = enumerate(paths.lineage(contract.placement.bases(statement.reference)[0]))
     reached = sorted((abs(count - steps), count, paths.join(folder, rest)) for count, folder in folders)
-    return next((path for _, _, path in reached if path in grounds.tree), "")
+    return next((path for _, _, path in reached if path in grounds.tree and path != contract.path), "")
 
 
 def _is_surely_meant(statement: Statement, absence: Absence, name: str) -> bool:

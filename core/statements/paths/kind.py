@@ -35,8 +35,10 @@ def _fix(grounds: Grounds, failures: Sequence[Failure]) -> Iterator[Suggestion]:
     for failure in failures:
         statement = failure.judgement.statement
         is_entry_or_link = statement.opens_entry or statement.reference.form in ("link", "include")
-        if failure.judgement.correction.startswith("#") or (statement.target and not failure.judgement.correction):
-            yield from _suggest_anchor(failure, failure.judgement.correction)
+        # What is wrong with a file that is there is a heading or a line in it.
+        is_there, correction = statement.target or failure.judgement.is_undated, failure.judgement.correction
+        if correction.startswith("#") or (is_there and not correction):
+            yield from _suggest_anchor(failure, correction)
         elif (successor := find_successor(grounds, failure)) and can_name(statement, successor.path):
             yield from suggest_successor(grounds, failure, successor)
         elif successor and failure.moved_to in grounds.tree.directories:

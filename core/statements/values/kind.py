@@ -7,6 +7,7 @@ from ..grounds import Grounds
 from ..judgement import Judgement
 from ..kind import Failure, StatementCheck, StatementKind
 from ..suggestion import Point, Suggestion
+from ..sureness import doubt_about_value
 from .judge import judge_values
 from .reader import StatedValue, read_values
 
@@ -18,20 +19,21 @@ def _advise(_: Grounds, judgement: Judgement) -> str:
 def _fix(_: Grounds, failures: Sequence[Failure]) -> Iterator[Suggestion]:
     for failure in failures:
         judgement = failure.judgement
-        replacements = (
-            Replacement(one.statement, one.statement.detail.value.strip("'\""), one.correction)
-            for one in failure.judgements
-            if one.correction and isinstance(one.statement.detail, StatedValue)
-        )
+        details = ((one, one.statement.detail) for one in failure.judgements if one.correction)
+        stated = {one: detail for one, detail in details if isinstance(detail, StatedValue)}
         if judgement.correction:
+            doubt = max((doubt_about_value(one, stated[one]) for one in stated), default="")
+            replacements = (
+                Replacement(one.statement, stated[one].value.strip("'\""), one.correction) for one in stated
+            )
             yield failure.suggest(
                 kind="stale-value",
                 verb="update",
                 description=f"Give {judgement.subject} the value {judgement.correction}",
                 case_for=[Point(judgement.reason, judgement.evidence[0])],
-                case_against=[Point("The contract may be right, and the code wrong", failure.provenance)],
+                case_against=[Point(doubt or "The contract may be right, and the code wrong", failure.provenance)],
                 edit=ReplaceSpans(tuple(replacements)),
-                is_sure=True,
+                is_sure=not doubt,
                 evidence=1,
             )
 

@@ -513,3 +513,50 @@ def test_prose_in_an_unknown_tongue_may_say_anything(tmp_path, filler, severity)
     first = {"AGENTS.md": text, "src/wax.py": "", "src/air.py": "", **FILES}
     found = severities(tmp_path, first, {"src/wax.py": None, "src/air.py": None})
     assert found == {"src/wax.py": severity, "src/air.py": "warning"}
+
+
+def warned(root):
+    found = run(root, "check", "--json").result["diagnostics"]
+    return [one["target"] for one in found if one["severity"] != "info"]
+
+
+@pytest.mark.parametrize(
+    ("contract", "text", "gone", "is_warned"),
+    [
+        ("AGENTS.md", "```sh\ngit clone https://example.org/a/hive.git\ncd hive\n```", "hive/a.py", False),
+        ("AGENTS.md", "```sh\nmkdir hive\ncd hive\n```", "hive/a.py", False),
+        ("AGENTS.md", "```sh\ncd hive\n```", "hive/a.py", True),
+        ("AGENTS.md", "- `plan.md` - what is to be done", "work/oak/plan.md", False),
+        ("AGENTS.md", "The oak has these pages.\n\n- `plan.md` - what is to be done", "work/oak/plan.md", True),
+        ("AGENTS.md", "Kinds of commit: `feat`, `fix`, `docs`.", "docs/a.py", False),
+        ("archive/AGENTS.md", "Run `src/wax.py` first.", "src/wax.py", False),
+        ("shed/AGENTS.md", "Run `src/wax.py` first.", "src/wax.py", True),
+    ],
+)
+def test_a_line_may_not_mean_the_thing_that_went(tmp_path, contract, text, gone, is_warned):
+    commit(tmp_path, {**FILES, contract: f"{text}\n", gone: "WAX = 1\n", "tests/test_a.py": 'PAGES = "docs"\n'})
+    commit(tmp_path, {gone: None})
+    assert bool(warned(tmp_path)) == is_warned
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "is_warned"),
+    [
+        ("test_data/.codex/skills/bad/SKILL.md", "---\nname: bad\n---\n", False),
+        ("shed/.codex/skills/bad/SKILL.md", "---\nname: bad\n---\n", True),
+        ("src/agents/agents.md", "# How our agents work\n", False),
+        ("src/bees/agents.md", "# Bees\n", True),
+        (".github/instructions/a.instructions.md", '---\napplyTo: "plans/**/*.md"\n---\nTick it.\n', False),
+        (".github/instructions/a.instructions.md", '---\napplyTo: "plans/**/*.py"\n---\nTick it.\n', True),
+    ],
+)
+def test_a_file_that_loads_nowhere_may_be_meant_so(tmp_path, path, text, is_warned):
+    commit(tmp_path, {**FILES, "AGENTS.md": "# Hive\n", path: text})
+    assert bool(warned(tmp_path)) == is_warned
+
+
+def test_a_qualified_name_is_shown_where_it_is_spelled_whole(tmp_path):
+    files = {"a.ts": "const all: Promise<number>[] = [];\n", "b.ts": "await Promise.all([]);\n"}
+    commit(tmp_path, {**files, "AGENTS.md": "Wait with `Promise.all`.\n"})
+    (statement,) = run(tmp_path, "statements", "--all", "--json").result["statements"]
+    assert statement["evidence"][0]["source"] == "b.ts"

@@ -277,3 +277,68 @@ def test_a_name_under_a_heading_that_gives_its_folder_stays_a_bare_name(tmp_path
     commit(tmp_path, {"app/cmd/old_sync.py": None, "app/cmd/sync.py": code})
     run(tmp_path, "apply", "AGENTS.md", "--yes")
     assert (tmp_path / "AGENTS.md").read_text() == contract.replace("old_sync", "sync")
+
+
+@pytest.mark.parametrize(
+    ("with_it", "later", "is_sure"),
+    [
+        ({"src/oven.py": body("oven")}, {}, False),
+        ({}, {"src/_kiln.py": body("oven")}, False),
+        ({}, {"src/oven.py": body("oven")}, True),
+        ({"src/oven.txt": "Hot.\n"}, {}, True),
+    ],
+)
+def test_an_entry_may_live_on_in_a_file_that_came_as_its_own_went(tmp_path, with_it, later, is_sure):
+    commit(tmp_path, {**CODE, "AGENTS.md": LIST})
+    commit(tmp_path, {"src/kiln.py": None, **with_it})
+    commit(tmp_path, later)
+    assert fixes(tmp_path) == {"Remove the entry for src/kiln.py, which does not exist": is_sure}
+
+
+@pytest.mark.parametrize("was_there", [True, False])
+def test_a_link_is_one_step_off_only_if_it_never_led_anywhere(tmp_path, was_there):
+    files = {"a/b/AGENTS.md": "See [the guide](../guide.md).\n", "guide.md": "All of it.\n"}
+    commit(tmp_path, files | ({"a/guide.md": "Only a.\n"} if was_there else {}))
+    commit(tmp_path, {"a/guide.md": None} if was_there else {})
+    assert fixes(tmp_path).get("Replace a/guide.md with guide.md") is (None if was_there else True)
+
+
+def test_a_link_is_not_pointed_at_its_own_file(tmp_path):
+    commit(tmp_path, {"src/AGENTS.md": "Up to [the root](../AGENTS.md).\n", **CODE})
+    assert not any(text.startswith("Replace") for text in fixes(tmp_path))
+
+
+def test_a_cited_line_that_has_slid_leaves_its_path_alone(tmp_path):
+    commit(tmp_path, {**CODE, "AGENTS.md": "The heat is set at `kiln.py:5`.\n"})
+    commit(tmp_path, {"src/kiln.py": "\n\n" + body("kiln")})
+    assert [one["code"] for one in run(tmp_path, "check", "--json").result["diagnostics"]] == ["ACC070"]
+    assert fixes(tmp_path) == {}
+
+
+@pytest.mark.parametrize(
+    ("line", "is_sure"),
+    [
+        ("- `most_pots` (default: `3`): how many are fired\n", True),
+        ("- `most_pots` (default: `3`): so 3 are fired\n", False),
+        ("Ids are always UUID v4.\n", False),
+    ],
+)
+def test_a_value_is_sure_only_as_a_default_that_its_line_gives_once(tmp_path, line, is_sure):
+    files = {"kiln.py": "def fire(most_pots=5): ...\n", "package.json": '{"dependencies": {"uuid": "^13.0.0"}}'}
+    commit(tmp_path, {**files, "AGENTS.md": line})
+    assert list(fixes(tmp_path).values()) == [is_sure]
+
+
+@pytest.mark.parametrize(
+    ("remark", "other", "is_sure"),
+    [
+        (" — the commands that we invoke", {"back/package.json": '{"name": "back"}'}, False),
+        (" — changes our state", {"back/b.ts": "import '../front/a';\n"}, False),
+        ("", {"back/package.json": '{"name": "back"}'}, True),
+        (" — stores the pots", {}, True),
+    ],
+)
+def test_an_explained_dependency_may_never_have_meant_an_import(tmp_path, remark, other, is_sure):
+    contract = f"# Front\n\n## Dependencies\n\n- `back/`{remark}\n"
+    commit(tmp_path, {"front/AGENTS.md": contract, "front/a.ts": "", "back/b.ts": "", **other})
+    assert fixes(tmp_path) == {"Remove the dependency of front on back": is_sure}
