@@ -8,6 +8,7 @@ from ..repository.private import place_only
 from ..statements.paths.kind import MISSING_PATH
 from ..statements.registry import KINDS
 from ..statements.suggestion import Suggestion
+from ..statements.sureness import beside_lost, lost_things
 from .check import SEVERITIES, Change, Check, Facts, Finding
 from .checks import (
     cycle,
@@ -127,10 +128,11 @@ def run_change_checks(change: Change) -> list[Finding]:
 
 def suggest_fixes(facts: Facts, findings: Sequence[Finding]) -> Iterator[Suggestion]:
     """Yield each check's fixes for its own findings, marked with its code."""
+    lost = lost_things(judgement for finding in findings for judgement in finding.judgements)
     for check in _switched_on(facts.config):
         if check.fix:
             own = [finding for finding in findings if finding.check is check and not finding.redacted_id]
-            yield from (replace(suggestion, code=check.code) for suggestion in check.fix(facts, own))
+            yield from (replace(beside_lost(one, lost), code=check.code) for one in check.fix(facts, own))
 
 
 def worst_first(findings: Iterable[Finding]) -> list[Finding]:

@@ -44,7 +44,7 @@ def is_only_a_note(grounds: Grounds, judgement: Judgement, breakage: Breakage) -
     """
     statement = judgement.statement
     line, span, written = statement.line_text, statement.span, statement.reference.written
-    is_bare = "/" not in written
+    is_bare = "/" not in written.removesuffix("/")
     if _is_log(judgement.contract) or (statement.kind == "path" and _may_be_only_empty(grounds, breakage)):
         return True
     if "example" in statement.clause_tags and _is_among_others(statement):
@@ -82,7 +82,10 @@ def _may_be_only_empty(grounds: Grounds, breakage: Breakage) -> bool:
     state = grounds.past.states.at([breakage.witness]).get(breakage.witness)
     inside = f"{breakage.was_at}/"
     files = [path for path, content in state.contents.items() if content and path.startswith(inside)] if state else []
-    return bool(files) and not breakage.was_moved and not any(map(is_program_text, files))
+    if breakage.was_moved:
+        # Git takes the move of a folder's only file for that of the folder.
+        return len(files) == 1 and paths.name(breakage.successor or "") != paths.name(breakage.was_at)
+    return bool(files) and not any(map(is_program_text, files))
 
 
 def _is_log(contract: Contract) -> bool:

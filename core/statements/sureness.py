@@ -3,7 +3,9 @@
 Each function gives the reason why an edit is only a guess, or nothing if it is sure.
 """
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from ..code.whole_words import holds_word
@@ -13,16 +15,21 @@ from ..documents.file_names import is_markdown
 from ..past.breakage import Breakage
 from ..repository import paths
 from ..repository.origin import is_archived, is_built
-from ..repository.source import read_code_or_nothing
+from ..repository.source import CODE_LIMIT, read_code_or_nothing
 from ..text import letters_and_digits
+from .edit_values import ReplaceSpans
 from .grounds import Grounds
 from .judgement import Judgement
 from .names.searches import parts_of
+from .paths.anchors import cited_line
 from .paths.rule_names import can_respell
 from .statement import Statement
+from .suggestion import Point, Suggestion
 from .values.reader import StatedValue
 
 _NOT_DEFINED = "The code only used the name and did not define it, so it may be a library's, or a value"
+_COUNT = re.compile(r"[^\W\d].*(?<![\w.#-])\d{1,3} ?[^\W\d]")
+"""A number among words, as in "Moved (16 files)", and not that of a heading."""
 
 
 class Mendable(NamedTuple):
@@ -47,6 +54,26 @@ def mendable(judgements: Sequence[Judgement], doubt_about: Callable[[Judgement],
     return Mendable(sure, "") if sure else Mendable(judgements, next(iter(doubts), ""))
 
 
+def lost_things(judgements: Iterable[Judgement]) -> dict[tuple[str, int], list[Judgement]]:
+    """Return the statements whose subject has gone and left no successor, by their file and line."""
+    lost: dict[tuple[str, int], list[Judgement]] = {}
+    for one in judgements:
+        if one.verdict == "broken" and one.breakage and not (one.breakage.successor or one.correction):
+            lost.setdefault((one.path, one.line), []).append(one)
+    return lost
+
+
+def beside_lost(fix: Suggestion, lost: Mapping[tuple[str, int], Sequence[Judgement]]) -> Suggestion:
+    """Make a replacement a guess if its sentence would stay untrue, since it would only make that look current."""
+    for statement, *_ in fix.edit.replacements if fix.is_sure and isinstance(fix.edit, ReplaceSpans) else ():
+        for other in lost.get((fix.path, statement.span.line), ()):
+            start, end = sorted((statement.span.column, other.statement.span.column))
+            if other.subject != fix.target and ". " not in statement.line_text[start:end]:
+                doubt = Point(f"The sentence also names {other.subject}, which is gone", other.provenance)
+                return replace(fix, is_sure=False, case_against=(doubt, *fix.case_against))
+    return fix
+
+
 def doubt_about_line(judgement: Judgement) -> str:
     """Doubt any edit to a line, unless history shows that the line was true and a later change broke it."""
     if judgement.breakage is None:
@@ -69,6 +96,12 @@ def doubt_about_move(grounds: Grounds, judgement: Judgement, new: str) -> str:
         return "The line gives it as an import spells it, and only the code can say how the new place is spelled"
     if "condition" in judgement.statement.clause_tags:
         return "The line has a condition, so it may say where to look and not where the path is"
+    if cited_line(judgement.statement.reference):
+        return "It cites a line, which may no longer be the one that was meant"
+    if new in grounds.tree.files and 2 * len(read_code_or_nothing(grounds.source, new)) < len(
+        _as_it_was(grounds, breakage)
+    ):
+        return f"{new} is much shorter than it was, so it may have been split"
     if breakage.was_scattered:
         return f"{new} does not hold just what {old} held"
     if breakage.namesake not in (None, new) and paths.name(new) != paths.name(old):
@@ -93,7 +126,9 @@ def doubt_about_rename(grounds: Grounds, judgement: Judgement) -> str:
     if not breakage.was_defined:
         return _NOT_DEFINED
     parts, renamed = parts_of(judgement.subject), question.names[0]
-    qualifiers = parts[: parts.index(renamed)] if renamed in parts else []
+    if renamed in parts[:-1]:
+        return f"Only `{renamed}` was followed, and `{parts[-1]}` may not have gone with it"
+    qualifiers = parts[:-1] if renamed in parts else []
     foreign = [name for name in qualifiers if name not in _qualifiers_of(grounds, breakage.was_at)]
     return f"`{foreign[0]}` is not defined in {breakage.was_at}, so this may be another thing" if foreign else ""
 
@@ -110,10 +145,18 @@ def doubt_about_deletion(grounds: Grounds, judgement: Judgement) -> str:
         return "It was moved or renamed, so its entry may belong elsewhere"
     if not breakage.was_defined:
         return _NOT_DEFINED
+    if (
+        _COUNT.search(judgement.contract.reading.document.lead_ins[judgement.line - 1])
+        and judgement.statement.reference.form != "tree"
+    ):
+        return "The words over its list give a number, which may count the entries"
     if judgement.statement.kind == "name":
         last = Search.for_word(parts_of(judgement.subject)[-1])
-        return "Only a part of the name is gone" if grounds.words.find([last])[last] else ""
-    heir = breakage.namesake or _unlisted_heir(grounds, judgement, breakage)
+        if grounds.words.find([last])[last]:
+            return "Only a part of the name is gone"
+        heir = _unlisted_definition(grounds, judgement, breakage)
+    else:
+        heir = breakage.namesake or _unlisted_heir(grounds, judgement, breakage)
     return f"It may live on as {heir}" if heir else ""
 
 
@@ -136,6 +179,21 @@ def _unlisted_heir(grounds: Grounds, judgement: Judgement, breakage: Breakage) -
             if has_come or letters_and_digits(path) == letters_and_digits(gone):
                 return path
     return None
+
+
+def _unlisted_definition(grounds: Grounds, judgement: Judgement, breakage: Breakage) -> str | None:
+    """Return a definition that a gone name's file has gained since, and that the contract does not name."""
+    path, known = breakage.was_at, _as_it_was(grounds, breakage) + b" " + judgement.contract.text.encode()
+    definitions = grounds.code.reader.outline(path, read_code_or_nothing(grounds.declared.privacy, path))
+    names = (parts_of(definition.name)[-1] for definition in definitions if definition.kind != "variable")
+    return next((f"`{name}`" for name in names if not holds_word(known, name)), None)
+
+
+def _as_it_was(grounds: Grounds, breakage: Breakage) -> bytes:
+    """Return what the file that had a thing held at its witness, or nothing if history does not show it."""
+    state = grounds.past.states.at([breakage.witness]).get(breakage.witness)
+    content = state.contents.get(breakage.was_at) if state else None
+    return b"".join(data for _, data in grounds.past.history.read({content: CODE_LIMIT})) if content else b""
 
 
 def doubt_about_unused(grounds: Grounds, judgement: Judgement) -> str:

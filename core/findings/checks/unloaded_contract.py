@@ -65,7 +65,7 @@ def _fix(facts: Facts, findings: Sequence[Finding]) -> Iterator[Suggestion]:
     still_open = {(finding.path, finding.target): finding for finding in findings}
     for contract, (agent, obstacle, pointer) in _unloaded(facts) if findings else ():
         if pointer and (finding := still_open.get((contract.path, agent.name))):
-            edit, why_paste_only = _edit(facts, pointer)
+            edit, why_paste_only = _edit(facts, contract, pointer)
             yield Suggestion(
                 kind="unloaded-contract",
                 verb="load",
@@ -77,14 +77,14 @@ def _fix(facts: Facts, findings: Sequence[Finding]) -> Iterator[Suggestion]:
                 weight=weight_of(finding.severity, 1),
                 edit=edit,
                 why_paste_only=why_paste_only,
-                is_sure=True,
+                is_sure=edit is not None,
                 text=IMPORT,
                 mends=(finding.id,),
                 set_title="Contracts that never load",
             )
 
 
-def _edit(facts: Facts, pointer: str) -> tuple[Edit | None, str]:
+def _edit(facts: Facts, contract: Contract, pointer: str) -> tuple[Edit | None, str]:
     if pointer not in facts.tree:
         is_ignored = facts.declared.names.is_hidden(pointer)
         return (
@@ -95,6 +95,10 @@ def _edit(facts: Facts, pointer: str) -> tuple[Edit | None, str]:
     known = facts.declared.by_any_name.get(pointer)
     if facts.declared.instructions.document(pointer).path != pointer or (known and known.path != pointer):
         return None, "that file is a link to another, or a copy of one"
+    rows = {row for row in map(str.strip, contract.text.splitlines()) if row}
+    repeated = rows.intersection(map(str.strip, known.text.splitlines())) if known else ()
+    if 2 * len(repeated) > len(rows) or any(named.target == pointer for named in contract.named_paths):
+        return None, "that file says most of it already, or is where it sends its reader"
     return AppendLine(IMPORT, Meaning("import", AGENTS_MD)), ""
 
 

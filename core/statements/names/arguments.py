@@ -69,10 +69,6 @@ def _searches(grounds: Grounds, name: str, use: ArgumentUse) -> list[Search]:
     if use.script:
         imported = (one.target for one in grounds.code.imports_from(use.script))
         quoted = Search(((f'"{name}"',), (f"'{name}'",)), use.script)
-        return [
-            quoted,
-            *(quoted._replace(under=place) for place in imported),
-            Search(((name,),), use.script, "binding"),
-        ]
+        return [quoted, *(quoted._replace(under=place) for place in imported), Search(((name,),), use.script, "code")]
     spellings = any_spelling(name)._replace(aside=False)
     return [Search(((name,),), aside=False), *([spellings] if name.count("-") > 2 else [])]

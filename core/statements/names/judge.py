@@ -13,6 +13,7 @@ from ...code.name_lines import SpottedText
 from ...code.uses.model import Defined
 from ...code.words import Search, is_distinctive, is_searched
 from ...declared.contracts.contract import Contract
+from ...declared.contracts.placement import PROMPTING
 from ...provenance import Provenance
 from ...repository import paths
 from ..excuses import excuse
@@ -22,6 +23,7 @@ from ..statement import Statement
 from .arguments import judge_arguments, stated_arguments
 from .reader import NameUse
 from .searches import any_spelling, as_written, last_two_parts, looks_like_type, parameters_in, parts_of, word_searches
+from .survivors import prompts_of_others
 
 _MOST_MODULES = 5
 _OF_TESTS = re.compile(r"test|spec|e2e|fixture|mock|fake|stub|bench", re.IGNORECASE)
@@ -129,12 +131,22 @@ class _StatedName:
         return self._judge_qualified() if self._owner else self._judge_word()
 
     def holds_by_chance(self, judgement: Judgement) -> bool:
-        """Tell whether one plain word holds only as any code may hold it. A definition nearby shows more."""
-        if judgement.verdict != "holds" or self.use.place or self._owner or is_distinctive(self._word):
+        """Tell whether a word holds only as any code may hold it. A definition nearby shows more."""
+        if judgement.verdict != "holds" or self.use.place:
             return False
-        if self.use.is_plain or judgement.definition is None or judgement.definition.need not in _DEFINING:
-            return True
-        return not paths.holds(self._contract.directory, judgement.evidence[0].source)
+        is_defined = judgement.definition is not None and judgement.definition.need in _DEFINING
+        # A skill about another tool shares its flags and keys with any code.
+        if self._contract.placement.role in PROMPTING and judgement.definition and not is_defined:
+            is_own = paths.holds(paths.parent(self._contract.path), judgement.evidence[0].source)
+            if not is_own and self._contract.path in self._grounds.derived(prompts_of_others):
+                return True
+        if self._owner or is_distinctive(self._word):
+            return False
+        return (
+            self.use.is_plain
+            or not is_defined
+            or not paths.holds(self._contract.directory, judgement.evidence[0].source)
+        )
 
     def _judge_word(self) -> Judgement:
         own, found = self._own, self._found

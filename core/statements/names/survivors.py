@@ -1,11 +1,12 @@
 """The names that have a witness and are not gone after all, as a closer look than the first search shows."""
 
 import re
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
 from ...code.name_lines import NameRole
 from ...code.uses.model import Defined
-from ...code.words import Search, is_distinctive
+from ...code.words import Search, is_distinctive, is_program_text
+from ...declared.contracts.contract import Contract
 from ...declared.contracts.placement import PROMPTING
 from ...past.breakage import Breakage
 from ...repository import paths
@@ -22,11 +23,10 @@ def find_survivors(grounds: Grounds, witnessed: Mapping[Judgement, Breakage]) ->
     questions = {one: one.question for one in witnessed if isinstance(one.question, Search)}
     # A skill that is named only after its file has gone is by now a plug-in's, or a personal one.
     yield from (one for one in witnessed if one not in questions and not witnessed[one].is_line_older)
-    about_us = _files_about_our_code(grounds, questions)
     foreign = {
         one
         for one, question in questions.items()
-        if _may_be_anothers(grounds, one, question, witnessed[one]) or not _is_ours_in_prompt(one, question, about_us)
+        if _may_be_anothers(grounds, one, question, witnessed[one]) or not _is_ours_in_prompt(grounds, one, question)
     }
     ways = {one: list(_ways_to_live_on(questions[one], witnessed[one])) for one in questions.keys() - foreign}
     found = grounds.words.find({search for some in ways.values() for way in some for search in way})
@@ -37,15 +37,18 @@ def find_survivors(grounds: Grounds, witnessed: Mapping[Judgement, Breakage]) ->
             yield judgement
 
 
-def _files_about_our_code(grounds: Grounds, judgements: Iterable[Judgement]) -> set[str]:
-    """Return the skills and prompts that give the path of some code here, outside their own folder."""
-    names = grounds.declared.names
+def prompts_of_others(grounds: Grounds) -> set[str]:
+    """Return the skills and prompts that give the path of no code here, outside their own folder."""
+
+    def is_ours(file: Contract, path: str | None, written: str) -> bool:
+        is_outside = path and not paths.holds(paths.parent(file.path), path)
+        return bool(path and is_outside and "/" in written.strip("./") and grounds.declared.names.holds_code(path))
+
     return {
         file.path
-        for file in {one.contract.path: one.contract for one in judgements if _is_in_prompt(one)}.values()
-        for one in grounds.statements.of(file)
-        if one.target and "/" in one.reference.written.strip("./") and names.holds_code(one.target)
-        if not paths.holds(paths.parent(file.path), one.target)
+        for file in (*grounds.declared.own_contracts, *grounds.declared.supplements.values())
+        if file.placement.role in PROMPTING
+        and not any(is_ours(file, one.target, one.reference.written) for one in grounds.statements.of(file))
     }
 
 
@@ -53,7 +56,7 @@ def _is_in_prompt(judgement: Judgement) -> bool:
     return judgement.contract.placement.role in PROMPTING
 
 
-def _is_ours_in_prompt(judgement: Judgement, question: Search, about_us: Container[str]) -> bool:
+def _is_ours_in_prompt(grounds: Grounds, judgement: Judgement, question: Search) -> bool:
     """Tell whether a name is surely the repository's, as far as its file goes.
 
     Many skills and prompts are a third party's, and share a name with the code by chance.
@@ -61,7 +64,7 @@ def _is_ours_in_prompt(judgement: Judgement, question: Search, about_us: Contain
     use = judgement.statement.detail
     if not _is_in_prompt(judgement) or question.under != paths.ROOT or (isinstance(use, NameUse) and use.place):
         return True
-    return judgement.path in about_us and is_distinctive(judgement.subject)
+    return judgement.path not in grounds.derived(prompts_of_others) and is_distinctive(judgement.subject)
 
 
 def _may_be_anothers(grounds: Grounds, judgement: Judgement, question: Search, breakage: Breakage) -> bool:
@@ -124,6 +127,9 @@ def _ways_to_live_on(question: Search, breakage: Breakage) -> Iterator[tuple[Sea
     # A function's or a type's name cannot be put together as the program runs.
     if question.need == "word" and question.under == paths.ROOT and not breakage.was_defined:
         yield from _ways_to_build(name)
+        # A library may fill a field from the variable of its name, which only the settings of a deployment spell.
+        if name.isupper() and not is_program_text(breakage.was_at):
+            yield (Search(((name.lower(),),), need="binding", aside=False),)
 
 
 def _ways_to_build(name: str) -> Iterator[tuple[Search, ...]]:

@@ -51,7 +51,9 @@ def as_template(grounds: Grounds, judgement: Judgement) -> Judgement:
         return judgement
     past = grounds.past
     written = past.last_written(judgement.contract, [judgement.line])
-    if written in (None, past.history.tip) or past.history.reach() != "whole":
+    # Git keeps no empty folder, so a committed line may be right about one on its author's disk.
+    is_new = written == past.history.tip and not spelled(statement.reference).endswith("/")
+    if written is None or is_new or past.history.reach() != "whole":
         return judgement
     return replace(judgement, verdict="doubtful", is_noted=True)
 

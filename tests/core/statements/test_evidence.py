@@ -560,3 +560,37 @@ def test_a_qualified_name_is_shown_where_it_is_spelled_whole(tmp_path):
     commit(tmp_path, {**files, "AGENTS.md": "Wait with `Promise.all`.\n"})
     (statement,) = run(tmp_path, "statements", "--all", "--json").result["statements"]
     assert statement["evidence"][0]["source"] == "b.ts"
+
+
+@pytest.mark.parametrize(
+    ("text", "before", "after", "is_warned"),
+    [
+        ("Run `./go.sh start`.", {"go.sh": "echo 'start'\n"}, {"go.sh": "case $1 in\n  start) up ;;\nesac\n"}, False),
+        ("Run `./go.sh start`.", {"go.sh": "echo 'start'\n"}, {"go.sh": "case $1 in\n  up) up ;;\nesac\n"}, True),
+        ("Set `HIVE_KEY`.", {"a.yaml": "HIVE_KEY: 1\n"}, {"a.yaml": "", "s.py": "class S:\n    hive_key = 1\n"}, False),
+        ("Set `HIVE_KEY`.", {"a.py": "HIVE_KEY = 1\n"}, {"a.py": "", "s.py": "class S:\n    hive_key = 1\n"}, True),
+        ("Look in `docs/out/`.", {"docs/out/a.py": HIVE}, {"docs/out/a.py": None, "tools/a.py": HIVE}, False),
+        ("Look in `docs/out/`.", {"docs/out/a.py": HIVE}, {"docs/out/a.py": None, "tools/out/a.py": HIVE}, True),
+    ],
+)
+def test_a_thing_may_outlive_the_only_file_that_showed_it(tmp_path, text, before, after, is_warned):
+    commit(tmp_path, {"src/a.py": "", "docs/a.md": "", "AGENTS.md": f"{text}\n", **before})
+    commit(tmp_path, after)
+    assert bool(warned(tmp_path)) == is_warned
+
+
+@pytest.mark.parametrize(("entry", "is_warned"), [("src/hooks/", False), ("src/hooks.py", True)])
+def test_a_folder_that_was_never_committed_may_be_empty(tmp_path, entry, is_warned):
+    commit(tmp_path, FILES)
+    commit(tmp_path, {"AGENTS.md": f"- `src/hive.py` - the hive\n- `{entry}` - hooks\n"})
+    assert bool(warned(tmp_path)) == is_warned
+
+
+@pytest.mark.parametrize(("more", "holds"), [("", False), ("It is read in `src/hive.py`.\n", True)])
+def test_a_skill_about_another_tool_does_not_hold_by_our_words(tmp_path, more, holds):
+    skill = f"---\nname: a\ndescription: A\n---\nPass `--new-line` to it.\n{more}"
+    commit(
+        tmp_path, {**FILES, "src/b.py": 'KEY = "new_line"\n', "AGENTS.md": "# A\n", ".claude/skills/a/SKILL.md": skill}
+    )
+    statements = run(tmp_path, "statements", "--all", "--json").result["statements"]
+    assert any(one["verdict"] == "holds" and "new-line" in one["text"] for one in statements) == holds

@@ -217,7 +217,7 @@ def test_a_folder_that_left_its_drawn_parent_keeps_its_remarks(tmp_path):
 
 
 PACKAGE = {
-    "pay/AGENTS.md": "Call `take_card()`, from `cards.py`. Rates are in `rates/vat.py`, and fees in `fees.py`.\n",
+    "pay/AGENTS.md": "Call `take_card()`, from `cards.py`. Rates are in `rates/vat.py`. Fees are in `fees.py`.\n",
     "pay/cards.py": "def take_card():\n    pass\n" + body("cards"),
     "pay/rates/vat.py": body("vat"),
     "pay/rates/duty.py": body("duty"),
@@ -342,3 +342,53 @@ def test_an_explained_dependency_may_never_have_meant_an_import(tmp_path, remark
     contract = f"# Front\n\n## Dependencies\n\n- `back/`{remark}\n"
     commit(tmp_path, {"front/AGENTS.md": contract, "front/a.ts": "", "back/b.ts": "", **other})
     assert fixes(tmp_path) == {"Remove the dependency of front on back": is_sure}
+
+
+@pytest.mark.parametrize(
+    ("text", "kept", "is_sure"),
+    [
+        ("It is fired in `src/kiln.py`.", 12, True),
+        ("It is fired in `src/kiln.py`.", 3, False),
+        ("- `src/kiln.py:5` fires it.", 12, False),
+        ("`glaze_3` is fired in `src/kiln.py`.", 12, False),
+        ("It starts at `glaze_3`. It is fired in `src/kiln.py`.", 12, True),
+    ],
+)
+def test_a_move_is_a_guess_if_the_sentence_may_stay_untrue(tmp_path, text, kept, is_sure):
+    commit(tmp_path, {**CODE, "AGENTS.md": f"{text}\n"})
+    commit(tmp_path, moved(CODE, "src/kiln.py", "src/oven.py"))
+    commit(tmp_path, {"src/glaze.py": "", "src/oven.py": "".join(body("kiln").splitlines(True)[:kept])})
+    assert fixes(tmp_path)["Replace src/kiln.py with src/oven.py"] is is_sure
+
+
+def test_a_member_may_not_have_followed_its_renamed_type(tmp_path):
+    code = "class KilnConfig:\n    def most_heat(self): ...\n" + body("kiln")
+    commit(tmp_path, {"kiln.py": code, "AGENTS.md": "Ask `KilnConfig.most_heat` first.\n"})
+    commit(tmp_path, {"kiln.py": code.replace("KilnConfig", "OvenConfig")})
+    assert fixes(tmp_path) == {"Replace KilnConfig.most_heat with OvenConfig.most_heat": False}
+
+
+@pytest.mark.parametrize(
+    ("title", "added", "is_sure"),
+    [("## 2. Steps", "", True), ("## Steps", "def cool(a, b):\n    return a\n", False), ("## Its 2 steps", "", False)],
+)
+def test_a_names_entry_may_live_on_or_be_counted(tmp_path, title, added, is_sure):
+    kept = "def fire_kiln(): ...\n" + body("kiln")
+    contract = f"{title}\n\n- `fire_kiln()`: heats\n- `let_it_cool()`: waits\n"
+    commit(tmp_path, {"kiln.py": "def let_it_cool(): ...\n" + kept, "AGENTS.md": contract})
+    commit(tmp_path, {"kiln.py": kept + added})
+    assert fixes(tmp_path) == {"Remove the entry for let_it_cool, which does not exist": is_sure}
+
+
+@pytest.mark.parametrize(
+    ("agents", "is_written"),
+    [
+        ("# Kiln\n\nNever rush.\n", True),
+        ("# Other\n\nFire slowly.\n\nCool it.\n", False),
+        ("Read `CLAUDE.md`.\n", False),
+    ],
+)
+def test_a_contract_is_not_imported_by_a_file_that_says_it_already(tmp_path, agents, is_written):
+    commit(tmp_path, {**CODE, "AGENTS.md": agents, "CLAUDE.md": "# Notes\n\nFire slowly.\n\nCool it.\n"})
+    run(tmp_path, "apply", "DM008", "--yes")
+    assert ("@AGENTS.md" in (tmp_path / "CLAUDE.md").read_text()) is is_written
