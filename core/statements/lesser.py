@@ -53,6 +53,8 @@ def is_only_a_note(grounds: Grounds, judgement: Judgement, breakage: Breakage) -
     is_elsewhere = statement.kind == "path" and breakage.was_at not in statement.places
     if is_bare and is_elsewhere and is_markdown(breakage.was_at) and not _is_listed_by_folder(judgement, breakage):
         return True
+    if is_bare and statement.kind == "path" and written in (package.name for package in grounds.code.packages):
+        return True
     # A plain word that only a folder was named after is as likely to be any other word.
     if (
         isinstance(statement.detail, NameUse)
@@ -66,6 +68,9 @@ def is_only_a_note(grounds: Grounds, judgement: Judgement, breakage: Breakage) -
     if any(passage.tongue.is_unknown for passage in judgement.contract.reading.passages[:1]):
         return True
     if not breakage.is_line_older and ((is_bare and "(" not in written) or _FOREIGN_WORD.search(line)):
+        return True
+    # One of several names for a file that is to be made is a convention.
+    if is_bare and statement.kind == "path" and "creation" in statement.tags and _is_among_others(statement):
         return True
     clause = _CLAUSE_END.split(line[: span.column])[-1] + " " + _CLAUSE_END.split(line[span.end_column :])[0]
     return (is_bare and "example" in statement.tags | statement.clause_tags) or _EVENT.search(clause) is not None

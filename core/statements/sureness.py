@@ -9,16 +9,16 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ..code.whole_words import holds_word
-from ..code.words import Search
+from ..code.words import Search, is_distinctive
 from ..declared.names.spelling import spelled
 from ..documents.file_names import is_markdown
-from ..past.breakage import Breakage
 from ..repository import paths
 from ..repository.origin import is_archived, is_built
-from ..repository.source import CODE_LIMIT, read_code_or_nothing
-from ..text import letters_and_digits
+from ..repository.source import read_code_or_nothing
 from .edit_values import ReplaceSpans
+from .excuses import excuse
 from .grounds import Grounds
+from .heirs import as_it_was, heir_of_name, heir_of_path
 from .judgement import Judgement
 from .names.searches import parts_of
 from .paths.anchors import cited_line
@@ -28,6 +28,7 @@ from .suggestion import Point, Suggestion
 from .values.reader import StatedValue
 
 _NOT_DEFINED = "The code only used the name and did not define it, so it may be a library's, or a value"
+_FURTHER_PATH = re.compile(r" +(?![-#])[^\s`]*[./]")
 _COUNT = re.compile(r"[^\W\d].*(?<![\w.#-])\d{1,3} ?[^\W\d]")
 """A number among words, as in "Moved (16 files)", and not that of a heading."""
 
@@ -96,11 +97,10 @@ def doubt_about_move(grounds: Grounds, judgement: Judgement, new: str) -> str:
         return "The line gives it as an import spells it, and only the code can say how the new place is spelled"
     if "condition" in judgement.statement.clause_tags:
         return "The line has a condition, so it may say where to look and not where the path is"
-    if cited_line(judgement.statement.reference):
-        return "It cites a line, which may no longer be the one that was meant"
-    if new in grounds.tree.files and 2 * len(read_code_or_nothing(grounds.source, new)) < len(
-        _as_it_was(grounds, breakage)
-    ):
+    if doubt := _doubt_about_wording(judgement.statement, old, new):
+        return doubt
+    size = sum(map(len, as_it_was(grounds, breakage).values())) if new in grounds.tree.files else 0
+    if size and 2 * len(read_code_or_nothing(grounds.source, new)) < size:
         return f"{new} is much shorter than it was, so it may have been split"
     if breakage.was_scattered:
         return f"{new} does not hold just what {old} held"
@@ -118,6 +118,19 @@ def doubt_about_move(grounds: Grounds, judgement: Judgement, new: str) -> str:
     return ""
 
 
+def _doubt_about_wording(statement: Statement, old: str, new: str) -> str:
+    """Doubt a new path that would not fit the rest of its line."""
+    reference, line, name = statement.reference, statement.line_text, paths.name(old)
+    if cited_line(reference):
+        return "It cites a line, which may no longer be the one that was meant"
+    if reference.form == "link" and name != paths.name(new) and name != reference.written and f"[{name}]" in line:
+        return "The link's text would keep the old name"
+    is_elsewhere = reference.form == "argument" and paths.parent(old) != paths.parent(new)
+    if is_elsewhere and _FURTHER_PATH.match(line, statement.span.end_column):
+        return "The command has another path, which may have to move with it"
+    return ""
+
+
 def doubt_about_rename(grounds: Grounds, judgement: Judgement) -> str:
     """Doubt a name's replacement, unless its definition was renamed, in the file that has all its qualifiers."""
     breakage, question = judgement.breakage, judgement.question
@@ -126,6 +139,8 @@ def doubt_about_rename(grounds: Grounds, judgement: Judgement) -> str:
     if not breakage.was_defined:
         return _NOT_DEFINED
     parts, renamed = parts_of(judgement.subject), question.names[0]
+    if is_distinctive(renamed) and not is_distinctive(breakage.successor or ""):
+        return f"`{breakage.successor}` is so plain a word that it may be another thing"
     if renamed in parts[:-1]:
         return f"Only `{renamed}` was followed, and `{parts[-1]}` may not have gone with it"
     qualifiers = parts[:-1] if renamed in parts else []
@@ -145,55 +160,27 @@ def doubt_about_deletion(grounds: Grounds, judgement: Judgement) -> str:
         return "It was moved or renamed, so its entry may belong elsewhere"
     if not breakage.was_defined:
         return _NOT_DEFINED
-    if (
-        _COUNT.search(judgement.contract.reading.document.lead_ins[judgement.line - 1])
-        and judgement.statement.reference.form != "tree"
-    ):
-        return "The words over its list give a number, which may count the entries"
+    if doubt := _doubt_about_list(judgement):
+        return doubt
     if judgement.statement.kind == "name":
         last = Search.for_word(parts_of(judgement.subject)[-1])
         if grounds.words.find([last])[last]:
             return "Only a part of the name is gone"
-        heir = _unlisted_definition(grounds, judgement, breakage)
+        heir = heir_of_name(grounds, judgement, breakage)
     else:
-        heir = breakage.namesake or _unlisted_heir(grounds, judgement, breakage)
+        heir = breakage.namesake or heir_of_path(grounds, breakage)
     return f"It may live on as {heir}" if heir else ""
 
 
-def _unlisted_heir(grounds: Grounds, judgement: Judgement, breakage: Breakage) -> str | None:
-    """Return a neighbour of a gone path that the contract does not name, and that has its letters or came as it went.
-
-    Git follows no file that was rewritten as it was renamed.
-    """
-    gone, end = breakage.was_at, breakage.commit.id if breakage.commit else breakage.witness
-    states = grounds.past.states.at([breakage.witness, end])
-    before, after = states.get(breakage.witness), states.get(end) if breakage.commit else None
-    named = {statement.target for statement in grounds.statements.of(judgement.contract)}
-    for path in grounds.tree.children(paths.parent(gone)):
-        if (
-            path not in named
-            and paths.extension(path) == paths.extension(gone)
-            and path not in grounds.declared.by_any_name
-        ):
-            has_come = before and not before.had(path) and (after is None or after.had(path))
-            if has_come or letters_and_digits(path) == letters_and_digits(gone):
-                return path
-    return None
-
-
-def _unlisted_definition(grounds: Grounds, judgement: Judgement, breakage: Breakage) -> str | None:
-    """Return a definition that a gone name's file has gained since, and that the contract does not name."""
-    path, known = breakage.was_at, _as_it_was(grounds, breakage) + b" " + judgement.contract.text.encode()
-    definitions = grounds.code.reader.outline(path, read_code_or_nothing(grounds.declared.privacy, path))
-    names = (parts_of(definition.name)[-1] for definition in definitions if definition.kind != "variable")
-    return next((f"`{name}`" for name in names if not holds_word(known, name)), None)
-
-
-def _as_it_was(grounds: Grounds, breakage: Breakage) -> bytes:
-    """Return what the file that had a thing held at its witness, or nothing if history does not show it."""
-    state = grounds.past.states.at([breakage.witness]).get(breakage.witness)
-    content = state.contents.get(breakage.was_at) if state else None
-    return b"".join(data for _, data in grounds.past.history.read({content: CODE_LIMIT})) if content else b""
+def _doubt_about_list(judgement: Judgement) -> str:
+    """Doubt that an entry's list is one of what is there now."""
+    statement = judgement.statement
+    if statement.reference.form == "tree" or statement.kind == "dependency":
+        return ""
+    if _COUNT.search(judgement.contract.reading.document.lead_ins[judgement.line - 1]):
+        return "The words over its list give a number, which may count the entries"
+    is_pattern = statement.kind == "path" and "/" not in statement.reference.written and not statement.is_in_inventory
+    return excuse(statement, "entry") or ("Its list may be one of patterns for names" if is_pattern else "")
 
 
 def doubt_about_unused(grounds: Grounds, judgement: Judgement) -> str:
@@ -202,8 +189,8 @@ def doubt_about_unused(grounds: Grounds, judgement: Judgement) -> str:
     packages = {package.directory for package in grounds.code.packages}
     is_remote = paths.nearest(directory, packages) != paths.nearest(judgement.subject, packages)
     is_explained = statement.opens_entry and any(map(str.isalpha, statement.line_text[statement.span.end_column :]))
-    # Evidence is an import that runs the other way.
-    if is_explained and (is_remote or judgement.evidence):
+    # Evidence is an import that runs the other way, and a part may serve the whole that it lies in with none.
+    if is_explained and (is_remote or judgement.evidence or paths.holds(judgement.subject, directory)):
         return "Its entry says how the two are related, which may be true with no import"
     files = [path for path in grounds.tree.files_under(directory) if path not in grounds.declared.by_any_name]
     is_code = 2 * sum(path in grounds.code.files for path in files) >= len(files)

@@ -14,6 +14,8 @@ from ...statements.edit_values import AppendLine, CreateFile, Edit, Meaning
 from ...statements.suggestion import Point, Suggestion, weight_of
 from ..check import Check, Facts, Finding
 
+_MOST_LOADER_LINES = 20
+
 
 def _unloaded(facts: Facts) -> Iterator[tuple[Contract, Blockage]]:
     instructions = facts.declared.instructions
@@ -95,10 +97,12 @@ def _edit(facts: Facts, contract: Contract, pointer: str) -> tuple[Edit | None, 
     known = facts.declared.by_any_name.get(pointer)
     if facts.declared.instructions.document(pointer).path != pointer or (known and known.path != pointer):
         return None, "that file is a link to another, or a copy of one"
-    rows = {row for row in map(str.strip, contract.text.splitlines()) if row}
-    repeated = rows.intersection(map(str.strip, known.text.splitlines())) if known else ()
-    if 2 * len(repeated) > len(rows) or any(named.target == pointer for named in contract.named_paths):
-        return None, "that file says most of it already, or is where it sends its reader"
+    rows, own = (
+        {*filter(None, map(str.strip, text.splitlines()))} for text in (contract.text, known.text if known else "")
+    )
+    is_parallel = 2 * len(own if len(own) > _MOST_LOADER_LINES else own & rows) > len(rows)
+    if is_parallel or any(named.target == pointer for named in contract.named_paths):
+        return None, "that file may be another version of it, so a person must merge the two"
     return AppendLine(IMPORT, Meaning("import", AGENTS_MD)), ""
 
 

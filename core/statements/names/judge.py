@@ -179,7 +179,7 @@ class _StatedName:
             return self._judge_member(owner)
         if search := next((search for search in self._in_modules if found[search]), None):
             return self._with_parameters(self._holds(search))
-        if found[self._beside_owner]:
+        if found[self._beside_owner] and (found[self._literal] or any(map(is_distinctive, self._parts[-2:]))):
             return self._holds(self._literal if found[self._literal] else self._beside_owner)
         if self.use.place:
             return self._judge_word()

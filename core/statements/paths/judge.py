@@ -133,6 +133,8 @@ def _may_be_any_word(grounds: Grounds, statement: Statement, path: str) -> bool:
         is_map = statement.is_in_inventory and statement.provenance.source not in grounds.declared.supplement_files
         return not is_map and not is_distinctive(paths.name(path))
     name = reference.written.removesuffix(":")
+    if reference.form == "code" and not name.strip("./"):
+        return True
     # A file's name may read as a package and a module in it.
     if "/" not in name and paths.extension(name) in grounds.declared.names.extensions:
         return paths.name(path) != spelled(reference) and path in grounds.tree.directories

@@ -529,6 +529,7 @@ def warned(root):
         ("AGENTS.md", "- `plan.md` - what is to be done", "work/oak/plan.md", False),
         ("AGENTS.md", "The oak has these pages.\n\n- `plan.md` - what is to be done", "work/oak/plan.md", True),
         ("AGENTS.md", "Kinds of commit: `feat`, `fix`, `docs`.", "docs/a.py", False),
+        ("AGENTS.md", "Create helpers in `tools.py` or `wax.py`.", "src/wax.py", False),
         ("archive/AGENTS.md", "Run `src/wax.py` first.", "src/wax.py", False),
         ("shed/AGENTS.md", "Run `src/wax.py` first.", "src/wax.py", True),
     ],
@@ -547,6 +548,7 @@ def test_a_line_may_not_mean_the_thing_that_went(tmp_path, contract, text, gone,
         ("src/agents/agents.md", "# How our agents work\n", False),
         ("src/bees/agents.md", "# Bees\n", True),
         (".github/instructions/a.instructions.md", '---\napplyTo: "plans/**/*.md"\n---\nTick it.\n', False),
+        (".cursor/rules/a.mdc", "---\nglobs: plans/**/*.{md,mdx}\n---\nTick it.\n", False),
         (".github/instructions/a.instructions.md", '---\napplyTo: "plans/**/*.py"\n---\nTick it.\n', True),
     ],
 )
@@ -569,6 +571,7 @@ def test_a_qualified_name_is_shown_where_it_is_spelled_whole(tmp_path):
         ("Run `./go.sh start`.", {"go.sh": "echo 'start'\n"}, {"go.sh": "case $1 in\n  up) up ;;\nesac\n"}, True),
         ("Set `HIVE_KEY`.", {"a.yaml": "HIVE_KEY: 1\n"}, {"a.yaml": "", "s.py": "class S:\n    hive_key = 1\n"}, False),
         ("Set `HIVE_KEY`.", {"a.py": "HIVE_KEY = 1\n"}, {"a.py": "", "s.py": "class S:\n    hive_key = 1\n"}, True),
+        ("Install `a.md`.", {"a.md": "", "package.json": '{"name": "a.md"}', "a.js": ""}, {"a.md": None}, False),
         ("Look in `docs/out/`.", {"docs/out/a.py": HIVE}, {"docs/out/a.py": None, "tools/a.py": HIVE}, False),
         ("Look in `docs/out/`.", {"docs/out/a.py": HIVE}, {"docs/out/a.py": None, "tools/out/a.py": HIVE}, True),
     ],
@@ -594,3 +597,10 @@ def test_a_skill_about_another_tool_does_not_hold_by_our_words(tmp_path, more, h
     )
     statements = run(tmp_path, "statements", "--all", "--json").result["statements"]
     assert any(one["verdict"] == "holds" and "new-line" in one["text"] for one in statements) == holds
+
+
+@pytest.mark.parametrize("written", ["./...", "hive#frame"])
+def test_a_wildcard_or_two_plain_words_do_not_hold(tmp_path, written):
+    commit(tmp_path, {"a.py": "hive = 1\nframe = 2\n", "AGENTS.md": f"Give it `{written}` in the folder.\n"})
+    statements = run(tmp_path, "statements", "--all", "--json").result["statements"]
+    assert "holds" not in [one["verdict"] for one in statements]

@@ -392,3 +392,51 @@ def test_a_contract_is_not_imported_by_a_file_that_says_it_already(tmp_path, age
     commit(tmp_path, {**CODE, "AGENTS.md": agents, "CLAUDE.md": "# Notes\n\nFire slowly.\n\nCool it.\n"})
     run(tmp_path, "apply", "DM008", "--yes")
     assert ("@AGENTS.md" in (tmp_path / "CLAUDE.md").read_text()) is is_written
+
+
+@pytest.mark.parametrize(
+    ("change", "is_sure"),
+    [
+        ({"src/firing/start.py": body("start")}, False),
+        ({"src/clay.py": body("clay") + "class FireBox: ...\n"}, False),
+        ({"tools/start.py": body("start")}, True),
+    ],
+)
+def test_a_file_may_have_been_split_or_merged(tmp_path, change, is_sure):
+    commit(tmp_path, {**CODE, "src/kiln.py": "class FireBox: ...\n" + body("kiln"), "AGENTS.md": LIST})
+    commit(tmp_path, {"src/kiln.py": None, **change})
+    assert fixes(tmp_path) == {"Remove the entry for src/kiln.py, which does not exist": is_sure}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Then create these:\n\n- `src/clay.py` for clay\n- `src/kiln.py` for heat\n",
+        "- `a.py` - one\n- `kiln.py` - all\n",
+    ],
+)
+def test_a_list_of_what_to_make_or_of_patterns_loses_no_entry_in_bulk(tmp_path, text):
+    commit(tmp_path, {**CODE, "AGENTS.md": text})
+    commit(tmp_path, {"src/kiln.py": None})
+    assert fixes(tmp_path) == {"Remove the entry for src/kiln.py, which does not exist": False}
+
+
+@pytest.mark.parametrize(
+    ("text", "is_sure"),
+    [
+        ("See [the kiln](src/kiln.py).", True),
+        ("See [kiln.py](src/kiln.py).", False),
+        ("Run `python src/kiln.py --hot`.", True),
+        ("Run `cp src/kiln.py src/mine.py`.", False),
+    ],
+)
+def test_a_new_path_must_fit_the_rest_of_its_line(tmp_path, text, is_sure):
+    commit(tmp_path, {**CODE, "AGENTS.md": f"{text}\n"})
+    commit(tmp_path, moved(CODE, "src/kiln.py", "lib/oven.py"))
+    assert fixes(tmp_path) == {"Replace src/kiln.py with lib/oven.py": is_sure}
+
+
+def test_a_name_is_not_surely_renamed_to_a_plain_word(tmp_path):
+    commit(tmp_path, {"kiln.py": "def wait_for_heat(): ...\n" + body("kiln"), "AGENTS.md": "Call `wait_for_heat()`.\n"})
+    commit(tmp_path, {"kiln.py": "def wait(): ...\n" + body("kiln")})
+    assert fixes(tmp_path) == {"Replace wait_for_heat with wait": False}
