@@ -23,8 +23,9 @@ def heir_of_path(grounds: Grounds, breakage: Breakage) -> str | None:
     """
     gone, tree = breakage.was_at, grounds.tree
     folder, texts = paths.parent(gone), as_it_was(grounds, breakage)
-    alike = (path for path in tree.children(folder) if letters_and_digits(path) == letters_and_digits(gone))
     kinds, added = set(map(paths.extension, texts)), _added_with(grounds, breakage)
+    others = (*tree.children(folder), *filter(tree.__contains__, added))
+    alike = (path for path in others if letters_and_digits(path) == letters_and_digits(gone))
     near = (path for path in added if paths.holds(folder, path) and paths.extension(path) in kinds and path in tree)
     if heir := next(chain(alike, (path for path in near if path not in grounds.declared.by_any_name)), None):
         return heir

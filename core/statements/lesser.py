@@ -19,6 +19,7 @@ _AFTER_OTHER = re.compile(r"`(?:,|,? or|,? and) (?:`[^`]*)?$")
 _BEFORE_OTHER = re.compile(r"(?:[^`]*`)??(?:,|,? or|,? and) `")
 _FOREIGN_WORD = re.compile(r"[^\W\x00-\x7f]")
 _CLAUSE_END = re.compile(r"[();|—]|\.\s")
+_DONE = re.compile(r"\W*\[[xX]\] ")
 _EVENT = re.compile(r"(?<![\w&])#\d{2,}\b|\b20\d\d-\d\d-\d\d(?![\w-])")
 """The number of a pull request or an issue, or a date."""
 
@@ -47,13 +48,15 @@ def is_only_a_note(grounds: Grounds, judgement: Judgement, breakage: Breakage) -
     is_bare = "/" not in written.removesuffix("/")
     if _is_log(judgement.contract) or (statement.kind == "path" and _may_be_only_empty(grounds, breakage)):
         return True
+    if _DONE.match(line) or (statement.reference.form == "tree" and "absent" in statement.tags):
+        return True
     if "example" in statement.clause_tags and _is_among_others(statement):
         return True
     # A page that was in some other folder was one of a kind, such as a feature's plan.
     is_elsewhere = statement.kind == "path" and breakage.was_at not in statement.places
     if is_bare and is_elsewhere and is_markdown(breakage.was_at) and not _is_listed_by_folder(judgement, breakage):
         return True
-    if is_bare and statement.kind == "path" and written in (package.name for package in grounds.code.packages):
+    if is_bare and statement.kind == "path" and grounds.declared.names.is_package(written):
         return True
     # A plain word that only a folder was named after is as likely to be any other word.
     if (
@@ -94,7 +97,9 @@ def _may_be_only_empty(grounds: Grounds, breakage: Breakage) -> bool:
 
 
 def _is_log(contract: Contract) -> bool:
-    """Tell whether a file tells of the past: it is archived, or is an imported record such as a list of progress."""
+    """Tell whether a file tells of the past: it is archived, dated, or an imported record of work."""
+    if contract.placement.role == "guide" and _EVENT.search(contract.text.lstrip().partition("\n")[0]):
+        return True
     return is_archived(contract.directory) or (contract.scope.is_imported and is_record(paths.name(contract.path)))
 
 

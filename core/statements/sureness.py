@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ..code.whole_words import holds_word
 from ..code.words import Search, is_distinctive
+from ..declared.contracts.placement import PROMPTING
 from ..declared.names.spelling import spelled
 from ..documents.file_names import is_markdown
 from ..repository import paths
@@ -20,6 +21,7 @@ from .excuses import excuse
 from .grounds import Grounds
 from .heirs import as_it_was, heir_of_name, heir_of_path
 from .judgement import Judgement
+from .lesser import is_only_a_note
 from .names.searches import parts_of
 from .paths.anchors import cited_line
 from .paths.rule_names import can_respell
@@ -28,6 +30,7 @@ from .suggestion import Point, Suggestion
 from .values.reader import StatedValue
 
 _NOT_DEFINED = "The code only used the name and did not define it, so it may be a library's, or a value"
+_MAY_BE_TRUE = "The line may be true all the same: of the past, as an example, or of files that git does not keep"
 _FURTHER_PATH = re.compile(r" +(?![-#])[^\s`]*[./]")
 _COUNT = re.compile(r"[^\W\d].*(?<![\w.#-])\d{1,3} ?[^\W\d]")
 """A number among words, as in "Moved (16 files)", and not that of a heading."""
@@ -80,7 +83,7 @@ def doubt_about_line(judgement: Judgement) -> str:
     if judgement.breakage is None:
         return "History does not show that the line was ever true, so it may mean something else"
     if judgement.verdict != "broken":
-        return "The line may be true all the same, as an example or an account of the past"
+        return _MAY_BE_TRUE
     if not judgement.breakage.is_line_older:
         return "The line was written with the change or after it, and may be telling of it"
     return ""
@@ -160,6 +163,10 @@ def doubt_about_deletion(grounds: Grounds, judgement: Judgement) -> str:
         return "It was moved or renamed, so its entry may belong elsewhere"
     if not breakage.was_defined:
         return _NOT_DEFINED
+    if judgement.contract.placement.role in PROMPTING:
+        return "A skill or a prompt may tell of a library that now has it"
+    if is_only_a_note(grounds, judgement, breakage):
+        return _MAY_BE_TRUE
     if doubt := _doubt_about_list(judgement):
         return doubt
     if judgement.statement.kind == "name":

@@ -80,6 +80,9 @@ def _judge_completeness(grounds: Grounds, contract: Contract) -> Iterator[Judgem
     statement = line_statement(DEPENDENCY.name, place, "The list is complete")._replace(label="complete")
     judged = partial(Judgement, contract, statement)
     unlisted = grounds.graph.undeclared_imports.get(contract.path, {})
+    # An entry that gives the right name in the wrong place has a finding of its own.
+    entries = (one for one in grounds.statements.of(contract) if one.kind == DEPENDENCY.name)
+    misplaced = {paths.name(one.absence.path) for one in entries if one.absence}
     for target, imports in sorted(unlisted.items()):
         evidence = tuple(imported.provenance for imported in imports)
         message = (
@@ -87,7 +90,8 @@ def _judge_completeness(grounds: Grounds, contract: Contract) -> Iterator[Judgem
             "leaves it out. Add it."
         )
         text = FindingText(_UNLISTED, message, evidence[0], evidence, at=place)
-        verdict = "doubtful" if _declares_as_part(grounds, target, contract.directory) else "broken"
+        is_minor = paths.name(target) in misplaced or _declares_as_part(grounds, target, contract.directory)
+        verdict = "doubtful" if is_minor else "broken"
         yield judged(verdict, f"It leaves out {target}, which is imported", target, evidence, finding_text=text)
     if unlisted:
         return

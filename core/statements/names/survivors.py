@@ -127,9 +127,10 @@ def _ways_to_live_on(question: Search, breakage: Breakage) -> Iterator[tuple[Sea
     # A function's or a type's name cannot be put together as the program runs.
     if question.need == "word" and question.under == paths.ROOT and not breakage.was_defined:
         yield from _ways_to_build(name)
-        # A library may fill a field from the variable of its name, which only the settings of a deployment spell.
+        # What only a deployment's settings spelled is read by another program, or by a library that fills a field.
         if name.isupper() and not is_program_text(breakage.was_at):
             yield (Search(((name.lower(),),), need="binding", aside=False),)
+            yield (Search.for_word(name),)
 
 
 def _ways_to_build(name: str) -> Iterator[tuple[Search, ...]]:

@@ -530,6 +530,9 @@ def warned(root):
         ("AGENTS.md", "The oak has these pages.\n\n- `plan.md` - what is to be done", "work/oak/plan.md", True),
         ("AGENTS.md", "Kinds of commit: `feat`, `fix`, `docs`.", "docs/a.py", False),
         ("AGENTS.md", "Create helpers in `tools.py` or `wax.py`.", "src/wax.py", False),
+        ("AGENTS.md", "- [x] Mended a crash in `src/wax.py`", "src/wax.py", False),
+        ("AGENTS.md", "```\nsrc/\n├── hive.py\n└── wax.py  # if needed\n```", "src/wax.py", False),
+        ("AGENTS.md", "```\nsrc/\n├── hive.py\n└── wax.py  # melts\n```", "src/wax.py", True),
         ("archive/AGENTS.md", "Run `src/wax.py` first.", "src/wax.py", False),
         ("shed/AGENTS.md", "Run `src/wax.py` first.", "src/wax.py", True),
     ],
@@ -571,6 +574,7 @@ def test_a_qualified_name_is_shown_where_it_is_spelled_whole(tmp_path):
         ("Run `./go.sh start`.", {"go.sh": "echo 'start'\n"}, {"go.sh": "case $1 in\n  up) up ;;\nesac\n"}, True),
         ("Set `HIVE_KEY`.", {"a.yaml": "HIVE_KEY: 1\n"}, {"a.yaml": "", "s.py": "class S:\n    hive_key = 1\n"}, False),
         ("Set `HIVE_KEY`.", {"a.py": "HIVE_KEY = 1\n"}, {"a.py": "", "s.py": "class S:\n    hive_key = 1\n"}, True),
+        ("Give it `NET_RAW`.", {"a.yaml": "a: NET_RAW\n"}, {"a.yaml": "", "e2e/a.yaml": "a: NET_RAW\n"}, False),
         ("Install `a.md`.", {"a.md": "", "package.json": '{"name": "a.md"}', "a.js": ""}, {"a.md": None}, False),
         ("Look in `docs/out/`.", {"docs/out/a.py": HIVE}, {"docs/out/a.py": None, "tools/a.py": HIVE}, False),
         ("Look in `docs/out/`.", {"docs/out/a.py": HIVE}, {"docs/out/a.py": None, "tools/out/a.py": HIVE}, True),
@@ -604,3 +608,17 @@ def test_a_wildcard_or_two_plain_words_do_not_hold(tmp_path, written):
     commit(tmp_path, {"a.py": "hive = 1\nframe = 2\n", "AGENTS.md": f"Give it `{written}` in the folder.\n"})
     statements = run(tmp_path, "statements", "--all", "--json").result["statements"]
     assert "holds" not in [one["verdict"] for one in statements]
+
+
+@pytest.mark.parametrize(("title", "is_warned"), [("How the hive works", True), ("The hive on 2024-05-01", False)])
+def test_a_dated_guide_tells_of_the_past(tmp_path, title, is_warned):
+    files = {"AGENTS.md": "Always follow `docs/hive.md`.\n", "docs/hive.md": f"# {title}\n\nCall `smoke_hive()`.\n"}
+    commit(tmp_path, {**FILES, **files})
+    commit(tmp_path, {"src/hive.py": NO_FUNCTION})
+    assert bool(warned(tmp_path)) == is_warned
+
+
+def test_an_entry_in_the_wrong_place_is_one_fault(tmp_path):
+    contract = "# Api\n\n## Dependencies\n\n- `../types/`\n"
+    commit(tmp_path, {"src/api/AGENTS.md": contract, "src/api/a.ts": "import '../../types/t';\n", "types/t.ts": ""})
+    assert warned(tmp_path) == ["src/types"]

@@ -399,6 +399,7 @@ def test_a_contract_is_not_imported_by_a_file_that_says_it_already(tmp_path, age
     [
         ({"src/firing/start.py": body("start")}, False),
         ({"src/clay.py": body("clay") + "class FireBox: ...\n"}, False),
+        ({"src.kiln.py": body("start")}, False),
         ({"tools/start.py": body("start")}, True),
     ],
 )
@@ -440,3 +441,15 @@ def test_a_name_is_not_surely_renamed_to_a_plain_word(tmp_path):
     commit(tmp_path, {"kiln.py": "def wait_for_heat(): ...\n" + body("kiln"), "AGENTS.md": "Call `wait_for_heat()`.\n"})
     commit(tmp_path, {"kiln.py": "def wait(): ...\n" + body("kiln")})
     assert fixes(tmp_path) == {"Replace wait_for_heat with wait": False}
+
+
+def test_a_skill_loses_no_entry_in_bulk(tmp_path):
+    commit(tmp_path, {**CODE, "AGENTS.md": "# A\n", ".claude/skills/a/SKILL.md": f"---\ndescription: A\n---\n{LIST}"})
+    commit(tmp_path, {"src/kiln.py": None})
+    assert fixes(tmp_path) == {"Remove the entry for src/kiln.py, which does not exist": False}
+
+
+def test_a_folder_of_data_may_only_have_left_git(tmp_path):
+    commit(tmp_path, {**CODE, "data/a.csv": "1\n", "AGENTS.md": "- `src/` — code\n- `data/` — samples\n"})
+    commit(tmp_path, {"data/a.csv": None, ".gitignore": "*.csv\n"})
+    assert not any(fixes(tmp_path).values())
