@@ -123,11 +123,9 @@ def doubt_about_move(grounds: Grounds, judgement: Judgement, new: str) -> str:
 
 def _doubt_about_wording(statement: Statement, old: str, new: str) -> str:
     """Doubt a new path that would not fit the rest of its line."""
-    reference, line, name = statement.reference, statement.line_text, paths.name(old)
+    reference, line = statement.reference, statement.line_text
     if cited_line(reference):
         return "It cites a line, which may no longer be the one that was meant"
-    if reference.form == "link" and name != paths.name(new) and name != reference.written and f"[{name}]" in line:
-        return "The link's text would keep the old name"
     is_elsewhere = reference.form == "argument" and paths.parent(old) != paths.parent(new)
     if is_elsewhere and _FURTHER_PATH.match(line, statement.span.end_column):
         return "The command has another path, which may have to move with it"

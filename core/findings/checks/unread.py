@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...errors import NotText
+from ...errors import Missing, NotText
 from ...provenance import Provenance
 from ...repository import paths
 from ...repository.source import CODE_LIMIT, too_large
@@ -55,7 +55,9 @@ def _find_unread_file(facts: Facts) -> Iterator[Finding]:
     for contract in facts.declared.own_contracts:
         # A contract in another encoding has a check of its own.
         if contract.problem and not isinstance(contract.problem, NotText):
-            message = f"This contract was not read: {contract.problem}. Mend it, or `ignore` it."
+            is_dangling = isinstance(contract.problem, Missing) and contract.path not in facts.tree.absent
+            cause = "it is a link to a file that is not there" if is_dangling else contract.problem
+            message = f"This contract was not read: {cause}. Mend it, or `ignore` it."
             yield UNREAD_FILE.finding(contract.list_provenance, message)
     for note in facts.declared.unread_notes:
         message = f"This note was not read: {note.cause}. Mend it, or `ignore` it."

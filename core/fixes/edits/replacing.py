@@ -27,6 +27,8 @@ from .naming import whole_name
 
 _CODE_SPAN = re.compile(CODE_SPAN)
 _OPEN_QUOTE = re.compile(r"""(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[^'"])*+(['"]?)""")
+_LABEL = re.compile(r"\[(?P<mark>`?)(?P<text>[^`\[\]]+)`?\]\(")
+_STEPS = re.compile(r"^(?:\.{0,2}/)+")
 _NOT_IN_ONE_PIECE = "the path is not written in one piece"
 
 
@@ -89,6 +91,10 @@ def _rewrites_on(draft: Draft, number: int, statement: Statement, replacement: R
     start, end = span.column if number == span.line else 0, span.end_column if number == span.end_line else len(line)
     for_cell = escape_cell if draft.is_table_row(number) else str
     markup = line[start:end]
+    label = _LABEL.match(markup) if form == "link" and not replacement.is_escaped else None
+    if label and (shown := _new_label(label["text"], replacement)):
+        span_of_label = TextSpan(number, start + label.start("text"), number, start + label.end("text"))
+        yield Rewrite(span_of_label, for_cell(shown if label["mark"] else link_text(shown)))
     for old in re.finditer(whole_name(for_cell(replacement.old)), markup):
         before, after, new = markup[: old.start()], markup[old.end() :], replacement.new
         left, right = start + old.start(), start + old.end()
@@ -111,6 +117,15 @@ def _rewrites_on(draft: Draft, number: int, statement: Statement, replacement: R
         elif form in ("bare", "word") and not _can_stand_in_prose(statement, new):
             left, right, new = start, end, code_span(before + new + after)
         yield Rewrite(TextSpan(number, left, number, right), for_cell(new))
+
+
+def _new_label(text: str, replacement: Replacement) -> str:
+    """Return what a link should show, if it showed the end of its old address, as `[guide.md](docs/guide.md)` does."""
+    old, new = (_STEPS.sub("", address) for address in (replacement.old, replacement.new))
+    if text == replacement.old or "`" in new or not f"/{old}".endswith(f"/{text}"):
+        return ""
+    shown = new if text == old and "/" in text.rstrip("/") else "/".join(new.split("/")[-1 - text.count("/") :])
+    return "" if shown == text else shown
 
 
 def _can_stand_in_prose(statement: Statement, new: str) -> bool:

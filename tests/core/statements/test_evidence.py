@@ -622,3 +622,9 @@ def test_an_entry_in_the_wrong_place_is_one_fault(tmp_path):
     contract = "# Api\n\n## Dependencies\n\n- `../types/`\n"
     commit(tmp_path, {"src/api/AGENTS.md": contract, "src/api/a.ts": "import '../../types/t';\n", "types/t.ts": ""})
     assert warned(tmp_path) == ["src/types"]
+
+
+def test_a_contract_that_links_to_nothing_is_said_to(tmp_path):
+    (tmp_path / "CLAUDE.md").symlink_to("gone.md")
+    commit(tmp_path, FILES)
+    assert "it is a link to a file that is not there" in " ".join(run(tmp_path, "check").out.split())

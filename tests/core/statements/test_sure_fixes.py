@@ -426,7 +426,6 @@ def test_a_list_of_what_to_make_or_of_patterns_loses_no_entry_in_bulk(tmp_path, 
     ("text", "is_sure"),
     [
         ("See [the kiln](src/kiln.py).", True),
-        ("See [kiln.py](src/kiln.py).", False),
         ("Run `python src/kiln.py --hot`.", True),
         ("Run `cp src/kiln.py src/mine.py`.", False),
     ],
@@ -453,3 +452,22 @@ def test_a_folder_of_data_may_only_have_left_git(tmp_path):
     commit(tmp_path, {**CODE, "data/a.csv": "1\n", "AGENTS.md": "- `src/` — code\n- `data/` — samples\n"})
     commit(tmp_path, {"data/a.csv": None, ".gitignore": "*.csv\n"})
     assert not any(fixes(tmp_path).values())
+
+
+@pytest.mark.parametrize(
+    ("shown", "mended"),
+    [
+        ("kiln.py", "oven.py"),
+        ("`kiln.py`", "`oven.py`"),
+        ("src/kiln.py", "lib/hot/oven.py"),
+        ("`src/kiln.py`", "`lib/hot/oven.py`"),
+        ("../src/kiln.py", "../lib/hot/oven.py"),
+        ("the kiln", "the kiln"),
+        ("n.py", "n.py"),
+    ],
+)
+def test_a_link_that_shows_its_path_shows_the_new_one(tmp_path, shown, mended):
+    commit(tmp_path, {**CODE, "web/AGENTS.md": f"See [{shown}](../src/kiln.py).\n"})
+    commit(tmp_path, moved(CODE, "src/kiln.py", "lib/hot/oven.py"))
+    assert run(tmp_path, "apply", "web/AGENTS.md", "--yes").status == 0
+    assert (tmp_path / "web/AGENTS.md").read_text() == f"See [{mended}](../lib/hot/oven.py).\n"
