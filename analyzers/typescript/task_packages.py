@@ -47,7 +47,7 @@ class NodePackages(PackageSet):
                     self.packages.doubt_all(path, None, f"{path} cannot be read: {error}")
                 continue
             if isinstance(name.value, str):
-                self.packages.define(name.value, path, name.line)
+                self.packages.define(name.value, path, name)
                 self._by_name.setdefault(name.value, []).append(path)
 
     def find(self, name: str, use: CommandUse) -> Answer | None:

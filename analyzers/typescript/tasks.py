@@ -21,7 +21,7 @@ def _read_scripts(files: TaskFiles, path: str, directory: str) -> Targets:
         targets.doubt_all(path, None, f"{path} cannot be read: {error}")
         return targets
     for name, script in manifest.get("scripts", Setting()).pairs or ():
-        targets.define(name, path, script.line)
+        targets.define(name, path, script)
     # With no such script, `start` runs this file.
     if server := files.first_in(paths.parent(path), ("server.js",)):
         targets.define("start", server, None)

@@ -17,6 +17,10 @@ _MOST_FILES = 200
 """How many files one task file may bring in. It ends includes that multiply."""
 
 
+_Place = tuple[str, int | Setting | None]
+"""A file, and a line or the setting that stands on it. Finding a setting's line costs a scan, and few are shown."""
+
+
 class Answer(NamedTuple):
     """Where a name is defined or, with a doubt, why it may be."""
 
@@ -33,7 +37,7 @@ class Pattern(NamedTuple):
 @dataclass(eq=False)
 class Targets:
     path: str
-    defined: dict[str, Provenance] = field(default_factory=dict[str, Provenance])
+    defined: dict[str, _Place] = field(default_factory=dict[str, _Place])
     patterns: list[Pattern] = field(default_factory=list[Pattern])
     takes_arguments: set[str] = field(default_factory=set[str])
     """The recipes that take the words after them."""
@@ -42,8 +46,12 @@ class Targets:
     """Whether a name that it lacks is looked up in the task file above it."""
     files_read: int = 0
 
-    def define(self, name: str, path: str, line: int | None) -> None:
-        self.defined.setdefault(name, Provenance("discovered", path, line, f"defines {name}"))
+    def define(self, name: str, path: str, line: int | Setting | None) -> None:
+        self.defined.setdefault(name, (path, line))
+
+    def place_of(self, name: str) -> Provenance:
+        path, line = self.defined[name]
+        return Provenance("discovered", path, line.line if isinstance(line, Setting) else line, f"defines {name}")
 
     def allow(self, prefix: str, suffix: str, path: str, line: int | None, doubt: str = "") -> None:
         """Record that all names with these ends are defined or, with a doubt, that any of them may be."""
@@ -58,7 +66,7 @@ class Targets:
 
     def find(self, name: str) -> Answer | None:
         if name in self.defined:
-            return Answer(self.defined[name])
+            return Answer(self.place_of(name))
         return surest(
             answer
             for prefix, suffix, answer in self.patterns

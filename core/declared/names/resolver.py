@@ -61,7 +61,7 @@ class NameResolver:
         self._left_out = IgnoreRules(None, ignored)
         self._resolved: dict[tuple[str, str, str], str | None] = {}
         self._imported, self._third_party = cache(self._imported_from), cache(self._third_party_from)
-        self._ending_in = cache(self._find_ending_in)
+        self._ending_in, self._is_there = cache(self._find_ending_in), cache(self._look_for)
 
     def resolve(self, directory: str, reference: Reference) -> str | None:
         """Return the existing file or directory that a contract in `directory` means."""
@@ -219,13 +219,7 @@ class NameResolver:
 
     def has_content(self, path: str) -> bool:
         """Tell whether a path of the tree is more than a symlink whose target is gone."""
-        try:
-            self.source.read(path, 0)
-        except Missing:
-            return path in self.tree.directories
-        except Unreadable:
-            pass
-        return True
+        return path in self.tree.directories or self._is_there(path)
 
     def is_hidden(self, path: str) -> bool:
         """Tell whether a path that is not in the tree may be there all the same: ignored, linked, or in a submodule."""
@@ -239,7 +233,7 @@ class NameResolver:
         outermost = [step for step in paths.lineage(path) if step not in self.tree][-1:]
         return self._is_there(path) or (any(map(self._is_there, outermost)) and self._is_walled_off(path))
 
-    def _is_there(self, path: str) -> bool:
+    def _look_for(self, path: str) -> bool:
         try:
             self.source.read(path, 0)
         except Unreadable as error:

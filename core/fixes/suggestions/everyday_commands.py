@@ -203,7 +203,7 @@ class _CandidateReader:
         for word, use in invocation.named:
             for targets in self._catalogue.read_by(use._replace(directories=(home,))):
                 if word.text in targets.defined and not use.is_package:
-                    yield word.text, self._definition(word.text, targets.defined[word.text])
+                    yield word.text, self._definition(word.text, targets.place_of(word.text))
         program, *operands = (word.text for word in words[words[0].text in ("sh", "bash") :] or words)
         script = paths.join(directory, program)
         if script in snapshot.tree.files and paths.extension(script) in ("", ".sh"):

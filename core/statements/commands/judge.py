@@ -81,12 +81,12 @@ class CommandJudge:
         is_placed = use.is_pinned or use.packages or use.file
         if use.is_package or not use.directories or (is_placed and not use.is_shared(name)):
             return None
-        places = (targets.defined.get(name) for targets in self._catalogue.all_of(use.runner))
+        places = (targets.place_of(name) for targets in self._catalogue.all_of(use.runner) if name in targets.defined)
 
         def likelihood(place: Provenance) -> tuple[bool, bool]:
             return _is_named(use, place.source), not is_example(paths.parent(place.source))
 
-        return max(filter(None, places), key=likelihood, default=None)
+        return max(places, key=likelihood, default=None)
 
     def _why_unchecked(self, statement: Statement, use: CommandUse, read: Sequence[Targets], name: str) -> str:
         if not use.directories:
