@@ -1,6 +1,7 @@
 """Globs as build tools and test runners write them, matched against one path at a time."""
 
 from fnmatch import fnmatchcase
+from functools import lru_cache
 
 from ..core.repository import paths
 
@@ -32,23 +33,28 @@ def name_globs(glob: str, directory: str) -> list[str]:
         return []
     if literal and not paths.holds(literal, directory):
         return []
-    parts = paths.relative(literal or paths.ROOT, glob).split("/")
+    parts = tuple(paths.relative(literal or paths.ROOT, glob).split("/"))
     below = paths.relative(literal or paths.ROOT, directory)
     if parts[0] == "**" and len(parts) == 2 and parts[1] != "**":
         # The commonest kind, `src/**/*.ts`, asks the same at every depth.
-        return parts[1:]
+        return [parts[1]]
     reached = _skip_stars(parts, {0})
     for segment in () if below == paths.ROOT else below.split("/"):
-        matched = (at for at in reached if name_matches([parts[at]], segment))
-        reached = _skip_stars(parts, {at + (parts[at] != "**") for at in matched})
+        reached = _advance(parts, reached, segment)
     last = max((at for at, part in enumerate(parts) if part != "**"), default=0)
     return [parts[at] for at in reached if at >= last]
 
 
-def _skip_stars(parts: list[str], places: set[int]) -> list[int]:
+@lru_cache(1 << 12)
+def _advance(parts: tuple[str, ...], reached: tuple[int, ...], segment: str) -> tuple[int, ...]:
+    """Return the places in a glob that one more segment of a path leads to."""
+    return _skip_stars(parts, {at + (parts[at] != "**") for at in reached if name_matches([parts[at]], segment)})
+
+
+def _skip_stars(parts: tuple[str, ...], places: set[int]) -> tuple[int, ...]:
     """Return the places in a glob, and those after them where a `**` matches nothing."""
     reached: list[int] = []
     for at in range(len(parts)):
         if at in places or (reached[-1:] == [at - 1] and parts[at - 1] == "**"):
             reached.append(at)
-    return reached
+    return tuple(reached)

@@ -64,8 +64,13 @@ class TsConfig:
         name = paths.name(path)
         return path in self._inputs[0] or (name_matches(include, name) and not name_matches(exclude, name))
 
-    def _rules_in(self, directory: str) -> list[list[str]]:
-        return [[pattern for glob in globs for pattern in name_globs(glob, directory)] for globs in self._inputs[1:]]
+    def _rules_in(self, directory: str) -> tuple[list[str], list[str]]:
+        """Return the globs for the names in a directory that are included, and for those of them that are not."""
+        include, exclude = (
+            (one for glob in globs for one in name_globs(glob, directory)) for globs in self._inputs[1:]
+        )
+        included = list(include)
+        return included, list(exclude) if included else []
 
     @cached_property
     def _inputs(self) -> tuple[set[str], list[str], list[str]]:

@@ -12,13 +12,16 @@ from typing import NamedTuple
 
 from .whole_words import word_starts
 
-_KEYWORDS = rb"def|class|function\*?|fn|func|fun|struct|enum|trait|interface|type|record|object|module"
+_KEYWORDS = rb"def|class|function|function\*|fn|func|fun|struct|enum|trait|interface|type|record|object|module"
 _OTHER_KEYWORDS = rb"mod|define|macro_rules!|union|protocol|actor|typealias|namespace"
 _KEYWORD = re.compile(
     rb"\b(?:(?P<variable>(?<!as )const|let|var|val|static)|%b|%b)\s+(?:mut\s+|self\.|\([^()]*\)\s*|<[^()]*>\s*)?$"
     % (_KEYWORDS, _OTHER_KEYWORDS)
 )
-_LAST_WORD = re.compile(rb"%b|%b|const|let|var|val|static|mut" % (_KEYWORDS, _OTHER_KEYWORDS))
+_LAST_WORDS = frozenset(
+    (rb"%b|%b|const|let|var|val|static|mut" % (_KEYWORDS, _OTHER_KEYWORDS)).replace(b"\\", b"").split(b"|")
+)
+_LONGEST_KEYWORD = 16
 _NEAR_THE_TOP = (
     rb"\n[ \t]{0,4}(?:(?:[a-z]++(?:\(\w++\))? )*?(?:%b|func \([^()\n]*+\)) (\w++)"
     rb"|(?:export|pub) (?:const|let|static) (\w++)|(?:public|protected|private|static) [^=(\n;]*[ *](\w++)\()"
@@ -115,12 +118,7 @@ class SpottedText:
         """Yield the places where a word is declared or assigned. Most are ruled out by a glance beside it."""
         code, length = self.data, len(word.encode())
         for start in self._starts_of(word):
-            last = b"".join(code[max(0, start - 16) : start].split()[-1:])
-            if (
-                _MAY_BIND.match(code, start + length, start + length + _WIDEST)
-                or _LAST_WORD.fullmatch(last)
-                or last.endswith((b")", b">", b"self."))
-            ):
+            if _MAY_BIND.match(code, start + length, start + length + _WIDEST) or _may_be_declared(code, start):
                 spot = _spot(code, start, length)
                 if (role := spot.binding) is not None:
                     yield spot, role
@@ -128,6 +126,12 @@ class SpottedText:
     def _starts_of(self, word: str) -> Iterator[int]:
         self._starts[word], starts = tee(self._starts.get(word) or islice(word_starts(self.data, word), _MOST_LOOKS))
         return starts
+
+
+def _may_be_declared(code: bytes, start: int) -> bool:
+    """Tell whether what stands before a place may be the end of a declaration's keywords."""
+    before = code[start - _LONGEST_KEYWORD if start > _LONGEST_KEYWORD else 0 : start].split()
+    return bool(before) and (before[-1] in _LAST_WORDS or before[-1].endswith((b")", b">", b"self.")))
 
 
 def _spot(code: bytes, start: int, length: int) -> Spot:

@@ -25,7 +25,7 @@ Need = Literal[
 ]
 """How a file must have the last of some words."""
 
-_TESTS = re.compile(r"(?i)(?:^|[/_.-])(?:tests?|specs?|e2e)[/_.-]")
+_TESTS = re.compile(r"[/_.-](?:tests?|specs?|e2e)[/_.-]")
 _ILLUSTRATIONS = re.compile(r"(?:(?!src/|lib/|app/)[^/]+/)?(?:docs?|documentation|references?|examples?)/")
 _TYPE_KEYWORD = re.compile(rb"\b(?:class|struct|record|type|enum|trait|interface|object|module|protocol)\s+$")
 _BRACKET = re.compile(rb"[()]")
@@ -44,7 +44,7 @@ def is_aside(code: Code, path: str) -> bool:
 
 @lru_cache(1 << 14)
 def _is_named_as_test(path: str) -> bool:
-    return _TESTS.search(path) is not None
+    return _TESTS.search(f"/{path.lower()}") is not None
 
 
 @lru_cache(1 << 12)

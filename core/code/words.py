@@ -133,6 +133,13 @@ class _Group:
         self._finder, self._built_for = WordFinder(self._by_word), len(self._waiting)
 
 
+class Hit(NamedTuple):
+    """A file as it was searched, with the searches that it satisfies."""
+
+    file: SearchedFile
+    searches: list[Search]
+
+
 class Searcher:
     """Runs many searches over one file after another. A file is looked at only for the words that it can answer for."""
 
@@ -162,13 +169,18 @@ class Searcher:
         return any(self._groups_for(path))
 
     def satisfied_by(self, path: str, data: bytes) -> list[Search]:
-        return self.run(path, data)[1]
+        return hit.searches if (hit := self.run(path, data)) else []
 
-    def run(self, path: str, data: bytes) -> tuple[SearchedFile, list[Search]]:
-        """Return a file as it was searched, with the searches that it satisfies."""
-        file, groups = SearchedFile(path, data, self._code), () if is_binary(data) else self._groups_for(path)
-        candidates = [choice for group in groups for choice in group.candidates_in(data)]
-        return file, list({search: None for search, words in candidates if file.has(words, search.need)})
+    def run(self, path: str, data: bytes) -> Hit | None:
+        """Search a file. Return None if it satisfies no search."""
+        candidates: list[_Choice] = []
+        for group in self._groups_for(path):
+            candidates += group.candidates_in(data)
+        if not candidates or is_binary(data):
+            return None
+        file = SearchedFile(path, data, self._code)
+        satisfied = {search: None for search, words in candidates if file.has(words, search.need)}
+        return Hit(file, list(satisfied)) if satisfied else None
 
     def _groups_for(self, path: str) -> list[_Group]:
         # The files of one folder and one sort have the same groups, but for a file that is a place itself.
@@ -241,9 +253,8 @@ class WordIndex:
         """Yield every file that satisfies any of the searches, with its text without comments, and those searches."""
         searcher = Searcher(searches, self._code)
         for path, data in self.read(filter(is_wanted, self.files_for(searches))):
-            file, found = searcher.run(path, data)
-            if found:
-                yield path, file.text, found
+            if hit := searcher.run(path, data):
+                yield path, hit.file.text, hit.searches
 
     def find_best_lines(self, searches: Collection[Search]) -> dict[Search, Provenance]:
         """Return the best line for each search that some file satisfies. Source code comes before tests and data."""

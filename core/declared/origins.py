@@ -47,12 +47,13 @@ class Origins:
     @cached_property
     def _imported_folders(self) -> set[str]:
         """The folders of samples and templates that hold code which the rest imports, directly or not."""
-        homes = tuple(f"{home}/" for home in set(map(sample_or_template_around, self._tree.directories)) if home)
+        folders = set(filter(sample_or_template_around, self._tree.directories))
+        inside = folders.union(*map(self._tree.children, folders))
         targets: dict[str, list[str]] = defaultdict(list)
         for imported in self._code.imports:
-            if not imported.test and f"{imported.target}/".startswith(homes):
+            if not imported.test and imported.target in inside:
                 # The empty name stands for all the code outside such folders.
-                targets[imported.source if imported.source.startswith(homes) else ""].append(imported.target)
+                targets[imported.source if imported.source in inside else ""].append(imported.target)
         reached = targets.pop("", [])
         for path in reached:
             for file in self._tree.children(path) or (path,):

@@ -5,10 +5,11 @@ from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from .references import CODE_SPAN, Reference, find_references
-from .sentences import Sentence, read_sentences, sentence_starts
+from .sentences import Sentence, sentence_starts, sentences_around
 from .tokens import CELL_EDGE, Tokens, read_tokens, split_at
 from .tongues import DocumentTongue
 
@@ -19,6 +20,8 @@ BOLD_LINE_LEVEL = 7
 CELL_JOINER = " | "
 
 _LONGEST_SPLIT = 8000
+_STRETCH = re.compile(r"[^\s|][^\n|]*|\n")
+_offset_of = attrgetter("offset")
 _WITHDRAWN = re.compile(rf"{CODE_SPAN}|(?P<gone><!--(?:(?!<!--)[\s\S])*?-->|~~[^~]{{1,400}}~~)")
 
 
@@ -76,12 +79,12 @@ class Passage:
     @cached_property
     def sentences(self) -> tuple[Sentence, ...]:
         """Its sentences, of which there is always at least one."""
-        return read_sentences(self.text, self.line, self.link_definitions, self.tongue)
+        return sentences_around(self.text, self._references, self.tongue)
 
     @cached_property
     def has_references(self) -> bool:
         """Whether any of its sentences has a reference. Most prose has none, and this tells without reading it."""
-        return any(one.written for one in find_references(self.text, self.line, self.link_definitions))
+        return any(one.written for one in self._references)
 
     @property
     def tokens(self) -> Tokens:
@@ -135,8 +138,12 @@ class Passage:
         end_line, last_column = self._place_of(reference.end - 1)
         return TextSpan(line, column, end_line, last_column + 1)
 
+    @cached_property
+    def _references(self) -> list[Reference]:
+        return list(find_references(self.text, self.line, self.link_definitions))
+
     def _place_of(self, offset: int) -> tuple[int, int]:
-        origin = self._origins[max(0, bisect_right(self._origins, offset, key=lambda origin: origin.offset) - 1)]
+        origin = self._origins[max(0, bisect_right(self._origins, offset, key=_offset_of) - 1)]
         return origin.line, origin.column + offset - origin.offset
 
     @cached_property
@@ -146,7 +153,7 @@ class Passage:
         offset, line, searched = 0, self.line, 0
         for piece in self.pieces:
             # The parser takes the backslash off a bar in a cell, so a bar ends a stretch too.
-            for stretch in re.finditer(r"[^\s|][^\n|]*|\n", piece):
+            for stretch in _STRETCH.finditer(piece):
                 if stretch[0] == "\n":
                     line, searched = line + 1, 0
                     continue

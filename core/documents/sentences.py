@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -21,7 +21,7 @@ _SIGNS = str.maketrans(
 )
 _SIGN = re.compile(f"[{''.join(map(chr, _SIGNS))}]")
 _DECORATION = re.compile(r"[^\w\s§.,:;!?'()&+/=<>|—→←-]|_")
-_SPACE_BEFORE_MARK = re.compile(r" ([,:;])")
+_SPACE_BEFORE_MARK = re.compile(" (?=[,:;])")
 _BOLD_LABEL = re.compile(r"(\*\*|__)([A-Za-z -]{1,30})\.(?=\1\s+\S)")
 _ONLY_ENGLISH = DocumentTongue()
 _NUMBERING = re.compile(r"^(?:[\d.)(:—→>-]+ ?|x (?=§))+")
@@ -51,11 +51,16 @@ def read_sentences(
     text: str, line: int, definitions: Mapping[str, str], tongue: DocumentTongue = _ONLY_ENGLISH
 ) -> tuple[Sentence, ...]:
     """Split a passage's text into one sentence or more. Numbering and a ticked box are left off the first."""
+    return sentences_around(text, find_references(text, line, definitions), tongue)
+
+
+def sentences_around(text: str, found: Iterable[Reference], tongue: DocumentTongue) -> tuple[Sentence, ...]:
+    """Split a text into sentences, given what `find_references` found in it."""
     text = _with_label_opened(text)
     pieces: list[str] = []
     references: list[Reference] = []
     position = 0
-    for reference in find_references(text, line, definitions):
+    for reference in found:
         pieces += [text[position : reference.start].replace(SLOT, " "), SLOT if reference.written else " "]
         references += [reference] if reference.written else []
         position = reference.end
@@ -65,7 +70,7 @@ def read_sentences(
     own_tongue = tongue.of(plain)
     sentences: list[Sentence] = []
     used = 0
-    for words in _END.split(_NUMBERING.sub("", _SPACE_BEFORE_MARK.sub(r"\1", plain))):
+    for words in _END.split(_NUMBERING.sub("", _SPACE_BEFORE_MARK.sub("", plain))):
         slots = words.count(SLOT)
         sentences.append(Sentence(words.rstrip(".! "), tuple(references[used : used + slots]), own_tongue))
         used += slots

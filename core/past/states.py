@@ -62,6 +62,14 @@ class PastState:
         ]
         return ours[0] if len(ours) == 1 else None
 
+    def files_under(self, places: Collection[str]) -> list[tuple[str, str]]:
+        """Return the path and content of each file that the commit has under some places, and that differs now."""
+        if paths.ROOT in places:
+            return [(path, content) for path, content in self.contents.items() if content]
+        starts = tuple(f"{place}/" for place in places)
+        near = (path for path in self.contents if path in places or path.startswith(starts))
+        return [(path, content) for path in near if (content := self.contents[path])]
+
     def had(self, path: str) -> bool:
         """Tell whether a path that exists now existed then."""
         files = self._present.tree.files_under(path)
@@ -72,8 +80,7 @@ class PastState:
         tree = self._present.tree
         if new not in tree.directories:
             return False
-        held = sum(1 for path, content in self.contents.items() if content and paths.holds(old, path))
-        return self.had(new) or len(tree.files_under(new)) > _MOST_GROWTH * held
+        return self.had(new) or len(tree.files_under(new)) > _MOST_GROWTH * len(self.files_under([old]))
 
     def newer_namesake(self, path: str) -> str | None:
         """Return a path of ours that has come since, with another's name or, beside it, with its stem."""
@@ -88,7 +95,12 @@ class PastState:
         return path in self._deleted and tree.real_path(path) not in tree
 
     def _gone_named(self, name: str) -> list[str]:
-        return sorted(filter(self._is_gone, self._deleted_by_name.get(name, ())))
+        # Most names were never a path's, and one look at all the text tells so.
+        return sorted(filter(self._is_gone, self._deleted_by_name.get(name, ()))) if name in self._spelled else []
+
+    @cached_property
+    def _spelled(self) -> str:
+        return "\0".join(self.contents)
 
     @cached_property
     def _above_changed(self) -> set[str]:
@@ -128,7 +140,7 @@ class PastStates:
         differences = {**history.differences([commit for commit in commits if commit != history.tip])}
         differences |= {commit: {} for commit in commits if commit == history.tip}
         for commit, committed in differences.items():
-            contents = {**history.uncommitted(), **committed}
+            contents = {**uncommitted, **committed} if (uncommitted := history.uncommitted()) else committed
             if self._ignore:
                 contents = {path: contents[path] for path in select_files(list(contents), self._ignore)}
             states[commit] = PastState(self._present, contents)

@@ -5,7 +5,7 @@ of `--since`, and the tip. A line keeps its age when its contract is moved.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ..code.whole_words import holds_word
@@ -114,15 +114,20 @@ class WitnessFinder:
                     fitted[query] = breakage
             return fitted
 
-        def locate(some: Mapping[Query, Sequence[str]]) -> dict[Query, PastOccurrence]:
-            found = self._locate(some, states)
+        def locate_later(some: Iterable[Query], found: Container[Query]) -> dict[Query, PastOccurrence]:
             rest = {query: said_since[query] for query in some if query in said_since and query not in found}
-            return found | self._locate_later_paths(rest, later) | self._locate_later_words(rest, later)
+            return self._locate_later_paths(rest, later) | self._locate_later_words(rest, later)
 
-        tracing = self._scheduler.start(lambda: trace(locate(of_paths)))
-        occurrences = locate(of_words)
+        def trace_paths() -> dict[Query, Breakage]:
+            found = self._locate(of_paths, states)
+            return trace(found | locate_later(of_paths, found))
+
+        # Each of the three mostly waits for git.
+        traced_paths = self._scheduler.start(trace_paths)
+        occurrences = self._locate(of_words, states)
         on_step("Finding what broke them")
-        return trace(occurrences) | tracing()
+        traced_later = self._scheduler.start(lambda: trace(locate_later(of_words, occurrences)))
+        return trace(occurrences) | traced_later() | traced_paths()
 
     def _locate_later_paths(self, mentions: Mapping[Query, str], later: LaterCommits) -> dict[Query, PastOccurrence]:
         """Return where each path was that came only after its mention."""

@@ -33,27 +33,29 @@ def find_occurrences(
     present: Present, history: History, states: Mapping[str, PastState], asked: Mapping[str, Collection[Search]]
 ) -> dict[tuple[str, Search], PastOccurrence]:
     """Run some searches at each of some commits. A content that several commits share is read once."""
-    users: dict[tuple[str, str | None], list[str]] = defaultdict(list)
+    users: dict[tuple[str, str], list[str]] = defaultdict(list)
     for commit in sorted(asked.keys() & states.keys()):
-        for version in states[commit].contents.items():
+        for version in states[commit].files_under({search.under for search in asked[commit]}):
             users[version].append(commit)
-    versions = sorted((path, content) for path, content in users if content and is_searched(path))
 
     # Few words are found much faster than many, and most versions belong to few of the commits.
     searcher_of = cache(partial(Searcher, code=present.code))
     searcher_at = cache(lambda *commits: searcher_of(frozenset[Search]().union(*map(asked.__getitem__, commits))))
+    versions = (
+        (path, content)
+        for (path, content), commits in users.items()
+        if is_searched(path) and searcher_at(*commits).concerns(path) and present.declared.origins.is_ours(path)
+    )
     # git unpacks the versions of one file fastest when they are asked for together.
-    files = {
-        content: path
-        for path, content in versions
-        if searcher_at(*users[path, content]).concerns(path) and present.declared.origins.is_ours(path)
-    }
+    files = {content: path for path, content in sorted(versions)}
     best: dict[tuple[str, Search], tuple[tuple[bool, int, str], PastOccurrence]] = {}
     for content, data in history.read({content: size_limit(path) for content, path in files.items()}):
         path = files[content]
         commits = users[path, content]
-        file, satisfied = searcher_at(*commits).run(path, data)
-        for search in satisfied:
+        if not (hit := searcher_at(*commits).run(path, data)):
+            continue
+        file = hit.file
+        for search in hit.searches:
             seen = best_line(file.text, search.names)
             if seen is None or not _is_specific_enough(present.code, search, seen, path, file):
                 continue
@@ -169,13 +171,15 @@ def _find_moved(
     for search, removal in removals.items():
         searches[removal.commit.id].append(search)
     searchers = {commit: Searcher(some, code) for commit, some in searches.items()}
-    edits = {edit.after: edit for edit in beside if edit.after and is_searched(edit.path)}
+    searched = (edit for edit in beside if is_searched(edit.path) and not is_aside(code, edit.path))
+    edits = {edit.after: edit for edit in searched if edit.after and searchers[edit.commit.id].concerns(edit.path)}
     moved: dict[Search, PastOccurrence] = {}
     for content, data in history.read({content: size_limit(edit.path) for content, edit in edits.items()}):
         edit = edits[content]
-        file, satisfied = searchers[edit.commit.id].run(edit.path, data)
-        for search in () if is_aside(code, edit.path) else satisfied:
-            seen = best_line(file.text, search.names)
+        if not (hit := searchers[edit.commit.id].run(edit.path, data)):
+            continue
+        for search in hit.searches:
+            seen = best_line(hit.file.text, search.names)
             if seen and (seen.role <= NameRole.ASSIGNED or not removals[search].after):
                 moved.setdefault(search, PastOccurrence(edit.commit.id, edit.path, content))
     return moved

@@ -34,6 +34,7 @@ _CLASSES = {
 _STAND_INS = {f"[:{name}:]": chr(0xFDD0 + index) for index, name in enumerate(_CLASSES)}
 _RANGES = {ord(stand_in): ranges for stand_in, ranges in zip(_STAND_INS.values(), _CLASSES.values(), strict=True)}
 _BRACKETS = re.compile(r"\\.|\[[!^]?\]?(?:\[:\w+:\]|[^\]])*+\]")
+_PLAIN = re.compile(r"/?([\w.@-]+(?:/[\w.@-]+)*)")
 _NAMED_CLASS = re.compile(r"(?<=.)\[:\w+:\]")
 
 
@@ -51,6 +52,8 @@ class _Pattern(NamedTuple):
     by_name: bool
     """Whether it is matched against an entry's name, rather than its path."""
     directories_only: bool
+    spelled: str | None
+    """The one name or path that it matches, if it has no wildcard."""
 
 
 @lru_cache(maxsize=1 << 12)
@@ -60,11 +63,18 @@ def _compile(line: str) -> _Pattern | None:
     glob = body.removeprefix("!").removesuffix("/")
     if not glob or line.startswith("#"):
         return None
-    from pathspec.patterns.gitignore.basic import GitIgnoreBasicPattern
-
     # Both of these match a name at any depth.
     glob = re.sub(r"^(?:\*\*/)+(?=[^/]+$)", "", glob)
     glob = "*" if glob == "**" else glob
+    plain = _PLAIN.fullmatch(glob)
+    if (regex := re.escape(plain[1]) if plain else _regex_of(glob)) is None:
+        return None
+    return _Pattern(regex, not body.startswith("!"), "/" not in glob, body.endswith("/"), plain and plain[1])
+
+
+def _regex_of(glob: str) -> str | None:
+    from pathspec.patterns.gitignore.basic import GitIgnoreBasicPattern
+
     try:
         anchored = "/" + _BRACKETS.sub(_with_stand_ins, glob.removeprefix("/"))
         with warnings.catch_warnings(action="ignore"):
@@ -73,9 +83,7 @@ def _compile(line: str) -> _Pattern | None:
                 re.compile(regex or "")
     except (ValueError, KeyError, re.error):
         return None
-    if regex is None:
-        return None
-    return _Pattern(regex.translate(_RANGES), not body.startswith("!"), "/" not in glob, body.endswith("/"))
+    return regex and regex.translate(_RANGES)
 
 
 def _with_stand_ins(brackets: re.Match[str]) -> str:
@@ -90,21 +98,27 @@ class PatternList:
         self._way_to_root = way_to_root
         self._start = 0 if directory == paths.ROOT else len(directory) + 1
         self._patterns = [pattern for pattern in map(_compile, text) if pattern][::-1]
+        if ignores_case:
+            self._patterns = [pattern._replace(spelled=None) for pattern in self._patterns]
+        # Most patterns have no wildcard, and compiling them would take longer than all the matching.
+        self._spelled = {pattern.spelled for pattern in self._patterns}
+        wild = [pattern for pattern in self._patterns if not pattern.spelled]
         with warnings.catch_warnings(action="ignore"):
             self._any_name, self._any_path = (
-                re.compile(
-                    "|".join(pattern.regex for pattern in self._patterns if pattern.by_name == by_name), self._flags
-                ).fullmatch
+                re.compile("|".join(one.regex for one in wild if one.by_name == by_name), self._flags).fullmatch
                 for by_name in (True, False)
             )
 
     def verdict(self, path: str, name: str, directory: bool) -> bool | None:
         relative = self._way_to_root + path[self._start :]
-        if self._any_name(name) or self._any_path(relative):
-            for pattern in self._patterns:
-                applies = directory or not pattern.directories_only
-                if applies and re.fullmatch(pattern.regex, name if pattern.by_name else relative, self._flags):
-                    return pattern.ignores
+        is_wild = self._any_name(name) or self._any_path(relative)
+        if is_wild or name in self._spelled or relative in self._spelled:
+            for regex, ignores, by_name, directories_only, spelled in self._patterns:
+                subject = name if by_name else relative
+                if (directory or not directories_only) and (
+                    subject == spelled if spelled else is_wild and re.fullmatch(regex, subject, self._flags)
+                ):
+                    return ignores
         return None
 
 

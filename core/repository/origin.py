@@ -58,8 +58,15 @@ def is_sample(path: str) -> bool:
 @lru_cache(1 << 13)
 def sample_or_template_around(directory: str) -> str | None:
     """Return the nearest directory, at or above one, that is named for holding test data or a template."""
-    names = ((above, paths.name(above)) for above in paths.lineage(directory))
-    return next((above for above, name in names if name in _SAMPLE_FOLDERS or _TEMPLATE_FOLDER.fullmatch(name)), None)
+    steps = directory.split("/")
+    while steps and not _holds_samples(steps[-1]):
+        steps.pop()
+    return "/".join(steps) or None
+
+
+@lru_cache(1 << 12)
+def _holds_samples(name: str) -> bool:
+    return name in _SAMPLE_FOLDERS or _TEMPLATE_FOLDER.fullmatch(name) is not None
 
 
 def is_example(directory: str) -> bool:

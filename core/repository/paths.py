@@ -47,11 +47,14 @@ def composed(path: str) -> str:
     return unicodedata.normalize("NFC", path)
 
 
-@lru_cache(1 << 12)
 def distance(directory: str, path: str) -> tuple[int, int]:
     """Return how many steps up, and then down, lead from a directory to a path. The nearest path has the least."""
-    steps = posixpath.relpath(f"/{path}", f"/{directory}").split("/")
-    return steps.count(".."), sum(step not in ("..", ".") for step in steps)
+    shared = _depth(common(directory, path))
+    return _depth(directory) - shared, _depth(path) - shared
+
+
+def _depth(path: str) -> int:
+    return 0 if path == ROOT else path.count("/") + 1
 
 
 def escapes(path: str) -> bool:

@@ -247,7 +247,7 @@ def _nearest_namesake(grounds: Grounds, contract: Contract, statement: Statement
         for path in grounds.declared.names.ending_in(_STEPS.sub("", name))
         if grounds.declared.origins.is_ours(path)
     )
-    return min(namesakes, key=lambda path: paths.distance(_base(contract, statement, name), path), default=None)
+    return min(namesakes, key=partial(paths.distance, _base(contract, statement, name)), default=None)
 
 
 def _is_plainly_meant(grounds: Grounds, contract: Contract, statement: Statement, name: str, namesake: str) -> bool:
