@@ -166,7 +166,7 @@ class Searcher:
 
     def concerns(self, path: str) -> bool:
         """Tell whether a file is worth reading: it is of a sort, and in a place, that some search asks for."""
-        return any(self._groups_for(path))
+        return bool(self._groups_for(path))
 
     def satisfied_by(self, path: str, data: bytes) -> list[Search]:
         return hit.searches if (hit := self.run(path, data)) else []
@@ -187,8 +187,8 @@ class Searcher:
         start = path if path in self._by_place else path.rpartition("/")[0] or paths.ROOT
         sort = bool(self._code and is_aside(self._code, path)), _is_data(path)
         if (groups := self._by_folder.get((start, sort))) is None:
-            places = self._by_place.keys() & _lineage(start)
-            groups = self._by_folder[start, sort] = [self._group(place, sort) for place in places]
+            around = (self._group(place, sort) for place in self._by_place.keys() & _lineage(start))
+            groups = self._by_folder[start, sort] = list(filter(None, around))
         return groups
 
     def _group(self, place: str, sort: tuple[bool, bool]) -> _Group:

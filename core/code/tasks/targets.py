@@ -78,11 +78,13 @@ def surest(answers: Iterable[Answer | None]) -> Answer | None:
     return min(filter(None, answers), key=lambda answer: bool(answer.doubt), default=None)
 
 
-class TaskFiles(NamedTuple):
-    source: Source
-    """It refuses private files, since a verdict may quote a task file's names and expressions."""
-    tree: Tree
-    manifest_contents: Mapping[str, object]
+class TaskFiles:
+    """The files that runners read."""
+
+    def __init__(self, source: Source, tree: Tree, manifest_contents: Mapping[str, object]) -> None:
+        """`source` refuses private files, since a verdict may quote a task file's names and expressions."""
+        self.source, self.tree, self._manifest_contents = source, tree, manifest_contents
+        self._manifests: dict[str, Setting | None] = {}
 
     def first_in(self, directory: str, names: Iterable[str]) -> str | None:
         return next((path for name in names if (path := paths.join(directory, name)) in self.tree.files), None)
@@ -95,7 +97,9 @@ class TaskFiles(NamedTuple):
 
     def manifest(self, path: str) -> Setting | None:
         """Return a manifest as its analyzer parsed it, or None if it is malformed. Raises `Unreadable`."""
-        return manifest_settings(self.manifest_contents, path, self.text(path))
+        if path not in self._manifests:
+            self._manifests[path] = manifest_settings(self._manifest_contents, path, self.text(path))
+        return self._manifests[path]
 
     def text_for(self, targets: Targets, path: str, prefix: str = "") -> str:
         """Return the text of one of the files behind `targets`. If there is none, doubt the names with the prefix."""
