@@ -64,7 +64,7 @@ def _define_all(targets: Targets, path: str, tasks: Setting, environment: str = 
     for name, task in tasks.pairs or ():
         for spelling in (name, *task.get("alias").texts(), *task.get("aliases").texts()):
             if environment:
-                targets.allow(spelling, "", path, task.line, f"{path} counts only in the environment {environment}")
+                targets.doubt(spelling, path, task.line, f"{path} counts only in the environment {environment}")
             else:
                 targets.define(spelling, path, task.line)
 

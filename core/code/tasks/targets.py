@@ -39,6 +39,8 @@ class Targets:
     path: str
     defined: dict[str, _Place] = field(default_factory=dict[str, _Place])
     patterns: list[Pattern] = field(default_factory=list[Pattern])
+    doubted: dict[str, Answer] = field(default_factory=dict[str, Answer])
+    """The names that are defined only under some condition."""
     takes_arguments: set[str] = field(default_factory=set[str])
     """The recipes that take the words after them."""
     modules: set[str] = field(default_factory=set[str])
@@ -61,17 +63,22 @@ class Targets:
             place = Provenance("discovered", path, line, doubt or f"defines {prefix}*{suffix}")
             self.patterns.append(Pattern(prefix, suffix, Answer(place, doubt)))
 
+    def doubt(self, name: str, path: str, line: int | None, doubt: str) -> None:
+        """Record that one name may be defined."""
+        self.doubted.setdefault(name, Answer(Provenance("discovered", path, line, doubt), doubt))
+
     def doubt_all(self, path: str, line: int | None, doubt: str) -> None:
         self.allow("", "", path, line, doubt)
 
     def find(self, name: str) -> Answer | None:
         if name in self.defined:
             return Answer(self.place_of(name))
-        return surest(
+        matching = (
             answer
             for prefix, suffix, answer in self.patterns
             if name.startswith(prefix) and name[len(prefix) :].endswith(suffix)
         )
+        return surest((self.doubted.get(name), *matching))
 
 
 def surest(answers: Iterable[Answer | None]) -> Answer | None:

@@ -92,6 +92,7 @@ npm run spin -w wheel
 npm run spin -w stray
 pnpm --filter stray spin
 mise run polish
+mise run shipping
 mise run fire ::: polish
 mise -C yard run old:mow
 composer run polish
