@@ -10,6 +10,7 @@ from ...documents.includes import find_includes, find_keyword_imports
 from ...errors import NotText
 from ...provenance import Provenance
 from ...repository import paths
+from ...repository.globs import expand_braces
 from ..names.resolver import NameResolver
 from ..names.spelling import path_from
 from ..problems import LoadingFault
@@ -56,7 +57,7 @@ def _in_rule(names: NameResolver, agent: Agent, file: InstructionFile) -> Iterat
         outcome = "Correct it, or remove it" if is_partial else "So this rule never loads. Correct the glob"
         message = f"For {agent.title}, `{rule.written}` matches no file. {outcome}."
         # Pages such as plans and reports come and go with the work.
-        is_minor = is_partial or is_markdown(rule.written.replace("{", "").partition(",")[0].rstrip("}"))
+        is_minor = is_partial or all(map(is_markdown, expand_braces(rule.written)))
         yield LoadingFault(Provenance("declared", path, rule.line, rule.written), message, rule.written, is_minor)
     size = len(file.document.text.replace("\r\n", "\n"))
     if agent.rule_characters and size > agent.rule_characters:

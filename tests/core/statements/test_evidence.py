@@ -552,6 +552,8 @@ def test_a_line_may_not_mean_the_thing_that_went(tmp_path, contract, text, gone,
         ("src/bees/agents.md", "# Bees\n", True),
         (".github/instructions/a.instructions.md", '---\napplyTo: "plans/**/*.md"\n---\nTick it.\n', False),
         (".cursor/rules/a.mdc", "---\nglobs: plans/**/*.{md,mdx}\n---\nTick it.\n", False),
+        (".claude/rules/a.md", '---\npaths:\n  - "{plans,notes}/*.md"\n---\nTick it.\n', False),
+        (".claude/rules/a.md", '---\npaths:\n  - "plans/*.{md,py}"\n---\nTick it.\n', True),
         (".github/instructions/a.instructions.md", '---\napplyTo: "plans/**/*.py"\n---\nTick it.\n', True),
     ],
 )
