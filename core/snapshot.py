@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from .declared.reader import Declared
     from .findings.check import Finding
     from .findings.decisions import Decisions
+    from .findings.proof import Proof
     from .graph.graph import Graph
     from .past.past import Past, PastCache
     from .proposals.store import StoredProposals
@@ -179,6 +180,12 @@ class Snapshot:
         from .findings.acceptance import open_part
 
         return [part for finding in self.all_findings if (part := open_part(self, finding))]
+
+    @cached_property
+    def proof(self) -> "Proof":
+        from .findings.proof import Proof
+
+        return Proof(self)
 
     @cached_property
     def memory(self) -> dict[str, Provenance]:

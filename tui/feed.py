@@ -15,7 +15,6 @@ from textual.message import Message
 from textual.widget import Widget
 
 from ..core.errors import DriftmapError
-from ..core.questions.contract import Proof
 from ..core.questions.discover import SuggestionQueue
 from ..core.questions.tree import TreeAnswer, TreeRequest, ask_tree
 from ..core.snapshot import Snapshot
@@ -144,7 +143,7 @@ class SnapshotFeed:
             return self._with_tree(View(early, SuggestionQueue(early)))
         if self._latest is None or snapshot is not self._latest[0].snapshot or compared != self._latest[0].compared:
             snapshot.verdicts.settle(self._tell)
-            view = View(snapshot, SuggestionQueue(snapshot), Proof(snapshot))
+            view = View(snapshot, SuggestionQueue(snapshot), snapshot.proof)
             self._latest = self._with_tree(self._compared(view, compared) if compared else view)
             self._has_verdicts.set()
         self._planned = self._after_plan(trial, self._latest[0].snapshot) if (trial := self.trial) else None
@@ -162,7 +161,7 @@ class SnapshotFeed:
             return self._planned
         after = shown.plan.trial.after
         after.verdicts.settle(self._tell)
-        return self._with_tree(View(after, SuggestionQueue(after), Proof(after), plan=shown.plan))
+        return self._with_tree(View(after, SuggestionQueue(after), after.proof, plan=shown.plan))
 
     def _scan(self) -> Snapshot:
         with self._lock:

@@ -6,16 +6,13 @@ import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cached_property
 
 from ..core.code.definitions import Definition
 from ..core.documents.file_names import is_markdown
 from ..core.errors import Unreadable
-from ..core.findings.proof import Proof
 from ..core.questions.slices.tools import Memo, SliceReader
 from ..core.repository.source import DOCUMENT_LIMIT
 from ..core.snapshot import Snapshot
-from ..core.statements.judgement import Judgement
 from .disk import DiskSource
 from .index import Index, match, match_each
 from .tokens import count_tokens
@@ -47,14 +44,7 @@ class Slicer:
         """Do now the slow work that the first cut or search would do."""
         self.count("")
         self.index.scores(())
-        self.statements("")
-
-    def statements(self, path: str) -> Sequence[Judgement]:
-        return self._proof.in_file(path)
-
-    @cached_property
-    def _proof(self) -> Proof:
-        return Proof(self.snapshot)
+        _ = self.snapshot.proof
 
     @property
     def index(self) -> Index:

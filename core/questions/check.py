@@ -7,7 +7,6 @@ from typing import NamedTuple
 from ..documents.writing import code_span, comment_text
 from ..findings.check import GROUP_TITLES, SEVERITIES, Check, DriftGroup, Finding, Severity
 from ..findings.folding import fold_notes
-from ..findings.proof import Proof
 from ..repository import paths
 from ..repository.history import Commit
 from ..snapshot import Snapshot
@@ -82,7 +81,7 @@ def ask_check(snapshot: Snapshot, request: CheckRequest) -> CheckAnswer:
     among = snapshot.findings if request.among is None else request.among
     findings = [finding for finding in among if concerns(snapshot, request.path, finding)]
     findings = fold_notes(findings) if request.is_folded else findings
-    proof = Proof(snapshot)
+    proof = snapshot.proof
     return CheckAnswer(
         findings,
         {group: [finding for finding in findings if finding.group == group] for group in GROUP_TITLES},

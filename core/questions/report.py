@@ -38,7 +38,7 @@ class ReportAnswer:
 
 def ask_report(snapshot: Snapshot, request: ReportRequest) -> ReportAnswer:
     """Write the page about a path."""
-    path, proof = request.path, Proof(snapshot)
+    path, proof = request.path, snapshot.proof
     directory = paths.parent(path) if path in snapshot.tree.files else path
     blocks = (
         f"# Architecture of {place_name(path)}",

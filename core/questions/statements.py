@@ -3,7 +3,6 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from ..findings.proof import Proof
 from ..repository import paths
 from ..snapshot import Snapshot
 from ..statements.judgement import WORST_FIRST, Judgement, Verdict, describe_breakage
@@ -51,7 +50,7 @@ class StatementsAnswer:
 
 def ask_statements(snapshot: Snapshot, request: StatementsRequest) -> StatementsAnswer:
     """Return what the contracts at or under a path state or, if there are none, the nearest one above it."""
-    proof = Proof(snapshot)
+    proof = snapshot.proof
     under, verdicts, kinds = proof.under(request.path), request.verdicts or WORST_FIRST, request.kinds or KINDS
     chosen = [statement for statement in under if statement.verdict in verdicts and statement.kind in kinds]
     chosen.sort(key=lambda statement: (WORST_FIRST.index(statement.verdict), statement.waiver is not None))

@@ -165,9 +165,7 @@ class UsesAnswer:
         contracts = self._snapshot.declared.contracts.values() if self.definitions else ()
         if not any(defined.chain[-1] in contract.text for contract in contracts for defined in self.definitions):
             return []
-        from ..findings.proof import Proof
-
-        return self.statements_among(Proof(self._snapshot).statements)
+        return self.statements_among(self._snapshot.proof.statements)
 
     def statements_among(self, statements: "Sequence[Judgement]") -> "list[Judgement]":
         """Return those that name a definition, for an asker that has the statements checked already."""

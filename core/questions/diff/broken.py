@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from ...findings.proof import Proof
 from ...snapshot import Snapshot
 from ...statements.judgement import Judgement
 from .comparison import EarlierFailures, new_findings
@@ -14,7 +13,7 @@ def newly_failing(after: Snapshot, scan_before: Callable[[], Snapshot]) -> list[
 
     The earlier state is scanned only if something fails. A private contract has none, as in a comparison.
     """
-    failing = [one for one in Proof(after).statements if one.needs_attention and not after.privacy.reason(one.path)]
+    failing = [one for one in after.proof.statements if one.needs_attention and not after.privacy.reason(one.path)]
     if not failing:
         return []
     before = scan_before()

@@ -153,7 +153,7 @@ def _piece(
 def _marks(tools: SliceTools, path: str, lines: Collection[int]) -> str:
     """Warn of the statements that `check` reports. A rule that the code breaks still binds, and gets no mark."""
     found: dict[str, None] = {}
-    for statement in tools.statements(path):
+    for statement in tools.snapshot.proof.in_file(path):
         if statement.line in lines and statement.finding_id and statement.needs_attention and statement.kind != "rule":
             places = [place for place in statement.evidence if place.source in tools.snapshot.tree]
             see = "".join(f" (see {code_span(place.place)})" for place in places[:1] if place.source != path)

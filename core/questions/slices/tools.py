@@ -9,7 +9,6 @@ from ...code.definitions import Definition
 from ...errors import DriftmapError, Private, Unreadable
 from ...repository.source import read_code
 from ...snapshot import Snapshot
-from ...statements.judgement import Judgement
 
 Memo = OrderedDict[Hashable, Any]
 Arguments = TypeVarTuple("Arguments")
@@ -93,10 +92,6 @@ class SliceTools(Protocol):
 
     @property
     def memo(self) -> Memo: ...
-
-    def statements(self, path: str) -> Sequence[Judgement]:
-        """Return a contract's statements with their verdicts."""
-        ...
 
     def count(self, text: str) -> int:
         """Count the tokens in a text."""
