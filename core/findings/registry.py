@@ -126,12 +126,13 @@ def run_change_checks(change: Change) -> list[Finding]:
     return [_redacted(change.after, finding) for finding in _as_configured(change.after.config, found)]
 
 
-def suggest_fixes(facts: Facts, findings: Sequence[Finding]) -> Iterator[Suggestion]:
-    """Yield each check's fixes for its own findings, marked with its code."""
+def suggest_fixes(facts: Facts, findings: Sequence[Finding], only: Finding | None = None) -> Iterator[Suggestion]:
+    """Yield each check's fixes for its own findings, or for one of them, marked with its code."""
     lost = lost_things(judgement for finding in findings for judgement in finding.judgements)
+    wanted = [only] if only else findings
     for check in _switched_on(facts.config):
-        if check.fix:
-            own = [finding for finding in findings if finding.check is check and not finding.redacted_id]
+        if check.fix and (only is None or only.check is check):
+            own = [finding for finding in wanted if finding.check is check and not finding.redacted_id]
             yield from (replace(beside_lost(one, lost), code=check.code) for one in check.fix(facts, own))
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..documents.writing import code_span, comment_text
 from ..findings.check import GROUP_TITLES, SEVERITIES, Check, DriftGroup, Finding, Severity
 from ..findings.folding import fold_notes
+from ..findings.registry import suggest_fixes
 from ..repository import paths
 from ..repository.history import Commit
 from ..snapshot import Snapshot
@@ -122,12 +123,7 @@ def needs_a_reader(snapshot: Snapshot, findings: Iterable[Finding]) -> bool:
     """Tell whether a warning about a contract's line has no sure fix. The likeliest are tried first, for speed."""
     warnings = [one for one in findings if one.severity != "info" and is_about_a_line(snapshot, one)]
     warnings.sort(key=lambda one: (one.check.fix is not None, one.moved_to is not None))
-    return not all(_has_sure_fix(snapshot, warning) for warning in warnings)
-
-
-def _has_sure_fix(snapshot: Snapshot, finding: Finding) -> bool:
-    fix = None if finding.redacted_id else finding.check.fix
-    return fix is not None and any(one.is_sure for one in fix(snapshot, [finding]))
+    return not all(any(fix.is_sure for fix in suggest_fixes(snapshot, snapshot.findings, one)) for one in warnings)
 
 
 def concerns(snapshot: Snapshot, path: str, finding: Finding) -> bool:

@@ -361,6 +361,16 @@ def test_a_move_is_a_guess_if_the_sentence_may_stay_untrue(tmp_path, text, kept,
     assert fixes(tmp_path)["Replace src/kiln.py with src/oven.py"] is is_sure
 
 
+@pytest.mark.parametrize(("joiner", "is_advised"), [(" feeds ", True), (" dips. Fire it in ", False)])
+def test_check_advises_a_review_just_where_a_fix_is_a_guess(tmp_path, joiner, is_advised):
+    entries = "- `src/clay.py` — clay\n- `src/glaze.py` — glazes\n"
+    commit(tmp_path, {**CODE, "AGENTS.md": f"{entries}\n`src/glaze.py`{joiner}`src/kiln.py`.\n"})
+    commit(tmp_path, moved(CODE, "src/kiln.py", "src/oven.py"))
+    commit(tmp_path, {"src/glaze.py": None})
+    assert fixes(tmp_path)["Replace src/kiln.py with src/oven.py"] is not is_advised
+    assert ("Where no fix is sure" in run(tmp_path, "check").out) is is_advised
+
+
 def test_a_member_may_not_have_followed_its_renamed_type(tmp_path):
     code = "class KilnConfig:\n    def most_heat(self): ...\n" + body("kiln")
     commit(tmp_path, {"kiln.py": code, "AGENTS.md": "Ask `KilnConfig.most_heat` first.\n"})
