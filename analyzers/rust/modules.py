@@ -10,6 +10,8 @@ from .cargo import Cargo, Crate
 from .facts import BLOCK, INCLUDE, MOD, DeclaredItem, decode
 
 ROOT_NAMES = ("lib.rs", "main.rs")
+FOLDER_FILES = ("mod.rs", *ROOT_NAMES)
+"""The files whose module is their folder."""
 
 
 @dataclass(eq=False)
@@ -66,9 +68,7 @@ class ModuleTrees:
                 if crate.root == self.cargo.library_root(directory):
                     self.libraries.setdefault(directory, self.roots[crate])
         strays = [path for path in project.extracts if path not in self.mounts]
-        for path in sorted(
-            strays, key=lambda path: (path.count("/"), paths.name(path) not in (*ROOT_NAMES, "mod.rs"), path)
-        ):
+        for path in sorted(strays, key=lambda path: (path.count("/"), paths.name(path) not in FOLDER_FILES, path)):
             if path not in self.mounts:
                 sibling = next((crates[up][-1] for up in paths.lineage(path) if crates.get(up)), None)
                 crate = Crate(path, sibling.edition, sibling.dependencies) if sibling else Crate(path, "2021", None)

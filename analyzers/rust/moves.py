@@ -5,15 +5,13 @@ from collections.abc import Container
 from ...core.repository import paths
 from ..interface import Extract
 from .facts import MOD, DeclaredItem
-from .modules import ROOT_NAMES
-
-_FOLDER_FILES = ("mod.rs", *ROOT_NAMES)
+from .modules import FOLDER_FILES, ROOT_NAMES
 
 
 def declaring_files(files: Container[str], path: str) -> list[str]:
     """Return the files of the nearest module above a file's own. A folder that has none yet is passed over."""
     for folder in () if paths.name(path) in ROOT_NAMES else paths.lineage(paths.parent(_module_folder(path))):
-        places = (f"{folder}.rs", *(paths.child(folder, name) for name in _FOLDER_FILES))
+        places = (f"{folder}.rs", *(paths.child(folder, name) for name in FOLDER_FILES))
         if present := [place for place in places if place in files]:
             return present
     return []
@@ -32,4 +30,4 @@ def with_declaration(extract: Extract, declarer: str, path: str) -> Extract:
 
 def _module_folder(path: str) -> str:
     """Return the folder in which a file's child modules lie."""
-    return paths.parent(path) if paths.name(path) in _FOLDER_FILES else path.removesuffix(".rs")
+    return paths.parent(path) if paths.name(path) in FOLDER_FILES else path.removesuffix(".rs")

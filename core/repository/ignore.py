@@ -97,9 +97,8 @@ class PatternList:
         self._flags = re.IGNORECASE if ignores_case else re.NOFLAG
         self._way_to_root = way_to_root
         self._start = 0 if directory == paths.ROOT else len(directory) + 1
-        self._patterns = [pattern for pattern in map(_compile, text) if pattern][::-1]
-        if ignores_case:
-            self._patterns = [pattern._replace(spelled=None) for pattern in self._patterns]
+        patterns = [pattern for pattern in map(_compile, text) if pattern][::-1]
+        self._patterns = [pattern._replace(spelled=None) for pattern in patterns] if ignores_case else patterns
         # Most patterns have no wildcard, and compiling them would take longer than all the matching.
         self._spelled = {pattern.spelled for pattern in self._patterns}
         wild = [pattern for pattern in self._patterns if not pattern.spelled]

@@ -61,9 +61,6 @@ def heir_of_name(grounds: Grounds, judgement: Judgement, breakage: Breakage) -> 
 def as_it_was(grounds: Grounds, breakage: Breakage) -> dict[str, bytes]:
     """Return the file that had a thing as it was at the witness, or the first few files of a folder."""
     state = grounds.past.states.at([breakage.witness]).get(breakage.witness)
-    if state is None:
-        return {}
-    held = state.contents.items()
-    contents = sorted((path, id) for path, id in held if id and paths.holds(breakage.was_at, path))[:_FILES_READ]
+    contents = sorted(state.files_under([breakage.was_at]))[:_FILES_READ] if state else []
     texts = dict(grounds.past.history.read({id: CODE_LIMIT for _, id in contents}))
     return {path: texts.get(id, b"") for path, id in contents}

@@ -1,6 +1,7 @@
 """When a thing that a line names has gone, and the line may be true all the same."""
 
 import re
+from typing import NamedTuple
 
 from ..code.whole_words import holds_word
 from ..code.words import is_distinctive, is_program_text
@@ -38,69 +39,122 @@ def tells_of_change(grounds: Grounds, judgement: Judgement, breakage: Breakage) 
 
 
 def is_only_a_note(grounds: Grounds, judgement: Judgement, breakage: Breakage) -> bool:
-    """Tell whether a line may outlive what it names: as an example of a form, or as an account of the past.
-
-    No list of words can tell every such line. So one in prose that was written after the thing had gone is a warning
-    only if it gives a path or a call, in words that we can read.
-    """
+    """Tell whether a line may outlive what it names: as an example of a form, or as an account of the past."""
     statement = judgement.statement
-    line, span, written = statement.line_text, statement.span, statement.reference.written
-    is_bare = "/" not in written.removesuffix("/")
-    if _is_log(judgement.contract) or (statement.kind == "path" and _may_be_only_empty(grounds, breakage)):
-        return True
-    if _DONE.match(line) or (statement.reference.form == "tree" and "absent" in statement.tags):
-        return True
-    if "example" in statement.clause_tags and _is_among_others(statement):
-        return True
-    # A page that was in some other folder was one of a kind, such as a feature's plan.
-    is_elsewhere = statement.kind == "path" and breakage.was_at not in statement.places
-    if is_bare and is_elsewhere and is_markdown(breakage.was_at) and not _is_listed_by_folder(judgement, breakage):
-        return True
-    if is_bare and statement.kind == "path" and grounds.declared.names.is_package(written):
-        return True
-    # A plain word that only a folder was named after is as likely to be any other word.
-    if (
-        isinstance(statement.detail, NameUse)
-        and breakage.role is None
-        and written.isalpha()
-        and not is_distinctive(written)
-    ):
-        return True
-    if statement.opens_entry or statement.reference.form not in ("code", "bare"):
-        return False
-    if any(passage.tongue.is_unknown for passage in judgement.contract.reading.passages[:1]):
-        return True
-    if not breakage.is_line_older and ((is_bare and "(" not in written) or _FOREIGN_WORD.search(line)):
-        return True
-    # One of several names for a file that is to be made is a convention.
-    if is_bare and statement.kind == "path" and "creation" in statement.tags and _is_among_others(statement):
-        return True
-    clause = _CLAUSE_END.split(line[: span.column])[-1] + " " + _CLAUSE_END.split(line[span.end_column :])[0]
-    return (is_bare and "example" in statement.tags | statement.clause_tags) or _EVENT.search(clause) is not None
+    is_prose = not statement.opens_entry and statement.reference.form in ("code", "bare")
+    loss = _Loss(grounds, judgement.contract, statement, breakage)
+    return any(sign(loss) for sign in (*_SIGNS, *(_SIGNS_IN_PROSE if is_prose else ())))
 
 
-def _is_listed_by_folder(judgement: Judgement, breakage: Breakage) -> bool:
-    """Tell whether a file opens an entry in a contract that also names the folder that it was in."""
-    folder, passages = paths.name(paths.parent(breakage.was_at)), judgement.contract.reading.passages
-    return judgement.statement.opens_entry and any(folder in passage.text for passage in passages)
+class _Loss(NamedTuple):
+    """A statement, and how the thing that it names went."""
+
+    grounds: Grounds
+    contract: Contract
+    statement: Statement
+    breakage: Breakage
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it is written with no folder."""
+        return "/" not in self.statement.reference.written.removesuffix("/")
+
+    @property
+    def is_bare_path(self) -> bool:
+        return self.is_bare and self.statement.kind == "path"
 
 
-def _may_be_only_empty(grounds: Grounds, breakage: Breakage) -> bool:
+def _is_in_log(loss: _Loss) -> bool:
+    """Tell whether its file tells of the past: that is archived, dated, or an imported record of work."""
+    contract = loss.contract
+    if contract.placement.role == "guide" and _EVENT.search(contract.text.lstrip().partition("\n")[0]):
+        return True
+    return is_archived(contract.directory) or (contract.scope.is_imported and is_record(paths.name(contract.path)))
+
+
+def _may_be_only_empty(loss: _Loss) -> bool:
     """Tell whether a deleted folder held no code. It may be one for outputs or records, and git keeps none empty."""
-    state = grounds.past.states.at([breakage.witness]).get(breakage.witness)
-    inside = f"{breakage.was_at}/"
-    files = [path for path, content in state.contents.items() if content and path.startswith(inside)] if state else []
+    breakage = loss.breakage
+    if loss.statement.kind != "path":
+        return False
+    state = loss.grounds.past.states.at([breakage.witness]).get(breakage.witness)
+    files = [path for path, _ in state.files_under([breakage.was_at]) if path != breakage.was_at] if state else []
     if breakage.was_moved:
         # Git takes the move of a folder's only file for that of the folder.
         return len(files) == 1 and paths.name(breakage.successor or "") != paths.name(breakage.was_at)
     return bool(files) and not any(map(is_program_text, files))
 
 
-def _is_log(contract: Contract) -> bool:
-    """Tell whether a file tells of the past: it is archived, dated, or an imported record of work."""
-    if contract.placement.role == "guide" and _EVENT.search(contract.text.lstrip().partition("\n")[0]):
-        return True
-    return is_archived(contract.directory) or (contract.scope.is_imported and is_record(paths.name(contract.path)))
+def _is_marked_as_over(loss: _Loss) -> bool:
+    """Tell whether its line is a ticked task, or a drawn tree's line whose remark says that it is absent."""
+    statement = loss.statement
+    return bool(_DONE.match(statement.line_text)) or (statement.reference.form == "tree" and "absent" in statement.tags)
+
+
+def _is_one_of_examples(loss: _Loss) -> bool:
+    return "example" in loss.statement.clause_tags and _is_among_others(loss.statement)
+
+
+def _is_kind_of_page(loss: _Loss) -> bool:
+    """Tell whether it was a page in a folder that the contract does not give, and so one of a kind, such as a plan."""
+    _, contract, statement, breakage = loss
+    if not (loss.is_bare_path and is_markdown(breakage.was_at)) or breakage.was_at in statement.places:
+        return False
+    folder = paths.name(paths.parent(breakage.was_at))
+    return not (statement.opens_entry and any(folder in passage.text for passage in contract.reading.passages))
+
+
+def _is_package_too(loss: _Loss) -> bool:
+    return loss.is_bare_path and loss.grounds.declared.names.is_package(loss.statement.reference.written)
+
+
+def _is_plain_word(loss: _Loss) -> bool:
+    """Tell whether it is a word that only a folder was named after, which is as likely to be any other word."""
+    written = loss.statement.reference.written
+    is_plain = written.isalpha() and not is_distinctive(written)
+    return is_plain and isinstance(loss.statement.detail, NameUse) and loss.breakage.role is None
+
+
+def _is_in_unknown_tongue(loss: _Loss) -> bool:
+    return any(passage.tongue.is_unknown for passage in loss.contract.reading.passages[:1])
+
+
+def _is_written_later(loss: _Loss) -> bool:
+    """Tell whether a line that came after the loss gives no path and no call, or has words that we cannot read.
+
+    No list of words can tell every line that speaks of the past.
+    """
+    is_vague = loss.is_bare and "(" not in loss.statement.reference.written
+    return not loss.breakage.is_line_older and (is_vague or bool(_FOREIGN_WORD.search(loss.statement.line_text)))
+
+
+def _is_convention(loss: _Loss) -> bool:
+    """Tell whether it is one of several names for a file that is to be made."""
+    return loss.is_bare_path and "creation" in loss.statement.tags and _is_among_others(loss.statement)
+
+
+def _is_bare_example(loss: _Loss) -> bool:
+    return loss.is_bare and "example" in loss.statement.tags | loss.statement.clause_tags
+
+
+def _is_beside_event(loss: _Loss) -> bool:
+    line, span = loss.statement.line_text, loss.statement.span
+    clause = _CLAUSE_END.split(line[: span.column])[-1] + " " + _CLAUSE_END.split(line[span.end_column :])[0]
+    return _EVENT.search(clause) is not None
+
+
+_SIGNS = (
+    _is_in_log,
+    _may_be_only_empty,
+    _is_marked_as_over,
+    _is_one_of_examples,
+    _is_kind_of_page,
+    _is_package_too,
+    _is_plain_word,
+)
+"""Any of these makes a line only a note."""
+_SIGNS_IN_PROSE = (_is_in_unknown_tongue, _is_written_later, _is_convention, _is_bare_example, _is_beside_event)
+"""These do too, but not for a link, a command, a drawn tree or the subject of an entry."""
 
 
 def _is_among_others(statement: Statement) -> bool:

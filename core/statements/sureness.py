@@ -102,9 +102,6 @@ def doubt_about_move(grounds: Grounds, judgement: Judgement, new: str) -> str:
         return "The line has a condition, so it may say where to look and not where the path is"
     if doubt := _doubt_about_wording(judgement.statement, old, new):
         return doubt
-    size = sum(map(len, as_it_was(grounds, breakage).values())) if new in grounds.tree.files else 0
-    if size and 2 * len(read_code_or_nothing(grounds.source, new)) < size:
-        return f"{new} is much shorter than it was, so it may have been split"
     if breakage.was_scattered:
         return f"{new} does not hold just what {old} held"
     if breakage.namesake not in (None, new) and paths.name(new) != paths.name(old):
@@ -118,6 +115,9 @@ def doubt_about_move(grounds: Grounds, judgement: Judgement, new: str) -> str:
         return f"{new} is another kind of file"
     if judgement.statement.opens_entry and grounds.statements.has_entry_for(judgement.contract, new):
         return f"The contract has an entry for {new} already"
+    size = sum(map(len, as_it_was(grounds, breakage).values())) if new in grounds.tree.files else 0
+    if size and 2 * len(read_code_or_nothing(grounds.source, new)) < size:
+        return f"{new} is much shorter than it was, so it may have been split"
     return ""
 
 

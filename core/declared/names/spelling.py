@@ -14,6 +14,7 @@ from ...repository.tree import Tree
 _SUFFIX = re.compile(r"(?:::[\w:.\[\]-]+|:L?\d[\d:,L–-]*|(?<=\w)#[\w-]*|(?<=\.\w\w):\w+|\(\))$")
 _EVERYTHING = re.compile(r"(?:/\*\*/\*|/\*\*?|/\.\.\.|\.\*|::\*)$")
 _SCHEME = re.compile(r"[a-z][a-z+.-]+:|//|#", re.IGNORECASE)
+_FIRST_STEPS = re.compile(r"^(?:\.{0,2}/)+")
 _LONGEST = 400
 
 
@@ -32,6 +33,11 @@ def _spelled(written: str, form: ReferenceForm) -> str:
     written = written.strip("\"'").replace("\\_", "_" if form == "bare" else "/_").replace("\\", "/")
     written = _EVERYTHING.sub(lambda match: "/" if match[0][0] == "/" else "", written)
     return _SUFFIX.sub("", written) if "/" in written or "." in written else written
+
+
+def without_first_steps(written: str) -> str:
+    """Return a path without the `/`, `./` and `../` that say where it starts."""
+    return _FIRST_STEPS.sub("", written)
 
 
 def places(tree: Tree, directory: str, name: str) -> Iterator[str]:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from ...declared.names.spelling import without_first_steps
 from ...documents.passages import Passage, TextSpan
 from ...documents.references import CODE_SPAN, Reference, find_references
 from ...documents.shell import ShellCommand, ShellStep, read_shell
@@ -28,7 +29,6 @@ from .naming import whole_name
 _CODE_SPAN = re.compile(CODE_SPAN)
 _OPEN_QUOTE = re.compile(r"""(?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[^'"])*+(['"]?)""")
 _LABEL = re.compile(r"\[(?P<mark>`?)(?P<text>[^`\[\]]+)`?\]\(")
-_STEPS = re.compile(r"^(?:\.{0,2}/)+")
 _NOT_IN_ONE_PIECE = "the path is not written in one piece"
 
 
@@ -121,7 +121,7 @@ def _rewrites_on(draft: Draft, number: int, statement: Statement, replacement: R
 
 def _new_label(text: str, replacement: Replacement) -> str:
     """Return what a link should show, if it showed the end of its old address, as `[guide.md](docs/guide.md)` does."""
-    old, new = (_STEPS.sub("", address) for address in (replacement.old, replacement.new))
+    old, new = map(without_first_steps, (replacement.old, replacement.new))
     if text == replacement.old or "`" in new or not f"/{old}".endswith(f"/{text}"):
         return ""
     shown = new if text == old and "/" in text.rstrip("/") else "/".join(new.split("/")[-1 - text.count("/") :])

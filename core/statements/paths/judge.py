@@ -9,7 +9,7 @@ from ...code.words import Search, is_distinctive, is_program_text
 from ...declared.contracts.contract import Contract
 from ...declared.contracts.placement import PROMPTING
 from ...declared.names.absence import Absence
-from ...declared.names.spelling import spelled
+from ...declared.names.spelling import spelled, without_first_steps
 from ...documents.file_names import is_markdown
 from ...documents.settings import Setting
 from ...documents.tokens import has, read_tokens
@@ -25,7 +25,6 @@ from .anchors import Anchors, cited_line
 
 _MOST_NAMESAKES = 2
 _TO_DO = re.compile(r"\W*\[ \]")
-_STEPS = re.compile(r"^(?:\.\.?/)+")
 
 
 def judge_paths(grounds: Grounds, stated: Stated) -> Iterator[Judgement]:
@@ -244,7 +243,7 @@ def _nearest_namesake(grounds: Grounds, contract: Contract, statement: Statement
         return None
     namesakes = (
         path
-        for path in grounds.declared.names.ending_in(_STEPS.sub("", name))
+        for path in grounds.declared.names.ending_in(without_first_steps(name))
         if grounds.declared.origins.is_ours(path)
     )
     return min(namesakes, key=partial(paths.distance, _base(contract, statement, name)), default=None)
