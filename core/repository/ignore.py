@@ -63,9 +63,11 @@ def _compile(line: str) -> _Pattern | None:
     glob = body.removeprefix("!").removesuffix("/")
     if not glob or line.startswith("#"):
         return None
-    # Both of these match a name at any depth.
-    glob = re.sub(r"^(?:\*\*/)+(?=[^/]+$)", "", glob)
-    glob = "*" if glob == "**" else glob
+    # To git, a step of more than two stars is one of two.
+    glob = "/".join("**" if step.startswith("**") and not step.strip("*") else step for step in glob.split("/"))
+    # Both of these match a name at any depth. For one that matches every name, pathspec's regex is not a whole match.
+    glob = re.sub(r"^/?(?:\*\*/)+(?=[^/]+$)", "", glob)
+    glob = "*" if glob in ("**", "/**") else glob
     plain = _PLAIN.fullmatch(glob)
     if (regex := re.escape(plain[1]) if plain else _regex_of(glob)) is None:
         return None

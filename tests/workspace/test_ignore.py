@@ -14,6 +14,8 @@ FILES += ["1", "a/7.py", "Q", "b/:", "d]"]
 GLOBS = "a b x.py *.log * ** a/ b/ /a /b/ a/b a/* a/** a/**/ **/b **/a/x.py a/**/x.py */ */x.py x.[lp]* ?/x.py /* / ["
 GLOBS += " [[:digit:]] [[:digit:]].py [![:lower:]] [[:upper:][:punct:]] [b[:digit:]]*"
 GLOBS += " [:digit:]] [[:none:]] a[[:print:]]b"
+DEEP_GLOBS = ["/**", "/**/", "/**/*", "/**/**", "/**/*/", "/***", "a/***", "***/x.py", "/**/x.py"]
+GLOBS += " " + " ".join(DEEP_GLOBS)
 PATTERNS = st.sampled_from([*GLOBS.split(), "s p", "\\#x", "#x", "\\!x", "a  ", " a", "", "x\\"])
 IGNORE_FILE = st.lists(st.builds("{}{}".format, st.sampled_from(["", "", "!"]), PATTERNS), max_size=4).map("\n".join)
 
@@ -32,6 +34,14 @@ def test_the_disk_and_other_sources_list_what_git_lists(root, top, nested):
     expected = sorted(git(root, "ls-files", "-z", "--others", "--exclude-per-directory=.gitignore").split("\0")[:-1])
     assert DiskSource(root).list() == expected
     assert MemorySource(dict.fromkeys(FILES, "") | rules).list() == expected
+
+
+@pytest.mark.parametrize("glob", DEEP_GLOBS)
+def test_stars_alone_reach_every_depth(root, glob):
+    write(root, {".gitignore": f"{glob}\n!a/\n", "a/.gitignore": ""})
+    expected = sorted(git(root, "ls-files", "-z", "--others", "--exclude-per-directory=.gitignore").split("\0")[:-1])
+    assert DiskSource(root).list() == expected
+    assert len(expected) < len(FILES)
 
 
 def test_environments_dependencies_and_configured_paths_are_left_out(tmp_path):

@@ -53,6 +53,7 @@ def test_what_agents_are_denied(tmp_path, monkeypatch, settings, private):
         {".gitattributes": "keys filter=git-crypt\n/a.py filter=sops\n# b.py filter=sops\nc.py filter=lfs"},
         {".gitattributes": "* filter=git-crypt-team\na.py !filter\n", "keys/.gitattributes": "/b.py -filter"},
         {".gitattributes": '[attr]locked filter=git-crypt\n"app/a.py" locked', "keys/.gitattributes": "c.py locked"},
+        {".gitattributes": "/** filter=git-crypt\n/a.py !filter"},
         {".gitattributes": "*.py filter=lfs", ".git/info/attributes": "b.py filter=git-crypt"},
     ],
 )
