@@ -12,20 +12,19 @@ from typing import NamedTuple
 
 from .whole_words import word_starts
 
-_KEYWORDS = rb"def|class|function|function\*|fn|func|fun|struct|enum|trait|interface|type|record|object|module"
-_OTHER_KEYWORDS = rb"mod|define|macro_rules!|union|protocol|actor|typealias|namespace"
+_KEYWORDS = b"def class function function* fn func fun struct enum trait interface type record object module"
+_OTHER_KEYWORDS = b"mod define macro_rules! union protocol actor typealias namespace"
+_ANY_KEYWORD, _ANY_OTHER = (b"|".join(map(re.escape, words.split())) for words in (_KEYWORDS, _OTHER_KEYWORDS))
 _KEYWORD = re.compile(
     rb"\b(?:(?P<variable>(?<!as )const|let|var|val|static)|%b|%b)\s+(?:mut\s+|self\.|\([^()]*\)\s*|<[^()]*>\s*)?$"
-    % (_KEYWORDS, _OTHER_KEYWORDS)
+    % (_ANY_KEYWORD, _ANY_OTHER)
 )
-_LAST_WORDS = frozenset(
-    (rb"%b|%b|const|let|var|val|static|mut" % (_KEYWORDS, _OTHER_KEYWORDS)).replace(b"\\", b"").split(b"|")
-)
-_LONGEST_KEYWORD = 16
+_LAST_WORDS = frozenset((b"%b %b const let var val static mut" % (_KEYWORDS, _OTHER_KEYWORDS)).split())
+_LOOK_BACK = 16
 _NEAR_THE_TOP = (
     rb"\n[ \t]{0,4}(?:(?:[a-z]++(?:\(\w++\))? )*?(?:%b|func \([^()\n]*+\)) (\w++)"
     rb"|(?:export|pub) (?:const|let|static) (\w++)|(?:public|protected|private|static) [^=(\n;]*[ *](\w++)\()"
-) % _KEYWORDS
+) % _ANY_KEYWORD
 _MEMBER = re.compile(
     rb"[\s\"']*+(?:(?!(?:return|await|new|else|throw|yield|if|elif|while|for|with|case|match|except|switch)\b)"
     rb"[\w<>\[\],?*&]++\s++)*+(?:\*|self\.|this\.)?"
@@ -130,7 +129,7 @@ class SpottedText:
 
 def _may_be_declared(code: bytes, start: int) -> bool:
     """Tell whether what stands before a place may be the end of a declaration's keywords."""
-    before = code[start - _LONGEST_KEYWORD if start > _LONGEST_KEYWORD else 0 : start].split()
+    before = code[max(0, start - _LOOK_BACK) : start].split()
     return bool(before) and (before[-1] in _LAST_WORDS or before[-1].endswith((b")", b">", b"self.")))
 
 
