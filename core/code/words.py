@@ -133,7 +133,7 @@ class _Group:
         self._finder, self._built_for = WordFinder(self._by_word), len(self._waiting)
 
 
-class Hit(NamedTuple):
+class SatisfyingFile(NamedTuple):
     """A file as it was searched, with the searches that it satisfies."""
 
     file: SearchedFile
@@ -169,9 +169,9 @@ class Searcher:
         return bool(self._groups_for(path))
 
     def satisfied_by(self, path: str, data: bytes) -> list[Search]:
-        return hit.searches if (hit := self.run(path, data)) else []
+        return satisfying.searches if (satisfying := self.run(path, data)) else []
 
-    def run(self, path: str, data: bytes) -> Hit | None:
+    def run(self, path: str, data: bytes) -> SatisfyingFile | None:
         """Search a file. Return None if it satisfies no search."""
         candidates: list[_Choice] = []
         for group in self._groups_for(path):
@@ -180,7 +180,7 @@ class Searcher:
             return None
         file = SearchedFile(path, data, self._code)
         satisfied = {search: None for search, words in candidates if file.has(words, search.need)}
-        return Hit(file, list(satisfied)) if satisfied else None
+        return SatisfyingFile(file, list(satisfied)) if satisfied else None
 
     def _groups_for(self, path: str) -> list[_Group]:
         # The files of one folder and one sort have the same groups, but for a file that is a place itself.
@@ -253,8 +253,8 @@ class WordIndex:
         """Yield every file that satisfies any of the searches, with its text without comments, and those searches."""
         searcher = Searcher(searches, self._code)
         for path, data in self.read(filter(is_wanted, self.files_for(searches))):
-            if hit := searcher.run(path, data):
-                yield path, hit.file.text, hit.searches
+            if satisfying := searcher.run(path, data):
+                yield path, satisfying.file.text, satisfying.searches
 
     def find_best_lines(self, searches: Collection[Search]) -> dict[Search, Provenance]:
         """Return the best line for each search that some file satisfies. Source code comes before tests and data."""

@@ -52,10 +52,10 @@ def find_occurrences(
     for content, data in history.read({content: size_limit(path) for content, path in files.items()}):
         path = files[content]
         commits = users[path, content]
-        if not (hit := searcher_at(*commits).run(path, data)):
+        if not (satisfying := searcher_at(*commits).run(path, data)):
             continue
-        file = hit.file
-        for search in hit.searches:
+        file = satisfying.file
+        for search in satisfying.searches:
             seen = best_line(file.text, search.names)
             if seen is None or not _is_specific_enough(present.code, search, seen, path, file):
                 continue
@@ -176,10 +176,10 @@ def _find_moved(
     moved: dict[Search, PastOccurrence] = {}
     for content, data in history.read({content: size_limit(edit.path) for content, edit in edits.items()}):
         edit = edits[content]
-        if not (hit := searchers[edit.commit.id].run(edit.path, data)):
+        if not (satisfying := searchers[edit.commit.id].run(edit.path, data)):
             continue
-        for search in hit.searches:
-            seen = best_line(hit.file.text, search.names)
+        for search in satisfying.searches:
+            seen = best_line(satisfying.file.text, search.names)
             if seen and (seen.role <= NameRole.ASSIGNED or not removals[search].after):
                 moved.setdefault(search, PastOccurrence(edit.commit.id, edit.path, content))
     return moved
