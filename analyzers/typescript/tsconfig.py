@@ -66,11 +66,9 @@ class TsConfig:
 
     def _rules_in(self, directory: str) -> tuple[list[str], list[str]]:
         """Return the globs for the names in a directory that are included, and for those of them that are not."""
-        include, exclude = (
-            (one for glob in globs for one in name_globs(glob, directory)) for globs in self._inputs[1:]
-        )
-        included = list(include)
-        return included, list(exclude) if included else []
+        _, include, exclude = self._inputs
+        included = _globs_in(directory, include)
+        return included, _globs_in(directory, exclude) if included else []
 
     @cached_property
     def _inputs(self) -> tuple[set[str], list[str], list[str]]:
@@ -83,6 +81,10 @@ class TsConfig:
         if path.startswith(_CONFIG_DIR):
             return paths.join(self.directory, "./" + path.removeprefix(_CONFIG_DIR))
         return paths.join(base, path)
+
+
+def _globs_in(directory: str, globs: list[str]) -> list[str]:
+    return [one for glob in globs for one in name_globs(glob, directory)]
 
 
 def _and_below(glob: str) -> str:

@@ -96,10 +96,10 @@ class PastState:
 
     def _gone_named(self, name: str) -> list[str]:
         # Most names were never a path's, and one look at all the text tells so.
-        return sorted(filter(self._is_gone, self._deleted_by_name.get(name, ()))) if name in self._spelled else []
+        return sorted(filter(self._is_gone, self._deleted_by_name.get(name, ()))) if name in self._all_paths else []
 
     @cached_property
-    def _spelled(self) -> str:
+    def _all_paths(self) -> str:
         return "\0".join(self.contents)
 
     @cached_property

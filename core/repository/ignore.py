@@ -52,7 +52,7 @@ class _Pattern(NamedTuple):
     by_name: bool
     """Whether it is matched against an entry's name, rather than its path."""
     directories_only: bool
-    spelled: str | None
+    literal: str | None
     """The one name or path that it matches, if it has no wildcard."""
 
 
@@ -100,10 +100,10 @@ class PatternList:
         self._way_to_root = way_to_root
         self._start = 0 if directory == paths.ROOT else len(directory) + 1
         patterns = [pattern for pattern in map(_compile, text) if pattern][::-1]
-        self._patterns = [pattern._replace(spelled=None) for pattern in patterns] if ignores_case else patterns
+        self._patterns = [pattern._replace(literal=None) for pattern in patterns] if ignores_case else patterns
         # Most patterns have no wildcard, and compiling them would take longer than all the matching.
-        self._spelled = {pattern.spelled for pattern in self._patterns}
-        wild = [pattern for pattern in self._patterns if not pattern.spelled]
+        self._literals = {pattern.literal for pattern in self._patterns}
+        wild = [pattern for pattern in self._patterns if not pattern.literal]
         with warnings.catch_warnings(action="ignore"):
             self._any_name, self._any_path = (
                 re.compile("|".join(one.regex for one in wild if one.by_name == by_name), self._flags).fullmatch
@@ -113,11 +113,11 @@ class PatternList:
     def verdict(self, path: str, name: str, directory: bool) -> bool | None:
         relative = self._way_to_root + path[self._start :]
         is_wild = self._any_name(name) or self._any_path(relative)
-        if is_wild or name in self._spelled or relative in self._spelled:
-            for regex, ignores, by_name, directories_only, spelled in self._patterns:
+        if is_wild or name in self._literals or relative in self._literals:
+            for regex, ignores, by_name, directories_only, literal in self._patterns:
                 subject = name if by_name else relative
                 if (directory or not directories_only) and (
-                    subject == spelled if spelled else is_wild and re.fullmatch(regex, subject, self._flags)
+                    subject == literal if literal else is_wild and re.fullmatch(regex, subject, self._flags)
                 ):
                     return ignores
         return None

@@ -49,10 +49,8 @@ def _added_with(grounds: Grounds, breakage: Breakage) -> list[str]:
 
 def heir_of_name(grounds: Grounds, judgement: Judgement, breakage: Breakage) -> str | None:
     """Return a definition that a gone name's file has gained since, and that the contract does not name."""
-    path, known = (
-        breakage.was_at,
-        b" ".join([*as_it_was(grounds, breakage).values(), judgement.contract.text.encode()]),
-    )
+    path = breakage.was_at
+    known = b" ".join([*as_it_was(grounds, breakage).values(), judgement.contract.text.encode()])
     definitions = grounds.code.reader.outline(path, read_code_or_nothing(grounds.declared.privacy, path))
     names = (parts_of(definition.name)[-1] for definition in definitions if definition.kind != "variable")
     return next((f"`{name}`" for name in names if not holds_word(known, name)), None)

@@ -40,15 +40,15 @@ def find_survivors(grounds: Grounds, witnessed: Mapping[Judgement, Breakage]) ->
 def prompts_of_others(grounds: Grounds) -> set[str]:
     """Return the skills and prompts that give the path of no code here, outside their own folder."""
 
-    def is_ours(file: Contract, path: str | None, written: str) -> bool:
-        is_outside = path and not paths.holds(paths.parent(file.path), path)
-        return bool(path and is_outside and "/" in written.strip("./") and grounds.declared.names.holds_code(path))
+    def names_our_code(file: Contract) -> bool:
+        given = (one.target for one in grounds.statements.of(file) if "/" in one.reference.written.strip("./"))
+        outside = (path for path in given if path and not paths.holds(paths.parent(file.path), path))
+        return any(map(grounds.declared.names.holds_code, outside))
 
     return {
         file.path
         for file in (*grounds.declared.own_contracts, *grounds.declared.supplements.values())
-        if file.placement.role in PROMPTING
-        and not any(is_ours(file, one.target, one.reference.written) for one in grounds.statements.of(file))
+        if file.placement.role in PROMPTING and not names_our_code(file)
     }
 
 
